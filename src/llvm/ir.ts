@@ -1,0 +1,184 @@
+// An LLVM module as plain data. Operands refer to values and blocks by name, without the sigil, quotes or escapes, and
+// numbered values have their number as a name. Instructions and operands are never changed in place, so copies share them.
+import type { FunctionType, StructType, Type } from './types.ts';
+
+export const Flag = {
+  nuw: 1 << 0,
+  nsw: 1 << 1,
+  exact: 1 << 2,
+  disjoint: 1 << 3,
+  nneg: 1 << 4,
+  samesign: 1 << 5,
+  /** Implies `nusw`, whose bit is set only when it is written. */
+  inbounds: 1 << 6,
+  nusw: 1 << 7,
+  nnan: 1 << 8,
+  ninf: 1 << 9,
+  nsz: 1 << 10,
+  arcp: 1 << 11,
+  contract: 1 << 12,
+  afn: 1 << 13,
+  reassoc: 1 << 14,
+  volatile: 1 << 15,
+  weak: 1 << 16,
+  tail: 1 << 17,
+  musttail: 1 << 18,
+  notail: 1 << 19,
+} as const;
+export const FAST_MATH = Flag.nnan | Flag.ninf | Flag.nsz | Flag.arcp | Flag.contract | Flag.afn | Flag.reassoc;
+
+export type IntegerOpcode =
+  | 'add' | 'sub' | 'mul' | 'udiv' | 'sdiv' | 'urem' | 'srem' | 'shl' | 'lshr' | 'ashr' | 'and' | 'or' | 'xor';
+export type FloatOpcode = 'fneg' | 'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'frem';
+export type CastOpcode =
+  | 'trunc' | 'zext' | 'sext' | 'fptrunc' | 'fpext' | 'fptoui' | 'fptosi' | 'uitofp' | 'sitofp'
+  | 'ptrtoint' | 'ptrtoaddr' | 'inttoptr' | 'bitcast' | 'addrspacecast';
+export type Opcode =
+  | IntegerOpcode | FloatOpcode | CastOpcode
+  | 'icmp' | 'fcmp' | 'select' | 'freeze' | 'phi' | 'call' | 'va_arg' | 'landingpad'
+  | 'extractelement' | 'insertelement' | 'shufflevector' | 'extractvalue' | 'insertvalue'
+  | 'alloca' | 'load' | 'store' | 'getelementptr' | 'fence' | 'cmpxchg' | 'atomicrmw'
+  | 'ret' | 'br' | 'switch' | 'indirectbr' | 'invoke' | 'resume' | 'unreachable'
+  /** Valid but not modelled, such as `callbr` or `catchswitch`; see `Instruction.text`. */
+  | 'other';
+
+export type Operand =
+  | { readonly kind: 'local' | 'global'; readonly type: Type; readonly name: string }
+  /** The unsigned bits of an integer, or the bit pattern of a float in its own format. */
+  | { readonly kind: 'int' | 'float'; readonly type: Type; readonly bits: bigint }
+  /** `zero` is `zeroinitializer`, `null` or `none`. */
+  | { readonly kind: 'zero' | 'undef' | 'poison'; readonly type: Type }
+  | { readonly kind: 'aggregate'; readonly type: Type; readonly elements: readonly Operand[] }
+  | { readonly kind: 'splat'; readonly type: Type; readonly element: Operand }
+  | { readonly kind: 'string'; readonly type: Type; readonly bytes: Uint8Array }
+  | { readonly kind: 'expression'; readonly type: Type; readonly instruction: Instruction }
+  | { readonly kind: 'metadata'; readonly type: Type; readonly metadata: Metadata }
+  /** Inline assembly, `blockaddress` and the like, as written. */
+  | { readonly kind: 'other'; readonly type: Type; readonly text: string };
+
+export type Metadata =
+  | { readonly kind: 'reference'; readonly name: string }
+  | { readonly kind: 'string'; readonly value: string }
+  | { readonly kind: 'value'; readonly value: Operand }
+  | { readonly kind: 'tuple'; readonly distinct: boolean; readonly elements: readonly Metadata[] }
+  /** `null`, or a specialised node such as `!DILocation(...)`, as written. */
+  | { readonly kind: 'other'; readonly text: string };
+
+export interface Attribute {
+  /** A string attribute's name keeps its quotes: `"target-cpu"`. */
+  readonly name: string;
+  /**
+   * What stands in the parentheses, as LLVM prints it (`i8 0, 10` or `argmem: read`), the number after `align`, or a
+   * string attribute's value without quotes.
+   */
+  readonly argument?: string;
+  /** Of `byval`, `sret` and the like. */
+  readonly type?: Type;
+}
+
+/** Attribute groups (`#0`) are expanded. */
+export interface AttributeList {
+  readonly function: readonly Attribute[];
+  readonly result: readonly Attribute[];
+  readonly parameters: readonly (readonly Attribute[])[];
+}
+
+export interface CallSite {
+  readonly callee: Operand;
+  readonly type: FunctionType;
+  readonly convention?: string;
+  readonly attributes: AttributeList;
+  readonly bundles: readonly { readonly tag: string; readonly operands: readonly Operand[] }[];
+}
+
+export interface Instruction {
+  readonly opcode: Opcode;
+  /** Undefined exactly when the type is void. */
+  readonly name: string | undefined;
+  /** Of the result. */
+  readonly type: Type;
+  /**
+   * In the order of the text. A call has its arguments only; `switch` has the condition and then the case values; `phi`
+   * has one for each label; `alloca` has its count, if written; `shufflevector` has its mask last.
+   */
+  readonly operands: readonly Operand[];
+  readonly flags: number;
+  /** The successors of a terminator (the default of `switch` first), or the incoming blocks of a `phi`. */
+  readonly labels?: readonly string[];
+  /** Of `icmp` and `fcmp`, or the operation of `atomicrmw`. */
+  readonly predicate?: string;
+  /** What `getelementptr` steps over, or what `alloca` allocates. */
+  readonly elementType?: Type;
+  /** Of `extractvalue` and `insertvalue`. */
+  readonly indices?: readonly number[];
+  readonly align?: number;
+  /** Scope and orderings of an atomic operation, as written. */
+  readonly ordering?: string;
+  readonly call?: CallSite;
+  /** Attachments by name, without the `!`. */
+  readonly metadata?: ReadonlyMap<string, Metadata>;
+  /** For `other`, the instruction after its name; for `landingpad`, its clauses. */
+  readonly text?: string;
+  readonly line?: number;
+  readonly column?: number;
+}
+
+export interface BasicBlock {
+  readonly name: string;
+  /** The last one is the terminator. */
+  instructions: Instruction[];
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly type: Type;
+}
+
+export interface GlobalValue {
+  readonly name: string;
+  /** Such as `internal` or `weak_odr`; `external` if none is written. */
+  readonly linkage: string;
+  readonly space: number;
+  readonly unnamedAddress?: 'unnamed_addr' | 'local_unnamed_addr';
+  readonly align?: number;
+  readonly line?: number;
+}
+
+export interface LlvmFunction extends GlobalValue {
+  readonly result: Type;
+  readonly parameters: readonly Parameter[];
+  readonly variadic: boolean;
+  readonly convention?: string;
+  readonly attributes: AttributeList;
+  /** Empty for a declaration. */
+  blocks: BasicBlock[];
+}
+
+export interface GlobalVariable extends GlobalValue {
+  readonly type: Type;
+  readonly constant: boolean;
+  readonly initializer?: Operand;
+  readonly externallyInitialized?: boolean;
+}
+
+export interface GlobalAlias extends GlobalValue {
+  readonly type: Type;
+  readonly aliasee: Operand;
+}
+
+export interface LlvmModule {
+  readonly language: 'llvm';
+  readonly file: string;
+  readonly dataLayout: string | undefined;
+  readonly triple: string | undefined;
+  readonly structs: ReadonlyMap<string, StructType>;
+  readonly globals: ReadonlyMap<string, GlobalVariable>;
+  readonly aliases: ReadonlyMap<string, GlobalAlias>;
+  readonly functions: ReadonlyMap<string, LlvmFunction>;
+  /** Numbered and named nodes, without the `!`. */
+  readonly metadata: ReadonlyMap<string, Metadata>;
+}
+
+export function findAttribute(attributes: readonly Attribute[] | undefined, name: string): Attribute | undefined {
+  return attributes?.find((attribute) => attribute.name === name);
+}

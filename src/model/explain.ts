@@ -1,0 +1,16 @@
+// Lines of a counterexample. They cost nothing in a search.
+import type { Builder } from '../core/builder.ts';
+import type { Note, Value } from '../core/program.ts';
+import type { Setting } from './setting.ts';
+
+/** `difference` holds what the two sides ended with. */
+export type Section = 'input' | 'source' | 'target' | 'difference';
+
+/** Test this before working out a label. */
+export function explains(setting: Setting): boolean {
+  return setting.purpose === 'confirm';
+}
+
+export function explain(b: Builder, section: Section, label: string, values: readonly Value[], show: Note['show']): void {
+  b.note({ section, label, show }, values);
+}
