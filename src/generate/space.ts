@@ -1,0 +1,35 @@
+// What fuzzing, reduction and triage need to know about a language.
+import type { Program } from '../check/program.ts';
+import type { Pass } from '../passes/pass.ts';
+import type { Random } from './random.ts';
+
+/** The tool that will read the programs. Every `Pass` is one. */
+export type Audience = Pick<Pass, 'triple' | 'gpu' | 'llvmVersion'>;
+
+/** Every program that a space returns is valid, and no method changes its argument. */
+export interface ProgramSpace<P extends Program = Program> {
+  /** Families of programs, such as `loops`. The fuzzer learns which of them a pass responds to. */
+  readonly themes: readonly string[];
+  /** Draws a mix of features within a theme (swarm testing), and returns a maker of one-function programs with that mix. */
+  generator(theme: string, audience: Audience, random: Random): (random: Random) => P;
+  /** A program for each defined function, with what it refers to. */
+  split(program: P): P[];
+  /** A neighbour of a one-function program, perhaps with a part of a donor. Undefined if the draw led nowhere. */
+  mutate(program: P, audience: Audience, random: Random, donors: readonly P[]): P | undefined;
+  /** Programs of a lower weight, boldest first. They are made on demand, since there may be very many. */
+  shrink(program: P): Iterable<P>;
+  /**
+   * Programs of a lower weight that have other operations in place of the present ones. They are tried only when nothing
+   * else shrinks, so that the forms of one fault meet in one program.
+   */
+  respell?(program: P): Iterable<P>;
+  /** A natural number. Fewer instructions outweigh all else. */
+  weight(program: P): number;
+  /** Without terminators. */
+  instructions(program: P): number;
+  /**
+   * A phrase for each instruction, free of names. The first word is the operation, and goes into signatures. The others
+   * (flags, predicate, kinds of operand) tell the fuzzer when a pass has done something new.
+   */
+  describe(program: P): string[];
+}
