@@ -1,0 +1,79 @@
+// Options that several commands share. This file is loaded on every start, so it imports types only.
+import type { InferredOptionTypes, Options } from 'yargs';
+import type { CheckOptions } from '../check/comparison.ts';
+import { InputError } from '../core/errors.ts';
+import type { PassRequest } from '../passes/open.ts';
+
+/** As in LLVM's tools, the last of a repeated option counts. */
+const last = <T>(value: T | T[]): T => (Array.isArray(value) ? value.at(-1)! : value);
+
+export function textOption(describe: string, group?: string) {
+  return { type: 'string', requiresArg: true, describe, group, coerce: last<string> } as const satisfies Options;
+}
+
+export function numberOption(name: string, describe: string, { least = 0, whole = true, group = undefined as string | undefined } = {}) {
+  const coerce = (given: string | string[]): number => {
+    const value = last(given) === '' ? NaN : Number(last(given));
+    if (value >= least && (whole ? Number.isSafeInteger(value) : Number.isFinite(value))) return value;
+    throw new InputError(`--${name} takes a ${whole ? 'whole ' : ''}number of at least ${least}, not \`${last(given)}\``);
+  };
+  return { requiresArg: true, describe, group, coerce } as const satisfies Options;
+}
+
+const PASS = 'The pass:';
+const INPUTS = 'Inputs and proofs:';
+
+export const targetOptions = {
+  passes: textOption('A pipeline for opt, or passes for llc -run-pass if the input is MIR', PASS),
+  mtriple: textOption('The target triple', PASS),
+  mcpu: textOption('The GPU or CPU. Without --passes, IR is checked against what llc makes of it', PASS),
+} as const;
+
+/** Options after `--` go to opt or llc. */
+export const passOptions = {
+  pass: textOption('A reference pass, such as xor-bits-draft', PASS),
+  ...targetOptions,
+  command: textOption('Any command that reads IR on standard input and writes IR. No shell runs it', PASS),
+  llvm: textOption('A version (19 finds opt-19), or a build, an install or its bin. Default: the newest on the PATH', PASS),
+} as const;
+
+export const inputOptions = {
+  seed: numberOption('seed', 'The same seed gives the same run', { group: INPUTS }),
+  inputs: numberOption('inputs', 'How many inputs to try on each function', { least: 1, group: INPUTS }),
+  'undef-input': { type: 'boolean', describe: 'Let arguments be undef', group: INPUTS },
+  'disable-undef-input': { type: 'boolean', describe: 'Never try undef arguments', group: INPUTS },
+  'disable-poison-input': { type: 'boolean', describe: 'Never try poison arguments', group: INPUTS },
+  prove: { type: 'boolean', describe: 'Ask the solver when testing finds nothing; --no-prove only tests', group: INPUTS },
+  solver: textOption('A native SMT-LIB solver to run in place of the bundled Z3', INPUTS),
+  'smt-to': numberOption('smt-to', "The solver's time for one function, in milliseconds", { least: 1, group: INPUTS }),
+} as const;
+
+export const timeOption = { time: numberOption('time', 'Stop after this many seconds', { least: 0.001, whole: false }) } as const;
+export const jobsOption = { jobs: { ...numberOption('jobs', 'How many threads to use', { least: 1 }), alias: 'j' } } as const;
+export const outOption = { out: textOption('A folder for the findings') } as const;
+export const jsonOption = { json: { type: 'boolean', describe: 'Print JSON Lines' } } as const;
+
+type Given<T extends Record<string, Options>> = Partial<InferredOptionTypes<T>>;
+
+/** `openPass` turns this into a Pass, on any thread. */
+export function passRequestOf(given: Given<typeof passOptions> & { '--'?: unknown }): PassRequest {
+  const { pass, passes, command, llvm, mtriple: triple, mcpu: gpu } = given;
+  if ([pass, passes, command].filter((way) => way !== undefined).length > 1) {
+    throw new InputError('give only one of --pass, --passes and --command');
+  }
+  return { pass, passes, command, llvm, triple, gpu, toolOptions: Array.isArray(given['--']) ? given['--'].map(String) : [] };
+}
+
+/** What was not given is left out, so that a command can spread this over its own defaults. */
+export function checkOptionsOf(given: Given<typeof inputOptions>): CheckOptions {
+  const options: CheckOptions = {
+    seed: given.seed,
+    inputs: given.inputs,
+    poisonInputs: given['disable-poison-input'] ? false : undefined,
+    undefInputs: given['disable-undef-input'] ? false : given['undef-input'],
+    prove: given.prove,
+    solver: given.solver,
+    proofSeconds: given['smt-to'] && given['smt-to'] / 1000,
+  };
+  return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,70 @@
+// Keeps child processes from outliving this one, whichever thread started them.
+import { getEnvironmentData, isMainThread, setEnvironmentData } from 'node:worker_threads';
+
+const TABLE_NAME = 'refute child processes';
+const TABLE_SLOTS = 1024;
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** Each child leads a process group, so that a wrapper script ends together with what it started. */
+export const USES_GROUPS = process.platform !== 'win32';
+
+let table: Int32Array | undefined;
+let watchers = 0;
+
+/** The ids of running children, in memory that worker threads inherit. */
+function childTable(): Int32Array {
+  if (table) return table;
+  const inherited = getEnvironmentData(TABLE_NAME) as Int32Array | undefined;
+  table = inherited ?? new Int32Array(new SharedArrayBuffer(TABLE_SLOTS * Int32Array.BYTES_PER_ELEMENT));
+  if (!inherited) {
+    setEnvironmentData(TABLE_NAME, table);
+    process.on('exit', endAllChildren);
+  }
+  return table;
+}
+
+export function endChild(id: number): void {
+  try {
+    process.kill(USES_GROUPS ? -id : id, 'SIGKILL');
+  } catch {
+    // It has ended already.
+  }
+}
+
+function endAllChildren(): void {
+  for (const id of childTable()) if (id !== 0) endChild(id);
+}
+
+function onSignal(signal: NodeJS.Signals): void {
+  // Another listener wants to finish in good order. The children then end on exit.
+  if (process.listenerCount(signal) > 1) return;
+  endAllChildren();
+  process.off(signal, onSignal);
+  process.kill(process.pid, signal);
+}
+
+/** A listener makes Ctrl-C wait for the event loop, so there is one only while there may be children. */
+function watchSignals(): () => void {
+  if (!isMainThread) return () => {};
+  if (watchers++ === 0) for (const signal of SIGNALS) process.prependListener(signal, onSignal);
+  return () => {
+    if (--watchers === 0) for (const signal of SIGNALS) process.off(signal, onSignal);
+  };
+}
+
+/** Call the result when the child has ended. */
+export function trackChild(id: number): () => void {
+  const ids = childTable();
+  const slot = ids.findIndex((_, index) => Atomics.compareExchange(ids, index, 0, id) === 0);
+  const stopWatching = watchSignals();
+  return () => {
+    if (slot >= 0) Atomics.store(ids, slot, 0);
+    stopWatching();
+  };
+}
+
+/** Call this once on the main thread, before starting workers that run tools. */
+export function superviseWorkers(): void {
+  childTable();
+  process.on('worker', (worker) => worker.once('exit', watchSignals()));
+}

@@ -1,0 +1,70 @@
+// The one place that starts a process: no shell, always a time limit, and no orphan.
+import { spawn } from 'node:child_process';
+import { InputError } from '../../core/errors.ts';
+import { endChild, trackChild, USES_GROUPS } from './children.ts';
+
+const MAX_OUTPUT_BYTES = 480 << 20;
+
+export interface ProcessOptions {
+  readonly input?: string | Uint8Array;
+  readonly seconds: number;
+  readonly folder?: string;
+}
+
+export interface ProcessResult {
+  /** `failed` is an exit code other than 0, and `crashed` a signal. */
+  readonly status: 'succeeded' | 'failed' | 'crashed' | 'timed out';
+  readonly code: number | null;
+  readonly signal: string | null;
+  readonly stdout: string;
+  readonly stderr: string;
+  /** Standard output as it came. */
+  readonly bytes: Buffer;
+}
+
+let environment: NodeJS.ProcessEnv | undefined;
+
+export function runProcess(command: string, commandArguments: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
+  // To put names on a stack trace, LLVM would start another program, which takes seconds.
+  environment ??= { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' };
+  return new Promise((resolve, reject) => {
+    const child = spawn(command, commandArguments, { cwd: options.folder, env: environment, detached: USES_GROUPS });
+    child.on('error', (error: NodeJS.ErrnoException) => {
+      reject(new InputError(`cannot start ${command}: ${error.code === 'ENOENT' ? 'no such program' : error.message}`));
+    });
+    const id = child.pid;
+    if (id === undefined) return;
+
+    const untrack = trackChild(id);
+    let timedOut = false;
+    const expire = (): void => {
+      timedOut = true;
+      endChild(id);
+    };
+    // If this thread was busy past the limit, the child may only be waiting for its pipes, so it gets a moment more.
+    let timer = setTimeout(() => (timer = setTimeout(expire, options.seconds * 200)), options.seconds * 800);
+
+    let size = 0;
+    const [output, errors] = [child.stdout, child.stderr].map((stream) => {
+      const chunks: Buffer[] = [];
+      stream.on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size <= MAX_OUTPUT_BYTES) chunks.push(chunk);
+        else endChild(id);
+      });
+      return chunks;
+    });
+    // A tool that stops reading says why through its exit status.
+    child.stdin.on('error', () => {});
+    child.stdin.end(options.input);
+
+    child.on('close', (code, signal) => {
+      clearTimeout(timer);
+      untrack();
+      if (size > MAX_OUTPUT_BYTES) return reject(new InputError(`${command} printed more than ${MAX_OUTPUT_BYTES >> 20} MB`));
+      const status = code === 0 ? 'succeeded' : timedOut ? 'timed out' : signal ? 'crashed' : 'failed';
+      const bytes = Buffer.concat(output);
+      resolve({ status, code, signal, bytes, stdout: bytes.toString(), stderr: Buffer.concat(errors).toString() });
+    });
+  });
+}

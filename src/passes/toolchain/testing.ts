@@ -1,0 +1,27 @@
+// For tests that need LLVM.
+import test, { type ExecutionContext } from 'ava';
+import { findLlvm, findTool, type Llvm } from './llvm.ts';
+
+/** The release that CI installs. A test that needs only this one may not be skipped there. */
+const CI_VERSION = 22;
+
+type Body = (t: ExecutionContext, ...llvms: Llvm[]) => unknown;
+
+export interface Needs {
+  /** Default `[22]`. The body gets one LLVM for each. */
+  readonly versions?: readonly number[];
+  /** Besides `opt` and `llc`, such as `FileCheck` or `lli`. */
+  readonly tools?: readonly string[];
+}
+
+/** `const test = await testWithLlvm(); test('title', (t, llvm) => ...)`. Without that LLVM, the tests skip and say so. */
+export async function testWithLlvm({ versions = [CI_VERSION], tools = [] }: Needs = {}): Promise<(title: string, body: Body) => void> {
+  const found = await Promise.all(versions.map((version) => findLlvm(String(version)).catch(() => undefined)));
+  const llvms = found.filter((llvm): llvm is Llvm => llvm !== undefined && tools.every((tool) => findTool(llvm, tool)));
+  const needed = [`LLVM ${versions.join(' and ')}`, ...tools].join(', ');
+  return (title, body) => {
+    if (llvms.length === versions.length) test(title, async (t) => void await body(t, ...llvms));
+    else if (process.env.CI && versions.every((version) => version === CI_VERSION)) test(title, (t) => t.fail(`CI needs ${needed}`));
+    else test.skip(`${title} (needs ${needed})`, () => {});
+  };
+}

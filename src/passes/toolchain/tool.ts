@@ -1,0 +1,67 @@
+// Runs `opt` or `llc` on a text, and tells a fault of the tool from bad input and bad usage.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import type { PassOutcome } from '../pass.ts';
+import { type Llvm, toolPath } from './llvm.ts';
+import { type ProcessResult, runProcess } from './process.ts';
+
+export type ToolFailure = Extract<PassOutcome, { message: string }>;
+export type ToolOutcome = { readonly kind: 'done'; readonly stdout: string; readonly stderr: string } | ToolFailure;
+
+export interface ToolOptions {
+  /** By default it grows with the input. */
+  readonly seconds?: number;
+  /** The options come from a file, so the tool runs in an empty folder that is then removed. */
+  readonly confined?: boolean;
+}
+
+/** The tool would not take its options, whatever the input. */
+export class ToolUsageError extends InputError {}
+
+const BAD_USAGE = /Unknown command line argument|for the --?\S+ option:|unknown (?:\w+ )?pass(?: name)? '|invalid (?:use of|pipeline|argument)|invalid \S+(?: pass)? parameter|pass is not registered|is not registered\.|unable to get target|unrecognized architecture|syntax for the new pass manager|Cannot specify|Failed to load passes|Could not load library/;
+const BROKEN_OUTPUT = /Broken (?:module|function) found|Bad machine code|machine code errors/;
+const UNREADABLE_INPUT = /(?:<stdin>|-)(?::\d+:\d+)?: (?:error: )?|input module (?:is broken|cannot be verified)/;
+
+export function timeLimit(input: string): number {
+  return 10 + input.length / 20_000;
+}
+
+/** What the tool said, without the stack trace and the request for a bug report. */
+function complaint(stderr: string): string {
+  const lines = stderr.split(/^(?:PLEASE submit|Stack dump)/m)[0].split('\n').filter((line) => !/^\s*$|warning:/i.test(line));
+  const running = stderr.match(/Running pass ["'][^"']+["']/g)?.at(-1);
+  return [...lines.slice(-12), ...(running ? [running] : [])].join('\n').replace(/^\S*\b(?:opt|llc)(?:-\d+)?(?:\.exe)?: /gm, '');
+}
+
+/** For any process that reads a program and writes one. */
+export function classify(tool: string, { status, signal, code, stdout, stderr }: ProcessResult): ToolOutcome {
+  if (status === 'succeeded') return { kind: 'done', stdout, stderr };
+  if (status === 'timed out') return { kind: 'hung', message: `${tool} did not finish in time` };
+  const message = complaint(stderr);
+  if (BROKEN_OUTPUT.test(stderr)) return { kind: 'invalid', message };
+  if (status === 'failed' && BAD_USAGE.test(message)) throw new ToolUsageError(`${tool}: ${message}`);
+  if (status === 'failed' && (UNREADABLE_INPUT.test(message) || /\berror: /.test(message))) return { kind: 'rejected', message };
+  return { kind: 'crashed', message: message || `${tool} ended with ${signal ?? `exit code ${code}`}` };
+}
+
+/** Releases that read `ptr` only when asked. */
+function pointerOptions(llvm: Llvm, input: string): string[] {
+  if (llvm.version > 14 || !/^[^;"\n]*(?<![\w%@.$-])ptr(?![\w.:-])/m.test(input)) return [];
+  return [llvm.version === 14 ? '-opaque-pointers' : '-force-opaque-pointers'];
+}
+
+/** The input goes to standard input. For MIR, give `-x mir`. Bad options throw `ToolUsageError`. */
+export async function runTool(
+  llvm: Llvm, tool: 'opt' | 'llc', toolArguments: readonly string[], input: string, options: ToolOptions = {},
+): Promise<ToolOutcome> {
+  const folder = options.confined ? mkdtempSync(join(tmpdir(), 'refute-')) : undefined;
+  try {
+    const allArguments = [...pointerOptions(llvm, input), ...toolArguments];
+    const seconds = options.seconds ?? timeLimit(input);
+    return classify(tool, await runProcess(toolPath(llvm, tool), allArguments, { input, seconds, folder }));
+  } finally {
+    if (folder) rmSync(folder, { recursive: true, force: true });
+  }
+}
