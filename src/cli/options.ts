@@ -2,7 +2,7 @@
 import type { InferredOptionTypes, Options } from 'yargs';
 import type { CheckOptions } from '../check/comparison.ts';
 import { InputError } from '../core/errors.ts';
-import type { PassRequest } from '../passes/open.ts';
+import type { PassSpec } from '../passes/spec.ts';
 
 /** As in LLVM's tools, the last of a repeated option counts. */
 const last = <T>(value: T | T[]): T => (Array.isArray(value) ? value.at(-1)! : value);
@@ -55,8 +55,8 @@ export const jsonOption = { json: { type: 'boolean', describe: 'Print JSON Lines
 
 type Given<T extends Record<string, Options>> = Partial<InferredOptionTypes<T>>;
 
-/** `openPass` turns this into a Pass, on any thread. */
-export function passRequestOf(given: Given<typeof passOptions> & { '--'?: unknown }): PassRequest {
+/** `resolvePass` turns this into a Pass, on any thread. */
+export function passSpecOf(given: Given<typeof passOptions> & { '--'?: unknown }): PassSpec {
   const { pass, passes, command, llvm, mtriple: triple, mcpu: gpu } = given;
   if ([pass, passes, command].filter((way) => way !== undefined).length > 1) {
     throw new InputError('give only one of --pass, --passes and --command');

@@ -1,0 +1,35 @@
+import type { Language } from '../check/program.ts';
+
+/** Names a pass in plain data, which can go to another thread. `resolvePass` makes the pass. */
+export interface PassSpec {
+  /** A reference pass. */
+  readonly pass?: string;
+  /** A pipeline for `opt`, or the passes for `llc -run-pass`. */
+  readonly passes?: string;
+  /** Any command that reads and writes programs. */
+  readonly command?: string;
+  /** By default it follows from the other fields. */
+  readonly tool?: 'opt' | 'llc';
+  /** Of the programs, if that is known. */
+  readonly language?: Language;
+  readonly llvm?: string;
+  readonly triple?: string;
+  readonly gpu?: string;
+  /** More options for `opt` or `llc`. */
+  readonly toolOptions?: readonly string[];
+  /** The spec comes from a file, so the tool runs in an empty folder. */
+  readonly confined?: boolean;
+}
+
+export function namesPass({ pass, passes, command, tool, gpu }: PassSpec): boolean {
+  return (pass ?? passes ?? command ?? tool ?? gpu) !== undefined;
+}
+
+/** The options of `refute` that give this spec. Those for the tool come last, after `--`. */
+export function optionsOf({ pass, passes, command, llvm, triple, gpu, toolOptions = [] }: PassSpec): string[] {
+  const named = Object.entries({ llvm, pass, passes, command, mtriple: triple, mcpu: gpu });
+  return [
+    ...named.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, value])),
+    ...(toolOptions.length > 0 ? ['--', ...toolOptions] : []),
+  ];
+}

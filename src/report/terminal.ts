@@ -1,0 +1,115 @@
+// Results and findings as text for reading.
+import picocolors from 'picocolors';
+import { type CheckRecord, isFault, type Tally, VERDICTS } from '../campaign/check-record.ts';
+import type { Finding } from '../campaign/finding.ts';
+import type { Counterexample, Line, Result, Verdict } from '../check/comparison.ts';
+import { quoteWords } from '../passes/toolchain/words.ts';
+
+export type Colours = ReturnType<typeof picocolors.createColors>;
+
+export const PLAIN = picocolors.createColors(false);
+
+/** Colour on a terminal only. */
+export function coloursFor(stream: { readonly isTTY?: boolean } = process.stdout): Colours {
+  return picocolors.createColors(stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== 'dumb');
+}
+
+/** Names and messages come from users' files, and must not steer the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (character) => `\\${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${count === 1 ? noun : plural}`;
+}
+
+const VERDICT_COLOURS = {
+  incorrect: 'red', error: 'red', unsupported: 'yellow', inconclusive: 'yellow', tested: 'cyan', proved: 'green',
+} as const satisfies Record<Verdict, keyof Colours>;
+
+const KNOWN_CLASSES: Record<NonNullable<Result['knownClass']>, string> = {
+  'undef input': 'This fault needs an undef argument. --disable-undef-input leaves those out.',
+  'undef to poison': 'This turns undef into poison, which LLVM knowingly does.',
+  provenance: 'This changes the provenance of a pointer, which LLVM knowingly does.',
+};
+
+const WIDEST_ALIGNED_LABEL = 64;
+
+function indented(text: string): string {
+  return printable(text.trimEnd()).replace(/^(?=.)/gm, '    ');
+}
+
+function section(title: string, body: string | undefined, colours: Colours): string[] {
+  return body?.trim() ? [`  ${colours.bold(title)}\n${indented(body)}\n`] : [];
+}
+
+function aligned(lines: readonly Line[]): string {
+  const width = lines.reduce((widest, { label }) => (label.length <= WIDEST_ALIGNED_LABEL ? Math.max(widest, label.length) : widest), 0);
+  return lines.map(({ label, text }) => `${label.padEnd(width)}  ${text}`.trimEnd()).join('\n');
+}
+
+export function renderCounterexample({ input, source, target, difference }: Counterexample, colours = PLAIN): string {
+  const parts = { Input: input, Source: source, Target: target, Difference: difference };
+  return Object.entries(parts).flatMap(([title, lines]) => section(title, aligned(lines), colours)).join('\n');
+}
+
+type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'knownClass' | 'replay'>>;
+
+function renderEvidence({ before, after, counterexample, knownClass, replay }: Evidence, colours: Colours): string {
+  return [
+    ...section('Before', before, colours),
+    ...section('After', after, colours),
+    ...(counterexample ? [renderCounterexample(counterexample, colours)] : []),
+    ...section('Note', knownClass && KNOWN_CLASSES[knownClass], colours),
+    ...section('Replay', replay && quoteWords(replay), colours),
+  ].map((part) => `\n${part}`).join('');
+}
+
+function withDetail(reason: string | undefined, detail: string | undefined): string {
+  return [reason, detail].filter(Boolean).join(': ');
+}
+
+function subjectOf(record: CheckRecord): string {
+  const names = [record.function, record.target].filter(Boolean).map((name) => `@${name}`);
+  const direction = record.reversed && names.length === 1 ? ' (reversed)' : '';
+  return `${[record.file, (record.reversed ? names.reverse() : names).join(' => ')].filter(Boolean).join(' ')}${direction}`;
+}
+
+function remarksOn(record: CheckRecord): string {
+  const { verdict, inputs, defined, undecided, assumptions = [] } = record;
+  if (record.unchanged && verdict === 'proved') return 'unchanged';
+  const counts = `${counted(inputs, 'input')}, ${counted(defined, 'defined', 'defined')}`
+    + (undecided > 0 ? `, ${counted(undecided, 'undecided', 'undecided')}` : '');
+  return [
+    inputs > 0 ? counts : '',
+    withDetail(record.reason, record.detail),
+    assumptions.length > 0 ? `assuming ${assumptions.join(', ')}` : '',
+  ].filter(Boolean).join('; ');
+}
+
+/** One line, or for a fault all that is needed to understand it. */
+export function renderResult(record: CheckRecord, colours = coloursFor()): string {
+  const verdict = colours[VERDICT_COLOURS[record.verdict]](record.verdict.padEnd('inconclusive'.length));
+  const subject = printable(subjectOf(record));
+  if (isFault(record)) {
+    const cause = printable(withDetail(record.reason, record.detail)).replaceAll('\n', '\n  ');
+    const pass = record.pass === undefined ? '' : `  ${printable(record.pass)}`;
+    return `${colours.bold(verdict)}  ${subject}${pass}\n  ${colours.red(cause)}\n${renderEvidence(record, colours)}\n`;
+  }
+  // A message about a file begins with its name and line.
+  if (record.reason?.startsWith(`${record.file}:`) && record.function === '') return `${verdict}  ${printable(record.reason)}\n`;
+  const pass = record.pass === undefined ? '' : `${record.pass}: `;
+  return `${verdict}  ${subject}  ${colours.dim(printable(pass + remarksOn(record)))}\n`;
+}
+
+export function renderTally(tally: Tally, seconds: number, colours = coloursFor()): string {
+  const parts = VERDICTS.filter((verdict) => tally.verdicts[verdict] > 0)
+    .map((verdict) => colours[VERDICT_COLOURS[verdict]](counted(tally.verdicts[verdict], verdict, verdict === 'error' ? 'errors' : verdict)));
+  return `${counted(tally.programs, 'check')} in ${seconds.toFixed(2)} s${parts.length > 0 ? ': ' : ''}${parts.join(', ')}\n`;
+}
+
+export function renderFinding(finding: Finding, colours = coloursFor()): string {
+  const title = `${colours.bold(colours.red(finding.kind))} in ${colours.bold(printable(finding.pass))}`;
+  const cause = colours.red(printable(withDetail(finding.reason, finding.detail)).replaceAll('\n', '\n  '));
+  return `${title} (${counted(finding.instructions, 'instruction')})\n  ${cause}\n${renderEvidence(finding, colours)}\n`;
+}
