@@ -33,3 +33,8 @@ export function optionsOf({ pass, passes, command, llvm, triple, gpu, toolOption
     ...(toolOptions.length > 0 ? ['--', ...toolOptions] : []),
   ];
 }
+
+/** The pass of a `RUN:` line, with the LLVM, the target and the tool's options of the command line. */
+export function overriding(own: PassSpec, { llvm, triple, gpu, toolOptions = [] }: PassSpec): PassSpec {
+  return { ...own, llvm, triple: triple ?? own.triple, gpu: gpu ?? own.gpu, toolOptions: [...own.toolOptions ?? [], ...toolOptions] };
+}
