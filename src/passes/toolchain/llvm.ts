@@ -2,7 +2,7 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { InputError } from '../../core/errors.ts';
-import { runProcess } from './process.ts';
+import { runProcess } from '../../core/process.ts';
 
 export interface Llvm {
   /** What `--llvm` takes to find it again. */

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import type { PassOutcome } from '../pass.ts';
 import { type Llvm, toolPath } from './llvm.ts';
-import { type ProcessResult, runProcess } from './process.ts';
+import { type ProcessResult, runProcess } from '../../core/process.ts';
 
 export type ToolFailure = Extract<PassOutcome, { message: string }>;
 export type ToolOutcome = { readonly kind: 'done'; readonly stdout: string; readonly stderr: string } | ToolFailure;

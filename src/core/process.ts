@@ -1,6 +1,6 @@
 // The one place that starts a process: no shell, always a time limit, and no orphan.
 import { spawn } from 'node:child_process';
-import { InputError } from '../../core/errors.ts';
+import { InputError } from './errors.ts';
 import { endChild, trackChild, USES_GROUPS } from './children.ts';
 
 const MAX_OUTPUT_BYTES = 480 << 20;
