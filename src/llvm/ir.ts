@@ -76,7 +76,7 @@ export interface Attribute {
   readonly type?: Type;
 }
 
-/** Attribute groups (`#0`) are expanded. */
+/** Attribute groups (`#0`) are expanded. The parser gives one list for each parameter or argument. */
 export interface AttributeList {
   readonly function: readonly Attribute[];
   readonly result: readonly Attribute[];
@@ -105,7 +105,7 @@ export interface Instruction {
   readonly flags: number;
   /** The successors of a terminator (the default of `switch` first), or the incoming blocks of a `phi`. */
   readonly labels?: readonly string[];
-  /** Of `icmp` and `fcmp`, or the operation of `atomicrmw`. */
+  /** Of `icmp` and `fcmp`, the operation of `atomicrmw`, or the keyword of `other`. */
   readonly predicate?: string;
   /** What `getelementptr` steps over, or what `alloca` allocates. */
   readonly elementType?: Type;
@@ -115,9 +115,12 @@ export interface Instruction {
   /** Scope and orderings of an atomic operation, as written. */
   readonly ordering?: string;
   readonly call?: CallSite;
-  /** Attachments by name, without the `!`. */
+  /** Attachments by name, without the `!`. Debug locations, records and intrinsics are dropped as the text is read. */
   readonly metadata?: ReadonlyMap<string, Metadata>;
-  /** For `other`, the instruction after its name; for `landingpad`, its clauses. */
+  /**
+   * For `other`, the instruction after its name; for `landingpad`, its clauses; for `alloca`, `inalloca` or `swifterror`;
+   * for a constant `getelementptr`, `inrange(from, to)`, or `inrange N` if LLVM 18 or older marked operand N.
+   */
   readonly text?: string;
   readonly line?: number;
   readonly column?: number;
@@ -141,6 +144,12 @@ export interface GlobalValue {
   readonly space: number;
   readonly unnamedAddress?: 'unnamed_addr' | 'local_unnamed_addr';
   readonly align?: number;
+  /** What follows the linkage, as written: `dso_local hidden thread_local`. */
+  readonly qualifiers?: string;
+  /** `section "name"` and the like, as written. */
+  readonly placement?: readonly string[];
+  readonly comdat?: string;
+  readonly metadata?: ReadonlyMap<string, Metadata>;
   readonly line?: number;
 }
 
@@ -150,6 +159,10 @@ export interface LlvmFunction extends GlobalValue {
   readonly variadic: boolean;
   readonly convention?: string;
   readonly attributes: AttributeList;
+  /** The string after `gc`, with its quotes. */
+  readonly collector?: string;
+  /** The constants after `prefix`, `prologue` and `personality`, by keyword. */
+  readonly constants?: ReadonlyMap<string, Operand>;
   /** Empty for a declaration. */
   blocks: BasicBlock[];
 }
@@ -163,7 +176,9 @@ export interface GlobalVariable extends GlobalValue {
 
 export interface GlobalAlias extends GlobalValue {
   readonly type: Type;
+  /** Of an `ifunc`, an `other` operand that names the resolver. */
   readonly aliasee: Operand;
+  readonly ifunc?: boolean;
 }
 
 export interface LlvmModule {
@@ -177,7 +192,14 @@ export interface LlvmModule {
   readonly functions: ReadonlyMap<string, LlvmFunction>;
   /** Numbered and named nodes, without the `!`. */
   readonly metadata: ReadonlyMap<string, Metadata>;
+  /** Selection kinds by name, where they are not `any`. */
+  readonly comdats?: ReadonlyMap<string, string>;
+  /** The strings of `module asm`, with their quotes. */
+  readonly assembly?: readonly string[];
 }
+
+export const NONE: readonly never[] = [];
+export const NO_ATTRIBUTES: AttributeList = { function: NONE, result: NONE, parameters: NONE };
 
 export function findAttribute(attributes: readonly Attribute[] | undefined, name: string): Attribute | undefined {
   return attributes?.find((attribute) => attribute.name === name);

@@ -87,8 +87,33 @@ export function functionType(result: Type, parameters: readonly Type[], variadic
   return { kind: 'function', text: `${result.text} (${list.join(', ')})`, result, parameters, variadic };
 }
 
+/** Pointees do not count, since LLVM 15 and later read `i8*` as `ptr`. */
 export function sameType(a: Type, b: Type): boolean {
-  return a === b || a.text === b.text;
+  return a === b || a.text === b.text || (a.kind === b.kind && opaqueForm(a).text === opaqueForm(b).text);
+}
+
+function opaqueForm(type: Type): Type {
+  if (!type.text.includes('*')) return type;
+  switch (type.kind) {
+    case 'pointer':
+      return pointerType(type.space);
+    case 'vector':
+      return vectorType(type.length, opaqueForm(type.element), type.scalable);
+    case 'array':
+      return arrayType(type.length, opaqueForm(type.element));
+    case 'struct':
+      return type.name === undefined ? structType(type.fields.map(opaqueForm), type.packed) : type;
+    case 'function':
+      return functionType(opaqueForm(type.result), type.parameters.map(opaqueForm), type.variadic);
+    default:
+      return type;
+  }
+}
+
+/** The type of a field or element, if there is one at `index`. */
+export function memberOf(type: Type, index: number): Type | undefined {
+  if (type.kind === 'struct') return type.fields[index];
+  return (type.kind === 'array' || type.kind === 'vector') && index < type.length ? type.element : undefined;
 }
 
 /** The element type of a vector, or the type itself. */

@@ -1,0 +1,46 @@
+// Makes modules and functions.
+import { NONE, type LlvmFunction, type LlvmModule } from './ir.ts';
+import type { FunctionType, Type } from './types.ts';
+
+export function emptyModule(file: string, target: { readonly dataLayout?: string; readonly triple?: string } = {}): LlvmModule {
+  const { dataLayout, triple } = target;
+  return {
+    language: 'llvm', file, dataLayout, triple, structs: new Map(), globals: new Map(), aliases: new Map(), functions: new Map(),
+    metadata: new Map(), comdats: undefined, assembly: undefined,
+  };
+}
+
+export function declaration(name: string, type: FunctionType): LlvmFunction {
+  const parameters = type.parameters.map((parameter, index) => ({ name: String(index), type: parameter }));
+  return {
+    name, linkage: 'external', space: 0, unnamedAddress: undefined, align: undefined, qualifiers: undefined, placement: undefined,
+    comdat: undefined, metadata: undefined, line: undefined, result: type.result, parameters, variadic: type.variadic,
+    convention: undefined, attributes: { function: NONE, result: NONE, parameters: parameters.map(() => NONE) },
+    collector: undefined, constants: undefined, blocks: [],
+  };
+}
+
+/** A copy of the module in which these functions replace those of the same name, or are added. */
+export function withFunctions(module: LlvmModule, ...functions: readonly LlvmFunction[]): LlvmModule {
+  const all = new Map(module.functions);
+  for (const fn of functions) all.set(fn.name, fn);
+  return { ...module, functions: all };
+}
+
+/** A type as it stands in the name of an overloaded intrinsic: `v4i32`. */
+export function mangle(type: Type): string {
+  switch (type.kind) {
+    case 'vector':
+      return `${type.scalable ? 'nx' : ''}v${type.length}${mangle(type.element)}`;
+    case 'array':
+      return `a${type.length}${mangle(type.element)}`;
+    case 'pointer':
+      return `p${type.space}${type.pointee ? mangle(type.pointee) : ''}`;
+    case 'float':
+      return type.name === 'bfloat' ? 'bf16' : type.name === 'ppc_fp128' ? 'ppcf128' : `f${type.width}`;
+    case 'struct':
+      return type.name === undefined ? `sl_${type.fields.map(mangle).join('')}s` : `s_${type.name}s`;
+    default:
+      return type.kind === 'void' ? 'isVoid' : type.text;
+  }
+}

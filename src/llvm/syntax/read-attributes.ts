@@ -1,0 +1,123 @@
+import { NONE, type Attribute } from '../ir.ts';
+import { MAX_ALIGNMENT } from './limits.ts';
+import { quote } from './names.ts';
+import { readAnyType } from './read-type.ts';
+import type { Reader } from './reader.ts';
+
+const TAKES_TYPE = ['byval', 'byref', 'sret', 'inalloca', 'preallocated', 'elementtype'];
+
+const CAPTURED = '(none|address|address_is_null|provenance|read_provenance)';
+const ACCESS = '(\\w+: )?(none|read|write|readwrite)';
+const FLOAT_CLASS = '(all|[sq]?nan|[np]?(inf|norm|sub|zero))';
+
+/** What may stand in the parentheses. An attribute whose pattern matches the empty string may go without them. */
+const ARGUMENTS: Readonly<Record<string, string>> = {
+  alignstack: '\\d+',
+  allockind: '"[\\w,]*"',
+  allocsize: '\\d+(, \\d+)?',
+  captures: `(ret: )?${CAPTURED}(, (ret: )?${CAPTURED})*`,
+  dead_on_return: '\\d*',
+  dereferenceable: '\\d+',
+  dereferenceable_or_null: '\\d+',
+  initializes: '\\(-?\\d+, -?\\d+\\)(, \\(-?\\d+, -?\\d+\\))*',
+  memory: `${ACCESS}(, ${ACCESS})*`,
+  nofpclass: `\\d+|${FLOAT_CLASS}( ${FLOAT_CLASS})*`,
+  range: 'i\\d+ -?\\d+, -?\\d+',
+  uwtable: '|sync|async',
+  vscale_range: '\\d+(, \\d+)?',
+};
+const argumentPatterns = new Map<string, RegExp>();
+
+export function readAlignment(r: Reader): number {
+  const { start } = r;
+  const align = r.takeCount('an alignment', MAX_ALIGNMENT);
+  if (!Number.isInteger(Math.log2(align))) r.fail('an alignment must be a power of two', start);
+  return align;
+}
+
+/** Of a parameter, an argument or a result. */
+export function readAttributes(r: Reader): readonly Attribute[] {
+  if (!atAttribute(r)) return NONE;
+  const attributes: Attribute[] = [];
+  while (atAttribute(r)) attributes.push(readAttribute(r));
+  return attributes;
+}
+
+/** Of a function or a call. The attributes of groups arrive in the list when the whole module has been read. */
+export function readFunctionAttributes(r: Reader, stopAtAlignment: boolean): readonly Attribute[] {
+  const atGroup = (): boolean => r.kind === '#' && r.name.numbered;
+  if (!atGroup() && !atAttribute(r)) return NONE;
+  const { start } = r;
+  const attributes: Attribute[] = [];
+  const groups: string[] = [];
+  while (atGroup() || (atAttribute(r) && !(stopAtAlignment && r.word.text === 'align'))) {
+    if (atGroup()) groups.push(r.takeName('#'));
+    else attributes.push(readAttribute(r));
+  }
+  if (groups.length === 0) return attributes;
+  const key = r.source.slice(start, r.previousEnd);
+  if (!r.groupUses.has(key)) r.groupUses.set(key, { attributes, groups });
+  return r.groupUses.get(key)!.attributes;
+}
+
+/** What follows the keyword `attributes`. */
+export function readAttributeGroup(r: Reader): void {
+  const name = r.takeName('#');
+  r.expect('=');
+  r.expect('{');
+  r.attributeGroups.set(name, readAttributes(r));
+  if (!r.accept('}')) r.expected("an attribute of LLVM 13 to 22, or '}'");
+}
+
+function atAttribute(r: Reader): boolean {
+  return r.word.role === 'attribute' || r.kind === 'string';
+}
+
+function readAttribute(r: Reader): Attribute {
+  if (r.at('string')) {
+    const name = quote(r.takeString());
+    return r.accept('=') ? { name, argument: r.takeString() } : { name };
+  }
+  const { start } = r;
+  const name = r.takeWord();
+  if (name === 'align' || (name === 'alignstack' && r.at('='))) {
+    const parenthesised = !r.accept('=') && r.accept('(');
+    const argument = String(readAlignment(r));
+    if (parenthesised) r.expect(')');
+    return { name, argument };
+  }
+  if (TAKES_TYPE.includes(name)) {
+    r.expect('(');
+    const type = readAnyType(r);
+    r.expect(')');
+    return { name, type };
+  }
+  if (!Object.hasOwn(ARGUMENTS, name)) return { name };
+  const argument = r.at('(') ? readArgument(r) : '';
+  if (!argumentPatterns.has(name)) argumentPatterns.set(name, new RegExp(`^(${ARGUMENTS[name]})$`));
+  if (!argumentPatterns.get(name)!.test(argument)) r.fail(`'${name}' has a malformed argument`, start);
+  return argument ? { name, argument } : { name };
+}
+
+/** The tokens between parentheses, with LLVM's spacing. */
+function readArgument(r: Reader): string {
+  r.expect('(');
+  let text = '';
+  let joined = true;
+  for (let depth = 0; depth > 0 || !r.at(')'); r.next()) {
+    if (r.at('end') || r.at('{') || r.at('}')) r.expected("')'");
+    depth += r.at('(') ? 1 : r.at(')') ? -1 : 0;
+    text += (joined || r.at(',') || r.at(')') || r.at(':') ? '' : ' ') + r.source.slice(r.start, r.end);
+    joined = r.at('(');
+  }
+  r.next();
+  return text;
+}
+
+export function readConvention(r: Reader): string | undefined {
+  if (r.word.role !== 'convention') return undefined;
+  const name = r.takeWord();
+  if (name === 'cc') return `cc ${r.takeCount('a calling convention', 1023)}`;
+  if (r.at('(')) return `${name}(${readArgument(r)})`;
+  return name === 'ccc' ? undefined : name;
+}

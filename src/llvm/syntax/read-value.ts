@@ -1,0 +1,207 @@
+// Operands: local values, constants and metadata.
+import { NONE, type Metadata, type Operand } from '../ir.ts';
+import { memberOf, sameType, type Type } from '../types.ts';
+import { parseFloatLiteral } from './float-literal.ts';
+import { printName, unescapeBytes } from './names.ts';
+import { readConstantExpression } from './read-instruction.ts';
+import { readType } from './read-type.ts';
+import type { Reader } from './reader.ts';
+
+const smallIntegers: (bigint | undefined)[] = new Array(256).fill(undefined);
+
+export function readOperand(r: Reader): Operand {
+  return readValue(r, readType(r));
+}
+
+export function readConstant(r: Reader): Operand {
+  return readConstantOf(r, readType(r));
+}
+
+export function readValue(r: Reader, type: Type): Operand {
+  if (r.kind !== 'local') return readConstantOf(r, type);
+  const { name } = r;
+  r.next();
+  const last = name.local;
+  return last !== undefined && last.type === type ? last : (name.local = { kind: 'local', type, name: name.text });
+}
+
+export function readConstantOf(r: Reader, type: Type): Operand {
+  if (r.kind !== 'integer' || type.kind !== 'int') return readOtherConstant(r, type);
+  const value = r.smallInteger();
+  const bits =
+    value >= 0 && value < smallIntegers.length && type.width >= 8
+      ? (smallIntegers[value] ??= BigInt(value))
+      : BigInt.asUintN(type.width, BigInt(Number.isNaN(value) ? r.source.slice(r.start, r.end) : value));
+  r.next();
+  return { kind: 'int', type, bits };
+}
+
+function mismatch(r: Reader, type: Type): never {
+  r.expected(`a value of type ${type.text}`);
+}
+
+function readOtherConstant(r: Reader, type: Type): Operand {
+  if (type.kind === 'metadata') return { kind: 'metadata', type, metadata: readMetadata(r, readOperand) };
+  switch (r.kind) {
+    case 'global':
+      if (type.kind !== 'pointer') mismatch(r, type);
+      return { kind: 'global', type, name: readGlobalName(r) };
+    case 'float': {
+      if (type.kind !== 'float') mismatch(r, type);
+      const bits = parseFloatLiteral(r.source.slice(r.start, r.end), type);
+      if (bits === undefined) r.fail(`${r.quotation()} is not exactly a value of type ${type.text}`);
+      r.next();
+      return { kind: 'float', type, bits };
+    }
+    case '[':
+    case '{':
+    case '<':
+      r.enter();
+      return r.leave(readAggregate(r, type));
+    case 'local':
+      return r.fail(`a constant cannot use the local value ${r.quotation()}`);
+    default:
+      r.enter();
+      return r.leave(readKeywordConstant(r, type));
+  }
+}
+
+export function readGlobalName(r: Reader): string {
+  const { start } = r;
+  const name = r.takeName('global');
+  if (!r.globalUses.has(name)) r.globalUses.set(name, start);
+  return name;
+}
+
+function readAggregate(r: Reader, type: Type): Operand {
+  const { start } = r;
+  const isStruct = type.kind === 'struct';
+  if (!isStruct && type.kind !== 'array' && (type.kind !== 'vector' || type.scalable)) mismatch(r, type);
+  const angled = isStruct ? type.packed : type.kind === 'vector';
+  if (angled) r.expect('<');
+  if (type.kind !== 'vector') r.expect(isStruct ? '{' : '[');
+  const elements = r.list(isStruct ? '}' : angled ? '>' : ']', readConstant);
+  if (angled && isStruct) r.expect('>');
+  const length = isStruct ? type.fields.length : type.length;
+  if (elements.length !== length) r.fail(`${type.text} has ${length} elements, but this constant has ${elements.length}`, start);
+  const wrong = elements.findIndex((element, index) => !sameType(element.type, memberOf(type, index)!));
+  if (wrong >= 0) r.fail(`element ${wrong} of ${type.text} cannot have type ${elements[wrong].type.text}`, start);
+  return { kind: 'aggregate', type, elements };
+}
+
+function readKeywordConstant(r: Reader, type: Type): Operand {
+  const { start } = r;
+  const keyword = r.word.text;
+  const take = (fits: boolean): void => (fits && type.kind !== 'label' ? r.next() : mismatch(r, type));
+  switch (keyword) {
+    case 'true':
+    case 'false':
+      take(type.text === 'i1');
+      return { kind: 'int', type, bits: keyword === 'true' ? 1n : 0n };
+    case 'undef':
+    case 'poison':
+      take(true);
+      return { kind: keyword, type };
+    case 'null':
+    case 'none':
+      take(type.kind === (keyword === 'null' ? 'pointer' : 'token'));
+      return { kind: 'zero', type };
+    case 'zeroinitializer':
+      take(true);
+      return type.kind === 'int' || type.kind === 'float' ? { kind: type.kind, type, bits: 0n } : { kind: 'zero', type };
+    case 'splat': {
+      take(type.kind === 'vector');
+      r.expect('(');
+      const element = readConstant(r);
+      r.expect(')');
+      if (!sameType(element.type, memberOf(type, 0)!)) r.fail(`${type.text} cannot hold ${element.type.text}`, start);
+      return { kind: 'splat', type, element };
+    }
+    case 'c': {
+      take(type.kind === 'array' && type.element.text === 'i8');
+      const bytes = new Uint8Array(unescapeBytes(r.escaped()));
+      r.expect('string');
+      if (type.text !== `[${bytes.length} x i8]`) r.fail(`this string has ${bytes.length} bytes, but its type is ${type.text}`, start);
+      return { kind: 'string', type, bytes };
+    }
+    case 'asm':
+    case 'blockaddress':
+    case 'dso_local_equivalent':
+    case 'no_cfi':
+    case 'ptrauth':
+      take(type.kind === 'pointer');
+      return { kind: 'other', type, text: `${keyword}${readUnmodelledConstant(r, keyword)}` };
+  }
+  if (type.kind === 'int' && /^[us]0x[0-9a-fA-F]+$/.test(keyword)) {
+    r.next();
+    const value = BigInt(keyword.slice(1));
+    // LLVM takes the highest set bit of a signed literal for its sign.
+    const signed = keyword[0] === 's' ? BigInt.asIntN(value.toString(2).length, value) : value;
+    return { kind: 'int', type, bits: BigInt.asUintN(type.width, signed) };
+  }
+  if (!r.word.form) mismatch(r, type);
+  const instruction = readConstantExpression(r);
+  if (!sameType(instruction.type, type)) r.fail(`this expression has type ${instruction.type.text}, not ${type.text}`, start);
+  return { kind: 'expression', type, instruction };
+}
+
+/** The text that follows the keyword. */
+function readUnmodelledConstant(r: Reader, keyword: string): string {
+  const { start } = r;
+  if (keyword === 'asm') {
+    let options = '';
+    while (r.at('word')) options += ` ${r.takeWord()}`;
+    const code = r.takeQuoted();
+    r.expect(',');
+    return `${options} ${code}, ${r.takeQuoted()}`;
+  }
+  if (keyword !== 'blockaddress' && keyword !== 'ptrauth') return ` @${printName(readGlobalName(r))}`;
+  r.expect('(');
+  if (keyword === 'ptrauth') {
+    r.list(')', readConstant);
+    return ` ${r.written(start, r.previousEnd)}`;
+  }
+  const owner = readGlobalName(r);
+  r.expect(',');
+  const block = r.takeName('local');
+  r.expect(')');
+  return `(@${printName(owner)}, %${printName(block)})`;
+}
+
+export function readMetadata(r: Reader, readWrapped: (r: Reader) => Operand = readConstant): Metadata {
+  const { start } = r;
+  const distinct = r.acceptWord('distinct');
+  if (r.acceptWord('null')) return { kind: 'other', text: 'null' };
+  if (r.at('metadata')) {
+    const { numbered, text: name } = r.name;
+    r.next();
+    if (numbered) {
+      if (!r.nodeUses.has(name)) r.nodeUses.set(name, start);
+      return { kind: 'reference', name };
+    }
+    if (!r.at('(')) r.expected("'('");
+    r.skipParentheses();
+    return { kind: 'other', text: r.source.slice(start, r.previousEnd) };
+  }
+  r.enter();
+  if (!r.accept('!')) return r.leave({ kind: 'value', value: readWrapped(r) });
+  if (r.at('string')) return r.leave({ kind: 'string', value: r.takeString() });
+  r.expect('{');
+  const elements = r.list('}', () => readMetadata(r));
+  return r.leave({ kind: 'tuple', distinct, elements: elements.length > 0 ? elements : NONE });
+}
+
+/** Reads `!name !node` and adds it, unless it is debug information. */
+export function readAttachment(r: Reader, attached: Map<string, Metadata> | undefined): Map<string, Metadata> | undefined {
+  const { start } = r;
+  const name = r.takeName('metadata');
+  if (!r.at('metadata') && !r.at('!')) r.expected('a metadata node');
+  if (name === 'dbg' && r.at('metadata') && r.name.numbered) {
+    r.next();
+    return attached;
+  }
+  const node = readMetadata(r);
+  if (name === 'dbg') return attached;
+  if (!attached) r.attachments.push({ attached: (attached = new Map()), at: start });
+  return attached.set(name, node);
+}
