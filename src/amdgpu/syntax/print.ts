@@ -11,11 +11,11 @@ import { writeMap, writeYaml } from './yaml.ts';
 export interface PrintOptions {
   /** Leave out what refers to the IR: the names of blocks and stack objects, the values in memory operands, debug locations. */
   readonly detached?: boolean;
-  /** For llc, which writes an implicit `$vcc_lo` in wave32 code but reads only `$vcc` there. */
-  readonly wholeVcc?: boolean;
 }
 
 interface Context extends PrintOptions {
+  /** In wave32 code llc writes the implicit operand of a short encoding as `$vcc_lo`, but reads only `$vcc` there. */
+  readonly wholeVcc?: boolean;
   readonly registers?: ReadonlyMap<string, VirtualRegister>;
 }
 
@@ -63,7 +63,7 @@ export function printMirOperand(operand: MirOperand, registers?: Context['regist
 function printInstruction(instruction: MirInstruction, { registers, detached, wholeVcc }: Context): string {
   const { defs, flags, opcode, memory, trailers = [] } = instruction;
   const results = defs.map((def) => printRegister(def, def.flags & RegisterFlag.implicit ? def.flags : def.flags & ~RegisterFlag.def, registers?.get(def.name)));
-  const widens = wholeVcc && /^(?:V_|S_CBRANCH_VCC)/.test(opcode);
+  const widens = wholeVcc && /^(?:V_(?!DUAL).*_(?:e32|sdwa|dpp)|V_DIV_FMAS|S_CBRANCH_VCC)/.test(opcode);
   const implicit = instruction.implicit.map((operand) => (widens && operand.name === '$vcc_lo' ? { ...operand, name: '$vcc' } : operand));
   const operands = [...instruction.operands, ...implicit].map((operand) => printMirOperand(operand, registers));
   if (!detached) operands.push(...trailers);
@@ -121,7 +121,7 @@ function stackEntry({ id, name, type, size, alignment, offset, properties }: Sta
 
 /** One YAML document. */
 export function printMirFunction(fn: MirFunction, options: PrintOptions = {}): string {
-  const context = { ...options, registers: fn.registers };
+  const context = { ...options, wholeVcc: true, registers: fn.registers };
   const stack = (fixed: boolean): YamlMap[] => fn.stack.filter((object) => object.fixed === fixed).map((object) => stackEntry(object, options));
   const info = writeMap(fn.info);
   return `---\nname: ${/^[A-Za-z_][\w.]*$/.test(fn.name) ? fn.name : writeYaml(fn.name)}\n${writeMap(fn.properties)}`

@@ -1,0 +1,112 @@
+// Makes machine instructions, and changed copies of machine functions.
+import {
+  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, RegisterFlag,
+  type RegisterOperand, registersOf,
+} from '../mir.ts';
+import { isTerminator } from '../syntax/flow.ts';
+import { findForm } from './forms.ts';
+
+export const immediate = (value: bigint | number): MirOperand => ({ kind: 'immediate', value: BigInt(value) });
+
+export function use(name: string, subregister?: string): RegisterOperand {
+  return subregister === undefined ? { kind: 'register', name, flags: 0 } : { kind: 'register', name, subregister, flags: 0 };
+}
+
+export const withFlags = (operand: RegisterOperand, flags: number): RegisterOperand =>
+  (operand.flags === flags ? operand : { ...operand, flags });
+export const definition = (name: string, subregister?: string): RegisterOperand => withFlags(use(name, subregister), RegisterFlag.def);
+export const implicitUse = (name: string): RegisterOperand => withFlags(use(name), RegisterFlag.implicit);
+export const implicitDef = (name: string): RegisterOperand => withFlags(use(name), RegisterFlag.implicit | RegisterFlag.def);
+
+/** An opcode of `forms.ts` gets its implicit operands from there. */
+export function instruction(
+  opcode: string, defs: readonly RegisterOperand[], operands: readonly MirOperand[], implicit?: readonly RegisterOperand[],
+): MirInstruction {
+  const form = findForm(opcode);
+  implicit ??= form ? [...form.writes.map(implicitDef), ...form.reads.map(implicitUse)] : [];
+  return { opcode, defs, operands, implicit, flags: form?.reads.includes('$mode') ? ['nofpexcept'] : [], memory: [] };
+}
+
+/** Replaces each instruction that is not inside a bundle by any number of others. */
+export function mapInstructions(
+  fn: MirFunction, replace: (instruction: MirInstruction) => MirInstruction | readonly MirInstruction[],
+): MirFunction {
+  return { ...fn, blocks: fn.blocks.map((block) => ({ ...block, instructions: block.instructions.flatMap(replace) })) };
+}
+
+export function replaceInstruction(fn: MirFunction, old: MirInstruction, ...replacements: MirInstruction[]): MirFunction {
+  return mapInstructions(fn, (present) => (present === old ? replacements : present));
+}
+
+/** The instruction itself if no register changes. */
+export function mapRegisters(old: MirInstruction, replace: (operand: RegisterOperand) => RegisterOperand): MirInstruction {
+  let changed = old.bundled !== undefined;
+  const visit = <Operand extends MirOperand>(operand: Operand): Operand | RegisterOperand => {
+    const result = operand.kind === 'register' ? replace(operand) : operand;
+    changed ||= result !== operand;
+    return result;
+  };
+  const parts = { defs: old.defs.map(visit), operands: old.operands.map(visit), implicit: old.implicit.map(visit) };
+  if (!changed) return old;
+  return old.bundled ? { ...old, ...parts, bundled: old.bundled.map((member) => mapRegisters(member, replace)) } : { ...old, ...parts };
+}
+
+/** Readers of `name` read `replacement`, which names a whole register of the same width. */
+export function replaceUses(fn: MirFunction, name: string, replacement: string): MirFunction {
+  return mapInstructions(fn, (old) => mapRegisters(old, (operand) => {
+    if (isDef(operand) || (operand.name !== name && operand.name !== replacement)) return operand;
+    return { ...operand, name: replacement, flags: operand.flags & ~RegisterFlag.killed };
+  }));
+}
+
+/** The instruction that writes each virtual register, for those written once and as a whole. */
+export function uniqueDefinitions(fn: MirFunction): Map<string, MirInstruction> {
+  const definitions = new Map<string, MirInstruction>();
+  const others = new Set<string>();
+  for (const present of instructionsOf(fn)) {
+    for (const operand of registersOf(present)) {
+      if (!isDef(operand) || !isVirtual(operand.name)) continue;
+      if (definitions.has(operand.name) || operand.subregister) others.add(operand.name);
+      definitions.set(operand.name, present);
+    }
+  }
+  for (const name of others) definitions.delete(name);
+  return definitions;
+}
+
+export const isMove = ({ opcode }: MirInstruction): boolean => /^[SV]_MOV_B(?:32|64)(?:_e32|_e64|_PSEUDO|_IMM_PSEUDO)?$/.test(opcode);
+
+/** The value that the instruction moves into its result, if that is an immediate. */
+export function movedImmediate(move: MirInstruction | undefined): bigint | undefined {
+  const source = move?.operands.length === 1 ? move.operands[0] : undefined;
+  return source?.kind === 'immediate' && isMove(move!) ? source.value : undefined;
+}
+
+const WITHOUT_EFFECT = /^(?:COPY|PHI|REG_SEQUENCE|INSERT_SUBREG|IMPLICIT_DEF|SI_IF_BREAK)$|^V_(?!CMPX)/;
+
+function hasEffect(present: MirInstruction): boolean {
+  const form = findForm(present.opcode);
+  if (isTerminator(present) || !(form ? form.family !== 'memory' || form.defs.length > 0 : WITHOUT_EFFECT.test(present.opcode))) return true;
+  return registersOf(present).some((operand) => isDef(operand) && !isVirtual(operand.name) && !(operand.flags & RegisterFlag.dead));
+}
+
+/** Removes what nothing reads. A physical register counts as read unless it is marked `dead`. */
+export function withoutDeadCode(fn: MirFunction): MirFunction {
+  const all = fn.blocks.flatMap(({ instructions }) => instructions);
+  const writers = new Map<string, MirInstruction[]>();
+  for (const present of all) {
+    for (const { name } of registersOf(present).filter(isDef)) writers.get(name)?.push(present) ?? writers.set(name, [present]);
+  }
+  const needed = new Set(all.filter(hasEffect));
+  for (const present of needed) {
+    for (const { name } of [present, ...(present.bundled ?? [])].flatMap(registersOf)) {
+      if (!isVirtual(name)) continue;
+      for (const writer of writers.get(name) ?? []) needed.add(writer);
+      writers.delete(name);
+    }
+  }
+  return needed.size === all.length ? fn : mapInstructions(fn, (present) => (needed.has(present) ? present : []));
+}
+
+export const onlyFunction = ({ functions }: MirModule): MirFunction => functions.values().next().value!;
+export const withFunction = (module: MirModule, fn: MirFunction): MirModule => ({ ...module, functions: new Map([[fn.name, fn]]) });
