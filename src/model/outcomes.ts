@@ -51,9 +51,9 @@ const STEP_BUDGET = { source: 1 << 14, target: 1 << 16 };
 export const OUT_OF_STEPS = 'the step budget ran out';
 
 /** Call this on every edge that closes a cycle, with about the number of instructions in it. */
-export function spendSteps(b: Builder, side: Side, steps: number): void {
+export function spendSteps(b: Builder, side: Side, steps: number | Value): void {
   if (side.setting.purpose === 'run') return;
   // Large loop bodies still get some trips.
-  const cost = Math.min(steps, 256);
-  undecidedIf(b, b.ugt(b.increment(stepsTaken[side.role], cost), STEP_BUDGET[side.role]), OUT_OF_STEPS);
+  const cost = typeof steps === 'number' ? Math.min(steps, 256) : steps;
+  undecidedIf(b, b.ugt(b.add(b.increment(stepsTaken[side.role], cost), cost), STEP_BUDGET[side.role]), OUT_OF_STEPS);
 }

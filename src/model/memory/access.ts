@@ -1,0 +1,178 @@
+// Loads and stores of bytes, with the checks that make them undefined.
+import { type Builder, globalVariable } from '../../core/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/constant.ts';
+import type { Operand } from '../../core/expressions.ts';
+import type { Value } from '../../core/program.ts';
+import { input, rare } from '../inputs.ts';
+import { undefinedBehaviour, undefinedIf } from '../outcomes.ts';
+import { type Side, sideRoutine } from '../setting.ts';
+import { Hint } from './initial.ts';
+import { ALIGNMENT_SHIFT, freedTrait, OBJECT_IS_CONSTANT, ObjectRecord, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
+import { expose, type FlatPointer, resolve } from './pointers.ts';
+import { ANYWHERE, hasAny, isLocal, Tag } from './provenance.ts';
+import { type Bytes, everyByte, fromPlanes, Mark, planesOf, readWord, wordKey, writeWord } from './words.ts';
+
+export const Access = { readArgument: 1, writeArgument: 2, readOther: 4, writeOther: 8 } as const;
+
+/** The `Access` bits that the function being compared has ruled out. */
+export const forbiddenAccess = { source: globalVariable(32), target: globalVariable(32) };
+
+/** How many callees so far could have freed the caller's objects. */
+export const freeingCalls = { source: globalVariable(64), target: globalVariable(64) };
+
+function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value): Value {
+  const freed = object.has(freedTrait(side));
+  if (side.setting.purpose === 'run') {
+    return b.or(freed, b.and(isLocal(b, provenance), b.ne(b.extract(object.get('traits'), PROVENANCE_SHIFT, 32), provenance)));
+  }
+  const calls = b.get(freeingCalls[side.role]);
+  const atRisk = b.all(b.ne(calls, 0), b.not(isLocal(b, provenance)), b.not(object.has(Trait.lasting | Trait.private | Trait.constant)));
+  return b.either(atRisk, () => {
+    const key = b.zext(object.number, 64);
+    const byCall = b.zext(input(b, side.setting, 'freed by call', 2, rare(8), key), 64);
+    const later = side.setting.purpose === 'search' ? 0 : b.zext(input(b, side.setting, 'freed later', 32, rare(8), key), 64);
+    return [b.or(freed, b.ult(b.sub(b.add(byCall, later), 1), calls))];
+  }, () => [freed])[0];
+}
+
+/** Returns the object, once it is known to be live and to span the range. */
+function reach(b: Builder, side: Side, pointer: Value, address: Value, size: Value, align: Value): ObjectRecord {
+  const provenance = resolve(b, side, pointer, address);
+  const object = new ObjectRecord(b, side, provenance);
+  b.when(b.ne(provenance, ANYWHERE), () => {
+    undefinedIf(b, side, b.not(spans(b, side, object, address, b.add(address, size))), 'accesses memory out of bounds');
+    undefinedIf(b, side, isGone(b, side, object, provenance), 'accesses freed memory');
+    // A local may be put anywhere that its own alignment allows.
+    const promised = b.shl(constant(64, 1), b.and(b.lshr(object.get('traits'), ALIGNMENT_SHIFT), 63));
+    const misaligned = b.or(b.ne(b.and(address, b.sub(align, 1)), 0), b.and(isLocal(b, provenance), b.ugt(align, promised)));
+    undefinedIf(b, side, misaligned, 'accesses memory with less alignment than it claims');
+  });
+  return object;
+}
+
+function requirePermission(b: Builder, side: Side, object: ObjectRecord, provenance: Value, writes: boolean): void {
+  const { purpose, inputs } = side.setting;
+  if (writes) {
+    undefinedIf(b, side, object.has(Trait.constant), 'writes to constant memory');
+    undefinedIf(b, side, object.has(Trait.dormant), 'writes to a stack object outside its lifetime');
+  }
+  if (purpose === 'run') return;
+  const [argument, other] = writes ? [Access.writeArgument, Access.writeOther] : [Access.readArgument, Access.readOther];
+  const access = b.select(hasAny(b, provenance, Tag.argument), constant(32, argument), other);
+  const unseen = b.or(b.andNot(isLocal(b, provenance), hasAny(b, provenance, Tag.argument)), object.has(Trait.constant));
+  // What a wild pointer is based on is not known, so a strict side gets the benefit of the doubt.
+  const forbidden = b.andNot(b.ne(b.and(b.get(forbiddenAccess[side.role]), access), 0), side.loose ? unseen : b.or(unseen, b.eq(provenance, 0)));
+  const broken = b.or(forbidden, hasAny(b, provenance, writes ? Tag.noWrite : Tag.noRead));
+  undefinedIf(b, side, broken, `${writes ? 'writes' : 'reads'} memory that its attributes rule out`);
+
+  if (!writes || purpose !== 'search') return;
+  if (side.role === 'source') return object.add(Trait.writable);
+  b.when(b.andNot(b.ne(object.number, ANYWHERE), object.has(Trait.writable)), () => {
+    inputs.suggest(b, OBJECT_IS_CONSTANT, TRUE, b.zext(object.number, 64));
+    b.trap(undefinedBehaviour(side, 'writes to constant memory'));
+  });
+}
+
+const lowBytes = (b: Builder, size: Value): Value => b.lshr(constant(64, -1), b.sub(constant(64, 64), b.shl(size, 3)));
+
+/** Whether the access goes on into the next word. The alignment settles this early for a solver. */
+function straddles(b: Builder, object: ObjectRecord, address: Value, size: Value, align: Value): Value {
+  return b.and(b.or(b.ult(align, size), b.eq(object.number, ANYWHERE)), b.ugt(b.add(b.and(address, 7), size), 8));
+}
+
+const load = sideRoutine(
+  { name: 'load', parameters: [32, 64, 64, 64, 32], results: [64, 64, 64, 64] },
+  (b, side, provenance, address, size, align, hint) => {
+    const object = reach(b, side, provenance, address, size, align);
+    requirePermission(b, side, object, provenance, false);
+    b.when(object.has(Trait.dormant), () => {
+      // Releases differ on this: undefined behaviour in old ones, poison in new ones.
+      if (side.loose) b.trap(undefinedBehaviour(side, 'reads a stack object outside its lifetime'));
+      else b.return(constant(64, 0), constant(64, 0), constant(64, everyByte(Mark.poison)), constant(64, 0));
+    });
+    const shift = b.shl(b.and(address, 7), 3);
+    const key = wordKey(b, object, address);
+    const first = planesOf(readWord(b, side, object, key, hint)).map((plane) => b.lshr(plane, shift));
+    const planes = b.either(straddles(b, object, address, size, align), () => {
+      const next = planesOf(readWord(b, side, object, b.add(key, 1), hint));
+      return first.map((plane, index) => b.or(plane, b.shl(next[index], b.sub(constant(64, 64), shift))));
+    }, () => first);
+    const isAddress = b.all(b.eq(hint, Hint.i64), b.ne(planes[3], 0), b.eq(size, 8));
+    if (side.loose) b.when(isAddress, () => expose(b, side, b.zext(planes[3], 32), planes[0]));
+    return planes;
+  },
+);
+
+function storeRoutine(checked: boolean): ReturnType<typeof sideRoutine> {
+  return sideRoutine({ name: 'store', parameters: [32, 64, 64, 64, 64, 64, 64, 64] }, (b, side, provenance, address, size, align, ...planes) => {
+    const object = checked ? reach(b, side, provenance, address, size, align) : new ObjectRecord(b, side, provenance);
+    if (checked) requirePermission(b, side, object, provenance, true);
+    const merge = (key: Value, place: (value: Value) => Value): void => {
+      const mask = place(lowBytes(b, size));
+      const before = planesOf(readWord(b, side, object, key, constant(32, Hint.none)));
+      writeWord(b, side, object, key, fromPlanes(planes.map((plane, index) => b.blend(mask, place(plane), before[index]))));
+    };
+    const shift = b.shl(b.and(address, 7), 3);
+    const key = wordKey(b, object, address);
+    merge(key, (value) => b.shl(value, shift));
+    b.when(straddles(b, object, address, size, align), () => merge(b.add(key, 1), (value) => b.lshr(value, b.sub(constant(64, 64), shift))));
+  });
+}
+const store = storeRoutine(true);
+const initialise = storeRoutine(false);
+
+/** Up to eight bytes, in planes of 64 bits. What lies above `size` bytes is arbitrary. */
+export function loadWord(b: Builder, side: Side, from: FlatPointer, size: Operand, align: Operand = 1, hint: Hint = Hint.none): Bytes {
+  return fromPlanes(b.call(load(side), from.object, from.address, size, align, hint));
+}
+
+export function storeWord(b: Builder, side: Side, to: FlatPointer, bytes: Bytes, size: Operand, align: Operand = 1): void {
+  b.call(store(side), to.object, to.address, size, align, ...planesOf(bytes));
+}
+
+export function advance(b: Builder, pointer: FlatPointer, offset: Operand): FlatPointer {
+  return { object: pointer.object, address: b.add(pointer.address, offset) };
+}
+
+export function loadBytes(b: Builder, side: Side, from: FlatPointer, size: number, align = 1, hint: Hint = Hint.none): Bytes {
+  const parts: Value[][] = [[], [], [], []];
+  for (let offset = 0; offset < size; offset += 8) {
+    const length = Math.min(8, size - offset);
+    const word = loadWord(b, side, advance(b, from, offset), length, offset === 0 ? align : Math.min(align, 8), hint);
+    planesOf(word).forEach((plane, index) => parts[index].push(b.zext(plane, length * 8)));
+  }
+  return fromPlanes(parts.map((plane) => b.join(plane)));
+}
+
+function storeParts(b: Builder, routine: ReturnType<typeof store>, to: FlatPointer, bytes: Bytes, align: number): void {
+  const planes = planesOf(bytes).map((plane) => b.split(plane, 64));
+  planes[0].forEach(({ width }, part) => {
+    const word = planes.map((plane) => b.zext(plane[part], 64));
+    b.call(routine, to.object, b.add(to.address, part * 8), width / 8, part === 0 ? align : Math.min(align, 8), ...word);
+  });
+}
+
+export function storeBytes(b: Builder, side: Side, to: FlatPointer, bytes: Bytes, align = 1): void {
+  storeParts(b, store(side), to, bytes, align);
+}
+
+/** A store with no checks, which gives a constant its value. */
+export function initialiseBytes(b: Builder, side: Side, to: FlatPointer, bytes: Bytes): void {
+  storeParts(b, initialise(side), to, bytes, 1);
+}
+
+/** Bytes that hold a defined integer. */
+export function plainBytes(bits: Value): Bytes {
+  const zero = constant(bits.width, 0);
+  return { bits, undef: zero, marks: zero, provenance: zero };
+}
+
+const dereference = sideRoutine({ name: 'dereference', parameters: [32, 64, 64, 64, 1] }, (b, side, provenance, address, size, align, lasts) => {
+  const object = reach(b, side, provenance, address, size, align);
+  b.when(lasts, () => object.add(Trait.lasting));
+});
+
+/** Undefined unless the range could be accessed. With `lasts`, no callee frees it afterwards. */
+export function requireDereferenceable(b: Builder, side: Side, pointer: FlatPointer, size: Operand, align: Operand = 1, lasts = false): void {
+  b.call(dereference(side), pointer.object, pointer.address, size, align, lasts && side.role === 'source' ? TRUE : FALSE);
+}

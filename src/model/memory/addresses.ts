@@ -1,0 +1,39 @@
+// Memory has one 64-bit address space. A space with narrower pointers is a window in it, behind an aperture.
+import { type Builder, globalVariable } from '../../core/builder.ts';
+import { constant } from '../../core/constant.ts';
+import type { Value } from '../../core/program.ts';
+
+const APERTURE_MARK = 0xfff0n;
+
+/** Whether an object may lie at address 0 of the default space. */
+export const nullIsValid = globalVariable(1);
+
+/** The flat address of address 0 in a space whose pointers have `width` bits. */
+export function aperture(space: number, width: number): bigint {
+  if (width > 32) return 0n;
+  return (APERTURE_MARK << 48n) | (BigInt(space & 0x3ff) << 38n) | (BigInt(width) << 32n);
+}
+
+export function flatAddress(b: Builder, space: number, bits: Value): Value {
+  return b.or(b.zext(bits, 64), aperture(space, bits.width));
+}
+
+/** The first and last address that an object around `address` may span, its end included. */
+export function windowAround(b: Builder, address: Value): [Value, Value] {
+  const narrow = b.eq(b.lshr(address, 48), APERTURE_MARK);
+  const span = b.select(narrow, b.sub(b.shl(constant(64, 1), b.and(b.lshr(address, 32), 63)), 1), -1);
+  const zeroIsValid = b.or(b.get(nullIsValid), b.and(narrow, b.ne(b.extract(address, 38, 10), 0)));
+  return [b.or(b.andNot(address, span), b.zext(b.not(zeroIsValid), 64)), b.or(address, span)];
+}
+
+/** An object does not wrap, hold null, or take more than half of its space. */
+export function isValidExtent(b: Builder, low: Value, high: Value): Value {
+  const [first, last] = windowAround(b, low);
+  return b.all(b.ule(first, low), b.ule(low, high), b.ule(high, last), b.ule(b.sub(high, low), b.lshr(b.sub(last, first), 1)));
+}
+
+/** Where an object lies unless the input moves it: far from the others, and in the lower half of the space. */
+export function homeOf(b: Builder, object: Value, width: number): Value {
+  const slot = b.or(b.shl(b.and(object, 1), 6), b.lshr(object, 2));
+  return b.shl(b.zext(slot, width), Math.min(32, Math.max(width - 8, 0)));
+}

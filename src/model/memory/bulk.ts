@@ -1,0 +1,46 @@
+// Copies and fills of a length that is known only at run time.
+import type { Builder } from '../../core/builder.ts';
+import { constant } from '../../core/constant.ts';
+import type { Value } from '../../core/program.ts';
+import { spendSteps } from '../outcomes.ts';
+import { type Side, sideRoutine } from '../setting.ts';
+import { advance, loadWord, requireDereferenceable, storeWord } from './access.ts';
+import { Hint } from './initial.ts';
+import type { FlatPointer } from './pointers.ts';
+import { type Bytes, fromPlanes, planesOf } from './words.ts';
+
+function forEachWord(b: Builder, side: Side, length: Value, backwards: Value, body: (offset: Value, size: Value) => void): void {
+  const words = b.add(b.lshr(length, 3), b.zext(b.ne(b.and(length, 7), 0), 64));
+  // Spent at once, so that a huge length costs no time.
+  spendSteps(b, side, b.zext(b.umin(words, 1 << 24), 32));
+  b.forRange(0, words, (count) => {
+    const offset = b.shl(b.select(backwards, b.sub(b.sub(words, count), 1), count), 3);
+    body(offset, b.umin(b.sub(length, offset), 8));
+  });
+}
+
+const copy = sideRoutine({ name: 'copy', parameters: [32, 64, 32, 64, 64, 1] }, (b, side, toObject, toAddress, fromObject, fromAddress, length, mayOverlap) => {
+  const [to, from] = [{ object: toObject, address: toAddress }, { object: fromObject, address: fromAddress }];
+  b.when(b.eq(length, 0), () => b.return());
+  for (const pointer of [to, from]) requireDereferenceable(b, side, pointer, length);
+  forEachWord(b, side, length, b.and(mayOverlap, b.ugt(toAddress, fromAddress)), (offset, size) => {
+    storeWord(b, side, advance(b, to, offset), loadWord(b, side, advance(b, from, offset), size, 1, Hint.none), size);
+  });
+});
+
+export function copyBytes(b: Builder, side: Side, to: FlatPointer, from: FlatPointer, length: Value, mayOverlap = false): void {
+  b.call(copy(side), to.object, to.address, from.object, from.address, length, mayOverlap ? 1 : 0);
+}
+
+const fill = sideRoutine({ name: 'fillBytes', parameters: [32, 64, 64, 64, 64, 64, 64] }, (b, side, object, address, length, ...planes) => {
+  b.when(b.eq(length, 0), () => b.return());
+  requireDereferenceable(b, side, { object, address }, length);
+  forEachWord(b, side, length, constant(1, 0), (offset, size) => {
+    storeWord(b, side, advance(b, { object, address }, offset), fromPlanes(planes), size);
+  });
+});
+
+/** Repeats one byte. */
+export function fillBytes(b: Builder, side: Side, to: FlatPointer, byte: Bytes, length: Value): void {
+  b.call(fill(side), to.object, to.address, length, ...planesOf(byte).map((plane) => b.mul(b.zext(plane, 64), 0x0101010101010101n)));
+}

@@ -1,0 +1,103 @@
+// Pointers that leave the function. The two sides' locals are matched by where they appear, never by number or address.
+import { type Builder, globalVariable } from '../../core/builder.ts';
+import type { Table, Value } from '../../core/program.ts';
+import { approximatedIf, mismatch, Reason, undecidedIf, undefinedIf } from '../outcomes.ts';
+import { type Setting, type Side, sideRoutine } from '../setting.ts';
+import { freedTrait, ObjectRecord, Trait } from './objects.ts';
+import type { FlatPointer } from './pointers.ts';
+import { hasAny, isKind, isLocal, Kind, NO_OBJECT, Tag, WILD } from './provenance.ts';
+
+export const PROVENANCE_DIFFERS = 'the pointers are equal but belong to different objects';
+
+/** Whether the source has returned, so that its stack is gone. */
+export const sourceReturned = globalVariable(1);
+
+const ESCAPED = {
+  source: { name: 'escaped from the source', fields: 1, capacity: 256 } as Table,
+  target: { name: 'escaped from the target', fields: 1, capacity: 256 } as Table,
+};
+const escapedCount = { source: globalVariable(64), target: globalVariable(64) };
+
+const escapeRoutine = sideRoutine({ name: 'escape', parameters: [32] }, (b, side, provenance) => {
+  const object = new ObjectRecord(b, side, provenance);
+  b.when(object.has(Trait.escaped), () => b.return());
+  const place = b.increment(escapedCount[side.role]);
+  undecidedIf(b, b.eq(place, ESCAPED[side.role].capacity!), 'too many locals escaped');
+  b.write(ESCAPED[side.role], place, 0, b.zext(object.number, 64));
+  object.add(Trait.escaped);
+});
+
+/** Makes a local visible. Missing an escape only hides a fault, but inventing one would raise a false alarm. */
+export function escape(b: Builder, side: Side, provenance: Value): void {
+  b.when(isLocal(b, provenance), () => b.call(escapeRoutine(side), provenance));
+}
+
+/** Takes back the escapes since `escapeCount` gave `count`, after a call that captures nothing. */
+export function forgetEscapes(b: Builder, side: Side, count: Value): void {
+  forEachEscaped(b, side, (object) => object.remove(Trait.escaped), count);
+  b.set(escapedCount[side.role], count);
+}
+
+export function escapeCount(b: Builder, side: Side): Value {
+  return b.get(escapedCount[side.role]);
+}
+
+export function forEachEscaped(b: Builder, side: Side, body: (object: ObjectRecord) => void, from: Value | 0 = 0): void {
+  b.forRange(from, escapeCount(b, side), (place) => body(new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], place), 32))));
+}
+
+/** The source hands a pointer to its caller. */
+export function capture(b: Builder, setting: Setting, provenance: Value): void {
+  undefinedIf(b, setting.source, hasAny(b, provenance, Tag.noCapture), 'captures a pointer that it promised not to');
+  b.when(isKind(b, provenance, Kind.heap), () => escape(b, setting.source, provenance));
+}
+
+function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
+  return sideRoutine({ name: 'refinePointer', parameters: [32, 64, 32, 64] }, (b, side, before, address, after, newAddress) => {
+    const { source, target } = side.setting;
+    const [old, now] = [new ObjectRecord(b, source, before), new ObjectRecord(b, target, after)];
+    const differ = mismatch(reason, 'the pointers differ');
+    const unmatched = 'a pointer to a local has no clear counterpart';
+    const newPromise = b.andNot(hasAny(b, after, Tag.noCapture), hasAny(b, before, Tag.noCapture));
+    b.trapIf(newPromise, mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'));
+
+    b.when(b.not(b.or(isLocal(b, before), isLocal(b, after))), () => {
+      b.trapIf(b.ne(address, newAddress), differ);
+      const matters = b.all(b.ne(old.number, now.number), b.ne(old.number, NO_OBJECT), b.ne(b.zext(address, 32), 0));
+      const wild = b.or(b.eq(old.number, WILD), b.eq(now.number, WILD));
+      approximatedIf(b, side, b.andNot(b.ne(old.number, now.number), b.or(b.eq(old.number, NO_OBJECT), b.eq(address, 0))), 'provenance');
+      b.trapIf(b.andNot(matters, wild), mismatch(reason, PROVENANCE_DIFFERS));
+      b.return();
+    });
+
+    approximatedIf(b, side, isLocal(b, b.or(before, after)), 'an escaping local');
+    const dangling = b.or(old.has(freedTrait(source)), b.and(isKind(b, before, Kind.stack), b.get(sourceReturned)));
+    b.when(b.and(isLocal(b, before), dangling), () => b.return());
+    b.when(b.xor(isLocal(b, before), isLocal(b, after)), () => {
+      // Passes do put a caller's buffer in place of a temporary, and one constant in place of another.
+      const movable = b.any(old.has(Trait.constant), now.has(Trait.static), b.eq(old.number, WILD), isLocal(b, before));
+      undecidedIf(b, b.and(movable, b.ne(now.number, NO_OBJECT)), unmatched);
+      b.trap(differ);
+    });
+
+    const size = (object: ObjectRecord): Value => b.sub(object.get('high'), object.get('low'));
+    const boundElsewhere = (object: ObjectRecord, other: ObjectRecord): Value =>
+      b.and(b.ne(object.get('partner'), 0), b.ne(object.get('partner'), b.zext(other.number, 64)));
+    const moved = b.ne(b.sub(address, old.get('low')), b.sub(newAddress, now.get('low')));
+    undecidedIf(b, b.any(boundElsewhere(old, now), boundElsewhere(now, old), b.and(moved, b.ne(size(old), size(now)))), unmatched);
+    b.trapIf(moved, differ);
+    old.set('partner', b.zext(now.number, 64));
+    now.set('partner', b.zext(old.number, 64));
+  });
+}
+
+const REFINEMENTS = {
+  [Reason.value]: pointerRefinement(Reason.value),
+  [Reason.memory]: pointerRefinement(Reason.memory),
+  [Reason.moreDefined]: pointerRefinement(Reason.moreDefined),
+};
+
+/** Faults, for that reason, unless the target's pointer may stand for the source's. Neither is poison or undef. */
+export function requireSamePointer(b: Builder, setting: Setting, reason: keyof typeof REFINEMENTS, source: FlatPointer, target: FlatPointer): void {
+  b.call(REFINEMENTS[reason](setting.target), source.object, source.address, target.object, target.address);
+}

@@ -1,0 +1,114 @@
+// Memory that the caller or an unknown callee filled, and the pointers that they hand over.
+import type { Builder } from '../../core/builder.ts';
+import { constant } from '../../core/constant.ts';
+import { DOUBLE, FLOAT, HALF } from '../../core/float.ts';
+import type { Table, Value } from '../../core/program.ts';
+import { input, inputPort, INTEGER, OFFSET, rare, type Shape, UNIFORM } from '../inputs.ts';
+import { type Setting, type Side, sideRoutine } from '../setting.ts';
+import { homeOf } from './addresses.ts';
+import { FIRST_INPUT_INDEX, Kind, NO_OBJECT } from './provenance.ts';
+
+export const WORD_BITS = inputPort('memory', 64, UNIFORM);
+export const WORD_PROVENANCE = inputPort('memory provenance', 64, UNIFORM);
+/** A bit for each byte. */
+export const WORD_POISON = inputPort('memory poison', 8, rare(8));
+export const WORD_UNDEF = inputPort('memory undef', 8, rare(4));
+
+/** How the first access reads a word, so that a search can fill it with values of that sort. */
+export const Hint = { none: 0, i8: 1, i16: 2, i32: 3, i64: 4, half: 5, float: 6, double: 7, pointer32: 8, pointer64: 9 } as const;
+export type Hint = (typeof Hint)[keyof typeof Hint];
+
+const LANES: readonly [Hint, number, Shape][] = [
+  [Hint.i32, 32, INTEGER],
+  [Hint.i64, 64, INTEGER],
+  [Hint.i8, 8, INTEGER],
+  [Hint.i16, 16, INTEGER],
+  [Hint.half, 16, { kind: 'float', format: HALF }],
+  [Hint.float, 32, { kind: 'float', format: FLOAT }],
+  [Hint.double, 64, { kind: 'float', format: DOUBLE }],
+];
+
+export interface Pointer {
+  readonly object: Value;
+  /** In the pointer's own width. */
+  readonly bits: Value;
+}
+
+/**
+ * A pointer from outside. It is to `own` unless the input says otherwise, which lets it be null, or point to any input
+ * object or global. With `exclusive`, no other pointer shares its object.
+ */
+export function inputPointer(
+  b: Builder, setting: Setting, name: string, width: number, own: Value, exclusive: boolean, ...keys: Value[]
+): Pointer {
+  const draw = (suffix: string, size: number, shape: Shape): Value => input(b, setting, name + suffix, size, shape, ...keys);
+  let object = own;
+  if (!exclusive) {
+    // A search keeps to the first few objects, so that pointers meet. Its witness means the same to a proof.
+    const near = b.zext(draw(' alias', 3, rare(2)), 32);
+    const far = setting.purpose === 'search' ? constant(32, 0) : b.zext(draw(' object', 15, UNIFORM), 32);
+    const first = b.select(b.bit(near, 2), b.add(b.shl(b.and(near, 1), 2), 4 + Kind.global), b.shl(b.add(near, FIRST_INPUT_INDEX - 1), 2));
+    object = b.select(b.ne(far, 0), b.and(far, ~2), b.select(b.eq(near, 0), own, first));
+  }
+  const isNull = draw(' is null', 1, rare(8));
+  const addressWidth = Math.min(width, 64);
+  // Another object's home, so that pointers of different provenance can be equal.
+  const home = homeOf(b, b.select(draw(' strays', 1, rare(16)), constant(32, FIRST_INPUT_INDEX * 4), object), addressWidth);
+  const bits = b.add(b.select(isNull, constant(addressWidth, 0), home), draw(' offset', addressWidth, OFFSET));
+  const isPlainNull = b.and(isNull, b.not(draw(' is moved', 1, rare(8))));
+  return {
+    object: b.select(isNull, NO_OBJECT, object),
+    bits: b.zext(b.select(isPlainNull, constant(addressWidth, 0), bits), width),
+  };
+}
+
+/** One of the objects that no argument has for its own. */
+export function anonymousObject(b: Builder, key: Value): Value {
+  const spread = b.zext(b.lshr(b.mul(key, 0x9e3779b97f4a7c15n), 59), 32);
+  return b.shl(b.add(spread, 30), 2);
+}
+
+const drawWord = sideRoutine({ name: 'drawWord', parameters: [64, 32], results: [64, 64] }, (b, { setting }, key, hint) => {
+  const repeated = (parts: Value[]): Value => b.join(Array.from({ length: 64 / parts[0].width }, (_, lane) => parts[lane % parts.length]));
+  for (const [code, width, shape] of LANES) {
+    b.when(b.eq(hint, code), () => {
+      const lanes = Array.from({ length: Math.min(64 / width, 3) }, (_, lane) => input(b, setting, 'lane', width, shape, key, constant(64, lane)));
+      b.return(repeated(lanes), constant(64, 0));
+    });
+  }
+  for (const [code, width] of [[Hint.pointer64, 64], [Hint.pointer32, 32]]) {
+    b.when(b.eq(hint, code), () => {
+      const { bits, object } = inputPointer(b, setting, 'stored pointer', width, anonymousObject(b, key), false, key);
+      b.return(repeated([bits]), repeated([b.zext(object, width)]));
+    });
+  }
+  return [input(b, setting, 'lane', 64, UNIFORM, key), constant(64, 0)];
+});
+
+const DRAWN: Table = { name: 'drawn words', fields: 3 };
+
+function steeredWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[] {
+  const place = b.xor(key, b.mul(epoch, 0x9e3779b97f4a7c15n));
+  b.when(b.eq(b.read(DRAWN, place, 2), 0), () => {
+    const [bits, provenance] = b.call(drawWord(side), place, hint);
+    [bits, provenance, constant(64, 1)].forEach((value, field) => b.write(DRAWN, place, field, value));
+    side.setting.inputs.suggest(b, WORD_BITS, bits, key, epoch);
+    b.when(b.ne(provenance, 0), () => side.setting.inputs.suggest(b, WORD_PROVENANCE, provenance, key, epoch));
+  });
+  return [b.read(DRAWN, place, 0), b.read(DRAWN, place, 1)];
+}
+
+/** Leaves only numbers of input objects and globals, wherever in the word a pointer starts. */
+const SHARED_OBJECTS = 0x0000fdfd0000fdfdn;
+
+/** The four planes of a word as it was at the start (epoch 0), or after the callee of that epoch. */
+export function initialWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[] {
+  const { inputs, poisonInputs, undefInputs } = side.setting;
+  const [bits, provenance] = inputs.random
+    ? steeredWord(b, side, key, epoch, hint)
+    : [inputs.read(b, WORD_BITS, key, epoch), b.and(inputs.read(b, WORD_PROVENANCE, key, epoch), SHARED_OBJECTS)];
+  const perByte = (flags: Value): Value =>
+    b.either(b.eq(flags, 0), () => [constant(64, 0)], () => [b.join(b.split(flags, 1).map((flag) => b.zext(flag, 8)))])[0];
+  const undef = undefInputs ? b.mul(perByte(inputs.read(b, WORD_UNDEF, key, epoch)), 255) : constant(64, 0);
+  return [bits, undef, poisonInputs ? perByte(inputs.read(b, WORD_POISON, key, epoch)) : constant(64, 0), provenance];
+}

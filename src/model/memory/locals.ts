@@ -1,0 +1,128 @@
+// Stack and heap objects: their making, lifetimes and end.
+import { type Builder, globalVariable } from '../../core/builder.ts';
+import { constant } from '../../core/constant.ts';
+import type { Value, Variable } from '../../core/program.ts';
+import { undecidedIf, undefinedIf } from '../outcomes.ts';
+import { type Side, sideRoutine } from '../setting.ts';
+import { aperture } from './addresses.ts';
+import { ALIGNMENT_SHIFT, freedTrait, ObjectRecord, openObject, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
+import { isKind, isLocal, Kind, NUMBER_BITS } from './provenance.ts';
+import { Fill, stamp } from './words.ts';
+
+interface Arena {
+  readonly count: Variable;
+  readonly used: Variable;
+}
+type LocalKind = typeof Kind.stack | typeof Kind.heap;
+
+const arena = (): Arena => ({ count: globalVariable(32), used: globalVariable(64) });
+const arenas = (): Record<LocalKind, Arena> => ({ [Kind.stack]: arena(), [Kind.heap]: arena() });
+const ARENAS = { source: arenas(), target: arenas() };
+const fillings = { source: globalVariable(64), target: globalVariable(64) };
+
+function refill(b: Builder, side: Side, object: ObjectRecord, fill: number | Value): Value {
+  const epoch = b.increment(fillings[side.role]);
+  object.set(side.role, stamp(b, epoch, fill));
+  return epoch;
+}
+
+const allocator = (kind: LocalKind): ReturnType<typeof sideRoutine> => sideRoutine(
+  { name: 'allocate', parameters: [64, 64, 64, 64, 64, 64], results: [32, 64] },
+  (b, side, start, room, size, align, traits, fill) => {
+    const { count, used } = ARENAS[side.role][kind];
+    // A gap keeps the end of one object from being the start of the next.
+    const step = b.umax(align, 16);
+    const offset = b.and(b.add(b.get(used), step), b.negate(step));
+    const index = b.increment(count);
+    const tooLarge = b.any(b.ugt(size, room), b.ugt(b.add(offset, size), room), b.uge(index, 2 ** (NUMBER_BITS - 2)));
+    undecidedIf(b, tooLarge, 'there is no room for an allocation');
+    b.set(used, b.add(offset, size));
+
+    const object = new ObjectRecord(b, side, b.or(b.shl(index, 2), kind));
+    const epoch = refill(b, side, object, fill);
+    const provenance = side.setting.purpose === 'run' ? b.or(object.number, b.shl(b.zext(epoch, 32), NUMBER_BITS)) : object.number;
+    const low = b.add(start, offset);
+    object.set('low', low);
+    object.set('high', b.add(low, size));
+    const identity = b.or(b.shl(b.count('ctz', align), ALIGNMENT_SHIFT), b.shl(b.zext(provenance, 64), PROVENANCE_SHIFT));
+    object.set('traits', b.or(identity, b.or(traits, Trait.placed | Trait.anchored | Trait.sized | Trait.writable)));
+    return [provenance, low];
+  },
+);
+const ALLOCATORS = { [Kind.stack]: allocator(Kind.stack), [Kind.heap]: allocator(Kind.heap) };
+
+export interface Allocation {
+  readonly kind: LocalKind;
+  readonly space: number;
+  /** Of pointers in that space. */
+  readonly width: number;
+  /** 64 bits. */
+  readonly size: Value;
+  readonly align: number;
+  readonly traits?: number;
+  readonly zeroed?: boolean;
+}
+
+/** Returns the provenance and the flat address. Locals lie in the upper half of a narrow space, away from the inputs. */
+export function allocate(b: Builder, side: Side, { kind, space, width, size, align, traits = 0, zeroed }: Allocation): Value[] {
+  const room = 1n << BigInt(Math.min(width - 3, 42));
+  const start = aperture(space, width) + room * (kind === Kind.stack ? 6n : 4n);
+  return b.call(ALLOCATORS[kind](side), start, room, size, align, traits, zeroed ? Fill.zero : Fill.undef);
+}
+
+export function forEachLocal(b: Builder, side: Side, body: (object: ObjectRecord) => void): void {
+  for (const kind of [Kind.stack, Kind.heap]) {
+    b.forRange(0, b.get(ARENAS[side.role][kind].count), (index) => body(new ObjectRecord(b, side, b.or(b.shl(index, 2), kind))));
+  }
+}
+
+export function markStack(b: Builder, side: Side): Value[] {
+  const { count, used } = ARENAS[side.role][Kind.stack];
+  return [b.get(count), b.get(used)];
+}
+
+const release = sideRoutine({ name: 'releaseStack', parameters: [32, 64] }, (b, side, countBefore, usedBefore) => {
+  const { count, used } = ARENAS[side.role][Kind.stack];
+  b.forRange(countBefore, b.get(count), (index) => new ObjectRecord(b, side, b.or(b.shl(index, 2), Kind.stack)).add(freedTrait(side)));
+  // Only a long run needs the room back. Its generations tell an old pointer from a new one.
+  if (side.setting.purpose !== 'run') return;
+  b.set(count, countBefore);
+  b.set(used, usedBefore);
+});
+
+/** Ends the stack objects made since the mark. */
+export function releaseStack(b: Builder, side: Side, mark: readonly Value[]): void {
+  b.call(release(side), ...mark);
+}
+
+const changeLifetime = sideRoutine({ name: 'changeLifetime', parameters: [32, 1] }, (b, side, provenance, starts) => {
+  const object = new ObjectRecord(b, side, provenance);
+  b.when(isKind(b, provenance, Kind.stack), () => {
+    refill(b, side, object, Fill.undef);
+    b.when(starts, () => object.remove(Trait.dormant), () => object.add(Trait.dormant));
+  }, () => {
+    // Old releases make such an object poison; today's do not allow it.
+    if (side.loose || side.setting.purpose === 'prove') undecidedIf(b, b.ne(object.number, 1), 'a lifetime marker is not on a stack object');
+  });
+});
+
+export function setLifetime(b: Builder, side: Side, provenance: Value, starts: boolean): void {
+  b.call(changeLifetime(side), provenance, starts ? 1 : 0);
+}
+
+const free = sideRoutine({ name: 'free', parameters: [32, 64], results: [64] }, (b, side, provenance, address) => {
+  const object = new ObjectRecord(b, side, provenance);
+  openObject(b, side, object);
+  const fromCaller = b.andNot(isKind(b, provenance, Kind.input), object.has(Trait.anchored | Trait.constant));
+  const onHeap = b.andNot(isKind(b, provenance, Kind.heap), object.has(Trait.static));
+  const startsHere = b.and(spans(b, side, object, address, address), b.eq(object.get('low'), address));
+  const valid = b.all(b.or(fromCaller, onHeap), startsHere, b.not(object.has(freedTrait(side))));
+  undefinedIf(b, side, b.not(valid), 'frees what is not the start of a live heap object');
+  object.add(b.select(isLocal(b, provenance), constant(64, freedTrait(side)), freedTrait(side) | Trait.writable));
+  return [b.sub(object.get('high'), address)];
+});
+
+/** Returns the size that the object had. */
+export function freeObject(b: Builder, side: Side, provenance: Value, address: Value): Value {
+  return b.call(free(side), provenance, address)[0];
+}

@@ -1,0 +1,195 @@
+// The table of objects: where each lies, and what may be done with it.
+import { type Builder, globalVariable, routine } from '../../core/builder.ts';
+import { constant } from '../../core/constant.ts';
+import type { Operand } from '../../core/expressions.ts';
+import type { Table, Value } from '../../core/program.ts';
+import { inputPort, UNIFORM } from '../inputs.ts';
+import { impossibleIf, undecidedIf } from '../outcomes.ts';
+import { type Side, sideRoutine } from '../setting.ts';
+import { isValidExtent } from './addresses.ts';
+import { hasAny, isKind, isLocal, Kind, withoutTags } from './provenance.ts';
+
+const OBJECTS: Table = { name: 'objects', fields: 6 };
+const FIELDS = { low: 0, high: 1, traits: 2, source: 3, target: 4, partner: 5 };
+
+export const Trait = {
+  /** It has an extent. An input object gets one when it is first used. */
+  placed: 1 << 0,
+  /** Its start is known, so a search cannot move it. */
+  anchored: 1 << 1,
+  /** Its size is known too. */
+  sized: 1 << 2,
+  constant: 1 << 3,
+  /** Its contents are never compared. */
+  hidden: 1 << 4,
+  /** No unknown callee writes it, unless it is passed to one. */
+  private: 1 << 5,
+  /** No unknown callee frees it. */
+  lasting: 1 << 6,
+  /** The source has written it, or was promised that it may. */
+  writable: 1 << 7,
+  /** A stack object outside its lifetime. */
+  dormant: 1 << 8,
+  /** A local that the caller or a callee can reach. */
+  escaped: 1 << 9,
+  /** Its address has been seen as an integer. */
+  exposed: 1 << 10,
+  /** A global that only one side has, kept among that side's heap objects. */
+  static: 1 << 11,
+  freedBySource: 1 << 12,
+  freedByTarget: 1 << 13,
+} as const;
+
+/** Above the traits stand a local's alignment, as a logarithm, and its whole provenance. */
+export const ALIGNMENT_SHIFT = 16;
+export const PROVENANCE_SHIFT = 32;
+
+export function freedTrait(side: Side): number {
+  return side.role === 'source' ? Trait.freedBySource : Trait.freedByTarget;
+}
+
+/** One row of the table. The fields `source` and `target` hold each side's stamp; see words.ts. */
+export class ObjectRecord {
+  readonly number: Value;
+  readonly #b: Builder;
+  readonly #key: Value;
+
+  constructor(b: Builder, side: Side, provenance: Value) {
+    this.#b = b;
+    this.number = withoutTags(b, provenance);
+    const key = b.zext(this.number, 64);
+    this.#key = side.role === 'source' ? key : b.or(key, b.shl(b.zext(isLocal(b, provenance), 64), 32));
+  }
+
+  get(field: keyof typeof FIELDS): Value {
+    return this.#b.read(OBJECTS, this.#key, FIELDS[field]);
+  }
+
+  set(field: keyof typeof FIELDS, value: Operand): void {
+    this.#b.write(OBJECTS, this.#key, FIELDS[field], value);
+  }
+
+  has(traits: number): Value {
+    return hasAny(this.#b, this.get('traits'), traits);
+  }
+
+  add(traits: Operand): void {
+    this.set('traits', this.#b.or(this.get('traits'), traits));
+  }
+
+  remove(traits: number): void {
+    this.set('traits', this.#b.and(this.get('traits'), ~traits));
+  }
+
+  covers(first: Value, end: Value): Value {
+    const b = this.#b;
+    return b.all(b.ule(this.get('low'), first), b.ule(first, end), b.ule(end, this.get('high')));
+  }
+}
+
+export const OBJECT_LOW = inputPort('object start', 64, UNIFORM);
+export const OBJECT_SIZE = inputPort('object size', 64, UNIFORM);
+export const OBJECT_IS_CONSTANT = inputPort('object is constant', 1, UNIFORM);
+
+const PLACED: Table = { name: 'placed objects', fields: 1, capacity: 1 << 16 };
+const placedCount = globalVariable(64);
+
+/** The shared objects that have an extent. A proof needs no such list. */
+export function forEachPlaced(b: Builder, side: Side, body: (object: ObjectRecord) => void): void {
+  b.forRange(0, b.get(placedCount), (index) => body(new ObjectRecord(b, side, b.zext(b.read(PLACED, index), 32))));
+}
+
+function setExtent(b: Builder, side: Side, object: ObjectRecord, low: Value, high: Value): void {
+  object.set('low', low);
+  object.set('high', high);
+  if (side.setting.purpose !== 'prove') {
+    b.when(b.not(object.has(Trait.placed)), () => {
+      undecidedIf(b, b.eq(b.get(placedCount), PLACED.capacity!), 'there are too many objects');
+      b.write(PLACED, b.increment(placedCount), 0, b.zext(object.number, 64));
+    });
+  }
+  object.add(Trait.placed);
+}
+
+const declare = sideRoutine({ name: 'declareObject', parameters: [32, 64, 64, 64] }, (b, side, provenance, low, size, traits) => {
+  const { purpose, inputs } = side.setting;
+  const object = new ObjectRecord(b, side, provenance);
+  const open = b.and(b.not(hasAny(b, traits, Trait.sized)), purpose === 'confirm' || purpose === 'prove' ? 1 : 0);
+  const [extra] = b.either(open, () => [inputs.read(b, OBJECT_SIZE, b.zext(provenance, 64))], () => [size]);
+  const high = b.add(low, b.umax(extra, size));
+  impossibleIf(b, b.not(b.and(isValidExtent(b, low, high), b.ult(b.sub(high, low), 2 ** 42))), 'A global lies at an impossible place');
+  setExtent(b, side, object, low, high);
+  object.add(b.or(traits, Trait.anchored | Trait.lasting | Trait.writable));
+});
+
+/** A shared object at a known flat address. Without `Trait.sized`, `size` is only the least that it can be. */
+export function declareObject(b: Builder, side: Side, object: Value, low: Value, size: number, traits: number): void {
+  b.call(declare(side.setting.source), object, low, size, traits);
+}
+
+/** Where the input is fixed, an input object takes its extent from it. */
+export function openObject(b: Builder, side: Side, object: ObjectRecord): void {
+  const { purpose, inputs } = side.setting;
+  if (purpose === 'search' || purpose === 'run') return;
+  b.when(b.andNot(isKind(b, object.number, Kind.input), object.has(Trait.placed)), () => {
+    const key = b.zext(object.number, 64);
+    const low = inputs.read(b, OBJECT_LOW, key);
+    const high = b.add(low, inputs.read(b, OBJECT_SIZE, key));
+    impossibleIf(b, b.andNot(b.ne(high, 0), isValidExtent(b, low, high)), 'An object lies at an impossible place');
+    setExtent(b, side, object, b.select(b.eq(high, 0), high, low), high);
+    const isConstant = b.andNot(inputs.read(b, OBJECT_IS_CONSTANT, key), object.has(Trait.writable));
+    object.add(b.select(isConstant, constant(64, Trait.constant), 0));
+  });
+}
+
+const grow = sideRoutine({ name: 'growObject', parameters: [32, 64, 64], results: [1] }, (b, side, provenance, first, end) => {
+  const object = new ObjectRecord(b, side, provenance);
+  const placed = object.has(Trait.placed);
+  const low = b.select(placed, b.umin(object.get('low'), first), first);
+  const high = b.umax(object.get('high'), end);
+  const movable = b.andNot(isKind(b, provenance, Kind.input), object.has(Trait.anchored));
+  const extensible = b.all(placed, b.not(object.has(Trait.sized)), b.eq(low, object.get('low')), b.ult(b.sub(high, low), 2 ** 42));
+  const grows = b.all(b.or(movable, extensible), b.ule(first, end), isValidExtent(b, low, high));
+  b.when(grows, () => {
+    setExtent(b, side, object, low, high);
+    const key = b.zext(object.number, 64);
+    side.setting.inputs.suggest(b, OBJECT_LOW, low, key);
+    side.setting.inputs.suggest(b, OBJECT_SIZE, b.sub(high, low), key);
+  });
+  return [grows];
+});
+
+/**
+ * Whether the object spans the range. In a search the source makes it so where it can, which leaves the source nearly
+ * always defined and the target no room to stray.
+ */
+export function spans(b: Builder, side: Side, object: ObjectRecord, first: Value, end: Value, mayGrow?: () => Value): Value {
+  openObject(b, side, object);
+  const covered = object.covers(first, end);
+  if (side.role === 'target' || side.setting.purpose !== 'search') return covered;
+  const tryGrowing = (): readonly Value[] => b.call(grow(side), object.number, first, end);
+  return b.either(covered, () => [covered], mayGrow ? () => b.either(mayGrow(), tryGrowing, () => [covered]) : tryGrowing)[0];
+}
+
+const overlapsAnother = routine({ name: 'overlapsAnother', parameters: [64, 64, 64, 64], results: [1] }, (b, low, high, otherLow, otherHigh) => {
+  // Whole words, because two objects must not share one.
+  const word = (address: Value): Value => b.lshr(address, 3);
+  return [b.all(
+    b.ne(low, high), b.ne(otherLow, otherHigh),
+    b.ule(word(low), word(b.sub(otherHigh, 1))), b.ule(word(otherLow), word(b.sub(high, 1))),
+  )];
+});
+
+const requireDisjoint = sideRoutine({ name: 'requireDisjoint' }, (b, side) => {
+  forEachPlaced(b, side, (object) => forEachPlaced(b, side, (other) => {
+    b.when(b.ult(other.number, object.number), () => {
+      const [overlap] = b.call(overlapsAnother(), object.get('low'), object.get('high'), other.get('low'), other.get('high'));
+      impossibleIf(b, overlap, 'Two objects overlap');
+    });
+  }));
+});
+
+/** Discards a fixed input whose objects overlap. Call it when the source has finished. */
+export function requireDisjointObjects(b: Builder, side: Side): void {
+  if (side.setting.purpose === 'confirm') b.call(requireDisjoint(side));
+}

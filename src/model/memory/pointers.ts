@@ -1,0 +1,112 @@
+// What can be asked of a pointer without an access: its bounds, its address, and the object behind a wild one.
+import { type Builder, globalVariable } from '../../core/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/constant.ts';
+import type { Table, Value } from '../../core/program.ts';
+import { input, rare } from '../inputs.ts';
+import { type Side, sideRoutine } from '../setting.ts';
+import { forEachLocal } from './locals.ts';
+import { ALIGNMENT_SHIFT, forEachPlaced, freedTrait, ObjectRecord, openObject, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
+import { isLocal, NO_OBJECT, WILD, withoutTags } from './provenance.ts';
+
+const EXPOSED: Table = { name: 'exposed pointers', fields: 2, capacity: 64 };
+const exposedCount = globalVariable(64);
+
+const exposeRoutine = sideRoutine({ name: 'expose', parameters: [32, 64] }, (b, side, provenance, address) => {
+  const object = new ObjectRecord(b, side, provenance);
+  b.when(b.not(b.or(object.has(Trait.exposed), b.ule(object.number, NO_OBJECT))), () => {
+    object.add(Trait.exposed);
+    const place = b.and(b.increment(exposedCount), EXPOSED.capacity! - 1);
+    b.write(EXPOSED, place, 0, b.zext(provenance, 64));
+    b.write(EXPOSED, place, 1, address);
+  });
+});
+
+/** Records that the source has turned this pointer into an integer. */
+export function expose(b: Builder, side: Side, provenance: Value, address: Value): void {
+  if (side.role === 'source' && side.loose) b.call(exposeRoutine(side), provenance, address);
+}
+
+const findObject = sideRoutine({ name: 'findObject', parameters: [64], results: [32] }, (b, side, address) => {
+  if (side.loose) {
+    // LLVM folds a round trip through an integer to the pointer itself, so the source gets no more than that pointer.
+    const nearest = b.variable(32, WILD);
+    const distance = b.variable(64, -1);
+    b.forRange(0, b.umin(b.get(exposedCount), EXPOSED.capacity!), (place) => {
+      const exposed = b.read(EXPOSED, place, 1);
+      const gap = b.umin(b.sub(address, exposed), b.sub(exposed, address));
+      b.when(b.ule(gap, b.get(distance)), () => {
+        b.set(distance, gap);
+        b.set(nearest, b.zext(b.read(EXPOSED, place, 0), 32));
+      });
+    });
+    return [b.get(nearest)];
+  }
+  const holds = (object: ObjectRecord): Value => b.andNot(object.covers(address, b.add(address, 1)), object.has(freedTrait(side)));
+  forEachPlaced(b, side, (object) => b.when(holds(object), () => b.return(object.number)));
+  forEachLocal(b, side, (object) => b.when(holds(object), () => b.return(b.extract(object.get('traits'), PROVENANCE_SHIFT, 32))));
+  return [WILD];
+});
+
+/** The provenance with which a pointer accesses memory. What no object holds belongs to `WILD` itself. */
+export function resolve(b: Builder, side: Side, provenance: Value, address: Value): Value {
+  if (side.setting.purpose === 'prove') return provenance;
+  return b.either(b.eq(provenance, WILD), () => b.call(findObject(side), address), () => [provenance])[0];
+}
+
+const inBounds = sideRoutine({ name: 'staysInBounds', parameters: [32, 64, 64], results: [1] }, (b, side, provenance, from, to) => {
+  if (!side.loose && side.setting.purpose !== 'prove') b.when(b.eq(provenance, WILD), () => b.return(b.ne(from, 0)));
+  const object = new ObjectRecord(b, side, side.loose ? resolve(b, side, provenance, from) : provenance);
+  // Now and then the source's arithmetic leaves its object, to show whether the target minds more than the source does.
+  const mayGrow = (): Value => b.not(input(b, side.setting, 'tight objects', 1, rare(8), constant(64, 0)));
+  return [spans(b, side, object, b.umin(from, to), b.umax(from, to), mayGrow)];
+});
+
+/** Whether two flat addresses both lie in the pointer's object or at its end. */
+export function staysInBounds(b: Builder, side: Side, provenance: Value, from: Value, to: Value): Value {
+  return b.call(inBounds(side), provenance, from, to)[0];
+}
+
+const freeBits = sideRoutine({ name: 'unspecifiedAddressBits', parameters: [32], results: [64] }, (b, side, provenance) => {
+  const alignment = b.and(b.lshr(new ObjectRecord(b, side, provenance).get('traits'), ALIGNMENT_SHIFT), 63);
+  return [b.shl(constant(64, -1), alignment)];
+});
+
+/** The bits of a pointer's address that depend on where a local was put. */
+export function unspecifiedAddressBits(b: Builder, side: Side, provenance: Value): Value {
+  return b.either(isLocal(b, provenance), () => b.call(freeBits(side), provenance), () => [constant(64, 0)])[0];
+}
+
+const comparable = sideRoutine(
+  { name: 'comparesAlike', parameters: [32, 64, 32, 64, 1, 1], results: [1] },
+  (b, side, left, leftAddress, right, rightAddress, equality, signed) => {
+    const [first, second] = [new ObjectRecord(b, side, left), new ObjectRecord(b, side, right)];
+    const within = (object: ObjectRecord, address: Value, size: number): Value => {
+      openObject(b, side, object);
+      return object.covers(address, b.add(address, size));
+    };
+    const inside = b.and(within(first, leftAddress, 0), within(second, rightAddress, 0));
+    b.when(b.eq(first.number, second.number), () => b.return(b.or(equality, b.andNot(inside, signed))));
+    const isNull = (object: ObjectRecord, address: Value): Value => b.and(b.ule(object.number, NO_OBJECT), b.eq(b.zext(address, 32), 0));
+    const againstNull = b.or(
+      b.and(isNull(first, leftAddress), within(second, rightAddress, 0)),
+      b.and(isNull(second, rightAddress), within(first, leftAddress, 0)),
+    );
+    const occupied = (object: ObjectRecord, address: Value): Value =>
+      b.andNot(within(object, address, 1), object.has(freedTrait(side) | Trait.dormant | Trait.static));
+    return [b.or(b.andNot(againstNull, signed), b.all(equality, occupied(first, leftAddress), occupied(second, rightAddress)))];
+  },
+);
+
+export interface FlatPointer {
+  readonly object: Value;
+  readonly address: Value;
+}
+
+/** Whether a comparison of two pointers comes out the same wherever the locals are put. */
+export function comparesAlike(b: Builder, side: Side, left: FlatPointer, right: FlatPointer, order: 'equal' | 'unsigned' | 'signed'): Value {
+  const local = b.or(isLocal(b, left.object), isLocal(b, right.object));
+  const [equality, signed] = [order === 'equal' ? TRUE : FALSE, order === 'signed' ? TRUE : FALSE];
+  const ask = (): Value[] =>
+    b.call(comparable(side), withoutTags(b, left.object), left.address, withoutTags(b, right.object), right.address, equality, signed);
+  return b.either(local, ask, () => [TRUE])[0];
+}

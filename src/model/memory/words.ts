@@ -1,0 +1,138 @@
+// The contents of memory, eight bytes to a record, made up when first touched.
+//
+// An object has a stamp that says what it was last filled with. A word whose own stamp differs is stale and is filled
+// again, so that a callee's writes, a new lifetime and `calloc` all take constant time.
+import { type Builder, globalVariable } from '../../core/builder.ts';
+import { constant } from '../../core/constant.ts';
+import type { Table, Value } from '../../core/program.ts';
+import { undecidedIf } from '../outcomes.ts';
+import { type Side, sideRoutine } from '../setting.ts';
+import { initialWord } from './initial.ts';
+import { type ObjectRecord, Trait } from './objects.ts';
+import { isKind, isLocal, Kind } from './provenance.ts';
+
+/** Bytes in four planes of equal width, the first byte lowest. */
+export interface Bytes {
+  readonly bits: Value;
+  readonly undef: Value;
+  /** `Mark` bits for each byte. */
+  readonly marks: Value;
+  /** Under a pointer, its provenance; zero elsewhere. */
+  readonly provenance: Value;
+}
+
+export const Mark = { poison: 1, localAddress: 2 } as const;
+
+export const planesOf = (bytes: Bytes): Value[] => [bytes.bits, bytes.undef, bytes.marks, bytes.provenance];
+export const fromPlanes = ([bits, undef, marks, provenance]: readonly Value[]): Bytes => ({ bits, undef, marks, provenance });
+
+/** `mark` in each byte of `width` bits. */
+export function everyByte(mark: number, width = 64): bigint {
+  return (((1n << BigInt(width)) - 1n) / 255n) * BigInt(mark);
+}
+
+/** All bits of the bytes that have the mark. */
+export function markedBits(b: Builder, marks: Value, mark: number): Value {
+  return b.mul(b.lshr(b.and(marks, everyByte(mark, marks.width)), Math.log2(mark)), 255);
+}
+
+export const Fill = { input: 0, undef: 1, zero: 2 } as const;
+
+export function stamp(b: Builder, epoch: Value, fill: number | Value): Value {
+  return b.or(b.shl(epoch, 2), fill);
+}
+
+/** Of every input object that unknown callees can reach. */
+export const worldStamp = { source: globalVariable(64), target: globalVariable(64) };
+
+export function stampOf(b: Builder, side: Side, object: ObjectRecord): Value {
+  const own = object.get(side.role);
+  if (side.setting.purpose === 'run') return own;
+  const apart = b.or(isLocal(b, object.number), object.has(Trait.private | Trait.constant));
+  const world = b.get(worldStamp[side.role]);
+  return b.select(b.andNot(b.ugt(world, own), apart), world, own);
+}
+
+const OFFSET_BITS = 40;
+
+function numberedKey(b: Builder, number: Value, offset: Value): Value {
+  return b.join([b.zext(offset, OFFSET_BITS), b.zext(number, 63 - OFFSET_BITS), constant(1, 1)]);
+}
+
+/** Input objects are keyed by address, so that they may overlap in a proof; the others by number and offset. */
+export function wordKey(b: Builder, object: ObjectRecord, address: Value): Value {
+  const word = b.lshr(address, 3);
+  return b.select(isKind(b, object.number, Kind.input), word, numberedKey(b, object.number, b.sub(word, b.lshr(object.get('low'), 3))));
+}
+
+/** The same word of another local. */
+export function keyIn(b: Builder, number: Value, key: Value): Value {
+  return b.select(isLocal(b, number), numberedKey(b, number, key), key);
+}
+
+export function wordOffset(key: bigint): bigint {
+  return 8n * BigInt.asUintN(key >> 63n ? OFFSET_BITS : 63, key);
+}
+
+const WORDS = {
+  source: { name: 'source words', fields: 6 } as Table,
+  target: { name: 'target words', fields: 6 } as Table,
+};
+const STAMP = 4;
+/** One more than the word's place in the list of written words, or zero. */
+const LISTED = 5;
+
+const fill = sideRoutine({ name: 'fill', parameters: [64, 64, 32], results: [64, 64, 64, 64] }, (b, side, key, filling, hint) => {
+  const kind = b.and(filling, 3);
+  const zero = constant(64, 0);
+  const plain = (): Value[] => [zero, b.sext(b.eq(kind, Fill.undef), 64), zero, zero];
+  if (side.setting.purpose === 'run') return plain();
+  return b.either(b.eq(kind, Fill.input), () => initialWord(b, side, key, b.lshr(filling, 2), hint), plain);
+});
+
+/** What a word holds if it was not written since its object got that stamp. `key` is the source's key for it. */
+export function pristineWord(b: Builder, side: Side, key: Value, filling: Value, hint: Value): Bytes {
+  return fromPlanes(b.call(fill(side.setting.source), key, filling, hint));
+}
+
+export function readWord(b: Builder, side: Side, object: ObjectRecord, key: Value, hint: Value): Bytes {
+  const table = WORDS[side.role];
+  const filling = stampOf(b, side, object);
+  b.when(b.ne(b.read(table, key, STAMP), b.add(filling, 1)), () => {
+    const sourceKey = side.role === 'source' ? key : keyIn(b, b.zext(object.get('partner'), 32), key);
+    planesOf(pristineWord(b, side, sourceKey, filling, hint)).forEach((plane, field) => b.write(table, key, field, plane));
+    b.write(table, key, STAMP, b.add(filling, 1));
+  });
+  return fromPlanes([0, 1, 2, 3].map((field) => b.read(table, key, field)));
+}
+
+const WRITTEN = {
+  source: { name: 'written by the source', fields: 2, capacity: 1 << 16 } as Table,
+  target: { name: 'written by the target', fields: 2, capacity: 1 << 16 } as Table,
+};
+export const writtenCount = { source: globalVariable(64), target: globalVariable(64) };
+
+/** The word must have been read first. */
+export function writeWord(b: Builder, side: Side, object: ObjectRecord, key: Value, bytes: Bytes): void {
+  const table = WORDS[side.role];
+  planesOf(bytes).forEach((plane, field) => b.write(table, key, field, plane));
+  if (side.setting.purpose === 'run') return;
+  b.when(b.andNot(b.eq(b.read(table, key, LISTED), 0), object.has(Trait.hidden)), () => {
+    const list = WRITTEN[side.role];
+    const place = b.increment(writtenCount[side.role]);
+    undecidedIf(b, b.eq(place, list.capacity!), 'too much memory was written');
+    b.write(list, place, 0, key);
+    b.write(list, place, 1, b.zext(object.number, 64));
+    b.write(table, key, LISTED, b.add(place, 1));
+  });
+}
+
+export function forEachWritten(b: Builder, side: Side, body: (key: Value, number: Value) => void): void {
+  const list = WRITTEN[side.role];
+  b.forRange(0, b.get(writtenCount[side.role]), (place) => body(b.read(list, place, 0), b.zext(b.read(list, place, 1), 32)));
+}
+
+/** Whether the word is among the first `count` that the side wrote. */
+export function wasWritten(b: Builder, side: Side, key: Value, count: Value): Value {
+  return b.ult(b.sub(b.read(WORDS[side.role], key, LISTED), 1), count);
+}
