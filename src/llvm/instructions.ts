@@ -41,6 +41,23 @@ export function isTerminator({ opcode, labels }: Instruction): boolean {
   }
 }
 
+/** The operands, and for a call also the callee and the operands of its bundles. */
+export function allOperands({ operands, call }: Instruction): readonly Operand[] {
+  return call ? [...operands, call.callee, ...call.bundles.flatMap((bundle) => bundle.operands)] : operands;
+}
+
+/** Whether the instruction matters even if its result is not used. Undefined behaviour does not count. */
+export function hasEffects(instruction: Instruction): boolean {
+  switch (instruction.opcode) {
+    case 'call': case 'invoke': case 'cmpxchg': case 'atomicrmw': case 'va_arg': case 'landingpad': case 'other':
+      return true;
+    case 'load':
+      return (instruction.flags & Flag.volatile) !== 0 || instruction.ordering !== undefined;
+    default:
+      return instruction.name === undefined;
+  }
+}
+
 /** The value of an integer constant, or of a vector that has it in every lane. */
 export function constantBits(operand: Operand): bigint | undefined {
   switch (operand.kind) {

@@ -1,6 +1,6 @@
 // Makes modules and functions.
-import { NONE, type LlvmFunction, type LlvmModule } from './ir.ts';
-import type { FunctionType, Type } from './types.ts';
+import { NONE, type GlobalValue, type LlvmFunction, type LlvmModule } from './ir.ts';
+import { functionType, type FunctionType, type Type } from './types.ts';
 
 export function emptyModule(file: string, target: { readonly dataLayout?: string; readonly triple?: string } = {}): LlvmModule {
   const { dataLayout, triple } = target;
@@ -18,6 +18,14 @@ export function declaration(name: string, type: FunctionType): LlvmFunction {
     convention: undefined, attributes: { function: NONE, result: NONE, parameters: parameters.map(() => NONE) },
     collector: undefined, constants: undefined, blocks: [],
   };
+}
+
+export function signatureOf({ result, parameters, variadic }: LlvmFunction): FunctionType {
+  return functionType(result, parameters.map(({ type }) => type), variadic);
+}
+
+export function findGlobal(module: Pick<LlvmModule, 'functions' | 'globals' | 'aliases'>, name: string): GlobalValue | undefined {
+  return module.functions.get(name) ?? module.globals.get(name) ?? module.aliases.get(name);
 }
 
 /** A copy of the module in which these functions replace those of the same name, or are added. */

@@ -27,7 +27,9 @@ export function onlyCodeBlock(text: string): string | undefined {
   if (!text.includes('```') && !text.includes('~~~')) return undefined;
   const lines = text.split('\n');
   const fences = lines.flatMap((line, index) => (FENCE.test(line) ? [index] : []));
-  const blocks = fences.flatMap((open, index) => (index % 2 === 0 ? [{ open, body: lines.slice(open + 1, fences[index + 1]) }] : []));
+  const blocks = fences
+    .map((open, index) => ({ open, body: lines.slice(open + 1, fences[index + 1]) }))
+    .filter((_, index) => index % 2 === 0);
   const withFunctions = blocks.filter(({ body }) => body.some((line) => /^\s*define\s/.test(line)));
   if (withFunctions.length !== 1 || fences.length % 2 === 1) return undefined;
   return '\n'.repeat(withFunctions[0].open + 1) + withFunctions[0].body.join('\n');

@@ -156,9 +156,8 @@ function spellFunction(fn: LlvmFunction, spelling: ModuleSpelling): string {
   const { attributes, blocks } = fn;
   const defined = blocks.length > 0;
   spelling.locals = numberUnnamed(fn);
-  const parameters = fn.parameters.map(
-    ({ name, type }, index) => type.text + printAttributes(attributes.parameters[index]) + optional(defined && spelling.local(name)),
-  );
+  const parameters = fn.parameters.map(({ name, type }, index) =>
+    type.text + printAttributes(attributes.parameters[index]) + optional(defined && spelling.local(name)));
   if (fn.variadic) parameters.push('...');
   const attachments = printAttachments(fn.metadata, ' ', spelling);
   let text =

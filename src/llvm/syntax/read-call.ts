@@ -82,7 +82,7 @@ function readLandingPad(r: Reader): Draft<Instruction> {
   return instruction;
 }
 
-/** The first operand of a funclet instruction is its pad. `catchswitch` has the indices `[1]` if its last label is for unwinding. */
+/** The first operand of a funclet instruction is its pad, and it has `indices` if its last label is for unwinding. */
 export function readExceptionInstruction(r: Reader): Draft<Instruction> {
   const { start } = r;
   const keyword = r.takeWord();

@@ -3,6 +3,7 @@ import { isTerminator, type Draft } from '../instructions.ts';
 import type {
   Attribute, BasicBlock, GlobalValue, GlobalVariable, Instruction, LlvmFunction, Metadata, Operand, Parameter,
 } from '../ir.ts';
+import { findGlobal } from '../module.ts';
 import { pointerType, scalarOf, VOID } from '../types.ts';
 import { printName } from './names.ts';
 import { readAlignment, readAttributes, readConvention, readFunctionAttributes } from './read-attributes.ts';
@@ -18,7 +19,7 @@ const SANITIZER_MARKS = ['no_sanitize_address', 'no_sanitize_hwaddress', 'saniti
 function readDefinedName(r: Reader): string {
   const { start } = r;
   const name = r.takeName('global');
-  if (r.functions.has(name) || r.globals.has(name) || r.aliases.has(name)) r.fail(`@${printName(name)} is defined twice`, start);
+  if (findGlobal(r, name)) r.fail(`@${printName(name)} is defined twice`, start);
   return name;
 }
 
@@ -139,10 +140,12 @@ export function readFunction(r: Reader): void {
 
   const unnamedAddress = readUnnamedAddress(r);
   const space = readAddressSpace(r, r.layout.programSpace);
-  const attributes = { function: readFunctionAttributes(r, true), result: resultAttributes, parameters: parameterAttributes.slice() };
+  const own = readFunctionAttributes(r, true);
+  const attributes = { function: own, result: resultAttributes, parameters: parameterAttributes.slice() };
   const fn: Draft<LlvmFunction> = {
     name, linkage, space, unnamedAddress, align: undefined, qualifiers, placement: undefined, comdat: undefined, metadata, line,
-    result, parameters: parameters.slice(), variadic, convention, attributes, collector: undefined, constants: undefined, blocks: [],
+    result, parameters: parameters.slice(), variadic, convention, attributes, collector: undefined, constants: undefined,
+    blocks: [],
   };
   if (!r.at('{')) readFunctionProperties(r, fn, defined);
   if (defined) fn.blocks = readBody(r);

@@ -1,10 +1,11 @@
 // Settles the references that a module may make before the definitions, once all of it has been read.
 import { NONE, type Attribute, type Metadata } from '../ir.ts';
-import { declaration, mangle } from '../module.ts';
+import { declaration, findGlobal, mangle } from '../module.ts';
 import { sameType, type FunctionType, type Type } from '../types.ts';
 import { MAX_NESTING } from './limits.ts';
 import { printName } from './names.ts';
 import type { Reader } from './reader.ts';
+import { upgradeIntrinsics } from './upgrade.ts';
 
 const FILTERED = 'If this is from Compiler Explorer, turn off its filters and copy it again';
 /** Attachments whose node is always empty, and those whose node decides what the instruction does. */
@@ -16,8 +17,9 @@ export function resolveReferences(r: Reader): void {
   checkStructNesting(r);
   expandAttributeGroups(r);
   declareIntrinsics(r);
+  upgradeIntrinsics(r.functions);
   for (const [name, at] of r.globalUses) {
-    if (r.functions.has(name) || r.globals.has(name) || r.aliases.has(name) || name.startsWith('llvm.dbg.')) continue;
+    if (findGlobal(r, name) || name.startsWith('llvm.dbg.')) continue;
     r.fail(`@${printName(name)} is not declared. ${FILTERED}`, at);
   }
   resolveMetadata(r);
@@ -62,7 +64,7 @@ function declareIntrinsics(r: Reader): void {
       name = [name, ...[type.result, ...type.parameters].map(mangle)].join('.');
       call.callee = { ...callee, name };
     }
-    if (r.functions.has(name) || r.globals.has(name) || r.aliases.has(name)) continue;
+    if (findGlobal(r, name)) continue;
     implied.set(name, type);
     r.functions.set(name, declaration(name, type));
   }

@@ -17,7 +17,8 @@ export interface Name {
   local: Operand | undefined;
 }
 
-const NAME_BYTES = new Uint8Array(256).fill(1, 48, 58).fill(1, 65, 91).fill(1, 97, 123).fill(1, 45, 47).fill(1, 36, 37).fill(1, 95, 96);
+const NAME_BYTES = new Uint8Array(256);
+for (const range of ['09', 'AZ', 'az', '-.', '$$', '__']) NAME_BYTES.fill(1, range.charCodeAt(0), range.charCodeAt(1) + 1);
 const PUNCTUATION = new Array<Punctuation | undefined>(256).fill(undefined);
 for (const mark of ['=', ',', '*', '(', ')', '[', ']', '{', '}', '<', '>', '!', ':', '^'] as const) PUNCTUATION[mark.charCodeAt(0)] = mark;
 
@@ -152,7 +153,8 @@ export class Scanner {
     if (kind === 'word') {
       if (byte !== 58) {
         let word = recentWords[slot];
-        if (recentWordHashes[slot] !== hash || word.text.length !== length || (length > EXACT_LENGTH && !this.has(word.text, start))) {
+        const likely = recentWordHashes[slot] === hash && word.text.length === length;
+        if (!likely || (length > EXACT_LENGTH && !this.has(word.text, start))) {
           word = recentWords[slot] = wordFor(this.source.slice(start, at));
           recentWordHashes[slot] = hash;
         }
