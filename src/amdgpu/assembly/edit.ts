@@ -1,4 +1,5 @@
 // Makes machine instructions, and changed copies of machine functions.
+import { extractGlobals } from '../../llvm/edit/extract.ts';
 import {
   instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, RegisterFlag,
   type RegisterOperand, registersOf,
@@ -51,14 +52,6 @@ export function mapRegisters(old: MirInstruction, replace: (operand: RegisterOpe
   return old.bundled ? { ...old, ...parts, bundled: old.bundled.map((member) => mapRegisters(member, replace)) } : { ...old, ...parts };
 }
 
-/** Readers of `name` read `replacement`, which names a whole register of the same width. */
-export function replaceUses(fn: MirFunction, name: string, replacement: string): MirFunction {
-  return mapInstructions(fn, (old) => mapRegisters(old, (operand) => {
-    if (isDef(operand) || (operand.name !== name && operand.name !== replacement)) return operand;
-    return { ...operand, name: replacement, flags: operand.flags & ~RegisterFlag.killed };
-  }));
-}
-
 /** The instruction that writes each virtual register, for those written once and as a whole. */
 export function uniqueDefinitions(fn: MirFunction): Map<string, MirInstruction> {
   const definitions = new Map<string, MirInstruction>();
@@ -109,4 +102,11 @@ export function withoutDeadCode(fn: MirFunction): MirFunction {
 }
 
 export const onlyFunction = ({ functions }: MirModule): MirFunction => functions.values().next().value!;
-export const withFunction = (module: MirModule, fn: MirFunction): MirModule => ({ ...module, functions: new Map([[fn.name, fn]]) });
+
+/** The text of the embedded IR goes, since it may define other functions. The IR itself stays, as far as the function needs it. */
+export function withFunction(module: MirModule, fn: MirFunction): MirModule {
+  const isWhole = module.ir?.functions.has(fn.name) && (module.irText !== undefined || module.functions.size > 1);
+  const globals = isWhole ? instructionsOf(fn).flatMap(({ operands }) => operands.flatMap((operand) => (operand.kind === 'global' ? operand.name : []))) : [];
+  const ir = isWhole ? extractGlobals(module.ir!, [fn.name, ...globals]) : module.ir;
+  return { ...module, ir, irText: undefined, functions: new Map([[fn.name, fn]]) };
+}

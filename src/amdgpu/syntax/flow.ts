@@ -1,4 +1,5 @@
 // The control-flow graph of a machine function, as llc's parser sees it.
+import type { ControlFlow } from '../../llvm/analysis/flow.ts';
 import type { MirBlock, MirFunction, MirInstruction } from '../mir.ts';
 
 const BARRIER = /^(S_BRANCH|S_ENDPGM|S_SETPC_B64|S_SET_PC_I64|SI_RETURN|SI_TCRETURN|SI_CS_CHAIN_TC|G_BR$)/;
@@ -27,4 +28,13 @@ function branchTargets(block: MirBlock): number[] {
   return block.instructions
     .filter((instruction) => !isPhi(instruction))
     .flatMap(({ operands }) => operands.filter((operand) => operand.kind === 'block').map(({ number }) => number));
+}
+
+/** Blocks are known by their positions in the layout. Every successor must be defined. */
+export function flowOf(fn: MirFunction): ControlFlow {
+  const blockNumbers = new Map(fn.blocks.map(({ number }, index) => [String(number), index]));
+  const successors = fn.blocks.map((_, index) => successorsOf(fn, index).map((number) => blockNumbers.get(String(number))!));
+  const predecessors = fn.blocks.map((): number[] => []);
+  successors.forEach((targets, from) => targets.forEach((to) => predecessors[to].push(from)));
+  return { blockNumbers, successors, predecessors };
 }

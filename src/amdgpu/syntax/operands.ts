@@ -1,4 +1,5 @@
 // Reads one operand of a machine instruction.
+import { unescapeText } from '../../llvm/syntax/names.ts';
 import { type MemoryOperand, type MirOperand, RegisterFlag, type RegisterOperand } from '../mir.ts';
 
 /** The text is no operand. The caller knows where it stands. */
@@ -29,15 +30,6 @@ const REGISTER = /^(%[\w$-]+|\$\w+|_)(?:\.(\w+))?(?:\s*:\s*(\w+))?(?:\s*\(tied-d
 const GLOBAL = /^(?:target-flags\(([^()]*)\)\s*)?@(?:([\w.$-]+)|"([^"]*)")(?:\s*([+-])\s*(\d{1,19}))?$/;
 /** Operands that mean nothing to the simulator: symbols, metadata, typed constants, register masks and the like. */
 const OPAQUE = /^(?:[&!<]|%(?:ir|ir-block|const|jump-table)\.|[a-zA-Z][\w-]*\(|(?:[isp]\d+|half|bfloat|float|double) \S|(?:csr|amdgpu)_\w+$)/;
-
-export function unescapeName(quoted: string): string {
-  if (!quoted.includes('\\')) return quoted;
-  const bytes = quoted.split(/(\\[\da-fA-F]{2}|\\\\)/).map((part, index) => {
-    if (index % 2 === 0) return Buffer.from(part);
-    return part === '\\\\' ? Buffer.from('\\') : Buffer.from(part.slice(1), 'hex');
-  });
-  return Buffer.concat(bytes).toString();
-}
 
 function readRegister(text: string, flags: number): Spelling | undefined {
   const match = REGISTER.exec(text);
@@ -70,7 +62,7 @@ function readOther(text: string): MirOperand | undefined {
   if (global) {
     const [, targetFlags, plain, quoted, sign, distance = '0'] = global;
     const offset = sign === '-' ? -BigInt(distance) : BigInt(distance);
-    return { kind: 'global', name: plain ?? unescapeName(quoted), offset, ...(targetFlags !== undefined && { targetFlags }) };
+    return { kind: 'global', name: plain ?? unescapeText(quoted), offset, ...(targetFlags !== undefined && { targetFlags }) };
   }
   return OPAQUE.test(text) ? { kind: 'other', text } : undefined;
 }

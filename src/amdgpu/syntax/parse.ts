@@ -40,7 +40,7 @@ export function readDocuments(source: Source): MirDocuments {
 }
 
 /** Without its indentation, which `printMir` puts back. */
-export function embeddedText({ lines }: Source, { start, end }: Span): string {
+function embeddedText({ lines }: Source, { start, end }: Span): string {
   return lines.slice(start, end).map((line) => (line[0] === '#' ? '' : line.replace(/^ {1,2}/, ''))).join('\n').trimEnd();
 }
 

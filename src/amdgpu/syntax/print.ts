@@ -1,5 +1,5 @@
 // Writes MIR that llc can read.
-import { printModule } from '../../llvm/syntax/print.ts';
+import { printModule, printName } from '../../llvm/syntax/print.ts';
 import {
   instructionsOf, isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirModule, type MirOperand,
   RegisterFlag, type RegisterOperand, registersOf, type StackObject, type VirtualRegister, type YamlMap,
@@ -9,7 +9,7 @@ import { optionsOfTarget } from './target.ts';
 import { writeMap, writeYaml } from './yaml.ts';
 
 export interface PrintOptions {
-  /** Leave out what refers to the IR: the names of blocks and stack objects, the values in memory operands, debug locations. */
+  /** Leave out what refers to the IR: the names of blocks and stack objects, the values in memory operands, debug information. */
   readonly detached?: boolean;
 }
 
@@ -39,11 +39,6 @@ function printRegister(operand: RegisterOperand, flags: number, register?: Virtu
     + (tiedDef === undefined ? '' : `(tied-def ${tiedDef})`) + (shown?.type ? `(${shown.type})` : '');
 }
 
-function printGlobalName(name: string): string {
-  if (/^[\w.$-]+$/.test(name)) return name;
-  return `"${name.replace(/[^ -~]|["\\]/gu, (character) => Buffer.from(character).toString('hex').toUpperCase().replace(/../g, '\\$&'))}"`;
-}
-
 export function printMirOperand(operand: MirOperand, registers?: Context['registers']): string {
   switch (operand.kind) {
     case 'register': return printRegister(operand, operand.flags, registers?.get(operand.name));
@@ -55,7 +50,7 @@ export function printMirOperand(operand: MirOperand, registers?: Context['regist
     case 'global': {
       const { name, offset, targetFlags } = operand;
       const distance = offset === 0n ? '' : offset < 0n ? ` - ${-offset}` : ` + ${offset}`;
-      return `${targetFlags ? `target-flags(${targetFlags}) ` : ''}@${printGlobalName(name)}${distance}`;
+      return `${targetFlags ? `target-flags(${targetFlags}) ` : ''}@${printName(name)}${distance}`;
     }
   }
 }
@@ -87,6 +82,7 @@ function printBlock({ number, suffix, successors, liveIns, instructions }: MirBl
     text += `    liveins: ${liveIns.map(({ name, laneMask }) => (laneMask === undefined ? name : `${name}:0x${laneMask.toString(16)}`)).join(', ')}\n`;
   }
   for (const instruction of instructions) {
+    if (context.detached && instruction.opcode.startsWith('DBG_')) continue;
     const inner = instruction.bundled?.map((member) => `      ${printInstruction(member, context)}\n`).join('');
     text += `    ${printInstruction(instruction, context)}${inner === undefined ? '' : ` {\n${inner}    }`}\n`;
   }

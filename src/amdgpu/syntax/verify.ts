@@ -1,9 +1,10 @@
 // The rules of llc's parser and verifier that need no table of opcodes.
 import { InputError } from '../../core/errors.ts';
+import { reversePostorder } from '../../core/order.ts';
 import {
   instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, RegisterFlag, registersOf,
 } from '../mir.ts';
-import { isPhi, successorsOf } from './flow.ts';
+import { flowOf, isPhi } from './flow.ts';
 
 type Fail = (problem: string, place: { readonly line?: number; readonly column?: number }) => never;
 
@@ -40,19 +41,17 @@ function verifyRegisters(fn: MirFunction, instructions: readonly MirInstruction[
 }
 
 function verifyPhis(fn: MirFunction, fail: Fail): void {
-  const predecessors = new Map(fn.blocks.map(({ number }) => [number, [] as number[]]));
-  fn.blocks.forEach(({ number }, index) => successorsOf(fn, index).forEach((successor) => predecessors.get(successor)!.push(number)));
+  const { successors, predecessors } = flowOf(fn);
   // llc does not ask a PHI to cover a predecessor that is never reached.
-  const reached = new Set([fn.blocks[0].number]);
-  const places = new Map(fn.blocks.map(({ number }, index) => [number, index]));
-  for (const number of reached) for (const successor of successorsOf(fn, places.get(number)!)) reached.add(successor);
-  for (const block of fn.blocks) {
+  const reached = new Set(reversePostorder(0, (position) => successors[position]));
+  for (const [position, block] of fn.blocks.entries()) {
+    const needed = predecessors[position].filter((from) => reached.has(from)).map((from) => fn.blocks[from].number);
     for (const phi of block.instructions.filter(isPhi)) {
       const { defs, operands } = phi;
       const isPaired = operands.length % 2 === 0 && operands.every(({ kind }, index) => kind === (index % 2 ? 'block' : 'register'));
       if (defs.length !== 1 || !isPaired) fail('a PHI has one result, and pairs of a register and a block', phi);
       const incoming = new Set(operands.map((operand) => (operand.kind === 'block' ? operand.number : -1)));
-      const missing = predecessors.get(block.number)!.find((number) => reached.has(number) && !incoming.has(number));
+      const missing = needed.find((number) => !incoming.has(number));
       if (missing !== undefined) fail(`this PHI has no value for its predecessor %bb.${missing}`, phi);
     }
   }

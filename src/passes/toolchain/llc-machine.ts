@@ -1,0 +1,90 @@
+// `llc` on MIR: the passes of `-run-pass`, or the pipeline from `-start-before` on.
+import { onlyFunction } from '../../amdgpu/assembly/edit.ts';
+import { isSameCode } from '../../amdgpu/assembly/same.ts';
+import { instructionsOf, isVirtual, type MirFunction, type MirModule, registersOf } from '../../amdgpu/mir.ts';
+import { printMir } from '../../amdgpu/syntax/print.ts';
+import { optionsOfTarget } from '../../amdgpu/syntax/target.ts';
+import type { LlvmFunction } from '../../llvm/ir.ts';
+import type { Pass, PassOutcome, Stage } from '../pass.ts';
+import { type Llc, runGrouped } from './llc-run.ts';
+import type { ToolFailure } from './tool.ts';
+
+/** A release build of llc does not check this, and what such a pass then does is no fault of it. */
+const NEEDS_PHYSICAL_REGISTERS = new Set([
+  'machine-cp', 'machine-latecleanup', 'postra-machine-sink', 'post-RA-sched', 'postmisched', 'postrapseudos', 'shrink-wrap',
+  'gcn-create-vopd',
+]);
+
+const hasVirtualRegisters = (fn: MirFunction): boolean => instructionsOf(fn).flatMap(registersOf).some(({ name }) => isVirtual(name));
+const batchName = (position: number): string => `batch.${position}`;
+
+/** One module with the only function of each, under new names. They all have the same IR, or none. */
+function merged(modules: readonly MirModule[]): MirModule {
+  const [{ ir }] = modules;
+  const originals = modules.map(onlyFunction);
+  const functions = new Map(originals.map((fn, position) => [batchName(position), { ...fn, name: batchName(position) }]));
+  if (!ir) return { ...modules[0], functions };
+  const definitions = new Map<string, LlvmFunction>(ir.functions);
+  originals.forEach(({ name }, position) => {
+    const definition = ir.functions.get(name);
+    definitions.delete(name);
+    if (definition) definitions.set(batchName(position), { ...definition, name: batchName(position) });
+  });
+  return { ...modules[0], ir: { ...ir, functions: definitions }, functions };
+}
+
+/** llc runs the same verifier on what it reads as on what a pass writes, but only the second has a banner. */
+function blamed(failure: ToolFailure): ToolFailure {
+  return failure.kind === 'invalid' && !failure.output?.includes('# After ') ? { kind: 'rejected', message: failure.message } : failure;
+}
+
+export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'run' | 'stages'> {
+  const steps = passes?.split(',').map((step) => step.trim()) ?? [];
+  const optionsFor = (prefix: readonly string[]): string[] => [
+    '-x=mir', ...(prefix.length > 0 ? [`-run-pass=${prefix.join(',')}`] : []), ...(llc.has(/^verify-machineinstrs$/) ? [] : ['-verify-machineinstrs']),
+  ];
+
+  async function attempt(modules: readonly MirModule[], prefix = steps): Promise<PassOutcome[] | ToolFailure> {
+    const target = llc.targetFor(modules[0]);
+    const written = await llc.functions(target, optionsFor(prefix), printMir(modules.length === 1 ? modules[0] : merged(modules)));
+    if (!(written instanceof Map)) return blamed(written);
+    return modules.map((before, position): PassOutcome => {
+      const pairs = [...before.functions.values()].map((fn) => [fn, written.get(modules.length === 1 ? fn.name : batchName(position))] as const);
+      const lost = pairs.find(([, after]) => !after);
+      if (lost) return { kind: 'rejected', message: `llc wrote no machine code for ${lost[0].name}` };
+      if (pairs.every(([fn, after]) => isSameCode(fn, after!))) return { kind: 'unchanged' };
+      return { kind: 'changed', after: { ...before, ...target, functions: new Map(pairs.map(([{ name }, after]) => [name, { ...after!, name }])) } };
+    });
+  }
+
+  const isUnfit = (module: MirModule): boolean => NEEDS_PHYSICAL_REGISTERS.has(steps[0]) && [...module.functions.values()].some(hasVirtualRegisters);
+  const unfit: PassOutcome = { kind: 'rejected', message: `${steps[0]} runs after register allocation, and the input has virtual registers` };
+
+  return {
+    run(programs) {
+      const irs = new Map<unknown, number>();
+      const keyOf = (module: MirModule): unknown => {
+        if (isUnfit(module)) return unfit;
+        if (module.functions.size !== 1 || module.irText !== undefined) return Symbol();
+        if (!irs.has(module.ir)) irs.set(module.ir, irs.size);
+        return `${irs.get(module.ir)} ${optionsOfTarget(llc.targetFor(module))}`;
+      };
+      return runGrouped(programs as readonly MirModule[], keyOf, async (modules) => (isUnfit(modules[0]) ? modules.map(() => unfit) : attempt(modules)));
+    },
+
+    async stages(program) {
+      const module = program as MirModule;
+      let before = { ...module, ...llc.targetFor(module) };
+      if (steps.length === 0) return llc.stagesAfter(before, optionsFor([]), printMir(module));
+      const stages: Stage[] = [];
+      for (const [index, pass] of steps.entries()) {
+        const outcomes = await attempt([module], steps.slice(0, index + 1));
+        if (!Array.isArray(outcomes)) break;
+        const after = outcomes[0].kind === 'changed' ? outcomes[0].after as MirModule : module;
+        if ([...after.functions.values()].some((fn) => !isSameCode(fn, before.functions.get(fn.name)!))) stages.push({ pass, before, after });
+        before = after;
+      }
+      return stages;
+    },
+  };
+}

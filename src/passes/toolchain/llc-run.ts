@@ -1,0 +1,117 @@
+// One run of `llc`: its target, its options, and the machine functions that it writes.
+import type { MirFunction, MirModule, MirTarget } from '../../amdgpu/mir.ts';
+import { type Dump, findDumps } from '../../amdgpu/syntax/dump.ts';
+import { readDocuments } from '../../amdgpu/syntax/parse.ts';
+import { definedOnly, optionsOfTarget, targetOfOptions } from '../../amdgpu/syntax/target.ts';
+import { sourceOf } from '../../amdgpu/syntax/yaml.ts';
+import { InputError } from '../../core/errors.ts';
+import type { PassOutcome, Stage } from '../pass.ts';
+import type { PassSpec } from '../spec.ts';
+import { runNarrowing } from './batch.ts';
+import type { Llvm } from './llvm.ts';
+import { runTool, type ToolFailure, type ToolOutcome } from './tool.ts';
+
+export const DEFAULT_TRIPLE = 'amdgcn';
+/** What runs after it changes no instruction that has an effect on values. */
+const LAST_PASS = 'branch-relaxation';
+const OUTPUT_NAME = '<output of llc>';
+/** Before this, `-print-changed` leaves out machine passes. */
+const FIRST_TO_PRINT_CHANGES = 20;
+
+export class Llc {
+  readonly #llvm: Llvm;
+  readonly #spec: PassSpec;
+  readonly #options: readonly string[];
+
+  constructor(llvm: Llvm, spec: PassSpec) {
+    this.#llvm = llvm;
+    this.#spec = spec;
+    this.#options = spec.toolOptions ?? [];
+  }
+
+  /** The options override what a program says of itself. */
+  targetFor(own: MirTarget): MirTarget {
+    const { gpu, triple, confined } = this.#spec;
+    // The features that a file has from its first RUN line do not belong to its other RUN lines.
+    const inherited = { triple: own.triple?.startsWith('amdgcn') ? own.triple : DEFAULT_TRIPLE, gpu: own.gpu, features: confined ? [] : own.features };
+    const target = { ...inherited, ...definedOnly({ gpu, triple }), ...targetOfOptions(this.#options), llvmVersion: this.#llvm.version };
+    if (target.gpu !== undefined) return target;
+    if (!confined) throw new InputError('name the GPU with --mcpu, as in --mcpu gfx900');
+    // These have the instructions of llc's generic processors.
+    return { ...target, gpu: target.triple.includes('amdhsa') ? 'gfx700' : 'gfx600' };
+  }
+
+  /** Whether the user gave an option whose name matches. */
+  has(name: RegExp): boolean {
+    return this.#options.some((option) => option.startsWith('-') && name.test(option.replace(/^--?|=.*/g, '')));
+  }
+
+  /** With `lastPass`, that replaces any stop among the user's options. */
+  #run(target: MirTarget, options: readonly string[], input: string, lastPass?: string): Promise<ToolOutcome> {
+    const replaced = lastPass === undefined ? /^--?(?:mtriple|mcpu|mattr)(?:=|$)/ : /^--?(?:mtriple|mcpu|mattr|stop-before|stop-after)(?:=|$)/;
+    const isReplaced = (option: string, index: number): boolean =>
+      replaced.test(option) || (replaced.test(this.#options[index - 1] ?? '') && !this.#options[index - 1].includes('='));
+    const stops = lastPass !== undefined || !(this.has(/^stop-/) || options.some((option) => option.startsWith('-run-pass')));
+    const all = [
+      ...optionsOfTarget(target), ...options, ...(stops ? [`-stop-after=${lastPass ?? LAST_PASS}`] : []),
+      ...this.#options.filter((option, index) => !isReplaced(option, index)), '-simplify-mir', '-o', '-',
+    ];
+    return runTool(this.#llvm, 'llc', all, input, this.#spec);
+  }
+
+  async functions(target: MirTarget, options: readonly string[], input: string, lastPass?: string): Promise<Map<string, MirFunction> | ToolFailure> {
+    const outcome = await this.#run(target, options, input, lastPass);
+    if (outcome.kind !== 'done') return outcome;
+    try {
+      return readDocuments(sourceOf(outcome.stdout, OUTPUT_NAME)).functions;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return { kind: 'rejected', message: `refute cannot read what llc wrote: ${error.message}` };
+    }
+  }
+
+  /**
+   * A stage for each machine pass that changed a function of `start`, which is the code after the pass `since`, or else
+   * the input. Dumps lack `machineFunctionInfo`, so they get that of `start`.
+   */
+  async stagesAfter(start: MirModule, options: readonly string[], input: string, since?: string): Promise<Stage[]> {
+    const printsChanges = this.#llvm.version >= FIRST_TO_PRINT_CHANGES;
+    const printing = printsChanges ? ['-print-changed=quiet', ...(since ? [`-print-after=${since}`] : [])] : ['-print-after-all'];
+    const outcome = await this.#run(start, [...options, ...printing], input);
+    return outcome.kind === 'done' ? stagesOfDumps(start, findDumps(sourceOf(outcome.stderr, OUTPUT_NAME)), since) : [];
+  }
+}
+
+function stagesOfDumps(start: MirModule, dumps: readonly Dump[], since: string | undefined): Stage[] {
+  const moduleOf = (fn: MirFunction): MirModule => ({ ...start, irText: undefined, functions: new Map([[fn.name, fn]]) });
+  const latest = new Map<string, { code?: string; module: MirModule }>();
+  if (since === undefined) for (const fn of start.functions.values()) latest.set(fn.name, { module: moduleOf(fn) });
+  const stages: Stage[] = [];
+  for (const { pass = 'llc', name, code, read } of dumps) {
+    const [first, previous] = [start.functions.get(name), latest.get(name)];
+    if (first && pass === since) latest.set(name, { code, module: moduleOf(first) });
+    else if (first && previous && previous.code !== code) {
+      const module = moduleOf({ ...read(), info: first.info });
+      stages.push({ pass, before: previous.module, after: module });
+      latest.set(name, { code, module });
+    }
+  }
+  return stages;
+}
+
+/** Runs each group in one process, and gives the outcomes in the order of the programs. */
+export async function runGrouped<Item>(
+  items: readonly Item[], keyOf: (item: Item) => unknown, attempt: (batch: readonly Item[]) => Promise<PassOutcome[] | ToolFailure>,
+): Promise<PassOutcome[]> {
+  const groups = new Map<unknown, number[]>();
+  items.forEach((item, index) => {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(index)) groups.set(key, [index]);
+  });
+  const outcomes: PassOutcome[] = [];
+  for (const group of groups.values()) {
+    const found = await runNarrowing(group.map((index) => items[index]), attempt);
+    group.forEach((index, position) => (outcomes[index] = found[position]));
+  }
+  return outcomes;
+}
