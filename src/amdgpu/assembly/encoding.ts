@@ -62,7 +62,7 @@ export function canEncode(form: Form, operands: readonly (MirOperand | undefined
     if (slot === 'mask') scalars.add('the mask');
     if (operand === undefined) continue;
     if (operand.kind === 'register') {
-      if (isField(slot) || !holdsRegister(slot, operand, registers, gpu)) return false;
+      if (isField(slot) || form.opcode.endsWith('_IMM_PSEUDO') || !holdsRegister(slot, operand, registers, gpu)) return false;
       if (slot !== 'mask' && kindOf(operand, registers)![0] === 's') scalars.add(`${operand.name}.${operand.subregister}`);
     } else if (operand.kind !== 'immediate' || !(isField(slot) || takesImmediate(slot))) return false;
     else if (!isField(slot) && !isInline(operand.value, slot)) {

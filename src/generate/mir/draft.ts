@@ -78,6 +78,7 @@ export class Draft {
   emit(opcode: string, kinds: readonly ValueKind[], operands: readonly MirOperand[], implicit?: readonly RegisterOperand[]): RegisterOperand {
     const results = kinds.map((kind) => ({ name: this.fresh(kind), kind }));
     this.append(instruction(opcode, results.map(({ name }) => definition(name)), operands, implicit));
+    if (opcode === 'V_READFIRSTLANE_B32') this.registers.set(results[0].name, { class: 'sreg_32_xm0' });
     for (const result of results) {
       this.values.push(result);
       this.unread.add(result.name);
@@ -105,7 +106,8 @@ export class Draft {
       const slot = form.slots[index];
       operands[index] = given[index] ?? this.#source(slot, form);
       if (canEncode(form, operands, this.registers, gpu)) continue;
-      operands[index] = this.materialize(`${/^s/i.test(slot) ? 's' : 'v'}${widthOfSlot(slot)}` as DataKind, operands[index]);
+      const kind = `${/^s/i.test(slot) ? 's' : 'v'}${widthOfSlot(slot)}` as DataKind;
+      operands[index] = form.opcode.endsWith('_IMM_PSEUDO') ? immediate(this.drawConstant(slot)) : this.materialize(kind, operands[index]);
     }
     if (form.reads.includes('$scc') && (!this.conditions.has('$scc') || random.chance(0.2))) this.compareScalars();
     if (form.reads.includes('$vcc') && !this.conditions.has('$vcc')) this.apply(findForm('V_CMP_LT_U32_e32')!);

@@ -84,7 +84,7 @@ const swapSources: Mutation = (site, random) => {
 
 /** The instruction's results and sources under another opcode, with default modifiers unless the operand lists agree. */
 export function underForm(old: MirInstruction, from: Form, to: Form): MirInstruction | undefined {
-  if (from.family === 'memory' || to.family === 'memory' || to.tied || `${from.defs}` !== `${to.defs}`) return undefined;
+  if (from.family === 'memory' || to.family === 'memory' || to.family === 'lanes' || to.tied || `${from.defs}` !== `${to.defs}`) return undefined;
   if (`${from.slots}` === `${to.slots}`) return instruction(to.opcode, old.defs, old.operands);
   const sources = old.operands.filter((_, index) => !isField(from.slots[index]));
   if (sources.length < to.slots.filter((slot) => !isField(slot)).length) return undefined;
