@@ -40,7 +40,8 @@ export const copySign = (b: Expressions, x: Value, sign: Value): Value => b.or(f
 export const isFloatZero = (b: Expressions, x: Value): Value => b.eq(floatAbs(b, x), 0);
 export const isNan = (b: Expressions, format: FloatFormat, x: Value): Value => b.ugt(floatAbs(b, x), infinityBits(format));
 export const isInfinite = (b: Expressions, format: FloatFormat, x: Value): Value => b.eq(floatAbs(b, x), infinityBits(format));
-export const isFloatFinite = (b: Expressions, format: FloatFormat, x: Value): Value => b.ult(floatAbs(b, x), infinityBits(format));
+export const isFloatFinite = (b: Expressions, format: FloatFormat, x: Value): Value =>
+  b.ult(floatAbs(b, x), infinityBits(format));
 export const isQuietNan = (b: Expressions, format: FloatFormat, x: Value): Value => b.uge(floatAbs(b, x), quietNanBits(format));
 
 function magnitudeIn(b: Expressions, x: Value, first: bigint, end: bigint): Value {
@@ -61,7 +62,8 @@ export function isNormal(b: Expressions, format: FloatFormat, x: Value): Value {
 
 /** Whether `x` is in one of the classes of `mask`, which has at least 10 bits. */
 export function isInClass(b: Expressions, format: FloatFormat, x: Value, mask: Value): Value {
-  const bySign = (negative: number, positive: number): Value => b.select(floatSign(b, x), b.bit(mask, negative), b.bit(mask, positive));
+  const bySign = (negative: number, positive: number): Value =>
+    b.select(floatSign(b, x), b.bit(mask, negative), b.bit(mask, positive));
   return b.any(
     b.and(b.bit(mask, 0), isSignallingNan(b, format, x)),
     b.and(b.bit(mask, 1), isQuietNan(b, format, x)),
