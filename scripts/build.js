@@ -1,7 +1,10 @@
 // Bundles the command, the library and every `*.worker.ts`, because loading hundreds of modules would dominate a short run.
-import { existsSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
+
+const BUNDLED = ['yargs', 'picocolors'];
+const { dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 mkdirSync('dist', { recursive: true });
 for (const file of readdirSync('dist')) if (file !== 'types') rmSync(join('dist', file), { recursive: true });
@@ -16,7 +19,8 @@ await build({
   outdir: 'dist',
   bundle: true,
   splitting: true,
-  packages: 'external',
+  // Unbundled, yargs alone takes as long to load as Node takes to start.
+  external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
   format: 'esm',
   platform: 'node',
   target: 'node20.19',

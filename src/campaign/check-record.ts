@@ -33,6 +33,17 @@ export function withoutInputs(file: string, name: string, verdict: Verdict, reas
 /** Worst first. */
 export const VERDICTS: readonly Verdict[] = ['incorrect', 'error', 'unsupported', 'inconclusive', 'tested', 'proved'];
 
+/** One record for each function, from those of a pipeline's stages and of the whole: the first with the worst verdict. */
+export function foldStages(records: readonly CheckRecord[]): CheckRecord[] {
+  const folded = new Map<string | CheckRecord, CheckRecord>();
+  for (const record of records) {
+    const key = record.function === '' ? record : `${record.reversed} ${record.function}`;
+    const earlier = folded.get(key);
+    if (!earlier || VERDICTS.indexOf(record.verdict) < VERDICTS.indexOf(earlier.verdict)) folded.set(key, record);
+  }
+  return [...folded.values()];
+}
+
 export class Tally {
   readonly verdicts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0])) as Record<Verdict, number>;
   programs = 0;

@@ -1,5 +1,6 @@
-// Options that several commands share. This file is loaded on every start, so it imports types only.
-import type { InferredOptionTypes, Options } from 'yargs';
+// Options that several commands share. This file is loaded on every start, so it imports next to nothing.
+import { availableParallelism } from 'node:os';
+import type { Argv, InferredOptionTypes, Options } from 'yargs';
 import type { CheckOptions } from '../check/comparison.ts';
 import { InputError } from '../core/errors.ts';
 import type { PassSpec } from '../passes/spec.ts';
@@ -11,7 +12,13 @@ export function textOption(describe: string, group?: string) {
   return { type: 'string', requiresArg: true, describe, group, coerce: last<string> } as const satisfies Options;
 }
 
-export function numberOption(name: string, describe: string, { least = 0, whole = true, group = undefined as string | undefined } = {}) {
+interface NumberRule {
+  readonly least?: number;
+  readonly whole?: boolean;
+  readonly group?: string;
+}
+
+export function numberOption(name: string, describe: string, { least = 0, whole = true, group }: NumberRule = {}) {
   const coerce = (given: string | string[]): number => {
     const value = last(given) === '' ? NaN : Number(last(given));
     if (value >= least && (whole ? Number.isSafeInteger(value) : Number.isFinite(value))) return value;
@@ -53,6 +60,9 @@ export const jobsOption = { jobs: { ...numberOption('jobs', 'How many threads to
 export const outOption = { out: textOption('A folder for the findings') } as const;
 export const jsonOption = { json: { type: 'boolean', describe: 'Print JSON Lines' } } as const;
 
+/** What a command's handler gets from its builder. */
+export type ArgumentsOf<Builder> = Builder extends (yargs: Argv) => Argv<infer Arguments> ? Arguments : never;
+
 type Given<T extends Record<string, Options>> = Partial<InferredOptionTypes<T>>;
 
 /** `resolvePass` turns this into a Pass, on any thread. */
@@ -76,4 +86,8 @@ export function checkOptionsOf(given: Given<typeof inputOptions>): CheckOptions 
     proofSeconds: given['smt-to'] && given['smt-to'] / 1000,
   };
   return Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+}
+
+export function jobsOf({ jobs }: Given<typeof jobsOption>): number {
+  return jobs ?? availableParallelism();
 }

@@ -9,26 +9,27 @@ export interface ProcessOptions {
   readonly input?: string | Uint8Array;
   readonly seconds: number;
   readonly folder?: string;
+  /** The child writes to this process's standard output and error, and nothing is collected. */
+  readonly sharesOutput?: boolean;
 }
 
 export interface ProcessResult {
   /** `failed` is an exit code other than 0, and `crashed` a signal. */
   readonly status: 'succeeded' | 'failed' | 'crashed' | 'timed out';
   readonly code: number | null;
-  readonly signal: string | null;
+  readonly signal: NodeJS.Signals | null;
   readonly stdout: string;
   readonly stderr: string;
-  /** Standard output as it came. */
-  readonly bytes: Buffer;
 }
 
 let environment: NodeJS.ProcessEnv | undefined;
 
-export function runProcess(command: string, commandArguments: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
+export function runProcess(command: string, words: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
   // To put names on a stack trace, LLVM would start another program, which takes seconds.
   environment ??= { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' };
   return new Promise((resolve, reject) => {
-    const child = spawn(command, commandArguments, { cwd: options.folder, env: environment, detached: USES_GROUPS });
+    const sink = options.sharesOutput ? 'inherit' : 'pipe';
+    const child = spawn(command, words, { cwd: options.folder, env: environment, detached: USES_GROUPS, stdio: ['pipe', sink, sink] });
     child.on('error', (error: NodeJS.ErrnoException) => {
       reject(new InputError(`cannot start ${command}: ${error.code === 'ENOENT' ? 'no such program' : error.message}`));
     });
@@ -47,7 +48,7 @@ export function runProcess(command: string, commandArguments: readonly string[],
     let size = 0;
     const [output, errors] = [child.stdout, child.stderr].map((stream) => {
       const chunks: Buffer[] = [];
-      stream.on('data', (chunk: Buffer) => {
+      stream?.on('data', (chunk: Buffer) => {
         size += chunk.length;
         if (size <= MAX_OUTPUT_BYTES) chunks.push(chunk);
         else endChild(id);
@@ -55,16 +56,15 @@ export function runProcess(command: string, commandArguments: readonly string[],
       return chunks;
     });
     // A tool that stops reading says why through its exit status.
-    child.stdin.on('error', () => {});
-    child.stdin.end(options.input);
+    child.stdin!.on('error', () => {});
+    child.stdin!.end(options.input);
 
     child.on('close', (code, signal) => {
       clearTimeout(timer);
       untrack();
       if (size > MAX_OUTPUT_BYTES) return reject(new InputError(`${command} printed more than ${MAX_OUTPUT_BYTES >> 20} MB`));
       const status = code === 0 ? 'succeeded' : timedOut ? 'timed out' : signal ? 'crashed' : 'failed';
-      const bytes = Buffer.concat(output);
-      resolve({ status, code, signal, bytes, stdout: bytes.toString(), stderr: Buffer.concat(errors).toString() });
+      resolve({ status, code, signal, stdout: Buffer.concat(output).toString(), stderr: Buffer.concat(errors).toString() });
     });
   });
 }

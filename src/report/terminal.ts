@@ -44,7 +44,8 @@ function section(title: string, body: string | undefined, colours: Colours): str
 }
 
 function aligned(lines: readonly Line[]): string {
-  const width = lines.reduce((widest, { label }) => (label.length <= WIDEST_ALIGNED_LABEL ? Math.max(widest, label.length) : widest), 0);
+  const lengths = lines.map(({ label }) => label.length).filter((length) => length <= WIDEST_ALIGNED_LABEL);
+  const width = lengths.reduce((widest, length) => Math.max(widest, length), 0);
   return lines.map(({ label, text }) => `${label.padEnd(width)}  ${text}`.trimEnd()).join('\n');
 }
 

@@ -6,6 +6,7 @@ import { findLlvm, findTool, type Llvm } from './llvm.ts';
 const CI_VERSION = 22;
 
 type Body = (t: ExecutionContext, ...llvms: Llvm[]) => unknown;
+type Declare = (title: string, body: Body) => void;
 
 export interface Needs {
   /** Default `[22]`. The body gets one LLVM for each. */
@@ -15,7 +16,7 @@ export interface Needs {
 }
 
 /** `const test = await testWithLlvm(); test('title', (t, llvm) => ...)`. Without that LLVM, the tests skip and say so. */
-export async function testWithLlvm({ versions = [CI_VERSION], tools = [] }: Needs = {}): Promise<(title: string, body: Body) => void> {
+export async function testWithLlvm({ versions = [CI_VERSION], tools = [] }: Needs = {}): Promise<Declare> {
   const found = await Promise.all(versions.map((version) => findLlvm(String(version)).catch(() => undefined)));
   const llvms = found.filter((llvm): llvm is Llvm => llvm !== undefined && tools.every((tool) => findTool(llvm, tool)));
   const needed = [`LLVM ${versions.join(' and ')}`, ...tools].join(', ');

@@ -7,7 +7,8 @@ import type { PassOutcome } from '../pass.ts';
 import { type Llvm, toolPath } from './llvm.ts';
 import { type ProcessResult, runProcess } from '../../core/process.ts';
 
-export type ToolFailure = Extract<PassOutcome, { message: string }>;
+/** `log` is all of standard error. */
+export type ToolFailure = Extract<PassOutcome, { message: string }> & { readonly log?: string };
 export type ToolOutcome = { readonly kind: 'done'; readonly stdout: string; readonly stderr: string } | ToolFailure;
 
 export interface ToolOptions {
@@ -25,7 +26,7 @@ const BROKEN_OUTPUT = /Broken (?:module|function) found|Bad machine code|machine
 const UNREADABLE_INPUT = /(?:<stdin>|-)(?::\d+:\d+)?: (?:error: )?|input module (?:is broken|cannot be verified)/;
 
 export function timeLimit(input: string): number {
-  return 10 + input.length / 20_000;
+  return 5 + input.length / 20_000;
 }
 
 /** What the tool said, without the stack trace and the request for a bug report. */
@@ -38,12 +39,12 @@ function complaint(stderr: string): string {
 /** For any process that reads a program and writes one. */
 export function classify(tool: string, { status, signal, code, stdout, stderr }: ProcessResult): ToolOutcome {
   if (status === 'succeeded') return { kind: 'done', stdout, stderr };
-  if (status === 'timed out') return { kind: 'hung', message: `${tool} did not finish in time` };
+  if (status === 'timed out') return { kind: 'hung', message: `${tool} did not finish in time`, log: stderr };
   const message = complaint(stderr);
-  if (BROKEN_OUTPUT.test(stderr)) return { kind: 'invalid', message };
+  if (BROKEN_OUTPUT.test(stderr)) return { kind: 'invalid', message, log: stderr };
   if (status === 'failed' && BAD_USAGE.test(message)) throw new ToolUsageError(`${tool}: ${message}`);
-  if (status === 'failed' && (UNREADABLE_INPUT.test(message) || /\berror: /.test(message))) return { kind: 'rejected', message };
-  return { kind: 'crashed', message: message || `${tool} ended with ${signal ?? `exit code ${code}`}` };
+  if (status === 'failed' && (UNREADABLE_INPUT.test(message) || /\berror: /.test(message))) return { kind: 'rejected', message, log: stderr };
+  return { kind: 'crashed', message: message || `${tool} ended with ${signal ?? `exit code ${code}`}`, log: stderr };
 }
 
 /** Releases that read `ptr` only when asked. */

@@ -1,0 +1,76 @@
+// Cuts the work of `refute check` into batches, since many comparisons share one WebAssembly module.
+import { InputError } from '../core/errors.ts';
+import { didYouMean } from '../core/suggest.ts';
+import { comparisonsOf, type Slice } from './check-decide.ts';
+import type { Pairing, Prepared } from './check-pairings.ts';
+import type { CheckRecord } from './check-record.ts';
+
+export type Source = () => Promise<readonly Prepared[]>;
+
+export interface Selection {
+  /** Check only these. */
+  readonly functions?: readonly string[];
+  readonly bidirectional?: boolean;
+}
+
+export interface Batch {
+  readonly items: readonly (Slice | CheckRecord)[];
+  /** The share of the whole run that is done after this batch. */
+  readonly progress: number;
+}
+
+function reversed(pairing: Pairing): Pairing {
+  const { before, after, names, labels } = pairing;
+  const swapped = names?.map(([source, target]) => [target, source] as const);
+  return { ...pairing, before: after, after: before, names: swapped, labels: { ...labels, reversed: true } };
+}
+
+/** The source's name and the target's, as they stand in the files. */
+export function namesAt(pairing: Pairing, position: number): readonly [string, string] {
+  const { name } = comparisonsOf(pairing)[position];
+  const [first, second] = pairing.names?.[position] ?? [name, name];
+  return pairing.labels.reversed ? [second, first] : [first, second];
+}
+
+function positionsIn(pairing: Pairing, isWanted: (name: string) => boolean): number[] {
+  return comparisonsOf(pairing).flatMap(({ identical }, position) => {
+    const [name] = namesAt(pairing, position);
+    return isWanted(name) && (pairing.only ?? name) === name && !(pairing.changedOnly && identical) ? position : [];
+  });
+}
+
+/** `sources` prepare the pairings of one file each, when their turn comes. */
+export async function* batchesOf(sources: readonly Source[], request: Selection, size: number): AsyncGenerator<Batch> {
+  const wanted = request.functions && new Set(request.functions);
+  const seen = new Set<string>();
+  const isWanted = (name: string): boolean => !wanted || (seen.add(name), wanted.has(name));
+  let items: (Slice | CheckRecord)[] = [];
+  let room = size;
+  let unread = false;
+
+  for (const [index, source] of sources.entries()) {
+    const prepared = (await source())
+      .flatMap((item) => (request.bidirectional && !('verdict' in item) ? [item, reversed(item)] : [item]));
+    for (const [place, item] of prepared.entries()) {
+      if ('verdict' in item) {
+        unread ||= item.function === '';
+        if (item.function === '' || isWanted(item.function)) items.push(item);
+        continue;
+      }
+      const positions = positionsIn(item, isWanted);
+      for (let start = 0; start < positions.length; ) {
+        if (room === 0) {
+          yield { items, progress: (index + (place + start / positions.length) / prepared.length) / sources.length };
+          [items, room] = [[], size];
+        }
+        const taken = positions.slice(start, start + room);
+        items.push({ pairing: item, positions: taken });
+        start += taken.length;
+        room -= taken.length;
+      }
+    }
+  }
+  const missing = request.functions?.find((name) => !seen.has(name));
+  if (missing !== undefined && !unread) throw new InputError(`there is no function @${missing} to check.${didYouMean(missing, seen)}`);
+  yield { items, progress: 1 };
+}

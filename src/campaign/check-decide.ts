@@ -1,0 +1,33 @@
+// Decides part of a pairing. It runs on the main thread or in a worker.
+import type { CheckOptions, Comparison, Result } from '../check/comparison.ts';
+import { decide } from '../check/decide.ts';
+import { compareFunctions, comparePrograms } from '../check/pairs.ts';
+import type { Pairing } from './check-pairings.ts';
+
+export type Sides = Pick<Pairing, 'before' | 'after' | 'names'>;
+
+/** Some comparisons of a pairing, by their positions. */
+export interface Slice<S extends Sides = Pairing> {
+  readonly pairing: S;
+  readonly positions: readonly number[];
+}
+
+const listed = new WeakMap<Sides, readonly Comparison[]>();
+
+export function comparisonsOf(sides: Sides): readonly Comparison[] {
+  let comparisons = listed.get(sides);
+  if (!comparisons) {
+    const { before, after, names } = sides;
+    comparisons = names
+      ? names.map(([source, target]) => compareFunctions({ program: before, name: source }, { program: after, name: target }))
+      : comparePrograms(before, after);
+    listed.set(sides, comparisons);
+  }
+  return comparisons;
+}
+
+/** A result for each position of each slice, in order. */
+export function decideSlices(slices: readonly Slice<Sides>[], options: CheckOptions): Promise<Result[]> {
+  const comparisons = slices.flatMap(({ pairing, positions }) => positions.map((position) => comparisonsOf(pairing)[position]));
+  return decide(comparisons, options);
+}

@@ -1,0 +1,103 @@
+// From a job to the pairs of programs that it asks to compare.
+import { definedFunctions, type Program } from '../check/program.ts';
+import { InputError, Unsupported } from '../core/errors.ts';
+import { didYouMean } from '../core/suggest.ts';
+import { optionsOf, type PassSpec } from '../passes/spec.ts';
+import { appliesPass, type CheckJob } from './check-plan.ts';
+import { type CheckRecord, withoutInputs } from './check-record.ts';
+import { displayName, programOf, readProgram, readRunLines, readText } from './files.ts';
+
+export interface Pairing {
+  readonly before: Program;
+  readonly after: Program;
+  /** The functions of each side. By default they are matched by name. */
+  readonly names?: readonly (readonly [source: string, target: string])[];
+  /** Functions that are the same on both sides get no record. */
+  readonly changedOnly?: boolean;
+  /** The function whose records count, if the programs were cut out for its sake. */
+  readonly only?: string;
+  /** What each of its records says besides the result. */
+  readonly labels: Pick<CheckRecord, 'file' | 'pass' | 'reversed'>;
+  /** The arguments of `refute check` that lead to it. */
+  readonly replay: readonly string[];
+}
+
+/** A record stands for what could not be compared. */
+export type Prepared = Pairing | CheckRecord;
+
+export interface PairingRequest {
+  readonly spec: PassSpec;
+  readonly eachPass?: boolean;
+  readonly sourceName?: string;
+  readonly targetName?: string;
+}
+
+function requireFunction(program: Program, name: string): string {
+  const names = definedFunctions(program);
+  if (names.includes(name)) return name;
+  throw new InputError(`no function @${name} is defined here.${didYouMean(name, names)}`, { file: program.file });
+}
+
+function namedPair(before: Program, after: Program, { sourceName, targetName }: PairingRequest): Pairing['names'] {
+  if (sourceName === undefined && targetName === undefined) return undefined;
+  const [source, target] = before === after ? ['src', 'tgt'] : [targetName!, sourceName!];
+  return [[requireFunction(before, sourceName ?? source), requireFunction(after, targetName ?? target)]];
+}
+
+/** `@src` with `@tgt`, `@src1` with `@tgt1`, `@src_x` with `@tgt_x`. A source that plainly lacks its target is an error. */
+function pairsWithin(program: Program): { names: [string, string][]; errors: CheckRecord[] } {
+  const defined = new Set(definedFunctions(program));
+  const pairs = [...defined].filter((name) => name.startsWith('src')).map((name): [string, string] => [name, name.replace('src', 'tgt')]);
+  const lonely = pairs.filter(([source, target]) => /^src(?:\d+|_.*)?$/s.test(source) && !defined.has(target));
+  return {
+    names: pairs.filter(([, target]) => defined.has(target)),
+    errors: lonely.map(([source, target]) => withoutInputs(program.file, source, 'error', `there is no @${target} to compare it with`)),
+  };
+}
+
+function pairFiles(before: Program, after: Program, request: PairingRequest): Pairing['names'] {
+  const named = namedPair(before, after, request);
+  if (named) return named;
+  const [sources, targets] = [definedFunctions(before), definedFunctions(after)];
+  const known = new Set(targets);
+  if (sources.some((name) => known.has(name))) return undefined;
+  if (sources.length === 1 && targets.length === 1) return [[sources[0], targets[0]]];
+  throw new InputError(`no function here has the name of one in ${after.file}. Name a pair with --src-fn and --tgt-fn`, { file: before.file });
+}
+
+async function prepare({ path, against }: CheckJob, request: PairingRequest): Promise<Prepared[]> {
+  const { spec } = request;
+  const file = displayName(path);
+  const text = await readText(path, spec.llvm);
+  const before = await programOf(text, file, spec);
+  if (definedFunctions(before).length === 0) throw new InputError('no function is defined here', { file });
+  const replay = [path, ...(against === undefined ? [] : [against]), ...optionsOf(spec)];
+  const given = (after: Program, names: Pairing['names']): Pairing => ({ before, after, names, labels: { file }, replay });
+
+  if (against !== undefined) {
+    const after = await readProgram(against, { ...spec, gpu: spec.gpu ?? (before.language === 'mir' ? before.gpu : undefined) });
+    return [given(after, pairFiles(before, after, request))];
+  }
+  if (appliesPass(spec, before.language === 'mir')) {
+    return (await import('./check-passes.ts')).throughPass(path, before, spec, request.eachPass);
+  }
+  const named = namedPair(before, before, request);
+  if (named) return [given(before, named)];
+  const { names, errors } = pairsWithin(before);
+  if (names.length > 0) return [given(before, names), ...errors];
+  const runs = await readRunLines(text);
+  if (runs.length > 0) return (await import('./check-passes.ts')).throughRunLines(path, text, before, runs, request);
+  if (errors.length > 0) return errors;
+  throw new InputError('nothing to compare: there is no @src and @tgt, and no RUN line with opt or llc. Name a second file, --passes or --pass', { file });
+}
+
+/** Among many files, one that cannot be read gets a record, and the others are still checked. */
+export async function prepareOrRecord(job: CheckJob, request: PairingRequest, alone: boolean): Promise<Prepared[]> {
+  try {
+    return await prepare(job, request);
+  } catch (error) {
+    if (error instanceof Unsupported) return [withoutInputs(displayName(job.path), '', 'unsupported', error.message)];
+    if (error instanceof InputError && error.position && !alone) return [withoutInputs(displayName(job.path), '', 'error', error.message)];
+    throw error;
+  }
+}

@@ -1,0 +1,91 @@
+// Users' files, as text and as programs.
+import { createReadStream, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { definedOnly, targetOfOptions } from '../amdgpu/syntax/target.ts';
+import { parseProgram, type Program } from '../check/program.ts';
+import { InputError } from '../core/errors.ts';
+import { MAX_FILE_BYTES } from '../llvm/syntax/limits.ts';
+import type { PassSpec } from '../passes/spec.ts';
+import type { RunLine } from '../passes/toolchain/run-lines.ts';
+
+export const STANDARD_INPUT = '-';
+export const PROGRAM_FILE = /\.(?:ll|bc|mir)$/;
+
+const BITCODE_MAGICS = ['4243c0de', 'dec0170b'];
+const PROBLEMS: Record<string, string> = {
+  ENOENT: 'there is no such file or folder', EACCES: 'permission denied', EISDIR: 'this is a folder, not a file',
+};
+
+function withSystemErrors<T>(file: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw code ? new InputError(PROBLEMS[code] ?? message, { file }) : error;
+  }
+}
+
+function statusOf(path: string): Stats {
+  return withSystemErrors(path, () => statSync(path));
+}
+
+export function isFolder(path: string): boolean {
+  return path !== STANDARD_INPUT && statusOf(path).isDirectory();
+}
+
+/** The program files below a folder, in the order of their names. Links to folders are not followed. */
+export function filesBelow(folder: string): string[] {
+  return withSystemErrors(folder, () => readdirSync(folder, { withFileTypes: true }))
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .filter(({ name }) => !name.startsWith('.'))
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? filesBelow(path) : PROGRAM_FILE.test(entry.name) ? path : [];
+    });
+}
+
+export function displayName(path: string): string {
+  return path === STANDARD_INPUT ? '<stdin>' : path;
+}
+
+export async function readBytes(path: string): Promise<Buffer> {
+  const tooLarge = (): InputError => new InputError(`the file is larger than ${MAX_FILE_BYTES >> 20} MB`, { file: displayName(path) });
+  const status = path === STANDARD_INPUT ? undefined : statusOf(path);
+  if (status?.isFile() || status?.isDirectory()) {
+    if (status.size > MAX_FILE_BYTES) throw tooLarge();
+    return withSystemErrors(path, () => readFileSync(path));
+  }
+  // A pipe has no size until it ends.
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of status ? createReadStream(path) : process.stdin) {
+    if ((size += chunk.length) > MAX_FILE_BYTES) throw tooLarge();
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Bitcode goes through the `llvm-dis` of the given LLVM. */
+export async function decodeText(bytes: Buffer, file: string, llvm?: string): Promise<string> {
+  if (!BITCODE_MAGICS.includes(bytes.toString('hex', 0, 4))) return new TextDecoder().decode(bytes);
+  const { disassemble } = await import('../passes/toolchain/bitcode.ts');
+  return disassemble(bytes, file, llvm);
+}
+
+export async function readText(path: string, llvm?: string): Promise<string> {
+  return decodeText(await readBytes(path), displayName(path), llvm);
+}
+
+export async function readRunLines(text: string): Promise<RunLine[]> {
+  return text.includes('RUN:') ? (await import('../passes/toolchain/run-lines.ts')).runLinesOf(text) : [];
+}
+
+/** MIR runs on the target that `spec` names, if it names one. */
+export function programOf(text: string, file: string, { gpu, triple, llvm, toolOptions = [] }: PassSpec = {}): Promise<Program> {
+  const llvmVersion = /^\d+$/.test(llvm ?? '') ? Number(llvm) : undefined;
+  return parseProgram(text, file, { ...targetOfOptions(toolOptions), ...definedOnly({ gpu, triple, llvmVersion }) });
+}
+
+export async function readProgram(path: string, spec: PassSpec = {}): Promise<Program> {
+  return programOf(await readText(path, spec.llvm), displayName(path), spec);
+}

@@ -1,0 +1,56 @@
+import type { Argv, CommandModule } from 'yargs';
+import {
+  type ArgumentsOf, checkOptionsOf, inputOptions, jobsOf, jobsOption, jsonOption, passOptions, passSpecOf, textOption, timeOption,
+} from './options.ts';
+import { pathsOf } from './usage.ts';
+
+const FUNCTIONS = 'Functions:';
+
+const builder = (yargs: Argv) => yargs
+  .usage(`Usage: $0 check FILE | BEFORE AFTER | FOLDER [OPTIONS] [-- OPTIONS OF opt OR llc]
+
+Checks that code does the same after a change as before. Files are .ll, .bc or .mir, and - is standard input.
+Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or inconclusive, and otherwise 0.`)
+  .positional('paths', { type: 'string', array: true, demandOption: true, describe: 'Files or folders' })
+  .options({
+    ...passOptions,
+    'each-pass': { type: 'boolean', describe: 'Check after every pass of the pipeline, and name the first wrong one', group: 'The pass:' },
+    func: { type: 'string', array: true, nargs: 1, describe: 'Check only this function. It may be repeated', group: FUNCTIONS },
+    'src-fn': textOption('The source function, in place of @src', FUNCTIONS),
+    'tgt-fn': textOption('The target function, in place of @tgt', FUNCTIONS),
+    bidirectional: { type: 'boolean', describe: 'Also check that the source refines the target', group: FUNCTIONS },
+    ...inputOptions,
+    ...timeOption,
+    ...jobsOption,
+    ...jsonOption,
+    quiet: { type: 'boolean', alias: 'q', describe: 'Leave out what is tested or proved' },
+  })
+  .example('$0 check pair.ll', '@src against @tgt, or else the RUN lines')
+  .example('$0 check before.ll after.ll', 'Functions matched by name')
+  .example('$0 check tests/ --no-prove', 'Every file below a folder')
+  .example('$0 check f.ll --llvm 19 --passes instcombine', 'Before and after opt-19')
+  .example("$0 check f.ll --passes 'default<O2>' --each-pass", 'Name the first wrong pass')
+  .example('$0 check f.ll --mcpu gfx942 -- -global-isel', 'IR against machine code');
+
+const withoutSigil = (name: string): string => name.replace(/^@/, '');
+
+export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
+  command: 'check <paths..>',
+  describe: 'Check that functions do the same after a change',
+  builder,
+  async handler(given) {
+    const [{ runCheck }, { printCheck }] = await Promise.all([import('../campaign/check.ts'), import('../report/check.ts')]);
+    const records = runCheck(pathsOf(given.paths), {
+      spec: passSpecOf(given),
+      eachPass: given['each-pass'],
+      functions: given.func?.map(withoutSigil),
+      sourceName: given['src-fn'] && withoutSigil(given['src-fn']),
+      targetName: given['tgt-fn'] && withoutSigil(given['tgt-fn']),
+      bidirectional: given.bidirectional,
+      options: checkOptionsOf(given),
+      jobs: jobsOf(given),
+      seconds: given.time,
+    });
+    process.exitCode = (await printCheck(records, given)).exitCode;
+  },
+};

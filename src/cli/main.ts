@@ -1,0 +1,40 @@
+#!/usr/bin/env node
+// Each command's file is loaded on every start, so it holds its options and loads the rest in its handler.
+import yargs from 'yargs';
+import manifest from '../../package.json' with { type: 'json' };
+import { superviseWorkers } from '../core/children.ts';
+import { InputError } from '../core/errors.ts';
+import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';
+import { respell, usageError } from './usage.ts';
+
+exitQuietlyOnClosedPipe();
+superviseWorkers();
+
+const words = respell(process.argv.slice(2));
+const parser = yargs(words)
+  .scriptName('refute')
+  .detectLocale(false)
+  .parserConfiguration({ 'populate--': true, 'parse-positional-numbers': false, 'parse-numbers': false, 'dot-notation': false })
+  .usage('Finds miscompiles: runs LLVM IR or AMDGPU MIR before and after a pass, and shrinks what differs.\n\nUsage: $0 COMMAND [OPTIONS]')
+  .completion('completion', 'Print a completion script for bash or zsh')
+  .example('$0 check pair.ll', 'Does @tgt refine @src?')
+  .example('$0 fuzz --llvm 22 --passes instcombine', 'Look for miscompiles in a pass')
+  .example('$0 check --help', "A command's options and examples")
+  .demandCommand(1, 'name a command')
+  .recommendCommands()
+  .strict()
+  .version(manifest.version)
+  .alias('help', 'h')
+  .wrap(Math.min(process.stdout.columns || 110, 110))
+  .fail((message, error) => {
+    throw message === null || error instanceof InputError ? error : usageError(message, words, parser);
+  });
+
+try {
+  if (words.length === 0) {
+    parser.showHelp();
+    process.exitCode = 2;
+  } else await parser.parseAsync();
+} catch (error) {
+  await exitOnError(error);
+}

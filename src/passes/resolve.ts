@@ -1,0 +1,45 @@
+// Makes the pass that a spec names. The code of each kind of pass is loaded only when it is asked for.
+import { InputError } from '../core/errors.ts';
+import { didYouMean } from '../core/suggest.ts';
+import type { Pass } from './pass.ts';
+import type { PassSpec } from './spec.ts';
+import { findLlvm, findTool, type Llvm } from './toolchain/llvm.ts';
+import { leavesOf, parsePipeline, passCatalogue, stepName } from './toolchain/pipeline.ts';
+
+const LANGUAGE_NAMES = { llvm: 'LLVM IR', mir: 'MIR' };
+
+async function referencePass(name: string): Promise<Pass> {
+  const { REFERENCE_PASSES } = await import('./reference/index.ts');
+  const pass = REFERENCE_PASSES.find((candidate) => candidate.name === name);
+  if (pass) return pass;
+  const names = REFERENCE_PASSES.map((candidate) => candidate.name);
+  const hint = didYouMean(name, names) || ` For a pass of LLVM, use --passes. The reference passes are ${names.join(', ')}.`;
+  throw new InputError(`there is no reference pass \`${name}\`.${hint}`);
+}
+
+async function toolFor(llvm: Llvm, { tool, passes, language, gpu }: PassSpec): Promise<'opt' | 'llc'> {
+  if (tool) return tool;
+  if (passes === undefined || language === 'mir') return 'llc';
+  if (language !== undefined || gpu === undefined) return 'opt';
+  if (!findTool(llvm, 'opt')) return 'llc';
+  const catalogue = await passCatalogue(llvm);
+  const isForIr = (name: string): boolean => /^(default|lto|thinlto)/.test(name) || (catalogue.get(name) ?? 'machine') !== 'machine';
+  return leavesOf(parsePipeline(passes)).map(stepName).some(isForIr) ? 'opt' : 'llc';
+}
+
+async function makePass(spec: PassSpec): Promise<Pass> {
+  if (spec.pass !== undefined) return referencePass(spec.pass);
+  if (spec.command !== undefined) return (await import('./toolchain/command.ts')).commandPass(spec.command, spec);
+  if ((spec.passes ?? spec.gpu ?? spec.tool) === undefined) throw new InputError('name a pass with --pass, --passes, --mcpu or --command');
+  const llvm = await findLlvm(spec.llvm);
+  if (await toolFor(llvm, spec) === 'opt') return (await import('./toolchain/opt.ts')).optPass(llvm, spec);
+  return (await import('./toolchain/llc.ts')).llcPass(llvm, spec);
+}
+
+export async function resolvePass(spec: PassSpec): Promise<Pass> {
+  const pass = await makePass(spec);
+  if (spec.language !== undefined && spec.language !== pass.accepts) {
+    throw new InputError(`${pass.name} runs on ${LANGUAGE_NAMES[pass.accepts]}, and the input is ${LANGUAGE_NAMES[spec.language]}`);
+  }
+  return pass;
+}

@@ -1,0 +1,55 @@
+// From what a user or a `RUN:` line wrote to the pipeline that `opt` gets.
+import { didYouMean } from '../../core/suggest.ts';
+import type { PassSpec } from '../spec.ts';
+import type { Llvm } from './llvm.ts';
+import { mapLeaves, parsePipeline, passCatalogue, type PassUnit, printPipeline } from './pipeline.ts';
+import { ToolUsageError } from './tool.ts';
+
+/** Names that the old pass manager had. */
+const RENAMED: ReadonlyMap<string, string> = new Map(Object.entries({
+  'early-cse-memssa': 'early-cse<memssa>', functionattrs: 'function-attrs', 'loop-unswitch': 'simple-loop-unswitch',
+  lowerswitch: 'lower-switch', loweratomic: 'lower-atomic', lowerinvoke: 'lower-invoke', flattencfg: 'flatten-cfg',
+  'rpo-functionattrs': 'rpo-function-attrs',
+}));
+const NEED_MEMORY_SSA = new Set(['licm', 'lnicm', 'simple-loop-unswitch']);
+
+function nested(name: string, unit: PassUnit): string {
+  if (unit === 'loop') return `function(${NEED_MEMORY_SSA.has(name) ? 'loop-mssa' : 'loop'}(${name}))`;
+  return unit === 'module' ? name : `${unit}(${name})`;
+}
+
+/** Turns `-O2` and old flags such as `-instcombine` into a pipeline. */
+export async function withPipeline(llvm: Llvm, spec: PassSpec): Promise<PassSpec & { passes: string }> {
+  if (spec.passes !== undefined) return { ...spec, passes: spec.passes };
+  const catalogue = await passCatalogue(llvm);
+  const steps: string[] = [];
+  const toolOptions = spec.toolOptions?.filter((option) => {
+    const flag = option.replace(/^--?/, '');
+    const name = catalogue.has(flag) ? flag : RENAMED.get(flag) ?? flag;
+    const unit = /^(?:basicaa|scoped-noalias|.*-aa)$/.test(name) ? 'analysis' : catalogue.get(name.split('<')[0]);
+    if (/^O[0-3sz]$/.test(name)) steps.push(`default<${name}>`);
+    else if (unit === undefined || unit === 'machine') return true;
+    else if (unit !== 'analysis') steps.push(nested(name, unit));
+    return false;
+  });
+  return { ...spec, passes: steps.join(',') || 'verify', toolOptions };
+}
+
+/** From 18, a bare `instcombine` aborts if a second run would do more. That guards LLVM's tests, and is no fault. */
+export function spelledFor(llvm: Llvm, passes: string): string {
+  const relaxed = llvm.version >= 18 ? 'instcombine<no-verify-fixpoint>' : 'instcombine';
+  return printPipeline(mapLeaves(parsePipeline(passes), (step) => (
+    /^instcombine(?:<no-verify-fixpoint>)?$/.test(step.text) ? { text: relaxed } : step
+  )));
+}
+
+export async function withSuggestion(llvm: Llvm, error: ToolUsageError): Promise<ToolUsageError> {
+  const name = /unknown (?:\w+ )?pass(?: name)? '([^'<]+)/.exec(error.message)?.[1];
+  if (name === undefined) return error;
+  const catalogue = await passCatalogue(llvm);
+  if (catalogue.get(name) === 'machine') return new ToolUsageError(`${name} is a machine pass. Give it MIR, or check IR through llc with --mcpu alone`);
+  if (catalogue.has(name)) return new ToolUsageError(`${error.message}. It runs on a ${catalogue.get(name)}, so write ${catalogue.get(name)}(${name})`);
+  const names = [...catalogue].filter(([, unit]) => unit !== 'analysis' && unit !== 'machine').map(([known]) => known);
+  const hint = /^O[0-3sz]$/.test(name) ? ` Did you mean default<${name}>?` : didYouMean(name, names) || ' `opt --print-passes` lists them.';
+  return new ToolUsageError(`opt ${llvm.release} has no pass \`${name}\`.${hint}`);
+}

@@ -1,0 +1,105 @@
+// The real `opt` as a pass.
+import { printProgram, type Program, textOf } from '../../check/program.ts';
+import { InputError } from '../../core/errors.ts';
+import { type MergedModule, mergeModules } from '../../llvm/edit.ts';
+import type { LlvmModule } from '../../llvm/ir.ts';
+import type { Pass, PassOutcome, Stage } from '../pass.ts';
+import { optionsOf, type PassSpec } from '../spec.ts';
+import { type BatchFailure, runNarrowing } from './batch.ts';
+import type { Llvm } from './llvm.ts';
+import { OptBatch, outcomeOf, readOutput, withoutTargetAttributes } from './opt-batch.ts';
+import { spelledFor, withPipeline, withSuggestion } from './opt-pipeline.ts';
+import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from './tool.ts';
+
+/** Halving finds a failure among so few as quickly as a second run that traces the passes. */
+const FEW = 4;
+
+/** The options of `opt` itself, but for those that choose its output. */
+export function optArguments(llvm: Llvm, { passes, triple, gpu, toolOptions = [] }: PassSpec & { passes: string }): string[] {
+  const target = Object.entries({ mtriple: triple, mcpu: gpu }).flatMap(([name, value]) => (value === undefined ? [] : `-${name}=${value}`));
+  return [`-passes=${spelledFor(llvm, passes)}`, ...target, ...toolOptions];
+}
+
+/** `opt` has verified what it printed, so a failure to read it is refute's, and no finding. */
+function unlessUnreadable<T>(read: () => T): T | ToolFailure {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { kind: 'rejected', message: `refute cannot read what opt wrote: ${error.message}` };
+  }
+}
+
+/** The dumps of `-print-changed`, each with the pass that made it. The first is the input. */
+function dumpsOf(log: string): { pass: string; text: string }[] {
+  const parts = log.split(/^(?:; )?\*\*\* IR (.*) \*\*\*$/m);
+  return parts.flatMap((heading, index) => {
+    const match = index % 2 === 1 && /^Dump (?:At Start|After (.*?) on )/.exec(heading);
+    return match && parts[index + 1].includes('; ModuleID') ? { pass: match[1] ?? '', text: parts[index + 1] } : [];
+  });
+}
+
+export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
+  const triple = given.triple ?? (given.gpu?.startsWith('gfx') ? 'amdgcn-amd-amdhsa' : undefined);
+  const spec = await withPipeline(llvm, { ...given, triple, llvm: llvm.name });
+  const common = optArguments(llvm, spec);
+
+  async function opt(options: readonly string[], text: string): Promise<ToolOutcome> {
+    try {
+      const outcome = await runTool(llvm, 'opt', [...options, ...common], text, spec);
+      return outcome.kind === 'done' ? { ...outcome, stdout: withoutTargetAttributes(outcome.stdout, text) } : outcome;
+    } catch (error) {
+      throw error instanceof ToolUsageError ? await withSuggestion(llvm, error) : error;
+    }
+  }
+
+  /** Text that was pasted from somewhere may need to be printed afresh before `opt` takes it. */
+  async function optOnOne(options: readonly string[], program: Program): Promise<ToolOutcome> {
+    const outcome = await opt(options, textOf(program));
+    if (outcome.kind !== 'rejected' || textOf(program) === printProgram(program)) return outcome;
+    const second = await opt(options, printProgram(program));
+    return second.kind === 'rejected' ? outcome : second;
+  }
+
+  async function attempt(modules: readonly LlvmModule[], merged?: MergedModule): Promise<PassOutcome[] | BatchFailure> {
+    if (modules.length === 1) {
+      const outcome = await optOnOne(['-S'], modules[0]);
+      return outcome.kind === 'done' ? unlessUnreadable(() => [outcomeOf(modules[0], readOutput(outcome.stdout))]) : outcome;
+    }
+    const batch = new OptBatch(modules, merged ?? mergeModules(modules)[0]);
+    const outcome = await opt(['-S'], batch.text);
+    if (outcome.kind === 'done') return unlessUnreadable(() => batch.outcomes(outcome.stdout));
+    const suspect = batch.suspectIn(outcome.log ?? '');
+    if (suspect !== undefined || outcome.kind === 'rejected' || modules.length <= FEW) return { ...outcome, suspect };
+    const traced = await opt(['-disable-output', '-debug-pass-manager', '-verify-each'], batch.text);
+    return { ...outcome, suspect: traced.kind === 'done' ? undefined : batch.suspectIn(traced.log ?? '') };
+  }
+
+  return {
+    name: spec.passes,
+    accepts: 'llvm',
+    triple,
+    gpu: spec.gpu,
+    llvmVersion: llvm.version,
+    options: optionsOf(spec),
+
+    async run(programs) {
+      const modules = programs as readonly LlvmModule[];
+      const outcomes: PassOutcome[] = [];
+      for (const merged of mergeModules(modules)) {
+        const members = merged.members.map((index) => modules[index]);
+        const found = await runNarrowing(members, (batch) => attempt(batch, batch === members ? merged : undefined));
+        merged.members.forEach((index, position) => (outcomes[index] = found[position]));
+      }
+      return outcomes;
+    },
+
+    async stages(program) {
+      const outcome = await optOnOne(['-disable-output', '-print-changed', '-print-module-scope'], program);
+      if (outcome.kind !== 'done') return [];
+      const log = withoutTargetAttributes(outcome.stderr, textOf(program));
+      const dumps = dumpsOf(log).map(({ pass, text }) => ({ pass, module: readOutput(text) }));
+      return dumps.slice(1).map(({ pass, module }, index): Stage => ({ pass, before: dumps[index].module, after: module }));
+    },
+  };
+}
