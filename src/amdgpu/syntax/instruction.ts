@@ -7,8 +7,6 @@ const NONE: readonly never[] = [];
 const HAS_DEFS = /^(?:[%$_]|(?:implicit-def|def|dead|undef|early-clobber|renamable|internal|killed)\s)/;
 const WORD = /\s*([A-Za-z][\w-]*)(?=\s|$|::)/y;
 const TRAILER = /^(?:debug-location|debug-instr-number|pre-instr-symbol|post-instr-symbol|heap-alloc-marker|pcsections|mmra|cfi-type|deactivation-symbol) /;
-/** Their operands have a syntax of their own, and are kept whole. */
-const FREE_FORM = new Set(['CFI_INSTRUCTION', 'INLINEASM', 'INLINEASM_BR']);
 
 /** The line without its comments. The columns of the rest stay as they were. */
 export function withoutComments(line: string): string {
@@ -63,10 +61,11 @@ export class InstructionReader {
     const operands: MirOperand[] = [];
     let trailers: string[] | undefined;
     let memory: MemoryOperand[] | undefined;
-    if (FREE_FORM.has(opcode)) operands.push({ kind: 'other', text: text.slice(this.#position).trim() });
+    if (opcode === 'CFI_INSTRUCTION') operands.push({ kind: 'other', text: text.slice(this.#position).trim() });
     else {
       const hasMemory = this.#eachPart(text.length, (part) => {
         if (part[0] >= 'c' && TRAILER.test(part)) (trailers ??= []).push(part);
+        else if (opcode === 'INLINEASM' && /^\$\d/.test(part)) operands.push({ kind: 'other', text: part });
         else operands.push(this.#operand(part, this.#uses, 0));
       });
       if (hasMemory) this.#eachPart(text.length, (part) => (memory ??= []).push(this.#access(part)));

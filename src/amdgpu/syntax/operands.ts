@@ -28,8 +28,8 @@ export const REGISTER_FLAG_WORDS: ReadonlyMap<string, number> = new Map([
 
 const REGISTER = /^(%[\w$-]+|\$\w+|_)(?:\.(\w+))?(?:\s*:\s*(\w+))?(?:\s*\(tied-def (\d+)\))?(?:\s*\(([spif]\d+|bf16|<[\w ]+>)\))?$/;
 const GLOBAL = /^(?:target-flags\(([^()]*)\)\s*)?@(?:([\w.$-]+)|"([^"]*)")(?:\s*([+-])\s*(\d{1,19}))?$/;
-/** Operands that mean nothing to the simulator: symbols, metadata, typed constants, register masks and the like. */
-const OPAQUE = /^(?:[&!<]|%(?:ir|ir-block|const|jump-table)\.|[a-zA-Z][\w-]*\(|(?:[isp]\d+|half|bfloat|float|double) \S|(?:csr|amdgpu)_\w+$)/;
+/** Operands that mean nothing to the simulator: symbols, metadata, typed constants, register masks, named immediates. */
+const OPAQUE = /^(?:[&!<]|\.\w+$|%(?:ir|ir-block|const|jump-table)\.|[a-zA-Z][\w-]*\(|(?:[isp]\d+|half|bfloat|float|double) \S|(?:csr|amdgpu)_\w+$)/;
 
 function readRegister(text: string, flags: number): Spelling | undefined {
   const match = REGISTER.exec(text);

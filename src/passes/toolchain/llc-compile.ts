@@ -6,7 +6,8 @@ import { mergeModules } from '../../llvm/edit/merge.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import { printModule } from '../../llvm/syntax/print.ts';
 import type { Pass, PassOutcome } from '../pass.ts';
-import { type Llc, runGrouped } from './llc-run.ts';
+import type { BatchFailure } from './batch.ts';
+import { type Llc, runGrouped, suspectOf } from './llc-run.ts';
 import type { ToolFailure } from './tool.ts';
 
 /** Until this pass has run, the code holds pseudos that have no meaning of their own. */
@@ -26,25 +27,31 @@ function machineCode(ir: LlvmModule, target: MirTarget, functions: ReadonlyMap<s
 export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages'> {
   const targetOf = (module: LlvmModule): MirTarget => llc.targetFor(targetOfIr(module));
 
-  async function compileOne(module: LlvmModule, lastPass?: string): Promise<MirModule | ToolFailure> {
+  /** Also gives the text that llc took, since text that was pasted from somewhere may need to be printed afresh. */
+  async function compileOne(module: LlvmModule, lastPass?: string, text = textOf(module)): Promise<[MirModule, string] | ToolFailure> {
     const target = targetOf(module);
-    const functions = await llc.functions(target, [], textOf(module), lastPass);
-    if (!(functions instanceof Map)) return functions;
-    if (functions.size > 0 || definedFunctions(module).length === 0) return machineCode(module, target, functions);
+    const functions = await llc.functions(target, [], text, lastPass);
+    if (!(functions instanceof Map)) {
+      const printed = functions.kind === 'rejected' ? printModule(module) : text;
+      const second = printed === text ? functions : await compileOne(module, lastPass, printed);
+      return Array.isArray(second) || second.kind !== 'rejected' ? second : functions;
+    }
+    if (functions.size > 0 || definedFunctions(module).length === 0) return [machineCode(module, target, functions), text];
     return { kind: 'rejected', message: 'with these options, llc stops before it has made machine code' };
   }
 
-  async function attempt(modules: readonly LlvmModule[]): Promise<PassOutcome[] | ToolFailure> {
+  async function attempt(modules: readonly LlvmModule[]): Promise<PassOutcome[] | BatchFailure> {
     if (modules.length === 1) {
-      const after = await compileOne(modules[0]);
-      return 'kind' in after ? after : [{ kind: 'changed', after }];
+      const compiled = await compileOne(modules[0]);
+      return Array.isArray(compiled) ? [{ kind: 'changed', after: compiled[0] }] : compiled;
     }
     const target = targetOf(modules[0]);
     const outcomes: PassOutcome[] = [];
     for (const { module, members } of mergeModules(modules)) {
       const functions = await llc.functions(target, [], printModule(module));
-      if (!(functions instanceof Map)) return functions;
-      for (const [position, mergedName] of definedFunctions(module).entries()) {
+      const names = definedFunctions(module);
+      if (!(functions instanceof Map)) return { ...functions, suspect: members[suspectOf(functions, names) ?? -1] };
+      for (const [position, mergedName] of names.entries()) {
         const [original, fn] = [modules[members[position]], functions.get(mergedName)];
         if (!fn) return { kind: 'rejected', message: 'llc wrote no machine code for a function' };
         const [name] = definedFunctions(original);
@@ -63,9 +70,10 @@ export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages'> {
 
     async stages(program) {
       const module = program as LlvmModule;
-      const selected = await compileOne(module, END_OF_SELECTION);
-      if ('kind' in selected) return [];
-      return [{ pass: SELECTION, before: module, after: selected }, ...await llc.stagesAfter(selected, [], textOf(module), END_OF_SELECTION)];
+      const compiled = await compileOne(module, END_OF_SELECTION);
+      if (!Array.isArray(compiled)) return [];
+      const [selected, text] = compiled;
+      return [{ pass: SELECTION, before: module, after: selected }, ...await llc.stagesAfter(selected, [], text, END_OF_SELECTION)];
     },
   };
 }

@@ -6,7 +6,8 @@ import { printMir } from '../../amdgpu/syntax/print.ts';
 import { optionsOfTarget } from '../../amdgpu/syntax/target.ts';
 import type { LlvmFunction } from '../../llvm/ir.ts';
 import type { Pass, PassOutcome, Stage } from '../pass.ts';
-import { type Llc, runGrouped } from './llc-run.ts';
+import type { BatchFailure } from './batch.ts';
+import { type Llc, runGrouped, suspectOf } from './llc-run.ts';
 import type { ToolFailure } from './tool.ts';
 
 /** A release build of llc does not check this, and what such a pass then does is no fault of it. */
@@ -35,7 +36,7 @@ function merged(modules: readonly MirModule[]): MirModule {
 
 /** llc runs the same verifier on what it reads as on what a pass writes, but only the second has a banner. */
 function blamed(failure: ToolFailure): ToolFailure {
-  return failure.kind === 'invalid' && !failure.output?.includes('# After ') ? { kind: 'rejected', message: failure.message } : failure;
+  return failure.kind === 'invalid' && !failure.log?.includes('# After ') ? { ...failure, kind: 'rejected' } : failure;
 }
 
 export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'run' | 'stages'> {
@@ -44,10 +45,10 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
     '-x=mir', ...(prefix.length > 0 ? [`-run-pass=${prefix.join(',')}`] : []), ...(llc.has(/^verify-machineinstrs$/) ? [] : ['-verify-machineinstrs']),
   ];
 
-  async function attempt(modules: readonly MirModule[], prefix = steps): Promise<PassOutcome[] | ToolFailure> {
+  async function attempt(modules: readonly MirModule[], prefix = steps): Promise<PassOutcome[] | BatchFailure> {
     const target = llc.targetFor(modules[0]);
     const written = await llc.functions(target, optionsFor(prefix), printMir(modules.length === 1 ? modules[0] : merged(modules)));
-    if (!(written instanceof Map)) return blamed(written);
+    if (!(written instanceof Map)) return { ...blamed(written), suspect: suspectOf(written, modules.map((_, position) => batchName(position))) };
     return modules.map((before, position): PassOutcome => {
       const pairs = [...before.functions.values()].map((fn) => [fn, written.get(modules.length === 1 ? fn.name : batchName(position))] as const);
       const lost = pairs.find(([, after]) => !after);

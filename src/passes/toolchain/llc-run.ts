@@ -5,11 +5,12 @@ import { readDocuments } from '../../amdgpu/syntax/parse.ts';
 import { definedOnly, optionsOfTarget, targetOfOptions } from '../../amdgpu/syntax/target.ts';
 import { sourceOf } from '../../amdgpu/syntax/yaml.ts';
 import { InputError } from '../../core/errors.ts';
+import { didYouMean } from '../../core/suggest.ts';
 import type { PassOutcome, Stage } from '../pass.ts';
 import type { PassSpec } from '../spec.ts';
-import { runNarrowing } from './batch.ts';
+import { type BatchFailure, runNarrowing } from './batch.ts';
 import type { Llvm } from './llvm.ts';
-import { runTool, type ToolFailure, type ToolOutcome } from './tool.ts';
+import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from './tool.ts';
 
 export const DEFAULT_TRIPLE = 'amdgcn';
 /** What runs after it changes no instruction that has an effect on values. */
@@ -47,7 +48,7 @@ export class Llc {
   }
 
   /** With `lastPass`, that replaces any stop among the user's options. */
-  #run(target: MirTarget, options: readonly string[], input: string, lastPass?: string): Promise<ToolOutcome> {
+  async #run(target: MirTarget, options: readonly string[], input: string, lastPass?: string): Promise<ToolOutcome> {
     const replaced = lastPass === undefined ? /^--?(?:mtriple|mcpu|mattr)(?:=|$)/ : /^--?(?:mtriple|mcpu|mattr|stop-before|stop-after)(?:=|$)/;
     const isReplaced = (option: string, index: number): boolean =>
       replaced.test(option) || (replaced.test(this.#options[index - 1] ?? '') && !this.#options[index - 1].includes('='));
@@ -56,7 +57,19 @@ export class Llc {
       ...optionsOfTarget(target), ...options, ...(stops ? [`-stop-after=${lastPass ?? LAST_PASS}`] : []),
       ...this.#options.filter((option, index) => !isReplaced(option, index)), '-simplify-mir', '-o', '-',
     ];
-    return runTool(this.#llvm, 'llc', all, input, this.#spec);
+    try {
+      return await runTool(this.#llvm, 'llc', all, input, this.#spec);
+    } catch (error) {
+      throw error instanceof ToolUsageError ? await this.#withSuggestion(error) : error;
+    }
+  }
+
+  async #withSuggestion(error: ToolUsageError): Promise<ToolUsageError> {
+    const name = /run-pass (\S+) is not registered/.exec(error.message)?.[1];
+    if (name === undefined) return error;
+    const { stderr = '' } = await runTool(this.#llvm, 'llc', ['-mtriple=amdgcn', '-debug-pass=Arguments', '-filetype=null'], '') as { stderr?: string };
+    const hint = didYouMean(name, stderr.match(/(?<= -)[\w-]+/g) ?? []) || ' `llc -mtriple=amdgcn -debug-pass=Arguments` lists them.';
+    return new ToolUsageError(`llc ${this.#llvm.release} has no pass \`${name}\`.${hint}`);
   }
 
   async functions(target: MirTarget, options: readonly string[], input: string, lastPass?: string): Promise<Map<string, MirFunction> | ToolFailure> {
@@ -99,9 +112,15 @@ function stagesOfDumps(start: MirModule, dumps: readonly Dump[], since: string |
   return stages;
 }
 
+/** The position of the function that llc was working on, or that its verifier names. */
+export function suspectOf({ log = '' }: ToolFailure, names: readonly string[]): number | undefined {
+  const named = /^- function: +(\S+)|on function '@"?([^"']+)|in function:? ([^\s:]+)/m.exec(log)?.slice(1).find(Boolean);
+  return named !== undefined && names.includes(named) ? names.indexOf(named) : undefined;
+}
+
 /** Runs each group in one process, and gives the outcomes in the order of the programs. */
 export async function runGrouped<Item>(
-  items: readonly Item[], keyOf: (item: Item) => unknown, attempt: (batch: readonly Item[]) => Promise<PassOutcome[] | ToolFailure>,
+  items: readonly Item[], keyOf: (item: Item) => unknown, attempt: (batch: readonly Item[]) => Promise<PassOutcome[] | BatchFailure>,
 ): Promise<PassOutcome[]> {
   const groups = new Map<unknown, number[]>();
   items.forEach((item, index) => {
