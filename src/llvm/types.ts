@@ -121,6 +121,11 @@ export function scalarOf(type: Type): Type {
   return type.kind === 'vector' ? type.element : type;
 }
 
+/** Of an integer or a float, or of each lane of a vector of them. */
+export function widthOf(type: Type): number {
+  return (scalarOf(type) as IntType | FloatType).width;
+}
+
 /** `scalar`, as a vector if `shape` is one. */
 export function shapedLike(shape: Type, scalar: Type): Type {
   return shape.kind === 'vector' ? vectorType(shape.length, scalar, shape.scalable) : scalar;

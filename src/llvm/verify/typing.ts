@@ -1,12 +1,11 @@
 // The rules for the types of one instruction. Each check returns what is wrong, or undefined.
 import { ALLOWED_FLAGS, constantBits, FLOAT_PREDICATES, INTEGER_PREDICATES, memberAt, resultTypeOf } from '../instructions.ts';
 import { FAST_MATH, type Instruction, type Operand } from '../ir.ts';
-import { sameType, scalarOf, type FloatType, type IntType, type Type, type VectorType } from '../types.ts';
+import { sameType, scalarOf, widthOf, type Type, type VectorType } from '../types.ts';
 
 export type Problem = string | undefined;
 
 export const holds = (type: Type, kind: Type['kind']): boolean => (type.kind === 'vector' ? type.element : type).kind === kind;
-const widthOf = (type: Type): number => (scalarOf(type) as IntType | FloatType).width;
 const isBoolean = (type: Type): boolean => type.kind === 'int' && type.width === 1;
 
 /** Both are scalars, or vectors of one length. */
