@@ -74,8 +74,9 @@ export class OffsetExtractor {
     const follow = (side: number, below: number, keepsNuw: boolean): Path | undefined => {
       const rest = this.search(operands[side], below, depth);
       const bits = rest && (operands.length === 1 ? castBits(step, rest.bits) : rest.bits);
-      const negates = opcode === 'sub' && side === 1;
-      return bits ? { bits, negated: rest.negated !== negates, keepsNuw: keepsNuw && rest.keepsNuw, step, side, rest } : undefined;
+      if (!bits) return undefined;
+      const negated = rest.negated !== (opcode === 'sub' && side === 1);
+      return { bits, negated, keepsNuw: keepsNuw && rest.keepsNuw, step, side, rest };
     };
     const followEither = (keepsNuw: boolean): Path | undefined => follow(0, demanded, keepsNuw) ?? follow(1, demanded, keepsNuw);
     switch (opcode) {

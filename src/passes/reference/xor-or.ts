@@ -65,8 +65,10 @@ function rewriteGroup(editor: Editor, operand: Instruction, members: readonly Xo
   let base = valueOf(smallest.xor);
   if (needsCopy) {
     const { block, position } = editor.uses.placeOf(operand.name!)!;
-    const mayFollow = ({ opcode }: Instruction): boolean => placement === 'after the operand' || (opcode !== 'phi' && opcode !== 'landingpad');
-    editor.cursor = editor.function.blocks[block].instructions.find((next, index) => index > position && mayFollow(next))!;
+    const { instructions } = editor.function.blocks[block];
+    let next = position + 1;
+    while (placement === 'after the phis' && ['phi', 'landingpad'].includes(instructions[next].opcode)) next++;
+    editor.cursor = instructions[next];
     base = editor.emit('xor', smallest.xor.operands, { name: 'base' });
   }
   const { zero } = editor.knownBits.of(base);
