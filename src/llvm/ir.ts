@@ -61,7 +61,7 @@ export type Metadata =
   | { readonly kind: 'string'; readonly value: string }
   | { readonly kind: 'value'; readonly value: Operand }
   | { readonly kind: 'tuple'; readonly distinct: boolean; readonly elements: readonly Metadata[] }
-  /** `null`, or a specialised node such as `!DILocation(...)`, as written. */
+  /** `null`. */
   | { readonly kind: 'other'; readonly text: string };
 
 export interface Attribute {
@@ -115,7 +115,7 @@ export interface Instruction {
   /** Scope and orderings of an atomic operation, as written. */
   readonly ordering?: string;
   readonly call?: CallSite;
-  /** Attachments by name, without the `!`. Debug locations, records and intrinsics are dropped as the text is read. */
+  /** Attachments by name, without the `!`. Debug information is dropped as the text is read. */
   readonly metadata?: ReadonlyMap<string, Metadata>;
   /**
    * For `other`, the instruction after its name; for `landingpad`, its clauses; for `alloca`, `inalloca` or `swifterror`;

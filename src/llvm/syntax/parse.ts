@@ -81,9 +81,8 @@ function readMetadataDefinition(r: Reader): void {
   const name = r.takeName('metadata');
   r.expect('=');
   const node = readMetadata(r);
-  if (node.kind !== 'tuple' && (node.kind !== 'other' || !numbered)) r.fail(`!${name} must be a node, such as !{}`, start);
+  if (node.kind !== 'tuple') r.fail(`!${name} must be a node, such as !{}`, start);
   const earlier = r.metadata.get(name);
   if (earlier && numbered) r.fail(`!${name} is defined twice`, start);
-  const joined = earlier?.kind === 'tuple' && node.kind === 'tuple';
-  r.metadata.set(name, joined ? { ...node, elements: [...earlier.elements, ...node.elements] } : node);
+  r.metadata.set(name, earlier?.kind === 'tuple' ? { ...node, elements: [...earlier.elements, ...node.elements] } : node);
 }

@@ -1,6 +1,6 @@
 // Prints operands, metadata and attributes.
 import { toSigned } from '../../core/bits.ts';
-import { FAST_MATH, Flag, type Attribute, type Instruction, type LlvmModule, type Metadata, type Operand } from '../ir.ts';
+import { FAST_MATH, Flag, type Attribute, type Instruction, type Metadata, type Operand } from '../ir.ts';
 import type { FloatType, IntType } from '../types.ts';
 import { printFloatLiteral } from './float-literal.ts';
 import { printName, quote, quoteBytes } from './names.ts';
@@ -14,7 +14,6 @@ export interface Spelling {
   verbatim(text: string): string;
   functionAttributes(attributes: readonly Attribute[]): string;
   readonly programSpace: number;
-  readonly metadata?: LlvmModule['metadata'];
 }
 
 export const AS_WRITTEN: Spelling = {
@@ -112,14 +111,7 @@ function printExpression(instruction: Instruction, spelling: Spelling): string {
   return `${head} (${[...parts, ...(indices ?? [])].join(', ')})`;
 }
 
-/** Debug information is never printed, since edits would leave it inconsistent. */
-export function isDebugNode(node: Metadata, nodes: LlvmModule['metadata'] | undefined): boolean {
-  const definition = node.kind === 'reference' ? nodes?.get(node.name) : node;
-  return definition?.kind === 'other' && definition.text !== 'null';
-}
-
 export function printMetadata(node: Metadata, spelling: Spelling): string {
-  if (isDebugNode(node, spelling.metadata)) return '!{}';
   switch (node.kind) {
     case 'reference':
       return spelling.node(node.name);
@@ -127,10 +119,8 @@ export function printMetadata(node: Metadata, spelling: Spelling): string {
       return `!${quote(node.value)}`;
     case 'value':
       return typed(node.value, spelling);
-    case 'tuple': {
-      const elements = node.elements.filter((element) => !isDebugNode(element, spelling.metadata));
-      return `${node.distinct ? 'distinct ' : ''}!{${elements.map((element) => printMetadata(element, spelling)).join(', ')}}`;
-    }
+    case 'tuple':
+      return `${node.distinct ? 'distinct ' : ''}!{${node.elements.map((element) => printMetadata(element, spelling)).join(', ')}}`;
     case 'other':
       return node.text;
   }
@@ -139,8 +129,6 @@ export function printMetadata(node: Metadata, spelling: Spelling): string {
 export function printAttachments(attached: Instruction['metadata'], separator: string, spelling: Spelling): string {
   if (attached === undefined) return '';
   let text = '';
-  for (const [name, node] of attached) {
-    if (!isDebugNode(node, spelling.metadata)) text += `${separator}!${name} ${printMetadata(node, spelling)}`;
-  }
+  for (const [name, node] of attached) text += `${separator}!${name} ${printMetadata(node, spelling)}`;
   return text;
 }

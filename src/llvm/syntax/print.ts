@@ -1,12 +1,10 @@
-// Prints LLVM's text in the dialect that was read. Debug information is left out.
+// Prints LLVM's text in the dialect that was read.
 import type { Attribute, GlobalAlias, GlobalValue, GlobalVariable, Instruction, LlvmFunction, LlvmModule, Operand } from '../ir.ts';
 import { dataLayoutOf } from '../layout.ts';
 import { structType } from '../types.ts';
 import { isNumbered, printName, quote, replaceNames } from './names.ts';
 import { spellInstruction } from './print-instruction.ts';
-import {
-  AS_WRITTEN, isDebugNode, printAttachments, printAttributes, printMetadata, typed, untyped, type Spelling,
-} from './print-value.ts';
+import { AS_WRITTEN, printAttachments, printAttributes, printMetadata, typed, untyped, type Spelling } from './print-value.ts';
 
 export { printName } from './names.ts';
 
@@ -69,7 +67,6 @@ function numberUnnamed(fn: LlvmFunction): Map<string, string> {
 
 class ModuleSpelling implements Spelling {
   readonly programSpace: number;
-  readonly metadata: LlvmModule['metadata'] | undefined;
   readonly groups = new Map<string, string>();
   readonly usedNodes = new Set<string>();
   /** The spellings of the current function's values. */
@@ -79,7 +76,6 @@ class ModuleSpelling implements Spelling {
 
   constructor(module: LlvmModule | undefined) {
     this.module = module;
-    this.metadata = module?.metadata;
     this.programSpace = module ? dataLayoutOf(module).programSpace : 0;
   }
 
@@ -179,10 +175,7 @@ function spellFunction(fn: LlvmFunction, spelling: ModuleSpelling): string {
 /** Named nodes, and the numbered ones that something refers to. */
 function spellMetadata({ metadata }: LlvmModule, spelling: ModuleSpelling): string[] {
   const lines: string[] = [];
-  for (const [name, node] of metadata) {
-    if (isNumbered(name) || (node.kind === 'tuple' && node.elements.every((element) => isDebugNode(element, metadata)))) continue;
-    lines.push(`!${name} = ${printMetadata(node, spelling)}`);
-  }
+  for (const [name, node] of metadata) if (!isNumbered(name)) lines.push(`!${name} = ${printMetadata(node, spelling)}`);
   const numbered: [number, string][] = [];
   for (const name of spelling.usedNodes) {
     const node = metadata.get(name);

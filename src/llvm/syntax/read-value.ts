@@ -7,6 +7,9 @@ import { readConstantExpression } from './read-instruction.ts';
 import { readType } from './read-type.ts';
 import type { Reader } from './reader.ts';
 
+/** Stands for any specialised node, such as `!DILocation(...)`, until the references to those are dropped. */
+export const DEBUG_NODE: Metadata = { kind: 'tuple', distinct: false, elements: NONE };
+
 const smallIntegers: (bigint | undefined)[] = new Array(256).fill(undefined);
 
 export function readOperand(r: Reader): Operand {
@@ -181,7 +184,8 @@ export function readMetadata(r: Reader, readWrapped: (r: Reader) => Operand = re
     }
     if (!r.at('(')) r.expected("'('");
     r.skipParentheses();
-    return { kind: 'other', text: r.source.slice(start, r.previousEnd) };
+    r.hasDebugNodes = true;
+    return DEBUG_NODE;
   }
   r.enter();
   if (!r.accept('!')) return r.leave({ kind: 'value', value: readWrapped(r) });

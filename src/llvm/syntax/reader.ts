@@ -41,6 +41,7 @@ export class Reader extends Scanner {
   readonly intrinsicCalls: Draft<CallSite>[] = [];
   /** Found out when an `alloca` first needs to know. */
   typedPointers: boolean | undefined = undefined;
+  hasDebugNodes = false;
   /** What the next unnamed value or block is called. */
   nextNumber = 0;
   private depth = 0;

@@ -3,7 +3,8 @@ import { NONE, type Attribute, type Metadata } from '../ir.ts';
 import { declaration, findGlobal, mangle } from '../module.ts';
 import { sameType, type FunctionType, type Type } from '../types.ts';
 import { MAX_NESTING } from './limits.ts';
-import { printName } from './names.ts';
+import { isNumbered, printName } from './names.ts';
+import { DEBUG_NODE } from './read-value.ts';
 import type { Reader } from './reader.ts';
 import { upgradeIntrinsics } from './upgrade.ts';
 
@@ -23,6 +24,7 @@ export function resolveReferences(r: Reader): void {
     r.fail(`@${printName(name)} is not declared. ${FILTERED}`, at);
   }
   resolveMetadata(r);
+  if (r.hasDebugNodes) dropDebugNodes(r);
 }
 
 function checkStructNesting(r: Reader): void {
@@ -85,4 +87,18 @@ function resolveMetadata(r: Reader): void {
     }
   }
   for (const [name] of missing) r.metadata.set(name, empty);
+}
+
+/** Debug information has no meaning, and any edit would leave it inconsistent. */
+function dropDebugNodes({ metadata, attachments, nodeUses }: Reader): void {
+  const isDebug = (node: Metadata): boolean => (node.kind === 'reference' ? metadata.get(node.name) : node) === DEBUG_NODE;
+  const cleaned = (node: Metadata): Metadata =>
+    node.kind === 'tuple' ? { ...node, elements: node.elements.filter((element) => !isDebug(element)).map(cleaned) } : node;
+  for (const { attached } of attachments) for (const [name, node] of attached) if (isDebug(node)) attached.delete(name);
+  for (const [name, node] of metadata) {
+    if (node === DEBUG_NODE) {
+      if (!nodeUses.has(name)) metadata.delete(name);
+    } else if (!isNumbered(name) && node.kind === 'tuple' && node.elements.every(isDebug)) metadata.delete(name);
+    else metadata.set(name, cleaned(node));
+  }
 }
