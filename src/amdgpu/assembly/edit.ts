@@ -1,8 +1,16 @@
 // Makes machine instructions, and changed copies of machine functions.
 import { extractGlobals } from '../../llvm/edit/extract.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, RegisterFlag,
-  type RegisterOperand, registersOf,
+  instructionsOf,
+  isDef,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  type MirOperand,
+  RegisterFlag,
+  type RegisterOperand,
+  registersOf,
 } from '../mir.ts';
 import { isTerminator } from '../syntax/flow.ts';
 import { findForm } from './forms.ts';
@@ -14,14 +22,18 @@ export function use(name: string, subregister?: string): RegisterOperand {
 }
 
 export const withFlags = (operand: RegisterOperand, flags: number): RegisterOperand =>
-  (operand.flags === flags ? operand : { ...operand, flags });
-export const definition = (name: string, subregister?: string): RegisterOperand => withFlags(use(name, subregister), RegisterFlag.def);
+  operand.flags === flags ? operand : { ...operand, flags };
+export const definition = (name: string, subregister?: string): RegisterOperand =>
+  withFlags(use(name, subregister), RegisterFlag.def);
 export const implicitUse = (name: string): RegisterOperand => withFlags(use(name), RegisterFlag.implicit);
 export const implicitDef = (name: string): RegisterOperand => withFlags(use(name), RegisterFlag.implicit | RegisterFlag.def);
 
 /** An opcode of `forms.ts` gets its implicit operands from there. */
 export function instruction(
-  opcode: string, defs: readonly RegisterOperand[], operands: readonly MirOperand[], implicit?: readonly RegisterOperand[],
+  opcode: string,
+  defs: readonly RegisterOperand[],
+  operands: readonly MirOperand[],
+  implicit?: readonly RegisterOperand[],
 ): MirInstruction {
   const form = findForm(opcode);
   implicit ??= form ? [...form.writes.map(implicitDef), ...form.reads.map(implicitUse)] : [];
@@ -30,7 +42,8 @@ export function instruction(
 
 /** Replaces each instruction that is not inside a bundle by any number of others. */
 export function mapInstructions(
-  fn: MirFunction, replace: (instruction: MirInstruction) => MirInstruction | readonly MirInstruction[],
+  fn: MirFunction,
+  replace: (instruction: MirInstruction) => MirInstruction | readonly MirInstruction[],
 ): MirFunction {
   return { ...fn, blocks: fn.blocks.map((block) => ({ ...block, instructions: block.instructions.flatMap(replace) })) };
 }
@@ -49,7 +62,9 @@ export function mapRegisters(old: MirInstruction, replace: (operand: RegisterOpe
   };
   const parts = { defs: old.defs.map(visit), operands: old.operands.map(visit), implicit: old.implicit.map(visit) };
   if (!changed) return old;
-  return old.bundled ? { ...old, ...parts, bundled: old.bundled.map((member) => mapRegisters(member, replace)) } : { ...old, ...parts };
+  return old.bundled
+    ? { ...old, ...parts, bundled: old.bundled.map((member) => mapRegisters(member, replace)) }
+    : { ...old, ...parts };
 }
 
 /** The instruction that writes each virtual register, for those written once and as a whole. */
@@ -67,7 +82,8 @@ export function uniqueDefinitions(fn: MirFunction): Map<string, MirInstruction> 
   return definitions;
 }
 
-export const isMove = ({ opcode }: MirInstruction): boolean => /^[SV]_MOV_B(?:32|64)(?:_e32|_e64|_PSEUDO|_IMM_PSEUDO)?$/.test(opcode);
+export const isMove = ({ opcode }: MirInstruction): boolean =>
+  /^[SV]_MOV_B(?:32|64)(?:_e32|_e64|_PSEUDO|_IMM_PSEUDO)?$/.test(opcode);
 
 /** The value that the instruction moves into its result, if that is an immediate. */
 export function movedImmediate(move: MirInstruction | undefined): bigint | undefined {
@@ -79,8 +95,11 @@ const WITHOUT_EFFECT = /^(?:COPY|PHI|REG_SEQUENCE|INSERT_SUBREG|IMPLICIT_DEF|SI_
 
 function hasEffect(present: MirInstruction): boolean {
   const form = findForm(present.opcode);
-  if (isTerminator(present) || !(form ? form.family !== 'memory' || form.defs.length > 0 : WITHOUT_EFFECT.test(present.opcode))) return true;
-  return registersOf(present).some((operand) => isDef(operand) && !isVirtual(operand.name) && !(operand.flags & RegisterFlag.dead));
+  if (isTerminator(present) || !(form ? form.family !== 'memory' || form.defs.length > 0 : WITHOUT_EFFECT.test(present.opcode)))
+    return true;
+  return registersOf(present).some(
+    (operand) => isDef(operand) && !isVirtual(operand.name) && !(operand.flags & RegisterFlag.dead),
+  );
 }
 
 /** Removes what nothing reads. A physical register counts as read unless it is marked `dead`. */
@@ -106,7 +125,9 @@ export const onlyFunction = ({ functions }: MirModule): MirFunction => functions
 /** The text of the embedded IR goes, since it may define other functions. The IR itself stays, as far as the function needs it. */
 export function withFunction(module: MirModule, fn: MirFunction): MirModule {
   const isWhole = module.ir?.functions.has(fn.name) && (module.irText !== undefined || module.functions.size > 1);
-  const globals = isWhole ? instructionsOf(fn).flatMap(({ operands }) => operands.flatMap((operand) => (operand.kind === 'global' ? operand.name : []))) : [];
+  const globals = isWhole
+    ? instructionsOf(fn).flatMap(({ operands }) => operands.flatMap((operand) => (operand.kind === 'global' ? operand.name : [])))
+    : [];
   const ir = isWhole ? extractGlobals(module.ir!, [fn.name, ...globals]) : module.ir;
   return { ...module, ir, irText: undefined, functions: new Map([[fn.name, fn]]) };
 }

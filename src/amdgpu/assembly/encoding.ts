@@ -10,7 +10,14 @@ export type DataKind = Exclude<ValueKind, 'mask'>;
 export const INLINE_FLOATS = [0x3f000000n, 0x3f800000n, 0x40000000n, 0x40800000n];
 export const INLINE_HALVES = [0x3800n, 0x3c00n, 0x4000n, 0x4400n];
 
-const KIND_OF_CLASS: Readonly<Record<string, DataKind>> = { vgpr_32: 'v32', vreg_64: 'v64', sgpr_32: 's32', sreg_32: 's32', sgpr_64: 's64', sreg_64: 's64' };
+const KIND_OF_CLASS: Readonly<Record<string, DataKind>> = {
+  vgpr_32: 'v32',
+  vreg_64: 'v64',
+  sgpr_32: 's32',
+  sreg_32: 's32',
+  sgpr_64: 's64',
+  sreg_64: 's64',
+};
 
 /** Undefined for wider and narrower registers, accumulators and special ones. It cannot tell a lane mask from data. */
 export function kindOf({ name, subregister }: RegisterOperand, registers: Registers): DataKind | undefined {
@@ -47,7 +54,8 @@ function isLiteral(value: bigint, slot: Slot, opcode: string): boolean {
 
 function holdsRegister(slot: Slot, operand: RegisterOperand, registers: Registers, gpu: Gpu): boolean {
   const kind = kindOf(operand, registers);
-  if (slot === 'mask') return kind === `s${gpu.waveSize}` && (!isVirtual(operand.name) || /xexec$|^sgpr/.test(registers.get(operand.name)!.class));
+  if (slot === 'mask')
+    return kind === `s${gpu.waveSize}` && (!isVirtual(operand.name) || /xexec$|^sgpr/.test(registers.get(operand.name)!.class));
   if (kind === undefined || Number(kind.slice(1)) !== widthOfSlot(slot)) return false;
   return takesImmediate(slot) ? slot[0] !== 'S' || kind[0] === 's' : kind[0] === (slot[0] === 's' ? 's' : 'v');
 }
@@ -66,7 +74,8 @@ export function canEncode(form: Form, operands: readonly (MirOperand | undefined
       if (slot !== 'mask' && kindOf(operand, registers)![0] === 's') scalars.add(`${operand.name}.${operand.subregister}`);
     } else if (operand.kind !== 'immediate' || !(isField(slot) || takesImmediate(slot))) return false;
     else if (!isField(slot) && !isInline(operand.value, slot)) {
-      if (!isLiteral(operand.value, slot, form.opcode) || (literals.size > 0 && form.slots.some((other) => other.endsWith('64')))) return false;
+      if (!isLiteral(operand.value, slot, form.opcode) || (literals.size > 0 && form.slots.some((other) => other.endsWith('64'))))
+        return false;
       literals.add(operand.value);
     }
   }

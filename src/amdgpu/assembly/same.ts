@@ -16,10 +16,16 @@ function normalText(fn: MirFunction): string {
     const shown = names.get(name) ?? (name === '$vcc_lo' && flags & RegisterFlag.implicit ? '$vcc' : name);
     return `${shown}.${subregister}/${flags & MEANINGFUL_FLAGS}`;
   };
-  const blocks = fn.blocks.map(({ instructions }, index) =>
-    `${instructions.length}>${successorsOf(fn, index).map((number) => places.get(number)).sort()}`);
-  const code = instructionsOf(fn).map(({ opcode, defs, operands, implicit, flags }) =>
-    `${flags.toSorted()} ${opcode} ${[...defs, ...operands, ...implicit].map(spell)}`);
+  const blocks = fn.blocks.map(
+    ({ instructions }, index) =>
+      `${instructions.length}>${successorsOf(fn, index)
+        .map((number) => places.get(number))
+        .sort()}`,
+  );
+  const code = instructionsOf(fn).map(
+    ({ opcode, defs, operands, implicit, flags }) =>
+      `${flags.toSorted()} ${opcode} ${[...defs, ...operands, ...implicit].map(spell)}`,
+  );
   return [...fn.stack.map(({ id, fixed, size, offset }) => [id, fixed, size, offset]), ...blocks, ...code].join('\n');
 }
 

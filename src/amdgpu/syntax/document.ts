@@ -8,10 +8,21 @@ import { entriesOf, isMap, readEntry, type Source, type Span } from './yaml.ts';
 type Kind = 'string' | 'number' | 'boolean';
 
 const INFO_KINDS: Readonly<Record<string, Kind>> = {
-  isEntryFunction: 'boolean', explicitKernArgSize: 'number', ldsSize: 'number', highBitsOf32BitAddress: 'number',
-  scratchRSrcReg: 'string', frameOffsetReg: 'string', stackPtrOffsetReg: 'string',
+  isEntryFunction: 'boolean',
+  explicitKernArgSize: 'number',
+  ldsSize: 'number',
+  highBitsOf32BitAddress: 'number',
+  scratchRSrcReg: 'string',
+  frameOffsetReg: 'string',
+  stackPtrOffsetReg: 'string',
 };
-const STACK_KINDS: Readonly<Record<string, Kind>> = { id: 'number', size: 'number', alignment: 'number', offset: 'number', type: 'string' };
+const STACK_KINDS: Readonly<Record<string, Kind>> = {
+  id: 'number',
+  size: 'number',
+  alignment: 'number',
+  offset: 'number',
+  type: 'string',
+};
 
 /** The value as a map in which the given keys, where present, have the given kinds. */
 function mapOf(value: YamlValue | undefined, kinds: Readonly<Record<string, Kind>>, place: Position): YamlMap {
@@ -19,7 +30,8 @@ function mapOf(value: YamlValue | undefined, kinds: Readonly<Record<string, Kind
   if (!isMap(value)) throw new InputError('expected entries of the form `key: value`', place);
   for (const key in kinds) {
     const found = value[key];
-    if (found === undefined || (typeof found === kinds[key] && (kinds[key] !== 'number' || Number.isSafeInteger(found)))) continue;
+    if (found === undefined || (typeof found === kinds[key] && (kinds[key] !== 'number' || Number.isSafeInteger(found))))
+      continue;
     throw new InputError(`\`${key}\` must be a ${kinds[key] === 'number' ? 'whole number' : kinds[key]}`, place);
   }
   return value;
@@ -44,21 +56,26 @@ function readInfo(value: YamlValue, place: Position): MachineFunctionInfo {
 }
 
 function readRegisters(value: YamlValue, place: Position): [string, VirtualRegister][] {
-  return listOf(value, 'id', { id: 'number', class: 'string' }, place).map(({ id, class: given, 'preferred-register': preferred, flags }) => [
-    `%${id}`,
-    {
-      class: (given ?? '_') as string,
-      ...(preferred ? { preferred: String(preferred) } : {}),
-      ...(Array.isArray(flags) && flags.length > 0 ? { flags: flags.map(String) } : {}),
-    },
-  ]);
+  return listOf(value, 'id', { id: 'number', class: 'string' }, place).map(
+    ({ id, class: given, 'preferred-register': preferred, flags }) => [
+      `%${id}`,
+      {
+        class: (given ?? '_') as string,
+        ...(preferred ? { preferred: String(preferred) } : {}),
+        ...(Array.isArray(flags) && flags.length > 0 ? { flags: flags.map(String) } : {}),
+      },
+    ],
+  );
 }
 
 function readStack(value: YamlValue, fixed: boolean, place: Position): StackObject[] {
-  return listOf(value, 'id', STACK_KINDS, place).map(({ id, name, type = 'default', size = 0, alignment = 1, offset = 0, ...properties }) => {
-    if ((size as number) < 0 || (alignment as number) < 0) throw new InputError('a stack object has a negative size or alignment', place);
-    return { id, fixed, name: String(name ?? ''), type, size, alignment: alignment || 1, offset, properties } as StackObject;
-  });
+  return listOf(value, 'id', STACK_KINDS, place).map(
+    ({ id, name, type = 'default', size = 0, alignment = 1, offset = 0, ...properties }) => {
+      if ((size as number) < 0 || (alignment as number) < 0)
+        throw new InputError('a stack object has a negative size or alignment', place);
+      return { id, fixed, name: String(name ?? ''), type, size, alignment: alignment || 1, offset, properties } as StackObject;
+    },
+  );
 }
 
 /** Undefined for an empty document, and for a function without a body, which is only a declaration. */
@@ -78,7 +95,9 @@ export function readFunction(source: Source, document: Span, reader: Instruction
   for (const entry of entries) {
     const line = lines[entry.start];
     const place = { file, line: entry.start + 1 };
-    const [key, value] = /^\s*body\s*:\s*\|[-+\d]*\s*(?:#.*)?$/.test(line) ? ['body', null] : readEntry(source, entry, /^\s*name\s*:/.test(line));
+    const [key, value] = /^\s*body\s*:\s*\|[-+\d]*\s*(?:#.*)?$/.test(line)
+      ? ['body', null]
+      : readEntry(source, entry, /^\s*name\s*:/.test(line));
     if (seen.has(key)) throw new InputError(`\`${key}\` is given twice; is a \`---\` missing between two functions?`, place);
     seen.add(key);
     if (key === 'body') {
@@ -86,11 +105,13 @@ export function readFunction(source: Source, document: Span, reader: Instruction
       body = { start: entry.start + 1, end: entry.end };
     } else if (key === 'name') name = typeof value === 'string' ? value : undefined;
     else if (key === 'registers') reader.registers = new Map(readRegisters(value, place));
-    else if (key === 'stack' || key === 'fixedStack') for (const object of readStack(value, key !== 'stack', place)) stack.push(object);
+    else if (key === 'stack' || key === 'fixedStack')
+      for (const object of readStack(value, key !== 'stack', place)) stack.push(object);
     else if (key === 'machineFunctionInfo') info = readInfo(value, place);
     else if (key === 'liveins') {
-      liveIns = listOf(value, 'reg', { reg: 'string', 'virtual-reg': 'string' }, place)
-        .map(({ reg, 'virtual-reg': virtual }) => ({ name: reg as string, ...(virtual ? { virtual: virtual as string } : {}) }));
+      liveIns = listOf(value, 'reg', { reg: 'string', 'virtual-reg': 'string' }, place).map(
+        ({ reg, 'virtual-reg': virtual }) => ({ name: reg as string, ...(virtual ? { virtual: virtual as string } : {}) }),
+      );
     } else properties.set(key, value);
   }
   const line = entries[0].start + 1;

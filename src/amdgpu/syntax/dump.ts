@@ -20,20 +20,29 @@ export interface Dump {
 const OPENING = '# Machine code for function ';
 const CLOSING = '# End machine code for function ';
 const BANNER = /^(?:# )?\*\*\* IR Dump (Before|After) (?:.*\(([\w-]+)\)|(\S+))(?: on .*| )?\*\*\*:?$/;
-const FRAME_OBJECT = /^\s*fi#(-?\d+): (?:id=(\d+) )?(?:size=(\d+)|(variable sized)), align=(\d+)(?:, fixed)?(?:, at location \[SP([+-]\d+)?\])?/;
-const PROPERTY_KEYS = { TracksLiveness: 'tracksRegLiveness', Legalized: 'legalized', RegBankSelected: 'regBankSelected', Selected: 'selected' };
+const FRAME_OBJECT =
+  /^\s*fi#(-?\d+): (?:id=(\d+) )?(?:size=(\d+)|(variable sized)), align=(\d+)(?:, fixed)?(?:, at location \[SP([+-]\d+)?\])?/;
+const PROPERTY_KEYS = {
+  TracksLiveness: 'tracksRegLiveness',
+  Legalized: 'legalized',
+  RegBankSelected: 'regBankSelected',
+  Selected: 'selected',
+};
 
 export const holdsDumps = ({ lines }: Source): boolean => lines.some((line) => line.startsWith(OPENING));
 
 function stackOf(header: readonly string[]): StackObject[] {
   // Fixed objects have negative indices, and operands count them from the lowest. Dead objects keep their places.
   const lowest = Number(header.map((line) => /^\s*fi#(-?\d+):/.exec(line)?.[1]).find((index) => index !== undefined));
-  return header.map((line) => FRAME_OBJECT.exec(line)).filter((match) => match !== null).map((match) => {
-    const [index, stackId, size, , alignment, offset] = match.slice(1).map((part) => Number(part ?? 0));
-    const type = match[4] ? 'variable-sized' : 'default';
-    const properties = stackId === 1 ? { 'stack-id': 'sgpr-spill' } : {};
-    return { id: index < 0 ? index - lowest : index, fixed: index < 0, name: '', type, size, alignment, offset, properties };
-  });
+  return header
+    .map((line) => FRAME_OBJECT.exec(line))
+    .filter((match) => match !== null)
+    .map((match) => {
+      const [index, stackId, size, , alignment, offset] = match.slice(1).map((part) => Number(part ?? 0));
+      const type = match[4] ? 'variable-sized' : 'default';
+      const properties = stackId === 1 ? { 'stack-id': 'sgpr-spill' } : {};
+      return { id: index < 0 ? index - lowest : index, fixed: index < 0, name: '', type, size, alignment, offset, properties };
+    });
 }
 
 function readDump(source: Source, name: string, { start, end }: Span, reader: InstructionReader): MirFunction {
@@ -42,14 +51,22 @@ function readDump(source: Source, name: string, { start, end }: Span, reader: In
   while (first < end && !/^\s*(?:\d+B\s+)?bb\./.test(lines[first])) first++;
   if (first === end) throw new InputError(`the dump of ${name} has no blocks`, { file: source.file, line: start + 1 });
   const header = lines.slice(start, first);
-  const marks = lines[start].slice(lines[start].lastIndexOf(':') + 1).trim().split(', ');
-  const properties = Object.fromEntries(Object.entries(PROPERTY_KEYS).filter(([mark]) => marks.includes(mark)).map(([, key]) => [key, true]));
+  const marks = lines[start]
+    .slice(lines[start].lastIndexOf(':') + 1)
+    .trim()
+    .split(', ');
+  const properties = Object.fromEntries(
+    Object.entries(PROPERTY_KEYS)
+      .filter(([mark]) => marks.includes(mark))
+      .map(([, key]) => [key, true]),
+  );
   const listed = header.find((line) => line.startsWith('Function Live Ins:')) ?? '';
   reader.registers = new Map();
   const blocks = readBody(source, { start: first, end }, reader);
   const { registers } = reader;
-  const liveIns = [...listed.matchAll(/(\$\w+)(?: in (%\w+))?/g)]
-    .map(([, register, virtual]) => (registers.has(virtual) ? { name: register, virtual } : { name: register }));
+  const liveIns = [...listed.matchAll(/(\$\w+)(?: in (%\w+))?/g)].map(([, register, virtual]) =>
+    registers.has(virtual) ? { name: register, virtual } : { name: register },
+  );
   return { name, registers, liveIns, stack: stackOf(header), info: {}, properties, blocks, line: start + 1 };
 }
 
@@ -62,11 +79,16 @@ export function findDumps(source: Source): Dump[] {
     if (!lines[index].startsWith(OPENING)) continue;
     const start = index;
     const name = lines[start].slice(OPENING.length).replace(/:[^:]*$/, '');
-    do index++; while (index < lines.length && !lines[index].startsWith(CLOSING) && !lines[index].startsWith(OPENING));
-    if (!lines[index]?.startsWith(CLOSING)) throw new InputError(`the dump of ${name} is cut short: it has no \`${CLOSING}\` line`, { file, line: start + 1 });
+    do index++;
+    while (index < lines.length && !lines[index].startsWith(CLOSING) && !lines[index].startsWith(OPENING));
+    if (!lines[index]?.startsWith(CLOSING))
+      throw new InputError(`the dump of ${name} is cut short: it has no \`${CLOSING}\` line`, { file, line: start + 1 });
     const span = { start, end: index };
     const banner = BANNER.exec((lines[start - 1] ?? '').slice(0, 1000).trimEnd());
-    const code = lines.slice(start + 1, index).join('\n').replace(/^\d*B?\t/gm, '');
+    const code = lines
+      .slice(start + 1, index)
+      .join('\n')
+      .replace(/^\d*B?\t/gm, '');
     const read = (): MirFunction => readDump(source, name, span, reader);
     dumps.push({ pass: banner?.[2] ?? banner?.[3], precedesPass: banner?.[1] === 'Before', name, code, read });
   }

@@ -1,12 +1,20 @@
 // Reads one line of a machine function's body as an instruction.
 import { InputError } from '../../core/errors.ts';
-import { type MemoryOperand, type MirInstruction, type MirOperand, RegisterFlag, type RegisterOperand, type VirtualRegister } from '../mir.ts';
+import {
+  type MemoryOperand,
+  type MirInstruction,
+  type MirOperand,
+  RegisterFlag,
+  type RegisterOperand,
+  type VirtualRegister,
+} from '../mir.ts';
 import { OperandError, readMemoryOperand, readOperand, type Spelling } from './operands.ts';
 
 const NONE: readonly never[] = [];
 const HAS_DEFS = /^(?:[%$_]|(?:implicit-def|def|dead|undef|early-clobber|renamable|internal|killed)\s)/;
 const WORD = /\s*([A-Za-z][\w-]*)(?=\s|$|::)/y;
-const TRAILER = /^(?:debug-location|debug-instr-number|pre-instr-symbol|post-instr-symbol|heap-alloc-marker|pcsections|mmra|cfi-type|deactivation-symbol) /;
+const TRAILER =
+  /^(?:debug-location|debug-instr-number|pre-instr-symbol|post-instr-symbol|heap-alloc-marker|pcsections|mmra|cfi-type|deactivation-symbol) /;
 
 /** The line without its comments. The columns of the rest stay as they were. */
 export function withoutComments(line: string): string {

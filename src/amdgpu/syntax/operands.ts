@@ -26,10 +26,12 @@ export const REGISTER_FLAG_WORDS: ReadonlyMap<string, number> = new Map([
   ['debug-use', RegisterFlag.debugUse],
 ]);
 
-const REGISTER = /^(%[\w$-]+|\$\w+|_)(?:\.(\w+))?(?:\s*:\s*(\w+))?(?:\s*\(tied-def (\d+)\))?(?:\s*\(([spif]\d+|bf16|<[\w ]+>)\))?$/;
+const REGISTER =
+  /^(%[\w$-]+|\$\w+|_)(?:\.(\w+))?(?:\s*:\s*(\w+))?(?:\s*\(tied-def (\d+)\))?(?:\s*\(([spif]\d+|bf16|<[\w ]+>)\))?$/;
 const GLOBAL = /^(?:target-flags\(([^()]*)\)\s*)?@(?:([\w.$-]+)|"([^"]*)")(?:\s*([+-])\s*(\d{1,19}))?$/;
 /** Operands that mean nothing to the simulator: symbols, metadata, typed constants, register masks, named immediates. */
-const OPAQUE = /^(?:[&!<]|\.\w+$|%(?:ir|ir-block|const|jump-table)\.|[a-zA-Z][\w-]*\(|(?:[isp]\d+|half|bfloat|float|double) \S|(?:csr|amdgpu)_\w+$)/;
+const OPAQUE =
+  /^(?:[&!<]|\.\w+$|%(?:ir|ir-block|const|jump-table)\.|[a-zA-Z][\w-]*\(|(?:[isp]\d+|half|bfloat|float|double) \S|(?:csr|amdgpu)_\w+$)/;
 
 function readRegister(text: string, flags: number): Spelling | undefined {
   const match = REGISTER.exec(text);
@@ -42,13 +44,15 @@ function readRegister(text: string, flags: number): Spelling | undefined {
     ...(subregister !== undefined && { subregister }),
     ...(tiedDef !== undefined && { tiedDef: Number(tiedDef) }),
   };
-  if (name[0] !== '%' && (subregister ?? registerClass)) throw new OperandError('only a virtual register takes a class or a subregister');
+  if (name[0] !== '%' && (subregister ?? registerClass))
+    throw new OperandError('only a virtual register takes a class or a subregister');
   return { operand, class: registerClass, type };
 }
 
 function readImmediate(text: string): MirOperand {
   const value = text.length <= 21 ? BigInt(text) : undefined;
-  if (value === undefined || value < -(2n ** 63n) || value >= 2n ** 64n) throw new OperandError('this immediate does not fit in 64 bits');
+  if (value === undefined || value < -(2n ** 63n) || value >= 2n ** 64n)
+    throw new OperandError('this immediate does not fit in 64 bits');
   return { kind: 'immediate', value };
 }
 
@@ -102,7 +106,10 @@ export function readMemoryOperand(spelling: string): MemoryOperand {
   const [space, align] = [/, addrspace (\d+)/, /, align (\d+)/].map((pattern) => pattern.exec(text)?.[1]);
   const size = sizeOf(access);
   return {
-    text, load, store, volatile: /\bvolatile\b/.test(access),
+    text,
+    load,
+    store,
+    volatile: /\bvolatile\b/.test(access),
     ...(space !== undefined && { space: Number(space) }),
     ...(size !== undefined && { size }),
     ...(align !== undefined && { align: Number(align) }),

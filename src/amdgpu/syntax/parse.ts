@@ -33,7 +33,8 @@ export function readDocuments(source: Source): MirDocuments {
     }
     if (indentOf(opening?.[1] ?? '') >= 0) throw new InputError('expected nothing after `---`, or `|` before LLVM IR', place);
     const fn = readFunction(source, content, reader);
-    if (fn && functions.has(fn.name)) throw new InputError(`the machine function ${fn.name} is defined twice`, { file, line: fn.line });
+    if (fn && functions.has(fn.name))
+      throw new InputError(`the machine function ${fn.name} is defined twice`, { file, line: fn.line });
     if (fn) functions.set(fn.name, fn);
   }
   return { functions, embedded };
@@ -41,12 +42,21 @@ export function readDocuments(source: Source): MirDocuments {
 
 /** Without its indentation, which `printMir` puts back. */
 function embeddedText({ lines }: Source, { start, end }: Span): string {
-  return lines.slice(start, end).map((line) => (line[0] === '#' ? '' : line.replace(/^ {1,2}/, ''))).join('\n').trimEnd();
+  return lines
+    .slice(start, end)
+    .map((line) => (line[0] === '#' ? '' : line.replace(/^ {1,2}/, '')))
+    .join('\n')
+    .trimEnd();
 }
 
 function readEmbedded(source: Source, span: Span): Pick<MirModule, 'ir' | 'irText'> {
   // The blank lines make an error in the IR name its line in the file.
-  const inPlace = '\n'.repeat(span.start) + source.lines.slice(span.start, span.end).map((line) => (line[0] === '#' ? '' : line)).join('\n');
+  const inPlace =
+    '\n'.repeat(span.start) +
+    source.lines
+      .slice(span.start, span.end)
+      .map((line) => (line[0] === '#' ? '' : line))
+      .join('\n');
   return { ir: parseModule(inPlace, source.file), irText: embeddedText(source, span) };
 }
 
@@ -62,7 +72,8 @@ function readLastDumps(source: Source): MirDocuments {
 export function parseMir(text: string, file: string, given: MirTarget = {}): MirModule {
   const source = sourceOf(text, file);
   const fence = source.lines.findIndex((line) => line.startsWith('```'));
-  if (fence >= 0) throw new InputError('this is a Markdown code fence; keep only what stands inside it', { file, line: fence + 1, column: 1 });
+  if (fence >= 0)
+    throw new InputError('this is a Markdown code fence; keep only what stands inside it', { file, line: fence + 1, column: 1 });
   const { functions, embedded } = holdsDumps(source) ? readLastDumps(source) : readDocuments(source);
   const ir = embedded && readEmbedded(source, embedded);
   const target = { ...targetOfIr(ir?.ir), ...targetOfComments(source.lines), ...definedOnly(given) };

@@ -4,11 +4,14 @@ import type { MirTarget } from '../mir.ts';
 
 /** What llc's options say about the target. Both `-mcpu=gfx900` and `--mcpu gfx900` count, and the last of several. */
 export function targetOfOptions(words: readonly string[]): MirTarget {
-  const valuesOf = (option: string): string[] => words.flatMap((word, index) => {
-    const [, name, value] = /^--?([\w-]+)(?:=(.*))?$/.exec(word) ?? [];
-    return name === option ? (value ?? words[index + 1] ?? []) : [];
-  });
-  const features = valuesOf('mattr').flatMap((list) => list.split(',')).filter((feature) => feature !== '');
+  const valuesOf = (option: string): string[] =>
+    words.flatMap((word, index) => {
+      const [, name, value] = /^--?([\w-]+)(?:=(.*))?$/.exec(word) ?? [];
+      return name === option ? (value ?? words[index + 1] ?? []) : [];
+    });
+  const features = valuesOf('mattr')
+    .flatMap((list) => list.split(','))
+    .filter((feature) => feature !== '');
   return definedOnly({
     gpu: valuesOf('mcpu').at(-1),
     triple: valuesOf('mtriple').at(-1) ?? valuesOf('march').at(-1),
@@ -18,7 +21,9 @@ export function targetOfOptions(words: readonly string[]): MirTarget {
 
 export function optionsOfTarget({ gpu, triple, features = [] }: MirTarget): string[] {
   const values = { mtriple: triple, mcpu: gpu, mattr: features.join(',') };
-  return Object.entries(values).filter(([, value]) => value).map(([option, value]) => `-${option}=${value}`);
+  return Object.entries(values)
+    .filter(([, value]) => value)
+    .map(([option, value]) => `-${option}=${value}`);
 }
 
 /** From the `# Target:` line that `printMir` writes, or else from the first `RUN:` line, preferring one that names a GPU. */
@@ -26,7 +31,9 @@ export function targetOfComments(lines: readonly string[]): MirTarget {
   const commands = lines
     .filter((line) => /^\s*[#;]\s*(?:RUN|Target):/.test(line))
     .map((line) => line.slice(line.indexOf(':') + 1).trim())
-    .join('\n').replaceAll('\\\n', ' ').split('\n');
+    .join('\n')
+    .replaceAll('\\\n', ' ')
+    .split('\n');
   const targets = commands.map((command) => targetOfOptions(command.replace(/["']/g, '').split(/\s+/)));
   return targets.find(({ gpu }) => gpu) ?? targets[0] ?? {};
 }

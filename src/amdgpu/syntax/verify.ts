@@ -2,7 +2,14 @@
 import { InputError } from '../../core/errors.ts';
 import { reversePostorder } from '../../core/order.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, RegisterFlag, registersOf,
+  instructionsOf,
+  isDef,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  RegisterFlag,
+  registersOf,
 } from '../mir.ts';
 import { flowOf, isPhi } from './flow.ts';
 
@@ -15,7 +22,8 @@ function verifyReferences(fn: MirFunction, instructions: readonly MirInstruction
     numbers.add(block.number);
   }
   for (const block of fn.blocks) {
-    for (const { number } of block.successors ?? []) if (!numbers.has(number)) fail(`the successor %bb.${number} is not defined`, block);
+    for (const { number } of block.successors ?? [])
+      if (!numbers.has(number)) fail(`the successor %bb.${number} is not defined`, block);
   }
   const objectName = ({ fixed, id }: { fixed: boolean; id: number }): string => `%${fixed ? 'fixed-' : ''}stack.${id}`;
   const objects = new Set(fn.stack.map(objectName));
@@ -23,13 +31,19 @@ function verifyReferences(fn: MirFunction, instructions: readonly MirInstruction
   for (const instruction of instructions) {
     for (const operand of instruction.operands) {
       if (operand.kind === 'block' && !numbers.has(operand.number)) fail(`%bb.${operand.number} is not defined`, instruction);
-      if (operand.kind === 'stack' && !objects.has(objectName(operand))) fail(`${objectName(operand)} is not defined`, instruction);
+      if (operand.kind === 'stack' && !objects.has(objectName(operand)))
+        fail(`${objectName(operand)} is not defined`, instruction);
     }
   }
 }
 
 function verifyRegisters(fn: MirFunction, instructions: readonly MirInstruction[], fail: Fail): void {
-  const written = new Set(instructions.flatMap(registersOf).filter(isDef).map(({ name }) => name));
+  const written = new Set(
+    instructions
+      .flatMap(registersOf)
+      .filter(isDef)
+      .map(({ name }) => name),
+  );
   for (const instruction of instructions) {
     if (instruction.opcode.startsWith('DBG_')) continue;
     for (const { name, flags } of registersOf(instruction)) {
@@ -48,7 +62,8 @@ function verifyPhis(fn: MirFunction, fail: Fail): void {
     const needed = predecessors[position].filter((from) => reached.has(from)).map((from) => fn.blocks[from].number);
     for (const phi of block.instructions.filter(isPhi)) {
       const { defs, operands } = phi;
-      const isPaired = operands.length % 2 === 0 && operands.every(({ kind }, index) => kind === (index % 2 ? 'block' : 'register'));
+      const isPaired =
+        operands.length % 2 === 0 && operands.every(({ kind }, index) => kind === (index % 2 ? 'block' : 'register'));
       if (defs.length !== 1 || !isPaired) fail('a PHI has one result, and pairs of a register and a block', phi);
       const incoming = new Set(operands.map((operand) => (operand.kind === 'block' ? operand.number : -1)));
       const missing = needed.find((number) => !incoming.has(number));

@@ -56,7 +56,11 @@ export function entriesOf({ file, lines }: Source, { start, end }: Span): Span[]
     const first = lines[index][indent];
     if (level < 0) [level, isSequence] = [indent, first === '-'];
     if (indent < level && first !== '}' && first !== ']') {
-      throw new InputError('this line is indented less than the entries before it', { file, line: index + 1, column: indent + 1 });
+      throw new InputError('this line is indented less than the entries before it', {
+        file,
+        line: index + 1,
+        column: indent + 1,
+      });
     }
     if (starts.length === 0 || (isSequence ? first === '-' : !'-}]'.includes(first))) starts.push(index);
   }
@@ -69,10 +73,14 @@ function parseWithLibrary({ file, lines }: Source, { start, end }: Span, schema:
   if (known !== undefined) return known;
   const place = { file, line: start + 1 };
   if (text.length > MAX_ENTRY_LENGTH) throw new InputError(`a YAML entry is longer than ${MAX_ENTRY_LENGTH} characters`, place);
-  if (new RegExp(`(?:[[{?-][\\s\\w:]*){${4 * MAX_NESTING}}`).test(text)) throw new InputError('the YAML is nested too deeply', place);
+  if (new RegExp(`(?:[[{?-][\\s\\w:]*){${4 * MAX_NESTING}}`).test(text))
+    throw new InputError('the YAML is nested too deeply', place);
   let value: YamlValue;
   try {
-    value = library().parse(text.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)), { schema, logLevel: 'error' }) as YamlValue;
+    value = library().parse(
+      text.replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length)),
+      { schema, logLevel: 'error' },
+    ) as YamlValue;
   } catch (error) {
     const { message, linePos } = error as Yaml.YAMLError;
     const problem = `bad YAML: ${message.replace(/ at line \d+, column \d+:[^]*/, '')}`;
@@ -114,6 +122,11 @@ export function writeMap(map: YamlMap): string {
 
 export function writeYaml(value: YamlValue, collectionStyle: 'block' | 'flow' = 'flow'): string {
   const style = collectionStyle === 'flow' ? collectionStyle : 'any';
-  const text = library().stringify(value, { collectionStyle: style, lineWidth: 0, singleQuote: true, aliasDuplicateObjects: false });
+  const text = library().stringify(value, {
+    collectionStyle: style,
+    lineWidth: 0,
+    singleQuote: true,
+    aliasDuplicateObjects: false,
+  });
   return collectionStyle === 'flow' ? text.trimEnd() : text;
 }

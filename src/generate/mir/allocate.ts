@@ -2,7 +2,14 @@
 import { definition, instruction, mapRegisters, use, withFlags } from '../../amdgpu/assembly/edit.ts';
 import { kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { findForm } from '../../amdgpu/assembly/forms.ts';
-import { isVirtual, type MirFunction, type MirInstruction, RegisterFlag, type RegisterOperand, registersOf } from '../../amdgpu/mir.ts';
+import {
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  RegisterFlag,
+  type RegisterOperand,
+  registersOf,
+} from '../../amdgpu/mir.ts';
 import type { Random } from '../random.ts';
 import { unitsOf } from './physical.ts';
 
@@ -27,8 +34,9 @@ export function allocateRegisters(fn: MirFunction, random: Random): MirFunction 
   const findHome = (result: RegisterOperand, freed: readonly string[]): string[] | undefined => {
     const kind = kindOf(result, fn.registers)!;
     const count = kind.endsWith('64') ? 2 : 1;
-    const free = Array.from({ length: USABLE_REGISTERS / count }, (_, index) => [0, 1].slice(0, count).map((part) => `${kind[0]}gpr${index * count + part}`))
-      .filter((units) => units.every((unit) => !busy.has(unit)));
+    const free = Array.from({ length: USABLE_REGISTERS / count }, (_, index) =>
+      [0, 1].slice(0, count).map((part) => `${kind[0]}gpr${index * count + part}`),
+    ).filter((units) => units.every((unit) => !busy.has(unit)));
     return (random.chance(0.7) && free.find(([first]) => freed.includes(first))) || free[0];
   };
 
@@ -39,7 +47,9 @@ export function allocateRegisters(fn: MirFunction, random: Random): MirFunction 
       homes.set(old.defs[0].name, unitsOf(source.name));
       continue;
     }
-    const ending = registersOf(old).filter(({ name }) => lastUse.get(name) === index && homes.has(name)).flatMap(({ name }) => homes.get(name)!);
+    const ending = registersOf(old)
+      .filter(({ name }) => lastUse.get(name) === index && homes.has(name))
+      .flatMap(({ name }) => homes.get(name)!);
     const isTied = findForm(old.opcode)?.tied;
     // Some results are written before every source is read.
     const reusable = isTied || old.opcode === 'REG_SEQUENCE' ? [] : ending;
@@ -52,7 +62,11 @@ export function allocateRegisters(fn: MirFunction, random: Random): MirFunction 
     }
     const placed = mapRegisters(old, (operand) => (isVirtual(operand.name) ? place(operand) : operand));
     if (old.opcode === 'REG_SEQUENCE') {
-      instructions.push(...homes.get(old.defs[0].name)!.map((unit, half) => instruction('COPY', [definition(`$${unit}`)], [placed.operands[2 * half]])));
+      instructions.push(
+        ...homes
+          .get(old.defs[0].name)!
+          .map((unit, half) => instruction('COPY', [definition(`$${unit}`)], [placed.operands[2 * half]])),
+      );
     } else if (isTied) {
       const addend = findForm(old.opcode)!.slots.lastIndexOf('v32');
       const operands = placed.operands.with(addend, withFlags(placed.defs[0], renamable));

@@ -13,21 +13,35 @@ const DOUBLES = [0x3ff0000000000000n, 0xc000000000000000n, 0x3fe0000000000000n];
 function integer(random: Random): bigint {
   const bit = 1n << BigInt(random.below(32));
   switch (random.below(12)) {
-    case 0: case 1: return 0n;
-    case 2: case 3: return -1n;
-    case 4: case 5: return random.pick(SHIFTS);
-    case 6: return random.pick(EDGES);
-    case 7: return random.pick(MASKS);
-    case 8: return random.pick([bit, ~bit, bit - 1n, -bit]);
-    case 9: return BigInt(random.between(-16, 64));
+    case 0:
+    case 1:
+      return 0n;
+    case 2:
+    case 3:
+      return -1n;
+    case 4:
+    case 5:
+      return random.pick(SHIFTS);
+    case 6:
+      return random.pick(EDGES);
+    case 7:
+      return random.pick(MASKS);
+    case 8:
+      return random.pick([bit, ~bit, bit - 1n, -bit]);
+    case 9:
+      return BigInt(random.between(-16, 64));
     // A field for S_BFE, or an inline constant with its bits reversed.
-    case 10: return random.chance(0.5) ? (random.pick(SHIFTS) << 16n) | random.pick(SHIFTS) : random.bits(5) << 27n;
-    default: return random.chance(0.7) ? random.bits(32) : single(random);
+    case 10:
+      return random.chance(0.5) ? (random.pick(SHIFTS) << 16n) | random.pick(SHIFTS) : random.bits(5) << 27n;
+    default:
+      return random.chance(0.7) ? random.bits(32) : single(random);
   }
 }
 
 function single(random: Random): bigint {
-  const size = random.chance(0.75) ? random.pick(INLINE_FLOATS) : random.pick([0n, INVERSE_TWO_PI, 0x7f800000n, 0x40400000n, 0x41200000n]);
+  const size = random.chance(0.75)
+    ? random.pick(INLINE_FLOATS)
+    : random.pick([0n, INVERSE_TWO_PI, 0x7f800000n, 0x40400000n, 0x41200000n]);
   return size | (random.chance(0.3) ? 0x80000000n : 0n);
 }
 
@@ -45,7 +59,10 @@ function pair(width: number, part: () => bigint, random: Random): bigint {
 export function drawConstant(slot: Slot, random: Random): bigint {
   if (slot.endsWith('64')) {
     const kind = random.below(8);
-    return toSigned(64, kind < 3 ? toSigned(32, integer(random)) : kind === 3 ? random.pick(DOUBLES) : pair(32, () => integer(random), random));
+    return toSigned(
+      64,
+      kind < 3 ? toSigned(32, integer(random)) : kind === 3 ? random.pick(DOUBLES) : pair(32, () => integer(random), random),
+    );
   }
   if (slot === 'F32' && random.chance(0.9)) return toSigned(32, single(random));
   if (slot === 'F16' && random.chance(0.8)) return half(random);
@@ -55,15 +72,24 @@ export function drawConstant(slot: Slot, random: Random): bigint {
 /** A modifier keeps its default unless `isSet`. */
 export function drawField(field: Field, isSet: boolean, random: Random, llvmVersion = Infinity): number {
   switch (field) {
-    case 'zero': return 0;
-    case 'offset': return random.pick([0, 0, 4, 8, 12, 16, 256, 1024, 1028]);
-    case 'select': return random.pick([0, 1, 2, 3, 4, 5, 6, 6, 6, 6]);
-    case 'unused': return Number(isSet);
-    case 'opsel': return isSet ? random.pick([0, 4, 12]) : 8;
-    case 'sext': return !isSet ? 0 : llvmVersion >= 21 ? 16 : 1;
-    case 'negabs': return isSet ? random.between(1, 3) : 0;
-    case 'clamp': return Number(isSet);
+    case 'zero':
+      return 0;
+    case 'offset':
+      return random.pick([0, 0, 4, 8, 12, 16, 256, 1024, 1028]);
+    case 'select':
+      return random.pick([0, 1, 2, 3, 4, 5, 6, 6, 6, 6]);
+    case 'unused':
+      return Number(isSet);
+    case 'opsel':
+      return isSet ? random.pick([0, 4, 12]) : 8;
+    case 'sext':
+      return !isSet ? 0 : llvmVersion >= 21 ? 16 : 1;
+    case 'negabs':
+      return isSet ? random.between(1, 3) : 0;
+    case 'clamp':
+      return Number(isSet);
     // The hardware ignores an output modifier in the default floating-point mode, and llc never sets one there.
-    case 'omod': return 0;
+    case 'omod':
+      return 0;
   }
 }

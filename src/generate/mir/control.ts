@@ -49,7 +49,11 @@ export class Layout {
   }
 
   #phi(kind: ValueKind, ...incoming: Incoming[]): RegisterOperand {
-    return this.#draft.emit('PHI', [kind], incoming.flatMap(([value, block]) => [value, label(block)]));
+    return this.#draft.emit(
+      'PHI',
+      [kind],
+      incoming.flatMap(([value, block]) => [value, label(block)]),
+    );
   }
 
   #initial(kind: DataKind): RegisterOperand {
@@ -73,7 +77,11 @@ export class Layout {
     const draft = this.#draft;
     const kinds = this.#kinds(['v32', 'v32', 'v32', 'v64']);
     const initial = kinds.map((kind) => this.#initial(kind));
-    const side = (opcode: string, mask: RegisterOperand, before: readonly RegisterOperand[]): [RegisterOperand, RegisterOperand[]] => {
+    const side = (
+      opcode: string,
+      mask: RegisterOperand,
+      before: readonly RegisterOperand[],
+    ): [RegisterOperand, RegisterOperand[]] => {
       const [head, join] = [this.#current, this.#labels++];
       const saved = this.#saveMask(opcode, [mask, label(join)]);
       const results = this.#arm(body, kinds);
@@ -109,7 +117,9 @@ export class Layout {
     const [entry, header, exit] = [this.#current, this.#labels++, this.#labels++];
     this.#start(header);
     const headerCode: MirInstruction[] = draft.code;
-    const phis = (['s32', ...carried, 'mask'] as const).slice(0, initial.length).map((kind): Value => ({ name: draft.fresh(kind), kind }));
+    const phis = (['s32', ...carried, 'mask'] as const)
+      .slice(0, initial.length)
+      .map((kind): Value => ({ name: draft.fresh(kind), kind }));
     const outer = draft.values.length;
     draft.values.push(...phis.filter(({ kind }) => kind !== 'mask'));
     for (const { name } of phis) draft.unread.add(name);
@@ -125,8 +135,11 @@ export class Layout {
       apply('S_CMP_LE_U32', next[0], limit);
       draft.emit('S_CBRANCH_SCC1', [], [label(header)], [implicitUse('$scc')]);
     }
-    headerCode.unshift(...phis.map(({ name }, index) =>
-      instruction('PHI', [definition(name)], [initial[index], label(entry), next[index], label(this.#current)])));
+    headerCode.unshift(
+      ...phis.map(({ name }, index) =>
+        instruction('PHI', [definition(name)], [initial[index], label(entry), next[index], label(this.#current)]),
+      ),
+    );
     this.#continueIn(exit);
     if (isDivergent) draft.emit('SI_END_CF', [], [next.at(-1)!], CHANGES_EXEC);
     // A mask from the last trip has no bits for the lanes that left earlier.

@@ -1,7 +1,15 @@
 // Writes valid machine instructions at one point of a function, for the generator and for mutations alike.
 import { definition, immediate, instruction, use } from '../../amdgpu/assembly/edit.ts';
 import { canEncode, classOf, type DataKind } from '../../amdgpu/assembly/encoding.ts';
-import { findForm, type Form, isField, type Slot, takesImmediate, type ValueKind, widthOfSlot } from '../../amdgpu/assembly/forms.ts';
+import {
+  findForm,
+  type Form,
+  isField,
+  type Slot,
+  takesImmediate,
+  type ValueKind,
+  widthOfSlot,
+} from '../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../amdgpu/gpus.ts';
 import type { MirInstruction, MirOperand, RegisterOperand, VirtualRegister } from '../../amdgpu/mir.ts';
 import { readMemoryOperand } from '../../amdgpu/syntax/operands.ts';
@@ -75,9 +83,21 @@ export class Draft {
   }
 
   /** Appends an instruction whose results later ones may read, and returns the first. */
-  emit(opcode: string, kinds: readonly ValueKind[], operands: readonly MirOperand[], implicit?: readonly RegisterOperand[]): RegisterOperand {
+  emit(
+    opcode: string,
+    kinds: readonly ValueKind[],
+    operands: readonly MirOperand[],
+    implicit?: readonly RegisterOperand[],
+  ): RegisterOperand {
     const results = kinds.map((kind) => ({ name: this.fresh(kind), kind }));
-    this.append(instruction(opcode, results.map(({ name }) => definition(name)), operands, implicit));
+    this.append(
+      instruction(
+        opcode,
+        results.map(({ name }) => definition(name)),
+        operands,
+        implicit,
+      ),
+    );
     if (opcode === 'V_READFIRSTLANE_B32') this.registers.set(results[0].name, { class: 'sreg_32_xm0' });
     for (const result of results) {
       this.values.push(result);
@@ -107,7 +127,9 @@ export class Draft {
       operands[index] = given[index] ?? this.#source(slot, form);
       if (canEncode(form, operands, this.registers, gpu)) continue;
       const kind = `${/^s/i.test(slot) ? 's' : 'v'}${widthOfSlot(slot)}` as DataKind;
-      operands[index] = form.opcode.endsWith('_IMM_PSEUDO') ? immediate(this.drawConstant(slot)) : this.materialize(kind, operands[index]);
+      operands[index] = form.opcode.endsWith('_IMM_PSEUDO')
+        ? immediate(this.drawConstant(slot))
+        : this.materialize(kind, operands[index]);
     }
     if (form.reads.includes('$scc') && (!this.conditions.has('$scc') || random.chance(0.2))) this.compareScalars();
     if (form.reads.includes('$vcc') && !this.conditions.has('$vcc')) this.apply(findForm('V_CMP_LT_U32_e32')!);
@@ -148,7 +170,11 @@ export class Draft {
   }
 
   sequence(kind: DataKind, parts: readonly MirOperand[]): RegisterOperand {
-    return this.emit('REG_SEQUENCE', [kind], parts.flatMap((part, index) => [part, { kind: 'subregister', name: HALVES[index] }]));
+    return this.emit(
+      'REG_SEQUENCE',
+      [kind],
+      parts.flatMap((part, index) => [part, { kind: 'subregister', name: HALVES[index] }]),
+    );
   }
 
   /** A register that holds the value, by one of the routes along which immediates are folded. */
@@ -157,7 +183,11 @@ export class Draft {
     if (!random.chance(habits.detours)) return this.materialize(kind, immediate(value));
     const route = random.below(4);
     if (route === 0) return this.materialize(kind, this.constant(random.pick([kind, `s${kind.slice(1)}` as DataKind]), value));
-    if (kind.endsWith('64')) return this.sequence(kind, [value, value >> 32n].map((half) => this.constant(narrow(kind), toSigned(32, half))));
+    if (kind.endsWith('64'))
+      return this.sequence(
+        kind,
+        [value, value >> 32n].map((half) => this.constant(narrow(kind), toSigned(32, half))),
+      );
     if (route > 1) return this.detour(kind, this.constant(kind, value));
     const [side, other] = [random.below(2), this.drawConstant('I32')];
     const [low, high] = side === 0 ? [value, other] : [other, value];
@@ -179,7 +209,8 @@ export class Draft {
     if (kind.endsWith('32') && hasWide && random.chance(0.25)) return use(this.value(wide(kind)).name, random.pick(HALVES));
     if (!random.chance(habits.detours / 2)) return this.value(kind);
     if (kind[0] === 'v' && random.chance(0.4)) return this.materialize(kind, this.value(`s${kind.slice(1)}` as DataKind));
-    if (kind.endsWith('32')) return random.chance(0.5) ? this.detour(kind, this.value(kind)) : this.materialize(kind, this.value(kind));
+    if (kind.endsWith('32'))
+      return random.chance(0.5) ? this.detour(kind, this.value(kind)) : this.materialize(kind, this.value(kind));
     return this.sequence(kind, random.shuffled([this.data(narrow(kind)), this.constant(narrow(kind), this.drawConstant('I32'))]));
   }
 

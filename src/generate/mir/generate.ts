@@ -22,7 +22,16 @@ interface Theme {
 }
 
 const INTEGER: readonly Family[] = [
-  'move', 'scalar logic', 'scalar arithmetic', 'scalar condition', 'vector logic', 'vector arithmetic', 'carry', 'compare', 'select', 'wide',
+  'move',
+  'scalar logic',
+  'scalar arithmetic',
+  'scalar condition',
+  'vector logic',
+  'vector arithmetic',
+  'carry',
+  'compare',
+  'select',
+  'wide',
 ];
 export const COMPUTING: readonly Family[] = [...INTEGER, 'half', 'packed', 'sdwa', 'float'];
 
@@ -66,7 +75,8 @@ function observe(draft: Draft): void {
   const select = (opcode: string, mask?: RegisterOperand): unknown =>
     draft.apply(findForm(opcode)!, mask && [immediate(0), immediate(0), immediate(0), immediate(1), mask]);
   const last = draft.code.at(-1);
-  if (last?.defs.length === 0 && /^[SV]_CMP/.test(last.opcode)) select(last.opcode[0] === 'S' ? 'S_CSELECT_B32' : 'V_CNDMASK_B32_e32');
+  if (last?.defs.length === 0 && /^[SV]_CMP/.test(last.opcode))
+    select(last.opcode[0] === 'S' ? 'S_CSELECT_B32' : 'V_CNDMASK_B32_e32');
   for (const { name, kind } of [...draft.values]) {
     if (kind === 'mask' && draft.unread.has(name) && random.chance(0.6)) select('V_CNDMASK_B32_e64', use(name));
   }

@@ -11,7 +11,11 @@ const formsByGpu = new Map<string, Form[]>();
 
 export function formsOf(family: Family, gpu: Gpu): Form[] {
   const key = `${family} ${gpu.name}`;
-  if (!formsByGpu.has(key)) formsByGpu.set(key, [...allForms().values()].filter((form) => form.family === family && form.isOn(gpu)));
+  if (!formsByGpu.has(key))
+    formsByGpu.set(
+      key,
+      [...allForms().values()].filter((form) => form.family === family && form.isOn(gpu)),
+    );
   return formsByGpu.get(key)!;
 }
 
@@ -30,7 +34,8 @@ function operation(draft: Draft, families: readonly Family[], first?: MirOperand
   const forms = families.flatMap((family) => formsOf(family, gpu)).filter(({ defs }) => defs[0] === 'v32');
   const form = random.pick(forms.length > 0 ? forms : formsOf('vector logic', gpu));
   const given: MirOperand[] = [];
-  if (first) given[random.pick([...form.slots.keys()].filter((index) => /^(?:[IFP](?:16|32)|v32)$/.test(form.slots[index])))] = first;
+  if (first)
+    given[random.pick([...form.slots.keys()].filter((index) => /^(?:[IFP](?:16|32)|v32)$/.test(form.slots[index])))] = first;
   return draft.apply(form, given);
 }
 
@@ -50,14 +55,29 @@ function lowHalf(draft: Draft, source = operation(draft, ['half'])): RegisterOpe
 function extractField(draft: Draft): RegisterOperand {
   const { random, gpu } = draft.shop;
   switch (random.below(gpu.generation === 8 || gpu.generation === 9 ? 4 : 3)) {
-    case 0: return apply(draft, `V_AND_B32_${encoding(draft)}`, constant(draft, random.pick([0xff, 0xffff])));
-    case 1: return apply(draft, `V_${random.pick(['LSHRREV_B32', 'ASHRREV_I32'])}_${encoding(draft)}`, constant(draft, random.pick([16, 24])));
-    case 2: return apply(draft, `V_BFE_${random.pick(['U', 'I'])}32_e64`, undefined, immediate(8 * random.below(4)), immediate(random.pick([8, 16])));
-    default: return apply(draft, `V_${random.pick(['LSHRREV_B16', 'ASHRREV_I16'])}_${encoding(draft)}`, constant(draft, 8));
+    case 0:
+      return apply(draft, `V_AND_B32_${encoding(draft)}`, constant(draft, random.pick([0xff, 0xffff])));
+    case 1:
+      return apply(
+        draft,
+        `V_${random.pick(['LSHRREV_B32', 'ASHRREV_I32'])}_${encoding(draft)}`,
+        constant(draft, random.pick([16, 24])),
+      );
+    case 2:
+      return apply(
+        draft,
+        `V_BFE_${random.pick(['U', 'I'])}32_e64`,
+        undefined,
+        immediate(8 * random.below(4)),
+        immediate(random.pick([8, 16])),
+      );
+    default:
+      return apply(draft, `V_${random.pick(['LSHRREV_B16', 'ASHRREV_I16'])}_${encoding(draft)}`, constant(draft, 8));
   }
 }
 
-const useField: Idiom = (draft) => operation(draft, ['vector logic', 'vector arithmetic', 'half', 'carry', 'select'], extractField(draft));
+const useField: Idiom = (draft) =>
+  operation(draft, ['vector logic', 'vector arithmetic', 'half', 'carry', 'select'], extractField(draft));
 
 const insertField: Idiom = (draft) => {
   const { random } = draft.shop;
@@ -71,7 +91,10 @@ const addPairs: Idiom = (draft) => {
   const kind = random.pick(['s64', 'v64', 'v64'] as const);
   const [a, b] = [draft.data(kind), random.chance(0.6) ? draft.constant(kind, draft.drawConstant('I64')) : draft.data(kind)];
   const halves = (index: string): RegisterOperand[] => [a, b].map(({ name }) => use(name, index));
-  const [first, second] = random.pick([['ADD', 'ADDC'], ['SUB', 'SUBB']]);
+  const [first, second] = random.pick([
+    ['ADD', 'ADDC'],
+    ['SUB', 'SUBB'],
+  ]);
   const low = apply(draft, kind === 's64' ? `S_${first}_U32` : `V_${first}_CO_U32_e64`, ...halves('sub0'), immediate(0));
   const carry = use(draft.values.at(-1)!.name);
   draft.sequence(kind, [low, apply(draft, kind === 's64' ? `S_${second}_U32` : `V_${second}_U32_e64`, ...halves('sub1'), carry)]);
@@ -80,7 +103,8 @@ const addPairs: Idiom = (draft) => {
 const selectOnScc: Idiom = (draft) => {
   const { random, gpu } = draft.shop;
   const result = draft.apply(random.pick(formsOf(random.pick(['scalar logic', 'scalar arithmetic'] as const), gpu)));
-  if (random.chance(0.5)) apply(draft, `S_CMP_${random.pick(['EQ_U32', 'LG_U32', 'GT_U32', 'GE_I32'])}`, result, immediate(random.pick([0, 0, 1])));
+  if (random.chance(0.5))
+    apply(draft, `S_CMP_${random.pick(['EQ_U32', 'LG_U32', 'GT_U32', 'GE_I32'])}`, result, immediate(random.pick([0, 0, 1])));
   apply(draft, 'S_CSELECT_B32');
 };
 
@@ -88,7 +112,12 @@ const testBit: Idiom = (draft) => {
   const { random } = draft.shop;
   const bit = immediate(1 << random.below(32));
   const masked = apply(draft, 'S_AND_B32', undefined, bit);
-  apply(draft, `S_CMP_${random.pick(['EQ', 'LG', 'GT', 'GE'])}_${random.pick(['U32', 'I32'])}`, masked, random.pick([bit, immediate(0)]));
+  apply(
+    draft,
+    `S_CMP_${random.pick(['EQ', 'LG', 'GT', 'GE'])}_${random.pick(['U32', 'I32'])}`,
+    masked,
+    random.pick([bit, immediate(0)]),
+  );
   apply(draft, 'S_CSELECT_B32');
 };
 

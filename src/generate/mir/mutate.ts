@@ -1,11 +1,25 @@
 // Small changes to a machine function, which may be somebody's test and use opcodes that refute cannot generate.
 import {
-  immediate, implicitUse, instruction, movedImmediate, onlyFunction, replaceInstruction, use, withFunction,
+  immediate,
+  implicitUse,
+  instruction,
+  movedImmediate,
+  onlyFunction,
+  replaceInstruction,
+  use,
+  withFunction,
 } from '../../amdgpu/assembly/edit.ts';
 import { canEncode, type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { findForm, type Form, isField, takesImmediate } from '../../amdgpu/assembly/forms.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, type MirTarget,
+  instructionsOf,
+  isDef,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  type MirOperand,
+  type MirTarget,
   type RegisterOperand,
 } from '../../amdgpu/mir.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';
@@ -41,15 +55,22 @@ function pickSource({ fn, old, form, scopes }: Site, random: Random): [index: nu
   const sources = old.operands.flatMap((operand, index): [number, DataKind][] => {
     const slot = form?.slots[index];
     if (slot === 'global' || slot === 'local') return [];
-    if (operand.kind === 'immediate' && slot && takesImmediate(slot)) return [[index, `${slot[0] === 'S' ? 's' : random.pick(['s', 'v'])}${slot.endsWith('64') ? 64 : 32}` as DataKind]];
-    const kind = operand.kind === 'register' && isVirtual(operand.name) && !isDef(operand) && !scopes.masks.has(operand.name) && kindOf(operand, fn.registers);
+    if (operand.kind === 'immediate' && slot && takesImmediate(slot))
+      return [[index, `${slot[0] === 'S' ? 's' : random.pick(['s', 'v'])}${slot.endsWith('64') ? 64 : 32}` as DataKind]];
+    const kind =
+      operand.kind === 'register' &&
+      isVirtual(operand.name) &&
+      !isDef(operand) &&
+      !scopes.masks.has(operand.name) &&
+      kindOf(operand, fn.registers);
     return kind ? [[index, kind]] : [];
   });
   return sources.length > 0 ? random.pick(sources) : undefined;
 }
 
 /** A mutation that gives one source a new operand. */
-const replacingSource = (make: (site: Site, kind: DataKind, present: MirOperand, random: Random) => MirOperand | undefined): Mutation =>
+const replacingSource =
+  (make: (site: Site, kind: DataKind, present: MirOperand, random: Random) => MirOperand | undefined): Mutation =>
   (site, random) => {
     const source = pickSource(site, random);
     const operand = source && make(site, source[1], site.old.operands[source[0]], random);
@@ -67,7 +88,11 @@ const changeImmediate: Mutation = (site, random) => {
     return setOperand(site, index, immediate(drawField(slot, isSet, random, llvmVersion)));
   }
   const near = random.pick([operand.value + 1n, operand.value - 1n, ~operand.value, -operand.value]);
-  return setOperand(site, index, immediate(random.chance(0.25) ? BigInt.asIntN(slot.endsWith('64') ? 64 : 32, near) : draft.drawConstant(slot)));
+  return setOperand(
+    site,
+    index,
+    immediate(random.chance(0.25) ? BigInt.asIntN(slot.endsWith('64') ? 64 : 32, near) : draft.drawConstant(slot)),
+  );
 };
 
 const swapSources: Mutation = (site, random) => {
@@ -76,7 +101,9 @@ const swapSources: Mutation = (site, random) => {
     const swapped = setOperand(site, 0, old.operands[2]) && setOperand(site, 2, old.operands[0]);
     return swapped && { ...old, operands: swapped.operands.with(0, old.operands[2]) };
   }
-  const [a, b] = random.shuffled([...form?.slots.keys() ?? []].filter((index) => takesImmediate(form!.slots[index]) || form!.slots[index] === 'v32'));
+  const [a, b] = random.shuffled(
+    [...(form?.slots.keys() ?? [])].filter((index) => takesImmediate(form!.slots[index]) || form!.slots[index] === 'v32'),
+  );
   if (b === undefined || form!.tied) return undefined;
   const operands = old.operands.with(a, old.operands[b]).with(b, old.operands[a]);
   return canEncode(form!, operands, fn.registers, draft.shop.gpu) ? { ...old, operands } : undefined;
@@ -84,12 +111,17 @@ const swapSources: Mutation = (site, random) => {
 
 /** The instruction's results and sources under another opcode, with default modifiers unless the operand lists agree. */
 export function underForm(old: MirInstruction, from: Form, to: Form): MirInstruction | undefined {
-  if (from.family === 'memory' || to.family === 'memory' || to.family === 'lanes' || to.tied || `${from.defs}` !== `${to.defs}`) return undefined;
+  if (from.family === 'memory' || to.family === 'memory' || to.family === 'lanes' || to.tied || `${from.defs}` !== `${to.defs}`)
+    return undefined;
   if (`${from.slots}` === `${to.slots}`) return instruction(to.opcode, old.defs, old.operands);
   const sources = old.operands.filter((_, index) => !isField(from.slots[index]));
   if (sources.length < to.slots.filter((slot) => !isField(slot)).length) return undefined;
   const defaults: Record<string, number> = { opsel: 8, select: 6 };
-  return instruction(to.opcode, old.defs, to.slots.map((slot) => (isField(slot) ? immediate(defaults[slot] ?? 0) : sources.shift()!)));
+  return instruction(
+    to.opcode,
+    old.defs,
+    to.slots.map((slot) => (isField(slot) ? immediate(defaults[slot] ?? 0) : sources.shift()!)),
+  );
 }
 
 const changeOpcode: Mutation = ({ fn, old, form, draft }, random) => {
@@ -103,7 +135,10 @@ const changeOpcode: Mutation = ({ fn, old, form, draft }, random) => {
 };
 
 const otherHalf = replacingSource((_site, _kind, present) =>
-  (present.kind === 'register' && /^sub[01]$/.test(present.subregister ?? '') ? use(present.name, present.subregister === 'sub0' ? 'sub1' : 'sub0') : undefined));
+  present.kind === 'register' && /^sub[01]$/.test(present.subregister ?? '')
+    ? use(present.name, present.subregister === 'sub0' ? 'sub1' : 'sub0')
+    : undefined,
+);
 
 const otherValue = replacingSource(({ draft }, kind) => draft.data(kind));
 
@@ -115,21 +150,29 @@ const newConstant = replacingSource(({ draft }, kind, _present, random) => {
 /** The same value, by a longer route. */
 const reroute = replacingSource(({ draft, scopes }, kind, present, random) => {
   const known = present.kind === 'immediate' ? present.value : undefined;
-  const moved = present.kind === 'register' && !present.subregister ? movedImmediate(scopes.definitions.get(present.name)) : undefined;
+  const moved =
+    present.kind === 'register' && !present.subregister ? movedImmediate(scopes.definitions.get(present.name)) : undefined;
   if (moved !== undefined && random.chance(0.2)) return immediate(moved);
-  const register = known === undefined ? present as RegisterOperand : draft.constant(kind, known);
+  const register = known === undefined ? (present as RegisterOperand) : draft.constant(kind, known);
   return kind.endsWith('32') && random.chance(0.7) ? draft.detour(kind, register) : draft.materialize(kind, register);
 });
 
 /** Puts an operation between a source and its reader. A donor's opcodes are preferred, since they are known to matter. */
 const interpose = replacingSource(({ draft, donors }, kind, present, random) => {
   const { gpu } = draft.shop;
-  const donated = donors.length > 0 && random.chance(0.5) ? instructionsOf(onlyFunction(random.pick(donors))).flatMap(({ opcode }) => findForm(opcode) ?? []) : [];
-  const forms = (donated.length > 0 ? donated : formsOf(random.pick(COMPUTING), gpu))
-    .filter((form) => form.defs[0] === kind && form.family !== 'memory' && form.isOn(gpu));
+  const donated =
+    donors.length > 0 && random.chance(0.5)
+      ? instructionsOf(onlyFunction(random.pick(donors))).flatMap(({ opcode }) => findForm(opcode) ?? [])
+      : [];
+  const forms = (donated.length > 0 ? donated : formsOf(random.pick(COMPUTING), gpu)).filter(
+    (form) => form.defs[0] === kind && form.family !== 'memory' && form.isOn(gpu),
+  );
   if (forms.length === 0 || present.kind !== 'register') return undefined;
   const form = random.pick(forms);
-  const places = [...form.slots.keys()].filter((index) => !isField(form.slots[index]) && form.slots[index].endsWith('64') === kind.endsWith('64') && form.slots[index] !== 'mask');
+  const places = [...form.slots.keys()].filter(
+    (index) =>
+      !isField(form.slots[index]) && form.slots[index].endsWith('64') === kind.endsWith('64') && form.slots[index] !== 'mask',
+  );
   const given: MirOperand[] = [];
   if (places.length > 0) given[random.pick(places)] = use(present.name, present.subregister);
   return draft.apply(form, given);
@@ -141,12 +184,21 @@ const observeMore: Mutation = ({ old, draft }, random) => {
   const isNew = random.chance(0.7);
   if (isNew) emitFrom(random.pick(COMPUTING), draft);
   const data = draft.values.filter(({ kind }) => kind !== 'mask');
-  return data.length === 0 ? undefined : { ...old, implicit: [...old.implicit, implicitUse((isNew ? data.at(-1)! : random.pick(data)).name)] };
+  return data.length === 0
+    ? undefined
+    : { ...old, implicit: [...old.implicit, implicitUse((isNew ? data.at(-1)! : random.pick(data)).name)] };
 };
 
 const MUTATIONS: Weighted<Mutation> = [
-  [6, changeImmediate], [3, changeOpcode], [2, swapSources], [1, otherHalf], [2, otherValue], [2, newConstant], [3, reroute],
-  [2, interpose], [2, observeMore],
+  [6, changeImmediate],
+  [3, changeOpcode],
+  [2, swapSources],
+  [1, otherHalf],
+  [2, otherValue],
+  [2, newConstant],
+  [3, reroute],
+  [2, interpose],
+  [2, observeMore],
 ];
 
 function mutateOnce(fn: MirFunction, shop: Workshop, donors: readonly MirModule[]): MirFunction | undefined {
@@ -175,7 +227,12 @@ function mutateOnce(fn: MirFunction, shop: Workshop, donors: readonly MirModule[
 
 const DRAWS = 24;
 
-export function mutateMir(module: MirModule, audience: MirTarget, random: Random, donors: readonly MirModule[]): MirModule | undefined {
+export function mutateMir(
+  module: MirModule,
+  audience: MirTarget,
+  random: Random,
+  donors: readonly MirModule[],
+): MirModule | undefined {
   const gpu = gpuOf({ gpu: audience.gpu ?? module.gpu });
   const shop = { random, gpu, llvmVersion: audience.llvmVersion ?? module.llvmVersion, habits: drawHabits(random) };
   const original = onlyFunction(module);

@@ -7,7 +7,7 @@ import { successorsOf } from '../../amdgpu/syntax/flow.ts';
 export function unitsOf(name: string): string[] {
   if (name[0] !== '$') return [];
   if (name === '$vcc') return ['vcc_lo', 'vcc_hi'];
-  return /^\$(?:scc|vcc_..)$/.test(name) ? [name.slice(1)] : name.match(/[sva]gpr\d+/g) ?? [];
+  return /^\$(?:scc|vcc_..)$/.test(name) ? [name.slice(1)] : (name.match(/[sva]gpr\d+/g) ?? []);
 }
 
 export function unitsNamedIn(fn: MirFunction): Set<string> {
@@ -17,7 +17,10 @@ export function unitsNamedIn(fn: MirFunction): Set<string> {
 
 const unitsRead = (present: MirInstruction): string[] =>
   registersOf(present).flatMap(({ name, flags }) => (flags & (RegisterFlag.def | RegisterFlag.undef) ? [] : unitsOf(name)));
-export const unitsWritten = (present: MirInstruction): string[] => registersOf(present).filter(isDef).flatMap(({ name }) => unitsOf(name));
+export const unitsWritten = (present: MirInstruction): string[] =>
+  registersOf(present)
+    .filter(isDef)
+    .flatMap(({ name }) => unitsOf(name));
 
 /** How many reads find nothing in their register. */
 export function countEmptyReads(fn: MirFunction): number {
@@ -43,10 +46,14 @@ export function withTrueFlags(fn: MirFunction): MirFunction {
       const marked = mapRegisters(old, (operand) => {
         const units = unitsOf(operand.name);
         const isDead = isDef(operand) && units.length > 0 && !old.bundled && !units.some((unit) => live.has(unit));
-        return withFlags(operand, (operand.flags & ~(RegisterFlag.killed | RegisterFlag.dead)) | (isDead ? RegisterFlag.dead : 0));
+        return withFlags(
+          operand,
+          (operand.flags & ~(RegisterFlag.killed | RegisterFlag.dead)) | (isDead ? RegisterFlag.dead : 0),
+        );
       });
       // A write to a 16-bit half leaves the other half live.
-      for (const { name } of registersOf(old).filter(isDef)) if (!name.endsWith('16')) for (const unit of unitsOf(name)) live.delete(unit);
+      for (const { name } of registersOf(old).filter(isDef))
+        if (!name.endsWith('16')) for (const unit of unitsOf(name)) live.delete(unit);
       for (const unit of unitsRead(old)) live.add(unit);
       return marked;
     });

@@ -23,9 +23,14 @@ function laneMasksOf(fn: MirFunction): Set<string> {
   for (const present of instructionsOf(fn)) {
     const { opcode, defs, operands } = present;
     const form = findForm(opcode);
-    const passesOn = /^(?:COPY|PHI|S_)/.test(opcode) && operands.some((operand) => operand.kind === 'register' && (masks.has(operand.name) || operand.name.startsWith('$exec')));
+    const passesOn =
+      /^(?:COPY|PHI|S_)/.test(opcode) &&
+      operands.some((operand) => operand.kind === 'register' && (masks.has(operand.name) || operand.name.startsWith('$exec')));
     defs.forEach(({ name }, index) => (index > 0 || passesOn || /^(?:V_CMP|SI_)/.test(opcode)) && masks.add(name));
-    operands.forEach((operand, index) => operand.kind === 'register' && (isControlPseudo(present) || form?.slots[index] === 'mask') && masks.add(operand.name));
+    operands.forEach(
+      (operand, index) =>
+        operand.kind === 'register' && (isControlPseudo(present) || form?.slots[index] === 'mask') && masks.add(operand.name),
+    );
   }
   return masks;
 }
@@ -48,27 +53,40 @@ export class Scopes {
     const { blocks, registers } = this.#fn;
     const runs: (readonly MirInstruction[])[] = [blocks[block].instructions.slice(0, index)];
     for (let above = this.#dominators[block]; above >= 0; above = this.#dominators[above]) runs.push(blocks[above].instructions);
-    return runs.reverse().flat().flatMap(({ defs }) => defs).flatMap(({ name }) => {
-      const kind = this.definitions.has(name) && !this.masks.has(name) ? kindOf(use(name), registers) : undefined;
-      return kind ? { name, kind } : [];
-    });
+    return runs
+      .reverse()
+      .flat()
+      .flatMap(({ defs }) => defs)
+      .flatMap(({ name }) => {
+        const kind = this.definitions.has(name) && !this.masks.has(name) ? kindOf(use(name), registers) : undefined;
+        return kind ? { name, kind } : [];
+      });
   }
 }
 
 /** The instruction with another operand, if llc's verifier would accept that. The operand must be in scope. */
-export function withOperand(fn: MirFunction, old: MirInstruction, index: number, operand: MirOperand, gpu: Gpu): MirInstruction | undefined {
+export function withOperand(
+  fn: MirFunction,
+  old: MirInstruction,
+  index: number,
+  operand: MirOperand,
+  gpu: Gpu,
+): MirInstruction | undefined {
   const operands = old.operands.with(index, operand);
   const [form, present] = [findForm(old.opcode), old.operands[index]];
   if (form?.slots.length === operands.length) {
     const isTied = form.tied && form.slots[index] === 'v32' && !isVirtual(old.defs[0].name);
     return !isTied && canEncode(form, operands, fn.registers, gpu) ? { ...old, operands } : undefined;
   }
-  if (present.kind !== 'register' || operand.kind !== 'register' || !isVirtual(present.name) || !isVirtual(operand.name)) return undefined;
+  if (present.kind !== 'register' || operand.kind !== 'register' || !isVirtual(present.name) || !isVirtual(operand.name))
+    return undefined;
   const [oldKind, newKind] = [present, operand].map((register) => kindOf(register, fn.registers));
   const isGeneric = old.opcode === 'COPY' || old.opcode === 'REG_SEQUENCE';
   const widensBank = old.opcode === 'COPY' && oldKind === `v${newKind?.slice(1)}`;
   if (isGeneric && newKind !== undefined && (newKind === oldKind || widensBank)) return { ...old, operands };
   // Without its form, all that is known of an opcode is that it takes the class that it has. Another scalar could overload the constant bus.
-  const isAlike = fn.registers.get(present.name)?.class === fn.registers.get(operand.name)?.class && present.subregister === operand.subregister;
+  const isAlike =
+    fn.registers.get(present.name)?.class === fn.registers.get(operand.name)?.class &&
+    present.subregister === operand.subregister;
   return isAlike && (newKind?.[0] === 'v' || isPhi(old) || !old.opcode.startsWith('V_')) ? { ...old, operands } : undefined;
 }

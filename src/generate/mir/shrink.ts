@@ -1,13 +1,30 @@
 // Simpler neighbours of a machine function.
 import {
-  immediate, implicitUse, instruction, isMove, mapInstructions, movedImmediate, onlyFunction, replaceInstruction, use, withFunction,
+  immediate,
+  implicitUse,
+  instruction,
+  isMove,
+  mapInstructions,
+  movedImmediate,
+  onlyFunction,
+  replaceInstruction,
+  use,
+  withFunction,
 } from '../../amdgpu/assembly/edit.ts';
 import { canEncode, type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { allForms, findForm, isField } from '../../amdgpu/assembly/forms.ts';
 import { findGpu, type Gpu } from '../../amdgpu/gpus.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, RegisterFlag,
-  type RegisterOperand, registersOf,
+  instructionsOf,
+  isDef,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  type MirOperand,
+  RegisterFlag,
+  type RegisterOperand,
+  registersOf,
 } from '../../amdgpu/mir.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';
 import { bitLength, toSigned } from '../../core/bits.ts';
@@ -30,17 +47,21 @@ export function countInstructions({ functions }: MirModule): number {
 
 let ranks: Map<string, number> | undefined;
 const rankOf = (opcode: string): number =>
-  (opcode === 'COPY' ? 0 : (ranks ??= new Map([...allForms().keys()].map((name, index) => [name, index + 1]))).get(opcode) ?? ranks.size);
+  opcode === 'COPY'
+    ? 0
+    : ((ranks ??= new Map([...allForms().keys()].map((name, index) => [name, index + 1]))).get(opcode) ?? ranks.size);
 
 function weightOfOperand(operand: MirOperand): number {
-  if (operand.kind === 'immediate') return 2 * bitLength(operand.value < 0n ? -operand.value : operand.value) + Number(operand.value < 0n);
+  if (operand.kind === 'immediate')
+    return 2 * bitLength(operand.value < 0n ? -operand.value : operand.value) + Number(operand.value < 0n);
   return operand.kind === 'register' && operand.subregister ? 200 : 150;
 }
 
 export function weightOf(module: MirModule): number {
   let weight = countInstructions(module) * INSTRUCTION_WEIGHT + Number(module.ir !== undefined) + module.functions.size;
   for (const fn of module.functions.values()) {
-    weight += 2000 * fn.blocks.length + fn.stack.length + fn.liveIns.length + Object.keys({ ...fn.info, ...fn.properties }).length;
+    weight +=
+      2000 * fn.blocks.length + fn.stack.length + fn.liveIns.length + Object.keys({ ...fn.info, ...fn.properties }).length;
     for (const present of instructionsOf(fn)) {
       weight += rankOf(present.opcode) + present.flags.length + (isObserver(present) ? 100 * present.implicit.length : 0);
       for (const { name } of present.defs) weight += /_32/.test(fn.registers.get(name)?.class ?? '') ? 0 : 100;
@@ -61,7 +82,9 @@ class Shrinker {
     this.#fn = fn;
     this.#gpu = gpu;
     this.#scopes = new Scopes(fn);
-    this.#points = fn.blocks.flatMap(({ instructions }, block) => instructions.map((old, index) => ({ block, index, old }))).reverse();
+    this.#points = fn.blocks
+      .flatMap(({ instructions }, block) => instructions.map((old, index) => ({ block, index, old })))
+      .reverse();
   }
 
   *candidates(): Iterable<MirFunction | undefined> {
@@ -74,7 +97,8 @@ class Shrinker {
 
   *#observeLess(): Iterable<MirFunction> {
     for (const { old, ...point } of this.#points.filter(({ old }) => isObserver(old))) {
-      const observing = (implicit: readonly RegisterOperand[]): MirFunction => replaceInstruction(this.#fn, old, { ...old, implicit });
+      const observing = (implicit: readonly RegisterOperand[]): MirFunction =>
+        replaceInstruction(this.#fn, old, { ...old, implicit });
       if (old.implicit.length > 1) for (const operand of old.implicit) yield observing([operand]);
       for (const { name } of this.#scopes.valuesAt(point)) yield observing([implicitUse(name)]);
       for (const operand of old.implicit) yield observing(old.implicit.filter((other) => other !== operand));
@@ -93,16 +117,22 @@ class Shrinker {
     if (!kind) return;
     const sources = old.operands.filter((operand) => operand.kind === 'register').filter(({ name }) => isVirtual(name));
     if (this.#scopes.masks.has(result.name)) {
-      for (const source of isPhi(old) ? [] : sources.filter(({ name }) => this.#scopes.masks.has(name))) yield this.#forward(old, source);
+      for (const source of isPhi(old) ? [] : sources.filter(({ name }) => this.#scopes.masks.has(name)))
+        yield this.#forward(old, source);
       return;
     }
     const inScope = this.#scopes.valuesAt(isPhi(old) ? { ...point, index: 0 } : point);
-    const nearest = inScope.filter((value) => value.kind === kind).slice(-NEAREST_VALUES).map(({ name }) => use(name));
-    for (const source of [...sources.filter(({ name }) => inScope.some((value) => value.name === name)), ...nearest]) yield this.#forward(old, source);
+    const nearest = inScope
+      .filter((value) => value.kind === kind)
+      .slice(-NEAREST_VALUES)
+      .map(({ name }) => use(name));
+    for (const source of [...sources.filter(({ name }) => inScope.some((value) => value.name === name)), ...nearest])
+      yield this.#forward(old, source);
     if (isPhi(old)) return;
     if (sources.length > 0 || !(old.opcode === 'COPY' || isMove(old))) yield this.#replaceByArgument(old, kind);
     const constants = old.operands.map((operand) => this.#constantOf(operand)).filter((value) => value !== undefined);
-    for (const value of new Set([...constants, 0n, 1n, -1n])) yield this.#rewrite(old, (draft) => draft.materialize(kind, immediate(toSigned(Number(kind.slice(1)), value))));
+    for (const value of new Set([...constants, 0n, 1n, -1n]))
+      yield this.#rewrite(old, (draft) => draft.materialize(kind, immediate(toSigned(Number(kind.slice(1)), value))));
   }
 
   /** What `make` writes last takes the instruction's place and its first result. */
@@ -112,8 +142,14 @@ class Shrinker {
     make(draft);
     const retarget = (made: MirInstruction): MirInstruction => ({ ...made, defs: [old.defs[0]] });
     const [entry, ...rest] = replaceInstruction(this.#fn, old, ...draft.code.map(retarget)).blocks;
-    const liveIns = [...entry.liveIns, ...draft.prologue.map(({ operands }) => ({ name: (operands[0] as RegisterOperand).name }))];
-    return { ...this.#fn, blocks: [{ ...entry, liveIns, instructions: [...draft.prologue.map(retarget), ...entry.instructions] }, ...rest] };
+    const liveIns = [
+      ...entry.liveIns,
+      ...draft.prologue.map(({ operands }) => ({ name: (operands[0] as RegisterOperand).name })),
+    ];
+    return {
+      ...this.#fn,
+      blocks: [{ ...entry, liveIns, instructions: [...draft.prologue.map(retarget), ...entry.instructions] }, ...rest],
+    };
   }
 
   #replaceByArgument(old: MirInstruction, kind: DataKind): MirFunction {
@@ -134,7 +170,10 @@ class Shrinker {
         result = withOperand(fn, result, index, use(source.name, operand.subregister ?? source.subregister), this.#gpu) ?? result;
       });
       if (!isObserver(reader) || source.subregister) return result;
-      return { ...result, implicit: result.implicit.map((operand) => (operand.name === name ? { ...operand, name: source.name } : operand)) };
+      return {
+        ...result,
+        implicit: result.implicit.map((operand) => (operand.name === name ? { ...operand, name: source.name } : operand)),
+      };
     });
     return forwarded;
   }
@@ -151,13 +190,16 @@ class Shrinker {
     const source = this.#throughSequence(operand);
     if (source.kind !== 'register') return undefined;
     const value = movedImmediate(this.#scopes.definitions.get(source.name));
-    return value === undefined || !source.subregister ? value : toSigned(32, source.subregister === 'sub1' ? value >> 32n : value);
+    return value === undefined || !source.subregister
+      ? value
+      : toSigned(32, source.subregister === 'sub1' ? value >> 32n : value);
   }
 
   *#simplifyOperands(old: MirInstruction, point: Point): Iterable<MirFunction> {
     const fn = this.#fn;
     if (isPhi(old) || isControlPseudo(old)) return;
-    if (old.flags.some((flag) => flag !== 'nofpexcept')) yield replaceInstruction(fn, old, { ...old, flags: old.flags.filter((flag) => flag === 'nofpexcept') });
+    if (old.flags.some((flag) => flag !== 'nofpexcept'))
+      yield replaceInstruction(fn, old, { ...old, flags: old.flags.filter((flag) => flag === 'nofpexcept') });
     for (const [index, operand] of old.operands.entries()) {
       for (const simpler of this.#simplerOperands(old, index, point)) {
         const changed = simpler === operand ? undefined : withOperand(fn, old, index, simpler, this.#gpu);
@@ -184,19 +226,27 @@ class Shrinker {
     if (operand.kind === 'immediate') {
       if (slot === undefined || isField(slot)) return [immediate(0)];
       const { value } = operand;
-      return [...new Set([0n, 1n, -1n, toSigned(32, value), value & 0xffffn, value & (value - 1n), value / 2n, value - 1n])].map(immediate);
+      return [...new Set([0n, 1n, -1n, toSigned(32, value), value & 0xffffn, value & (value - 1n), value / 2n, value - 1n])].map(
+        immediate,
+      );
     }
     if (operand.kind !== 'register' || isDef(operand) || this.#scopes.masks.has(operand.name)) return [];
     const kind = kindOf(operand, this.#fn.registers);
     const others = this.#scopes.valuesAt(point).filter((value) => value.kind === kind);
     const nearest = [...others.slice(0, 1), ...others.slice(-NEAREST_VALUES)].map(({ name }) => use(name));
-    return [this.#throughSequence(operand), ...[...new Set([this.#constantOf(operand) ?? 0n, 0n, 1n])].map(immediate), ...nearest];
+    return [
+      this.#throughSequence(operand),
+      ...[...new Set([this.#constantOf(operand) ?? 0n, 0n, 1n])].map(immediate),
+      ...nearest,
+    ];
   }
 }
 
 /** How many reads of virtual registers have no write. */
 function countOrphans(fn: MirFunction): number {
-  const operands = instructionsOf(fn).flatMap(registersOf).filter(({ name }) => isVirtual(name));
+  const operands = instructionsOf(fn)
+    .flatMap(registersOf)
+    .filter(({ name }) => isVirtual(name));
   const written = new Set(operands.filter(isDef).map(({ name }) => name));
   return operands.filter(({ name, flags }) => !written.has(name) && !(flags & RegisterFlag.undef)).length;
 }
@@ -217,7 +267,8 @@ function* plainerHeaders(fn: MirFunction): Iterable<MirFunction> {
   const plain = { ...fn, liveIns: [], properties: tracksRegLiveness ? { tracksRegLiveness } : {} };
   yield { ...plain, info: {} };
   yield plain;
-  for (const key of Object.keys(fn.info)) yield { ...fn, info: Object.fromEntries(Object.entries(fn.info).filter(([other]) => other !== key)) };
+  for (const key of Object.keys(fn.info))
+    yield { ...fn, info: Object.fromEntries(Object.entries(fn.info).filter(([other]) => other !== key)) };
   if (!instructionsOf(fn).some(({ operands }) => operands.some(({ kind }) => kind === 'stack'))) yield { ...fn, stack: [] };
 }
 
@@ -239,16 +290,21 @@ export function* shrinkMir(module: MirModule): Iterable<MirModule> {
 export function respellMir(module: MirModule): Iterable<MirModule> {
   const [fn, gpu] = [onlyFunction(module), gpuFor(module)];
   const forms = [...allForms().values()].filter((form) => form.isOn(gpu));
-  return lighter(module, instructionsOf(fn).flatMap((old) => {
-    const form = findForm(old.opcode);
-    if (form?.slots.length !== old.operands.length) return [];
-    const stem = (opcode: string): string => opcode.replace(/_e(?:32|64)$/, '');
-    const others = forms.flatMap((other) => {
-      const changed = rankOf(other.opcode) < rankOf(old.opcode) ? underForm(old, form, other) : undefined;
-      return changed && canEncode(other, changed.operands, fn.registers, gpu) ? changed : [];
-    });
-    const firstOfFamily = (changed: MirInstruction): boolean => others.find(({ opcode }) => findForm(opcode)!.family === findForm(changed.opcode)!.family) === changed;
-    return others.filter((changed, index) => index < RESPELLINGS || firstOfFamily(changed) || stem(changed.opcode) === stem(old.opcode))
-      .map((changed) => replaceInstruction(fn, old, changed));
-  }));
+  return lighter(
+    module,
+    instructionsOf(fn).flatMap((old) => {
+      const form = findForm(old.opcode);
+      if (form?.slots.length !== old.operands.length) return [];
+      const stem = (opcode: string): string => opcode.replace(/_e(?:32|64)$/, '');
+      const others = forms.flatMap((other) => {
+        const changed = rankOf(other.opcode) < rankOf(old.opcode) ? underForm(old, form, other) : undefined;
+        return changed && canEncode(other, changed.operands, fn.registers, gpu) ? changed : [];
+      });
+      const firstOfFamily = (changed: MirInstruction): boolean =>
+        others.find(({ opcode }) => findForm(opcode)!.family === findForm(changed.opcode)!.family) === changed;
+      return others
+        .filter((changed, index) => index < RESPELLINGS || firstOfFamily(changed) || stem(changed.opcode) === stem(old.opcode))
+        .map((changed) => replaceInstruction(fn, old, changed));
+    }),
+  );
 }

@@ -10,23 +10,33 @@ import { countInstructions, respellMir, shrinkMir, weightOf } from './shrink.ts'
 function describeOperand(operand: MirOperand): string {
   if (operand.kind === 'register') return operand.subregister ? 'part' : 'register';
   if (operand.kind !== 'immediate') return operand.kind;
-  return operand.value >= -1n && operand.value <= 1n ? String(operand.value) : operand.value >= -16n && operand.value <= 64n ? 'inline' : 'literal';
+  return operand.value >= -1n && operand.value <= 1n
+    ? String(operand.value)
+    : operand.value >= -16n && operand.value <= 64n
+      ? 'inline'
+      : 'literal';
 }
 
 /** The operation leaves out what only carries a value to it, so that one fault has one signature. */
 function describe(instruction: MirInstruction): string {
-  const operation = isMove(instruction) || instruction.opcode === 'COPY' ? 'COPY' : instruction.opcode.replace(/_e(?:32|64)$/, '');
+  const operation =
+    isMove(instruction) || instruction.opcode === 'COPY' ? 'COPY' : instruction.opcode.replace(/_e(?:32|64)$/, '');
   return [operation, instruction.opcode, instruction.operands.map(describeOperand).join(',')].join(' ');
 }
 
 export const MIR_SPACE: ProgramSpace<MirModule> = {
   themes: Object.keys(THEMES),
   generator: mirGenerator,
-  split: (module) => (module.functions.size === 1 ? [module] : [...module.functions.values()].map((fn) => withFunction(module, fn))),
+  split: (module) =>
+    module.functions.size === 1 ? [module] : [...module.functions.values()].map((fn) => withFunction(module, fn)),
   mutate: mutateMir,
   shrink: shrinkMir,
   respell: respellMir,
   weight: weightOf,
   instructions: countInstructions,
-  describe: ({ functions }) => [...functions.values()].flatMap(instructionsOf).filter((present) => !isTerminator(present)).map(describe),
+  describe: ({ functions }) =>
+    [...functions.values()]
+      .flatMap(instructionsOf)
+      .filter((present) => !isTerminator(present))
+      .map(describe),
 };

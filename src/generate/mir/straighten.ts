@@ -22,7 +22,9 @@ function withTruePhis(block: MirBlock, predecessors: readonly number[]): MirBloc
 function withPlainFlow(edited: MirFunction): MirFunction {
   const fn = { ...edited, blocks: edited.blocks.map((block) => ({ ...block, successors: undefined })) };
   const successors = new Map(fn.blocks.map(({ number }, index) => [number, successorsOf(fn, index)]));
-  const predecessors = new Map(reversePostorder(fn.blocks[0].number, (number) => successors.get(number)!).map((number) => [number, [] as number[]]));
+  const predecessors = new Map(
+    reversePostorder(fn.blocks[0].number, (number) => successors.get(number)!).map((number) => [number, [] as number[]]),
+  );
   for (const number of predecessors.keys()) for (const next of successors.get(number)!) predecessors.get(next)!.push(number);
 
   const blocks: MirBlock[] = [];
@@ -34,21 +36,27 @@ function withPlainFlow(edited: MirFunction): MirFunction {
     const last = blocks.at(-1);
     const onlyJumps = last?.instructions.every((present) => !isTerminator(present) || present.opcode === 'S_BRANCH');
     if (last && onlyJumps && `${from}` === `${previous}`) {
-      blocks[blocks.length - 1] = { ...last, instructions: [...last.instructions.filter((present) => !isTerminator(present)), ...plain.instructions] };
+      blocks[blocks.length - 1] = {
+        ...last,
+        instructions: [...last.instructions.filter((present) => !isTerminator(present)), ...plain.instructions],
+      };
       joinedInto.set(block.number, last.number);
     } else blocks.push(plain);
     previous = block.number;
   }
   const relabel = (operand: MirOperand): MirOperand =>
-    (operand.kind === 'block' ? { ...operand, number: joinedInto.get(operand.number) ?? operand.number } : operand);
-  return mapInstructions({ ...fn, blocks }, (present) => (isPhi(present) ? { ...present, operands: present.operands.map(relabel) } : present));
+    operand.kind === 'block' ? { ...operand, number: joinedInto.get(operand.number) ?? operand.number } : operand;
+  return mapInstructions({ ...fn, blocks }, (present) =>
+    isPhi(present) ? { ...present, operands: present.operands.map(relabel) } : present,
+  );
 }
 
 /** A branch with the pseudos that share its saved mask: SI_IF with SI_ELSE and SI_END_CF, or SI_LOOP with SI_END_CF. */
 function constructOf(fn: MirFunction, branch: MirInstruction): Set<MirInstruction> {
   const members = new Set([branch]);
   if (!isControlPseudo(branch)) return members;
-  const nameOf = (operand: MirOperand | undefined): string | undefined => (operand?.kind === 'register' ? operand.name : undefined);
+  const nameOf = (operand: MirOperand | undefined): string | undefined =>
+    operand?.kind === 'register' ? operand.name : undefined;
   const saved = new Set([nameOf(branch.defs[0] ?? branch.operands[0])]);
   for (const present of instructionsOf(fn)) {
     if (!/^(?:SI_ELSE|SI_END_CF|PHI|COPY)$/.test(present.opcode) || !saved.has(nameOf(present.operands[0]))) continue;

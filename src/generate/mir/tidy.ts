@@ -1,6 +1,13 @@
 // Brings an edited function into its plainest form.
 import { mapRegisters, withoutDeadCode } from '../../amdgpu/assembly/edit.ts';
-import { instructionsOf, isVirtual, type MirFunction, type MirInstruction, registersOf, type VirtualRegister } from '../../amdgpu/mir.ts';
+import {
+  instructionsOf,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  registersOf,
+  type VirtualRegister,
+} from '../../amdgpu/mir.ts';
 import { unitsOf, withTrueFlags } from './physical.ts';
 
 /** Registers and blocks are numbered in order, as llc numbers them when it reads the function. */
@@ -21,21 +28,35 @@ export function renumbered(fn: MirFunction): MirFunction {
       return name === operand.name ? operand : { ...operand, name };
     });
     if (!old.operands.some(({ kind }) => kind === 'block')) return renamed;
-    return { ...renamed, operands: renamed.operands.map((operand) => (operand.kind === 'block' ? { ...operand, number: places.get(operand.number)! } : operand)) };
+    return {
+      ...renamed,
+      operands: renamed.operands.map((operand) =>
+        operand.kind === 'block' ? { ...operand, number: places.get(operand.number)! } : operand,
+      ),
+    };
   };
   const blocks = fn.blocks.map((block, number) => ({
-    ...block, number, instructions: block.instructions.map(rename),
+    ...block,
+    number,
+    instructions: block.instructions.map(rename),
     successors: block.successors?.map((successor) => ({ ...successor, number: places.get(successor.number)! })),
   }));
-  const liveIns = fn.liveIns.map(({ name, virtual }) => (virtual && names.has(virtual) ? { name, virtual: names.get(virtual) } : { name }));
+  const liveIns = fn.liveIns.map(({ name, virtual }) =>
+    virtual && names.has(virtual) ? { name, virtual: names.get(virtual) } : { name },
+  );
   return { ...fn, registers, liveIns, blocks };
 }
 
 function withoutUnusedInputs(fn: MirFunction): MirFunction {
   const all = instructionsOf(fn);
   const named = new Set(all.flatMap(registersOf).flatMap(({ name }) => unitsOf(name)));
-  const isUsed = ({ name }: { name: string }): boolean => unitsOf(name).length === 0 || unitsOf(name).some((unit) => named.has(unit));
-  return { ...fn, liveIns: fn.liveIns.filter(isUsed), blocks: fn.blocks.map((block) => ({ ...block, liveIns: block.liveIns.filter(isUsed) })) };
+  const isUsed = ({ name }: { name: string }): boolean =>
+    unitsOf(name).length === 0 || unitsOf(name).some((unit) => named.has(unit));
+  return {
+    ...fn,
+    liveIns: fn.liveIns.filter(isUsed),
+    blocks: fn.blocks.map((block) => ({ ...block, liveIns: block.liveIns.filter(isUsed) })),
+  };
 }
 
 export function tidy(fn: MirFunction): MirFunction {

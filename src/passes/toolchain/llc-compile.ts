@@ -17,7 +17,10 @@ const SELECTION = 'instruction-selection';
 
 /** llc lays out the variables of a module together, and compiles a caller with knowledge of its callees. */
 function canShareProcess(module: LlvmModule): boolean {
-  return module.globals.size + module.aliases.size === 0 && [...module.functions.keys()].filter((name) => !name.startsWith('llvm.')).length === 1;
+  return (
+    module.globals.size + module.aliases.size === 0 &&
+    [...module.functions.keys()].filter((name) => !name.startsWith('llvm.')).length === 1
+  );
 }
 
 function machineCode(ir: LlvmModule, target: MirTarget, functions: ReadonlyMap<string, MirFunction>): MirModule {
@@ -28,7 +31,11 @@ export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages'> {
   const targetOf = (module: LlvmModule): MirTarget => llc.targetFor(targetOfIr(module));
 
   /** Also gives the text that llc took, since text that was pasted from somewhere may need to be printed afresh. */
-  async function compileOne(module: LlvmModule, lastPass?: string, text = textOf(module)): Promise<[MirModule, string] | ToolFailure> {
+  async function compileOne(
+    module: LlvmModule,
+    lastPass?: string,
+    text = textOf(module),
+  ): Promise<[MirModule, string] | ToolFailure> {
     const target = targetOf(module);
     const functions = await llc.functions(target, [], text, lastPass);
     if (!(functions instanceof Map)) {
@@ -55,25 +62,35 @@ export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages'> {
         const [original, fn] = [modules[members[position]], functions.get(mergedName)];
         if (!fn) return { kind: 'rejected', message: 'llc wrote no machine code for a function' };
         const [name] = definedFunctions(original);
-        outcomes[members[position]] = { kind: 'changed', after: machineCode(original, target, new Map([[name, { ...fn, name }]])) };
+        outcomes[members[position]] = {
+          kind: 'changed',
+          after: machineCode(original, target, new Map([[name, { ...fn, name }]])),
+        };
       }
     }
     return outcomes;
   }
 
   return {
-    run: (programs) => runGrouped(
-      programs as readonly LlvmModule[],
-      (module) => (canShareProcess(module) && definedFunctions(module).length === 1 ? optionsOfTarget(targetOf(module)).join(' ') : Symbol()),
-      attempt,
-    ),
+    run: (programs) =>
+      runGrouped(
+        programs as readonly LlvmModule[],
+        (module) =>
+          canShareProcess(module) && definedFunctions(module).length === 1
+            ? optionsOfTarget(targetOf(module)).join(' ')
+            : Symbol(),
+        attempt,
+      ),
 
     async stages(program) {
       const module = program as LlvmModule;
       const compiled = await compileOne(module, END_OF_SELECTION);
       if (!Array.isArray(compiled)) return [];
       const [selected, text] = compiled;
-      return [{ pass: SELECTION, before: module, after: selected }, ...await llc.stagesAfter(selected, [], text, END_OF_SELECTION)];
+      return [
+        { pass: SELECTION, before: module, after: selected },
+        ...(await llc.stagesAfter(selected, [], text, END_OF_SELECTION)),
+      ];
     },
   };
 }

@@ -12,11 +12,20 @@ import type { ToolFailure } from './tool.ts';
 
 /** A release build of llc does not check this, and what such a pass then does is no fault of it. */
 const NEEDS_PHYSICAL_REGISTERS = new Set([
-  'machine-cp', 'machine-latecleanup', 'postra-machine-sink', 'post-RA-sched', 'postmisched', 'postrapseudos', 'shrink-wrap',
+  'machine-cp',
+  'machine-latecleanup',
+  'postra-machine-sink',
+  'post-RA-sched',
+  'postmisched',
+  'postrapseudos',
+  'shrink-wrap',
   'gcn-create-vopd',
 ]);
 
-const hasVirtualRegisters = (fn: MirFunction): boolean => instructionsOf(fn).flatMap(registersOf).some(({ name }) => isVirtual(name));
+const hasVirtualRegisters = (fn: MirFunction): boolean =>
+  instructionsOf(fn)
+    .flatMap(registersOf)
+    .some(({ name }) => isVirtual(name));
 const batchName = (position: number): string => `batch.${position}`;
 
 /** One module with the only function of each, under new names. They all have the same IR, or none. */
@@ -42,24 +51,46 @@ function blamed(failure: ToolFailure): ToolFailure {
 export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'run' | 'stages'> {
   const steps = passes?.split(',').map((step) => step.trim()) ?? [];
   const optionsFor = (prefix: readonly string[]): string[] => [
-    '-x=mir', ...(prefix.length > 0 ? [`-run-pass=${prefix.join(',')}`] : []), ...(llc.has(/^verify-machineinstrs$/) ? [] : ['-verify-machineinstrs']),
+    '-x=mir',
+    ...(prefix.length > 0 ? [`-run-pass=${prefix.join(',')}`] : []),
+    ...(llc.has(/^verify-machineinstrs$/) ? [] : ['-verify-machineinstrs']),
   ];
 
   async function attempt(modules: readonly MirModule[], prefix = steps): Promise<PassOutcome[] | BatchFailure> {
     const target = llc.targetFor(modules[0]);
-    const written = await llc.functions(target, optionsFor(prefix), printMir(modules.length === 1 ? modules[0] : merged(modules)));
-    if (!(written instanceof Map)) return { ...blamed(written), suspect: suspectOf(written, modules.map((_, position) => batchName(position))) };
+    const written = await llc.functions(
+      target,
+      optionsFor(prefix),
+      printMir(modules.length === 1 ? modules[0] : merged(modules)),
+    );
+    if (!(written instanceof Map))
+      return {
+        ...blamed(written),
+        suspect: suspectOf(
+          written,
+          modules.map((_, position) => batchName(position)),
+        ),
+      };
     return modules.map((before, position): PassOutcome => {
-      const pairs = [...before.functions.values()].map((fn) => [fn, written.get(modules.length === 1 ? fn.name : batchName(position))] as const);
+      const pairs = [...before.functions.values()].map(
+        (fn) => [fn, written.get(modules.length === 1 ? fn.name : batchName(position))] as const,
+      );
       const lost = pairs.find(([, after]) => !after);
       if (lost) return { kind: 'rejected', message: `llc wrote no machine code for ${lost[0].name}` };
       if (pairs.every(([fn, after]) => isSameCode(fn, after!))) return { kind: 'unchanged' };
-      return { kind: 'changed', after: { ...before, ...target, functions: new Map(pairs.map(([{ name }, after]) => [name, { ...after!, name }])) } };
+      return {
+        kind: 'changed',
+        after: { ...before, ...target, functions: new Map(pairs.map(([{ name }, after]) => [name, { ...after!, name }])) },
+      };
     });
   }
 
-  const isUnfit = (module: MirModule): boolean => NEEDS_PHYSICAL_REGISTERS.has(steps[0]) && [...module.functions.values()].some(hasVirtualRegisters);
-  const unfit: PassOutcome = { kind: 'rejected', message: `${steps[0]} runs after register allocation, and the input has virtual registers` };
+  const isUnfit = (module: MirModule): boolean =>
+    NEEDS_PHYSICAL_REGISTERS.has(steps[0]) && [...module.functions.values()].some(hasVirtualRegisters);
+  const unfit: PassOutcome = {
+    kind: 'rejected',
+    message: `${steps[0]} runs after register allocation, and the input has virtual registers`,
+  };
 
   return {
     run(programs) {
@@ -70,7 +101,9 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
         if (!irs.has(module.ir)) irs.set(module.ir, irs.size);
         return `${irs.get(module.ir)} ${optionsOfTarget(llc.targetFor(module))}`;
       };
-      return runGrouped(programs as readonly MirModule[], keyOf, async (modules) => (isUnfit(modules[0]) ? modules.map(() => unfit) : attempt(modules)));
+      return runGrouped(programs as readonly MirModule[], keyOf, async (modules) =>
+        isUnfit(modules[0]) ? modules.map(() => unfit) : attempt(modules),
+      );
     },
 
     async stages(program) {
@@ -81,8 +114,9 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
       for (const [index, pass] of steps.entries()) {
         const outcomes = await attempt([module], steps.slice(0, index + 1));
         if (!Array.isArray(outcomes)) break;
-        const after = outcomes[0].kind === 'changed' ? outcomes[0].after as MirModule : module;
-        if ([...after.functions.values()].some((fn) => !isSameCode(fn, before.functions.get(fn.name)!))) stages.push({ pass, before, after });
+        const after = outcomes[0].kind === 'changed' ? (outcomes[0].after as MirModule) : module;
+        if ([...after.functions.values()].some((fn) => !isSameCode(fn, before.functions.get(fn.name)!)))
+          stages.push({ pass, before, after });
         before = after;
       }
       return stages;

@@ -34,8 +34,17 @@ export class Llc {
   targetFor(own: MirTarget): MirTarget {
     const { gpu, triple, confined } = this.#spec;
     // The features that a file has from its first RUN line do not belong to its other RUN lines.
-    const inherited = { triple: own.triple?.startsWith('amdgcn') ? own.triple : DEFAULT_TRIPLE, gpu: own.gpu, features: confined ? [] : own.features };
-    const target = { ...inherited, ...definedOnly({ gpu, triple }), ...targetOfOptions(this.#options), llvmVersion: this.#llvm.version };
+    const inherited = {
+      triple: own.triple?.startsWith('amdgcn') ? own.triple : DEFAULT_TRIPLE,
+      gpu: own.gpu,
+      features: confined ? [] : own.features,
+    };
+    const target = {
+      ...inherited,
+      ...definedOnly({ gpu, triple }),
+      ...targetOfOptions(this.#options),
+      llvmVersion: this.#llvm.version,
+    };
     if (target.gpu !== undefined) return target;
     if (!confined) throw new InputError('name the GPU with --mcpu, as in --mcpu gfx900');
     // These have the instructions of llc's generic processors.
@@ -49,13 +58,19 @@ export class Llc {
 
   /** With `lastPass`, that replaces any stop among the user's options. */
   async #run(target: MirTarget, options: readonly string[], input: string, lastPass?: string): Promise<ToolOutcome> {
-    const replaced = lastPass === undefined ? /^--?(?:mtriple|mcpu|mattr)(?:=|$)/ : /^--?(?:mtriple|mcpu|mattr|stop-before|stop-after)(?:=|$)/;
+    const replaced =
+      lastPass === undefined ? /^--?(?:mtriple|mcpu|mattr)(?:=|$)/ : /^--?(?:mtriple|mcpu|mattr|stop-before|stop-after)(?:=|$)/;
     const isReplaced = (option: string, index: number): boolean =>
       replaced.test(option) || (replaced.test(this.#options[index - 1] ?? '') && !this.#options[index - 1].includes('='));
     const stops = lastPass !== undefined || !(this.has(/^stop-/) || options.some((option) => option.startsWith('-run-pass')));
     const all = [
-      ...optionsOfTarget(target), ...options, ...(stops ? [`-stop-after=${lastPass ?? LAST_PASS}`] : []),
-      ...this.#options.filter((option, index) => !isReplaced(option, index)), '-simplify-mir', '-o', '-',
+      ...optionsOfTarget(target),
+      ...options,
+      ...(stops ? [`-stop-after=${lastPass ?? LAST_PASS}`] : []),
+      ...this.#options.filter((option, index) => !isReplaced(option, index)),
+      '-simplify-mir',
+      '-o',
+      '-',
     ];
     try {
       return await runTool(this.#llvm, 'llc', all, input, this.#spec);
@@ -67,12 +82,23 @@ export class Llc {
   async #withSuggestion(error: ToolUsageError): Promise<ToolUsageError> {
     const name = /run-pass (\S+) is not registered/.exec(error.message)?.[1];
     if (name === undefined) return error;
-    const { stderr = '' } = await runTool(this.#llvm, 'llc', ['-mtriple=amdgcn', '-debug-pass=Arguments', '-filetype=null'], '') as { stderr?: string };
-    const hint = didYouMean(name, stderr.match(/(?<= -)[\w-]+/g) ?? []) || ' `llc -mtriple=amdgcn -debug-pass=Arguments` lists them.';
+    const { stderr = '' } = (await runTool(
+      this.#llvm,
+      'llc',
+      ['-mtriple=amdgcn', '-debug-pass=Arguments', '-filetype=null'],
+      '',
+    )) as { stderr?: string };
+    const hint =
+      didYouMean(name, stderr.match(/(?<= -)[\w-]+/g) ?? []) || ' `llc -mtriple=amdgcn -debug-pass=Arguments` lists them.';
     return new ToolUsageError(`llc ${this.#llvm.release} has no pass \`${name}\`.${hint}`);
   }
 
-  async functions(target: MirTarget, options: readonly string[], input: string, lastPass?: string): Promise<Map<string, MirFunction> | ToolFailure> {
+  async functions(
+    target: MirTarget,
+    options: readonly string[],
+    input: string,
+    lastPass?: string,
+  ): Promise<Map<string, MirFunction> | ToolFailure> {
     const outcome = await this.#run(target, options, input, lastPass);
     if (outcome.kind !== 'done') return outcome;
     try {
@@ -120,7 +146,9 @@ export function suspectOf({ log = '' }: ToolFailure, names: readonly string[]): 
 
 /** Runs each group in one process, and gives the outcomes in the order of the programs. */
 export async function runGrouped<Item>(
-  items: readonly Item[], keyOf: (item: Item) => unknown, attempt: (batch: readonly Item[]) => Promise<PassOutcome[] | BatchFailure>,
+  items: readonly Item[],
+  keyOf: (item: Item) => unknown,
+  attempt: (batch: readonly Item[]) => Promise<PassOutcome[] | BatchFailure>,
 ): Promise<PassOutcome[]> {
   const groups = new Map<unknown, number[]>();
   items.forEach((item, index) => {
@@ -129,7 +157,10 @@ export async function runGrouped<Item>(
   });
   const outcomes: PassOutcome[] = [];
   for (const group of groups.values()) {
-    const found = await runNarrowing(group.map((index) => items[index]), attempt);
+    const found = await runNarrowing(
+      group.map((index) => items[index]),
+      attempt,
+    );
     group.forEach((index, position) => (outcomes[index] = found[position]));
   }
   return outcomes;

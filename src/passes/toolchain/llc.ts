@@ -18,7 +18,9 @@ async function checkTarget(llvm: Llvm, { triple = DEFAULT_TRIPLE, gpu, confined 
   const outcome = await runTool(llvm, 'llc', [`-mtriple=${triple}`, `-mcpu=${gpu}`, '-filetype=null'], '');
   if (outcome.kind === 'done' && !outcome.stderr.includes('not a recognized processor')) return;
   const names = GPUS.filter(({ since }) => since <= llvm.version).map(({ name }) => name);
-  const hint = findGpu(gpu) ? ` It needs LLVM ${findGpu(gpu)!.since}.` : didYouMean(gpu, names) || ` The GPUs include ${names.join(', ')}.`;
+  const hint = findGpu(gpu)
+    ? ` It needs LLVM ${findGpu(gpu)!.since}.`
+    : didYouMean(gpu, names) || ` The GPUs include ${names.join(', ')}.`;
   throw new Refusal(`llc ${llvm.release} does not know the GPU \`${gpu}\`.${hint}`);
 }
 

@@ -5,7 +5,13 @@ import { canEncode, kindOf } from '../../../amdgpu/assembly/encoding.ts';
 import { findForm } from '../../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../../amdgpu/gpus.ts';
 import {
-  instructionsOf, isDef, type MirFunction, type MirInstruction, type MirOperand, RegisterFlag, registersOf,
+  instructionsOf,
+  isDef,
+  type MirFunction,
+  type MirInstruction,
+  type MirOperand,
+  RegisterFlag,
+  registersOf,
 } from '../../../amdgpu/mir.ts';
 import { simplify, type SimplifyRules } from './simplify.ts';
 
@@ -15,7 +21,10 @@ export interface FoldRules extends SimplifyRules {
 }
 
 const MOVES = { s32: 'S_MOV_B32', s64: 'S_MOV_B64_IMM_PSEUDO', v32: 'V_MOV_B32_e32', v64: 'V_MOV_B64_PSEUDO' };
-const HALF_SHIFTS = new Map([['sub0', 0n], ['sub1', 32n]]);
+const HALF_SHIFTS = new Map([
+  ['sub0', 0n],
+  ['sub1', 32n],
+]);
 
 class Folder {
   readonly #fn: MirFunction;
@@ -32,7 +41,8 @@ class Folder {
   }
 
   fold(old: MirInstruction): MirInstruction {
-    const direct = (operand: MirOperand): bigint | undefined => (operand.kind === 'immediate' ? operand.value : this.#moved(operand));
+    const direct = (operand: MirOperand): bigint | undefined =>
+      operand.kind === 'immediate' ? operand.value : this.#moved(operand);
     const usesMove = old.operands.some((operand) => this.#moved(operand) !== undefined);
     let result = usesMove ? simplify(old, direct, this.#rules) : undefined;
     if (!result) {
@@ -46,7 +56,8 @@ class Folder {
 
   /** The value of a whole register that a move wrote. */
   #moved(operand: MirOperand): bigint | undefined {
-    if (operand.kind !== 'register' || operand.subregister || operand.flags & (RegisterFlag.undef | RegisterFlag.def)) return undefined;
+    if (operand.kind !== 'register' || operand.subregister || operand.flags & (RegisterFlag.undef | RegisterFlag.def))
+      return undefined;
     return movedImmediate(this.#definitions.get(operand.name));
   }
 
@@ -80,7 +91,12 @@ class Folder {
 }
 
 function namesRead(fn: MirFunction): Set<string> {
-  return new Set(instructionsOf(fn).flatMap(registersOf).filter((operand) => !isDef(operand)).map(({ name }) => name));
+  return new Set(
+    instructionsOf(fn)
+      .flatMap(registersOf)
+      .filter((operand) => !isDef(operand))
+      .map(({ name }) => name),
+  );
 }
 
 /** Undefined if nothing changes. */

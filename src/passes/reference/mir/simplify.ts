@@ -36,14 +36,17 @@ const FOLDS: Readonly<Record<string, Fold | undefined>> = {
 
 /** `constantOf` gives a source's value if that is known. Undefined if nothing applies. */
 export function simplify(
-  old: MirInstruction, constantOf: (operand: MirOperand) => bigint | undefined, rules: SimplifyRules,
+  old: MirInstruction,
+  constantOf: (operand: MirOperand) => bigint | undefined,
+  rules: SimplifyRules,
 ): MirInstruction | undefined {
   const [, bank, operation] = /^([SV])_(\w+_[BI]32)(?:_e32|_e64)?$/.exec(old.opcode) ?? [];
   if (operation === undefined) return undefined;
   const writesLive = old.implicit.some(({ flags }) => flags & RegisterFlag.def && !(flags & RegisterFlag.dead));
   if (rules.keepsLiveScc && writesLive) return undefined;
 
-  const move = (source: MirOperand): MirInstruction => instruction(bank === 'S' ? 'S_MOV_B32' : 'V_MOV_B32_e32', old.defs, [source]);
+  const move = (source: MirOperand): MirInstruction =>
+    instruction(bank === 'S' ? 'S_MOV_B32' : 'V_MOV_B32_e32', old.defs, [source]);
   const moveOf = (value: bigint): MirInstruction => move(immediate(toSigned(32, value)));
   const [a, b] = old.operands.map(constantOf).map((value) => value && wrap(32, value));
   if (operation === 'NOT_B32') return a === undefined ? undefined : moveOf(~a);
@@ -55,7 +58,8 @@ export function simplify(
   const other = old.operands[a === undefined ? 0 : 1];
   if (other.kind !== 'register') return undefined;
   const copy = instruction('COPY', old.defs, [other]);
-  if (constant === 0n) return operation === 'AND_B32' ? moveOf(0n) : operation === 'OR_B32' || operation === 'XOR_B32' ? copy : undefined;
+  if (constant === 0n)
+    return operation === 'AND_B32' ? moveOf(0n) : operation === 'OR_B32' || operation === 'XOR_B32' ? copy : undefined;
   if (constant !== ALL_ONES) return undefined;
   if (operation === 'OR_B32') return rules.orKeepsAllOnes ? moveOf(ALL_ONES) : move(other);
   return operation === 'AND_B32' ? copy : undefined;
