@@ -1,18 +1,11 @@
 // Makes machine instructions, and changed copies of machine functions.
 import { extractGlobals } from '../../llvm/edit/extract.ts';
 import {
-  instructionsOf,
-  isDef,
-  isVirtual,
-  type MirFunction,
-  type MirInstruction,
-  type MirModule,
-  type MirOperand,
-  RegisterFlag,
-  type RegisterOperand,
-  registersOf,
+  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, RegisterFlag,
+  type RegisterOperand, registersOf,
 } from '../mir.ts';
 import { isTerminator } from '../syntax/flow.ts';
+import type { DataKind } from './encoding.ts';
 import { findForm } from './forms.ts';
 
 export const immediate = (value: bigint | number): MirOperand => ({ kind: 'immediate', value: BigInt(value) });
@@ -82,6 +75,14 @@ export function uniqueDefinitions(fn: MirFunction): Map<string, MirInstruction> 
   return definitions;
 }
 
+export function moveOpcode(kind: DataKind, value: bigint): string {
+  const s64 = value >= -16n && value < 2n ** 31n ? 'S_MOV_B64' : 'S_MOV_B64_IMM_PSEUDO';
+  return { s32: 'S_MOV_B32', s64, v32: 'V_MOV_B32_e32', v64: 'V_MOV_B64_PSEUDO' }[kind];
+}
+
+export const moveOf = (kind: DataKind, result: RegisterOperand, value: bigint): MirInstruction =>
+  instruction(moveOpcode(kind, value), [result], [immediate(value)]);
+
 export const isMove = ({ opcode }: MirInstruction): boolean =>
   /^[SV]_MOV_B(?:32|64)(?:_e32|_e64|_PSEUDO|_IMM_PSEUDO)?$/.test(opcode);
 
@@ -95,8 +96,9 @@ const WITHOUT_EFFECT = /^(?:COPY|PHI|REG_SEQUENCE|INSERT_SUBREG|IMPLICIT_DEF|SI_
 
 function hasEffect(present: MirInstruction): boolean {
   const form = findForm(present.opcode);
-  if (isTerminator(present) || !(form ? form.family !== 'memory' || form.defs.length > 0 : WITHOUT_EFFECT.test(present.opcode)))
+  if (isTerminator(present) || !(form ? form.family !== 'memory' || form.defs.length > 0 : WITHOUT_EFFECT.test(present.opcode))) {
     return true;
+  }
   return registersOf(present).some(
     (operand) => isDef(operand) && !isVirtual(operand.name) && !(operand.flags & RegisterFlag.dead),
   );
@@ -107,7 +109,9 @@ export function withoutDeadCode(fn: MirFunction): MirFunction {
   const all = fn.blocks.flatMap(({ instructions }) => instructions);
   const writers = new Map<string, MirInstruction[]>();
   for (const present of all) {
-    for (const { name } of registersOf(present).filter(isDef)) writers.get(name)?.push(present) ?? writers.set(name, [present]);
+    for (const { name } of registersOf(present).filter(isDef)) {
+      if (!writers.get(name)?.push(present)) writers.set(name, [present]);
+    }
   }
   const needed = new Set(all.filter(hasEffect));
   for (const present of needed) {
@@ -122,7 +126,7 @@ export function withoutDeadCode(fn: MirFunction): MirFunction {
 
 export const onlyFunction = ({ functions }: MirModule): MirFunction => functions.values().next().value!;
 
-/** The text of the embedded IR goes, since it may define other functions. The IR itself stays, as far as the function needs it. */
+/** The text of the embedded IR goes, since it may define other functions. What the function needs of it stays. */
 export function withFunction(module: MirModule, fn: MirFunction): MirModule {
   const isWhole = module.ir?.functions.has(fn.name) && (module.irText !== undefined || module.functions.size > 1);
   const globals = isWhole

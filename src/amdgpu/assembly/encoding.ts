@@ -54,8 +54,9 @@ function isLiteral(value: bigint, slot: Slot, opcode: string): boolean {
 
 function holdsRegister(slot: Slot, operand: RegisterOperand, registers: Registers, gpu: Gpu): boolean {
   const kind = kindOf(operand, registers);
-  if (slot === 'mask')
+  if (slot === 'mask') {
     return kind === `s${gpu.waveSize}` && (!isVirtual(operand.name) || /xexec$|^sgpr/.test(registers.get(operand.name)!.class));
+  }
   if (kind === undefined || Number(kind.slice(1)) !== widthOfSlot(slot)) return false;
   return takesImmediate(slot) ? slot[0] !== 'S' || kind[0] === 's' : kind[0] === (slot[0] === 's' ? 's' : 'v');
 }
@@ -74,8 +75,12 @@ export function canEncode(form: Form, operands: readonly (MirOperand | undefined
       if (slot !== 'mask' && kindOf(operand, registers)![0] === 's') scalars.add(`${operand.name}.${operand.subregister}`);
     } else if (operand.kind !== 'immediate' || !(isField(slot) || takesImmediate(slot))) return false;
     else if (!isField(slot) && !isInline(operand.value, slot)) {
-      if (!isLiteral(operand.value, slot, form.opcode) || (literals.size > 0 && form.slots.some((other) => other.endsWith('64'))))
+      if (
+        !isLiteral(operand.value, slot, form.opcode) ||
+        (literals.size > 0 && form.slots.some((other) => other.endsWith('64')))
+      ) {
         return false;
+      }
       literals.add(operand.value);
     }
   }

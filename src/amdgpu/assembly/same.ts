@@ -1,4 +1,4 @@
-// Whether a pass changed a function. Merely reading and writing MIR renumbers its registers and blocks.
+// Whether a pass changed a function. Merely reading and writing MIR renumbers its registers, blocks and stack objects.
 import { instructionsOf, isVirtual, type MirFunction, type MirOperand, RegisterFlag } from '../mir.ts';
 import { successorsOf } from '../syntax/flow.ts';
 import { printMirOperand } from '../syntax/print.ts';
@@ -10,6 +10,9 @@ function normalText(fn: MirFunction): string {
   const names = new Map<string, string>();
   const spell = (operand: MirOperand): string => {
     if (operand.kind === 'block') return `bb${places.get(operand.number)}`;
+    if (operand.kind === 'stack') {
+      return `stack${fn.stack.findIndex(({ fixed, id }) => fixed === operand.fixed && id === operand.id)}`;
+    }
     if (operand.kind !== 'register') return printMirOperand(operand);
     const { name, subregister = '', flags } = operand;
     if (isVirtual(name) && !names.has(name)) names.set(name, `%${names.size}:${fn.registers.get(name)?.class}`);
@@ -26,7 +29,7 @@ function normalText(fn: MirFunction): string {
     ({ opcode, defs, operands, implicit, flags }) =>
       `${flags.toSorted()} ${opcode} ${[...defs, ...operands, ...implicit].map(spell)}`,
   );
-  return [...fn.stack.map(({ id, fixed, size, offset }) => [id, fixed, size, offset]), ...blocks, ...code].join('\n');
+  return [...fn.stack.map(({ fixed, size, offset }) => [fixed, size, offset]), ...blocks, ...code].join('\n');
 }
 
 export function isSameCode(a: MirFunction, b: MirFunction): boolean {

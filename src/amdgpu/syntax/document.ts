@@ -30,8 +30,9 @@ function mapOf(value: YamlValue | undefined, kinds: Readonly<Record<string, Kind
   if (!isMap(value)) throw new InputError('expected entries of the form `key: value`', place);
   for (const key in kinds) {
     const found = value[key];
-    if (found === undefined || (typeof found === kinds[key] && (kinds[key] !== 'number' || Number.isSafeInteger(found))))
+    if (found === undefined || (typeof found === kinds[key] && (kinds[key] !== 'number' || Number.isSafeInteger(found)))) {
       continue;
+    }
     throw new InputError(`\`${key}\` must be a ${kinds[key] === 'number' ? 'whole number' : kinds[key]}`, place);
   }
   return value;
@@ -71,8 +72,9 @@ function readRegisters(value: YamlValue, place: Position): [string, VirtualRegis
 function readStack(value: YamlValue, fixed: boolean, place: Position): StackObject[] {
   return listOf(value, 'id', STACK_KINDS, place).map(
     ({ id, name, type = 'default', size = 0, alignment = 1, offset = 0, ...properties }) => {
-      if ((size as number) < 0 || (alignment as number) < 0)
+      if ((size as number) < 0 || (alignment as number) < 0) {
         throw new InputError('a stack object has a negative size or alignment', place);
+      }
       return { id, fixed, name: String(name ?? ''), type, size, alignment: alignment || 1, offset, properties } as StackObject;
     },
   );
@@ -105,9 +107,9 @@ export function readFunction(source: Source, document: Span, reader: Instruction
       body = { start: entry.start + 1, end: entry.end };
     } else if (key === 'name') name = typeof value === 'string' ? value : undefined;
     else if (key === 'registers') reader.registers = new Map(readRegisters(value, place));
-    else if (key === 'stack' || key === 'fixedStack')
+    else if (key === 'stack' || key === 'fixedStack') {
       for (const object of readStack(value, key !== 'stack', place)) stack.push(object);
-    else if (key === 'machineFunctionInfo') info = readInfo(value, place);
+    } else if (key === 'machineFunctionInfo') info = readInfo(value, place);
     else if (key === 'liveins') {
       liveIns = listOf(value, 'reg', { reg: 'string', 'virtual-reg': 'string' }, place).map(
         ({ reg, 'virtual-reg': virtual }) => ({ name: reg as string, ...(virtual ? { virtual: virtual as string } : {}) }),

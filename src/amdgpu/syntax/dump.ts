@@ -81,8 +81,9 @@ export function findDumps(source: Source): Dump[] {
     const name = lines[start].slice(OPENING.length).replace(/:[^:]*$/, '');
     do index++;
     while (index < lines.length && !lines[index].startsWith(CLOSING) && !lines[index].startsWith(OPENING));
-    if (!lines[index]?.startsWith(CLOSING))
+    if (!lines[index]?.startsWith(CLOSING)) {
       throw new InputError(`the dump of ${name} is cut short: it has no \`${CLOSING}\` line`, { file, line: start + 1 });
+    }
     const span = { start, end: index };
     const banner = BANNER.exec((lines[start - 1] ?? '').slice(0, 1000).trimEnd());
     const code = lines

@@ -44,15 +44,17 @@ function readRegister(text: string, flags: number): Spelling | undefined {
     ...(subregister !== undefined && { subregister }),
     ...(tiedDef !== undefined && { tiedDef: Number(tiedDef) }),
   };
-  if (name[0] !== '%' && (subregister ?? registerClass))
+  if (name[0] !== '%' && (subregister ?? registerClass)) {
     throw new OperandError('only a virtual register takes a class or a subregister');
+  }
   return { operand, class: registerClass, type };
 }
 
 function readImmediate(text: string): MirOperand {
   const value = text.length <= 21 ? BigInt(text) : undefined;
-  if (value === undefined || value < -(2n ** 63n) || value >= 2n ** 64n)
+  if (value === undefined || value < -(2n ** 63n) || value >= 2n ** 64n) {
     throw new OperandError('this immediate does not fit in 64 bits');
+  }
   return { kind: 'immediate', value };
 }
 

@@ -33,8 +33,9 @@ export function readDocuments(source: Source): MirDocuments {
     }
     if (indentOf(opening?.[1] ?? '') >= 0) throw new InputError('expected nothing after `---`, or `|` before LLVM IR', place);
     const fn = readFunction(source, content, reader);
-    if (fn && functions.has(fn.name))
+    if (fn && functions.has(fn.name)) {
       throw new InputError(`the machine function ${fn.name} is defined twice`, { file, line: fn.line });
+    }
     if (fn) functions.set(fn.name, fn);
   }
   return { functions, embedded };
@@ -72,8 +73,9 @@ function readLastDumps(source: Source): MirDocuments {
 export function parseMir(text: string, file: string, given: MirTarget = {}): MirModule {
   const source = sourceOf(text, file);
   const fence = source.lines.findIndex((line) => line.startsWith('```'));
-  if (fence >= 0)
+  if (fence >= 0) {
     throw new InputError('this is a Markdown code fence; keep only what stands inside it', { file, line: fence + 1, column: 1 });
+  }
   const { functions, embedded } = holdsDumps(source) ? readLastDumps(source) : readDocuments(source);
   const ir = embedded && readEmbedded(source, embedded);
   const target = { ...targetOfIr(ir?.ir), ...targetOfComments(source.lines), ...definedOnly(given) };

@@ -1,20 +1,8 @@
 // Writes MIR that llc can read.
 import { printModule, printName } from '../../llvm/syntax/print.ts';
 import {
-  instructionsOf,
-  isDef,
-  isVirtual,
-  type MirBlock,
-  type MirFunction,
-  type MirInstruction,
-  type MirModule,
-  type MirOperand,
-  RegisterFlag,
-  type RegisterOperand,
-  registersOf,
-  type StackObject,
-  type VirtualRegister,
-  type YamlMap,
+  instructionsOf, isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirModule, type MirOperand,
+  RegisterFlag, type RegisterOperand, registersOf, type StackObject, type VirtualRegister, type YamlMap,
 } from '../mir.ts';
 import { REGISTER_FLAG_WORDS } from './operands.ts';
 import { optionsOfTarget } from './target.ts';

@@ -2,14 +2,7 @@
 import { InputError } from '../../core/errors.ts';
 import { reversePostorder } from '../../core/order.ts';
 import {
-  instructionsOf,
-  isDef,
-  isVirtual,
-  type MirFunction,
-  type MirInstruction,
-  type MirModule,
-  RegisterFlag,
-  registersOf,
+  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, RegisterFlag, registersOf,
 } from '../mir.ts';
 import { flowOf, isPhi } from './flow.ts';
 
@@ -22,8 +15,9 @@ function verifyReferences(fn: MirFunction, instructions: readonly MirInstruction
     numbers.add(block.number);
   }
   for (const block of fn.blocks) {
-    for (const { number } of block.successors ?? [])
+    for (const { number } of block.successors ?? []) {
       if (!numbers.has(number)) fail(`the successor %bb.${number} is not defined`, block);
+    }
   }
   const objectName = ({ fixed, id }: { fixed: boolean; id: number }): string => `%${fixed ? 'fixed-' : ''}stack.${id}`;
   const objects = new Set(fn.stack.map(objectName));
@@ -31,8 +25,9 @@ function verifyReferences(fn: MirFunction, instructions: readonly MirInstruction
   for (const instruction of instructions) {
     for (const operand of instruction.operands) {
       if (operand.kind === 'block' && !numbers.has(operand.number)) fail(`%bb.${operand.number} is not defined`, instruction);
-      if (operand.kind === 'stack' && !objects.has(objectName(operand)))
+      if (operand.kind === 'stack' && !objects.has(objectName(operand))) {
         fail(`${objectName(operand)} is not defined`, instruction);
+      }
     }
   }
 }

@@ -73,8 +73,9 @@ function parseWithLibrary({ file, lines }: Source, { start, end }: Span, schema:
   if (known !== undefined) return known;
   const place = { file, line: start + 1 };
   if (text.length > MAX_ENTRY_LENGTH) throw new InputError(`a YAML entry is longer than ${MAX_ENTRY_LENGTH} characters`, place);
-  if (new RegExp(`(?:[[{?-][\\s\\w:]*){${4 * MAX_NESTING}}`).test(text))
+  if (new RegExp(`(?:[[{?-][\\s\\w:]*){${4 * MAX_NESTING}}`).test(text)) {
     throw new InputError('the YAML is nested too deeply', place);
+  }
   let value: YamlValue;
   try {
     value = library().parse(

@@ -1,21 +1,16 @@
 // Writes valid machine instructions at one point of a function, for the generator and for mutations alike.
-import { definition, immediate, instruction, use } from '../../amdgpu/assembly/edit.ts';
+import { definition, immediate, instruction, moveOpcode, use } from '../../amdgpu/assembly/edit.ts';
 import { canEncode, classOf, type DataKind } from '../../amdgpu/assembly/encoding.ts';
 import {
-  findForm,
-  type Form,
-  isField,
-  type Slot,
-  takesImmediate,
-  type ValueKind,
-  widthOfSlot,
+  findForm, type Form, isField, type Slot, takesImmediate, type ValueKind, widthOfSlot,
 } from '../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../amdgpu/gpus.ts';
-import type { MirInstruction, MirOperand, RegisterOperand, VirtualRegister } from '../../amdgpu/mir.ts';
+import type { MirFunction, MirInstruction, MirOperand, RegisterOperand, VirtualRegister } from '../../amdgpu/mir.ts';
 import { readMemoryOperand } from '../../amdgpu/syntax/operands.ts';
 import { toSigned } from '../../core/bits.ts';
-import type { Random } from '../random.ts';
+import { Random } from '../random.ts';
 import { drawConstant, drawField } from './constants.ts';
+import { unitsNamedIn } from './physical.ts';
 
 export interface Value {
   readonly name: string;
@@ -53,8 +48,6 @@ function accessOf({ opcode, defs, slots }: Form): string {
 export class Draft {
   readonly shop: Workshop;
   readonly registers: Map<string, VirtualRegister>;
-  /** Copies of the arguments that were added, which belong at the top of the function. */
-  readonly prologue: MirInstruction[] = [];
   /** Where instructions go. */
   code: MirInstruction[] = [];
   /** What may be read here, oldest first. */
@@ -63,16 +56,35 @@ export class Draft {
   readonly conditions = new Set<string>();
   /** The values that nothing reads yet. */
   readonly unread = new Set<string>();
+  /** Copies of the arguments that were added, which belong at the top of the function. */
+  readonly #prologue: MirInstruction[] = [];
   readonly #arguments: Value[] = [];
+  /** The physical registers that are in use, such as `vgpr0`. */
   readonly #taken: Set<string>;
   readonly #constants: bigint[] = [];
   #nextRegister = 0;
 
-  /** `taken` holds the physical registers that the function uses already, such as `vgpr0`. */
-  constructor(shop: Workshop, registers: ReadonlyMap<string, VirtualRegister> = new Map(), taken: Iterable<string> = []) {
+  /** With a function, the draft adds to that. */
+  constructor(shop: Workshop, fn?: MirFunction) {
     this.shop = shop;
-    this.registers = new Map(registers);
-    this.#taken = new Set(taken);
+    this.registers = new Map(fn?.registers);
+    this.#taken = fn ? unitsNamedIn(fn) : new Set();
+  }
+
+  /** For edits that leave nothing to chance. */
+  static plain(fn: MirFunction, gpu: Gpu): Draft {
+    return new Draft({ random: new Random(0), gpu, habits: { constants: 0, detours: 0, modifiers: 0, scalars: 0 } }, fn);
+  }
+
+  /** The function with the registers and the arguments that the draft has added. */
+  finish(fn: MirFunction): MirFunction {
+    const [entry] = fn.blocks;
+    const liveIns = [
+      ...entry.liveIns,
+      ...this.#prologue.map(({ operands }) => ({ name: (operands[0] as RegisterOperand).name })),
+    ];
+    const instructions = [...this.#prologue, ...entry.instructions];
+    return { ...fn, registers: this.registers, blocks: fn.blocks.with(0, { ...entry, liveIns, instructions }) };
   }
 
   fresh(kind: ValueKind): string {
@@ -164,9 +176,7 @@ export class Draft {
 
   /** A new register of that kind with the operand's value. */
   materialize(kind: DataKind, operand: MirOperand): RegisterOperand {
-    if (operand.kind !== 'immediate') return this.emit('COPY', [kind], [operand]);
-    const plain = operand.value >= -16n && operand.value < 2n ** 31n ? 'S_MOV_B64' : 'S_MOV_B64_IMM_PSEUDO';
-    return this.emit({ s32: 'S_MOV_B32', s64: plain, v32: 'V_MOV_B32_e32', v64: 'V_MOV_B64_PSEUDO' }[kind], [kind], [operand]);
+    return this.emit(operand.kind === 'immediate' ? moveOpcode(kind, operand.value) : 'COPY', [kind], [operand]);
   }
 
   sequence(kind: DataKind, parts: readonly MirOperand[]): RegisterOperand {
@@ -183,11 +193,12 @@ export class Draft {
     if (!random.chance(habits.detours)) return this.materialize(kind, immediate(value));
     const route = random.below(4);
     if (route === 0) return this.materialize(kind, this.constant(random.pick([kind, `s${kind.slice(1)}` as DataKind]), value));
-    if (kind.endsWith('64'))
+    if (kind.endsWith('64')) {
       return this.sequence(
         kind,
         [value, value >> 32n].map((half) => this.constant(narrow(kind), toSigned(32, half))),
       );
+    }
     if (route > 1) return this.detour(kind, this.constant(kind, value));
     const [side, other] = [random.below(2), this.drawConstant('I32')];
     const [low, high] = side === 0 ? [value, other] : [other, value];
@@ -209,8 +220,9 @@ export class Draft {
     if (kind.endsWith('32') && hasWide && random.chance(0.25)) return use(this.value(wide(kind)).name, random.pick(HALVES));
     if (!random.chance(habits.detours / 2)) return this.value(kind);
     if (kind[0] === 'v' && random.chance(0.4)) return this.materialize(kind, this.value(`s${kind.slice(1)}` as DataKind));
-    if (kind.endsWith('32'))
+    if (kind.endsWith('32')) {
       return random.chance(0.5) ? this.detour(kind, this.value(kind)) : this.materialize(kind, this.value(kind));
+    }
     return this.sequence(kind, random.shuffled([this.data(narrow(kind)), this.constant(narrow(kind), this.drawConstant('I32'))]));
   }
 
@@ -235,7 +247,7 @@ export class Draft {
     while (unitsFrom(first).some((unit) => this.#taken.has(unit))) first += count;
     for (const unit of unitsFrom(first)) this.#taken.add(unit);
     const name = this.fresh(held);
-    this.prologue.push(instruction('COPY', [definition(name)], [use(`$${unitsFrom(first).join('_')}`)]));
+    this.#prologue.push(instruction('COPY', [definition(name)], [use(`$${unitsFrom(first).join('_')}`)]));
     this.#arguments.push({ name, kind });
     return use(name);
   }

@@ -50,7 +50,7 @@ export const THEMES: Readonly<Record<string, Theme>> = {
   allocated: { core: [], extra: COMPUTING, allocated: true },
 };
 
-export const DEFAULT_GPU = 'gfx900';
+const DEFAULT_GPU = 'gfx900';
 const PROPERTIES = { tracksRegLiveness: true };
 const DEFAULT_INFO = {};
 
@@ -75,8 +75,9 @@ function observe(draft: Draft): void {
   const select = (opcode: string, mask?: RegisterOperand): unknown =>
     draft.apply(findForm(opcode)!, mask && [immediate(0), immediate(0), immediate(0), immediate(1), mask]);
   const last = draft.code.at(-1);
-  if (last?.defs.length === 0 && /^[SV]_CMP/.test(last.opcode))
+  if (last?.defs.length === 0 && /^[SV]_CMP/.test(last.opcode)) {
     select(last.opcode[0] === 'S' ? 'S_CSELECT_B32' : 'V_CNDMASK_B32_e32');
+  }
   for (const { name, kind } of [...draft.values]) {
     if (kind === 'mask' && draft.unread.has(name) && random.chance(0.6)) select('V_CNDMASK_B32_e64', use(name));
   }
@@ -109,10 +110,8 @@ function makeFunction(shop: Workshop, families: readonly Family[], size: number,
   }
   observe(draft);
 
-  const [entry, ...rest] = layout.blocks;
-  const liveIns = draft.prologue.map(({ operands }) => ({ name: (operands[0] as RegisterOperand).name }));
-  const blocks = [{ ...entry, liveIns, instructions: [...draft.prologue, ...entry.instructions] }, ...rest];
-  return { name: 'f', registers: draft.registers, liveIns: [], stack: [], info: DEFAULT_INFO, properties: PROPERTIES, blocks };
+  const header = { name: 'f', liveIns: [], stack: [], info: DEFAULT_INFO, properties: PROPERTIES };
+  return draft.finish({ ...header, registers: draft.registers, blocks: layout.blocks });
 }
 
 export function mirGenerator(themeName: string, target: MirTarget, random: Random): (random: Random) => MirModule {

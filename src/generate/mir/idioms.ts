@@ -5,17 +5,18 @@ import type { Gpu } from '../../amdgpu/gpus.ts';
 import type { MirOperand, RegisterOperand } from '../../amdgpu/mir.ts';
 import type { Draft } from './draft.ts';
 
-export type Idiom = (draft: Draft) => unknown;
+type Idiom = (draft: Draft) => unknown;
 
 const formsByGpu = new Map<string, Form[]>();
 
 export function formsOf(family: Family, gpu: Gpu): Form[] {
   const key = `${family} ${gpu.name}`;
-  if (!formsByGpu.has(key))
+  if (!formsByGpu.has(key)) {
     formsByGpu.set(
       key,
       [...allForms().values()].filter((form) => form.family === family && form.isOn(gpu)),
     );
+  }
   return formsByGpu.get(key)!;
 }
 
@@ -34,8 +35,9 @@ function operation(draft: Draft, families: readonly Family[], first?: MirOperand
   const forms = families.flatMap((family) => formsOf(family, gpu)).filter(({ defs }) => defs[0] === 'v32');
   const form = random.pick(forms.length > 0 ? forms : formsOf('vector logic', gpu));
   const given: MirOperand[] = [];
-  if (first)
+  if (first) {
     given[random.pick([...form.slots.keys()].filter((index) => /^(?:[IFP](?:16|32)|v32)$/.test(form.slots[index])))] = first;
+  }
   return draft.apply(form, given);
 }
 
@@ -103,8 +105,9 @@ const addPairs: Idiom = (draft) => {
 const selectOnScc: Idiom = (draft) => {
   const { random, gpu } = draft.shop;
   const result = draft.apply(random.pick(formsOf(random.pick(['scalar logic', 'scalar arithmetic'] as const), gpu)));
-  if (random.chance(0.5))
+  if (random.chance(0.5)) {
     apply(draft, `S_CMP_${random.pick(['EQ_U32', 'LG_U32', 'GT_U32', 'GE_I32'])}`, result, immediate(random.pick([0, 0, 1])));
+  }
   apply(draft, 'S_CSELECT_B32');
 };
 
@@ -137,7 +140,7 @@ const clampResult: Idiom = (draft) => {
 
 const copyOfScalar: Idiom = (draft) => draft.materialize('v32', draft.value('s32'));
 
-export const IDIOMS: Readonly<Partial<Record<Family, readonly Idiom[]>>> = {
+const IDIOMS: Readonly<Partial<Record<Family, readonly Idiom[]>>> = {
   move: [copyOfScalar],
   'scalar logic': [plainLogic],
   'vector logic': [plainLogic],

@@ -1,25 +1,11 @@
 // Small changes to a machine function, which may be somebody's test and use opcodes that refute cannot generate.
 import {
-  immediate,
-  implicitUse,
-  instruction,
-  movedImmediate,
-  onlyFunction,
-  replaceInstruction,
-  use,
-  withFunction,
+  immediate, implicitUse, movedImmediate, onlyFunction, replaceInstruction, use, withFunction,
 } from '../../amdgpu/assembly/edit.ts';
 import { canEncode, type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { findForm, type Form, isField, takesImmediate } from '../../amdgpu/assembly/forms.ts';
 import {
-  instructionsOf,
-  isDef,
-  isVirtual,
-  type MirFunction,
-  type MirInstruction,
-  type MirModule,
-  type MirOperand,
-  type MirTarget,
+  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, type MirTarget,
   type RegisterOperand,
 } from '../../amdgpu/mir.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';
@@ -28,10 +14,10 @@ import { drawField } from './constants.ts';
 import { Draft, type Workshop } from './draft.ts';
 import { COMPUTING, drawHabits, gpuOf } from './generate.ts';
 import { emitFrom, formsOf } from './idioms.ts';
-import { countEmptyReads, unitsNamedIn, withTrueFlags } from './physical.ts';
+import { countEmptyReads, withTrueFlags } from './physical.ts';
+import { underForm } from './respell.ts';
 import { isControlPseudo, isObserver, Scopes, withOperand } from './scope.ts';
-
-const MAX_INSTRUCTIONS_ADDED = 60;
+import { asSeed } from './seed.ts';
 
 /** One instruction, and a draft whose code will stand just before it. */
 interface Site {
@@ -55,8 +41,9 @@ function pickSource({ fn, old, form, scopes }: Site, random: Random): [index: nu
   const sources = old.operands.flatMap((operand, index): [number, DataKind][] => {
     const slot = form?.slots[index];
     if (slot === 'global' || slot === 'local') return [];
-    if (operand.kind === 'immediate' && slot && takesImmediate(slot))
+    if (operand.kind === 'immediate' && slot && takesImmediate(slot)) {
       return [[index, `${slot[0] === 'S' ? 's' : random.pick(['s', 'v'])}${slot.endsWith('64') ? 64 : 32}` as DataKind]];
+    }
     const kind =
       operand.kind === 'register' &&
       isVirtual(operand.name) &&
@@ -109,27 +96,12 @@ const swapSources: Mutation = (site, random) => {
   return canEncode(form!, operands, fn.registers, draft.shop.gpu) ? { ...old, operands } : undefined;
 };
 
-/** The instruction's results and sources under another opcode, with default modifiers unless the operand lists agree. */
-export function underForm(old: MirInstruction, from: Form, to: Form): MirInstruction | undefined {
-  if (from.family === 'memory' || to.family === 'memory' || to.family === 'lanes' || to.tied || `${from.defs}` !== `${to.defs}`)
-    return undefined;
-  if (`${from.slots}` === `${to.slots}`) return instruction(to.opcode, old.defs, old.operands);
-  const sources = old.operands.filter((_, index) => !isField(from.slots[index]));
-  if (sources.length < to.slots.filter((slot) => !isField(slot)).length) return undefined;
-  const defaults: Record<string, number> = { opsel: 8, select: 6 };
-  return instruction(
-    to.opcode,
-    old.defs,
-    to.slots.map((slot) => (isField(slot) ? immediate(defaults[slot] ?? 0) : sources.shift()!)),
-  );
-}
-
 const changeOpcode: Mutation = ({ fn, old, form, draft }, random) => {
   const { gpu } = draft.shop;
   const others = form ? formsOf(random.chance(0.7) ? form.family : random.pick(COMPUTING), gpu) : [];
   for (const other of random.shuffled(others)) {
-    const changed = other === form ? undefined : underForm(old, form!, other);
-    if (changed && canEncode(other, changed.operands, fn.registers, gpu)) return changed;
+    const changed = underForm(fn, old, other, gpu);
+    if (changed) return changed;
   }
   return undefined;
 };
@@ -210,7 +182,7 @@ function mutateOnce(fn: MirFunction, shop: Workshop, donors: readonly MirModule[
   const scopes = new Scopes(fn);
   if (old.defs.length === 1 && scopes.masks.has(old.defs[0].name) && old.opcode[0] !== 'V') return undefined;
 
-  const draft = new Draft(shop, fn.registers, unitsNamedIn(fn));
+  const draft = new Draft(shop, fn);
   draft.values = scopes.valuesAt({ block, index });
   const form = findForm(old.opcode);
   const site = { fn, old, draft, scopes, donors, form: form?.slots.length === old.operands.length ? form : undefined };
@@ -218,11 +190,8 @@ function mutateOnce(fn: MirFunction, shop: Workshop, donors: readonly MirModule[
   // Code that has physical registers only must stay so.
   if (!changed || (fn.registers.size === 0 && draft.registers.size > 0)) return undefined;
 
-  const [entry, ...rest] = replaceInstruction(fn, old, ...draft.code, changed).blocks;
-  const liveIns = [...entry.liveIns, ...draft.prologue.map(({ operands }) => ({ name: (operands[0] as RegisterOperand).name }))];
-  const blocks = [{ ...entry, liveIns, instructions: [...draft.prologue, ...entry.instructions] }, ...rest];
-  const mutant = { ...fn, registers: draft.registers, blocks };
-  return draft.code.length <= MAX_INSTRUCTIONS_ADDED && countEmptyReads(mutant) <= countEmptyReads(fn) ? mutant : undefined;
+  const mutant = draft.finish(replaceInstruction(fn, old, ...draft.code, changed));
+  return countEmptyReads(mutant) <= countEmptyReads(fn) ? mutant : undefined;
 }
 
 const DRAWS = 24;
@@ -235,7 +204,9 @@ export function mutateMir(
 ): MirModule | undefined {
   const gpu = gpuOf({ gpu: audience.gpu ?? module.gpu });
   const shop = { random, gpu, llvmVersion: audience.llvmVersion ?? module.llvmVersion, habits: drawHabits(random) };
-  const original = onlyFunction(module);
+  // What has been mutated before has no lines, and has been a seed already.
+  const given = onlyFunction(module);
+  const original = given.line === undefined ? given : { ...asSeed(given, gpu), line: undefined };
   let fn = original;
   for (let wanted = random.pick([1, 1, 2, 3]), draws = 0; wanted > 0 && draws < DRAWS; draws++) {
     const mutant = mutateOnce(fn, shop, donors);

@@ -52,8 +52,9 @@ export function withTrueFlags(fn: MirFunction): MirFunction {
         );
       });
       // A write to a 16-bit half leaves the other half live.
-      for (const { name } of registersOf(old).filter(isDef))
+      for (const { name } of registersOf(old).filter(isDef)) {
         if (!name.endsWith('16')) for (const unit of unitsOf(name)) live.delete(unit);
+      }
       for (const unit of unitsRead(old)) live.add(unit);
       return marked;
     });

@@ -78,13 +78,14 @@ export function withOperand(
     const isTied = form.tied && form.slots[index] === 'v32' && !isVirtual(old.defs[0].name);
     return !isTied && canEncode(form, operands, fn.registers, gpu) ? { ...old, operands } : undefined;
   }
-  if (present.kind !== 'register' || operand.kind !== 'register' || !isVirtual(present.name) || !isVirtual(operand.name))
+  if (present.kind !== 'register' || operand.kind !== 'register' || !isVirtual(present.name) || !isVirtual(operand.name)) {
     return undefined;
+  }
   const [oldKind, newKind] = [present, operand].map((register) => kindOf(register, fn.registers));
   const isGeneric = old.opcode === 'COPY' || old.opcode === 'REG_SEQUENCE';
   const widensBank = old.opcode === 'COPY' && oldKind === `v${newKind?.slice(1)}`;
   if (isGeneric && newKind !== undefined && (newKind === oldKind || widensBank)) return { ...old, operands };
-  // Without its form, all that is known of an opcode is that it takes the class that it has. Another scalar could overload the constant bus.
+  // Without its form, an opcode is only known to take the class that it has. Another scalar could overload the constant bus.
   const isAlike =
     fn.registers.get(present.name)?.class === fn.registers.get(operand.name)?.class &&
     present.subregister === operand.subregister;

@@ -1,75 +1,27 @@
 // Simpler neighbours of a machine function.
 import {
-  immediate,
-  implicitUse,
-  instruction,
-  isMove,
-  mapInstructions,
-  movedImmediate,
-  onlyFunction,
-  replaceInstruction,
-  use,
+  immediate, implicitUse, instruction, isMove, mapInstructions, movedImmediate, moveOf, onlyFunction, replaceInstruction, use,
   withFunction,
 } from '../../amdgpu/assembly/edit.ts';
-import { canEncode, type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
-import { allForms, findForm, isField } from '../../amdgpu/assembly/forms.ts';
+import { type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
+import { findForm, isField, widthOfSlot } from '../../amdgpu/assembly/forms.ts';
 import { findGpu, type Gpu } from '../../amdgpu/gpus.ts';
 import {
-  instructionsOf,
-  isDef,
-  isVirtual,
-  type MirFunction,
-  type MirInstruction,
-  type MirModule,
-  type MirOperand,
-  RegisterFlag,
-  type RegisterOperand,
-  registersOf,
+  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, RegisterFlag,
+  type RegisterOperand, registersOf,
 } from '../../amdgpu/mir.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';
-import { bitLength, toSigned } from '../../core/bits.ts';
-import { Random } from '../random.ts';
+import { toSigned } from '../../core/bits.ts';
 import { Draft } from './draft.ts';
-import { drawHabits, gpuOf } from './generate.ts';
-import { underForm } from './mutate.ts';
-import { countEmptyReads, unitsNamedIn } from './physical.ts';
+import { gpuOf } from './generate.ts';
+import { countEmptyReads } from './physical.ts';
+import { respellings } from './respell.ts';
 import { isControlPseudo, isObserver, type Point, Scopes, withOperand } from './scope.ts';
 import { straightened } from './straighten.ts';
 import { tidy } from './tidy.ts';
+import { weightOf } from './weight.ts';
 
-const INSTRUCTION_WEIGHT = 2 ** 24;
 const NEAREST_VALUES = 3;
-const RESPELLINGS = 12;
-
-export function countInstructions({ functions }: MirModule): number {
-  return [...functions.values()].flatMap(instructionsOf).filter((present) => !isTerminator(present)).length;
-}
-
-let ranks: Map<string, number> | undefined;
-const rankOf = (opcode: string): number =>
-  opcode === 'COPY'
-    ? 0
-    : ((ranks ??= new Map([...allForms().keys()].map((name, index) => [name, index + 1]))).get(opcode) ?? ranks.size);
-
-function weightOfOperand(operand: MirOperand): number {
-  if (operand.kind === 'immediate')
-    return 2 * bitLength(operand.value < 0n ? -operand.value : operand.value) + Number(operand.value < 0n);
-  return operand.kind === 'register' && operand.subregister ? 200 : 150;
-}
-
-export function weightOf(module: MirModule): number {
-  let weight = countInstructions(module) * INSTRUCTION_WEIGHT + Number(module.ir !== undefined) + module.functions.size;
-  for (const fn of module.functions.values()) {
-    weight +=
-      2000 * fn.blocks.length + fn.stack.length + fn.liveIns.length + Object.keys({ ...fn.info, ...fn.properties }).length;
-    for (const present of instructionsOf(fn)) {
-      weight += rankOf(present.opcode) + present.flags.length + (isObserver(present) ? 100 * present.implicit.length : 0);
-      for (const { name } of present.defs) weight += /_32/.test(fn.registers.get(name)?.class ?? '') ? 0 : 100;
-      for (const operand of present.operands) weight += weightOfOperand(operand);
-    }
-  }
-  return weight;
-}
 
 class Shrinker {
   readonly #fn: MirFunction;
@@ -96,12 +48,15 @@ class Shrinker {
   }
 
   *#observeLess(): Iterable<MirFunction> {
+    const hasStore = this.#points.some(({ old }) => old.memory.some(({ store }) => store));
     for (const { old, ...point } of this.#points.filter(({ old }) => isObserver(old))) {
       const observing = (implicit: readonly RegisterOperand[]): MirFunction =>
         replaceInstruction(this.#fn, old, { ...old, implicit });
       if (old.implicit.length > 1) for (const operand of old.implicit) yield observing([operand]);
       for (const { name } of this.#scopes.valuesAt(point)) yield observing([implicitUse(name)]);
-      for (const operand of old.implicit) yield observing(old.implicit.filter((other) => other !== operand));
+      if (old.implicit.length > 1 || hasStore) {
+        for (const operand of old.implicit) yield observing(old.implicit.filter((other) => other !== operand));
+      }
       if (this.#fn.registers.size > 0) continue;
       const written = this.#fn.blocks[point.block].instructions.slice(0, point.index).flatMap(({ defs }) => defs);
       for (const { name } of written) yield observing([implicitUse(name)]);
@@ -117,8 +72,9 @@ class Shrinker {
     if (!kind) return;
     const sources = old.operands.filter((operand) => operand.kind === 'register').filter(({ name }) => isVirtual(name));
     if (this.#scopes.masks.has(result.name)) {
-      for (const source of isPhi(old) ? [] : sources.filter(({ name }) => this.#scopes.masks.has(name)))
+      for (const source of isPhi(old) ? [] : sources.filter(({ name }) => this.#scopes.masks.has(name))) {
         yield this.#forward(old, source);
+      }
       return;
     }
     const inScope = this.#scopes.valuesAt(isPhi(old) ? { ...point, index: 0 } : point);
@@ -126,43 +82,29 @@ class Shrinker {
       .filter((value) => value.kind === kind)
       .slice(-NEAREST_VALUES)
       .map(({ name }) => use(name));
-    for (const source of [...sources.filter(({ name }) => inScope.some((value) => value.name === name)), ...nearest])
+    for (const source of [...sources.filter(({ name }) => inScope.some((value) => value.name === name)), ...nearest]) {
       yield this.#forward(old, source);
+    }
     if (isPhi(old)) return;
-    if (sources.length > 0 || !(old.opcode === 'COPY' || isMove(old))) yield this.#replaceByArgument(old, kind);
+    if (sources.length > 0 || !(old.opcode === 'COPY' || isMove(old))) yield this.#forwardArgument(old, kind);
     const constants = old.operands.map((operand) => this.#constantOf(operand)).filter((value) => value !== undefined);
-    for (const value of new Set([...constants, 0n, 1n, -1n]))
-      yield this.#rewrite(old, (draft) => draft.materialize(kind, immediate(toSigned(Number(kind.slice(1)), value))));
+    for (const value of new Set([...constants, 0n, 1n, -1n])) {
+      yield replaceInstruction(fn, old, moveOf(kind, result, toSigned(widthOfSlot(kind), value)));
+    }
   }
 
-  /** What `make` writes last takes the instruction's place and its first result. */
-  #rewrite(old: MirInstruction, make: (draft: Draft) => unknown): MirFunction {
-    const random = new Random(0);
-    const draft = new Draft({ random, gpu: this.#gpu, habits: drawHabits(random) }, this.#fn.registers, unitsNamedIn(this.#fn));
-    make(draft);
-    const retarget = (made: MirInstruction): MirInstruction => ({ ...made, defs: [old.defs[0]] });
-    const [entry, ...rest] = replaceInstruction(this.#fn, old, ...draft.code.map(retarget)).blocks;
-    const liveIns = [
-      ...entry.liveIns,
-      ...draft.prologue.map(({ operands }) => ({ name: (operands[0] as RegisterOperand).name })),
-    ];
-    return {
-      ...this.#fn,
-      blocks: [{ ...entry, liveIns, instructions: [...draft.prologue.map(retarget), ...entry.instructions] }, ...rest],
-    };
-  }
-
-  #replaceByArgument(old: MirInstruction, kind: DataKind): MirFunction {
-    return this.#rewrite(old, (draft) => draft.argument(kind));
+  #forwardArgument(old: MirInstruction, kind: DataKind): MirFunction | undefined {
+    const draft = Draft.plain(this.#fn, this.#gpu);
+    const argument = draft.argument(kind);
+    return this.#forward(old, argument, draft.finish(this.#fn));
   }
 
   /** The readers of the instruction's result read the source, directly where they can, and else through a copy. */
-  #forward(old: MirInstruction, source: RegisterOperand): MirFunction | undefined {
-    const fn = this.#fn;
+  #forward(old: MirInstruction, source: RegisterOperand, fn = this.#fn): MirFunction | undefined {
     const { name } = old.defs[0];
     const [from, to] = [source, old.defs[0]].map((operand) => kindOf(operand, fn.registers));
     if (!from || (from !== to && to !== `v${from.slice(1)}`)) return undefined;
-    const forwarded = mapInstructions(fn, (reader) => {
+    return mapInstructions(fn, (reader) => {
       if (reader === old) return isPhi(old) ? old : instruction('COPY', [old.defs[0]], [use(source.name, source.subregister)]);
       let result = reader;
       reader.operands.forEach((operand, index) => {
@@ -175,7 +117,6 @@ class Shrinker {
         implicit: result.implicit.map((operand) => (operand.name === name ? { ...operand, name: source.name } : operand)),
       };
     });
-    return forwarded;
   }
 
   /** The element of a REG_SEQUENCE that a subregister reads, or else the operand itself. */
@@ -198,8 +139,9 @@ class Shrinker {
   *#simplifyOperands(old: MirInstruction, point: Point): Iterable<MirFunction> {
     const fn = this.#fn;
     if (isPhi(old) || isControlPseudo(old)) return;
-    if (old.flags.some((flag) => flag !== 'nofpexcept'))
+    if (old.flags.some((flag) => flag !== 'nofpexcept')) {
       yield replaceInstruction(fn, old, { ...old, flags: old.flags.filter((flag) => flag === 'nofpexcept') });
+    }
     for (const [index, operand] of old.operands.entries()) {
       for (const simpler of this.#simplerOperands(old, index, point)) {
         const changed = simpler === operand ? undefined : withOperand(fn, old, index, simpler, this.#gpu);
@@ -212,8 +154,7 @@ class Shrinker {
 
   /** A move of 32 bits in place of half of a wider one. */
   *#narrowMove(old: MirInstruction, index: number, value: bigint): Iterable<MirFunction> {
-    const random = new Random(0);
-    const draft = new Draft({ random, gpu: this.#gpu, habits: drawHabits(random) }, this.#fn.registers);
+    const draft = Draft.plain(this.#fn, this.#gpu);
     const kind = kindOf(old.operands[index] as RegisterOperand, draft.registers);
     const fn = { ...this.#fn, registers: draft.registers };
     const changed = kind && withOperand(fn, old, index, draft.materialize(kind, immediate(value)), this.#gpu);
@@ -267,8 +208,9 @@ function* plainerHeaders(fn: MirFunction): Iterable<MirFunction> {
   const plain = { ...fn, liveIns: [], properties: tracksRegLiveness ? { tracksRegLiveness } : {} };
   yield { ...plain, info: {} };
   yield plain;
-  for (const key of Object.keys(fn.info))
+  for (const key of Object.keys(fn.info)) {
     yield { ...fn, info: Object.fromEntries(Object.entries(fn.info).filter(([other]) => other !== key)) };
+  }
   if (!instructionsOf(fn).some(({ operands }) => operands.some(({ kind }) => kind === 'stack'))) yield { ...fn, stack: [] };
 }
 
@@ -287,24 +229,5 @@ export function* shrinkMir(module: MirModule): Iterable<MirModule> {
   yield* lighter(module, plainerHeaders(fn));
 }
 
-export function respellMir(module: MirModule): Iterable<MirModule> {
-  const [fn, gpu] = [onlyFunction(module), gpuFor(module)];
-  const forms = [...allForms().values()].filter((form) => form.isOn(gpu));
-  return lighter(
-    module,
-    instructionsOf(fn).flatMap((old) => {
-      const form = findForm(old.opcode);
-      if (form?.slots.length !== old.operands.length) return [];
-      const stem = (opcode: string): string => opcode.replace(/_e(?:32|64)$/, '');
-      const others = forms.flatMap((other) => {
-        const changed = rankOf(other.opcode) < rankOf(old.opcode) ? underForm(old, form, other) : undefined;
-        return changed && canEncode(other, changed.operands, fn.registers, gpu) ? changed : [];
-      });
-      const firstOfFamily = (changed: MirInstruction): boolean =>
-        others.find(({ opcode }) => findForm(opcode)!.family === findForm(changed.opcode)!.family) === changed;
-      return others
-        .filter((changed, index) => index < RESPELLINGS || firstOfFamily(changed) || stem(changed.opcode) === stem(old.opcode))
-        .map((changed) => replaceInstruction(fn, old, changed));
-    }),
-  );
-}
+export const respellMir = (module: MirModule): Iterable<MirModule> =>
+  lighter(module, respellings(onlyFunction(module), gpuFor(module)));

@@ -29,8 +29,9 @@ for (const { name: gpu, generation } of GPUS.filter(({ name }) => name !== 'gfx9
       .flatMap((program) => random.shuffled([...MIR_SPACE.shrink(program)]).slice(0, 6));
     t.true(mutants.length > 40 && shrunk.length > 40);
     const programs = [...generated, ...mutants, ...shrunk];
-    for (const [index, outcome] of (await pass.run(programs)).entries())
+    for (const [index, outcome] of (await pass.run(programs)).entries()) {
       t.deepEqual(outcome, { kind: 'unchanged' }, printMir(programs[index]));
+    }
   });
 }
 
@@ -70,4 +71,14 @@ test('shrinking lowers the weight at each step, and strips all but what the fail
     }
     t.regex(printMir(program), /bb.0:\n +%0:vgpr_32 = V_ADD_U32_e64 0, 0, 0, implicit \$exec\n +S_ENDPGM 0, implicit %0\n/);
   }
+});
+
+test('mutants of a lit test have arguments for its IMPLICIT_DEFs, and observe its results', (t) => {
+  const seed = parseMir(
+    'name: f\nbody: |\n  bb.0:\n    %0:vgpr_32 = IMPLICIT_DEF\n    %r:vgpr_32 = V_NOT_B32_e32 %0, implicit $exec\n',
+    'a.mir',
+  );
+  const mutant = printMir(MIR_SPACE.mutate(seed, {}, new Random(1), []));
+  t.notRegex(mutant, /IMPLICIT_DEF/);
+  t.regex(mutant, /liveins: \$vgpr0[^]*S_ENDPGM 0, implicit %r/);
 });

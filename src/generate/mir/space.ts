@@ -5,7 +5,9 @@ import { isTerminator } from '../../amdgpu/syntax/flow.ts';
 import type { ProgramSpace } from '../space.ts';
 import { mirGenerator, THEMES } from './generate.ts';
 import { mutateMir } from './mutate.ts';
-import { countInstructions, respellMir, shrinkMir, weightOf } from './shrink.ts';
+import { withoutEncoding } from './respell.ts';
+import { respellMir, shrinkMir } from './shrink.ts';
+import { countInstructions, weightOf } from './weight.ts';
 
 function describeOperand(operand: MirOperand): string {
   if (operand.kind === 'register') return operand.subregister ? 'part' : 'register';
@@ -19,8 +21,7 @@ function describeOperand(operand: MirOperand): string {
 
 /** The operation leaves out what only carries a value to it, so that one fault has one signature. */
 function describe(instruction: MirInstruction): string {
-  const operation =
-    isMove(instruction) || instruction.opcode === 'COPY' ? 'COPY' : instruction.opcode.replace(/_e(?:32|64)$/, '');
+  const operation = isMove(instruction) || instruction.opcode === 'COPY' ? 'COPY' : withoutEncoding(instruction.opcode);
   return [operation, instruction.opcode, instruction.operands.map(describeOperand).join(',')].join(' ');
 }
 

@@ -1,12 +1,7 @@
 // Brings an edited function into its plainest form.
 import { mapRegisters, withoutDeadCode } from '../../amdgpu/assembly/edit.ts';
 import {
-  instructionsOf,
-  isVirtual,
-  type MirFunction,
-  type MirInstruction,
-  registersOf,
-  type VirtualRegister,
+  instructionsOf, isVirtual, type MirFunction, type MirInstruction, registersOf, type VirtualRegister,
 } from '../../amdgpu/mir.ts';
 import { unitsOf, withTrueFlags } from './physical.ts';
 

@@ -6,6 +6,7 @@ import { reassociateAddLike } from './add-like.ts';
 import { expandWideAdditions } from './carry-chains.ts';
 import type { XorRules } from './constant-offset.ts';
 import { mergeGeps, swapGeps } from './gep-of-gep.ts';
+import { MIR_REFERENCE_PASSES } from './mir/index.ts';
 import { sound, unsound, type ReferencePass } from './record.ts';
 import { splitGeps } from './split-gep.ts';
 import { reuseEarliestXor, reuseSmallestXor } from './xor-or.ts';
@@ -31,4 +32,5 @@ export const REFERENCE_PASSES: readonly ReferencePass[] = [
   { ...sound(pass('addlike-always', (editor) => reassociateAddLike(editor, 'always'))), costly: true },
   sound(pass('addlike-no-carry', (editor) => reassociateAddLike(editor, 'if no carry chain grows'))),
   sound(pass('expand-wide-add', expandWideAdditions)),
+  ...MIR_REFERENCE_PASSES,
 ];

@@ -63,7 +63,7 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
       optionsFor(prefix),
       printMir(modules.length === 1 ? modules[0] : merged(modules)),
     );
-    if (!(written instanceof Map))
+    if (!(written instanceof Map)) {
       return {
         ...blamed(written),
         suspect: suspectOf(
@@ -71,6 +71,7 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
           modules.map((_, position) => batchName(position)),
         ),
       };
+    }
     return modules.map((before, position): PassOutcome => {
       const pairs = [...before.functions.values()].map(
         (fn) => [fn, written.get(modules.length === 1 ? fn.name : batchName(position))] as const,
@@ -115,8 +116,9 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
         const outcomes = await attempt([module], steps.slice(0, index + 1));
         if (!Array.isArray(outcomes)) break;
         const after = outcomes[0].kind === 'changed' ? (outcomes[0].after as MirModule) : module;
-        if ([...after.functions.values()].some((fn) => !isSameCode(fn, before.functions.get(fn.name)!)))
+        if ([...after.functions.values()].some((fn) => !isSameCode(fn, before.functions.get(fn.name)!))) {
           stages.push({ pass, before, after });
+        }
         before = after;
       }
       return stages;

@@ -1,17 +1,11 @@
 // Folds moves of immediates into their users, as AMDGPU's SIFoldOperands does.
 import { toSigned } from '../../../core/bits.ts';
-import { immediate, instruction, mapInstructions, movedImmediate, uniqueDefinitions } from '../../../amdgpu/assembly/edit.ts';
+import { immediate, mapInstructions, movedImmediate, moveOf, uniqueDefinitions } from '../../../amdgpu/assembly/edit.ts';
 import { canEncode, kindOf } from '../../../amdgpu/assembly/encoding.ts';
 import { findForm } from '../../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../../amdgpu/gpus.ts';
 import {
-  instructionsOf,
-  isDef,
-  type MirFunction,
-  type MirInstruction,
-  type MirOperand,
-  RegisterFlag,
-  registersOf,
+  instructionsOf, isDef, type MirFunction, type MirInstruction, type MirOperand, RegisterFlag, registersOf,
 } from '../../../amdgpu/mir.ts';
 import { simplify, type SimplifyRules } from './simplify.ts';
 
@@ -20,7 +14,6 @@ export interface FoldRules extends SimplifyRules {
   readonly refolds: boolean;
 }
 
-const MOVES = { s32: 'S_MOV_B32', s64: 'S_MOV_B64_IMM_PSEUDO', v32: 'V_MOV_B32_e32', v64: 'V_MOV_B64_PSEUDO' };
 const HALF_SHIFTS = new Map([
   ['sub0', 0n],
   ['sub1', 32n],
@@ -56,8 +49,9 @@ class Folder {
 
   /** The value of a whole register that a move wrote. */
   #moved(operand: MirOperand): bigint | undefined {
-    if (operand.kind !== 'register' || operand.subregister || operand.flags & (RegisterFlag.undef | RegisterFlag.def))
+    if (operand.kind !== 'register' || operand.subregister || operand.flags & (RegisterFlag.undef | RegisterFlag.def)) {
       return undefined;
+    }
     return movedImmediate(this.#definitions.get(operand.name));
   }
 
@@ -76,7 +70,7 @@ class Folder {
     const { registers } = this.#fn;
     if (old.opcode === 'COPY' && old.defs.length === 1 && old.operands.length === 1 && !old.implicit.some(isDef)) {
       const [value, kind] = [this.#reaching(old.operands[0]), kindOf(old.defs[0], registers)];
-      return value === undefined || kind === undefined ? old : instruction(MOVES[kind], old.defs, [immediate(value)]);
+      return value === undefined || kind === undefined ? old : moveOf(kind, old.defs[0], value);
     }
     const form = findForm(old.opcode);
     if (!form) return old;

@@ -58,8 +58,9 @@ export function simplify(
   const other = old.operands[a === undefined ? 0 : 1];
   if (other.kind !== 'register') return undefined;
   const copy = instruction('COPY', old.defs, [other]);
-  if (constant === 0n)
+  if (constant === 0n) {
     return operation === 'AND_B32' ? moveOf(0n) : operation === 'OR_B32' || operation === 'XOR_B32' ? copy : undefined;
+  }
   if (constant !== ALL_ONES) return undefined;
   if (operation === 'OR_B32') return rules.orKeepsAllOnes ? moveOf(ALL_ONES) : move(other);
   return operation === 'AND_B32' ? copy : undefined;
