@@ -1,7 +1,6 @@
 // Turns a rewrite of one function into a pass.
 import { InputError, Unsupported } from '../core/errors.ts';
 import type { Instruction, LlvmFunction, LlvmModule, Operand } from '../llvm/ir.ts';
-import { withFunctions } from '../llvm/module.ts';
 import { printModule } from '../llvm/syntax/print.ts';
 import { verifyFunction } from '../llvm/verify/verify.ts';
 import { Editor } from './editor.ts';
@@ -50,7 +49,7 @@ function runOn(module: LlvmModule, rewrite: FunctionRewrite): PassOutcome {
     return { kind: error instanceof Unsupported ? 'rejected' : 'crashed', message: error instanceof Error ? error.message : String(error) };
   }
   if (changed.length === 0) return { kind: 'unchanged' };
-  const after = withFunctions(module, ...changed);
+  const after = { ...module, functions: new Map([...module.functions, ...changed.map((fn) => [fn.name, fn] as const)]) };
   try {
     for (const fn of changed) verifyFunction(fn, after);
   } catch (error) {

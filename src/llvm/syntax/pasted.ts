@@ -16,6 +16,7 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^\s*(#\s)?\*\*\* IR Dump/, 'this is a log of -print-after or -print-before; keep one dump, made with -print-module-scope'],
   [/^(---(\s+\|)?\s*$|name:\s)/, 'this is machine IR; give the file the extension .mir'],
   [/[\u2018\u2019\u201c\u201d\u2013\u2212]/, 'this line has typographic quotes or dashes; replace them with plain ones'],
+  [/@[\w:]+(::|<|\([^()]*\)( const)?\()/, 'this name has been demangled; in Compiler Explorer, turn off "Demangle symbols"'],
   [/&(lt|gt|quot|amp);/, 'this line has HTML escapes; copy the text from the rendered page'],
   [/\[\[\w+(:.*)?\]\]/, 'this line has FileCheck variables; give the IR that the test checks for'],
   [/^\s*(\/\/|#\s|#include)/, "this is not LLVM IR, where a comment starts with ';'"],

@@ -65,7 +65,7 @@ export function readAttributeGroup(r: Reader): void {
   const name = r.takeName('#');
   r.expect('=');
   r.expect('{');
-  r.attributeGroups.set(name, readAttributes(r));
+  r.attributeGroups.set(name, [...(r.attributeGroups.get(name) ?? NONE), ...readAttributes(r)]);
   if (!r.accept('}')) r.expected("an attribute of LLVM 13 to 22, or '}'");
 }
 

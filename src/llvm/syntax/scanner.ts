@@ -155,8 +155,11 @@ export class Scanner {
         let word = recentWords[slot];
         const likely = recentWordHashes[slot] === hash && word.text.length === length;
         if (!likely || (length > EXACT_LENGTH && !this.has(word.text, start))) {
-          word = recentWords[slot] = wordFor(this.source.slice(start, at));
-          recentWordHashes[slot] = hash;
+          // A minus sign starts a number, even straight after a type.
+          word = wordFor(this.source.slice(start, at).split('-')[0]);
+          this.end = start + word.text.length;
+          recentWords[slot] = word;
+          recentWordHashes[slot] = this.end === at ? hash : 0;
         }
         this.kind = kind;
         this.word = word;
