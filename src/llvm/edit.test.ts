@@ -8,6 +8,8 @@ import { printFunction, printModule } from './syntax/print.ts';
 import { sample, verified } from './testing.ts';
 import { intType } from './types.ts';
 
+const testWithOpt = await testWithLlvm();
+
 const reading = (initial, end, used) => verified(`
   %T = type { i8, i8 }
   @g = constant %T { i8 ${initial}, i8 0 }
@@ -68,7 +70,7 @@ test('modules with other targets or clashing types are not merged', (t) => {
   t.deepEqual(mergeModules(modules).map(({ members }) => members), [[0, 3], [2], [1]]);
 });
 
-(await testWithLlvm())('one run of opt on merged modules gives each what its own run does', async (t, llvm) => {
+testWithOpt('one run of opt on merged modules gives each what its own run does', async (t, llvm) => {
   const optimised = async (module) => verified((await runTool(llvm, 'opt', ['-S', '-passes=instcombine'], printModule(module))).stdout);
   const modules = [reading(1, 5, 'i8'), reading(2, 9, 'i16'), reading(3, 7, 'i8')];
   const [merged, ...others] = mergeModules(modules);

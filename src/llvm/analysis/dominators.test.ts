@@ -30,7 +30,8 @@ test('a block dominates those that cannot be reached without it', (t) => {
 
 test('a loop holds the blocks that reach one of its back edges without passing its header', (t) => {
   t.notThrows(holdsForAllPairs((flow, dominators, header, block) => {
-    const latches = flow.predecessors[header].filter((from) => dominators.isReachable(from) && dominators.dominates(header, from));
+    const latches = flow.predecessors[header]
+      .filter((from) => dominators.isReachable(from) && dominators.dominates(header, from));
     const reached = reachedWithout(flow, block, header);
     const expected = dominators.isReachable(block) && latches.some((latch) => block === header || reached.has(latch));
     const loops = innermostLoops(flow, dominators);

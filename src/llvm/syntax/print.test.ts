@@ -12,9 +12,10 @@ async function normalised(t, llvm, text) {
   return outcome.stdout.replaceAll('@"0"', '@0').split('\n').filter((line) => !/^(;|source_filename|$)/.test(line)).sort();
 }
 
-for (const [name, version] of [['constructs', 22], ['typed-pointers', 14]] as const) {
-  const testWithOpt = await testWithLlvm({ versions: [version] });
-  testWithOpt(`opt ${version} reads the same module from ${name}.ll and from its printed form`, async (t, llvm) => {
+const samples = [['constructs', await testWithLlvm()], ['typed-pointers', await testWithLlvm({ versions: [14] })]] as const;
+
+for (const [name, testWithOpt] of samples) {
+  testWithOpt(`opt reads the same module from ${name}.ll and from its printed form`, async (t, llvm) => {
     const text = sample(name);
     t.deepEqual(await normalised(t, llvm, printModule(verified(text))), await normalised(t, llvm, text));
   });

@@ -3,6 +3,8 @@ import { testWithLlvm } from '../../passes/toolchain/testing.ts';
 import { runTool } from '../../passes/toolchain/tool.ts';
 import { verified } from '../testing.ts';
 
+const testWithOpt = await testWithLlvm();
+
 const inFunction = (body) => `@g = addrspace(1) global i8 0
 define i8 @f(i8 %x, i1 %c, ptr %p, float %r, <2 x i8> %v) personality ptr null {
 entry:
@@ -72,7 +74,7 @@ test('each fault is named', (t) => {
   t.throws(() => verified('@a = alias i8, ptr @b\n@b = alias i8, ptr @a'), { message: /alias of itself/ });
 });
 
-(await testWithLlvm())('opt agrees on which of these functions are valid', async (t, llvm) => {
+testWithOpt('opt agrees on which of these functions are valid', async (t, llvm) => {
   for (const body of [...VALID, ...INVALID.map(([text]) => text)]) {
     const { kind } = await runTool(llvm, 'opt', ['-disable-output'], inFunction(body));
     t.is(kind === 'done', VALID.includes(body), body);
