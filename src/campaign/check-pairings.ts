@@ -81,6 +81,9 @@ async function prepare({ path, against }: CheckJob, request: PairingRequest): Pr
   if (appliesPass(spec, before.language === 'mir')) {
     return (await import('./check-passes.ts')).throughPass(path, before, spec, request.eachPass);
   }
+  if (before.language === 'mir' && /^# Machine code for function /m.test(text)) {
+    return (await import('./check-dumps.ts')).pairDumps(text, before, replay);
+  }
   const named = namedPair(before, before, request);
   if (named) return [given(before, named)];
   const { names, errors } = pairsWithin(before);

@@ -13,7 +13,7 @@ interface OpenBlock extends MirBlock {
 /** A dump puts a slot index, such as `16B`, before each line. */
 const CONTENT = /^\s*(?:\d+B\s+)?/;
 const LABEL = /^bb\.(\d{1,9})(?!\d)([^:]*|.*?):\s*(?:;.*)?$/;
-const SUCCESSOR = /^%bb\.(\d{1,9})(?:\.[^(]*)?(?:\s*\((0x[\da-fA-F]{1,8}|\d{1,10})\))?$/;
+const SUCCESSOR = /^%bb\.(\d{1,9})(?:\.[^(\s]*)?(?:\s*\((0x[\da-fA-F]{1,8}|\d{1,10})\))?$/;
 const LIVE_IN = /^(\$\w+)(?:\s*:\s*(0x[\da-fA-F]{1,16}|\d{1,20}))?$/;
 
 export function readBody({ file, lines }: Source, { start, end }: Span, reader: InstructionReader): MirBlock[] {

@@ -3,6 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import type { MirFunction, StackObject } from '../mir.ts';
 import { readBody } from './body.ts';
 import { InstructionReader } from './instruction.ts';
+import { verifyReferences } from './verify.ts';
 import type { Source, Span } from './yaml.ts';
 
 export interface Dump {
@@ -67,7 +68,9 @@ function readDump(source: Source, name: string, { start, end }: Span, reader: In
   const liveIns = [...listed.matchAll(/(\$\w+)(?: in (%\w+))?/g)].map(([, register, virtual]) =>
     registers.has(virtual) ? { name: register, virtual } : { name: register },
   );
-  return { name, registers, liveIns, stack: stackOf(header), info: {}, properties, blocks, line: start + 1 };
+  const fn = { name, registers, liveIns, stack: stackOf(header), info: {}, properties, blocks, line: start + 1 };
+  verifyReferences(fn, source.file);
+  return fn;
 }
 
 /** Every dump of a machine function, in order. Whatever stands between them, such as dumps of IR, is passed over. */
@@ -90,8 +93,40 @@ export function findDumps(source: Source): Dump[] {
       .slice(start + 1, index)
       .join('\n')
       .replace(/^\d*B?\t/gm, '');
-    const read = (): MirFunction => readDump(source, name, span, reader);
+    let fn: MirFunction | undefined;
+    const read = (): MirFunction => (fn ??= readDump(source, name, span, reader));
     dumps.push({ pass: banner?.[2] ?? banner?.[3], precedesPass: banner?.[1] === 'Before', name, code, read });
   }
   return dumps;
+}
+
+export interface Change {
+  readonly pass: string;
+  readonly before: Dump;
+  readonly after: Dump;
+}
+
+/** Until the last of these has run, the code holds pseudos that have no meaning of their own. */
+const SELECTING = /^(?:amdgpu-isel|instruction-select|si-fix-sgpr-copies|si-i1-copies|finalize-isel)$/;
+
+/** Each step after instruction selection that changed a function, by function and then in order. */
+export function changesIn(dumps: readonly Dump[]): Change[] {
+  const histories = new Map<string, Dump[]>();
+  for (const dump of dumps) {
+    const history = SELECTING.test(dump.pass ?? '') ? undefined : histories.get(dump.name);
+    if (history) history.push(dump);
+    else histories.set(dump.name, [dump]);
+  }
+  return [...histories.values()].flatMap((history) => {
+    const changes: Change[] = [];
+    let before = history[0];
+    for (const [index, after] of history.entries()) {
+      if (after.code === before.code) continue;
+      // A dump that precedes its pass shows the work of the pass before, which is named only if its dump precedes it too.
+      const named = after.precedesPass ? history[index - 1] : after;
+      changes.push({ pass: (named.precedesPass === after.precedesPass && named.pass) || 'llc', before, after });
+      before = after;
+    }
+    return changes;
+  });
 }

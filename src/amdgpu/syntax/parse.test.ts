@@ -1,7 +1,7 @@
 import test from 'ava';
 import { InputError } from '../../core/errors.ts';
 import { instructionsOf, RegisterFlag } from '../mir.ts';
-import { findDumps } from './dump.ts';
+import { changesIn, findDumps } from './dump.ts';
 import { successorsOf } from './flow.ts';
 import { parseMir } from './parse.ts';
 import { printMir } from './print.ts';
@@ -178,4 +178,13 @@ test('dumps give their pass, frame, live-ins and code', (t) => {
   t.like(instructionsOf(fn)[1].operands, [{ value: 0n }, { name: '%5', flags: RegisterFlag.undef }, { tiedDef: 0 }]);
   t.is(instructionsOf(parseMir(DUMPS, 'log').functions.get('f'))[0].opcode, 'S_DELAY_ALU');
   t.throws(() => parseMir(DUMPS.slice(0, 500), 'log'), { message: /cut short/ });
+});
+
+test('a change belongs to the pass that ran between two dumps', (t) => {
+  const dump = ([when, pass, value]) =>
+    `# *** IR Dump ${when} Some Pass (${pass}) ***:\n# Machine code for function f: IsSSA\nbb.0:\n  S_NOP ${value}\n# End machine code for function f.\n`;
+  const passesOf = (...dumps) => changesIn(findDumps(sourceOf(dumps.map(dump).join(''), 'log'))).map(({ pass }) => pass);
+  t.deepEqual(passesOf(['After', 'amdgpu-isel', 0], ['After', 'finalize-isel', 1], ['After', 'a', 1], ['After', 'b', 2]), ['b']);
+  t.deepEqual(passesOf(['Before', 'a', 0], ['Before', 'b', 1], ['Before', 'c', 1]), ['a']);
+  t.deepEqual(passesOf(['Before', 'a', 0], ['After', 'a', 1], ['Before', 'a', 2], ['After', 'a', 2]), ['a', 'llc']);
 });

@@ -1,14 +1,18 @@
 // The rules of llc's parser and verifier that need no table of opcodes.
 import { InputError } from '../../core/errors.ts';
 import { reversePostorder } from '../../core/order.ts';
-import {
-  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, RegisterFlag, registersOf,
-} from '../mir.ts';
+import { instructionsOf, isDef, isVirtual, type MirFunction, type MirModule, RegisterFlag, registersOf } from '../mir.ts';
 import { flowOf, isPhi } from './flow.ts';
 
-type Fail = (problem: string, place: { readonly line?: number; readonly column?: number }) => never;
+function failing(file: string): (problem: string, place: { readonly line?: number; readonly column?: number }) => never {
+  return (problem, { line, column }) => {
+    throw new InputError(problem, { file, line, column });
+  };
+}
 
-function verifyReferences(fn: MirFunction, instructions: readonly MirInstruction[], fail: Fail): void {
+/** That blocks and stack objects exist. This holds even between two passes, where the other rules may not. */
+export function verifyReferences(fn: MirFunction, file: string): void {
+  const fail = failing(file);
   const numbers = new Set<number>();
   for (const block of fn.blocks) {
     if (numbers.has(block.number)) fail(`bb.${block.number} is defined twice`, block);
@@ -22,7 +26,7 @@ function verifyReferences(fn: MirFunction, instructions: readonly MirInstruction
   const objectName = ({ fixed, id }: { fixed: boolean; id: number }): string => `%${fixed ? 'fixed-' : ''}stack.${id}`;
   const objects = new Set(fn.stack.map(objectName));
   if (objects.size < fn.stack.length) fail('two stack objects have the same id', fn);
-  for (const instruction of instructions) {
+  for (const instruction of instructionsOf(fn)) {
     for (const operand of instruction.operands) {
       if (operand.kind === 'block' && !numbers.has(operand.number)) fail(`%bb.${operand.number} is not defined`, instruction);
       if (operand.kind === 'stack' && !objects.has(objectName(operand))) {
@@ -32,7 +36,9 @@ function verifyReferences(fn: MirFunction, instructions: readonly MirInstruction
   }
 }
 
-function verifyRegisters(fn: MirFunction, instructions: readonly MirInstruction[], fail: Fail): void {
+function verifyRegisters(fn: MirFunction, file: string): void {
+  const fail = failing(file);
+  const instructions = instructionsOf(fn);
   const written = new Set(
     instructions
       .flatMap(registersOf)
@@ -49,7 +55,8 @@ function verifyRegisters(fn: MirFunction, instructions: readonly MirInstruction[
   }
 }
 
-function verifyPhis(fn: MirFunction, fail: Fail): void {
+function verifyPhis(fn: MirFunction, file: string): void {
+  const fail = failing(file);
   const { successors, predecessors } = flowOf(fn);
   // llc does not ask a PHI to cover a predecessor that is never reached.
   const reached = new Set(reversePostorder(0, (position) => successors[position]));
@@ -69,13 +76,9 @@ function verifyPhis(fn: MirFunction, fail: Fail): void {
 
 /** Throws `InputError`. */
 export function verifyMir({ file, functions }: MirModule): void {
-  const fail: Fail = (problem, { line, column }) => {
-    throw new InputError(problem, { file, line, column });
-  };
   for (const fn of functions.values()) {
-    const instructions = instructionsOf(fn);
-    verifyReferences(fn, instructions, fail);
-    verifyRegisters(fn, instructions, fail);
-    verifyPhis(fn, fail);
+    verifyReferences(fn, file);
+    verifyRegisters(fn, file);
+    verifyPhis(fn, file);
   }
 }

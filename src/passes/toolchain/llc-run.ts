@@ -1,6 +1,6 @@
 // One run of `llc`: its target, its options, and the machine functions that it writes.
 import type { MirFunction, MirModule, MirTarget } from '../../amdgpu/mir.ts';
-import { type Dump, findDumps } from '../../amdgpu/syntax/dump.ts';
+import { changesIn, type Dump, findDumps } from '../../amdgpu/syntax/dump.ts';
 import { readDocuments } from '../../amdgpu/syntax/parse.ts';
 import { definedOnly, optionsOfTarget, targetOfOptions } from '../../amdgpu/syntax/target.ts';
 import { sourceOf } from '../../amdgpu/syntax/yaml.ts';
@@ -114,28 +114,19 @@ export class Llc {
    * the input. Dumps lack `machineFunctionInfo`, so they get that of `start`.
    */
   async stagesAfter(start: MirModule, options: readonly string[], input: string, since?: string): Promise<Stage[]> {
-    const printsChanges = this.#llvm.version >= FIRST_TO_PRINT_CHANGES;
-    const printing = printsChanges ? ['-print-changed=quiet', ...(since ? [`-print-after=${since}`] : [])] : ['-print-after-all'];
+    const printsChanges = since !== undefined && this.#llvm.version >= FIRST_TO_PRINT_CHANGES;
+    const printing = printsChanges
+      ? ['-print-changed=quiet', `-print-after=${since}`]
+      : ['-print-after-all', ...(since ? [] : ['-print-before-all'])];
     const outcome = await this.#run(start, [...options, ...printing], input);
-    return outcome.kind === 'done' ? stagesOfDumps(start, findDumps(sourceOf(outcome.stderr, OUTPUT_NAME)), since) : [];
+    if (outcome.kind !== 'done') return [];
+    const moduleOf = (dump: Dump): MirModule => {
+      const fn = { ...dump.read(), info: start.functions.get(dump.name)!.info };
+      return { ...start, irText: undefined, functions: new Map([[fn.name, fn]]) };
+    };
+    const dumps = findDumps(sourceOf(outcome.stderr, OUTPUT_NAME)).filter(({ name }) => start.functions.has(name));
+    return changesIn(dumps).map(({ pass, before, after }) => ({ pass, before: moduleOf(before), after: moduleOf(after) }));
   }
-}
-
-function stagesOfDumps(start: MirModule, dumps: readonly Dump[], since: string | undefined): Stage[] {
-  const moduleOf = (fn: MirFunction): MirModule => ({ ...start, irText: undefined, functions: new Map([[fn.name, fn]]) });
-  const latest = new Map<string, { code?: string; module: MirModule }>();
-  if (since === undefined) for (const fn of start.functions.values()) latest.set(fn.name, { module: moduleOf(fn) });
-  const stages: Stage[] = [];
-  for (const { pass = 'llc', name, code, read } of dumps) {
-    const [first, previous] = [start.functions.get(name), latest.get(name)];
-    if (first && pass === since) latest.set(name, { code, module: moduleOf(first) });
-    else if (first && previous && previous.code !== code) {
-      const module = moduleOf({ ...read(), info: first.info });
-      stages.push({ pass, before: previous.module, after: module });
-      latest.set(name, { code, module });
-    }
-  }
-  return stages;
 }
 
 /** The position of the function that llc was working on, or that its verifier names. */

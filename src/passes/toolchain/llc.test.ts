@@ -68,7 +68,9 @@ for (const toolOptions of [[], ['-global-isel'], ['-O0']]) {
     const [stages, [{ after }]] = await Promise.all([pass.stages(BRANCHING), pass.run([BRANCHING])]);
     t.like(stages[0], { pass: 'instruction-selection', before: { language: 'llvm' } });
     t.true(stages.some((stage) => stage.pass === 'si-lower-control-flow'));
-    for (const [index, stage] of stages.slice(1).entries()) t.is(onlyFunction(stage.before), onlyFunction(stages[index].after));
+    for (const [index, stage] of stages.slice(1).entries()) {
+      t.true(isSameCode(onlyFunction(stage.before), onlyFunction(stages[index].after)));
+    }
     t.true(isSameCode(onlyFunction(stages.at(-1).after), onlyFunction(after)));
     const reader = await llcPass(llvm, { passes: 'none', language: 'mir' });
     t.deepEqual(await reader.run([parseMir(printMir(after), 'final.mir')]), [{ kind: 'unchanged' }]);
