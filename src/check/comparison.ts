@@ -1,5 +1,6 @@
 // What the checker decides, and what it answers.
 import type { Builder } from '../core/builder.ts';
+import type { Trap } from '../core/program.ts';
 import type { Setting } from '../model/setting.ts';
 
 /** Two functions, in any language, as one core program. */
@@ -12,6 +13,9 @@ export interface Comparison {
   build(b: Builder, setting: Setting): Remarks | void;
   /** The two sides are the same program, so that no input needs to run for a proof. */
   readonly identical?: boolean;
+  /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */
+  readonly excuse?: string;
+  knownClass?(fault: Trap): Result['knownClass'];
 }
 
 export interface Remarks {
@@ -54,7 +58,7 @@ export interface Result {
   readonly undecided: number;
   readonly counterexample?: Counterexample;
   /** Set for a fault of a kind that LLVM knowingly lives with. */
-  readonly knownClass?: 'undef input' | 'undef to poison' | 'provenance';
+  readonly knownClass?: 'undef input' | 'undef to poison' | 'provenance' | 'copy spreads poison';
   readonly assumptions?: readonly string[];
 }
 

@@ -1,7 +1,7 @@
 // The ways in which a side, or the comparison, ends a run.
 import { type Builder, globalVariable } from '../core/builder.ts';
-import { isZero } from '../core/constant.ts';
-import type { Trap, Value } from '../core/program.ts';
+import { constant, isZero } from '../core/constant.ts';
+import type { Table, Trap, Value } from '../core/program.ts';
 import type { Side } from './setting.ts';
 
 /** Alive2's words, which LLVM developers know. */
@@ -45,15 +45,28 @@ export function approximatedIf(b: Builder, side: Side, condition: Value, what: s
 
 const stepsTaken = { source: globalVariable(32), target: globalVariable(32) };
 
-/** The target gets more, so that it is seldom the one to run out. */
-const STEP_BUDGET = { source: 1 << 14, target: 1 << 16 };
+const MOST_STEPS = 1 << 22;
+
+/** A search lowers the budget by this much in most trials, so that endless loops cost little. */
+const stepsWithheld = globalVariable(32);
+
+export function limitSteps(b: Builder, steps: Value): void {
+  b.set(stepsWithheld, b.sub(constant(32, MOST_STEPS), b.umin(steps, MOST_STEPS)));
+}
+
+/** The steps of all trials of a search, by which it paces itself without a clock. */
+export const STEP_METER: Table = { name: 'step meter', fields: 1, capacity: 1 };
 
 export const OUT_OF_STEPS = 'the step budget ran out';
 
 /** Call this on every edge that closes a cycle, with about the number of instructions in it. */
 export function spendSteps(b: Builder, side: Side, steps: number | Value): void {
-  if (side.setting.purpose === 'run') return;
+  const { purpose, inputs } = side.setting;
+  if (purpose === 'run') return;
   // Large loop bodies still get some trips.
-  const cost = typeof steps === 'number' ? Math.min(steps, 256) : steps;
-  undecidedIf(b, b.ugt(b.add(b.increment(stepsTaken[side.role], cost), cost), STEP_BUDGET[side.role]), OUT_OF_STEPS);
+  const cost = typeof steps === 'number' ? constant(32, Math.min(steps, 256)) : steps;
+  // The target gets more, so that it is seldom the one to run out.
+  const budget = b.shl(b.sub(constant(32, MOST_STEPS), b.get(stepsWithheld)), side.role === 'target' ? 2 : 0);
+  undecidedIf(b, b.ugt(b.add(b.increment(stepsTaken[side.role], cost), cost), budget), OUT_OF_STEPS);
+  if (inputs.random) b.write(STEP_METER, 0, 0, b.add(b.read(STEP_METER, 0), b.zext(cost, 64)));
 }

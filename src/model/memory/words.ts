@@ -9,7 +9,7 @@ import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { initialWord } from './initial.ts';
 import { type ObjectRecord, Trait } from './objects.ts';
-import { isKind, isLocal, Kind } from './provenance.ts';
+import { describeObject, isKind, isLocal, Kind } from './provenance.ts';
 
 /** Bytes in four planes of equal width, the first byte lowest. */
 export interface Bytes {
@@ -72,6 +72,11 @@ export function keyIn(b: Builder, number: Value, key: Value): Value {
 
 export function wordOffset(key: bigint): bigint {
   return 8n * BigInt.asUintN(key >> 63n ? OFFSET_BITS : 63, key);
+}
+
+export function describeWordKey(key: bigint): string {
+  if (key >> 63n === 0n) return `0x${wordOffset(key).toString(16)}`;
+  return `${describeObject(BigInt.asUintN(63, key) >> BigInt(OFFSET_BITS))} + ${wordOffset(key)}`;
 }
 
 const WORDS = {

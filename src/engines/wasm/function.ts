@@ -1,0 +1,269 @@
+// One core function, with no value wider than 64 bits, as the body of a WebAssembly function.
+import type { Block, CoreFunction, Table, Trap, Value, Variable } from '../../core/program.ts';
+import { Arithmetic } from './arithmetic.ts';
+import { Control, innermostLoops } from './control.ts';
+import { Code, codesFor, I32, I64, NARROW, WIDE } from './encoding.ts';
+import { emitHash } from './runtime.ts';
+import { RECORD_HEADER, Register, type Storage } from './storage.ts';
+
+export interface Linker {
+  readonly storage: Storage;
+  readonly probe: number;
+  indexOf(callee: CoreFunction): number;
+  mayTrap(callee: CoreFunction): boolean;
+}
+
+/** A value with one use is computed at that use, unless that would nest deeper than this. */
+const DEEPEST_EXPRESSION = 40;
+const NO_LOCAL = -1;
+
+export class FunctionEmitter extends Arithmetic {
+  /** The types of the locals after the parameters. */
+  locals: number[] = [];
+  readonly #linker: Linker;
+  #fn!: CoreFunction;
+  #control!: Control;
+  #loops: readonly (Block | undefined)[] | undefined;
+  #block!: Block;
+  #trapLabel = 0;
+  // By the id of a value.
+  #local = new Int32Array(0);
+  #usesLeft = new Int32Array(0);
+  #depth = new Uint8Array(0);
+  /** Locals that are free again, `i32` and `i64`. Few locals keep the compiler fast. */
+  #free: [number[], number[]] = [[], []];
+  #scratch: number[] = [];
+  readonly #variables = new Map<Variable, number>();
+  /** The locals that hold the address of the record for a key. */
+  readonly #records = new Map<Value, Map<Table, number>>();
+
+  constructor(linker: Linker) {
+    super();
+    this.#linker = linker;
+  }
+
+  #newLocal(type: number): number {
+    return this.#fn.parameters.length + this.locals.push(type) - 1;
+  }
+
+  scratch(type: number, which: 0 | 1): number {
+    return (this.#scratch[2 * (I32 - type) + which] ??= this.#newLocal(type));
+  }
+
+  push(value: Value): void {
+    if (value.bits !== undefined) return void this.out.constant(codesFor(value.width), value.bits);
+    const local = this.#local[value.id];
+    if (local === NO_LOCAL) return this.compute(value);
+    this.out.indexed(Code.localGet, local);
+    // A value that a loop uses but does not define is needed again on the next trip.
+    if (this.#loops && (this.#loops[this.#block.index] !== this.#loops[value.block?.index ?? -1] || !this.#control.reducible)) return;
+    if (--this.#usesLeft[value.id] === 0) this.#free[value.width > 32 ? 1 : 0].push(local);
+  }
+
+  /** Takes the value from the stack. */
+  #keep(value: Value): void {
+    const local = this.#free[value.width > 32 ? 1 : 0].pop() ?? this.#newLocal(codesFor(value.width).type);
+    this.out.indexed(Code.localSet, local);
+    this.#local[value.id] = local;
+    this.#depth[value.id] = 0;
+    this.#usesLeft[value.id] = value.uses;
+    if (this.#records.size > 0) this.#findRecords(value);
+  }
+
+  #variable(variable: Variable): number {
+    let local = this.#variables.get(variable);
+    if (local === undefined) this.#variables.set(variable, (local = this.#newLocal(codesFor(variable.width).type)));
+    return local;
+  }
+
+  #pushRecord(table: Table, key: number): void {
+    const { out } = this;
+    const { storage, probe } = this.#linker;
+    const { base, stride } = storage.table(table);
+    const record = this.scratch(I32, 0);
+    emitHash(out, key);
+    out.small(NARROW, storage.records - 1).byte(NARROW.and).small(NARROW, stride).byte(NARROW.mul).small(NARROW, base).byte(NARROW.add);
+    out.indexed(Code.localTee, record).memory(WIDE.load, 0).indexed(Code.localGet, key).byte(WIDE.xor);
+    out.indexed(Code.localGet, record).memory(WIDE.load, 8).small(NARROW, 0).memory(WIDE.load, Register.generation).byte(WIDE.xor);
+    out.byte(WIDE.or).byte(WIDE.eqz).indexed(Code.if, I32).indexed(Code.localGet, record).byte(Code.else);
+    out.indexed(Code.localGet, key).small(NARROW, base).small(NARROW, stride).indexed(Code.call, probe).byte(Code.end);
+  }
+
+  /** A key's records are looked up once, where the key is defined. */
+  #findRecords(key: Value): void {
+    this.#records.get(key)?.forEach((local, table) => {
+      this.#pushRecord(table, this.#local[key.id]);
+      this.out.indexed(Code.localSet, local);
+    });
+  }
+
+  /** Pushes an address, and returns the field's distance from it. */
+  #pushField(access: Value): number {
+    const { out } = this;
+    const [table, key] = [access.detail as Table, access.a!];
+    const { storage } = this.#linker;
+    if (table.capacity !== undefined) {
+      if (key.bits !== undefined) out.small(NARROW, 0);
+      else {
+        this.push(key);
+        out.byte(Code.wrap).small(NARROW, storage.table(table).stride).byte(NARROW.mul);
+      }
+      return storage.field(table, Number(key.bits ?? 0), access.index);
+    }
+    if (key.bits === undefined) out.indexed(Code.localGet, this.#records.get(key)!.get(table)!);
+    else {
+      out.constant(WIDE, key.bits).indexed(Code.localSet, this.scratch(I64, 0));
+      this.#pushRecord(table, this.scratch(I64, 0));
+    }
+    return RECORD_HEADER + 8 * access.index;
+  }
+
+  #call(instructions: readonly Value[], position: number): void {
+    const { out } = this;
+    const call = instructions[position];
+    const callee = call.detail as CoreFunction;
+    for (const operand of call.list!) this.push(operand);
+    out.indexed(Code.call, this.#linker.indexOf(callee));
+    let last = position + call.uses;
+    for (let index = callee.results.length - 1; index >= 0; index--) {
+      if (last > position && instructions[last].index === index) this.#keep(instructions[last--]);
+      else out.byte(Code.drop);
+    }
+    if (!this.#linker.mayTrap(callee)) return;
+    out.small(NARROW, 0).memory(NARROW.load, Register.status).indexed(Code.localTee, this.scratch(I32, 0));
+    out.indexed(Code.localGet, this.scratch(I32, 0));
+    this.#control.branch(Code.brIf, this.#trapLabel);
+    out.byte(Code.drop);
+  }
+
+  #define(value: Value): void {
+    const depths = this.#depth;
+    const depthOf = (operand: Value | undefined): number => (operand === undefined || operand.id < 0 ? 0 : depths[operand.id]);
+    const depth = 1 + Math.max(depthOf(value.a), depthOf(value.b), depthOf(value.c));
+    if (value.uses === 1 && depth < DEEPEST_EXPRESSION && this.#local[value.id] === NO_LOCAL) depths[value.id] = depth;
+    else {
+      this.compute(value);
+      this.#keep(value);
+    }
+  }
+
+  #instruction(instructions: readonly Value[], position: number): void {
+    const { out } = this;
+    const value = instructions[position];
+    const { storage } = this.#linker;
+    switch (value.op) {
+      case 'result': return;
+      case 'call': return this.#call(instructions, position);
+      case 'trap':
+        out.small(NARROW, storage.trapCode(value.detail as Trap));
+        this.push(value.a!);
+        this.#control.branch(Code.brIf, this.#trapLabel);
+        return void out.byte(Code.drop);
+      case 'get': {
+        const variable = value.detail as Variable;
+        if (variable.global) out.small(NARROW, 0).memory(codesFor(value.width).load, storage.variable(variable));
+        else out.indexed(Code.localGet, this.#variable(variable));
+        return this.#keep(value);
+      }
+      case 'set': {
+        const variable = value.detail as Variable;
+        if (variable.global) out.small(NARROW, 0);
+        this.push(value.a!);
+        if (variable.global) out.memory(codesFor(variable.width).store, storage.variable(variable));
+        else out.indexed(Code.localSet, this.#variable(variable));
+        return;
+      }
+      case 'read':
+        out.memory(WIDE.load, this.#pushField(value));
+        return this.#keep(value);
+      case 'write': {
+        const offset = this.#pushField(value);
+        this.push(value.b!);
+        return void out.memory(WIDE.store, offset);
+      }
+      default: return this.#define(value);
+    }
+  }
+
+  #exit(block: Block): void {
+    const exit = block.exit!;
+    const control = this.#control;
+    const follows = (to: Block): boolean => to.index === block.index + 1;
+    if (exit.kind === 'return') {
+      for (const value of exit.values) this.push(value);
+      this.out.byte(Code.return);
+    } else if (exit.kind === 'unreachable') this.out.byte(Code.unreachable);
+    else if (exit.kind === 'jump') {
+      if (!follows(exit.to)) control.goTo(Code.br, block, exit.to);
+    } else {
+      const swapped = follows(exit.whenTrue);
+      const [taken, other] = swapped ? [exit.whenFalse, exit.whenTrue] : [exit.whenTrue, exit.whenFalse];
+      this.push(exit.condition);
+      if (follows(taken)) return void this.out.byte(Code.drop);
+      if (swapped) this.out.byte(NARROW.eqz);
+      control.goTo(Code.brIf, block, taken);
+      if (!follows(other)) control.goTo(Code.br, block, other);
+    }
+  }
+
+  /** Marks the values that may not move to their use: keys of records, and what would move into a loop. */
+  #pin(usesRecords: boolean): void {
+    const loops = this.#loops;
+    if (!loops && !usesRecords) return;
+    for (const block of this.#fn.blocks) {
+      const pin = (value: Value | undefined): void => {
+        if (value?.block && loops && loops[value.block.index] !== loops[block.index]) this.#local[value.id] = 0;
+      };
+      for (const value of block.instructions) {
+        for (const operand of value.list ?? [value.a, value.b, value.c]) pin(operand);
+        const table = value.detail as Table;
+        if ((value.op !== 'read' && value.op !== 'write') || table.capacity !== undefined || value.a!.bits !== undefined) continue;
+        this.#local[value.a!.id] = 0;
+        let tables = this.#records.get(value.a!);
+        if (!tables) this.#records.set(value.a!, (tables = new Map()));
+        if (!tables.has(table)) tables.set(table, this.#newLocal(I32));
+      }
+      if (block.exit!.kind === 'branch') pin(block.exit!.condition);
+    }
+  }
+
+  /** Appends the function's code to `out`, and leaves its locals in `locals`. */
+  emit(fn: CoreFunction, usesRecords: boolean): void {
+    const { out } = this;
+    this.#fn = fn;
+    this.locals = [];
+    this.#free = [[], []];
+    this.#scratch = [];
+    this.#variables.clear();
+    this.#records.clear();
+    if (this.#local.length < fn.valueCount) {
+      this.#local = new Int32Array(2 * fn.valueCount);
+      this.#usesLeft = new Int32Array(2 * fn.valueCount);
+      this.#depth = new Uint8Array(2 * fn.valueCount);
+    }
+    this.#local.fill(NO_LOCAL, 0, fn.valueCount);
+    this.#loops = innermostLoops(fn.blocks);
+    const control = (this.#control = new Control(out, fn.blocks, this.#loops));
+    this.#pin(usesRecords);
+    for (const parameter of fn.parameters) {
+      this.#local[parameter.id] = parameter.id;
+      this.#usesLeft[parameter.id] = parameter.uses;
+      this.#depth[parameter.id] = 0;
+      this.#findRecords(parameter);
+    }
+
+    // A trap leaves this block with its code, which goes into the status register.
+    out.small(NARROW, 0);
+    this.#trapLabel = control.open(Code.block, I32);
+    control.begin(() => this.#newLocal(I32));
+    for (const block of fn.blocks) {
+      this.#block = block;
+      control.enter(block);
+      for (let position = 0; position < block.instructions.length; position++) this.#instruction(block.instructions, position);
+      this.#exit(block);
+      control.leave(block);
+    }
+    out.byte(Code.unreachable).byte(Code.end).memory(NARROW.store, Register.status);
+    for (const width of fn.results) out.small(codesFor(width), 0);
+  }
+}

@@ -1,0 +1,177 @@
+// The fast engine: compiles core programs to WebAssembly and runs each on many seeds without leaving it.
+import { Unsupported } from '../../core/errors.ts';
+import type { CoreFunction, Table, Trap, Variable } from '../../core/program.ts';
+import { codesFor, NARROW, WIDE } from './encoding.ts';
+import { FunctionEmitter } from './function.ts';
+import { CALL_HOST, hasWideSignature, type Host, type HostAction, isLegal, legalBuilder, legalize } from './legalize.ts';
+import { type Callable, type FunctionType, ModuleBuilder } from './module.ts';
+import { createRuntime, HOST_TYPE, PROBE_TYPE, type Runtime } from './runtime.ts';
+import { FAULT, Register, Storage } from './storage.ts';
+
+/** A legal function, and what it does by itself. */
+interface Unit {
+  readonly fn: CoreFunction;
+  readonly callees: Set<Unit>;
+  readonly variables: Set<Variable>;
+  usesRecords: boolean;
+  traps: boolean;
+  /** For a shared function, once compiled. Its sets then cover its callees too. */
+  callable?: Callable;
+}
+
+export interface Tally {
+  readonly returned: number;
+  readonly discarded: number;
+  readonly limited: number;
+  /** The fault that stopped the runs, which the counts leave out. */
+  readonly fault: Trap | undefined;
+  readonly lastLimit: Trap | undefined;
+  /** How the last run ended, unless it returned. */
+  readonly last: Trap | undefined;
+}
+
+export const MOST_PROGRAMS = 256;
+/** V8's limits for one function. */
+const MOST_LOCALS = 50_000;
+const MOST_BYTES = 7_000_000;
+const MOST_PARAMETERS = 1000;
+
+const typeOf = (fn: CoreFunction): FunctionType => ({
+  parameters: fn.parameters.map(({ width }) => codesFor(width).type),
+  results: fn.results.map((width) => codesFor(width).type),
+});
+
+export class Machine {
+  readonly storage: Storage;
+  host: Host = {};
+  readonly #table = new WebAssembly.Table({ element: 'anyfunc', initial: MOST_PROGRAMS });
+  readonly #runtime: Runtime;
+  readonly #sharedUnits = new Map<CoreFunction, Unit>();
+  #units = new Map<CoreFunction, Unit>();
+  /** Those of shared functions get even numbers, and those of the current programs odd ones. */
+  readonly #actions: [HostAction[], HostAction[]] = [[], []];
+
+  /** `records` is the room in each table that has no capacity: a power of two. */
+  constructor(records = 1 << 15) {
+    this.storage = new Storage(records);
+    this.#runtime = createRuntime(this.storage, this.#table, (number) => this.#actions[number & 1][number >> 1](this.storage, this.host));
+    const host = { fn: CALL_HOST, callees: new Set<Unit>(), variables: new Set<Variable>(), usesRecords: false, traps: false };
+    this.#sharedUnits.set(CALL_HOST, { ...host, callable: this.#runtime.host });
+  }
+
+  #unit(fn: CoreFunction): Unit {
+    const units = fn.shared ? this.#sharedUnits : this.#units;
+    let unit = units.get(fn);
+    if (unit) return unit;
+    const legal = !hasWideSignature(fn) && fn.blocks.every((block) => block.instructions.every(isLegal));
+    const builder = legal ? undefined : legalBuilder(fn);
+    unit = { fn: builder?.function ?? fn, callees: new Set(), variables: new Set(), usesRecords: false, traps: !fn.shared };
+    units.set(fn, unit).set(unit.fn, unit);
+    if (builder) {
+      const parity = fn.shared ? 0 : 1;
+      legalize(fn, builder, { callee: (callee) => this.#unit(callee).fn, register: (action) => 2 * (this.#actions[parity].push(action) - 1) + parity });
+    }
+    for (const { instructions } of unit.fn.blocks) {
+      for (const { op, detail } of instructions) {
+        if (detail === undefined) continue;
+        if (op === 'call') unit.callees.add(this.#unit(detail as CoreFunction));
+        else if (op === 'trap') unit.traps = true;
+        else if (op === 'get' || op === 'set') {
+          if ((detail as Variable).global) unit.variables.add(detail as Variable);
+        } else if ((op === 'read' || op === 'write') && (detail as Table).capacity === undefined) unit.usesRecords = unit.traps = true;
+      }
+    }
+    if (fn.shared) for (const callee of unit.callees) absorb(unit, callee);
+    return unit;
+  }
+
+  /** Compiles the units and all that they call. Returns why not, for each of `entries` that is too large. */
+  #link(entries: readonly Unit[]): (Unsupported | undefined)[] {
+    const reached = entries.map((entry) => new Set([entry]));
+    const [own, imported] = [new Set<Unit>(), new Set<Unit>()];
+    for (const units of reached) {
+      for (const unit of units) {
+        (unit.callable ? imported : own).add(unit);
+        if (!unit.callable) for (const callee of unit.callees) units.add(callee);
+      }
+    }
+    const fresh = [...own].filter((unit) => unit.fn.shared);
+    if (fresh.length > 0 && !entries[0].fn.shared) {
+      // Shared functions get a module of their own, which outlives this one and is optimised as it gets hot.
+      this.#link(fresh);
+      return this.#link(entries);
+    }
+
+    const module = new ModuleBuilder();
+    const probe = module.import(PROBE_TYPE, this.#runtime.probe);
+    const indices = new Map<Unit, number>();
+    for (const unit of imported) indices.set(unit, module.import(unit.fn === CALL_HOST ? HOST_TYPE : typeOf(unit.fn), unit.callable!));
+    for (const unit of own) indices.set(unit, 1 + indices.size);
+    const emitter = new FunctionEmitter({
+      storage: this.storage, probe, indexOf: (fn) => indices.get(this.#unit(fn))!, mayTrap: (fn) => this.#unit(fn).traps,
+    });
+
+    const isSmall = (unit: Unit): boolean => Math.max(unit.fn.parameters.length, unit.fn.results.length) <= MOST_PARAMETERS;
+    const tooLarge = new Set([...own].filter((unit) => !isSmall(unit) || ![...unit.callees].every(isSmall)));
+    const starts = new Map(fresh.length > 0 ? [] : entries.map((entry, index) => [entry, reached[index]]));
+    for (const unit of own) {
+      emitter.out.length = 0;
+      this.#emitStart(emitter, starts.get(unit));
+      if (!tooLarge.has(unit)) emitter.emit(unit.fn, unit.usesRecords);
+      if (emitter.locals.length + MOST_PARAMETERS > MOST_LOCALS || emitter.out.length > MOST_BYTES) tooLarge.add(unit);
+      if (tooLarge.has(unit)) [emitter.locals, emitter.out.length] = [[], 0];
+      module.define(isSmall(unit) ? typeOf(unit.fn) : HOST_TYPE, emitter.locals, tooLarge.has(unit) ? emitter.out.byte(0) : emitter.out);
+    }
+
+    const roots = entries.map((entry) => indices.get(entry)!);
+    if (fresh.length === 0) module.instantiate(this.storage.memory, this.#table, [], roots);
+    else module.instantiate(this.storage.memory, this.#table, roots).forEach((callable, index) => (entries[index].callable = callable));
+    const refusal = (): Unsupported => new Unsupported('a function too large to compile');
+    return reached.map((units) => ([...tooLarge].some((unit) => units.has(unit)) ? refusal() : undefined));
+  }
+
+  /** A program starts by clearing the state that it uses. */
+  #emitStart({ out }: FunctionEmitter, units: Set<Unit> | undefined): void {
+    if (!units) return;
+    const state = { variables: new Set<Variable>(), usesRecords: false, traps: false };
+    for (const unit of units) absorb(state, unit);
+    for (const variable of state.variables) out.small(NARROW, 0).small(WIDE, 0).memory(WIDE.store, this.storage.variable(variable));
+    if (!state.usesRecords) return;
+    out.small(NARROW, 0).small(NARROW, 0).memory(WIDE.load, Register.generation).small(WIDE, 1).byte(WIDE.add);
+    out.memory(WIDE.store, Register.generation);
+  }
+
+  /**
+   * Replaces the loaded programs, of which there may be `MOST_PROGRAMS`. Each takes a 64-bit seed and returns nothing.
+   * Returns, for each, why it could not be compiled, if so.
+   */
+  load(programs: readonly CoreFunction[]): (Unsupported | undefined)[] {
+    this.#units = new Map();
+    this.#actions[1] = [];
+    return programs.length === 0 ? [] : this.#link(programs.map((program) => this.#unit(program)));
+  }
+
+  /** Runs a loaded program on `count` seeds from `seed` on, and stops at a fault. */
+  run(program: number, seed: bigint, count: number): Tally {
+    const { storage } = this;
+    for (let address = Register.tallies; address <= Register.lastLimit; address += 4) storage.view.setInt32(address, 0, true);
+    this.#runtime.repeat(program, seed, count);
+    const register = (address: number): number => storage.view.getInt32(address, true);
+    const trap = (code: number): Trap | undefined => (code === 0 ? undefined : storage.trap(code));
+    const status = register(register(Register.overflow) === 0 ? Register.status : Register.lastLimit);
+    return {
+      returned: register(Register.tallies),
+      discarded: register(Register.tallies + 4),
+      limited: register(Register.tallies + 8),
+      fault: (status & 3) === FAULT ? trap(status) : undefined,
+      lastLimit: trap(register(Register.lastLimit)),
+      last: trap(status),
+    };
+  }
+}
+
+function absorb(into: Pick<Unit, 'variables' | 'usesRecords' | 'traps'>, unit: Unit): void {
+  for (const variable of unit.variables) into.variables.add(variable);
+  into.usesRecords ||= unit.usesRecords;
+  into.traps ||= unit.traps;
+}

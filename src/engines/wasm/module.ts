@@ -1,0 +1,71 @@
+// Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
+import { Code, NARROW, Writer } from './encoding.ts';
+
+export interface FunctionType {
+  readonly parameters: readonly number[];
+  readonly results: readonly number[];
+}
+
+export type Callable = (...operands: never[]) => unknown;
+
+const Section = { type: 1, import: 2, function: 3, export: 7, element: 9, code: 10 };
+const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+
+/** Imports come first, because they take the lowest function indices. */
+export class ModuleBuilder {
+  readonly #types = new Map<string, number>();
+  readonly #typeBytes = new Writer();
+  readonly #imports: { type: number; callable: Callable }[] = [];
+  readonly #functions: number[] = [];
+  readonly #code = new Writer();
+
+  typeIndex({ parameters, results }: FunctionType): number {
+    const key = `${parameters}>${results}`;
+    let index = this.#types.get(key);
+    if (index === undefined) {
+      this.#types.set(key, (index = this.#types.size));
+      this.#typeBytes.byte(0x60).unsigned(parameters.length).bytes(parameters).unsigned(results.length).bytes(results);
+    }
+    return index;
+  }
+
+  import(type: FunctionType, callable: Callable): number {
+    return this.#imports.push({ type: this.typeIndex(type), callable }) - 1;
+  }
+
+  /** `locals` holds the type of each local after the parameters. */
+  define(type: FunctionType, locals: readonly number[], body: Writer): number {
+    const code = this.#code;
+    code.sized(() => {
+      code.unsigned(locals.length);
+      for (const local of locals) code.byte(1).byte(local);
+      code.bytes(body.view()).byte(Code.end);
+    });
+    return this.#imports.length + this.#functions.push(this.typeIndex(type)) - 1;
+  }
+
+  /** Returns the functions in `exported`, and puts those in `entries` at the start of the table. */
+  instantiate(memory: WebAssembly.Memory, table: WebAssembly.Table, exported: readonly number[], entries: readonly number[] = []): Callable[] {
+    const out = new Writer().bytes(HEADER);
+    const section = (id: number, count: number, fill: () => void): void => void out.byte(id).sized(() => {
+      out.unsigned(count);
+      fill();
+    });
+    section(Section.type, this.#types.size, () => out.bytes(this.#typeBytes.view()));
+    section(Section.import, this.#imports.length + 2, () => {
+      out.name('machine').name('memory').bytes([2, 0, 0]).name('machine').name('table').bytes([1, 0x70, 0, 0]);
+      this.#imports.forEach(({ type }, index) => out.name('linked').name(String(index)).indexed(0, type));
+    });
+    section(Section.function, this.#functions.length, () => this.#functions.forEach((type) => out.unsigned(type)));
+    section(Section.export, exported.length, () => exported.forEach((fn, index) => out.name(String(index)).indexed(0, fn)));
+    section(Section.element, 1, () => {
+      out.byte(0).small(NARROW, 0).byte(Code.end).unsigned(entries.length);
+      for (const entry of entries) out.unsigned(entry);
+    });
+    section(Section.code, this.#functions.length, () => out.bytes(this.#code.view()));
+
+    const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
+    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(out.view()), { machine: { memory, table }, linked });
+    return exported.map((_, index) => exports[index] as Callable);
+  }
+}

@@ -1,0 +1,112 @@
+// Where global variables, tables and the status of a run lie in linear memory.
+import type { Table, Trap, Variable } from '../../core/program.ts';
+
+/** Fixed addresses. */
+export const Register = {
+  /** The number of the trap that fired, or 0. */
+  status: 0,
+  /** Set when a table had no room. The run goes on with wrong contents, and its outcome is thrown away. */
+  overflow: 4,
+  /** A record of a table without a capacity is in use only if it holds the current generation. */
+  generation: 8,
+  /** Three counters, by `trapCode & 3`: runs that returned, were discarded, and met a limit. */
+  tallies: 16,
+  lastLimit: 32,
+  /** Stands in for a record when there is no room. */
+  spareRecord: 64,
+} as const;
+
+/** A record starts with its key and its generation. */
+export const RECORD_HEADER = 16;
+
+const FIRST_VARIABLE = 512;
+const FIRST_TABLE = 1 << 16;
+const PAGE = 1 << 16;
+
+export interface TablePlace {
+  readonly base: number;
+  /** Bytes from one record to the next. */
+  readonly stride: number;
+}
+
+const KIND_CODES = { discard: 1, limit: 2, fault: 3 };
+export const FAULT = KIND_CODES.fault;
+export const LIMIT = KIND_CODES.limit;
+
+export class Storage {
+  readonly memory = new WebAssembly.Memory({ initial: 1 });
+  /** How many records a table without a capacity can hold; a power of two. */
+  readonly records: number;
+  view = new DataView(this.memory.buffer);
+  readonly #variables = new Map<Variable, number>();
+  readonly #tables = new Map<Table, TablePlace>();
+  #end = FIRST_TABLE;
+  readonly #traps: Trap[] = [];
+  readonly #trapCodes = new Map<string, Map<string | undefined, number>>();
+
+  constructor(records: number) {
+    this.records = records;
+  }
+
+  variable(variable: Variable): number {
+    let address = this.#variables.get(variable);
+    if (address === undefined) {
+      address = FIRST_VARIABLE + 8 * this.#variables.size;
+      if (address >= FIRST_TABLE) throw new Error('too many global variables: keep and reuse them');
+      this.#variables.set(variable, address);
+    }
+    return address;
+  }
+
+  table(table: Table): TablePlace {
+    let place = this.#tables.get(table);
+    if (!place) {
+      const stride = 8 * table.fields + (table.capacity === undefined ? RECORD_HEADER : 0);
+      this.#tables.set(table, (place = { base: this.#end, stride }));
+      this.#end += Math.ceil((stride * (table.capacity ?? this.records)) / 64) * 64;
+      // Growing is dear, and untouched pages cost nothing.
+      const missing = Math.ceil((this.#end - this.view.byteLength) / PAGE);
+      if (missing > 0) this.memory.grow(missing + 512);
+      this.view = new DataView(this.memory.buffer);
+    }
+    return place;
+  }
+
+  /** The address of a field in a table that has a capacity. */
+  field(table: Table, record: number, field = 0): number {
+    const { base, stride } = this.table(table);
+    return base + record * stride + 8 * field;
+  }
+
+  read(table: Table, record: number, field = 0): bigint {
+    const address = this.field(table, record, field);
+    return this.view.getBigUint64(address, true);
+  }
+
+  write(table: Table, record: number, field: number, value: bigint): void {
+    const address = this.field(table, record, field);
+    this.view.setBigUint64(address, value, true);
+  }
+
+  /** As the last run left it, if its program uses the variable. */
+  get(variable: Variable): bigint {
+    return this.view.getBigUint64(this.variable(variable), true);
+  }
+
+  clear(variable: Variable): void {
+    this.view.setBigUint64(this.variable(variable), 0n, true);
+  }
+
+  /** Equal traps get one code, which has the kind in its two low bits. */
+  trapCode(trap: Trap): number {
+    let byDetail = this.#trapCodes.get(trap.reason);
+    if (!byDetail) this.#trapCodes.set(trap.reason, (byDetail = new Map()));
+    let number = byDetail.get(trap.detail);
+    if (number === undefined || this.#traps[number].kind !== trap.kind) byDetail.set(trap.detail, (number = this.#traps.push(trap) - 1));
+    return 4 * number + KIND_CODES[trap.kind];
+  }
+
+  trap(code: number): Trap {
+    return this.#traps[code >> 2];
+  }
+}
