@@ -1,0 +1,45 @@
+// The NaN that an operation returns: of either sign, and with no payload or with that of an operand, quieted or not.
+import { bitLength, signBit } from '../../../core/bits.ts';
+import type { Builder } from '../../../core/builder.ts';
+import { constant } from '../../../core/constant.ts';
+import { isNan } from '../../../core/float-bits.ts';
+import type { FloatFormat } from '../../../core/float.ts';
+import type { CoreFunction, Value } from '../../../core/program.ts';
+import { choose } from '../../../model/choice.ts';
+import { type Side, sideRoutine } from '../../../model/setting.ts';
+
+/** A conversion keeps the high bits of a payload. */
+function payloadOf(b: Builder, from: FloatFormat, to: FloatFormat, x: Value): Value {
+  const fraction = b.select(isNan(b, from, x), b.zext(x, from.fractionBits), 0);
+  const gained = to.fractionBits - from.fractionBits;
+  return gained > 0 ? b.concat(fraction, constant(gained, 0)) : b.extract(fraction, -gained, to.fractionBits);
+}
+
+const pickers = new Map<string, (side: Side) => CoreFunction>();
+
+function picker(from: FloatFormat, to: FloatFormat, count: number, quietOnly: boolean): (side: Side) => CoreFunction {
+  const name = `${quietOnly ? 'quiet ' : ''}NaN of ${to.name} from ${count} ${from.name}`;
+  const parameters = new Array<number>(count).fill(from.width);
+  let pick = pickers.get(name);
+  if (pick) return pick;
+  pickers.set(name, (pick = sideRoutine({ name, parameters, results: [to.width] }, (b, side, ...operands) => {
+    let payload = constant(to.fractionBits, 0);
+    if (count > 0) {
+      const donor = choose(b, side, bitLength(BigInt(count)));
+      operands.forEach((x, index) => (payload = b.select(b.eq(donor, index + 1), payloadOf(b, from, to, x), payload)));
+    }
+    const maySignal = b.and(b.and(b.ne(payload, 0), b.ult(payload, signBit(to.fractionBits))), quietOnly ? 0 : 1);
+    const fraction = b.select(b.and(maySignal, choose(b, side, 1, maySignal)), payload, b.or(payload, signBit(to.fractionBits)));
+    return [b.join([fraction, constant(to.exponentBits, -1), choose(b, side, 1)])];
+  })));
+  return pick;
+}
+
+/** `result`, or if it is a NaN, any that `operands` of format `from` allow. */
+export function withAnyNan(
+  b: Builder, side: Side, from: FloatFormat, operands: readonly Value[], to: FloatFormat, result: Value, quietOnly: boolean,
+): Value {
+  const donors = operands.filter((x) => x.bits === undefined || isNan(b, from, x).bits === 1n);
+  const pick = (): Value[] => b.call(picker(from, to, donors.length, quietOnly)(side), ...donors);
+  return b.either(isNan(b, to, result), pick, () => [result])[0];
+}

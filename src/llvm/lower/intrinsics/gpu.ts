@@ -1,0 +1,84 @@
+// What AMDGPU and NVPTX tell a work-item about its place in the grid.
+import { globalVariable } from '../../../core/builder.ts';
+import { constant } from '../../../core/constant.ts';
+import type { Value, Variable } from '../../../core/program.ts';
+import { datum } from '../../../model/datum.ts';
+import { INTEGER, inputPort } from '../../../model/inputs.ts';
+import { impossibleIf } from '../../../model/outcomes.ts';
+import { findAttribute, type Metadata } from '../../ir.ts';
+import type { Context, Operation, Rule } from '../operation.ts';
+import { oddCall, resultWidth, type Rules } from './operands.ts';
+
+/** The lowest value, and one more than the highest. */
+type Range = readonly [number, number];
+
+function integersIn({ module }: Context, metadata: Metadata | undefined): number[] {
+  const node = metadata?.kind === 'reference' ? module.metadata.get(metadata.name) : metadata;
+  if (node?.kind !== 'tuple') return [];
+  return node.elements.map((each) => (each.kind === 'value' && each.value.kind === 'int' ? Number(each.value.bits) : Infinity));
+}
+
+function integersOf({ fn }: Context, attribute: string): number[] {
+  return findAttribute(fn.attributes.function, `"${attribute}"`)?.argument?.split(',').map(Number) ?? [];
+}
+
+const lowest = (...bounds: (number | undefined)[]): number => Math.min(...bounds.filter((bound) => bound! > 0) as number[]);
+
+function amdgpuGroupSize(context: Context, axis: number): number {
+  const required = integersIn(context, context.fn.metadata?.get('reqd_work_group_size'))[axis];
+  return lowest(1024, required ?? integersOf(context, 'amdgpu-flat-work-group-size')[1]);
+}
+
+function nvptxGroupSizes(context: Context, axis: number): Range {
+  const required = integersOf(context, 'nvvm.reqntid');
+  if (required.length > 0) return [required[axis] || 1, (required[axis] || 1) + 1];
+  const most = integersOf(context, 'nvvm.maxntid');
+  return [1, lowest(axis === 2 ? 64 : 1024, most.length > 0 ? most.reduce((x, y) => x * y) : undefined) + 1];
+}
+
+const nvptxGridSize = (axis: number): number => (axis === 0 ? 2 ** 31 - 1 : 2 ** 16 - 1);
+
+/** In a search: the value that was first drawn, brought into range, plus one. */
+const steered = new Map<string, Variable>();
+
+function fromInput({ b, side }: Operation, name: string, [low, end]: Range): Value {
+  const { inputs } = side.setting;
+  const [port, key] = [inputPort(name, 32, INTEGER), constant(64, 0)];
+  let drawn = inputs.read(b, port, key);
+  if (inputs.random) {
+    if (!steered.has(name)) steered.set(name, globalVariable(64));
+    const first = steered.get(name)!;
+    b.when(b.eq(b.get(first), 0), () => {
+      const inRange = b.add(b.urem(b.zext(drawn, 64), end - low), low);
+      inputs.suggest(b, port, b.zext(inRange, 32), key);
+      b.set(first, b.add(inRange, 1));
+    });
+    drawn = b.zext(b.sub(b.get(first), 1), 32);
+  }
+  const value = side.setting.purpose === 'run' ? constant(32, low) : drawn;
+  if (side.role === 'source' || !side.loose) {
+    impossibleIf(b, b.uge(b.zext(b.sub(value, low), 64), end - low), `No launch gives that value to ${name}`);
+  }
+  return value;
+}
+
+function register(name: string, range: (context: Context) => Range): [string, Rule] {
+  return [name, (operation) => {
+    const { b, context, instruction } = operation;
+    if (instruction.type.kind !== 'int' || resultWidth(operation) !== 32) throw oddCall(operation);
+    return [datum(context.machine.register?.(b, `llvm.${name}`, 32) ?? fromInput(operation, `llvm.${name}`, range(context)))];
+  }];
+}
+
+export const GPU_REGISTERS: Rules = Object.fromEntries([
+  ...['x', 'y', 'z'].flatMap((letter, axis) => [
+    register(`amdgcn.workitem.id.${letter}`, (context) => [0, amdgpuGroupSize(context, axis)]),
+    register(`amdgcn.workgroup.id.${letter}`, (context) => [0, lowest(2 ** 32 - 1, integersOf(context, 'amdgpu-max-num-workgroups')[axis])]),
+    register(`nvvm.read.ptx.sreg.tid.${letter}`, (context) => [0, nvptxGroupSizes(context, axis)[1] - 1]),
+    register(`nvvm.read.ptx.sreg.ntid.${letter}`, (context) => nvptxGroupSizes(context, axis)),
+    register(`nvvm.read.ptx.sreg.ctaid.${letter}`, () => [0, nvptxGridSize(axis)]),
+    register(`nvvm.read.ptx.sreg.nctaid.${letter}`, () => [1, nvptxGridSize(axis) + 1]),
+  ]),
+  register('nvvm.read.ptx.sreg.laneid', () => [0, 32]),
+  register('nvvm.read.ptx.sreg.warpsize', () => [32, 33]),
+]);

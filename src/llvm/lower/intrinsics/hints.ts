@@ -1,0 +1,40 @@
+// Intrinsics that speak to the optimiser, and do little or nothing when they run.
+import { constant, TRUE } from '../../../core/constant.ts';
+import type { Value } from '../../../core/program.ts';
+import { choose } from '../../../model/choice.ts';
+import { datum, use } from '../../../model/datum.ts';
+import type { Rule } from '../operation.ts';
+import { allNamed, type Rules } from './operands.ts';
+
+/** A choice of zero gives `usual`, which is what the intrinsic is lowered to. */
+const eitherAnswer = (usual: 0 | 1): Rule => ({ b, side }) => [datum(b.xor(choose(b, side, 1), usual))];
+
+const isConstant: Rule = (operation) => {
+  const { kind } = operation.instruction.operands[0];
+  return kind === 'int' || kind === 'float' || kind === 'zero' ? [datum(TRUE)] : eitherAnswer(0)(operation);
+};
+
+/** Bits above the mask, which has the width of an index, stay as they are. */
+const maskPointer: Rule = ({ b, side, operands: [pointers, masks] }) => pointers.map((pointer, lane) => {
+  const { width } = pointer.bits;
+  const widened = (bits: Value): Value => b.not(b.zext(b.not(bits), width));
+  const mask = widened(use(b, side, masks[lane]));
+  const open = side.loose ? b.zext(masks[lane].undef, width) : constant(width, 0);
+  const undef = b.or(b.and(pointer.undef, b.or(mask, open)), b.and(open, pointer.bits));
+  return datum(b.and(pointer.bits, mask), b.or(pointer.poison, masks[lane].poison), undef, pointer.object);
+});
+
+export const HINT_INTRINSICS: Rules = {
+  ...allNamed(
+    'expect expect.with.probability ssa.copy launder.invariant.group strip.invariant.group threadlocal.address annotation ptr.annotation',
+    ({ operands }) => operands[0],
+  ),
+  ...allNamed(
+    'donothing sideeffect fake.use pseudoprobe prefetch var.annotation codeview.annotation noalias.scope.decl invariant.end ' +
+      'dbg.value dbg.declare dbg.assign dbg.label dbg.addr reloc.none',
+    () => [],
+  ),
+  ...allNamed('allow.runtime.check allow.ubsan.check widenable.condition', eitherAnswer(1)),
+  'is.constant': isConstant,
+  ptrmask: maskPointer,
+};

@@ -1,0 +1,37 @@
+// Finds the rule for an intrinsic by its name.
+import type { Rule } from '../operation.ts';
+import { floatIntrinsic } from './floats.ts';
+import { GPU_REGISTERS } from './gpu.ts';
+import { HINT_INTRINSICS } from './hints.ts';
+import { INTEGER_INTRINSICS } from './integer.ts';
+import { VECTOR_INTRINSICS } from './vector.ts';
+
+export { libraryRule, libraryTraits } from './library/index.ts';
+export { isOpaqueIntrinsic } from './opaque.ts';
+
+const TABLES = [INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, GPU_REGISTERS];
+
+function ruleNamed(name: string): Rule | undefined {
+  return TABLES.find((table) => Object.hasOwn(table, name))?.[name] ?? floatIntrinsic(name);
+}
+
+const TYPE_SUFFIX = /\.(?:(?:nx)?v\d|[ifpa]\d|bf16|ppcf128|sl?_)/g;
+
+function findRule(mangled: string): Rule | undefined {
+  // Intrinsics lose `experimental` when they mature.
+  const name = mangled.replace(/^llvm\.(experimental\.)?/, '');
+  const ends = [name.length, ...[...name.matchAll(TYPE_SUFFIX)].map(({ index }) => index).reverse()];
+  for (const end of ends) {
+    const rule = ruleNamed(name.slice(0, end));
+    if (rule) return rule;
+  }
+  return undefined;
+}
+
+const found = new Map<string, Rule | undefined>();
+
+/** By the whole name, with its type suffixes. Undefined if the intrinsic is not modelled. */
+export function intrinsicRule(name: string): Rule | undefined {
+  if (!found.has(name)) found.set(name, name.startsWith('llvm.') ? findRule(name) : undefined);
+  return found.get(name);
+}

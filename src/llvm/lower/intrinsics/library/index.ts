@@ -1,0 +1,14 @@
+// Finds the rule for a declared function of the C library.
+import type { LlvmFunction } from '../../../ir.ts';
+import type { Rule } from '../../operation.ts';
+import { INTEGER_LIBRARY, mathsFunction } from './numbers.ts';
+import { hasPrototype } from './prototype.ts';
+
+export { libraryTraits } from './known.ts';
+
+const TABLES = [INTEGER_LIBRARY];
+
+export function libraryRule(callee: LlvmFunction): Rule | undefined {
+  const found = TABLES.find((table) => Object.hasOwn(table, callee.name))?.[callee.name] ?? mathsFunction(callee);
+  return found && hasPrototype(callee, found[0]) ? found[1] : undefined;
+}

@@ -1,0 +1,63 @@
+// The C library's functions on integers and floats.
+import { signBit } from '../../../../core/bits.ts';
+import type { Builder } from '../../../../core/builder.ts';
+import { TRUE } from '../../../../core/constant.ts';
+import type { Value } from '../../../../core/program.ts';
+import { approximatedIf } from '../../../../model/outcomes.ts';
+import type { LlvmFunction } from '../../../ir.ts';
+import { floatRule } from '../../float/index.ts';
+import { lanewise, type Rule } from '../../operation.ts';
+import { floatFunction } from '../floats.ts';
+import { eachLane } from '../integer.ts';
+import { resultWidth } from '../operands.ts';
+import type { Library, LibraryFunction } from './prototype.ts';
+
+const toInt = (compute: (b: Builder, x: Value) => Value): Rule => (operation) =>
+  lanewise(operation, ([x]) => operation.b.zext(compute(operation.b, x), resultWidth(operation)));
+
+const absolute = eachLane((b, x) => ({ bits: b.select(b.isNegative(x), b.negate(x), x), poison: b.eq(x, signBit(x.width)) }));
+const firstSet = toInt((b, x) => b.select(b.ne(x, 0), b.add(b.count('ctz', x), 1), 0));
+const lastSet = toInt((b, x) => b.negate(b.sub(b.count('clz', x), x.width)));
+
+export const INTEGER_LIBRARY: Library = {
+  abs: ['ii', absolute],
+  labs: ['ll', absolute],
+  llabs: ['qq', absolute],
+  ffs: ['ii', firstSet],
+  ffsl: ['il', firstSet],
+  ffsll: ['iq', firstSet],
+  fls: ['ii', lastSet],
+  flsl: ['il', lastSet],
+  flsll: ['iq', lastSet],
+  isascii: ['ii', toInt((b, x) => b.ult(x, 128))],
+  isdigit: ['ii', toInt((b, x) => b.ult(b.sub(x, 48), 10))],
+  toascii: ['ii', toInt((b, x) => b.and(x, 127))],
+};
+
+/** By prototype. `name=other` has the meaning of the intrinsic `other`, and `!` marks one that may set `errno`. */
+const MATHS: Readonly<Record<string, string>> = {
+  ff: 'fabs floor ceil trunc round roundeven rint nearbyint sqrt! sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh ' +
+    'exp exp2 exp10 expm1 log log2 log10 log1p cbrt erf tgamma __sinpi=sinpi __cospi=cospi',
+  fff: 'copysign fmin=minnum fmax=maxnum fminimum_num=minimumnum fmaximum_num=maximumnum fmod=frem! pow atan2 hypot',
+  ffi: 'ldexp! scalbn=ldexp!',
+};
+
+let maths: Map<string, LibraryFunction> | undefined;
+
+function mathsEntry(prototype: string, entry: string): [string, LibraryFunction] {
+  const [name, meaning = name] = entry.replace('!', '').split('=');
+  const rule = floatRule(floatFunction(meaning)!);
+  return [name, [prototype, (operation) => {
+    if (entry.endsWith('!')) approximatedIf(operation.b, operation.side, TRUE, `what ${name} does to errno`);
+    return rule(operation);
+  }]];
+}
+
+/** The name ends in `f` for float and in `l` for long double, which is double on some targets. */
+export function mathsFunction({ name, result }: LlvmFunction): LibraryFunction | undefined {
+  if (result.kind !== 'float' || result.width === 16) return undefined;
+  maths ??= new Map(Object.entries(MATHS).flatMap(([prototype, entries]) => entries.split(' ').map((entry) => mathsEntry(prototype, entry))));
+  const plain = name.replace(/^__(\w+)_finite$/, '$1');
+  const suffixed = plain.endsWith(result.name === 'float' ? 'f' : 'l') ? maths.get(plain.slice(0, -1)) : undefined;
+  return suffixed ?? (result.name === 'double' ? maths.get(plain) : undefined);
+}

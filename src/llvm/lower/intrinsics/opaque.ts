@@ -1,0 +1,19 @@
+// Target intrinsics that the optimiser knows only by their attributes, so that they can be treated as unknown calls.
+
+const AMDGPU = [
+  /s\.(barrier|wait|sleep|setprio|sendmsg|sethalt|nop|[dl]cache|[a-z]+perflevel|[gs]etreg|getpc|mem(real)?time|ttracedata)/,
+  /(wave|sched|sched\.group)\.barrier|iglp\.opt|groupstaticsize|(dispatch|queue|implicitarg|kernarg\.segment)\.ptr|dispatch\.id/,
+  /mfma\.(?!scale)|smfmac\.|swmmac\.|wmma\.(?!scale|f32\.16x16x128\.f8f6f4)/,
+  /ds\.(swizzle|permute|append|consume|ordered|gws|read\.tr)|mov\.dpp|writelane|buffer\.wb[il]|interp\./,
+];
+const NVPTX = [/bar(rier)?\d?\b|membar\.|fence\.|shfl\.|vote\.|match\.|redux\.|activemask|w?mma\.|ldmatrix\.|cp\.async\./];
+const OTHERS = [/read(cycle|steady)counter|x86\.(rdtscp?|sse2?\.[lms]fence|sse2\.pause)$/];
+
+const among = (prefix: string, patterns: readonly RegExp[]): string => `${prefix}(${patterns.map(({ source }) => source).join('|')})`;
+
+let opaque: RegExp | undefined;
+
+export function isOpaqueIntrinsic(name: string): boolean {
+  opaque ??= new RegExp(`^llvm\\.(${among('amdgcn\\.', AMDGPU)}|${among('nvvm\\.', NVPTX)}|${among('', OTHERS)})`);
+  return opaque.test(name);
+}
