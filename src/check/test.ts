@@ -11,6 +11,7 @@ import { fillPool } from './constants.ts';
 import { describeFailure } from './counterexample.ts';
 import { RANDOM_INPUTS, startTrial } from './draw.ts';
 import { enumeratingProgram, MOST_ENUMERATED_BITS } from './enumerate.ts';
+import { assumptionsOf, NEVER_DEFINED } from './prove-assumptions.ts';
 import { Search } from './search.ts';
 import { settingFor } from './settings.ts';
 
@@ -118,8 +119,8 @@ function enumerate(machine: Machine, job: Job, tested: Tested): Tested {
     }
     [done, defined] = [end, defined + tally.returned];
   }
-  const reason = defined > 0 ? undefined : 'the source is undefined on every input';
-  const assumptions = [...(judge.options.undefInputs === true ? [] : ['no undef arguments']), ...(remarks.assumptions ?? [])];
+  const reason = defined > 0 ? undefined : NEVER_DEFINED;
+  const assumptions = assumptionsOf(judge.options, remarks);
   return { judge, doubtful: [], result: { ...tested.result, verdict: 'proved', reason, inputs: done, defined, undecided: 0, assumptions } };
 }
 

@@ -10,7 +10,7 @@ export const choicesMade = { source: globalVariable(64), target: globalVariable(
 export const metUnknown = globalVariable(1);
 
 // In a search both sides read this port, so that their choices agree when they are made in the same order.
-const CHOICES = inputPort('choice', 64, { kind: 'choice' });
+export const CHOICES = inputPort('choice', 64, { kind: 'choice' });
 
 const nextChoice = sideRoutine({ name: 'nextChoice', results: [64] }, (b, side) => [
   side.setting.inputs.read(b, CHOICES, b.increment(choicesMade[side.role])),

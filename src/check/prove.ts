@@ -1,0 +1,112 @@
+// Takes over where testing found nothing. What the solver finds is only a hint until the interpreter has replayed it.
+import { InputError, Unsupported } from '../core/errors.ts';
+import type { Witness } from '../core/witness.ts';
+import { nativeSolver } from '../engines/smt/native.ts';
+import { findFault, isEverDefined, type SearchOptions } from '../engines/smt/search.ts';
+import { Budget, type Solver } from '../engines/smt/solver.ts';
+import { bundledZ3 } from '../engines/smt/z3.ts';
+import { CHOICES } from '../model/choice.ts';
+import type { Result } from './comparison.ts';
+import type { Judge } from './confirm.ts';
+import { describeFailure } from './counterexample.ts';
+import { assumptionsOf, NEVER_DEFINED } from './prove-assumptions.ts';
+import { type Built, buildProgram } from './settings.ts';
+import type { Tested } from './test.ts';
+
+const DEFAULT_SECONDS = 2;
+
+/** Whatever the proof itself has used up, there is this much time to see whether it is an empty one. */
+const DEFINEDNESS_SHARE = 1 / 2;
+
+class Attempt {
+  readonly #judge: Judge;
+  readonly #solver: Solver;
+  readonly #seconds: number;
+  readonly #budget: Budget;
+  #result: Result;
+
+  constructor({ judge, result }: Tested, solver: Solver) {
+    this.#judge = judge;
+    this.#result = result;
+    this.#solver = solver;
+    this.#seconds = judge.options.proofSeconds ?? DEFAULT_SECONDS;
+    this.#budget = new Budget(this.#seconds);
+  }
+
+  #search(more: Partial<SearchOptions> = {}): SearchOptions {
+    return { solver: this.#solver, budget: this.#budget, targetChoices: CHOICES, ...more };
+  }
+
+  #refuted(witness: Witness, isNew: boolean): Result {
+    const { inputs, defined, undecided } = this.#result;
+    const counts = { inputs: inputs + Number(isNew), defined: defined + 1, undecided: undecided - Number(!isNew) };
+    const { name, excuse } = this.#judge.comparison;
+    if (excuse) return { function: name, ...counts, verdict: 'inconclusive', reason: excuse };
+    return { function: name, ...counts, ...describeFailure(this.#judge, witness) };
+  }
+
+  /** With the input fixed, either no choice of the source matches the target, or the input is cleared. */
+  async settle(doubtful: readonly Witness[]): Promise<Result | undefined> {
+    const budget = this.#budget.share(1 / 4);
+    for (const witness of doubtful) {
+      const { kind } = await findFault(this.#judge.program, this.#search({ budget, witness }));
+      if (kind === 'fault') return this.#refuted(witness, false);
+      if (kind === 'open') break;
+      const { defined, undecided } = this.#result;
+      const counts = await isEverDefined(this.#judge.program, this.#search({ budget, witness }));
+      this.#result = { ...this.#result, undecided: undecided - 1 };
+      if (counts) this.#result = { ...this.#result, verdict: 'tested', defined: defined + 1 };
+    }
+    return undefined;
+  }
+
+  async #replay(witness: Witness): Promise<Result | undefined> {
+    const judgement = this.#judge.judge(witness);
+    const confirmed = judgement.kind === 'undecided' && judgement.fault
+      ? (await findFault(this.#judge.program, this.#search({ witness }))).kind === 'fault'
+      : judgement.kind === 'confirmed';
+    return confirmed ? this.#refuted(witness, true) : undefined;
+  }
+
+  async #proved({ program, remarks }: Built): Promise<Result> {
+    const budget = new Budget(this.#seconds * DEFINEDNESS_SHARE);
+    const defined = this.#result.defined > 0 || await isEverDefined(program, this.#search({ budget }));
+    const reason = defined ? undefined : defined === false ? NEVER_DEFINED : 'no input was found on which the source is defined';
+    return { ...this.#result, verdict: 'proved', reason, undecided: 0, assumptions: assumptionsOf(this.#judge.options, remarks) };
+  }
+
+  unproved(reason: string): Result {
+    return this.#result.verdict === 'tested' ? { ...this.#result, reason } : this.#result;
+  }
+
+  async prove(built: Built): Promise<Result> {
+    if (this.#judge.comparison.identical) return this.#proved(built);
+    let reason = built.remarks.incomplete;
+    if (reason === undefined) {
+      const finding = await findFault(built.program, this.#search());
+      if (finding.kind === 'clean') return this.#proved(built);
+      if (finding.kind === 'open' && !finding.isApproximate) return this.unproved(finding.reason);
+      const refuted = finding.kind === 'fault' && await this.#replay(finding.witness);
+      if (refuted) return refuted;
+      reason = finding.kind === 'open' ? finding.reason : 'the solver found a difference that LLVM may allow';
+    }
+    // The program for a proof errs towards faults, and may stop early. That of the judge does neither.
+    const finding = await findFault(this.#judge.program, this.#search({ budget: this.#budget.share(1 / 2), hasLimit: reason }));
+    return (finding.kind === 'fault' && await this.#replay(finding.witness)) || this.unproved(reason);
+  }
+}
+
+/** A better result for a comparison that is `tested` or `inconclusive`, or the same one with the reason why there is none. */
+export async function prove(tested: Tested): Promise<Result> {
+  const { comparison, options } = tested.judge;
+  const attempt = new Attempt(tested, options.solver === undefined ? bundledZ3 : await nativeSolver(options.solver));
+  try {
+    const built = buildProgram(comparison, 'prove', options);
+    if (built.remarks.nothingToObserve) return tested.result;
+    return await attempt.settle(tested.doubtful) ?? await attempt.prove(built);
+  } catch (error) {
+    if (error instanceof Unsupported) return attempt.unproved(`no proof covers ${error.message}`);
+    if (error instanceof InputError || process.env.REFUTE_DEBUG) throw error;
+    return { ...tested.result, verdict: 'error', reason: `internal error in the solver engine: ${(error as Error).message}` };
+  }
+}

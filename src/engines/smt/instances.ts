@@ -1,0 +1,80 @@
+// Guesses at what the source should choose in order to match the target. A wrong guess costs only time.
+import { constant } from '../../core/constant.ts';
+import type { Port, Value } from '../../core/program.ts';
+import { dependents, operandsOf, type Valuation } from './rewrite.ts';
+import { commutes } from './simplify.ts';
+import { operatorOf, type Terms } from './terms.ts';
+
+/** For each choice, a term without choices. A choice that is left out is zero. */
+export type Instance = ReadonlyMap<Value, Value>;
+
+export const isChoice = ({ op }: Value): boolean => op === 'choose';
+
+/** The source's choices, in order, are those that the target made. */
+export function inOrder(t: Terms, order: readonly Value[], targetChoices: Port): Instance {
+  const dependent = dependents(order, isChoice);
+  const drawn = order.filter((term) => term.detail === targetChoices && !dependent.has(term));
+  const instance = new Map<Value, Value>();
+  let next = 0;
+  for (const choice of order.filter(isChoice)) {
+    const parts = drawn.slice(next, (next += Math.ceil(choice.width / targetChoices.width)));
+    if (parts.length > 0) instance.set(choice, t.zext(t.join(parts), choice.width));
+  }
+  return instance;
+}
+
+/** What the operands of `term` should be for it to equal `wanted`, as far as that is plain to see. */
+function wishesFor(t: Terms, term: Value, wanted: Value, dependent: ReadonlySet<Value>): [Value, Value][] {
+  const [a, b, c] = operandsOf(term);
+  if (wanted.bits === undefined && operatorOf(term) === operatorOf(wanted)) {
+    const others = operandsOf(wanted);
+    if (commutes(term) && (a === others[1] || b === others[0])) others.unshift(...others.splice(1, 1));
+    const fits = (operand: Value, index: number): boolean => operand.width === others[index].width
+      && (dependent.has(operand) || operand === others[index] || operand.bits !== undefined);
+    if (operandsOf(term).every(fits)) return operandsOf(term).map((operand, index) => [operand, others[index]]);
+  }
+  const [open, other] = dependent.has(a) ? [a, b] : [b, a];
+  const known = other && !dependent.has(other) ? other : constant(term.width, 0);
+  switch (term.op) {
+    case 'select': return [[b, wanted], [c, wanted]];
+    case 'and': case 'or': return [[a, wanted], [b, wanted]];
+    case 'xor': return [[open, t.xor(wanted, known)]];
+    case 'add': return [[open, t.sub(wanted, known)]];
+    case 'sub': return [[open, open === a ? t.add(wanted, known) : t.sub(known, wanted)]];
+    case 'zext': case 'sext': return [[a, t.extract(wanted, 0, a.width)]];
+    case 'concat': return [[a, t.extract(wanted, b.width, a.width)], [b, t.extract(wanted, 0, b.width)]];
+    case 'extract': return [[a, t.shl(t.zext(wanted, a.width), term.index)]];
+    default: return [];
+  }
+}
+
+/** Wherever something that the source chose is compared with something that it did not, they should be equal. */
+export function byMatching(t: Terms, order: readonly Value[]): Instance {
+  const dependent = dependents(order, isChoice);
+  const instance = new Map<Value, Value>();
+  const visited = new Set<Value>();
+  const wishes: [Value, Value][] = [];
+  const compares = ({ op, a, b }: Value): boolean => (op === 'eq' || op === 'xor') && dependent.has(a!) !== dependent.has(b!);
+  // The two sides' results are compared last, and seldom is one of them a constant.
+  const withConstant = ({ b }: Value): number => Number(b!.bits !== undefined);
+  for (const { a, b } of order.filter(compares).sort((x, y) => withConstant(x) - withConstant(y) || y.id - x.id)) {
+    wishes.push(dependent.has(a!) ? [a!, b!] : [b!, a!]);
+    for (let wish = wishes.pop(); wish; wish = wishes.pop()) {
+      const [term, wanted] = wish;
+      if (!dependent.has(term) || visited.has(term)) continue;
+      // A choice may be taken apart, and each part matched on its own.
+      if (isChoice(term)) instance.set(term, t.or(instance.get(term) ?? constant(term.width, 0), wanted));
+      else wishes.push(...wishesFor(t, term, wanted, dependent));
+      if (!isChoice(term)) visited.add(term);
+    }
+  }
+  return instance;
+}
+
+/** Turns the choices that served on one input into the last terms that had those values there. */
+export function byValue(order: readonly Value[], choices: ReadonlyMap<Value, bigint>, of: Valuation): Instance {
+  const dependent = dependents(order, isChoice);
+  const terms = new Map<string, Value>();
+  for (const term of order) if (!dependent.has(term) && term.width > 1) terms.set(`${term.width} ${of(term)}`, term);
+  return new Map([...choices].map(([choice, bits]) => [choice, terms.get(`${choice.width} ${bits}`) ?? constant(choice.width, bits)]));
+}
