@@ -10,6 +10,8 @@ export interface MergedModule {
   readonly module: LlvmModule;
   /** The positions of the modules that went into this one. */
   readonly members: readonly number[];
+  /** The position in `members` of the one that a name in `module` belongs to, if it is not shared. */
+  memberOf(name: string): number | undefined;
   /** What a pass made of `module`, as one module for each member, with the member's own names. */
   split(output: LlvmModule): LlvmModule[];
 }
@@ -17,6 +19,7 @@ export interface MergedModule {
 /** What starts each name that belongs to one member. A pass may put it inside a name of its own, as in `switch.table.f`. */
 const MEMBER_MARK = /^m(\d+)\$/;
 const markOf = (member: number): string => `m${member}$`;
+const memberOf = (name: string): number | undefined => (MEMBER_MARK.test(name) ? parseInt(name.slice(1)) : undefined);
 
 const definitionsOf = (module: LlvmModule): Definition[] => [
   ...module.globals.values(), ...module.aliases.values(), ...module.functions.values(),
@@ -104,17 +107,17 @@ class Merger {
     const module = { ...originals[0], ...byKind(this.definitions.values()), structs, metadata };
     const split = (output: LlvmModule): LlvmModule[] => {
       const roots = originals.map((): string[] => []);
-      for (const { name } of definitionsOf(output)) roots[Number(MEMBER_MARK.exec(name)?.[1])]?.push(name);
+      for (const { name } of definitionsOf(output)) roots[memberOf(name) ?? -1]?.push(name);
       return originals.map(({ file }, member) => ({
         ...extractGlobals(output, roots[member], (name) => name.replace(markOf(member), '')), file,
       }));
     };
-    return { module, members, split };
+    return { module, members, memberOf, split };
   }
 }
 
 function alone(module: LlvmModule, position: number): MergedModule {
-  return { module, members: [position], split: (output) => [{ ...output, file: module.file }] };
+  return { module, members: [position], memberOf: () => 0, split: (output) => [{ ...output, file: module.file }] };
 }
 
 /** Modules share a result if they have the same target and settings, and no types or intrinsics that clash. */

@@ -62,6 +62,7 @@ export class Scanner {
     this.source = size === text.length ? text : this.bytes.toString('latin1', 0, size);
   }
 
+  /** Keep this in one piece. If it is small enough to be inlined into its many callers, compiling them costs more than parsing. */
   next(): void {
     const bytes = this.bytes;
     let at = (this.previousEnd = this.end);
@@ -79,12 +80,18 @@ export class Scanner {
     this.word = NO_WORD;
     if (byte >= 97 && byte <= 122) this.scanName(at, 'word');
     else if (byte === 37) this.scanName(at + 1, 'local');
-    else if (byte !== 33 && PUNCTUATION[byte] !== undefined) {
+    else if (byte === 33 && NAME_BYTES[bytes[at + 1]] === 1) this.scanName(at + 1, 'metadata');
+    else if (PUNCTUATION[byte] !== undefined) {
       this.kind = PUNCTUATION[byte]!;
       this.end = at + 1;
-    } else if ((byte >= 48 && byte <= 57) || byte === 45) this.scanNumber(at);
+    } else if ((byte >= 48 && byte <= 57) || byte === 45 || byte === 43) this.scanNumber(at);
     else if (byte === 64) this.scanName(at + 1, 'global');
-    else this.scanRareToken(at, byte);
+    else if (byte === 35) this.scanName(at + 1, '#');
+    else if (byte === 34) this.scanString(at);
+    else if (byte === 36 && !this.matches(LABEL_TOKEN, at)) this.scanName(at + 1, 'comdat');
+    else if (NAME_BYTES[byte] === 1) this.scanName(at, 'word');
+    else if (at >= this.source.length) this.kind = 'end';
+    else this.failOnCharacter(at);
   }
 
   /** The value of an `integer`, or NaN if a double might not hold it. */
@@ -211,23 +218,12 @@ export class Scanner {
     } else if (at === digits) this.failOnCharacter(start);
   }
 
-  private scanRareToken(at: number, byte: number): void {
-    if (byte === 33 && NAME_BYTES[this.bytes[at + 1]] === 1) this.scanName(at + 1, 'metadata');
-    else if (byte === 33) {
-      this.kind = '!';
-      this.end = at + 1;
-    } else if (byte === 35) this.scanName(at + 1, '#');
-    else if (byte === 34) {
-      this.kind = 'string';
-      this.end = this.endOfString(at);
-      if (this.bytes[this.end] !== 58) return;
-      this.setQuotedName(at, 'label');
-      this.end++;
-    } else if (byte === 36 && !this.matches(LABEL_TOKEN, at)) this.scanName(at + 1, 'comdat');
-    else if (NAME_BYTES[byte] === 1) this.scanName(at, 'word');
-    else if (byte === 43) this.scanNumber(at);
-    else if (at >= this.source.length) this.kind = 'end';
-    else this.failOnCharacter(at);
+  private scanString(at: number): void {
+    this.kind = 'string';
+    this.end = this.endOfString(at);
+    if (this.bytes[this.end] !== 58) return;
+    this.setQuotedName(at, 'label');
+    this.end++;
   }
 
   private matches(pattern: RegExp, at: number): boolean {

@@ -25,18 +25,25 @@ export function verifyFunction(fn: LlvmFunction, module: LlvmModule): void {
 }
 
 interface Definition {
-  readonly type: Type;
+  /** The run of the verifier that wrote this entry. It means nothing to any other. */
+  run: number;
+  type: Type;
   /** -1 for a parameter or a block. */
-  readonly block: number;
-  readonly position: number;
+  block: number;
+  position: number;
 }
+
+// Small functions mostly use the same names, so one table serves them all and seldom has to grow.
+const definitions = new Map<string, Definition>();
+const MOST_NAMES_KEPT = 2000;
+let runs = 0;
 
 const local = (name: string): string => `%${printName(name)}`;
 
 class BodyVerifier {
   private readonly fn: LlvmFunction;
   private readonly module: LlvmModule;
-  private readonly definitions = new Map<string, Definition>();
+  private readonly run = ++runs;
   /** A function that has one block and no branch needs neither. */
   private flow: ControlFlow | undefined = undefined;
   private dominators: Dominators | undefined = undefined;
@@ -55,6 +62,7 @@ class BodyVerifier {
     for (let block = 0; block < blocks.length; block++) this.defineBlock(block);
     if (blocks.length > 1 || blocks[0].instructions.at(-1)!.labels) this.findFlow();
     for (let block = 0; block < blocks.length; block++) this.verifyBlock(block);
+    if (definitions.size > MOST_NAMES_KEPT) definitions.clear();
   }
 
   private fail(problem: string, instruction: Instruction | undefined): never {
@@ -65,10 +73,21 @@ class BodyVerifier {
   }
 
   private define(name: string, type: Type, block: number, position: number, where: Instruction | undefined): void {
-    const { definitions } = this;
-    const { size } = definitions;
-    if (definitions.set(name, { type, block, position }).size > size) return;
-    this.fail(`defines ${local(name)} twice${isNumbered(name) ? ' (an entry block with no label takes a number too)' : ''}`, where);
+    const entry = definitions.get(name);
+    if (entry === undefined) definitions.set(name, { run: this.run, type, block, position });
+    else if (entry.run === this.run) {
+      this.fail(`defines ${local(name)} twice${isNumbered(name) ? ' (an entry block with no label takes a number too)' : ''}`, where);
+    } else {
+      entry.run = this.run;
+      entry.type = type;
+      entry.block = block;
+      entry.position = position;
+    }
+  }
+
+  private definitionOf(name: string): Definition | undefined {
+    const entry = definitions.get(name);
+    return entry?.run === this.run ? entry : undefined;
   }
 
   private defineBlock(block: number): void {
@@ -93,7 +112,7 @@ class BodyVerifier {
     for (const { instructions } of blocks) {
       const terminator = instructions.at(-1)!;
       for (const label of terminator.labels ?? NONE) {
-        if (this.definitions.get(label)?.type !== LABEL) this.fail(`goes to ${local(label)}, which is not a block`, terminator);
+        if (this.definitionOf(label)?.type !== LABEL) this.fail(`goes to ${local(label)}, which is not a block`, terminator);
         if (label === blocks[0].name) this.fail('goes to the entry block', terminator);
       }
     }
@@ -129,7 +148,7 @@ class BodyVerifier {
   /** A phi uses its operand at the end of `block`, on the edge to `successor`. */
   private useProblem(operand: Operand, block: number, position: number, successor: number): Problem {
     if (operand.kind !== 'local') return constantProblem(operand, this.module);
-    const definition = this.definitions.get(operand.name);
+    const definition = this.definitionOf(operand.name);
     if (definition === undefined) return `uses ${local(operand.name)}, which is not defined`;
     if (definition.type !== operand.type && !sameType(definition.type, operand.type)) {
       return `uses ${local(operand.name)} as ${operand.type.text}, but its type is ${definition.type.text}`;
