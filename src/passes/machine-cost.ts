@@ -33,7 +33,9 @@ export async function machineCodeOf(
     if (outcome.kind !== 'done' && merged.members.length > 1) {
       const members = merged.members.map((member) => modules[member]);
       const middle = members.length >> 1;
-      for (const half of [members.slice(0, middle), members.slice(middle)]) codes.push(...await machineCodeOf(llvm, toolOptions, half));
+      for (const half of [members.slice(0, middle), members.slice(middle)]) {
+        codes.push(...await machineCodeOf(llvm, toolOptions, half));
+      }
     }
     codes.forEach((code, position) => (results[merged.members[position]] = code));
   }

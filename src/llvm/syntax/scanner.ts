@@ -62,7 +62,7 @@ export class Scanner {
     this.source = size === text.length ? text : this.bytes.toString('latin1', 0, size);
   }
 
-  /** Keep this in one piece. If it is small enough to be inlined into its many callers, compiling them costs more than parsing. */
+  /** In one piece, and so too large to be inlined into its many callers. Compiling those copies cost more than parsing. */
   next(): void {
     const bytes = this.bytes;
     let at = (this.previousEnd = this.end);
