@@ -1,11 +1,13 @@
 // What AMDGPU and NVPTX tell a work-item about its place in the grid.
 import { globalVariable } from '../../../core/builder.ts';
-import { constant } from '../../../core/constant.ts';
+import { constant, TRUE } from '../../../core/constant.ts';
 import type { Value, Variable } from '../../../core/program.ts';
+import { unknown } from '../../../model/choice.ts';
 import { datum } from '../../../model/datum.ts';
 import { INTEGER, inputPort } from '../../../model/inputs.ts';
-import { impossibleIf } from '../../../model/outcomes.ts';
+import { approximatedIf, impossibleIf } from '../../../model/outcomes.ts';
 import { findAttribute, type Metadata } from '../../ir.ts';
+import { intType } from '../../types.ts';
 import type { Context, Operation, Rule } from '../operation.ts';
 import { oddCall, resultWidth, type Rules } from './operands.ts';
 
@@ -68,6 +70,17 @@ function register(name: string, range: (context: Context) => Range): [string, Ru
     if (instruction.type.kind !== 'int' || resultWidth(operation) !== 32) throw oddCall(operation);
     return [datum(context.machine.register?.(b, `llvm.${name}`, 32) ?? fromInput(operation, `llvm.${name}`, range(context)))];
   }];
+}
+
+/** Assumes that a wave is filled along the x axis. Lanes below 32 exist whatever the size of a wave is. */
+export function laneIndex(operation: Operation): Value {
+  const { b, side, context, instruction } = operation;
+  const text = (name: string): string => findAttribute(context.fn.attributes.function, name)?.argument ?? '';
+  const wide = /^gfx[6-9]..$/.test(text('"target-cpu"')) || text('"target-features"').includes('+wavefrontsize64');
+  if (context.machine.register) return unknown(b, side, 'the index of a lane', 6, []);
+  approximatedIf(b, side, TRUE, 'the index of a lane');
+  const [id] = GPU_REGISTERS['amdgcn.workitem.id.x']({ ...operation, instruction: { ...instruction, type: intType(32) } });
+  return b.zext(id.bits, wide ? 6 : 5);
 }
 
 export const GPU_REGISTERS: Rules = Object.fromEntries([

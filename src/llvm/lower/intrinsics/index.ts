@@ -1,10 +1,12 @@
 // Finds the rule for an intrinsic by its name.
 import type { Rule } from '../operation.ts';
+import { amdgpuIntrinsic } from './amdgpu.ts';
 import { floatIntrinsic } from './floats.ts';
 import { GPU_REGISTERS } from './gpu.ts';
 import { HINT_INTRINSICS } from './hints.ts';
 import { INTEGER_INTRINSICS } from './integer.ts';
 import { VECTOR_INTRINSICS } from './vector.ts';
+import { x86Intrinsic } from './x86.ts';
 
 export { libraryRule, libraryTraits } from './library/index.ts';
 export { isOpaqueIntrinsic } from './opaque.ts';
@@ -12,7 +14,10 @@ export { isOpaqueIntrinsic } from './opaque.ts';
 const TABLES = [INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, GPU_REGISTERS];
 
 function ruleNamed(name: string): Rule | undefined {
-  return TABLES.find((table) => Object.hasOwn(table, name))?.[name] ?? floatIntrinsic(name);
+  const table = TABLES.find((each) => Object.hasOwn(each, name));
+  if (table) return table[name];
+  if (name.startsWith('amdgcn.')) return amdgpuIntrinsic(name.slice('amdgcn.'.length));
+  return name.startsWith('x86.') ? x86Intrinsic(name.slice('x86.'.length)) : floatIntrinsic(name);
 }
 
 const TYPE_SUFFIX = /\.(?:(?:nx)?v\d|[ifpa]\d|bf16|ppcf128|sl?_)/g;
