@@ -9,7 +9,7 @@ import { type ArithmeticKind, arithmetic, conversion, fromInteger, toInteger } f
 import { scaleFactors, splitExponent } from '../../../core/float-scale.ts';
 import type { Rounding } from '../../../core/float.ts';
 import type { Value } from '../../../core/program.ts';
-import { evaluateFloat, quietNanBits } from '../../../core/softfloat.ts';
+import { quietNanBits } from '../../../core/softfloat.ts';
 import { choose } from '../../../model/choice.ts';
 import { FLOAT_PREDICATES } from '../../instructions.ts';
 import { Flag } from '../../ir.ts';
@@ -28,9 +28,8 @@ const roundToIntegral = (rounding?: Rounding): FloatFunction => ({ compute: (sco
 
 /** Whether `x`, truncated, is an integer of the result's width. */
 function fitsInteger({ b, format, resultWidth }: FloatScope, signed: boolean, x: Value): Value {
-  const atLeast = (bound: bigint): Value =>
-    constant(format.width, evaluateFloat(fromInteger(false, format, 'up'), resultWidth + 2, bound));
   const limit = signBit(resultWidth);
+  const atLeast = (bound: bigint): Value => b.float(fromInteger(false, format, 'up'), constant(resultWidth + 2, bound));
   return b.ult(floatAbs(b, x), b.select(floatSign(b, x), atLeast(signed ? limit + 1n : 1n), atLeast(signed ? limit : 2n * limit)));
 }
 
