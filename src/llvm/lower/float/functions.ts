@@ -21,7 +21,7 @@ const rounded = (kind: ArithmeticKind, rewrites = REWRITES): FloatFunction =>
   ({ rewrites, compute: (scope, ...operands) => scope.calculate(kind, ...operands) });
 
 function integral(scope: FloatScope, x: Value, rounding?: Rounding): Value {
-  return rounding ? scope.evaluate(arithmetic('roundToIntegral', scope.format, rounding), x) : scope.calculate('roundToIntegral', x);
+  return rounding ? scope.b.float(arithmetic('roundToIntegral', scope.format, rounding), x) : scope.calculate('roundToIntegral', x);
 }
 
 const roundToIntegral = (rounding?: Rounding): FloatFunction => ({ compute: (scope, x) => integral(scope, x, rounding) });
@@ -30,11 +30,12 @@ const roundToIntegral = (rounding?: Rounding): FloatFunction => ({ compute: (sco
 function fitsInteger({ b, format, resultWidth }: FloatScope, signed: boolean, x: Value): Value {
   const limit = signBit(resultWidth);
   const atLeast = (bound: bigint): Value => b.float(fromInteger(false, format, 'up'), constant(resultWidth + 2, bound));
-  return b.ult(floatAbs(b, x), b.select(floatSign(b, x), atLeast(signed ? limit + 1n : 1n), atLeast(signed ? limit : 2n * limit)));
+  const [below, above] = signed ? [limit + 1n, limit] : [1n, 2n * limit];
+  return b.ult(floatAbs(b, x), b.select(floatSign(b, x), atLeast(below), atLeast(above)));
 }
 
 const truncate = (scope: FloatScope, signed: boolean, x: Value): Value =>
-  scope.evaluate(toInteger(signed, scope.format, scope.resultWidth), x);
+  scope.b.float(toInteger(signed, scope.format, scope.resultWidth), x);
 
 const toIntegerOrPoison = (signed: boolean): FloatFunction => ({
   compute: (scope, x) => ({ bits: truncate(scope, signed, x), poison: scope.b.not(fitsInteger(scope, signed, x)) }),

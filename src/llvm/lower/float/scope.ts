@@ -3,7 +3,6 @@ import { signBit } from '../../../core/bits.ts';
 import type { Builder } from '../../../core/builder.ts';
 import { constant, FALSE, isZero, TRUE } from '../../../core/constant.ts';
 import { isFloatZero, isInfinite, isNan } from '../../../core/float-bits.ts';
-import { nativeFloat } from '../../../core/float-native.ts';
 import { type ArithmeticKind, arithmetic } from '../../../core/float-operations.ts';
 import type { FloatFormat, FloatOperation, Rounding } from '../../../core/float.ts';
 import { Value } from '../../../core/program.ts';
@@ -79,17 +78,10 @@ export class FloatScope {
     this.#options = options;
   }
 
-  /** A proof and a confirmation take the operation as it stands; only a search needs the speed. */
-  evaluate(operation: FloatOperation, ...operands: Value[]): Value {
-    const { purpose } = this.side.setting;
-    if (purpose === 'search' || purpose === 'run') return nativeFloat(this.b, operation, ...operands);
-    return this.b.float(operation, operands[0], operands[1], operands[2]);
-  }
-
   /** Evaluates in the rounding mode that is in force. */
-  rounded(operation: (rounding: Rounding) => FloatOperation, ...operands: Value[]): Value {
+  rounded(operation: (rounding: Rounding) => FloatOperation, ...[x, y, z]: Value[]): Value {
     const { rounding = 'nearestEven' } = this.#options;
-    const compute = (mode: Rounding): Value => this.evaluate(operation(mode), ...operands);
+    const compute = (mode: Rounding): Value => this.b.float(operation(mode), x, y, z);
     return rounding === 'dynamic' ? withCurrentRounding(this.b, this.side, compute) : compute(rounding);
   }
 

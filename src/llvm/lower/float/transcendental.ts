@@ -86,7 +86,7 @@ function guess(scope: FloatScope, name: string, operands: Value[]): Value {
 
 export function transcendental(name: string): FloatFunction | undefined {
   if (name === 'powi') {
-    return { compute: (scope, x, power) => guess(scope, 'pow', [x, scope.evaluate(fromInteger(true, scope.format), power)]) };
+    return { compute: (scope, x, power) => guess(scope, 'pow', [x, scope.b.float(fromInteger(true, scope.format), power)]) };
   }
   return Object.hasOwn(GUIDES, name) ? { compute: (scope, ...operands) => guess(scope, name, operands) } : undefined;
 }

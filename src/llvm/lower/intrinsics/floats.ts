@@ -69,7 +69,7 @@ const COMPOUND: Rules = {
   'vector.reduce.fmaximum': reduction(FLOAT_FUNCTIONS.maximum),
   'convert.from.fp16': fromHalfBits,
   'convert.to.fp16': (operation) => new FloatScope(operation, { type: FLOAT_TYPES.half }).map({
-    compute: (scope, x) => scope.evaluate(conversion(scope.format, HALF), x),
+    compute: (scope, x) => scope.b.float(conversion(scope.format, HALF), x),
   }),
   'fptrunc.round': (operation) => {
     const rounding = ROUNDINGS[metadataWords(operation)[0]];
