@@ -1,0 +1,136 @@
+// The state in which a function starts. Both sides of a comparison get the same one.
+import { trailingZeros } from '../../core/bits.ts';
+import type { Builder } from '../../core/builder.ts';
+import { constant, TRUE } from '../../core/constant.ts';
+import type { Value } from '../../core/program.ts';
+import { explains } from '../../model/explain.ts';
+import { input, UNIFORM } from '../../model/inputs.ts';
+import type { Setting } from '../../model/setting.ts';
+import type { Machine } from '../machine.ts';
+import { findPhysical, physical } from '../registers.ts';
+import { APERTURES, SEGMENT_OFFSETS } from '../wave/address-spaces.ts';
+import type { Lanes } from '../wave/lanes.ts';
+import { Segments } from '../wave/segments.ts';
+import { explainByLane, explainScalar } from '../wave/trace.ts';
+import type { Wave } from '../wave/wave.ts';
+import { AXES, type Grid } from './grid.ts';
+import type { Signature } from './signature.ts';
+import { toBytes, toRegisters } from './values.ts';
+
+/** Offsets of the runtime's fields, in the dispatch packet, the queue, the implicit arguments and the grid's sizes. */
+const GROUP_SIZE = { dispatch: 4, implicit: 12, sizesFirst: 24 };
+const APERTURE = { queue: { lds: 64, private: 68 }, implicit: { private: 192, lds: 196 } };
+
+export class Entry {
+  readonly segments: Segments;
+  readonly #b: Builder;
+  readonly #setting: Setting;
+  readonly lanes: Lanes;
+  /** By lane; one value is the same in all. */
+  readonly #registers = new Map<string, readonly Value[]>();
+  readonly #stack = new Map<number, readonly Value[]>();
+
+  constructor(b: Builder, setting: Setting, lanes: Lanes) {
+    this.#b = b;
+    this.#setting = setting;
+    this.lanes = lanes;
+    this.segments = new Segments(b);
+    if (explains(setting)) explainScalar(b, 'input', 'exec', lanes.entryExec);
+  }
+
+  /** A register that is part of the input, and is shown with it. */
+  setInput(name: string, byLane: readonly Value[]): void {
+    this.#registers.set(name, byLane);
+    if (!explains(this.#setting)) return;
+    if (!physical(name).vector) return explainScalar(this.#b, 'input', name, byLane[0]);
+    const entries = this.lanes.all.map((lane) => ({ lane, value: byLane[lane.index] ?? byLane[0], shown: lane.live }));
+    explainByLane(this.#b, 'input', name, entries);
+  }
+
+  /** `values` has, for each argument and lane, the argument's scalars. A uniform argument has one lane. */
+  passArguments(signature: Signature, values: readonly (readonly (readonly Value[])[])[], used: ReadonlySet<string>): void {
+    const b = this.#b;
+    let gaps = 0;
+    const padding = (width: number): Value => input(b, this.#setting, 'unused bits of an argument', width, UNIFORM, constant(64, gaps++));
+    signature.arguments.forEach(({ spread, locations, segment }, index) => {
+      if (segment) {
+        if (segment.size > 0) this.segments.put(SEGMENT_OFFSETS.kernelArguments + segment.offset, toBytes(b, spread, values[index][0], segment.size));
+        return;
+      }
+      const lanes = values[index].map((scalars) => toRegisters(b, spread, scalars, padding));
+      locations.forEach((location, part) => {
+        const byLane = lanes.map((registers) => registers[part]);
+        if (typeof location === 'number') this.#stack.set(location, byLane);
+        else if (location && used.has(location)) this.setInput(location, byLane);
+        else if (location) this.#registers.set(location, byLane);
+      });
+    });
+  }
+
+  /** Sets up what the hardware and the runtime pass beside the arguments. */
+  passDispatch(machine: Machine, signature: Signature, grid: Grid | undefined): void {
+    const implicit = SEGMENT_OFFSETS.kernelArguments + signature.implicitOffset;
+    const pointers = {
+      kernargSegmentPtr: SEGMENT_OFFSETS.kernelArguments, implicitArgPtr: implicit, dispatchPtr: SEGMENT_OFFSETS.dispatch, queuePtr: SEGMENT_OFFSETS.queue,
+    };
+    let passesPointer = false;
+    for (const [name, offset] of Object.entries(pointers)) {
+      const register = machine.fn.info.argumentInfo?.[name]?.reg;
+      if (!register || !machine.fn.liveIns.some((liveIn) => liveIn.name === register) || this.#overlapsArgument(register)) continue;
+      this.#registers.set(register, [Segments.addressAt(offset)]);
+      passesPointer = true;
+    }
+    for (const space of passesPointer ? (['lds', 'private'] as const) : []) {
+      const base = constant(32, APERTURES[space] >> 32n);
+      this.segments.put(SEGMENT_OFFSETS.queue + APERTURE.queue[space], base);
+      this.segments.put(implicit + APERTURE.implicit[space], base);
+    }
+    if (grid) this.#passGrid(machine, signature, grid, implicit);
+  }
+
+  #overlapsArgument(register: string): boolean {
+    return register.slice(1).split('_').some((dword) => this.#registers.has(`$${dword}`));
+  }
+
+  #passGrid({ fn, gpu }: Machine, { role, sizesFirst }: Signature, { groupSize, groupId, itemId }: Grid, implicit: number): void {
+    const b = this.#b;
+    const fields = new Map<string, Value[]>();
+    const pass = (name: string, byLane: readonly Value[]): void => {
+      const { reg, mask = -1 } = fn.info.argumentInfo?.[name] ?? {};
+      if (!reg || this.#overlapsArgument(reg)) return;
+      const shifted = byLane.map((value) => b.shl(value, trailingZeros(32, BigInt(mask >>> 0))));
+      fields.set(reg, shifted.map((value, lane) => b.or(value, fields.get(reg)?.[lane] ?? 0)));
+    };
+    AXES.forEach((axis, index) => {
+      pass(`workItemID${axis}`, itemId.map((ids) => ids[index]));
+      if (gpu.generation < 12) pass(`workGroupID${axis}`, [groupId[index]]);
+      const size = b.zext(groupSize[index], 16);
+      this.segments.put(SEGMENT_OFFSETS.dispatch + GROUP_SIZE.dispatch + 2 * index, size);
+      if (!sizesFirst) this.segments.put(implicit + GROUP_SIZE.implicit + 2 * index, size);
+      else if (role === 'kernel') this.segments.put(SEGMENT_OFFSETS.kernelArguments + GROUP_SIZE.sizesFirst + 4 * index, groupSize[index]);
+    });
+    if (gpu.generation >= 12) fields.set('$ttmp9', [groupId[0]]).set('$ttmp7', [b.or(groupId[1], b.shl(groupId[2], 16))]);
+    for (const [name, byLane] of fields) this.setInput(name, byLane);
+  }
+
+  /** `hasFrame` is whether either side needs a stack pointer. */
+  enter(wave: Wave, hasFrame: boolean): void {
+    const { machine, registers, options: { memory } } = wave;
+    const write = (name: string, byLane: readonly Value[]): void => {
+      const place = physical(name);
+      for (const { index } of place.vector ? this.lanes.all : [wave.scalar]) registers.write(place, index, byLane[index] ?? byLane[0], TRUE);
+    };
+    for (const [name, byLane] of this.#registers) write(name, byLane);
+    write('$src_shared_base', [constant(64, APERTURES.lds)]);
+    write('$src_private_base', [constant(64, APERTURES.private)]);
+    if (!hasFrame) return;
+    const pointer = [constant(32, memory.frame.base * machine.stackScale)];
+    const names = ['$sp_reg', '$fp_reg', ...(memory.frame.base > 0 ? [machine.fn.info.stackPtrOffsetReg ?? '$sgpr32'] : [])];
+    for (const name of names) if (findPhysical(name)) write(name, pointer);
+    for (const [offset, byLane] of machine.fn.stack.length > 0 ? this.#stack : []) {
+      for (const lane of this.lanes.all) {
+        memory.store({ space: 'private', lane, enabled: TRUE }, constant(32, memory.frame.base + offset), byLane[lane.index] ?? byLane[0]);
+      }
+    }
+  }
+}

@@ -1,0 +1,112 @@
+// Where the calling convention puts each argument and the result.
+import { Unsupported } from '../../core/errors.ts';
+import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
+import { dataLayoutOf } from '../../llvm/layout.ts';
+import { type Machine, type Role, roleOf } from '../machine.ts';
+import { dwordNames, findPhysical, physical } from '../registers.ts';
+import { type Spread, spreadOf } from './values.ts';
+
+/** A register, or an offset from the stack pointer. A pixel shader's unused input has neither. */
+export type Location = string | number | undefined;
+
+export interface Argument {
+  readonly spread: Spread;
+  /** The same in every lane. */
+  readonly uniform: boolean;
+  readonly locations: readonly Location[];
+  /** For a kernel: the bytes that it takes in the argument segment. */
+  readonly segment?: { readonly offset: number; readonly size: number };
+}
+
+export interface Signature {
+  readonly role: Role;
+  readonly arguments: readonly Argument[];
+  readonly result: Spread;
+  /** For a kernel: where the implicit arguments start in the segment. */
+  readonly implicitOffset: number;
+  /** The grid's sizes precede the arguments. */
+  readonly sizesFirst: boolean;
+}
+
+const GRID_SIZES_BYTES = 36;
+const RESULT_REGISTERS = 32;
+const CALLABLE = new Set([undefined, 'ccc', 'fastcc', 'coldcc', 'amdgpu_gfx']);
+
+const numbered = (family: string, first: number, end: number): string[] =>
+  Array.from({ length: end - first }, (_, index) => `$${family}${first + index}`);
+
+function specialRegisters({ fn }: Machine, except: readonly string[] = []): Set<string> {
+  return new Set(Object.entries(fn.info.argumentInfo ?? {}).flatMap(([name, location]) =>
+    location?.reg && !except.includes(name) ? dwordNames(physical(location.reg)) : []));
+}
+
+/** The scalar registers that `inreg` arguments take, in order. They moved in LLVM 18, 19 and 20. */
+function scalarArgumentRegisters(machine: Machine, fn: LlvmFunction): string[] {
+  const version = machine.module.llvmVersion ?? Infinity;
+  if (roleOf(fn) === 'shader') return numbered('sgpr', 0, 44);
+  if (fn.convention === 'amdgpu_gfx') return numbered('sgpr', 4, 30);
+  if (version < 18) return [];
+  const all = numbered('sgpr', machine.stackScale === 1 ? 0 : 4, 30);
+  if (version === 18) return all;
+  if (fn.attributes.function.some(({ name }) => name.startsWith('"amdgpu-no-'))) {
+    throw new Unsupported('inreg arguments together with "amdgpu-no-" attributes');
+  }
+  const taken = specialRegisters(machine, version === 19 ? ['privateSegmentBuffer', 'queuePtr'] : ['privateSegmentBuffer']);
+  return all.filter((name) => !taken.has(name));
+}
+
+function isSkippedPixelInput(fn: LlvmFunction, parameter: number, input: number): boolean {
+  const reserved = Number(findAttribute(fn.attributes.function, '"InitialPSInputAddr"')?.argument ?? 0);
+  if (fn.convention !== 'amdgpu_ps' || input > 15 || (reserved >> input) & 1) return false;
+  const { name } = fn.parameters[parameter];
+  return !fn.blocks.some(({ instructions }) =>
+    instructions.some(({ operands }) => operands.some((operand) => operand.kind === 'local' && operand.name === name)));
+}
+
+function inRegisters(machine: Machine, fn: LlvmFunction, spreads: readonly Spread[]): Argument[] {
+  const isUniform = (index: number): boolean => findAttribute(fn.attributes.parameters[index], 'inreg') !== undefined;
+  const scalars = spreads.some((_, index) => isUniform(index)) ? scalarArgumentRegisters(machine, fn) : [];
+  const vectors = numbered('vgpr', 0, roleOf(fn) === 'shader' ? 136 : fn.convention === 'amdgpu_gfx' ? 32 : 31);
+  let [stack, pixelInputs] = [0, 0];
+  return spreads.map((spread, index) => {
+    const uniform = isUniform(index);
+    const skipped = !uniform && isSkippedPixelInput(fn, index, pixelInputs++);
+    const next = (): Location => (uniform ? scalars.shift() : undefined) ?? vectors.shift() ?? (stack += 4) - 4;
+    return { spread, uniform, locations: Array.from({ length: spread.registers }, () => (skipped ? undefined : next())) };
+  });
+}
+
+/** Whether every register that is live on entry is one that the convention accounts for. */
+function requireKnownLiveIns(machine: Machine, all: readonly Argument[]): void {
+  const known = new Set([
+    ...specialRegisters(machine), ...all.flatMap(({ locations }) => locations), '$ttmp7', '$ttmp8', '$ttmp9',
+  ]);
+  for (const { name } of machine.fn.liveIns) {
+    const place = findPhysical(name);
+    // Old releases pass the return address and the scratch descriptor as live registers.
+    if (!place || name === '$sgpr30_sgpr31' || name === machine.fn.info.scratchRSrcReg) continue;
+    if (!dwordNames(place).every((dword) => known.has(dword))) throw new Unsupported(`${name} is live on entry, and is no known argument`);
+  }
+}
+
+export function signatureOf(machine: Machine, module: LlvmModule, fn: LlvmFunction): Signature {
+  const role = roleOf(fn);
+  if (fn.variadic) throw new Unsupported('a variadic function');
+  if (role === 'function' && !CALLABLE.has(fn.convention)) throw new Unsupported(`calling convention ${fn.convention}`);
+  const layout = dataLayoutOf({ triple: 'amdgcn' });
+  const spreads = fn.parameters.map(({ type }, index) => spreadOf(machine.gpu, layout, type, fn.attributes.parameters[index]));
+  const result = spreadOf(machine.gpu, layout, fn.result, fn.attributes.result);
+  if (role === 'function' && result.registers > RESULT_REGISTERS) throw new Unsupported('a result that is returned through memory');
+
+  const sizesFirst = !/amdhsa|amdpal|mesa3d/.test(machine.module.triple ?? module.triple ?? '');
+  const start = sizesFirst ? GRID_SIZES_BYTES : 0;
+  let used = 0;
+  const all = role !== 'kernel' ? inRegisters(machine, fn, spreads) : fn.parameters.map(({ type }, index) => {
+    const offset = Math.ceil(used / layout.alignOf(type)) * layout.alignOf(type);
+    used = offset + layout.allocSize(type);
+    return { spread: spreads[index], uniform: true, locations: [], segment: { offset: start + offset, size: layout.storeSize(type) } };
+  });
+  requireKnownLiveIns(machine, all);
+  const implicitAlign = sizesFirst ? 4 : 8;
+  return { role, arguments: all, result, implicitOffset: start + Math.ceil(used / implicitAlign) * implicitAlign, sizesFirst };
+}

@@ -1,0 +1,81 @@
+// Branches, returns, and the pseudos of structured control flow.
+import { TRUE } from '../../core/constant.ts';
+import type { Value } from '../../core/program.ts';
+import type { MirInstruction } from '../mir.ts';
+import type { Wave } from '../wave/wave.ts';
+import { LOGIC } from './arithmetic.ts';
+import type { Lower, Semantics } from './semantics.ts';
+import { malformed, OperandReader } from './vector-encoding.ts';
+
+const noLanes = (wave: Wave): Value => wave.b.eq(wave.exec, 0);
+const someLanes = (wave: Wave): Value => wave.b.ne(wave.exec, 0);
+const maskOperand = (wave: Wave, instruction: MirInstruction): Value => wave.readMask(new OperandReader(instruction).operand());
+
+function setExec(wave: Wave, mask: Value): void {
+  wave.exec = mask;
+  wave.scc = someLanes(wave);
+}
+
+export function resultOf(instruction: MirInstruction): MirInstruction['defs'][number] {
+  if (instruction.defs.length === 0) throw malformed(instruction);
+  return instruction.defs[0];
+}
+
+const rejoin: Lower = (wave, instruction) => setExec(wave, wave.b.or(wave.exec, maskOperand(wave, instruction)));
+
+/** Keeps the lanes of the operand on, and saves the others. */
+const narrow: Lower = (wave, instruction) => {
+  const [exec, kept] = [wave.exec, maskOperand(wave, instruction)];
+  wave.writeScalar(resultOf(instruction), wave.b.andNot(exec, kept));
+  setExec(wave, wave.b.and(exec, kept));
+};
+
+/** `S_AND_SAVEEXEC` and its kin: the result is the old exec, or for `WREXEC` the new one. */
+function combiningWithExec(name: string, savesOld: boolean): Semantics {
+  const lower: Lower = (wave, instruction) => {
+    const old = wave.exec;
+    const combined = LOGIC[name](wave.b, maskOperand(wave, instruction), old);
+    wave.writeScalar(resultOf(instruction), savesOld ? old : combined);
+    setExec(wave, combined);
+  };
+  return { lower, writesExec: true };
+}
+
+const execUpdates = (): Record<string, Semantics> => Object.fromEntries(Object.keys(LOGIC).flatMap((name) => [32, 64].flatMap((width) => [
+  [`S_${name}_SAVEEXEC_B${width}`, combiningWithExec(name, true)],
+  ...(name.startsWith('ANDN') ? [[`S_${name}_WREXEC_B${width}`, combiningWithExec(name, false)]] : []),
+])));
+
+export const controlOpcodes = (): Record<string, Semantics> => ({
+  ...execUpdates(),
+  S_BRANCH: { branchIf: () => TRUE },
+  S_CBRANCH_SCC0: { branchIf: (wave) => wave.b.not(wave.scc) },
+  S_CBRANCH_SCC1: { branchIf: (wave) => wave.scc },
+  S_CBRANCH_VCCZ: { branchIf: (wave) => wave.b.eq(wave.vcc, 0) },
+  S_CBRANCH_VCCNZ: { branchIf: (wave) => wave.b.ne(wave.vcc, 0) },
+  S_CBRANCH_EXECZ: { branchIf: noLanes, parks: 'taken' },
+  S_CBRANCH_EXECNZ: { branchIf: someLanes, parks: 'not taken' },
+  SI_WATERFALL_LOOP: { branchIf: someLanes, parks: 'not taken' },
+  SI_IF: { lower: narrow, writesExec: true, branchIf: noLanes, parks: 'taken' },
+  SI_ELSE: { atBlockStart: rejoin, lower: narrow, writesExec: true, branchIf: noLanes, parks: 'taken' },
+  SI_END_CF: { atBlockStart: rejoin, writesExec: true },
+  SI_IF_BREAK: {
+    lower(wave, instruction) {
+      const reader = new OperandReader(instruction);
+      const leaving = wave.b.and(wave.readMask(reader.operand()), wave.exec);
+      wave.writeScalar(resultOf(instruction), wave.b.or(leaving, wave.readMask(reader.operand())));
+    },
+  },
+  SI_LOOP: {
+    lower: (wave, instruction) => setExec(wave, wave.b.andNot(wave.exec, maskOperand(wave, instruction))),
+    writesExec: true,
+    branchIf: someLanes,
+    parks: 'not taken',
+  },
+  ENTER_STRICT_WWM: { ...combiningWithExec('OR', true), lanes: 'all' },
+  EXIT_STRICT_WWM: { lower: (wave, instruction) => void (wave.exec = maskOperand(wave, instruction)), writesExec: true },
+  S_ENDPGM: { ends: 'program' },
+  SI_RETURN: { ends: 'return' },
+  SI_RETURN_TO_EPILOG: { ends: 'return' },
+  S_SETPC_B64_return: { ends: 'return' },
+});

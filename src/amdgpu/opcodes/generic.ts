@@ -1,0 +1,113 @@
+// Moves of any width, spills, and opcodes that have no effect on values.
+import { constant, TRUE } from '../../core/constant.ts';
+import { Unsupported } from '../../core/errors.ts';
+import type { Value } from '../../core/program.ts';
+import { type MirInstruction, type MirOperand, RegisterFlag } from '../mir.ts';
+import { type Place, subregister } from '../registers.ts';
+import type { Lane } from '../wave/lanes.ts';
+import type { Wave } from '../wave/wave.ts';
+import { resultOf } from './control.ts';
+import type { Lower, Semantics } from './semantics.ts';
+import { malformed, OperandReader } from './vector-encoding.ts';
+
+const lanesOf = (wave: Wave, place: Place): readonly Lane[] => (place.vector ? wave.lanes.all : [wave.scalar]);
+
+/** What a move into `to` takes from `operand`; nothing if that is undefined. */
+export function moved(wave: Wave, operand: MirOperand, to: Place, lane: Lane): Value | undefined {
+  const { b } = wave;
+  if (operand.kind === 'immediate') return constant(to.width, operand.value);
+  if (operand.kind !== 'register') return wave.read(operand, { kind: 'b', width: to.width }, lane);
+  if (operand.flags & RegisterFlag.undef && !wave.keepsStaleBits(operand)) return undefined;
+  if (wave.place(operand).vector && !to.vector) throw new Unsupported('a copy from a vector to a scalar register');
+  const value = wave.readRegister(operand, lane);
+  if (to.width === 1) return b.ne(value, 0);
+  return value.width === 32 && to.width === 16 ? b.zext(value, 16) : wave.readAs(operand, value, to.width);
+}
+
+const copy: Lower = (wave, instruction) => {
+  const def = resultOf(instruction);
+  const [place, source] = [wave.place(def), new OperandReader(instruction).operand()];
+  for (const lane of place.vector ? wave.movedLanes : [wave.scalar]) wave.write(def, lane, moved(wave, source, place, lane));
+};
+
+const copyWholeWave: Lower = (wave, instruction) => {
+  const def = resultOf(instruction);
+  const source = new OperandReader(instruction).operand();
+  for (const lane of wave.everyLane) wave.write(def, lane, moved(wave, source, wave.place(def), lane), TRUE);
+};
+
+/** Writes `base`, and over it the parts that follow as pairs of a value and a subregister index. */
+function assemble(wave: Wave, instruction: MirInstruction, reader: OperandReader, base?: MirOperand): void {
+  const def = resultOf(instruction);
+  const whole = wave.place(def);
+  const parts: [MirOperand, Place][] = [];
+  while (reader.remaining > 0) {
+    const [source, index] = [reader.operand(), reader.operand()];
+    if (index.kind !== 'subregister') throw malformed(instruction);
+    parts.push([source, subregister(whole, index.name)]);
+  }
+  for (const lane of lanesOf(wave, whole)) {
+    const step = parts.some(([, place]) => place.width === 16) ? 16 : 32;
+    const under = base && moved(wave, base, whole, lane);
+    const pieces: (Value | undefined)[] = under ? wave.b.split(under, step) : new Array(whole.width / step).fill(undefined);
+    for (const [source, place] of parts) {
+      const value = moved(wave, source, place, lane);
+      const first = (place.offset - whole.offset) / step;
+      for (let index = 0; index < place.width / step; index++) pieces[first + index] = value && wave.b.extract(value, index * step, step);
+    }
+    wave.write(def, lane, wave.b.join(pieces.map((piece) => piece ?? wave.undefinedBits(step))));
+  }
+}
+
+export const NO_EFFECT: Semantics = {};
+
+export const genericOpcodes = (): Record<string, Semantics> => ({
+  ...Object.fromEntries([
+    'COPY', 'S_MOV_B64_IMM_PSEUDO', 'V_MOV_B64_PSEUDO', 'AV_MOV_B32_IMM_PSEUDO', 'AV_MOV_B64_IMM_PSEUDO',
+    'V_ACCVGPR_READ_B32_e64', 'V_ACCVGPR_WRITE_B32_e64', 'V_ACCVGPR_MOV_B32', 'S_INVERSE_BALLOT_U32', 'S_INVERSE_BALLOT_U64',
+  ].map((name) => [name, { lower: copy }])),
+  WWM_COPY: { lower: copyWholeWave },
+  REG_SEQUENCE: { lower: (wave, instruction) => assemble(wave, instruction, new OperandReader(instruction)) },
+  INSERT_SUBREG: {
+    lower(wave, instruction) {
+      const reader = new OperandReader(instruction);
+      assemble(wave, instruction, reader, reader.operand());
+    },
+  },
+  IMPLICIT_DEF: {
+    lower(wave, instruction) {
+      const def = resultOf(instruction);
+      if (!wave.keepsStaleBits(def)) for (const lane of lanesOf(wave, wave.place(def))) wave.write(def, lane, undefined);
+    },
+  },
+  // PHIs take effect on the edges that lead to them.
+  PHI: NO_EFFECT,
+});
+
+/** Waits, hints, caches, and barriers, which a wave that runs alone passes at once. */
+export const WITHOUT_EFFECT = new RegExp(`^(${[
+  'KILL', 'BUNDLE', 'DBG_.*', 'CFI_INSTRUCTION', 'LIFETIME_(START|END)', 'FAKE_USE', 'SI_MASKED_UNREACHABLE',
+  'S_NOP', 'V_NOP_e(32|64)', 'DS_NOP', 'S_WAIT.*', 'S_CLAUSE', 'S_DELAY_ALU', 'S_SETPRIO', 'S_SLEEP', 'S_INST_PREFETCH', 'S_CODE_END',
+  'ATOMIC_FENCE', 'S_BARRIER', 'S_BARRIER_SIGNAL_IMM', 'S_BARRIER_WAIT', 'WAVE_BARRIER', 'SCHED_(GROUP_)?BARRIER', 'IGLP_OPT',
+  'BUFFER_(GL[01]_INV|INV|INVL2|WBINVL1.*|WBL2)', 'GLOBAL_(INV|WB|WBINV)', 'S_(DCACHE|ICACHE|GL1)_(INV|WB)(_VOL)?',
+].join('|')})$`);
+
+/** Until the frame is laid out, nothing but these pseudos touches a spill slot, so it can be one more register. */
+export function spillSemantics(opcode: string): Semantics | undefined {
+  const match = /^SI_SPILL_(WWM_)?(S|V|A|AV)\d+_(SAVE|RESTORE)$/.exec(opcode);
+  if (!match) return undefined;
+  const [, wholeWave, bank, direction] = match;
+  const lower: Lower = (wave, instruction) => {
+    const reader = new OperandReader(instruction);
+    const [register, slot] = [direction === 'SAVE' ? reader.operand() : resultOf(instruction), reader.operand()];
+    if (register.kind !== 'register' || slot.kind !== 'stack') throw malformed(instruction);
+    const offset = bank === 'S' ? 0 : 8 * Number((instruction.operands.at(-1) as { value?: bigint }).value ?? 0);
+    const place = { file: `%stack.${slot.id}.${bank === 'S' ? 'scalar' : 'vector'}`, vector: bank !== 'S', offset, width: wave.place(register).width };
+    for (const lane of wholeWave ? wave.everyLane : place.vector ? wave.movedLanes : [wave.scalar]) {
+      const enabled = wholeWave || !place.vector ? TRUE : wave.writes(lane);
+      if (direction === 'SAVE') wave.registers.write(place, lane.index, moved(wave, register, place, lane), enabled);
+      else wave.write(register, lane, wave.registers.read(place, lane.index), enabled);
+    }
+  };
+  return { lower };
+}

@@ -1,0 +1,67 @@
+// Addresses of globals, hardware registers and swaps.
+import { constant } from '../../core/constant.ts';
+import { Unsupported } from '../../core/errors.ts';
+import type { MirInstruction } from '../mir.ts';
+import { APERTURES } from '../wave/address-spaces.ts';
+import { resultOf } from './control.ts';
+import { moved } from './generic.ts';
+import { DWORD } from './operation.ts';
+import type { Lower, Semantics } from './semantics.ts';
+import { malformed, OperandReader } from './vector-encoding.ts';
+
+const HardwareRegister = { memoryBases: 15, flatScratchLow: 20, flatScratchHigh: 21 };
+
+function hardwareField(instruction: MirInstruction): { id: number; offset: number; size: number } {
+  const operand = instruction.operands.at(-1);
+  if (operand?.kind !== 'immediate') throw malformed(instruction);
+  const bits = Number(operand.value);
+  return { id: bits & 63, offset: (bits >> 6) & 31, size: ((bits >> 11) & 31) + 1 };
+}
+
+const getRegister: Lower = (wave, instruction) => {
+  const { id, offset, size } = hardwareField(instruction);
+  if (id !== HardwareRegister.memoryBases || offset + size > 32) throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
+  const bases = constant(32, ((APERTURES.lds >> 48n) << 16n) | (APERTURES.private >> 48n));
+  wave.writeScalar(resultOf(instruction), wave.b.zext(wave.b.extract(bases, offset, size), 32));
+};
+
+/** Private memory is taken to be set up, wherever it lies. */
+const setRegister: Lower = (_, instruction) => {
+  const { id } = hardwareField(instruction);
+  if (id !== HardwareRegister.flatScratchLow && id !== HardwareRegister.flatScratchHigh) {
+    throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
+  }
+};
+
+/** The program counter is taken as 0, so a relative address is an absolute one. */
+const programCounter: Lower = (wave, instruction) => wave.writeScalar(resultOf(instruction), constant(64, 0));
+
+const relativeAddress: Lower = (wave, instruction) => {
+  const reader = new OperandReader(instruction);
+  const [low, high] = [reader.operand(), reader.operand()];
+  if (low.kind !== 'global' || high.kind !== 'global') throw malformed(instruction);
+  // Up to LLVM 17 the operands already allow for where their literals will lie.
+  const halves = [low, high].map((operand, half) => {
+    const allowance = low.offset === high.offset ? wave.machine.literalOffset(half === 1) : 0;
+    return wave.readScalar({ ...operand, offset: operand.offset + BigInt(allowance) }, DWORD);
+  });
+  wave.writeScalar(resultOf(instruction), wave.b.join(halves));
+};
+
+const swap: Lower = (wave, instruction) => {
+  if (instruction.defs.length !== 2 || instruction.operands.length !== 2) throw malformed(instruction);
+  for (const lane of wave.lanes.all) {
+    const values = instruction.defs.map((def, index) => moved(wave, instruction.operands[index], wave.place(def), lane));
+    instruction.defs.forEach((def, index) => wave.write(def, lane, values[index]));
+  }
+};
+
+export const specialOpcodes = (): Record<string, Semantics> => ({
+  S_GETREG_B32: { lower: getRegister },
+  S_SETREG_B32: { lower: setRegister },
+  S_GETPC_B64: { lower: programCounter },
+  S_GETPC_B64_pseudo: { lower: programCounter },
+  SI_PC_ADD_REL_OFFSET: { lower: relativeAddress },
+  V_SWAP_B32: { lower: swap },
+  V_SWAP_B16: { lower: swap },
+});

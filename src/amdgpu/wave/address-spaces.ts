@@ -1,0 +1,13 @@
+// Where the address spaces of a GPU lie in the one flat space of the memory model.
+import { aperture } from '../../model/memory/addresses.ts';
+
+export const Space = { flat: 0, global: 1, lds: 3, constant: 4, private: 5, constant32: 6 } as const;
+
+export const APERTURES = { lds: aperture(Space.lds, 32), private: aperture(Space.private, 32) };
+
+/** The low end of private memory holds the function's own frame, and the low end of LDS a kernel's own variables. */
+export const OWN_BYTES = 1 << 17;
+
+/** Read-only memory that the runtime fills, each part at a fixed address above all other objects. */
+export const SEGMENTS_START = 0x7000_0000_0000n;
+export const SEGMENT_OFFSETS = { dispatch: 0x100, queue: 0x200, globalOffsets: 0x1000, kernelArguments: 0x8000 };

@@ -1,0 +1,147 @@
+// Memory as one side's machine code sees it. What the caller can see is the memory of the common model; the frame and a
+// kernel's own LDS are a hidden object.
+import type { Builder } from '../../core/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/constant.ts';
+import { Unsupported } from '../../core/errors.ts';
+import type { Value } from '../../core/program.ts';
+import { blur, choose } from '../../model/choice.ts';
+import { loadBytes, plainBytes, storeBytes } from '../../model/memory/access.ts';
+import { Hint } from '../../model/memory/initial.ts';
+import { allocate } from '../../model/memory/locals.ts';
+import { Trait } from '../../model/memory/objects.ts';
+import type { FlatPointer } from '../../model/memory/pointers.ts';
+import { ANYWHERE, Kind } from '../../model/memory/provenance.ts';
+import { undefinedIf } from '../../model/outcomes.ts';
+import type { Side } from '../../model/setting.ts';
+import type { Machine } from '../machine.ts';
+import type { MirInstruction, MirOperand } from '../mir.ts';
+import { printMirOperand } from '../syntax/print.ts';
+import { APERTURES, OWN_BYTES, Space } from './address-spaces.ts';
+import type { Conflicts } from './conflicts.ts';
+import { type Frame, layOutFrame } from './frame.ts';
+import type { Lane } from './lanes.ts';
+import type { Segments } from './segments.ts';
+
+export interface Access {
+  readonly instruction?: MirInstruction;
+  /** Addresses in `lds` and `private` have 32 bits, and the others 64. */
+  readonly space: 'global' | 'flat' | 'lds' | 'private';
+  /** None for a scalar access. */
+  readonly lane?: Lane;
+  readonly enabled: Value;
+}
+
+/** A global variable, which has its own object in the model. */
+export interface PlacedGlobal extends FlatPointer {
+  readonly size: number;
+}
+
+export interface Surroundings {
+  readonly segments: Segments;
+  /** The address of a global, as wide as a pointer to it. */
+  readonly addressOfGlobal: (name: string) => Value;
+  readonly globals?: readonly PlacedGlobal[];
+  /** How many bytes at the start of LDS no one else sees. */
+  readonly ownLds?: number;
+  readonly conflicts?: Conflicts;
+  /** Whether pointers into the caller's private memory may be passed in. */
+  readonly reachesCaller: boolean;
+}
+
+/** Room for the LDS, a whole wave and as many lanes of spilled scalars. */
+const OWN_PARTS = 1 + 2 * 64;
+
+export class WaveMemory {
+  readonly frame: Frame;
+  readonly #b: Builder;
+  readonly #side: Side;
+  readonly #machine: Machine;
+  readonly #around: Surroundings;
+  readonly #own: FlatPointer | undefined;
+
+  constructor(b: Builder, side: Side, machine: Machine, around: Surroundings) {
+    this.#b = b;
+    this.#side = side;
+    this.#machine = machine;
+    this.#around = around;
+    this.frame = layOutFrame(machine);
+    if (machine.fn.stack.length === 0 && !around.ownLds) return;
+    const size = constant(64, OWN_PARTS * OWN_BYTES + 64);
+    const [object, address] = allocate(b, side, { kind: Kind.stack, space: 0, width: 64, size, align: 16, traits: Trait.hidden });
+    this.#own = { object, address };
+  }
+
+  /** Of a stack object or a symbol. A relative address counts from the literal that holds it. */
+  addressOf(operand: MirOperand): Value {
+    if (operand.kind === 'stack') {
+      const object = this.#machine.fn.stack.find(({ id, fixed }) => id === operand.id && fixed === operand.fixed);
+      if (object) return constant(32, this.frame.addresses.get(object)!);
+    }
+    if (operand.kind === 'other' && operand.text.includes('SCRATCH_RSRC_DWORD')) return constant(32, 0);
+    const [, kind, half] = (operand.kind === 'global' && /^amdgpu-(abs|rel|gotprel)32-(lo|hi)$/.exec(operand.targetFlags ?? 'amdgpu-abs32-lo')) || [];
+    if (operand.kind !== 'global' || !kind) throw new Unsupported(`operand ${printMirOperand(operand)}`);
+    const b = this.#b;
+    const symbol = b.zext(this.#around.addressOfGlobal(operand.name), 64);
+    const address = kind === 'gotprel' ? this.#around.segments.slotOf(operand.name) : symbol;
+    const literal = kind === 'abs' ? 0 : this.#machine.literalOffset(half === 'hi');
+    return b.extract(b.add(address, operand.offset - BigInt(literal)), half === 'hi' ? 32 : 0, 32);
+  }
+
+  load(access: Access, address: Value, size: number): Value {
+    const b = this.#b;
+    const flat = this.#flatten(access, address);
+    const { segments } = this.#around;
+    const fromMemory = (): Value[] => {
+      const { pointer, isOwn } = this.#locate(access, flat, size, false);
+      const bytes = loadBytes(b, this.#side, pointer, size, 1, size === 1 ? Hint.i8 : size === 2 ? Hint.i16 : Hint.i32);
+      return [isOwn === FALSE ? bytes.bits : blur(b, this.#side, bytes.bits, bytes.undef)];
+    };
+    const space = access.instruction?.memory[0]?.space ?? Space.flat;
+    const mayBeSegment = address.width === 64 && (address.bits !== undefined || !access.lane || space === Space.constant);
+    const fromSegment = (): Value[] => [segments.read(flat, size, () => choose(b, this.#side, 32))];
+    const load = (): readonly Value[] => b.either(mayBeSegment ? segments.holds(flat) : FALSE, fromSegment, fromMemory);
+    return b.either(access.enabled, load, () => [constant(8 * size, 0)])[0];
+  }
+
+  store(access: Access, address: Value, value: Value): void {
+    this.#b.when(access.enabled, () => {
+      const { pointer } = this.#locate(access, this.#flatten(access, address), value.width / 8, true);
+      storeBytes(this.#b, this.#side, pointer, plainBytes(value));
+    });
+  }
+
+  #flatten({ space }: Access, address: Value): Value {
+    return space === 'lds' || space === 'private' ? this.#b.or(this.#b.zext(address, 64), APERTURES[space]) : address;
+  }
+
+  #locate(access: Access, flat: Value, size: number, writes: boolean): { pointer: FlatPointer; isOwn: Value } {
+    const b = this.#b;
+    const { conflicts, globals = [], ownLds = 0 } = this.#around;
+    const within = (space: 'lds' | 'private', bytes: number): Value =>
+      this.#own && bytes > 0 && (access.space === space || access.space === 'flat') ? b.ult(b.sub(flat, APERTURES[space]), bytes) : FALSE;
+    const [inFrame, inLds] = [within('private', OWN_BYTES), within('lds', ownLds)];
+    const { instruction, lane } = access;
+    if (instruction && this.#side.role === 'source') this.#requireInObject(access, instruction, flat, size, inFrame);
+    if (instruction && conflicts) b.when(b.not(inFrame), () => conflicts.use(instruction, lane, flat, size, writes));
+
+    const isOwn = b.or(inFrame, inLds);
+    const object = globals.reduce((otherwise, global) =>
+      b.select(b.ult(b.sub(flat, global.address), global.size), global.object, otherwise), ANYWHERE);
+    if (!this.#own) return { pointer: { object, address: flat }, isOwn };
+    const part = b.select(inFrame, constant(64, ((lane?.index ?? 0) + 1) * OWN_BYTES), 0);
+    const ownAddress = b.add(this.#own.address, b.add(b.and(flat, OWN_BYTES - 1), part));
+    return { pointer: { object: b.select(isOwn, this.#own.object, object), address: b.select(isOwn, ownAddress, flat) }, isOwn };
+  }
+
+  /** Passes move stack objects about, so a source that strays from them has no one meaning. */
+  #requireInObject({ space }: Access, { memory }: MirInstruction, flat: Value, size: number, inFrame: Value): void {
+    const b = this.#b;
+    if (this.#machine.fn.stack.length === 0 || (space !== 'private' && space !== 'flat')) return;
+    const namesSlot = memory.some(({ text }) => /%(fixed-)?stack\./.test(text));
+    const inside = [...this.frame.addresses]
+      .filter(([object]) => object.size >= size && (namesSlot || object.type !== 'spill-slot'))
+      .map(([object, address]) => b.ule(b.sub(flat, APERTURES.private + BigInt(address)), object.size - size));
+    const isPrivate = space === 'private' ? TRUE : b.eq(b.lshr(flat, 32), APERTURES.private >> 32n);
+    undefinedIf(b, this.#side, b.andNot(this.#around.reachesCaller ? inFrame : isPrivate, b.any(...inside)), 'accesses memory outside its stack objects');
+  }
+}
