@@ -5,7 +5,6 @@ import {
   compareFloats, copySign, exponentBias, floatAbs, flushDenormal, isFloatFinite, isFloatZero, isInClass,
   isInfinite, isNan, isSignallingNan, powerOfTwoBits, Relation, totalLess,
 } from '../../core/float-bits.ts';
-import { nativeFloat } from '../../core/float-native.ts';
 import * as operations from '../../core/float-operations.ts';
 import { scaleFactors, splitExponent } from '../../core/float-scale.ts';
 import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF, QUAD, type Rounding } from '../../core/float.ts';
@@ -37,8 +36,8 @@ const given = (alu: Alu, x: Value): Value => (denormalsOf(alu, x).output ? x : f
 
 type Arithmetic = 'add' | 'subtract' | 'multiply' | 'divide' | 'fma' | 'sqrt';
 
-function rounded({ b }: Alu, kind: Arithmetic, format: FloatFormat, ...sources: Value[]): Value {
-  return nativeFloat(b, operations.arithmetic(kind, format), ...sources);
+function rounded({ b }: Alu, kind: Arithmetic, format: FloatFormat, ...[x, y, z]: Value[]): Value {
+  return b.float(operations.arithmetic(kind, format), x, y, z);
 }
 
 export function arithmetic(alu: Alu, kind: Arithmetic, ...sources: Value[]): Value {
@@ -46,7 +45,7 @@ export function arithmetic(alu: Alu, kind: Arithmetic, ...sources: Value[]): Val
 }
 
 function converted({ b }: Alu, from: FloatFormat, format: FloatFormat, x: Value, rounding: Rounding = 'nearestEven'): Value {
-  return nativeFloat(b, operations.conversion(from, format, rounding), x);
+  return b.float(operations.conversion(from, format, rounding), x);
 }
 
 export function convert(alu: Alu, x: Value, format: FloatFormat, rounding?: Rounding): Value {
@@ -54,11 +53,11 @@ export function convert(alu: Alu, x: Value, format: FloatFormat, rounding?: Roun
 }
 
 const integral = (alu: Alu, x: Value, rounding: Rounding): Value =>
-  nativeFloat(alu.b, operations.arithmetic('roundToIntegral', formatOf(x), rounding), taken(alu, x));
+  alu.b.float(operations.arithmetic('roundToIntegral', formatOf(x), rounding), taken(alu, x));
 const toInteger = ({ b }: Alu, signed: boolean, width: number, x: Value): Value =>
-  nativeFloat(b, operations.toInteger(signed, formatOf(x), width), x);
+  b.float(operations.toInteger(signed, formatOf(x), width), x);
 const fromInteger = ({ b }: Alu, signed: boolean, format: FloatFormat, x: Value): Value =>
-  nativeFloat(b, operations.fromInteger(signed, format), x);
+  b.float(operations.fromInteger(signed, format), x);
 
 /** Rounds twice, and never has denormals. */
 export function unfusedMultiplyAdd(alu: Alu, x: Value, y: Value, z: Value): Value {
