@@ -1,4 +1,5 @@
 // How a value of an IR type is spread over 32-bit registers, or over memory.
+import { allOnes, wrap } from '../../core/bits.ts';
 import type { Builder } from '../../core/builder.ts';
 import { constant } from '../../core/constant.ts';
 import { Unsupported } from '../../core/errors.ts';
@@ -103,4 +104,10 @@ export function fromRegisters(b: Builder, { leaves }: Spread, registers: readonl
 /** The bytes that a store of the value would write, with zeros for padding. */
 export function toBytes(b: Builder, { leaves }: Spread, values: readonly Value[], size: number): Value {
   return withPadding(b, leaves.map(({ inMemory }, index) => [inMemory, values[index]]), 8 * size, (width) => constant(width, 0));
+}
+
+/** For each register of a result, the bits that hold something. */
+export function resultMasks({ leaves, registers, extension }: Spread): bigint[] {
+  const used = leaves.reduce((mask, { width, inRegisters, promoted }) => mask | (allOnes(promoted ? 32 : width) << BigInt(inRegisters)), 0n);
+  return Array.from({ length: registers }, (_, index) => wrap(32, extension ? -1n : used >> BigInt(32 * index)));
 }
