@@ -9,8 +9,9 @@ import { isDef, type MirInstruction, type RegisterOperand } from '../mir.ts';
 import { part } from '../registers.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
-import { shuffleByDpp } from './cross-lane.ts';
 import { applyRow, type NamedOperation } from './apply.ts';
+import { resultOf } from './control.ts';
+import { shuffleByDpp } from './cross-lane.ts';
 import type { OperandType } from './operation.ts';
 import { malformed, Modifier, OperandReader, plainOperands, type Source, type VectorOperands } from './vector-encoding.ts';
 
@@ -69,7 +70,7 @@ function writeResult(wave: Wave, instruction: MirInstruction, named: NamedOperat
   const { sdwa, sources } = operands;
   if (sdwa) wave.write(def, lane, placedBySdwa(wave, instruction, lane, result, sdwa.select, sdwa.unused));
   else if (result.width !== 16 || wave.place(def).width === 16) wave.write(def, lane, result);
-  else if (clearsOtherHalf(wave, named, operands)) wave.write(def, lane, wave.b.zext(result, 32));
+  else if (!wave.place(def).vector || clearsOtherHalf(wave, named, operands)) wave.write(def, lane, wave.b.zext(result, 32));
   else writeHalf(wave, def, lane, result, (sources[0].modifiers & Modifier.secondSelect) !== 0);
 }
 
@@ -84,9 +85,10 @@ export function computeVector(wave: Wave, instruction: MirInstruction, named: Na
   const { name, row } = named;
   const { defs } = instruction;
   const compares = row.result.width === 1;
-  if (!compares && (defs.length === 0 || !wave.place(defs[0]).vector)) throw malformed(instruction);
+  const scalar = instruction.opcode.startsWith('V_S_');
+  if (!compares && wave.place(resultOf(instruction)).vector === scalar) throw malformed(instruction);
   const mask = row.readsFlag ? (operands.mask ? wave.readMask(operands.mask) : wave.vcc) : undefined;
-  const running = name === 'V_MOV_B32' ? wave.movedLanes : lanes.all;
+  const running = scalar ? [wave.scalar] : name === 'V_MOV_B32' ? wave.movedLanes : lanes.all;
   const inputs = running.map((lane) => operands.sources.map((source, index) => readSource(wave, source, row.sources[index], lane)));
   const shuffled = operands.dpp && shuffleByDpp(wave, inputs.map(([first]) => first), operands.dpp.controls);
   const outcomes = running.map((lane, index) => {
