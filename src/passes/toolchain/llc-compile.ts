@@ -7,7 +7,8 @@ import type { LlvmModule } from '../../llvm/ir.ts';
 import { printModule } from '../../llvm/syntax/print.ts';
 import type { Pass, PassOutcome } from '../pass.ts';
 import type { BatchFailure } from './batch.ts';
-import { type Llc, runGrouped, suspectOf } from './llc-run.ts';
+import { runGrouped, suspectOf } from './llc-batch.ts';
+import type { Llc } from './llc-run.ts';
 import type { ToolFailure } from './tool.ts';
 
 /** Until this pass has run, the code holds pseudos that have no meaning of their own. */

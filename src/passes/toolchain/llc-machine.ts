@@ -7,20 +7,11 @@ import { optionsOfTarget } from '../../amdgpu/syntax/target.ts';
 import type { LlvmFunction } from '../../llvm/ir.ts';
 import type { Pass, PassOutcome, Stage } from '../pass.ts';
 import type { BatchFailure } from './batch.ts';
-import { type Llc, runGrouped, suspectOf } from './llc-run.ts';
-import type { ToolFailure } from './tool.ts';
+import { runGrouped, suspectOf } from './llc-batch.ts';
+import type { Llc } from './llc-run.ts';
 
-/** A release build of llc does not check this, and what such a pass then does is no fault of it. */
-const NEEDS_PHYSICAL_REGISTERS = new Set([
-  'machine-cp',
-  'machine-latecleanup',
-  'postra-machine-sink',
-  'post-RA-sched',
-  'postmisched',
-  'postrapseudos',
-  'shrink-wrap',
-  'gcn-create-vopd',
-]);
+/** A release build of llc lets these see virtual registers, and what they then do is no fault of theirs. */
+const AFTER_ALLOCATION = /^(?:machine-(?:cp|latecleanup)|post.*|shrink-wrap|gcn-create-vopd)$/;
 
 const hasVirtualRegisters = (fn: MirFunction): boolean =>
   instructionsOf(fn)
@@ -43,11 +34,6 @@ function merged(modules: readonly MirModule[]): MirModule {
   return { ...modules[0], ir: { ...ir, functions: definitions }, functions };
 }
 
-/** llc runs the same verifier on what it reads as on what a pass writes, but only the second has a banner. */
-function blamed(failure: ToolFailure): ToolFailure {
-  return failure.kind === 'invalid' && !failure.log?.includes('# After ') ? { ...failure, kind: 'rejected' } : failure;
-}
-
 export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'run' | 'stages'> {
   const steps = passes?.split(',').map((step) => step.trim()) ?? [];
   const optionsFor = (prefix: readonly string[]): string[] => [
@@ -58,19 +44,10 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
 
   async function attempt(modules: readonly MirModule[], prefix = steps): Promise<PassOutcome[] | BatchFailure> {
     const target = llc.targetFor(modules[0]);
-    const written = await llc.functions(
-      target,
-      optionsFor(prefix),
-      printMir(modules.length === 1 ? modules[0] : merged(modules)),
-    );
+    const input = modules.length === 1 ? modules[0] : merged(modules);
+    const written = await llc.functions(target, optionsFor(prefix), printMir(input));
     if (!(written instanceof Map)) {
-      return {
-        ...blamed(written),
-        suspect: suspectOf(
-          written,
-          modules.map((_, position) => batchName(position)),
-        ),
-      };
+      return modules.length === 1 ? written : { ...written, suspect: suspectOf(written, [...input.functions.keys()]) };
     }
     return modules.map((before, position): PassOutcome => {
       const pairs = [...before.functions.values()].map(
@@ -87,7 +64,7 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
   }
 
   const isUnfit = (module: MirModule): boolean =>
-    NEEDS_PHYSICAL_REGISTERS.has(steps[0]) && [...module.functions.values()].some(hasVirtualRegisters);
+    AFTER_ALLOCATION.test(steps[0] ?? '') && [...module.functions.values()].some(hasVirtualRegisters);
   const unfit: PassOutcome = {
     kind: 'rejected',
     message: `${steps[0]} runs after register allocation, and the input has virtual registers`,

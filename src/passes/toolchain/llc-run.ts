@@ -6,9 +6,8 @@ import { definedOnly, optionsOfTarget, targetOfOptions } from '../../amdgpu/synt
 import { sourceOf } from '../../amdgpu/syntax/yaml.ts';
 import { InputError } from '../../core/errors.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import type { PassOutcome, Stage } from '../pass.ts';
+import type { Stage } from '../pass.ts';
 import type { PassSpec } from '../spec.ts';
-import { type BatchFailure, runNarrowing } from './batch.ts';
 import type { Llvm } from './llvm.ts';
 import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from './tool.ts';
 
@@ -100,7 +99,7 @@ export class Llc {
     lastPass?: string,
   ): Promise<Map<string, MirFunction> | ToolFailure> {
     const outcome = await this.#run(target, options, input, lastPass);
-    if (outcome.kind !== 'done') return outcome;
+    if (outcome.kind !== 'done') return clarified(outcome);
     try {
       return readDocuments(sourceOf(outcome.stdout, OUTPUT_NAME)).functions;
     } catch (error) {
@@ -129,30 +128,11 @@ export class Llc {
   }
 }
 
-/** The position of the function that llc was working on, or that its verifier names. */
-export function suspectOf({ log = '' }: ToolFailure, names: readonly string[]): number | undefined {
-  const named = /^- function: +(\S+)|on function '@"?([^"']+)|in function:? ([^\s:]+)/m.exec(log)?.slice(1).find(Boolean);
-  return named !== undefined && names.includes(named) ? names.indexOf(named) : undefined;
-}
-
-/** Runs each group in one process, and gives the outcomes in the order of the programs. */
-export async function runGrouped<Item>(
-  items: readonly Item[],
-  keyOf: (item: Item) => unknown,
-  attempt: (batch: readonly Item[]) => Promise<PassOutcome[] | BatchFailure>,
-): Promise<PassOutcome[]> {
-  const groups = new Map<unknown, number[]>();
-  items.forEach((item, index) => {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(index)) groups.set(key, [index]);
-  });
-  const outcomes: PassOutcome[] = [];
-  for (const group of groups.values()) {
-    const found = await runNarrowing(
-      group.map((index) => items[index]),
-      attempt,
-    );
-    group.forEach((index, position) => (outcomes[index] = found[position]));
-  }
-  return outcomes;
+/** The verifier prints the whole function before its complaint. Only its complaint about a pass's output has a banner. */
+function clarified(failure: ToolFailure): ToolFailure {
+  const { log = '' } = failure;
+  const complaint = /^\*\*\* (Bad machine code: .*) \*\*\*$/m.exec(log)?.[1];
+  if (complaint === undefined) return failure;
+  const message = [complaint, /^- instruction: (.*)/m.exec(log)?.[1]].filter(Boolean).join('\n');
+  return { kind: /^# (?:After|Before) /m.test(log) ? 'invalid' : 'rejected', message, log };
 }
