@@ -4,6 +4,9 @@ import type { Language } from '../check/program.ts';
 
 export type FaultKind = 'miscompile' | 'crash' | 'hang' | 'invalid output' | 'cost';
 
+/** Kinds of fault that LLVM knowingly lives with. */
+export type KnownClass = NonNullable<Result['knownClass']> | 'undef constant';
+
 export interface Finding {
   /** For a pipeline, the first pass that went wrong. */
   readonly pass: string;
@@ -20,7 +23,9 @@ export interface Finding {
   /** Of `before`, without terminators. */
   readonly instructions: number;
   readonly counterexample?: Counterexample;
-  readonly knownClass?: Result['knownClass'];
+  readonly knownClass?: KnownClass;
+  /** The operations in `before`. */
+  readonly operations: readonly string[];
   /** Findings with equal signatures count as one fault. It holds no names, constants, widths or versions. */
   readonly signature: string;
   /** A name for the file that holds `before`. It is a hash of the signature, so that no input can choose a path. */

@@ -4,12 +4,15 @@ import type { Pass } from '../passes/pass.ts';
 import type { Random } from './random.ts';
 
 /** The tool that will read the programs. Every `Pass` is one. */
-export type Audience = Pick<Pass, 'triple' | 'gpu' | 'llvmVersion'>;
+export type Audience = Partial<Pick<Pass, 'name' | 'triple' | 'gpu' | 'llvmVersion'>>;
 
 /** Every program that a space returns is valid, and no method changes its argument. */
 export interface ProgramSpace<P extends Program = Program> {
+  readonly language: P['language'];
   /** Families of programs, such as `loops`. The fuzzer learns which of them a pass responds to. */
   readonly themes: readonly string[];
+  /** The themes for this audience, if they are not all of them. */
+  themesFor?(audience: Audience): readonly string[];
   /** Draws a mix of features within a theme (swarm testing), and returns a maker of one-function programs with that mix. */
   generator(theme: string, audience: Audience, random: Random): (random: Random) => P;
   /** A program for each defined function, with what it refers to. */
@@ -23,6 +26,10 @@ export interface ProgramSpace<P extends Program = Program> {
    * else shrinks, so that the forms of one fault meet in one program.
    */
   respell?(program: P): Iterable<P>;
+  /** The same program with short, regular names, for a report. */
+  rename?(program: P): P;
+  /** Whether it has an `undef` of its own, which puts a miscompile among those that LLVM knowingly lives with. */
+  hasUndef?(program: P): boolean;
   /** A natural number. Fewer instructions outweigh all else. */
   weight(program: P): number;
   /** Without terminators. */

@@ -2,7 +2,7 @@
 import picocolors from 'picocolors';
 import { type CheckRecord, isFault, type Tally, VERDICTS } from '../campaign/check-record.ts';
 import type { Finding } from '../campaign/finding.ts';
-import type { Counterexample, Line, Result, Verdict } from '../check/comparison.ts';
+import type { Counterexample, Line, Verdict } from '../check/comparison.ts';
 import { quoteWords } from '../passes/toolchain/words.ts';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
@@ -27,7 +27,8 @@ const VERDICT_COLOURS = {
   incorrect: 'red', error: 'red', unsupported: 'yellow', inconclusive: 'yellow', tested: 'cyan', proved: 'green',
 } as const satisfies Record<Verdict, keyof Colours>;
 
-const KNOWN_CLASSES: Record<NonNullable<Result['knownClass']>, string> = {
+const KNOWN_CLASSES: Record<NonNullable<Finding['knownClass']>, string> = {
+  'undef constant': 'This fault needs an undef constant, which LLVM knowingly folds in unsound ways.',
   'undef input': 'This fault needs an undef argument. --disable-undef-input leaves those out.',
   'undef to poison': 'This turns undef into poison, which LLVM knowingly does.',
   provenance: 'This changes the provenance of a pointer, which LLVM knowingly does.',

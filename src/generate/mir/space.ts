@@ -26,6 +26,7 @@ function describe(instruction: MirInstruction): string {
 }
 
 export const MIR_SPACE: ProgramSpace<MirModule> = {
+  language: 'mir',
   themes: Object.keys(THEMES),
   generator: mirGenerator,
   split: (module) =>

@@ -1,0 +1,110 @@
+// From the command line to the tasks of a run.
+import type { CheckOptions } from '../check/comparison.ts';
+import { definedFunctions, type Language } from '../check/program.ts';
+import { InputError } from '../core/errors.ts';
+import type { ReferencePass } from '../passes/reference/index.ts';
+import { resolvePass } from '../passes/resolve.ts';
+import { namesPass, overriding, type PassSpec } from '../passes/spec.ts';
+import { displayName, filesBelow, isFolder, programOf, readRunLines, readText } from './files.ts';
+import type { FuzzTask, TaskReport } from './fuzz.ts';
+import type { SeedFile } from './fuzz-target.ts';
+
+export interface FuzzRequest {
+  readonly spec: PassSpec;
+  readonly paths: readonly string[];
+  readonly check: CheckOptions;
+  readonly commonPasses?: boolean;
+  /** For each pass. */
+  readonly programs?: number;
+  readonly seconds?: number;
+}
+
+export interface FuzzPlan {
+  readonly tasks: readonly FuzzTask[];
+  readonly seconds?: number;
+  /** Set when no pass was named: what is known of each task's pass. */
+  readonly references?: readonly ReferencePass[];
+}
+
+export const UNIT_PROGRAMS = 2048;
+/** A command is started for each program, and `llc` takes milliseconds for each. */
+const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512 };
+const SURVEY = { unitPrograms: 1024, sound: 1024, unsound: 64 * 1024 };
+const DEFAULT_SECONDS = 30;
+
+/** The scalar and vector passes of `-O2`, with their shares of the time. Loop passes first get the form that they expect. */
+const COMMON_PASSES: readonly (readonly [passes: string, share: number])[] = [
+  ['instcombine', 16], ['instsimplify', 2], ['vector-combine', 2], ['slp-vectorizer', 1], ['aggressive-instcombine', 1], ['reassociate', 1],
+  ['correlated-propagation', 1], ['sccp', 1], ['gvn', 1], ['early-cse<memssa>', 0.5], ['bdce', 0.5], ['jump-threading', 0.5],
+  ['simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>', 1], ['constraint-elimination', 1],
+  ['div-rem-pairs', 0.3], ['float2int', 0.3], ['dse', 0.5], ['memcpyopt', 0.5], ['sroa', 0.3], ['loop(indvars)', 1], ['loop-mssa(licm)', 0.5],
+  ['loop(loop-idiom,loop-deletion)', 0.3], ['loop-vectorize', 0.3], ['default<O2>', 0.5],
+];
+/** Vectorisers and others do nothing without a cost model. */
+const COMMON_TARGET = 'x86_64-unknown-linux-gnu';
+
+interface Seed extends SeedFile {
+  readonly language: Language;
+}
+
+async function readSeeds(paths: readonly string[], spec: PassSpec): Promise<Seed[]> {
+  const seeds: Seed[] = [];
+  let functions = 0;
+  for (const path of paths.flatMap((given) => (isFolder(given) ? filesBelow(given) : given))) {
+    const [file, text] = [displayName(path), await readText(path, spec.llvm)];
+    const program = await programOf(text, file, spec);
+    functions += definedFunctions(program).length;
+    seeds.push({ file, text, language: program.language });
+  }
+  if (paths.length > 0 && functions === 0) throw new InputError('the seeds define no function');
+  return seeds;
+}
+
+/** The passes of the seeds' `RUN:` lines, each with the seeds that name it. */
+async function specsOfSeeds(seeds: readonly Seed[], given: PassSpec): Promise<{ spec: PassSpec; seeds: Seed[] }[]> {
+  const groups = new Map<string, { spec: PassSpec; seeds: Seed[] }>();
+  for (const seed of seeds) {
+    for (const run of await readRunLines(seed.text)) {
+      if ('refused' in run || run.expectsFailure) continue;
+      const spec = { ...overriding(run.spec, given), language: seed.language };
+      const key = JSON.stringify(spec);
+      groups.set(key, { spec, seeds: [...groups.get(key)?.seeds ?? [], seed] });
+    }
+  }
+  return [...groups.values()];
+}
+
+async function surveyOfReferences({ programs, seconds, check }: FuzzRequest, seeds: readonly Seed[]): Promise<FuzzPlan> {
+  const { REFERENCE_PASSES: references } = await import('../passes/reference/index.ts');
+  const tasks = references.map(({ name, sound }): FuzzTask => ({
+    name,
+    target: { spec: { pass: name }, seeds, check },
+    unitPrograms: SURVEY.unitPrograms,
+    programs: programs ?? (seconds !== undefined ? Infinity : sound ? SURVEY.sound : SURVEY.unsound),
+    untilFound: !sound,
+  }));
+  return { tasks, seconds, references };
+}
+
+export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
+  const { spec: given, check, programs, seconds, commonPasses } = request;
+  if (commonPasses && (given.pass ?? given.passes ?? given.command) !== undefined) throw new InputError('give either --common-passes or a pass');
+  const seeds = await readSeeds(request.paths, given);
+  const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
+  const wanted: { spec: PassSpec; seeds: Seed[]; share?: number }[] = commonPasses
+    ? COMMON_PASSES.map(([passes, share]) => ({ spec: { ...given, passes, triple: given.triple ?? (given.gpu ? undefined : COMMON_TARGET) }, seeds, share }))
+    : namesPass(given) ? [{ spec: { ...given, language }, seeds }] : await specsOfSeeds(seeds, given);
+  if (wanted.length === 0) return surveyOfReferences(request, seeds);
+  const tasks: FuzzTask[] = [];
+  for (const { spec, seeds: own, share } of wanted) {
+    const { name } = await resolvePass(spec);
+    const unitPrograms = spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : name === 'llc' ? SLOW_UNIT_PROGRAMS.compiler : UNIT_PROGRAMS;
+    tasks.push({ name, target: { spec, seeds: own, check }, unitPrograms, programs: programs ?? Infinity, share });
+  }
+  return { tasks, seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined) };
+}
+
+/** Whether a reference pass did what is recorded of it. A sound pass that never fired has not been cleared. */
+export function isAsRecorded({ sound }: ReferencePass, { findings, statistics }: TaskReport): boolean {
+  return sound ? findings.length === 0 && statistics.checked > 0 : findings.length > 0;
+}

@@ -1,0 +1,96 @@
+// Where the programs of a unit come from. It learns from the pass: themes, mixes and programs that made it do something
+// new are used again.
+import fc from 'fast-check';
+import type { Program } from '../check/program.ts';
+import { ProgramArbitrary } from '../generate/arbitrary.ts';
+import type { Random } from '../generate/random.ts';
+import type { Audience, ProgramSpace } from '../generate/space.ts';
+
+interface Score {
+  tried: number;
+  rewarded: number;
+}
+
+/** A mix of features, or a seed, together with all the mutants that descend from it. */
+export interface Lineage {
+  readonly programs?: fc.Arbitrary<Program>;
+  readonly theme?: Score;
+}
+
+export interface Offspring {
+  readonly program: Program;
+  readonly lineage: Lineage;
+  readonly isMutant: boolean;
+}
+
+const PROGRAMS_PER_MIX = 8;
+/** Larger programs cost more and find no more. */
+const LARGEST_PARENT = 40;
+const SHARE = { mutants: 0.45, mutantsWithSeeds: 0.85, seedsAmongParents: 0.5, provenMixes: 0.3 };
+
+export class Supply {
+  readonly #space: ProgramSpace;
+  readonly #audience: Audience;
+  readonly #random: Random;
+  readonly #seeds: readonly Offspring[];
+  readonly #donors: Program[];
+  readonly #themes: ReadonlyMap<string, Score>;
+  readonly #kept: Offspring[] = [];
+
+  constructor(space: ProgramSpace, audience: Audience, seeds: readonly Program[], random: Random) {
+    this.#space = space;
+    this.#audience = audience;
+    this.#random = random;
+    this.#seeds = seeds.map((program) => ({ program, lineage: {}, isMutant: false }));
+    this.#donors = [...seeds];
+    this.#themes = new Map((space.themesFor?.(audience) ?? space.themes).map((theme) => [theme, { tried: 0, rewarded: 0 }]));
+  }
+
+  /** The seeds themselves, in the given range. */
+  seeds(start: number, end: number): Offspring[] {
+    return this.#seeds.slice(start, end);
+  }
+
+  /** About `count` programs. */
+  draw(count: number): Offspring[] {
+    const share = this.#seeds.length > 0 ? SHARE.mutantsWithSeeds : SHARE.mutants;
+    const parents = this.#seeds.length > 0 ? Infinity : this.#kept.length;
+    const drawn = Array.from({ length: Math.min(count * share, parents * 24) }, () => this.#mutant()).filter((mutant) => mutant !== undefined);
+    while (drawn.length < count) {
+      const lineage = this.#mix();
+      const programs = fc.sample(lineage.programs!, { numRuns: Math.min(PROGRAMS_PER_MIX, count - drawn.length), seed: this.#random.word() });
+      for (const program of programs) drawn.push({ program, lineage, isMutant: false });
+    }
+    return drawn;
+  }
+
+  /** Call this for each program that was drawn. */
+  report(offspring: Offspring, isRewarded: boolean): void {
+    const { program, lineage: { theme }, isMutant } = offspring;
+    if (theme && !isMutant) {
+      theme.tried++;
+      theme.rewarded += Number(isRewarded);
+    }
+    if (!isRewarded || (theme && this.#space.instructions(program) > LARGEST_PARENT)) return;
+    this.#kept.push(offspring);
+    this.#donors.push(program);
+  }
+
+  #mutant(): Offspring | undefined {
+    const random = this.#random;
+    const fromSeeds = this.#seeds.length > 0 && (this.#kept.length === 0 || random.chance(SHARE.seedsAmongParents));
+    const { program: parent, lineage } = random.pick(fromSeeds ? this.#seeds : this.#kept);
+    const program = this.#space.mutate(parent, this.#audience, random, this.#donors);
+    return program && { program, lineage, isMutant: true };
+  }
+
+  #mix(): Lineage {
+    const random = this.#random;
+    const proven = this.#kept.length > 0 && random.chance(SHARE.provenMixes) ? random.pick(this.#kept).lineage : undefined;
+    if (proven?.programs) return proven;
+    const promise = ({ tried, rewarded }: Score): number => (rewarded + 0.2) / (tried + 1);
+    const name = random.weighted([...this.#themes].map(([theme, score]) => [promise(score), theme]));
+    const make = this.#space.generator(name, this.#audience, random);
+    return { programs: new ProgramArbitrary(this.#space, make), theme: this.#themes.get(name) };
+  }
+}

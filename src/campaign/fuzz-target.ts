@@ -1,0 +1,31 @@
+// What to fuzz, as plain data that can go to another thread or machine.
+import type { CheckOptions } from '../check/comparison.ts';
+import { loadSpace } from '../generate/spaces.ts';
+import { resolvePass } from '../passes/resolve.ts';
+import type { PassSpec } from '../passes/spec.ts';
+import { soundnessOf } from './examine.ts';
+import { programOf } from './files.ts';
+import { runUnit, type Unit, type UnitControl, type UnitResult } from './fuzz-unit.ts';
+
+export interface SeedFile {
+  readonly file: string;
+  readonly text: string;
+}
+
+export interface FuzzTarget {
+  readonly spec: PassSpec;
+  readonly seeds?: readonly SeedFile[];
+  readonly check?: CheckOptions;
+}
+
+export type UnitRunner = (unit: Unit, control?: Omit<UnitControl, 'check'>) => Promise<UnitResult>;
+
+/** Finds the pass and parses the seeds, once for any number of units. Seeds in another language than the pass's are left out. */
+export async function prepareTarget({ spec, seeds = [], check }: FuzzTarget): Promise<UnitRunner> {
+  const pass = await resolvePass(spec);
+  const space = await loadSpace(pass.accepts);
+  const programs = await Promise.all(seeds.map(({ text, file }) => programOf(text, file, spec)));
+  const functions = programs.filter(({ language }) => language === pass.accepts).flatMap((program) => space.split(program));
+  const subject = soundnessOf(pass);
+  return (unit, control) => runUnit(subject, functions, unit, { ...control, check });
+}

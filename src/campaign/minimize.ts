@@ -1,0 +1,77 @@
+// From failures to findings: shrinks each, finds the pass to blame, and explains it.
+import { createHash } from 'node:crypto';
+import type { CheckOptions } from '../check/comparison.ts';
+import { EXTENSIONS, printProgram } from '../check/program.ts';
+import { type Judge, shrinkAll, type ShrinkOptions } from '../generate/shrink.ts';
+import type { ProgramSpace } from '../generate/space.ts';
+import { loadSpace } from '../generate/spaces.ts';
+import type { Pass, Stage } from '../passes/pass.ts';
+import { checkOptionWords } from './check-words.ts';
+import { type Failure, type Subject, testPairs } from './examine.ts';
+import type { Finding } from './finding.ts';
+import { isSameFault, operationsIn, signatureOf } from './signature.ts';
+
+export interface MinimizeOptions extends ShrinkOptions {
+  /** The options under which the failures were found. */
+  readonly check?: CheckOptions;
+}
+
+/** Each attempt at a hang waits for the time limit, so few are made. */
+const ATTEMPTS_AT_A_HANG = 12;
+
+function judgeFor(subject: Subject, options: CheckOptions): Judge<Failure> {
+  let hangs = 0;
+  return async (attempts) => {
+    const hanging = attempts.filter(({ parent }) => parent.kind === 'hang');
+    const skipped = new Set(hanging.slice(hangs < ATTEMPTS_AT_A_HANG ? 4 : 0));
+    const made = attempts.filter((attempt) => !skipped.has(attempt));
+    const examinations = await subject.examine(made.map(({ candidate }) => candidate), options);
+    hangs += examinations.filter(({ outcome }) => outcome.kind === 'hung').length;
+    const failures = examinations.values();
+    return attempts.map((attempt) => {
+      const failure = skipped.has(attempt) ? undefined : failures.next().value!.failure;
+      return failure && isSameFault(attempt.parent, failure) ? failure : undefined;
+    });
+  };
+}
+
+async function guiltyStage(pass: Pass, { kind, before }: Failure, options: CheckOptions): Promise<Stage | undefined> {
+  const isOnePass = /^[\w-]+$/.test(pass.name) && pass.name !== 'llc';
+  if (kind !== 'miscompile' || isOnePass || !pass.stages) return undefined;
+  const stages = await pass.stages(before);
+  return stages[testPairs(stages, options).findIndex((result) => result?.verdict === 'incorrect')];
+}
+
+async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure, options: CheckOptions): Promise<Finding> {
+  const { before, after, output, kind, reason, detail, counterexample } = failure;
+  const knownClass = failure.knownClass ?? (kind === 'miscompile' && space.hasUndef?.(before) ? 'undef constant' : undefined);
+  const stage = await guiltyStage(subject.pass, failure, { ...options, explain: false });
+  const pass = stage?.pass ?? subject.pass.name;
+  const signature = await signatureOf(pass, { ...failure, knownClass }, stage);
+  const file = `${createHash('sha256').update(signature).digest('hex').slice(0, 12)}${EXTENSIONS[before.language]}`;
+  return {
+    pass, kind, reason, detail, counterexample, knownClass, signature, file,
+    before: printProgram(before),
+    after: after ? printProgram(after) : output ?? '',
+    language: before.language,
+    afterLanguage: (after ?? before).language,
+    operations: [...new Set(operationsIn(space.describe(before)))].sort(),
+    instructions: space.instructions(before),
+    replay: [...subject.command ?? ['refute', 'check'], file, ...checkOptionWords(options), ...subject.pass.options],
+  };
+}
+
+/** A finding for each failure, in order. Many at a time is much cheaper. With `respell`, values also get new names. */
+export async function minimize(subject: Subject, failures: readonly Failure[], options: MinimizeOptions = {}): Promise<Finding[]> {
+  const space = await loadSpace(subject.pass.accepts);
+  const check = { ...options.check, prove: false };
+  const smallest = await shrinkAll(space, failures, judgeFor(subject, { ...check, explain: false }), options);
+  const renamed = smallest.map(({ before }) => (options.respell && space.rename ? space.rename(before) : before));
+  const explained = await subject.examine(renamed.filter((_, index) => smallest[index].kind !== 'hang'), { ...check, explain: true });
+  const findings: Finding[] = [];
+  for (const failure of smallest) {
+    const again = failure.kind === 'hang' ? undefined : explained.shift()!.failure;
+    findings.push(await findingOf(subject, space, again ?? failure, check));
+  }
+  return findings;
+}

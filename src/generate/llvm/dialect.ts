@@ -1,0 +1,60 @@
+// What the LLVM under test can read.
+import { ALLOWED_FLAGS } from '../../llvm/instructions.ts';
+import { FAST_MATH, Flag, type Instruction } from '../../llvm/ir.ts';
+import { scalarOf } from '../../llvm/types.ts';
+import type { Audience } from '../space.ts';
+
+const NEWEST = 22;
+
+/** The first release that has each of these operations and attributes. The oldest release that we read has all others. */
+const SINCE: Readonly<Record<string, number | undefined>> = {
+  'is.fpclass': 15, memory: 16, ldexp: 17, nofpclass: 17, 'vector.reduce.fmaximum': 17, 'vector.reduce.fminimum': 17,
+  writable: 18, scmp: 19, ucmp: 19, range: 19, 'vector.reverse': 19, minimumnum: 20, maximumnum: 20,
+};
+
+/** Many folds ask which integers are legal, and a narrow address space brings narrow indices. */
+const LAYOUT_WITHOUT_TARGET = 'p3:32:32-n8:16:32:64';
+
+export class Dialect {
+  readonly version: number;
+  readonly triple: string | undefined;
+  readonly dataLayout: string | undefined;
+  /** The address spaces of pointer arguments, the usual one first. */
+  readonly spaces: readonly number[];
+  readonly stackSpace: number;
+
+  constructor({ triple, llvmVersion = NEWEST }: Audience) {
+    const isAmdgpu = triple?.startsWith('amdgcn') ?? false;
+    this.version = llvmVersion;
+    this.triple = triple;
+    this.dataLayout = triple === undefined ? LAYOUT_WITHOUT_TARGET : undefined;
+    this.spaces = isAmdgpu || triple?.startsWith('nvptx') ? [0, 1, 3] : triple === undefined ? [0, 3] : [0];
+    this.stackSpace = isAmdgpu ? 5 : 0;
+  }
+
+  knows(name: string): boolean {
+    return this.version >= (SINCE[name] ?? 0);
+  }
+
+  /** The flags that make poison or loosen the result. */
+  flagsFor({ opcode, type, operands }: Instruction): number {
+    const allowed = ALLOWED_FLAGS[opcode] ?? 0;
+    const from = (version: number, otherwise = 0): number => (this.version >= version ? allowed : otherwise);
+    switch (opcode) {
+      case 'or': case 'zext':
+        return from(18);
+      case 'trunc': case 'uitofp':
+        return from(19);
+      case 'getelementptr':
+        return from(19, Flag.inbounds);
+      case 'icmp': case 'fptrunc': case 'fpext':
+        return from(20);
+      case 'select': case 'phi': case 'call':
+        return scalarOf(type).kind === 'float' && operands.length > 0 ? FAST_MATH : 0;
+      case 'load': case 'store': case 'atomicrmw': case 'cmpxchg':
+        return 0;
+      default:
+        return allowed;
+    }
+  }
+}

@@ -1,0 +1,145 @@
+// Changes types throughout a function: other widths, vectors for scalars, and back.
+import { allOnes, signBit, toSigned, wrap } from '../../core/bits.ts';
+import { evaluateFloat } from '../../core/softfloat.ts';
+import { changeInstruction, declaration, mangle, mapInstructions, splat, withFunctions, zeroConstant } from '../../llvm/edit.ts';
+import type { Attribute, AttributeList, CallSite, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
+import { functionType, scalarOf, structType, type Type, vectorType, widthOf } from '../../llvm/types.ts';
+import { formatOf, scalarConstant, vectorConstant } from './constants.ts';
+import { intrinsicOf } from './operations.ts';
+import { commit } from './surgery.ts';
+
+export interface Retyping {
+  /** For a scalar or a vector type. */
+  type(type: Type): Type;
+  /** The old lane that gives a new one its constants. */
+  readonly firstLane?: number;
+  /** Constants near the width, or near a limit of the type, keep that distance in place of their value. */
+  readonly relative?: boolean;
+}
+
+export function replacingScalar(from: Type, to: Type, relative = true): Retyping {
+  return { relative, type: (type) => (scalarOf(type).text !== from.text ? type : type.kind === 'vector' ? vectorType(type.length, to, type.scalable) : to) };
+}
+
+/** The lanes of a constant, or the scalar itself. Undefined for what is no plain constant. */
+export function lanesOf(operand: Operand): readonly Operand[] | undefined {
+  const { type } = operand;
+  if (type.kind !== 'vector') return operand.kind === 'int' || operand.kind === 'float' ? [operand] : undefined;
+  if (operand.kind === 'aggregate') return operand.elements;
+  if (type.scalable || (operand.kind !== 'splat' && operand.kind !== 'zero')) return undefined;
+  return Array(type.length).fill(operand.kind === 'splat' ? operand.element : zeroConstant(type.element));
+}
+
+function convertInteger(bits: bigint, from: number, to: number, relative = false): bigint {
+  const signed = toSigned(from, bits);
+  if (relative && from > 4) {
+    const landmarks = (width: number): bigint[] => [BigInt(width), signBit(width), signBit(width) >> 1n, allOnes(width >> 1)];
+    const position = landmarks(from).findIndex((landmark) => bits - landmark >= -2n && bits - landmark <= 2n);
+    if (position >= 0) return wrap(to, landmarks(to)[position] + bits - landmarks(from)[position]);
+    if (toSigned(to, wrap(to, signed)) !== signed) return (bits >> BigInt(from - (to >> 1)) << BigInt(to - (to >> 1))) | wrap(to - (to >> 1), bits);
+  }
+  return wrap(to, signed);
+}
+
+function convertScalar(operand: Operand, type: Type, relative?: boolean): Operand {
+  if (operand.type.text === type.text) return operand;
+  if (operand.kind === 'int') return scalarConstant(type, convertInteger(operand.bits, widthOf(operand.type), widthOf(type), relative));
+  if (operand.kind !== 'float') return { ...operand, type };
+  const [from, format] = [formatOf(operand.type), formatOf(type)];
+  if (!from || !format) return zeroConstant(type);
+  return scalarConstant(type, evaluateFloat({ kind: 'convert', from, format, rounding: 'nearestEven' }, format.width, operand.bits));
+}
+
+class Retyper {
+  readonly declarations: LlvmFunction[] = [];
+  readonly #module: LlvmModule;
+  readonly #retyping: Retyping;
+
+  constructor(module: LlvmModule, retyping: Retyping) {
+    this.#module = module;
+    this.#retyping = retyping;
+  }
+
+  type(type: Type): Type {
+    if (type.kind === 'struct' && type.name === undefined) return structType(type.fields.map((field) => this.type(field)), type.packed);
+    return ['int', 'float', 'pointer', 'vector'].includes(type.kind) ? this.#retyping.type(type) : type;
+  }
+
+  operand(operand: Operand): Operand {
+    const type = this.type(operand.type);
+    if (type.text === operand.type.text) return operand;
+    const { firstLane = 0, relative } = this.#retyping;
+    const lanes = lanesOf(operand);
+    if (!lanes) return operand.kind === 'local' || operand.kind === 'undef' || operand.kind === 'poison' ? { ...operand, type } : zeroConstant(type);
+    const lane = (position: number): Operand => convertScalar(lanes[(firstLane + position) % lanes.length], scalarOf(type), relative);
+    if (type.kind !== 'vector' || type.scalable) return splat(type, lane(0));
+    return vectorConstant(type, Array.from({ length: type.length }, (_, position) => lane(position)));
+  }
+
+  attributes({ function: own, result, parameters }: AttributeList, resultType: Type, values: readonly { type: Type }[]): AttributeList {
+    const convert = (attributes: readonly Attribute[], type: Type | undefined): readonly Attribute[] => attributes.map((attribute) => {
+      if (attribute.name !== 'range' || !type) return attribute;
+      const [from, to] = [type, this.type(type)].map(widthOf);
+      const bounds = attribute.argument!.match(/(?<= )-?\d+/g)!.map((bound) => convertInteger(wrap(from, BigInt(bound)), from, to, this.#retyping.relative));
+      return { name: 'range', argument: `i${to} ${bounds.map((bound) => toSigned(to, bound)).join(', ')}` };
+    });
+    return { function: own, result: convert(result, resultType), parameters: parameters.map((list, position) => convert(list, values[position]?.type)) };
+  }
+
+  #mask({ operands: [{ type: source }, , mask] }: Instruction, result: Type): Operand {
+    const [lanes, newSource] = [lanesOf(mask), this.type(source)];
+    if (!lanes || source.kind !== 'vector' || newSource.kind !== 'vector' || result.kind !== 'vector') return mask;
+    const elements = Array.from({ length: result.length }, (_, position) => {
+      const lane = lanes[((this.#retyping.firstLane ?? 0) + position) % lanes.length];
+      if (lane.kind !== 'int') return lane;
+      const index = Number(lane.bits);
+      return scalarConstant(lane.type, BigInt(((index % source.length) % newSource.length) + (index < source.length ? 0 : newSource.length)));
+    });
+    return vectorConstant(vectorType(result.length, scalarOf(mask.type)), elements);
+  }
+
+  /** Overloads and our own declarations have their types in their names. */
+  #call({ call, type: result, operands: old }: Instruction, type: Type, operands: readonly Operand[]): CallSite {
+    const site = call!;
+    const callee = site.callee.kind === 'global' ? this.#module.functions.get(site.callee.name) : undefined;
+    const signature = functionType(type, operands.map((operand) => operand.type));
+    if (!callee || callee.blocks.length > 0 || callee.variadic || signature.text === site.type.text) return site;
+    const spellings = new Map([[mangle(result), mangle(type)]]);
+    old.forEach((operand, position) => spellings.has(mangle(operand.type)) || spellings.set(mangle(operand.type), mangle(operands[position].type)));
+    const name = callee.name.replace(/(?<=\.)[^.]+/g, (part) => spellings.get(part) ?? part);
+    const attributes = this.attributes(callee.attributes, callee.result, callee.parameters);
+    this.declarations.push({ ...declaration(name, signature), attributes });
+    return { ...site, type: signature, callee: { ...site.callee, name } as Operand, attributes: this.attributes(site.attributes, result, old) };
+  }
+
+  instruction(instruction: Instruction): Instruction {
+    const type = this.type(instruction.type);
+    const operands = instruction.operands.map((operand, position) => {
+      if (instruction.opcode === 'shufflevector' && position === 2) return this.#mask(instruction, type);
+      return hasFixedType(instruction, position) ? operand : this.operand(operand);
+    });
+    const metadata = type.text === instruction.type.text ? instruction.metadata : undefined;
+    return changeInstruction(instruction, { type, operands, metadata, call: instruction.call && this.#call(instruction, type, operands) });
+  }
+}
+
+/** Field numbers, lane numbers, and the switches and masks of intrinsics. */
+export function hasFixedType(instruction: Instruction, position: number): boolean {
+  const { opcode, operands } = instruction;
+  if (opcode === 'shufflevector') return position === 2;
+  if (operands[position].kind !== 'int') return false;
+  if (opcode === 'getelementptr') return position > 1;
+  if (opcode === 'extractelement' || opcode === 'insertelement') return position === operands.length - 1;
+  return position > 0 && /^(abs|ct[lt]z|is\.fpclass|masked\.|mem|lifetime)/.test(intrinsicOf(instruction) ?? '');
+}
+
+export function retype(module: LlvmModule, fn: LlvmFunction, retyping: Retyping): LlvmModule | undefined {
+  const retyper = new Retyper(module, retyping);
+  const edited = {
+    ...mapInstructions(fn, (instruction) => retyper.instruction(instruction)),
+    result: retyper.type(fn.result),
+    parameters: fn.parameters.map(({ name, type }) => ({ name, type: retyper.type(type) })),
+    attributes: retyper.attributes(fn.attributes, fn.result, fn.parameters),
+  };
+  return commit(withFunctions(module, ...retyper.declarations), edited);
+}

@@ -1,0 +1,29 @@
+// LLVM IR for the fuzzer.
+import { extractFunction } from '../../llvm/edit.ts';
+import type { LlvmModule } from '../../llvm/ir.ts';
+import type { ProgramSpace } from '../space.ts';
+import { Dialect } from './dialect.ts';
+import { generateModule } from './generate.ts';
+import { countInstructions, describeModule, hasUndef, renameValues, weightOf } from './measure.ts';
+import { drawMix, THEME_NAMES } from './mix.ts';
+import { mutateModule } from './mutate.ts';
+import { respellModule, shrinkModule } from './reduce.ts';
+import { definitionsOf } from './surgery.ts';
+
+export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
+  language: 'llvm',
+  themes: THEME_NAMES,
+  generator(theme, audience, random) {
+    const mix = drawMix(theme, new Dialect(audience), random);
+    return (source) => generateModule(source, mix);
+  },
+  split: (module) => definitionsOf(module).map(({ name }) => extractFunction(module, name)),
+  mutate: (module, audience, random, donors) => mutateModule(module, new Dialect(audience), random, donors),
+  shrink: shrinkModule,
+  respell: respellModule,
+  rename: renameValues,
+  hasUndef,
+  weight: weightOf,
+  instructions: countInstructions,
+  describe: describeModule,
+};
