@@ -1,16 +1,26 @@
 // The rules for attributes and metadata that have a meaning here.
+import { wrap } from '../../core/bits.ts';
 import type { AttributeList, Attribute, Instruction, LlvmModule, Operand } from '../ir.ts';
 import { sameType, scalarOf, type Type } from '../types.ts';
 import { holds, holdsFloats, isSized, type Problem } from './typing.ts';
 
 const ON_POINTERS = new Set(
-  ('align byref byval captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null inalloca initializes ' +
-    'noalias nocapture nonnull readnone readonly sret writable writeonly').split(' '),
+  ('byref byval captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null inalloca initializes ' +
+    'noalias nocapture nonnull readnone readonly sret writable').split(' '),
 );
 
+/** Equal ends stand for the empty range, which is written with zeros. */
+function isRangeOf(argument: string | undefined, type: Type): boolean {
+  const [, written, ...ends] = /^(i\d+) (-?\d+), (-?\d+)$/.exec(argument ?? '') ?? [];
+  if (type.kind !== 'int' || written !== type.text) return false;
+  const [low, high] = ends.map((end) => wrap(type.width, BigInt(end)));
+  return low !== high || low === 0n;
+}
+
 function attributeFits({ name, argument, type: pointee }: Attribute, type: Type): boolean {
-  if (ON_POINTERS.has(name)) return holds(type, 'pointer') && (name !== 'byval' || (pointee !== undefined && isSized(pointee)));
-  if (name === 'range') return argument?.split(' ')[0] === scalarOf(type).text;
+  if (ON_POINTERS.has(name)) return type.kind === 'pointer' && (name !== 'byval' || (pointee !== undefined && isSized(pointee)));
+  if (name === 'align' || name === 'writeonly') return holds(type, 'pointer');
+  if (name === 'range') return isRangeOf(argument, scalarOf(type));
   if (name === 'nofpclass') return holdsFloats(type);
   return name !== 'noundef' || type.kind !== 'void';
 }
@@ -43,8 +53,10 @@ export function attachmentsProblem({ metadata, type }: Instruction, module: Llvm
 function attachmentFits(name: string, values: readonly (Operand | undefined)[], type: Type): boolean {
   const [first] = values;
   switch (name) {
-    case 'range':
-      return values.length > 0 && values.length % 2 === 0 && values.every((end) => end?.kind === 'int' && sameType(end.type, scalarOf(type)));
+    case 'range': {
+      const ends = values.map((end) => (end?.kind === 'int' && sameType(end.type, scalarOf(type)) ? end.bits : undefined));
+      return ends.length > 0 && ends.length % 2 === 0 && ends.every((end, index) => end !== undefined && end !== ends[index ^ 1]);
+    }
     case 'align':
       return type.kind === 'pointer' && first?.kind === 'int' && Number.isInteger(Math.log2(Number(first.bits)));
     case 'dereferenceable':

@@ -5,7 +5,7 @@ import type { GlobalValue, Instruction, LlvmModule, Operand } from '../ir.ts';
 import { dataLayoutOf } from '../layout.ts';
 import { findGlobal } from '../module.ts';
 import { printName } from '../syntax/names.ts';
-import { memberOf, sameType, scalarOf, type IntType, type PointerType } from '../types.ts';
+import { memberOf, sameType, scalarOf, widthOf, type Type } from '../types.ts';
 import { attachmentsProblem, attributesProblem } from './annotations.ts';
 import { intrinsicProblem } from './intrinsics.ts';
 import { expectType, isSized, typeProblem, type Problem } from './typing.ts';
@@ -58,12 +58,15 @@ export function instructionProblem(instruction: Instruction, module: LlvmModule)
   const { opcode } = instruction;
   const problem = typeProblem(instruction);
   if (problem !== undefined) return problem;
-  if (opcode === 'ptrtoaddr') {
-    const width = dataLayoutOf(module).indexWidth((scalarOf(instruction.operands[0].type) as PointerType).space);
-    if ((scalarOf(instruction.type) as IntType).width !== width) return `must give the ${width} bits of an address`;
-  }
+  if (opcode === 'ptrtoaddr') return addressWidthProblem(instruction.operands[0].type, instruction.type, module);
   const ofCall = opcode === 'call' || opcode === 'invoke' ? callProblem(instruction, module) : undefined;
   return ofCall ?? (instruction.metadata && attachmentsProblem(instruction, module));
+}
+
+function addressWidthProblem(pointer: Type, address: Type, module: LlvmModule): Problem {
+  const scalar = scalarOf(pointer);
+  const width = scalar.kind === 'pointer' ? dataLayoutOf(module).indexWidth(scalar.space) : undefined;
+  return widthOf(address) === width ? undefined : `has ${address.text} where the ${width} bits of an address are needed`;
 }
 
 function callProblem(instruction: Instruction, module: LlvmModule): Problem {
@@ -84,7 +87,9 @@ function callProblem(instruction: Instruction, module: LlvmModule): Problem {
   const agrees =
     declared?.parameters.length === parameters.length && sameType(declared.result, type.result) &&
     declared.parameters.every((parameter, index) => sameType(parameter.type, parameters[index]));
-  return agrees ? intrinsicProblem(callee.name, instruction) : `has type ${type.text}, unlike the declaration of @${callee.name}`;
+  if (!agrees) return `has type ${type.text}, unlike the declaration of @${callee.name}`;
+  const isMask = callee.name.startsWith('llvm.ptrmask') && parameters.length === 2;
+  return intrinsicProblem(callee.name, instruction) ?? (isMask ? addressWidthProblem(parameters[0], parameters[1], module) : undefined);
 }
 
 export function reportGlobal(problem: Problem, { name, line }: GlobalValue, { file }: LlvmModule): void {

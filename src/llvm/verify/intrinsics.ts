@@ -1,6 +1,6 @@
 // The signatures of the intrinsics that are modelled. Those of other intrinsics are not checked.
 import type { Instruction } from '../ir.ts';
-import { sameType, scalarOf, type FunctionType, type Type } from '../types.ts';
+import { sameType, scalarOf, widthOf, type FunctionType, type Type } from '../types.ts';
 import { holds, sameShape, type Problem } from './typing.ts';
 
 /**
@@ -66,6 +66,7 @@ const SIGNATURES: Readonly<Record<string, string>> = {
 };
 
 const TYPE_SUFFIXES = /(\.((nx)?v\d|[ifpa]\d|bf16|ppcf128|sl_|isVoid)[^.]*)+$/;
+const ALL_FLOAT_CLASSES = 0x3ff;
 const KINDS: Readonly<Record<string, Type['kind']>> = { I: 'int', J: 'int', B: 'int', F: 'float', P: 'pointer' };
 
 let signatures: Map<string, string> | undefined;
@@ -121,10 +122,14 @@ export function intrinsicProblem(name: string, { call, operands, type: result }:
   for (const position of positions) {
     const argument = operands[position];
     if (argument.kind !== 'int' && argument.kind !== 'float') return `needs a constant as argument ${position + 1} of @${name}`;
-    const scalar = scalarOf(result);
-    if (name.includes('.fix') && scalar.kind === 'int' && argument.bits > scalar.width - (name.startsWith('llvm.s') ? 1 : 0)) {
-      return `has a scale that is too large for ${scalar.text}`;
-    }
+    if (!isInRange(name, argument.bits, result)) return `has an invalid value as argument ${position + 1} of @${name}`;
   }
   return undefined;
+}
+
+function isInRange(name: string, constant: bigint, result: Type): boolean {
+  if (/^llvm\.[su](mul|div)\.fix/.test(name)) return constant <= widthOf(result) - (name.startsWith('llvm.s') ? 1 : 0);
+  if (name.startsWith('llvm.is.fpclass')) return constant <= ALL_FLOAT_CLASSES;
+  // An alignment, where 0 stands for the default of a gather or a scatter.
+  return !name.startsWith('llvm.masked.') || (constant & (constant - 1n)) === 0n;
 }

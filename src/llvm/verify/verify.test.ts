@@ -62,7 +62,13 @@ const INVALID = [
   ['call i8 @llvm.abs.i8(i8 %x, i1 %c)', /needs a constant as argument 2/],
   ['call range(i16 0, 1) i8 %p()', /'range'/],
   ['call void %p(i8 nonnull %x)', /'nonnull'/],
+  ['call void %p(<2 x ptr> noalias poison)', /'noalias'/],
+  ['call range(i8 1, 1) i8 %p()', /'range'/],
   ['load i8, ptr %p, !range !{i8 0}', /!range/],
+  ['load i8, ptr %p, !range !{i8 1, i8 1}', /!range/],
+  ['call i1 @llvm.is.fpclass.f32(float %r, i32 1024)', /invalid value/],
+  ['call i8 @llvm.smul.fix.i8(i8 %x, i8 %x, i32 8)', /invalid value/],
+  ['call ptr @llvm.ptrmask.p0.i8(ptr %p, i8 %x)', /64 bits of an address/],
 ];
 
 test('valid functions pass', (t) => {
