@@ -138,6 +138,25 @@ const clampResult: Idiom = (draft) => {
   apply(draft, 'V_MAX_F32_e64', undefined, result, undefined, result, immediate(1));
 };
 
+/** Accesses near each other through one address, which can merge, perhaps around one that may overlap them. */
+const neighbours: Idiom = (draft) => {
+  const { random, gpu } = draft.shop;
+  const forms = formsOf('memory', gpu);
+  if (forms.length === 0) return;
+  const form = random.pick(forms.filter(({ opcode }) => /DWORD|_B/.test(opcode)));
+  const address = draft.value(form.slots[0] as 'global' | 'local');
+  const step = [...form.defs, ...form.slots].includes('v64') ? 8 : 4;
+  const first = random.pick([0, 0, 8, 256, 1016, 2048]);
+  const distance = form.slots[0] === 'global' ? step : step * random.pick([1, 1, 3, 64, 255, 256]);
+  for (const offset of random.shuffled([first, first + distance])) {
+    draft.apply(
+      form,
+      form.slots.map((slot, index) => (index === 0 ? address : slot === 'offset' ? immediate(offset) : undefined)),
+    );
+    if (random.chance(0.3)) draft.apply(random.pick(forms));
+  }
+};
+
 const copyOfScalar: Idiom = (draft) => draft.materialize('v32', draft.value('s32'));
 
 const IDIOMS: Readonly<Partial<Record<Family, readonly Idiom[]>>> = {
@@ -150,6 +169,7 @@ const IDIOMS: Readonly<Partial<Record<Family, readonly Idiom[]>>> = {
   half: [(draft) => lowHalf(draft)],
   sdwa: [useField, useField, insertField],
   float: [clampResult],
+  memory: [neighbours],
 };
 
 /** One instruction or idiom of the family. */
