@@ -89,7 +89,8 @@ function callProblem(instruction: Instruction, module: LlvmModule): Problem {
     declared.parameters.every((parameter, index) => sameType(parameter.type, parameters[index]));
   if (!agrees) return `has type ${type.text}, unlike the declaration of @${callee.name}`;
   const isMask = callee.name.startsWith('llvm.ptrmask') && parameters.length === 2;
-  return intrinsicProblem(callee.name, instruction) ?? (isMask ? addressWidthProblem(parameters[0], parameters[1], module) : undefined);
+  const ofMask = isMask ? addressWidthProblem(parameters[0], parameters[1], module) : undefined;
+  return intrinsicProblem(callee.name, instruction) ?? ofMask;
 }
 
 export function reportGlobal(problem: Problem, { name, line }: GlobalValue, { file }: LlvmModule): void {
