@@ -1,4 +1,5 @@
 // Counts the machine instructions that `llc` makes of programs, for any target.
+import { InputError } from '../core/errors.ts';
 import { mergeModules, type MergedModule } from '../llvm/edit.ts';
 import type { LlvmModule } from '../llvm/ir.ts';
 import { printModule } from '../llvm/syntax/print.ts';
@@ -6,38 +7,46 @@ import type { Llvm } from './toolchain/llvm.ts';
 import { runTool } from './toolchain/tool.ts';
 
 export interface MachineCode {
+  readonly count: number;
+  /** Instructions and labels only, without comments and the numbers that depend on the rest of the batch. */
   readonly assembly: string;
-  readonly instructions: number;
 }
 
 const FUNCTION = /-- Begin function (.*)\n([^]*?)^.*-- End function/gm;
-/** Directives start with a dot and labels are not indented. A PTX instruction can start with its predicate. */
-const INSTRUCTION = /^[ \t]+(?:[a-zA-Z]|@!?%p).*/gm;
-const LABEL = /^[.$\w]*BB\d+_\d+:/gm;
-const LISTED = new RegExp(`${INSTRUCTION.source}|${LABEL.source}`, 'gm');
+/** Directives start with a dot, and labels are not indented. A PTX instruction can start with its predicate. */
+const INSTRUCTION = /^[ \t]+(?:[a-zA-Z]|@!?%p)/;
+const LABEL = /^[.$\w]*BB\d+_\d+:/;
 
-function codeOfMembers(assembly: string, { members, memberOf }: MergedModule): MachineCode[] {
+function codeOfMembers(output: string, { members, memberOf }: MergedModule): MachineCode[] {
   const bodies = members.map(() => '');
-  for (const [, name, body] of assembly.matchAll(FUNCTION)) bodies[memberOf(name) ?? 0] += body;
-  return bodies.map((body) => ({ assembly: `${body.match(LISTED)?.join('\n') ?? ''}\n`, instructions: body.match(INSTRUCTION)?.length ?? 0 }));
+  for (const [, name, body] of output.matchAll(FUNCTION)) bodies[memberOf(name) ?? -1] += body;
+  return bodies.map((body) => {
+    const lines = body.split('\n').filter((line) => INSTRUCTION.test(line) || LABEL.test(line));
+    const assembly = lines.join('\n').replace(/[ \t]+(?:\/\/|[#;@]) .*|\bm\d+\$|(?<=BB|CPI|JTI)\d+(?=_)/g, '').replace(/[ \t]+/g, ' ');
+    return { count: lines.filter((line) => INSTRUCTION.test(line)).length, assembly };
+  });
 }
 
-/** One entry for each module, which is undefined if `llc` cannot compile it. */
+/** One entry for each module: its code, or why `llc` made none. */
 export async function machineCodeOf(
   llvm: Llvm, toolOptions: readonly string[], modules: readonly LlvmModule[],
-): Promise<(MachineCode | undefined)[]> {
-  const results = modules.map((): MachineCode | undefined => undefined);
-  for (const merged of mergeModules(modules)) {
+): Promise<(MachineCode | string)[]> {
+  const attempt = async (merged: MergedModule): Promise<(MachineCode | string)[]> => {
     const outcome = await runTool(llvm, 'llc', ['-asm-verbose', '-o', '-', ...toolOptions], printModule(merged.module));
-    const codes: (MachineCode | undefined)[] = outcome.kind === 'done' ? codeOfMembers(outcome.stdout, merged) : [];
-    if (outcome.kind !== 'done' && merged.members.length > 1) {
-      const members = merged.members.map((member) => modules[member]);
-      const middle = members.length >> 1;
-      for (const half of [members.slice(0, middle), members.slice(middle)]) {
-        codes.push(...await machineCodeOf(llvm, toolOptions, half));
-      }
+    if (outcome.kind === 'done') {
+      const unknown = /'.*' is not a recognized processor for this target/.exec(outcome.stderr)?.[0];
+      if (unknown) throw new InputError(`llc ${llvm.release}: ${unknown}`);
+      return codeOfMembers(outcome.stdout, merged);
     }
-    codes.forEach((code, position) => (results[merged.members[position]] = code));
+    if (merged.members.length === 1) return [`llc ${llvm.version}: ${outcome.message}`];
+    const members = merged.members.map((member) => modules[member]);
+    const middle = members.length >> 1;
+    const first = await machineCodeOf(llvm, toolOptions, members.slice(0, middle));
+    return [...first, ...await machineCodeOf(llvm, toolOptions, members.slice(middle))];
+  };
+  const results: (MachineCode | string)[] = [];
+  for (const merged of mergeModules(modules)) {
+    (await attempt(merged)).forEach((code, position) => (results[merged.members[position]] = code));
   }
   return results;
 }
