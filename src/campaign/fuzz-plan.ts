@@ -2,6 +2,7 @@
 import type { CheckOptions } from '../check/comparison.ts';
 import { definedFunctions, type Language } from '../check/program.ts';
 import { InputError } from '../core/errors.ts';
+import type { CostSpec } from '../passes/cost.ts';
 import type { ReferencePass } from '../passes/reference/index.ts';
 import { resolvePass } from '../passes/resolve.ts';
 import { namesPass, overriding, type PassSpec } from '../passes/spec.ts';
@@ -13,6 +14,7 @@ export interface FuzzRequest {
   readonly spec: PassSpec;
   readonly paths: readonly string[];
   readonly check: CheckOptions;
+  readonly cost?: CostSpec;
   readonly commonPasses?: boolean;
   /** For each pass. */
   readonly programs?: number;
@@ -87,19 +89,19 @@ async function surveyOfReferences({ programs, seconds, check }: FuzzRequest, see
 }
 
 export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
-  const { spec: given, check, programs, seconds, commonPasses } = request;
+  const { spec: given, check, programs, seconds, commonPasses, cost } = request;
   if (commonPasses && (given.pass ?? given.passes ?? given.command) !== undefined) throw new InputError('give either --common-passes or a pass');
   const seeds = await readSeeds(request.paths, given);
   const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
   const wanted: { spec: PassSpec; seeds: Seed[]; share?: number }[] = commonPasses
     ? COMMON_PASSES.map(([passes, share]) => ({ spec: { ...given, passes, triple: given.triple ?? (given.gpu ? undefined : COMMON_TARGET) }, seeds, share }))
-    : namesPass(given) ? [{ spec: { ...given, language }, seeds }] : await specsOfSeeds(seeds, given);
+    : namesPass(given) || cost ? [{ spec: { ...given, language }, seeds }] : await specsOfSeeds(seeds, given);
   if (wanted.length === 0) return surveyOfReferences(request, seeds);
   const tasks: FuzzTask[] = [];
   for (const { spec, seeds: own, share } of wanted) {
-    const { name } = await resolvePass(spec);
+    const { name } = cost ? (await (await import('../passes/cost.ts')).costMeter(spec, cost)).pass : await resolvePass(spec);
     const unitPrograms = spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : name === 'llc' ? SLOW_UNIT_PROGRAMS.compiler : UNIT_PROGRAMS;
-    tasks.push({ name, target: { spec, seeds: own, check }, unitPrograms, programs: programs ?? Infinity, share });
+    tasks.push({ name, target: { spec, seeds: own, check, cost }, unitPrograms, programs: programs ?? Infinity, share });
   }
   return { tasks, seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined) };
 }

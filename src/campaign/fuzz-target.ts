@@ -1,6 +1,7 @@
 // What to fuzz, as plain data that can go to another thread or machine.
 import type { CheckOptions } from '../check/comparison.ts';
 import { loadSpace } from '../generate/spaces.ts';
+import type { CostSpec } from '../passes/cost.ts';
 import { resolvePass } from '../passes/resolve.ts';
 import type { PassSpec } from '../passes/spec.ts';
 import { soundnessOf } from './examine.ts';
@@ -16,16 +17,18 @@ export interface FuzzTarget {
   readonly spec: PassSpec;
   readonly seeds?: readonly SeedFile[];
   readonly check?: CheckOptions;
+  /** Look for dearer programs, not for wrong ones. */
+  readonly cost?: CostSpec;
 }
 
 export type UnitRunner = (unit: Unit, control?: Omit<UnitControl, 'check'>) => Promise<UnitResult>;
 
 /** Finds the pass and parses the seeds, once for any number of units. Seeds in another language than the pass's are left out. */
-export async function prepareTarget({ spec, seeds = [], check }: FuzzTarget): Promise<UnitRunner> {
-  const pass = await resolvePass(spec);
+export async function prepareTarget({ spec, seeds = [], check, cost }: FuzzTarget): Promise<UnitRunner> {
+  const subject = cost ? await (await import('./cost.ts')).costOf(spec, cost) : soundnessOf(await resolvePass(spec));
+  const { pass } = subject;
   const space = await loadSpace(pass.accepts);
   const programs = await Promise.all(seeds.map(({ text, file }) => programOf(text, file, spec)));
   const functions = programs.filter(({ language }) => language === pass.accepts).flatMap((program) => space.split(program));
-  const subject = soundnessOf(pass);
   return (unit, control) => runUnit(subject, functions, unit, { ...control, check });
 }

@@ -1,4 +1,5 @@
 import type { Argv, CommandModule } from 'yargs';
+import { costOptions, costSpecOf } from './cost.ts';
 import {
   type ArgumentsOf, checkOptionsOf, inputOptions, jobsOf, jobsOption, jsonOption, passOptions, passSpecOf, textOption, timeOption,
 } from './options.ts';
@@ -19,6 +20,7 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
     'src-fn': textOption('The source function, in place of @src', FUNCTIONS),
     'tgt-fn': textOption('The target function, in place of @tgt', FUNCTIONS),
     bidirectional: { type: 'boolean', describe: 'Also check that the source refines the target', group: FUNCTIONS },
+    ...costOptions,
     ...inputOptions,
     ...timeOption,
     ...jobsOption,
@@ -39,6 +41,13 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
   describe: 'Check that functions do the same after a change',
   builder,
   async handler(given) {
+    const cost = costSpecOf(given);
+    if (cost) {
+      const [{ checkCosts }, { printCosts }] = await Promise.all([import('../campaign/cost.ts'), import('../report/cost.ts')]);
+      const records = await checkCosts(pathsOf(given.paths), passSpecOf(given), cost, given.func?.map(withoutSigil));
+      process.exitCode = printCosts(records, given);
+      return;
+    }
     const [{ runCheck }, { printCheck }] = await Promise.all([import('../campaign/check.ts'), import('../report/check.ts')]);
     const records = runCheck(pathsOf(given.paths), {
       spec: passSpecOf(given),

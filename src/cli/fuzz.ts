@@ -1,4 +1,5 @@
 import type { Argv, CommandModule } from 'yargs';
+import { costOptions, costSpecOf } from './cost.ts';
 import {
   type ArgumentsOf, checkOptionsOf, inputOptions, jobsOf, jobsOption, jsonOption, numberOption, outOption, passOptions, passSpecOf,
   timeOption,
@@ -18,6 +19,7 @@ exits with 0 if each is as sound or unsound as recorded.`)
     ...passOptions,
     'common-passes': { type: 'boolean', describe: "Each of opt's common scalar and vector passes in turn", group: 'The pass:' },
     'each-pass': { type: 'boolean', hidden: true },
+    ...costOptions,
     ...inputOptions,
     ...timeOption,
     programs: numberOption('programs', 'Stop after this many programs for each pass', { least: 1 }),
@@ -45,7 +47,7 @@ export const fuzzCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
     const { poisonInputs, undefInputs, inputs } = checkOptionsOf(given);
     const plan = await planFuzz({
       spec: passSpecOf(given), paths: pathsOf(given.seeds), commonPasses: given['common-passes'], programs, seconds,
-      check: { poisonInputs, undefInputs, inputs },
+      check: { poisonInputs, undefInputs, inputs }, cost: costSpecOf(given),
     });
     if (out !== undefined) mkdirSync(out, { recursive: true });
     // The survey of the reference passes is a self-test, so it is the same every time. Another run should try new programs.

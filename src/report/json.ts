@@ -2,7 +2,7 @@
 import type { CheckRecord } from '../campaign/check-record.ts';
 import type { Finding } from '../campaign/finding.ts';
 
-function jsonLine(record: object): string {
+export function jsonLine(record: object): string {
   return `${JSON.stringify(record)}\n`;
 }
 

@@ -29,7 +29,7 @@ export const REFERENCE_PASSES: readonly ReferencePass[] = [
   sound(pass('gep-merge', mergeGeps)),
   unsound(pass('gep-swap-keep-flags', (editor) => swapGeps(editor, 'kept in place')), 3),
   sound(pass('gep-swap-nonneg', (editor) => swapGeps(editor, 'kept if non-negative'))),
-  { ...sound(pass('addlike-always', (editor) => reassociateAddLike(editor, 'always'))), costly: true },
+  sound(pass('addlike-always', (editor) => reassociateAddLike(editor, 'always'))),
   sound(pass('addlike-no-carry', (editor) => reassociateAddLike(editor, 'if no carry chain grows'))),
   sound(pass('expand-wide-add', expandWideAdditions)),
   ...MIR_REFERENCE_PASSES,

@@ -5,8 +5,6 @@ export interface ReferencePass extends Pass {
   readonly sound: boolean;
   /** Of an unsound pass: the instructions in its smallest known counterexample, without terminators. */
   readonly size?: number;
-  /** It can make a program dearer, which `--cost` has to find. */
-  readonly costly?: boolean;
 }
 
 export const sound = (pass: Pass): ReferencePass => ({ ...pass, sound: true });
