@@ -26,7 +26,7 @@ const KNOWN_BITS_STEPS = [
 /** `%x` has a range, and `%i` counts in a loop. */
 function functions(widths, steps) {
   return fc.constantFrom(...widths).chain((width) => {
-    const literal = fc.oneof(fc.bigInt(0n, BigInt(width - 1)), fc.bigInt(0n, 2n ** BigInt(width) - 1n), fc.constant(-(2n ** 64n))).map(String);
+    const literal = fc.oneof(fc.nat(width - 1), fc.bigInt(0n, 2n ** BigInt(width) - 1n), fc.constant(-(2n ** 64n))).map(String);
     const operand = fc.oneof(fc.nat(3), fc.nat(8), literal);
     const chain = fc.array(fc.tuple(fc.constantFrom(...steps), operand, operand), { minLength: 1, maxLength: 4 });
     return fc.tuple(chain, literal, literal, fc.constantFrom('add', 'add nsw')).map(([list, start, stride, advance]) => {
@@ -58,10 +58,10 @@ function functions(widths, steps) {
 }
 
 /** The programs that the pass changed, and those of them that it got wrong. */
-async function judged(pass, programs, options) {
+async function judged(pass, programs) {
   const outcomes = await pass.run(programs);
   const pairs = outcomes.flatMap(({ kind, after }, index) => (kind === 'unchanged' ? [] : [[programs[index], after]]));
-  const results = testComparisons(pairs.flatMap(([before, after]) => comparePrograms(before, after)), { seed: 1, inputs: 300, ...options });
+  const results = testComparisons(pairs.flatMap(([before, after]) => comparePrograms(before, after)), { seed: 1, inputs: 300 });
   const wrong = pairs.filter((_, index) => !['tested', 'proved', 'inconclusive'].includes(results[index].verdict));
   return { checked: results.filter(({ defined }) => defined > 0).length, wrong: wrong.map((pair) => pair.map(printModule).join('=>\n')) };
 }
@@ -75,7 +75,8 @@ test('forcing the known bits of a value to what they are known to be changes not
     editor.redefine(instruction, 'ret', [editor.emit('or', [cleared, intConstant(value.type, one)])]);
     return undefined;
   });
-  const { checked, wrong } = await judged(force, fc.sample(functions([4, 5, 8, 33], KNOWN_BITS_STEPS), { seed: 1, numRuns: 1500 }));
+  const programs = fc.sample(functions([4, 5, 8, 33], KNOWN_BITS_STEPS), { seed: 1, numRuns: 1500 });
+  const { checked, wrong } = await judged(force, programs);
   t.deepEqual(wrong.slice(0, 1), []);
   t.true(checked > 500);
 });

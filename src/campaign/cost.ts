@@ -57,7 +57,8 @@ export async function checkCosts(
   for (const path of paths.flatMap((given) => (isFolder(given) ? filesBelow(given) : given))) {
     const program = await readProgram(path, spec);
     if (program.language !== 'llvm') throw new InputError('--cost takes LLVM IR, not MIR', { file: program.file });
-    for (const name of definedFunctions(program)) if (only?.includes(name) ?? true) parts.push({ name, module: extractFunction(program, name) });
+    const names = definedFunctions(program).filter((name) => only?.includes(name) ?? true);
+    for (const name of names) parts.push({ name, module: extractFunction(program, name) });
   }
   if (parts.length === 0) throw new InputError('there is no function to measure');
   return (await meter.measure(parts.map(({ module }) => module))).map((measurement, index) => ({

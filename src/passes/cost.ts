@@ -90,7 +90,8 @@ export async function costMeter(given: PassSpec, { good }: CostSpec): Promise<Co
   const runsPass = (spec.passes ?? spec.command) !== undefined;
   if (!runsPass && good === undefined) throw new InputError('--cost needs a pass, or a second LLVM to compare with, given as --good');
   const [llvm, other] = await Promise.all([findLlvm(spec.llvm), findLlvm(good ?? spec.llvm)]);
-  const [tested, trusted] = await Promise.all([machineSide(llvm, spec, runsPass), machineSide(other, spec, runsPass && good !== undefined)]);
+  const tested = await machineSide(llvm, spec, runsPass);
+  const trusted = await machineSide(other, spec, runsPass && good !== undefined);
   return {
     pass: { ...tested.pass, ...described, llvmVersion: Math.min(llvm.version, other.version) },
     unit: 'machine instruction',
