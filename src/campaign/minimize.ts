@@ -39,7 +39,9 @@ async function guiltyStage(pass: Pass, { kind, before }: Failure, options: Check
   const isOnePass = /^[\w-]+$/.test(pass.name) && pass.name !== 'llc';
   if (kind !== 'miscompile' || isOnePass || !pass.stages) return undefined;
   const stages = await pass.stages(before);
-  return stages[testPairs(stages, options).findIndex((result) => result?.verdict === 'incorrect')];
+  // Machine code no longer shows where the IR was undefined, so each stage of llc is held against the IR.
+  const pairs = stages.map((stage) => (stage.after.language === before.language ? stage : { before, after: stage.after }));
+  return stages[testPairs(pairs, options).findIndex((result) => result?.verdict === 'incorrect')];
 }
 
 async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure, options: CheckOptions): Promise<Finding> {

@@ -4,6 +4,7 @@ import type { Operand } from '../../llvm/ir.ts';
 import type { FloatName, Type } from '../../llvm/types.ts';
 import type { Random, Weighted } from '../random.ts';
 import type { Dialect } from './dialect.ts';
+import { GPU_THEMES } from './gpu/themes.ts';
 import { Idiom } from './idiom.ts';
 import { COMPARISON_IDIOMS, CONDITION_BASICS, CONNECTIVE_IDIOMS } from './idioms/condition.ts';
 import { FLOAT_BASICS, FLOAT_IDIOMS } from './idioms/float.ts';
@@ -71,7 +72,7 @@ function templatesOf(table: string, dialect: Dialect): readonly Template[] {
 }
 
 /** Collects the features of one mix. */
-class Recipe {
+export class Recipe {
   readonly random: Random;
   readonly dialect: Dialect;
   readonly productions: Record<Kind, [number, Production][]> = { int: [], bool: [], float: [], pointer: [] };
@@ -190,7 +191,7 @@ export const THEME_NAMES: readonly string[] = Object.keys(THEMES);
 export function drawMix(theme: string, dialect: Dialect, random: Random): Mix {
   const recipe = new Recipe(random, dialect).idioms(INTEGER_BASICS, 1.5).idioms(CONDITION_BASICS, 1.5).idioms(FLOAT_BASICS, 0.1);
   recipe.some(memory.ADDRESS_PRODUCTIONS, 1, ['pointer']);
-  const settings = THEMES[theme](recipe);
+  const settings = (THEMES[theme] ?? GPU_THEMES[theme])(recipe);
   const { productions, laneTemplates, statements } = recipe;
   for (const kind of KINDS) if (productions[kind].length === 0) recipe.some([() => undefined], 1, [kind]);
   return {

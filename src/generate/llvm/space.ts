@@ -4,6 +4,8 @@ import type { LlvmModule } from '../../llvm/ir.ts';
 import type { ProgramSpace } from '../space.ts';
 import { Dialect } from './dialect.ts';
 import { generateModule } from './generate.ts';
+import { gpuGenerator, isGpuCompiler, suitsGpu } from './gpu/functions.ts';
+import { GPU_THEMES } from './gpu/themes.ts';
 import { countInstructions, describeModule, hasUndef, renameValues, weightOf } from './measure.ts';
 import { drawMix, THEME_NAMES } from './mix.ts';
 import { mutateModule } from './mutate.ts';
@@ -13,12 +15,16 @@ import { definitionsOf } from './surgery.ts';
 export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   language: 'llvm',
   themes: THEME_NAMES,
+  themesFor: (audience) => (isGpuCompiler(audience) ? Object.keys(GPU_THEMES) : THEME_NAMES),
   generator(theme, audience, random) {
     const mix = drawMix(theme, new Dialect(audience), random);
-    return (source) => generateModule(source, mix);
+    return isGpuCompiler(audience) ? gpuGenerator(mix, random) : (source) => generateModule(source, mix);
   },
   split: (module) => definitionsOf(module).map(({ name }) => extractFunction(module, name)),
-  mutate: (module, audience, random, donors) => mutateModule(module, new Dialect(audience), random, donors),
+  mutate(module, audience, random, donors) {
+    const mutant = mutateModule(module, new Dialect(audience), random, donors);
+    return mutant && isGpuCompiler(audience) && !suitsGpu(mutant) && suitsGpu(module) ? undefined : mutant;
+  },
   shrink: shrinkModule,
   respell: respellModule,
   rename: renameValues,

@@ -275,6 +275,7 @@ export function useAgain(sketch: Sketch, value: Operand): void {
 
 export const ADDRESS_PRODUCTIONS: readonly Production[] = [address, address, address, addressOfAddress];
 export const POINTER_PRODUCTIONS: readonly Production[] = [address, nearby, nearby, nearby, selectPointer, maskPointer, castPointer, global];
+export const NEARBY_PRODUCTIONS: readonly Production[] = [address, nearby, nearby, selectPointer];
 export const LOAD_PRODUCTIONS: readonly Production[] = [loaded, loaded, loaded, loadInParts, maskedAccess];
 export const MEMORY_STATEMENTS: readonly Statement[] = [storeValue, storeValue, update, copyByLoad, transferBytes, transferBytes, stackObject];
 export { callForEffect, callForValue, comparePointers, loaded, pointerDistance, siblingAccesses, storeValue };
