@@ -44,10 +44,17 @@ function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
   const sections: Record<Section, Line[]> = { input: [], source: [], target: [], difference: [] };
   const read = inputsRead(judge.program, witness, (note, values) => {
     const text = note.show(values);
-    if (text !== undefined) sections[note.section as Section].push({ label: note.label, text });
+    if (text === undefined) return;
+    const lines = sections[note.section as Section];
+    // An instruction is announced with no text before it runs, in case it never finishes.
+    if (lines.at(-1)?.label === note.label && lines.at(-1)!.text === '') lines.pop();
+    lines.push({ label: note.label, text });
   });
-  const difference = sections.difference;
-  if (fault.detail && difference.length === 0) difference.push({ label: 'target', text: fault.detail });
+  const { difference, target } = sections;
+  if (fault.detail && difference.length === 0) {
+    difference.push({ label: 'target', text: fault.detail });
+    if (target.at(-1)?.text === '') target.push({ label: target.pop()!.label, text: `goes wrong here: it ${fault.detail}` });
+  }
   return { input: [...sections.input, ...memoryLines(read, witness)], source: abridge(sections.source), target: abridge(sections.target), difference };
 }
 

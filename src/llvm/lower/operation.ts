@@ -6,6 +6,7 @@ import { type Datum, datum, use } from '../../model/datum.ts';
 import type { Side } from '../../model/setting.ts';
 import type { Instruction, LlvmFunction, LlvmModule } from '../ir.ts';
 import type { DataLayout } from '../layout.ts';
+import type { Unit } from './unit.ts';
 
 /** A value of any type, flattened to its scalars in order. */
 export type Lanes = readonly Datum[];
@@ -16,6 +17,12 @@ export interface Machine {
   register?(b: Builder, name: string, width: number): Value | undefined;
   /** The address of a global in its own space, where machine code has already fixed it. */
   globalAddress?(name: string): bigint | undefined;
+  /** Runs a call to a function that the module only declares, if it knows that function. */
+  external?(name: string, operation: Operation): Lanes | undefined;
+  /** Is told of each instruction before its code is built. */
+  before?(b: Builder, instruction: Instruction, fn: LlvmFunction): void;
+  /** Explain each instruction, although no counterexample is being made. */
+  readonly traced?: boolean;
 }
 
 /** One side's module while it is being lowered. */
@@ -31,6 +38,7 @@ export interface Context {
   /** False when neither side can meet undef, or a local's address, in memory. */
   readonly undefInMemory: boolean;
   readonly hasLocals: boolean;
+  readonly unit: Unit;
 }
 
 export interface Operation {

@@ -32,8 +32,12 @@ export function isValidExtent(b: Builder, low: Value, high: Value): Value {
   return b.all(b.ule(first, low), b.ule(low, high), b.ule(high, last), b.ule(b.sub(high, low), b.lshr(b.sub(last, first), 1)));
 }
 
-/** Where an object lies unless the input moves it: far from the others, and in the lower half of the space. */
+/** Where an input object lies unless the input moves it: far from the others, and in the lower half of the space. */
 export function homeOf(b: Builder, object: Value, width: number): Value {
-  const slot = b.or(b.shl(b.and(object, 1), 6), b.lshr(object, 2));
-  return b.shl(b.zext(slot, width), Math.min(32, Math.max(width - 8, 0)));
+  return b.shl(b.zext(b.lshr(object, 2), width), Math.min(32, Math.max(width - 9, 0)));
+}
+
+/** Above the homes of input objects and below the locals. */
+export function firstGlobalAddress(width: number): bigint {
+  return 7n << BigInt(Math.min(width - 4, 40));
 }

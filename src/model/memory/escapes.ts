@@ -1,5 +1,6 @@
 // Pointers that leave the function. The two sides' locals are matched by where they appear, never by number or address.
 import { type Builder, globalVariable } from '../../core/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/constant.ts';
 import type { Table, Value } from '../../core/program.ts';
 import { approximatedIf, mismatch, Reason, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
@@ -46,6 +47,15 @@ export function forEachEscaped(b: Builder, side: Side, body: (object: ObjectReco
   b.forRange(from, escapeCount(b, side), (place) => body(new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], place), 32))));
 }
 
+/** Whether any local has escaped, and the last one's number and address. */
+export function lastEscaped(b: Builder, side: Side): readonly Value[] {
+  const count = escapeCount(b, side);
+  return b.either(b.eq(count, 0), () => [FALSE, NO_OBJECT, constant(64, 0)], () => {
+    const object = new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], b.sub(count, 1)), 32));
+    return [TRUE, object.number, object.get('low')];
+  });
+}
+
 /** The source hands a pointer to its caller. */
 export function capture(b: Builder, setting: Setting, provenance: Value): void {
   undefinedIf(b, setting.source, hasAny(b, provenance, Tag.noCapture), 'captures a pointer that it promised not to');
@@ -62,6 +72,7 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     b.trapIf(newPromise, mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'));
 
     b.when(b.not(b.or(isLocal(b, before), isLocal(b, after))), () => {
+      undecidedIf(b, b.or(old.has(Trait.static), now.has(Trait.static)), 'a pointer to a global has no clear counterpart');
       b.trapIf(b.ne(address, newAddress), differ);
       const matters = b.all(b.ne(old.number, now.number), b.ne(old.number, NO_OBJECT), b.ne(b.zext(address, 32), 0));
       const wild = b.or(b.eq(old.number, WILD), b.eq(now.number, WILD));

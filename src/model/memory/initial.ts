@@ -6,6 +6,7 @@ import type { Table, Value } from '../../core/program.ts';
 import { input, inputPort, INTEGER, OFFSET, rare, type Shape, UNIFORM } from '../inputs.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { homeOf } from './addresses.ts';
+import { ObjectRecord } from './objects.ts';
 import { FIRST_INPUT_INDEX, Kind, NO_OBJECT } from './provenance.ts';
 
 export const WORD_BITS = inputPort('memory', 64, UNIFORM);
@@ -34,28 +35,35 @@ export interface Pointer {
   readonly bits: Value;
 }
 
-/**
- * A pointer from outside. It is to `own` unless the input says otherwise, which lets it be null, or point to any input
- * object or global. With `exclusive`, no other pointer shares its object.
- */
-export function inputPointer(
-  b: Builder, setting: Setting, name: string, width: number, own: Value, exclusive: boolean, ...keys: Value[]
-): Pointer {
+/** Numbers with this bit belong to objects that only one pointer from outside reaches. */
+export const EXCLUSIVE = 1 << 9;
+
+export type Aliasing = 'none' | 'inputs' | 'inputs and globals';
+
+/** A pointer from outside. It is to `own` unless the input says otherwise, which lets it be null or share an object. */
+export function inputPointer(b: Builder, setting: Setting, name: string, width: number, own: Value, aliasing: Aliasing, ...keys: Value[]): Pointer {
   const draw = (suffix: string, size: number, shape: Shape): Value => input(b, setting, name + suffix, size, shape, ...keys);
+  const addressWidth = Math.min(width, 64);
   let object = own;
-  if (!exclusive) {
-    // A search keeps to the first few objects, so that pointers meet. Its witness means the same to a proof.
-    const near = b.zext(draw(' alias', 3, rare(2)), 32);
-    const far = setting.purpose === 'search' ? constant(32, 0) : b.zext(draw(' object', 15, UNIFORM), 32);
-    const first = b.select(b.bit(near, 2), b.add(b.shl(b.and(near, 1), 2), 4 + Kind.global), b.shl(b.add(near, FIRST_INPUT_INDEX - 1), 2));
-    object = b.select(b.ne(far, 0), b.and(far, ~2), b.select(b.eq(near, 0), own, first));
+  if (aliasing !== 'none') {
+    // A search keeps to the first few objects, so that pointers meet.
+    const near = b.zext(draw(' alias', 2, rare(2)), 32);
+    object = b.select(b.eq(near, 0), own, b.shl(b.add(near, FIRST_INPUT_INDEX - 1), 2));
+    if (!setting.inputs.random) {
+      const far = b.and(b.zext(draw(' object', 15, UNIFORM), 32), ~(2 | EXCLUSIVE));
+      object = b.select(b.eq(far, 0), object, far);
+    }
+  }
+  // Another object's home, so that pointers of different provenance can be equal.
+  let home = homeOf(b, b.select(draw(' strays', 1, rare(16)), constant(32, FIRST_INPUT_INDEX * 4), object), addressWidth);
+  if (aliasing === 'inputs and globals' && setting.purpose !== 'prove') {
+    const global = b.or(b.shl(b.zext(draw(' global', 2, rare(2)), 32), 2), Kind.global);
+    const low = b.zext(new ObjectRecord(b, setting.source, global).get('low'), addressWidth);
+    [object, home] = [b.select(b.eq(low, 0), object, global), b.select(b.eq(low, 0), home, low)];
   }
   const isNull = draw(' is null', 1, rare(8));
-  const addressWidth = Math.min(width, 64);
-  // Another object's home, so that pointers of different provenance can be equal.
-  const home = homeOf(b, b.select(draw(' strays', 1, rare(16)), constant(32, FIRST_INPUT_INDEX * 4), object), addressWidth);
+  const isPlainNull = b.andNot(isNull, draw(' is moved', 1, rare(8)));
   const bits = b.add(b.select(isNull, constant(addressWidth, 0), home), draw(' offset', addressWidth, OFFSET));
-  const isPlainNull = b.and(isNull, b.not(draw(' is moved', 1, rare(8))));
   return {
     object: b.select(isNull, NO_OBJECT, object),
     bits: b.zext(b.select(isPlainNull, constant(addressWidth, 0), bits), width),
@@ -78,7 +86,7 @@ const drawWord = sideRoutine({ name: 'drawWord', parameters: [64, 32], results: 
   }
   for (const [code, width] of [[Hint.pointer64, 64], [Hint.pointer32, 32]]) {
     b.when(b.eq(hint, code), () => {
-      const { bits, object } = inputPointer(b, setting, 'stored pointer', width, anonymousObject(b, key), false, key);
+      const { bits, object } = inputPointer(b, setting, 'stored pointer', width, anonymousObject(b, key), 'inputs and globals', key);
       b.return(repeated([bits]), repeated([b.zext(object, width)]));
     });
   }

@@ -114,7 +114,7 @@ const free = sideRoutine({ name: 'free', parameters: [32, 64], results: [64] }, 
   const object = new ObjectRecord(b, side, provenance);
   openObject(b, side, object);
   const fromCaller = b.andNot(isKind(b, provenance, Kind.input), object.has(Trait.anchored | Trait.constant));
-  const onHeap = b.andNot(isKind(b, provenance, Kind.heap), object.has(Trait.static));
+  const onHeap = isKind(b, provenance, Kind.heap);
   const startsHere = b.and(spans(b, side, object, address, address), b.eq(object.get('low'), address));
   const valid = b.all(b.or(fromCaller, onHeap), startsHere, b.not(object.has(freedTrait(side))));
   undefinedIf(b, side, b.not(valid), 'frees what is not the start of a live heap object');

@@ -34,7 +34,7 @@ export const Trait = {
   escaped: 1 << 9,
   /** Its address has been seen as an integer. */
   exposed: 1 << 10,
-  /** A global that only one side has, kept among that side's heap objects. */
+  /** A global that only one side has, so that its address means nothing to the other. */
   static: 1 << 11,
   freedBySource: 1 << 12,
   freedByTarget: 1 << 13,
@@ -111,7 +111,7 @@ function setExtent(b: Builder, side: Side, object: ObjectRecord, low: Value, hig
   object.add(Trait.placed);
 }
 
-const declare = sideRoutine({ name: 'declareObject', parameters: [32, 64, 64, 64] }, (b, side, provenance, low, size, traits) => {
+const declare = sideRoutine({ name: 'declareObject', parameters: [32, 64, 64, 64, 64] }, (b, side, provenance, low, size, traits, filling) => {
   const { purpose, inputs } = side.setting;
   const object = new ObjectRecord(b, side, provenance);
   const open = b.and(b.not(hasAny(b, traits, Trait.sized)), purpose === 'confirm' || purpose === 'prove' ? 1 : 0);
@@ -120,11 +120,13 @@ const declare = sideRoutine({ name: 'declareObject', parameters: [32, 64, 64, 64
   impossibleIf(b, b.not(b.and(isValidExtent(b, low, high), b.ult(b.sub(high, low), 2 ** 42))), 'A global lies at an impossible place');
   setExtent(b, side, object, low, high);
   object.add(b.or(traits, Trait.anchored | Trait.lasting | Trait.writable));
+  object.set('source', filling);
+  object.set('target', filling);
 });
 
 /** A shared object at a known flat address. Without `Trait.sized`, `size` is only the least that it can be. */
-export function declareObject(b: Builder, side: Side, object: Value, low: Value, size: number, traits: number): void {
-  b.call(declare(side.setting.source), object, low, size, traits);
+export function declareObject(b: Builder, side: Side, object: Value, low: Value, size: number, traits: number, filling = 0): void {
+  b.call(declare(side.setting.source), object, low, size, traits, filling);
 }
 
 /** Where the input is fixed, an input object takes its extent from it. */

@@ -1,0 +1,170 @@
+// Two LLVM functions as one comparison.
+import type { Builder } from '../core/builder.ts';
+import { constant, TRUE } from '../core/constant.ts';
+import { InputError, Unsupported } from '../core/errors.ts';
+import type { Trap } from '../core/program.ts';
+import { sameFunctionAndReferences } from '../llvm/edit.ts';
+import { findAttribute, type LlvmFunction, type LlvmModule } from '../llvm/ir.ts';
+import { explainArguments, makeArguments } from '../llvm/lower/arguments.ts';
+import { explainValue } from '../llvm/lower/display.ts';
+import { Globals, hasLocalLinkage } from '../llvm/lower/globals.ts';
+import { scalarTypes } from '../llvm/lower/lanes.ts';
+import type { Context, Lanes } from '../llvm/lower/operation.ts';
+import { Pair } from '../llvm/lower/pair.ts';
+import { addressOf, spaceOf } from '../llvm/lower/pointers.ts';
+import { Survey } from '../llvm/lower/survey.ts';
+import { Unit } from '../llvm/lower/unit.ts';
+import type { Type } from '../llvm/types.ts';
+import { datum, isUndefOrPoison, requireRefinement } from '../model/datum.ts';
+import { Ending, ending, requireSameEvents } from '../model/events.ts';
+import { explain, explains } from '../model/explain.ts';
+import { input, UNIFORM } from '../model/inputs.ts';
+import { capture, requireSamePointer, sourceReturned } from '../model/memory/escapes.ts';
+import { requireDisjointObjects } from '../model/memory/objects.ts';
+import { compareFinalMemory, finalSnapshot, POISON_IN_MEMORY, UNDEF_TO_POISON } from '../model/memory/visible.ts';
+import { approximatedIf, mismatch, Reason } from '../model/outcomes.ts';
+import type { Setting } from '../model/setting.ts';
+import type { Comparison, Remarks, Result } from './comparison.ts';
+import { unprovableBecause } from './llvm-promises.ts';
+
+export interface LlvmSide {
+  readonly module: LlvmModule;
+  readonly fn: LlvmFunction;
+}
+
+const NO_MACHINE = {};
+const VSCALES = [1, 2, 4];
+
+/** Typed pointers of one space are all alike. */
+function shapeOf(type: Type): string {
+  if (type.kind === 'pointer') return `ptr${type.space}`;
+  if (type.kind === 'struct') return `{${type.fields.map(shapeOf)}}`;
+  return type.kind === 'vector' || type.kind === 'array' ? `${type.text.slice(0, type.text.lastIndexOf(type.element.text))}${shapeOf(type.element)}` : type.text;
+}
+
+function sameShape(x: Type, y: Type): boolean {
+  return x === y || shapeOf(x) === shapeOf(y);
+}
+
+export function sameSignature(x: LlvmFunction, y: LlvmFunction): boolean {
+  return sameShape(x.result, y.result) && x.parameters.length === y.parameters.length
+    && x.parameters.every(({ type }, index) => sameShape(type, y.parameters[index].type));
+}
+
+function compareResults(source: Context, target: Context, before: Lanes, after: Lanes): void {
+  const { b, side: { setting }, fn: { result } } = source;
+  if (explains(setting) && before.length > 0) {
+    explainValue(source, 'source', 'returns', result, before);
+    explainValue(target, 'target', 'returns', result, after);
+  }
+  const scalars = scalarTypes(source, result);
+  before.forEach((old, lane) => {
+    const now = after[lane];
+    if (explains(setting)) {
+      b.when(b.andNot(b.any(now.poison, b.ne(old.bits, now.bits), b.ne(old.undef, now.undef), old.object ? b.ne(old.object, now.object!) : now.poison), old.poison), () => {
+        const suffix = before.length > 1 ? `, lane ${lane}` : '';
+        explainValue(source, 'difference', `source result${suffix}`, scalars[lane], [old]);
+        explainValue(target, 'difference', `target result${suffix}`, scalars[lane], [now]);
+      });
+    }
+    if (source.undefInMemory) b.trapIf(b.andNot(b.and(now.poison, b.eq(old.undef, -1)), old.poison), mismatch(Reason.morePoisonous, UNDEF_TO_POISON));
+    if (!old.object) return requireRefinement(b, old, now);
+    const ignoringBits = (value: typeof old): typeof old => datum(constant(value.bits.width, 0), value.poison, value.undef);
+    requireRefinement(b, ignoringBits(old), ignoringBits(now));
+    approximatedIf(b, source.side, b.andNot(b.and(b.ne(old.undef, 0), b.ne(old.undef, -1)), old.poison), 'a partly undefined pointer');
+    const flat = (value: typeof old): { object: typeof old.bits; address: typeof old.bits } =>
+      ({ object: value.object!, address: addressOf(b, spaceOf(scalars[lane]), value.bits) });
+    b.when(b.not(isUndefOrPoison(b, old)), () => {
+      b.set(sourceReturned, TRUE);
+      requireSamePointer(b, setting, Reason.value, flat(old), flat(now));
+    });
+  });
+}
+
+export class LlvmComparison implements Comparison {
+  readonly name: string;
+  readonly #source: LlvmSide;
+  readonly #target: LlvmSide;
+  #pair: Pair | undefined;
+
+  constructor(source: LlvmSide, target: LlvmSide) {
+    this.name = source.fn.name;
+    this.#source = source;
+    this.#target = target;
+  }
+
+  get identical(): boolean {
+    return sameFunctionAndReferences(this.#source.module, this.#source.fn, this.#target.module, this.#target.fn);
+  }
+
+  /** An interprocedural pass may rely on what an internal function's callers pass and use. */
+  get excuse(): string | undefined {
+    const { module, fn } = this.#source;
+    if (!hasLocalLinkage(fn) || module === this.#target.module) return undefined;
+    const isCalled = [...module.functions.values()].some((other) => {
+      if (other === fn || other.blocks.length === 0) return false;
+      const { functions, globals } = new Survey(module, other);
+      return functions.has(fn) || globals.has(fn);
+    });
+    const isDropped = this.#target.fn.blocks[0].instructions[0].opcode === 'unreachable';
+    return isCalled || isDropped ? 'it is internal and differs on an input that its callers, which are checked with it, may never give' : undefined;
+  }
+
+  knownClass({ detail }: Trap): Result['knownClass'] {
+    return detail === POISON_IN_MEMORY && this.#pair!.source.copies ? 'copy spreads poison' : undefined;
+  }
+
+  #buildAt(b: Builder, setting: Setting, pair: Pair, vscale: number): Globals {
+    const globals = new Globals(pair, setting.source, NO_MACHINE);
+    const source = new Unit({ pair, globals, side: setting.source, machine: NO_MACHINE, vscale });
+    const target = new Unit({ pair, globals, side: setting.target, machine: NO_MACHINE, vscale });
+    const [sourceContext, targetContext] = [source.context(b), target.context(b)];
+    const matters = ({ entry, usedInEntry }: Survey, index: number): boolean =>
+      usedInEntry.has(entry.parameters[index].name) || entry.attributes.parameters[index]?.length > 0;
+
+    source.prepare(b);
+    const values = makeArguments(sourceContext, 'argument', (index) => matters(pair.source, index) || matters(pair.target, index));
+    source.initialiseGlobals(b);
+    const before = source.run(b, values);
+    const returned = pair.hasEvents ? b.eq(b.get(ending.source), Ending.returned) : TRUE;
+    b.when(returned, () => before.forEach((lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting, lane.object!))));
+    const snapshot = pair.source.writes || pair.target.writes ? finalSnapshot(b, setting, pair.storesPointers) : undefined;
+    if (!snapshot) requireDisjointObjects(b, setting.source);
+    explainArguments(sourceContext, values);
+
+    target.initialiseGlobals(b);
+    const after = target.run(b, values);
+    if (pair.hasEvents) requireSameEvents(b, setting.target);
+    b.when(returned, () => compareResults(sourceContext, targetContext, before, after));
+    if (snapshot) b.when(pair.hasEvents ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () => compareFinalMemory(b, setting, snapshot));
+    return globals;
+  }
+
+  #requireComparable(): void {
+    const [source, target] = [this.#source, this.#target];
+    if (!sameSignature(source.fn, target.fn)) {
+      throw new InputError(`@${source.fn.name} and @${target.fn.name} have different signatures`, { file: target.module.file, line: target.fn.line });
+    }
+    const layouts = [source, target].map(({ module }) => module.dataLayout);
+    if (layouts[0] !== layouts[1] && layouts[0] && layouts[1] && (layouts[0].includes('E') !== layouts[1].includes('E'))) {
+      throw new Unsupported('a change of byte order');
+    }
+  }
+
+  build(b: Builder, setting: Setting): Remarks {
+    this.#requireComparable();
+    const pair = (this.#pair ??= new Pair(new Survey(this.#source.module, this.#source.fn), new Survey(this.#target.module, this.#target.fn)));
+    if (!pair.source.scalable && !pair.target.scalable) {
+      const globals = this.#buildAt(b, setting, pair, 1);
+      return setting.purpose === 'prove' ? { incomplete: globals.incomplete ?? unprovableBecause(pair) } : {};
+    }
+    const [least, most] = (findAttribute(this.#source.fn.attributes.function, 'vscale_range')?.argument ?? '1,0').split(',').map(Number);
+    const vscales = VSCALES.map((factor) => factor * least).filter((vscale) => vscale <= ((most ?? least) || Infinity));
+    const chosen = b.urem(input(b, setting, 'vscale', 8, UNIFORM), vscales.length);
+    vscales.forEach((vscale, index) => b.when(b.eq(chosen, index), () => {
+      if (explains(setting)) explain(b, 'input', 'vscale', [], () => String(vscale));
+      this.#buildAt(b, setting, pair, vscale);
+    }));
+    return { incomplete: 'only some values of vscale are tried' };
+  }
+}

@@ -1,0 +1,130 @@
+// Calls: attributes around them, and the choice between a body, a rule and an unknown callee.
+import { constant, FALSE, TRUE } from '../../core/constant.ts';
+import { Unsupported } from '../../core/errors.ts';
+import { Block, type Value } from '../../core/program.ts';
+import { isUndefOrPoison } from '../../model/datum.ts';
+import { ending } from '../../model/events.ts';
+import { isKind, Kind, withoutTags } from '../../model/memory/provenance.ts';
+import { approximatedIf, undecidedIf, undefinedIf } from '../../model/outcomes.ts';
+import { type Attribute, type CallSite, FAST_MATH, findAttribute, Flag, type LlvmFunction, type Operand } from '../ir.ts';
+import type { Type } from '../types.ts';
+import { applyAttributes, isMisaligned, metadataAsAttributes } from './attributes.ts';
+import { calleeKind, ruleForCallee } from './callees.ts';
+import { applyFastMath } from './float/index.ts';
+import { Carrier, scalarTypes, widthOf } from './lanes.ts';
+import type { Context, Lanes, Operation } from './operation.ts';
+import { directCallee } from './survey.ts';
+import { callUnknown } from './unknown-calls.ts';
+
+type Evaluate = (operand: Operand) => Lanes;
+/** Is given the condition under which the callee did not return. */
+export type Leave = (stopped: Value) => void;
+
+function assume({ b, side, context, instruction, operands: [[condition]] }: Operation, evaluate: Evaluate): Lanes {
+  const requireThat = (broken: Value): void => undefinedIf(b, side, broken, 'assumes what is not true');
+  requireThat(b.or(isUndefOrPoison(b, condition), b.not(condition.bits)));
+  for (const { tag, operands } of instruction.call!.bundles) {
+    if (tag === 'ignore' || tag === 'cold') continue;
+    const [value, ...rest] = operands.map(evaluate);
+    if (tag === 'align') {
+      const [[pointer], [align], [offset] = []] = [value, ...rest];
+      requireThat(b.any(...[pointer, ...rest.flat()].map((lane) => isUndefOrPoison(b, lane))));
+      const amount = b.zext(align.bits, 64);
+      const bits = offset ? b.sub(pointer.bits, b.sext(offset.bits, pointer.bits.width)) : pointer.bits;
+      requireThat(b.select(b.eq(b.count('popcount', amount), 1), isMisaligned(context, pointer, bits, amount), b.ne(bits, 0)));
+    } else if (tag === 'separate_storage') {
+      undecidedIf(b, side.role === 'source' ? b.eq(withoutTags(b, value[0].object!), withoutTags(b, rest[0][0].object!)) : FALSE, 'separate_storage');
+      approximatedIf(b, side, TRUE, 'separate_storage');
+    } else if (['nonnull', 'noundef', 'dereferenceable', 'dereferenceable_or_null'].includes(tag) && rest.every(([{ bits }]) => bits.bits !== undefined)) {
+      applyAttributes(context, operands[0].type, value, [{ name: tag, argument: rest[0]?.[0].bits.bits!.toString() }, { name: 'noundef' }]);
+    } else throw new Unsupported(`the "${tag}" bundle of llvm.assume`);
+  }
+  return [];
+}
+
+function matches(context: Context, { type }: CallSite, callee: LlvmFunction): boolean {
+  const shape = (of: Type): string => scalarTypes(context, of).map((scalar) => scalar.kind + widthOf(context, scalar)).join();
+  return type.variadic === callee.variadic && type.parameters.length === callee.parameters.length && shape(type.result) === shape(callee.result)
+    && type.parameters.every((parameter, index) => shape(parameter) === shape(callee.parameters[index].type));
+}
+
+function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunction, leave: Leave): Lanes {
+  approximatedIf(b, side, /^(weak|linkonce)$/.test(callee.linkage) ? TRUE : FALSE, 'a callee that the linker may replace');
+  const parameters = new Carrier(context, callee.parameters.map(({ type }) => type));
+  const results = b.call(context.unit.coreFunction(callee), ...parameters.pack(b, operands.slice(0, callee.parameters.length).flat(), side));
+  if (context.unit.pair.hasEvents) leave(b.ne(b.get(ending[side.role]), 0));
+  return new Carrier(context, [callee.result]).unpack(results);
+}
+
+const joined = (first: readonly Attribute[] = [], second: readonly Attribute[] = []): readonly Attribute[] =>
+  first.length === 0 ? second : [...first, ...second];
+
+function callOne(original: Operation, callee: LlvmFunction | undefined, address: Value, evaluate: Evaluate, leave: Leave): Lanes {
+  const { b, side, context, instruction } = original;
+  const call = instruction.call!;
+  const kind = callee ? calleeKind(callee) : 'unknown';
+  const conventionsDiffer = kind === 'defined' && (call.convention ?? 'ccc') !== (callee!.convention ?? 'ccc');
+  if (callee && (conventionsDiffer || !matches(context, call, callee))) {
+    undefinedIf(b, side, TRUE, 'calls a function through the wrong type or convention');
+    return new Carrier(context, [instruction.type]).unpack(new Carrier(context, [instruction.type]).zeros());
+  }
+  // A body applies its own attributes.
+  const declared = kind === 'defined' ? undefined : callee?.attributes;
+  const parameterAttributes = original.operands.map((_, index) => joined(call.attributes.parameters[index], declared?.parameters[index]));
+  const operands = original.operands.map((lanes, index) => applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index]));
+  const operation = { ...original, operands };
+  if (callee?.name === 'llvm.assume') return assume(operation, evaluate);
+  const bundle = call.bundles.find(({ tag }) => tag !== 'convergencectrl');
+  if (bundle) throw new Unsupported(`the operand bundle "${bundle.tag}"`);
+
+  const rule = callee && ruleForCallee(callee);
+  if (instruction.flags & (Flag.tail | Flag.musttail) && context.hasLocals && context.fn === context.unit.survey.entry && side.setting.purpose !== 'run') {
+    const passed = operands.flatMap((lanes, index) => (findAttribute(parameterAttributes[index], 'byval') ? [] : lanes));
+    const onStack = b.any(...passed.map(({ object, poison }) => (object ? b.andNot(isKind(b, object, Kind.stack), poison) : FALSE)));
+    if (/^(llvm\.)?mem(cpy|move|set)/.test(callee?.name ?? '') && side.role === 'source' && side.loose) undefinedIf(b, side, onStack, 'passes its stack to a tail call');
+    approximatedIf(b, side, onStack, 'a tail call');
+  }
+
+  let result = callee && kind !== 'defined' ? context.machine.external?.(callee.name, operation) : undefined;
+  if (result) leave(context.unit.pair.hasEvents ? b.ne(b.get(ending[side.role]), 0) : FALSE);
+  else if (rule) result = rule(operation);
+  else if (kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
+  else result = kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, leave);
+
+  if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn')) undefinedIf(b, side, TRUE, 'returns from a noreturn call');
+  if (!rule && instruction.flags & FAST_MATH) result = applyFastMath(operation, result);
+  if (instruction.metadata) result = applyAttributes(context, instruction.type, result, metadataAsAttributes(context, instruction));
+  return applyAttributes(context, instruction.type, result, joined(call.attributes.result, declared?.result));
+}
+
+export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {
+  const { b, side, context, instruction } = operation;
+  const { unit, module } = context;
+  const direct = directCallee(module, instruction.call!.callee);
+  if (direct) return callOne(operation, direct, constant(64, 0), evaluate, leave);
+
+  const [pointer] = evaluate(instruction.call!.callee);
+  undefinedIf(b, side, b.or(isUndefOrPoison(b, pointer), b.eq(pointer.bits, 0)), 'calls a null, poison or undef pointer');
+  approximatedIf(b, side, TRUE, 'an indirect call');
+  const carrier = new Carrier(context, [instruction.type]);
+  const variables = carrier.variables(b);
+  const done = new Block();
+  const finish = (callee?: LlvmFunction): void => {
+    carrier.pack(b, callOne(operation, callee, b.zext(pointer.bits, 64), evaluate, leave), side).forEach((value, index) => b.set(variables[index], value));
+    b.jump(done);
+  };
+  b.region(done, () => {
+    for (const name of unit.globals.functionNames) {
+      const callee = module.functions.get(name);
+      const isIt = b.eq(b.zext(pointer.bits, 64), b.zext(unit.globals.addressOf(b, side, name), 64));
+      b.when(isIt, () => (callee && (callee.blocks.length === 0 || unit.survey.functions.has(callee)) ? finish(callee) : undecidedIf(b, TRUE, 'a callee is missing on one side')));
+    }
+    if (side.setting.purpose === 'run') undefinedIf(b, side, TRUE, 'calls a pointer that is no function');
+    else {
+      // LLVM may know every function that such a pointer can be, and we do not.
+      undecidedIf(b, side.role === 'source' && instruction.metadata?.has('callees') ? TRUE : FALSE, 'an indirect call goes to none of its !callees');
+      finish();
+    }
+  });
+  return carrier.unpack(variables.map((variable) => b.get(variable)));
+}

@@ -1,0 +1,41 @@
+// Which bits of an integer result may differ at each use. A loose side may have too many and a strict side too few.
+import type { Builder } from '../../core/builder.ts';
+import { constant, isZero } from '../../core/constant.ts';
+import type { Value } from '../../core/program.ts';
+import type { Datum } from '../../model/datum.ts';
+import type { Side } from '../../model/setting.ts';
+import type { IntegerOpcode } from '../ir.ts';
+import { undefFrom } from './operation.ts';
+
+/** The lowest set bit and all above it, which carries can reach. */
+const upwards = (b: Builder, mask: Value): Value => b.or(mask, b.negate(mask));
+
+export function undefAfterInteger(b: Builder, side: Side, opcode: IntegerOpcode, flags: number, x: Datum, y: Datum): Value {
+  const { width } = x.bits;
+  const none = constant(width, 0);
+  // A flag ties the bits together, since some of their values give poison.
+  if (flags !== 0 && !side.loose) return none;
+  const either = b.or(x.undef, y.undef);
+  const mayBeOne = (value: Datum): Value => b.or(value.bits, value.undef);
+  const mayBeZero = (value: Datum): Value => b.or(b.not(value.bits), value.undef);
+  const isAll = (value: Datum): Value => b.eq(value.undef, -1);
+  switch (opcode) {
+    case 'xor': return either;
+    case 'and': return b.and(either, b.and(mayBeOne(x), mayBeOne(y)));
+    case 'or': return b.and(either, b.and(mayBeZero(x), mayBeZero(y)));
+    case 'add': case 'sub': return side.loose ? upwards(b, either) : b.sext(b.or(isAll(x), isAll(y)), width);
+    case 'mul': {
+      const times = (mask: Value, other: Datum): Value => b.shl(upwards(b, mask), b.count('ctz', mayBeOne(other)));
+      return side.loose ? b.or(times(x.undef, y), times(y.undef, x)) : none;
+    }
+    case 'shl': case 'lshr': case 'ashr':
+      if (opcode === 'ashr' && !side.loose) return none;
+      return b.select(b.eq(y.undef, 0), b[opcode](x.undef, y.bits), side.loose ? -1 : 0);
+    default: return undefFrom(b, side, [x, y], width);
+  }
+}
+
+export function undefAfterCast(b: Builder, side: Side, signed: boolean, flags: number, x: Datum, width: number): Value {
+  if (isZero(x.undef) || (!side.loose && (signed || flags !== 0))) return constant(width, 0);
+  return signed ? b.sext(x.undef, width) : b.zext(x.undef, width);
+}
