@@ -94,7 +94,7 @@ export class LlvmComparison implements Comparison {
   }
 
   get identical(): boolean {
-    return sameFunctionAndReferences(this.#source.module, this.#source.fn, this.#target.module, this.#target.fn);
+    return sameFunctionAndReferences(this.#source.fn, this.#target.fn, [this.#source.module, this.#target.module]);
   }
 
   /** An interprocedural pass may rely on what an internal function's callers pass and use. */

@@ -31,6 +31,7 @@ const KNOWN_CLASSES: Record<NonNullable<Finding['knownClass']>, string> = {
   'undef constant': 'This fault needs an undef constant, which LLVM knowingly folds in unsound ways.',
   'undef input': 'This fault needs an undef argument. --disable-undef-input leaves those out.',
   'undef to poison': 'This turns undef into poison, which LLVM knowingly does.',
+  'copy spreads poison': 'This copies bytes as one value, so that poison spreads among them, which LLVM knowingly does.',
   provenance: 'This changes the provenance of a pointer, which LLVM knowingly does.',
 };
 

@@ -10,8 +10,8 @@ import { Trait } from '../../model/memory/objects.ts';
 import type { FlatPointer } from '../../model/memory/pointers.ts';
 import { isLocal, Kind, Tag } from '../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../model/outcomes.ts';
-import { makeInstruction } from '../edit.ts';
-import { Flag, type Opcode, type Operand } from '../ir.ts';
+import { draftInstruction } from '../instructions.ts';
+import { Flag, type Opcode } from '../ir.ts';
 import type { Type } from '../types.ts';
 import { checkAliasClaims } from './alias-claims.ts';
 import { applyAttributes, metadataAsAttributes } from './attributes.ts';
@@ -117,7 +117,7 @@ function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
   if (kind === 'xchg') return operand;
   const intrinsic = UPDATE_INTRINSICS[kind];
   if (intrinsic || UPDATE_OPCODES.has(kind)) {
-    const instruction = makeInstruction({ opcode: intrinsic ? 'call' : (kind as Opcode), name: '', type: value.type, operands: [value, value] as Operand[] });
+    const instruction = draftInstruction(intrinsic ? 'call' : (kind as Opcode), value.type, [value, value], 0);
     const rule = intrinsic ? intrinsicRule(`llvm.${intrinsic}.${value.type.text}`)! : ruleFor(instruction);
     return rule({ ...operation, instruction, operands: [old, operand] });
   }

@@ -1,31 +1,25 @@
 // Values that come from outside: the arguments of the function being compared, and what unknown callees answer.
 import { constant, FALSE } from '../../core/constant.ts';
-import { BFLOAT, DOUBLE, EXTENDED, FLOAT, type FloatFormat, HALF, QUAD } from '../../core/float.ts';
 import type { Value } from '../../core/program.ts';
 import { type Datum, datum } from '../../model/datum.ts';
 import { explains } from '../../model/explain.ts';
-import { input, INTEGER, rare, type Shape } from '../../model/inputs.ts';
+import { input, INTEGER, rare } from '../../model/inputs.ts';
 import { flatAddress, homeOf } from '../../model/memory/addresses.ts';
 import { type Aliasing, EXCLUSIVE, inputPointer } from '../../model/memory/initial.ts';
 import { declareObject, ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import { FIRST_INPUT_INDEX, Kind, objectNumber } from '../../model/memory/provenance.ts';
 import { findAttribute } from '../ir.ts';
 import { printName } from '../syntax/print.ts';
-import { type FloatName, scalarOf, type Type } from '../types.ts';
+import { scalarOf, type Type } from '../types.ts';
 import { explainValue } from './display.ts';
-import { scalarTypes, widthOf } from './lanes.ts';
+import { formatOf, fromCore } from './float/index.ts';
+import { type ScalarType, scalarTypes, widthOf } from './lanes.ts';
 import type { Context, Lanes } from './operation.ts';
 
-const floatShape = (format: FloatFormat): Shape => ({ kind: 'float', format });
-const FLOAT_SHAPES: Record<FloatName, Shape> = {
-  half: floatShape(HALF), bfloat: floatShape(BFLOAT), float: floatShape(FLOAT), double: floatShape(DOUBLE),
-  x86_fp80: floatShape(EXTENDED), fp128: floatShape(QUAD), ppc_fp128: INTEGER,
-};
 const [OFTEN, SELDOM, HARDLY_EVER] = [rare(4), rare(8), rare(64)];
 
-function inputLane(context: Context, name: string, type: Type, count: number, own: () => Value, aliasing: Aliasing, keys: Value[]): Datum {
+function inputLane(context: Context, name: string, scalar: ScalarType, count: number, own: () => Value, aliasing: Aliasing, keys: Value[]): Datum {
   const { b, side: { setting } } = context;
-  const scalar = type as ReturnType<typeof scalarTypes>[number];
   const width = widthOf(context, scalar);
   const poison = setting.poisonInputs ? input(b, setting, `${name} is poison`, 1, count > 8 ? HARDLY_EVER : SELDOM, ...keys) : FALSE;
   const undef = setting.undefInputs ? b.sext(input(b, setting, `${name} undef`, 1, count > 8 ? HARDLY_EVER : OFTEN, ...keys), width) : constant(width, 0);
@@ -33,11 +27,9 @@ function inputLane(context: Context, name: string, type: Type, count: number, ow
     const { bits, object } = inputPointer(b, setting, name, width, own(), aliasing, ...keys);
     return datum(bits, poison, undef, object);
   }
-  if (scalar.kind === 'int') return datum(input(b, setting, name, width, INTEGER, ...keys), poison, undef);
-  if (scalar.name !== 'x86_fp80') return datum(input(b, setting, name, width, FLOAT_SHAPES[scalar.name], ...keys), poison, undef);
-  // Its leading bit is stored, and must agree with the exponent.
-  const bits = input(b, setting, name, EXTENDED.width, FLOAT_SHAPES.x86_fp80, ...keys);
-  return datum(b.join([b.extract(bits, 0, 63), b.ne(b.extract(bits, 63, 15), 0), b.extract(bits, 63, 16)]), poison, undef);
+  const format = scalar.kind === 'float' ? formatOf(scalar) : undefined;
+  const bits = format ? fromCore(b, input(b, setting, name, format.width, { kind: 'float', format }, ...keys)) : input(b, setting, name, width, INTEGER, ...keys);
+  return datum(bits, poison, undef);
 }
 
 /** `own` gives the object of a pointer lane, unless the input makes it share one. */
