@@ -4,7 +4,9 @@ import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { superviseWorkers } from '../core/children.ts';
 import { InputError } from '../core/errors.ts';
+import { checkCommand } from './check.ts';
 import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';
+import { fuzzCommand } from './fuzz.ts';
 import { respell, usageError } from './usage.ts';
 
 exitQuietlyOnClosedPipe();
@@ -16,6 +18,8 @@ const parser = yargs(words)
   .detectLocale(false)
   .parserConfiguration({ 'populate--': true, 'parse-positional-numbers': false, 'parse-numbers': false, 'dot-notation': false })
   .usage('Finds miscompiles: runs LLVM IR or AMDGPU MIR before and after a pass, and shrinks what differs.\n\nUsage: $0 COMMAND [OPTIONS]')
+  .command(checkCommand)
+  .command(fuzzCommand)
   .completion('completion', 'Print a completion script for bash or zsh')
   .example('$0 check pair.ll', 'Does @tgt refine @src?')
   .example('$0 fuzz --llvm 22 --passes instcombine', 'Look for miscompiles in a pass')
