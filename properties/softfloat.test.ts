@@ -13,7 +13,7 @@ import { floatBitsOf } from './float-values.ts';
 const RUNS = { seed: 1, numRuns: 2000 };
 
 const numberOf = (format, bits) =>
-  (format === FLOAT ? new Float32Array(Uint32Array.of(Number(bits)).buffer) : new Float64Array(BigUint64Array.of(bits).buffer))[0];
+  new (format === FLOAT ? Float32Array : Float64Array)(BigUint64Array.of(bits).buffer)[0];
 const roundedTo = (format, value) => (format === FLOAT ? Math.fround(value) : value);
 
 const NATIVE = [
@@ -35,7 +35,8 @@ for (const format of [FLOAT, DOUBLE]) {
     t.notThrows(() => fc.assert(fc.property(floatBitsOf(format), floatBitsOf(format), (first, second) => {
       const [x, y] = [numberOf(format, first), numberOf(format, second)];
       const relation = x < y ? Relation.less : x > y ? Relation.greater : x === y ? Relation.equal : Relation.unordered;
-      const holds = (relations) => compareFloats(b, format, relations, constant(format.width, first), constant(format.width, second)).bits;
+      const operands = [first, second].map((bits) => constant(format.width, bits));
+      const holds = (relations) => compareFloats(b, format, relations, ...operands).bits;
       return Array.from({ length: 16 }).every((_, relations) => holds(relations) === (relations & relation ? 1n : 0n))
         && NATIVE.every(([kind, rounding, native]) => Object.is(
           numberOf(format, evaluateFloat(arithmetic(kind, format, rounding), format.width, first, second)),
