@@ -6,13 +6,13 @@ import type { Value } from '../../../core/program.ts';
 import { unknown } from '../../../model/choice.ts';
 import { datum, use } from '../../../model/datum.ts';
 import { approximatedIf } from '../../../model/outcomes.ts';
-import type { Type } from '../../types.ts';
 import { FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../float/functions.ts';
 import { floatRule } from '../float/index.ts';
-import { combine, type Operation, type Rule, undefFrom } from '../operation.ts';
+import { scalarTypes } from '../lanes.ts';
+import { combine, type Rule, undefFrom } from '../operation.ts';
 import { laneIndex } from './gpu.ts';
 import { eachLane } from './integer.ts';
-import { allNamed, calleeName, laneCount, laneWidth, oddCall, resultWidth, type Rules } from './operands.ts';
+import { allNamed, calleeName, oddCall, resultWidth, type Rules } from './operands.ts';
 
 /** Takes the call only if its operands have these widths; 0 stands for the result's. */
 const taking = (widths: readonly number[], rule: Rule): Rule => (operation) => {
@@ -65,20 +65,17 @@ const dotProduct = (signed: boolean, size: number): Rule => (operation) => {
   })];
 };
 
-function scalarWidths(operation: Operation, type: Type): number[] {
-  if (type.kind === 'struct') return type.fields.flatMap((field) => scalarWidths(operation, field));
-  if (type.kind === 'void' || type.kind === 'array' || type.text.includes('ptr') || type.text.includes('*')) throw oddCall(operation);
-  return new Array<number>(laneCount(operation, type)).fill(laneWidth(operation, type));
-}
-
 /** For what LLVM may fold and the model does not compute. Some operands go unread, so only a loose side spreads poison. */
 const notComputed: Rule = (operation) => {
-  const { b, side, instruction } = operation;
+  const { b, side, context, instruction } = operation;
   const lanes = operation.operands.flat();
   const bits = lanes.map((lane) => b.select(lane.poison, constant(lane.bits.width, 0), use(b, side, lane)));
   const poison = side.loose ? lanes.reduce((any, lane) => b.or(any, lane.poison), FALSE) : FALSE;
-  return scalarWidths(operation, instruction.type).map((width, at) =>
-    datum(unknown(b, side, calleeName(operation), width, [...bits, constant(32, at)]), poison, undefFrom(b, side, lanes, width)));
+  return scalarTypes(context, instruction.type).map((scalar, at) => {
+    if (scalar.kind === 'pointer') throw oddCall(operation);
+    const value = unknown(b, side, calleeName(operation), scalar.width, [...bits, constant(32, at)]);
+    return datum(value, poison, undefFrom(b, side, lanes, scalar.width));
+  });
 };
 
 /** A wave with one active lane is a real one, so a fault in it counts. Against machine code, other lanes run too. */

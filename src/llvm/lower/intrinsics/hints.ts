@@ -2,9 +2,13 @@
 import { constant, TRUE } from '../../../core/constant.ts';
 import type { Value } from '../../../core/program.ts';
 import { choose } from '../../../model/choice.ts';
-import { datum, use } from '../../../model/datum.ts';
+import { datum, isUndefOrPoison, use } from '../../../model/datum.ts';
+import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
+import { approximatedIf } from '../../../model/outcomes.ts';
+import { takesLiberties } from '../float/environment.ts';
 import type { Rule } from '../operation.ts';
-import { allNamed, type Rules } from './operands.ts';
+import { addressOf, spaceOf } from '../pointers.ts';
+import { allNamed, immediate, resultWidth, type Rules } from './operands.ts';
 
 /** A choice of zero gives `usual`, which is what the intrinsic is lowered to. */
 const eitherAnswer = (usual: 0 | 1): Rule => ({ b, side }) => [datum(b.xor(choose(b, side, 1), usual))];
@@ -24,6 +28,21 @@ const maskPointer: Rule = ({ b, side, operands: [pointers, masks] }) => pointers
   return datum(b.and(pointer.bits, mask), b.or(pointer.poison, masks[lane].poison), undef, pointer.object);
 });
 
+/** Any bound on the bytes that are left will do. A choice of zero gives the exact one, where the object has a fixed size. */
+const objectSize: Rule = (operation) => {
+  const { b, side, instruction, operands: [[pointer]] } = operation;
+  const [width, wantsLeast] = [resultWidth(operation), immediate(operation, 1) === 1n];
+  approximatedIf(b, side, TRUE, 'llvm.objectsize');
+  const object = new ObjectRecord(b, side, pointer.object!);
+  const address = addressOf(b, spaceOf(instruction.operands[0].type), pointer.bits);
+  const left = b.select(object.covers(address, address), b.sub(object.get('high'), address), 0);
+  const known = b.andNot(b.and(object.has(Trait.sized), b.eq(b.zext(b.zext(left, width), 64), left)), isUndefOrPoison(b, pointer));
+  const exact = b.select(known, b.zext(left, width), wantsLeast ? 0 : -1);
+  if (!takesLiberties(side)) return [datum(exact)];
+  const any = b.xor(exact, choose(b, side, width));
+  return [datum(b.select(known, wantsLeast ? b.umin(any, exact) : b.umax(any, exact), any), pointer.poison)];
+};
+
 export const HINT_INTRINSICS: Rules = {
   ...allNamed(
     'expect expect.with.probability ssa.copy launder.invariant.group strip.invariant.group threadlocal.address annotation ptr.annotation',
@@ -36,5 +55,6 @@ export const HINT_INTRINSICS: Rules = {
   ),
   ...allNamed('allow.runtime.check allow.ubsan.check widenable.condition', eitherAnswer(1)),
   'is.constant': isConstant,
+  objectsize: objectSize,
   ptrmask: maskPointer,
 };

@@ -1,17 +1,19 @@
 // Finds the rule for an intrinsic by its name.
 import type { Rule } from '../operation.ts';
 import { amdgpuIntrinsic } from './amdgpu.ts';
+import { BUFFER_INTRINSICS } from './buffers.ts';
 import { floatIntrinsic } from './floats.ts';
 import { GPU_REGISTERS } from './gpu.ts';
 import { HINT_INTRINSICS } from './hints.ts';
 import { INTEGER_INTRINSICS } from './integer.ts';
+import { MASKED_INTRINSICS } from './masked.ts';
 import { VECTOR_INTRINSICS } from './vector.ts';
 import { x86Intrinsic } from './x86.ts';
 
 export { libraryRule, libraryTraits } from './library/index.ts';
 export { isOpaqueIntrinsic } from './opaque.ts';
 
-const TABLES = [INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, GPU_REGISTERS];
+const TABLES = [INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, GPU_REGISTERS, BUFFER_INTRINSICS];
 
 function ruleNamed(name: string): Rule | undefined {
   const table = TABLES.find((each) => Object.hasOwn(each, name));

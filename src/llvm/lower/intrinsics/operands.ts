@@ -1,6 +1,7 @@
 // Small questions that the rules of intrinsics ask about their call.
 import { Unsupported } from '../../../core/errors.ts';
-import { scalarOf, type Type } from '../../types.ts';
+import { scalarOf } from '../../types.ts';
+import { laneCount } from '../lanes.ts';
 import type { Operation, Rule } from '../operation.ts';
 
 export type Rules = Readonly<Record<string, Rule>>;
@@ -21,16 +22,8 @@ export function immediate(operation: Operation, index: number): bigint {
   return bits;
 }
 
-export function laneCount({ context }: Operation, type: Type): number {
-  return type.kind === 'vector' ? type.length * (type.scalable ? context.vscale : 1) : 1;
-}
-
-export function laneWidth({ context }: Operation, type: Type): number {
-  return context.layout.sizeInBits(scalarOf(type));
-}
-
-export const resultWidth = (operation: Operation): number => laneWidth(operation, operation.instruction.type);
-export const resultLanes = (operation: Operation): number => laneCount(operation, operation.instruction.type);
+export const resultWidth = ({ context, instruction }: Operation): number => context.layout.sizeInBits(scalarOf(instruction.type));
+export const resultLanes = ({ context, instruction }: Operation): number => laneCount(context, instruction.type);
 
 export function indices(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index);

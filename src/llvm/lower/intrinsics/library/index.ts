@@ -3,10 +3,11 @@ import type { LlvmFunction } from '../../../ir.ts';
 import type { Rule } from '../../operation.ts';
 import { INTEGER_LIBRARY, mathsFunction } from './numbers.ts';
 import { hasPrototype } from './prototype.ts';
+import { STRING_LIBRARY } from './strings.ts';
 
 export { libraryTraits } from './known.ts';
 
-const TABLES = [INTEGER_LIBRARY];
+const TABLES = [INTEGER_LIBRARY, STRING_LIBRARY];
 
 export function libraryRule(callee: LlvmFunction): Rule | undefined {
   const found = TABLES.find((table) => Object.hasOwn(table, callee.name))?.[callee.name] ?? mathsFunction(callee);

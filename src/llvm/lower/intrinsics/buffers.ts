@@ -1,0 +1,100 @@
+// AMDGPU's raw buffers: a base and a size in a descriptor. Past the size, a load gives zero and a store does nothing.
+import { constant, TRUE } from '../../../core/constant.ts';
+import type { Value } from '../../../core/program.ts';
+import { datum, isUndefOrPoison } from '../../../model/datum.ts';
+import { advance } from '../../../model/memory/access.ts';
+import type { FlatPointer } from '../../../model/memory/pointers.ts';
+import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import type { Type } from '../../types.ts';
+import { checkAliasClaims } from '../alias-claims.ts';
+import { FLOAT_RULES } from '../float/index.ts';
+import { scalarTypes, widthOf } from '../lanes.ts';
+import { loadValue, pointerOf, storeValue } from '../memory.ts';
+import { combine, type Lanes, type Operation, type Rule } from '../operation.ts';
+import { eachLane } from './integer.ts';
+import { eitherLanes } from './masked.ts';
+import { oddCall, resultWidth, type Rules } from './operands.ts';
+
+const BASE_BITS = 48;
+
+const makeResource: Rule = (operation) => {
+  const { b, side, operands } = operation;
+  const width = resultWidth(operation);
+  const lanes = operands.flat();
+  if (lanes.length !== 4 || !lanes[0].object || (width !== 128 && width !== 160)) throw oddCall(operation);
+  approximatedIf(b, side, TRUE, 'a buffer resource');
+  const made = combine(b, side, lanes, ([base, stride, size, flags]) => {
+    const tooWide = b.or(b.ne(b.lshr(base, BASE_BITS), 0), b.ne(b.lshr(b.zext(size, 64), 32), 0));
+    undecidedIf(b, b.andNot(tooWide, b.or(lanes[0].poison, lanes[2].poison)), 'a base or a size does not fit a buffer resource');
+    const resource = b.join([b.zext(base, BASE_BITS), b.zext(stride, 16), b.zext(size, 32), b.zext(flags, 32)]);
+    return width === 128 ? resource : b.concat(resource, constant(32, 0));
+  });
+  return [datum(made.bits, made.poison, made.undef, lanes[0].object)];
+};
+
+/** The resource is operand `at`; the two offsets and the cache policy follow it. */
+function locate(operation: Operation, at: number, type: Type, writes: boolean): { inside: Value; pointer: () => FlatPointer } {
+  const { b, side, context, instruction, operands } = operation;
+  const [resource, ...words] = operands.slice(at).flat();
+  if (resource?.bits.width !== 128 || !resource.object || words.length !== 3) throw oddCall(operation);
+  approximatedIf(b, side, TRUE, 'a buffer access');
+  const base = pointerOf(context, resource, instruction.operands[at].type);
+  undefinedIf(b, side, b.any(...words.map((word) => isUndefOrPoison(b, word))), 'accesses a buffer at a poison or undef offset');
+  const [offset, scalarOffset] = words.map(({ bits }) => b.zext(bits, 64));
+  const [limit, size] = [b.zext(b.extract(resource.bits, 64, 32), 64), constant(64, context.layout.storeSize(type))];
+  const inside = b.ule(b.add(b.add(offset, scalarOffset), size), limit);
+  undecidedIf(b, b.ne(b.extract(resource.bits, BASE_BITS, 16), 0), 'a buffer has a stride or is swizzled');
+  undecidedIf(b, b.andNot(b.ult(offset, limit), inside), 'GPUs differ on whether a buffer access is in range');
+  return {
+    inside,
+    pointer() {
+      const pointer = advance(b, base, b.add(offset, scalarOffset));
+      checkAliasClaims(operation, pointer, size, writes);
+      return pointer;
+    },
+  };
+}
+
+function readBuffer(operation: Operation, inside: Value, read: () => Lanes): Lanes {
+  const { context, instruction: { type } } = operation;
+  const scalars = scalarTypes(context, type);
+  if (scalars.some(({ kind }) => kind === 'pointer')) throw oddCall(operation);
+  return eitherLanes(context, type, inside, read, () => scalars.map((scalar) => datum(constant(widthOf(context, scalar), 0))));
+}
+
+const load: Rule = (operation) => {
+  const { context, instruction: { type } } = operation;
+  const { inside, pointer } = locate(operation, 0, type, false);
+  return readBuffer(operation, inside, () => loadValue(context, pointer(), type));
+};
+
+const store: Rule = (operation) => {
+  const { b, context, instruction: { operands: [{ type }] }, operands: [lanes] } = operation;
+  const { inside, pointer } = locate(operation, 1, type, true);
+  b.when(inside, () => storeValue(context, pointer(), type, lanes));
+  return [];
+};
+
+const atomic = (update: Rule): Rule => (operation) => {
+  const { context, instruction, operands: [lanes] } = operation;
+  const { type, operands: [value] } = instruction;
+  const { inside, pointer } = locate(operation, 1, type, true);
+  return readBuffer(operation, inside, () => {
+    const place = pointer();
+    const old = loadValue(context, place, type);
+    const binary = { ...operation, instruction: { ...instruction, operands: [value, value] }, operands: [old, lanes] };
+    storeValue(context, place, type, update(binary));
+    return old;
+  });
+};
+
+const UPDATES = ['add', 'sub', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax'] as const;
+
+export const BUFFER_INTRINSICS: Rules = {
+  'amdgcn.make.buffer.rsrc': makeResource,
+  'amdgcn.raw.ptr.buffer.load': load,
+  'amdgcn.raw.ptr.buffer.store': store,
+  'amdgcn.raw.ptr.buffer.atomic.swap': atomic(({ operands }) => operands[1]),
+  'amdgcn.raw.ptr.buffer.atomic.fadd': atomic(FLOAT_RULES.fadd!),
+  ...Object.fromEntries(UPDATES.map((op) => [`amdgcn.raw.ptr.buffer.atomic.${op}`, atomic(eachLane((b, x, y) => b[op](x, y)))])),
+};
