@@ -76,8 +76,11 @@ const FLOAT_TEMPLATES = [
   '{ F, i32 }: call { F, i32 } @llvm.frexp(F $f)',
   'i1: call i1 @llvm.is.fpclass(F $f, i32 $m)',
   'F: call F @llvm.canonicalize(F $f)',
-  ...each('fabs floor ceil trunc round roundeven rint nearbyint', 'F: call F @llvm.#(F $f)'),
+  'F: call F @llvm.fabs(F $f)',
 ];
+
+/** LLVM folds these only for the types that its host has. */
+const HOST_TEMPLATES = each('sqrt floor ceil trunc round roundeven rint nearbyint', 'F: call F @llvm.#(F $f)');
 
 const constrained = (rounding) => each('fadd fsub fmul fdiv',
   `F: call F @llvm.experimental.constrained.#(F $f, F $f, metadata !"round.${rounding}", metadata !"fpexcept.ignore") strictfp`);
@@ -152,7 +155,7 @@ for (const type of Object.keys(WIDER)) {
       ...['downward', 'upward', 'towardzero'].flatMap(constrained),
       ...(WIDER[type] ? WIDER[type].split(' ') : []).map((wider) => `${wider}: fpext F $f to ${wider}`),
       ...narrower.map((other) => `${other}: fptrunc F $f to ${other}`),
-      ...(['half', 'float', 'double'].includes(type) ? ['F: call F @llvm.sqrt(F $f)'] : []),
+      ...(['half', 'float', 'double'].includes(type) ? HOST_TEMPLATES : []),
     ];
     t.deepEqual(await disagreements(llvm, withInstances(templates, type)), []);
   });

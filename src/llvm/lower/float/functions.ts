@@ -11,7 +11,6 @@ import type { Rounding } from '../../../core/float.ts';
 import type { Value } from '../../../core/program.ts';
 import { quietNanBits } from '../../../core/softfloat.ts';
 import { choose } from '../../../model/choice.ts';
-import { FLOAT_PREDICATES } from '../../instructions.ts';
 import { Flag } from '../../ir.ts';
 import { flush, takesLiberties } from './environment.ts';
 import { toCore } from './formats.ts';
@@ -162,7 +161,10 @@ export const FLOAT_PAIRS = {
   ],
 } satisfies Record<string, [FloatFunction, FloatFunction]>;
 
+/** Each stands at the index that is the sum of its `Relation`s. */
+const PREDICATES = 'false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une true'.split(' ');
+
 export function comparison(predicate: string): FloatFunction {
-  const relations = FLOAT_PREDICATES.indexOf(predicate);
+  const relations = PREDICATES.indexOf(predicate);
   return { compute: ({ b, format }, x, y) => compareFloats(b, format, relations, x, y) };
 }
