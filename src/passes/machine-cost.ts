@@ -7,6 +7,7 @@ import type { Llvm } from './toolchain/llvm.ts';
 import { runTool } from './toolchain/tool.ts';
 
 export interface MachineCode {
+  /** Without copies between registers, which mostly follow from the calling convention. */
   readonly count: number;
   /** Instructions and labels only, without comments and the numbers that depend on the rest of the batch. */
   readonly assembly: string;
@@ -15,6 +16,7 @@ export interface MachineCode {
 const FUNCTION = /-- Begin function (.*)\n([^]*?)^.*-- End function/gm;
 /** Directives start with a dot, and labels are not indented. A PTX instruction can start with its predicate. */
 const INSTRUCTION = /^[ \t]+(?:[a-zA-Z]|@!?%p)/;
+const COPY = /^ (?:mov[bwlq]?|v?mov(?:[au]p[sd]|dq[au])|mv|move|[sv]_mov_b\w+)(?:,? [%$]?[a-z]+(?:\w*(?:\.\w+)?|\[\d+:\d+\])){2}$/;
 const LABEL = /^[.$\w]*BB\d+_\d+:/;
 
 function codeOfMembers(output: string, { members, memberOf }: MergedModule): MachineCode[] {
@@ -23,7 +25,7 @@ function codeOfMembers(output: string, { members, memberOf }: MergedModule): Mac
   return bodies.map((body) => {
     const lines = body.split('\n').filter((line) => INSTRUCTION.test(line) || LABEL.test(line));
     const assembly = lines.join('\n').replace(/[ \t]+(?:\/\/|[#;@]) .*|\bm\d+\$|(?<=BB|CPI|JTI)\d+(?=_)/g, '').replace(/[ \t]+/g, ' ');
-    return { count: lines.filter((line) => INSTRUCTION.test(line)).length, assembly };
+    return { count: assembly.split('\n').filter((line) => INSTRUCTION.test(line) && !COPY.test(line)).length, assembly };
   });
 }
 

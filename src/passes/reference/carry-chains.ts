@@ -1,7 +1,7 @@
 // Expands each addition that is wider than a register into a chain of additions with carry, and counts additions.
 import { allOnes, wrap } from '../../core/bits.ts';
 import { constantKnownBits, transferKnownBits, UNKNOWN, type KnownBits } from '../../llvm/analysis/known-bits.ts';
-import { intConstant } from '../../llvm/edit.ts';
+import { intConstant, removeDeadCode } from '../../llvm/edit.ts';
 import type { Instruction, LlvmModule, Operand } from '../../llvm/ir.ts';
 import { intType, widthOf, type IntType, type Type } from '../../llvm/types.ts';
 import { Editor } from '../editor.ts';
@@ -129,10 +129,10 @@ export function expandWideAdditions(editor: Editor): void {
 }
 
 /**
- * The additions after expansion, where one with carry counts once. Adding a constant outside a carry chain is free, as
- * the `or` or `xor` that it may stand for is.
+ * The live additions after expansion, where one with carry counts once. Adding a constant outside a carry chain is free,
+ * as the `or` or `xor` that it may stand for is.
  */
 export function countAdditions(module: LlvmModule): number {
   const bodies = [...module.functions.values()].filter(({ blocks }) => blocks.length > 0);
-  return bodies.reduce((count, fn) => count + new Expansion(new Editor(fn, module)).additions, 0);
+  return bodies.reduce((count, fn) => count + new Expansion(new Editor(removeDeadCode(fn), module)).additions, 0);
 }
