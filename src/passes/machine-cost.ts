@@ -35,12 +35,12 @@ export async function machineCodeOf(
 ): Promise<(MachineCode | string)[]> {
   const attempt = async (merged: MergedModule): Promise<(MachineCode | string)[]> => {
     const outcome = await runTool(llvm, 'llc', ['-asm-verbose', '-o', '-', ...toolOptions], printModule(merged.module));
-    if (outcome.kind === 'done') {
-      const unknown = /'.*' is not a recognized processor for this target/.exec(outcome.stderr)?.[0];
-      if (unknown) throw new InputError(`llc ${llvm.release}: ${unknown}`);
-      return codeOfMembers(outcome.stdout, merged);
-    }
-    if (merged.members.length === 1) return [`llc ${llvm.version}: ${outcome.message}`];
+    const log = outcome.kind === 'done' ? outcome.stderr : (outcome.log ?? '');
+    const unknown = /'.*' is not a recognized processor for this target/.exec(log)?.[0];
+    if (unknown) throw new InputError(`llc ${llvm.release}: ${unknown}`);
+    if (outcome.kind === 'done') return codeOfMembers(outcome.stdout, merged);
+    const cause = /LLVM ERROR: [^:\n]*/.exec(log)?.[0] ?? outcome.message.split('\n')[0];
+    if (merged.members.length === 1) return [`llc ${llvm.version} ${outcome.kind}: ${cause}`];
     const members = merged.members.map((member) => modules[member]);
     const middle = members.length >> 1;
     const first = await machineCodeOf(llvm, toolOptions, members.slice(0, middle));

@@ -21,6 +21,7 @@ function attributeFits({ name, argument, type: pointee }: Attribute, type: Type)
   if (ON_POINTERS.has(name)) return type.kind === 'pointer' && (name !== 'byval' || (pointee !== undefined && isSized(pointee)));
   if (name === 'align' || name === 'writeonly') return holds(type, 'pointer');
   if (name === 'range') return isRangeOf(argument, scalarOf(type));
+  if (name === 'zeroext' || name === 'signext') return type.kind === 'int';
   if (name === 'nofpclass') return holdsFloats(type);
   return name !== 'noundef' || type.kind !== 'void';
 }

@@ -63,6 +63,7 @@ const INVALID = [
   ['call range(i16 0, 1) i8 %p()', /'range'/],
   ['call void %p(i8 nonnull %x)', /'nonnull'/],
   ['call void %p(<2 x ptr> noalias poison)', /'noalias'/],
+  ['call void %p(<2 x i8> zeroext %v)', /'zeroext'/],
   ['call range(i8 1, 1) i8 %p()', /'range'/],
   ['load i8, ptr %p, !range !{i8 0}', /!range/],
   ['load i8, ptr %p, !range !{i8 1, i8 1}', /!range/],
