@@ -35,7 +35,8 @@ export interface UnitResult {
   readonly complete: boolean;
 }
 
-const ROUND_SHARES = [1 / 8, 1 / 8, 1 / 4, 1 / 4, 1 / 4];
+/** Early rounds are short, so that the supply learns soon. */
+const ROUND_ENDS = [1 / 8, 1 / 4, 1 / 2, 3 / 4, 1];
 const SEARCH_INPUTS = 400;
 const SHRINK_WAVES = 2;
 const SUSPECTS_PER_WAVE = 5;
@@ -84,8 +85,8 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
   const rewrites = new Set<string>();
   const suspects: Suspect[] = [];
   let rounds = 0;
-  for (; rounds < ROUND_SHARES.length && !control.shouldStop?.(); rounds++) {
-    const count = Math.ceil(programs * ROUND_SHARES[rounds]);
+  for (; rounds < ROUND_ENDS.length && !control.shouldStop?.(); rounds++) {
+    const count = Math.ceil(programs * ROUND_ENDS[rounds]) - statistics.programs;
     const plain = rounds === 0 ? supply.seeds(number * count, (number + 1) * count) : [];
     const batch = [...plain, ...supply.draw(count - plain.length)];
     const examinations = await subject.examine(batch.map(({ program }) => program), { ...check, explain: false });
@@ -100,5 +101,5 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
     }
     control.onRound?.(statistics);
   }
-  return { findings: await shrinkSuspects(subject, suspects, check), statistics, complete: rounds === ROUND_SHARES.length };
+  return { findings: await shrinkSuspects(subject, suspects, check), statistics, complete: rounds === ROUND_ENDS.length };
 }

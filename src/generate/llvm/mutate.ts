@@ -17,7 +17,7 @@ import { relativeOf, withOperation } from './operations.ts';
 import { assume, conditionOn, involving, returning } from './productions/control.ts';
 import { useAgain } from './productions/memory.ts';
 import { replaceConstant, scalarTypesIn } from './reduce-details.ts';
-import { hasFixedType, lanesOf, replacingScalar, retype } from './retype.ts';
+import { hasFixedType, isAlignment, lanesOf, replacingScalar, retype } from './retype.ts';
 import { kindOf, Sketch } from './sketch.ts';
 import {
   changed, commit, definitionsOf, instructionsOf, newParameter, replaceInstruction, substitute, usedNames, withOperand, withoutOrphans,
@@ -69,7 +69,7 @@ function otherScalar({ random, fn }: Site, old: Operand): Operand {
 const changeConstant: Mutation = (site) => {
   const { random, fn, instruction, position, operand } = site;
   const lanes = operand && lanesOf(operand);
-  if (!lanes) return undefined;
+  if (!lanes || isAlignment(instruction, position)) return undefined;
   const lane = random.below(lanes.length);
   const isMask = instruction.opcode === 'shufflevector' && position === 2;
   const other = isMask ? intConstant(lanes[lane].type, random.below(lanes.length * 2)) : otherScalar(site, lanes[lane]);

@@ -6,7 +6,7 @@ import {
 } from '../../llvm/ir.ts';
 import { FLOAT_TYPES, intType, pointerType, scalarOf, type Type, vectorType, widthOf } from '../../llvm/types.ts';
 import { floatFromNumber, formatOf, scalarConstant, vectorConstant } from './constants.ts';
-import { hasFixedType, lanesOf, replacingScalar, retype } from './retype.ts';
+import { hasFixedType, isAlignment, lanesOf, replacingScalar, retype } from './retype.ts';
 import { changed, instructionsOf, newParameter, withOperand } from './surgery.ts';
 
 export function typesIn(fn: LlvmFunction): Type[] {
@@ -114,7 +114,7 @@ export function* plainerOperands(fn: LlvmFunction): Iterable<LlvmFunction> {
   const repeated = new Set<string>();
   for (const instruction of instructionsOf(fn)) {
     for (const [position, operand] of instruction.operands.entries()) {
-      if (operand.kind === 'local' || operand.kind === 'metadata') continue;
+      if (operand.kind === 'local' || operand.kind === 'metadata' || isAlignment(instruction, position)) continue;
       if (!hasFixedType(instruction, position)) {
         const [wider, parameter] = newParameter(fn, operand.type);
         yield withOperand(wider, instruction, position, parameter);

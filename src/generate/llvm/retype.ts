@@ -6,7 +6,7 @@ import type { Attribute, AttributeList, CallSite, Instruction, LlvmFunction, Llv
 import { functionType, scalarOf, structType, type Type, vectorType, widthOf } from '../../llvm/types.ts';
 import { formatOf, scalarConstant, vectorConstant } from './constants.ts';
 import { intrinsicOf } from './operations.ts';
-import { commit } from './surgery.ts';
+import { commit, instructionsOf } from './surgery.ts';
 
 export interface Retyping {
   /** For a scalar or a vector type. */
@@ -76,13 +76,19 @@ class Retyper {
     return vectorConstant(type, Array.from({ length: type.length }, (_, position) => lane(position)));
   }
 
+  #attribute(attribute: Attribute, old: Type): Attribute | undefined {
+    const type = this.type(old);
+    if (old.kind === 'pointer' && type.kind === 'vector') return undefined;
+    if (attribute.name !== 'range') return attribute;
+    const [from, to] = [old, type].map(widthOf);
+    const [low, high] = attribute.argument!.match(/(?<= )-?\d+/g)!
+      .map((bound) => toSigned(to, convertInteger(wrap(from, BigInt(bound)), from, to, this.#retyping.relative)));
+    return low === high ? undefined : { name: 'range', argument: `i${to} ${low}, ${high}` };
+  }
+
   attributes({ function: own, result, parameters }: AttributeList, resultType: Type, values: readonly { type: Type }[]): AttributeList {
-    const convert = (attributes: readonly Attribute[], type: Type | undefined): readonly Attribute[] => attributes.map((attribute) => {
-      if (attribute.name !== 'range' || !type) return attribute;
-      const [from, to] = [type, this.type(type)].map(widthOf);
-      const bounds = attribute.argument!.match(/(?<= )-?\d+/g)!.map((bound) => convertInteger(wrap(from, BigInt(bound)), from, to, this.#retyping.relative));
-      return { name: 'range', argument: `i${to} ${bounds.map((bound) => toSigned(to, bound)).join(', ')}` };
-    });
+    const convert = (attributes: readonly Attribute[], type: Type | undefined): readonly Attribute[] =>
+      (type ? attributes.flatMap((attribute) => this.#attribute(attribute, type) ?? []) : attributes);
     return { function: own, result: convert(result, resultType), parameters: parameters.map((list, position) => convert(list, values[position]?.type)) };
   }
 
@@ -133,8 +139,17 @@ export function hasFixedType(instruction: Instruction, position: number): boolea
   return position > 0 && /^(abs|ct[lt]z|is\.fpclass|masked\.|mem|lifetime)/.test(intrinsicOf(instruction) ?? '');
 }
 
+/** Up to LLVM 21, a masked access has its alignment as an argument. */
+export function isAlignment(instruction: Instruction, position: number): boolean {
+  return instruction.operands[position].kind === 'int' && /^masked\./.test(intrinsicOf(instruction) ?? '');
+}
+
 export function retype(module: LlvmModule, fn: LlvmFunction, retyping: Retyping): LlvmModule | undefined {
   const retyper = new Retyper(module, retyping);
+  // Some releases take these in one shape only.
+  const keepsShape = (instruction: Instruction): boolean => !/^(ptrmask|masked)/.test(intrinsicOf(instruction) ?? '')
+    || instruction.operands.every(({ type }) => type.kind === retyper.type(type).kind);
+  if (!instructionsOf(fn).every(keepsShape)) return undefined;
   const edited = {
     ...mapInstructions(fn, (instruction) => retyper.instruction(instruction)),
     result: retyper.type(fn.result),

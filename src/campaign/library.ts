@@ -1,0 +1,54 @@
+// The commands as functions. They run on the calling thread, so that a pass may be any object.
+import type { CheckOptions, Result } from '../check/comparison.ts';
+import { decide } from '../check/decide.ts';
+import { comparePrograms } from '../check/pairs.ts';
+import type { Program } from '../check/program.ts';
+import { InputError } from '../core/errors.ts';
+import { loadSpace } from '../generate/spaces.ts';
+import type { Pass } from '../passes/pass.ts';
+import { soundnessOf } from './examine.ts';
+import { distinctFindings, type Finding } from './finding.ts';
+import { UNIT_PROGRAMS } from './fuzz-plan.ts';
+import { addStatistics, noStatistics, type Statistics } from './fuzz-statistics.ts';
+import { runUnit } from './fuzz-unit.ts';
+import { minimize } from './minimize.ts';
+
+/** A result for each function that both programs define. */
+export function check(before: Program, after: Program, options: CheckOptions = {}): Promise<Result[]> {
+  return decide(comparePrograms(before, after), options);
+}
+
+export interface FuzzSettings extends Pick<CheckOptions, 'seed' | 'inputs' | 'poisonInputs' | 'undefInputs'> {
+  /** How many to try. By default 2,048. */
+  readonly programs?: number;
+  /** Programs to mutate. */
+  readonly seeds?: readonly Program[];
+}
+
+export interface FuzzReport {
+  readonly findings: readonly Finding[];
+  readonly statistics: Statistics;
+}
+
+/** Unlike a property, it sends programs to the pass in batches, learns what makes it fire, and goes on after a fault. */
+export async function fuzz(pass: Pass, { programs = UNIT_PROGRAMS, seeds = [], seed = 1, ...options }: FuzzSettings = {}): Promise<FuzzReport> {
+  if (seeds.some(({ language }) => language !== pass.accepts)) throw new InputError(`the seeds are not in the language of ${pass.name}`);
+  const space = await loadSpace(pass.accepts);
+  const functions = seeds.flatMap((program) => space.split(program));
+  const statistics = noStatistics();
+  let findings: Finding[] = [];
+  for (let number = 0; number * UNIT_PROGRAMS < programs; number++) {
+    const unit = { seed, number, programs: Math.min(UNIT_PROGRAMS, programs - number * UNIT_PROGRAMS) };
+    const result = await runUnit(soundnessOf(pass), functions, unit, { check: options });
+    addStatistics(statistics, result.statistics);
+    findings = distinctFindings([...findings, ...result.findings]);
+  }
+  return { findings, statistics };
+}
+
+/** The smallest form of the program's fault, or undefined if the pass is right on it. */
+export async function reduce(pass: Pass, program: Program, options: CheckOptions = {}): Promise<Finding | undefined> {
+  const subject = soundnessOf(pass);
+  const [{ failure }] = await subject.examine([program], { ...options, explain: false });
+  return failure && (await minimize(subject, [failure], { check: options }))[0];
+}
