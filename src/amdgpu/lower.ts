@@ -1,4 +1,5 @@
 // The control flow of a machine function: the wave follows branches, and each lane follows its own edges through PHIs.
+import { isDeepStrictEqual } from 'node:util';
 import { isZero, TRUE } from '../core/constant.ts';
 import { Unsupported } from '../core/errors.ts';
 import { Block, type Value } from '../core/program.ts';
@@ -132,7 +133,8 @@ class FunctionLowering {
   }
 
   #follow(from: number, to: number): void {
-    const { b, side } = this.#wave;
+    const { b, side, mode, machine } = this.#wave;
+    if (mode !== machine.mode && !isDeepStrictEqual(mode, machine.mode)) throw new Unsupported('a change of the float mode across blocks');
     this.#passPhis(from, to, this.#wave.exec, true);
     if (to <= from) spendSteps(b, side, this.#starts[from + 1] - this.#starts[to]);
     this.#jump(this.#heads[to]);

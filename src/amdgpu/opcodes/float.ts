@@ -27,8 +27,8 @@ export function resizedNan(b: Builder, x: Value, format: FloatFormat): Value {
   return b.concat(b.isNegative(x), b.zext(b.or(payload, quietNanBits(format)), format.width - 1));
 }
 
-function denormalsOf({ wave: { machine } }: Alu, x: Value): Denormals {
-  return x.width === 32 ? machine.mode.single : machine.mode.others;
+function denormalsOf({ wave: { mode } }: Alu, x: Value): Denormals {
+  return x.width === 32 ? mode.single : mode.others;
 }
 
 const taken = (alu: Alu, x: Value): Value => (denormalsOf(alu, x).input ? x : flush(alu, x));
@@ -78,7 +78,7 @@ function ordered(alu: Alu, which: Extreme, x: Value, y: Value): Value {
 function extreme(alu: Alu, which: Extreme, x: Value, y: Value): Value {
   const { b, wave } = alu;
   const [xIsNan, yIsNan] = [eitherNan(alu, x), eitherNan(alu, y)];
-  const signals = wave.machine.mode.ieee ? b.or(isSignallingNan(b, formatOf(x), x), isSignallingNan(b, formatOf(y), y)) : FALSE;
+  const signals = wave.mode.ieee ? b.or(isSignallingNan(b, formatOf(x), x), isSignallingNan(b, formatOf(y), y)) : FALSE;
   return b.select(b.or(signals, b.and(xIsNan, yIsNan)), nan(x), ordered(alu, which, b.select(xIsNan, y, x), b.select(yIsNan, x, y)));
 }
 
@@ -246,9 +246,9 @@ export function withOutputModifiers(alu: Alu, result: Value, outputModifier: num
   let x = result;
   if (outputModifier !== 0) {
     x = arithmetic(alu, 'multiply', x, power(x, outputModifier === 3 ? -1 : outputModifier));
-    if (!wave.machine.mode.ieee && !denormalsOf(alu, x).output) x = b.select(isFloatZero(b, x), constant(x.width, 0), x);
+    if (!wave.mode.ieee && !denormalsOf(alu, x).output) x = b.select(isFloatZero(b, x), constant(x.width, 0), x);
   }
   if (!clamp) return x;
   const limited = b.smin(b.smax(x, 0), power(x, 0));
-  return b.select(eitherNan(alu, x), wave.machine.mode.dx10Clamp ? constant(x.width, 0) : x, limited);
+  return b.select(eitherNan(alu, x), wave.mode.dx10Clamp ? constant(x.width, 0) : x, limited);
 }

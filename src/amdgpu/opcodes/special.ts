@@ -1,15 +1,17 @@
 // Addresses of globals, hardware registers and swaps.
 import { constant } from '../../core/constant.ts';
 import { Unsupported } from '../../core/errors.ts';
+import type { Value } from '../../core/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { APERTURES } from '../wave/address-spaces.ts';
+import type { Wave } from '../wave/wave.ts';
 import { resultOf } from './control.ts';
 import { moved } from './generic.ts';
 import { DWORD } from './operation.ts';
 import type { Lower, Semantics } from './semantics.ts';
 import { malformed, OperandReader } from './vector-encoding.ts';
 
-const HardwareRegister = { memoryBases: 15, flatScratchLow: 20, flatScratchHigh: 21 };
+const HardwareRegister = { mode: 1, memoryBases: 15, flatScratchLow: 20, flatScratchHigh: 21 };
 
 function hardwareField(instruction: MirInstruction): { id: number; offset: number; size: number } {
   const operand = instruction.operands.at(-1);
@@ -25,12 +27,25 @@ const getRegister: Lower = (wave, instruction) => {
   wave.writeScalar(resultOf(instruction), wave.b.zext(wave.b.extract(bases, offset, size), 32));
 };
 
-/** Private memory is taken to be set up, wherever it lies. */
-const setRegister: Lower = (_, instruction) => {
-  const { id } = hardwareField(instruction);
-  if (id !== HardwareRegister.flatScratchLow && id !== HardwareRegister.flatScratchHigh) {
-    throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
+/** Two bits for 32-bit floats, and two for the others: whether inputs, and whether outputs, may be denormal. */
+function setDenormals(wave: Wave, bits: Value): void {
+  const [single, others = wave.mode.others] = wave.b.split(bits, 2).map((pair) => {
+    if (pair.bits === undefined) throw new Unsupported('a float mode that is not constant');
+    return { input: (pair.bits & 1n) !== 0n, output: (pair.bits & 2n) !== 0n };
+  });
+  wave.mode = { ...wave.mode, single, others };
+}
+
+const DENORMALS_OFFSET = 4;
+
+const setRegister: Lower = (wave, instruction) => {
+  const { id, offset, size } = hardwareField(instruction);
+  if (id === HardwareRegister.mode && offset === DENORMALS_OFFSET && (size === 2 || size === 4)) {
+    return setDenormals(wave, wave.b.zext(wave.readScalar(instruction.operands[0], DWORD), size));
   }
+  // Private memory is taken to be set up, wherever it lies.
+  if (id === HardwareRegister.flatScratchLow || id === HardwareRegister.flatScratchHigh) return;
+  throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
 };
 
 /** The program counter is taken as 0, so a relative address is an absolute one. */
@@ -58,7 +73,8 @@ const swap: Lower = (wave, instruction) => {
 
 export const specialOpcodes = (): Record<string, Semantics> => ({
   S_GETREG_B32: { lower: getRegister },
-  S_SETREG_B32: { lower: setRegister },
+  ...Object.fromEntries(['B32', 'B32_mode', 'IMM32_B32', 'IMM32_B32_mode'].map((form) => [`S_SETREG_${form}`, { lower: setRegister }])),
+  S_DENORM_MODE: { lower: (wave, instruction) => setDenormals(wave, constant(4, new OperandReader(instruction).number())) },
   S_GETPC_B64: { lower: programCounter },
   S_GETPC_B64_pseudo: { lower: programCounter },
   SI_PC_ADD_REL_OFFSET: { lower: relativeAddress },

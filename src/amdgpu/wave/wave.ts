@@ -6,7 +6,7 @@ import type { Value } from '../../core/program.ts';
 import { choose } from '../../model/choice.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
-import type { Machine } from '../machine.ts';
+import type { FloatMode, Machine } from '../machine.ts';
 import { isVirtual, type MirOperand, RegisterFlag, type RegisterOperand } from '../mir.ts';
 import type { OperandType } from '../opcodes/operation.ts';
 import { NULL_FILE, part, physical, type Place, subregister } from '../registers.ts';
@@ -44,6 +44,8 @@ export class Wave {
   readonly scalar: Lane;
   readonly execPlace: Place;
   readonly vccPlace: Place;
+  /** Code may change it for a few instructions, within one block. */
+  mode: FloatMode;
   #checkedExec: Value | undefined;
 
   constructor(b: Builder, options: WaveOptions) {
@@ -52,6 +54,7 @@ export class Wave {
     this.options = options;
     this.side = side;
     this.machine = machine;
+    this.mode = machine.mode;
     this.lanes = lanes;
     this.scalar = lanes.all[0];
     this.spillLanes = lanes.whole ? [] : machine.survey.spillLanes.map((position, index) =>
