@@ -2,7 +2,7 @@
 import { InputError, Unsupported } from '../core/errors.ts';
 import { findAttribute, type LlvmFunction } from '../llvm/ir.ts';
 import { findGpu, type Gpu } from './gpus.ts';
-import type { MirFunction, MirModule } from './mir.ts';
+import type { MirFunction, MirModule, MirTarget } from './mir.ts';
 import { type Place, placeOfRegister } from './registers.ts';
 import { type Survey, surveyFunction } from './survey.ts';
 import { targetOfIr } from './syntax/target.ts';
@@ -60,7 +60,7 @@ export class Machine {
   readonly #places = new Map<string, Place>();
 
   /** `fallback` is the other side's module, for a file that does not name its target. */
-  constructor(module: MirModule, name: string, fallback?: Pick<MirModule, 'gpu' | 'features' | 'ir'>) {
+  constructor(module: MirModule, name: string, fallback?: MirTarget) {
     this.module = module;
     this.fn = module.functions.get(name)!;
     this.ir = module.ir?.functions.get(name);

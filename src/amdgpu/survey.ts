@@ -10,6 +10,8 @@ export interface Survey {
   /** Of each block, with bundles opened. */
   readonly instructions: readonly (readonly MirInstruction[])[];
   readonly lanes: LaneCount;
+  /** An opcode that reads lanes whether or not they are active, so that no few of them will do. */
+  readonly shuffle: string | undefined;
   readonly writesExec: boolean;
   /** The positions that scalars are spilled to. */
   readonly spillLanes: readonly number[];
@@ -69,5 +71,6 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => P
     if (file === '$exec') return !writesExec;
     return file !== '$scc' && file !== '$vcc' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`);
   };
-  return { instructions, lanes, writesExec, spillLanes, entersOnce, isSettled, approximation };
+  const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
+  return { instructions, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
 }

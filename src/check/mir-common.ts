@@ -22,7 +22,6 @@ export function hasInstruction({ survey }: Machine, opcode: RegExp): boolean {
 }
 
 export const WRITES_MEMORY = /_(STORE|ATOMIC)_|^DS_(?!READ|BPERMUTE|SWIZZLE|NOP)/;
-export const USES_MEMORY = /^(GLOBAL|FLAT|BUFFER|SCRATCH|S)_(LOAD|STORE|ATOMIC)_|^DS_/;
 
 export function conflictsIn(b: Builder, machine: Machine, lanes: Lanes, byPointer: boolean): Conflicts | undefined {
   return hasInstruction(machine, WRITES_MEMORY) ? new Conflicts(b, lanes, byPointer) : undefined;
@@ -50,7 +49,7 @@ export function remarksOn(machines: readonly Machine[], lanes: LaneCount): Remar
   return {
     assumptions: [
       LANES[lanes],
-      ...(any(WRITES_MEMORY) ? ['no races, and no writes to memory that is read as constant'] : []),
+      ...(any(WRITES_MEMORY) ? ['no races, no writes to memory that is read as constant, and no access that wraps'] : []),
       ...(any(/_F(16|32|64)/) ? ['arithmetic makes only the default NaN'] : []),
     ],
     incomplete: approximation && `the code has ${approximation}`,

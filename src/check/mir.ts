@@ -45,7 +45,7 @@ function passSignature(b: Builder, setting: Setting, machine: Machine, signature
   let pointers = 0;
   const draw = (name: string, { type, width }: Leaf): Value => {
     if (type.kind === 'pointer') {
-      return inputPointer(b, setting, name, width, objectNumber(Kind.input, FIRST_INPUT_INDEX + pointers++), 'none').bits;
+      return inputPointer(b, setting, name, width, objectNumber(Kind.input, FIRST_INPUT_INDEX + pointers++), 'inputs').bits;
     }
     return input(b, setting, name, width, type.kind === 'float' && width <= 64 ? { kind: 'float', format: formatOf({ width }) } : INTEGER);
   };

@@ -2,6 +2,7 @@
 import { InputError, Unsupported } from '../core/errors.ts';
 import type { Comparison } from './comparison.ts';
 import { LlvmComparison, sameSignature } from './llvm-pair.ts';
+import { CompiledComparison } from './mir-compiled.ts';
 import { compareMachineFunctions } from './mir.ts';
 import type { Program } from './program.ts';
 
@@ -30,6 +31,9 @@ export function compareFunctions(source: NamedFunction, target: NamedFunction): 
   }
   if (before.language === 'mir' && after.language === 'mir') {
     return compareMachineFunctions({ program: before, name: source.name }, { program: after, name: target.name });
+  }
+  if (before.language === 'llvm' && after.language === 'mir') {
+    return new CompiledComparison({ module: before, fn: before.functions.get(source.name)! }, { program: after, name: target.name });
   }
   return refused(source.name, new Unsupported('IR as the target of machine code'));
 }

@@ -2,9 +2,12 @@
 import { trailingZeros } from '../../core/bits.ts';
 import type { Builder } from '../../core/builder.ts';
 import { constant, TRUE } from '../../core/constant.ts';
+import { isSignallingNan } from '../../core/float-bits.ts';
+import { HALF } from '../../core/float.ts';
 import type { Value } from '../../core/program.ts';
 import { explains } from '../../model/explain.ts';
 import { input, UNIFORM } from '../../model/inputs.ts';
+import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
 import { findPhysical, physical } from '../registers.ts';
@@ -20,6 +23,12 @@ import { toBytes, toRegisters } from './values.ts';
 /** Offsets of the runtime's fields, in the dispatch packet, the queue, the implicit arguments and the grid's sizes. */
 const GROUP_SIZE = { dispatch: 4, implicit: 12, sizesFirst: 24 };
 const APERTURE = { queue: { lds: 64, private: 68 }, implicit: { private: 192, lds: 196 } };
+
+/** Where the pointers of `argumentInfo` point, among the segments. */
+export function segmentPointers({ implicitOffset }: Signature) {
+  const { kernelArguments, dispatch, queue } = SEGMENT_OFFSETS;
+  return { kernargSegmentPtr: kernelArguments, implicitArgPtr: kernelArguments + implicitOffset, dispatchPtr: dispatch, queuePtr: queue };
+}
 
 export class Entry {
   readonly segments: Segments;
@@ -47,16 +56,21 @@ export class Entry {
     explainByLane(this.#b, 'input', name, entries);
   }
 
-  /** `values` has, for each argument and lane, the argument's scalars. A uniform argument has one lane. */
+  /** `values` has, for each argument and lane, the argument's scalars. A uniform argument has one lane, an unused one none. */
   passArguments(signature: Signature, values: readonly (readonly (readonly Value[])[])[], used: ReadonlySet<string>): void {
     const b = this.#b;
     let gaps = 0;
     const padding = (width: number): Value => input(b, this.#setting, 'unused bits of an argument', width, UNIFORM, constant(64, gaps++));
     signature.arguments.forEach(({ spread, locations, segment }, index) => {
+      if (values[index].length === 0) return;
       if (segment) {
         if (segment.size > 0) this.segments.put(SEGMENT_OFFSETS.kernelArguments + segment.offset, toBytes(b, spread, values[index][0], segment.size));
         return;
       }
+      spread.leaves.forEach(({ promoted, type }, leaf) => {
+        if (!promoted || type.text !== 'half') return;
+        for (const scalars of values[index]) impossibleIf(b, isSignallingNan(b, HALF, scalars[leaf]), 'A caller makes this NaN quiet');
+      });
       const lanes = values[index].map((scalars) => toRegisters(b, spread, scalars, padding));
       locations.forEach((location, part) => {
         const byLane = lanes.map((registers) => registers[part]);
@@ -69,12 +83,9 @@ export class Entry {
 
   /** Sets up what the hardware and the runtime pass beside the arguments. */
   passDispatch(machine: Machine, signature: Signature, grid: Grid | undefined): void {
-    const implicit = SEGMENT_OFFSETS.kernelArguments + signature.implicitOffset;
-    const pointers = {
-      kernargSegmentPtr: SEGMENT_OFFSETS.kernelArguments, implicitArgPtr: implicit, dispatchPtr: SEGMENT_OFFSETS.dispatch, queuePtr: SEGMENT_OFFSETS.queue,
-    };
+    const implicit = segmentPointers(signature).implicitArgPtr;
     let passesPointer = false;
-    for (const [name, offset] of Object.entries(pointers)) {
+    for (const [name, offset] of Object.entries(segmentPointers(signature))) {
       const register = machine.fn.info.argumentInfo?.[name]?.reg;
       if (!register || !machine.fn.liveIns.some((liveIn) => liveIn.name === register) || this.#overlapsArgument(register)) continue;
       this.#registers.set(register, [Segments.addressAt(offset)]);

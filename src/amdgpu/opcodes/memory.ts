@@ -96,8 +96,6 @@ function reachesPrivate(wave: Wave, { memory, operands }: MirInstruction, resour
   return operands.some(({ kind }) => kind === 'stack') || (resource.kind === 'register' && names.includes(resource.name));
 }
 
-const ADDRESS_BITS = 48;
-
 function bufferAddressing(mode: string): Addressing {
   return (wave, instruction, dataCount) => {
     const { b, machine } = wave;
@@ -110,11 +108,11 @@ function bufferAddressing(mode: string): Addressing {
       const base = b.lshr(wave.readScalar(scalar, DWORD), Math.log2(machine.waveSize));
       return { space: 'private', data, addresses: (lane) => [b.add(inLane(lane), base)] };
     }
+    // The hardware has 48 bits of address, but llc fills all 64, which spares us from assuming where objects lie.
     const base = b.zext(wave.readScalar(resource, { kind: 'b', width: 128 }), 64);
     const addresses = (lane: Lane): Value[] => {
       const start = mode === 'ADDR64' ? b.add(base, wave.read(vector[0], QWORD, lane)) : base;
-      const address = b.add(start, b.zext(b.add(inLane(lane), wave.readScalar(scalar, DWORD)), 64));
-      return [b.zext(b.zext(address, ADDRESS_BITS), 64)];
+      return [b.add(start, b.zext(b.add(inLane(lane), wave.readScalar(scalar, DWORD)), 64))];
     };
     return { space: 'global', data, addresses };
   };

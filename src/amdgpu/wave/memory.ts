@@ -5,13 +5,14 @@ import { constant, FALSE, TRUE } from '../../core/constant.ts';
 import { Unsupported } from '../../core/errors.ts';
 import type { Value } from '../../core/program.ts';
 import { blur, choose } from '../../model/choice.ts';
-import { loadBytes, plainBytes, storeBytes } from '../../model/memory/access.ts';
+import { loadBytes, loadWord, plainBytes, storeBytes } from '../../model/memory/access.ts';
 import { Hint } from '../../model/memory/initial.ts';
 import { allocate } from '../../model/memory/locals.ts';
-import { Trait } from '../../model/memory/objects.ts';
+import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import type { FlatPointer } from '../../model/memory/pointers.ts';
 import { ANYWHERE, Kind } from '../../model/memory/provenance.ts';
-import { undefinedIf } from '../../model/outcomes.ts';
+import type { Bytes } from '../../model/memory/words.ts';
+import { impossibleIf, undefinedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
 import type { MirInstruction, MirOperand } from '../mir.ts';
@@ -31,18 +32,14 @@ export interface Access {
   readonly enabled: Value;
 }
 
-/** A global variable, which has its own object in the model. */
-export interface PlacedGlobal extends FlatPointer {
-  readonly size: number;
-}
-
 export interface Surroundings {
   readonly segments: Segments;
   /** The address of a global, as wide as a pointer to it. */
   readonly addressOfGlobal: (name: string) => Value;
-  readonly globals?: readonly PlacedGlobal[];
-  /** How many bytes at the start of LDS no one else sees. */
-  readonly ownLds?: number;
+  /** The globals that have their own objects in the model. */
+  readonly globals?: readonly Value[];
+  /** The low end of LDS is laid out by llc, and no one else sees it. */
+  readonly ownsLds?: boolean;
   readonly conflicts?: Conflicts;
   /** Whether pointers into the caller's private memory may be passed in. */
   readonly reachesCaller: boolean;
@@ -65,7 +62,7 @@ export class WaveMemory {
     this.#machine = machine;
     this.#around = around;
     this.frame = layOutFrame(machine);
-    if (machine.fn.stack.length === 0 && !around.ownLds) return;
+    if (machine.fn.stack.length === 0 && !around.ownsLds) return;
     const size = constant(64, OWN_PARTS * OWN_BYTES + 64);
     const [object, address] = allocate(b, side, { kind: Kind.stack, space: 0, width: 64, size, align: 16, traits: Trait.hidden });
     this.#own = { object, address };
@@ -92,15 +89,28 @@ export class WaveMemory {
     const flat = this.#flatten(access, address);
     const { segments } = this.#around;
     const fromMemory = (): Value[] => {
-      const { pointer, isOwn } = this.#locate(access, flat, size, false);
-      const bytes = loadBytes(b, this.#side, pointer, size, 1, size === 1 ? Hint.i8 : size === 2 ? Hint.i16 : Hint.i32);
-      return [isOwn === FALSE ? bytes.bits : blur(b, this.#side, bytes.bits, bytes.undef)];
+      const { pointer, isPlain } = this.#locate(access, flat, size, false);
+      const hint = size === 1 ? Hint.i8 : size === 2 ? Hint.i16 : Hint.i32;
+      const bytes = this.#around.globals?.length ? this.#loadPastEnd(pointer, size) : loadBytes(b, this.#side, pointer, size, 1, hint);
+      return [isPlain ? bytes.bits : blur(b, this.#side, bytes.bits, bytes.undef)];
     };
     const space = access.instruction?.memory[0]?.space ?? Space.flat;
     const mayBeSegment = address.width === 64 && (address.bits !== undefined || !access.lane || space === Space.constant);
     const fromSegment = (): Value[] => [segments.read(flat, size, () => choose(b, this.#side, 32))];
     const load = (): readonly Value[] => b.either(mayBeSegment ? segments.holds(flat) : FALSE, fromSegment, fromMemory);
     return b.either(access.enabled, load, () => [constant(8 * size, 0)])[0];
+  }
+
+  /** llc widens an aligned load, even past the end of a global. */
+  #loadPastEnd({ object, address }: FlatPointer, size: number): Pick<Bytes, 'bits' | 'undef'> {
+    const b = this.#b;
+    const left = b.select(b.eq(object, ANYWHERE), constant(64, size), b.sub(new ObjectRecord(b, this.#side, object).get('high'), address));
+    const words = Array.from({ length: Math.ceil(size / 8) }, (_, index) => {
+      const start = b.umin(b.sub(left, 1), 8 * index);
+      return loadWord(b, this.#side, { object, address: b.add(address, start) }, b.umin(b.sub(left, start), Math.min(8, size - 8 * index)));
+    });
+    const plane = (name: 'bits' | 'undef'): Value => b.zext(b.join(words.map((word) => word[name])), 8 * size);
+    return { bits: plane('bits'), undef: plane('undef') };
   }
 
   store(access: Access, address: Value, value: Value): void {
@@ -114,23 +124,25 @@ export class WaveMemory {
     return space === 'lds' || space === 'private' ? this.#b.or(this.#b.zext(address, 64), APERTURES[space]) : address;
   }
 
-  #locate(access: Access, flat: Value, size: number, writes: boolean): { pointer: FlatPointer; isOwn: Value } {
+  #locate(access: Access, flat: Value, size: number, writes: boolean): { pointer: FlatPointer; isPlain: boolean } {
     const b = this.#b;
-    const { conflicts, globals = [], ownLds = 0 } = this.#around;
-    const within = (space: 'lds' | 'private', bytes: number): Value =>
-      this.#own && bytes > 0 && (access.space === space || access.space === 'flat') ? b.ult(b.sub(flat, APERTURES[space]), bytes) : FALSE;
-    const [inFrame, inLds] = [within('private', OWN_BYTES), within('lds', ownLds)];
+    const { conflicts, globals = [], ownsLds = false } = this.#around;
+    const within = (space: 'lds' | 'private'): Value =>
+      this.#own && (access.space === space || access.space === 'flat') ? b.ult(b.sub(flat, APERTURES[space]), OWN_BYTES) : FALSE;
+    const [inFrame, inLds] = [within('private'), ownsLds ? within('lds') : FALSE];
+    const address = access.space === 'lds' || access.space === 'private' ? b.zext(flat, 32) : flat;
+    impossibleIf(b, b.ugt(address, -size), 'An access wraps around its address space');
     const { instruction, lane } = access;
     if (instruction && this.#side.role === 'source') this.#requireInObject(access, instruction, flat, size, inFrame);
     if (instruction && conflicts) b.when(b.not(inFrame), () => conflicts.use(instruction, lane, flat, size, writes));
 
     const isOwn = b.or(inFrame, inLds);
     const object = globals.reduce((otherwise, global) =>
-      b.select(b.ult(b.sub(flat, global.address), global.size), global.object, otherwise), ANYWHERE);
-    if (!this.#own) return { pointer: { object, address: flat }, isOwn };
+      b.select(new ObjectRecord(b, this.#side, global).covers(flat, b.add(flat, 1)), global, otherwise), ANYWHERE);
+    if (isOwn === FALSE || !this.#own) return { pointer: { object, address: flat }, isPlain: object === ANYWHERE };
     const part = b.select(inFrame, constant(64, ((lane?.index ?? 0) + 1) * OWN_BYTES), 0);
     const ownAddress = b.add(this.#own.address, b.add(b.and(flat, OWN_BYTES - 1), part));
-    return { pointer: { object: b.select(isOwn, this.#own.object, object), address: b.select(isOwn, ownAddress, flat) }, isOwn };
+    return { pointer: { object: b.select(isOwn, this.#own.object, object), address: b.select(isOwn, ownAddress, flat) }, isPlain: false };
   }
 
   /** Passes move stack objects about, so a source that strays from them has no one meaning. */

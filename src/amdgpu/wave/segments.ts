@@ -2,9 +2,10 @@
 import type { Builder } from '../../core/builder.ts';
 import { constant, FALSE } from '../../core/constant.ts';
 import type { Value } from '../../core/program.ts';
-import { SEGMENT_OFFSETS, SEGMENTS_START } from './address-spaces.ts';
-
-const SEGMENTS_SIZE = 1 << 20;
+import { initialiseBytes, plainBytes } from '../../model/memory/access.ts';
+import { ANYWHERE } from '../../model/memory/provenance.ts';
+import type { Setting } from '../../model/setting.ts';
+import { SEGMENT_OFFSETS, SEGMENTS_SIZE, SEGMENTS_START } from './address-spaces.ts';
 
 export class Segments {
   readonly #b: Builder;
@@ -34,6 +35,15 @@ export class Segments {
 
   slotOf(name: string): Value {
     return Segments.addressAt(this.#slots.get(name)!);
+  }
+
+  /** For IR that reads the segments too: makes them ordinary memory, which holds the same on both sides. */
+  moveToMemory(setting: Setting): void {
+    for (const [offset, byte] of this.#bytes) {
+      const pointer = { object: ANYWHERE, address: Segments.addressAt(offset) };
+      for (const side of [setting.source, setting.target]) initialiseBytes(this.#b, side, pointer, plainBytes(byte));
+    }
+    this.#bytes.clear();
   }
 
   holds(address: Value): Value {

@@ -15,6 +15,8 @@ export type Lanes = readonly Datum[];
 export interface Machine {
   /** The value of a register-like intrinsic (`llvm.amdgcn.workitem.id.x`), or undefined to take it from the input. */
   register?(b: Builder, name: string, width: number): Value | undefined;
+  /** The lane's place in its wave, in 32 bits, and whether it is the only active one. */
+  readonly lane?: { readonly position: Value; readonly alone: boolean };
   /** The address of a global in its own space, where machine code has already fixed it. */
   globalAddress?(name: string): bigint | undefined;
   /** Runs a call to a function that the module only declares, if it knows that function. */

@@ -80,7 +80,7 @@ const notComputed: Rule = (operation) => {
 
 /** A wave with one active lane is a real one, so a fault in it counts. Against machine code, other lanes run too. */
 const inLoneLane = (rule: Rule): Rule => (operation) => {
-  if (operation.context.machine.register) return notComputed(operation);
+  if (operation.context.machine.lane?.alone === false) return notComputed(operation);
   approximatedIf(operation.b, operation.side, TRUE, `@${calleeName(operation)}`);
   return rule(operation);
 };

@@ -2,7 +2,6 @@
 import { globalVariable } from '../../../core/builder.ts';
 import { constant, TRUE } from '../../../core/constant.ts';
 import type { Value, Variable } from '../../../core/program.ts';
-import { unknown } from '../../../model/choice.ts';
 import { datum } from '../../../model/datum.ts';
 import { INTEGER, inputPort } from '../../../model/inputs.ts';
 import { approximatedIf, impossibleIf } from '../../../model/outcomes.ts';
@@ -77,7 +76,7 @@ export function laneIndex(operation: Operation): Value {
   const { b, side, context, instruction } = operation;
   const text = (name: string): string => findAttribute(context.fn.attributes.function, name)?.argument ?? '';
   const wide = /^gfx[6-9]..$/.test(text('"target-cpu"')) || text('"target-features"').includes('+wavefrontsize64');
-  if (context.machine.register) return unknown(b, side, 'the index of a lane', 6, []);
+  if (context.machine.lane) return b.zext(context.machine.lane.position, 6);
   approximatedIf(b, side, TRUE, 'the index of a lane');
   const [id] = GPU_REGISTERS['amdgcn.workitem.id.x']({ ...operation, instruction: { ...instruction, type: intType(32) } });
   return b.zext(id.bits, wide ? 6 : 5);
