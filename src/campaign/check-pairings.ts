@@ -32,7 +32,7 @@ export interface PairingRequest {
   readonly targetName?: string;
 }
 
-function requireFunction(program: Program, name: string): string {
+export function requireFunction(program: Program, name: string): string {
   const names = definedFunctions(program);
   if (names.includes(name)) return name;
   throw new InputError(`no function @${name} is defined here.${didYouMean(name, names)}`, { file: program.file });

@@ -46,7 +46,7 @@ export function testPairs(pairs: readonly { before: Program; after: Program }[],
   return groups.map(({ length }) => results.slice(position, (position += length)).sort((a, b) => gravity(b) - gravity(a))[0]);
 }
 
-function failureOf(before: Program, outcome: PassOutcome, result: Result | undefined): Failure | undefined {
+export function failureOf(before: Program, outcome: PassOutcome, result: Result | undefined): Failure | undefined {
   if (outcome.kind === 'unchanged' || outcome.kind === 'rejected') return undefined;
   if (outcome.kind !== 'changed') {
     const [reason, ...rest] = outcome.message.trim().split('\n');

@@ -2,11 +2,10 @@
 import type { CheckOptions } from '../check/comparison.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { CostSpec } from '../passes/cost.ts';
-import { resolvePass } from '../passes/resolve.ts';
 import type { PassSpec } from '../passes/spec.ts';
-import { soundnessOf } from './examine.ts';
 import { programOf } from './files.ts';
 import { runUnit, type Unit, type UnitControl, type UnitResult } from './fuzz-unit.ts';
+import { type Build, triageSubject } from './triage-subject.ts';
 
 export interface SeedFile {
   readonly file: string;
@@ -17,6 +16,8 @@ export interface FuzzTarget {
   readonly spec: PassSpec;
   readonly seeds?: readonly SeedFile[];
   readonly check?: CheckOptions;
+  /** Count only the faults that this build does not have. */
+  readonly good?: Build;
   /** Look for dearer programs, not for wrong ones. */
   readonly cost?: CostSpec;
 }
@@ -24,8 +25,8 @@ export interface FuzzTarget {
 export type UnitRunner = (unit: Unit, control?: Omit<UnitControl, 'check'>) => Promise<UnitResult>;
 
 /** Finds the pass and parses the seeds, once for any number of units. Seeds in another language than the pass's are left out. */
-export async function prepareTarget({ spec, seeds = [], check, cost }: FuzzTarget): Promise<UnitRunner> {
-  const subject = cost ? await (await import('./cost.ts')).costOf(spec, cost) : soundnessOf(await resolvePass(spec));
+export async function prepareTarget({ spec, seeds = [], check, cost, good }: FuzzTarget): Promise<UnitRunner> {
+  const subject = cost ? await (await import('./cost.ts')).costOf(spec, cost) : await triageSubject(spec, good);
   const { pass } = subject;
   const space = await loadSpace(pass.accepts);
   const programs = await Promise.all(seeds.map(({ text, file }) => programOf(text, file, spec)));

@@ -1,11 +1,10 @@
 import type { Argv, CommandModule } from 'yargs';
 import { costOptions, costSpecOf } from './cost.ts';
 import {
-  type ArgumentsOf, checkOptionsOf, inputOptions, jobsOf, jobsOption, jsonOption, passOptions, passSpecOf, textOption, timeOption,
+  type ArgumentsOf, checkOptionsOf, functionOption, FUNCTIONS, inputOptions, jobsOf, jobsOption, jsonOption, passOptions,
+  passSpecOf, textOption, timeOption, withoutSigil,
 } from './options.ts';
 import { pathsOf } from './usage.ts';
-
-const FUNCTIONS = 'Functions:';
 
 const builder = (yargs: Argv) => yargs
   .usage(`Usage: $0 check FILE | BEFORE AFTER | FOLDER [OPTIONS] [-- OPTIONS OF opt OR llc]
@@ -16,7 +15,7 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
   .options({
     ...passOptions,
     'each-pass': { type: 'boolean', describe: 'Check after every pass of the pipeline, and name the first wrong one', group: 'The pass:' },
-    func: { type: 'string', array: true, nargs: 1, describe: 'Check only this function. It may be repeated', group: FUNCTIONS },
+    ...functionOption,
     'src-fn': textOption('The source function, in place of @src', FUNCTIONS),
     'tgt-fn': textOption('The target function, in place of @tgt', FUNCTIONS),
     bidirectional: { type: 'boolean', describe: 'Also check that the source refines the target', group: FUNCTIONS },
@@ -33,8 +32,6 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
   .example('$0 check f.ll --llvm 19 --passes instcombine', 'Before and after opt-19')
   .example("$0 check f.ll --passes 'default<O2>' --each-pass", 'Name the first wrong pass')
   .example('$0 check f.ll --mcpu gfx942 -- -global-isel', 'IR against machine code');
-
-const withoutSigil = (name: string): string => name.replace(/^@/, '');
 
 export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: 'check <paths..>',

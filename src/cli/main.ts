@@ -7,6 +7,9 @@ import { InputError } from '../core/errors.ts';
 import { checkCommand } from './check.ts';
 import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';
 import { fuzzCommand } from './fuzz.ts';
+import { optCommand } from './opt.ts';
+import { reduceCommand } from './reduce.ts';
+import { triageCommand } from './triage.ts';
 import { respell, usageError } from './usage.ts';
 
 exitQuietlyOnClosedPipe();
@@ -20,6 +23,9 @@ const parser = yargs(words)
   .usage('Finds miscompiles: runs LLVM IR or AMDGPU MIR before and after a pass, and shrinks what differs.\n\nUsage: $0 COMMAND [OPTIONS]')
   .command(checkCommand)
   .command(fuzzCommand)
+  .command(reduceCommand)
+  .command(triageCommand)
+  .command(optCommand)
   .completion('completion', 'Print a completion script for bash or zsh')
   .example('$0 check pair.ll', 'Does @tgt refine @src?')
   .example('$0 fuzz --llvm 22 --passes instcombine', 'Look for miscompiles in a pass')

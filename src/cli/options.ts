@@ -28,6 +28,7 @@ export function numberOption(name: string, describe: string, { least = 0, whole 
 }
 
 const PASS = 'The pass:';
+export const FUNCTIONS = 'Functions:';
 const INPUTS = 'Inputs and proofs:';
 
 export const targetOptions = {
@@ -54,6 +55,11 @@ export const inputOptions = {
   solver: textOption('A native SMT-LIB solver to run in place of the bundled Z3', INPUTS),
   'smt-to': numberOption('smt-to', "The solver's time for one function, in milliseconds", { least: 1, group: INPUTS }),
 } as const;
+
+export const functionOption = {
+  func: { type: 'string', array: true, nargs: 1, describe: 'Only this function. It may be repeated', group: FUNCTIONS },
+} as const;
+export const withoutSigil = (name: string): string => name.replace(/^@/, '');
 
 export const timeOption = { time: numberOption('time', 'Stop after this many seconds', { least: 0.001, whole: false }) } as const;
 export const jobsOption = { jobs: { ...numberOption('jobs', 'How many threads to use', { least: 1 }), alias: 'j' } } as const;

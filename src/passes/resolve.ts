@@ -36,6 +36,14 @@ async function makePass(spec: PassSpec): Promise<Pass> {
   return (await import('./toolchain/llc.ts')).llcPass(llvm, spec);
 }
 
+/** The same pass, with its tool named and old pass flags as a pipeline. */
+export async function spelledOut(spec: PassSpec): Promise<PassSpec> {
+  if ((spec.pass ?? spec.command) !== undefined) return spec;
+  const llvm = await findLlvm(spec.llvm);
+  const tool = await toolFor(llvm, spec);
+  return tool === 'opt' ? (await import('./toolchain/opt-pipeline.ts')).withPipeline(llvm, { ...spec, tool }) : { ...spec, tool };
+}
+
 export async function resolvePass(spec: PassSpec): Promise<Pass> {
   const pass = await makePass(spec);
   if (spec.language !== undefined && spec.language !== pass.accepts) {

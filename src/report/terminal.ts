@@ -56,12 +56,17 @@ export function renderCounterexample({ input, source, target, difference }: Coun
   return Object.entries(parts).flatMap(([title, lines]) => section(title, aligned(lines), colours)).join('\n');
 }
 
+/** llc writes a page of properties before the code of each machine function. */
+export function codeOf(text: string): string {
+  return text.replace(/^(name:.*\n)(?:(?!body:).*\n)*(?=body:)/gm, '$1');
+}
+
 type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'knownClass' | 'replay'>>;
 
 function renderEvidence({ before, after, counterexample, knownClass, replay }: Evidence, colours: Colours): string {
   return [
     ...section('Before', before, colours),
-    ...section('After', after, colours),
+    ...section('After', after && codeOf(after), colours),
     ...(counterexample ? [renderCounterexample(counterexample, colours)] : []),
     ...section('Note', knownClass && KNOWN_CLASSES[knownClass], colours),
     ...section('Replay', replay && quoteWords(replay), colours),

@@ -3,7 +3,7 @@ import { didYouMean } from '../../core/suggest.ts';
 import type { PassSpec } from '../spec.ts';
 import type { Llvm } from './llvm.ts';
 import { mapLeaves, parsePipeline, passCatalogue, type PassUnit, printPipeline } from './pipeline.ts';
-import { ToolUsageError } from './tool.ts';
+import { runTool, ToolUsageError } from './tool.ts';
 
 /** Names that the old pass manager had. */
 const RENAMED: ReadonlyMap<string, string> = new Map(Object.entries({
@@ -18,8 +18,9 @@ function nested(name: string, unit: PassUnit): string {
   return unit === 'module' ? name : `${unit}(${name})`;
 }
 
-/** Turns `-O2` and old flags such as `-instcombine` into a pipeline. */
-export async function withPipeline(llvm: Llvm, spec: PassSpec): Promise<PassSpec & { passes: string }> {
+/** Turns `-O2` and old flags such as `-instcombine` into a pipeline, and gives a GPU its triple. */
+export async function withPipeline(llvm: Llvm, given: PassSpec): Promise<PassSpec & { passes: string }> {
+  const spec = { ...given, triple: given.triple ?? (given.gpu?.startsWith('gfx') ? 'amdgcn-amd-amdhsa' : undefined) };
   if (spec.passes !== undefined) return { ...spec, passes: spec.passes };
   const catalogue = await passCatalogue(llvm);
   const steps: string[] = [];
@@ -36,11 +37,24 @@ export async function withPipeline(llvm: Llvm, spec: PassSpec): Promise<PassSpec
 }
 
 /** From 18, a bare `instcombine` aborts if a second run would do more. That guards LLVM's tests, and is no fault. */
-export function spelledFor(llvm: Llvm, passes: string): string {
+function spelledFor(llvm: Llvm, passes: string): string {
   const relaxed = llvm.version >= 18 ? 'instcombine<no-verify-fixpoint>' : 'instcombine';
   return printPipeline(mapLeaves(parsePipeline(passes), (step) => (
     /^instcombine(?:<no-verify-fixpoint>)?$/.test(step.text) ? { text: relaxed } : step
   )));
+}
+
+/** The options of `opt` itself, but for those that choose its output. */
+export function optArguments(llvm: Llvm, { passes, triple, gpu, toolOptions = [] }: PassSpec & { passes: string }): string[] {
+  const target = Object.entries({ mtriple: triple, mcpu: gpu }).flatMap(([name, value]) => (value === undefined ? [] : `-${name}=${value}`));
+  return [`-passes=${spelledFor(llvm, passes)}`, ...target, ...toolOptions];
+}
+
+/** Spells out `default<O2>` and the like, where this `opt` can. */
+export async function expandPipeline(llvm: Llvm, spec: PassSpec & { passes: string }): Promise<string> {
+  if (llvm.version < 14 || !/\b(?:default|lto|thinlto|fatlto)[\w-]*</.test(spec.passes)) return spec.passes;
+  const outcome = await runTool(llvm, 'opt', [...optArguments(llvm, spec), '-print-pipeline-passes', '-disable-output'], '', spec);
+  return outcome.kind === 'done' ? outcome.stdout.trim() : spec.passes;
 }
 
 export async function withSuggestion(llvm: Llvm, error: ToolUsageError): Promise<ToolUsageError> {

@@ -8,17 +8,11 @@ import { optionsOf, type PassSpec } from '../spec.ts';
 import { type BatchFailure, runNarrowing } from './batch.ts';
 import type { Llvm } from './llvm.ts';
 import { OptBatch, outcomeOf, readOutput, withoutTargetAttributes } from './opt-batch.ts';
-import { spelledFor, withPipeline, withSuggestion } from './opt-pipeline.ts';
+import { optArguments, withPipeline, withSuggestion } from './opt-pipeline.ts';
 import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from './tool.ts';
 
 /** Halving finds a failure among so few as quickly as a second run that traces the passes. */
 const FEW = 4;
-
-/** The options of `opt` itself, but for those that choose its output. */
-export function optArguments(llvm: Llvm, { passes, triple, gpu, toolOptions = [] }: PassSpec & { passes: string }): string[] {
-  const target = Object.entries({ mtriple: triple, mcpu: gpu }).flatMap(([name, value]) => (value === undefined ? [] : `-${name}=${value}`));
-  return [`-passes=${spelledFor(llvm, passes)}`, ...target, ...toolOptions];
-}
 
 /** `opt` has verified what it printed, so a failure to read it is refute's, and no finding. */
 function unlessUnreadable<T>(read: () => T): T | ToolFailure {
@@ -40,8 +34,7 @@ function dumpsOf(log: string): { pass: string; text: string }[] {
 }
 
 export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
-  const triple = given.triple ?? (given.gpu?.startsWith('gfx') ? 'amdgcn-amd-amdhsa' : undefined);
-  const spec = await withPipeline(llvm, { ...given, triple, llvm: llvm.name });
+  const spec = await withPipeline(llvm, { ...given, llvm: llvm.name });
   const common = optArguments(llvm, spec);
 
   async function opt(options: readonly string[], text: string): Promise<ToolOutcome> {
@@ -78,7 +71,7 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
   return {
     name: spec.passes,
     accepts: 'llvm',
-    triple,
+    triple: spec.triple,
     gpu: spec.gpu,
     llvmVersion: llvm.version,
     options: optionsOf(spec),

@@ -48,7 +48,7 @@ export function classify(tool: string, { status, signal, code, stdout, stderr }:
 }
 
 /** Releases that read `ptr` only when asked. */
-function pointerOptions(llvm: Llvm, input: string): string[] {
+export function pointerOptions(llvm: Llvm, input: string): string[] {
   if (llvm.version > 14 || !/^[^;"\n]*(?<![\w%@.$-])ptr(?![\w.:-])/m.test(input)) return [];
   return [llvm.version === 14 ? '-opaque-pointers' : '-force-opaque-pointers'];
 }

@@ -1,0 +1,35 @@
+; expect: correct
+; xor-bits-reland on a shared-memory swizzle: 1024 elements become a 2048-byte offset and inbounds survives.
+target datalayout = "e-p:64:64-p1:64:64-p3:32:32-p5:32:32-i64:64-n32:64-S32-A5-G1"
+target triple = "amdgcn-amd-amdhsa"
+
+@global_smem = external addrspace(3) global [4096 x i8], align 16
+
+declare i32 @llvm.amdgcn.workitem.id.x()
+
+define amdgpu_kernel void @src(i16 %u, i16 %v) {
+  %tid = call i32 @llvm.amdgcn.workitem.id.x()
+  %lane = and i32 %tid, 63
+  %row = shl nuw nsw i32 %lane, 3
+  %i0 = xor i32 %row, 16
+  %p0 = getelementptr inbounds i16, ptr addrspace(3) @global_smem, i32 %i0
+  store i16 %u, ptr addrspace(3) %p0, align 2
+  %i1 = xor i32 %row, 1056
+  %p1 = getelementptr inbounds i16, ptr addrspace(3) @global_smem, i32 %i1
+  store i16 %v, ptr addrspace(3) %p1, align 2
+  ret void
+}
+
+define amdgpu_kernel void @tgt(i16 %u, i16 %v) {
+  %tid = call i32 @llvm.amdgcn.workitem.id.x()
+  %lane = and i32 %tid, 63
+  %row = shl nuw nsw i32 %lane, 3
+  %i0 = xor i32 %row, 16
+  %p0 = getelementptr inbounds i16, ptr addrspace(3) @global_smem, i32 %i0
+  store i16 %u, ptr addrspace(3) %p0, align 2
+  %i1 = xor i32 %row, 32
+  %b1 = getelementptr inbounds i16, ptr addrspace(3) @global_smem, i32 %i1
+  %p1 = getelementptr inbounds i8, ptr addrspace(3) %b1, i32 2048
+  store i16 %v, ptr addrspace(3) %p1, align 2
+  ret void
+}

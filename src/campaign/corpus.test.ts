@@ -1,0 +1,42 @@
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import test from 'ava';
+import { comparePrograms } from '../check/pairs.ts';
+import { testComparisons } from '../check/test.ts';
+import { testWithLlvm } from '../passes/toolchain/testing.ts';
+import { runCheck } from './check.ts';
+import { meetsExpectation, readCorpus } from './corpus.ts';
+import { readProgram } from './files.ts';
+
+const folder = fileURLToPath(new URL('../../corpus', import.meta.url));
+const cases = readCorpus(folder);
+
+async function check({ path, llvm }, prove) {
+  const records = [];
+  for await (const some of runCheck([path], { spec: { llvm }, options: { prove }, jobs: 1 })) records.push(...some);
+  return records;
+}
+
+for (const entry of cases) {
+  const declare = entry.llvm ? await testWithLlvm({ versions: [Number(entry.llvm)] }) : test.serial;
+  declare(`${relative(folder, entry.path)} is ${entry.expected}`, async (t) => {
+    // The solver is slow, so it is asked only where testing is not enough.
+    const tested = await check(entry, false);
+    const settled = meetsExpectation(entry, tested) || tested.some(({ verdict }) => verdict === 'incorrect');
+    const records = settled ? tested : await check(entry, true);
+    t.true(meetsExpectation(entry, records), records.map(({ verdict, reason }) => `${verdict}: ${reason}`).join('\n'));
+  });
+}
+
+test.serial('every function refines itself', async (t) => {
+  for (const { path, against } of cases) {
+    const { gpu } = await readProgram(path);
+    for (const file of against ? [path, against] : [path]) {
+      const [one, other] = [await readProgram(file, { gpu }), await readProgram(file, { gpu })];
+      // Equal functions would be proved without being run.
+      const comparisons = comparePrograms(one, other).map((comparison) => Object.create(comparison, { identical: { value: false } }));
+      const results = testComparisons(comparisons, { inputs: 200, prove: false });
+      t.deepEqual(results.filter(({ verdict }) => verdict === 'incorrect' || verdict === 'error'), [], file);
+    }
+  }
+});

@@ -1,0 +1,67 @@
+// From failures to minimal findings: first the pipeline is shortened, and then the code.
+import type { CheckOptions } from '../check/comparison.ts';
+import { shrinkAll } from '../generate/shrink.ts';
+import { loadSpace } from '../generate/spaces.ts';
+import type { PassSpec } from '../passes/spec.ts';
+import { ToolUsageError } from '../passes/toolchain/tool.ts';
+import type { Failure, Subject } from './examine.ts';
+import { distinctFindings, type Finding } from './finding.ts';
+import { minimize } from './minimize.ts';
+import { type Fault, reducePipeline } from './reduce-pipeline.ts';
+import { isSameFault } from './signature.ts';
+
+export interface ReduceOptions {
+  /** The property under a spec. Reduction tries shorter pipelines than the one that it was given. */
+  subjectFor(spec: PassSpec): Promise<Subject>;
+  readonly check: CheckOptions;
+  readonly shouldStop?: () => boolean;
+}
+
+/** A finding, and the shortest pipeline that shows it. */
+export interface Reduced {
+  readonly finding: Finding;
+  readonly spec: PassSpec;
+}
+
+/** Many wrong functions nearly always share a few faults. */
+const MOST_FUNCTIONS = 8;
+
+/** While much of the program is left, another reason is likely to be another fault. */
+async function shrinkKeepingReason(subject: Subject, start: Failure, { check, shouldStop }: ReduceOptions): Promise<Failure> {
+  if (start.kind !== 'miscompile') return start;
+  const [smaller] = await shrinkAll(await loadSpace(start.before.language), [start], async (attempts) => {
+    const examinations = await subject.examine(attempts.map(({ candidate }) => candidate), { ...check, explain: false, prove: false });
+    return examinations.map(({ failure }) => (failure?.reason === start.reason && isSameFault(start, failure) ? failure : undefined));
+  }, { shouldStop });
+  return smaller;
+}
+
+async function shortenPipeline(fault: Fault, { subjectFor, check, shouldStop }: ReduceOptions): Promise<Fault> {
+  if (fault.failure.kind === 'hang') return fault;
+  return reducePipeline(fault, async (spec, program) => {
+    if (shouldStop?.()) return undefined;
+    try {
+      const [{ failure }] = await (await subjectFor(spec)).examine([program], { ...check, explain: false, prove: false });
+      return failure && isSameFault(fault.failure, failure) ? failure : undefined;
+    } catch (error) {
+      // Not every part of a pipeline is a pipeline.
+      if (error instanceof ToolUsageError) return undefined;
+      throw error;
+    }
+  });
+}
+
+export async function reduceFailures(spec: PassSpec, failures: readonly Failure[], options: ReduceOptions): Promise<Reduced[]> {
+  const reduced: Reduced[] = [];
+  for (const failure of failures.slice(0, MOST_FUNCTIONS)) {
+    const short = await shortenPipeline({ spec, failure }, options);
+    const subject = await options.subjectFor(short.spec);
+    const [finding] = await minimize(subject, [await shrinkKeepingReason(subject, short.failure, options)], options);
+    reduced.push({ finding, spec: short.spec });
+  }
+  return distinctReduced(reduced);
+}
+
+export function distinctReduced(reduced: readonly Reduced[]): Reduced[] {
+  return distinctFindings(reduced.map(({ finding }) => finding)).map((best) => reduced.find(({ finding }) => finding === best)!);
+}

@@ -1,0 +1,28 @@
+// What `refute reduce` prints.
+import { locatedIn, saveFinding } from '../campaign/finding-files.ts';
+import type { ReduceReport } from '../campaign/reduce-file.ts';
+import { findingLine, summaryLine } from './json.ts';
+import { counted, printable, renderFinding } from './terminal.ts';
+
+function renderEnd({ findings, programs, changed, obstacles }: ReduceReport, folder: string | undefined): string {
+  if (findings.length > 0) {
+    const where = folder === undefined ? '--out FOLDER saves the files' : `saved in ${printable(folder)}`;
+    return `${counted(findings.length, 'finding')} in ${process.uptime().toFixed(1)} s; ${where}\n`;
+  }
+  return [`Nothing to reduce: the pass changed ${changed} of ${counted(programs, 'function')}, and no fault was found`, ...new Set(obstacles)]
+    .map(printable).join('\n  ') + '\n';
+}
+
+/** Saves the findings if there is a folder, prints them, and returns the exit code. */
+export function printReduce(report: ReduceReport, { out: folder, json }: { out?: string; json?: boolean }): number {
+  const { programs, changed, obstacles } = report;
+  const findings = report.findings.map((finding) => {
+    if (folder === undefined) return finding;
+    saveFinding(folder, finding);
+    return locatedIn(folder, finding);
+  });
+  process.stdout.write(json
+    ? findings.map(findingLine).join('') + summaryLine({ programs, changed, findings: findings.length, seconds: process.uptime() })
+    : findings.map((finding) => renderFinding(finding)).join('') + renderEnd(report, folder));
+  return findings.length > 0 ? 1 : obstacles.length > 0 ? 3 : 0;
+}

@@ -1,0 +1,58 @@
+// What triage leaves for each finding: an issue's text, a pair for Alive2 and a regression test.
+import { writeFileSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import { locatedIn, saveFinding } from '../campaign/finding-files.ts';
+import type { Finding } from '../campaign/finding.ts';
+import type { TriageReport } from '../campaign/triage.ts';
+import type { Evidence } from '../campaign/triage-evidence.ts';
+import { quoteWords } from '../passes/toolchain/words.ts';
+import { renderLitTest } from './lit-test.ts';
+import { codeBlock, codeSpan } from './markdown.ts';
+import { renderPairFile } from './pair-file.ts';
+import { codeOf, renderCounterexample } from './terminal.ts';
+
+export type TriageFinding = Finding & {
+  /** The paths of what was written. */
+  readonly files: { readonly input: string; readonly report: string; readonly pair?: string; readonly test?: string };
+};
+
+const SYNTAX = { llvm: 'llvm', mir: 'yaml' };
+const HEADLINES = { miscompile: 'Miscompile', crash: 'Crash', hang: 'Hang', 'invalid output': 'Invalid output', cost: 'Dearer code' };
+
+function renderIssue({ finding, command }: Evidence, { bad, good }: TriageReport): string {
+  const { kind, pass, reason, detail, before, after, language, afterLanguage, counterexample, file, replay } = finding;
+  const input = `test${extname(file)}`;
+  const words = replay.map((word) => (word === file ? input : word));
+  return [
+    `# ${HEADLINES[kind]} in ${codeSpan(pass)}`,
+    `This goes wrong with ${codeSpan(bad.title)}${good ? `, and is right with ${codeSpan(good.title)}` : ''}.`,
+    codeBlock([reason, detail].filter(Boolean).join(': ')),
+    `## Input (\`${input}\`)`,
+    codeBlock(before, SYNTAX[language]),
+    ...(command ? ['## Command', codeBlock(`${quoteWords(command)} < ${input}`, 'sh')] : []),
+    ...(after === '' ? [] : ['## Output', codeBlock(codeOf(after), SYNTAX[afterLanguage])]),
+    ...(counterexample ? ['## Counterexample', codeBlock(renderCounterexample(counterexample).replace(/^ {2}/gm, ''))] : []),
+    '## To check it again',
+    codeBlock(quoteWords(words), 'sh'),
+  ].join('\n\n') + '\n';
+}
+
+/** Every name comes from the finding's own, which is a hash. */
+export function saveTriage(folder: string, evidence: Evidence, report: TriageReport): TriageFinding {
+  const { finding, right } = evidence;
+  const extension = extname(finding.file);
+  const write = (suffix: string, text: string): string => {
+    const path = join(folder, finding.file.replace(extension, suffix));
+    writeFileSync(path, text);
+    return path;
+  };
+  saveFinding(folder, finding);
+  const pair = renderPairFile(finding);
+  const files = {
+    input: join(folder, finding.file),
+    report: write('.md', renderIssue(evidence, report)),
+    pair: pair && write('.srctgt.ll', pair),
+    test: right && write(`.test${extension}`, renderLitTest({ ...right, input: finding.before, language: finding.language })),
+  };
+  return { ...locatedIn(folder, finding), files };
+}
