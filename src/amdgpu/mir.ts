@@ -174,10 +174,27 @@ export const isDef = (operand: RegisterOperand): boolean => (operand.flags & Reg
 
 /** Every register that the instruction names, written or read. */
 export function registersOf(instruction: MirInstruction): RegisterOperand[] {
-  return [...instruction.defs, ...instruction.operands.filter((operand) => operand.kind === 'register'), ...instruction.implicit];
+  const registers = instruction.defs.slice();
+  for (const operand of instruction.operands) if (operand.kind === 'register') registers.push(operand);
+  for (const operand of instruction.implicit) registers.push(operand);
+  return registers;
 }
 
 /** Every instruction in layout order, with those of a bundle after its head. */
 export function instructionsOf(fn: MirFunction): MirInstruction[] {
-  return fn.blocks.flatMap((block) => block.instructions.flatMap((head) => (head.bundled ? [head, ...head.bundled] : head)));
+  const all: MirInstruction[] = [];
+  for (const { instructions } of fn.blocks) {
+    for (const head of instructions) {
+      all.push(head);
+      if (head.bundled) for (const member of head.bundled) all.push(member);
+    }
+  }
+  return all;
+}
+
+/** Every register operand of the function, in layout order. */
+export function allRegistersOf(fn: MirFunction): RegisterOperand[] {
+  const all: RegisterOperand[] = [];
+  for (const instruction of instructionsOf(fn)) for (const operand of registersOf(instruction)) all.push(operand);
+  return all;
 }

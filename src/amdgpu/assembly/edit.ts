@@ -38,7 +38,16 @@ export function mapInstructions(
   fn: MirFunction,
   replace: (instruction: MirInstruction) => MirInstruction | readonly MirInstruction[],
 ): MirFunction {
-  return { ...fn, blocks: fn.blocks.map((block) => ({ ...block, instructions: block.instructions.flatMap(replace) })) };
+  const blocks = fn.blocks.map((block) => {
+    const instructions: MirInstruction[] = [];
+    for (const old of block.instructions) {
+      const replacement = replace(old);
+      if ('opcode' in replacement) instructions.push(replacement);
+      else instructions.push(...replacement);
+    }
+    return { ...block, instructions };
+  });
+  return { ...fn, blocks };
 }
 
 export function replaceInstruction(fn: MirFunction, old: MirInstruction, ...replacements: MirInstruction[]): MirFunction {
@@ -106,22 +115,26 @@ function hasEffect(present: MirInstruction): boolean {
 
 /** Removes what nothing reads. A physical register counts as read unless it is marked `dead`. */
 export function withoutDeadCode(fn: MirFunction): MirFunction {
-  const all = fn.blocks.flatMap(({ instructions }) => instructions);
   const writers = new Map<string, MirInstruction[]>();
-  for (const present of all) {
-    for (const { name } of registersOf(present).filter(isDef)) {
-      if (!writers.get(name)?.push(present)) writers.set(name, [present]);
+  const needed = new Set<MirInstruction>();
+  let count = 0;
+  for (const { instructions } of fn.blocks) {
+    count += instructions.length;
+    for (const present of instructions) {
+      if (hasEffect(present)) needed.add(present);
+      for (const operand of registersOf(present)) {
+        if (isDef(operand) && !writers.get(operand.name)?.push(present)) writers.set(operand.name, [present]);
+      }
     }
   }
-  const needed = new Set(all.filter(hasEffect));
   for (const present of needed) {
-    for (const { name } of [present, ...(present.bundled ?? [])].flatMap(registersOf)) {
+    for (const { name } of present.bundled ? [present, ...present.bundled].flatMap(registersOf) : registersOf(present)) {
       if (!isVirtual(name)) continue;
       for (const writer of writers.get(name) ?? []) needed.add(writer);
       writers.delete(name);
     }
   }
-  return needed.size === all.length ? fn : mapInstructions(fn, (present) => (needed.has(present) ? present : []));
+  return needed.size === count ? fn : mapInstructions(fn, (present) => (needed.has(present) ? present : []));
 }
 
 export const onlyFunction = ({ functions }: MirModule): MirFunction => functions.values().next().value!;

@@ -1,8 +1,8 @@
 // Writes MIR that llc can read.
 import { printModule, printName } from '../../llvm/syntax/print.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirModule, type MirOperand,
-  RegisterFlag, type RegisterOperand, registersOf, type StackObject, type VirtualRegister, type YamlMap,
+  allRegistersOf, isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirModule, type MirOperand,
+  RegisterFlag, type RegisterOperand, type StackObject, type VirtualRegister, type YamlMap,
 } from '../mir.ts';
 import { REGISTER_FLAG_WORDS } from './operands.ts';
 import { optionsOfTarget } from './target.ts';
@@ -22,15 +22,19 @@ interface Context extends PrintOptions {
 const IR_VALUE =
   / (?:from|into|on) (?:%ir\.(?:"[^"]*"|[\w.$-]+)|`[^`]*`|@(?:"[^"]*"|[\w.$-]+))(?: [+-] \d+)?|, ![\w.]+ (?:!\d+|<\w+>)|(?<=%stack\.\d+)\.[\w.$-]+/g;
 
-function printFlags(flags: number): string {
+const spelledFlags: string[] = [];
+
+function spellFlags(flags: number): string {
   let text = '';
-  for (const [word, bits] of flags === 0 ? [] : REGISTER_FLAG_WORDS) {
+  for (const [word, bits] of REGISTER_FLAG_WORDS) {
     if ((flags & bits) !== bits) continue;
     text += `${word} `;
     flags &= ~bits;
   }
   return text;
 }
+
+const printFlags = (flags: number): string => (spelledFlags[flags] ??= spellFlags(flags));
 
 function printRegister(operand: RegisterOperand, flags: number, register?: VirtualRegister): string {
   const { name, subregister, tiedDef } = operand;
@@ -124,8 +128,7 @@ function listedRegisters(fn: MirFunction): YamlMap[] {
   );
   if (special.length === 0) return [];
   const written = new Set(
-    instructionsOf(fn)
-      .flatMap(registersOf)
+    allRegistersOf(fn)
       .filter(isDef)
       .map(({ name }) => name),
   );

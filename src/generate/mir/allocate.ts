@@ -15,7 +15,7 @@ const USABLE_REGISTERS = 30;
 export function allocateRegisters(fn: MirFunction, random: Random): MirFunction | undefined {
   const [block] = fn.blocks;
   const lastUse = new Map(block.instructions.flatMap((present, index) => registersOf(present).map(({ name }) => [name, index])));
-  const homes = new Map<string, string[]>();
+  const homes = new Map<string, readonly string[]>();
   const busy = new Set(block.liveIns.flatMap(({ name }) => unitsOf(name)));
   const renamable = random.chance(0.7) ? RegisterFlag.renamable : 0;
 

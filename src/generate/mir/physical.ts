@@ -1,26 +1,39 @@
 // The liveness of physical registers, which llc's verifier checks and its passes trust.
 import { mapRegisters, withFlags } from '../../amdgpu/assembly/edit.ts';
-import { instructionsOf, isDef, type MirFunction, type MirInstruction, RegisterFlag, registersOf } from '../../amdgpu/mir.ts';
+import {
+  allRegistersOf, isDef, type MirFunction, type MirInstruction, RegisterFlag, type RegisterOperand, registersOf,
+} from '../../amdgpu/mir.ts';
 import { successorsOf } from '../../amdgpu/syntax/flow.ts';
 
+const NO_UNITS: readonly string[] = [];
+const knownUnits = new Map<string, readonly string[]>([
+  ['$scc', ['scc']],
+  ['$vcc', ['vcc_lo', 'vcc_hi']],
+  ['$vcc_lo', ['vcc_lo']],
+  ['$vcc_hi', ['vcc_hi']],
+]);
+
 /** The 32-bit parts of a register. Reserved ones, such as `$exec`, are always live and have none; nor have virtual ones. */
-export function unitsOf(name: string): string[] {
-  if (name[0] !== '$') return [];
-  if (name === '$vcc') return ['vcc_lo', 'vcc_hi'];
-  return /^\$(?:scc|vcc_..)$/.test(name) ? [name.slice(1)] : (name.match(/[sva]gpr\d+/g) ?? []);
+export function unitsOf(name: string): readonly string[] {
+  if (name[0] !== '$') return NO_UNITS;
+  if (!knownUnits.has(name)) knownUnits.set(name, name.match(/[sva]gpr\d+/g) ?? NO_UNITS);
+  return knownUnits.get(name)!;
 }
 
 export function unitsNamedIn(fn: MirFunction): Set<string> {
-  const named = [...instructionsOf(fn).flatMap(registersOf), ...fn.liveIns, ...fn.blocks.flatMap(({ liveIns }) => liveIns)];
+  const named = [...allRegistersOf(fn), ...fn.liveIns, ...fn.blocks.flatMap(({ liveIns }) => liveIns)];
   return new Set(named.flatMap(({ name }) => unitsOf(name)));
 }
 
-const unitsRead = (present: MirInstruction): string[] =>
-  registersOf(present).flatMap(({ name, flags }) => (flags & (RegisterFlag.def | RegisterFlag.undef) ? [] : unitsOf(name)));
-export const unitsWritten = (present: MirInstruction): string[] =>
-  registersOf(present)
-    .filter(isDef)
-    .flatMap(({ name }) => unitsOf(name));
+function unitsWith(present: MirInstruction, isWanted: (operand: RegisterOperand) => boolean): string[] {
+  const units: string[] = [];
+  for (const operand of registersOf(present)) if (isWanted(operand)) for (const unit of unitsOf(operand.name)) units.push(unit);
+  return units;
+}
+
+const isRead = ({ flags }: RegisterOperand): boolean => (flags & (RegisterFlag.def | RegisterFlag.undef)) === 0;
+/** A write to a 16-bit half leaves the other half live. */
+const isOverwritten = (operand: RegisterOperand): boolean => isDef(operand) && !/_(?:lo|hi)16$/.test(operand.name);
 
 /** How many reads find nothing in their register. */
 export function countEmptyReads(fn: MirFunction): number {
@@ -28,8 +41,8 @@ export function countEmptyReads(fn: MirFunction): number {
   for (const { liveIns, instructions } of fn.blocks) {
     const held = new Set(liveIns.flatMap(({ name }) => unitsOf(name)));
     for (const present of instructions) {
-      count += unitsRead(present).filter((unit) => !held.has(unit) && unit !== 'vcc_hi').length;
-      for (const unit of unitsWritten(present)) held.add(unit);
+      count += unitsWith(present, isRead).filter((unit) => !held.has(unit) && unit !== 'vcc_hi').length;
+      for (const unit of unitsWith(present, isDef)) held.add(unit);
     }
   }
   return count;
@@ -51,11 +64,8 @@ export function withTrueFlags(fn: MirFunction): MirFunction {
           (operand.flags & ~(RegisterFlag.killed | RegisterFlag.dead)) | (isDead ? RegisterFlag.dead : 0),
         );
       });
-      // A write to a 16-bit half leaves the other half live.
-      for (const { name } of registersOf(old).filter(isDef)) {
-        if (!name.endsWith('16')) for (const unit of unitsOf(name)) live.delete(unit);
-      }
-      for (const unit of unitsRead(old)) live.add(unit);
+      for (const unit of unitsWith(old, isOverwritten)) live.delete(unit);
+      for (const unit of unitsWith(old, isRead)) live.add(unit);
       return marked;
     });
     return { ...block, instructions: instructions.reverse() };

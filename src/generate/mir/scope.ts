@@ -20,18 +20,18 @@ export const isControlPseudo = ({ opcode }: MirInstruction): boolean => /^SI_(?:
 /** The registers that hold a bit for each lane, or that are used as if they did. */
 function laneMasksOf(fn: MirFunction): Set<string> {
   const masks = new Set<string>();
-  for (const present of instructionsOf(fn)) {
+  const isMask = (operand: MirOperand): boolean =>
+    operand.kind === 'register' && (masks.has(operand.name) || operand.name.startsWith('$exec'));
+  const mark = (operand: MirOperand): unknown => operand.kind === 'register' && masks.add(operand.name);
+  const all = instructionsOf(fn);
+  for (const present of all) {
     const { opcode, defs, operands } = present;
-    const form = findForm(opcode);
-    const passesOn =
-      /^(?:COPY|PHI|S_)/.test(opcode) &&
-      operands.some((operand) => operand.kind === 'register' && (masks.has(operand.name) || operand.name.startsWith('$exec')));
-    defs.forEach(({ name }, index) => (index > 0 || passesOn || /^(?:V_CMP|SI_)/.test(opcode)) && masks.add(name));
-    operands.forEach(
-      (operand, index) =>
-        operand.kind === 'register' && (isControlPseudo(present) || form?.slots[index] === 'mask') && masks.add(operand.name),
-    );
+    const makesMask = /^(?:V_CMP|SI_)/.test(opcode) || (/^(?:COPY|PHI|S_)/.test(opcode) && operands.some(isMask));
+    // A second result is a carry.
+    defs.slice(makesMask ? 0 : 1).forEach(mark);
+    operands.filter((_, index) => isControlPseudo(present) || findForm(opcode)?.slots[index] === 'mask').forEach(mark);
   }
+  for (const phi of all) if (isPhi(phi) && phi.defs.some(isMask)) phi.operands.forEach(mark);
   return masks;
 }
 

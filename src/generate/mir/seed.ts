@@ -3,7 +3,7 @@
 import { immediate, implicitUse, instruction, mapInstructions } from '../../amdgpu/assembly/edit.ts';
 import { kindOf } from '../../amdgpu/assembly/encoding.ts';
 import type { Gpu } from '../../amdgpu/gpus.ts';
-import { instructionsOf, isDef, isVirtual, type MirFunction, registersOf } from '../../amdgpu/mir.ts';
+import { allRegistersOf, isDef, isVirtual, type MirFunction } from '../../amdgpu/mir.ts';
 import { isTerminator } from '../../amdgpu/syntax/flow.ts';
 import { Draft } from './draft.ts';
 import { Scopes } from './scope.ts';
@@ -25,8 +25,7 @@ function withResultsObserved(fn: MirFunction): MirFunction {
   if (last && isTerminator(last) && last.opcode !== 'S_ENDPGM') return fn;
   const end = last?.opcode === 'S_ENDPGM' ? last : instruction('S_ENDPGM', [], [immediate(0)]);
   const read = new Set(
-    instructionsOf(fn)
-      .flatMap(registersOf)
+    allRegistersOf(fn)
       .filter((operand) => !isDef(operand))
       .map(({ name }) => name),
   );

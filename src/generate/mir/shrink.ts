@@ -7,8 +7,8 @@ import { type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { findForm, isField, widthOfSlot } from '../../amdgpu/assembly/forms.ts';
 import { findGpu, type Gpu } from '../../amdgpu/gpus.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, RegisterFlag,
-  type RegisterOperand, registersOf,
+  allRegistersOf, instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand,
+  RegisterFlag, type RegisterOperand, registersOf,
 } from '../../amdgpu/mir.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';
 import { toSigned } from '../../core/bits.ts';
@@ -185,9 +185,7 @@ class Shrinker {
 
 /** How many reads of virtual registers have no write. */
 function countOrphans(fn: MirFunction): number {
-  const operands = instructionsOf(fn)
-    .flatMap(registersOf)
-    .filter(({ name }) => isVirtual(name));
+  const operands = allRegistersOf(fn).filter(({ name }) => isVirtual(name));
   const written = new Set(operands.filter(isDef).map(({ name }) => name));
   return operands.filter(({ name, flags }) => !written.has(name) && !(flags & RegisterFlag.undef)).length;
 }

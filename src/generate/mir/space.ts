@@ -1,6 +1,6 @@
 // Machine IR for the fuzzer.
-import { isMove, withFunction } from '../../amdgpu/assembly/edit.ts';
-import { instructionsOf, type MirInstruction, type MirModule, type MirOperand } from '../../amdgpu/mir.ts';
+import { movedImmediate, withFunction } from '../../amdgpu/assembly/edit.ts';
+import { instructionsOf, isVirtual, type MirInstruction, type MirModule, type MirOperand } from '../../amdgpu/mir.ts';
 import { isTerminator } from '../../amdgpu/syntax/flow.ts';
 import type { ProgramSpace } from '../space.ts';
 import { mirGenerator, THEMES } from './generate.ts';
@@ -12,17 +12,24 @@ import { countInstructions, weightOf } from './weight.ts';
 function describeOperand(operand: MirOperand): string {
   if (operand.kind === 'register') return operand.subregister ? 'part' : 'register';
   if (operand.kind !== 'immediate') return operand.kind;
-  return operand.value >= -1n && operand.value <= 1n
-    ? String(operand.value)
-    : operand.value >= -16n && operand.value <= 64n
-      ? 'inline'
-      : 'literal';
+  if (operand.value >= -1n && operand.value <= 1n) return String(operand.value);
+  return operand.value >= -16n && operand.value <= 64n ? 'inline' : 'literal';
 }
 
-/** The operation leaves out what only carries a value to it, so that one fault has one signature. */
-function describe(instruction: MirInstruction): string {
-  const operation = isMove(instruction) || instruction.opcode === 'COPY' ? 'COPY' : withoutEncoding(instruction.opcode);
-  return [operation, instruction.opcode, instruction.operands.map(describeOperand).join(',')].join(' ');
+/** What only brings a constant or an argument is left out, so that one fault has one signature whichever it needs. */
+function isDescribed(instruction: MirInstruction): boolean {
+  const {
+    opcode,
+    defs,
+    operands: [source],
+  } = instruction;
+  const copiesArgument =
+    opcode === 'COPY' && source?.kind === 'register' && !isVirtual(source.name) && isVirtual(defs[0]?.name ?? '');
+  return !copiesArgument && !isTerminator(instruction) && movedImmediate(instruction) === undefined;
+}
+
+function describe({ opcode, operands }: MirInstruction): string {
+  return `${withoutEncoding(opcode)} ${opcode} ${operands.map(describeOperand).join(',')}`;
 }
 
 export const MIR_SPACE: ProgramSpace<MirModule> = {
@@ -36,9 +43,5 @@ export const MIR_SPACE: ProgramSpace<MirModule> = {
   respell: respellMir,
   weight: weightOf,
   instructions: countInstructions,
-  describe: ({ functions }) =>
-    [...functions.values()]
-      .flatMap(instructionsOf)
-      .filter((present) => !isTerminator(present))
-      .map(describe),
+  describe: ({ functions }) => [...functions.values()].flatMap((fn) => instructionsOf(fn).filter(isDescribed).map(describe)),
 };

@@ -1,7 +1,7 @@
 // Brings an edited function into its plainest form.
 import { mapRegisters, withoutDeadCode } from '../../amdgpu/assembly/edit.ts';
 import {
-  instructionsOf, isVirtual, type MirFunction, type MirInstruction, registersOf, type VirtualRegister,
+  allRegistersOf, isDef, isVirtual, type MirFunction, type MirInstruction, type VirtualRegister,
 } from '../../amdgpu/mir.ts';
 import { unitsOf, withTrueFlags } from './physical.ts';
 
@@ -10,8 +10,8 @@ export function renumbered(fn: MirFunction): MirFunction {
   const places = new Map(fn.blocks.map(({ number }, index) => [number, index]));
   const names = new Map<string, string>();
   const registers = new Map<string, VirtualRegister>();
-  const all = instructionsOf(fn);
-  for (const { name } of [...all.flatMap(({ defs }) => defs), ...all.flatMap(registersOf)]) {
+  const operands = allRegistersOf(fn);
+  for (const { name } of operands.filter(isDef).concat(operands)) {
     if (!isVirtual(name) || names.has(name)) continue;
     const { preferred, ...register } = fn.registers.get(name) ?? { class: '_' };
     registers.set(`%${names.size}`, preferred && !isVirtual(preferred) ? { ...register, preferred } : register);
@@ -43,8 +43,8 @@ export function renumbered(fn: MirFunction): MirFunction {
 }
 
 function withoutUnusedInputs(fn: MirFunction): MirFunction {
-  const all = instructionsOf(fn);
-  const named = new Set(all.flatMap(registersOf).flatMap(({ name }) => unitsOf(name)));
+  const named = new Set<string>();
+  for (const { name } of allRegistersOf(fn)) for (const unit of unitsOf(name)) named.add(unit);
   const isUsed = ({ name }: { name: string }): boolean =>
     unitsOf(name).length === 0 || unitsOf(name).some((unit) => named.has(unit));
   return {

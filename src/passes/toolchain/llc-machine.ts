@@ -1,7 +1,7 @@
 // `llc` on MIR: the passes of `-run-pass`, or the pipeline from `-start-before` on.
 import { onlyFunction } from '../../amdgpu/assembly/edit.ts';
 import { isSameCode } from '../../amdgpu/assembly/same.ts';
-import { instructionsOf, isVirtual, type MirFunction, type MirModule, registersOf } from '../../amdgpu/mir.ts';
+import { allRegistersOf, isVirtual, type MirFunction, type MirModule } from '../../amdgpu/mir.ts';
 import { printMir } from '../../amdgpu/syntax/print.ts';
 import { optionsOfTarget } from '../../amdgpu/syntax/target.ts';
 import type { LlvmFunction } from '../../llvm/ir.ts';
@@ -13,10 +13,7 @@ import type { Llc } from './llc-run.ts';
 /** A release build of llc lets these see virtual registers, and what they then do is no fault of theirs. */
 const AFTER_ALLOCATION = /^(?:machine-(?:cp|latecleanup)|post.*|shrink-wrap|gcn-create-vopd)$/;
 
-const hasVirtualRegisters = (fn: MirFunction): boolean =>
-  instructionsOf(fn)
-    .flatMap(registersOf)
-    .some(({ name }) => isVirtual(name));
+const hasVirtualRegisters = (fn: MirFunction): boolean => allRegistersOf(fn).some(({ name }) => isVirtual(name));
 const batchName = (position: number): string => `batch.${position}`;
 
 /** One module with the only function of each, under new names. They all have the same IR, or none. */

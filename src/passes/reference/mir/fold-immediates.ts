@@ -5,7 +5,7 @@ import { canEncode, kindOf } from '../../../amdgpu/assembly/encoding.ts';
 import { findForm } from '../../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../../amdgpu/gpus.ts';
 import {
-  instructionsOf, isDef, type MirFunction, type MirInstruction, type MirOperand, RegisterFlag, registersOf,
+  allRegistersOf, isDef, type MirFunction, type MirInstruction, type MirOperand, RegisterFlag,
 } from '../../../amdgpu/mir.ts';
 import { simplify, type SimplifyRules } from './simplify.ts';
 
@@ -86,8 +86,7 @@ class Folder {
 
 function namesRead(fn: MirFunction): Set<string> {
   return new Set(
-    instructionsOf(fn)
-      .flatMap(registersOf)
+    allRegistersOf(fn)
       .filter((operand) => !isDef(operand))
       .map(({ name }) => name),
   );
