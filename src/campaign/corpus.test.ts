@@ -17,9 +17,10 @@ async function check({ path, llvm }, prove) {
   return records;
 }
 
-for (const entry of cases) {
-  const declare = entry.llvm ? await testWithLlvm({ versions: [Number(entry.llvm)] }) : test.serial;
-  declare(`${relative(folder, entry.path)} is ${entry.expected}`, async (t) => {
+const declarers = await Promise.all(cases.map(({ llvm }) => (llvm ? testWithLlvm({ versions: [Number(llvm)] }) : test.serial)));
+
+for (const [index, entry] of cases.entries()) {
+  declarers[index](`${relative(folder, entry.path)} is ${entry.expected}`, async (t) => {
     // The solver is slow, so it is asked only where testing is not enough.
     const tested = await check(entry, false);
     const settled = meetsExpectation(entry, tested) || tested.some(({ verdict }) => verdict === 'incorrect');
