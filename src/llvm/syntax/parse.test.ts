@@ -104,6 +104,7 @@ test('an error has its line, its column and its cause', (t) => {
     [IDENTITY.replace('@f', '@f(char)'), /demangled/],
     ['%y = add i8 %x, 0\n=>\n%y = %x', /Alive2's own syntax/],
     [`Before:\n\`\`\`\n${IDENTITY}\`\`\`\nAfter:\n\`\`\`\n${IDENTITY}\`\`\``, /several code blocks/],
+    [`\x1b[1;32m${IDENTITY}`, /colour codes/],
     [Buffer.from(IDENTITY, 'utf16le').toString(), /UTF-16/],
   ];
   for (const [text, cause] of causes) t.regex(failure(t, text), cause);

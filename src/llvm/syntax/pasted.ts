@@ -7,6 +7,7 @@ const FENCE = /^\s*(```|~~~)/;
 const CAUSES: readonly (readonly [RegExp, string])[] = [
   [/^BC\ufffd|^\ufffd{2}\x17\x0b/, 'this is bitcode, not text; give the file the extension .bc'], // eslint-disable-line no-control-regex
   [/\0/, 'this file has zero bytes, so it is binary or UTF-16; save it as UTF-8'],
+  [/\p{Cc}\[[\d;]*m|\p{Cc}\[\d+$/u, 'this line has the colour codes of a terminal; save the text without colour'],
   [FENCE, 'this is Markdown with several code blocks, or an unclosed one; keep only the IR of one'],
   [/^\s*(Name:|Pre:|=>\s*$|-{20,}\s*$|Transformation (seems|doesn't))/, "this is Alive2's own syntax or output; give the LLVM IR, with @src and @tgt"],
   [/^(diff |index \w+\.\.|--- \S|\+\+\+ |@@ |[-+](\s|define|declare|;|}|$))/, "this line has a diff marker; give the IR of each side without '+' and '-', or give the patch to 'refute triage'"],
