@@ -121,8 +121,7 @@ class Execution {
   }
 
   /** Returns whether a run can go on. */
-  #trapIf({ path }: State, condition: Value, trap: Trap): boolean {
-    const fires = this.#paths.decide(path, condition);
+  #trapIf({ path }: State, fires: Value, trap: Trap): boolean {
     if (fires.bits === 0n) return true;
     this.events.push({ condition: this.#t.and(path.guard, fires), trap });
     if (fires.bits === undefined) this.#paths.learn(path, this.#t.not(fires));
@@ -159,13 +158,13 @@ class Execution {
     const termOf = (value: Value): Value => {
       if (value.bits !== undefined) return value;
       const slot = value.block === block ? undefined : slots.get(value);
-      return slot === undefined ? values[value.id] : state.locals[slot]!;
+      return this.#paths.narrow(state.path, slot === undefined ? values[value.id] : state.locals[slot]!);
     };
 
     for (const value of block.instructions) {
       this.#spend(1);
       const variable = value.detail as Variable;
-      const [a, b] = [value.a && termOf(value.a), value.b && termOf(value.b)];
+      const [a, b] = [value.a && value.op !== 'result' ? termOf(value.a) : undefined, value.b && termOf(value.b)];
       let result: Value | undefined;
       switch (value.op) {
         case 'note': break;
@@ -216,7 +215,7 @@ class Execution {
       send(fn.blocks.length, state);
     } else if (exit!.kind === 'branch') {
       const { whenTrue, whenFalse } = exit!;
-      const condition = this.#paths.decide(state.path, termOf(exit!.condition));
+      const condition = termOf(exit!.condition);
       if (condition.bits !== undefined) return send((condition.bits === 1n ? whenTrue : whenFalse).index, state);
       this.#spend(state.size >> 4);
       const [taken, skipped] = this.#paths.fork(state.path, condition);

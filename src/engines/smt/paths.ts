@@ -1,5 +1,5 @@
 // Path conditions, as a tree, so that two paths are told apart by only what happened since they parted.
-import { FALSE, TRUE } from '../../core/constant.ts';
+import { TRUE } from '../../core/constant.ts';
 import type { Value } from '../../core/program.ts';
 import { literalsOf } from './literals.ts';
 import type { Terms } from './terms.ts';
@@ -29,12 +29,11 @@ export function commonAncestor(a: Path, b: Path): Path {
   return a;
 }
 
-/** How far `decide` looks into a condition. */
-const DECISION_DEPTH = 4;
+const NARROWING_DEPTH = 3;
 
 export class Paths {
   readonly #terms: Terms;
-  readonly #facts = new Map<Value, { readonly path: Path; readonly truth: Value }[]>();
+  readonly #facts = new Map<Value, { readonly path: Path; readonly value: Value }[]>();
 
   constructor(terms: Terms) {
     this.#terms = terms;
@@ -67,23 +66,26 @@ export class Paths {
 
   /** From now on, `condition` holds for every run that is on `path`. */
   learn(path: Path, condition: Value): void {
-    for (const [atom, truth] of literalsOf(condition)) {
-      const facts = this.#facts.get(atom);
-      if (facts) facts.push({ path, truth });
-      else this.#facts.set(atom, [{ path, truth }]);
+    for (const [term, value] of literalsOf(condition) ?? []) {
+      const facts = this.#facts.get(term);
+      if (facts) facts.push({ path, value });
+      else this.#facts.set(term, [{ path, value }]);
     }
   }
 
-  /** A constant if what is known on the path settles `condition`, and otherwise `condition`. */
-  decide(path: Path, condition: Value, depth = DECISION_DEPTH): Value {
-    if (condition.bits !== undefined) return condition;
-    const fact = this.#facts.get(condition)?.findLast((known) => commonAncestor(known.path, path) === known.path);
-    if (fact) return fact.truth;
-    const { op } = condition;
-    if (depth === 0 || (op !== 'and' && op !== 'or' && op !== 'xor')) return condition;
-    const [a, b] = [this.decide(path, condition.a!, depth - 1), this.decide(path, condition.b!, depth - 1)];
-    if (a.bits !== undefined && b.bits !== undefined) return this.#terms.binary(op, a, b);
-    if (op === 'and' && (a.bits === 0n || b.bits === 0n)) return FALSE;
-    return op === 'or' && (a.bits === 1n || b.bits === 1n) ? TRUE : condition;
+  /** `term`, or something simpler that equals it on this path. Only the top of the term is looked at. */
+  narrow(path: Path, term: Value, depth = NARROWING_DEPTH): Value {
+    if (term.bits !== undefined) return term;
+    const fact = this.#facts.get(term)?.findLast((known) => commonAncestor(known.path, path) === known.path);
+    if (fact) return fact.value;
+    const { op, width } = term;
+    if (depth === 0) return term;
+    if (op === 'select') {
+      const { bits } = this.narrow(path, term.a!, depth - 1);
+      return bits === undefined ? term : this.narrow(path, bits === 1n ? term.b! : term.c!, depth - 1);
+    }
+    if (op !== 'zext' && (width !== 1 || (op !== 'and' && op !== 'or' && op !== 'xor'))) return term;
+    const [a, b] = [this.narrow(path, term.a!, depth - 1), term.b && this.narrow(path, term.b, depth - 1)];
+    return a === term.a && b === term.b ? term : this.#terms.apply(term, a, b);
   }
 }

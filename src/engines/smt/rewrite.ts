@@ -1,5 +1,5 @@
 // Passes over terms. None recurses, because unrolled loops make deep terms.
-import { constant, FALSE, isSame, TRUE } from '../../core/constant.ts';
+import { constant, FALSE, TRUE } from '../../core/constant.ts';
 import { evaluate } from '../../core/evaluate.ts';
 import type { Port, Value } from '../../core/program.ts';
 import type { Witness } from '../../core/witness.ts';
@@ -67,12 +67,8 @@ export function substitute(t: Terms, root: Value, replacement: (term: Value) => 
 }
 
 function propagateOnce(t: Terms, goal: Value): Value {
-  const forced = new Map<Value, Value>();
-  for (const [atom, truth] of literalsOf(goal)) {
-    const [term, value] = atom.op === 'eq' && truth === TRUE && atom.b!.bits !== undefined ? [atom.a!, atom.b!] : [atom, truth];
-    if (term.bits !== undefined || !isSame(forced.get(term) ?? value, value)) return FALSE;
-    forced.set(term, value);
-  }
+  const forced = literalsOf(goal);
+  if (!forced) return FALSE;
   const rewriting = new Rewriting(t);
   let result = TRUE;
   for (const term of subterms([...forced.keys()])) {

@@ -38,7 +38,9 @@ export class Pair {
       const scalar = scalarOf(type);
       return scalar.kind === 'pointer' && scalar.space !== 0;
     });
-    this.aliasing = globals.length + target.globals.size > 0 && !this.usesOtherSpaces ? 'inputs and globals' : 'inputs';
+    this.aliasing = globals.length + target.globals.size === 0
+      ? 'inputs'
+      : this.usesOtherSpaces ? 'inputs and unsought globals' : 'inputs and globals';
     const promised = source.entry.attributes.function;
     this.calleesWrite = this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0 && !source.hasAliasMetadata;
     this.calleesFree = this.calleesWrite && !findAttribute(promised, 'nofree');

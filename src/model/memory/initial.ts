@@ -4,6 +4,7 @@ import { constant } from '../../core/constant.ts';
 import { DOUBLE, FLOAT, HALF } from '../../core/float.ts';
 import type { Table, Value } from '../../core/program.ts';
 import { input, inputPort, INTEGER, OFFSET, rare, type Shape, UNIFORM } from '../inputs.ts';
+import { impossibleIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { homeOf } from './addresses.ts';
 import { ObjectRecord } from './objects.ts';
@@ -38,36 +39,50 @@ export interface Pointer {
 /** Numbers with this bit belong to objects that only one pointer from outside reaches. */
 export const EXCLUSIVE = 1 << 9;
 
-export type Aliasing = 'none' | 'inputs' | 'inputs and globals';
+/** A search does not aim at `unsought` globals, but a proof must cover them. */
+export type Aliasing = 'none' | 'inputs' | 'inputs and globals' | 'inputs and unsought globals';
+
+/** Set in the number of a plain pointer's input object, which tells a solver at once that it is none of the special ones. */
+const PLAIN_OBJECT = 1 << 14;
+
+/** Any address in any object, with nothing between the ports and the solver. It covers all that a search can draw. */
+function plainPointer(
+  b: Builder, draw: (suffix: string, size: number, shape: Shape) => Value, width: number, own: Value, aliasing: Aliasing,
+): Pointer & { readonly isUsed: Value } {
+  const number = b.and(b.zext(draw(' object', 14, UNIFORM), 32), ~(2 | EXCLUSIVE));
+  const anInput = b.or(b.and(number, ~Kind.global), PLAIN_OBJECT);
+  const object = aliasing === 'none' ? own : aliasing === 'inputs' ? anInput : b.select(b.bit(number, 0), number, anInput);
+  return { object, bits: draw(' address', width, UNIFORM), isUsed: draw(' is plain', 1, UNIFORM) };
+}
 
 /** A pointer from outside. It is to `own` unless the input says otherwise, which lets it be null or share an object. */
 export function inputPointer(b: Builder, setting: Setting, name: string, width: number, own: Value, aliasing: Aliasing, ...keys: Value[]): Pointer {
   const draw = (suffix: string, size: number, shape: Shape): Value => input(b, setting, name + suffix, size, shape, ...keys);
   const addressWidth = Math.min(width, 64);
+  const isNull = draw(' is null', 1, rare(8));
+  const plain = setting.inputs.random ? undefined : plainPointer(b, draw, addressWidth, own, aliasing);
+  if (setting.purpose === 'prove') {
+    impossibleIf(b, b.not(plain!.isUsed), 'A proof needs only plain pointers');
+    return { object: b.select(isNull, NO_OBJECT, plain!.object), bits: b.zext(plain!.bits, width) };
+  }
   let object = own;
   if (aliasing !== 'none') {
     // A search keeps to the first few objects, so that pointers meet.
     const near = b.zext(draw(' alias', 2, rare(2)), 32);
     object = b.select(b.eq(near, 0), own, b.shl(b.add(near, FIRST_INPUT_INDEX - 1), 2));
-    if (!setting.inputs.random) {
-      const far = b.and(b.zext(draw(' object', 15, UNIFORM), 32), ~(2 | EXCLUSIVE));
-      object = b.select(b.eq(far, 0), object, far);
-    }
   }
   // Another object's home, so that pointers of different provenance can be equal.
   let home = homeOf(b, b.select(draw(' strays', 1, rare(16)), constant(32, FIRST_INPUT_INDEX * 4), object), addressWidth);
-  if (aliasing === 'inputs and globals' && setting.purpose !== 'prove') {
+  if (aliasing === 'inputs and globals') {
     const global = b.or(b.shl(b.zext(draw(' global', 2, rare(2)), 32), 2), Kind.global);
     const low = b.zext(new ObjectRecord(b, setting.source, global).get('low'), addressWidth);
     [object, home] = [b.select(b.eq(low, 0), object, global), b.select(b.eq(low, 0), home, low)];
   }
-  const isNull = draw(' is null', 1, rare(8));
   const isPlainNull = b.andNot(isNull, draw(' is moved', 1, rare(8)));
-  const bits = b.add(b.select(isNull, constant(addressWidth, 0), home), draw(' offset', addressWidth, OFFSET));
-  return {
-    object: b.select(isNull, NO_OBJECT, object),
-    bits: b.zext(b.select(isPlainNull, constant(addressWidth, 0), bits), width),
-  };
+  const moved = b.add(b.select(isNull, constant(addressWidth, 0), home), draw(' offset', addressWidth, OFFSET));
+  let bits = b.select(isPlainNull, constant(addressWidth, 0), moved);
+  if (plain) [object, bits] = [b.select(plain.isUsed, plain.object, object), b.select(plain.isUsed, plain.bits, bits)];
+  return { object: b.select(isNull, NO_OBJECT, object), bits: b.zext(bits, width) };
 }
 
 /** One of the objects that no argument has for its own. */

@@ -3,7 +3,7 @@
 // An object has a stamp that says what it was last filled with. A word whose own stamp differs is stale and is filled
 // again, so that a callee's writes, a new lifetime and `calloc` all take constant time.
 import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
+import { constant, TRUE } from '../../core/constant.ts';
 import type { Table, Value } from '../../core/program.ts';
 import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
@@ -103,12 +103,19 @@ export function pristineWord(b: Builder, side: Side, key: Value, filling: Value,
 export function readWord(b: Builder, side: Side, object: ObjectRecord, key: Value, hint: Value): Bytes {
   const table = WORDS[side.role];
   const filling = stampOf(b, side, object);
-  b.when(b.ne(b.read(table, key, STAMP), b.add(filling, 1)), () => {
+  const isStale = b.ne(b.read(table, key, STAMP), b.add(filling, 1));
+  const stored = (): Value[] => [0, 1, 2, 3].map((field) => b.read(table, key, field));
+  const pristine = (): Value[] => {
     const sourceKey = side.role === 'source' ? key : keyIn(b, b.zext(object.get('partner'), 32), key);
-    planesOf(pristineWord(b, side, sourceKey, filling, hint)).forEach((plane, field) => b.write(table, key, field, plane));
+    return planesOf(pristineWord(b, side, sourceKey, filling, hint));
+  };
+  // To a solver, each word that is kept is one more that any later access may meet.
+  if (side.setting.purpose === 'prove') return fromPlanes(b.either(isStale, pristine, stored));
+  b.when(isStale, () => {
+    pristine().forEach((plane, field) => b.write(table, key, field, plane));
     b.write(table, key, STAMP, b.add(filling, 1));
   });
-  return fromPlanes([0, 1, 2, 3].map((field) => b.read(table, key, field)));
+  return fromPlanes(stored());
 }
 
 const WRITTEN = {
@@ -122,13 +129,17 @@ export function writeWord(b: Builder, side: Side, object: ObjectRecord, key: Val
   const table = WORDS[side.role];
   planesOf(bytes).forEach((plane, field) => b.write(table, key, field, plane));
   if (side.setting.purpose === 'run') return;
-  b.when(b.andNot(b.eq(b.read(table, key, LISTED), 0), object.has(Trait.hidden)), () => {
+  const proving = side.setting.purpose === 'prove';
+  if (proving) b.write(table, key, STAMP, b.add(stampOf(b, side, object), 1));
+  const listed = b.read(table, key, LISTED);
+  // A proof lists a word again, so that the length of the list does not depend on which pointers alias.
+  b.when(b.andNot(proving ? TRUE : b.eq(listed, 0), object.has(Trait.hidden)), () => {
     const list = WRITTEN[side.role];
     const place = b.increment(writtenCount[side.role]);
     undecidedIf(b, b.eq(place, list.capacity!), 'too much memory was written');
     b.write(list, place, 0, key);
     b.write(list, place, 1, b.zext(object.number, 64));
-    b.write(table, key, LISTED, b.add(place, 1));
+    b.write(table, key, LISTED, b.select(b.eq(listed, 0), b.add(place, 1), listed));
   });
 }
 
