@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { didYouMean } from '../core/suggest.ts';
 import { comparisonsOf, type Slice } from './check-decide.ts';
 import type { Pairing, Prepared } from './check-pairings.ts';
-import type { CheckRecord } from './check-record.ts';
+import { type CheckRecord, withoutInputs } from './check-record.ts';
 
 export type Source = () => Promise<readonly Prepared[]>;
 
@@ -32,10 +32,14 @@ export function namesAt(pairing: Pairing, position: number): readonly [string, s
   return pairing.labels.reversed ? [second, first] : [first, second];
 }
 
-function positionsIn(pairing: Pairing, isWanted: (name: string) => boolean): number[] {
-  return comparisonsOf(pairing).flatMap(({ identical }, position) => {
+/** A position for each comparison to decide. What a pass left alone needs no inputs, and has its record at once. */
+function workIn(pairing: Pairing, isWanted: (name: string) => boolean): (number | CheckRecord)[] {
+  const { labels, before, after, only, changedOnly } = pairing;
+  return comparisonsOf(pairing).flatMap<number | CheckRecord>((comparison, position) => {
     const [name] = namesAt(pairing, position);
-    return isWanted(name) && (pairing.only ?? name) === name && !(pairing.changedOnly && identical) ? position : [];
+    if (!isWanted(name) || (only ?? name) !== name) return [];
+    if (labels.pass === undefined || (before !== after && !comparison.identical)) return position;
+    return changedOnly ? [] : { ...withoutInputs(labels.file, name, 'proved', 'unchanged'), ...labels, unchanged: true };
   });
 }
 
@@ -57,16 +61,19 @@ export async function* batchesOf(sources: readonly Source[], request: Selection,
         if (item.function === '' || isWanted(item.function)) items.push(item);
         continue;
       }
-      const positions = positionsIn(item, isWanted);
-      for (let start = 0; start < positions.length; ) {
-        if (room === 0) {
-          yield { items, progress: (index + (place + start / positions.length) / prepared.length) / sources.length };
-          [items, room] = [[], size];
+      const work = workIn(item, isWanted);
+      for (const [done, next] of work.entries()) {
+        if (typeof next !== 'number') {
+          items.push(next);
+          continue;
         }
-        const taken = positions.slice(start, start + room);
-        items.push({ pairing: item, positions: taken });
-        start += taken.length;
-        room -= taken.length;
+        if (room-- === 0) {
+          yield { items, progress: (index + (place + done / work.length) / prepared.length) / sources.length };
+          [items, room] = [[], size - 1];
+        }
+        const last = items.at(-1);
+        if (last && 'pairing' in last && last.pairing === item) last.positions.push(next);
+        else items.push({ pairing: item, positions: [next] });
       }
     }
   }

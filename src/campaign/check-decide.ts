@@ -9,7 +9,7 @@ export type Sides = Pick<Pairing, 'before' | 'after' | 'names'>;
 /** Some comparisons of a pairing, by their positions. */
 export interface Slice<S extends Sides = Pairing> {
   readonly pairing: S;
-  readonly positions: readonly number[];
+  readonly positions: number[];
 }
 
 const listed = new WeakMap<Sides, readonly Comparison[]>();

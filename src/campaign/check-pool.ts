@@ -16,7 +16,7 @@ export interface Assignment {
   readonly slices: readonly {
     /** Left out if the worker has the pairing from the slice before. */
     readonly texts?: { readonly before: ProgramText; readonly after?: ProgramText; readonly names: Sides['names'] };
-    readonly positions: readonly number[];
+    readonly positions: number[];
   }[];
   readonly options: CheckOptions;
 }

@@ -25,8 +25,7 @@ const OUT_OF_TIME: Result = { function: '', verdict: 'inconclusive', reason: '--
 function recordOf(pairing: Pairing, position: number, result: Result, request: CheckRequest): CheckRecord {
   const [source, target] = namesAt(pairing, position);
   const { labels, before, after, replay } = pairing;
-  const unchanged = comparisonsOf(pairing)[position].identical || undefined;
-  const record = { ...labels, ...result, function: source, target: target === source ? undefined : target, unchanged };
+  const record = { ...labels, ...result, function: source, target: target === source ? undefined : target };
   if (result.verdict !== 'incorrect') return record;
   const options = result.knownClass === 'undef input' ? { ...request.options, undefInputs: true } : request.options;
   const selection = request.sourceName === undefined && request.targetName === undefined

@@ -55,7 +55,7 @@ export class Supply {
   draw(count: number): Offspring[] {
     const share = this.#seeds.length > 0 ? SHARE.mutantsWithSeeds : SHARE.mutants;
     const parents = this.#seeds.length > 0 ? Infinity : this.#kept.length;
-    const drawn = Array.from({ length: Math.min(count * share, parents * 24) }, () => this.#mutant()).filter((mutant) => mutant !== undefined);
+    const drawn = this.mutants(Math.min(count * share, parents * 24));
     while (drawn.length < count) {
       const lineage = this.#mix();
       const programs = fc.sample(lineage.programs!, { numRuns: Math.min(PROGRAMS_PER_MIX, count - drawn.length), seed: this.#random.word() });
@@ -74,6 +74,11 @@ export class Supply {
     if (!isRewarded || (theme && this.#space.instructions(program) > LARGEST_PARENT)) return;
     this.#kept.push(offspring);
     this.#donors.push(program);
+  }
+
+  /** Up to `count` programs, none of them made from nothing. */
+  mutants(count: number): Offspring[] {
+    return Array.from({ length: count }, () => this.#mutant()).filter((mutant) => mutant !== undefined);
   }
 
   #mutant(): Offspring | undefined {

@@ -18,6 +18,7 @@ export interface FuzzTarget {
   readonly check?: CheckOptions;
   /** Count only the faults that this build does not have. */
   readonly good?: Build;
+  readonly nearSeeds?: UnitControl['nearSeeds'];
   /** Look for dearer programs, not for wrong ones. */
   readonly cost?: CostSpec;
 }
@@ -25,11 +26,11 @@ export interface FuzzTarget {
 export type UnitRunner = (unit: Unit, control?: Omit<UnitControl, 'check'>) => Promise<UnitResult>;
 
 /** Finds the pass and parses the seeds, once for any number of units. Seeds in another language than the pass's are left out. */
-export async function prepareTarget({ spec, seeds = [], check, cost, good }: FuzzTarget): Promise<UnitRunner> {
+export async function prepareTarget({ spec, seeds = [], check, cost, good, nearSeeds }: FuzzTarget): Promise<UnitRunner> {
   const subject = cost ? await (await import('./cost.ts')).costOf(spec, cost) : await triageSubject(spec, good);
   const { pass } = subject;
   const space = await loadSpace(pass.accepts);
   const programs = await Promise.all(seeds.map(({ text, file }) => programOf(text, file, spec)));
   const functions = programs.filter(({ language }) => language === pass.accepts).flatMap((program) => space.split(program));
-  return (unit, control) => runUnit(subject, functions, unit, { ...control, check });
+  return (unit, control) => runUnit(subject, functions, unit, { ...control, check, nearSeeds });
 }

@@ -22,6 +22,8 @@ export interface Unit {
 
 export interface UnitControl {
   readonly check?: CheckOptions;
+  /** Try only mutants of the seeds, and keep their names and operations in a finding. */
+  readonly nearSeeds?: boolean;
   /** Asked between rounds. What has failed by then is still shrunk. */
   readonly shouldStop?: () => boolean;
   /** Gets the statistics of the unit so far. */
@@ -61,12 +63,12 @@ function choose(suspects: readonly Suspect[]): Suspect[] {
 
 const includesAll = (all: readonly string[], some: readonly string[]): boolean => some.every((item) => all.includes(item));
 
-async function shrinkSuspects(subject: Subject, all: readonly Suspect[], check: CheckOptions): Promise<Finding[]> {
+async function shrinkSuspects(subject: Subject, all: readonly Suspect[], check: CheckOptions, respell: boolean): Promise<Finding[]> {
   const findings: Finding[] = [];
   let suspects = all.toSorted((a, b) => a.operations.length - b.operations.length);
   for (let wave = 0; wave < SHRINK_WAVES && suspects.length > 0; wave++) {
     const chosen = choose(suspects);
-    const found = await minimize(subject, chosen.map(({ failure }) => failure), { check, respell: true });
+    const found = await minimize(subject, chosen.map(({ failure }) => failure), { check, respell });
     findings.push(...found);
     const isExplained = ({ failure, lineage, operations }: Suspect): boolean => found.some(({ kind, knownClass, operations: needed }, index) =>
       kind === failure.kind && (kind !== 'miscompile' || lineage === chosen[index].lineage || (!knownClass && includesAll(operations, needed))));
@@ -88,7 +90,7 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
   for (; rounds < ROUND_ENDS.length && !control.shouldStop?.(); rounds++) {
     const count = Math.ceil(programs * ROUND_ENDS[rounds]) - statistics.programs;
     const plain = rounds === 0 ? supply.seeds(number * count, (number + 1) * count) : [];
-    const batch = [...plain, ...supply.draw(count - plain.length)];
+    const batch = [...plain, ...supply[control.nearSeeds ? 'mutants' : 'draw'](count - plain.length)];
     const examinations = await subject.examine(batch.map(({ program }) => program), { ...check, explain: false });
     for (const [index, examination] of examinations.entries()) {
       const { outcome, failure } = examination;
@@ -101,5 +103,5 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
     }
     control.onRound?.(statistics);
   }
-  return { findings: await shrinkSuspects(subject, suspects, check), statistics, complete: rounds === ROUND_ENDS.length };
+  return { findings: await shrinkSuspects(subject, suspects, check, !control.nearSeeds), statistics, complete: rounds === ROUND_ENDS.length };
 }

@@ -1,6 +1,6 @@
 // From failures to minimal findings: first the pipeline is shortened, and then the code.
 import type { CheckOptions } from '../check/comparison.ts';
-import { shrinkAll } from '../generate/shrink.ts';
+import { shrinkAll, type ShrinkOptions } from '../generate/shrink.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { PassSpec } from '../passes/spec.ts';
 import { ToolUsageError } from '../passes/toolchain/tool.ts';
@@ -10,11 +10,10 @@ import { minimize } from './minimize.ts';
 import { type Fault, reducePipeline } from './reduce-pipeline.ts';
 import { isSameFault } from './signature.ts';
 
-export interface ReduceOptions {
+export interface ReduceOptions extends ShrinkOptions {
   /** The property under a spec. Reduction tries shorter pipelines than the one that it was given. */
   subjectFor(spec: PassSpec): Promise<Subject>;
   readonly check: CheckOptions;
-  readonly shouldStop?: () => boolean;
 }
 
 /** A finding, and the shortest pipeline that shows it. */

@@ -51,6 +51,8 @@ export interface TriageReport {
 const UNIT_PROGRAMS = { usual: 1024, compiler: 256 };
 /** Seeds on which the builds differ are picked this many times as often as all the others together. */
 const FAVOUR = 3;
+/** For this part of the time, only mutants are tried. After it, programs made from nothing are mixed in. */
+const SHARE_NEAR_SEEDS = 0.7;
 
 const isMiscompile = ({ kind, knownClass }: Finding): boolean => kind === 'miscompile' && knownClass === undefined;
 
@@ -87,11 +89,14 @@ async function startTrial({ spec, tests }: Trial, good: Build | undefined, optio
   return { pass: name, spec, seeds: seeds.length, differing: differing.length, statistics: noStatistics(), task, reduced };
 }
 
-async function search(starts: readonly Start[], request: TriageRequest, seconds: number, options: ReduceOptions): Promise<Reduced[]> {
+async function search(
+  starts: readonly Start[], request: TriageRequest, { seconds, nearSeeds }: { seconds: number; nearSeeds: boolean }, options: ReduceOptions,
+): Promise<Reduced[]> {
   const done = new AbortController();
   request.signal?.addEventListener('abort', () => done.abort());
   const onFinding = (finding: Finding): void => (isMiscompile(finding) && !request.keepGoing ? done.abort() : undefined);
-  const reports = await runFuzz(starts.map(({ task }) => task), { ...request, seconds, signal: done.signal, onFinding });
+  const tasks = starts.map(({ task }) => ({ ...task, target: { ...task.target, nearSeeds } }));
+  const reports = await runFuzz(tasks, { ...request, seconds, signal: done.signal, onFinding });
   const reduced: Reduced[] = [];
   for (const [index, { statistics, findings }] of reports.entries()) {
     const { spec } = starts[index];
@@ -101,10 +106,13 @@ async function search(starts: readonly Start[], request: TriageRequest, seconds:
       const program = await programOf(finding.before, finding.file, spec);
       const check = { ...options.check, seed: request.seed };
       const [{ failure }] = await (await options.subjectFor(spec)).examine([program], { ...check, explain: false });
-      reduced.push(...failure ? await reduceFailures(spec, [failure], { ...options, check }) : [{ finding, spec }]);
+      reduced.push(...failure ? await reduceFailures(spec, [failure], { ...options, check, respell: request.keepGoing }) : [{ finding, spec }]);
     }
   }
-  return reduced;
+  // The few miscompiles that one unit finds near the same tests nearly always have one cause.
+  const distinct = distinctReduced(reduced);
+  const best = distinct.find(({ finding }) => isMiscompile(finding));
+  return request.keepGoing ? distinct : distinct.filter((one) => one === best || !isMiscompile(one.finding));
 }
 
 export async function triage(inputs: readonly string[], request: TriageRequest): Promise<TriageReport> {
@@ -134,9 +142,13 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
     throw new InputError(['there is no test to start from', ...notes].join('\n  '));
   }
   const reduced = starts.flatMap((start) => start.reduced);
-  const seconds = (deadline - performance.now()) / 1000;
-  if (seconds > 0 && !request.signal?.aborted && (request.keepGoing || reduced.every(({ finding }) => finding.knownClass !== undefined))) {
-    reduced.push(...await search(starts.filter(({ seeds }) => seeds > 0), request, seconds, options));
+  // A test that fails as it is shows what the user came for, whatever its kind.
+  let found = reduced.some(({ finding }) => finding.knownClass === undefined);
+  for (const nearSeeds of [true, false]) {
+    const seconds = (deadline - performance.now()) / 1000 * (nearSeeds ? SHARE_NEAR_SEEDS : 1);
+    if (seconds <= 0 || request.signal?.aborted || (found && !request.keepGoing)) break;
+    reduced.push(...await search(starts.filter(({ seeds }) => seeds > 0), request, { seconds, nearSeeds }, options));
+    found = reduced.some(({ finding }) => isMiscompile(finding));
   }
   const trials = starts.map(({ pass, spec, seeds, differing, statistics }) => ({ pass, spec, seeds, differing, statistics }));
   return { bad, good, trials, reduced: distinctReduced(reduced), notes: [...notes], usualCommand: usualCommandOf(reader.tests) };

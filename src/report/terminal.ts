@@ -84,8 +84,7 @@ function subjectOf(record: CheckRecord): string {
 }
 
 function remarksOn(record: CheckRecord): string {
-  const { verdict, inputs, defined, undecided, assumptions = [] } = record;
-  if (record.unchanged && verdict === 'proved') return 'unchanged';
+  const { inputs, defined, undecided, assumptions = [] } = record;
   const counts = `${counted(inputs, 'input')}, ${counted(defined, 'defined', 'defined')}`
     + (undecided > 0 ? `, ${counted(undecided, 'undecided', 'undecided')}` : '');
   return [
