@@ -26,6 +26,8 @@ export interface Offspring {
 const PROGRAMS_PER_MIX = 8;
 /** Larger programs cost more and find no more. */
 const LARGEST_PARENT = 40;
+/** A program with more instructions counts as more than one try, since it costs as much. */
+const PLAIN_SIZE = 5;
 const SHARE = { mutants: 0.45, mutantsWithSeeds: 0.85, seedsAmongParents: 0.5, provenMixes: 0.3 };
 
 export class Supply {
@@ -68,7 +70,7 @@ export class Supply {
   report(offspring: Offspring, isRewarded: boolean): void {
     const { program, lineage: { theme }, isMutant } = offspring;
     if (theme && !isMutant) {
-      theme.tried++;
+      theme.tried += Math.max(1, this.#space.instructions(program) / PLAIN_SIZE);
       theme.rewarded += Number(isRewarded);
     }
     if (!isRewarded || (theme && this.#space.instructions(program) > LARGEST_PARENT)) return;
@@ -84,14 +86,20 @@ export class Supply {
   #mutant(): Offspring | undefined {
     const random = this.#random;
     const fromSeeds = this.#seeds.length > 0 && (this.#kept.length === 0 || random.chance(SHARE.seedsAmongParents));
-    const { program: parent, lineage } = random.pick(fromSeeds ? this.#seeds : this.#kept);
+    const { program: parent, lineage } = fromSeeds ? random.pick(this.#seeds) : this.#smallParent();
     const program = this.#space.mutate(parent, this.#audience, random, this.#donors);
     return program && { program, lineage, isMutant: true };
   }
 
+  /** In a small program, a mutation is likelier to touch the rewrite, and the check is cheaper. */
+  #smallParent(): Offspring {
+    const [first, second] = [this.#random.pick(this.#kept), this.#random.pick(this.#kept)];
+    return this.#space.instructions(second.program) < this.#space.instructions(first.program) ? second : first;
+  }
+
   #mix(): Lineage {
     const random = this.#random;
-    const proven = this.#kept.length > 0 && random.chance(SHARE.provenMixes) ? random.pick(this.#kept).lineage : undefined;
+    const proven = this.#kept.length > 0 && random.chance(SHARE.provenMixes) ? this.#smallParent().lineage : undefined;
     if (proven?.programs) return proven;
     const promise = ({ tried, rewarded }: Score): number => (rewarded + 0.2) / (tried + 1);
     const name = random.weighted([...this.#themes].map(([theme, score]) => [promise(score), theme]));

@@ -1,5 +1,6 @@
 // Shrinks many programs in step, because starting a tool costs as much as running it on hundreds of functions.
-import type { Program } from '../check/program.ts';
+import { hash } from 'node:crypto';
+import { printProgram, type Program } from '../check/program.ts';
 import type { ProgramSpace } from './space.ts';
 
 export interface Failing {
@@ -22,39 +23,57 @@ export interface ShrinkOptions {
   readonly shouldStop?: () => boolean;
 }
 
-const CANDIDATES_PER_ROUND = 32;
-const INSTRUCTIONS_PER_ROUND = 4000;
+/** A round is short after a success, when the next one is likely to be near, and grows with each failure. */
+const ROUND = { shortest: 8, longest: 64, instructions: 4000 };
 
 class Descent<F extends Failing> {
   best: F;
   finished = false;
   readonly #space: ProgramSpace;
   readonly #respell: boolean;
-  #candidates: Iterator<Program>;
+  /** Digests of the candidates so far, since many edits lead to the same program. */
+  readonly #tried = new Set<string>();
+  #candidates: Iterator<Program | undefined>;
+  #length = ROUND.shortest;
+  /** In the list of candidates: of the latest one, and of the first in the latest round. */
+  #position = 0;
+  #roundStart = 0;
 
   constructor(start: F, space: ProgramSpace, respell: boolean) {
     this.best = start;
     this.#space = space;
     this.#respell = respell;
-    this.#candidates = this.#list();
+    this.#candidates = this.#list(0);
   }
 
-  *#list(): Iterator<Program> {
-    yield* this.#space.shrink(this.best.before);
+  /** It goes on from where the last success was, since what failed before that will mostly fail again. Undefined ends a round. */
+  *#list(start: number): Iterator<Program | undefined> {
+    const { before } = this.best;
+    for (const [from, to] of start > 0 ? [[start, Infinity], [0, start]] : [[0, Infinity]]) {
+      this.#position = 0;
+      for (const candidate of this.#space.shrink(before)) {
+        if (this.#position >= to) break;
+        if (this.#position++ >= from) yield candidate;
+      }
+    }
+    yield undefined;
+    this.#position = 0;
+    if (this.#respell) yield* this.#space.respell?.(before) ?? [];
   }
 
   next(): Attempt<F>[] {
     const attempts: Attempt<F>[] = [];
-    for (let instructions = 0; attempts.length < CANDIDATES_PER_ROUND && instructions < INSTRUCTIONS_PER_ROUND; ) {
+    this.#roundStart = this.#position;
+    for (let instructions = 0; attempts.length < this.#length && instructions < ROUND.instructions; ) {
       const { done, value: candidate } = this.#candidates.next();
-      if (done) break;
+      this.finished = done === true;
+      if (done || (!candidate && attempts.length > 0)) break;
+      const digest = candidate && hash('sha1', printProgram(candidate), 'base64');
+      if (!candidate || this.#tried.has(digest!)) continue;
+      this.#tried.add(digest!);
       attempts.push({ candidate, parent: this.best });
       instructions += this.#space.instructions(candidate);
     }
-    if (attempts.length === 0 && this.#respell && !this.finished) {
-      for (const candidate of this.#space.respell?.(this.best.before) ?? []) attempts.push({ candidate, parent: this.best });
-      this.finished = true;
-    } else this.finished = attempts.length === 0;
     return attempts;
   }
 
@@ -64,9 +83,11 @@ class Descent<F extends Failing> {
       const weight = failure ? this.#space.weight(failure.before) : Infinity;
       if (weight < lightest) [lightest, this.best] = [weight, failure!];
     }
+    this.#length = lightest === Infinity ? Math.min(this.#length * 2, ROUND.longest) : ROUND.shortest;
     if (lightest === Infinity) return;
     this.finished = false;
-    this.#candidates = this.#list();
+    this.#position = this.#roundStart;
+    this.#candidates = this.#list(this.#roundStart);
   }
 }
 

@@ -153,6 +153,7 @@ const THEMES: Readonly<Record<string, (recipe: Recipe) => Partial<Mix>>> = {
     recipe.idioms(INDEX_IDIOMS, 12, 10).some(memory.ADDRESS_PRODUCTIONS, 8, ['pointer']).maybe(0.15, () => recipe.some([phi], 4, ['int']));
     return { kinds: [[1, 'pointer']], size: random.pick([3, 5, 8]), vectorRate: random.chance(0.15) ? 1 : 0 };
   },
+  indices: ({ random }) => ({ kinds: [[1, 'pointer']], centre: memory.indexedAddress, flagRate: random.pick([0.4, 0.7, 0.9]), size: 2 }),
   siblings: (recipe) => {
     recipe.idioms(INDEX_IDIOMS, 12, 10).doing([memory.siblingAccesses]).maybe(0.4, () => recipe.some([phi, phi, loop], 12, ['int']));
     const centre: Production = (sketch, type) => (sketch.statement(), sketch.leaf(type));

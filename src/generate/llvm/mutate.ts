@@ -3,7 +3,7 @@ import { toSigned } from '../../core/bits.ts';
 import { Dominators } from '../../llvm/analysis/dominators.ts';
 import { controlFlowOf } from '../../llvm/analysis/flow.ts';
 import {
-  changeInstruction, constantBits, intConstant, isTerminator, makeInstruction, mapOperands, nameSupply, splat, valueOf,
+  changeInstruction, constantBits, intConstant, isTerminator, makeInstruction, mapInstructions, mapOperands, nameSupply, splat, valueOf,
 } from '../../llvm/edit.ts';
 import { type AttributeList, type Instruction, type LlvmFunction, type LlvmModule, NONE, type Operand } from '../../llvm/ir.ts';
 import { FLOAT_TYPES, intType, scalarOf, type Type, vectorType, widthOf } from '../../llvm/types.ts';
@@ -84,6 +84,10 @@ const changeFlags: Mutation = ({ random, dialect, fn, instruction }) => {
   if (toggled === 0) return undefined;
   return changed(fn, instruction, { flags: random.chance(0.6) ? instruction.flags ^ toggled : instruction.flags | toggled });
 };
+
+/** A rewrite that copies a flag is wrong only where the flag is set. */
+const addFlagsEverywhere: Mutation = ({ random, dialect, fn }) => mapInstructions(fn, (instruction) =>
+  changeInstruction(instruction, { flags: instruction.flags | drawFlags(random, dialect.flagsFor(instruction), 0.7) }));
 
 const changeOperation: Mutation = ({ random, dialect, fn, instruction }) => {
   const operation = relativeOf(random, instruction);
@@ -221,7 +225,7 @@ const observeResult: Mutation = (site) => {
 const MUTATIONS: Weighted<Mutation> = [
   [12, changeConstant], [10, changeFlags], [8, changeOperation], [5, swapOperands], [3, toggleShortCircuit], [4, changeOperand],
   [1.5, bypass], [2, removeEffect], [1, moveUp], [2, changeLayout], [1.5, changeAttributes], [1.5, changeTypes], [1, changeShape],
-  [0.5, observeResult],
+  [1, addFlagsEverywhere], [0.5, observeResult],
   [1.5, inserting((sketch, operand) => involving(sketch, operand, operand.type))],
   [0.7, inserting((sketch, { type }) => sketch.compute(type))],
   [0.7, inserting((sketch, operand) => (operand.kind === 'local' ? useAgain(sketch, operand) : undefined))],

@@ -3,7 +3,7 @@ import { allOnes } from '../../core/bits.ts';
 import { KnownBitsAnalysis } from '../../llvm/analysis/known-bits.ts';
 import { Uses } from '../../llvm/analysis/uses.ts';
 import {
-  changeInstruction, intConstant, isTerminator, makeInstruction, mapInstructions, removeDeadCode, valueOf, zeroConstant,
+  changeInstruction, intConstant, isTerminator, localValue, makeInstruction, mapInstructions, removeDeadCode, valueOf, zeroConstant,
 } from '../../llvm/edit.ts';
 import { type Instruction, type LlvmFunction, type LlvmModule, NONE, type Operand } from '../../llvm/ir.ts';
 import { scalarOf, VOID, widthOf } from '../../llvm/types.ts';
@@ -18,8 +18,9 @@ const SMALL = 12;
 
 const bodyOf = (fn: LlvmFunction): Instruction[] => instructionsOf(fn).filter((instruction) => !isTerminator(instruction));
 const withoutUnused = (fn: LlvmFunction): LlvmFunction => removeDeadCode(fn, isTerminator);
-const withoutEffects = (fn: LlvmFunction): LlvmFunction =>
-  withoutUnused(mapInstructions(fn, (instruction) => (instruction.name === undefined && !isTerminator(instruction) ? [] : instruction)));
+const withoutStatements = (fn: LlvmFunction): LlvmFunction =>
+  mapInstructions(fn, (instruction) => (instruction.name === undefined && !isTerminator(instruction) ? [] : instruction));
+const withoutEffects = (fn: LlvmFunction): LlvmFunction => withoutUnused(withoutStatements(fn));
 
 /** Every `ret` gives what `resultAt` says. */
 function withResult(fn: LlvmFunction, result: LlvmFunction['result'], resultAt: (old: Instruction) => Operand | undefined): LlvmFunction {
@@ -137,5 +138,8 @@ export function* structuralReductions(fn: LlvmFunction, module: LlvmModule): Ite
   // A pass may need an instruction whose result nothing uses.
   for (const instruction of body) if (!used.has(instruction.name!)) yield without(fn, [instruction]);
   yield returningNothing;
+  for (const { name, type } of body.some((effect) => effect.name === undefined) ? body : []) {
+    if (name !== undefined) yield withResult(withoutStatements(fn), type, () => localValue(type, name));
+  }
   for (const instruction of body) if (used.has(instruction.name!)) yield without(fn, [instruction]);
 }

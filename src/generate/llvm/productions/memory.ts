@@ -6,7 +6,7 @@ import {
   arrayType, functionType, intType, pointerType, scalarOf, shapedLike, structType, type Type, VOID,
 } from '../../../llvm/types.ts';
 import { drawLoadMetadata } from '../annotations.ts';
-import { widthOf } from '../constants.ts';
+import { shiftAmount, widthOf } from '../constants.ts';
 import type { Production, Statement } from '../mix.ts';
 import { CLASSES, intrinsic } from '../operations.ts';
 import { BOOL, kindOf, type Sketch } from '../sketch.ts';
@@ -68,6 +68,25 @@ const address: Production = (sketch, type) => {
     : someIndexType(sketch);
   return step(sketch, sketch.value(vectorBase ? type : scalarOf(type)), sketch.random.chance(0.7) ? sketch.compute(index) : sketch.leaf(index));
 };
+
+/** An index as front ends and earlier passes leave it: scaled or masked, moved by constants, and then resized. */
+function chainedIndex(sketch: Sketch): Operand {
+  const { random } = sketch;
+  let index = sketch.leaf(random.chance(0.6) ? I8 : sketch.someInteger());
+  const operate = (operation: string, bits: bigint): Operand => sketch.apply(operation, [index, intConstant(index.type, bits)]);
+  const draw = (): bigint => (random.chance(0.5) ? random.bits(widthOf(index.type)) : sketch.drawBits(index.type));
+  if (random.chance(0.75)) {
+    index = random.chance(0.4) ? operate('and', draw()) : operate(random.chance(0.85) ? 'shl' : 'lshr', shiftAmount(random, widthOf(index.type)));
+  }
+  for (let count = random.pick([1, 1, 1, 2]); count > 0; count--) {
+    index = operate(random.pick([...CLASSES.OFFSET, 'add', 'xor']), draw());
+    for (let casts = random.pick([0, 1, 1, 1, 2]); casts > 0; casts--) index = sketch.resize(index, random.pick([I8, I16, I32, I32, I64, I64]));
+  }
+  return index;
+}
+
+const indexedAddress: Production = (sketch, type) =>
+  (type.kind === 'pointer' ? step(sketch, sketch.leaf(type), chainedIndex(sketch)) : undefined);
 
 const addressOfAddress: Production = (sketch, type) => {
   const { random } = sketch;
@@ -278,4 +297,4 @@ export const POINTER_PRODUCTIONS: readonly Production[] = [address, nearby, near
 export const NEARBY_PRODUCTIONS: readonly Production[] = [address, nearby, nearby, selectPointer];
 export const LOAD_PRODUCTIONS: readonly Production[] = [loaded, loaded, loaded, loadInParts, maskedAccess];
 export const MEMORY_STATEMENTS: readonly Statement[] = [storeValue, storeValue, update, copyByLoad, transferBytes, transferBytes, stackObject];
-export { callForEffect, callForValue, comparePointers, loaded, pointerDistance, siblingAccesses, storeValue };
+export { callForEffect, callForValue, comparePointers, indexedAddress, loaded, pointerDistance, siblingAccesses, storeValue };
