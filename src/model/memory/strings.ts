@@ -52,7 +52,8 @@ export interface ByteSearch {
 }
 
 /** The offset of the byte, or `NOT_FOUND`. */
-export function findByte(b: Builder, side: Side, start: FlatPointer, { wanted, limit = -1, terminated, last }: ByteSearch): Value {
+export function findByte(b: Builder, side: Side, start: FlatPointer, search: ByteSearch): Value {
+  const { wanted, limit = -1, terminated, last } = search;
   return b.call(find(side), start.object, start.address, limit, wanted, terminated ? 1 : 0, last ? 1 : 0)[0];
 }
 

@@ -36,7 +36,8 @@ const objectSize: Rule = (operation) => {
   const object = new ObjectRecord(b, side, pointer.object!);
   const address = addressOf(b, spaceOf(instruction.operands[0].type), pointer.bits);
   const left = b.select(object.covers(address, address), b.sub(object.get('high'), address), 0);
-  const known = b.andNot(b.and(object.has(Trait.sized), b.eq(b.zext(b.zext(left, width), 64), left)), isUndefOrPoison(b, pointer));
+  const fits = b.eq(b.zext(b.zext(left, width), 64), left);
+  const known = b.andNot(b.and(object.has(Trait.sized), fits), isUndefOrPoison(b, pointer));
   const exact = b.select(known, b.zext(left, width), wantsLeast ? 0 : -1);
   if (!takesLiberties(side)) return [datum(exact)];
   const any = b.xor(exact, choose(b, side, width));

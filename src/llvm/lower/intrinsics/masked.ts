@@ -15,10 +15,10 @@ import type { Context, Lanes, Operation, Rule } from '../operation.ts';
 import { immediate, type Rules } from './operands.ts';
 
 /** Runs only the arm that it needs. */
-export function eitherLanes(context: Context, type: Type, condition: Value, whenTrue: () => Lanes, whenFalse: () => Lanes): Lanes {
+export function eitherLanes(context: Context, type: Type, condition: Value, yes: () => Lanes, no: () => Lanes): Lanes {
   const { b, side } = context;
   const carrier = new Carrier(context, [type]);
-  return carrier.unpack(b.either(condition, () => carrier.pack(b, whenTrue(), side), () => carrier.pack(b, whenFalse(), side)));
+  return carrier.unpack(b.either(condition, () => carrier.pack(b, yes(), side), () => carrier.pack(b, no(), side)));
 }
 
 /** `apart`: a pointer for each lane. `packed`: the selected lanes lie one after the other. */

@@ -39,7 +39,8 @@ function lengthOf(operation: Operation, index: number, limit = UNLIMITED): Value
   return operation.b.umin(findByte(operation.b, operation.side, pointer(operation, index, limit), { wanted: 0, limit }), limit);
 }
 
-const length: Rule = (operation) => [datum(operation.b.zext(lengthOf(operation, 0, limitOf(operation, 2)), resultWidth(operation)))];
+const length: Rule = (operation) =>
+  [datum(operation.b.zext(lengthOf(operation, 0, limitOf(operation, 2)), resultWidth(operation)))];
 
 const search = (options: Omit<ByteSearch, 'wanted'>): Rule => (operation) => {
   const { b, side } = operation;
