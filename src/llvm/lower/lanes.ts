@@ -18,6 +18,8 @@ export interface Sizing {
 export const MOST_LANES = 1 << 14;
 export const WIDEST_INTEGER = 1 << 16;
 
+const tooManyLanes = (): Unsupported => new Unsupported(`a value of more than ${MOST_LANES} scalars`);
+
 export function vectorLength({ vscale }: Sizing, type: VectorType): number {
   return type.scalable ? type.length * vscale : type.length;
 }
@@ -33,7 +35,11 @@ export function laneCount(sizing: Sizing, type: Type): number {
     case 'int': case 'float': case 'pointer': return 1;
     case 'vector': return vectorLength(sizing, type);
     case 'array': return type.length * laneCount(sizing, type.element);
-    case 'struct': return type.fields.reduce((count, field) => count + laneCount(sizing, field), 0);
+    case 'struct':
+      return type.fields.reduce((count, field) => {
+        if (count > MOST_LANES) throw tooManyLanes();
+        return count + laneCount(sizing, field);
+      }, 0);
     case 'void': case 'token': case 'metadata': case 'label': return 0;
     default: throw new Unsupported(`type ${type.text}`);
   }
@@ -42,7 +48,7 @@ export function laneCount(sizing: Sizing, type: Type): number {
 export function scalarTypes(sizing: Sizing, type: Type): ScalarType[] {
   if (type.kind === 'int' || type.kind === 'float' || type.kind === 'pointer') return [type];
   const count = laneCount(sizing, type);
-  if (count > MOST_LANES) throw new Unsupported(`a value of more than ${MOST_LANES} scalars`);
+  if (count > MOST_LANES) throw tooManyLanes();
   if (count === 0) return [];
   if (type.kind === 'struct') return type.fields.flatMap((field) => scalarTypes(sizing, field));
   const element = scalarTypes(sizing, (type as VectorType).element);

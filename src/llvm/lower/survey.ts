@@ -5,15 +5,21 @@ import type { Type } from '../types.ts';
 import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
 import { calleeKind } from './callees.ts';
 
-function contains(type: Type, test: (inner: Type) => boolean): boolean {
-  if (test(type)) return true;
-  if (type.kind === 'struct') return type.fields.some((field) => contains(field, test));
-  return (type.kind === 'vector' || type.kind === 'array') && contains(type.element, test);
+/** Whether a type or any part of it passes the test. Structs are remembered, since they may nest exponentially. */
+function containing(test: (type: Type) => boolean): (type: Type) => boolean {
+  const known = new WeakMap<Type, boolean>();
+  const contains = (type: Type): boolean => {
+    if (test(type)) return true;
+    if (type.kind !== 'struct') return (type.kind === 'vector' || type.kind === 'array') && contains(type.element);
+    if (!known.has(type)) known.set(type, type.fields.some(contains));
+    return known.get(type)!;
+  };
+  return contains;
 }
 
-const isPointer = (type: Type): boolean => type.kind === 'pointer';
-const isScalable = (type: Type): boolean => type.kind === 'vector' && type.scalable;
-const hasPadding = (type: Type): boolean => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0);
+const hasPointer = containing((type) => type.kind === 'pointer');
+const isScalable = containing((type) => type.kind === 'vector' && type.scalable);
+const hasPadding = containing((type) => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0));
 
 /** The function that a call names, through aliases and casts. */
 export function directCallee(module: LlvmModule, callee: Operand): LlvmFunction | undefined {
@@ -66,7 +72,7 @@ export class Survey {
   }
 
   #visitType(type: Type): void {
-    if (type.kind !== 'int' && type.kind !== 'pointer' && contains(type, isScalable)) this.scalable = true;
+    if (type.kind !== 'int' && type.kind !== 'pointer' && isScalable(type)) this.scalable = true;
   }
 
   #visitOperand(operand: Operand, fn?: LlvmFunction): void {
@@ -105,7 +111,7 @@ export class Survey {
       if (callee.name.startsWith('llvm.vscale') || callee.name.includes('.nxv')) this.scalable = true;
       if (kind === 'defined') return;
     }
-    const touches = callee.parameters.some(({ type }) => contains(type, isPointer));
+    const touches = callee.parameters.some(({ type }) => hasPointer(type));
     if (kind === 'allocator') this.locals = this.undef = true;
     if (kind === 'unknown' || kind === 'ending') this.events = true;
     if (kind === 'unknown' || touches) this.reads = this.writes = true;
@@ -141,13 +147,13 @@ export class Survey {
       case 'store': case 'cmpxchg': case 'atomicrmw': {
         const { type } = operands[opcode === 'store' ? 0 : 1];
         this.writes = true;
-        this.storesPointers ||= contains(type, isPointer);
-        this.undef ||= contains(type, hasPadding);
+        this.storesPointers ||= hasPointer(type);
+        this.undef ||= hasPadding(type);
         break;
       }
       case 'load':
         // An integer that is stored and loaded back as a pointer is one too.
-        this.makesPointers ||= contains(instruction.type, isPointer);
+        this.makesPointers ||= hasPointer(instruction.type);
         break;
       default: return;
     }
