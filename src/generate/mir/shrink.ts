@@ -87,6 +87,8 @@ class Shrinker {
     }
     if (isPhi(old)) return;
     if (sources.length > 0 || !(old.opcode === 'COPY' || isMove(old))) yield this.#forwardArgument(old, kind);
+    // Folds reach a constant in a REG_SEQUENCE by other code than one in a wide move, so that would be another fault.
+    if (old.opcode === 'REG_SEQUENCE') return;
     const constants = old.operands.map((operand) => this.#constantOf(operand)).filter((value) => value !== undefined);
     for (const value of new Set([...constants, 0n, 1n, -1n])) {
       yield replaceInstruction(fn, old, moveOf(kind, result, toSigned(widthOfSlot(kind), value)));
