@@ -20,7 +20,7 @@ export interface Source {
   readonly lines: readonly string[];
 }
 
-const MAX_NESTING = 16;
+const MAX_NESTING = 64;
 const MAX_ENTRY_LENGTH = 1 << 16;
 const REMEMBERED_ENTRIES = 20_000;
 const remembered = new Map<string, YamlValue>();
@@ -67,14 +67,20 @@ export function entriesOf({ file, lines }: Source, { start, end }: Span): Span[]
   return starts.map((first, index) => ({ start: first, end: starts[index + 1] ?? end }));
 }
 
+function nestingOf(text: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) deepest = Math.max(deepest, (depth += '[{'.includes(bracket) ? 1 : -1));
+  return deepest;
+}
+
 function parseWithLibrary({ file, lines }: Source, { start, end }: Span, schema: 'core' | 'failsafe'): YamlValue {
   const text = lines.slice(start, end).join('\n');
   const known = schema === 'core' ? remembered.get(text) : remembered.get(`\0${text}`);
   if (known !== undefined) return known;
   const place = { file, line: start + 1 };
   if (text.length > MAX_ENTRY_LENGTH) throw new InputError(`a YAML entry is longer than ${MAX_ENTRY_LENGTH} characters`, place);
-  if (new RegExp(`(?:[[{?-][\\s\\w:]*){${4 * MAX_NESTING}}`).test(text)) {
-    throw new InputError('the YAML is nested too deeply', place);
+  if (nestingOf(text) > MAX_NESTING) {
+    throw new InputError(`the YAML is nested too deeply: the limit is ${MAX_NESTING} levels`, place);
   }
   let value: YamlValue;
   try {
