@@ -1,5 +1,5 @@
 // What is known of a term on every input: some of its bits, and an unsigned range.
-import { allOnes, bitLength, signBit, trailingZeros } from '../../core/bits.ts';
+import { allOnes, bitLength, populationCount, signBit, trailingZeros } from '../../core/bits.ts';
 import type { Value } from '../../core/program.ts';
 
 export interface Bounds {
@@ -64,11 +64,24 @@ function joined(high: Bounds, low: Bounds, shift: bigint, width: number): Bounds
   return wrapping(width, join('zeros'), join('ones'), join('least'), join('most'));
 }
 
+function either(width: number, a: Bounds, b: Bounds): Bounds {
+  return combine(width, a.zeros & b.zeros, a.ones & b.ones, smaller(a.least, b.least), larger(a.most, b.most));
+}
+
+/** Enough for the place of a byte in a word. */
+const MOST_OPEN_SHIFT_BITS = 3;
+
 function shifted(op: 'shl' | 'lshr' | 'ashr', width: number, a: Bounds, amount: Bounds): Bounds {
-  const count = smaller(amount.least, BigInt(width));
-  if (amount.least !== amount.most) return op === 'lshr' ? combine(width, 0n, 0n, 0n, a.most >> count) : combine(width, 0n, 0n);
-  if (op === 'shl') return joined(a, exactly(Number(count), 0n), count, width);
-  return slice(extended(a, width, 2 * width, op === 'ashr'), count, width);
+  const by = (distance: bigint): Bounds => {
+    const count = smaller(distance, BigInt(width));
+    if (op === 'shl') return joined(a, exactly(Number(count), 0n), count, width);
+    return slice(extended(a, width, 2 * width, op === 'ashr'), count, width);
+  };
+  const open = allOnes(width) ^ amount.zeros ^ amount.ones;
+  if (populationCount(open) > MOST_OPEN_SHIFT_BITS) return combine(width, 0n, 0n, 0n, op === 'lshr' ? by(amount.least).most : undefined);
+  let bounds = by(amount.ones);
+  for (let subset = open; subset !== 0n; subset = (subset - 1n) & open) bounds = either(width, bounds, by(amount.ones | subset));
+  return bounds;
 }
 
 const truth = (always: boolean, never: boolean): Bounds => combine(1, never ? 1n : 0n, always ? 1n : 0n);
@@ -95,10 +108,7 @@ export function boundsFrom(term: Value, of: (operand: Value) => Bounds): Bounds 
     case 'clz': case 'ctz': case 'popcount': return combine(width, 0n, 0n, 0n, BigInt(width));
     case 'eq': return truth(false, a.most < b.least || b.most < a.least || ((a.zeros & b.ones) | (a.ones & b.zeros)) !== 0n);
     case 'ult': return truth(a.most < b.least, a.least >= b.most);
-    case 'select': {
-      const c = of(term.c!);
-      return combine(width, b.zeros & c.zeros, b.ones & c.ones, smaller(b.least, c.least), larger(b.most, c.most));
-    }
+    case 'select': return either(width, b, of(term.c!));
     default: return combine(width, 0n, 0n);
   }
 }

@@ -9,7 +9,7 @@ import { type Side, sideRoutine } from '../setting.ts';
 import { Hint } from './initial.ts';
 import { ALIGNMENT_SHIFT, freedTrait, OBJECT_IS_CONSTANT, ObjectRecord, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
 import { expose, type FlatPointer, resolve } from './pointers.ts';
-import { ANYWHERE, hasAny, isLocal, Tag } from './provenance.ts';
+import { ANYWHERE, hasAny, isLocal, NO_OBJECT, Tag } from './provenance.ts';
 import { type Bytes, everyByte, fromPlanes, Mark, planesOf, readWord, wordKey, writeWord } from './words.ts';
 
 export const Access = { readArgument: 1, writeArgument: 2, readOther: 4, writeOther: 8 } as const;
@@ -35,12 +35,16 @@ function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value)
   }, () => [freed])[0];
 }
 
+const OUT_OF_BOUNDS = 'accesses memory out of bounds';
+
 /** Returns the object, once it is known to be live and to span the range. */
 function reach(b: Builder, side: Side, pointer: Value, address: Value, size: Value, align: Value): ObjectRecord {
   const provenance = resolve(b, side, pointer, address);
   const object = new ObjectRecord(b, side, provenance);
+  // The bounds imply this. Said alone, it spares a solver the case of null from here on.
+  if (side.setting.purpose === 'prove') undefinedIf(b, side, b.and(b.eq(object.number, NO_OBJECT), b.ne(size, 0)), OUT_OF_BOUNDS);
   b.when(b.ne(provenance, ANYWHERE), () => {
-    undefinedIf(b, side, b.not(spans(b, side, object, address, b.add(address, size))), 'accesses memory out of bounds');
+    undefinedIf(b, side, b.not(spans(b, side, object, address, b.add(address, size))), OUT_OF_BOUNDS);
     undefinedIf(b, side, isGone(b, side, object, provenance), 'accesses freed memory');
     // A local may be put anywhere that its own alignment allows.
     const promised = b.shl(constant(64, 1), b.and(b.lshr(object.get('traits'), ALIGNMENT_SHIFT), 63));

@@ -52,17 +52,26 @@ export function freedTrait(side: Side): number {
 export class ObjectRecord {
   readonly number: Value;
   readonly #b: Builder;
+  readonly #side: Side;
   readonly #key: Value;
 
   constructor(b: Builder, side: Side, provenance: Value) {
     this.#b = b;
+    this.#side = side;
     this.number = withoutTags(b, provenance);
     const key = b.zext(this.number, 64);
     this.#key = side.role === 'source' ? key : b.or(key, b.shl(b.zext(isLocal(b, provenance), 64), 32));
   }
 
   get(field: keyof typeof FIELDS): Value {
-    return this.#b.read(OBJECTS, this.#key, FIELDS[field]);
+    const stored = this.#b.read(OBJECTS, this.#key, FIELDS[field]);
+    if (this.#side.setting.purpose !== 'prove' || (field !== 'low' && field !== 'high')) return stored;
+    return this.#b.select(this.isUnopened(), givenExtent(this.#b, this.#side, this)[field], stored);
+  }
+
+  /** Whether it is an input object that is described by the input alone. In a proof it stays so. */
+  isUnopened(): Value {
+    return this.#b.andNot(isKind(this.#b, this.number, Kind.input), this.has(Trait.placed));
   }
 
   set(field: keyof typeof FIELDS, value: Operand): void {
@@ -70,7 +79,10 @@ export class ObjectRecord {
   }
 
   has(traits: number): Value {
-    return hasAny(this.#b, this.get('traits'), traits);
+    const b = this.#b;
+    const stored = hasAny(b, this.get('traits'), traits);
+    if (this.#side.setting.purpose !== 'prove' || (traits & Trait.constant) === 0) return stored;
+    return b.or(stored, b.and(this.isUnopened(), isGivenAsConstant(b, this.#side, this)));
   }
 
   add(traits: Operand): void {
@@ -90,6 +102,16 @@ export class ObjectRecord {
 export const OBJECT_LOW = inputPort('object start', 64, UNIFORM);
 export const OBJECT_SIZE = inputPort('object size', 64, UNIFORM);
 export const OBJECT_IS_CONSTANT = inputPort('object is constant', 1, UNIFORM);
+
+function givenExtent(b: Builder, { setting: { inputs } }: Side, object: ObjectRecord): { low: Value; high: Value } {
+  const key = b.zext(object.number, 64);
+  const low = inputs.read(b, OBJECT_LOW, key);
+  return { low, high: b.add(low, inputs.read(b, OBJECT_SIZE, key)) };
+}
+
+function isGivenAsConstant(b: Builder, { setting: { inputs } }: Side, object: ObjectRecord): Value {
+  return b.andNot(inputs.read(b, OBJECT_IS_CONSTANT, b.zext(object.number, 64)), object.has(Trait.writable));
+}
 
 const PLACED: Table = { name: 'placed objects', fields: 1, capacity: 1 << 16 };
 const placedCount = globalVariable(64);
@@ -131,16 +153,16 @@ export function declareObject(b: Builder, side: Side, object: Value, low: Value,
 
 /** Where the input is fixed, an input object takes its extent from it. */
 export function openObject(b: Builder, side: Side, object: ObjectRecord): void {
-  const { purpose, inputs } = side.setting;
+  const { purpose } = side.setting;
   if (purpose === 'search' || purpose === 'run') return;
-  b.when(b.andNot(isKind(b, object.number, Kind.input), object.has(Trait.placed)), () => {
-    const key = b.zext(object.number, 64);
-    const low = inputs.read(b, OBJECT_LOW, key);
-    const high = b.add(low, inputs.read(b, OBJECT_SIZE, key));
-    impossibleIf(b, b.andNot(b.ne(high, 0), isValidExtent(b, low, high)), 'An object lies at an impossible place');
-    setExtent(b, side, object, b.select(b.eq(high, 0), high, low), high);
-    const isConstant = b.andNot(inputs.read(b, OBJECT_IS_CONSTANT, key), object.has(Trait.writable));
-    object.add(b.select(isConstant, constant(64, Trait.constant), 0));
+  b.when(object.isUnopened(), () => {
+    const { low, high } = givenExtent(b, side, object);
+    const isEmpty = b.eq(purpose === 'prove' ? b.or(low, high) : high, 0);
+    impossibleIf(b, b.not(b.or(isEmpty, isValidExtent(b, low, high))), 'An object lies at an impossible place');
+    // What a solver is not told to remember, it need not tell apart from every other object.
+    if (purpose === 'prove') return;
+    setExtent(b, side, object, b.select(isEmpty, high, low), high);
+    object.add(b.select(isGivenAsConstant(b, side, object), constant(64, Trait.constant), 0));
   });
 }
 
