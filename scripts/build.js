@@ -1,28 +1,56 @@
 // Bundles the command, the library and every `*.worker.ts`, because loading hundreds of modules would dominate a short run.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
+/** These are needed on every start. Unbundled, yargs alone takes as long to load as Node takes to start. */
 const BUNDLED = ['yargs', 'picocolors'];
+/** The code that these need goes into the command's code cache. */
+const USUAL_PAIRS = ['corpus/mutants/m000.srctgt.ll', 'corpus/rewrites/fold-imm-or-ones.srctgt.ll', 'corpus/rewrites/xor-bits-merged-const-base.srctgt.ll'];
+
 const { dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-
-mkdirSync('dist', { recursive: true });
-for (const file of readdirSync('dist')) if (file !== 'types') rmSync(join('dist', file), { recursive: true });
-
-const workers = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.worker.ts'));
-await build({
-  entryPoints: [
-    { in: 'src/cli/main.ts', out: 'refute' },
-    { in: 'src/index.ts', out: 'index' },
-    ...workers.map((file) => ({ in: join('src', file), out: basename(file, '.ts') })),
-  ].filter((entry) => existsSync(entry.in)),
-  outdir: 'dist',
+const common = {
   bundle: true,
-  splitting: true,
-  // Unbundled, yargs alone takes as long to load as Node takes to start.
   external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
   logLevel: 'warning',
-});
+};
+
+mkdirSync('dist', { recursive: true });
+for (const file of readdirSync('dist')) if (file !== 'types') rmSync(join('dist', file), { recursive: true });
+
+const workers = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.worker.ts'));
+await Promise.all([
+  build({
+    ...common,
+    entryPoints: [{ in: 'src/index.ts', out: 'index' }, ...workers.map((file) => ({ in: join('src', file), out: basename(file, '.ts') }))],
+    outdir: 'dist',
+    splitting: true,
+  }),
+  // Only a script can have a code cache, so this is one function, for src/cli/code-cache.ts to call. What is imported on
+  // demand is still evaluated on demand.
+  build({
+    ...common,
+    entryPoints: ['src/cli/main.ts'],
+    outfile: 'dist/command.js',
+    format: 'cjs',
+    banner: { js: '(function (require, importMeta) {' },
+    footer: { js: '})' },
+    alias: { 'string-width': './scripts/ascii-width.js' },
+    define: { 'import.meta': 'importMeta' },
+    supported: { 'dynamic-import': false },
+  }),
+  build({ ...common, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/refute.js' }),
+  build({
+    ...common,
+    stdin: { contents: "import { runBundle } from './code-cache.ts'; process.on('exit', runBundle(import.meta));", resolveDir: 'src/cli' },
+    outfile: 'dist/warm-up.js',
+  }),
+]);
+
+const { status, stderr } = spawnSync(process.execPath, ['dist/warm-up.js', 'check', '--no-prove', ...USUAL_PAIRS], { encoding: 'utf8' });
+rmSync('dist/warm-up.js');
+if (status !== 1) throw new Error(`the built command does not refute ${USUAL_PAIRS.join(', ')}:\n${stderr}`);

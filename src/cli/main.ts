@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 // Each command's file is loaded on every start, so it holds its options and loads the rest in its handler.
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
@@ -12,10 +11,13 @@ import { reduceCommand } from './reduce.ts';
 import { triageCommand } from './triage.ts';
 import { respell, usageError } from './usage.ts';
 
+const WIDEST_HELP = 110;
+
 exitQuietlyOnClosedPipe();
 superviseWorkers();
 
 const words = respell(process.argv.slice(2));
+const asksForHelp = words.length === 0 || words.some((word) => /^(?:-h|--help|help)$/.test(word));
 const parser = yargs(words)
   .scriptName('refute')
   .detectLocale(false)
@@ -35,16 +37,16 @@ const parser = yargs(words)
   .strict()
   .version(manifest.version)
   .alias('help', 'h')
-  .wrap(Math.min(process.stdout.columns || 110, 110))
+  // yargs lays out the help on every run, and wrapping it is slow.
+  .wrap(asksForHelp ? Math.min(process.stdout.columns || WIDEST_HELP, WIDEST_HELP) : null)
   .fail((message, error) => {
     throw message === null || error instanceof InputError ? error : usageError(message, words, parser);
   });
 
-try {
-  if (words.length === 0) {
-    parser.showHelp();
-    process.exitCode = 2;
-  } else await parser.parseAsync();
-} catch (error) {
-  await exitOnError(error);
+async function main(): Promise<void> {
+  if (words.length > 0) return void await parser.parseAsync();
+  parser.showHelp();
+  process.exitCode = 2;
 }
+
+main().catch(exitOnError);
