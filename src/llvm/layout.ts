@@ -178,7 +178,7 @@ export class DataLayout {
 }
 
 /** The layout string that a GPU triple stands for, or the empty one. */
-export function impliedLayout(triple: string | undefined): string {
+function impliedLayout(triple: string | undefined): string {
   if (triple?.startsWith('amdgcn')) return AMDGPU;
   if (triple?.startsWith('nvptx64')) return `e-p6:32:32-${NVPTX}`;
   return triple?.startsWith('nvptx') ? `e-p:32:32-p6:32:32-p7:32:32-${NVPTX}` : '';

@@ -69,7 +69,7 @@ function readOtherConstant(r: Reader, type: Type): Operand {
   }
 }
 
-export function readGlobalName(r: Reader): string {
+function readGlobalName(r: Reader): string {
   const { start } = r;
   const name = r.takeName('global');
   if (!r.globalUses.has(name)) r.globalUses.set(name, start);
