@@ -47,7 +47,7 @@ function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
     if (text === undefined) return;
     const lines = sections[note.section as Section];
     // An instruction is announced with no text before it runs, in case it never finishes.
-    if (lines.at(-1)?.label === note.label && lines.at(-1)!.text === '') lines.pop();
+    if (text !== '' && lines.at(-1)?.label === note.label && lines.at(-1)!.text === '') lines.pop();
     lines.push({ label: note.label, text });
   });
   const { difference, target } = sections;

@@ -6,6 +6,7 @@ import type { Trap } from '../core/program.ts';
 import { sameFunctionAndReferences } from '../llvm/edit.ts';
 import { findAttribute, type LlvmFunction, type LlvmModule } from '../llvm/ir.ts';
 import { explainArguments, makeArguments } from '../llvm/lower/arguments.ts';
+import { isLibraryFunction } from '../llvm/lower/callees.ts';
 import { explainValue } from '../llvm/lower/display.ts';
 import { Globals, hasLocalLinkage } from '../llvm/lower/globals.ts';
 import { scalarTypes } from '../llvm/lower/lanes.ts';
@@ -21,7 +22,7 @@ import { explain, explains } from '../model/explain.ts';
 import { input, UNIFORM } from '../model/inputs.ts';
 import { capture, requireSamePointer, sourceReturned } from '../model/memory/escapes.ts';
 import { requireDisjointObjects } from '../model/memory/objects.ts';
-import { compareFinalMemory, finalSnapshot, POISON_IN_MEMORY, UNDEF_TO_POISON } from '../model/memory/visible.ts';
+import { compareFinalMemory, finalSnapshot, UNDEF_TO_POISON } from '../model/memory/visible.ts';
 import { approximatedIf, mismatch, Reason } from '../model/outcomes.ts';
 import type { Setting } from '../model/setting.ts';
 import type { Comparison, Remarks, Result } from './comparison.ts';
@@ -49,6 +50,13 @@ function sameShape(x: Type, y: Type): boolean {
 export function sameSignature(x: LlvmFunction, y: LlvmFunction): boolean {
   return sameShape(x.result, y.result) && x.parameters.length === y.parameters.length
     && x.parameters.every(({ type }, index) => sameShape(type, y.parameters[index].type));
+}
+
+function denormalModes({ attributes }: LlvmFunction): string {
+  if (attributes.function.length === 0) return '';
+  const [all, float] = ['"denormal-fp-math"', '"denormal-fp-math-f32"'].map((name) => findAttribute(attributes.function, name)?.argument);
+  const spelled = (mode = 'ieee'): string => (mode.includes(',') ? mode : `${mode},${mode}`).replace('ieee,ieee', '');
+  return spelled(all) === '' && spelled(float) === '' ? '' : `${spelled(all)} ${spelled(float ?? all)}`;
 }
 
 function compareResults(source: Context, target: Context, before: Lanes, after: Lanes): void {
@@ -100,6 +108,7 @@ export class LlvmComparison implements Comparison {
   /** An interprocedural pass may rely on what an internal function's callers pass and use. */
   get excuse(): string | undefined {
     const { module, fn } = this.#source;
+    if (isLibraryFunction(fn)) return 'it has the name of a C library function, so LLVM assumes that it is that function';
     if (!hasLocalLinkage(fn) || module === this.#target.module) return undefined;
     const isCalled = [...module.functions.values()].some((other) => {
       if (other === fn || other.blocks.length === 0) return false;
@@ -110,8 +119,10 @@ export class LlvmComparison implements Comparison {
     return isCalled || isDropped ? 'it is internal and differs on an input that its callers, which are checked with it, may never give' : undefined;
   }
 
-  knownClass({ detail }: Trap): Result['knownClass'] {
-    return detail === POISON_IN_MEMORY && this.#pair!.source.copies ? 'copy spreads poison' : undefined;
+  knownClass({ reason, detail }: Trap): Result['knownClass'] {
+    const { source, target } = this.#pair!;
+    const becameLoads = source.copies > target.copies && target.reads;
+    return becameLoads && /poison|does not refine/.test(reason + detail) ? 'copy spreads poison' : undefined;
   }
 
   #buildAt(b: Builder, setting: Setting, pair: Pair, vscale: number): Globals {
@@ -127,16 +138,19 @@ export class LlvmComparison implements Comparison {
     source.initialiseGlobals(b);
     const before = source.run(b, values);
     const returned = pair.hasEvents ? b.eq(b.get(ending.source), Ending.returned) : TRUE;
-    b.when(returned, () => before.forEach((lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting, lane.object!))));
+    b.when(returned, () => before.forEach((lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting.source, lane.object!))));
     const snapshot = pair.source.writes || pair.target.writes ? finalSnapshot(b, setting, pair.storesPointers) : undefined;
     if (!snapshot) requireDisjointObjects(b, setting.source);
     explainArguments(sourceContext, values);
 
     target.initialiseGlobals(b);
     const after = target.run(b, values);
+    if (denormalModes(pair.source.entry) !== denormalModes(pair.target.entry) && !denormalModes(pair.source.entry).includes('dynamic')) {
+      b.trapIf(TRUE, mismatch(Reason.attributes, 'assumes another denormal mode'));
+    }
     if (pair.hasEvents) requireSameEvents(b, setting.target);
     b.when(returned, () => compareResults(sourceContext, targetContext, before, after));
-    if (snapshot) b.when(pair.hasEvents ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () => compareFinalMemory(b, setting, snapshot));
+    if (snapshot) b.when(pair.hasEvents ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () => compareFinalMemory(b, setting, snapshot, pair.storesPointers));
     return globals;
   }
 

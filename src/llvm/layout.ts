@@ -8,7 +8,7 @@ interface PointerSpecification {
   readonly indexWidth: number;
 }
 
-const DEFAULTS = 'p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0';
+const DEFAULTS = 'p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-v64:64-v128:128-a:0:64';
 const AMDGPU =
   'e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32' +
   '-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9';
@@ -31,6 +31,8 @@ export class DataLayout {
   private readonly nonIntegral = new Set<number>();
   private readonly alignments = { i: new Map<number, number>(), f: new Map<number, number>(), v: new Map<number, number>() };
   private aggregateAlign = 1;
+  /** By the start of the item that gives it, such as `i64`, `p0` or `a0`. */
+  private readonly preferred = new Map<string, number>();
   private readonly integerWidths: readonly number[];
   private readonly structAlignments = new WeakMap<StructType, number>();
   private readonly structOffsets = new WeakMap<StructType, { offsets: number[]; size: number }[]>();
@@ -102,6 +104,16 @@ export class DataLayout {
     }
   }
 
+  /** What an `alloca` or a defined global gets when it names no alignment. */
+  preferredAlignOf(type: Type): number {
+    if (type.kind === 'array') return this.preferredAlignOf(type.element);
+    const item = type.kind === 'struct' ? 'a0'
+      : type.kind === 'pointer' ? `p${this.pointers.has(type.space) ? type.space : 0}`
+      : type.kind === 'int' ? `i${this.integerWidths.find((width) => width >= type.width) ?? this.integerWidths.at(-1)}`
+      : `${type.kind === 'float' ? 'f' : 'v'}${this.sizeInBits(type)}`;
+    return Math.max(this.alignOf(type), this.preferred.get(item) ?? 1);
+  }
+
   /** The array is shared, so leave it as it is. */
   fieldOffsets(struct: StructType, vscale = 1): number[] {
     return this.placeFields(struct, vscale).offsets;
@@ -142,6 +154,7 @@ export class DataLayout {
     const [, letters, digits, name, tail] = match;
     const first = Number(digits);
     const rest = tail.split(':').slice(1).map(Number);
+    this.preferred.set(letters[0] + first, (letters[0] === 'p' ? rest[2] : rest[1]) / 8 || 1);
     switch (letters) {
       case 'e':
       case 'E':

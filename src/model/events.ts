@@ -9,7 +9,7 @@ import { ObjectRecord, Trait } from './memory/objects.ts';
 import { hasAny, isLocal, Kind, Tag } from './memory/provenance.ts';
 import { compareSnapshot, takeSnapshot } from './memory/visible.ts';
 import { Fill, stamp, worldStamp } from './memory/words.ts';
-import { approximatedIf, mismatch, Reason, spendSteps, undecidedIf } from './outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, mismatch, Reason, spendSteps, undecidedIf } from './outcomes.ts';
 import { type Side, sideRoutine } from './setting.ts';
 
 export const Ending = { returned: 0, exited: 1, unwinding: 2 } as const;
@@ -48,8 +48,8 @@ const begin = sideRoutine({ name: 'beginEvent', parameters: [64, 64, 1, 64], res
     undecidedIf(b, b.and(differs, b.or(lenient, b.ne(wasLenient, 0))), LIBRARY_CALLS_DIFFER);
     b.trapIf(differs, callsDiffer('makes a different call than the source does'));
     b.trapIf(b.andNot(b.ne(b.andNot(promises, promised), 0), lenient), callsDiffer('promises more about a callee than the source does'));
-    b.set(isLenient, lenient);
   }
+  b.set(isLenient, lenient);
   return [b.add(b.increment(eventCount[side.role]), 1)];
 });
 
@@ -83,6 +83,8 @@ export function passScalar(b: Builder, side: Side, value: Datum): void {
 const passAddress = sideRoutine({ name: 'passPointer', parameters: [32, 64, 1, 32], results: [32] }, (b, side, object, address, undefinedNow, kept) => {
   const [before, wasAt, wasUndefined] = exchange(b, side, b.zext(object, 64), address, b.zext(undefinedNow, 64));
   const usable = b.select(undefinedNow, constant(32, Kind.global), object);
+  const mayCapture = b.andNot(hasAny(b, b.andNot(usable, kept), Tag.noCapture), b.get(isLenient));
+  arguablyUndefinedIf(b, side, mayCapture, 'lets a callee capture a pointer that it promised not to');
   if (side.role === 'source') return [usable];
   b.when(b.ne(wasUndefined, 0), () => {
     approximatedIf(b, side, TRUE, 'an undefined pointer argument');

@@ -28,6 +28,11 @@ export function undefinedIf(b: Builder, side: Side, condition: Value, detail: st
   if (!isZero(condition)) b.trapIf(condition, undefinedBehaviour(side, detail));
 }
 
+/** Undefined in one reading of LangRef and not in another, so that a fault on such an input does not count. */
+export function arguablyUndefinedIf(b: Builder, side: Side, condition: Value, detail: string): void {
+  if (side.role === 'source' && side.setting.purpose === 'confirm') undefinedIf(b, side, condition, detail);
+}
+
 /** No real caller or machine gives such an input. */
 export function impossibleIf(b: Builder, condition: Value, reason: string): void {
   if (!isZero(condition)) b.trapIf(condition, { kind: 'discard', reason });

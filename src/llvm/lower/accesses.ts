@@ -35,7 +35,7 @@ export const allocaRule: Rule = ({ b, side, context, instruction, operands: [[co
   const [elements, each] = [b.zext(count.bits, 64), constant(64, layout.allocSize(instruction.elementType!, vscale))];
   undecidedIf(b, b.overflows('mul', false, elements, each), 'there is no room for an allocation');
   const traits = context.unit.survey.startsDormant(instruction) ? Trait.dormant : 0;
-  const align = instruction.align ?? layout.alignOf(instruction.elementType!);
+  const align = instruction.align ?? layout.preferredAlignOf(instruction.elementType!);
   return [allocateLocal(context, 'stack', spaceOf(instruction.type), b.mul(elements, each), align, traits)];
 };
 

@@ -6,6 +6,7 @@ import { Block, type Value, type Variable } from '../../core/program.ts';
 import { isUndefOrPoison } from '../../model/datum.ts';
 import { Ending, ending } from '../../model/events.ts';
 import { explain, explains } from '../../model/explain.ts';
+import { isKind, Kind } from '../../model/memory/provenance.ts';
 import { spendSteps, undefinedBehaviour, undefinedIf } from '../../model/outcomes.ts';
 import { type BasicBlock, FAST_MATH, findAttribute, type Instruction, type Operand } from '../ir.ts';
 import { printInstruction } from '../syntax/print.ts';
@@ -121,7 +122,12 @@ export class Body {
     const context = this.#context;
     const { b, side, fn } = context;
     if (findAttribute(fn.attributes.function, 'noreturn')) undefinedIf(b, side, TRUE, 'returns although it is noreturn');
-    return operands.length === 0 ? [] : applyAttributes(context, fn.result, this.operand(operands[0]), fn.attributes.result);
+    if (operands.length === 0) return [];
+    const result = applyAttributes(context, fn.result, this.operand(operands[0]), fn.attributes.result);
+    if (fn === context.unit.survey.entry && result[0]?.object && fn.attributes.result.some(({ name }) => name.startsWith('dereferenceable'))) {
+      undefinedIf(b, side, isKind(b, result[0].object, Kind.stack), 'returns its own stack as dereferenceable');
+    }
+    return result;
   }
 
   #terminate(instruction: Instruction): void {

@@ -10,7 +10,7 @@ import { ObjectRecord } from '../../model/memory/objects.ts';
 import { resolve } from '../../model/memory/pointers.ts';
 import { NO_OBJECT, withoutTags } from '../../model/memory/provenance.ts';
 import { Mark } from '../../model/memory/words.ts';
-import { approximatedIf, undecidedIf, undefinedIf } from '../../model/outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../model/outcomes.ts';
 import { findAttribute, type LlvmFunction } from '../ir.ts';
 import type { Type } from '../types.ts';
 import { allocateLocal } from './accesses.ts';
@@ -24,7 +24,9 @@ function sizeOperand({ b, side, operands }: Operation, index: number): Value {
   return b.zext(operands[index][0].bits, 64);
 }
 
-function pointerOperand({ b, context, instruction, operands }: Operation, index: number, length?: Value): ReturnType<typeof pointerOf> {
+function pointerOperand({ b, side, context, instruction, operands }: Operation, index: number, length?: Value): ReturnType<typeof pointerOf> {
+  // With a length of zero, LangRef allows any pointer and Alive2 does not.
+  arguablyUndefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'passes a poison or undef pointer to a memory function');
   return pointerOf(context, operands[index][0], instruction.operands[index].type, length ? b.ne(length, 0) : TRUE);
 }
 
@@ -80,9 +82,9 @@ const restoreStackRule: Rule = ({ b, side, operands: [[saved]] }) => {
 };
 
 /** Allocation fails only on the rare inputs that allow it, and then either side may fail or not, since one may be removed. */
-function allocateOnHeap({ b, side, context, instruction }: Operation, size: Value, mayFail: boolean, zeroed = false): Datum {
+function allocateOnHeap({ b, side, context, instruction }: Operation, size: Value, mayFail: boolean, zeroed = false, align = 16): Datum {
   const space = spaceOf(instruction.type);
-  const pointer = allocateLocal(context, 'heap', space, size, 16, 0, zeroed);
+  const pointer = allocateLocal(context, 'heap', space, size, align, 0, zeroed);
   if (!mayFail || side.setting.purpose === 'run') return pointer;
   const allowed = input(b, side.setting, 'allocation may fail', 1, rare(4), constant(64, 0));
   const zero = constant(pointer.bits.width, 0);
@@ -110,9 +112,8 @@ const callocRule: Rule = (operation) => {
   return [allocateOnHeap(operation, b.mul(count, each), true, true)];
 };
 
-const reallocRule: Rule = (operation) => {
+function reallocate(operation: Operation, size: Value): Datum[] {
   const { b, side, context, instruction, operands: [[old]] } = operation;
-  const size = sizeOperand(operation, 1);
   const from = pointerOperand(operation, 0);
   undecidedIf(b, b.eq(size, 0), 'realloc to size zero');
   approximatedIf(b, side, TRUE, 'realloc');
@@ -125,7 +126,7 @@ const reallocRule: Rule = (operation) => {
   });
   release(operation, moved);
   return [pointer];
-};
+}
 
 export interface Builtin {
   readonly rule: Rule;
@@ -152,16 +153,38 @@ function makeBuiltins(): Map<string, Builtin> {
     ['memset', { prototype: 'ppii', rule: fillRule }],
     ['malloc', malloc(true)],
     ['calloc', { prototype: 'pii', allocates: true, rule: callocRule }],
-    ['realloc', { prototype: 'ppi', allocates: true, rule: reallocRule }],
+    ['realloc', { prototype: 'ppi', allocates: true, rule: (operation) => reallocate(operation, sizeOperand(operation, 1)) }],
     ...['_Znwm', '_Znam', '_Znwj', '_Znaj'].map((name) => [name, malloc(false)] as const),
     ...['free', '_ZdlPv', '_ZdaPv'].map((name) => [name, { prototype: 'vp', rule: freeRule }] as const),
     ...['_ZdlPvm', '_ZdaPvm', '_ZdlPvj', '_ZdaPvj'].map((name) => [name, { prototype: 'vpi', rule: freeRule }] as const),
   ]);
 }
 
-export function builtinFor({ name, result, parameters }: LlvmFunction): Builtin | undefined {
+/** Room enough for any access to an allocation whose size is not declared. */
+const UNKNOWN_SIZE = 1 << 20;
+
+/** A function that `allockind` declares an allocator, whose calls LLVM may add and remove. */
+function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Builtin | undefined {
+  const kinds = findAttribute(attributes.function, 'allockind')?.argument?.match(/\w+/g);
+  if (!kinds) return undefined;
+  const freed = parameters.findIndex((_, index) => findAttribute(attributes.parameters[index], 'allocptr'));
+  const factors = findAttribute(attributes.function, 'allocsize')?.argument?.split(',').map(Number) ?? [];
+  const rule: Rule = (operation) => {
+    const { b, side, instruction } = operation;
+    approximatedIf(b, side, TRUE, 'a custom allocator');
+    const size = factors.reduce((product, index) => b.mul(product, sizeOperand(operation, index)), constant(64, factors.length > 0 ? 1 : UNKNOWN_SIZE));
+    if (freed < 0) return [allocateOnHeap(operation, size, false, kinds.includes('zeroed'), kinds.includes('aligned') ? 4096 : 16)];
+    const only = { ...operation, operands: [operation.operands[freed]], instruction: { ...instruction, operands: [instruction.operands[freed]] } };
+    return kinds.includes('free') ? freeRule(only) : reallocate(only, size);
+  };
+  return (kinds.includes('free') ? result.kind === 'void' && freed >= 0 : result.kind === 'pointer') ? { rule, allocates: true } : undefined;
+}
+
+export function builtinFor(callee: LlvmFunction): Builtin | undefined {
+  const { name, result, parameters } = callee;
   const base = name.startsWith('llvm.') ? name.replace(/(\.inline|\.element\.unordered\.atomic)?(\.(p\d[^.]*|i\d+))*$/, '') : name;
   const builtin = (builtins ??= makeBuiltins()).get(base);
+  if (!builtin) return declaredAllocator(callee);
   const letter = (type: Type): string => (type.kind === 'vector' ? '?' : type.kind[0]);
-  return builtin?.prototype === undefined || builtin.prototype === letter(result) + parameters.map(({ type }) => letter(type)).join('') ? builtin : undefined;
+  return builtin.prototype === undefined || builtin.prototype === letter(result) + parameters.map(({ type }) => letter(type)).join('') ? builtin : undefined;
 }

@@ -1,7 +1,7 @@
 // Which model a callee gets.
 import { findAttribute, type LlvmFunction } from '../ir.ts';
 import { builtinFor } from './builtins.ts';
-import { intrinsicRule, isOpaqueIntrinsic, libraryRule } from './intrinsics/index.ts';
+import { intrinsicRule, isOpaqueIntrinsic, libraryRule, libraryTraits } from './intrinsics/index.ts';
 import type { Rule } from './operation.ts';
 
 export type CalleeKind = 'defined' | 'computed' | 'allocator' | 'ending' | 'unknown';
@@ -12,6 +12,10 @@ const ENDING = /^llvm\.(trap|ubsantrap|debugtrap)$/;
 export function ruleForCallee(callee: LlvmFunction): Rule | undefined {
   if (callee.blocks.length > 0 || findAttribute(callee.attributes.function, 'nobuiltin') && !callee.name.startsWith('_Z')) return undefined;
   return builtinFor(callee)?.rule ?? (callee.name.startsWith('llvm.') ? intrinsicRule(callee.name) : libraryRule(callee));
+}
+
+export function isLibraryFunction(fn: LlvmFunction): boolean {
+  return (libraryTraits(fn.name) ?? builtinFor(fn)?.prototype) !== undefined;
 }
 
 export function calleeKind(callee: LlvmFunction): CalleeKind {

@@ -100,7 +100,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
 export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {
   const { b, side, context, instruction } = operation;
   const { unit, module } = context;
-  const direct = directCallee(module, instruction.call!.callee);
+  const direct = directCallee(module, instruction.call!);
   if (direct) return callOne(operation, direct, constant(64, 0), evaluate, leave);
 
   const [pointer] = evaluate(instruction.call!.callee);

@@ -40,7 +40,7 @@ export function lowerConstant(context: Context, operand: Operand): Lanes {
       const operands = instruction.operands.map((inner) => lowerConstant(context, inner));
       return ruleFor(instruction)({ b: context.b, side: context.side, context, instruction, operands });
     }
-    case 'other': throw new Unsupported(/^\w+/.exec(operand.text)?.[0].replace(/^asm$/, 'inline assembly') ?? 'this kind of constant');
+    case 'other': throw new Unsupported(/^\w+/.exec(operand.text)?.[0] ?? 'this kind of constant');
     case 'local': throw new Error(`%${operand.name} is used before it is defined`);
   }
 }

@@ -88,7 +88,9 @@ export class Globals {
     const initialised = known && (first.constant || (closed && !proving));
     const traits = (size > 0 || first.initializer ? Trait.sized : 0) | (first.constant ? Trait.constant | Trait.hidden : 0)
       | (closed && !proving ? Trait.private : 0) | (lone && (closed || first.constant) ? Trait.static | Trait.hidden : 0);
-    const align = Math.max(...all.map((variable) => variable.align ?? (size > 0 ? layout.alignOf(variable.type) : 1)));
+    const implied = ({ type, initializer }: GlobalVariable): number =>
+      size === 0 ? 1 : initializer ? Math.max(layout.preferredAlignOf(type), size > 16 ? 16 : 1) : layout.alignOf(type);
+    const align = Math.max(...all.map((variable) => variable.align ?? implied(variable)));
     this.#place(first, Object.keys(variables) as Role[], size, align, traits, initialised, variables);
   }
 

@@ -12,8 +12,8 @@ import { type IntType, scalarOf } from '../types.ts';
 import { arbitraryProvenance } from './constants.ts';
 import { applyFastMath } from './float/index.ts';
 import { widthOf } from './lanes.ts';
-import { lanewise, type Rule, undefFrom } from './operation.ts';
-import { undefAfterCast, undefAfterInteger } from './undef.ts';
+import { lanewise, type Rule } from './operation.ts';
+import { undefAfterCast, undefAfterCompare, undefAfterInteger } from './undef.ts';
 
 function poisonOf(b: Builder, opcode: IntegerOpcode, flags: number, x: Value, y: Value, result: Value): Value {
   switch (opcode) {
@@ -57,7 +57,7 @@ export const integerCompareRule: Rule = ({ b, side, instruction: { predicate, fl
   left.map((lane, index) => {
     const other = right[index];
     const { bits, poison } = compareBits(b, predicate!, flags, use(b, side, lane), use(b, side, other));
-    return datum(bits, b.or(b.or(lane.poison, other.poison), poison), undefFrom(b, side, [lane, other], 1));
+    return datum(bits, b.or(b.or(lane.poison, other.poison), poison), undefAfterCompare(b, side, predicate!, flags, lane, other));
   });
 
 export const integerCastRule: Rule = (operation) => {

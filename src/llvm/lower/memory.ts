@@ -1,5 +1,5 @@
 // Values of any type, to and from the bytes of memory.
-import { constant, isZero, TRUE } from '../../core/constant.ts';
+import { constant, FALSE, isZero, TRUE } from '../../core/constant.ts';
 import type { Value } from '../../core/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../model/datum.ts';
 import { advance, initialiseBytes, loadBytes, storeBytes } from '../../model/memory/access.ts';
@@ -57,11 +57,12 @@ function encode(context: Context, value: Datum): Bytes {
     approximatedIf(b, side, TRUE, 'a value that does not fill its bytes');
     if (side.loose) undef = b.concat(constant(size - value.bits.width, -1), value.undef);
   }
-  const local = value.object && context.hasLocals ? marked(isLocal(b, value.object), Mark.localAddress) : 0;
+  const punnable = side.role === 'source' && side.setting.purpose === 'confirm' && context.unit.pair.makesPointers;
+  const origin = value.object ? (context.hasLocals ? marked(isLocal(b, value.object), Mark.localAddress) : 0) : marked(punnable ? TRUE : FALSE, Mark.integer);
   return {
     bits: inByteOrder(context, b.zext(value.bits, size)),
     undef: inByteOrder(context, undef),
-    marks: b.or(marked(value.poison, Mark.poison), local),
+    marks: b.or(marked(value.poison, Mark.poison), origin),
     provenance: value.object ? b.zext(value.object, size) : constant(size, 0),
   };
 }
@@ -80,6 +81,8 @@ function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
     const intact = b.and(b.eq(b.zext(object, whole.width), bytes.provenance), b.eq(b.eq(b.and(bytes.marks, local), local), isLocal(b, object)));
     const fromZeros = b.and(b.eq(bytes.provenance, 0), b.eq(bits, 0));
     const plainNull = type.space === 0 && side.setting.purpose !== 'run' && context.unit.pair.nullIsInvalid ? NO_OBJECT : WILD;
+    // Alive2 has poison here, unless all the bytes are zero.
+    if (side.setting.purpose === 'confirm') poison = b.or(poison, b.andNot(b.ne(b.and(bytes.marks, everyByte(Mark.integer, whole.width)), 0), fromZeros));
     return datum(bits, poison, undef, b.select(fromZeros, plainNull, b.select(intact, object, WILD)));
   }
   // LangRef leaves open what such a load gives, unless a store of the same type wrote the bytes.

@@ -49,9 +49,10 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
       type = type.fields[field];
       moves = b.or(moves, field === 0 ? FALSE : TRUE);
     } else {
+      const isLane = type?.kind === 'vector';
       type = type ? (type as ArrayType).element : instruction.elementType!;
       const written = use(b, side, index);
-      const [count, size] = [b.sext(written, width), constant(width, layout.allocSize(type, vscale))];
+      const [count, size] = [b.sext(written, width), constant(width, isLane ? layout.storeSize(type) : layout.allocSize(type, vscale))];
       if (written.width > width) {
         poison = b.any(poison, signed ? b.ne(b.sext(count, written.width), written) : FALSE, unsigned ? b.ne(b.zext(count, written.width), written) : FALSE);
       }

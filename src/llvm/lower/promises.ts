@@ -41,7 +41,9 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
     findAttribute(own, attribute) !== undefined || (/^llvm\.(ubsan)?trap$/.test(name) && (attribute === 'noreturn' || attribute === 'nounwind'));
 
   const effects = library || /^llvm\.\w*trap$/.test(name) ? { argument: 0, other: 0, inaccessible: library?.pure ? 0 : READS | WRITES } : effectsOf(own);
-  const quiet = ((effects.other | effects.inaccessible) & WRITES) === 0 && (!(effects.argument & WRITES) || (has('willreturn') && has('nounwind')));
+  // Such calls may be merged or reordered when they are sure to return, or when they cannot read what they write.
+  const repeatable = !(effects.argument & WRITES) && effects.inaccessible !== (READS | WRITES);
+  const quiet = !(effects.other & WRITES) && (repeatable || has('willreturn'));
   const spellings = (all: readonly (AttributeList | undefined)[]): number => new Set(all.filter((list) => list !== undefined).map(spelling)).size;
   return {
     ...effects,

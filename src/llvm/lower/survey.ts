@@ -1,6 +1,6 @@
 // What a function can reach and what it does, found before lowering, so that the core pays only for what is there.
 import { type CallSite, Flag, type GlobalValue, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../ir.ts';
-import { findGlobal } from '../module.ts';
+import { declaration, findGlobal } from '../module.ts';
 import type { Type } from '../types.ts';
 import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
 import { calleeKind } from './callees.ts';
@@ -21,8 +21,9 @@ const hasPointer = containing((type) => type.kind === 'pointer');
 const isScalable = containing((type) => type.kind === 'vector' && type.scalable);
 const hasPadding = containing((type) => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0));
 
-/** The function that a call names, through aliases and casts. */
-export function directCallee(module: LlvmModule, callee: Operand): LlvmFunction | undefined {
+/** The function that a call names, through aliases and casts. Inline assembly is an unknown function, named by its text. */
+export function directCallee(module: LlvmModule, { callee, type }: CallSite): LlvmFunction | undefined {
+  if (callee.kind === 'other' && callee.text.startsWith('asm')) return declaration(callee.text, type);
   for (let hops = 0; hops < 32; hops++) {
     if (callee.kind === 'expression' && callee.instruction.opcode === 'bitcast') callee = callee.instruction.operands[0];
     else if (callee.kind !== 'global') return undefined;
@@ -51,7 +52,8 @@ export class Survey {
   events = false;
   scalable = false;
   loops = false;
-  copies = false;
+  /** Calls of `memcpy` and `memmove`. */
+  copies = 0;
   hasAliasMetadata = false;
   #aliasClaims: AliasClaims | undefined;
   #dormant: Set<Instruction> | undefined;
@@ -115,16 +117,16 @@ export class Survey {
     if (kind === 'allocator') this.locals = this.undef = true;
     if (kind === 'unknown' || kind === 'ending') this.events = true;
     if (kind === 'unknown' || touches) this.reads = this.writes = true;
-    if (callee.name.startsWith('llvm.memcpy') || callee.name.startsWith('llvm.memmove')) this.copies = true;
     if (callee.name.startsWith('llvm.masked') && touches) this.storesPointers = true;
   }
 
   #visitCall(call: CallSite, fn?: LlvmFunction): void {
-    const callee = directCallee(this.module, call.callee);
+    const callee = directCallee(this.module, call);
     const first = !this.calls.has(callee?.name ?? '');
     if (first) this.calls.set(callee?.name ?? '', []);
     this.calls.get(callee?.name ?? '')!.push(call);
     for (const bundle of call.bundles) for (const operand of bundle.operands) this.#visitOperand(operand, fn);
+    if (callee && /^(llvm\.)?mem(cpy|move)/.test(callee.name)) this.copies++;
     if (callee) return first ? this.#reach(callee) : undefined;
     this.#visitOperand(call.callee, fn);
     this.events = this.reads = this.writes = true;

@@ -1,4 +1,5 @@
 // Which bits of an integer result may differ at each use. A loose side may have too many and a strict side too few.
+import { signBit } from '../../core/bits.ts';
 import type { Builder } from '../../core/builder.ts';
 import { constant, isZero } from '../../core/constant.ts';
 import type { Value } from '../../core/program.ts';
@@ -33,6 +34,18 @@ export function undefAfterInteger(b: Builder, side: Side, opcode: IntegerOpcode,
       return b.select(b.eq(y.undef, 0), b[opcode](x.undef, y.bits), side.loose ? -1 : 0);
     default: return undefFrom(b, side, [x, y], width);
   }
+}
+
+export function undefAfterCompare(b: Builder, side: Side, predicate: string, flags: number, x: Datum, y: Datum): Value {
+  const either = b.or(x.undef, y.undef);
+  if (isZero(either) || (flags !== 0 && !side.loose)) return constant(1, 0);
+  if (predicate === 'eq' || predicate === 'ne') return b.and(b.ne(either, 0), b.eq(b.andNot(b.xor(x.bits, y.bits), either), 0));
+  const bias = predicate[0] === 's' ? signBit(either.width) : 0;
+  const [low, high] = (/lt|ge/.test(predicate) ? [x, y] : [y, x]).map(({ bits, undef }) => {
+    const least = b.andNot(b.xor(bits, bias), undef);
+    return { least, greatest: b.or(least, undef) };
+  });
+  return b.and(b.ult(low.least, high.greatest), b.uge(low.greatest, high.least));
 }
 
 export function undefAfterCast(b: Builder, side: Side, signed: boolean, flags: number, x: Datum, width: number): Value {

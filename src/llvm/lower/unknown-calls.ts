@@ -15,7 +15,7 @@ import { anonymousObject, EXCLUSIVE } from '../../model/memory/initial.ts';
 import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import { isLocal, Tag, WILD } from '../../model/memory/provenance.ts';
 import { ALL_REACHABLE } from '../../model/memory/visible.ts';
-import { worldStamp } from '../../model/memory/words.ts';
+import { Mark, worldStamp } from '../../model/memory/words.ts';
 import { approximatedIf, mismatch, Reason, undecidedIf } from '../../model/outcomes.ts';
 import { findAttribute, Flag, type LlvmFunction } from '../ir.ts';
 import { arrayType, intType } from '../types.ts';
@@ -112,7 +112,7 @@ function callPure(operation: Operation, behaviour: Behaviour, name: string, iden
     const peeks = b.andNot(input(b, side.setting, 'callee reads', 1, rare(2), identity), undefinedArgument);
     const [byte, isOpen] = b.either(peeks, () => {
       const { bits, undef, marks } = loadBytes(b, side, { object: value.object!, address }, 1);
-      return [bits, b.ne(b.or(undef, marks), 0)];
+      return [bits, b.ne(b.or(undef, b.and(marks, Mark.poison | Mark.localAddress)), 0)];
     }, () => [constant(8, 0), FALSE]);
     seen.push(byte);
     undefinedArgument = b.or(undefinedArgument, isOpen);

@@ -8,7 +8,7 @@ import { freedTrait, ObjectRecord, Trait } from './objects.ts';
 import type { FlatPointer } from './pointers.ts';
 import { hasAny, isKind, isLocal, Kind, NO_OBJECT, Tag, WILD } from './provenance.ts';
 
-export const PROVENANCE_DIFFERS = 'the pointers are equal but belong to different objects';
+export const PROVENANCE_DIFFERS = 'has a pointer with the same address but from another object';
 
 /** Whether the source has returned, so that its stack is gone. */
 export const sourceReturned = globalVariable(1);
@@ -56,17 +56,17 @@ export function lastEscaped(b: Builder, side: Side): readonly Value[] {
   });
 }
 
-/** The source hands a pointer to its caller. */
-export function capture(b: Builder, setting: Setting, provenance: Value): void {
-  undefinedIf(b, setting.source, hasAny(b, provenance, Tag.noCapture), 'captures a pointer that it promised not to');
-  b.when(isKind(b, provenance, Kind.heap), () => escape(b, setting.source, provenance));
+/** A side hands a pointer to its caller. */
+export function capture(b: Builder, side: Side, provenance: Value): void {
+  undefinedIf(b, side, hasAny(b, provenance, Tag.noCapture), 'captures a pointer that it promised not to');
+  if (side.role === 'source') b.when(isKind(b, provenance, Kind.heap), () => escape(b, side, provenance));
 }
 
 function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
   return sideRoutine({ name: 'refinePointer', parameters: [32, 64, 32, 64] }, (b, side, before, address, after, newAddress) => {
     const { source, target } = side.setting;
     const [old, now] = [new ObjectRecord(b, source, before), new ObjectRecord(b, target, after)];
-    const differ = mismatch(reason, 'the pointers differ');
+    const differ = mismatch(reason, 'has a different pointer');
     const unmatched = 'a pointer to a local has no clear counterpart';
     const newPromise = b.andNot(hasAny(b, after, Tag.noCapture), hasAny(b, before, Tag.noCapture));
     b.trapIf(newPromise, mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'));

@@ -14,8 +14,8 @@ import {
   type Bytes, everyByte, forEachWritten, fromPlanes, keyIn, Mark, markedBits, planesOf, pristineWord, readWord, stampOf, wasWritten, writtenCount,
 } from './words.ts';
 
-export const POISON_IN_MEMORY = 'the target leaves poison in memory';
-export const UNDEF_TO_POISON = 'the target has poison where the source has undef';
+export const POISON_IN_MEMORY = 'leaves poison in memory';
+export const UNDEF_TO_POISON = 'has poison where the source has undef';
 
 const SNAPSHOTS: Table = { name: 'snapshots', fields: 6, capacity: 1 << 16 };
 const snapshotLength = globalVariable(64);
@@ -123,7 +123,7 @@ const captureStored = sideRoutine({ name: 'captureStored' }, (b, side) => {
       const { provenance, marks } = readWord(b, side, object, key, NO_HINT);
       const isPointer = b.all(b.ne(provenance, 0), b.eq(b.lshr(provenance, 32), 0), b.eq(b.and(marks, everyByte(Mark.poison)), 0));
       const mayBeLocal = b.eq(b.eq(marks, everyByte(Mark.localAddress)), isLocal(b, provenance));
-      b.when(b.and(isPointer, mayBeLocal), () => capture(b, side.setting, b.zext(provenance, 32)));
+      b.when(b.and(isPointer, mayBeLocal), () => capture(b, side, b.zext(provenance, 32)));
     });
   });
 });
@@ -135,7 +135,8 @@ export function finalSnapshot(b: Builder, setting: Setting, storesPointers = fal
   return takeSnapshot(b, setting, AT_END);
 }
 
-export function compareFinalMemory(b: Builder, setting: Setting, snapshot: Snapshot): void {
+export function compareFinalMemory(b: Builder, setting: Setting, snapshot: Snapshot, storesPointers = false): void {
+  if (storesPointers) b.call(captureStored(setting.target));
   b.set(sourceReturned, 1);
   compareSnapshot(b, setting, AT_END, snapshot);
 }

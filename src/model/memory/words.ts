@@ -21,7 +21,8 @@ export interface Bytes {
   readonly provenance: Value;
 }
 
-export const Mark = { poison: 1, localAddress: 2 } as const;
+/** `integer` is set only where the source's stores are judged. */
+export const Mark = { poison: 1, localAddress: 2, integer: 4 } as const;
 
 export const planesOf = (bytes: Bytes): Value[] => [bytes.bits, bytes.undef, bytes.marks, bytes.provenance];
 export const fromPlanes = ([bits, undef, marks, provenance]: readonly Value[]): Bytes => ({ bits, undef, marks, provenance });
