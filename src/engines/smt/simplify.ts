@@ -81,6 +81,17 @@ function shiftAsSlice(t: Terms, { op, a, width }: Value, amount: bigint): Value 
   return t[op === 'lshr' ? 'zext' : 'sext'](t.extract(a!, count, width - count), width);
 }
 
+/** The high bits of a product with a constant, if that is how a compiler divides. */
+function asQuotient(t: Terms, { op, a, b, width }: Value, low: number): Value | undefined {
+  const factor = b!.bits;
+  const { most } = t.bounds(a!);
+  if (factor === undefined || factor === 0n || (op === 'mul' && most * factor > allOnes(width))) return undefined;
+  const power = 1n << BigInt(op === 'mul' ? low : low + width);
+  const divisor = (power + factor - 1n) / factor;
+  if ((factor * divisor - power) * most >= power || divisor > most) return undefined;
+  return t.udiv(a!.op === 'zext' ? a!.a! : a!, divisor);
+}
+
 function simplifyExtract(t: Terms, a: Value, low: number, width: number): Value | undefined {
   const part = (whole: Value): Value => t.extract(whole, low, width);
   const isKnown = (whole: Value, mask: bigint): boolean => ((t.bounds(whole).zeros | t.bounds(whole).ones) & mask) === mask;
@@ -95,6 +106,10 @@ function simplifyExtract(t: Terms, a: Value, low: number, width: number): Value 
       return isKnownHere(a.a!) || isKnownHere(a.b!) ? t[a.op](part(a.a!), part(a.b!)) : undefined;
     case 'select':
       return [a.b!, a.c!].some((arm) => isKnownHere(arm) || arm.op === 'concat') ? t.select(a.a!, part(a.b!), part(a.c!)) : undefined;
+    case 'mul': case 'umulh': {
+      const quotient = asQuotient(t, a, low);
+      return quotient && t.zext(quotient, width);
+    }
     case 'add': {
       // With a known carry from below, an address stays a base plus a constant.
       const below = allOnes(low);

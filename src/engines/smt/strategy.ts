@@ -12,7 +12,7 @@ async function solveRoughlyFirst(context: Context, goal: Value, budget: Budget):
 
 export async function satisfy(context: Context, condition: Value, budget: Budget): Promise<Satisfaction> {
   const goal = propagate(context.t, condition);
-  const quick = await solveRoughlyFirst(context, goal, budget.share(1 / 8));
+  const quick = await solveRoughlyFirst(context, goal, budget.share(1 / 12));
   if (quick.status !== 'unknown' || budget.seconds <= 0) return quick;
   return solveRoughlyFirst(context, propagate(context.t, await sweep(context, goal, budget.share(1 / 3))), budget);
 }

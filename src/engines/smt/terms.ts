@@ -1,5 +1,5 @@
 // Symbolic values. They are core values outside any block: the core's folding applies first, then `simplify`.
-import { allOnes } from '../../core/bits.ts';
+import { allOnes, populationCount } from '../../core/bits.ts';
 import { constant, isAllOnes } from '../../core/constant.ts';
 import { Expressions } from '../../core/expressions.ts';
 import type { FloatOperation } from '../../core/float.ts';
@@ -114,6 +114,9 @@ export class Terms extends Expressions {
       case 'sub': return subtractSums(width, this.sum(a), this.sum(b));
       case 'mul': return b.bits === undefined ? undefined : scale(width, this.sum(a), b.bits);
       case 'shl': return b.bits === undefined || b.bits >= width ? undefined : scale(width, this.sum(a), 1n << b.bits);
+      case 'urem': case 'srem':
+        if (b.bits !== undefined && populationCount(b.bits) <= 1) return undefined;
+        return subtractSums(width, this.sum(a), this.sum(this.mul(this[op === 'urem' ? 'udiv' : 'sdiv'](a, b), b)));
       case 'or': case 'xor':
         if (op === 'xor' && isAllOnes(b)) return subtractSums(width, this.sum(b), this.sum(a));
         if ((this.bounds(a).zeros | this.bounds(b).zeros) !== allOnes(width)) return undefined;
