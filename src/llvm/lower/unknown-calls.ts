@@ -22,6 +22,7 @@ import { arrayType, intType } from '../types.ts';
 import { inputValue } from './arguments.ts';
 import { READS, WRITES } from './attributes.ts';
 import type { Leave } from './calls.ts';
+import { lowerLibraryCall } from './intrinsics/index.ts';
 import { scalarTypes, widthOf } from './lanes.ts';
 import { loadValue, pointerOf, storeValue } from './memory.ts';
 import type { Lanes, Operation, Rule } from './operation.ts';
@@ -187,6 +188,8 @@ export function callUnknown(operation: Operation, callee: LlvmFunction | undefin
     return scalarTypes(context, operation.instruction.type).map((scalar) => poisonDatum(widthOf(context, scalar), scalar.kind === 'pointer' ? WILD : undefined));
   }
   const behaviour = behaviourOf(context.unit.pair, callee);
+  const written = behaviour.library ? lowerLibraryCall(operation, callee!) : undefined;
+  if (written) return written;
   const identity = callee ? digest(b, callee.name, [constant(1, 0)]) : address;
   return behaviour.pure ? callPure(operation, behaviour, callee?.name ?? '', identity) : callWithEffects(operation, behaviour, callee, identity, leave);
 }

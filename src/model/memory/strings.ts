@@ -13,7 +13,7 @@ import type { FlatPointer } from './pointers.ts';
 import { hasAny } from './provenance.ts';
 import { Mark } from './words.ts';
 
-function byteAt(b: Builder, side: Side, start: FlatPointer, offset: Value): Datum {
+export function byteAt(b: Builder, side: Side, start: FlatPointer, offset: Value): Datum {
   spendSteps(b, side, 2);
   const { bits, undef, marks } = loadWord(b, side, advance(b, start, offset), 1, 1, Hint.i8);
   undecidedIf(b, hasAny(b, marks, Mark.localAddress), "a string function reads a local's address");
@@ -21,7 +21,7 @@ function byteAt(b: Builder, side: Side, start: FlatPointer, offset: Value): Datu
 }
 
 /** The function branches on the byte. */
-function characterAt(b: Builder, side: Side, start: FlatPointer, offset: Value): Value {
+export function characterAt(b: Builder, side: Side, start: FlatPointer, offset: Value): Value {
   const byte = byteAt(b, side, start, offset);
   undefinedIf(b, side, isUndefOrPoison(b, byte), 'passes a string with an undef or poison byte to the C library');
   return byte.bits;

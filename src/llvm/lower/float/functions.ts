@@ -7,17 +7,25 @@ import {
 } from '../../../core/float-bits.ts';
 import { type ArithmeticKind, arithmetic, conversion, fromInteger, toInteger } from '../../../core/float-operations.ts';
 import { scaleFactors, splitExponent } from '../../../core/float-scale.ts';
-import type { Rounding } from '../../../core/float.ts';
+import type { FloatFormat, Rounding } from '../../../core/float.ts';
 import type { Value } from '../../../core/program.ts';
-import { quietNanBits } from '../../../core/softfloat.ts';
+import { infinityBits, quietNanBits } from '../../../core/softfloat.ts';
 import { choose } from '../../../model/choice.ts';
+import type { Datum } from '../../../model/datum.ts';
 import { Flag } from '../../ir.ts';
 import { flush, takesLiberties } from './environment.ts';
 import { toCore } from './formats.ts';
 import { type FloatFunction, type FloatScope, REWRITES, withAnyZeroSign } from './scope.ts';
 
-const rounded = (kind: ArithmeticKind, rewrites = REWRITES): FloatFunction =>
-  ({ rewrites, compute: (scope, ...operands) => scope.calculate(kind, ...operands) });
+const anyIsNan = ({ b, format }: FloatScope, operands: readonly Datum[]): Value =>
+  b.any(...operands.map(({ bits, undef }) => b.and(b.eq(undef, 0), isNan(b, format, toCore(b, bits)))));
+
+const rounded = (kind: ArithmeticKind, rewrites = REWRITES): FloatFunction => ({
+  rewrites,
+  reach: (scope, ...operands) =>
+    scope.b.select(anyIsNan(scope, operands), constant(scope.format.width, ~infinityBits(scope.format)), -1),
+  compute: (scope, ...operands) => scope.calculate(kind, ...operands),
+});
 
 function integral(scope: FloatScope, x: Value, rounding?: Rounding): Value {
   return rounding ? scope.b.float(arithmetic('roundToIntegral', scope.format, rounding), x) : scope.calculate('roundToIntegral', x);
@@ -49,7 +57,12 @@ const nearestInteger = (rounding?: Rounding): FloatFunction => ({
   },
 });
 
+/** All bits but those below the leading `digits` of the fraction. */
+const leadingBits = ({ width, fractionBits }: FloatFormat, digits: number): Value =>
+  constant(width, -1n << BigInt(Math.max(fractionBits - digits, 0)));
+
 const toFloat = (signed: boolean): FloatFunction => ({
+  reach: ({ b, format }, x) => b.and(leadingBits(format, x.bits.width), signed ? -1 : signBit(format.width) - 1n),
   compute: (scope, x) => ({
     bits: scope.rounded((rounding) => fromInteger(signed, scope.format, rounding), x),
     poison: scope.flags & Flag.nneg ? scope.b.isNegative(x) : FALSE,
@@ -57,6 +70,7 @@ const toFloat = (signed: boolean): FloatFunction => ({
 });
 
 const convert: FloatFunction = {
+  reach: ({ format, resultFormat }) => leadingBits(resultFormat!, format.fractionBits),
   rewrites: REWRITES,
   compute: (scope, x) => scope.rounded((rounding) => conversion(scope.format, scope.resultFormat!, rounding), x),
 };
@@ -91,9 +105,14 @@ function fusedOrNot(scope: FloatScope, x: Value, y: Value, z: Value): Value {
 }
 
 export const FLOAT_FUNCTIONS = {
-  fneg: { bitwise: true, compute: ({ b }, x) => floatNegate(b, x) },
-  fabs: { bitwise: true, compute: ({ b }, x) => floatAbs(b, x) },
-  copysign: { bitwise: true, readsZeroSign: true, compute: ({ b }, x, sign) => copySign(b, x, sign) },
+  fneg: { bitwise: true, reach: (_, x) => x.undef, compute: ({ b }, x) => floatNegate(b, x) },
+  fabs: { bitwise: true, reach: ({ b }, x) => floatAbs(b, x.undef), compute: ({ b }, x) => floatAbs(b, x) },
+  copysign: {
+    bitwise: true,
+    readsZeroSign: true,
+    reach: ({ b }, x, sign) => copySign(b, x.undef, sign.undef),
+    compute: ({ b }, x, sign) => copySign(b, x, sign),
+  },
   'arithmetic.fence': { bitwise: true, compute: (_, x) => x },
   'is.fpclass': { bitwise: true, compute: ({ b, format }, x, mask) => isInClass(b, format, toCore(b, x), mask) },
 
@@ -166,5 +185,8 @@ const PREDICATES = 'false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule un
 
 export function comparison(predicate: string): FloatFunction {
   const relations = PREDICATES.indexOf(predicate);
-  return { compute: ({ b, format }, x, y) => compareFloats(b, format, relations, x, y) };
+  return {
+    reach: (scope, ...operands) => (relations % 15 === 0 ? FALSE : scope.b.not(anyIsNan(scope, operands))),
+    compute: ({ b, format }, x, y) => compareFloats(b, format, relations, x, y),
+  };
 }

@@ -10,9 +10,9 @@ import { choose, metUnknown } from '../../../model/choice.ts';
 import { type Datum, datum, use } from '../../../model/datum.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
-import { Flag } from '../../ir.ts';
+import { FAST_MATH, Flag } from '../../ir.ts';
 import { scalarOf, type Type } from '../../types.ts';
-import { combine, type Context, type LaneResult, type Lanes, lanewise, type Operation } from '../operation.ts';
+import { combine, type Context, type LaneResult, type Lanes, lanewise, type Operation, undefFrom } from '../operation.ts';
 import { effectiveFlags, flush, takesLiberties, withCurrentRounding } from './environment.ts';
 import { formatOf, fromCore, isMalformed, toCore } from './formats.ts';
 import { withAnyNan } from './nan.ts';
@@ -24,6 +24,8 @@ export interface FloatFunction {
   readonly compute: (scope: FloatScope, ...operands: Value[]) => Value | LaneResult;
   /** It is no arithmetic: it flushes nothing and keeps payloads. */
   readonly bitwise?: boolean;
+  /** The bits of the result that undef bits in the operands can change, where that is not all of them. */
+  readonly reach?: (scope: FloatScope, ...operands: Datum[]) => Value;
   /** The flags that let a pass change the result by any amount. */
   readonly rewrites?: number;
   /** The sign of a zero operand decides more than the sign of a zero result. */
@@ -94,7 +96,13 @@ export class FloatScope {
     const { b, side, operands, instruction } = this.#operation;
     const isFloat = instruction.operands.map(({ type }) => scalarOf(type).kind === 'float');
     const values = operands.filter((lanes) => lanes.length > 0);
-    return lanewise({ b, side, operands: values }, (bits, lanes) => this.#lane(fn, bits, lanes, isFloat));
+    return lanewise({ b, side, operands: values }, (bits, lanes) => {
+      const result = this.#lane(fn, bits, lanes, isFloat);
+      const undef = undefFrom(b, side, lanes, result.bits.width);
+      const plain = !(this.flags & FAST_MATH) && !instruction.metadata?.has('fpmath') && result.bits.width !== 80;
+      const bounded = fn.reach && plain && !isZero(undef);
+      return { ...result, undef: bounded ? b.and(undef, fn.reach(this, ...lanes)) : undef };
+    });
   }
 
   /** Combines floats from left to right. */

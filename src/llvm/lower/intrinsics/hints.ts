@@ -1,16 +1,17 @@
 // Intrinsics that speak to the optimiser, and do little or nothing when they run.
+import type { Builder } from '../../../core/builder.ts';
 import { constant, TRUE } from '../../../core/constant.ts';
 import type { Value } from '../../../core/program.ts';
 import { choose } from '../../../model/choice.ts';
 import { datum, isUndefOrPoison, use } from '../../../model/datum.ts';
-import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
+import { ALIGNMENT_SHIFT, ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { unspecifiedAddressBits } from '../../../model/memory/pointers.ts';
-import { approximatedIf } from '../../../model/outcomes.ts';
+import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
+import type { Side } from '../../../model/setting.ts';
 import { takesLiberties } from '../float/environment.ts';
 import type { Rule } from '../operation.ts';
 import { addressOf, spaceOf } from '../pointers.ts';
 import { allNamed, immediate, resultWidth, type Rules } from './operands.ts';
-import { dependingOnPlacement } from '../pointers.ts';
 
 /** A choice of zero gives `usual`, which is what the intrinsic is lowered to. */
 const eitherAnswer = (usual: 0 | 1): Rule => ({ b, side }) => [datum(b.xor(choose(b, side, 1), usual))];
@@ -20,16 +21,22 @@ const isConstant: Rule = (operation) => {
   return kind === 'int' || kind === 'float' || kind === 'zero' ? [datum(TRUE)] : eitherAnswer(0)(operation);
 };
 
+/** Where the cleared bits depend on where a local lies, a search takes it as it lies, and nothing can be confirmed. */
+function followPlacement(b: Builder, side: Side, object: Value, cleared: Value): void {
+  const depends = b.ne(b.and(unspecifiedAddressBits(b, side, object), cleared), 0);
+  if (side.setting.purpose === 'confirm' || side.setting.purpose === 'prove') undecidedIf(b, depends, "llvm.ptrmask on a local's address");
+  else b.when(depends, () => new ObjectRecord(b, side, object).add(63 << ALIGNMENT_SHIFT));
+}
+
 /** Bits above the mask, which has the width of an index, stay as they are. */
 const maskPointer: Rule = ({ b, side, context, operands: [pointers, masks] }) => pointers.map((pointer, lane) => {
   const { width } = pointer.bits;
   const widened = (bits: Value): Value => b.not(b.zext(b.not(bits), width));
   const mask = widened(use(b, side, masks[lane]));
+  if (context.hasLocals) followPlacement(b, side, pointer.object!, b.zext(b.not(mask), 64));
   const open = side.loose ? b.zext(masks[lane].undef, width) : constant(width, 0);
   const undef = b.or(b.and(pointer.undef, b.or(mask, open)), b.and(open, pointer.bits));
-  const cleared = (): Value => b.andNot(b.zext(unspecifiedAddressBits(b, side, pointer.object!), width), mask);
-  const masked = b.and(pointer.bits, mask);
-  return datum(context.hasLocals ? dependingOnPlacement(context, masked, cleared) : masked, b.or(pointer.poison, masks[lane].poison), undef, pointer.object);
+  return datum(b.and(pointer.bits, mask), b.or(pointer.poison, masks[lane].poison), undef, pointer.object);
 });
 
 /** Any bound on the bytes that are left will do. A choice of zero gives the exact one, where the object has a fixed size. */

@@ -10,7 +10,7 @@ import { MASKED_INTRINSICS } from './masked.ts';
 import { VECTOR_INTRINSICS } from './vector.ts';
 import { x86Intrinsic } from './x86.ts';
 
-export { libraryRule, libraryTraits } from './library/index.ts';
+export { libraryRule, libraryTraits, lowerLibraryCall } from './library/index.ts';
 export { isOpaqueIntrinsic } from './opaque.ts';
 
 const TABLES = [INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, GPU_REGISTERS, BUFFER_INTRINSICS];

@@ -1,11 +1,11 @@
 // Intrinsics on integers, lane by lane.
 import { signBit } from '../../../core/bits.ts';
 import type { Builder } from '../../../core/builder.ts';
-import { constant, FALSE } from '../../../core/constant.ts';
+import { constant, FALSE, isZero } from '../../../core/constant.ts';
 import { extend, funnelShift, reverseBits, saturate, saturating, signedExtreme } from '../../../core/integer-functions.ts';
 import type { Value } from '../../../core/program.ts';
 import { choose } from '../../../model/choice.ts';
-import { datum } from '../../../model/datum.ts';
+import { type Datum, datum } from '../../../model/datum.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
 import { takesLiberties } from '../float/environment.ts';
 import { type LaneResult, lanewise, type Rule } from '../operation.ts';
@@ -15,8 +15,38 @@ export function eachLane(compute: (b: Builder, ...operands: Value[]) => Value | 
   return (operation) => lanewise(operation, (bits) => compute(operation.b, ...bits));
 }
 
+/** `reach` gives the bits of a result that undef bits in the operands can change, where that is not all of them. */
+function within(reach: (b: Builder, ...operands: Datum[]) => Value, rule: Rule): Rule {
+  return (operation) => rule(operation).map((result, lane) => {
+    if (isZero(result.undef)) return result;
+    const { b, operands } = operation;
+    const mask = reach(b, ...operands.map((operand) => operand[lane % operand.length]));
+    return { ...result, undef: b.and(result.undef, b.sext(mask, result.bits.width)) };
+  });
+}
+
+const greatest = (b: Builder, x: Datum): Value => b.or(x.bits, x.undef);
+const complement = (b: Builder, x: Datum): Datum => ({ ...x, bits: b.not(x.bits) });
+const upTo = (b: Builder, bound: Value): Value => b.lshr(constant(bound.width, -1), b.count('clz', bound));
+const aCount = (b: Builder, { bits: { width } }: Datum): Value => upTo(b, constant(width, width));
+const belowBoth = (b: Builder, x: Datum, y: Datum): Value => upTo(b, b.umin(greatest(b, x), greatest(b, y)));
+const aboveBoth = (b: Builder, x: Datum, y: Datum): Value => belowBoth(b, complement(b, x), complement(b, y));
+
+const inSignedOrder = (reach: typeof belowBoth) => (b: Builder, ...operands: Datum[]): Value => {
+  const [x, y] = operands.map((operand) => ({ ...operand, bits: b.xor(operand.bits, signBit(operand.bits.width)) }));
+  return reach(b, x, y);
+};
+
 const countZeros = (op: 'clz' | 'ctz'): Rule =>
-  eachLane((b, x, zeroIsPoison) => ({ bits: b.count(op, x), poison: b.and(zeroIsPoison, b.eq(x, 0)) }));
+  within(aCount, eachLane((b, x, zeroIsPoison) => ({ bits: b.count(op, x), poison: b.and(zeroIsPoison, b.eq(x, 0)) })));
+
+const reverse = (size: number): Rule =>
+  within((b, x) => reverseBits(b, x.undef, size), eachLane((b, x) => reverseBits(b, x, size)));
+
+const funnel = (direction: 'left' | 'right'): Rule => within(
+  (b, high, low, amount) => b.select(b.eq(amount.undef, 0), funnelShift(b, direction, high.undef, low.undef, amount.bits), -1),
+  eachLane((b, high, low, amount) => funnelShift(b, direction, high, low, amount)),
+);
 
 const threeWay = (less: 'slt' | 'ult'): Rule => (operation) => {
   const [{ b }, width] = [operation, resultWidth(operation)];
@@ -30,7 +60,12 @@ const withOverflow = (op: 'add' | 'sub' | 'mul', signed: boolean): Rule => (oper
     flags.push(b.overflows(op, signed, x, y));
     return b[op](x, y);
   });
-  return [...results, ...results.map(({ poison, undef }, lane) => datum(flags[lane], poison, b.ne(undef, 0)))];
+  return [...results, ...results.map(({ poison, undef }, lane) => {
+    if (isZero(undef)) return datum(flags[lane], poison);
+    const [x, y] = operation.operands.map((operand) => greatest(b, operand[lane]));
+    const cannotOverflow = b.or(b.eq(y, 0), op === 'sub' ? FALSE : b.eq(x, 0));
+    return datum(flags[lane], poison, b.andNot(b.ne(undef, 0), cannotOverflow));
+  })];
 };
 
 const saturatingShift = (signed: boolean): Rule => eachLane((b, x, amount) => {
@@ -74,20 +109,20 @@ export const INTEGER_INTRINSICS: Rules = {
     bits: b.select(b.isNegative(x), b.negate(x), x),
     poison: b.and(minimumIsPoison, b.eq(x, signBit(x.width))),
   })),
-  smax: eachLane((b, x, y) => b.smax(x, y)),
-  smin: eachLane((b, x, y) => b.smin(x, y)),
-  umax: eachLane((b, x, y) => b.umax(x, y)),
-  umin: eachLane((b, x, y) => b.umin(x, y)),
+  smax: within(inSignedOrder(aboveBoth), eachLane((b, x, y) => b.smax(x, y))),
+  smin: within(inSignedOrder(belowBoth), eachLane((b, x, y) => b.smin(x, y))),
+  umax: within(aboveBoth, eachLane((b, x, y) => b.umax(x, y))),
+  umin: within(belowBoth, eachLane((b, x, y) => b.umin(x, y))),
   scmp: threeWay('slt'),
   ucmp: threeWay('ult'),
 
   ctlz: countZeros('clz'),
   cttz: countZeros('ctz'),
-  ctpop: eachLane((b, x) => b.count('popcount', x)),
-  bswap: eachLane((b, x) => reverseBits(b, x, 8)),
-  bitreverse: eachLane((b, x) => reverseBits(b, x)),
-  fshl: eachLane((b, high, low, amount) => funnelShift(b, 'left', high, low, amount)),
-  fshr: eachLane((b, high, low, amount) => funnelShift(b, 'right', high, low, amount)),
+  ctpop: within(aCount, eachLane((b, x) => b.count('popcount', x))),
+  bswap: reverse(8),
+  bitreverse: reverse(1),
+  fshl: funnel('left'),
+  fshr: funnel('right'),
   clmul: eachLane(carrylessProduct),
 
   'sadd.with.overflow': withOverflow('add', true),
@@ -98,9 +133,9 @@ export const INTEGER_INTRINSICS: Rules = {
   'umul.with.overflow': withOverflow('mul', false),
 
   'sadd.sat': eachLane((b, x, y) => saturating(b, 'add', true, x, y)),
-  'uadd.sat': eachLane((b, x, y) => saturating(b, 'add', false, x, y)),
+  'uadd.sat': within(aboveBoth, eachLane((b, x, y) => saturating(b, 'add', false, x, y))),
   'ssub.sat': eachLane((b, x, y) => saturating(b, 'sub', true, x, y)),
-  'usub.sat': eachLane((b, x, y) => saturating(b, 'sub', false, x, y)),
+  'usub.sat': within((b, x, y) => belowBoth(b, x, complement(b, y)), eachLane((b, x, y) => saturating(b, 'sub', false, x, y))),
   'sshl.sat': saturatingShift(true),
   'ushl.sat': saturatingShift(false),
 

@@ -5,7 +5,7 @@ import type { Rule } from '../../operation.ts';
 
 /**
  * The prototype has a letter for the result and then one for each parameter: `v` void, `p` a pointer, `i` an int, `l`
- * a long or a size, `q` a long long, `f` the one float type.
+ * a long or a size, `q` a long long, `f` the one float type. A last `.` stands for more arguments.
  */
 export type LibraryFunction = readonly [prototype: string, rule: Rule];
 export type Library = Readonly<Record<string, LibraryFunction>>;
@@ -15,7 +15,7 @@ const KINDS: Readonly<Record<string, Type['kind']>> = { v: 'void', p: 'pointer',
 
 export function hasPrototype({ result, parameters, variadic }: LlvmFunction, prototype: string): boolean {
   const types = [result, ...parameters.map(({ type }) => type)];
-  return !variadic && types.length === prototype.length && types.every((type, index) => {
+  return variadic === prototype.endsWith('.') && types.length === prototype.replace('.', '').length && types.every((type, index) => {
     const letter = prototype[index];
     if (letter !== 'p' && type.text !== types[prototype.indexOf(letter)].text) return false;
     return type.kind === 'int' ? WIDTHS[letter]?.includes(type.width) : type.kind === KINDS[letter];

@@ -2,29 +2,15 @@
 import { constant } from '../../../../core/constant.ts';
 import type { Value } from '../../../../core/program.ts';
 import { choose } from '../../../../model/choice.ts';
-import { type Datum, datum, isUndefOrPoison, selectDatum } from '../../../../model/datum.ts';
-import { advance, plainBytes } from '../../../../model/memory/access.ts';
-import { copyBytes, fillBytes } from '../../../../model/memory/bulk.ts';
-import type { FlatPointer } from '../../../../model/memory/pointers.ts';
-import { NO_OBJECT, withoutTags } from '../../../../model/memory/provenance.ts';
+import { type Datum, datum, selectDatum } from '../../../../model/datum.ts';
+import { advance } from '../../../../model/memory/access.ts';
+import { copyBytes } from '../../../../model/memory/bulk.ts';
+import { NO_OBJECT } from '../../../../model/memory/provenance.ts';
 import { type ByteSearch, compareBytes, compareStrings, findByte, NOT_FOUND } from '../../../../model/memory/strings.ts';
-import { undefinedIf } from '../../../../model/outcomes.ts';
-import { pointerOf } from '../../memory.ts';
 import { type Operation, type Rule, undefFrom } from '../../operation.ts';
 import { resultWidth } from '../operands.ts';
+import { clear, copyApart, integer, lengthOf, pointer, UNLIMITED } from './arguments.ts';
 import type { Library } from './prototype.ts';
-
-const UNLIMITED = constant(64, -1);
-
-function integer({ b, side, operands }: Operation, index: number, width = 64): Value {
-  undefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'passes poison or undef to the C library');
-  return b.zext(operands[index][0].bits, width);
-}
-
-/** A function that is given a length of zero does not use its pointers. */
-function pointer({ b, context, instruction, operands }: Operation, index: number, length = UNLIMITED): FlatPointer {
-  return pointerOf(context, operands[index][0], instruction.operands[index].type, b.ne(length, 0));
-}
 
 /** The last argument, if the function has `count` of them. */
 const limitOf = (operation: Operation, count: number): Value =>
@@ -33,10 +19,6 @@ const limitOf = (operation: Operation, count: number): Value =>
 /** The first argument, moved on. */
 function firstPlus({ b, operands: [[start]] }: Operation, offset: Value): Datum {
   return { ...start, bits: b.add(start.bits, b.zext(offset, start.bits.width)) };
-}
-
-function lengthOf(operation: Operation, index: number, limit = UNLIMITED): Value {
-  return operation.b.umin(findByte(operation.b, operation.side, pointer(operation, index, limit), { wanted: 0, limit }), limit);
 }
 
 const length: Rule = (operation) =>
@@ -63,17 +45,6 @@ const comparison = (compare: typeof compareBytes, ordered = true): Rule => (oper
   return [datum(bits, difference.poison, undefFrom(b, side, [difference], width))];
 };
 
-function copyApart({ b, side }: Operation, to: FlatPointer, from: FlatPointer, size: Value): void {
-  const distance = b.umin(b.sub(to.address, from.address), b.sub(from.address, to.address));
-  const sameObject = b.eq(withoutTags(b, to.object), withoutTags(b, from.object));
-  undefinedIf(b, side, b.all(sameObject, b.ne(distance, 0), b.ult(distance, size)), 'copies between overlapping ranges');
-  copyBytes(b, side, to, from, size);
-}
-
-function clear({ b, side }: Operation, start: FlatPointer, size: Value): void {
-  fillBytes(b, side, start, plainBytes(constant(8, 0)), size);
-}
-
 /** With a limit, the rest of the destination is filled with zeros. */
 const copyString = (returns: 'start' | 'end'): Rule => (operation) => {
   const { b, operands } = operation;
@@ -89,7 +60,7 @@ const appendString: Rule = (operation) => {
   const limit = limitOf(operation, 3);
   const [end, size] = [advance(b, pointer(operation, 0), lengthOf(operation, 0)), lengthOf(operation, 1, limit)];
   copyApart(operation, end, pointer(operation, 1, limit), b.umin(b.add(size, 1), limit));
-  b.when(b.and(b.eq(size, limit), b.ne(size, 0)), () => clear(operation, advance(b, end, size), constant(64, 1)));
+  b.when(b.and(b.eq(size, limit), b.ne(size, 0)), () => clear(operation, advance(b, end, size)));
   return operands[0];
 };
 

@@ -1,0 +1,39 @@
+// What the C library needs of its arguments.
+import { constant } from '../../../../core/constant.ts';
+import type { Value } from '../../../../core/program.ts';
+import { isUndefOrPoison } from '../../../../model/datum.ts';
+import { plainBytes } from '../../../../model/memory/access.ts';
+import { copyBytes, fillBytes } from '../../../../model/memory/bulk.ts';
+import type { FlatPointer } from '../../../../model/memory/pointers.ts';
+import { withoutTags } from '../../../../model/memory/provenance.ts';
+import { findByte } from '../../../../model/memory/strings.ts';
+import { undefinedIf } from '../../../../model/outcomes.ts';
+import { pointerOf } from '../../memory.ts';
+import type { Operation } from '../../operation.ts';
+
+export const UNLIMITED = constant(64, -1);
+
+export function integer({ b, side, operands }: Operation, index: number, width = 64): Value {
+  undefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'passes poison or undef to the C library');
+  return b.zext(operands[index][0].bits, width);
+}
+
+/** A function that is given a length of zero does not use its pointers. */
+export function pointer({ b, context, instruction, operands }: Operation, index: number, length = UNLIMITED): FlatPointer {
+  return pointerOf(context, operands[index][0], instruction.operands[index].type, b.ne(length, 0));
+}
+
+export function lengthOf(operation: Operation, index: number, limit = UNLIMITED): Value {
+  return operation.b.umin(findByte(operation.b, operation.side, pointer(operation, index, limit), { wanted: 0, limit }), limit);
+}
+
+export function copyApart({ b, side }: Operation, to: FlatPointer, from: FlatPointer, size: Value): void {
+  const distance = b.umin(b.sub(to.address, from.address), b.sub(from.address, to.address));
+  const sameObject = b.eq(withoutTags(b, to.object), withoutTags(b, from.object));
+  undefinedIf(b, side, b.all(sameObject, b.ne(distance, 0), b.ult(distance, size)), 'copies between overlapping ranges');
+  copyBytes(b, side, to, from, size);
+}
+
+export function clear({ b, side }: Operation, start: FlatPointer, size = constant(64, 1)): void {
+  fillBytes(b, side, start, plainBytes(constant(8, 0)), size);
+}
