@@ -28,7 +28,7 @@ export interface FuzzPlan {
   readonly references?: readonly ReferencePass[];
 }
 
-export const UNIT_PROGRAMS = 2048;
+export const UNIT_PROGRAMS = 4096;
 /** A command is started for each program, and `llc` takes milliseconds for each. */
 const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512 };
 const SURVEY = { unitPrograms: 1024, sound: 1024, unsound: 64 * 1024 };

@@ -4,13 +4,13 @@ import type { CheckOptions } from '../check/comparison.ts';
 import type { Program } from '../check/program.ts';
 import { Random } from '../generate/random.ts';
 import { loadSpace } from '../generate/spaces.ts';
-import type { Failure, Subject } from './examine.ts';
-import { distinctFindings, type Finding } from './finding.ts';
+import type { Subject } from './examine.ts';
+import type { Finding } from './finding.ts';
 import { UNIT_PROGRAMS } from './fuzz-plan.ts';
 import { countExamination, noStatistics, type Statistics } from './fuzz-statistics.ts';
-import { type Lineage, Supply } from './fuzz-supply.ts';
-import { minimize } from './minimize.ts';
-import { operationsIn, phrasesOf, rewriteOf } from './signature.ts';
+import { Supply } from './fuzz-supply.ts';
+import { shrinkSuspects, type Suspect, suspectOf } from './fuzz-suspects.ts';
+import { phrasesOf, rewriteOf } from './signature.ts';
 
 export interface Unit {
   readonly seed: number;
@@ -39,43 +39,7 @@ export interface UnitResult {
 
 /** Early rounds are short, so that the supply learns soon. */
 const ROUND_ENDS = [1 / 8, 1 / 4, 1 / 2, 3 / 4, 1];
-const SEARCH_INPUTS = 400;
-const SHRINK_WAVES = 2;
-const SUSPECTS_PER_WAVE = 5;
-
-interface Suspect {
-  readonly failure: Failure;
-  readonly lineage: Lineage;
-  readonly operations: readonly string[];
-}
-
-/** Suspects that are likely to be different faults. A frequent fault thus takes no more of the unit than a rare one. */
-function choose(suspects: readonly Suspect[]): Suspect[] {
-  const chosen: Suspect[] = [];
-  const resemble = (a: Suspect, b: Suspect): boolean =>
-    a.failure.kind === b.failure.kind && a.failure.knownClass === b.failure.knownClass
-    && (a.failure.kind === 'hang' || a.failure.knownClass !== undefined || a.lineage === b.lineage || includesAll(a.operations, b.operations));
-  for (const suspect of suspects) {
-    if (chosen.length < SUSPECTS_PER_WAVE && !chosen.some((other) => resemble(suspect, other))) chosen.push(suspect);
-  }
-  return chosen;
-}
-
-const includesAll = (all: readonly string[], some: readonly string[]): boolean => some.every((item) => all.includes(item));
-
-async function shrinkSuspects(subject: Subject, all: readonly Suspect[], check: CheckOptions, respell: boolean): Promise<Finding[]> {
-  const findings: Finding[] = [];
-  let suspects = all.toSorted((a, b) => a.operations.length - b.operations.length);
-  for (let wave = 0; wave < SHRINK_WAVES && suspects.length > 0; wave++) {
-    const chosen = choose(suspects);
-    const found = await minimize(subject, chosen.map(({ failure }) => failure), { check, respell });
-    findings.push(...found);
-    const isExplained = ({ failure, lineage, operations }: Suspect): boolean => found.some(({ kind, knownClass, operations: needed }, index) =>
-      kind === failure.kind && (kind !== 'miscompile' || lineage === chosen[index].lineage || (!knownClass && includesAll(operations, needed))));
-    suspects = suspects.filter((suspect) => suspect.failure.knownClass === undefined && !isExplained(suspect));
-  }
-  return distinctFindings(findings);
-}
+const SEARCH_INPUTS = 256;
 
 /** `seeds` have one function each. Unit by unit, they are first tried as they are. */
 export async function runUnit(subject: Subject, seeds: readonly Program[], unit: Unit, control: UnitControl = {}): Promise<UnitResult> {
@@ -97,7 +61,7 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
       const { program, lineage } = batch[index];
       const known = rewrites.size;
       const isChecked = countExamination(statistics, examination);
-      if (failure) suspects.push({ failure, lineage, operations: operationsIn(space.describe(program)) });
+      if (failure) suspects.push(suspectOf(space, failure, lineage));
       else if (isChecked && outcome.kind === 'changed') rewrites.add(rewriteOf(space.describe(program), await phrasesOf(outcome.after)));
       supply.report(batch[index], rewrites.size > known);
     }

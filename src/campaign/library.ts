@@ -19,7 +19,7 @@ export function check(before: Program, after: Program, options: CheckOptions = {
 }
 
 export interface FuzzSettings extends Pick<CheckOptions, 'seed' | 'inputs' | 'poisonInputs' | 'undefInputs'> {
-  /** How many to try. By default 2,048. */
+  /** How many to try. By default 4,096. */
   readonly programs?: number;
   /** Programs to mutate. */
   readonly seeds?: readonly Program[];

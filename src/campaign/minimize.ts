@@ -9,6 +9,7 @@ import type { Pass, Stage } from '../passes/pass.ts';
 import { checkOptionWords } from './check-words.ts';
 import { type Failure, type Subject, testPairs } from './examine.ts';
 import type { Finding } from './finding.ts';
+import { knownClassOf } from './known-classes.ts';
 import { isSameFault, operationsIn, signatureOf } from './signature.ts';
 
 export interface MinimizeOptions extends ShrinkOptions {
@@ -46,7 +47,7 @@ async function guiltyStage(pass: Pass, { kind, before }: Failure, options: Check
 
 async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure, options: CheckOptions): Promise<Finding> {
   const { before, after, output, kind, reason, detail, counterexample } = failure;
-  const knownClass = failure.knownClass ?? (kind === 'miscompile' && space.hasUndef?.(before) ? 'undef constant' : undefined);
+  const knownClass = knownClassOf(space, failure);
   const stage = await guiltyStage(subject.pass, failure, { ...options, explain: false });
   const pass = stage?.pass ?? subject.pass.name;
   const signature = await signatureOf(pass, { ...failure, knownClass }, stage);

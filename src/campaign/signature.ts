@@ -46,6 +46,6 @@ export async function signatureOf(pass: string, failure: Failure, step?: { befor
   const [before, after] = await Promise.all([(step ?? failure).before, (step ?? failure).after].map(phrasesOf));
   const removed = surplus(before, after);
   const matched = operationsIn(step && removed.length > 0 ? removed : before);
-  const saysItself = kind === 'invalid output' || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
+  const saysItself = kind === 'invalid output' || knownClass === 'copy spreads poison' || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
   return [pass, knownClass ?? kind, gistOf(failure), saysItself ? '' : listed(matched)].filter(Boolean).join(': ');
 }

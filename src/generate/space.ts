@@ -28,8 +28,8 @@ export interface ProgramSpace<P extends Program = Program> {
   respell?(program: P): Iterable<P>;
   /** The same program with short, regular names, for a report. */
   rename?(program: P): P;
-  /** Whether it has an `undef` of its own, which puts a miscompile among those that LLVM knowingly lives with. */
-  hasUndef?(program: P): boolean;
+  /** Which it has of the features whose rules LLVM knowingly bends. */
+  traits?(program: P): ('undef' | 'nsz')[];
   /** A natural number. Fewer instructions outweigh all else. */
   weight(program: P): number;
   /** Without terminators. */

@@ -28,6 +28,7 @@ const VERDICT_COLOURS = {
 } as const satisfies Record<Verdict, keyof Colours>;
 
 const KNOWN_CLASSES: Record<NonNullable<Finding['knownClass']>, string> = {
+  'signed zero': 'This fault needs nsz. LangRef does not say how far that flag reaches, and LLVM takes it loosely.',
   'undef constant': 'This fault needs an undef constant, which LLVM knowingly folds in unsound ways.',
   'undef input': 'This fault needs an undef argument. --disable-undef-input leaves those out.',
   'undef to poison': 'This turns undef into poison, which LLVM knowingly does.',

@@ -15,7 +15,7 @@ export function drawFlags(random: Random, allowed: number, rate: number): number
   let flags = 0;
   for (let rest = rate > 0 ? allowed : 0; rest !== 0; rest &= rest - 1) {
     const flag = rest & -rest;
-    const share = flag & FREE_RESULT ? 0.02 : flag & (Flag.nusw | Flag.samesign) ? 0.5 : flag & FAST_MATH ? 0.7 : 1;
+    const share = flag & FREE_RESULT ? 0.02 : flag & (Flag.nusw | Flag.samesign) ? 0.5 : flag === Flag.nsz ? 0.4 : flag & FAST_MATH ? 0.7 : 1;
     if (random.chance(rate * share)) flags |= flag;
   }
   return flags & Flag.inbounds ? flags & ~Flag.nusw : flags;

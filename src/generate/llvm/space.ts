@@ -6,7 +6,7 @@ import { Dialect } from './dialect.ts';
 import { generateModule } from './generate.ts';
 import { gpuGenerator, isGpuCompiler, suitsGpu } from './gpu/functions.ts';
 import { GPU_THEMES } from './gpu/themes.ts';
-import { countInstructions, describeModule, hasUndef, renameValues, weightOf } from './measure.ts';
+import { countInstructions, describeModule, renameValues, traitsOf, weightOf } from './measure.ts';
 import { drawMix, THEME_NAMES } from './mix.ts';
 import { mutateModule } from './mutate.ts';
 import { respellModule, shrinkModule } from './reduce.ts';
@@ -28,7 +28,7 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   shrink: shrinkModule,
   respell: respellModule,
   rename: renameValues,
-  hasUndef,
+  traits: traitsOf,
   weight: weightOf,
   instructions: countInstructions,
   describe: describeModule,
