@@ -85,11 +85,11 @@ class FunctionLowering {
         this.#passPhis(index, waitsAt, wave.b.andNot(execBeforeExits!, wave.exec), false);
       }
       const condition = semantics.branchIf(wave);
-      if (condition === TRUE) return this.#follow(index, target);
+      if (condition === TRUE) return this.#follow(index, target, execBeforeExits);
       wave.registers.endStretch();
-      wave.b.when(condition, () => this.#follow(index, target));
+      wave.b.when(condition, () => this.#follow(index, target, execBeforeExits));
     }
-    this.#fallThrough(index);
+    this.#fallThrough(index, execBeforeExits);
   }
 
   /** Runs what belongs at the start of the block, and returns what has to wait for its operand. */
@@ -115,10 +115,10 @@ class FunctionLowering {
     if (this.#blocks.length > 1 || !this.#wave.machine.survey.entersOnce) this.#jump(this.#exit);
   }
 
-  #fallThrough(index: number): void {
+  #fallThrough(index: number, ran?: Value): void {
     const { b, side, machine, registers } = this.#wave;
     const next = machine.fn.blocks[index + 1];
-    if (next && successorsOf(machine.fn, index).includes(next.number)) return this.#follow(index, index + 1);
+    if (next && successorsOf(machine.fn, index).includes(next.number)) return this.#follow(index, index + 1, ran);
     // A hand-written test may simply stop. Compiled code does so where the IR is unreachable.
     if (!next && !machine.compiled) return this.#end({ opcode: 'S_ENDPGM', defs: [], operands: [], implicit: [], flags: [], memory: [] }, 'program');
     registers.endStretch();
@@ -132,10 +132,11 @@ class FunctionLowering {
     return index;
   }
 
-  #follow(from: number, to: number): void {
+  /** `ran` has the lanes that ran the block. Those that a terminator switched on bring nothing to a PHI. */
+  #follow(from: number, to: number, ran?: Value): void {
     const { b, side, mode, machine } = this.#wave;
     if (mode !== machine.mode && !isDeepStrictEqual(mode, machine.mode)) throw new Unsupported('a change of the float mode across blocks');
-    this.#passPhis(from, to, this.#wave.exec, true);
+    this.#passPhis(from, to, b.and(this.#wave.exec, ran ?? -1), true);
     if (to <= from) spendSteps(b, side, this.#starts[from + 1] - this.#starts[to]);
     this.#jump(this.#heads[to]);
   }

@@ -91,11 +91,6 @@ export class Machine {
     return this.gpu.flatScratch || this.hasFeature('enable-flat-scratch') ? 1 : this.waveSize;
   }
 
-  /** How far past the program counter the literal lies that holds one half of a relative address. */
-  literalOffset(high: boolean): number {
-    return (this.gpu.generation >= 12 ? 8 : 4) + (high ? 8 : 0);
-  }
-
   placeOf(name: string): Place {
     let place = this.#places.get(name);
     if (!place) this.#places.set(name, (place = placeOfRegister(this.fn, this.waveSize, name)));

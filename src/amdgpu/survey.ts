@@ -1,5 +1,5 @@
 // What has to be known about a function before its first instruction is lowered.
-import { isDef, type MirFunction, type MirInstruction } from './mir.ts';
+import { isDef, isVirtual, type MirFunction, type MirInstruction, type MirOperand } from './mir.ts';
 import { LANE_READS, LANE_WRITES } from './opcodes/cross-lane.ts';
 import { semanticsOf } from './opcodes/index.ts';
 import { findPhysical, type Place } from './registers.ts';
@@ -33,6 +33,20 @@ function namedLanes(instructions: readonly MirInstruction[], opcodes: readonly s
     .map(({ operands: [, lane] }) => (lane?.kind === 'immediate' && lane.value >= 0n && lane.value < 64n ? Number(lane.value) : undefined));
 }
 
+/** How far past the program counter, as `S_GETPC_B64` gave it, the literal lies that holds each relative address. */
+export function literalOffsets({ instructions }: Survey): Map<MirOperand, number> {
+  const offsets = new Map<MirOperand, number>();
+  let distance = 0;
+  for (const { opcode, operands } of instructions.flat()) {
+    distance = opcode.startsWith('S_GETPC') ? 0 : distance + 4;
+    const symbol = operands.find(({ kind }) => kind === 'global');
+    if (!symbol || opcode === 'SI_PC_ADD_REL_OFFSET') continue;
+    offsets.set(symbol, distance);
+    distance += 4;
+  }
+  return offsets;
+}
+
 export function surveyFunction(fn: MirFunction, placeOf: (register: string) => Place): Survey {
   const instructions = fn.blocks.map((block) => block.instructions.flatMap((head) => (head.bundled ? [head, ...head.bundled] : head)));
   const all = instructions.flat();
@@ -54,7 +68,8 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => P
       readsScc ||= instruction.implicit.some((operand) => operand.name === '$scc' && !isDef(operand));
       straight &&= !isTerminator(instruction);
       if (straight) continue;
-      for (const { name } of instruction.defs) {
+      for (const { name } of [...instruction.defs, ...instruction.implicit.filter(isDef)]) {
+        if (!isVirtual(name) && !findPhysical(name)) continue;
         const { file, offset, width } = placeOf(name);
         for (let dword = offset >> 5; dword * 32 < offset + width; dword++) rewritten.add(`${file} ${dword}`);
       }
@@ -69,7 +84,7 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => P
   lanes = widerCount(lanes, !onlySpills ? 'all' : writesExec || (comparesLanes && readsScc) ? 2 : 1);
   const isSettled = (file: string, dword: number): boolean => {
     if (file === '$exec') return !writesExec;
-    return file !== '$scc' && file !== '$vcc' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`);
+    return file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`);
   };
   const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
   return { instructions, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };

@@ -81,11 +81,13 @@ function requireKnownLiveIns(machine: Machine, all: readonly Argument[]): void {
   const known = new Set([
     ...specialRegisters(machine), ...all.flatMap(({ locations }) => locations), '$ttmp7', '$ttmp8', '$ttmp9',
   ]);
+  // The function's list also has padding, and the first block's has the registers that a callee must save.
+  const used = new Set(machine.fn.blocks[0].liveIns.flatMap(({ name }) => findPhysical(name) ?? []).flatMap(dwordNames));
   for (const { name } of machine.fn.liveIns) {
     const place = findPhysical(name);
     // Old releases pass the return address and the scratch descriptor as live registers.
     if (!place || name === '$sgpr30_sgpr31' || name === machine.fn.info.scratchRSrcReg) continue;
-    if (!dwordNames(place).every((dword) => known.has(dword))) throw new Unsupported(`${name} is live on entry, and is no known argument`);
+    if (!dwordNames(place).every((dword) => known.has(dword) || !used.has(dword))) throw new Unsupported(`${name} is live on entry, and is no known argument`);
   }
 }
 
@@ -96,6 +98,8 @@ export function signatureOf(machine: Machine, module: LlvmModule, fn: LlvmFuncti
   const layout = dataLayoutOf({ triple: 'amdgcn' });
   const spreads = fn.parameters.map(({ type }, index) => spreadOf(machine.gpu, layout, type, fn.attributes.parameters[index]));
   const result = spreadOf(machine.gpu, layout, fn.result, fn.attributes.result);
+  const passesBfloat = [result, ...spreads].some(({ leaves }) => leaves.some(({ type }) => type.text === 'bfloat'));
+  if (passesBfloat && (machine.module.llvmVersion ?? Infinity) < 18) throw new Unsupported('passing bfloat before LLVM 18');
   if (role === 'function' && result.registers > RESULT_REGISTERS) throw new Unsupported('a result that is returned through memory');
 
   const sizesFirst = !/amdhsa|amdpal|mesa3d/.test(machine.module.triple ?? module.triple ?? '');

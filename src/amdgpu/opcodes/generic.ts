@@ -10,8 +10,6 @@ import { resultOf } from './control.ts';
 import type { Lower, Semantics } from './semantics.ts';
 import { malformed, OperandReader } from './vector-encoding.ts';
 
-const lanesOf = (wave: Wave, place: Place): readonly Lane[] => (place.vector ? wave.lanes.all : [wave.scalar]);
-
 /** What a move into `to` takes from `operand`; nothing if that is undefined. */
 export function moved(wave: Wave, operand: MirOperand, to: Place, lane: Lane): Value | undefined {
   const { b } = wave;
@@ -46,7 +44,7 @@ function assemble(wave: Wave, instruction: MirInstruction, reader: OperandReader
     if (index.kind !== 'subregister') throw malformed(instruction);
     parts.push([source, subregister(whole, index.name)]);
   }
-  for (const lane of lanesOf(wave, whole)) {
+  for (const lane of wave.lanesOf(whole)) {
     const step = parts.some(([, place]) => place.width === 16) ? 16 : 32;
     const under = base && moved(wave, base, whole, lane);
     const pieces: (Value | undefined)[] = under ? wave.b.split(under, step) : new Array(whole.width / step).fill(undefined);
@@ -77,7 +75,7 @@ export const genericOpcodes = (): Record<string, Semantics> => ({
   IMPLICIT_DEF: {
     lower(wave, instruction) {
       const def = resultOf(instruction);
-      if (!wave.keepsStaleBits(def)) for (const lane of lanesOf(wave, wave.place(def))) wave.write(def, lane, undefined);
+      if (!wave.keepsStaleBits(def)) for (const lane of wave.lanesOf(wave.place(def))) wave.write(def, lane, undefined);
     },
   },
   // PHIs take effect on the edges that lead to them.

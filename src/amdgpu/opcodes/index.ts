@@ -7,6 +7,7 @@ import { controlOpcodes, resultOf } from './control.ts';
 import { crossLaneOpcodes } from './cross-lane.ts';
 import { floatRows } from './float.ts';
 import { genericOpcodes, NO_EFFECT, spillSemantics, WITHOUT_EFFECT } from './generic.ts';
+import { indirectSemantics } from './indirect.ts';
 import { memorySemantics } from './memory.ts';
 import { mixedOpcodes } from './mixed.ts';
 import type { Operation } from './operation.ts';
@@ -79,6 +80,7 @@ function lookUp(opcode: string): Semantics | undefined {
   return spelled.get(opcode.replace(/_term$/, ''))
     ?? memorySemantics(opcode)
     ?? spillSemantics(opcode)
+    ?? indirectSemantics(opcode)
     ?? (opcode.startsWith('S_') ? scalarSemantics(opcode) : opcode.startsWith('V_') ? vectorSemantics(opcode) : undefined);
 }
 

@@ -56,10 +56,8 @@ const relativeAddress: Lower = (wave, instruction) => {
   const [low, high] = [reader.operand(), reader.operand()];
   if (low.kind !== 'global' || high.kind !== 'global') throw malformed(instruction);
   // Up to LLVM 17 the operands already allow for where their literals will lie.
-  const halves = [low, high].map((operand, half) => {
-    const allowance = low.offset === high.offset ? wave.machine.literalOffset(half === 1) : 0;
-    return wave.readScalar({ ...operand, offset: operand.offset + BigInt(allowance) }, DWORD);
-  });
+  const offset = low.offset === high.offset ? low.offset : low.offset - 4n;
+  const halves = [low, high].map((operand) => wave.readScalar({ ...operand, offset }, DWORD));
   wave.writeScalar(resultOf(instruction), wave.b.join(halves));
 };
 

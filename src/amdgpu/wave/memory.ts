@@ -16,6 +16,7 @@ import { impossibleIf, undefinedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
 import type { MirInstruction, MirOperand } from '../mir.ts';
+import { literalOffsets } from '../survey.ts';
 import { printMirOperand } from '../syntax/print.ts';
 import { APERTURES, OWN_BYTES, Space } from './address-spaces.ts';
 import type { Conflicts } from './conflicts.ts';
@@ -55,6 +56,7 @@ export class WaveMemory {
   readonly #machine: Machine;
   readonly #around: Surroundings;
   readonly #own: FlatPointer | undefined;
+  #literals: Map<MirOperand, number> | undefined;
 
   constructor(b: Builder, side: Side, machine: Machine, around: Surroundings) {
     this.#b = b;
@@ -80,7 +82,7 @@ export class WaveMemory {
     const b = this.#b;
     const symbol = b.zext(this.#around.addressOfGlobal(operand.name), 64);
     const address = kind === 'gotprel' ? this.#around.segments.slotOf(operand.name) : symbol;
-    const literal = kind === 'abs' ? 0 : this.#machine.literalOffset(half === 'hi');
+    const literal = kind === 'abs' ? 0 : ((this.#literals ??= literalOffsets(this.#machine.survey)).get(operand) ?? 0);
     return b.extract(b.add(address, operand.offset - BigInt(literal)), half === 'hi' ? 32 : 0, 32);
   }
 

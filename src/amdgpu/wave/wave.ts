@@ -75,6 +75,10 @@ export class Wave {
     return this.machine.survey.writesExec ? this.lanes.bitOf(this.exec, lane) : lane.live;
   }
 
+  lanesOf(place: Place): readonly Lane[] {
+    return place.vector ? this.lanes.all : [this.scalar];
+  }
+
   /** For a plain move. Spilled scalars move only while exec is set to a constant for that purpose. */
   get movedLanes(): readonly Lane[] {
     return this.spillLanes.length > 0 && this.exec.bits !== undefined ? this.everyLane : this.lanes.all;
