@@ -17,13 +17,15 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   themes: THEME_NAMES,
   themesFor: (audience) => (isGpuCompiler(audience) ? Object.keys(GPU_THEMES) : THEME_NAMES),
   generator(theme, audience, random) {
-    const mix = drawMix(theme, new Dialect(audience), random);
-    return isGpuCompiler(audience) ? gpuGenerator(mix, random) : (source) => generateModule(source, mix);
+    const dialect = new Dialect(audience);
+    if (isGpuCompiler(audience)) return gpuGenerator(() => drawMix(theme, dialect, random), audience, random);
+    const mix = drawMix(theme, dialect, random);
+    return (source) => generateModule(source, mix);
   },
   split: (module) => definitionsOf(module).map(({ name }) => extractFunction(module, name)),
   mutate(module, audience, random, donors) {
     const mutant = mutateModule(module, new Dialect(audience), random, donors);
-    return mutant && isGpuCompiler(audience) && !suitsGpu(mutant) && suitsGpu(module) ? undefined : mutant;
+    return mutant && isGpuCompiler(audience) && !suitsGpu(mutant, audience) && suitsGpu(module, audience) ? undefined : mutant;
   },
   shrink: shrinkModule,
   respell: respellModule,

@@ -1,8 +1,10 @@
 // What a function needs in order to be checked against llc's code for a GPU.
-import type { Attribute, LlvmModule, Parameter } from '../../../llvm/ir.ts';
-import { scalarOf } from '../../../llvm/types.ts';
+import { findGpu } from '../../../amdgpu/gpus.ts';
+import type { Attribute, Instruction, LlvmModule, Parameter } from '../../../llvm/ir.ts';
+import { scalarOf, type Type } from '../../../llvm/types.ts';
 import type { Random } from '../../random.ts';
 import type { Audience } from '../../space.ts';
+import { widthOf } from '../constants.ts';
 import { generateModule } from '../generate.ts';
 import type { Mix } from '../mix.ts';
 import { operationOf } from '../operations.ts';
@@ -13,23 +15,34 @@ import { operationOf } from '../operations.ts';
  */
 const LEFT_OUT = /^(?:fdiv|frem|sqrt|masked\..*|memmove)$/;
 const WIDEST_DIVISION = 64;
-const DRAWS = 20;
+const DRAWS = 6;
+const LANE_WIDTHS = new Set([1, 8, 16, 32, 64]);
 
 export const isGpuCompiler = ({ name }: Audience): boolean => name === 'llc';
 
-/** The simulator runs one function, without the data of a module. */
-export function suitsGpu({ functions, globals }: LlvmModule): boolean {
-  if (globals.size > 0 || [...functions.keys()].filter((name) => !name.startsWith('llvm.')).length > 1) return false;
-  return [...functions.values()].every(({ blocks }) =>
-    blocks.every(({ instructions }) =>
-      instructions.every((instruction) => {
-        const scalar = scalarOf(instruction.type);
-        const isWideDivision =
-          /^[su](?:div|rem)$/.test(instruction.opcode) && scalar.kind === 'int' && scalar.width > WIDEST_DIVISION;
-        return !isWideDivision && !LEFT_OUT.test(operationOf(instruction));
-      }),
-    ),
+/** Before gfx7 there are no flat pointers. Before gfx8, llc is known to keep `half` values in `float` precision. */
+function suitsGeneration(type: Type, generation: number): boolean {
+  const scalar = scalarOf(type);
+  if (scalar.kind === 'pointer') return scalar.space !== 0 || generation >= 7;
+  if (scalar.kind === 'int') return type.kind !== 'vector' || LANE_WIDTHS.has(scalar.width);
+  return scalar.text !== 'half' || generation >= 8;
+}
+
+function suitsInstruction(instruction: Instruction, generation: number): boolean {
+  const { opcode, type, operands } = instruction;
+  if (/^[su](?:div|rem)$/.test(opcode) && widthOf(type) > WIDEST_DIVISION) return false;
+  return (
+    !LEFT_OUT.test(operationOf(instruction)) &&
+    [instruction, ...operands].every((value) => suitsGeneration(value.type, generation))
   );
+}
+
+/** The simulator runs one function, without the data of a module. */
+export function suitsGpu({ functions, globals }: LlvmModule, { gpu = '' }: Audience): boolean {
+  const [fn, another] = [...functions.values()].filter(({ name }) => !name.startsWith('llvm.'));
+  const generation = findGpu(gpu)?.generation ?? Infinity;
+  if (globals.size > 0 || another) return false;
+  return fn.blocks.every(({ instructions }) => instructions.every((instruction) => suitsInstruction(instruction, generation)));
 }
 
 function passing({ type }: Parameter, uniformRate: number, random: Random): Attribute[] {
@@ -52,11 +65,19 @@ function withGpuArguments(module: LlvmModule, uniformRate: number, random: Rando
   return { ...module, functions };
 }
 
-export function gpuGenerator(mix: Mix, random: Random): (random: Random) => LlvmModule {
+/** Some mixes lead to nothing that suits the GPU, such as one of `half` values on gfx600. Those are drawn again. */
+export function gpuGenerator(drawMix: () => Mix, audience: Audience, random: Random): (random: Random) => LlvmModule {
   const uniformRate = random.pick([0, 0, 0, 0.4, 1]);
-  return (source) => {
-    let module = generateModule(source, mix);
-    for (let drawn = 1; drawn < DRAWS && !suitsGpu(module); drawn++) module = generateModule(source, mix);
-    return withGpuArguments(module, uniformRate, source);
+  const suitable = (mix: Mix, source: Random): LlvmModule | undefined => {
+    for (let drawn = 0; drawn < DRAWS; drawn++) {
+      const module = generateModule(source, mix);
+      if (suitsGpu(module, audience)) return module;
+    }
+    return undefined;
   };
+  let mix: Mix;
+  let example: LlvmModule | undefined;
+  do example = suitable((mix = drawMix()), random);
+  while (!example);
+  return (source) => withGpuArguments(suitable(mix, source) ?? example, uniformRate, source);
 }
