@@ -1,18 +1,16 @@
 // AMDGPU's intrinsics on the values of one work-item.
 import type { Builder } from '../../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../../core/constant.ts';
+import { constant, TRUE } from '../../../core/constant.ts';
 import { absoluteDifference, extend, findBit, saturate } from '../../../core/integer-functions.ts';
 import type { Value } from '../../../core/program.ts';
-import { unknown } from '../../../model/choice.ts';
-import { datum, use } from '../../../model/datum.ts';
 import { approximatedIf } from '../../../model/outcomes.ts';
 import { FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../float/functions.ts';
 import { floatRule } from '../float/index.ts';
-import { scalarTypes } from '../lanes.ts';
-import { combine, type Rule, undefFrom } from '../operation.ts';
+import { combine, type Rule } from '../operation.ts';
 import { laneIndex } from './gpu.ts';
 import { eachLane } from './integer.ts';
 import { allNamed, calleeName, oddCall, resultWidth, type Rules } from './operands.ts';
+import { notComputed } from './uncomputed.ts';
 
 /** Takes the call only if its operands have these widths; 0 stands for the result's. */
 const taking = (widths: readonly number[], rule: Rule): Rule => (operation) => {
@@ -63,19 +61,6 @@ const dotProduct = (signed: boolean, size: number): Rule => (operation) => {
     const sum = left.reduce((total, part, at) => b.add(total, b.mul(part, right[at])), extend(b, signed, addend, 64));
     return b.select(clamps, saturate(b, signed, sum, 32), b.zext(sum, 32));
   })];
-};
-
-/** For what LLVM may fold and the model does not compute. Some operands go unread, so only a loose side spreads poison. */
-const notComputed: Rule = (operation) => {
-  const { b, side, context, instruction } = operation;
-  const lanes = operation.operands.flat();
-  const bits = lanes.map((lane) => b.select(lane.poison, constant(lane.bits.width, 0), use(b, side, lane)));
-  const poison = side.loose ? lanes.reduce((any, lane) => b.or(any, lane.poison), FALSE) : FALSE;
-  return scalarTypes(context, instruction.type).map((scalar, at) => {
-    if (scalar.kind === 'pointer') throw oddCall(operation);
-    const value = unknown(b, side, calleeName(operation), scalar.width, [...bits, constant(32, at)]);
-    return datum(value, poison, undefFrom(b, side, lanes, scalar.width));
-  });
 };
 
 /** A wave with one active lane is a real one, so a fault in it counts. Against machine code, other lanes run too. */
@@ -134,7 +119,10 @@ const ROWS: Rules = {
   ),
 };
 
+const TEXTURE_READ = /^(image\.(load|sample|gather4|get)|(s|raw|struct)\.t?buffer\.load|raw\.ptr\.(tbuffer\.load|buffer\.load\.format)|struct\.ptr\.t?buffer\.load)(?!\.lds|.*\.nortn)/;
+
 /** `name` is what follows `llvm.amdgcn.`. */
 export function amdgpuIntrinsic(name: string): Rule | undefined {
-  return Object.hasOwn(ROWS, name) ? ROWS[name] : undefined;
+  if (Object.hasOwn(ROWS, name)) return ROWS[name];
+  return TEXTURE_READ.test(name) ? notComputed : undefined;
 }

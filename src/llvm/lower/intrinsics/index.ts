@@ -7,13 +7,16 @@ import { GPU_REGISTERS } from './gpu.ts';
 import { HINT_INTRINSICS } from './hints.ts';
 import { INTEGER_INTRINSICS } from './integer.ts';
 import { MASKED_INTRINSICS } from './masked.ts';
+import { UNCOMPUTED_INTRINSICS } from './uncomputed.ts';
 import { VECTOR_INTRINSICS } from './vector.ts';
 import { x86Intrinsic } from './x86.ts';
 
 export { libraryRule, libraryTraits, lowerLibraryCall } from './library/index.ts';
 export { isOpaqueIntrinsic } from './opaque.ts';
 
-const TABLES = [INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, GPU_REGISTERS, BUFFER_INTRINSICS];
+const TABLES = [
+  INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, UNCOMPUTED_INTRINSICS, GPU_REGISTERS, BUFFER_INTRINSICS,
+];
 
 function ruleNamed(name: string): Rule | undefined {
   const table = TABLES.find((each) => Object.hasOwn(each, name));

@@ -11,9 +11,14 @@ const OTHERS = [/read(cycle|steady)counter|x86\.(rdtscp?|sse2?\.[lms]fence|sse2\
 
 const among = (prefix: string, patterns: readonly RegExp[]): string => `${prefix}(${patterns.map(({ source }) => source).join('|')})`;
 
+/** LLVM narrows these to the components that matter, so they are compared as leniently as calls to the C library. */
+export function isTextureWrite(name: string): boolean {
+  return /^llvm\.amdgcn\.(image|(raw|struct)(\.ptr)?\.t?buffer)\.(store|atomic)\./.test(name);
+}
+
 let opaque: RegExp | undefined;
 
 export function isOpaqueIntrinsic(name: string): boolean {
   opaque ??= new RegExp(`^llvm\\.(${among('amdgcn\\.', AMDGPU)}|${among('nvvm\\.', NVPTX)}|${among('', OTHERS)})`);
-  return opaque.test(name);
+  return opaque.test(name) || isTextureWrite(name);
 }

@@ -1,4 +1,5 @@
 // The C library functions that LLVM may fold or rewrite. Calling one is no unknown event that a pass must keep.
+import { isTextureWrite } from '../opaque.ts';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -38,6 +39,6 @@ export function libraryTraits(name: string): { readonly pure: boolean } | undefi
     const impure = [...words(WITH_MEMORY), ...words(CHECKED).map((each) => `__${each}_chk`)];
     purity = new Map([...pure.map((each) => [each, true] as const), ...impure.map((each) => [each, false] as const)]);
   }
-  const pure = purity.get(name);
+  const pure = isTextureWrite(name) ? false : purity.get(name);
   return pure === undefined ? undefined : { pure };
 }

@@ -1,0 +1,27 @@
+// Intrinsics without effects whose result the model does not compute, although LLVM may fold them.
+import { constant, FALSE } from '../../../core/constant.ts';
+import { unknown } from '../../../model/choice.ts';
+import { datum, use } from '../../../model/datum.ts';
+import { WILD } from '../../../model/memory/provenance.ts';
+import { scalarTypes, widthOf } from '../lanes.ts';
+import { type Rule, undefFrom } from '../operation.ts';
+import { allNamed, calleeName, type Rules } from './operands.ts';
+
+/** Some operands go unread, so only a loose side spreads poison. */
+export const notComputed: Rule = (operation) => {
+  const { b, side, context, instruction } = operation;
+  const lanes = operation.operands.flat();
+  const bits = lanes.map((lane) => b.select(lane.poison, constant(lane.bits.width, 0), use(b, side, lane)));
+  const poison = side.loose ? lanes.reduce((any, lane) => b.or(any, lane.poison), FALSE) : FALSE;
+  return scalarTypes(context, instruction.type).map((scalar, at) => {
+    const width = widthOf(context, scalar);
+    const value = unknown(b, side, calleeName(operation), width, [...bits, constant(32, at)]);
+    return datum(value, poison, undefFrom(b, side, lanes, width), scalar.kind === 'pointer' ? WILD : undefined);
+  });
+};
+
+export const UNCOMPUTED_INTRINSICS: Rules = allNamed(
+  'read_register returnaddress addressofreturnaddress frameaddress sponentry thread.pointer stackguard get.dynamic.area.offset ' +
+    'get.rounding flt.rounds',
+  notComputed,
+);
