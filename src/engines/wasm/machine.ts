@@ -120,6 +120,7 @@ export class Machine {
       if (!tooLarge.has(unit)) emitter.emit(unit.fn, unit.usesRecords);
       if (emitter.locals.length + MOST_PARAMETERS > MOST_LOCALS || emitter.out.length > MOST_BYTES) tooLarge.add(unit);
       if (tooLarge.has(unit)) [emitter.locals, emitter.out.length] = [[], 0];
+      if (unit.fn.shared) module.nameFunction(indices.get(unit)!, unit.fn.name);
       module.define(isSmall(unit) ? typeOf(unit.fn) : HOST_TYPE, emitter.locals, tooLarge.has(unit) ? emitter.out.byte(0) : emitter.out);
     }
 

@@ -17,6 +17,7 @@ export class ModuleBuilder {
   readonly #typeBytes = new Writer();
   readonly #imports: { type: number; callable: Callable }[] = [];
   readonly #functions: number[] = [];
+  readonly #names = new Map<number, string>();
   readonly #code = new Writer();
 
   typeIndex({ parameters, results }: FunctionType): number {
@@ -44,6 +45,11 @@ export class ModuleBuilder {
     return this.#imports.length + this.#functions.push(this.typeIndex(type)) - 1;
   }
 
+  /** For profiles. */
+  nameFunction(index: number, name: string): void {
+    this.#names.set(index, name);
+  }
+
   /** Returns the functions in `exported`, and puts those in `entries` at the start of the table. */
   instantiate(memory: WebAssembly.Memory, table: WebAssembly.Table, exported: readonly number[], entries: readonly number[] = []): Callable[] {
     const out = new Writer().bytes(HEADER);
@@ -63,6 +69,10 @@ export class ModuleBuilder {
       for (const entry of entries) out.unsigned(entry);
     });
     section(Section.code, this.#functions.length, () => out.bytes(this.#code.view()));
+    out.byte(0).sized(() => out.name('name').byte(1).sized(() => {
+      out.unsigned(this.#names.size);
+      this.#names.forEach((name, index) => out.unsigned(index).name(name));
+    }));
 
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(out.view()), { machine: { memory, table }, linked });

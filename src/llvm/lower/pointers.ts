@@ -112,7 +112,7 @@ export const pointerToIntegerRule: Rule = ({ b, side, context, instruction, oper
     const space = spaceOf(instruction.operands[0].type);
     const width = widthOf(context, scalarOf(instruction.type) as ScalarType);
     if (instruction.opcode === 'ptrtoint' && context.unit.pair.makesPointers) expose(b, side, object!, addressOf(b, space, bits));
-    const open = (): Value => b.zext(b.zext(unspecifiedAddressBits(b, side, object!), bits.width), width);
+    const open = (): Value => b.zext(b.zext(unspecifiedAddressBits(b, side, object!, addressOf(b, space, bits)), bits.width), width);
     const address = b.zext(bits, width);
     return datum(context.hasLocals ? dependingOnPlacement(context, address, open) : address, poison, b.zext(undef, width));
   });

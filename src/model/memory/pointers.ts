@@ -1,9 +1,12 @@
 // What can be asked of a pointer without an access: its bounds, its address, and the object behind a wild one.
+import { signBit } from '../../core/bits.ts';
 import { type Builder, globalVariable } from '../../core/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/constant.ts';
+import type { Operand } from '../../core/expressions.ts';
 import type { Table, Value } from '../../core/program.ts';
 import { input, rare } from '../inputs.ts';
 import { type Side, sideRoutine } from '../setting.ts';
+import { windowAround } from './addresses.ts';
 import { forEachLocal } from './locals.ts';
 import { ALIGNMENT_SHIFT, forEachPlaced, freedTrait, ObjectRecord, openObject, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
 import { isLocal, NO_OBJECT, WILD, withoutTags } from './provenance.ts';
@@ -66,14 +69,19 @@ export function staysInBounds(b: Builder, side: Side, provenance: Value, from: V
   return b.call(inBounds(side), provenance, from, to)[0];
 }
 
-const freeBits = sideRoutine({ name: 'unspecifiedAddressBits', parameters: [32], results: [64] }, (b, side, provenance) => {
-  const alignment = b.and(b.lshr(new ObjectRecord(b, side, provenance).get('traits'), ALIGNMENT_SHIFT), 63);
-  return [b.shl(constant(64, -1), alignment)];
+const freeBits = sideRoutine({ name: 'unspecifiedAddressBits', parameters: [32, 64], results: [64] }, (b, side, provenance, address) => {
+  const object = new ObjectRecord(b, side, provenance);
+  const aboveAlignment = b.shl(constant(64, -1), b.and(b.lshr(object.get('traits'), ALIGNMENT_SHIFT), 63));
+  // Both sides' locals share their highest set bit, and no pass can want it clear. Keeping it shows that they are not null.
+  const [first, last] = windowAround(b, address);
+  const highest = b.lshr(constant(64, signBit(64)), b.count('clz', b.and(address, b.xor(first, last))));
+  const kept = side.setting.purpose === 'prove' ? constant(64, 0) : b.select(object.covers(address, address), highest, 0);
+  return [b.andNot(aboveAlignment, kept)];
 });
 
-/** The bits of a pointer's address that depend on where a local was put. */
-export function unspecifiedAddressBits(b: Builder, side: Side, provenance: Value): Value {
-  return b.either(isLocal(b, provenance), () => b.call(freeBits(side), provenance), () => [constant(64, 0)])[0];
+/** The bits of a pointer's address that depend on where a local was put. Without the address, none is ruled out. */
+export function unspecifiedAddressBits(b: Builder, side: Side, provenance: Value, address: Operand = 0): Value {
+  return b.either(isLocal(b, provenance), () => b.call(freeBits(side), provenance, address), () => [constant(64, 0)])[0];
 }
 
 const comparable = sideRoutine(
