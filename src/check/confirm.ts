@@ -13,7 +13,7 @@ export type Judgement =
   /** Some choice of the source matches the target, or is undefined, or the input is impossible. */
   | { readonly kind: 'cleared'; readonly defined: boolean }
   /** With `fault`, it faults for the choices tried, and a solver may rule out the rest. */
-  | { readonly kind: 'undecided'; readonly fault?: Trap };
+  | { readonly kind: 'undecided'; readonly fault?: Trap; readonly limit?: Trap };
 
 /** Interpreter steps for splitting the choices of one input. */
 const SPLITTING_STEPS = 200_000;
@@ -40,7 +40,7 @@ export class Judge {
     const first = new Interpreter(witness);
     const plain = first.run(this.program);
     this.work += first.steps;
-    if (plain.kind === 'limit') return { kind: 'undecided' };
+    if (plain.kind === 'limit') return { kind: 'undecided', limit: plain };
     if (plain.kind !== 'fault') return { kind: 'cleared', defined: plain.kind === 'return' };
     if (first.choices.length === 0) return { kind: 'confirmed', fault: plain };
 
@@ -54,7 +54,7 @@ export class Judge {
       const outcome = interpreter.run(this.program);
       this.work += interpreter.steps + 50;
       if (outcome.kind === 'fault') continue;
-      if (outcome.kind === 'limit') return { kind: 'undecided' };
+      if (outcome.kind === 'limit') return { kind: 'undecided', limit: outcome };
       if (outcome.kind !== 'open') return { kind: 'cleared', defined: outcome.kind === 'return' };
       const { bits, unknown } = choose(outcome.choice, interpreter.choices[outcome.choice]);
       const bit = unknown & -unknown;

@@ -3,58 +3,91 @@ import { modInv } from 'bigint-crypto-utils';
 import { allOnes, toSigned, wrap } from '../core/bits.ts';
 import type { CoreFunction, Value } from '../core/program.ts';
 import type { Storage } from '../engines/wasm/storage.ts';
-import { Control, CONTROLS, POOL } from './draw.ts';
+import { Control, CONTROLS, POOL } from './dice.ts';
 
-const DEEPEST_INVERSION = 16;
+/** How many operations are undone for one comparison. */
+const INVERSION_STEPS = 24;
+/** What a call to a routine costs, in core operations. */
+const CALL_COST = 40;
 
-/** What the one variable operand of `value` must be, or might as well be, for it to give `wanted`. */
-function invert(value: Value, wanted: bigint): [Value, bigint] | undefined {
-  const { a, b, width } = value;
-  if (value.op === 'zext' || value.op === 'sext') return [a!, wrap(a!.width, wanted)];
-  if (value.op === 'extract') return [a!, wanted << BigInt(value.index)];
-  if (value.op === 'sub' && a!.bits !== undefined) return [b!, wrap(width, a!.bits - wanted)];
-  const known = b?.bits;
-  if (known === undefined) return undefined;
-  switch (value.op) {
-    case 'add': return [a!, wrap(width, wanted - known)];
-    case 'xor': return [a!, wanted ^ known];
-    case 'and': case 'or': case 'urem': case 'srem': return [a!, wanted];
-    case 'shl': return known < width ? [a!, wanted >> known] : undefined;
-    case 'lshr': case 'ashr': return known < width ? [a!, wrap(width, wanted << known)] : undefined;
-    case 'udiv': case 'sdiv': return [a!, wrap(width, wanted * known)];
+/** What `a` must be, or might as well be, for `a op known` to give `wanted`. */
+function invertWithConstant({ op, width }: Value, known: bigint, wanted: bigint): bigint | undefined {
+  switch (op) {
+    case 'add': return wanted - known;
+    case 'xor': return wanted ^ known;
+    case 'and': case 'or': case 'urem': case 'srem': return wanted;
+    case 'shl': return known < width ? wanted >> known : undefined;
+    case 'lshr': case 'ashr': return known < width ? wanted << known : undefined;
+    case 'udiv': case 'sdiv': return wanted * known;
     case 'mul': {
       const power = known & -known;
-      return [a!, wrap(width, (wanted / power) * modInv(known / power, allOnes(width) + 1n))];
+      return wanted % known === 0n || power === known ? wanted / known : (wanted / power) * modInv(known / power, allOnes(width) + 1n);
     }
     default: return undefined;
   }
 }
 
-function collect(program: CoreFunction): Set<bigint> {
-  const found = new Set([0n]);
+class Inversion {
+  readonly found = new Set<bigint>();
+  steps = 0;
+
+  /** An operand that is not constant is taken to be neutral, which the search often makes it. */
+  solve(value: Value, unwrapped: bigint): void {
+    if (value.bits !== undefined || this.steps-- <= 0) return;
+    const { op, a, b, width } = value;
+    const wanted = wrap(width, unwrapped);
+    if (op === 'zext' || op === 'sext') return this.solve(a!, wanted);
+    if (op === 'extract' && a!.op !== 'result') return this.solve(a!, wanted << BigInt(value.index));
+    const inverse = op !== 'select' && b?.bits !== undefined ? invertWithConstant(value, b.bits, wanted) : undefined;
+    if (inverse !== undefined) return this.solve(a!, inverse);
+    if (op === 'select') {
+      this.solve(b!, wanted);
+      this.solve(value.c!, wanted);
+    } else if (op === 'add' || op === 'sub' || op === 'or' || op === 'xor' || op === 'and' || op === 'mul') {
+      this.solve(a!, wanted);
+      this.solve(b!, op === 'sub' ? (a!.bits ?? 0n) - wanted : wanted);
+    } else this.found.add(toSigned(width, wanted));
+  }
+}
+
+export interface Profile {
+  /** Those that make a comparison flip come twice. */
+  readonly constants: readonly bigint[];
+  /** About what one trial costs outside loops, in core operations. */
+  readonly size: number;
+  readonly calls: number;
+}
+
+export function profileOf(program: CoreFunction): Profile {
+  const plain = new Set<bigint>();
+  const inversion = new Inversion();
+  let [size, calls] = [0, 0];
   const functions = new Set([program]);
   for (const fn of functions) {
+    size += fn.valueCount;
     for (const { instructions } of fn.blocks) {
       for (const value of instructions) {
-        const { op, a, b, c } = value;
-        if (op === 'call' && !(value.detail as CoreFunction).shared) functions.add(value.detail as CoreFunction);
-        if (a === undefined || op === 'read' || op === 'write') continue;
-        const known = a.bits !== undefined ? a : b?.bits !== undefined ? b : c;
+        const { op, a, b } = value;
+        if (op === 'call') {
+          calls++;
+          if (!(value.detail as CoreFunction).shared) functions.add(value.detail as CoreFunction);
+        }
+        if (a === undefined || op === 'read' || op === 'write' || op === 'shl' || op === 'lshr' || op === 'ashr') continue;
+        const known = a.bits !== undefined ? a : b?.bits !== undefined ? b : value.c;
         if (known?.bits === undefined || known.width === 1) continue;
-        found.add(toSigned(known.width, known.bits));
+        plain.add(toSigned(known.width, known.bits));
         if (op !== 'eq' && op !== 'ult' && op !== 'slt') continue;
-        let [operand, wanted] = [known === a ? b! : a, known.bits];
-        for (let step, depth = 0; depth < DEEPEST_INVERSION && (step = invert(operand, wanted)); depth++) [operand, wanted] = step;
-        found.add(toSigned(operand.width, wanted));
+        inversion.steps = INVERSION_STEPS;
+        inversion.solve(known === a ? b! : a, known.bits);
       }
     }
   }
-  return found;
+  const solved = [...inversion.found].filter((value) => value > 2n || value < -2n);
+  return { constants: [1n, ...plain, ...solved, ...solved], size: size + CALL_COST * calls, calls };
 }
 
 /** `hasWideInputs` is whether more than the lowest limb will be read. */
-export function fillPool(storage: Storage, program: CoreFunction, hasWideInputs: boolean): void {
-  const constants = [...collect(program)];
+export function fillPool(storage: Storage, constants: readonly bigint[], hasWideInputs: boolean): void {
   const size = Math.min(constants.length, POOL.capacity!);
   for (let place = 0; place < size; place++) {
     const value = constants[Math.floor((place * constants.length) / size)];

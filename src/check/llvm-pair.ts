@@ -136,6 +136,7 @@ export class LlvmComparison implements Comparison {
     source.prepare(b);
     const values = makeArguments(sourceContext, 'argument', (index) => matters(pair.source, index) || matters(pair.target, index));
     source.initialiseGlobals(b);
+    target.initialiseGlobals(b);
     const before = source.run(b, values);
     const returned = pair.hasEvents ? b.eq(b.get(ending.source), Ending.returned) : TRUE;
     b.when(returned, () => before.forEach((lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting.source, lane.object!))));
@@ -143,7 +144,6 @@ export class LlvmComparison implements Comparison {
     if (!snapshot) requireDisjointObjects(b, setting.source);
     explainArguments(sourceContext, values);
 
-    target.initialiseGlobals(b);
     const after = target.run(b, values);
     if (denormalModes(pair.source.entry) !== denormalModes(pair.target.entry) && !denormalModes(pair.source.entry).includes('dynamic')) {
       b.trapIf(TRUE, mismatch(Reason.attributes, 'assumes another denormal mode'));

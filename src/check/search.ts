@@ -5,7 +5,7 @@ import type { Machine } from '../engines/wasm/machine.ts';
 import { choicesMade, metUnknown } from '../model/choice.ts';
 import { OUT_OF_STEPS, STEP_METER } from '../model/outcomes.ts';
 import type { Judge } from './confirm.ts';
-import { Control, CONTROLS } from './draw.ts';
+import { Control, CONTROLS } from './dice.ts';
 import { clearLog, loggedWitness } from './input-log.ts';
 
 /** Without `--inputs`: at most this many inputs, and about this many core operations. */
@@ -51,6 +51,7 @@ export class Search {
     if (judgement.kind === 'confirmed') this.failing = witness;
     if (judgement.kind === 'undecided') {
       this.undecided++;
+      this.lastLimit = judgement.limit ?? this.lastLimit;
       if (judgement.fault && this.doubtful.length < MOST_UNDECIDED_KEPT) this.doubtful.push(witness);
     } else if (judgement.kind === 'confirmed' || judgement.defined) this.defined++;
   }

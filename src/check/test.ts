@@ -7,9 +7,11 @@ import { Machine, MOST_PROGRAMS } from '../engines/wasm/machine.ts';
 import type { InputSource } from '../model/setting.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from './comparison.ts';
 import { Judge } from './confirm.ts';
-import { fillPool } from './constants.ts';
+import { fillPool, profileOf } from './constants.ts';
 import { describeFailure } from './counterexample.ts';
-import { RANDOM_INPUTS, startTrial } from './draw.ts';
+import { startTrial } from './dice.ts';
+import { RANDOM_INPUTS } from './draw.ts';
+import { fillRecipes } from './draw-integers.ts';
 import { enumeratingProgram, MOST_ENUMERATED_BITS } from './enumerate.ts';
 import { assumptionsOf, NEVER_DEFINED } from './prove-assumptions.ts';
 import { Search } from './search.ts';
@@ -71,23 +73,6 @@ function refusal(judge: Judge, error: unknown): Tested {
   return untested(judge, 'error', `internal error: ${error instanceof Error ? (process.env.REFUTE_DEBUG ? error.stack : error.message) : error}`);
 }
 
-/** About what one trial costs outside loops, and whether anything can vary from one trial to the next. */
-function measure(program: CoreFunction): { size: number; calls: number } {
-  let [size, calls] = [0, 0];
-  const functions = new Set([program]);
-  for (const fn of functions) {
-    size += fn.valueCount;
-    for (const { instructions } of fn.blocks) {
-      for (const { op, detail } of instructions) {
-        if (op !== 'call') continue;
-        calls++;
-        if (!(detail as CoreFunction).shared) functions.add(detail as CoreFunction);
-      }
-    }
-  }
-  return { size: size + 30 * calls, calls };
-}
-
 function conclude({ judge, remarks }: Job, search: Search): Tested {
   const { inputs, defined, undecided, failing, doubtful } = search;
   const counts = { function: judge.comparison.name, inputs, defined, undecided };
@@ -125,7 +110,8 @@ function enumerate(machine: Machine, job: Job, tested: Tested): Tested {
 }
 
 function runBatch(jobs: readonly Job[], results: Tested[]): void {
-  const machine = (sharedMachine ??= new Machine());
+  if (!sharedMachine) fillRecipes((sharedMachine = new Machine()).storage);
+  const machine = sharedMachine;
   const guarded = (job: Job, test: () => Tested): void => {
     try {
       results[job.index] = test();
@@ -137,8 +123,8 @@ function runBatch(jobs: readonly Job[], results: Tested[]): void {
   const small: Job[] = [];
   jobs.forEach((job, slot) => guarded(job, () => {
     if (refusals[slot]) throw refusals[slot];
-    const { size, calls } = measure(job.program);
-    fillPool(machine.storage, job.program, job.hasWideInputs);
+    const { constants, size, calls } = profileOf(job.program);
+    fillPool(machine.storage, constants, job.hasWideInputs);
     const search = new Search(machine, slot, job.judge);
     // The one call that every program has starts the trial.
     search.explore(size, calls > 1);
@@ -167,11 +153,19 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
       [batch, size] = [[], 0];
     }
   });
-  if (options.undefInputs !== 'last') return results;
-  const survivors = results.filter(({ result }) => result.verdict === 'tested' || result.verdict === 'proved');
-  const retried = examine(survivors.map(({ judge }) => judge.comparison), { ...options, undefInputs: true, prove: false });
-  const failures = new Map(survivors.map((survivor, index) => [survivor, retried[index]] as const).filter(([, { result }]) => result.verdict === 'incorrect'));
-  return results.map((tested) => failures.get(tested) ?? tested);
+  // A fault that LLVM knowingly has must not hide one that it does not.
+  if (options.poisonInputs !== false) retry(results, ({ knownClass }) => knownClass === 'copy spreads poison', { ...options, poisonInputs: false, undefInputs: false });
+  if (options.undefInputs === 'last') retry(results, ({ verdict }) => verdict === 'tested' || verdict === 'proved', { ...options, undefInputs: true });
+  return results;
+}
+
+/** Replaces the chosen results by any failure that other options give. */
+function retry(results: Tested[], isChosen: (result: Result) => boolean, options: CheckOptions): void {
+  const chosen = results.flatMap(({ result }, index) => (isChosen(result) ? [index] : []));
+  if (chosen.length === 0) return;
+  examine(chosen.map((index) => results[index].judge.comparison), { ...options, prove: false }).forEach((tested, position) => {
+    if (tested.result.verdict === 'incorrect') results[chosen[position]] = tested;
+  });
 }
 
 export function testComparisons(comparisons: readonly Comparison[], options: CheckOptions = {}): Result[] {

@@ -1,5 +1,5 @@
 // The pure half of the builder. It folds as it goes, so that code without poison or undef pays nothing for them.
-import { allOnes, signBit } from './bits.ts';
+import { allOnes, signBit, toSigned } from './bits.ts';
 import { constant, FALSE, isAllOnes, isSame, isZero, TRUE } from './constant.ts';
 import { evaluate } from './evaluate.ts';
 import { type FloatOperation, floatResultWidth } from './float.ts';
@@ -213,6 +213,12 @@ export abstract class Expressions {
     if (op !== 'sub' && a.bits !== undefined && b.bits === undefined) return this.overflows(op, signed, b, a);
     if (isZero(b)) return FALSE;
     if (op === 'mul') return this.#productOverflows(signed, a, b);
+    if (b.bits !== undefined && (signed || op === 'add')) {
+      // As a range test, the boundary is a constant that the search can aim at.
+      const step = (op === 'add' ? 1n : -1n) * (signed ? toSigned(b.width, b.bits) : b.bits);
+      if (!signed) return this.ugt(a, allOnes(a.width) - step);
+      return step > 0n ? this.sgt(a, signBit(a.width) - 1n - step) : this.slt(a, signBit(a.width) - step);
+    }
     if (!signed) return op === 'add' ? this.ult(this.add(a, b), a) : this.ult(a, b);
     const result = this[op](a, b);
     return this.xor(op === 'add' ? this.slt(result, a) : this.sgt(result, a), this.isNegative(b));
@@ -220,10 +226,14 @@ export abstract class Expressions {
 
   #productOverflows(signed: boolean, a: Value, b: Value): Value {
     const limit = signBit(a.width);
-    if (b.bits === undefined || (signed && b.bits >= limit)) {
+    if (signed && b.bits !== undefined && b.bits >= limit) {
+      const magnitude = 2n * limit - b.bits;
+      return this.ugt(this.add(a, (limit - 1n) / magnitude), (limit - 1n) / magnitude + (magnitude === 1n ? limit - 1n : limit / magnitude));
+    }
+    if (b.bits === undefined) {
       return signed ? this.ne(this.smulh(a, b), this.ashr(this.mul(a, b), a.width - 1)) : this.ne(this.umulh(a, b), 0);
     }
-    // With a positive constant, a range test is cheaper for every engine.
+    // With a constant, a range test is cheaper for every engine.
     if (!signed) return this.ugt(a, allOnes(a.width) / b.bits);
     return this.ugt(this.add(a, limit / b.bits), limit / b.bits + (limit - 1n) / b.bits);
   }

@@ -9,12 +9,10 @@ import { declareObject, ObjectRecord, Trait } from '../../model/memory/objects.t
 import { Kind, objectNumber } from '../../model/memory/provenance.ts';
 import { Fill } from '../../model/memory/words.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
-import type { Side } from '../../model/setting.ts';
-import type { GlobalValue, GlobalVariable, Operand } from '../ir.ts';
+import { otherSide, type Side } from '../../model/setting.ts';
+import type { GlobalValue, GlobalVariable } from '../ir.ts';
 import { printName, printOperand } from '../syntax/print.ts';
-import { type ArrayType, arrayType, intType, type StructType } from '../types.ts';
-import { lowerConstant } from './constants.ts';
-import { initialiseValue } from './memory.ts';
+import { storeInitialiser } from './initialisers.ts';
 import type { Context, Machine } from './operation.ts';
 import type { Pair } from './pair.ts';
 
@@ -138,32 +136,18 @@ export class Globals {
     });
   }
 
-  /** Stores the initialisers of the context's side. */
+  /** Gives the globals their first contents on the context's side. */
   initialise(context: Context): void {
-    const { b, side, layout, unit } = context;
-    for (const { object, space, initialised, variables: { [side.role]: variable } } of this.#all) {
-      // What the other side alone uses may still be compared, so it needs its contents unless they name unknown globals.
-      if (!variable || !initialised || (!unit.survey.globals.has(variable) && variable.constant)) continue;
+    const { b, side } = context;
+    for (const { object, space, initialised, variables } of this.#all) {
+      const variable = variables[side.role];
+      const usedBy = (role: Role): boolean => this.#pair[role].globals.has(variables[role]!);
+      if (!initialised || !variable || !usedBy(side.role)) continue;
       const start = { object, address: flatAddress(b, space, this.addressOf(b, side, variable.name)) };
-      const store = (value: Operand, offset: number): void => {
-        if (value.kind === 'zero' || (value.kind === 'global' && !this.#placed[side.role].has(value.name) && !context.module.aliases.has(value.name))) return;
-        const parts = value.kind === 'aggregate' && value.type.kind !== 'vector' ? value.elements : undefined;
-        if (value.kind === 'string') {
-          for (let at = 0; at < value.bytes.length; at += 8) {
-            const bytes = value.bytes.subarray(at, at + 8);
-            initialiseValue(context, start, offset + at, arrayType(bytes.length, intType(8)), lowerConstant(context, { ...value, bytes }));
-          }
-        } else if (parts) {
-          const offsets = value.type.kind === 'struct' ? layout.fieldOffsets(value.type as StructType) : undefined;
-          parts.forEach((part, index) => store(part, offset + (offsets?.[index] ?? index * layout.allocSize((value.type as ArrayType).element))));
-        } else if ((value.kind === 'undef' || value.kind === 'poison') && layout.storeSize(value.type) > LARGEST_UNDEFINED_PART) {
-          if (offset !== 0 || value !== variable.initializer) throw new Unsupported('a large undefined part of an initialiser');
-          new ObjectRecord(b, side, object).set(side.role, Fill.undef);
-        } else initialiseValue(context, start, offset, value.type, lowerConstant(context, value));
-      };
-      store(variable.initializer!, 0);
+      // A side that never names it may still reach it through a pointer, or have it compared.
+      const other = otherSide(side);
+      const sides = usedBy(other.role) ? [side] : [side, other];
+      storeInitialiser(context, sides, start, variable.initializer!);
     }
   }
 }
-
-const LARGEST_UNDEFINED_PART = 4096;

@@ -1,14 +1,14 @@
 // Memory that the caller or an unknown callee filled, and the pointers that they hand over.
-import type { Builder } from '../../core/builder.ts';
+import { type Builder, routine } from '../../core/builder.ts';
 import { constant } from '../../core/constant.ts';
 import { DOUBLE, FLOAT, HALF } from '../../core/float.ts';
-import type { Table, Value } from '../../core/program.ts';
+import type { CoreFunction, Table, Value } from '../../core/program.ts';
 import { input, inputPort, INTEGER, OFFSET, rare, type Shape, UNIFORM } from '../inputs.ts';
 import { impossibleIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { homeOf } from './addresses.ts';
-import { ObjectRecord } from './objects.ts';
-import { FIRST_INPUT_INDEX, Kind, NO_OBJECT } from './provenance.ts';
+import { ObjectRecord, Trait } from './objects.ts';
+import { FIRST_INPUT_INDEX, isKind, Kind, NO_OBJECT } from './provenance.ts';
 
 export const WORD_BITS = inputPort('memory', 64, UNIFORM);
 export const WORD_PROVENANCE = inputPort('memory provenance', 64, UNIFORM);
@@ -55,8 +55,15 @@ function plainPointer(
   return { object, bits: draw(' address', width, UNIFORM), isUsed: draw(' is plain', 1, UNIFORM) };
 }
 
-/** A pointer from outside. It is to `own` unless the input says otherwise, which lets it be null or share an object. */
-export function inputPointer(b: Builder, setting: Setting, name: string, width: number, own: Value, aliasing: Aliasing, ...keys: Value[]): Pointer {
+/** No other module can have the address of a global that is private to this one. */
+function isUnreachable(b: Builder, setting: Setting, object: Value): Value {
+  return b.and(isKind(b, object, Kind.global), new ObjectRecord(b, setting.source, object).has(Trait.private | Trait.static));
+}
+
+/** `offset` is drawn outside, so that the caller can see that the inputs are too many to enumerate. */
+function makePointer(
+  b: Builder, setting: Setting, name: string, width: number, own: Value, aliasing: Aliasing, offset: Value, keys: readonly Value[],
+): Pointer {
   const draw = (suffix: string, size: number, shape: Shape): Value => input(b, setting, name + suffix, size, shape, ...keys);
   const addressWidth = Math.min(width, 64);
   const isNull = draw(' is null', 1, rare(8));
@@ -76,13 +83,36 @@ export function inputPointer(b: Builder, setting: Setting, name: string, width: 
   if (aliasing === 'inputs and globals') {
     const global = b.or(b.shl(b.zext(draw(' global', 2, rare(2)), 32), 2), Kind.global);
     const low = b.zext(new ObjectRecord(b, setting.source, global).get('low'), addressWidth);
-    [object, home] = [b.select(b.eq(low, 0), object, global), b.select(b.eq(low, 0), home, low)];
+    const skipped = b.or(b.eq(low, 0), isUnreachable(b, setting, global));
+    [object, home] = [b.select(skipped, object, global), b.select(skipped, home, low)];
   }
   const isPlainNull = b.andNot(isNull, draw(' is moved', 1, rare(8)));
-  const moved = b.add(b.select(isNull, constant(addressWidth, 0), home), draw(' offset', addressWidth, OFFSET));
+  const moved = b.add(b.select(isNull, constant(addressWidth, 0), home), offset);
   let bits = b.select(isPlainNull, constant(addressWidth, 0), moved);
   if (plain) [object, bits] = [b.select(plain.isUsed, plain.object, object), b.select(plain.isUsed, plain.bits, bits)];
+  if (plain) impossibleIf(b, b.and(plain.isUsed, isUnreachable(b, setting, plain.object)), UNREACHABLE);
   return { object: b.select(isNull, NO_OBJECT, object), bits: b.zext(bits, width) };
+}
+
+const UNREACHABLE = 'A pointer from outside reaches a private global';
+const pointerRoutines = new WeakMap<Setting, Map<string, CoreFunction>>();
+
+/** A pointer from outside. It is to `own` unless the input says otherwise, which lets it be null or share an object. */
+export function inputPointer(b: Builder, setting: Setting, name: string, width: number, own: Value, aliasing: Aliasing, ...keys: Value[]): Pointer {
+  const offset = input(b, setting, `${name} offset`, Math.min(width, 64), OFFSET, ...keys);
+  if (!setting.inputs.random) return makePointer(b, setting, name, width, own, aliasing, offset, keys);
+  // Built and compiled once, since most programs that a search sees have the same few pointers.
+  if (!pointerRoutines.has(setting)) pointerRoutines.set(setting, new Map());
+  const [known, variant] = [pointerRoutines.get(setting)!, `${name} ${width} ${aliasing} ${keys.length}`];
+  if (!known.has(variant)) {
+    const signature = { name: 'draw pointer', parameters: [32, offset.width, ...keys.map(() => 64)], results: [32, width] };
+    known.set(variant, routine(signature, (inner, object, distance, ...places) => {
+      const pointer = makePointer(inner, setting, name, width, object, aliasing, distance, places);
+      return [pointer.object, pointer.bits];
+    })());
+  }
+  const [object, bits] = b.call(known.get(variant)!, own, offset, ...keys);
+  return { object, bits };
 }
 
 /** One of the objects that no argument has for its own. */
@@ -130,6 +160,9 @@ export function initialWord(b: Builder, side: Side, key: Value, epoch: Value, hi
   const [bits, provenance] = inputs.random
     ? steeredWord(b, side, key, epoch, hint)
     : [inputs.read(b, WORD_BITS, key, epoch), b.and(inputs.read(b, WORD_PROVENANCE, key, epoch), SHARED_OBJECTS)];
+  if (side.setting.purpose === 'confirm') {
+    for (const object of b.split(provenance, 32)) impossibleIf(b, isUnreachable(b, side.setting, object), UNREACHABLE);
+  }
   const perByte = (flags: Value): Value =>
     b.either(b.eq(flags, 0), () => [constant(64, 0)], () => [b.join(b.split(flags, 1).map((flag) => b.zext(flag, 8)))])[0];
   const undef = undefInputs ? b.mul(perByte(inputs.read(b, WORD_UNDEF, key, epoch)), 255) : constant(64, 0);
