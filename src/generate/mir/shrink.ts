@@ -149,17 +149,18 @@ class Shrinker {
         const changed = simpler === operand ? undefined : withOperand(fn, old, index, simpler, this.#gpu);
         if (changed) yield replaceInstruction(fn, old, changed);
       }
-      const constant = operand.kind === 'register' && operand.subregister ? this.#constantOf(operand) : undefined;
-      if (constant !== undefined) yield* this.#narrowMove(old, index, constant);
+      if (operand.kind === 'register' && operand.subregister) yield* this.#narrow(old, index, operand);
     }
   }
 
-  /** A move of 32 bits in place of half of a wider one. */
-  *#narrowMove(old: MirInstruction, index: number, value: bigint): Iterable<MirFunction> {
+  /** A move or an argument of 32 bits in place of half of a wider register. */
+  *#narrow(old: MirInstruction, index: number, half: RegisterOperand): Iterable<MirFunction> {
     const draft = Draft.plain(this.#fn, this.#gpu);
-    const kind = kindOf(old.operands[index] as RegisterOperand, draft.registers);
-    const fn = { ...this.#fn, registers: draft.registers };
-    const changed = kind && withOperand(fn, old, index, draft.materialize(kind, immediate(value)), this.#gpu);
+    const [kind, value] = [kindOf(half, draft.registers), this.#constantOf(half)];
+    if (!kind) return;
+    const whole = value === undefined ? draft.argument(kind) : draft.materialize(kind, immediate(value));
+    const fn = draft.finish(this.#fn);
+    const changed = withOperand(fn, old, index, whole, this.#gpu);
     if (changed) yield replaceInstruction(fn, old, ...draft.code, changed);
   }
 
