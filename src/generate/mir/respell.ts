@@ -41,7 +41,11 @@ export function* respellings(fn: MirFunction, gpu: Gpu): Iterable<MirFunction> {
   for (const old of instructionsOf(fn)) {
     const groups = new Set<string>();
     let count = 0;
-    for (const form of forms.filter(({ opcode }) => rankOf(opcode) < rankOf(old.opcode))) {
+    // Reading a float at another width is a fault of its own for some folds, and one that no compiler would ask for.
+    const isFloat = findForm(old.opcode)?.family === 'float';
+    for (const form of forms.filter(
+      ({ opcode, family }) => rankOf(opcode) < rankOf(old.opcode) && (family === 'float' || !isFloat),
+    )) {
       const changes = [0, 1].flatMap((skipped) => underForm(fn, old, form, gpu, skipped) ?? []);
       if (changes.length === 0) continue;
       const group = `${form.family} ${form.slots}`;
