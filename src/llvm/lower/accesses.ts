@@ -5,6 +5,7 @@ import type { Value } from '../../core/program.ts';
 import { choose } from '../../model/choice.ts';
 import { type Datum, datum, isUndefOrPoison, selectDatum, use } from '../../model/datum.ts';
 import { beginEvent, passPointer, passScalar } from '../../model/events.ts';
+import { forbiddenAccess } from '../../model/memory/access.ts';
 import { allocate } from '../../model/memory/locals.ts';
 import { Trait } from '../../model/memory/objects.ts';
 import type { FlatPointer } from '../../model/memory/pointers.ts';
@@ -14,6 +15,7 @@ import { draftInstruction } from '../instructions.ts';
 import { Flag, type Opcode } from '../ir.ts';
 import type { Type } from '../types.ts';
 import { checkAliasClaims } from './alias-claims.ts';
+import { isConstantSpace } from './arguments.ts';
 import { applyAttributes, metadataAsAttributes } from './attributes.ts';
 import { intrinsicRule } from './intrinsics/index.ts';
 import { loadValue, pointerOf, storeValue } from './memory.ts';
@@ -70,7 +72,13 @@ function placeOf(operation: Operation, operand: number, type: Type): Place {
   return {
     load() {
       access('load', []);
-      return loadValue(context, pointer, type, align);
+      if (!isConstantSpace(context, spaceOf(instruction.operands[operand].type))) return loadValue(context, pointer, type, align);
+      // No promise about memory covers constants.
+      const forbidden = b.get(forbiddenAccess[side.role]);
+      b.set(forbiddenAccess[side.role], 0);
+      const loaded = loadValue(context, { ...pointer, object: b.and(pointer.object, ~Tag.noRead) }, type, align);
+      b.set(forbiddenAccess[side.role], forbidden);
+      return loaded;
     },
     store(lanes) {
       access('store', lanes);

@@ -39,7 +39,8 @@ export function inputValue(context: Context, name: string, type: Type, own: (lan
 }
 
 /** AMDGPU's constant address spaces, which LLVM takes to be written by nobody. */
-const CONSTANT_SPACES = [4, 6];
+export const isConstantSpace = ({ module }: Context, space: number): boolean =>
+  (space === 4 || space === 6) && module.triple?.startsWith('amdgcn') === true;
 const MOST_OWN_OBJECTS = 28;
 
 /** The source's arguments. With several sets of them, as for the lanes of a wave, each needs its own `name`. */
@@ -56,7 +57,7 @@ export function makeArguments(context: Context, name = 'argument', wanted: (inde
     const has = (attribute: string): boolean => findAttribute(attributes, attribute) !== undefined;
     const scalar = scalarOf(type);
     const space = scalar.kind === 'pointer' ? scalar.space : 0;
-    const unwritten = CONSTANT_SPACES.includes(space) && context.module.triple?.startsWith('amdgcn') === true;
+    const unwritten = isConstantSpace(context, space);
     // Pointers into different address spaces do not meet, unless one space is the flat one.
     const apart = has('noalias') || has('byval') || unwritten || (space !== 0 && !proving && scalar.text !== firstSpace?.text);
     const own = (): Value => apart ? constant(32, EXCLUSIVE + 4 * exclusive++) : objectNumber(Kind.input, FIRST_INPUT_INDEX + (shared++ % MOST_OWN_OBJECTS));

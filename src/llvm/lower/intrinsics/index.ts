@@ -15,7 +15,8 @@ export { libraryRule, libraryTraits, lowerLibraryCall } from './library/index.ts
 export { isOpaqueIntrinsic } from './opaque.ts';
 
 const TABLES = [
-  INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, UNCOMPUTED_INTRINSICS, GPU_REGISTERS, BUFFER_INTRINSICS,
+  INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, UNCOMPUTED_INTRINSICS,
+  GPU_REGISTERS, BUFFER_INTRINSICS,
 ];
 
 function ruleNamed(name: string): Rule | undefined {

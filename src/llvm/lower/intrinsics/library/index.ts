@@ -5,7 +5,7 @@ import { INTEGER_LIBRARY, mathsFunction } from './numbers.ts';
 import { lowerOutput } from './output.ts';
 import { hasPrototype } from './prototype.ts';
 import { STRING_LIBRARY } from './strings.ts';
-import { guardUnmodelled } from './unmodelled.ts';
+import { fillResults, guardUnmodelled } from './unmodelled.ts';
 
 export { libraryTraits } from './known.ts';
 
@@ -19,6 +19,8 @@ export function libraryRule(callee: LlvmFunction): Rule | undefined {
 /** For a callee that has `libraryTraits` and no rule. Undefined leaves the call to be treated as an unknown one. */
 export function lowerLibraryCall(operation: Operation, callee: LlvmFunction): Lanes | undefined {
   const result = lowerOutput(operation, callee);
-  if (!result) guardUnmodelled(operation, callee);
-  return result;
+  if (result) return result;
+  guardUnmodelled(operation, callee);
+  fillResults(operation, callee);
+  return undefined;
 }

@@ -1,5 +1,7 @@
 // Calls to library functions that LLVM knows and the model does not. The source gets the benefit of every doubt.
 import { TRUE } from '../../../../core/constant.ts';
+import { isUndefOrPoison } from '../../../../model/datum.ts';
+import { eventCount, overwriteObject } from '../../../../model/events.ts';
 import { requireDereferenceable } from '../../../../model/memory/access.ts';
 import { undecidedIf } from '../../../../model/outcomes.ts';
 import type { Instruction, LlvmFunction } from '../../../ir.ts';
@@ -7,6 +9,7 @@ import { printOperand } from '../../../syntax/print.ts';
 import type { Operation } from '../../operation.ts';
 import type { Survey } from '../../survey.ts';
 import { integer, pointer } from './arguments.ts';
+import { libraryTraits } from './known.ts';
 
 /** The callee and those of its arguments that are constants. */
 function outline({ call, operands }: Instruction): string {
@@ -24,6 +27,16 @@ function countLike(survey: Survey, wanted: Instruction): number {
     for (const key of instructions.filter(({ call }) => call).map(outline)) counts.set(key, (counts.get(key) ?? 0) + 1);
   }
   return counts.get(outline(wanted)) ?? 0;
+}
+
+/** Gives new contents to the objects that the function is known to write. The call's own event comes next. */
+export function fillResults({ b, side, context, operands }: Operation, callee: LlvmFunction): void {
+  const { writesThrough } = libraryTraits(callee.name)!;
+  const event = b.add(b.get(eventCount[side.role]), 1);
+  operands.forEach(([lane], index) => {
+    if (!lane?.object || !writesThrough(index) || !context.unit.pair.calleesWrite) return;
+    b.when(b.not(isUndefOrPoison(b, lane)), () => overwriteObject(b, side, lane.object!, event));
+  });
 }
 
 export function guardUnmodelled(operation: Operation, callee: LlvmFunction): void {
