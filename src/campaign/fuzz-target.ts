@@ -32,5 +32,7 @@ export async function prepareTarget({ spec, seeds = [], check, cost, good, nearS
   const space = await loadSpace(pass.accepts);
   const programs = await Promise.all(seeds.map(({ text, file }) => programOf(text, file, spec)));
   const functions = programs.filter(({ language }) => language === pass.accepts).flatMap((program) => space.split(program));
-  return (unit, control) => runUnit(subject, functions, unit, { ...control, check, nearSeeds });
+  // What the solver finds is not held against the good build.
+  const options = good ? { ...check, prove: false } : check;
+  return (unit, control) => runUnit(subject, functions, unit, { ...control, check: options, nearSeeds });
 }

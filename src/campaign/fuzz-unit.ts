@@ -5,8 +5,9 @@ import type { Program } from '../check/program.ts';
 import { Random } from '../generate/random.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { Subject } from './examine.ts';
-import type { Finding } from './finding.ts';
+import { distinctFindings, type Finding } from './finding.ts';
 import { UNIT_PROGRAMS } from './fuzz-plan.ts';
+import type { Survivor } from './fuzz-solver.ts';
 import { countExamination, noStatistics, type Statistics } from './fuzz-statistics.ts';
 import { Supply } from './fuzz-supply.ts';
 import { shrinkSuspects, type Suspect, suspectOf } from './fuzz-suspects.ts';
@@ -40,6 +41,8 @@ export interface UnitResult {
 /** Early rounds are short, so that the supply learns soon. */
 const ROUND_ENDS = [1 / 8, 1 / 4, 1 / 2, 3 / 4, 1];
 const SEARCH_INPUTS = 256;
+/** Every so many units end with a turn for the solver, which is too dear to load in a short run. */
+const SOLVER_UNITS = { first: 24, every: 8 };
 
 /** `seeds` have one function each. Unit by unit, they are first tried as they are. */
 export async function runUnit(subject: Subject, seeds: readonly Program[], unit: Unit, control: UnitControl = {}): Promise<UnitResult> {
@@ -50,6 +53,9 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
   const statistics = noStatistics();
   const rewrites = new Set<string>();
   const suspects: Suspect[] = [];
+  const survivors: Survivor[] = [];
+  const asksSolver = control.check?.prove !== false && !subject.command
+    && number >= SOLVER_UNITS.first && number % SOLVER_UNITS.every === 0;
   let rounds = 0;
   for (; rounds < ROUND_ENDS.length && !control.shouldStop?.(); rounds++) {
     const count = Math.ceil(programs * ROUND_ENDS[rounds]) - statistics.programs;
@@ -63,9 +69,18 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
       const isChecked = countExamination(statistics, examination);
       if (failure) suspects.push(suspectOf(space, failure, lineage));
       else if (isChecked && outcome.kind === 'changed') rewrites.add(rewriteOf(space.describe(program), await phrasesOf(outcome.after)));
+      if (asksSolver && outcome.kind === 'changed' && examination.result?.verdict === 'tested') {
+        survivors.push({ before: program, outcome });
+      }
       supply.report(batch[index], rewrites.size > known);
     }
     control.onRound?.(statistics);
   }
-  return { findings: await shrinkSuspects(subject, suspects, check, !control.nearSeeds), statistics, complete: rounds === ROUND_ENDS.length };
+  const findings = await shrinkSuspects(subject, suspects, check, !control.nearSeeds);
+  const complete = rounds === ROUND_ENDS.length;
+  if (complete && survivors.length > 0) {
+    const { solveSurvivors } = await import('./fuzz-solver.ts');
+    findings.push(...await solveSurvivors(subject, survivors, check));
+  }
+  return { findings: distinctFindings(findings), statistics, complete };
 }

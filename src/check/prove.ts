@@ -9,6 +9,7 @@ import { CHOICES } from '../model/choice.ts';
 import type { Result } from './comparison.ts';
 import type { Judge } from './confirm.ts';
 import { describeFailure } from './counterexample.ts';
+import { isOpen } from './decide.ts';
 import { assumptionsOf, NEVER_DEFINED } from './prove-assumptions.ts';
 import { type Built, buildProgram } from './settings.ts';
 import type { Tested } from './test.ts';
@@ -25,12 +26,12 @@ class Attempt {
   readonly #budget: Budget;
   #result: Result;
 
-  constructor({ judge, result }: Tested, solver: Solver) {
+  constructor({ judge, result }: Tested, solver: Solver, allowance: Budget | undefined) {
     this.#judge = judge;
     this.#result = result;
     this.#solver = solver;
     this.#seconds = judge.options.proofSeconds ?? DEFAULT_SECONDS;
-    this.#budget = new Budget(this.#seconds);
+    this.#budget = new Budget(this.#seconds, allowance);
   }
 
   #search(more: Partial<SearchOptions> = {}): SearchOptions {
@@ -69,7 +70,7 @@ class Attempt {
   }
 
   async #proved({ program, remarks }: Built): Promise<Result> {
-    const budget = new Budget(this.#seconds * DEFINEDNESS_SHARE);
+    const budget = new Budget(this.#seconds * DEFINEDNESS_SHARE, this.#budget);
     const defined = this.#result.defined > 0 || await isEverDefined(program, this.#search({ budget }));
     const reason = defined ? undefined : defined === false ? NEVER_DEFINED : 'no input was found on which the source is defined';
     return { ...this.#result, verdict: 'proved', reason, undecided: 0, assumptions: assumptionsOf(this.#judge.options, remarks) };
@@ -96,10 +97,15 @@ class Attempt {
   }
 }
 
-/** A better result for a comparison that is `tested` or `inconclusive`, or the same one with the reason why there is none. */
-export async function prove(tested: Tested): Promise<Result> {
+/**
+ * A better result for a comparison that is `tested` or `inconclusive`, or the same one with the reason why there is none.
+ * The time that it takes is also charged to `allowance`.
+ */
+export async function prove(tested: Tested, allowance?: Budget): Promise<Result> {
+  if (!isOpen(tested.result)) return tested.result;
   const { comparison, options } = tested.judge;
-  const attempt = new Attempt(tested, options.solver === undefined ? bundledZ3 : await nativeSolver(options.solver));
+  const solver = options.solver === undefined ? bundledZ3 : await nativeSolver(options.solver);
+  const attempt = new Attempt(tested, solver, allowance);
   try {
     const built = buildProgram(comparison, 'prove', options);
     if (built.remarks.nothingToObserve) return tested.result;

@@ -27,7 +27,6 @@ exits with 0 if each is as sound or unsound as recorded.`)
     ...outOption,
     ...jsonOption,
   })
-  .hide('prove').hide('solver').hide('smt-to')
   .example('$0 fuzz', 'Every reference pass, with no LLVM')
   .example('$0 fuzz --llvm 22 --passes instcombine --time 60', 'One pass of opt-22')
   .example('$0 fuzz --llvm build/ --common-passes --out found/', 'Many passes of your own build')
@@ -44,10 +43,9 @@ export const fuzzCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
       import('node:fs'),
     ]);
     const { out, programs, time: seconds } = given;
-    const { poisonInputs, undefInputs, inputs } = checkOptionsOf(given);
     const plan = await planFuzz({
       spec: passSpecOf(given), paths: pathsOf(given.seeds), commonPasses: given['common-passes'], programs, seconds,
-      check: { poisonInputs, undefInputs, inputs }, cost: costSpecOf(given),
+      check: { ...checkOptionsOf(given), seed: undefined }, cost: costSpecOf(given),
     });
     if (out !== undefined) mkdirSync(out, { recursive: true });
     // The survey of the reference passes is a self-test, so it is the same every time. Another run should try new programs.

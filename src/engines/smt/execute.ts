@@ -103,14 +103,14 @@ class Execution {
   #runLoop(activation: Activation, header: number, last: number): void {
     let state = this.#take(activation, header);
     let guessedTrips = 0;
+    const leaving = this.#countWaiting(activation, header, last);
     do {
-      const leaving = this.#countWaiting(activation, header, last);
       this.#runBlock(activation, header, state);
       this.#runBlocks(activation, header + 1, last);
       state = this.#take(activation, header);
-      if (state && this.#countWaiting(activation, header, last) > leaving && ++guessedTrips > this.#options.trips) {
-        return void this.#trapIf(state, TRUE, LOOP_CUT);
-      }
+      // Once some runs have left, it may be that none is left in the loop, however sure the next trip looks.
+      if (guessedTrips > 0 || this.#countWaiting(activation, header, last) > leaving) guessedTrips++;
+      if (state && guessedTrips > this.#options.trips) return void this.#trapIf(state, TRUE, LOOP_CUT);
     } while (state);
   }
 

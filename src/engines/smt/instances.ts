@@ -1,6 +1,8 @@
 // Guesses at what the source should choose in order to match the target. A wrong guess costs only time.
+import { allOnes } from '../../core/bits.ts';
 import { constant } from '../../core/constant.ts';
 import type { Port, Value } from '../../core/program.ts';
+import { isNegation } from './literals.ts';
 import { dependents, operandsOf, type Valuation } from './rewrite.ts';
 import { commutes } from './simplify.ts';
 import { operatorOf, type Terms } from './terms.ts';
@@ -52,21 +54,27 @@ function wishesFor(t: Terms, term: Value, wanted: Value, dependent: ReadonlySet<
 export function byMatching(t: Terms, order: readonly Value[]): Instance {
   const dependent = dependents(order, isChoice);
   const instance = new Map<Value, Value>();
-  const visited = new Set<Value>();
-  const wishes: [Value, Value][] = [];
-  const compares = ({ op, a, b }: Value): boolean => (op === 'eq' || op === 'xor') && dependent.has(a!) !== dependent.has(b!);
+  const settledBits = new Map<Value, bigint>();
+  const settle = (choice: Value, low: number, wanted: Value): void => {
+    const [bits, settled] = [allOnes(wanted.width) << BigInt(low), settledBits.get(choice) ?? 0n];
+    if ((bits & settled) !== 0n) return;
+    settledBits.set(choice, bits | settled);
+    instance.set(choice, t.or(t.shl(t.zext(wanted, choice.width), low), instance.get(choice) ?? 0));
+  };
+  const compares = (term: Value): boolean => (term.op === 'eq' || (term.op === 'xor' && term.width === 1 && !isNegation(term)))
+    && dependent.has(term.a!) !== dependent.has(term.b!);
   // The two sides' results are compared last, and seldom is one of them a constant.
   const withConstant = ({ b }: Value): number => Number(b!.bits !== undefined);
-  for (const { a, b } of order.filter(compares).sort((x, y) => withConstant(x) - withConstant(y) || y.id - x.id)) {
-    wishes.push(dependent.has(a!) ? [a!, b!] : [b!, a!]);
-    for (let wish = wishes.pop(); wish; wish = wishes.pop()) {
-      const [term, wanted] = wish;
-      if (!dependent.has(term) || visited.has(term)) continue;
-      // A choice may be taken apart, and each part matched on its own.
-      if (isChoice(term)) instance.set(term, t.or(instance.get(term) ?? constant(term.width, 0), wanted));
-      else wishes.push(...wishesFor(t, term, wanted, dependent));
-      if (!isChoice(term)) visited.add(term);
-    }
+  const comparisons = order.filter(compares).sort((x, y) => withConstant(y) - withConstant(x) || x.id - y.id);
+  const wishes = comparisons.map(({ a, b }): [Value, Value] => (dependent.has(a!) ? [a!, b!] : [b!, a!]));
+  const visited = new Set<Value>();
+  for (let wish = wishes.pop(); wish; wish = wishes.pop()) {
+    const [term, wanted] = wish;
+    if (!dependent.has(term) || visited.has(term)) continue;
+    visited.add(term);
+    if (isChoice(term)) settle(term, 0, wanted);
+    else if (term.op === 'extract' && isChoice(term.a!)) settle(term.a!, term.index, wanted);
+    else wishes.push(...wishesFor(t, term, wanted, dependent));
   }
   return instance;
 }

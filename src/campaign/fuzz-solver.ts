@@ -1,0 +1,42 @@
+// The solver's part in a long run. It is counted in the solver's own units of work, so that a unit stays reproducible.
+import type { CheckOptions } from '../check/comparison.ts';
+import { comparePrograms } from '../check/pairs.ts';
+import type { Program } from '../check/program.ts';
+import { hasUnflippedComparison } from '../check/prove-unflipped.ts';
+import { prove } from '../check/prove.ts';
+import { examine } from '../check/test.ts';
+import { Budget } from '../engines/smt/solver.ts';
+import type { PassOutcome } from '../passes/pass.ts';
+import { type Failure, failureOf, type Subject } from './examine.ts';
+import type { Finding } from './finding.ts';
+import { minimize } from './minimize.ts';
+import { withSolver } from './reduce-survey.ts';
+
+/** A program that the pass changed, and in which testing found nothing. */
+export interface Survivor {
+  readonly before: Program;
+  readonly outcome: PassOutcome & { readonly kind: 'changed' };
+}
+
+const SECONDS = { forAll: 0.4, forOne: 0.08, forWatching: 0.001 };
+
+async function firstFailure(survivors: readonly Survivor[], check: CheckOptions): Promise<Failure | undefined> {
+  const budget = new Budget(SECONDS.forAll);
+  for (const { before, outcome } of survivors) {
+    for (const comparison of comparePrograms(before, outcome.after)) {
+      if (budget.seconds <= 0) return undefined;
+      budget.spend(SECONDS.forWatching);
+      if (!hasUnflippedComparison(comparison, check)) continue;
+      const result = await prove(examine([comparison], check)[0], budget);
+      if (result.verdict === 'incorrect') return failureOf(before, outcome, result);
+    }
+  }
+  return undefined;
+}
+
+/** Asks the solver about the first survivors that have a comparison which testing never flipped, until its time is up. */
+export async function solveSurvivors(subject: Subject, survivors: readonly Survivor[], options: CheckOptions): Promise<Finding[]> {
+  const check = { ...options, proofSeconds: options.proofSeconds ?? SECONDS.forOne };
+  const failure = await firstFailure(survivors, { ...check, explain: false });
+  return failure ? minimize(withSolver(subject), [failure], { check }) : [];
+}
