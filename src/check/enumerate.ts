@@ -19,6 +19,8 @@ const ENUMERATED_INPUTS: InputSource = {
     if (first) undecidedIf(b, TRUE, 'the inputs cannot be enumerated');
     const bits = b.get(unusedBits);
     b.set(unusedBits, b.lshr(bits, port.width));
+    // At once, because a run that is discarded later would hide it.
+    undecidedIf(b, b.eq(b.get(unusedBits), 0), 'the inputs cannot be enumerated');
     const value = b.zext(bits, port.width);
     logInput(b, constant(64, port.id), constant(64, 0), constant(64, 0), b.zext(value, 64));
     return value;
@@ -36,6 +38,5 @@ export function enumeratingProgram(comparison: Comparison, options: CheckOptions
   // The mark above the seed is gone once too many bits have been taken.
   b.set(unusedBits, b.or(b.function.parameters[0], 2 ** bits));
   const remarks = comparison.build(b, settingFor('prove', options, ENUMERATED_INPUTS)) ?? {};
-  undecidedIf(b, b.eq(b.get(unusedBits), 0), 'the inputs cannot be enumerated');
   return { program: b.finish(), remarks };
 }

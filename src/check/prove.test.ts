@@ -11,7 +11,7 @@ async function comparisonOf(signature, source, target) {
   const [result, parameters] = signature.split(/(?=\()/);
   const text = Object.entries({ source, target })
     .map(([name, body]) => `define ${result} @${name}${parameters} {\n${body.replaceAll('; ', '\n')}\n}\n`).join('');
-  const program = await parseProgram(`${text}declare i32 @outside(i32)\n`, 'pair.ll');
+  const program = await parseProgram(`${text}declare i32 @outside(i32)\ndeclare i32 @llvm.ctpop.i32(i32)\n`, 'pair.ll');
   return compareFunctions({ program, name: 'source' }, { program, name: 'target' });
 }
 
@@ -63,7 +63,8 @@ test.serial('does not prove what fails only when pointers alias', async (t) => {
 });
 
 test.serial('rules out all choices of the source where the interpreter cannot', async (t) => {
-  const pair = ['i32()', '%f = freeze i32 poison; %h = lshr i32 %f, 1; %o = or i32 %f, %h; %r = sub i32 %o, %f; ret i32 %r', 'ret i32 -1'];
+  const pair = ['i32()', '%f = freeze i32 poison; %h = lshr i32 %f, 7; %x = xor i32 %f, %h; %p = call i32 @llvm.ctpop.i32(i32 %x); %o = or i32 %x, %p; '
+    + '%r = sub i32 %o, %x; ret i32 %r', 'ret i32 64'];
   t.is((await decided(pair, { prove: false })).verdict, 'inconclusive');
   t.like(await decided(pair), { verdict: 'incorrect', reason: 'Value mismatch' });
 });
@@ -125,4 +126,12 @@ for (const [title, script, reason] of [
 test.serial('refuses a native solver that is missing or is no solver', async (t) => {
   await t.throwsAsync(decided(BITWISE_SUM, { solver: 'no-such-solver' }), { name: 'InputError', message: /cannot start no-such-solver/ });
   await t.throwsAsync(decided(BITWISE_SUM, { solver: 'true' }), { name: 'InputError', message: /is not an SMT-LIB solver/ });
+});
+
+test.serial("does not prove what holds only at a global's usual address", async (t) => {
+  const text = '@g = global i32 0\ndefine i1 @source() {\n%a = ptrtoint ptr @g to i64\n%r = icmp ult i64 %a, 4096\nret i1 %r\n}\n'
+    + 'define i1 @target() {\nret i1 false\n}\n';
+  const program = await parseProgram(text, 'pair.ll');
+  const [{ verdict }] = await decide([compareFunctions({ program, name: 'source' }, { program, name: 'target' })]);
+  t.not(verdict, 'proved');
 });

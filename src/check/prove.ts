@@ -1,5 +1,6 @@
 // Takes over where testing found nothing. What the solver finds is only a hint until the interpreter has replayed it.
 import { InputError, Unsupported } from '../core/errors.ts';
+import type { CoreFunction } from '../core/program.ts';
 import type { Witness } from '../core/witness.ts';
 import { nativeSolver } from '../engines/smt/native.ts';
 import { findFault, isEverDefined, type SearchOptions } from '../engines/smt/search.ts';
@@ -11,10 +12,12 @@ import type { Judge } from './confirm.ts';
 import { describeFailure } from './counterexample.ts';
 import { isOpen } from './decide.ts';
 import { assumptionsOf, NEVER_DEFINED } from './prove-assumptions.ts';
-import { type Built, buildProgram } from './settings.ts';
+import { type Built, buildProgram, PLAIN_INPUTS } from './settings.ts';
 import type { Tested } from './test.ts';
 
 const DEFAULT_SECONDS = 2;
+const UNCONFIRMED = 'the solver found a difference that LLVM may allow';
+const REPLAYABLE_INPUTS = { ...PLAIN_INPUTS, replayable: true };
 
 /** Whatever the proof itself has used up, there is this much time to see whether it is an empty one. */
 const DEFINEDNESS_SHARE = 1 / 2;
@@ -80,20 +83,27 @@ class Attempt {
     return this.#result.verdict === 'tested' ? { ...this.#result, reason } : this.#result;
   }
 
+  /** Looks for a fault alone, in a program that can prove nothing. */
+  async #refute(program: CoreFunction, share: number, hasLimit: string): Promise<Result | undefined> {
+    const finding = await findFault(program, this.#search({ budget: this.#budget.share(share), hasLimit }));
+    return finding.kind === 'fault' ? this.#replay(finding.witness) : undefined;
+  }
+
   async prove(built: Built): Promise<Result> {
-    if (this.#judge.comparison.identical) return this.#proved(built);
-    let reason = built.remarks.incomplete;
-    if (reason === undefined) {
-      const finding = await findFault(built.program, this.#search());
-      if (finding.kind === 'clean') return this.#proved(built);
-      if (finding.kind === 'open' && !finding.isApproximate) return this.unproved(finding.reason);
-      const refuted = finding.kind === 'fault' && await this.#replay(finding.witness);
+    const { comparison, options } = this.#judge;
+    if (comparison.identical) return this.#proved(built);
+    const finding = await findFault(built.program, this.#search({ hasLimit: built.remarks.incomplete }));
+    if (finding.kind === 'clean') return this.#proved(built);
+    if (finding.kind === 'open' && !finding.isApproximate) return this.unproved(finding.reason);
+    const reason = finding.kind === 'open' ? finding.reason : built.remarks.incomplete ?? UNCONFIRMED;
+    if (finding.kind === 'fault') {
+      // A proof covers more than can happen, such as objects that overlap.
+      const refuted = await this.#replay(finding.witness)
+        ?? await this.#refute(buildProgram(comparison, 'prove', options, REPLAYABLE_INPUTS).program, 2 / 3, reason);
       if (refuted) return refuted;
-      reason = finding.kind === 'open' ? finding.reason : 'the solver found a difference that LLVM may allow';
     }
-    // The program for a proof errs towards faults, and may stop early. That of the judge does neither.
-    const finding = await findFault(this.#judge.program, this.#search({ budget: this.#budget.share(1 / 2), hasLimit: reason }));
-    return (finding.kind === 'fault' && await this.#replay(finding.witness)) || this.unproved(reason);
+    // The judge's program is harder on the solver, but goes on where that of a proof stops.
+    return await this.#refute(this.#judge.program, 1 / 4, reason) ?? this.unproved(reason);
   }
 }
 

@@ -40,8 +40,8 @@ export interface Built {
 }
 
 /** The comparison on plain ports, as a function with no parameters. */
-export function buildProgram(comparison: Comparison, purpose: Purpose, options: CheckOptions): Built {
+export function buildProgram(comparison: Comparison, purpose: Purpose, options: CheckOptions, inputs = PLAIN_INPUTS): Built {
   const b = new Builder({ name: comparison.name });
-  const remarks = comparison.build(b, settingFor(purpose, options)) ?? {};
+  const remarks = comparison.build(b, settingFor(purpose, options, inputs)) ?? {};
   return { program: b.finish(), remarks };
 }

@@ -19,6 +19,8 @@ export interface InputSource {
   suggest(b: Builder, port: InputPort, value: Value, first?: Value, second?: Value): void;
   /** Whether values are drawn at random, so that it pays to steer them towards those on which the source is defined. */
   readonly random: boolean;
+  /** With the purpose `prove`: allows only inputs that `confirm` can replay. Such a program finds faults and proves nothing. */
+  readonly replayable?: boolean;
 }
 
 export interface SettingOptions {

@@ -15,7 +15,7 @@ export interface SearchOptions {
   readonly targetChoices: Port;
   /** Fixes the input. */
   readonly witness?: Witness;
-  /** Set it if some input is known to end in a limit, so that only a fault is worth looking for. */
+  /** Why nothing can be proved, if that is known, so that only a fault is looked for. */
   readonly hasLimit?: string;
 }
 

@@ -126,7 +126,8 @@ export class Globals {
   declare(b: Builder, side: Side): void {
     const extents: [Value, Value][] = [];
     this.#all.forEach(({ object, space, bits, size, align, traits, initialised }, index) => {
-      const free = side.setting.purpose === 'prove' && b.extract(object, 0, 2).bits === BigInt(Kind.global);
+      const { purpose, inputs } = side.setting;
+      const free = purpose === 'prove' && !inputs.replayable && b.extract(object, 0, 2).bits === BigInt(Kind.global);
       const low = flatAddress(b, space, free ? b.and(input(b, side.setting, `global ${index} address`, bits.width, UNIFORM), -align) : bits);
       declareObject(b, side, object, low, size, traits, initialised ? Fill.zero : Fill.input);
       if (!free || size === 0 || traits & Trait.constant || extents.length >= MOST_DISJOINT_IN_PROOFS) return;

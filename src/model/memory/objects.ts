@@ -121,15 +121,16 @@ export function forEachPlaced(b: Builder, side: Side, body: (object: ObjectRecor
   b.forRange(0, b.get(placedCount), (index) => body(new ObjectRecord(b, side, b.zext(b.read(PLACED, index), 32))));
 }
 
+function listAsPlaced(b: Builder, { setting }: Side, object: ObjectRecord): void {
+  if (setting.purpose === 'prove' && !setting.inputs.replayable) return;
+  undecidedIf(b, b.eq(b.get(placedCount), PLACED.capacity!), 'there are too many objects');
+  b.write(PLACED, b.increment(placedCount), 0, b.zext(object.number, 64));
+}
+
 function setExtent(b: Builder, side: Side, object: ObjectRecord, low: Value, high: Value): void {
   object.set('low', low);
   object.set('high', high);
-  if (side.setting.purpose !== 'prove') {
-    b.when(b.not(object.has(Trait.placed)), () => {
-      undecidedIf(b, b.eq(b.get(placedCount), PLACED.capacity!), 'there are too many objects');
-      b.write(PLACED, b.increment(placedCount), 0, b.zext(object.number, 64));
-    });
-  }
+  b.when(b.not(object.has(Trait.placed)), () => listAsPlaced(b, side, object));
   object.add(Trait.placed);
 }
 
@@ -160,7 +161,7 @@ export function openObject(b: Builder, side: Side, object: ObjectRecord): void {
     const isEmpty = b.eq(purpose === 'prove' ? b.or(low, high) : high, 0);
     impossibleIf(b, b.not(b.or(isEmpty, isValidExtent(b, low, high))), 'An object lies at an impossible place');
     // What a solver is not told to remember, it need not tell apart from every other object.
-    if (purpose === 'prove') return;
+    if (purpose === 'prove') return listAsPlaced(b, side, object);
     setExtent(b, side, object, b.select(isEmpty, high, low), high);
     object.add(b.select(isGivenAsConstant(b, side, object), constant(64, Trait.constant), 0));
   });
@@ -215,5 +216,5 @@ const requireDisjoint = sideRoutine({ name: 'requireDisjoint' }, (b, side) => {
 
 /** Discards a fixed input whose objects overlap. Call it when the source has finished. */
 export function requireDisjointObjects(b: Builder, side: Side): void {
-  if (side.setting.purpose === 'confirm') b.call(requireDisjoint(side));
+  if (side.setting.purpose === 'confirm' || side.setting.inputs.replayable) b.call(requireDisjoint(side));
 }
