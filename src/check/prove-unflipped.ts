@@ -1,13 +1,14 @@
 // Finds the pairs on which a solver's time is best spent: those with a comparison that came out the same in every test.
 import { Builder } from '../core/builder.ts';
 import type { Table, Trap, Value } from '../core/program.ts';
-import { Machine } from '../engines/wasm/machine.ts';
 import type { CheckOptions, Comparison } from './comparison.ts';
 import { Judge } from './confirm.ts';
-import { fillPool } from './constants.ts';
-import { RANDOM_INPUTS, startTrial } from './draw.ts';
+import { fillPool, profileOf } from './constants.ts';
+import { startTrial } from './dice.ts';
+import { RANDOM_INPUTS } from './draw.ts';
 import { Search } from './search.ts';
 import { settingFor } from './settings.ts';
+import { searchMachine } from './test.ts';
 
 const MOST_WATCHED = 512;
 /** Record `2n + outcome` is set once comparison `n` has had that outcome. */
@@ -35,20 +36,19 @@ class WatchingBuilder extends Builder {
   }
 }
 
-let sharedMachine: Machine | undefined;
-
 /** Tests as these options ask, and watches. The comparison must be one that could be tested. */
 export function hasUnflippedComparison(comparison: Comparison, options: CheckOptions): boolean {
   const b = new WatchingBuilder({ name: comparison.name, parameters: [64] });
   startTrial(b, b.function.parameters[0]);
   comparison.build(b, settingFor('search', options, RANDOM_INPUTS));
   const program = b.finish();
-  const machine = (sharedMachine ??= new Machine());
+  const machine = searchMachine();
   if (machine.load([program])[0]) return false;
   const { storage } = machine;
   for (let record = 0; record < 2 * b.watched.length; record++) storage.write(OUTCOMES, record, 0, 0n);
-  fillPool(storage, program, true);
-  new Search(machine, 0, new Judge(comparison, options)).explore(program.valueCount, true);
+  const { constants, size } = profileOf(program);
+  fillPool(storage, constants, true);
+  new Search(machine, 0, new Judge(comparison, options)).explore(size, true);
   return b.watched.some((value, index) =>
     !b.verdicts.has(value) && storage.read(OUTCOMES, 2 * index, 0) !== storage.read(OUTCOMES, 2 * index + 1, 0));
 }

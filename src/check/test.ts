@@ -54,6 +54,11 @@ interface Job {
 
 let sharedMachine: Machine | undefined;
 
+export function searchMachine(): Machine {
+  if (!sharedMachine) fillRecipes((sharedMachine = new Machine()).storage);
+  return sharedMachine;
+}
+
 function prepare(index: number, judge: Judge): Job {
   const b = new Builder({ name: judge.comparison.name, parameters: [64] });
   startTrial(b, b.function.parameters[0]);
@@ -110,8 +115,7 @@ function enumerate(machine: Machine, job: Job, tested: Tested): Tested {
 }
 
 function runBatch(jobs: readonly Job[], results: Tested[]): void {
-  if (!sharedMachine) fillRecipes((sharedMachine = new Machine()).storage);
-  const machine = sharedMachine;
+  const machine = searchMachine();
   const guarded = (job: Job, test: () => Tested): void => {
     try {
       results[job.index] = test();
