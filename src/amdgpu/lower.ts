@@ -120,7 +120,9 @@ class FunctionLowering {
     const next = machine.fn.blocks[index + 1];
     if (next && successorsOf(machine.fn, index).includes(next.number)) return this.#follow(index, index + 1, ran);
     // A hand-written test may simply stop. Compiled code does so where the IR is unreachable.
-    if (!next && !machine.compiled) return this.#end({ opcode: 'S_ENDPGM', defs: [], operands: [], implicit: [], flags: [], memory: [] }, 'program');
+    if (!next && !machine.compiled) {
+      return this.#end({ opcode: 'S_ENDPGM', defs: [], operands: [], implicit: [], flags: [], memory: [] }, 'program');
+    }
     registers.endStretch();
     b.trap(undefinedBehaviour(side, `control runs off the end of bb.${machine.fn.blocks[index].number}`));
   }
@@ -135,7 +137,9 @@ class FunctionLowering {
   /** `ran` has the lanes that ran the block. Those that a terminator switched on bring nothing to a PHI. */
   #follow(from: number, to: number, ran?: Value): void {
     const { b, side, mode, machine } = this.#wave;
-    if (mode !== machine.mode && !isDeepStrictEqual(mode, machine.mode)) throw new Unsupported('a change of the float mode across blocks');
+    if (mode !== machine.mode && !isDeepStrictEqual(mode, machine.mode)) {
+      throw new Unsupported('a change of the float mode across blocks');
+    }
     this.#passPhis(from, to, b.and(this.#wave.exec, ran ?? -1), true);
     if (to <= from) spendSteps(b, side, this.#starts[from + 1] - this.#starts[to]);
     this.#jump(this.#heads[to]);
@@ -150,7 +154,8 @@ class FunctionLowering {
     for (const phi of this.#blocks[to]?.filter(isPhi) ?? []) {
       const def = resultOf(phi);
       const place = wave.place(def);
-      const source = phi.operands[phi.operands.findIndex((operand) => operand.kind === 'block' && operand.number === predecessor) - 1];
+      const source =
+        phi.operands[phi.operands.findIndex((operand) => operand.kind === 'block' && operand.number === predecessor) - 1];
       if (!source) throw new Unsupported(`a PHI with no value for bb.${predecessor}`);
       if (!place.vector && byWave) moves.push([def, wave.scalar, moved(wave, source, place, wave.scalar), TRUE]);
       if (!place.vector) continue;

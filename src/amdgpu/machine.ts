@@ -79,7 +79,9 @@ export class Machine {
   /** Whether `ir` is the function's true source, and not the stub that llc makes up for hand-written MIR. */
   get compiled(): boolean {
     const ir = this.ir;
-    return ir !== undefined && (ir.blocks.length > 1 || (ir.blocks[0]?.instructions.length ?? 0) > 1 || ir.result.kind !== 'void');
+    return (
+      ir !== undefined && (ir.blocks.length > 1 || (ir.blocks[0]?.instructions.length ?? 0) > 1 || ir.result.kind !== 'void')
+    );
   }
 
   hasFeature(name: string): boolean {

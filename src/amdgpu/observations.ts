@@ -16,8 +16,9 @@ const SHAPES_DIFFER = 'the two sides do not observe the same operands';
 
 export function observedOperands({ opcode, operands, implicit }: MirInstruction): RegisterOperand[] {
   const explicit = opcode === 'SI_RETURN_TO_EPILOG' ? operands.filter((operand) => operand.kind === 'register') : [];
-  return [...explicit, ...implicit].filter((operand) =>
-    !isDef(operand) && operand.name !== '$sgpr30_sgpr31' && (isVirtual(operand.name) || findPhysical(operand.name)));
+  return [...explicit, ...implicit].filter(
+    (operand) => !isDef(operand) && operand.name !== '$sgpr30_sgpr31' && (isVirtual(operand.name) || findPhysical(operand.name)),
+  );
 }
 
 /** 32 bits of an operand in one lane. */
@@ -35,20 +36,32 @@ function sightsAt(wave: Wave, instruction: MirInstruction): Sight[] {
     const { vector, width } = wave.place(operand);
     const name = operand.subregister ? `${operand.name}.${operand.subregister}` : operand.name;
     const byLane = wave.lanes.all.map((lane) => b.split(wave.readRegister(operand, lane), 32));
-    return byLane[0].flatMap((_, dword) => wave.lanes.all.map((lane) => ({
-      name: width > 32 ? `${name}[${32 * dword + 31}:${32 * dword}]` : name,
-      lane,
-      value: b.zext(byLane[lane.index][dword], 32),
-      seen: vector ? wave.isActive(lane) : lane.live,
-    })));
+    return byLane[0].flatMap((_, dword) =>
+      wave.lanes.all.map((lane) => ({
+        name: width > 32 ? `${name}[${32 * dword + 31}:${32 * dword}]` : name,
+        lane,
+        value: b.zext(byLane[lane.index][dword], 32),
+        seen: vector ? wave.isActive(lane) : lane.live,
+      })),
+    );
   });
 }
 
-export function requireEqual(b: Builder, wave: Wave, label: string, lane: Lane | undefined, [source, target]: Value[], matters: Value): void {
+export function requireEqual(
+  b: Builder,
+  wave: Wave,
+  label: string,
+  lane: Lane | undefined,
+  [source, target]: Value[],
+  matters: Value,
+): void {
   const differs = b.and(matters, b.ne(source, target));
   if (explains(wave.side.setting)) {
     explain(b, 'difference', label, [differs, source, target, lane?.position ?? FALSE], ([shown, before, after, position]) =>
-      shown ? `source ${hex(before, source.width)}, target ${hex(after, source.width)}${lane ? ` in lane ${position}` : ''}` : undefined);
+      shown
+        ? `source ${hex(before, source.width)}, target ${hex(after, source.width)}${lane ? ` in lane ${position}` : ''}`
+        : undefined,
+    );
   }
   b.trapIf(differs, mismatch(Reason.value, lane ? undefined : EXEC_NOT_RESTORED));
 }
@@ -76,7 +89,8 @@ export class Observations {
   observer(wave: Wave): Observer {
     return {
       pause: (instruction) => this.#pause(wave, instruction),
-      end: (instruction, how) => (wave.side.role === 'source' ? this.#keep(wave, instruction, how === 'return') : this.#compare(wave, instruction)),
+      end: (instruction, how) =>
+        wave.side.role === 'source' ? this.#keep(wave, instruction, how === 'return') : this.#compare(wave, instruction),
     };
   }
 

@@ -37,7 +37,12 @@ function parsePhysical(name: string): Place | undefined {
   if (numbered) {
     const [, family, first, others, half] = numbered;
     const offset = 32 * Number(first) + (half === 'hi' ? 16 : 0);
-    return { file: `$${family}`, vector: family === 'vgpr' || family === 'agpr', offset, width: half ? 16 : 32 * others.split('_').length };
+    return {
+      file: `$${family}`,
+      vector: family === 'vgpr' || family === 'agpr',
+      offset,
+      width: half ? 16 : 32 * others.split('_').length,
+    };
   }
   const paired = PAIRED.exec(name);
   if (!paired) return undefined;

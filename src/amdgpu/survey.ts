@@ -30,7 +30,9 @@ export function widerCount(one: LaneCount, other: LaneCount): LaneCount {
 function namedLanes(instructions: readonly MirInstruction[], opcodes: readonly string[]): (number | undefined)[] {
   return instructions
     .filter(({ opcode }) => opcodes.includes(opcode))
-    .map(({ operands: [, lane] }) => (lane?.kind === 'immediate' && lane.value >= 0n && lane.value < 64n ? Number(lane.value) : undefined));
+    .map(({ operands: [, lane] }) =>
+      lane?.kind === 'immediate' && lane.value >= 0n && lane.value < 64n ? Number(lane.value) : undefined,
+    );
 }
 
 /** How far past the program counter, as `S_GETPC_B64` gave it, the literal lies that holds each relative address. */
@@ -48,10 +50,14 @@ export function literalOffsets({ instructions }: Survey): Map<MirOperand, number
 }
 
 export function surveyFunction(fn: MirFunction, placeOf: (register: string) => Place): Survey {
-  const instructions = fn.blocks.map((block) => block.instructions.flatMap((head) => (head.bundled ? [head, ...head.bundled] : head)));
+  const instructions = fn.blocks.map((block) =>
+    block.instructions.flatMap((head) => (head.bundled ? [head, ...head.bundled] : head)),
+  );
   const all = instructions.flat();
-  const entersOnce = !all.some(({ opcode, operands }) =>
-    opcode !== 'PHI' && operands.some((operand) => operand.kind === 'block' && operand.number === fn.blocks[0].number));
+  const entersOnce = !all.some(
+    ({ opcode, operands }) =>
+      opcode !== 'PHI' && operands.some((operand) => operand.kind === 'block' && operand.number === fn.blocks[0].number),
+  );
   const rewritten = new Set<string>();
   let lanes: LaneCount = fn.blocks.length > 1 ? 2 : 1;
   let [writesExec, comparesLanes, readsScc] = [false, false, false];
@@ -79,12 +85,16 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => P
 
   const written = namedLanes(all, LANE_WRITES);
   const spillLanes = [...new Set(written)].filter((lane) => lane !== undefined);
-  const onlySpills = [...written, ...namedLanes(all, LANE_READS)].every((lane) => lane !== undefined && spillLanes.includes(lane));
+  const onlySpills = [...written, ...namedLanes(all, LANE_READS)].every(
+    (lane) => lane !== undefined && spillLanes.includes(lane),
+  );
   // A mask that passes through SCC is treated as one value for the wave, which takes two lanes to put to the test.
   lanes = widerCount(lanes, !onlySpills ? 'all' : writesExec || (comparesLanes && readsScc) ? 2 : 1);
   const isSettled = (file: string, dword: number): boolean => {
     if (file === '$exec') return !writesExec;
-    return file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`);
+    return (
+      file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`)
+    );
   };
   const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
   return { instructions, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };

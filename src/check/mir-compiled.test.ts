@@ -39,7 +39,8 @@ test('halves share a register from gfx8 on', (t) => {
 
 test("a kernel's arguments start where its operating system puts them", (t) => {
   const kernel = 'define amdgpu_kernel void @f(ptr addrspace(1) %p) {\n store i32 0, ptr addrspace(1) %p\n ret void\n}';
-  const header = "liveins:\n  - { reg: '$sgpr4_sgpr5' }\nmachineFunctionInfo:\n  argumentInfo:\n    kernargSegmentPtr: { reg: '$sgpr4_sgpr5' }";
+  const header =
+    "liveins:\n  - { reg: '$sgpr4_sgpr5' }\nmachineFunctionInfo:\n  argumentInfo:\n    kernargSegmentPtr: { reg: '$sgpr4_sgpr5' }";
   const code = [
     '$sgpr0_sgpr1 = S_LOAD_DWORDX2_IMM $sgpr4_sgpr5, 36, 0',
     '$vgpr0 = V_MOV_B32_e32 0',
@@ -56,7 +57,8 @@ test('a function must restore exec', (t) => {
 
 const SAMPLES = parseModule(readFileSync(new URL('fixtures/conventions.ll', import.meta.url), 'utf8'), 'conventions.ll');
 const compiler = (llvm, gpu, ...toolOptions) => llcPass(llvm, { gpu, triple: 'amdgcn', toolOptions });
-const failures = (results) => results.filter(({ verdict }) => verdict !== 'tested').map((result) => `${result.function}: ${result.reason}`);
+const failures = (results) =>
+  results.filter(({ verdict }) => verdict !== 'tested').map((result) => `${result.function}: ${result.reason}`);
 
 GPUS.forEach(({ name }, index) => {
   const level = index % 2 === 0 ? '-O2' : '-O0';
@@ -70,5 +72,8 @@ testWithLlc('each pseudo agrees with what llc lowers it to', async (t, llvm) => 
   const stages = await (await compiler(llvm, 'gfx900', '-O0')).stages(SAMPLES);
   const lowering = stages.filter(({ pass }) => /selection|phi-node|control-flow|spills|prolog|postrapseudos/.test(pass));
   t.true(lowering.length > 5);
-  t.deepEqual(lowering.flatMap(({ before, after }) => failures(check(before, after, 100))), []);
+  t.deepEqual(
+    lowering.flatMap(({ before, after }) => failures(check(before, after, 100))),
+    [],
+  );
 });

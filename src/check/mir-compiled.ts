@@ -55,7 +55,9 @@ function laneCountFor({ source, machine, signature }: Sides): 1 | 2 {
 /** The source's objects keep clear of the memory that only the machine code knows of. */
 function requireRoomForMachine(b: Builder, setting: Setting, { source, machine, signature }: Sides): void {
   const reserved: [bigint, number][] = [];
-  if (signature.role === 'kernel' || source.readsSegments || source.pair.source.globals.size > 0) reserved.push([SEGMENTS_START, SEGMENTS_SIZE]);
+  if (signature.role === 'kernel' || source.readsSegments || source.pair.source.globals.size > 0) {
+    reserved.push([SEGMENTS_START, SEGMENTS_SIZE]);
+  }
   if (machine.fn.stack.length > 0) reserved.push([APERTURES.private, OWN_BYTES]);
   if (source.hasOwnLds) reserved.push([APERTURES.lds, OWN_BYTES]);
   if (reserved.length === 0 || !source.pair.source.reads) return;
@@ -68,10 +70,14 @@ function requireRoomForMachine(b: Builder, setting: Setting, { source, machine, 
 
 function resultRegisters(wave: Wave, { role, result }: Signature, instruction: MirInstruction, lane: Lane): Value[] {
   const returned = observedOperands(instruction);
-  if (role === 'shader' && returned.length < result.registers) throw new Unsupported(`${instruction.opcode} with too few operands`);
-  return Array.from({ length: result.registers }, (_, index) => role === 'shader'
-    ? wave.b.zext(wave.readRegister(returned[index], lane), 32)
-    : wave.registers.read(physical(`$vgpr${index}`), lane.index));
+  if (role === 'shader' && returned.length < result.registers) {
+    throw new Unsupported(`${instruction.opcode} with too few operands`);
+  }
+  return Array.from({ length: result.registers }, (_, index) =>
+    role === 'shader'
+      ? wave.b.zext(wave.readRegister(returned[index], lane), 32)
+      : wave.registers.read(physical(`$vgpr${index}`), lane.index),
+  );
 }
 
 function compareResult(context: Context, { result }: Signature, expected: Lanes, registers: readonly Value[], lane: Lane): void {
@@ -81,7 +87,11 @@ function compareResult(context: Context, { result }: Signature, expected: Lanes,
   expected.forEach(({ bits, poison, undef, object }, index) => {
     const { width } = found[index];
     // Where a local lies is the compiler's choice.
-    const before: Datum = datum(b[extension ?? 'zext'](bits, width), b.or(poison, object ? isLocal(b, object) : FALSE), b[extension ?? 'zext'](undef, width));
+    const before: Datum = datum(
+      b[extension ?? 'zext'](bits, width),
+      b.or(poison, object ? isLocal(b, object) : FALSE),
+      b[extension ?? 'zext'](undef, width),
+    );
     const after = datum(found[index]);
     if (explains(side.setting)) {
       b.when(b.andNot(b.ne(before.bits, after.bits), before.poison), () => {
@@ -113,20 +123,29 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
   const context = units[0].context(b);
   units[0].prepare(b);
   units[0].initialiseGlobals(b);
-  const ownLds = source.hasOwnLds ? source.lds.map(({ name }) => new ObjectRecord(b, setting.source, globals.objectOf(setting.source, name))) : [];
+  const ownLds = source.hasOwnLds
+    ? source.lds.map(({ name }) => new ObjectRecord(b, setting.source, globals.objectOf(setting.source, name)))
+    : [];
   for (const object of ownLds) {
     object.add(Trait.hidden);
     object.set('source', Fill.undef);
   }
 
-  const matters = (index: number): boolean => pair.source.usedInEntry.has(fn.parameters[index].name) || fn.attributes.parameters[index]?.length > 0;
-  const drawn = lanes.all.map(({ index }) => makeArguments(context, index === 0 ? 'argument' : `lane ${index} argument`, matters));
+  const matters = (index: number): boolean =>
+    pair.source.usedInEntry.has(fn.parameters[index].name) || fn.attributes.parameters[index]?.length > 0;
+  const drawn = lanes.all.map(({ index }) =>
+    makeArguments(context, index === 0 ? 'argument' : `lane ${index} argument`, matters),
+  );
   const values = drawn.map((own) => own.map((value, index) => (signature.arguments[index].uniform ? drawn[0][index] : value)));
-  const passed = signature.arguments.map((_, index) => (matters(index) ? values.map((own) => own[index].map(({ bits }) => bits)) : []));
+  const passed = signature.arguments.map((_, index) =>
+    matters(index) ? values.map((own) => own[index].map(({ bits }) => bits)) : [],
+  );
   entry.passArguments(signature, passed, declaredLiveIns(machine));
   entry.passDispatch(machine, signature, grid);
   const addressOfGlobal = (name: string): Value => {
-    if (![...pair.source.globals].some((global) => global.name === name)) throw new Unsupported(`@${name}, which the IR does not use`);
+    if (![...pair.source.globals].some((global) => global.name === name)) {
+      throw new Unsupported(`@${name}, which the IR does not use`);
+    }
     return globals.addressOf(b, setting.source, name);
   };
   for (const name of namedGlobals([machine])) entry.segments.addSlot(name, addressOfGlobal(name));
@@ -138,10 +157,20 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
       if (explains(setting)) explainLane(b, 'source', lane);
       return units[lane.index].run(b, values[lane.index]);
     };
-    return lane.index === 0 ? run() : carrier.unpack(b.either(lane.live, () => carrier.pack(b, run(), setting.source), () => carrier.zeros()));
+    return lane.index === 0
+      ? run()
+      : carrier.unpack(
+          b.either(
+            lane.live,
+            () => carrier.pack(b, run(), setting.source),
+            () => carrier.zeros(),
+          ),
+        );
   });
   requireRoomForMachine(b, setting, sides);
-  for (const object of ownLds) impossibleIf(b, b.ugt(b.sub(object.get('high'), object.get('low')), OWN_BYTES / 2), 'LDS is not that large');
+  for (const object of ownLds) {
+    impossibleIf(b, b.ugt(b.sub(object.get('high'), object.get('low')), OWN_BYTES / 2), 'LDS is not that large');
+  }
   const snapshot = (pair.source.writes || hasInstruction(machine, WRITES_MEMORY)) && finalSnapshot(b, setting);
   if (!snapshot) requireDisjointObjects(b, setting.source);
   for (const lane of explains(setting) ? lanes.all : []) {
@@ -155,7 +184,9 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
   runMachine(b, setting.target, machine, {
     entry,
     addressOfGlobal,
-    globals: [...pair.source.globals].filter(({ space }) => space !== Space.lds).map(({ name }) => globals.objectOf(setting.target, name)),
+    globals: [...pair.source.globals]
+      .filter(({ space }) => space !== Space.lds)
+      .map(({ name }) => globals.objectOf(setting.target, name)),
     ownsLds: source.hasOwnLds,
     hasFrame: true,
     reachesCaller: true,
@@ -169,13 +200,18 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
           const registers = resultRegisters(wave, signature, instruction, lane);
           b.when(lane.live, () => compareResult(context, signature, results[lane.index], registers, lane));
         }
-        if (how === 'return' && signature.role === 'function') requireEqual(b, wave, 'exec', undefined, [lanes.entryExec, wave.exec], constant(1, 1));
+        if (how === 'return' && signature.role === 'function') {
+          requireEqual(b, wave, 'exec', undefined, [lanes.entryExec, wave.exec], constant(1, 1));
+        }
       },
     }),
   });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
   const remarks = remarksOn([machine], count);
-  return { ...remarks, incomplete: remarks.incomplete ?? globals.incomplete ?? (source.readsSegments ? 'the IR reads the dispatch' : undefined) };
+  return {
+    ...remarks,
+    incomplete: remarks.incomplete ?? globals.incomplete ?? (source.readsSegments ? 'the IR reads the dispatch' : undefined),
+  };
 }
 
 export class CompiledComparison implements Comparison {

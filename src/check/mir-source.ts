@@ -17,7 +17,8 @@ import { datum } from '../model/datum.ts';
 import { ANYWHERE } from '../model/memory/provenance.ts';
 
 /** A wave that runs alone passes these at once. */
-const WITHOUT_EFFECT = /^llvm\.amdgcn\.(s\.(barrier(\.signal|\.wait)?$|wait(cnt|\.\w+cnt)|sleep$|setprio|nop)|(wave|sched|sched\.group)\.barrier|iglp\.opt)/;
+const WITHOUT_EFFECT =
+  /^llvm\.amdgcn\.(s\.(barrier(\.signal|\.wait)?$|wait(cnt|\.\w+cnt)|sleep$|setprio|nop)|(wave|sched|sched\.group)\.barrier|iglp\.opt)/;
 const SEES_OTHER_LANES = /^llvm\.amdgcn\.(ballot|readfirstlane)/;
 const GRID_ID = /^llvm\.amdgcn\.work(item|group)\.id\.([xyz])$/;
 const SEGMENT_POINTERS = new Map([
@@ -59,7 +60,11 @@ export class CompiledSource {
     }
     if (this.lds.length > 0 && role !== 'kernel') throw new Unsupported('an LDS variable outside a kernel');
     const instructions = [...functions].flatMap(({ blocks }) => blocks.flatMap((block) => block.instructions));
-    if (this.hasOwnLds && this.lds.length > 0 && (this.pair.storesPointers || instructions.some(({ opcode }) => opcode === 'ptrtoint'))) {
+    if (
+      this.hasOwnLds &&
+      this.lds.length > 0 &&
+      (this.pair.storesPointers || instructions.some(({ opcode }) => opcode === 'ptrtoint'))
+    ) {
       throw new Unsupported('the address of one of several LDS variables');
     }
     const odd = instructions.flatMap(({ operands }) => operands).find(({ type }) => OTHER_SPACE.test(type.text));

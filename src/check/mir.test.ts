@@ -4,7 +4,11 @@ import { compareMachineFunctions } from './mir.ts';
 import { testComparisons } from './test.ts';
 
 function side(body, { gpu = 'gfx900', header = '' }) {
-  const lines = body.trim().split('\n').map((line) => line.trim()).map((line) => (line.startsWith('bb.') ? `  ${line}` : `    ${line}`));
+  const lines = body
+    .trim()
+    .split('\n')
+    .map((line) => line.trim())
+    .map((line) => (line.startsWith('bb.') ? `  ${line}` : `    ${line}`));
   const text = `---\nname: f\n${header}\nbody: |\n  bb.0:\n${lines.join('\n')}\n...\n`;
   return { program: parseMir(text, 'test.mir', { gpu }), name: 'f' };
 }
@@ -40,16 +44,28 @@ bb.4:
   SI_END_CF %4
   SI_RETURN implicit %6`;
 
-test('each lane takes its own way through a PHI', accepts, IF_ELSE, [IF_ELSE, '%6:vgpr_32 = V_MIN_U32_e32 $vgpr0, $vgpr1\nSI_RETURN implicit %6']);
-test('a PHI is defined in lanes that skipped the undefined edge', refutes, IF_ELSE, [IF_ELSE, '%6:vgpr_32 = V_MAX_U32_e32 $vgpr0, $vgpr1\nSI_RETURN implicit %6']);
-test('one lane cannot stand for the others on a divergent path', refutes, IF_ELSE, ['%5:vgpr_32 = COPY $vgpr1\nbb.4:\n  %6:vgpr_32 = PHI %3, %bb.2', '%5:sreg_32 = V_READFIRSTLANE_B32 $vgpr1\nbb.4:\n  %6:vgpr_32 = PHI %3, %bb.2']);
+test('each lane takes its own way through a PHI', accepts, IF_ELSE, [
+  IF_ELSE,
+  '%6:vgpr_32 = V_MIN_U32_e32 $vgpr0, $vgpr1\nSI_RETURN implicit %6',
+]);
+test('a PHI is defined in lanes that skipped the undefined edge', refutes, IF_ELSE, [
+  IF_ELSE,
+  '%6:vgpr_32 = V_MAX_U32_e32 $vgpr0, $vgpr1\nSI_RETURN implicit %6',
+]);
+test('one lane cannot stand for the others on a divergent path', refutes, IF_ELSE, [
+  '%5:vgpr_32 = COPY $vgpr1\nbb.4:\n  %6:vgpr_32 = PHI %3, %bb.2',
+  '%5:sreg_32 = V_READFIRSTLANE_B32 $vgpr1\nbb.4:\n  %6:vgpr_32 = PHI %3, %bb.2',
+]);
 
 test('exec must be restored on return', (t) => {
   t.like(check(IF_ELSE, ['SI_END_CF %4', '']), { verdict: 'incorrect', detail: 'exec differs on return' });
 });
 
 test('a counterexample shows exec and each lane', (t) => {
-  const { input, difference } = check('%0:vgpr_32 = COPY $vgpr0\nS_ENDPGM 0, implicit %0', ['vgpr_32 = COPY', 'sreg_32 = V_READFIRSTLANE_B32']).counterexample;
+  const { input, difference } = check('%0:vgpr_32 = COPY $vgpr0\nS_ENDPGM 0, implicit %0', [
+    'vgpr_32 = COPY',
+    'sreg_32 = V_READFIRSTLANE_B32',
+  ]).counterexample;
   t.regex(input.find(({ label }) => label === 'exec').text, /^0x[\da-f]{16}$/);
   t.regex(input.find(({ label }) => label === '$vgpr0').text, /^0x\w{8} in lane \d+, 0x\w{8} in lane \d+$/);
   t.regex(difference[0].text, /^source 0x\w{8}, target 0x\w{8} in lane \d+$/);
@@ -66,8 +82,20 @@ const SPILL = `
   S_ENDPGM 0, implicit $sgpr6`;
 const WITH_SLOT = { gpu: 'gfx942', header: 'stack:\n  - { id: 0, size: 4, alignment: 4 }' };
 
-test('a scalar survives in a lane that is off', accepts, `$sgpr7 = COPY $sgpr4\nS_ENDPGM 0, implicit $sgpr5`, ['S_ENDPGM 0, implicit $sgpr5', SPILL], WITH_SLOT);
-test('a spilled scalar is lost unless every lane is saved', refutes, SPILL, ['S_OR_SAVEEXEC_B64 -1', 'S_MOV_B64 $exec'], WITH_SLOT);
+test(
+  'a scalar survives in a lane that is off',
+  accepts,
+  `$sgpr7 = COPY $sgpr4\nS_ENDPGM 0, implicit $sgpr5`,
+  ['S_ENDPGM 0, implicit $sgpr5', SPILL],
+  WITH_SLOT,
+);
+test(
+  'a spilled scalar is lost unless every lane is saved',
+  refutes,
+  SPILL,
+  ['S_OR_SAVEEXEC_B64 -1', 'S_MOV_B64 $exec'],
+  WITH_SLOT,
+);
 
 const HALF = '%0:vgpr_32 = V_ADD_U16_e64 $vgpr0, $vgpr1, 0\n%1:vgpr_32 = V_AND_B32_e32 65535, %0\nS_ENDPGM 0, implicit %1';
 test('gfx9 clears the other half of a 16-bit result', accepts, HALF, ['implicit %1', 'implicit %0']);
@@ -75,21 +103,33 @@ test('gfx10 does not clear it', refutes, HALF, ['implicit %1', 'implicit %0'], {
 
 const MOVE = '%0:sreg_64 = S_MOV_B64_IMM_PSEUDO -4096\nS_ENDPGM 0, implicit %0';
 test('a 64-bit literal is what its encoding makes of it', refutes, MOVE, ['S_MOV_B64_IMM_PSEUDO', 'S_MOV_B64']);
-test('unless the source already has it', accepts, `%1:vgpr_32 = COPY $vgpr0\n${MOVE.replace('_IMM_PSEUDO', '')}`, ['S_MOV_B64', 'S_MOV_B64_IMM_PSEUDO']);
+test('unless the source already has it', accepts, `%1:vgpr_32 = COPY $vgpr0\n${MOVE.replace('_IMM_PSEUDO', '')}`, [
+  'S_MOV_B64',
+  'S_MOV_B64_IMM_PSEUDO',
+]);
 
 const DISJOINT = '%0:sreg_32 = disjoint S_OR_B32 $sgpr0, 4\nS_ENDPGM 0, implicit %0';
 test('a pass may rely on a flag', accepts, DISJOINT, ['disjoint S_OR_B32', 'S_ADD_I32']);
 test('but not without it', refutes, DISJOINT.replace('disjoint ', ''), ['S_OR_B32', 'S_ADD_I32']);
 
-test('the payload of a NaN may change', accepts, '%0:vgpr_32 = V_MUL_F32_e32 1065353216, $vgpr0\nS_ENDPGM 0, implicit %0', ['V_MUL_F32_e32 1065353216,', 'COPY']);
+test('the payload of a NaN may change', accepts, '%0:vgpr_32 = V_MUL_F32_e32 1065353216, $vgpr0\nS_ENDPGM 0, implicit %0', [
+  'V_MUL_F32_e32 1065353216,',
+  'COPY',
+]);
 
 const [STORE, LOAD] = ['DS_WRITE_B32_gfx9 $vgpr0, $vgpr1, 0, 0', '%0:vgpr_32 = DS_READ_B32_gfx9 $vgpr0, 4, 0'];
-test('lanes that race show nothing', accepts, `${STORE}\n${LOAD}\nbb.1:\nS_ENDPGM 0, implicit %0`, [`${STORE}\n${LOAD}`, `${LOAD}\n${STORE}`]);
+test('lanes that race show nothing', accepts, `${STORE}\n${LOAD}\nbb.1:\nS_ENDPGM 0, implicit %0`, [
+  `${STORE}\n${LOAD}`,
+  `${LOAD}\n${STORE}`,
+]);
 test('a lost store is a mismatch in memory', (t) => {
   t.like(check(`${STORE}\nS_ENDPGM 0`, [STORE, '']), { verdict: 'incorrect', reason: 'Mismatch in memory' });
 });
 
-test('an S_NOP shows its operands', refutes, 'S_NOP 0, implicit $vgpr0\nS_NOP 0, implicit $vgpr1\nS_ENDPGM 0', ['implicit $vgpr1', 'implicit $vgpr0']);
+test('an S_NOP shows its operands', refutes, 'S_NOP 0, implicit $vgpr0\nS_NOP 0, implicit $vgpr1\nS_ENDPGM 0', [
+  'implicit $vgpr1',
+  'implicit $vgpr0',
+]);
 
 test('with nothing to observe, nothing is said to pass', (t) => {
   const result = check('%0:vgpr_32 = V_NOT_B32_e32 $vgpr0\nS_ENDPGM 0', ['NOT', 'MOV']);

@@ -14,7 +14,7 @@ import { drawLanes } from '../amdgpu/wave/lanes.ts';
 import type { Builder } from '../core/builder.ts';
 import { constant } from '../core/constant.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
-import { formatOf } from '../amdgpu/opcodes/float.ts';
+import { formatOf } from '../amdgpu/opcodes/float-arithmetic.ts';
 import type { Value } from '../core/program.ts';
 import { findAttribute } from '../llvm/ir.ts';
 import { input, INTEGER } from '../model/inputs.ts';
@@ -47,30 +47,50 @@ function passSignature(b: Builder, setting: Setting, machine: Machine, signature
     if (type.kind === 'pointer') {
       return inputPointer(b, setting, name, width, objectNumber(Kind.input, FIRST_INPUT_INDEX + pointers++), 'inputs').bits;
     }
-    return input(b, setting, name, width, type.kind === 'float' && width <= 64 ? { kind: 'float', format: formatOf({ width }) } : INTEGER);
+    return input(
+      b,
+      setting,
+      name,
+      width,
+      type.kind === 'float' && width <= 64 ? { kind: 'float', format: formatOf({ width }) } : INTEGER,
+    );
   };
-  const values = signature.arguments.map(({ spread, uniform }, index) => entry.lanes.all.slice(0, uniform ? 1 : undefined).map((lane) =>
-    spread.leaves.map((leaf, part) => draw(`argument ${index}.${part} of lane ${lane.index}`, leaf))));
+  const values = signature.arguments.map(({ spread, uniform }, index) =>
+    entry.lanes.all
+      .slice(0, uniform ? 1 : undefined)
+      .map((lane) => spread.leaves.map((leaf, part) => draw(`argument ${index}.${part} of lane ${lane.index}`, leaf))),
+  );
   entry.passArguments(signature, values, declaredLiveIns(machine));
-  entry.passDispatch(machine, signature, readsGrid(machine) ? drawGrid(b, setting, entry.lanes, machine.module.ir!, machine.ir!) : undefined);
+  entry.passDispatch(
+    machine,
+    signature,
+    readsGrid(machine) ? drawGrid(b, setting, entry.lanes, machine.module.ir!, machine.ir!) : undefined,
+  );
 }
 
 /** Whether llc may know that accesses through different pointers are apart. */
 function hasAliasFacts({ ir, survey }: Machine): boolean {
-  return (ir?.attributes.parameters.some((attributes) => findAttribute(attributes, 'noalias')) ?? false)
-    || survey.instructions.flat().some(({ memory }) => memory.some(({ text }) => /!(alias\.scope|noalias|tbaa)/.test(text)));
+  return (
+    (ir?.attributes.parameters.some((attributes) => findAttribute(attributes, 'noalias')) ?? false) ||
+    survey.instructions.flat().some(({ memory }) => memory.some(({ text }) => /!(alias\.scope|noalias|tbaa)/.test(text)))
+  );
 }
 
 function observesAnything(machine: Machine): boolean {
-  const shows = machine.survey.instructions.flat().some((instruction) =>
-    /^(S_NOP|S_ENDPGM|SI_RETURN|S_SETPC)/.test(instruction.opcode) && observedOperands(instruction).length > 0);
+  const shows = machine.survey.instructions
+    .flat()
+    .some(
+      (instruction) => /^(S_NOP|S_ENDPGM|SI_RETURN|S_SETPC)/.test(instruction.opcode) && observedOperands(instruction).length > 0,
+    );
   return shows || hasInstruction(machine, WRITES_MEMORY);
 }
 
 function build(b: Builder, setting: Setting, source: Machine, target: Machine): Remarks {
   if (source.gpu !== target.gpu || source.waveSize !== target.waveSize) {
     const describe = ({ gpu, waveSize }: Machine): string => `${gpu.name} (wave${waveSize})`;
-    throw new InputError(`the source is for ${describe(source)} and the target for ${describe(target)}`, { file: target.module.file });
+    throw new InputError(`the source is for ${describe(source)} and the target for ${describe(target)}`, {
+      file: target.module.file,
+    });
   }
   const machines = [source, target];
   const count = widerCount(source.survey.lanes, target.survey.lanes);
@@ -80,10 +100,12 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   else passLiveIns(b, setting, entry.lanes, source, entry);
 
   // No machine pass knows where a global lies or what it holds.
-  const addresses = new Map(namedGlobals(machines).map((name, index) => {
-    const narrow = source.module.ir?.globals.get(name)?.space === Space.lds;
-    return [name, narrow ? constant(32, (index + 1) << 12) : constant(64, BigInt(index + 1) << 40n)];
-  }));
+  const addresses = new Map(
+    namedGlobals(machines).map((name, index) => {
+      const narrow = source.module.ir?.globals.get(name)?.space === Space.lds;
+      return [name, narrow ? constant(32, (index + 1) << 12) : constant(64, BigInt(index + 1) << 40n)];
+    }),
+  );
   for (const [name, address] of addresses) entry.segments.addSlot(name, address);
 
   const observations = new Observations(b, source.waveSize, signature ? resultMasks(signature.result) : []);
@@ -91,7 +113,10 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   const common = {
     entry,
     hasFrame: machines.some(({ fn }) => fn.stack.length > 0),
-    reachesCaller: signature?.arguments.some(({ spread }) => spread.leaves.some(({ type }) => type.kind === 'pointer' && type.space === Space.private)) ?? false,
+    reachesCaller:
+      signature?.arguments.some(({ spread }) =>
+        spread.leaves.some(({ type }) => type.kind === 'pointer' && type.space === Space.private),
+      ) ?? false,
     addressOfGlobal: (name: string): Value => addresses.get(name)!,
     observe: observations.observer.bind(observations),
   };
@@ -102,7 +127,9 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   runMachine(b, setting.target, target, { ...common, excusesImmediate: (bits) => asWritten.has(bits) });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
 
-  const nothingToObserve = machines.some(observesAnything) ? undefined : 'nothing to compare: no store, and no operand of S_ENDPGM, S_NOP or a return';
+  const nothingToObserve = machines.some(observesAnything)
+    ? undefined
+    : 'nothing to compare: no store, and no operand of S_ENDPGM, S_NOP or a return';
   return { ...remarksOn(machines, count), nothingToObserve };
 }
 
@@ -111,7 +138,10 @@ export function compareMachineFunctions(source: MachineSide, target: MachineSide
   return {
     name: source.name,
     build(b, setting) {
-      machines ??= [new Machine(source.program, source.name, target.program), new Machine(target.program, target.name, source.program)];
+      machines ??= [
+        new Machine(source.program, source.name, target.program),
+        new Machine(target.program, target.name, source.program),
+      ];
       return build(b, withPlainInputs(setting), ...machines);
     },
   };

@@ -27,7 +27,12 @@ const APERTURE = { queue: { lds: 64, private: 68 }, implicit: { private: 192, ld
 /** Where the pointers of `argumentInfo` point, among the segments. */
 export function segmentPointers({ implicitOffset }: Signature) {
   const { kernelArguments, dispatch, queue } = SEGMENT_OFFSETS;
-  return { kernargSegmentPtr: kernelArguments, implicitArgPtr: kernelArguments + implicitOffset, dispatchPtr: dispatch, queuePtr: queue };
+  return {
+    kernargSegmentPtr: kernelArguments,
+    implicitArgPtr: kernelArguments + implicitOffset,
+    dispatchPtr: dispatch,
+    queuePtr: queue,
+  };
 }
 
 export class Entry {
@@ -60,16 +65,21 @@ export class Entry {
   passArguments(signature: Signature, values: readonly (readonly (readonly Value[])[])[], used: ReadonlySet<string>): void {
     const b = this.#b;
     let gaps = 0;
-    const padding = (width: number): Value => input(b, this.#setting, 'unused bits of an argument', width, UNIFORM, constant(64, gaps++));
+    const padding = (width: number): Value =>
+      input(b, this.#setting, 'unused bits of an argument', width, UNIFORM, constant(64, gaps++));
     signature.arguments.forEach(({ spread, locations, segment }, index) => {
       if (values[index].length === 0) return;
       if (segment) {
-        if (segment.size > 0) this.segments.put(SEGMENT_OFFSETS.kernelArguments + segment.offset, toBytes(b, spread, values[index][0], segment.size));
+        if (segment.size > 0) {
+          this.segments.put(SEGMENT_OFFSETS.kernelArguments + segment.offset, toBytes(b, spread, values[index][0], segment.size));
+        }
         return;
       }
       spread.leaves.forEach(({ promoted, type }, leaf) => {
         if (!promoted || type.text !== 'half') return;
-        for (const scalars of values[index]) impossibleIf(b, isSignallingNan(b, HALF, scalars[leaf]), 'A caller makes this NaN quiet');
+        for (const scalars of values[index]) {
+          impossibleIf(b, isSignallingNan(b, HALF, scalars[leaf]), 'A caller makes this NaN quiet');
+        }
       });
       const lanes = values[index].map((scalars) => toRegisters(b, spread, scalars, padding));
       locations.forEach((location, part) => {
@@ -87,7 +97,9 @@ export class Entry {
     let passesPointer = false;
     for (const [name, offset] of Object.entries(segmentPointers(signature))) {
       const register = machine.fn.info.argumentInfo?.[name]?.reg;
-      if (!register || !machine.fn.liveIns.some((liveIn) => liveIn.name === register) || this.#overlapsArgument(register)) continue;
+      if (!register || !machine.fn.liveIns.some((liveIn) => liveIn.name === register) || this.#overlapsArgument(register)) {
+        continue;
+      }
       this.#registers.set(register, [Segments.addressAt(offset)]);
       passesPointer = true;
     }
@@ -100,7 +112,10 @@ export class Entry {
   }
 
   #overlapsArgument(register: string): boolean {
-    return register.slice(1).split('_').some((dword) => this.#registers.has(`$${dword}`));
+    return register
+      .slice(1)
+      .split('_')
+      .some((dword) => this.#registers.has(`$${dword}`));
   }
 
   #passGrid({ fn, gpu }: Machine, { role, sizesFirst }: Signature, { groupSize, groupId, itemId }: Grid, implicit: number): void {
@@ -110,15 +125,23 @@ export class Entry {
       const { reg, mask = -1 } = fn.info.argumentInfo?.[name] ?? {};
       if (!reg || this.#overlapsArgument(reg)) return;
       const shifted = byLane.map((value) => b.shl(value, trailingZeros(32, BigInt(mask >>> 0))));
-      fields.set(reg, shifted.map((value, lane) => b.or(value, fields.get(reg)?.[lane] ?? 0)));
+      fields.set(
+        reg,
+        shifted.map((value, lane) => b.or(value, fields.get(reg)?.[lane] ?? 0)),
+      );
     };
     AXES.forEach((axis, index) => {
-      pass(`workItemID${axis}`, itemId.map((ids) => ids[index]));
+      pass(
+        `workItemID${axis}`,
+        itemId.map((ids) => ids[index]),
+      );
       if (gpu.generation < 12) pass(`workGroupID${axis}`, [groupId[index]]);
       const size = b.zext(groupSize[index], 16);
       this.segments.put(SEGMENT_OFFSETS.dispatch + GROUP_SIZE.dispatch + 2 * index, size);
       if (!sizesFirst) this.segments.put(implicit + GROUP_SIZE.implicit + 2 * index, size);
-      else if (role === 'kernel') this.segments.put(SEGMENT_OFFSETS.kernelArguments + GROUP_SIZE.sizesFirst + 4 * index, groupSize[index]);
+      else if (role === 'kernel') {
+        this.segments.put(SEGMENT_OFFSETS.kernelArguments + GROUP_SIZE.sizesFirst + 4 * index, groupSize[index]);
+      }
     });
     if (gpu.generation >= 12) fields.set('$ttmp9', [groupId[0]]).set('$ttmp7', [b.or(groupId[1], b.shl(groupId[2], 16))]);
     for (const [name, byLane] of fields) this.setInput(name, byLane);
@@ -126,10 +149,16 @@ export class Entry {
 
   /** `hasFrame` is whether either side needs a stack pointer. */
   enter(wave: Wave, hasFrame: boolean): void {
-    const { machine, registers, options: { memory } } = wave;
+    const {
+      machine,
+      registers,
+      options: { memory },
+    } = wave;
     const write = (name: string, byLane: readonly Value[]): void => {
       const place = physical(name);
-      for (const { index } of place.vector ? this.lanes.all : [wave.scalar]) registers.write(place, index, byLane[index] ?? byLane[0], TRUE);
+      for (const { index } of place.vector ? this.lanes.all : [wave.scalar]) {
+        registers.write(place, index, byLane[index] ?? byLane[0], TRUE);
+      }
     };
     for (const [name, byLane] of this.#registers) write(name, byLane);
     write('$src_shared_base', [constant(64, APERTURES.lds)]);
@@ -140,7 +169,11 @@ export class Entry {
     for (const name of names) if (findPhysical(name)) write(name, pointer);
     for (const [offset, byLane] of machine.fn.stack.length > 0 ? this.#stack : []) {
       for (const lane of this.lanes.all) {
-        memory.store({ space: 'private', lane, enabled: TRUE }, constant(32, memory.frame.base + offset), byLane[lane.index] ?? byLane[0]);
+        memory.store(
+          { space: 'private', lane, enabled: TRUE },
+          constant(32, memory.frame.base + offset),
+          byLane[lane.index] ?? byLane[0],
+        );
       }
     }
   }

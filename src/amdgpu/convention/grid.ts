@@ -20,14 +20,21 @@ export const AXES = ['X', 'Y', 'Z'] as const;
 const LARGEST_GROUP = 1024;
 
 function numbersIn(fn: LlvmFunction, attribute: string): number[] {
-  return findAttribute(fn.attributes.function, attribute)?.argument?.split(',').map(Number).filter((number) => number > 0) ?? [];
+  return (
+    findAttribute(fn.attributes.function, attribute)
+      ?.argument?.split(',')
+      .map(Number)
+      .filter((number) => number > 0) ?? []
+  );
 }
 
 function requiredSize(module: LlvmModule, fn: LlvmFunction): Value[] | undefined {
   const attached = fn.metadata?.get('reqd_work_group_size');
   const node = attached?.kind === 'reference' ? module.metadata.get(attached.name) : attached;
   if (node?.kind !== 'tuple') return undefined;
-  const sizes = node.elements.flatMap((element) => (element.kind === 'value' && element.value.kind === 'int' ? element.value.bits : []));
+  const sizes = node.elements.flatMap((element) =>
+    element.kind === 'value' && element.value.kind === 'int' ? element.value.bits : [],
+  );
   return sizes.length === 3 ? sizes.map((size) => constant(32, size)) : undefined;
 }
 

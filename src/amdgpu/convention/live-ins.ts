@@ -15,16 +15,20 @@ const HOLDS_INPUT = /^\$(sgpr\d|vgpr|agpr|ttmp|vcc|scc|m0)/;
 
 /** The 32-bit physical registers that are declared live on entry. */
 export function declaredLiveIns({ fn }: Machine): Set<string> {
-  return new Set([...fn.liveIns, ...fn.blocks[0].liveIns].flatMap(({ name }) => {
-    const place = findPhysical(name);
-    return place ? dwordNames(place) : [];
-  }));
+  return new Set(
+    [...fn.liveIns, ...fn.blocks[0].liveIns].flatMap(({ name }) => {
+      const place = findPhysical(name);
+      return place ? dwordNames(place) : [];
+    }),
+  );
 }
 
 /** Where liveness is not tracked, any register that is read may hold an input. So may M0, which is never declared. */
 function inputRegisters(machine: Machine): string[] {
   const tracked = machine.fn.properties.tracksRegLiveness === true;
-  const read = machine.survey.instructions.flat().flatMap(registersOf)
+  const read = machine.survey.instructions
+    .flat()
+    .flatMap(registersOf)
     .filter((operand) => !isDef(operand) && (!tracked || operand.name === '$m0'))
     .flatMap(({ name }) => findPhysical(name) ?? [])
     .flatMap(dwordNames);
@@ -53,6 +57,9 @@ export function passLiveIns(b: Builder, setting: Setting, lanes: Lanes, machine:
   inputRegisters(machine).forEach((name, index) => {
     if (name === '$scc') return entry.setInput(name, [input(b, setting, 'scc', 1, UNIFORM)]);
     const count = findPhysical(name)!.vector ? lanes.all.length : 1;
-    entry.setInput(name, Array.from({ length: count }, (_, lane) => drawDword(b, setting, `register ${index} of lane ${lane}`, formats)));
+    entry.setInput(
+      name,
+      Array.from({ length: count }, (_, lane) => drawDword(b, setting, `register ${index} of lane ${lane}`, formats)),
+    );
   });
 }

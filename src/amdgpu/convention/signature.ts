@@ -36,8 +36,11 @@ const numbered = (family: string, first: number, end: number): string[] =>
   Array.from({ length: end - first }, (_, index) => `$${family}${first + index}`);
 
 function specialRegisters({ fn }: Machine, except: readonly string[] = []): Set<string> {
-  return new Set(Object.entries(fn.info.argumentInfo ?? {}).flatMap(([name, location]) =>
-    location?.reg && !except.includes(name) ? dwordNames(physical(location.reg)) : []));
+  return new Set(
+    Object.entries(fn.info.argumentInfo ?? {}).flatMap(([name, location]) =>
+      location?.reg && !except.includes(name) ? dwordNames(physical(location.reg)) : [],
+    ),
+  );
 }
 
 /** The scalar registers that `inreg` arguments take, in order. They moved in LLVM 18, 19 and 20. */
@@ -60,7 +63,8 @@ function isSkippedPixelInput(fn: LlvmFunction, parameter: number, input: number)
   if (fn.convention !== 'amdgpu_ps' || input > 15 || (reserved >> input) & 1) return false;
   const { name } = fn.parameters[parameter];
   return !fn.blocks.some(({ instructions }) =>
-    instructions.some(({ operands }) => operands.some((operand) => operand.kind === 'local' && operand.name === name)));
+    instructions.some(({ operands }) => operands.some((operand) => operand.kind === 'local' && operand.name === name)),
+  );
 }
 
 function inRegisters(machine: Machine, fn: LlvmFunction, spreads: readonly Spread[]): Argument[] {
@@ -79,7 +83,11 @@ function inRegisters(machine: Machine, fn: LlvmFunction, spreads: readonly Sprea
 /** Whether every register that is live on entry is one that the convention accounts for. */
 function requireKnownLiveIns(machine: Machine, all: readonly Argument[]): void {
   const known = new Set([
-    ...specialRegisters(machine), ...all.flatMap(({ locations }) => locations), '$ttmp7', '$ttmp8', '$ttmp9',
+    ...specialRegisters(machine),
+    ...all.flatMap(({ locations }) => locations),
+    '$ttmp7',
+    '$ttmp8',
+    '$ttmp9',
   ]);
   // The function's list also has padding, and the first block's has the registers that a callee must save.
   const used = new Set(machine.fn.blocks[0].liveIns.flatMap(({ name }) => findPhysical(name) ?? []).flatMap(dwordNames));
@@ -87,7 +95,9 @@ function requireKnownLiveIns(machine: Machine, all: readonly Argument[]): void {
     const place = findPhysical(name);
     // Old releases pass the return address and the scratch descriptor as live registers.
     if (!place || name === '$sgpr30_sgpr31' || name === machine.fn.info.scratchRSrcReg) continue;
-    if (!dwordNames(place).every((dword) => known.has(dword) || !used.has(dword))) throw new Unsupported(`${name} is live on entry, and is no known argument`);
+    if (!dwordNames(place).every((dword) => known.has(dword) || !used.has(dword))) {
+      throw new Unsupported(`${name} is live on entry, and is no known argument`);
+    }
   }
 }
 
@@ -100,16 +110,26 @@ export function signatureOf(machine: Machine, module: LlvmModule, fn: LlvmFuncti
   const result = spreadOf(machine.gpu, layout, fn.result, fn.attributes.result);
   const passesBfloat = [result, ...spreads].some(({ leaves }) => leaves.some(({ type }) => type.text === 'bfloat'));
   if (passesBfloat && (machine.module.llvmVersion ?? Infinity) < 18) throw new Unsupported('passing bfloat before LLVM 18');
-  if (role === 'function' && result.registers > RESULT_REGISTERS) throw new Unsupported('a result that is returned through memory');
+  if (role === 'function' && result.registers > RESULT_REGISTERS) {
+    throw new Unsupported('a result that is returned through memory');
+  }
 
   const sizesFirst = !/amdhsa|amdpal|mesa3d/.test(machine.module.triple ?? module.triple ?? '');
   const start = sizesFirst ? GRID_SIZES_BYTES : 0;
   let used = 0;
-  const all = role !== 'kernel' ? inRegisters(machine, fn, spreads) : fn.parameters.map(({ type }, index) => {
-    const offset = Math.ceil(used / layout.alignOf(type)) * layout.alignOf(type);
-    used = offset + layout.allocSize(type);
-    return { spread: spreads[index], uniform: true, locations: [], segment: { offset: start + offset, size: layout.storeSize(type) } };
-  });
+  const all =
+    role !== 'kernel'
+      ? inRegisters(machine, fn, spreads)
+      : fn.parameters.map(({ type }, index) => {
+          const offset = Math.ceil(used / layout.alignOf(type)) * layout.alignOf(type);
+          used = offset + layout.allocSize(type);
+          return {
+            spread: spreads[index],
+            uniform: true,
+            locations: [],
+            segment: { offset: start + offset, size: layout.storeSize(type) },
+          };
+        });
   requireKnownLiveIns(machine, all);
   const implicitAlign = sizesFirst ? 4 : 8;
   return { role, arguments: all, result, implicitOffset: start + Math.ceil(used / implicitAlign) * implicitAlign, sizesFirst };

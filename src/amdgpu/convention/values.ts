@@ -11,7 +11,7 @@ import { type Attribute, findAttribute } from '../../llvm/ir.ts';
 import type { DataLayout } from '../../llvm/layout.ts';
 import type { Type } from '../../llvm/types.ts';
 import type { Gpu } from '../gpus.ts';
-import { resizedNan } from '../opcodes/float.ts';
+import { resizedNan } from '../opcodes/float-arithmetic.ts';
 
 /** One scalar of a value. */
 export interface Leaf {
@@ -38,7 +38,9 @@ export function spreadOf(gpu: Gpu, layout: DataLayout, whole: Type, attributes: 
   const leaves: Leaf[] = [];
   let registers = 0;
   const add = (type: Type, inMemory: number): void => {
-    if (type.kind === 'struct') return layout.fieldOffsets(type).forEach((offset, index) => add(type.fields[index], inMemory + 8 * offset));
+    if (type.kind === 'struct') {
+      return layout.fieldOffsets(type).forEach((offset, index) => add(type.fields[index], inMemory + 8 * offset));
+    }
     const count = type.kind === 'array' || type.kind === 'vector' ? type.length : 1;
     if (leaves.length + count > MOST_LEAVES) throw new Unsupported(`passing ${whole.text} in registers`);
     if (type.kind === 'array') {
@@ -46,7 +48,9 @@ export function spreadOf(gpu: Gpu, layout: DataLayout, whole: Type, attributes: 
       return;
     }
     const scalar = type.kind === 'vector' ? type.element : type;
-    if (scalar.kind !== 'int' && scalar.kind !== 'float' && scalar.kind !== 'pointer') throw new Unsupported(`passing ${type.text}`);
+    if (scalar.kind !== 'int' && scalar.kind !== 'float' && scalar.kind !== 'pointer') {
+      throw new Unsupported(`passing ${type.text}`);
+    }
     const width = layout.sizeInBits(scalar);
     // llc splits these in ways of its own.
     const irregular = scalar.kind === 'pointer' ? width > 64 : type.kind === 'vector' && width > 32 && width % 32 !== 0;
@@ -54,7 +58,13 @@ export function spreadOf(gpu: Gpu, layout: DataLayout, whole: Type, attributes: 
     const stride = width === 16 && gpu.generation >= 8 ? 16 : 32 * Math.ceil(width / 32);
     const promoted = scalar.kind === 'float' && width === 16 && gpu.generation < 8;
     for (let index = 0; index < count; index++) {
-      leaves.push({ type: scalar, width, inRegisters: 32 * registers + index * stride, inMemory: inMemory + index * width, promoted });
+      leaves.push({
+        type: scalar,
+        width,
+        inRegisters: 32 * registers + index * stride,
+        inMemory: inMemory + index * width,
+        promoted,
+      });
     }
     registers += Math.ceil((count * stride) / 32);
   };
@@ -73,7 +83,12 @@ function promote(b: Builder, { type }: Leaf, value: Value): Value {
 }
 
 /** Joins the values at their bit positions, and takes what lies between them from `padding`. */
-function withPadding(b: Builder, placed: readonly (readonly [number, Value])[], width: number, padding: (width: number) => Value): Value {
+function withPadding(
+  b: Builder,
+  placed: readonly (readonly [number, Value])[],
+  width: number,
+  padding: (width: number) => Value,
+): Value {
   const parts: Value[] = [];
   let end = 0;
   for (const [position, value] of placed) {
@@ -89,7 +104,9 @@ export function toRegisters(b: Builder, spread: Spread, values: readonly Value[]
   const { leaves, registers, extension } = spread;
   if (registers === 0) return [];
   if (extension) return b.split(b[extension](values[0], 32 * registers), 32);
-  const placed = leaves.map((leaf, index) => [leaf.inRegisters, leaf.promoted ? promote(b, leaf, values[index]) : values[index]] as const);
+  const placed = leaves.map(
+    (leaf, index) => [leaf.inRegisters, leaf.promoted ? promote(b, leaf, values[index]) : values[index]] as const,
+  );
   return b.split(withPadding(b, placed, 32 * registers, padding), 32);
 }
 
@@ -103,11 +120,19 @@ export function fromRegisters(b: Builder, { leaves }: Spread, registers: readonl
 
 /** The bytes that a store of the value would write, with zeros for padding. */
 export function toBytes(b: Builder, { leaves }: Spread, values: readonly Value[], size: number): Value {
-  return withPadding(b, leaves.map(({ inMemory }, index) => [inMemory, values[index]]), 8 * size, (width) => constant(width, 0));
+  return withPadding(
+    b,
+    leaves.map(({ inMemory }, index) => [inMemory, values[index]]),
+    8 * size,
+    (width) => constant(width, 0),
+  );
 }
 
 /** For each register of a result, the bits that hold something. */
 export function resultMasks({ leaves, registers, extension }: Spread): bigint[] {
-  const used = leaves.reduce((mask, { width, inRegisters, promoted }) => mask | (allOnes(promoted ? 32 : width) << BigInt(inRegisters)), 0n);
+  const used = leaves.reduce(
+    (mask, { width, inRegisters, promoted }) => mask | (allOnes(promoted ? 32 : width) << BigInt(inRegisters)),
+    0n,
+  );
   return Array.from({ length: registers }, (_, index) => wrap(32, extension ? -1n : used >> BigInt(32 * index)));
 }

@@ -7,7 +7,7 @@ import type { Value } from '../../core/program.ts';
 import { infinityBits } from '../../core/softfloat.ts';
 import { blur } from '../../model/choice.ts';
 import type { MirInstruction } from '../mir.ts';
-import { formatOf, resizedNan, withOutputModifiers } from './float.ts';
+import { formatOf, resizedNan, withOutputModifiers } from './float-arithmetic.ts';
 import type { Alu, Operation } from './operation.ts';
 
 export interface NamedOperation {
@@ -16,16 +16,25 @@ export interface NamedOperation {
 }
 
 /** Whether the operands break a promise that the instruction's flags make. */
-function breaksFlags({ b }: Alu, flags: readonly string[], { name, row }: NamedOperation, sources: readonly Value[], result: Value): Value {
+function breaksFlags(
+  { b }: Alu,
+  flags: readonly string[],
+  { name, row }: NamedOperation,
+  sources: readonly Value[],
+  result: Value,
+): Value {
   const floats = [result, ...sources].filter((_, index) => [row.result, ...row.sources][index]?.kind === 'f');
   const [x, y] = name.includes('REV') ? [sources[1], sources[0]] : sources;
-  const op = /^[SV]_(ADD|SUB|MUL)(REV|_CO|REV_CO|_NC|_LO)?_[IU]\d+$/.exec(name)?.[1].toLowerCase() as 'add' | 'sub' | 'mul' | undefined;
-  return b.any(...flags.map((flag) => {
-    if (flag === 'nnan') return b.any(...floats.map((value) => isNan(b, formatOf(value), value)));
-    if (flag === 'ninf') return b.any(...floats.map((value) => isInfinite(b, formatOf(value), value)));
-    if (flag === 'disjoint' && /^[SV]_OR_B/.test(name)) return b.ne(b.and(x, y), 0);
-    return op && (flag === 'nuw' || flag === 'nsw') ? b.overflows(op, flag === 'nsw', x, y) : FALSE;
-  }));
+  const op = /^[SV]_(ADD|SUB|MUL)(REV|_CO|REV_CO|_NC|_LO)?_[IU]\d+$/.exec(name)?.[1].toLowerCase() as
+    'add' | 'sub' | 'mul' | undefined;
+  return b.any(
+    ...flags.map((flag) => {
+      if (flag === 'nnan') return b.any(...floats.map((value) => isNan(b, formatOf(value), value)));
+      if (flag === 'ninf') return b.any(...floats.map((value) => isInfinite(b, formatOf(value), value)));
+      if (flag === 'disjoint' && /^[SV]_OR_B/.test(name)) return b.ne(b.and(x, y), 0);
+      return op && (flag === 'nuw' || flag === 'nsw') ? b.overflows(op, flag === 'nsw', x, y) : FALSE;
+    }),
+  );
 }
 
 /** The bits of a source's result that a pass may change: all after a broken flag, a NaN's payload, the sign of a zero. */
@@ -42,13 +51,22 @@ function freeBits(alu: Alu, { flags }: MirInstruction, named: NamedOperation, so
 /** The hardware passes on the payload of the first NaN among the sources. */
 function withPayload({ b }: Alu, { sources: types }: Operation, sources: readonly Value[], result: Value): Value {
   const format = formatOf(result);
-  const propagated = types.reduceRight((otherwise, { kind }, index) =>
-    kind === 'f' ? b.select(isNan(b, formatOf(sources[index]), sources[index]), resizedNan(b, sources[index], format), otherwise) : otherwise, result);
+  const propagated = types.reduceRight(
+    (otherwise, { kind }, index) =>
+      kind === 'f'
+        ? b.select(isNan(b, formatOf(sources[index]), sources[index]), resizedNan(b, sources[index], format), otherwise)
+        : otherwise,
+    result,
+  );
   return b.select(isNan(b, format, result), propagated, result);
 }
 
 export function applyRow(
-  alu: Alu, instruction: MirInstruction, named: NamedOperation, sources: readonly Value[], outputModifier = 0,
+  alu: Alu,
+  instruction: MirInstruction,
+  named: NamedOperation,
+  sources: readonly Value[],
+  outputModifier = 0,
 ): { result: Value; flag?: Value } {
   const { row } = named;
   const { side, options } = alu.wave;
@@ -63,6 +81,8 @@ export function applyRow(
   if (row.approximation && alu.lane.index === 0) options.trace?.remark(`${instruction.opcode} is ${row.approximation}`);
   // Searches and proofs make do with the default NaN and with what the hardware does. A verdict of `incorrect` may not.
   if (side.setting.purpose !== 'confirm') return { result, flag };
-  if (side.role === 'source') return { result: blur(alu.b, side, result, freeBits(alu, instruction, named, sources, result)), flag };
+  if (side.role === 'source') {
+    return { result: blur(alu.b, side, result, freeBits(alu, instruction, named, sources, result)), flag };
+  }
   return { result: row.result.kind === 'f' ? withPayload(alu, row, sources, result) : result, flag };
 }

@@ -47,11 +47,19 @@ export type Test = (b: Builder, x: Value, y: Value) => Value;
 
 /** By the names in compare opcodes. The scalar unit says `LG` where the vector unit says `NE`. */
 export function integerTests(signed: boolean): Record<string, Test> {
-  const test = (name: 'eq' | 'ne' | `${'s' | 'u'}${'lt' | 'le' | 'gt' | 'ge'}`): Test => (b, x, y) => b[name](x, y);
+  const test =
+    (name: 'eq' | 'ne' | `${'s' | 'u'}${'lt' | 'le' | 'gt' | 'ge'}`): Test =>
+    (b, x, y) =>
+      b[name](x, y);
   const sign = signed ? 's' : 'u';
   return {
-    EQ: test('eq'), NE: test('ne'), LG: test('ne'),
-    LT: test(`${sign}lt`), LE: test(`${sign}le`), GT: test(`${sign}gt`), GE: test(`${sign}ge`),
+    EQ: test('eq'),
+    NE: test('ne'),
+    LG: test('ne'),
+    LT: test(`${sign}lt`),
+    LE: test(`${sign}le`),
+    GT: test(`${sign}gt`),
+    GE: test(`${sign}ge`),
   };
 }
 

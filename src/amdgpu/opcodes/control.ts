@@ -41,10 +41,15 @@ function combiningWithExec(name: string, savesOld: boolean): Semantics {
   return { lower, writesExec: true };
 }
 
-const execUpdates = (): Record<string, Semantics> => Object.fromEntries(Object.keys(LOGIC).flatMap((name) => [32, 64].flatMap((width) => [
-  [`S_${name}_SAVEEXEC_B${width}`, combiningWithExec(name, true)],
-  ...(name.startsWith('ANDN') ? [[`S_${name}_WREXEC_B${width}`, combiningWithExec(name, false)]] : []),
-])));
+const execUpdates = (): Record<string, Semantics> =>
+  Object.fromEntries(
+    Object.keys(LOGIC).flatMap((name) =>
+      [32, 64].flatMap((width) => [
+        [`S_${name}_SAVEEXEC_B${width}`, combiningWithExec(name, true)],
+        ...(name.startsWith('ANDN') ? [[`S_${name}_WREXEC_B${width}`, combiningWithExec(name, false)]] : []),
+      ]),
+    ),
+  );
 
 export const controlOpcodes = (): Record<string, Semantics> => ({
   ...execUpdates(),

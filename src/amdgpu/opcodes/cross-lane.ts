@@ -20,12 +20,18 @@ function pick(wave: Wave, lanes: readonly Lane[], wanted: (lane: Lane) => Value,
   return condition.bits === 0n ? otherwise : wave.b.select(condition, valueOf(lane), otherwise);
 }
 
-const laneNumber = (wave: Wave, operand: MirOperand): Value => wave.b.and(wave.readScalar(operand, DWORD), wave.machine.waveSize - 1);
+const laneNumber = (wave: Wave, operand: MirOperand): Value =>
+  wave.b.and(wave.readScalar(operand, DWORD), wave.machine.waveSize - 1);
 
 const readLane: Lower = (wave, instruction) => {
   const reader = new OperandReader(instruction);
   const [source, position] = [reader.operand(), laneNumber(wave, reader.operand())];
-  const value = pick(wave, wave.everyLane, (lane) => wave.b.eq(lane.position, position), (lane) => wave.read(source, DWORD, lane));
+  const value = pick(
+    wave,
+    wave.everyLane,
+    (lane) => wave.b.eq(lane.position, position),
+    (lane) => wave.read(source, DWORD, lane),
+  );
   wave.writeScalar(resultOf(instruction), value);
 };
 
@@ -47,7 +53,12 @@ const readFirstLane: Lower = (wave, instruction) => {
   wave.requireFollowedLanes();
   const source = new OperandReader(instruction).operand();
   const lowest = b.select(b.eq(wave.exec, 0), constant(lanes.waveSize, 1), b.and(wave.exec, b.negate(wave.exec)));
-  const value = pick(wave, lanes.all, (lane) => lanes.bitOf(lowest, lane, 0), (lane) => wave.read(source, DWORD, lane));
+  const value = pick(
+    wave,
+    lanes.all,
+    (lane) => lanes.bitOf(lowest, lane, 0),
+    (lane) => wave.read(source, DWORD, lane),
+  );
   wave.writeScalar(resultOf(instruction), value);
 };
 
@@ -56,7 +67,13 @@ function gather(wave: Wave, instruction: MirInstruction, data: MirOperand, from:
   const { b, lanes } = wave;
   const offered = lanes.all.map((lane) => b.select(wave.isActive(lane), wave.read(data, DWORD, lane), 0));
   const taken = lanes.all.map(from).map((position) =>
-    pick(wave, lanes.all, (other) => b.eq(other.position, position), (other) => offered[other.index]));
+    pick(
+      wave,
+      lanes.all,
+      (other) => b.eq(other.position, position),
+      (other) => offered[other.index],
+    ),
+  );
   for (const lane of lanes.all) wave.write(resultOf(instruction), lane, taken[lane.index]);
 }
 
@@ -67,7 +84,8 @@ const backwardPermute: Lower = (wave, instruction) => {
   // On gfx10 and gfx11 each half of a wave of 64 permutes on its own.
   const span = machine.gpu.generation === 10 || machine.gpu.generation === 11 ? 32 : machine.waveSize;
   gather(wave, instruction, data, (lane) =>
-    b.or(b.and(lane.position, -span), b.and(b.lshr(b.add(wave.read(address, DWORD, lane), offset), 2), span - 1)));
+    b.or(b.and(lane.position, -span), b.and(b.lshr(b.add(wave.read(address, DWORD, lane), offset), 2), span - 1)),
+  );
 };
 
 const withinQuad = (position: number, selectors: number): number => (position & ~3) | ((selectors >> (2 * (position & 3))) & 3);
@@ -78,7 +96,8 @@ const swizzle: Lower = (wave, instruction) => {
   if (pattern >= 0xc000) throw new Unsupported('DS_SWIZZLE_B32 with a rotation or an FFT pattern');
   const [and, or, xor] = [pattern & 31, (pattern >> 5) & 31, (pattern >> 10) & 31];
   gather(wave, instruction, data, ({ index }) =>
-    constant(32, pattern & 0x8000 ? withinQuad(index, pattern) : (index & 32) | (((index & and) | or) ^ xor)));
+    constant(32, pattern & 0x8000 ? withinQuad(index, pattern) : (index & 32) | (((index & and) | or) ^ xor)),
+  );
 };
 
 /** The lane that `dpp_ctrl` makes the given one read, if there is one. */
@@ -86,27 +105,44 @@ function dppSource(control: number, position: number, waveSize: number): number 
   const [row, column, amount] = [position & ~15, position & 15, control & 15];
   if (control <= 0xff) return withinQuad(position, control);
   switch (control & ~15) {
-    case 0x100: return column + amount < 16 ? position + amount : undefined;
-    case 0x110: return column >= amount ? position - amount : undefined;
-    case 0x120: return row | ((column - amount) & 15);
-    case 0x150: return row | amount;
-    case 0x160: return position ^ amount;
+    case 0x100:
+      return column + amount < 16 ? position + amount : undefined;
+    case 0x110:
+      return column >= amount ? position - amount : undefined;
+    case 0x120:
+      return row | ((column - amount) & 15);
+    case 0x150:
+      return row | amount;
+    case 0x160:
+      return position ^ amount;
   }
   switch (control) {
-    case 0x130: return position + 1 < waveSize ? position + 1 : undefined;
-    case 0x134: return (position + 1) % waveSize;
-    case 0x138: return position > 0 ? position - 1 : undefined;
-    case 0x13c: return (position + waveSize - 1) % waveSize;
-    case 0x140: return position ^ 15;
-    case 0x141: return position ^ 7;
-    case 0x142: return row > 0 ? row - 1 : undefined;
-    case 0x143: return position >= 32 ? 31 : undefined;
+    case 0x130:
+      return position + 1 < waveSize ? position + 1 : undefined;
+    case 0x134:
+      return (position + 1) % waveSize;
+    case 0x138:
+      return position > 0 ? position - 1 : undefined;
+    case 0x13c:
+      return (position + waveSize - 1) % waveSize;
+    case 0x140:
+      return position ^ 15;
+    case 0x141:
+      return position ^ 7;
+    case 0x142:
+      return row > 0 ? row - 1 : undefined;
+    case 0x143:
+      return position >= 32 ? 31 : undefined;
   }
   throw new Unsupported(`DPP control 0x${control.toString(16)}`);
 }
 
 /** For each lane of a whole wave: its first source, and whether it writes its result. */
-export function shuffleByDpp(wave: Wave, values: readonly Value[], controls: readonly number[]): { value: Value; writes: Value }[] {
+export function shuffleByDpp(
+  wave: Wave,
+  values: readonly Value[],
+  controls: readonly number[],
+): { value: Value; writes: Value }[] {
   const { b, lanes } = wave;
   const [control, rowMask, bankMask, readsZero] = controls;
   return lanes.all.map(({ index }) => {

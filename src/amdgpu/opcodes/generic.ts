@@ -51,7 +51,9 @@ function assemble(wave: Wave, instruction: MirInstruction, reader: OperandReader
     for (const [source, place] of parts) {
       const value = moved(wave, source, place, lane);
       const first = (place.offset - whole.offset) / step;
-      for (let index = 0; index < place.width / step; index++) pieces[first + index] = value && wave.b.extract(value, index * step, step);
+      for (let index = 0; index < place.width / step; index++) {
+        pieces[first + index] = value && wave.b.extract(value, index * step, step);
+      }
     }
     wave.write(def, lane, wave.b.join(pieces.map((piece) => piece ?? wave.undefinedBits(step))));
   }
@@ -60,10 +62,20 @@ function assemble(wave: Wave, instruction: MirInstruction, reader: OperandReader
 export const NO_EFFECT: Semantics = {};
 
 export const genericOpcodes = (): Record<string, Semantics> => ({
-  ...Object.fromEntries([
-    'COPY', 'S_MOV_B64_IMM_PSEUDO', 'V_MOV_B64_PSEUDO', 'AV_MOV_B32_IMM_PSEUDO', 'AV_MOV_B64_IMM_PSEUDO',
-    'V_ACCVGPR_READ_B32_e64', 'V_ACCVGPR_WRITE_B32_e64', 'V_ACCVGPR_MOV_B32', 'S_INVERSE_BALLOT_U32', 'S_INVERSE_BALLOT_U64',
-  ].map((name) => [name, { lower: copy }])),
+  ...Object.fromEntries(
+    [
+      'COPY',
+      'S_MOV_B64_IMM_PSEUDO',
+      'V_MOV_B64_PSEUDO',
+      'AV_MOV_B32_IMM_PSEUDO',
+      'AV_MOV_B64_IMM_PSEUDO',
+      'V_ACCVGPR_READ_B32_e64',
+      'V_ACCVGPR_WRITE_B32_e64',
+      'V_ACCVGPR_MOV_B32',
+      'S_INVERSE_BALLOT_U32',
+      'S_INVERSE_BALLOT_U64',
+    ].map((name) => [name, { lower: copy }]),
+  ),
   WWM_COPY: { lower: copyWholeWave },
   REG_SEQUENCE: { lower: (wave, instruction) => assemble(wave, instruction, new OperandReader(instruction)) },
   INSERT_SUBREG: {
@@ -83,12 +95,37 @@ export const genericOpcodes = (): Record<string, Semantics> => ({
 });
 
 /** Waits, hints, caches, and barriers, which a wave that runs alone passes at once. */
-export const WITHOUT_EFFECT = new RegExp(`^(${[
-  'KILL', 'BUNDLE', 'DBG_.*', 'CFI_INSTRUCTION', 'LIFETIME_(START|END)', 'FAKE_USE', 'SI_MASKED_UNREACHABLE',
-  'S_NOP', 'V_NOP_e(32|64)', 'DS_NOP', 'S_WAIT.*', 'S_CLAUSE', 'S_DELAY_ALU', 'S_SETPRIO', 'S_SLEEP', 'S_INST_PREFETCH', 'S_CODE_END',
-  'ATOMIC_FENCE', 'S_BARRIER', 'S_BARRIER_SIGNAL_IMM', 'S_BARRIER_WAIT', 'WAVE_BARRIER', 'SCHED_(GROUP_)?BARRIER', 'IGLP_OPT',
-  'BUFFER_(GL[01]_INV|INV|INVL2|WBINVL1.*|WBL2)', 'GLOBAL_(INV|WB|WBINV)', 'S_(DCACHE|ICACHE|GL1)_(INV|WB)(_VOL)?',
-].join('|')})$`);
+export const WITHOUT_EFFECT = new RegExp(
+  `^(${[
+    'KILL',
+    'BUNDLE',
+    'DBG_.*',
+    'CFI_INSTRUCTION',
+    'LIFETIME_(START|END)',
+    'FAKE_USE',
+    'SI_MASKED_UNREACHABLE',
+    'S_NOP',
+    'V_NOP_e(32|64)',
+    'DS_NOP',
+    'S_WAIT.*',
+    'S_CLAUSE',
+    'S_DELAY_ALU',
+    'S_SETPRIO',
+    'S_SLEEP',
+    'S_INST_PREFETCH',
+    'S_CODE_END',
+    'ATOMIC_FENCE',
+    'S_BARRIER',
+    'S_BARRIER_SIGNAL_IMM',
+    'S_BARRIER_WAIT',
+    'WAVE_BARRIER',
+    'SCHED_(GROUP_)?BARRIER',
+    'IGLP_OPT',
+    'BUFFER_(GL[01]_INV|INV|INVL2|WBINVL1.*|WBL2)',
+    'GLOBAL_(INV|WB|WBINV)',
+    'S_(DCACHE|ICACHE|GL1)_(INV|WB)(_VOL)?',
+  ].join('|')})$`,
+);
 
 /** Until the frame is laid out, nothing but these pseudos touches a spill slot, so it can be one more register. */
 export function spillSemantics(opcode: string): Semantics | undefined {
@@ -100,7 +137,12 @@ export function spillSemantics(opcode: string): Semantics | undefined {
     const [register, slot] = [direction === 'SAVE' ? reader.operand() : resultOf(instruction), reader.operand()];
     if (register.kind !== 'register' || slot.kind !== 'stack') throw malformed(instruction);
     const offset = bank === 'S' ? 0 : 8 * Number((instruction.operands.at(-1) as { value?: bigint }).value ?? 0);
-    const place = { file: `%stack.${slot.id}.${bank === 'S' ? 'scalar' : 'vector'}`, vector: bank !== 'S', offset, width: wave.place(register).width };
+    const place = {
+      file: `%stack.${slot.id}.${bank === 'S' ? 'scalar' : 'vector'}`,
+      vector: bank !== 'S',
+      offset,
+      width: wave.place(register).width,
+    };
     for (const lane of wholeWave ? wave.everyLane : place.vector ? wave.movedLanes : [wave.scalar]) {
       const enabled = wholeWave || !place.vector ? TRUE : wave.writes(lane);
       if (direction === 'SAVE') wave.registers.write(place, lane.index, moved(wave, register, place, lane), enabled);

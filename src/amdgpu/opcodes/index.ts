@@ -42,7 +42,8 @@ function lowerScalar(wave: Wave, instruction: MirInstruction, operation: NamedOp
 }
 
 /** The scalar unit's floats are the vector unit's. */
-const SCALAR_FLOAT = /^S_(ADD|SUB|MUL|MIN|MAX|MINIMUM|MAXIMUM|FMAC|FMAAK|FMAMK|CEIL|FLOOR|TRUNC|RNDNE|CMP_[A-Z]+)_F(16|32)$|^S_CVT_/;
+const SCALAR_FLOAT =
+  /^S_(ADD|SUB|MUL|MIN|MAX|MINIMUM|MAXIMUM|FMAC|FMAAK|FMAMK|CEIL|FLOOR|TRUNC|RNDNE|CMP_[A-Z]+)_F(16|32)$|^S_CVT_/;
 
 function scalarSemantics(opcode: string): Semantics | undefined {
   const name = baseName(opcode).replace(/^S_MUL_(U64_U32|I64_I32)_PSEUDO$/, 'S_MUL_U64');
@@ -65,7 +66,8 @@ function vectorSemantics(opcode: string): Semantics | undefined {
   if (!operation) return undefined;
   const encoding = (/_(e64_dpp|e64|sdwa|dpp)$/.exec(opcode)?.[1] ?? 'e32') as Encoding;
   return {
-    lower: (wave, instruction) => computeVector(wave, instruction, operation, vectorOperands(instruction, operation.row, encoding))(),
+    lower: (wave, instruction) =>
+      computeVector(wave, instruction, operation, vectorOperands(instruction, operation.row, encoding))(),
     writesExec: name.startsWith('V_CMPX_'),
     lanes: encoding.endsWith('dpp') ? 'all' : 1,
     approximation: operation.row.approximation,
@@ -74,14 +76,16 @@ function vectorSemantics(opcode: string): Semantics | undefined {
 
 function lookUp(opcode: string): Semantics | undefined {
   if (WITHOUT_EFFECT.test(opcode)) return NO_EFFECT;
-  spelled ??= new Map(Object.entries({
-    ...genericOpcodes(), ...controlOpcodes(), ...crossLaneOpcodes(), ...mixedOpcodes(), ...specialOpcodes(),
-  }));
-  return spelled.get(opcode.replace(/_term$/, ''))
-    ?? memorySemantics(opcode)
-    ?? spillSemantics(opcode)
-    ?? indirectSemantics(opcode)
-    ?? (opcode.startsWith('S_') ? scalarSemantics(opcode) : opcode.startsWith('V_') ? vectorSemantics(opcode) : undefined);
+  spelled ??= new Map(
+    Object.entries({ ...genericOpcodes(), ...controlOpcodes(), ...crossLaneOpcodes(), ...mixedOpcodes(), ...specialOpcodes() }),
+  );
+  return (
+    spelled.get(opcode.replace(/_term$/, '')) ??
+    memorySemantics(opcode) ??
+    spillSemantics(opcode) ??
+    indirectSemantics(opcode) ??
+    (opcode.startsWith('S_') ? scalarSemantics(opcode) : opcode.startsWith('V_') ? vectorSemantics(opcode) : undefined)
+  );
 }
 
 const known = new Map<string, Semantics>();

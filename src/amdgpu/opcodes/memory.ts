@@ -21,11 +21,32 @@ interface Transfer {
   readonly half?: 'low' | 'high';
 }
 
-const SIZES = new Map(Object.entries({
-  BYTE: 1, UBYTE: 1, SBYTE: 1, SHORT: 2, USHORT: 2, SSHORT: 2,
-  DWORD: 4, DWORDX2: 8, DWORDX3: 12, DWORDX4: 16, DWORDX8: 32, DWORDX16: 64,
-  B8: 1, U8: 1, I8: 1, B16: 2, U16: 2, I16: 2, B32: 4, B64: 8, B96: 12, B128: 16,
-}));
+const SIZES = new Map(
+  Object.entries({
+    BYTE: 1,
+    UBYTE: 1,
+    SBYTE: 1,
+    SHORT: 2,
+    USHORT: 2,
+    SSHORT: 2,
+    DWORD: 4,
+    DWORDX2: 8,
+    DWORDX3: 12,
+    DWORDX4: 16,
+    DWORDX8: 32,
+    DWORDX16: 64,
+    B8: 1,
+    U8: 1,
+    I8: 1,
+    B16: 2,
+    U16: 2,
+    I16: 2,
+    B32: 4,
+    B64: 8,
+    B96: 12,
+    B128: 16,
+  }),
+);
 
 function transferOf(name: string): Transfer | undefined {
   const [, size, d16, high] = /^([A-Z\d]+)(_D16(_HI)?)?$/.exec(name) ?? [];
@@ -36,22 +57,24 @@ function transferOf(name: string): Transfer | undefined {
 /** The new contents, from the old ones and the data. */
 type Update = (b: Builder, old: Value, data: Value, compared: Value) => Value;
 
-const UPDATES = new Map<string, Update>(Object.entries<Update>({
-  SWAP: (_, __, data) => data,
-  CMPSWAP: (b, old, data, compared) => b.select(b.eq(old, compared), data, old),
-  ADD: (b, old, data) => b.add(old, data),
-  SUB: (b, old, data) => b.sub(old, data),
-  RSUB: (b, old, data) => b.sub(data, old),
-  SMIN: (b, old, data) => b.smin(old, data),
-  UMIN: (b, old, data) => b.umin(old, data),
-  SMAX: (b, old, data) => b.smax(old, data),
-  UMAX: (b, old, data) => b.umax(old, data),
-  AND: (b, old, data) => b.and(old, data),
-  OR: (b, old, data) => b.or(old, data),
-  XOR: (b, old, data) => b.xor(old, data),
-  INC: (b, old, data) => b.select(b.ult(old, data), b.add(old, 1), 0),
-  DEC: (b, old, data) => b.select(b.or(b.eq(old, 0), b.ugt(old, data)), data, b.sub(old, 1)),
-}));
+const UPDATES = new Map<string, Update>(
+  Object.entries<Update>({
+    SWAP: (_, __, data) => data,
+    CMPSWAP: (b, old, data, compared) => b.select(b.eq(old, compared), data, old),
+    ADD: (b, old, data) => b.add(old, data),
+    SUB: (b, old, data) => b.sub(old, data),
+    RSUB: (b, old, data) => b.sub(data, old),
+    SMIN: (b, old, data) => b.smin(old, data),
+    UMIN: (b, old, data) => b.umin(old, data),
+    SMAX: (b, old, data) => b.smax(old, data),
+    UMAX: (b, old, data) => b.umax(old, data),
+    AND: (b, old, data) => b.and(old, data),
+    OR: (b, old, data) => b.or(old, data),
+    XOR: (b, old, data) => b.xor(old, data),
+    INC: (b, old, data) => b.select(b.ult(old, data), b.add(old, 1), 0),
+    DEC: (b, old, data) => b.select(b.or(b.eq(old, 0), b.ugt(old, data)), data, b.sub(old, 1)),
+  }),
+);
 
 /** The operands of one instruction, whatever its encoding. */
 interface Addressed {
@@ -158,7 +181,11 @@ function storing(addressing: Addressing, { bytes, half }: Transfer, elements = 1
       for (const lane of lanesFor(wave, addressed)) {
         const access = { instruction, space: addressed.space, lane, enabled: wave.isActive(lane) };
         addressed.addresses(lane).forEach((address, index) => {
-          const value = wave.readUnselected(addressed.data[index], { kind: 'b', width: half ? 32 : Math.max(8 * bytes, 16) }, lane);
+          const value = wave.readUnselected(
+            addressed.data[index],
+            { kind: 'b', width: half ? 32 : Math.max(8 * bytes, 16) },
+            lane,
+          );
           wave.options.memory.store(access, address, wave.b.extract(value, half ? 16 : 0, 8 * bytes));
         });
       }
@@ -167,40 +194,61 @@ function storing(addressing: Addressing, { bytes, half }: Transfer, elements = 1
 }
 
 /** A compare-and-swap has two values: in one register, or in two `operands`. */
-function updating(addressing: Addressing, name: string, width: number, operands = 1, comparedFirst = false): Semantics | undefined {
+function updating(
+  addressing: Addressing,
+  name: string,
+  width: number,
+  operands = 1,
+  comparedFirst = false,
+): Semantics | undefined {
   const update = UPDATES.get(name);
-  return update && {
-    lower(wave, instruction) {
-      const { b, options: { memory } } = wave;
-      const addressed = addressing(wave, instruction, operands);
-      wave.requireFollowedLanes();
-      const type = { kind: 'b', width: name === 'CMPSWAP' && operands === 1 ? 2 * width : width } as const;
-      for (const lane of wave.lanes.all) {
-        const access = { instruction, space: addressed.space, lane, enabled: wave.isActive(lane) };
-        const [address] = addressed.addresses(lane);
-        const values = addressed.data.flatMap((operand) => b.split(wave.read(operand, type, lane), width));
-        const [data, compared] = comparedFirst ? values.reverse() : values;
-        const old = memory.load(access, address, width / 8);
-        memory.store(access, address, update(b, old, data, compared));
-        const [def] = instruction.defs;
-        if (def) wave.write(def, lane, wave.place(def).width === 2 * width ? b.concat(compared, old) : old);
-      }
-    },
-  };
+  return (
+    update && {
+      lower(wave, instruction) {
+        const {
+          b,
+          options: { memory },
+        } = wave;
+        const addressed = addressing(wave, instruction, operands);
+        wave.requireFollowedLanes();
+        const type = { kind: 'b', width: name === 'CMPSWAP' && operands === 1 ? 2 * width : width } as const;
+        for (const lane of wave.lanes.all) {
+          const access = { instruction, space: addressed.space, lane, enabled: wave.isActive(lane) };
+          const [address] = addressed.addresses(lane);
+          const values = addressed.data.flatMap((operand) => b.split(wave.read(operand, type, lane), width));
+          const [data, compared] = comparedFirst ? values.reverse() : values;
+          const old = memory.load(access, address, width / 8);
+          memory.store(access, address, update(b, old, data, compared));
+          const [def] = instruction.defs;
+          if (def) wave.write(def, lane, wave.place(def).width === 2 * width ? b.concat(compared, old) : old);
+        }
+      },
+    }
+  );
 }
 
 function vectorMemory(opcode: string): Semantics | undefined {
-  const match = /^(GLOBAL|FLAT|SCRATCH|BUFFER)_(LOAD|STORE|ATOMIC)_(.+?)(?:_VBUFFER)?(?:_(SADDR|SVS|ST|OFFSET|OFFEN|ADDR64))?(?:_RTN)?$/.exec(opcode);
+  const match =
+    /^(GLOBAL|FLAT|SCRATCH|BUFFER)_(LOAD|STORE|ATOMIC)_(.+?)(?:_VBUFFER)?(?:_(SADDR|SVS|ST|OFFSET|OFFEN|ADDR64))?(?:_RTN)?$/.exec(
+      opcode,
+    );
   if (!match) return undefined;
   const [, family, kind, name, mode = ''] = match;
   if (family === 'BUFFER' && !mode) return undefined;
-  const addressing = family === 'BUFFER' ? bufferAddressing(mode)
-    : family === 'SCRATCH' ? scratchAddressing(mode === 'ST' ? 0 : mode === 'SVS' ? 2 : 1)
-    : flatAddressing(family === 'FLAT' ? 'flat' : 'global', mode === 'SADDR');
+  const addressing =
+    family === 'BUFFER'
+      ? bufferAddressing(mode)
+      : family === 'SCRATCH'
+        ? scratchAddressing(mode === 'ST' ? 0 : mode === 'SVS' ? 2 : 1)
+        : flatAddressing(family === 'FLAT' ? 'flat' : 'global', mode === 'SADDR');
   const transfer = transferOf(name);
-  const semantics = kind === 'ATOMIC' ? updating(addressing, name.replace(/_X2$/, ''), name.endsWith('_X2') ? 64 : 32)
-    : transfer && (kind === 'LOAD' ? loading(addressing, transfer) : storing(addressing, transfer));
-  return semantics && family === 'BUFFER' ? { ...semantics, approximation: 'a buffer access, whose range is not checked' } : semantics;
+  const semantics =
+    kind === 'ATOMIC'
+      ? updating(addressing, name.replace(/_X2$/, ''), name.endsWith('_X2') ? 64 : 32)
+      : transfer && (kind === 'LOAD' ? loading(addressing, transfer) : storing(addressing, transfer));
+  return semantics && family === 'BUFFER'
+    ? { ...semantics, approximation: 'a buffer access, whose range is not checked' }
+    : semantics;
 }
 
 function ldsMemory(opcode: string): Semantics | undefined {
@@ -220,20 +268,26 @@ function ldsMemory(opcode: string): Semantics | undefined {
 function scalarMemory(opcode: string): Semantics | undefined {
   const [, name = '', mode] = /^S_LOAD_([A-Z\d]+)_(IMM|SGPR|SGPR_IMM)$/.exec(opcode) ?? [];
   const transfer = transferOf(name);
-  return transfer && {
-    lower(wave, instruction) {
-      const { b, machine } = wave;
-      const reader = new OperandReader(instruction);
-      let address = wave.readScalar(reader.operand(), QWORD);
-      if (mode !== 'IMM') address = b.add(address, b.zext(wave.readScalar(reader.operand(), DWORD), 64));
-      if (mode !== 'SGPR') address = b.add(address, reader.number() * (machine.gpu.generation < 8 ? 4 : 1));
-      if (reader.remaining === 0) throw malformed(instruction);
-      // The low bits of the address are ignored.
-      const aligned = b.and(address, -Math.min(transfer.bytes, 4));
-      const loaded = wave.options.memory.load({ instruction, space: 'global', enabled: constant(1, 1) }, aligned, transfer.bytes);
-      wave.writeScalar(resultOf(instruction), extend(b, transfer.signed, loaded, Math.max(loaded.width, 32)));
-    },
-  };
+  return (
+    transfer && {
+      lower(wave, instruction) {
+        const { b, machine } = wave;
+        const reader = new OperandReader(instruction);
+        let address = wave.readScalar(reader.operand(), QWORD);
+        if (mode !== 'IMM') address = b.add(address, b.zext(wave.readScalar(reader.operand(), DWORD), 64));
+        if (mode !== 'SGPR') address = b.add(address, reader.number() * (machine.gpu.generation < 8 ? 4 : 1));
+        if (reader.remaining === 0) throw malformed(instruction);
+        // The low bits of the address are ignored.
+        const aligned = b.and(address, -Math.min(transfer.bytes, 4));
+        const loaded = wave.options.memory.load(
+          { instruction, space: 'global', enabled: constant(1, 1) },
+          aligned,
+          transfer.bytes,
+        );
+        wave.writeScalar(resultOf(instruction), extend(b, transfer.signed, loaded, Math.max(loaded.width, 32)));
+      },
+    }
+  );
 }
 
 export function memorySemantics(spelling: string): Semantics | undefined {

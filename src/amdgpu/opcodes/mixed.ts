@@ -4,14 +4,17 @@ import type { Value } from '../../core/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { applyRow } from './apply.ts';
 import { resultOf } from './control.ts';
-import { arithmetic, convert, unfusedMultiplyAdd } from './float.ts';
+import { arithmetic, convert, unfusedMultiplyAdd } from './float-arithmetic.ts';
 import { type Alu, DWORD, type Operation, operation } from './operation.ts';
 import type { Semantics } from './semantics.ts';
 import { malformed, Modifier, OperandReader, type Source } from './vector-encoding.ts';
 import { dotProductRows } from './vector-integer.ts';
 import { readPair, withFloatModifiers } from './vector.ts';
 
-function packedOperands(instruction: MirInstruction, count: number): { reader: OperandReader; sources: Source[]; clamp: boolean } {
+function packedOperands(
+  instruction: MirInstruction,
+  count: number,
+): { reader: OperandReader; sources: Source[]; clamp: boolean } {
   const reader = new OperandReader(instruction);
   const sources = Array.from({ length: count }, () => reader.source(true));
   return { reader, sources, clamp: reader.number() !== 0 };
@@ -19,7 +22,9 @@ function packedOperands(instruction: MirInstruction, count: number): { reader: O
 
 /** Each source is a 32-bit float, or with op_sel_hi the 16-bit float that op_sel picks. */
 function mixing(name: string, compute: (alu: Alu, x: Value, y: Value, z: Value) => Value, half?: 'low' | 'high'): Semantics {
-  const row = half ? operation('f16 f32 f32 f32', (alu, x, y, z) => convert(alu, compute(alu, x, y, z), HALF)) : operation('f32 f32 f32 f32', compute);
+  const row = half
+    ? operation('f16 f32 f32 f32', (alu, x, y, z) => convert(alu, compute(alu, x, y, z), HALF))
+    : operation('f32 f32 f32 f32', compute);
   return {
     lower(wave, instruction) {
       const { b } = wave;
@@ -30,7 +35,10 @@ function mixing(name: string, compute: (alu: Alu, x: Value, y: Value, z: Value) 
         const alu = { b, wave, lane, clamp };
         const inputs = sources.map(({ operand, modifiers }) => {
           const halves = readPair(wave, operand, 16, lane);
-          const value = modifiers & Modifier.secondSelect ? convert(alu, halves[modifiers & Modifier.selectHigh ? 1 : 0], FLOAT) : b.join(halves);
+          const value =
+            modifiers & Modifier.secondSelect
+              ? convert(alu, halves[modifiers & Modifier.selectHigh ? 1 : 0], FLOAT)
+              : b.join(halves);
           return withFloatModifiers(b, value, modifiers);
         });
         const { result } = applyRow(alu, instruction, { name, row }, inputs);
@@ -58,15 +66,27 @@ function dotProduct(name: string, row: Operation): Semantics {
 const fused = (alu: Alu, x: Value, y: Value, z: Value): Value => arithmetic(alu, 'fma', x, y, z);
 
 export const mixedOpcodes = (): Record<string, Semantics> => ({
-  ...Object.fromEntries(([['FMA', fused], ['MAD', unfusedMultiplyAdd]] as const).flatMap(([kind, compute]) =>
-    ([['MIX_F32'], ['MIXLO_F16', 'low'], ['MIXHI_F16', 'high'], ['MIX_F16_t16', 'low']] as const).map(([form, half]) =>
-      [`V_${kind}_${form}`, mixing(`V_${kind}_${form}`, compute, half)]))),
+  ...Object.fromEntries(
+    (
+      [
+        ['FMA', fused],
+        ['MAD', unfusedMultiplyAdd],
+      ] as const
+    ).flatMap(([kind, compute]) =>
+      ([['MIX_F32'], ['MIXLO_F16', 'low'], ['MIXHI_F16', 'high'], ['MIX_F16_t16', 'low']] as const).map(([form, half]) => [
+        `V_${kind}_${form}`,
+        mixing(`V_${kind}_${form}`, compute, half),
+      ]),
+    ),
+  ),
   ...Object.fromEntries(Object.entries(dotProductRows()).map(([name, row]) => [name, dotProduct(name, row)])),
   V_PK_MOV_B32: {
     lower(wave, instruction) {
       const { sources } = packedOperands(instruction, 2);
       for (const lane of wave.lanes.all) {
-        const halves = sources.map(({ operand, modifiers }) => readPair(wave, operand, 32, lane)[modifiers & Modifier.selectHigh ? 1 : 0]);
+        const halves = sources.map(
+          ({ operand, modifiers }) => readPair(wave, operand, 32, lane)[modifiers & Modifier.selectHigh ? 1 : 0],
+        );
         wave.write(resultOf(instruction), lane, wave.b.join(halves));
       }
     },

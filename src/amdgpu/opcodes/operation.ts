@@ -44,7 +44,9 @@ export type Operations = Record<string, Operation>;
 
 /** `signature` lists the types of the result and the sources, such as `u64 u32 u32`. */
 export function operation(signature: string, compute: Compute, traits?: Traits): Operation {
-  const [result, ...sources] = signature.split(' ').map((type) => ({ kind: type[0], width: Number(type.slice(1)) }) as OperandType);
+  const [result, ...sources] = signature
+    .split(' ')
+    .map((type) => ({ kind: type[0], width: Number(type.slice(1)) }) as OperandType);
   return { result, sources, compute, ...traits };
 }
 

@@ -15,15 +15,22 @@ const quads = (b: Builder, x: Value): Value[] => b.split(x, 4).map((quad) => b.n
 
 const field = (signed: boolean, width: number) =>
   operation(`${signed ? 'i' : 'u'}${width} ${signed ? 'i' : 'u'}${width} u32`, ({ b }, x, place) =>
-    nonZero(b, extractField(b, signed, x, place, b.zext(b.extract(place, 16, 7), width))));
+    nonZero(b, extractField(b, signed, x, place, b.zext(b.extract(place, 16, 7), width))),
+  );
 
 const arithmeticRows = (): Operations => ({
-  ...variants([['ADD', 'ADDC', 'add'], ['SUB', 'SUBB', 'sub']] as const, ([name, carrying, op]) => ({
-    [`S_${name}_U32`]: uniform('u32', 2, ({ b }, x, y) => withCarry(b, op, x, y)),
-    [`S_${carrying}_U32`]: uniform('u32', 2, ({ b }, x, y, carry) => withCarry(b, op, x, y, carry), { readsFlag: true }),
-    [`S_${name}_I32`]: uniform('i32', 2, ({ b }, x, y) => [b[op](x, y), b.overflows(op, true, x, y)]),
-    [`S_${name}_U64`]: uniform('u64', 2, ({ b }, x, y) => b[op](x, y)),
-  })),
+  ...variants(
+    [
+      ['ADD', 'ADDC', 'add'],
+      ['SUB', 'SUBB', 'sub'],
+    ] as const,
+    ([name, carrying, op]) => ({
+      [`S_${name}_U32`]: uniform('u32', 2, ({ b }, x, y) => withCarry(b, op, x, y)),
+      [`S_${carrying}_U32`]: uniform('u32', 2, ({ b }, x, y, carry) => withCarry(b, op, x, y, carry), { readsFlag: true }),
+      [`S_${name}_I32`]: uniform('i32', 2, ({ b }, x, y) => [b[op](x, y), b.overflows(op, true, x, y)]),
+      [`S_${name}_U64`]: uniform('u64', 2, ({ b }, x, y) => b[op](x, y)),
+    }),
+  ),
   S_ADDK_I32: operation('i32 i32 i16', ({ b }, x, k) => [b.add(x, b.sext(k, 32)), b.overflows('add', true, x, b.sext(k, 32))]),
   ...variants([1, 2, 3, 4], (amount) => ({
     [`S_LSHL${amount}_ADD_U32`]: uniform('u32', 2, ({ b }, x, y) => {
@@ -63,7 +70,9 @@ const bitRows = (): Operations => ({
       [`S_BFE_I${width}`]: field(true, width),
       [`S_BFM_B${width}`]: operation(`${bits} u32 u32`, ({ b }, size, offset) => fieldMask(b, width, size, offset)),
       [`S_BREV_B${width}`]: uniform(bits, 1, ({ b }, x) => reverseBits(b, x)),
-      [`S_BITSET0_B${width}`]: operation(`${bits} u32 ${bits}`, ({ b }, position, x) => b.andNot(x, singleBit(b, width, position))),
+      [`S_BITSET0_B${width}`]: operation(`${bits} u32 ${bits}`, ({ b }, position, x) =>
+        b.andNot(x, singleBit(b, width, position)),
+      ),
       [`S_BITSET1_B${width}`]: operation(`${bits} u32 ${bits}`, ({ b }, position, x) => b.or(x, singleBit(b, width, position))),
       [`S_BCNT0_I32_B${width}`]: operation(`i32 ${bits}`, ({ b }, x) => nonZero(b, b.zext(b.count('popcount', b.not(x)), 32))),
       [`S_BCNT1_I32_B${width}`]: operation(`i32 ${bits}`, ({ b }, x) => nonZero(b, b.zext(b.count('popcount', x), 32))),
@@ -87,20 +96,36 @@ const bitRows = (): Operations => ({
 
 /** Their one-bit result is SCC. */
 const compareRows = (): Operations => ({
-  ...variants([['i', true], ['u', false]] as const, ([kind, signed]) => {
-    const tests = integerTests(signed);
-    return variants(['EQ', 'LG', 'LT', 'LE', 'GT', 'GE'], (name) => ({
-      [`S_CMP_${name}_${kind.toUpperCase()}32`]: operation(`b1 ${kind}32 ${kind}32`, ({ b }, x, y) => tests[name](b, x, y)),
-      [`S_CMPK_${name}_${kind.toUpperCase()}32`]: operation(`b1 ${kind}32 ${kind}16`, ({ b }, x, k) =>
-        tests[name](b, x, extend(b, signed, k, 32))),
-    }));
-  }),
+  ...variants(
+    [
+      ['i', true],
+      ['u', false],
+    ] as const,
+    ([kind, signed]) => {
+      const tests = integerTests(signed);
+      return variants(['EQ', 'LG', 'LT', 'LE', 'GT', 'GE'], (name) => ({
+        [`S_CMP_${name}_${kind.toUpperCase()}32`]: operation(`b1 ${kind}32 ${kind}32`, ({ b }, x, y) => tests[name](b, x, y)),
+        [`S_CMPK_${name}_${kind.toUpperCase()}32`]: operation(`b1 ${kind}32 ${kind}16`, ({ b }, x, k) =>
+          tests[name](b, x, extend(b, signed, k, 32)),
+        ),
+      }));
+    },
+  ),
   S_CMP_EQ_U64: operation('b1 u64 u64', ({ b }, x, y) => b.eq(x, y)),
   S_CMP_LG_U64: operation('b1 u64 u64', ({ b }, x, y) => b.ne(x, y)),
-  ...variants([[0, 32], [1, 32], [0, 64], [1, 64]], ([wanted, width]) => ({
-    [`S_BITCMP${wanted}_B${width}`]: operation(`b1 b${width} u32`, ({ b }, x, position) =>
-      b.eq(b.bit(b.lshr(x, shiftAmount(b, position, width)), 0), wanted)),
-  })),
+  ...variants(
+    [
+      [0, 32],
+      [1, 32],
+      [0, 64],
+      [1, 64],
+    ],
+    ([wanted, width]) => ({
+      [`S_BITCMP${wanted}_B${width}`]: operation(`b1 b${width} u32`, ({ b }, x, position) =>
+        b.eq(b.bit(b.lshr(x, shiftAmount(b, position, width)), 0), wanted),
+      ),
+    }),
+  ),
 });
 
 export const scalarIntegerRows = (): Operations => ({ ...arithmeticRows(), ...bitRows(), ...compareRows() });

@@ -22,7 +22,9 @@ function hardwareField(instruction: MirInstruction): { id: number; offset: numbe
 
 const getRegister: Lower = (wave, instruction) => {
   const { id, offset, size } = hardwareField(instruction);
-  if (id !== HardwareRegister.memoryBases || offset + size > 32) throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
+  if (id !== HardwareRegister.memoryBases || offset + size > 32) {
+    throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
+  }
   const bases = constant(32, ((APERTURES.lds >> 48n) << 16n) | (APERTURES.private >> 48n));
   wave.writeScalar(resultOf(instruction), wave.b.zext(wave.b.extract(bases, offset, size), 32));
 };
@@ -71,7 +73,9 @@ const swap: Lower = (wave, instruction) => {
 
 export const specialOpcodes = (): Record<string, Semantics> => ({
   S_GETREG_B32: { lower: getRegister },
-  ...Object.fromEntries(['B32', 'B32_mode', 'IMM32_B32', 'IMM32_B32_mode'].map((form) => [`S_SETREG_${form}`, { lower: setRegister }])),
+  ...Object.fromEntries(
+    ['B32', 'B32_mode', 'IMM32_B32', 'IMM32_B32_mode'].map((form) => [`S_SETREG_${form}`, { lower: setRegister }]),
+  ),
   S_DENORM_MODE: { lower: (wave, instruction) => setDenormals(wave, constant(4, new OperandReader(instruction).number())) },
   S_GETPC_B64: { lower: programCounter },
   S_GETPC_B64_pseudo: { lower: programCounter },

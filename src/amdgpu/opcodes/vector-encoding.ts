@@ -115,10 +115,14 @@ function dppOperands(reader: OperandReader, row: Operation, long: boolean): Vect
 
 export function vectorOperands(instruction: MirInstruction, row: Operation, encoding: Encoding): VectorOperands {
   const reader = new OperandReader(instruction);
-  const operands = encoding === 'e32' ? plainOperands(reader, row)
-    : encoding === 'e64' ? longOperands(reader, row, 0)
-    : encoding === 'sdwa' ? sdwaOperands(reader, row)
-    : dppOperands(reader, row, encoding === 'e64_dpp');
+  const operands =
+    encoding === 'e32'
+      ? plainOperands(reader, row)
+      : encoding === 'e64'
+        ? longOperands(reader, row, 0)
+        : encoding === 'sdwa'
+          ? sdwaOperands(reader, row)
+          : dppOperands(reader, row, encoding === 'e64_dpp');
   if (reader.remaining > 0) throw malformed(instruction);
   return operands;
 }

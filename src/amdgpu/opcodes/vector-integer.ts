@@ -17,10 +17,14 @@ function exactly({ b, clamp }: Alu, signed: boolean, width: number, sources: rea
 
 /** With `factorBits`, only so many low bits of the first two sources count. */
 function saturating(signature: string, compute: Exact, factorBits?: number): Operation {
-  const row: Operation = operation(signature, (alu, ...sources) => {
-    const narrowed = sources.map((source, index) => (factorBits && index < 2 ? alu.b.zext(source, factorBits) : source));
-    return exactly(alu, row.result.kind === 'i', row.result.width, narrowed, compute);
-  }, { saturates: true });
+  const row: Operation = operation(
+    signature,
+    (alu, ...sources) => {
+      const narrowed = sources.map((source, index) => (factorBits && index < 2 ? alu.b.zext(source, factorBits) : source));
+      return exactly(alu, row.result.kind === 'i', row.result.width, narrowed, compute);
+    },
+    { saturates: true },
+  );
   return row;
 }
 
@@ -30,10 +34,15 @@ const product: Exact = (b, x, y) => b.mul(x, y);
 const multiplyAdd: Exact = (b, x, y, z) => b.add(b.mul(x, y), z);
 
 function carrying(op: 'add' | 'sub', readsFlag: boolean): Operation {
-  return uniform('u32', 2, ({ b, clamp }, x, y, carryIn) => {
-    const [result, carry] = withCarry(b, op, x, y, carryIn);
-    return [clamp ? b.select(carry, constant(32, op === 'add' ? -1 : 0), result) : result, carry];
-  }, { readsFlag, saturates: true });
+  return uniform(
+    'u32',
+    2,
+    ({ b, clamp }, x, y, carryIn) => {
+      const [result, carry] = withCarry(b, op, x, y, carryIn);
+      return [clamp ? b.select(carry, constant(32, op === 'add' ? -1 : 0), result) : result, carry];
+    },
+    { readsFlag, saturates: true },
+  );
 }
 
 /** The flag is bit 64 of the exact result. */
@@ -48,11 +57,16 @@ const distance = (b: Builder, x: Value, y: Value): Value => b.zext(absoluteDiffe
 
 /** Adds the third source to a term for each pair of fields of the first two. */
 function accumulating(kind: 'u' | 'i', size: number, term: Test): Operation {
-  return uniform(`${kind}32`, 3, (alu, x, y, z) => {
-    const others = alu.b.split(y, size);
-    const terms = alu.b.split(x, size).map((field, index) => term(alu.b, field, others[index]));
-    return exactly(alu, kind === 'i', 32, [z, ...terms], (b, ...all) => all.reduce((total, next) => b.add(total, next)));
-  }, { saturates: true });
+  return uniform(
+    `${kind}32`,
+    3,
+    (alu, x, y, z) => {
+      const others = alu.b.split(y, size);
+      const terms = alu.b.split(x, size).map((field, index) => term(alu.b, field, others[index]));
+      return exactly(alu, kind === 'i', 32, [z, ...terms], (b, ...all) => all.reduce((total, next) => b.add(total, next)));
+    },
+    { saturates: true },
+  );
 }
 
 const arithmeticRows = (): Operations => ({
@@ -76,59 +90,84 @@ const arithmeticRows = (): Operations => ({
   V_LSHL_ADD_U32: uniform('u32', 3, ({ b }, x, amount, z) => b.add(shift(b, 'shl', x, amount), z)),
   V_LSHL_ADD_U64: operation('u64 u64 u32 u64', ({ b }, x, amount, z) => b.add(shift(b, 'shl', x, b.and(amount, 7)), z)),
   V_MUL_LO_U16: uniform('u16', 2, ({ b }, x, y) => b.mul(x, y)),
-  ...variants([['u', 'U', false], ['i', 'I', true]] as const, ([kind, letter, signed]) => {
-    const [short, long] = [`${kind}16`, `${kind}32`];
-    const factor = (b: Builder, x: Value): Value => extend(b, signed, b.zext(x, 24), 32);
-    const high = signed ? 'smulh' : 'umulh';
-    return {
-      [`V_MUL_LO_${letter}32`]: uniform(long, 2, ({ b }, x, y) => b.mul(x, y)),
-      [`V_MUL_HI_${letter}32`]: uniform(long, 2, ({ b }, x, y) => b[high](x, y)),
-      [`V_MUL_${letter}32_${letter}24`]: saturating(`${long} ${long} ${long}`, product, 24),
-      [`V_MUL_HI_${letter}32_${letter}24`]: uniform(long, 2, ({ b }, x, y) => b[high](factor(b, x), factor(b, y))),
-      [`V_MAD_${letter}32_${letter}24`]: saturating(`${long} ${long} ${long} ${long}`, multiplyAdd, 24),
-      [`V_MAD_${letter}16`]: saturating(`${short} ${short} ${short} ${short}`, multiplyAdd),
-      [`V_MAD_${letter}32_${letter}16`]: saturating(`${long} ${short} ${short} ${long}`, multiplyAdd),
-      [`V_MAD_${letter}64_${letter}32`]: operation(`${kind}64 ${long} ${long} ${kind}64`, (alu, x, y, z) =>
-        wideMultiplyAdd(alu, signed, x, y, z), { saturates: true }),
-      [`V_CVT_${letter}32_${letter}16`]: operation(`${long} ${short}`, ({ b }, x) => extend(b, signed, x, 32)),
-      [`V_CVT_PK_${letter}16_${letter}32`]: uniform(long, 2, ({ b }, x, y) =>
-        b.join([x, y].map((source) => saturate(b, signed, extend(b, signed, source, 64), 16)))),
-      [`V_ASHR_PK_${letter}8_I32`]: operation('b16 i32 i32 u32', ({ b }, x, y, amount) =>
-        b.join([x, y].map((source) => saturate(b, signed, shift(b, 'ashr', source, amount), 8)))),
-    };
-  }),
+  ...variants(
+    [
+      ['u', 'U', false],
+      ['i', 'I', true],
+    ] as const,
+    ([kind, letter, signed]) => {
+      const [short, long] = [`${kind}16`, `${kind}32`];
+      const factor = (b: Builder, x: Value): Value => extend(b, signed, b.zext(x, 24), 32);
+      const high = signed ? 'smulh' : 'umulh';
+      return {
+        [`V_MUL_LO_${letter}32`]: uniform(long, 2, ({ b }, x, y) => b.mul(x, y)),
+        [`V_MUL_HI_${letter}32`]: uniform(long, 2, ({ b }, x, y) => b[high](x, y)),
+        [`V_MUL_${letter}32_${letter}24`]: saturating(`${long} ${long} ${long}`, product, 24),
+        [`V_MUL_HI_${letter}32_${letter}24`]: uniform(long, 2, ({ b }, x, y) => b[high](factor(b, x), factor(b, y))),
+        [`V_MAD_${letter}32_${letter}24`]: saturating(`${long} ${long} ${long} ${long}`, multiplyAdd, 24),
+        [`V_MAD_${letter}16`]: saturating(`${short} ${short} ${short} ${short}`, multiplyAdd),
+        [`V_MAD_${letter}32_${letter}16`]: saturating(`${long} ${short} ${short} ${long}`, multiplyAdd),
+        [`V_MAD_${letter}64_${letter}32`]: operation(
+          `${kind}64 ${long} ${long} ${kind}64`,
+          (alu, x, y, z) => wideMultiplyAdd(alu, signed, x, y, z),
+          { saturates: true },
+        ),
+        [`V_CVT_${letter}32_${letter}16`]: operation(`${long} ${short}`, ({ b }, x) => extend(b, signed, x, 32)),
+        [`V_CVT_PK_${letter}16_${letter}32`]: uniform(long, 2, ({ b }, x, y) =>
+          b.join([x, y].map((source) => saturate(b, signed, extend(b, signed, source, 64), 16))),
+        ),
+        [`V_ASHR_PK_${letter}8_I32`]: operation('b16 i32 i32 u32', ({ b }, x, y, amount) =>
+          b.join([x, y].map((source) => saturate(b, signed, shift(b, 'ashr', source, amount), 8))),
+        ),
+      };
+    },
+  ),
   V_SAT_PK_U8_I16: operation('b16 b32', ({ b }, x) => b.join(b.split(x, 16).map((half) => saturate(b, false, half, 8)))),
   V_SAD_U8: accumulating('u', 8, distance),
   V_SAD_U16: accumulating('u', 16, distance),
   V_SAD_U32: accumulating('u', 32, distance),
   V_SAD_HI_U8: accumulating('u', 8, (b, x, y) => b.shl(distance(b, x, y), 16)),
   V_MSAD_U8: accumulating('u', 8, (b, x, y) => b.select(b.ne(y, 0), distance(b, x, y), 0)),
-  V_LERP_U8: uniform('u32', 3, ({ b }, x, y, rounding) => b.join([0, 8, 16, 24].map((low) => {
-    const total = b.add(b.zext(b.extract(x, low, 8), 16), b.zext(b.extract(y, low, 8), 16));
-    return b.extract(b.add(total, b.zext(b.bit(rounding, low), 16)), 1, 8);
-  }))),
+  V_LERP_U8: uniform('u32', 3, ({ b }, x, y, rounding) =>
+    b.join(
+      [0, 8, 16, 24].map((low) => {
+        const total = b.add(b.zext(b.extract(x, low, 8), 16), b.zext(b.extract(y, low, 8), 16));
+        return b.extract(b.add(total, b.zext(b.bit(rounding, low), 16)), 1, 8);
+      }),
+    ),
+  ),
 });
 
-export const dotProductRows = (): Operations => variants([['u', 'U'], ['i', 'I']] as const, ([kind, letter]) => variants([16, 8, 4], (size) => ({
-  [`V_DOT${32 / size}_${letter}32_${letter}${size}`]: accumulating(kind, size, (b, x, y) =>
-    b.mul(extend(b, kind === 'i', x, 32), extend(b, kind === 'i', y, 32))),
-})));
+export const dotProductRows = (): Operations =>
+  variants(
+    [
+      ['u', 'U'],
+      ['i', 'I'],
+    ] as const,
+    ([kind, letter]) =>
+      variants([16, 8, 4], (size) => ({
+        [`V_DOT${32 / size}_${letter}32_${letter}${size}`]: accumulating(kind, size, (b, x, y) =>
+          b.mul(extend(b, kind === 'i', x, 32), extend(b, kind === 'i', y, 32)),
+        ),
+      })),
+  );
 
-const extremeRows = (): Operations => variants(['u16', 'i16', 'u32', 'i32'], (type) => {
-  const [min, max] = type[0] === 'i' ? (['smin', 'smax'] as const) : (['umin', 'umax'] as const);
-  const suffix = type.toUpperCase();
-  return {
-    [`V_MIN_${suffix}`]: uniform(type, 2, ({ b }, x, y) => b[min](x, y)),
-    [`V_MAX_${suffix}`]: uniform(type, 2, ({ b }, x, y) => b[max](x, y)),
-    [`V_MIN3_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[min](b[min](x, y), z)),
-    [`V_MAX3_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[max](b[max](x, y), z)),
-    [`V_MED3_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[max](b[min](x, y), b[min](b[max](x, y), z))),
-    ...(type.endsWith('32') && {
-      [`V_MINMAX_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[max](b[min](x, y), z)),
-      [`V_MAXMIN_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[min](b[max](x, y), z)),
-    }),
-  };
-});
+const extremeRows = (): Operations =>
+  variants(['u16', 'i16', 'u32', 'i32'], (type) => {
+    const [min, max] = type[0] === 'i' ? (['smin', 'smax'] as const) : (['umin', 'umax'] as const);
+    const suffix = type.toUpperCase();
+    return {
+      [`V_MIN_${suffix}`]: uniform(type, 2, ({ b }, x, y) => b[min](x, y)),
+      [`V_MAX_${suffix}`]: uniform(type, 2, ({ b }, x, y) => b[max](x, y)),
+      [`V_MIN3_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[min](b[min](x, y), z)),
+      [`V_MAX3_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[max](b[max](x, y), z)),
+      [`V_MED3_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[max](b[min](x, y), b[min](b[max](x, y), z))),
+      ...(type.endsWith('32') && {
+        [`V_MINMAX_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[max](b[min](x, y), z)),
+        [`V_MAXMIN_${suffix}`]: uniform(type, 3, ({ b }, x, y, z) => b[min](b[max](x, y), z)),
+      }),
+    };
+  });
 
 /** Selectors 0 to 7 pick a byte, 8 to 11 the sign of an odd byte, 12 zeros and the rest ones. */
 function permutedByte(b: Builder, bytes: Value, selector: Value): Value {
@@ -145,12 +184,14 @@ function lookUp(b: Builder, table: Value, [first, ...others]: readonly Value[], 
   return whenClear === whenSet ? whenSet : b.blend(first, whenSet, whenClear);
 }
 
-const funnel = (b: Builder, high: Value, low: Value, amount: Value): Value => b.zext(b.lshr(b.concat(high, low), b.zext(amount, 64)), 32);
+const funnel = (b: Builder, high: Value, low: Value, amount: Value): Value =>
+  b.zext(b.lshr(b.concat(high, low), b.zext(amount, 64)), 32);
 
-const lanesBelow = (half: number): Operation => uniform('u32', 2, ({ b, lane }, mask, base) => {
-  const below = b.sub(b.shl(constant(64, 1), b.zext(lane.position, 64)), 1);
-  return b.add(b.count('popcount', b.and(mask, b.extract(below, 32 * half, 32))), base);
-});
+const lanesBelow = (half: number): Operation =>
+  uniform('u32', 2, ({ b, lane }, mask, base) => {
+    const below = b.sub(b.shl(constant(64, 1), b.zext(lane.position, 64)), 1);
+    return b.add(b.count('popcount', b.and(mask, b.extract(below, 32 * half, 32))), base);
+  });
 
 const bitRows = (): Operations => ({
   ...variants([16, 32], (width) => ({
@@ -159,17 +200,31 @@ const bitRows = (): Operations => ({
     })),
     [`V_NOT_B${width}`]: uniform(`b${width}`, 1, ({ b }, x) => b.not(x)),
     // Its sources take the modifiers of floats.
-    [`V_CNDMASK_B${width}`]: operation(`b${width} f${width} f${width}`, ({ b }, x, y, set) => b.select(set, y, x), { readsFlag: true }),
-    [`V_BITOP3_B${width}`]: operation(`b${width} b${width} b${width} b${width} b8`, ({ b }, x, y, z, table) =>
-      lookUp(b, table, [x, y, z], width), { table: true }),
+    [`V_CNDMASK_B${width}`]: operation(`b${width} f${width} f${width}`, ({ b }, x, y, set) => b.select(set, y, x), {
+      readsFlag: true,
+    }),
+    [`V_BITOP3_B${width}`]: operation(
+      `b${width} b${width} b${width} b${width} b8`,
+      ({ b }, x, y, z, table) => lookUp(b, table, [x, y, z], width),
+      { table: true },
+    ),
   })),
   ...variants([16, 32, 64], (width) => ({
     [`V_MOV_B${width}`]: uniform(`b${width}`, 1, (_, x) => x),
-    ...variants([['LSHL', 'shl', 'b'], ['LSHR', 'lshr', 'b'], ['ASHR', 'ashr', 'i']] as const, ([name, op, kind]) => {
-      const row = operation(`${kind}${width} ${kind}${width} u${Math.min(width, 32)}`, ({ b }, x, amount) => shift(b, op, x, amount));
-      const suffix = `${kind.toUpperCase()}${width}`;
-      return { [`V_${name}REV_${suffix}`]: reversed(row), ...(width > 16 && { [`V_${name}_${suffix}`]: row }) };
-    }),
+    ...variants(
+      [
+        ['LSHL', 'shl', 'b'],
+        ['LSHR', 'lshr', 'b'],
+        ['ASHR', 'ashr', 'i'],
+      ] as const,
+      ([name, op, kind]) => {
+        const row = operation(`${kind}${width} ${kind}${width} u${Math.min(width, 32)}`, ({ b }, x, amount) =>
+          shift(b, op, x, amount),
+        );
+        const suffix = `${kind.toUpperCase()}${width}`;
+        return { [`V_${name}REV_${suffix}`]: reversed(row), ...(width > 16 && { [`V_${name}_${suffix}`]: row }) };
+      },
+    ),
   })),
   V_XNOR_B32: uniform('b32', 2, ({ b }, x, y) => LOGIC.XNOR(b, x, y)),
   V_OR3_B32: uniform('b32', 3, ({ b }, x, y, z) => b.or(b.or(x, y), z)),
@@ -184,7 +239,8 @@ const bitRows = (): Operations => ({
   V_ALIGNBIT_B32: operation('b32 b32 b32 u16', ({ b }, high, low, amount) => funnel(b, high, low, b.and(amount, 31))),
   V_ALIGNBYTE_B32: operation('b32 b32 b32 u16', ({ b }, high, low, amount) => funnel(b, high, low, b.shl(b.and(amount, 3), 3))),
   V_PERM_B32: uniform('b32', 3, ({ b }, high, low, selectors) =>
-    b.join(b.split(selectors, 8).map((selector) => permutedByte(b, b.concat(high, low), selector)))),
+    b.join(b.split(selectors, 8).map((selector) => permutedByte(b, b.concat(high, low), selector))),
+  ),
   V_BCNT_U32_B32: uniform('u32', 2, ({ b }, x, base) => b.add(b.count('popcount', x), base)),
   V_MBCNT_LO_U32_B32: lanesBelow(0),
   V_MBCNT_HI_U32_B32: lanesBelow(1),
@@ -194,11 +250,12 @@ const bitRows = (): Operations => ({
 });
 
 /** Their one-bit result is the lane's bit of a mask. */
-const compareRows = (): Operations => variants(['u16', 'i16', 'u32', 'i32', 'u64', 'i64'], (type) => {
-  const tests: Record<string, Test> = { ...integerTests(type[0] === 'i'), F: () => FALSE, T: () => TRUE };
-  return variants(['F', 'LT', 'EQ', 'LE', 'GT', 'NE', 'GE', 'T'], (name) => ({
-    [`V_CMP_${name}_${type.toUpperCase()}`]: operation(`b1 ${type} ${type}`, ({ b }, x, y) => tests[name](b, x, y)),
-  }));
-});
+const compareRows = (): Operations =>
+  variants(['u16', 'i16', 'u32', 'i32', 'u64', 'i64'], (type) => {
+    const tests: Record<string, Test> = { ...integerTests(type[0] === 'i'), F: () => FALSE, T: () => TRUE };
+    return variants(['F', 'LT', 'EQ', 'LE', 'GT', 'NE', 'GE', 'T'], (name) => ({
+      [`V_CMP_${name}_${type.toUpperCase()}`]: operation(`b1 ${type} ${type}`, ({ b }, x, y) => tests[name](b, x, y)),
+    }));
+  });
 
 export const vectorIntegerRows = (): Operations => ({ ...arithmeticRows(), ...extremeRows(), ...bitRows(), ...compareRows() });

@@ -15,7 +15,15 @@ import { shuffleByDpp } from './cross-lane.ts';
 import type { OperandType } from './operation.ts';
 import { malformed, Modifier, OperandReader, plainOperands, type Source, type VectorOperands } from './vector-encoding.ts';
 
-const SDWA_FIELDS = [[0, 8], [8, 8], [16, 8], [24, 8], [0, 16], [16, 16], [0, 32]];
+const SDWA_FIELDS = [
+  [0, 8],
+  [8, 8],
+  [16, 8],
+  [24, 8],
+  [0, 16],
+  [16, 16],
+  [0, 32],
+];
 const SDWA_UNUSED = { pad: 0, signExtend: 1, preserve: 2 };
 
 function sdwaField(select: number): number[] {
@@ -65,7 +73,14 @@ export function writeHalf(wave: Wave, def: RegisterOperand, lane: Lane, half: Va
   wave.write(def, lane, high ? wave.b.concat(half, other) : wave.b.concat(other, half));
 }
 
-function writeResult(wave: Wave, instruction: MirInstruction, named: NamedOperation, operands: VectorOperands, lane: Lane, result: Value) {
+function writeResult(
+  wave: Wave,
+  instruction: MirInstruction,
+  named: NamedOperation,
+  operands: VectorOperands,
+  lane: Lane,
+  result: Value,
+) {
   const [def] = instruction.defs;
   const { sdwa, sources } = operands;
   if (sdwa) wave.write(def, lane, placedBySdwa(wave, instruction, lane, result, sdwa.select, sdwa.unused));
@@ -80,7 +95,12 @@ function writeMask(wave: Wave, def: RegisterOperand | undefined, mask: Value): v
 }
 
 /** Reads and computes. The function that it returns writes. */
-export function computeVector(wave: Wave, instruction: MirInstruction, named: NamedOperation, operands: VectorOperands): () => void {
+export function computeVector(
+  wave: Wave,
+  instruction: MirInstruction,
+  named: NamedOperation,
+  operands: VectorOperands,
+): () => void {
   const { b, lanes } = wave;
   const { name, row } = named;
   const { defs } = instruction;
@@ -89,8 +109,16 @@ export function computeVector(wave: Wave, instruction: MirInstruction, named: Na
   if (!compares && wave.place(resultOf(instruction)).vector === scalar) throw malformed(instruction);
   const mask = row.readsFlag ? (operands.mask ? wave.readMask(operands.mask) : wave.vcc) : undefined;
   const running = scalar ? [wave.scalar] : name === 'V_MOV_B32' ? wave.movedLanes : lanes.all;
-  const inputs = running.map((lane) => operands.sources.map((source, index) => readSource(wave, source, row.sources[index], lane)));
-  const shuffled = operands.dpp && shuffleByDpp(wave, inputs.map(([first]) => first), operands.dpp.controls);
+  const inputs = running.map((lane) =>
+    operands.sources.map((source, index) => readSource(wave, source, row.sources[index], lane)),
+  );
+  const shuffled =
+    operands.dpp &&
+    shuffleByDpp(
+      wave,
+      inputs.map(([first]) => first),
+      operands.dpp.controls,
+    );
   const outcomes = running.map((lane, index) => {
     const sources = inputs[index];
     if (shuffled) sources[0] = shuffled[index].value;
@@ -106,7 +134,9 @@ export function computeVector(wave: Wave, instruction: MirInstruction, named: Na
   }
   const flags = compares || outcomes[0].flag ? wave.laneMask(outcomes.map(({ result, flag }) => flag ?? result)) : undefined;
   return () => {
-    if (!compares) running.forEach((lane, index) => writeResult(wave, instruction, named, operands, lane, outcomes[index].result));
+    if (!compares) {
+      running.forEach((lane, index) => writeResult(wave, instruction, named, operands, lane, outcomes[index].result));
+    }
     if (!flags) return;
     const toExec = instruction.opcode.startsWith('V_CMPX');
     if (!toExec || wave.machine.gpu.generation < 10) writeMask(wave, defs[compares ? 0 : 1], flags);
@@ -118,7 +148,13 @@ export function computeVector(wave: Wave, instruction: MirInstruction, named: Na
 export function lowerDual(wave: Wave, instruction: MirInstruction, halves: readonly NamedOperation[]): void {
   const reader = new OperandReader(instruction);
   const writes = halves.map((named, index) =>
-    computeVector(wave, { ...instruction, defs: instruction.defs.slice(index, index + 1) }, named, plainOperands(reader, named.row)));
+    computeVector(
+      wave,
+      { ...instruction, defs: instruction.defs.slice(index, index + 1) },
+      named,
+      plainOperands(reader, named.row),
+    ),
+  );
   if (reader.remaining > 0) throw malformed(instruction);
   for (const write of writes) write();
 }
@@ -131,12 +167,15 @@ export function lowerPacked(wave: Wave, instruction: MirInstruction, named: Name
   const sources = row.sources.map(() => reader.source(true));
   const clamp = reader.number() !== 0;
   const { kind, width } = row.result;
-  if (kind !== 'f' && sources.some(({ modifiers }) => modifiers & (Modifier.negate | Modifier.absolute))) throw malformed(instruction);
+  if (kind !== 'f' && sources.some(({ modifiers }) => modifiers & (Modifier.negate | Modifier.absolute))) {
+    throw malformed(instruction);
+  }
   for (const lane of wave.lanes.all) {
     const pairs = sources.map(({ operand }) => readPair(wave, operand, width, lane));
     const half = (select: number, negate: number): Value => {
       const inputs = sources.map(({ modifiers }, index) =>
-        withFloatModifiers(b, pairs[index][modifiers & select ? 1 : 0], modifiers & negate ? Modifier.negate : 0));
+        withFloatModifiers(b, pairs[index][modifiers & select ? 1 : 0], modifiers & negate ? Modifier.negate : 0),
+      );
       return applyRow({ b, wave, lane, clamp }, instruction, named, inputs).result;
     };
     const halves = [half(Modifier.selectHigh, Modifier.negate), half(Modifier.secondSelect, Modifier.absolute)];
@@ -146,6 +185,7 @@ export function lowerPacked(wave: Wave, instruction: MirInstruction, named: Name
 
 /** An immediate is not repeated: its high half is whatever its value has there. */
 export function readPair(wave: Wave, operand: Source['operand'], width: number, lane: Lane): Value[] {
-  const both = operand.kind === 'immediate' ? constant(2 * width, operand.value) : wave.read(operand, { kind: 'b', width: 2 * width }, lane);
+  const both =
+    operand.kind === 'immediate' ? constant(2 * width, operand.value) : wave.read(operand, { kind: 'b', width: 2 * width }, lane);
   return wave.b.split(both, width);
 }

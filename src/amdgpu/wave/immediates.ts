@@ -8,10 +8,19 @@ import type { Wave } from './wave.ts';
 
 // Plus and minus 0.5, 1, 2 and 4, and 1 / 2π.
 const INLINE_FLOATS = new Set([
-  0x3f000000n, 0xbf000000n, 0x3f800000n, 0xbf800000n, 0x40000000n, 0xc0000000n, 0x40800000n, 0xc0800000n, 0x3e22f983n,
+  0x3f000000n,
+  0xbf000000n,
+  0x3f800000n,
+  0xbf800000n,
+  0x40000000n,
+  0xc0000000n,
+  0x40800000n,
+  0xc0800000n,
+  0x3e22f983n,
 ]);
 const INLINE_DOUBLES = new Set([
-  ...[0x3fen, 0xbfen, 0x3ffn, 0xbffn, 0x400n, 0xc00n, 0x401n, 0xc01n].map((top) => top << 52n), 0x3fc45f306dc9c882n,
+  ...[0x3fen, 0xbfen, 0x3ffn, 0xbffn, 0x400n, 0xc00n, 0x401n, 0xc01n].map((top) => top << 52n),
+  0x3fc45f306dc9c882n,
 ]);
 
 /** An instruction has room for 32 bits, unless the value is one of the inline constants. */

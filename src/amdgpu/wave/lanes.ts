@@ -60,7 +60,13 @@ export class Lanes {
   /** Whether the mask has a lane that is not followed. */
   exceeds(mask: Value): Value {
     if (this.whole || mask === this.entryExec) return FALSE;
-    return this.#b.ne(this.#b.andNot(mask, this.mask(() => TRUE)), 0);
+    return this.#b.ne(
+      this.#b.andNot(
+        mask,
+        this.mask(() => TRUE),
+      ),
+      0,
+    );
   }
 }
 

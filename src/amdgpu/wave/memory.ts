@@ -77,7 +77,8 @@ export class WaveMemory {
       if (object) return constant(32, this.frame.addresses.get(object)!);
     }
     if (operand.kind === 'other' && operand.text.includes('SCRATCH_RSRC_DWORD')) return constant(32, 0);
-    const [, kind, half] = (operand.kind === 'global' && /^amdgpu-(abs|rel|gotprel)32-(lo|hi)$/.exec(operand.targetFlags ?? 'amdgpu-abs32-lo')) || [];
+    const [, kind, half] =
+      (operand.kind === 'global' && /^amdgpu-(abs|rel|gotprel)32-(lo|hi)$/.exec(operand.targetFlags ?? 'amdgpu-abs32-lo')) || [];
     if (operand.kind !== 'global' || !kind) throw new Unsupported(`operand ${printMirOperand(operand)}`);
     const b = this.#b;
     const symbol = b.zext(this.#around.addressOfGlobal(operand.name), 64);
@@ -93,7 +94,9 @@ export class WaveMemory {
     const fromMemory = (): Value[] => {
       const { pointer, isPlain } = this.#locate(access, flat, size, false);
       const hint = size === 1 ? Hint.i8 : size === 2 ? Hint.i16 : Hint.i32;
-      const bytes = this.#around.globals?.length ? this.#loadPastEnd(pointer, size) : loadBytes(b, this.#side, pointer, size, 1, hint);
+      const bytes = this.#around.globals?.length
+        ? this.#loadPastEnd(pointer, size)
+        : loadBytes(b, this.#side, pointer, size, 1, hint);
       return [isPlain ? bytes.bits : blur(b, this.#side, bytes.bits, bytes.undef)];
     };
     const space = access.instruction?.memory[0]?.space ?? Space.flat;
@@ -106,10 +109,19 @@ export class WaveMemory {
   /** llc widens an aligned load, even past the end of a global. */
   #loadPastEnd({ object, address }: FlatPointer, size: number): Pick<Bytes, 'bits' | 'undef'> {
     const b = this.#b;
-    const left = b.select(b.eq(object, ANYWHERE), constant(64, size), b.sub(new ObjectRecord(b, this.#side, object).get('high'), address));
+    const left = b.select(
+      b.eq(object, ANYWHERE),
+      constant(64, size),
+      b.sub(new ObjectRecord(b, this.#side, object).get('high'), address),
+    );
     const words = Array.from({ length: Math.ceil(size / 8) }, (_, index) => {
       const start = b.umin(b.sub(left, 1), 8 * index);
-      return loadWord(b, this.#side, { object, address: b.add(address, start) }, b.umin(b.sub(left, start), Math.min(8, size - 8 * index)));
+      return loadWord(
+        b,
+        this.#side,
+        { object, address: b.add(address, start) },
+        b.umin(b.sub(left, start), Math.min(8, size - 8 * index)),
+      );
     });
     const plane = (name: 'bits' | 'undef'): Value => b.zext(b.join(words.map((word) => word[name])), 8 * size);
     return { bits: plane('bits'), undef: plane('undef') };
@@ -139,12 +151,17 @@ export class WaveMemory {
     if (instruction && conflicts) b.when(b.not(inFrame), () => conflicts.use(instruction, lane, flat, size, writes));
 
     const isOwn = b.or(inFrame, inLds);
-    const object = globals.reduce((otherwise, global) =>
-      b.select(new ObjectRecord(b, this.#side, global).covers(flat, b.add(flat, 1)), global, otherwise), ANYWHERE);
+    const object = globals.reduce(
+      (otherwise, global) => b.select(new ObjectRecord(b, this.#side, global).covers(flat, b.add(flat, 1)), global, otherwise),
+      ANYWHERE,
+    );
     if (isOwn === FALSE || !this.#own) return { pointer: { object, address: flat }, isPlain: object === ANYWHERE };
     const part = b.select(inFrame, constant(64, ((lane?.index ?? 0) + 1) * OWN_BYTES), 0);
     const ownAddress = b.add(this.#own.address, b.add(b.and(flat, OWN_BYTES - 1), part));
-    return { pointer: { object: b.select(isOwn, this.#own.object, object), address: b.select(isOwn, ownAddress, flat) }, isPlain: false };
+    return {
+      pointer: { object: b.select(isOwn, this.#own.object, object), address: b.select(isOwn, ownAddress, flat) },
+      isPlain: false,
+    };
   }
 
   /** Passes move stack objects about, so a source that strays from them has no one meaning. */
@@ -156,6 +173,11 @@ export class WaveMemory {
       .filter(([object]) => object.size >= size && (namesSlot || object.type !== 'spill-slot'))
       .map(([object, address]) => b.ule(b.sub(flat, APERTURES.private + BigInt(address)), object.size - size));
     const isPrivate = space === 'private' ? TRUE : b.eq(b.lshr(flat, 32), APERTURES.private >> 32n);
-    undefinedIf(b, this.#side, b.andNot(this.#around.reachesCaller ? inFrame : isPrivate, b.any(...inside)), 'accesses memory outside its stack objects');
+    undefinedIf(
+      b,
+      this.#side,
+      b.andNot(this.#around.reachesCaller ? inFrame : isPrivate, b.any(...inside)),
+      'accesses memory outside its stack objects',
+    );
   }
 }

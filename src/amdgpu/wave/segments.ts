@@ -68,6 +68,9 @@ export class Segments {
     });
     if (offset.bits !== undefined) return b.zext(b.join(dwords), 8 * size);
     const shift = b.zext(b.shl(b.and(offset, 3), 3), 64);
-    return b.zext(b.join(dwords.slice(1).map((high, index) => b.zext(b.lshr(b.concat(high, dwords[index]), shift), 32))), 8 * size);
+    return b.zext(
+      b.join(dwords.slice(1).map((high, index) => b.zext(b.lshr(b.concat(high, dwords[index]), shift), 32))),
+      8 * size,
+    );
   }
 }

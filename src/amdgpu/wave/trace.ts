@@ -20,13 +20,19 @@ export function explainScalar(b: Builder, section: Section, label: string, value
 }
 
 export function explainByLane(b: Builder, section: Section, label: string, entries: readonly LaneValue[]): void {
-  explain(b, section, label, entries.flatMap(({ lane, value, shown }) => [lane.position, value, shown]), (values) => {
-    const lanes = entries
-      .map(({ value }, index) => ({ position: values[3 * index], text: hex(values[3 * index + 1], value.width) }))
-      .filter((_, index) => values[3 * index + 2] !== 0n)
-      .sort((one, other) => Number(one.position - other.position));
-    return lanes.map(({ position, text }) => `${text} in lane ${position}`).join(', ') || undefined;
-  });
+  explain(
+    b,
+    section,
+    label,
+    entries.flatMap(({ lane, value, shown }) => [lane.position, value, shown]),
+    (values) => {
+      const lanes = entries
+        .map(({ value }, index) => ({ position: values[3 * index], text: hex(values[3 * index + 1], value.width) }))
+        .filter((_, index) => values[3 * index + 2] !== 0n)
+        .sort((one, other) => Number(one.position - other.position));
+      return lanes.map(({ position, text }) => `${text} in lane ${position}`).join(', ') || undefined;
+    },
+  );
 }
 
 /** Collects what one instruction writes. It never reads a register, which could make a choice that the search did not. */
@@ -46,7 +52,10 @@ export class Trace {
     const range = (low: number): string => `[${low + place.width - 1}:${low}]`;
     const name = whole
       ? place.file + (place.width < whole.width ? range(place.offset) : '')
-      : dwordNames(place).join('_').replaceAll('_$', '_').replace(/_lo_\w+_hi/, '') + (place.width === 16 ? range(place.offset % 32) : '');
+      : dwordNames(place)
+          .join('_')
+          .replaceAll('_$', '_')
+          .replace(/_lo_\w+_hi/, '') + (place.width === 16 ? range(place.offset % 32) : '');
     if (!this.#written.has(name)) this.#written.set(name, { vector: place.vector, entries: [] });
     this.#written.get(name)!.entries.push({ lane, value, shown });
   }

@@ -57,19 +57,32 @@ export class Wave {
     this.mode = machine.mode;
     this.lanes = lanes;
     this.scalar = lanes.all[0];
-    this.spillLanes = lanes.whole ? [] : machine.survey.spillLanes.map((position, index) =>
-      laneAt(b, machine.waveSize, lanes.all.length + index, constant(32, position), TRUE));
+    this.spillLanes = lanes.whole
+      ? []
+      : machine.survey.spillLanes.map((position, index) =>
+          laneAt(b, machine.waveSize, lanes.all.length + index, constant(32, position), TRUE),
+        );
     this.registers = new RegisterFile(b, side, machine.survey.isSettled);
     this.execPlace = part(physical('$exec'), 0, machine.waveSize);
     this.vccPlace = part(physical('$vcc'), 0, machine.waveSize);
     this.registers.write(physical('$exec'), 0, b.zext(lanes.entryExec, 64), TRUE);
   }
 
-  get exec(): Value { return this.registers.read(this.execPlace, 0); }
-  set exec(mask: Value) { this.writePlace(this.execPlace, this.scalar, mask); }
-  get scc(): Value { return this.registers.read(SCC, 0); }
-  set scc(bit: Value) { this.registers.write(SCC, 0, bit, TRUE); }
-  get vcc(): Value { return this.registers.read(this.vccPlace, 0); }
+  get exec(): Value {
+    return this.registers.read(this.execPlace, 0);
+  }
+  set exec(mask: Value) {
+    this.writePlace(this.execPlace, this.scalar, mask);
+  }
+  get scc(): Value {
+    return this.registers.read(SCC, 0);
+  }
+  set scc(bit: Value) {
+    this.registers.write(SCC, 0, bit, TRUE);
+  }
+  get vcc(): Value {
+    return this.registers.read(this.vccPlace, 0);
+  }
 
   isActive(lane: Lane): Value {
     return this.machine.survey.writesExec ? this.lanes.bitOf(this.exec, lane) : lane.live;
@@ -146,7 +159,9 @@ export class Wave {
 
   wrongWidth(operand: RegisterOperand, width: number): Unsupported {
     const { gpu, waveSize } = this.machine;
-    return new Unsupported(`a register of ${this.place(operand).width} bits as an operand of ${width} (${gpu.name}, wave${waveSize})`);
+    return new Unsupported(
+      `a register of ${this.place(operand).width} bits as an operand of ${width} (${gpu.name}, wave${waveSize})`,
+    );
   }
 
   /** Where exec never changes, no one reads a lane that is off, so it need not be kept. */
