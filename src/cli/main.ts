@@ -8,6 +8,7 @@ import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';
 import { fuzzCommand } from './fuzz.ts';
 import { optCommand } from './opt.ts';
 import { reduceCommand } from './reduce.ts';
+import { runCommand } from './run.ts';
 import { triageCommand } from './triage.ts';
 import { respell, usageError } from './usage.ts';
 
@@ -27,6 +28,7 @@ const parser = yargs(words)
   .command(fuzzCommand)
   .command(reduceCommand)
   .command(triageCommand)
+  .command(runCommand)
   .command(optCommand)
   .completion('completion', 'Print a completion script for bash or zsh')
   .example('$0 check pair.ll', 'Does @tgt refine @src?')

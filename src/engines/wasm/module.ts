@@ -1,6 +1,6 @@
 // Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
-import { setFlagsFromString } from 'node:v8';
 import { Code, NARROW, Writer } from './encoding.ts';
+import { tierFor } from './tiering.ts';
 
 export interface FunctionType {
   readonly parameters: readonly number[];
@@ -11,14 +11,6 @@ export type Callable = (...operands: never[]) => unknown;
 
 const Section = { type: 1, import: 2, function: 3, export: 7, element: 9, code: 10 };
 const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-
-/** About how many bytes of a function run before V8 optimises it. Its default wastes time on programs that end soon after. */
-const TIERING_BUDGET = { shared: 1_800_000, program: 60_000_000 };
-let tieringBudget = TIERING_BUDGET.shared;
-
-function useTieringBudget(budget: number): void {
-  if (budget !== tieringBudget) setFlagsFromString(`--wasm-tiering-budget=${(tieringBudget = budget)}`);
-}
 
 /** Imports come first, because they take the lowest function indices. */
 export class ModuleBuilder {
@@ -84,7 +76,7 @@ export class ModuleBuilder {
     }));
 
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
-    useTieringBudget(entries.length > 0 ? TIERING_BUDGET.program : TIERING_BUDGET.shared);
+    tierFor(entries.length > 0 ? 'program' : 'shared');
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(out.view()), { machine: { memory, table }, linked });
     return exported.map((_, index) => exports[index] as Callable);
   }

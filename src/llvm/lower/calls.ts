@@ -86,10 +86,9 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   }
 
   let result = callee && kind !== 'defined' ? context.machine.external?.(callee.name, operation) : undefined;
-  if (result) leave(context.unit.pair.hasEvents ? b.ne(b.get(ending[side.role]), 0) : FALSE);
-  else if (rule) result = rule(operation);
-  else if (kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
-  else result = kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, leave);
+  result ??= rule?.(operation);
+  if (!result && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
+  result ??= kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, leave);
 
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn')) undefinedIf(b, side, TRUE, 'returns from a noreturn call');
   if (!rule && instruction.flags & FAST_MATH) result = applyFastMath(operation, result);
