@@ -5,19 +5,16 @@ import type { Value, Variable } from '../../../core/program.ts';
 import { datum } from '../../../model/datum.ts';
 import { INTEGER, inputPort } from '../../../model/inputs.ts';
 import { approximatedIf, impossibleIf } from '../../../model/outcomes.ts';
-import { findAttribute, type Metadata } from '../../ir.ts';
+import { findAttribute } from '../../ir.ts';
 import { intType } from '../../types.ts';
+import { elementsOf } from '../alias-claims.ts';
 import type { Context, Operation, Rule } from '../operation.ts';
 import { oddCall, resultWidth, type Rules } from './operands.ts';
 
 /** The lowest value, and one more than the highest. */
 type Range = readonly [number, number];
 
-function integersIn({ module }: Context, metadata: Metadata | undefined): number[] {
-  const node = metadata?.kind === 'reference' ? module.metadata.get(metadata.name) : metadata;
-  if (node?.kind !== 'tuple') return [];
-  return node.elements.map((each) => (each.kind === 'value' && each.value.kind === 'int' ? Number(each.value.bits) : Infinity));
-}
+export const AXES = ['x', 'y', 'z'];
 
 function integersOf({ fn }: Context, attribute: string): number[] {
   return findAttribute(fn.attributes.function, `"${attribute}"`)?.argument?.split(',').map(Number) ?? [];
@@ -25,9 +22,17 @@ function integersOf({ fn }: Context, attribute: string): number[] {
 
 const lowest = (...bounds: (number | undefined)[]): number => Math.min(...bounds.filter((bound) => bound! > 0) as number[]);
 
-function amdgpuGroupSize(context: Context, axis: number): number {
-  const required = integersIn(context, context.fn.metadata?.get('reqd_work_group_size'))[axis];
-  return lowest(1024, required ?? integersOf(context, 'amdgpu-flat-work-group-size')[1]);
+export function requiredGroupSize({ module, fn }: Context, axis: number): number | undefined {
+  const node = elementsOf(module, fn.metadata?.get('reqd_work_group_size'))[axis];
+  return node?.kind === 'value' && node.value.kind === 'int' ? Number(node.value.bits) : undefined;
+}
+
+export function amdgpuGroupSize(context: Context, axis: number): number {
+  return lowest(1024, requiredGroupSize(context, axis) ?? integersOf(context, 'amdgpu-flat-work-group-size')[1]);
+}
+
+export function amdgpuGroupCount(context: Context, axis: number): number {
+  return lowest(2 ** 32 - 1, integersOf(context, 'amdgpu-max-num-workgroups')[axis]);
 }
 
 function nvptxGroupSizes(context: Context, axis: number): Range {
@@ -71,21 +76,24 @@ function register(name: string, range: (context: Context) => Range): [string, Ru
   }];
 }
 
+export function readRegister(operation: Operation, name: string): Value {
+  return GPU_REGISTERS[name]({ ...operation, instruction: { ...operation.instruction, type: intType(32) } })[0].bits;
+}
+
 /** Assumes that a wave is filled along the x axis. Lanes below 32 exist whatever the size of a wave is. */
 export function laneIndex(operation: Operation): Value {
-  const { b, side, context, instruction } = operation;
+  const { b, side, context } = operation;
   const text = (name: string): string => findAttribute(context.fn.attributes.function, name)?.argument ?? '';
   const wide = /^gfx[6-9]..$/.test(text('"target-cpu"')) || text('"target-features"').includes('+wavefrontsize64');
   if (context.machine.lane) return b.zext(context.machine.lane.position, 6);
   approximatedIf(b, side, TRUE, 'the index of a lane');
-  const [id] = GPU_REGISTERS['amdgcn.workitem.id.x']({ ...operation, instruction: { ...instruction, type: intType(32) } });
-  return b.zext(id.bits, wide ? 6 : 5);
+  return b.zext(readRegister(operation, 'amdgcn.workitem.id.x'), wide ? 6 : 5);
 }
 
 export const GPU_REGISTERS: Rules = Object.fromEntries([
-  ...['x', 'y', 'z'].flatMap((letter, axis) => [
+  ...AXES.flatMap((letter, axis) => [
     register(`amdgcn.workitem.id.${letter}`, (context) => [0, amdgpuGroupSize(context, axis)]),
-    register(`amdgcn.workgroup.id.${letter}`, (context) => [0, lowest(2 ** 32 - 1, integersOf(context, 'amdgpu-max-num-workgroups')[axis])]),
+    register(`amdgcn.workgroup.id.${letter}`, (context) => [0, amdgpuGroupCount(context, axis)]),
     register(`nvvm.read.ptx.sreg.tid.${letter}`, (context) => [0, nvptxGroupSizes(context, axis)[1] - 1]),
     register(`nvvm.read.ptx.sreg.ntid.${letter}`, (context) => nvptxGroupSizes(context, axis)),
     register(`nvvm.read.ptx.sreg.ctaid.${letter}`, () => [0, nvptxGridSize(axis)]),

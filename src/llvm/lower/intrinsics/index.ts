@@ -7,6 +7,7 @@ import { GPU_REGISTERS } from './gpu.ts';
 import { HINT_INTRINSICS } from './hints.ts';
 import { INTEGER_INTRINSICS } from './integer.ts';
 import { MASKED_INTRINSICS } from './masked.ts';
+import { AMDGPU_PACKETS } from './packets.ts';
 import { UNCOMPUTED_INTRINSICS } from './uncomputed.ts';
 import { VECTOR_INTRINSICS } from './vector.ts';
 import { x86Intrinsic } from './x86.ts';
@@ -16,7 +17,7 @@ export { isOpaqueIntrinsic } from './opaque.ts';
 
 const TABLES = [
   INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, UNCOMPUTED_INTRINSICS,
-  GPU_REGISTERS, BUFFER_INTRINSICS,
+  GPU_REGISTERS, BUFFER_INTRINSICS, AMDGPU_PACKETS,
 ];
 
 function ruleNamed(name: string): Rule | undefined {

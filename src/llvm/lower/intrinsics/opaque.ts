@@ -2,7 +2,7 @@
 
 const AMDGPU = [
   /s\.(barrier|wait|sleep|setprio|sendmsg|sethalt|nop|[dl]cache|[a-z]+perflevel|[gs]etreg|getpc|mem(real)?time|ttracedata)/,
-  /(wave|sched|sched\.group)\.barrier|iglp\.opt|groupstaticsize|(dispatch|queue|implicitarg|kernarg\.segment)\.ptr|dispatch\.id/,
+  /(wave|sched|sched\.group)\.barrier|iglp\.opt/,
   /mfma\.(?!scale)|smfmac\.|swmmac\.|wmma\.(?!scale|f32\.16x16x128\.f8f6f4)/,
   /ds\.(swizzle|permute|append|consume|ordered|gws|read\.tr)|mov\.dpp|writelane|buffer\.wb[il]|interp\./,
 ];
