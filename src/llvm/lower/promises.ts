@@ -3,7 +3,7 @@
 import { Tag } from '../../model/memory/provenance.ts';
 import { type Attribute, type AttributeList, findAttribute, type LlvmFunction } from '../ir.ts';
 import { effectsOf, type Effects, READS, tagsOf, WRITES } from './attributes.ts';
-import { libraryTraits } from './intrinsics/index.ts';
+import { impliedAttributes, libraryTraits } from './intrinsics/index.ts';
 import type { Pair } from './pair.ts';
 
 export interface Behaviour extends Effects {
@@ -34,7 +34,9 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
   const sites = [source, target].map(({ calls }) => (calls.get(name) ?? []).map((call) => call.attributes));
   const indirect = (source.calls.get('') ?? []).map((call) => call.attributes);
   const lists = [declarations[0] ?? declarations[1], ...(sites[0].length > 0 ? sites[0] : indirect.length > 0 ? indirect : sites[1])].filter((list) => list !== undefined);
-  const own = lists.flatMap((list) => list.function);
+  // An intrinsic has LLVM's attributes, which `opt` writes out and a test often leaves off.
+  if (name.startsWith('llvm.') && declarations[1]) lists.push(declarations[1]);
+  const own = [...lists.flatMap((list) => list.function), ...impliedAttributes(name)];
   const parameter = (index: number): Attribute[] => lists.flatMap((list) => list.parameters[index] ?? []);
   const library = callee && libraryTraits(name);
   const has = (attribute: string): boolean =>

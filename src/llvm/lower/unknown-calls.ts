@@ -81,6 +81,7 @@ function answer(operation: Operation, behaviour: Behaviour, name: string, key: V
     return inputValue(context, 'answer', type, () => own, 'none', key);
   }
   const value = inputValue(context, 'answer', type, (lane) => anonymousObject(b, b.add(key, lane)), context.unit.pair.aliasing, key);
+  if (name.startsWith('llvm.')) return value.map(({ bits, object }) => datum(bits, FALSE, undefined, object));
   if (type.kind !== 'pointer' || !context.hasLocals || behaviour.pure || side.setting.purpose === 'prove') return value;
   // A callee may hand back a local that it was given, now or before.
   const [any, object, address] = lastEscaped(b, side);

@@ -115,7 +115,7 @@ const ROWS: Rules = {
       'qsad.pk.u16.u8 mqsad.pk.u16.u8 mqsad.u32.u8 cvt.pkrtz cvt.pknorm.i16 cvt.pknorm.u16 cvt.pk.i16 cvt.pk.u16 cvt.pk.u8 ' +
       'cvt.off prng.b32 bitop3 s.wqm s.quadmask s.bitreplicate wavefrontsize icmp fcmp readlane update.dpp ds.bpermute permlane16 ' +
       'permlanex16 permlane64 wqm softwqm wwm strict.wwm strict.wqm wqm.vote set.inactive inverse.ballot is.shared is.private ' +
-      'groupstaticsize dispatch.id',
+      'groupstaticsize dispatch.id s.getreg s.getpc',
     notComputed,
   ),
 };

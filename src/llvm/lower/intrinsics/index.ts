@@ -13,7 +13,7 @@ import { VECTOR_INTRINSICS } from './vector.ts';
 import { x86Intrinsic } from './x86.ts';
 
 export { libraryRule, libraryTraits, lowerLibraryCall } from './library/index.ts';
-export { isOpaqueIntrinsic } from './opaque.ts';
+export { impliedAttributes, isOpaqueIntrinsic } from './opaque.ts';
 
 const TABLES = [
   INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, UNCOMPUTED_INTRINSICS,
