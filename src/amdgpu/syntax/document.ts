@@ -47,9 +47,15 @@ function listOf(value: YamlValue, required: string, kinds: Readonly<Record<strin
   });
 }
 
+/** A key with nothing after it keeps its default. */
+function withoutEmptyKeys(map: YamlMap): YamlMap {
+  return Object.values(map).includes(null) ? Object.fromEntries(Object.entries(map).filter(([, value]) => value !== null)) : map;
+}
+
 function readInfo(value: YamlValue, place: Position): MachineFunctionInfo {
-  const info = mapOf(value, INFO_KINDS, place);
+  const info = withoutEmptyKeys(mapOf(value, INFO_KINDS, place));
   for (const location of Object.values(mapOf(info.argumentInfo, {}, place))) {
+    if (location === null) throw new InputError('an entry of `argumentInfo` needs a `reg` or an `offset`', place);
     mapOf(location, { reg: 'string', offset: 'number', mask: 'number' }, place);
   }
   mapOf(info.mode, Object.fromEntries(Object.keys(mapOf(info.mode, {}, place)).map((key) => [key, 'boolean'])), place);

@@ -98,6 +98,11 @@ test('line ends, a byte-order mark, tabs and trailing blanks change nothing', (t
   for (const variant of variants) t.is(code(variant), code(LIT_TEST));
 });
 
+test('a key of machineFunctionInfo with nothing after it is left out', (t) => {
+  const { functions } = parseMir(`${withBody('S_ENDPGM 0')}machineFunctionInfo:\n  mode:\n  ldsSize: 4\n`, 'a.mir');
+  t.deepEqual(functions.get('f').info, { ldsSize: 4 });
+});
+
 test('a name that looks like a number or a keyword stays as written', (t) => {
   for (const name of ['1e3', '007', 'null', 'true']) {
     const module = parseMir(withBody('S_ENDPGM 0').replace('name: f', `name: ${name}`), 'a.mir');
@@ -125,6 +130,7 @@ for (const [text, message] of [
   [`---\nname: f\nstack: ${'['.repeat(5000)}\n`, /nested too deeply/],
   ['--- |\n  define void @f() {\n    frobnicate\n  }\n...\n', /^a.mir:3:5: /],
   [`\`\`\`\n${withBody('S_NOP 0')}\`\`\``, /code fence/],
+  [withBody('\u001b[1mS_NOP 0'), /colour codes/],
 ]) {
   test(`bad input is refused: ${message.source}`, (t) => {
     t.throws(() => parseMir(text, 'a.mir'), { instanceOf: InputError, message });

@@ -66,16 +66,23 @@ function readLastDumps(source: Source): MirDocuments {
   return { functions: new Map([...last].map(([name, dump]) => [name, dump.read()])) };
 }
 
+function refusePastedMarkup({ file, lines }: Source): void {
+  for (const [index, line] of lines.entries()) {
+    const place = { file, line: index + 1, column: 1 };
+    if (line.startsWith('```')) throw new InputError('this is a Markdown code fence; keep only what stands inside it', place);
+    if (line.includes('\u001b[')) {
+      throw new InputError('this line has the colour codes of a terminal; save the text without them', place);
+    }
+  }
+}
+
 /**
  * The target is `given`, or else that of the `RUN:` line, or else that of the embedded IR. Of several dumps of one
  * function, the last counts.
  */
 export function parseMir(text: string, file: string, given: MirTarget = {}): MirModule {
   const source = sourceOf(text, file);
-  const fence = source.lines.findIndex((line) => line.startsWith('```'));
-  if (fence >= 0) {
-    throw new InputError('this is a Markdown code fence; keep only what stands inside it', { file, line: fence + 1, column: 1 });
-  }
+  refusePastedMarkup(source);
   const { functions, embedded } = holdsDumps(source) ? readLastDumps(source) : readDocuments(source);
   const ir = embedded && readEmbedded(source, embedded);
   const target = { ...targetOfIr(ir?.ir), ...targetOfComments(source.lines), ...definedOnly(given) };
