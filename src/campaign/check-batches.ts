@@ -11,6 +11,8 @@ export interface Selection {
   /** Check only these. */
   readonly functions?: readonly string[];
   readonly bidirectional?: boolean;
+  /** How many threads or tools may work at once. */
+  readonly jobs: number;
 }
 
 export interface Batch {
@@ -43,7 +45,7 @@ function workIn(pairing: Pairing, isWanted: (name: string) => boolean): (number 
   });
 }
 
-/** `sources` prepare the pairings of one file each, when their turn comes. */
+/** `sources` prepare the pairings of one file each. A few run ahead, so that their tools work side by side. */
 export async function* batchesOf(sources: readonly Source[], request: Selection, size: number): AsyncGenerator<Batch> {
   const wanted = request.functions && new Set(request.functions);
   const seen = new Set<string>();
@@ -52,8 +54,14 @@ export async function* batchesOf(sources: readonly Source[], request: Selection,
   let room = size;
   let unread = false;
 
-  for (const [index, source] of sources.entries()) {
-    const prepared = (await source())
+  const ahead: ReturnType<Source>[] = [];
+  for (const index of sources.keys()) {
+    for (const source of sources.slice(index + ahead.length, index + request.jobs)) {
+      ahead.push(source());
+      // A failure is raised when its turn comes.
+      ahead.at(-1)!.catch(() => {});
+    }
+    const prepared = (await ahead.shift()!)
       .flatMap((item) => (request.bidirectional && !('verdict' in item) ? [item, reversed(item)] : [item]));
     for (const [place, item] of prepared.entries()) {
       if ('verdict' in item) {

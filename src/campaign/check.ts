@@ -4,6 +4,7 @@ import { printFunctionOf } from '../check/program.ts';
 import { type Batch, batchesOf, namesAt, type Selection, type Source } from './check-batches.ts';
 import { comparisonsOf, decideSlices, type Slice } from './check-decide.ts';
 import { type Pairing, type PairingRequest, type Prepared, prepareOrRecord } from './check-pairings.ts';
+import { Pace } from './check-pace.ts';
 import { planJobs } from './check-plan.ts';
 import type { CheckPool } from './check-pool.ts';
 import { type CheckRecord, foldStages } from './check-record.ts';
@@ -11,15 +12,12 @@ import { checkOptionWords } from './check-words.ts';
 
 export interface CheckRequest extends PairingRequest, Selection {
   readonly options: CheckOptions;
-  readonly jobs: number;
   /** What has not begun by then is `inconclusive`. */
   readonly seconds?: number;
 }
 
 /** Proofs are slow, and smaller batches let their results come as they are known. */
 const BATCH_SIZE = { testing: 128, proving: 16 };
-/** A worker must load, parse and warm up, which pays only in a run that has this many seconds to go. */
-const SECONDS_WORTH_WORKERS = 4;
 const OUT_OF_TIME: Result = { function: '', verdict: 'inconclusive', reason: '--time ran out', inputs: 0, defined: 0, undecided: 0 };
 
 function recordOf(pairing: Pairing, position: number, result: Result, request: CheckRequest): CheckRecord {
@@ -54,18 +52,18 @@ function isSinglePair(slices: readonly Slice[]): boolean {
 }
 
 async function* checkSources(sources: readonly Source[], request: CheckRequest): AsyncGenerator<CheckRecord[]> {
-  const started = performance.now();
-  const elapsed = (): number => (performance.now() - started) / 1000;
+  const deadline = performance.now() + (request.seconds ?? Infinity) * 1000;
   const size = request.options.prove === false ? BATCH_SIZE.testing : BATCH_SIZE.proving;
   const pending: Promise<CheckRecord[]>[] = [];
   let pool: CheckPool | undefined;
-  let first: { seconds: number; progress: number } | undefined;
+  const pace = new Pace(request.options.solver !== undefined);
+  let batches = 0;
   try {
     for await (const batch of batchesOf(sources, request, size)) {
       const slices = slicesOf(batch);
-      const alone = sources.length === 1 && !first && batch.progress === 1 && isSinglePair(slices);
+      const alone = sources.length === 1 && batches++ === 0 && batch.progress === 1 && isSinglePair(slices);
       const options: CheckOptions = alone ? { undefInputs: 'last', ...request.options } : request.options;
-      const late = elapsed() > (request.seconds ?? Infinity);
+      const late = performance.now() > deadline;
       const results = late ? Promise.resolve([]) : pool?.decide(slices, options) ?? decideSlices(slices, options);
       const records = results.then((found) => recordsOf(batch, found, request));
       // A failure is raised when its turn comes.
@@ -73,11 +71,7 @@ async function* checkSources(sources: readonly Source[], request: CheckRequest):
       pending.push(records);
       while (pending.length > (pool ? 4 * request.jobs : 0)) yield await pending.shift()!;
 
-      // The first batch is left out of the estimate, since it includes reading and warming up.
-      first ??= { seconds: elapsed(), progress: batch.progress };
-      const spent = elapsed() - first.seconds;
-      const remaining = spent * (1 - batch.progress) / (batch.progress - first.progress);
-      if (!pool && request.jobs > 1 && spent > SECONDS_WORTH_WORKERS / 4 && remaining > SECONDS_WORTH_WORKERS) {
+      if (!pool && request.jobs > 1 && pace.paysForWorkers(batch.progress)) {
         pool = new (await import('./check-pool.ts')).CheckPool(request.jobs);
       }
     }
