@@ -2,7 +2,7 @@
 import { definedFunctions, type Program } from '../check/program.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
 import { didYouMean } from '../core/suggest.ts';
-import { optionsOf, type PassSpec } from '../passes/spec.ts';
+import { namesPass, optionsOf, type PassSpec } from '../passes/spec.ts';
 import { appliesPass, type CheckJob } from './check-plan.ts';
 import { type CheckRecord, withoutInputs } from './check-record.ts';
 import { displayName, programOf, readProgram, readRunLines, readText } from './files.ts';
@@ -44,7 +44,7 @@ function namedPair(before: Program, after: Program, { sourceName, targetName }: 
   return [[requireFunction(before, sourceName ?? source), requireFunction(after, targetName ?? target)]];
 }
 
-/** `@src` with `@tgt`, `@src1` with `@tgt1`, `@src_x` with `@tgt_x`. A source that plainly lacks its target is an error. */
+/** `@src` with `@tgt`, `@src1` with `@tgt1`, `@src_x` with `@tgt_x`. The errors are for sources that lack a target. */
 function pairsWithin(program: Program): { names: [string, string][]; errors: CheckRecord[] } {
   const defined = new Set(definedFunctions(program));
   const pairs = [...defined].filter((name) => name.startsWith('src')).map((name): [string, string] => [name, name.replace('src', 'tgt')]);
@@ -87,7 +87,7 @@ async function prepare({ path, against }: CheckJob, request: PairingRequest): Pr
   const named = namedPair(before, before, request);
   if (named) return [given(before, named)];
   const { names, errors } = pairsWithin(before);
-  if (names.length > 0) return [given(before, names), ...errors];
+  if (names.length > 0) return [given(before, names)];
   const runs = await readRunLines(text);
   if (runs.length > 0) return (await import('./check-passes.ts')).throughRunLines(path, text, before, runs, request);
   if (errors.length > 0) return errors;
@@ -100,7 +100,9 @@ export async function prepareOrRecord(job: CheckJob, request: PairingRequest, al
     return await prepare(job, request);
   } catch (error) {
     if (error instanceof Unsupported) return [withoutInputs(displayName(job.path), '', 'unsupported', error.message)];
-    if (error instanceof InputError && error.position && !alone) return [withoutInputs(displayName(job.path), '', 'error', error.message)];
+    // Without these options, a tool that is missing was asked for by this file alone.
+    const isOwn = (position: unknown): boolean => position !== undefined || (!namesPass(request.spec) && request.spec.llvm === undefined);
+    if (error instanceof InputError && isOwn(error.position) && !alone) return [withoutInputs(displayName(job.path), '', 'error', error.message)];
     throw error;
   }
 }

@@ -39,7 +39,7 @@ class PassRun {
     const pass = this.#pass.name;
     if (kind === 'rejected') return { ...withoutInputs(this.#file, name, 'error', message.replaceAll('<stdin>', this.#file)), pass };
     const record = withoutInputs(this.#file, name, 'error', FAULT_REASONS[kind]);
-    const replay = [this.#path, ...this.#pass.options];
+    const replay = ['refute', 'check', ...(name === '' ? [] : [`--func=${name}`]), this.#path, ...this.#pass.options];
     return { ...record, pass, detail: message, fault: FAULTS[kind], after: 'output' in rest ? rest.output : undefined, replay };
   }
 

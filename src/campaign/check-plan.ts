@@ -10,28 +10,26 @@ export interface CheckJob {
   readonly against?: string;
 }
 
-/** For MIR, `--mcpu` alone only says what the code runs on. */
-export function appliesPass(spec: PassSpec, isMir: boolean): boolean {
-  return namesPass(isMir ? { ...spec, gpu: undefined } : spec);
+/** For MIR and for a pair of files, `--mcpu` alone only says what the code runs on. */
+export function appliesPass(spec: PassSpec, gpuIsTarget: boolean): boolean {
+  return namesPass(gpuIsTarget ? { ...spec, gpu: undefined } : spec);
 }
 
-function partnerOf(path: string, spec: PassSpec, exists: (path: string) => boolean): string | undefined {
+function partnerOf(path: string, exists: (path: string) => boolean): string | undefined {
   const [, stem, extension] = /^(.*[./\\]|)src\.(ll|bc|mir)$/s.exec(path) ?? [];
   if (stem === undefined) return undefined;
-  const partner = [extension, 'll', 'bc', 'mir'].map((other) => `${stem}tgt.${other}`).find(exists);
-  return partner === undefined || appliesPass(spec, partner.endsWith('.mir')) ? undefined : partner;
+  return [extension, 'll', 'bc', 'mir'].map((other) => `${stem}tgt.${other}`).find(exists);
 }
 
 export function planJobs(paths: readonly string[], spec: PassSpec): CheckJob[] {
   if (paths.filter((path) => path === STANDARD_INPUT).length > 1) throw new InputError('standard input can be only one of the inputs');
   const folders = new Set(paths.filter(isFolder));
-  if (paths.length === 2 && folders.size === 0 && !appliesPass(spec, !paths.every((path) => /\.(ll|bc)$/.test(path)))) {
-    return [{ path: paths[0], against: paths[1] }];
-  }
+  const pairsFiles = !appliesPass(spec, true);
+  if (pairsFiles && paths.length === 2 && folders.size === 0) return [{ path: paths[0], against: paths[1] }];
   const files = new Set(paths.flatMap((path) => (folders.has(path) ? filesBelow(path) : path)));
   if (files.size === 0) throw new InputError(`there is no .ll, .bc or .mir file in ${paths.join(' or ')}`);
   const exists = (path: string): boolean => files.has(path) || existsSync(path);
-  const jobs = [...files].map((path) => ({ path, against: partnerOf(path, spec, exists) }));
+  const jobs = [...files].map((path) => ({ path, against: pairsFiles ? partnerOf(path, exists) : undefined }));
   const targets = new Set(jobs.map(({ against }) => against));
   return jobs.filter(({ path }) => !targets.has(path));
 }

@@ -39,7 +39,9 @@ export function foldStages(records: readonly CheckRecord[]): CheckRecord[] {
   for (const record of records) {
     const key = record.function === '' ? record : `${record.reversed} ${record.function}`;
     const earlier = folded.get(key);
-    if (!earlier || VERDICTS.indexOf(record.verdict) < VERDICTS.indexOf(earlier.verdict)) folded.set(key, record);
+    const gap = earlier ? VERDICTS.indexOf(record.verdict) - VERDICTS.indexOf(earlier.verdict) : -1;
+    // The whole comes last, and speaks best for a pipeline in which nothing went wrong.
+    if (gap < 0 || (gap === 0 && (record.verdict === 'tested' || record.verdict === 'proved'))) folded.set(key, record);
   }
   return [...folded.values()];
 }

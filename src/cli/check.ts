@@ -23,6 +23,7 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
     ...inputOptions,
     ...timeOption,
     ...jobsOption,
+    out: textOption('A folder for results.jsonl, which has what --json prints'),
     ...jsonOption,
     quiet: { type: 'boolean', alias: 'q', describe: 'Leave out what is tested or proved' },
   })

@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { superviseWorkers } from '../core/children.ts';
 import { InputError } from '../core/errors.ts';
 import { checkCommand } from './check.ts';
+import { completer } from './complete.ts';
 import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';
 import { fuzzCommand } from './fuzz.ts';
 import { optCommand } from './opt.ts';
@@ -30,7 +31,7 @@ const parser = yargs(words)
   .command(triageCommand)
   .command(runCommand)
   .command(optCommand)
-  .completion('completion', 'Print a completion script for bash or zsh')
+  .completion('completion', 'Print a completion script for bash or zsh', completer(words))
   .example('$0 check pair.ll', 'Does @tgt refine @src?')
   .example('$0 fuzz --llvm 22 --passes instcombine', 'Look for miscompiles in a pass')
   .example('$0 check --help', "A command's options and examples")

@@ -9,7 +9,12 @@ import type { PassSpec } from '../passes/spec.ts';
 const last = <T>(value: T | T[]): T => (Array.isArray(value) ? value.at(-1)! : value);
 
 export function textOption(describe: string, group?: string) {
-  return { type: 'string', requiresArg: true, describe, group, coerce: last<string> } as const satisfies Options;
+  const coerce = (given: string | string[]): string => {
+    // An unset shell variable must not turn a check into one that passes.
+    if (last(given) === '') throw new InputError('an option has an empty value');
+    return last(given);
+  };
+  return { type: 'string', requiresArg: true, describe, group, coerce } as const satisfies Options;
 }
 
 interface NumberRule {

@@ -31,6 +31,7 @@ export function usageError(message: string, words: readonly string[], parser: un
   const meant = /^Did you mean (.*)\?/.exec(message)?.[1];
   if (meant !== undefined) return new InputError(`unknown command \`${words[0]}\`. Did you mean ${meant}?`);
   const typed = unknown && words.map((word) => word.split('=')[0]).find((word) => /^--?(?:no-)?(.*)/.exec(word)?.[1] === unknown);
+  if (typed && /^--(?:src|tgt)-unroll$/.test(typed)) return new InputError(`there is no ${typed}, because loops run in full`);
   if (typed) {
     const names = optionNames(parser).filter((name) => name.length > 1).map((name) => (typed.startsWith('--no-') ? `--no-${name}` : `--${name}`));
     return new InputError(`unknown option ${typed}.${didYouMean(typed, names) || ' --help lists the options.'}`);

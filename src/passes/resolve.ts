@@ -4,7 +4,6 @@ import { didYouMean } from '../core/suggest.ts';
 import type { Pass } from './pass.ts';
 import type { PassSpec } from './spec.ts';
 import { findLlvm, findTool, type Llvm } from './toolchain/llvm.ts';
-import { leavesOf, parsePipeline, passCatalogue, stepName } from './toolchain/pipeline.ts';
 
 const LANGUAGE_NAMES = { llvm: 'LLVM IR', mir: 'MIR' };
 
@@ -17,14 +16,15 @@ async function referencePass(name: string): Promise<Pass> {
   throw new InputError(`there is no reference pass \`${name}\`.${hint}`);
 }
 
-async function toolFor(llvm: Llvm, { tool, passes, language, gpu }: PassSpec): Promise<'opt' | 'llc'> {
+async function toolFor(llvm: Llvm, spec: PassSpec): Promise<'opt' | 'llc'> {
+  const { tool, passes, language, gpu, triple } = spec;
   if (tool) return tool;
   if (passes === undefined || language === 'mir') return 'llc';
-  if (language !== undefined || gpu === undefined) return 'opt';
-  if (!findTool(llvm, 'opt')) return 'llc';
-  const catalogue = await passCatalogue(llvm);
-  const isForIr = (name: string): boolean => /^(default|lto|thinlto)/.test(name) || (catalogue.get(name) ?? 'machine') !== 'machine';
-  return leavesOf(parsePipeline(passes)).map(stepName).some(isForIr) ? 'opt' : 'llc';
+  if (gpu === undefined && !triple?.startsWith('amdgcn')) return 'opt';
+  const kind = findTool(llvm, 'opt') && await (await import('./toolchain/opt-pipeline.ts')).kindOfPipeline(llvm, { ...spec, passes });
+  if (language === undefined) return kind === 'machine' || (kind !== 'ir' && gpu !== undefined) ? 'llc' : 'opt';
+  if (kind === 'machine') throw new InputError(`${passes} runs on machine code. Give it MIR, or check IR through llc with --mcpu alone`);
+  return 'opt';
 }
 
 async function makePass(spec: PassSpec): Promise<Pass> {

@@ -50,11 +50,26 @@ export function optArguments(llvm: Llvm, { passes, triple, gpu, toolOptions = []
   return [`-passes=${spelledFor(llvm, passes)}`, ...target, ...toolOptions];
 }
 
+/** The pipeline as `opt` understands it. */
+async function echoed(llvm: Llvm, spec: PassSpec & { passes: string }): Promise<string> {
+  const options = [...optArguments(llvm, spec), '-disable-output', ...(llvm.version >= 14 ? ['-print-pipeline-passes'] : [])];
+  const outcome = await runTool(llvm, 'opt', options, '', spec);
+  return (outcome.kind === 'done' && outcome.stdout.trim()) || spec.passes;
+}
+
 /** Spells out `default<O2>` and the like, where this `opt` can. */
 export async function expandPipeline(llvm: Llvm, spec: PassSpec & { passes: string }): Promise<string> {
-  if (llvm.version < 14 || !/\b(?:default|lto|thinlto|fatlto)[\w-]*</.test(spec.passes)) return spec.passes;
-  const outcome = await runTool(llvm, 'opt', [...optArguments(llvm, spec), '-print-pipeline-passes', '-disable-output'], '', spec);
-  return outcome.kind === 'done' ? outcome.stdout.trim() : spec.passes;
+  return /\b(?:default|lto|thinlto|fatlto)[\w-]*</.test(spec.passes) ? echoed(llvm, spec) : spec.passes;
+}
+
+/** A recent `opt` accepts the names of machine passes, and then crashes on them. */
+export async function kindOfPipeline(llvm: Llvm, spec: PassSpec & { passes: string }): Promise<'ir' | 'machine' | 'unknown'> {
+  try {
+    return (await echoed(llvm, await withPipeline(llvm, { ...spec, toolOptions: [] }))).includes('machine-function(') ? 'machine' : 'ir';
+  } catch (error) {
+    if (error instanceof ToolUsageError) return 'unknown';
+    throw error;
+  }
 }
 
 export async function withSuggestion(llvm: Llvm, error: ToolUsageError): Promise<ToolUsageError> {

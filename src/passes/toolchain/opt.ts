@@ -1,6 +1,8 @@
 // The real `opt` as a pass.
+import { GPUS } from '../../amdgpu/gpus.ts';
 import { printProgram, type Program, textOf } from '../../check/program.ts';
 import { InputError } from '../../core/errors.ts';
+import { didYouMean } from '../../core/suggest.ts';
 import { type MergedModule, mergeModules } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import type { Pass, PassOutcome, Stage } from '../pass.ts';
@@ -40,6 +42,11 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
   async function opt(options: readonly string[], text: string): Promise<ToolOutcome> {
     try {
       const outcome = await runTool(llvm, 'opt', [...options, ...common], text, spec);
+      // opt only warns, and goes on with another processor.
+      if (outcome.kind === 'done' && !spec.confined && outcome.stderr.includes(`'${spec.gpu}' is not a recognized processor`)) {
+        const hint = didYouMean(spec.gpu!, GPUS.filter(({ since }) => since <= llvm.version).map(({ name }) => name));
+        throw new InputError(`opt ${llvm.release} does not know the processor \`${spec.gpu}\`.${hint}`);
+      }
       return outcome.kind === 'done' ? { ...outcome, stdout: withoutTargetAttributes(outcome.stdout, text) } : outcome;
     } catch (error) {
       throw error instanceof ToolUsageError ? await withSuggestion(llvm, error) : error;
