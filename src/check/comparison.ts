@@ -14,7 +14,7 @@ export interface Comparison {
   /** The two sides are the same program, so that no input needs to run for a proof. */
   readonly identical?: boolean;
   /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */
-  readonly excuse?: string;
+  excuse?(options: CheckOptions): string | undefined;
   knownClass?(fault: Trap): Result['knownClass'];
 }
 
@@ -70,6 +70,8 @@ export interface CheckOptions {
   readonly poisonInputs?: boolean;
   /** `last` tries them only when nothing else fails. Default false. */
   readonly undefInputs?: boolean | 'last';
+  /** The pass saw one function at a time, so it knew nothing of an internal function's callers. Default false. */
+  readonly perFunction?: boolean;
   /** Shrink and trace a failing input. Default true; a fuzzer's inner loop turns it off. */
   readonly explain?: boolean;
   /** Default true. Only `decide` proves with the solver. */

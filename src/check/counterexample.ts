@@ -66,6 +66,8 @@ export type Failure = Pick<Result, 'verdict' | 'reason' | 'detail' | 'counterexa
 export function describeFailure(judge: Judge, witness: Witness): Failure {
   const fault = interpret(judge.program, witness);
   if (fault.kind !== 'fault') throw new Error('the input does not fault when it is replayed');
+  const excuse = judge.comparison.excuse?.(judge.options);
+  if (excuse) return { verdict: 'inconclusive', reason: excuse };
   const knownClass = judge.options.undefInputs === true && needsUndef(judge, witness)
     ? 'undef input'
     : (KNOWN_CLASSES.get(fault.detail) ?? judge.comparison.knownClass?.(fault));

@@ -4,8 +4,10 @@ import { constant, TRUE } from '../core/constant.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
 import type { Trap } from '../core/program.ts';
 import { sameFunctionAndReferences } from '../llvm/edit.ts';
+import { referencedByOthers } from '../llvm/edit/references.ts';
 import { findAttribute, type LlvmFunction, type LlvmModule } from '../llvm/ir.ts';
 import { explainArguments, makeArguments } from '../llvm/lower/arguments.ts';
+import { applyAttributes } from '../llvm/lower/attributes.ts';
 import { isLibraryFunction } from '../llvm/lower/callees.ts';
 import { explainValue } from '../llvm/lower/display.ts';
 import { Globals, hasLocalLinkage } from '../llvm/lower/globals.ts';
@@ -25,7 +27,7 @@ import { requireDisjointObjects } from '../model/memory/objects.ts';
 import { compareFinalMemory, finalSnapshot, UNDEF_TO_POISON } from '../model/memory/visible.ts';
 import { approximatedIf, mismatch, Reason } from '../model/outcomes.ts';
 import type { Setting } from '../model/setting.ts';
-import type { Comparison, Remarks, Result } from './comparison.ts';
+import type { CheckOptions, Comparison, Remarks, Result } from './comparison.ts';
 import { unprovableBecause } from './llvm-promises.ts';
 
 export interface LlvmSide {
@@ -106,17 +108,16 @@ export class LlvmComparison implements Comparison {
   }
 
   /** An interprocedural pass may rely on what an internal function's callers pass and use. */
-  get excuse(): string | undefined {
+  get #hasKnownCallers(): boolean {
     const { module, fn } = this.#source;
-    if (isLibraryFunction(fn)) return 'it has the name of a C library function, so LLVM assumes that it is that function';
-    if (!hasLocalLinkage(fn) || module === this.#target.module) return undefined;
-    const isCalled = [...module.functions.values()].some((other) => {
-      if (other === fn || other.blocks.length === 0) return false;
-      const { functions, globals } = new Survey(module, other);
-      return functions.has(fn) || globals.has(fn);
-    });
-    const isDropped = this.#target.fn.blocks[0].instructions[0].opcode === 'unreachable';
-    return isCalled || isDropped ? 'it is internal and differs on an input that its callers, which are checked with it, may never give' : undefined;
+    if (!hasLocalLinkage(fn) || module === this.#target.module) return false;
+    return referencedByOthers(module).has(fn.name) || this.#target.fn.blocks[0].instructions[0].opcode === 'unreachable';
+  }
+
+  excuse({ perFunction }: CheckOptions): string | undefined {
+    if (isLibraryFunction(this.#source.fn)) return 'it has the name of a C library function, so LLVM assumes that it is that function';
+    if (perFunction || !this.#hasKnownCallers) return undefined;
+    return 'it is internal and differs on an input that its callers, which are checked with it, may never give';
   }
 
   knownClass({ reason, detail }: Trap): Result['knownClass'] {
@@ -135,6 +136,12 @@ export class LlvmComparison implements Comparison {
 
     source.prepare(b);
     const values = makeArguments(sourceContext, 'argument', (index) => matters(pair.source, index) || matters(pair.target, index));
+    // What the target says of its parameters was inferred from the callers, and is checked with them.
+    if (this.#hasKnownCallers && setting.purpose !== 'prove') {
+      pair.target.entry.attributes.parameters.forEach((inferred, index) => {
+        if (inferred.length > 0) applyAttributes(sourceContext, pair.source.entry.parameters[index].type, values[index], [...inferred, { name: 'noundef' }], true);
+      });
+    }
     source.initialiseGlobals(b);
     target.initialiseGlobals(b);
     const before = source.run(b, values);

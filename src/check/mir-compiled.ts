@@ -226,7 +226,7 @@ export class CompiledComparison implements Comparison {
     this.#target = target;
   }
 
-  get excuse(): string | undefined {
+  excuse(): string | undefined {
     const { machine, signature } = this.#sides ?? {};
     const takesLds = this.#source.fn.parameters.some(({ type }) => type.kind === 'pointer' && type.space === Space.lds);
     const narrowed = takesLds && machine?.gpu.generation === 6 && signature?.role === 'kernel';

@@ -44,9 +44,7 @@ class Attempt {
   #refuted(witness: Witness, isNew: boolean): Result {
     const { inputs, defined, undecided } = this.#result;
     const counts = { inputs: inputs + Number(isNew), defined: defined + 1, undecided: undecided - Number(!isNew) };
-    const { name, excuse } = this.#judge.comparison;
-    if (excuse) return { function: name, ...counts, verdict: 'inconclusive', reason: excuse };
-    return { function: name, ...counts, ...describeFailure(this.#judge, witness) };
+    return { function: this.#judge.comparison.name, ...counts, ...describeFailure(this.#judge, witness) };
   }
 
   /** With the input fixed, either no choice of the source matches the target, or the input is cleared. */

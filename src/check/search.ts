@@ -11,6 +11,8 @@ import { clearLog, loggedWitness } from './input-log.ts';
 /** Without `--inputs`: at most this many inputs, and about this many core operations. */
 const MOST_INPUTS = 1 << 16;
 const MOST_OPERATIONS = 40_000_000;
+/** A smaller one that always runs out of steps is most likely a fuzzer's endless loop. */
+const LARGE_PROGRAM = 4000;
 const FIRST_ROUND = 256;
 /** Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. */
 const JUDGING_STEPS = { perInput: 20, least: 20_000 };
@@ -95,7 +97,7 @@ export class Search {
 
     // A program that always runs long gets a few inputs with many more steps.
     for (const [steps, count] of [[1n << 18n, 8], [1n << 22n, 2]] as const) {
-      if (this.defined > 0 || this.lastLimit?.reason !== OUT_OF_STEPS || (takesInput && inputs !== undefined)) return;
+      if (this.defined > 0 || this.lastLimit?.reason !== OUT_OF_STEPS || (inputs !== undefined && size < LARGE_PROGRAM)) return;
       storage.write(CONTROLS, Control.leastSteps, 0, steps);
       this.run(first + BigInt(this.inputs), takesInput ? count : 1);
     }

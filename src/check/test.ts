@@ -82,9 +82,7 @@ function conclude({ judge, remarks }: Job, search: Search): Tested {
   const { inputs, defined, undecided, failing, doubtful } = search;
   const counts = { function: judge.comparison.name, inputs, defined, undecided };
   if (failing) {
-    const failure = describeFailure(judge, failing);
-    const excuse = judge.comparison.excuse;
-    return { judge, doubtful: [], result: excuse ? { ...counts, verdict: 'inconclusive', reason: excuse } : { ...counts, ...failure } };
+    return { judge, doubtful: [], result: { ...counts, ...describeFailure(judge, failing) } };
   }
   const obstacle = doubtful.length > 0 ? "the source's choices could not all be ruled out" : search.lastLimit?.reason;
   const discard = search.lastDiscard?.detail ? ` (it ${search.lastDiscard.detail})` : '';

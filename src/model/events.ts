@@ -1,12 +1,12 @@
 // Calls with effects. The source leaves a log of them, and the target must make the same calls with refining arguments.
 import { type Builder, globalVariable } from '../core/builder.ts';
-import { constant, TRUE } from '../core/constant.ts';
+import { constant } from '../core/constant.ts';
 import type { Operand } from '../core/expressions.ts';
 import type { Table, Value } from '../core/program.ts';
 import { type Datum, datum, isUndefOrPoison, requireRefinement } from './datum.ts';
 import { forEachEscaped, requireSamePointer } from './memory/escapes.ts';
 import { ObjectRecord, Trait } from './memory/objects.ts';
-import { hasAny, isLocal, Kind, Tag } from './memory/provenance.ts';
+import { hasAny, isLocal, Kind, Tag, withoutTags } from './memory/provenance.ts';
 import { compareSnapshot, takeSnapshot } from './memory/visible.ts';
 import { Fill, stamp, worldStamp } from './memory/words.ts';
 import { approximatedIf, arguablyUndefinedIf, mismatch, Reason, spendSteps, undecidedIf } from './outcomes.ts';
@@ -87,7 +87,7 @@ const passAddress = sideRoutine({ name: 'passPointer', parameters: [32, 64, 1, 3
   arguablyUndefinedIf(b, side, mayCapture, 'lets a callee capture a pointer that it promised not to');
   if (side.role === 'source') return [usable];
   b.when(b.ne(wasUndefined, 0), () => {
-    approximatedIf(b, side, TRUE, 'an undefined pointer argument');
+    approximatedIf(b, side, b.ne(withoutTags(b, usable), usable), 'a promise about a pointer that was undefined in the source');
     b.return(constant(32, Kind.global));
   });
   b.trapIf(undefinedNow, callsDiffer(ARGUMENT_DIFFERS));

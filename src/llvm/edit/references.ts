@@ -1,5 +1,5 @@
 // Finds and renames what a function, variable or alias refers to outside itself.
-import type { GlobalAlias, GlobalValue, GlobalVariable, Instruction, LlvmFunction, Metadata, Operand } from '../ir.ts';
+import type { GlobalAlias, GlobalValue, GlobalVariable, Instruction, LlvmFunction, LlvmModule, Metadata, Operand } from '../ir.ts';
 import { printName, replaceNames } from '../syntax/names.ts';
 import { changeInstruction } from './construct.ts';
 import { mapInstructions, mapOperands, mapShared } from './rewrite.ts';
@@ -84,4 +84,22 @@ export class ReferenceMapper {
   private text(text: string): string {
     return replaceNames(text, (sigil, name, written) => (sigil === '@' ? `@${printName(this.global(name))}` : written));
   }
+}
+
+const referenced = new WeakMap<LlvmModule, ReadonlySet<string>>();
+
+/** The names that some other definition of the module refers to. */
+export function referencedByOthers(module: LlvmModule): ReadonlySet<string> {
+  if (!referenced.has(module)) {
+    const names = new Set<string>();
+    for (const definition of [...module.functions.values(), ...module.globals.values(), ...module.aliases.values()]) {
+      const note = (name: string): string => {
+        if (name !== definition.name) names.add(name);
+        return name;
+      };
+      new ReferenceMapper(note, (name) => name).definition(definition);
+    }
+    referenced.set(module, names);
+  }
+  return referenced.get(module)!;
 }

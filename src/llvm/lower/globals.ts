@@ -117,6 +117,12 @@ export class Globals {
     return this.#placed[side.role].get(name)!.object;
   }
 
+  /** The start and size of a global whose place and size are settled, so that its bounds need no table. */
+  extentOf(side: Side, object: Value): [Value, number] | undefined {
+    const placed = object.bits === undefined || side.setting.purpose === 'prove' ? undefined : this.#all[Number(object.bits >> 2n) - 1];
+    return placed?.object.bits === object.bits && placed && placed.traits & Trait.sized ? [placed.bits, placed.size] : undefined;
+  }
+
   /** In the pointer's own width. A proof covers every address; anything else uses a fixed one. */
   addressOf(b: Builder, side: Side, name: string): Value {
     const { bits, object } = this.#placed[side.role].get(name)!;

@@ -76,7 +76,9 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
     const flat = (low: Value): Value => addressOf(b, space, withLowBits(b, start, low));
     const [lowest, highest] = stops.length <= 2 ? [stops[0], stops.at(-1)!] : [stops.reduce((x, y) => b.umin(x, y)), stops.reduce((x, y) => b.umax(x, y))];
     const leaves = (): Value[] => [b.not(staysInBounds(b, side, base.object!, flat(lowest), flat(highest)))];
-    poison = b.either(b.andNot(moves, poison), leaves, () => [poison])[0];
+    const extent = context.unit.globals.extentOf(side, base.object!);
+    if (extent?.[0].width === width) poison = b.or(poison, b.and(moves, b.any(...stops.map((stop) => b.ugt(b.sub(stop, extent[0]), extent[1])))));
+    else poison = b.either(b.andNot(moves, poison), leaves, () => [poison])[0];
   }
   return datum(withLowBits(b, start, stops.at(-1)!), poison, undefFrom(b, side, [base, ...indices], start.width), base.object);
 }

@@ -108,10 +108,12 @@ function callPure(operation: Operation, behaviour: Behaviour, name: string, iden
     b.trapIf(b.not(madeBySource), mismatch(Reason.moreDefined, 'makes a call that the source does not make'));
   }
 
+  // The answer to any other call of the target is one that the source had as poison, or did not need.
+  const madeAlike = b.ne(b.read(PURE_CALLS, call), 0);
   const seen = behaviour.other & READS ? [b.get(worldStamp[side.role])] : [];
-  for (const { value, address, tags } of behaviour.library ? [] : given) {
+  for (const { value, address, tags } of behaviour.library || behaviour.has('speculatable') ? [] : given) {
     if (!address || tags & Tag.noRead) continue;
-    const peeks = b.andNot(input(b, side.setting, 'callee reads', 1, rare(2), identity), undefinedArgument);
+    const peeks = b.all(input(b, side.setting, 'callee reads', 1, rare(2), identity), b.not(undefinedArgument), madeAlike);
     const [byte, isOpen] = b.either(peeks, () => {
       const { bits, undef, marks } = loadBytes(b, side, { object: value.object!, address }, 1);
       return [bits, b.ne(b.or(undef, b.and(marks, Mark.poison | Mark.localAddress)), 0)];

@@ -16,7 +16,7 @@ const exposedCount = globalVariable(64);
 
 const exposeRoutine = sideRoutine({ name: 'expose', parameters: [32, 64] }, (b, side, provenance, address) => {
   const object = new ObjectRecord(b, side, provenance);
-  b.when(b.not(b.or(object.has(Trait.exposed), b.ule(object.number, NO_OBJECT))), () => {
+  b.when(b.not(b.or(object.has(Trait.exposed), b.eq(object.number, WILD))), () => {
     object.add(Trait.exposed);
     const place = b.and(b.increment(exposedCount), EXPOSED.capacity! - 1);
     b.write(EXPOSED, place, 0, b.zext(provenance, 64));
