@@ -92,12 +92,13 @@ export function placeOfRegister(fn: MirFunction, waveSize: number, name: string)
   return isVirtual(name) ? virtual(fn, waveSize, name) : physical(name);
 }
 
+const NUMBERED_FILES = new Set(['$sgpr', '$vgpr', '$agpr', '$ttmp']);
+
 /** The names of the 32-bit registers that a physical place overlaps. */
 export function dwordNames({ file, offset, width }: Place): string[] {
   const names: string[] = [];
   for (let index = offset >> 5; index * 32 < offset + width; index++) {
-    const numbered = `${file}${index}`;
-    names.push(NUMBERED.test(numbered) ? numbered : PAIRED.test(file) ? `${file}_${index === 0 ? 'lo' : 'hi'}` : file);
+    names.push(NUMBERED_FILES.has(file) ? file + index : PAIRED.test(file) ? `${file}_${index === 0 ? 'lo' : 'hi'}` : file);
   }
   return names;
 }

@@ -1,5 +1,5 @@
 // What has to be known about a function before its first instruction is lowered.
-import { isDef, isVirtual, type MirFunction, type MirInstruction, type MirOperand } from './mir.ts';
+import { isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirOperand } from './mir.ts';
 import { LANE_READS, LANE_WRITES } from './opcodes/cross-lane.ts';
 import { semanticsOf } from './opcodes/index.ts';
 import { findPhysical, type Place } from './registers.ts';
@@ -9,6 +9,10 @@ import type { LaneCount } from './wave/lanes.ts';
 export interface Survey {
   /** Of each block, with bundles opened. */
   readonly instructions: readonly (readonly MirInstruction[])[];
+  /** The same in one list. */
+  readonly all: readonly MirInstruction[];
+  /** Each opcode once, a line each, so that one search tells whether the function has a kind. */
+  readonly opcodes: string;
   readonly lanes: LaneCount;
   /** An opcode that reads lanes whether or not they are active, so that no few of them will do. */
   readonly shuffle: string | undefined;
@@ -36,10 +40,10 @@ function namedLanes(instructions: readonly MirInstruction[], opcodes: readonly s
 }
 
 /** How far past the program counter, as `S_GETPC_B64` gave it, the literal lies that holds each relative address. */
-export function literalOffsets({ instructions }: Survey): Map<MirOperand, number> {
+export function literalOffsets({ all }: Survey): Map<MirOperand, number> {
   const offsets = new Map<MirOperand, number>();
   let distance = 0;
-  for (const { opcode, operands } of instructions.flat()) {
+  for (const { opcode, operands } of all) {
     distance = opcode.startsWith('S_GETPC') ? 0 : distance + 4;
     const symbol = operands.find(({ kind }) => kind === 'global');
     if (!symbol || opcode === 'SI_PC_ADD_REL_OFFSET') continue;
@@ -49,11 +53,14 @@ export function literalOffsets({ instructions }: Survey): Map<MirOperand, number
   return offsets;
 }
 
+function opened({ instructions }: MirBlock): readonly MirInstruction[] {
+  if (!instructions.some(({ bundled }) => bundled)) return instructions;
+  return instructions.flatMap((head) => (head.bundled ? [head, ...head.bundled] : head));
+}
+
 export function surveyFunction(fn: MirFunction, placeOf: (register: string) => Place): Survey {
-  const instructions = fn.blocks.map((block) =>
-    block.instructions.flatMap((head) => (head.bundled ? [head, ...head.bundled] : head)),
-  );
-  const all = instructions.flat();
+  const instructions = fn.blocks.map(opened);
+  const all = instructions.length === 1 ? instructions[0] : instructions.flat();
   const entersOnce = !all.some(
     ({ opcode, operands }) =>
       opcode !== 'PHI' && operands.some((operand) => operand.kind === 'block' && operand.number === fn.blocks[0].number),
@@ -97,5 +104,6 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => P
     );
   };
   const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
-  return { instructions, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
+  const opcodes = [...new Set(all.map(({ opcode }) => opcode))].join('\n');
+  return { instructions, all, opcodes, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
 }

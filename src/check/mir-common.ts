@@ -18,10 +18,10 @@ export function withPlainInputs(setting: Setting): Setting {
 }
 
 export function hasInstruction({ survey }: Machine, opcode: RegExp): boolean {
-  return survey.instructions.some((block) => block.some((instruction) => opcode.test(instruction.opcode)));
+  return opcode.test(survey.opcodes);
 }
 
-export const WRITES_MEMORY = /_(STORE|ATOMIC)_|^DS_(?!READ|BPERMUTE|SWIZZLE|NOP)/;
+export const WRITES_MEMORY = /_(STORE|ATOMIC)_|^DS_(?!READ|BPERMUTE|SWIZZLE|NOP)/m;
 
 export function conflictsIn(b: Builder, machine: Machine, lanes: Lanes, byPointer: boolean): Conflicts | undefined {
   return hasInstruction(machine, WRITES_MEMORY) ? new Conflicts(b, lanes, byPointer) : undefined;
@@ -29,8 +29,11 @@ export function conflictsIn(b: Builder, machine: Machine, lanes: Lanes, byPointe
 
 /** The globals that the instructions name. */
 export function namedGlobals(machines: readonly Machine[]): string[] {
-  const operands = machines.flatMap(({ survey }) => survey.instructions.flat().flatMap((instruction) => instruction.operands));
-  return [...new Set(operands.filter((operand) => operand.kind === 'global').map(({ name }) => name))];
+  const names = new Set<string>();
+  for (const { survey } of machines) {
+    for (const { operands } of survey.all) for (const operand of operands) if (operand.kind === 'global') names.add(operand.name);
+  }
+  return [...names];
 }
 
 /** Whether the code can tell where its wave lies in the dispatch. */

@@ -3,10 +3,11 @@ import { Entry } from '../amdgpu/convention/entry.ts';
 import { drawGrid } from '../amdgpu/convention/grid.ts';
 import { declaredLiveIns } from '../amdgpu/convention/live-ins.ts';
 import { type Signature, signatureOf } from '../amdgpu/convention/signature.ts';
-import { fromRegisters } from '../amdgpu/convention/values.ts';
+import { fromRegisters, type Leaf } from '../amdgpu/convention/values.ts';
 import { Machine } from '../amdgpu/machine.ts';
 import type { MirInstruction } from '../amdgpu/mir.ts';
 import { observedOperands, requireEqual } from '../amdgpu/observations.ts';
+import { formatOf } from '../amdgpu/opcodes/float-arithmetic.ts';
 import { physical } from '../amdgpu/registers.ts';
 import { runMachine } from '../amdgpu/run.ts';
 import { targetOfIr } from '../amdgpu/syntax/target.ts';
@@ -16,6 +17,8 @@ import type { Wave } from '../amdgpu/wave/wave.ts';
 import type { Builder } from '../core/builder.ts';
 import { constant, FALSE } from '../core/constant.ts';
 import { Unsupported } from '../core/errors.ts';
+import { isNan } from '../core/float-bits.ts';
+import { BFLOAT } from '../core/float.ts';
 import type { Value } from '../core/program.ts';
 import { explainArguments, makeArguments } from '../llvm/lower/arguments.ts';
 import { explainValue } from '../llvm/lower/display.ts';
@@ -24,6 +27,7 @@ import { Carrier } from '../llvm/lower/lanes.ts';
 import type { Context, Lanes } from '../llvm/lower/operation.ts';
 import { Unit } from '../llvm/lower/unit.ts';
 import { intType } from '../llvm/types.ts';
+import { choicesMade } from '../model/choice.ts';
 import { type Datum, datum, requireRefinement } from '../model/datum.ts';
 import { explain, explains, type Section } from '../model/explain.ts';
 import { forEachPlaced, ObjectRecord, requireDisjointObjects, Trait } from '../model/memory/objects.ts';
@@ -80,6 +84,13 @@ function resultRegisters(wave: Wave, { role, result }: Signature, instruction: M
   );
 }
 
+/** A search samples the source's NaNs and never hits on the hardware's, and clearing each such suspect would take long. */
+function differsInPayload({ b, side }: Context, { type, width }: Leaf, before: Datum, after: Datum): Value {
+  if (side.setting.purpose !== 'search' || type.kind !== 'float' || width > 64) return FALSE;
+  const format = type.name === 'bfloat' ? BFLOAT : formatOf(type);
+  return b.all(b.ne(b.get(choicesMade.source), 0), isNan(b, format, before.bits), isNan(b, format, after.bits));
+}
+
 function compareResult(context: Context, { result }: Signature, expected: Lanes, registers: readonly Value[], lane: Lane): void {
   const { b, side } = context;
   const { extension, leaves } = result;
@@ -102,7 +113,7 @@ function compareResult(context: Context, { result }: Signature, expected: Lanes,
         explainValue(context, 'difference', `target result${suffix}`, type, [after]);
       });
     }
-    requireRefinement(b, before, after);
+    b.when(b.not(differsInPayload(context, leaves[index], before, after)), () => requireRefinement(b, before, after));
   });
 }
 

@@ -72,16 +72,14 @@ function passSignature(b: Builder, setting: Setting, machine: Machine, signature
 function hasAliasFacts({ ir, survey }: Machine): boolean {
   return (
     (ir?.attributes.parameters.some((attributes) => findAttribute(attributes, 'noalias')) ?? false) ||
-    survey.instructions.flat().some(({ memory }) => memory.some(({ text }) => /!(alias\.scope|noalias|tbaa)/.test(text)))
+    survey.all.some(({ memory }) => memory.some(({ text }) => /!(alias\.scope|noalias|tbaa)/.test(text)))
   );
 }
 
 function observesAnything(machine: Machine): boolean {
-  const shows = machine.survey.instructions
-    .flat()
-    .some(
-      (instruction) => /^(S_NOP|S_ENDPGM|SI_RETURN|S_SETPC)/.test(instruction.opcode) && observedOperands(instruction).length > 0,
-    );
+  const shows = machine.survey.all.some(
+    (instruction) => /^(S_NOP|S_ENDPGM|SI_RETURN|S_SETPC)/.test(instruction.opcode) && observedOperands(instruction).length > 0,
+  );
   return shows || hasInstruction(machine, WRITES_MEMORY);
 }
 

@@ -26,8 +26,7 @@ export function declaredLiveIns({ fn }: Machine): Set<string> {
 /** Where liveness is not tracked, any register that is read may hold an input. So may M0, which is never declared. */
 function inputRegisters(machine: Machine): string[] {
   const tracked = machine.fn.properties.tracksRegLiveness === true;
-  const read = machine.survey.instructions
-    .flat()
+  const read = machine.survey.all
     .flatMap(registersOf)
     .filter((operand) => !isDef(operand) && (!tracked || operand.name === '$m0'))
     .flatMap(({ name }) => findPhysical(name) ?? [])
@@ -36,8 +35,7 @@ function inputRegisters(machine: Machine): string[] {
 }
 
 function floatFormats({ survey }: Machine): FloatFormat[] {
-  const opcodes = survey.instructions.flat().map(({ opcode }) => opcode);
-  return [FLOAT, HALF, DOUBLE].filter(({ width }) => opcodes.some((opcode) => opcode.includes(`_F${width}`)));
+  return [FLOAT, HALF, DOUBLE].filter(({ width }) => survey.opcodes.includes(`_F${width}`));
 }
 
 /** Any 32 bits, which a search draws as an integer or as floats of one of the formats. */

@@ -19,6 +19,8 @@ export function moved(wave: Wave, operand: MirOperand, to: Place, lane: Lane): V
   if (wave.place(operand).vector && !to.vector) throw new Unsupported('a copy from a vector to a scalar register');
   const value = wave.readRegister(operand, lane);
   if (to.width === 1) return b.ne(value, 0);
+  // GlobalISel leaves dead copies of a mask into a wider register.
+  if (value.width === 32 && to.width === 64) return b.concat(wave.undefinedBits(32), value);
   return value.width === 32 && to.width === 16 ? b.zext(value, 16) : wave.readAs(operand, value, to.width);
 }
 

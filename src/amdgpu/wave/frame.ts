@@ -16,9 +16,7 @@ export interface Frame {
 /** Until llc has laid out the frame, the objects follow each other, as in the block that it gathers them in. */
 export function layOutFrame({ fn, ir, survey }: Machine): Frame {
   const base = (fn.info.isEntryFunction ?? roleOf(ir) !== 'function') ? 0 : CALLER_STACK;
-  const symbolic = survey.instructions.some((block) =>
-    block.some(({ operands }) => operands.some(({ kind }) => kind === 'stack')),
-  );
+  const symbolic = fn.stack.length > 0 && survey.all.some(({ operands }) => operands.some(({ kind }) => kind === 'stack'));
   const addresses = new Map<StackObject, number>();
   const locals = Math.max(0, ...fn.stack.filter(({ fixed }) => fixed).map(({ offset, size }) => offset + size));
   const start = base + Math.ceil(locals / 1024) * 1024;
