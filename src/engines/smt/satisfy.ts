@@ -21,8 +21,8 @@ export interface Model {
 
 export type Satisfaction = { readonly status: 'sat'; readonly model: Model } | { readonly status: 'unsat' } | Unknown;
 
-/** What a query costs however easy it is, which bounds their number. */
-const QUERY_SECONDS = 0.002;
+/** What a query costs before the solver starts to search, which the solver's own count of work leaves out. */
+const SECONDS_PER = { query: 0.003, gate: 1e-6 };
 /** Up to this many applications of one operator are related to each other from the start. */
 const EAGER_APPLICATIONS = 12;
 
@@ -32,6 +32,12 @@ export function isHard({ op, width, b }: Value): boolean {
   if (width <= 8) return false;
   if (op === 'mul') return b!.bits === undefined || populationCount(b!.bits ^ (b!.bits << 1n)) > 4;
   return op === 'umulh' || op === 'smulh' || op === 'udiv' || op === 'urem' || op === 'sdiv' || op === 'srem';
+}
+
+function gatesIn(term: Value): number {
+  const width = term.a?.width ?? 0;
+  if (term.op === 'extract' || term.op === 'concat' || term.op === 'zext' || term.op === 'sext') return 1;
+  return isHard(term) ? width * width : Math.max(width, term.width);
 }
 
 export function valuesUnder(order: readonly Value[], { witness, choices }: Model): Valuation {
@@ -100,12 +106,14 @@ export async function solve({ t, solver }: Context, goal: Value, budget: Budget,
   const isOpen = (term: Value): boolean => isFree(term) || (abstract && isHard(term));
   const order = subterms(universal ? [goal, universal] : [goal]);
   const applications = order.filter((term) => term.op !== 'choose' && isOpen(term));
-  let lemmas = eagerLemmas(t, applications);
-  for (let told = goal; budget.seconds > 0;) {
+  const cost = SECONDS_PER.query + order.reduce((gates, term) => gates + (isOpen(term) ? 0 : gatesIn(term)), 0) * SECONDS_PER.gate;
+  let lemmas = cost < budget.seconds ? eagerLemmas(t, applications) : [];
+  for (let told = goal; cost < budget.seconds;) {
+    budget.spend(cost);
     told = lemmas.reduce((all, lemma) => t.and(all, lemma), told);
     const query = queryOf(told, isOpen, universal);
     const answer = await solver(query, budget.seconds);
-    budget.spend(answer.seconds + QUERY_SECONDS);
+    budget.spend(answer.seconds);
     if (answer.status !== 'sat') return answer;
     const values = readValues(query, answer.values);
     const model = modelOf(order, values);

@@ -66,10 +66,12 @@ class Unrolling {
 function* unrollings(program: CoreFunction, options: SearchOptions): Generator<Unrolling> {
   const whole = new Unrolling(program, options, TRIPS.at(-1)!, FIRST_TRY_WORK);
   if (!whole.events.some(isCut)) return yield whole;
+  // Few of these can be proved, so they do not get all the time.
+  const budget = options.budget.share(1 / 2);
   for (const trips of TRIPS) {
-    const unrolling = new Unrolling(program, options, trips, MAX_WORK);
+    const unrolling = new Unrolling(program, { ...options, budget }, trips, MAX_WORK);
     yield unrolling;
-    if (options.budget.seconds <= 0 || unrolling.events.at(-1)?.trap === TOO_LARGE) return;
+    if (budget.seconds <= 0 || unrolling.events.at(-1)?.trap === TOO_LARGE) return;
   }
 }
 

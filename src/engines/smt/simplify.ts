@@ -127,6 +127,13 @@ function simplifyConcat(t: Terms, high: Value, low: Value): Value | undefined {
 }
 
 const isNonNegative = (t: Terms, term: Value): boolean => t.bounds(term).most < signBit(term.width);
+/** How many bits the term needs as a signed number. */
+function signedWidth(t: Terms, term: Value): number {
+  if (term.op === 'sext') return signedWidth(t, term.a!);
+  const { least, most } = t.bounds(term);
+  return Math.min(term.width, bitLength(most) + 1, bitLength(least ^ allOnes(term.width)) + 1);
+}
+
 const logarithm = ({ bits }: Value): number | undefined =>
   (bits && populationCount(bits) === 1 ? bitLength(bits) - 1 : undefined);
 
@@ -150,6 +157,7 @@ function byOperator(t: Terms, term: Value): Value | undefined {
       if (power === undefined) return undefined;
       return op === 'urem' ? t.and(a, b.bits! - 1n) : t[op === 'mul' ? 'shl' : 'lshr'](a, power);
     }
+    case 'smulh': return signedWidth(t, a) + signedWidth(t, b) <= width ? t.ashr(t.mul(a, b), width - 1) : undefined;
     case 'sdiv': case 'srem':
       return isNonNegative(t, a) && isNonNegative(t, b) ? t[op === 'sdiv' ? 'udiv' : 'urem'](a, b) : undefined;
     case 'shl': case 'lshr': case 'ashr':
