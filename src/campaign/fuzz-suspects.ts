@@ -1,12 +1,11 @@
 // Which failures of a unit get shrunk. Shrinking one costs as much as trying hundreds of programs, so a unit shrinks a few
 // that look unlike each other, and a frequent fault takes no more of it than a rare one.
-import type { CheckOptions } from '../check/comparison.ts';
 import type { ProgramSpace } from '../generate/space.ts';
 import type { Failure, Subject } from './examine.ts';
 import { distinctFindings, type Finding, type KnownClass } from './finding.ts';
 import type { Lineage } from './fuzz-supply.ts';
 import { knownClassOf } from './known-classes.ts';
-import { minimize } from './minimize.ts';
+import { minimize, type MinimizeOptions } from './minimize.ts';
 import { operationsIn } from './signature.ts';
 
 export interface Suspect {
@@ -41,14 +40,16 @@ function choose(suspects: readonly Suspect[]): Suspect[] {
   return chosen;
 }
 
-export async function shrinkSuspects(subject: Subject, all: readonly Suspect[], unitNumber: number, check: CheckOptions): Promise<Finding[]> {
+export async function shrinkSuspects(
+  subject: Subject, all: readonly Suspect[], unitNumber: number, options: MinimizeOptions,
+): Promise<Finding[]> {
   const findings: Finding[] = [];
   let suspects = all
     .filter(({ likelyClass }) => likelyClass === undefined || unitNumber % KNOWN_CLASS_PERIOD === 0)
     .sort((a, b) => a.operations.length - b.operations.length);
   for (let wave = 0; wave < WAVES && suspects.length > 0; wave++) {
     const chosen = choose(suspects);
-    const found = await minimize(subject, chosen.map(({ failure }) => failure), { check, respell: true });
+    const found = await minimize(subject, chosen.map(({ failure }) => failure), options);
     findings.push(...found);
     const shrunk = chosen.map((suspect, index) => ({ ...suspect, operations: found[index].operations }));
     suspects = suspects.filter((suspect) => !shrunk.some((other) => resembles(suspect, other)));

@@ -76,7 +76,7 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
     }
     control.onRound?.(statistics);
   }
-  const findings = await shrinkSuspects(subject, suspects, check, !control.nearSeeds);
+  const findings = await shrinkSuspects(subject, suspects, number, { check, respell: !control.nearSeeds });
   const complete = rounds === ROUND_ENDS.length;
   if (complete && survivors.length > 0) {
     const { solveSurvivors } = await import('./fuzz-solver.ts');
