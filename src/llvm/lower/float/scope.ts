@@ -134,7 +134,15 @@ export class FloatScope {
     if (rewritten) result = b.choose(resultFormat.width);
     poison = b.or(poison, breaksFlags(b, flags, resultFormat, toCore(b, result)));
     if (!fn.bitwise && !rewritten) result = this.#finish(fn, floats, resultFormat, result);
-    return { bits: fromCore(b, flags & Flag.nsz && !rewritten ? withAnyZeroSign(b, side, result) : result), poison };
+    if (flags & Flag.nsz && !rewritten) result = withAnyZeroSign(b, side, result, this.#zeroIsUnsigned(floats, result));
+    return { bits: fromCore(b, result), poison };
+  }
+
+  /** Up to LLVM 22 `nsz` covers any zero result, but it is being narrowed to operands, so no fault may rest on the rest. */
+  #zeroIsUnsigned(operands: readonly Value[], result: Value): Value {
+    const { b, side } = this;
+    const anyResult = takesLiberties(side) || side.setting.purpose === 'prove';
+    return b.and(isFloatZero(b, result), anyResult ? TRUE : b.any(...operands.map((x) => isFloatZero(b, x))));
   }
 
   #flush(fn: FloatFunction, format: FloatFormat, direction: 'input' | 'output', x: Value): Value {
