@@ -7,12 +7,18 @@ import { build } from 'esbuild';
 /** These are needed on every start. Unbundled, yargs alone takes as long to load as Node takes to start. */
 const BUNDLED = ['yargs', 'picocolors'];
 /** The code that these need goes into the command's code cache. */
-const USUAL_PAIRS = ['corpus/mutants/m000.srctgt.ll', 'corpus/rewrites/fold-imm-or-ones.srctgt.ll', 'corpus/rewrites/xor-bits-merged-const-base.srctgt.ll'];
+const USUAL_PAIRS = [
+  'corpus/mutants/m000.srctgt.ll',
+  'corpus/rewrites/fold-imm-or-ones.srctgt.ll',
+  'corpus/rewrites/xor-bits-merged-const-base.srctgt.ll',
+];
 
 const { dependencies, optionalDependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const common = {
   bundle: true,
-  external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }).filter((name) => !BUNDLED.includes(name)),
+  external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }).filter(
+    (name) => !BUNDLED.includes(name),
+  ),
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
@@ -26,7 +32,10 @@ const workers = readdirSync('src', { recursive: true }).filter((file) => file.en
 await Promise.all([
   build({
     ...common,
-    entryPoints: [{ in: 'src/index.ts', out: 'index' }, ...workers.map((file) => ({ in: join('src', file), out: basename(file, '.ts') }))],
+    entryPoints: [
+      { in: 'src/index.ts', out: 'index' },
+      ...workers.map((file) => ({ in: join('src', file), out: basename(file, '.ts') })),
+    ],
     outdir: 'dist',
     splitting: true,
   }),
@@ -46,11 +55,16 @@ await Promise.all([
   build({ ...common, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/refute.js' }),
   build({
     ...common,
-    stdin: { contents: "import { runBundle } from './code-cache.ts'; process.on('exit', runBundle(import.meta));", resolveDir: 'src/cli' },
+    stdin: {
+      contents: "import { runBundle } from './code-cache.ts'; process.on('exit', runBundle(import.meta));",
+      resolveDir: 'src/cli',
+    },
     outfile: 'dist/warm-up.js',
   }),
 ]);
 
-const { status, stderr } = spawnSync(process.execPath, ['dist/warm-up.js', 'check', '--no-prove', ...USUAL_PAIRS], { encoding: 'utf8' });
+const { status, stderr } = spawnSync(process.execPath, ['dist/warm-up.js', 'check', '--no-prove', ...USUAL_PAIRS], {
+  encoding: 'utf8',
+});
 rmSync('dist/warm-up.js');
 if (status !== 1) throw new Error(`the built command does not refute ${USUAL_PAIRS.join(', ')}:\n${stderr}`);

@@ -61,8 +61,9 @@ export async function* batchesOf(sources: readonly Source[], request: Selection,
       // A failure is raised when its turn comes.
       ahead.at(-1)!.catch(() => {});
     }
-    const prepared = (await ahead.shift()!)
-      .flatMap((item) => (request.bidirectional && !('verdict' in item) ? [item, reversed(item)] : [item]));
+    const prepared = (await ahead.shift()!).flatMap((item) =>
+      request.bidirectional && !('verdict' in item) ? [item, reversed(item)] : [item],
+    );
     for (const [place, item] of prepared.entries()) {
       if ('verdict' in item) {
         unread ||= item.function === '';
@@ -86,6 +87,7 @@ export async function* batchesOf(sources: readonly Source[], request: Selection,
     }
   }
   const missing = request.functions?.find((name) => !seen.has(name));
-  if (missing !== undefined && !unread) throw new InputError(`there is no function @${missing} to check.${didYouMean(missing, seen)}`);
+  if (missing !== undefined && !unread)
+    throw new InputError(`there is no function @${missing} to check.${didYouMean(missing, seen)}`);
   yield { items, progress: 1 };
 }

@@ -19,7 +19,7 @@ export class Pace {
     const seconds = this.#waitsForSolver ? process.uptime() : process.cpuUsage().user / 1e6;
     const start = (this.#start ??= { seconds, progress });
     const spent = seconds - start.seconds;
-    const remaining = spent * (1 - progress) / (progress - start.progress);
+    const remaining = (spent * (1 - progress)) / (progress - start.progress);
     return spent > SECONDS_WORTH_WORKERS / 2 && remaining > Math.max(SECONDS_WORTH_WORKERS, TIMES_THE_START * start.seconds);
   }
 }

@@ -47,11 +47,15 @@ function namedPair(before: Program, after: Program, { sourceName, targetName }: 
 /** `@src` with `@tgt`, `@src1` with `@tgt1`, `@src_x` with `@tgt_x`. The errors are for sources that lack a target. */
 function pairsWithin(program: Program): { names: [string, string][]; errors: CheckRecord[] } {
   const defined = new Set(definedFunctions(program));
-  const pairs = [...defined].filter((name) => name.startsWith('src')).map((name): [string, string] => [name, name.replace('src', 'tgt')]);
+  const pairs = [...defined]
+    .filter((name) => name.startsWith('src'))
+    .map((name): [string, string] => [name, name.replace('src', 'tgt')]);
   const lonely = pairs.filter(([source, target]) => /^src(?:\d+|_.*)?$/s.test(source) && !defined.has(target));
   return {
     names: pairs.filter(([, target]) => defined.has(target)),
-    errors: lonely.map(([source, target]) => withoutInputs(program.file, source, 'error', `there is no @${target} to compare it with`)),
+    errors: lonely.map(([source, target]) =>
+      withoutInputs(program.file, source, 'error', `there is no @${target} to compare it with`),
+    ),
   };
 }
 
@@ -62,7 +66,9 @@ function pairFiles(before: Program, after: Program, request: PairingRequest): Pa
   const known = new Set(targets);
   if (sources.some((name) => known.has(name))) return undefined;
   if (sources.length === 1 && targets.length === 1) return [[sources[0], targets[0]]];
-  throw new InputError(`no function here has the name of one in ${after.file}. Name a pair with --src-fn and --tgt-fn`, { file: before.file });
+  throw new InputError(`no function here has the name of one in ${after.file}. Name a pair with --src-fn and --tgt-fn`, {
+    file: before.file,
+  });
 }
 
 async function prepare({ path, against }: CheckJob, request: PairingRequest): Promise<Prepared[]> {
@@ -91,7 +97,10 @@ async function prepare({ path, against }: CheckJob, request: PairingRequest): Pr
   const runs = await readRunLines(text);
   if (runs.length > 0) return (await import('./check-passes.ts')).throughRunLines(path, text, before, runs, request);
   if (errors.length > 0) return errors;
-  throw new InputError('nothing to compare: there is no @src and @tgt, and no RUN line with opt or llc. Name a second file, --passes or --pass', { file });
+  throw new InputError(
+    'nothing to compare: there is no @src and @tgt, and no RUN line with opt or llc. Name a second file, --passes or --pass',
+    { file },
+  );
 }
 
 /** Among many files, one that cannot be read gets a record, and the others are still checked. */
@@ -101,8 +110,10 @@ export async function prepareOrRecord(job: CheckJob, request: PairingRequest, al
   } catch (error) {
     if (error instanceof Unsupported) return [withoutInputs(displayName(job.path), '', 'unsupported', error.message)];
     // Without these options, a tool that is missing was asked for by this file alone.
-    const isOwn = (position: unknown): boolean => position !== undefined || (!namesPass(request.spec) && request.spec.llvm === undefined);
-    if (error instanceof InputError && isOwn(error.position) && !alone) return [withoutInputs(displayName(job.path), '', 'error', error.message)];
+    const isOwn = (position: unknown): boolean =>
+      position !== undefined || (!namesPass(request.spec) && request.spec.llvm === undefined);
+    if (error instanceof InputError && isOwn(error.position) && !alone)
+      return [withoutInputs(displayName(job.path), '', 'error', error.message)];
     throw error;
   }
 }

@@ -37,7 +37,8 @@ class PassRun {
 
   #failure({ kind, message, ...rest }: Failed, name: string): CheckRecord {
     const pass = this.#pass.name;
-    if (kind === 'rejected') return { ...withoutInputs(this.#file, name, 'error', message.replaceAll('<stdin>', this.#file)), pass };
+    if (kind === 'rejected')
+      return { ...withoutInputs(this.#file, name, 'error', message.replaceAll('<stdin>', this.#file)), pass };
     const record = withoutInputs(this.#file, name, 'error', FAULT_REASONS[kind]);
     const replay = ['refute', 'check', ...(name === '' ? [] : [`--func=${name}`]), this.#path, ...this.#pass.options];
     return { ...record, pass, detail: message, fault: FAULTS[kind], after: 'output' in rest ? rest.output : undefined, replay };
@@ -56,7 +57,9 @@ class PassRun {
     const outcomes = await this.#pass.run(pieces.map(({ piece }) => piece));
     const prepared = outcomes.map((outcome, index) => {
       const { name, piece } = pieces[index];
-      return 'message' in outcome ? this.#failure(outcome, name) : this.#pairing(piece, outcome.kind === 'changed' ? outcome.after : piece, name);
+      return 'message' in outcome
+        ? this.#failure(outcome, name)
+        : this.#pairing(piece, outcome.kind === 'changed' ? outcome.after : piece, name);
     });
     return outcomes.some(({ kind }) => kind === failure.kind) ? prepared : [this.#failure(failure, ''), ...prepared];
   }
@@ -73,9 +76,9 @@ class PassRun {
     if ('message' in outcome) return this.#narrow(program, outcome);
     const whole = this.#pairing(program, outcome.kind === 'changed' ? outcome.after : program);
     if (!eachPass || !this.#pass.stages) return [whole];
-    if (definedFunctions(program).length <= MAX_FUNCTIONS_FOR_STAGES) return [...await this.#stages(program), whole];
+    if (definedFunctions(program).length <= MAX_FUNCTIONS_FOR_STAGES) return [...(await this.#stages(program)), whole];
     const stages: Pairing[] = [];
-    for (const { name, piece } of await this.#pieces(program)) stages.push(...await this.#stages(piece, name));
+    for (const { name, piece } of await this.#pieces(program)) stages.push(...(await this.#stages(piece, name)));
     return [...stages, whole];
   }
 }
@@ -86,7 +89,11 @@ export async function throughPass(path: string, program: Program, spec: PassSpec
 }
 
 export async function throughRunLines(
-  path: string, text: string, program: Program, runs: readonly RunLine[], request: PairingRequest,
+  path: string,
+  text: string,
+  program: Program,
+  runs: readonly RunLine[],
+  request: PairingRequest,
 ): Promise<Prepared[]> {
   const prepared: Prepared[] = [];
   const remark = (verdict: 'unsupported' | 'error', line: number, problem: string): void => {

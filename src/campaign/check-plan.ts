@@ -22,7 +22,8 @@ function partnerOf(path: string, exists: (path: string) => boolean): string | un
 }
 
 export function planJobs(paths: readonly string[], spec: PassSpec): CheckJob[] {
-  if (paths.filter((path) => path === STANDARD_INPUT).length > 1) throw new InputError('standard input can be only one of the inputs');
+  if (paths.filter((path) => path === STANDARD_INPUT).length > 1)
+    throw new InputError('standard input can be only one of the inputs');
   const folders = new Set(paths.filter(isFolder));
   const pairsFiles = !appliesPass(spec, true);
   if (pairsFiles && paths.length === 2 && folders.size === 0) return [{ path: paths[0], against: paths[1] }];

@@ -18,7 +18,14 @@ export interface CheckRequest extends PairingRequest, Selection {
 
 /** Proofs are slow, and smaller batches let their results come as they are known. */
 const BATCH_SIZE = { testing: 128, proving: 16 };
-const OUT_OF_TIME: Result = { function: '', verdict: 'inconclusive', reason: '--time ran out', inputs: 0, defined: 0, undecided: 0 };
+const OUT_OF_TIME: Result = {
+  function: '',
+  verdict: 'inconclusive',
+  reason: '--time ran out',
+  inputs: 0,
+  defined: 0,
+  undecided: 0,
+};
 
 function recordOf(pairing: Pairing, position: number, result: Result, request: CheckRequest): CheckRecord {
   const [source, target] = namesAt(pairing, position);
@@ -26,13 +33,23 @@ function recordOf(pairing: Pairing, position: number, result: Result, request: C
   const record = { ...labels, ...result, function: source, target: target === source ? undefined : target };
   if (result.verdict !== 'incorrect') return record;
   const options = result.knownClass === 'undef input' ? { ...request.options, undefInputs: true } : request.options;
-  const selection = request.sourceName === undefined && request.targetName === undefined
-    ? (comparisonsOf(pairing).length > 1 || pairing.only !== undefined ? [`--func=${source}`] : [])
-    : [`--src-fn=${source}`, `--tgt-fn=${target}`];
+  const selection =
+    request.sourceName === undefined && request.targetName === undefined
+      ? comparisonsOf(pairing).length > 1 || pairing.only !== undefined
+        ? [`--func=${source}`]
+        : []
+      : [`--src-fn=${source}`, `--tgt-fn=${target}`];
   return {
     ...record,
     ...(labels.pass === undefined ? {} : { before: printFunctionOf(before, source), after: printFunctionOf(after, source) }),
-    replay: ['refute', 'check', ...selection, ...(labels.reversed ? ['--bidirectional'] : []), ...checkOptionWords(options), ...replay],
+    replay: [
+      'refute',
+      'check',
+      ...selection,
+      ...(labels.reversed ? ['--bidirectional'] : []),
+      ...checkOptionWords(options),
+      ...replay,
+    ],
   };
 }
 
@@ -42,9 +59,11 @@ function slicesOf({ items }: Batch): Slice[] {
 
 function recordsOf({ items }: Batch, results: readonly Result[], request: CheckRequest): CheckRecord[] {
   let next = 0;
-  return items.flatMap((item) => (
-    'pairing' in item ? item.positions.map((position) => recordOf(item.pairing, position, results[next++] ?? OUT_OF_TIME, request)) : item
-  ));
+  return items.flatMap((item) =>
+    'pairing' in item
+      ? item.positions.map((position) => recordOf(item.pairing, position, results[next++] ?? OUT_OF_TIME, request))
+      : item,
+  );
 }
 
 function isSinglePair(slices: readonly Slice[]): boolean {
@@ -64,7 +83,7 @@ async function* checkSources(sources: readonly Source[], request: CheckRequest):
       const alone = sources.length === 1 && batches++ === 0 && batch.progress === 1 && isSinglePair(slices);
       const options: CheckOptions = alone ? { undefInputs: 'last', ...request.options } : request.options;
       const late = performance.now() > deadline;
-      const results = late ? Promise.resolve([]) : pool?.decide(slices, options) ?? decideSlices(slices, options);
+      const results = late ? Promise.resolve([]) : (pool?.decide(slices, options) ?? decideSlices(slices, options));
       const records = results.then((found) => recordsOf(batch, found, request));
       // A failure is raised when its turn comes.
       records.catch(() => {});

@@ -35,10 +35,16 @@ test.serial('every function refines itself', async (t) => {
     for (const file of against ? [path, against] : [path]) {
       const [one, other] = [await readProgram(file, { gpu }), await readProgram(file, { gpu })];
       // Equal functions would be proved without being run.
-      const comparisons = comparePrograms(one, other)
-        .map((comparison) => ({ name: comparison.name, build: comparison.build.bind(comparison) }));
+      const comparisons = comparePrograms(one, other).map((comparison) => ({
+        name: comparison.name,
+        build: comparison.build.bind(comparison),
+      }));
       const results = testComparisons(comparisons, { inputs: 200, prove: false });
-      t.deepEqual(results.filter(({ verdict }) => verdict === 'incorrect' || verdict === 'error'), [], file);
+      t.deepEqual(
+        results.filter(({ verdict }) => verdict === 'incorrect' || verdict === 'error'),
+        [],
+        file,
+      );
     }
   }
 });

@@ -20,9 +20,10 @@ export function readCorpus(folder: string): CorpusCase[] {
   return planJobs([folder], {}).map(({ path, against }) => {
     const text = readFileSync(path, 'utf8');
     const [, expected, version] = /^[;#] expect: (correct|incorrect)\b(?: with LLVM (\d+))?/.exec(text) ?? [];
-    if (expected === undefined) throw new InputError('a case begins with `expect: correct` or `expect: incorrect`', { file: path, line: 1 });
+    if (expected === undefined)
+      throw new InputError('a case begins with `expect: correct` or `expect: incorrect`', { file: path, line: 1 });
     const runsTool = against === undefined && /^[;#] RUN:/m.test(text) && !/@tgt|^name:\s*tgt/m.test(text);
-    return { path, against, expected: expected as CorpusCase['expected'], llvm: runsTool ? version ?? USUAL_LLVM : undefined };
+    return { path, against, expected: expected as CorpusCase['expected'], llvm: runsTool ? (version ?? USUAL_LLVM) : undefined };
   });
 }
 

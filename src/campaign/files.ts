@@ -13,7 +13,9 @@ export const PROGRAM_FILE = /\.(?:ll|bc|mir)$/;
 
 const BITCODE_MAGICS = ['4243c0de', 'dec0170b'];
 const PROBLEMS: Record<string, string> = {
-  ENOENT: 'there is no such file or folder', EACCES: 'permission denied', EISDIR: 'this is a folder, not a file',
+  ENOENT: 'there is no such file or folder',
+  EACCES: 'permission denied',
+  EISDIR: 'this is a folder, not a file',
 };
 
 function withSystemErrors<T>(file: string, action: () => T): T {
@@ -49,7 +51,8 @@ export function displayName(path: string): string {
 }
 
 export async function readBytes(path: string): Promise<Buffer> {
-  const tooLarge = (): InputError => new InputError(`the file is larger than ${MAX_FILE_BYTES >> 20} MB`, { file: displayName(path) });
+  const tooLarge = (): InputError =>
+    new InputError(`the file is larger than ${MAX_FILE_BYTES >> 20} MB`, { file: displayName(path) });
   const status = path === STANDARD_INPUT ? undefined : statusOf(path);
   if (status?.isFile() || status?.isDirectory()) {
     if (status.size > MAX_FILE_BYTES) throw tooLarge();

@@ -34,11 +34,15 @@ async function specsOfRunLines(text: string, file: string, given: PassSpec): Pro
   const specs = runs.flatMap((run) => ('spec' in run ? overriding(run.spec, given) : []));
   if (specs.length > 0) return specs;
   const [first] = runs;
-  if (first && 'refused' in first) throw new InputError(`this RUN line cannot be used: ${first.refused}`, { file, line: first.line });
+  if (first && 'refused' in first)
+    throw new InputError(`this RUN line cannot be used: ${first.refused}`, { file, line: first.line });
   throw new InputError('name the pass that goes wrong, with --passes, --pass, --mcpu or a RUN line', { file });
 }
 
-export async function reduceFile(path: string, { spec: given, check, functions, seconds = Infinity }: ReduceRequest): Promise<ReduceReport> {
+export async function reduceFile(
+  path: string,
+  { spec: given, check, functions, seconds = Infinity }: ReduceRequest,
+): Promise<ReduceReport> {
   const deadline = performance.now() + seconds * 1000;
   const shouldStop = (): boolean => performance.now() > deadline;
   const [file, text] = [displayName(path), await readText(path, given.llvm)];
@@ -59,11 +63,17 @@ export async function reduceFile(path: string, { spec: given, check, functions, 
       const spec = await spelledOut({ ...written, language: first.language });
       const program = first.language === 'mir' ? await programOf(text, file, spec) : first;
       const found = await survey(await subjectFor(spec), program, { ...check, prove }, functions);
-      if (found.outcome.kind === 'rejected' && specs.length === 1) throw new InputError(found.outcome.message.replaceAll('<stdin>', file));
+      if (found.outcome.kind === 'rejected' && specs.length === 1)
+        throw new InputError(found.outcome.message.replaceAll('<stdin>', file));
       [changed, obstacles] = [Math.max(changed, found.changed), [...obstacles, ...found.obstacles]];
-      reduced.push(...await reduceFailures(spec, found.failures, { subjectFor, check, shouldStop }));
+      reduced.push(...(await reduceFailures(spec, found.failures, { subjectFor, check, shouldStop })));
     }
     if (reduced.length > 0 || shouldStop()) break;
   }
-  return { findings: distinctReduced(reduced).map(({ finding }) => finding), programs: definedFunctions(first).length, changed, obstacles };
+  return {
+    findings: distinctReduced(reduced).map(({ finding }) => finding),
+    programs: definedFunctions(first).length,
+    changed,
+    obstacles,
+  };
 }

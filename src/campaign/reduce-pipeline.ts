@@ -50,18 +50,26 @@ class PipelineReducer {
       else right = middle;
     }
     if (right === 0) return;
-    const { spec, failure: { before } } = this.fault;
-    const [outcome] = await (await resolvePass({ ...spec, passes: keeping(pipeline, (position) => position < right) })).run([before]);
-    await this.accepts({ passes: keeping(pipeline, (position) => position === right) }, outcome.kind === 'changed' ? outcome.after : before);
+    const {
+      spec,
+      failure: { before },
+    } = this.fault;
+    const [outcome] = await (
+      await resolvePass({ ...spec, passes: keeping(pipeline, (position) => position < right) })
+    ).run([before]);
+    await this.accepts(
+      { passes: keeping(pipeline, (position) => position === right) },
+      outcome.kind === 'changed' ? outcome.after : before,
+    );
   }
 
   /** For a fault that needs several passes in one run, as one with a stale analysis does. */
   async dropPasses(): Promise<void> {
     const count = (): number => leavesOf(this.#pipeline).length;
     for (let size = count() >> 1; size > 0; size >>= 1) {
-      for (let start = 0; start < count() && size < count(); ) {
+      for (let start = 0; start < count() && size < count();) {
         const passes = keeping(this.#pipeline, (position) => position < start || position >= start + size);
-        if (!await this.accepts({ passes })) start += size;
+        if (!(await this.accepts({ passes }))) start += size;
       }
     }
   }
@@ -70,7 +78,7 @@ class PipelineReducer {
   async respell(): Promise<void> {
     const leaves = leavesOf(this.#pipeline);
     for (const passes of new Set([leaves.map(stepName).join(','), printPipeline(leaves)])) {
-      if (passes === this.fault.spec.passes || await this.accepts({ passes })) return;
+      if (passes === this.fault.spec.passes || (await this.accepts({ passes }))) return;
     }
   }
 
@@ -86,7 +94,8 @@ export async function reducePipeline(fault: Fault, retry: Retry): Promise<Fault>
   if ((pass ?? command) !== undefined) return fault;
   const reducer = new PipelineReducer(fault, retry);
   if (passes !== undefined) {
-    const expanded = fault.failure.before.language === 'llvm' ? await expandPipeline(await findLlvm(llvm), { ...fault.spec, passes }) : passes;
+    const expanded =
+      fault.failure.before.language === 'llvm' ? await expandPipeline(await findLlvm(llvm), { ...fault.spec, passes }) : passes;
     if (expanded !== passes) await reducer.accepts({ passes: expanded });
     await reducer.isolate();
     await reducer.dropPasses();

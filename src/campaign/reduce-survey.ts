@@ -21,7 +21,9 @@ const SECONDS_FOR_A_CANDIDATE = 1;
 export async function piecesOf(program: Program, names: readonly string[]): Promise<Program[]> {
   if (program.language === 'llvm') return names.map((name) => extractFunction(program, name));
   const wanted = new Set(names);
-  return (await loadSpace('mir')).split(program).filter(({ functions }) => [...functions.keys()].some((name) => wanted.has(name)));
+  return (await loadSpace('mir'))
+    .split(program)
+    .filter(({ functions }) => [...functions.keys()].some((name) => wanted.has(name)));
 }
 
 /** A caller of a wrong function is wrong too, so those whose own code changed come first, and of them the smallest. */
@@ -40,7 +42,9 @@ export function withSolver(subject: Subject): Subject {
       for (const [index, { outcome, result }] of examinations.entries()) {
         if (outcome.kind !== 'changed' || result?.verdict !== 'tested') continue;
         const proving = { proofSeconds: SECONDS_FOR_A_CANDIDATE, ...options, prove: true };
-        const wrong = (await decide(comparePrograms(programs[index], outcome.after), proving)).find(({ verdict }) => verdict === 'incorrect');
+        const wrong = (await decide(comparePrograms(programs[index], outcome.after), proving)).find(
+          ({ verdict }) => verdict === 'incorrect',
+        );
         if (wrong) examinations[index] = { outcome, result: wrong, failure: failureOf(programs[index], outcome, wrong) };
       }
       return examinations;
@@ -49,7 +53,12 @@ export function withSolver(subject: Subject): Subject {
 }
 
 /** With `options.prove`, the subject must be one that asks the solver. */
-export async function survey(subject: Subject, program: Program, check: CheckOptions, functions?: readonly string[]): Promise<Survey> {
+export async function survey(
+  subject: Subject,
+  program: Program,
+  check: CheckOptions,
+  functions?: readonly string[],
+): Promise<Survey> {
   const options = { ...check, explain: false };
   const failuresOf = async (programs: readonly Program[]): Promise<Failure[]> =>
     (await subject.examine(programs, options)).flatMap(({ failure }) => failure ?? []);
@@ -59,13 +68,15 @@ export async function survey(subject: Subject, program: Program, check: CheckOpt
     const failures = failed ? await failuresOf(functions ? await piecesOf(program, functions) : [program]) : [];
     return { outcome, changed: 0, obstacles: outcome.kind === 'rejected' ? [outcome.message] : [], failures };
   }
-  const comparisons = comparePrograms(program, outcome.after)
-    .filter(({ name, identical }) => !identical && (functions?.includes(name) ?? true));
+  const comparisons = comparePrograms(program, outcome.after).filter(
+    ({ name, identical }) => !identical && (functions?.includes(name) ?? true),
+  );
   const results = await decide(comparisons, options);
   const wrong = results.filter(({ verdict }) => verdict === 'incorrect').map((result) => result.function);
   const alone = await failuresOf(await piecesOf(program, mostTelling(wrong, program, outcome.after)));
   const failures = alone.length === 0 && wrong.length > 0 ? await failuresOf([program]) : alone;
-  const obstacles = results.filter(({ verdict }) => !['incorrect', 'tested', 'proved'].includes(verdict))
+  const obstacles = results
+    .filter(({ verdict }) => !['incorrect', 'tested', 'proved'].includes(verdict))
     .map(({ verdict, reason }) => `${verdict}: ${reason}`);
   return { outcome, changed: comparisons.length, obstacles, failures };
 }

@@ -28,10 +28,20 @@ const MOST_FUNCTIONS = 8;
 /** While much of the program is left, another reason is likely to be another fault. */
 async function shrinkKeepingReason(subject: Subject, start: Failure, { check, shouldStop }: ReduceOptions): Promise<Failure> {
   if (start.kind !== 'miscompile') return start;
-  const [smaller] = await shrinkAll(await loadSpace(start.before.language), [start], async (attempts) => {
-    const examinations = await subject.examine(attempts.map(({ candidate }) => candidate), { ...check, explain: false, prove: false });
-    return examinations.map(({ failure }) => (failure?.reason === start.reason && isSameFault(start, failure) ? failure : undefined));
-  }, { shouldStop });
+  const [smaller] = await shrinkAll(
+    await loadSpace(start.before.language),
+    [start],
+    async (attempts) => {
+      const examinations = await subject.examine(
+        attempts.map(({ candidate }) => candidate),
+        { ...check, explain: false, prove: false },
+      );
+      return examinations.map(({ failure }) =>
+        failure?.reason === start.reason && isSameFault(start, failure) ? failure : undefined,
+      );
+    },
+    { shouldStop },
+  );
   return smaller;
 }
 

@@ -19,18 +19,27 @@ const READS_NOTHING = /^--?(?:version|h|help.*|print-passes)$/;
 /** A word may also be the value of the option before it, which an input never is when it looks like IR. */
 function inputOf(words: readonly string[]): string | undefined {
   if (words.some((word) => READS_NOTHING.test(word))) return undefined;
-  const files = words.filter((word, index) => !word.startsWith('-') && !/^--?o$/.test(words[index - 1])
-    && statSync(word, { throwIfNoEntry: false })?.isFile());
+  const files = words.filter(
+    (word, index) =>
+      !word.startsWith('-') && !/^--?o$/.test(words[index - 1]) && statSync(word, { throwIfNoEntry: false })?.isFile(),
+  );
   const certain = files.find((file) => /^[^-]|=|^-S$/.test(words[words.indexOf(file) - 1] ?? '=') || /\.(?:ll|bc)$/.test(file));
   return certain ?? STANDARD_INPUT;
 }
 
 async function validate(
-  path: string, bytes: Buffer, words: readonly string[], llvm: string, options: CheckOptions,
+  path: string,
+  bytes: Buffer,
+  words: readonly string[],
+  llvm: string,
+  options: CheckOptions,
 ): Promise<CheckRecord[]> {
   const file = displayName(path);
   try {
-    const { spec, dropped } = readInvocation('opt', words.filter((word) => word !== path));
+    const { spec, dropped } = readInvocation(
+      'opt',
+      words.filter((word) => word !== path),
+    );
     if (dropped.some((option) => option.startsWith('-load'))) throw new Unsupported('a pass from a plugin');
     const program = await parseProgram(await decodeText(bytes, file, llvm), file);
     return await checkPrepared(await throughPass(path, program, { ...spec, llvm }), options);
@@ -42,7 +51,9 @@ async function validate(
 
 /** The output and the exit code are those of `opt`. Nothing is checked if it fails. */
 export async function standInForOpt(
-  words: readonly string[], llvmName: string | undefined, options: CheckOptions,
+  words: readonly string[],
+  llvmName: string | undefined,
+  options: CheckOptions,
 ): Promise<{ code: number; records: CheckRecord[] }> {
   const llvm = await findLlvm(llvmName);
   const path = inputOf(words);

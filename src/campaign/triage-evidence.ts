@@ -26,7 +26,8 @@ export interface Evidence {
 async function commandOn(llvm: Llvm, spec: PassSpec, { before, file, language, afterLanguage }: Finding): Promise<ToolCommand> {
   const { passes, toolOptions = [] } = spec;
   const pointers = pointerOptions(llvm, before);
-  if (afterLanguage === 'llvm' && spec.tool === 'opt') return ['opt', '-S', ...optArguments(llvm, { ...spec, passes: passes! }), ...pointers];
+  if (afterLanguage === 'llvm' && spec.tool === 'opt')
+    return ['opt', '-S', ...optArguments(llvm, { ...spec, passes: passes! }), ...pointers];
   const program = await programOf(before, file, spec);
   const gpu = spec.gpu ?? (program.language === 'mir' ? program.gpu : undefined);
   const target = optionsOfTarget({ triple: spec.triple ?? program.triple ?? DEFAULT_TRIPLE, gpu });
@@ -38,10 +39,19 @@ export function usualCommandOf(tests: readonly Test[]): string[] | undefined {
   const spec = tests.flatMap(({ runs }) => runs).find((run) => 'spec' in run)?.spec;
   if (!spec) return undefined;
   const passes = spec.passes === undefined ? [] : [`-${spec.tool === 'opt' ? 'passes' : 'run-pass'}=${spec.passes}`];
-  return [...(spec.tool === 'opt' ? ['opt', '-S'] : ['llc', '-x=mir', '-o', '-']), ...passes, ...optionsOfTarget(spec), ...spec.toolOptions ?? []];
+  return [
+    ...(spec.tool === 'opt' ? ['opt', '-S'] : ['llc', '-x=mir', '-o', '-']),
+    ...passes,
+    ...optionsOfTarget(spec),
+    ...(spec.toolOptions ?? []),
+  ];
 }
 
-async function rightOutput(good: Build, { spec, finding }: Reduced, runs: readonly string[] | undefined): Promise<Evidence['right']> {
+async function rightOutput(
+  good: Build,
+  { spec, finding }: Reduced,
+  runs: readonly string[] | undefined,
+): Promise<Evidence['right']> {
   if (good.pass !== undefined) {
     const program = await programOf(finding.before, finding.file, spec);
     const [outcome] = await (await resolvePass(good)).run([program]);
@@ -50,9 +60,18 @@ async function rightOutput(good: Build, { spec, finding }: Reduced, runs: readon
   const llvm = await findLlvm(good.llvm);
   const exact = await commandOn(llvm, spec, finding);
   // Tests say plain `instcombine` where they can, and every release reads that.
-  for (const [tool, ...options] of [exact.map((word) => word.replaceAll('<no-verify-fixpoint>', '')) as unknown as ToolCommand, exact]) {
+  for (const [tool, ...options] of [
+    exact.map((word) => word.replaceAll('<no-verify-fixpoint>', '')) as unknown as ToolCommand,
+    exact,
+  ]) {
     const added = pointerOptions(llvm, finding.before);
-    const outcome = await runTool(llvm, tool, options.filter((option) => !added.includes(option)), finding.before, spec);
+    const outcome = await runTool(
+      llvm,
+      tool,
+      options.filter((option) => !added.includes(option)),
+      finding.before,
+      spec,
+    );
     if (outcome.kind === 'done') return { command: [tool, ...options], output: outcome.stdout };
   }
   return undefined;
@@ -62,5 +81,5 @@ async function rightOutput(good: Build, { spec, finding }: Reduced, runs: readon
 export async function evidenceFor(reduced: Reduced, good: Build | undefined, runs?: readonly string[]): Promise<Evidence> {
   const { spec, finding } = reduced;
   const command = spec.pass === undefined ? await commandOn(await findLlvm(spec.llvm), spec, finding) : undefined;
-  return { finding, command, right: good && await rightOutput(good, reduced, command ?? runs) };
+  return { finding, command, right: good && (await rightOutput(good, reduced, command ?? runs)) };
 }

@@ -43,25 +43,35 @@ export function functionsIn(lines: readonly PatchLine[], language: Language): Fr
 
 /** What stands outside functions in IR. */
 export function topLevelOf(lines: readonly PatchLine[]): string {
-  return lines.filter(({ text }) => /^(?:declare\s|target\s|attributes\s|[@!$]\S+\s*=|%\S+\s*=\s*type\s)/.test(text))
-    .map(({ text }) => `${text}\n`).join('');
+  return lines
+    .filter(({ text }) => /^(?:declare\s|target\s|attributes\s|[@!$]\S+\s*=|%\S+\s*=\s*type\s)/.test(text))
+    .map(({ text }) => `${text}\n`)
+    .join('');
 }
 
 function withCalledTypes(module: LlvmModule, placeholders: ReadonlySet<string>): LlvmModule {
   const calls = [...module.functions.values()].flatMap(({ blocks }) => blocks).flatMap(({ instructions }) => instructions);
-  return withFunctions(module, ...calls.flatMap(({ call }) => (
-    call?.callee.kind === 'global' && placeholders.has(call.callee.name) ? declaration(call.callee.name, call.type) : []
-  )));
+  return withFunctions(
+    module,
+    ...calls.flatMap(({ call }) =>
+      call?.callee.kind === 'global' && placeholders.has(call.callee.name) ? declaration(call.callee.name, call.type) : [],
+    ),
+  );
 }
 
 /** A module for one function of IR. What it names but the patch does not show is declared. */
 export function completed(fragment: Fragment, topLevel: string, file: string): string {
   const code = fragment.text.replace(/;.*/g, '');
   const declared = new Set(Array.from(topLevel.matchAll(/^(?:declare[^@\n]*)?@([\w.$-]+|"[^"]*")/gm), ([, name]) => name));
-  const missing = new Set(Array.from(code.matchAll(GLOBAL_NAME), ([, name]) => name).slice(1)
-    .filter((name) => !declared.has(name) && !name.startsWith('llvm.') && name.replaceAll('"', '') !== fragment.name));
+  const missing = new Set(
+    Array.from(code.matchAll(GLOBAL_NAME), ([, name]) => name)
+      .slice(1)
+      .filter((name) => !declared.has(name) && !name.startsWith('llvm.') && name.replaceAll('"', '') !== fragment.name),
+  );
   const called = [...missing].filter((name) => code.includes(`@${name}(`));
-  const declarations = [...missing].map((name) => (called.includes(name) ? `declare void @${name}()\n` : `@${name} = external global [0 x i8]\n`));
+  const declarations = [...missing].map((name) =>
+    called.includes(name) ? `declare void @${name}()\n` : `@${name} = external global [0 x i8]\n`,
+  );
   const module = parseModule(topLevel + declarations.join('') + fragment.text, file);
   return printModule(withCalledTypes(module, new Set(called.map((name) => name.replaceAll('"', '')))));
 }

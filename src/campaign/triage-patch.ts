@@ -34,9 +34,11 @@ export function isPatch(text: string, file: string): boolean {
 
 function linesOf({ lines, newStart }: StructuredPatch['hunks'][number]): PatchLine[] {
   let number = newStart;
-  return lines.flatMap((line, index) => (
-    /^[-\\]/.test(line) ? [] : { text: line.slice(1), number: number++, touched: line[0] === '+' || lines[index - 1]?.[0] === '-' }
-  ));
+  return lines.flatMap((line, index) =>
+    /^[-\\]/.test(line)
+      ? []
+      : { text: line.slice(1), number: number++, touched: line[0] === '+' || lines[index - 1]?.[0] === '-' },
+  );
 }
 
 /** Undefined if the path, or a link on the way, leads out of the checkout. */
@@ -71,7 +73,12 @@ export async function readPatch(text: string, file: string, repository?: string)
     // In a series, an earlier commit may have made the file.
     const base = known.get(path) ?? (repository === undefined ? undefined : await readInside(repository, path));
     const hunks = change.hunks.map(linesOf);
-    const whole = created ? hunks.flat().map((line) => `${line.text}\n`).join('') : base && patched(base, change);
+    const whole = created
+      ? hunks
+          .flat()
+          .map((line) => `${line.text}\n`)
+          .join('')
+      : base && patched(base, change);
     known.set(path, whole);
     tests.push({ path, whole, hunks });
   }
@@ -83,11 +90,17 @@ export async function readCommit(commit: string, repository: string): Promise<Pa
   const git = async (...words: string[]): Promise<string> => {
     const { status, stdout, stderr } = await runProcess('git', ['-C', repository, ...words], { seconds: 120 });
     if (status === 'succeeded') return stdout;
-    throw new InputError(`\`${commit}\` is neither a file nor a commit of ${repository}: ${stderr.trim().split('\n')[0] || status}`);
+    throw new InputError(
+      `\`${commit}\` is neither a file nor a commit of ${repository}: ${stderr.trim().split('\n')[0] || status}`,
+    );
   };
   const id = (await git('rev-parse', '--verify', '--end-of-options', `${commit}^{commit}`)).trim();
-  const { tests, sources } = await readPatch(await git('diff-tree', '-p', '--root', '--no-commit-id', '-m', '--first-parent', id), commit);
+  const { tests, sources } = await readPatch(
+    await git('diff-tree', '-p', '--root', '--no-commit-id', '-m', '--first-parent', id),
+    commit,
+  );
   const completed = [];
-  for (const test of tests) completed.push({ ...test, whole: test.whole ?? await git('cat-file', 'blob', `${id}:${test.path}`) });
+  for (const test of tests)
+    completed.push({ ...test, whole: test.whole ?? (await git('cat-file', 'blob', `${id}:${test.path}`)) });
   return { tests: completed, sources };
 }

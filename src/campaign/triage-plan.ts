@@ -47,9 +47,11 @@ async function specsFor(test: Test, given: PassSpec, notes: Set<string>): Promis
     return 'spec' in run && unused === undefined ? run.spec : [];
   });
   if (runs.length === 0) {
-    specs.push(...sources ? await guessPasses(file, sources, await findLlvm(given.llvm)) : []);
+    specs.push(...(sources ? await guessPasses(file, sources, await findLlvm(given.llvm)) : []));
     const guess = specs.map(({ passes, gpu }) => [passes ?? 'llc', gpu].filter(Boolean).join(' for ')).join(', ');
-    notes.add(`${file}: there is no RUN line, so ${guess ? `the paths in the patch were taken to mean ${guess}` : 'name the pass with --passes'}`);
+    notes.add(
+      `${file}: there is no RUN line, so ${guess ? `the paths in the patch were taken to mean ${guess}` : 'name the pass with --passes'}`,
+    );
   }
   return specs.map((spec) => overriding(spec, given));
 }

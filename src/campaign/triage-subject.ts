@@ -17,7 +17,10 @@ export function onBuild(spec: PassSpec, build: Build): PassSpec {
 function isSameProgram(a: Program, b: Program): boolean {
   // Releases spell one target's layout in different ways.
   if (a.language === 'llvm') return b.language === 'llvm' && sameModule(a, { ...b, dataLayout: a.dataLayout });
-  return b.language === 'mir' && [...a.functions.values()].every((fn) => b.functions.has(fn.name) && isSameCode(fn, b.functions.get(fn.name)!));
+  return (
+    b.language === 'mir' &&
+    [...a.functions.values()].every((fn) => b.functions.has(fn.name) && isSameCode(fn, b.functions.get(fn.name)!))
+  );
 }
 
 export function agree(a: PassOutcome, b: PassOutcome): boolean {
@@ -30,7 +33,9 @@ function judge(pass: Pass, outcomes: readonly PassOutcome[]): Subject {
 }
 
 function passes({ outcome, result }: Examination): boolean {
-  return outcome.kind === 'unchanged' || (outcome.kind === 'changed' && ['tested', 'proved'].includes(result?.verdict ?? 'proved'));
+  return (
+    outcome.kind === 'unchanged' || (outcome.kind === 'changed' && ['tested', 'proved'].includes(result?.verdict ?? 'proved'))
+  );
 }
 
 /** A program on which the builds agree counts as unchanged, so that a fuzzer spends its effort on the others. */
@@ -51,16 +56,19 @@ function regressionOf(bad: Pass, good: Pass): Subject {
         return { outcome: other && agree(outcome, other) ? { kind: 'unchanged' } : outcome };
       });
       const differing = fired.filter((index) => examinations[index].outcome === badOutcomes[index]);
-      (await judge(bad, pick(badOutcomes, differing)).examine(pick(programs, differing), options))
-        .forEach((examination, position) => (examinations[differing[position]] = examination));
+      (await judge(bad, pick(badOutcomes, differing)).examine(pick(programs, differing), options)).forEach(
+        (examination, position) => (examinations[differing[position]] = examination),
+      );
 
       const failing = differing.filter((index) => examinations[index].failure);
-      (await judge(good, pick(goodOutcomes, failing)).examine(pick(programs, failing), { ...options, explain: false }))
-        .forEach((examination, position) => {
+      (await judge(good, pick(goodOutcomes, failing)).examine(pick(programs, failing), { ...options, explain: false })).forEach(
+        (examination, position) => {
           const reason = 'the good build is not shown to be right either';
           const { outcome, result } = examinations[failing[position]];
-          if (!passes(examination)) examinations[failing[position]] = { outcome, result: result && { ...result, verdict: 'inconclusive', reason } };
-        });
+          if (!passes(examination))
+            examinations[failing[position]] = { outcome, result: result && { ...result, verdict: 'inconclusive', reason } };
+        },
+      );
       return examinations;
     },
   };

@@ -17,16 +17,23 @@ async function read(argument, repository) {
 }
 
 test('a function that a patch adds is a test, with declarations for what the patch does not show', async (t) => {
-  const { folder } = workspace(t, { 'a.patch': `Subject: [PATCH] x\n\n---\n${patchOf(PATH, OLD, NEW)}-- \n2.39.0\n`.replaceAll('\n', '\r\n') });
+  const { folder } = workspace(t, {
+    'a.patch': `Subject: [PATCH] x\n\n---\n${patchOf(PATH, OLD, NEW)}-- \n2.39.0\n`.replaceAll('\n', '\r\n'),
+  });
   const { tests } = await read(join(folder, 'a.patch'));
   t.is(tests.length, 1);
   t.regex(tests[0].text, /@g = external global[^]*declare void @use\(i8\)[^]*define i8 @new/);
 });
 
-for (const [when, text] of [['before', OLD], ['after', NEW]]) {
+for (const [when, text] of [
+  ['before', OLD],
+  ['after', NEW],
+]) {
   test(`a checkout from ${when} the patch gives the rest of the file`, async (t) => {
     const { folder } = workspace(t, { 'a.diff': patchOf(PATH, OLD, NEW), [`repo/${PATH}`]: text });
-    const { tests: [found] } = await read(join(folder, 'a.diff'), join(folder, 'repo'));
+    const {
+      tests: [found],
+    } = await read(join(folder, 'a.diff'), join(folder, 'repo'));
     t.like(found, { text: NEW, functions: ['new'] });
     t.is(found.runs[0].spec.passes, 'gvn');
   });
@@ -39,7 +46,17 @@ test('a path with `..` reads nothing outside the checkout', async (t) => {
 
 test('a commit gives the functions that it touched', async (t) => {
   const { folder, run } = workspace(t, { [PATH]: OLD, 'a.diff': patchOf(PATH, OLD, NEW) });
-  const commit = ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false', 'commit', '-am', 'change'];
+  const commit = [
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.invalid',
+    '-c',
+    'commit.gpgsign=false',
+    'commit',
+    '-am',
+    'change',
+  ];
   for (const words of [['init'], ['add', PATH], commit, ['apply', 'a.diff'], commit]) await run('git', words);
   t.like((await read('HEAD', folder)).tests[0], { text: NEW, functions: ['new'] });
   await t.throwsAsync(read('--output=x', folder), { message: /neither a file nor a commit/ });

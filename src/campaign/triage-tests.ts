@@ -38,7 +38,13 @@ export class TestReader {
     for (const path of isFolder(argument) ? filesBelow(argument) : [argument]) {
       const [file, text] = [displayName(path), await readText(path, this.#spec.llvm)];
       if (isPatch(text, file)) await this.#addPatch(await readPatch(text, file, this.#repository));
-      else this.tests.push({ file, text, language: (await programOf(text, file, this.#spec)).language, runs: await readRunLines(text) });
+      else
+        this.tests.push({
+          file,
+          text,
+          language: (await programOf(text, file, this.#spec)).language,
+          runs: await readRunLines(text),
+        });
     }
   }
 
@@ -59,24 +65,51 @@ export class TestReader {
 
   async #addPatched({ path: file, whole, hunks }: PatchedTest, sources: readonly string[]): Promise<void> {
     const language = file.endsWith('.mir') ? 'mir' : 'llvm';
-    const touched = new Set(hunks.flat().filter((line) => line.touched).map(({ number }) => number));
-    const parts = whole === undefined
-      ? hunks
-      : [whole.trimEnd().split('\n').map((text, index): PatchLine => ({ text, number: index + 1, touched: touched.has(index + 1) }))];
-    const runs = await readRunLines(parts.flat().map(({ text }) => text).join('\n'));
+    const touched = new Set(
+      hunks
+        .flat()
+        .filter((line) => line.touched)
+        .map(({ number }) => number),
+    );
+    const parts =
+      whole === undefined
+        ? hunks
+        : [
+            whole
+              .trimEnd()
+              .split('\n')
+              .map((text, index): PatchLine => ({ text, number: index + 1, touched: touched.has(index + 1) })),
+          ];
+    const runs = await readRunLines(
+      parts
+        .flat()
+        .map(({ text }) => text)
+        .join('\n'),
+    );
     const fragments = parts.flatMap((lines) => functionsIn(lines, language)).filter((fragment) => fragment.touched);
 
     const parsed = whole === undefined ? undefined : await this.#parse(() => whole, file);
     if (parsed) {
       const defined = new Set(definedFunctions(parsed.program));
       const functions = fragments.map(({ name }) => name).filter((name) => defined.has(name));
-      this.tests.push({ file, text: parsed.text, language, runs, sources, functions: functions.length > 0 ? functions : undefined });
+      this.tests.push({
+        file,
+        text: parsed.text,
+        language,
+        runs,
+        sources,
+        functions: functions.length > 0 ? functions : undefined,
+      });
       return;
     }
-    if (fragments.length === 0) this.notes.push(`${file}: the patch shows no whole function of it. With --repo, the rest comes from a checkout`);
+    if (fragments.length === 0)
+      this.notes.push(`${file}: the patch shows no whole function of it. With --repo, the rest comes from a checkout`);
     const topLevel = topLevelOf(parts.flat());
     for (const fragment of fragments) {
-      const piece = await this.#parse(() => (language === 'mir' ? `---\n${fragment.text}...\n` : completed(fragment, topLevel, file)), file);
+      const piece = await this.#parse(
+        () => (language === 'mir' ? `---\n${fragment.text}...\n` : completed(fragment, topLevel, file)),
+        file,
+      );
       if (piece) this.tests.push({ file, text: piece.text, language, runs, sources });
     }
   }

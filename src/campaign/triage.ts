@@ -62,12 +62,21 @@ interface Start extends TrialReport {
 }
 
 async function differingSeeds(seeds: readonly Program[], spec: PassSpec, good: Build | undefined): Promise<Program[]> {
-  const [outcomes, others] = await Promise.all([spec, good && onBuild(spec, good)].map(async (one) => one && (await resolvePass(one)).run(seeds)));
-  return seeds.filter((_, index) => outcomes![index].kind !== 'rejected' && !agree(outcomes![index], others?.[index] ?? { kind: 'unchanged' }));
+  const [outcomes, others] = await Promise.all(
+    [spec, good && onBuild(spec, good)].map(async (one) => one && (await resolvePass(one)).run(seeds)),
+  );
+  return seeds.filter(
+    (_, index) => outcomes![index].kind !== 'rejected' && !agree(outcomes![index], others?.[index] ?? { kind: 'unchanged' }),
+  );
 }
 
 /** Checks the tests as they are, and makes the task that will mutate them. */
-async function startTrial({ spec, tests }: Trial, good: Build | undefined, options: ReduceOptions, notes: Set<string>): Promise<Start> {
+async function startTrial(
+  { spec, tests }: Trial,
+  good: Build | undefined,
+  options: ReduceOptions,
+  notes: Set<string>,
+): Promise<Start> {
   const subject = await options.subjectFor(spec);
   const seeds: Program[] = [];
   const failures = [];
@@ -76,21 +85,32 @@ async function startTrial({ spec, tests }: Trial, good: Build | undefined, optio
     const found = await survey(subject, program, { ...options.check, prove: false }, functions);
     for (const obstacle of found.obstacles) notes.add(`${file}: ${obstacle.replaceAll('<stdin>:', 'line ')}`);
     failures.push(...found.failures);
-    seeds.push(...await piecesOf(program, functions ?? definedFunctions(program)));
+    seeds.push(...(await piecesOf(program, functions ?? definedFunctions(program))));
   }
   const differing = await differingSeeds(seeds, spec, good);
-  const repeats = differing.length > 0 ? Math.ceil(FAVOUR * (seeds.length - differing.length) / differing.length) : 0;
-  const files = [...seeds, ...Array.from({ length: repeats }, () => differing).flat()]
-    .map((seed) => ({ file: `seed${EXTENSIONS[seed.language]}`, text: printProgram(seed) }));
+  const repeats = differing.length > 0 ? Math.ceil((FAVOUR * (seeds.length - differing.length)) / differing.length) : 0;
+  const files = [...seeds, ...Array.from({ length: repeats }, () => differing).flat()].map((seed) => ({
+    file: `seed${EXTENSIONS[seed.language]}`,
+    text: printProgram(seed),
+  }));
   const { name } = subject.pass;
   const unitPrograms = name === 'llc' ? UNIT_PROGRAMS.compiler : UNIT_PROGRAMS.usual;
-  const task = { name, target: { spec, good, seeds: files, check: options.check }, unitPrograms, programs: Infinity, share: differing.length > 0 ? FAVOUR : 1 };
+  const task = {
+    name,
+    target: { spec, good, seeds: files, check: options.check },
+    unitPrograms,
+    programs: Infinity,
+    share: differing.length > 0 ? FAVOUR : 1,
+  };
   const reduced = await reduceFailures(spec, failures, options);
   return { pass: name, spec, seeds: seeds.length, differing: differing.length, statistics: noStatistics(), task, reduced };
 }
 
 async function search(
-  starts: readonly Start[], request: TriageRequest, { seconds, nearSeeds }: { seconds: number; nearSeeds: boolean }, options: ReduceOptions,
+  starts: readonly Start[],
+  request: TriageRequest,
+  { seconds, nearSeeds }: { seconds: number; nearSeeds: boolean },
+  options: ReduceOptions,
 ): Promise<Reduced[]> {
   const done = new AbortController();
   request.signal?.addEventListener('abort', () => done.abort());
@@ -106,7 +126,11 @@ async function search(
       const program = await programOf(finding.before, finding.file, spec);
       const check = { ...options.check, seed: request.seed };
       const [{ failure }] = await (await options.subjectFor(spec)).examine([program], { ...check, explain: false });
-      reduced.push(...failure ? await reduceFailures(spec, [failure], { ...options, check, respell: request.keepGoing }) : [{ finding, spec }]);
+      reduced.push(
+        ...(failure
+          ? await reduceFailures(spec, [failure], { ...options, check, respell: request.keepGoing })
+          : [{ finding, spec }]),
+      );
     }
   }
   // The few miscompiles that one unit finds near the same tests nearly always have one cause.
@@ -126,7 +150,9 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
   for (const input of inputs) await reader.read(input);
   const notes = new Set(reader.notes);
   const options: ReduceOptions = {
-    subjectFor: (spec) => triageSubject(spec, good?.build), check: request.check, shouldStop: () => request.signal?.aborted ?? false,
+    subjectFor: (spec) => triageSubject(spec, good?.build),
+    check: request.check,
+    shouldStop: () => request.signal?.aborted ?? false,
   };
 
   const starts: Start[] = [];
@@ -145,9 +171,16 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
   // A test that fails as it is shows what the user came for, whatever its kind.
   let found = reduced.some(({ finding }) => finding.knownClass === undefined);
   for (const nearSeeds of [true, false]) {
-    const seconds = (deadline - performance.now()) / 1000 * (nearSeeds ? SHARE_NEAR_SEEDS : 1);
+    const seconds = ((deadline - performance.now()) / 1000) * (nearSeeds ? SHARE_NEAR_SEEDS : 1);
     if (seconds <= 0 || request.signal?.aborted || (found && !request.keepGoing)) break;
-    reduced.push(...await search(starts.filter(({ seeds }) => seeds > 0), request, { seconds, nearSeeds }, options));
+    reduced.push(
+      ...(await search(
+        starts.filter(({ seeds }) => seeds > 0),
+        request,
+        { seconds, nearSeeds },
+        options,
+      )),
+    );
     found = reduced.some(({ finding }) => isMiscompile(finding));
   }
   const trials = starts.map(({ pass, spec, seeds, differing, statistics }) => ({ pass, spec, seeds, differing, statistics }));

@@ -29,22 +29,36 @@ test('a folder has pairs within files and pairs of files, and a bad file stops n
     'cases/deep/c.tgt.ll': fn('f', PLAIN),
   });
   const found = await json(['check', 'cases', '--no-prove']);
-  t.deepEqual(verdicts(found), ['cases/a.ll src tested', 'cases/a.ll src_2 incorrect', 'cases/b.ll  error', 'cases/deep/c.src.ll f tested']);
+  t.deepEqual(verdicts(found), [
+    'cases/a.ll src tested',
+    'cases/a.ll src_2 incorrect',
+    'cases/b.ll  error',
+    'cases/deep/c.src.ll f tested',
+  ]);
   t.like(found, { code: 1, summary: { programs: 4, findings: 1 } });
 });
 
 test('a counterexample is plain text in a pipe, and its command replays it', async (t) => {
-  const { refute, run } = workspace(t, { "it's.ll": fn('"a b"', PLAIN) + fn('g', PLAIN), 'after.ll': fn('"a b"', NO_WRAP) + fn('g', PLAIN) });
+  const { refute, run } = workspace(t, {
+    "it's.ll": fn('"a b"', PLAIN) + fn('g', PLAIN),
+    'after.ll': fn('"a b"', NO_WRAP) + fn('g', PLAIN),
+  });
   const { code, stdout } = await refute(['check', "it's.ll", 'after.ll', '--no-prove']);
   t.is(code, 1);
   t.regex(stdout, /Target is more poisonous than source\n\n {2}Input\n {4}i8 %x +127\n/);
   t.false(stdout.includes('\x1b'));
   const replay = /Replay\n +refute (.*)/.exec(stdout)[1];
-  t.regex((await run('sh', ['-c', `"$0" "$1" ${replay}`, process.execPath, COMMAND])).stdout, /%x +127\n[^]*1 check in .*: 1 incorrect/);
+  t.regex(
+    (await run('sh', ['-c', `"$0" "$1" ${replay}`, process.execPath, COMMAND])).stdout,
+    /%x +127\n[^]*1 check in .*: 1 incorrect/,
+  );
 });
 
 test("Alive2's spellings work, on standard input too", async (t) => {
-  const found = await workspace(t).json(['check', '-', '-src-fn=a', '-tgt-fn', 'b', '-bidirectional', '-disable-undef-input'], fn('a', NO_WRAP) + fn('b', PLAIN));
+  const found = await workspace(t).json(
+    ['check', '-', '-src-fn=a', '-tgt-fn', 'b', '-bidirectional', '-disable-undef-input'],
+    fn('a', NO_WRAP) + fn('b', PLAIN),
+  );
   t.deepEqual(verdicts(found), ['<stdin> a proved', '<stdin> a incorrect']);
 });
 
@@ -55,7 +69,9 @@ test('a single pair is tried with undef last, unless that is turned off', async 
 });
 
 test('what is not modelled exits with 3', async (t) => {
-  const pair = fn('src', 'call i8 asm "", "=r"()').replace('%r = call', '%r = callbr').replace('()\n', '() to label %b []\nb:\n') + fn('tgt', PLAIN);
+  const pair =
+    fn('src', 'call i8 asm "", "=r"()').replace('%r = call', '%r = callbr').replace('()\n', '() to label %b []\nb:\n') +
+    fn('tgt', PLAIN);
   t.like(await workspace(t).json(['check', '-'], pair), { code: 3, summary: { unsupported: 1 } });
 });
 
@@ -83,7 +99,10 @@ for (const [words, message] of [
 
 test('every command has examples, and its options complete', async (t) => {
   const { refute } = workspace(t);
-  const commands = Array.from((await refute(['--help'])).stdout.split('Options:')[0].matchAll(/^ {2}refute (?!completion)(\w+)/gm), ([, name]) => name);
+  const commands = Array.from(
+    (await refute(['--help'])).stdout.split('Options:')[0].matchAll(/^ {2}refute (?!completion)(\w+)/gm),
+    ([, name]) => name,
+  );
   t.true(commands.includes('triage'));
   for (const command of commands) t.regex((await refute([command, '--help'])).stdout, /\nExamples:\n/, command);
   t.regex((await refute(['--get-yargs-completions', 'refute', 'check', 'a.ll', '--each'])).stdout, /^--each-pass/m);
@@ -100,8 +119,18 @@ test('a closed pipe is quiet', async (t) => {
 withLlvm('--each-pass names the first wrong pass, in bitcode too', async (t, llvm) => {
   const { json, run } = workspace(t, { 'a.ll': MISCOMPILED });
   await run(toolPath(llvm, 'llvm-as'), ['a.ll']);
-  const { records } = await json(['check', 'a.bc', '--llvm', llvm.name, '-passes=dce,separate-const-offset-from-gep,instcombine', '--each-pass']);
-  t.deepEqual(records.map(({ verdict, pass }) => [verdict, pass]), [['incorrect', 'SeparateConstOffsetFromGEPPass']]);
+  const { records } = await json([
+    'check',
+    'a.bc',
+    '--llvm',
+    llvm.name,
+    '-passes=dce,separate-const-offset-from-gep,instcombine',
+    '--each-pass',
+  ]);
+  t.deepEqual(
+    records.map(({ verdict, pass }) => [verdict, pass]),
+    [['incorrect', 'SeparateConstOffsetFromGEPPass']],
+  );
 });
 
 withLlvm('a crash goes to its function, and the others are checked', async (t, llvm) => {
@@ -114,8 +143,22 @@ withLlvm("the stand-in gives opt's own output, and fails only for a miscompile",
   const { refute, run } = workspace(t, { 'a.ll': MISCOMPILED });
   const words = ['-S', '-passes=dce'];
   const real = await run(toolPath(llvm, 'opt'), words, MISCOMPILED);
-  t.like(await refute(['opt', '--llvm', llvm.name, '--no-prove', '--', ...words], MISCOMPILED), { code: 0, stdout: real.stdout, stderr: '' });
-  const wrong = await refute(['opt', '--llvm', llvm.name, '--', 'a.ll', '-o', 'a.bc', '-passes', 'separate-const-offset-from-gep']);
+  t.like(await refute(['opt', '--llvm', llvm.name, '--no-prove', '--', ...words], MISCOMPILED), {
+    code: 0,
+    stdout: real.stdout,
+    stderr: '',
+  });
+  const wrong = await refute([
+    'opt',
+    '--llvm',
+    llvm.name,
+    '--',
+    'a.ll',
+    '-o',
+    'a.bc',
+    '-passes',
+    'separate-const-offset-from-gep',
+  ]);
   t.is(wrong.code, 1);
   t.regex(wrong.stderr, /^incorrect +a\.ll @f/);
 });

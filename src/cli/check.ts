@@ -1,38 +1,56 @@
 import type { Argv, CommandModule } from 'yargs';
 import { costOptions, costSpecOf } from './cost.ts';
 import {
-  type ArgumentsOf, checkOptionsOf, functionOption, FUNCTIONS, inputOptions, jobsOf, jobsOption, jsonOption, passOptions,
-  passSpecOf, textOption, timeOption, withoutSigil,
+  type ArgumentsOf,
+  checkOptionsOf,
+  functionOption,
+  FUNCTIONS,
+  inputOptions,
+  jobsOf,
+  jobsOption,
+  jsonOption,
+  passOptions,
+  passSpecOf,
+  textOption,
+  timeOption,
+  withoutSigil,
 } from './options.ts';
 import { pathsOf } from './usage.ts';
 
-const builder = (yargs: Argv) => yargs
-  .usage(`Usage: $0 check FILE | BEFORE AFTER | FOLDER [OPTIONS] [-- OPTIONS OF opt OR llc]
+const builder = (yargs: Argv) =>
+  yargs
+    .usage(
+      `Usage: $0 check FILE | BEFORE AFTER | FOLDER [OPTIONS] [-- OPTIONS OF opt OR llc]
 
 Checks that code does the same after a change as before. Files are .ll, .bc or .mir, and - is standard input.
-Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or inconclusive, and otherwise 0.`)
-  .positional('paths', { type: 'string', array: true, demandOption: true, describe: 'Files or folders' })
-  .options({
-    ...passOptions,
-    'each-pass': { type: 'boolean', describe: 'Check after every pass of the pipeline, and name the first wrong one', group: 'The pass:' },
-    ...functionOption,
-    'src-fn': textOption('The source function, in place of @src', FUNCTIONS),
-    'tgt-fn': textOption('The target function, in place of @tgt', FUNCTIONS),
-    bidirectional: { type: 'boolean', describe: 'Also check that the source refines the target', group: FUNCTIONS },
-    ...costOptions,
-    ...inputOptions,
-    ...timeOption,
-    ...jobsOption,
-    out: textOption('A folder for results.jsonl, which has what --json prints'),
-    ...jsonOption,
-    quiet: { type: 'boolean', alias: 'q', describe: 'Leave out what is tested or proved' },
-  })
-  .example('$0 check pair.ll', '@src against @tgt, or else the RUN lines')
-  .example('$0 check before.ll after.ll', 'Functions matched by name')
-  .example('$0 check tests/ --no-prove', 'Every file below a folder')
-  .example('$0 check f.ll --llvm 19 --passes instcombine', 'Before and after opt-19')
-  .example("$0 check f.ll --passes 'default<O2>' --each-pass", 'Name the first wrong pass')
-  .example('$0 check f.ll --mcpu gfx942 -- -global-isel', 'IR against machine code');
+Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or inconclusive, and otherwise 0.`,
+    )
+    .positional('paths', { type: 'string', array: true, demandOption: true, describe: 'Files or folders' })
+    .options({
+      ...passOptions,
+      'each-pass': {
+        type: 'boolean',
+        describe: 'Check after every pass of the pipeline, and name the first wrong one',
+        group: 'The pass:',
+      },
+      ...functionOption,
+      'src-fn': textOption('The source function, in place of @src', FUNCTIONS),
+      'tgt-fn': textOption('The target function, in place of @tgt', FUNCTIONS),
+      bidirectional: { type: 'boolean', describe: 'Also check that the source refines the target', group: FUNCTIONS },
+      ...costOptions,
+      ...inputOptions,
+      ...timeOption,
+      ...jobsOption,
+      out: textOption('A folder for results.jsonl, which has what --json prints'),
+      ...jsonOption,
+      quiet: { type: 'boolean', alias: 'q', describe: 'Leave out what is tested or proved' },
+    })
+    .example('$0 check pair.ll', '@src against @tgt, or else the RUN lines')
+    .example('$0 check before.ll after.ll', 'Functions matched by name')
+    .example('$0 check tests/ --no-prove', 'Every file below a folder')
+    .example('$0 check f.ll --llvm 19 --passes instcombine', 'Before and after opt-19')
+    .example("$0 check f.ll --passes 'default<O2>' --each-pass", 'Name the first wrong pass')
+    .example('$0 check f.ll --mcpu gfx942 -- -global-isel', 'IR against machine code');
 
 export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: 'check <paths..>',

@@ -17,11 +17,15 @@ export function workspace(t: ExecutionContext, files: Readonly<Record<string, st
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text, { mode: text.startsWith('#!') ? 0o755 : 0o644 });
   }
-  const run = (program: string, words: readonly string[], input?: string) => runProcess(program, words, { folder, input, seconds: 170 });
+  const run = (program: string, words: readonly string[], input?: string) =>
+    runProcess(program, words, { folder, input, seconds: 170 });
   const refute = (words: readonly string[], input?: string) => run(process.execPath, [COMMAND, ...words], input);
   async function json([command, ...words]: readonly string[], input?: string) {
     const { code, stdout, stderr } = await refute([command, '--json', ...words], input);
-    const records = stdout.split('\n').filter(Boolean).map((line) => JSON.parse(line));
+    const records = stdout
+      .split('\n')
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
     t.is(records.at(-1)?.type, 'summary', stderr);
     return { code, summary: records.pop(), records };
   }

@@ -7,7 +7,8 @@ import { splitWords } from '../passes/toolchain/words.ts';
 import { inProject, workspace } from './testing.ts';
 
 const [withLlvm, withReleases] = await Promise.all([
-  testWithLlvm({ tools: ['FileCheck'] }), testWithLlvm({ versions: [21, 20, 22] }),
+  testWithLlvm({ tools: ['FileCheck'] }),
+  testWithLlvm({ versions: [21, 20, 22] }),
 ]);
 
 const XOR_PATCH = inProject('docs/examples/xor-offset.patch');
@@ -23,7 +24,15 @@ async function passesLit({ folder, run }, path, tool, llvm) {
 
 test('a patch with passing tests leads to three instructions, with no LLVM', async (t) => {
   const { json, folder } = workspace(t);
-  const { code, records, summary } = await json(['triage', XOR_PATCH, '--bad', 'xor-bits-draft', '--good', 'xor-bits-safe', '-j1']);
+  const { code, records, summary } = await json([
+    'triage',
+    XOR_PATCH,
+    '--bad',
+    'xor-bits-draft',
+    '--good',
+    'xor-bits-safe',
+    '-j1',
+  ]);
   t.deepEqual([code, records.map(({ instructions }) => instructions)], [1, [3]]);
   t.true(summary.trials[0].statistics.programs > 0, 'the tests pass as they are');
   const { pair, report } = records[0].files;
@@ -33,14 +42,26 @@ test('a patch with passing tests leads to three instructions, with no LLVM', asy
 
 test('a fault that the good build shares is not blamed, and the summary says what was tried', async (t) => {
   const { json, folder } = workspace(t);
-  const { code, summary } = await json(['triage', XOR_PATCH, '--bad', 'xor-bits-draft', '--good', 'xor-bits-draft', '-j1', '--time', '0.3']);
+  const { code, summary } = await json([
+    'triage',
+    XOR_PATCH,
+    '--bad',
+    'xor-bits-draft',
+    '--good',
+    'xor-bits-draft',
+    '-j1',
+    '--time',
+    '0.3',
+  ]);
   t.like({ code, ...summary.trials[0] }, { code: 0, seeds: 2, differing: 0 });
   t.deepEqual(readdirSync(folder), []);
 });
 
 withReleases('a patch with a passing MIR test leads to the fault that 21 has and 20 has not', async (t, bad, good, newest) => {
   const space = workspace(t);
-  const { records: [finding] } = await space.json(['triage', inProject('docs/examples/reg-sequence.patch'), '--bad', '21', '--good', '20', '-j1']);
+  const {
+    records: [finding],
+  } = await space.json(['triage', inProject('docs/examples/reg-sequence.patch'), '--bad', '21', '--good', '20', '-j1']);
   t.regex(finding.before, /-1[^]*REG_SEQUENCE[^]*V_OR_B32/);
   t.true(await passesLit(space, finding.files.test, toolPath(good, 'llc'), newest));
   t.false(await passesLit(space, finding.files.test, toolPath(bad, 'llc'), newest));
@@ -51,7 +72,9 @@ withLlvm('the regression test passes on the good build and fails on the bad one'
     'a.ll': `; RUN: opt -S -dce -instcombine %s\n${SUBTRACT}`,
     'bad/bin/opt': `#!/bin/sh\n'${toolPath(llvm, 'opt')}' "$@" | sed 's/add \\(i[0-9]* %[^ ]*, -1\\)$/add nsw \\1/'\n`,
   });
-  const { records: [finding] } = await space.json(['triage', 'a.ll', '--bad', 'bad', '--good', llvm.name]);
+  const {
+    records: [finding],
+  } = await space.json(['triage', 'a.ll', '--bad', 'bad', '--good', llvm.name]);
   t.like(finding, { pass: 'instcombine', instructions: 1 });
   t.true(await passesLit(space, finding.files.test, toolPath(llvm, 'opt'), llvm));
   t.false(await passesLit(space, finding.files.test, join(space.folder, 'bad/bin/opt'), llvm));
@@ -61,13 +84,20 @@ withLlvm('RUN lines run nothing else and write nothing, and the paths of a patch
   const { folder, json } = workspace(t);
   const mark = join(folder, 'mark');
   const commands = [
-    `opt -passes=dce %s $(touch ${mark})`, `opt -passes=sroa %s; touch ${mark}`, `opt -passes=gvn %s > ${mark}`,
-    `opt -passes=dse %s -o ${mark}`, `opt -passes=sccp -load-pass-plugin=${mark}.so %s`, `opt -passes=adce,dot-cfg -stats -info-output-file=mark %s`,
+    `opt -passes=dce %s $(touch ${mark})`,
+    `opt -passes=sroa %s; touch ${mark}`,
+    `opt -passes=gvn %s > ${mark}`,
+    `opt -passes=dse %s -o ${mark}`,
+    `opt -passes=sccp -load-pass-plugin=${mark}.so %s`,
+    `opt -passes=adce,dot-cfg -stats -info-output-file=mark %s`,
   ];
   const lines = [...commands.map((command) => `; RUN: ${command}`), ...SUBTRACT.trimEnd().split('\n')];
   const patch = `--- /dev/null\n+++ b/../mark.ll\n@@ -0,0 +1,${lines.length} @@\n${lines.map((line) => `+${line}\n`).join('')}`;
   const { summary } = await json(['triage', '-', '--bad', llvm.name, '--time', '0.001', '--out', 'work'], patch);
-  t.deepEqual(summary.trials.map(({ spec }) => [spec.passes, ...spec.toolOptions]), [['sroa'], ['gvn'], ['dse'], ['sccp'], ['adce']]);
+  t.deepEqual(
+    summary.trials.map(({ spec }) => [spec.passes, ...spec.toolOptions]),
+    [['sroa'], ['gvn'], ['dse'], ['sccp'], ['adce']],
+  );
   t.deepEqual(readdirSync(folder), []);
 });
 
@@ -86,7 +116,13 @@ else:
   ret ptr %p
 }
 ${SUBTRACT}`;
-  const { records } = await workspace(t).json(['reduce', '-', '--llvm', llvm.name, '--passes', 'sroa,dce,separate-const-offset-from-gep,gvn'], module);
-  t.deepEqual(records.map(({ pass, instructions }) => [pass, instructions]), [['separate-const-offset-from-gep', 2]]);
+  const { records } = await workspace(t).json(
+    ['reduce', '-', '--llvm', llvm.name, '--passes', 'sroa,dce,separate-const-offset-from-gep,gvn'],
+    module,
+  );
+  t.deepEqual(
+    records.map(({ pass, instructions }) => [pass, instructions]),
+    [['separate-const-offset-from-gep', 2]],
+  );
   t.notRegex(records[0].before, /table|helper|nounwind|noundef|br /);
 });

@@ -1,6 +1,15 @@
 import type { Argv, CommandModule } from 'yargs';
 import {
-  type ArgumentsOf, checkOptionsOf, inputOptions, jobsOf, jobsOption, jsonOption, outOption, passSpecOf, targetOptions, textOption,
+  type ArgumentsOf,
+  checkOptionsOf,
+  inputOptions,
+  jobsOf,
+  jobsOption,
+  jsonOption,
+  outOption,
+  passSpecOf,
+  targetOptions,
+  textOption,
   timeOption,
 } from './options.ts';
 import { pathsOf } from './usage.ts';
@@ -9,29 +18,42 @@ const BUILDS = 'The builds:';
 const DEFAULT_SECONDS = 60;
 const DEFAULT_FOLDER = 'refute-triage';
 
-const builder = (yargs: Argv) => yargs
-  .usage(`Usage: $0 triage FILE... --bad LLVM [--good LLVM] [OPTIONS]
+const builder = (yargs: Argv) =>
+  yargs
+    .usage(
+      `Usage: $0 triage FILE... --bad LLVM [--good LLVM] [OPTIONS]
 
 Goes from a patch, its tests or a reproducer to a minimal miscompile and the pass to blame. It checks the tests, and then
 their mutants, until it finds a miscompile or ${DEFAULT_SECONDS} seconds have passed. The passes are those of the RUN lines.
-Exits with 1 for a finding, 2 for an error, 3 if nothing could be checked, and otherwise 0.`)
-  .positional('files', { type: 'string', array: true, demandOption: true, describe: 'Tests, folders, patches or, with --repo, commits' })
-  .options({
-    bad: { ...textOption('The build with the patch: an LLVM version, a folder or a reference pass', BUILDS), demandOption: true },
-    good: textOption('The build without it. Faults that both have are then left out', BUILDS),
-    repo: textOption("An LLVM checkout, for commits and for the rest of a patch's tests", BUILDS),
-    ...targetOptions,
-    ...inputOptions,
-    ...timeOption,
-    'keep-going': { type: 'boolean', describe: 'Use all of the time, and report every distinct fault' },
-    ...jobsOption,
-    out: { ...outOption.out, defaultDescription: DEFAULT_FOLDER },
-    ...jsonOption,
-  })
-  .hide('prove').hide('solver').hide('smt-to')
-  .example('$0 triage fix.patch --bad new/build --good old/build', 'A patch and two builds')
-  .example('$0 triage HEAD --repo llvm-project --bad build', 'The last commit')
-  .example('$0 triage select.ll --bad 19 --good 22', 'A test and two releases');
+Exits with 1 for a finding, 2 for an error, 3 if nothing could be checked, and otherwise 0.`,
+    )
+    .positional('files', {
+      type: 'string',
+      array: true,
+      demandOption: true,
+      describe: 'Tests, folders, patches or, with --repo, commits',
+    })
+    .options({
+      bad: {
+        ...textOption('The build with the patch: an LLVM version, a folder or a reference pass', BUILDS),
+        demandOption: true,
+      },
+      good: textOption('The build without it. Faults that both have are then left out', BUILDS),
+      repo: textOption("An LLVM checkout, for commits and for the rest of a patch's tests", BUILDS),
+      ...targetOptions,
+      ...inputOptions,
+      ...timeOption,
+      'keep-going': { type: 'boolean', describe: 'Use all of the time, and report every distinct fault' },
+      ...jobsOption,
+      out: { ...outOption.out, defaultDescription: DEFAULT_FOLDER },
+      ...jsonOption,
+    })
+    .hide('prove')
+    .hide('solver')
+    .hide('smt-to')
+    .example('$0 triage fix.patch --bad new/build --good old/build', 'A patch and two builds')
+    .example('$0 triage HEAD --repo llvm-project --bad build', 'The last commit')
+    .example('$0 triage select.ll --bad 19 --good 22', 'A test and two releases');
 
 export const triageCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: 'triage <files..>',
@@ -39,7 +61,9 @@ export const triageCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
   builder,
   async handler(given) {
     const [{ triage }, { printTriage }, { ProgressLine }] = await Promise.all([
-      import('../campaign/triage.ts'), import('../report/triage.ts'), import('../report/fuzz.ts'),
+      import('../campaign/triage.ts'),
+      import('../report/triage.ts'),
+      import('../report/fuzz.ts'),
     ]);
     const { bad, good, repo: repository, seed = 1, time: seconds = DEFAULT_SECONDS, out: folder = DEFAULT_FOLDER, json } = given;
     const { inputs, poisonInputs, undefInputs } = checkOptionsOf(given);
@@ -47,8 +71,16 @@ export const triageCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
     const interruption = new AbortController();
     process.once('SIGINT', () => interruption.abort());
     const report = await triage(pathsOf(given.files), {
-      bad, good, repository, seed, seconds, spec: passSpecOf(given), check: { inputs, poisonInputs, undefInputs, seed },
-      keepGoing: given['keep-going'], jobs: jobsOf(given), signal: interruption.signal,
+      bad,
+      good,
+      repository,
+      seed,
+      seconds,
+      spec: passSpecOf(given),
+      check: { inputs, poisonInputs, undefInputs, seed },
+      keepGoing: given['keep-going'],
+      jobs: jobsOf(given),
+      signal: interruption.signal,
       onProgress: (statistics, findings) => progress.show(statistics, findings),
     }).finally(() => progress.clear());
     process.exitCode = await printTriage(report, { folder, seed, json });

@@ -33,10 +33,13 @@ export function usageError(message: string, words: readonly string[], parser: un
   const typed = unknown && words.map((word) => word.split('=')[0]).find((word) => /^--?(?:no-)?(.*)/.exec(word)?.[1] === unknown);
   if (typed && /^--(?:src|tgt)-unroll$/.test(typed)) return new InputError(`there is no ${typed}, because loops run in full`);
   if (typed) {
-    const names = optionNames(parser).filter((name) => name.length > 1).map((name) => (typed.startsWith('--no-') ? `--no-${name}` : `--${name}`));
+    const names = optionNames(parser)
+      .filter((name) => name.length > 1)
+      .map((name) => (typed.startsWith('--no-') ? `--no-${name}` : `--${name}`));
     return new InputError(`unknown option ${typed}.${didYouMean(typed, names) || ' --help lists the options.'}`);
   }
-  if (unknown !== undefined && unknown === words[0]) return new InputError(`unknown command \`${unknown}\`. --help lists the commands.`);
+  if (unknown !== undefined && unknown === words[0])
+    return new InputError(`unknown command \`${unknown}\`. --help lists the commands.`);
   const problem = message.startsWith('Not enough non-option') ? 'name the input' : message[0].toLowerCase() + message.slice(1);
   return new InputError(`${problem}. --help has examples.`);
 }

@@ -29,7 +29,12 @@ export function runProcess(command: string, words: readonly string[], options: P
   environment ??= { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' };
   return new Promise((resolve, reject) => {
     const sink = options.sharesOutput ? 'inherit' : 'pipe';
-    const child = spawn(command, words, { cwd: options.folder, env: environment, detached: USES_GROUPS, stdio: ['pipe', sink, sink] });
+    const child = spawn(command, words, {
+      cwd: options.folder,
+      env: environment,
+      detached: USES_GROUPS,
+      stdio: ['pipe', sink, sink],
+    });
     child.on('error', (error: NodeJS.ErrnoException) => {
       reject(new InputError(`cannot start ${command}: ${error.code === 'ENOENT' ? 'no such program' : error.message}`));
     });

@@ -25,6 +25,9 @@ export function didYouMean(word: string, names: Iterable<string>): string {
     })
     .filter(({ distance }) => distance <= allowed)
     .sort((a, b) => a.distance - b.distance);
-  const best = ranked.filter(({ distance }) => distance === ranked[0].distance).slice(0, 4).map(({ name }) => name);
+  const best = ranked
+    .filter(({ distance }) => distance === ranked[0].distance)
+    .slice(0, 4)
+    .map(({ name }) => name);
   return best.length === 0 ? '' : ` Did you mean ${best.join(' or ')}?`;
 }

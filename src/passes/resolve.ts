@@ -21,18 +21,21 @@ async function toolFor(llvm: Llvm, spec: PassSpec): Promise<'opt' | 'llc'> {
   if (tool) return tool;
   if (passes === undefined || language === 'mir') return 'llc';
   if (gpu === undefined && !triple?.startsWith('amdgcn')) return 'opt';
-  const kind = findTool(llvm, 'opt') && await (await import('./toolchain/opt-pipeline.ts')).kindOfPipeline(llvm, { ...spec, passes });
+  const kind =
+    findTool(llvm, 'opt') && (await (await import('./toolchain/opt-pipeline.ts')).kindOfPipeline(llvm, { ...spec, passes }));
   if (language === undefined) return kind === 'machine' || (kind !== 'ir' && gpu !== undefined) ? 'llc' : 'opt';
-  if (kind === 'machine') throw new InputError(`${passes} runs on machine code. Give it MIR, or check IR through llc with --mcpu alone`);
+  if (kind === 'machine')
+    throw new InputError(`${passes} runs on machine code. Give it MIR, or check IR through llc with --mcpu alone`);
   return 'opt';
 }
 
 async function makePass(spec: PassSpec): Promise<Pass> {
   if (spec.pass !== undefined) return referencePass(spec.pass);
   if (spec.command !== undefined) return (await import('./toolchain/command.ts')).commandPass(spec.command, spec);
-  if ((spec.passes ?? spec.gpu ?? spec.tool) === undefined) throw new InputError('name a pass with --pass, --passes, --mcpu or --command');
+  if ((spec.passes ?? spec.gpu ?? spec.tool) === undefined)
+    throw new InputError('name a pass with --pass, --passes, --mcpu or --command');
   const llvm = await findLlvm(spec.llvm);
-  if (await toolFor(llvm, spec) === 'opt') return (await import('./toolchain/opt.ts')).optPass(llvm, spec);
+  if ((await toolFor(llvm, spec)) === 'opt') return (await import('./toolchain/opt.ts')).optPass(llvm, spec);
   return (await import('./toolchain/llc.ts')).llcPass(llvm, spec);
 }
 
@@ -47,7 +50,9 @@ export async function spelledOut(spec: PassSpec): Promise<PassSpec> {
 export async function resolvePass(spec: PassSpec): Promise<Pass> {
   const pass = await makePass(spec);
   if (spec.language !== undefined && spec.language !== pass.accepts) {
-    throw new InputError(`${pass.name} runs on ${LANGUAGE_NAMES[pass.accepts]}, and the input is ${LANGUAGE_NAMES[spec.language]}`);
+    throw new InputError(
+      `${pass.name} runs on ${LANGUAGE_NAMES[pass.accepts]}, and the input is ${LANGUAGE_NAMES[spec.language]}`,
+    );
   }
   return pass;
 }

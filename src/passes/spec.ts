@@ -37,5 +37,5 @@ export function optionsOf({ pass, passes, command, llvm, triple, gpu, toolOption
 /** The pass of a `RUN:` line, with the LLVM, the target and the tool's options of the command line. */
 export function overriding(own: PassSpec, { llvm, triple, gpu, toolOptions = [] }: PassSpec): PassSpec {
   const target = { triple: triple ?? own.triple, gpu: gpu ?? own.gpu };
-  return { ...own, ...target, llvm, toolOptions: [...own.toolOptions ?? [], ...toolOptions] };
+  return { ...own, ...target, llvm, toolOptions: [...(own.toolOptions ?? []), ...toolOptions] };
 }

@@ -14,12 +14,18 @@ export interface Style {
 }
 
 export async function printCheck(
-  batches: AsyncIterable<readonly CheckRecord[]>, { json, quiet, out }: Style, stream: NodeJS.WriteStream = process.stdout,
+  batches: AsyncIterable<readonly CheckRecord[]>,
+  { json, quiet, out }: Style,
+  stream: NodeJS.WriteStream = process.stdout,
 ): Promise<Tally> {
   const tally = new Tally();
   const colours = coloursFor(stream);
   const render = (record: CheckRecord): string =>
-    (json ? resultLine(record) : quiet && (record.verdict === 'tested' || record.verdict === 'proved') ? '' : renderResult(record, colours));
+    json
+      ? resultLine(record)
+      : quiet && (record.verdict === 'tested' || record.verdict === 'proved')
+        ? ''
+        : renderResult(record, colours);
   const copy = out === undefined ? undefined : join(out, 'results.jsonl');
   if (copy) {
     mkdirSync(dirname(copy), { recursive: true });

@@ -12,7 +12,9 @@ function pattern(line: string, comment: RegExp): string {
 }
 
 function checksOfBody(lines: readonly string[], comment: RegExp): string[] {
-  return lines.map((line, index) => (line === '' ? 'CHECK-EMPTY:' : `${index === 0 ? 'CHECK:     ' : 'CHECK-NEXT:'} ${pattern(line, comment)}`));
+  return lines.map((line, index) =>
+    line === '' ? 'CHECK-EMPTY:' : `${index === 0 ? 'CHECK:     ' : 'CHECK-NEXT:'} ${pattern(line, comment)}`,
+  );
 }
 
 /** Variables and functions, and then the attribute groups and metadata that those mention. */
@@ -33,9 +35,9 @@ function checksOfMir(output: string): string[] {
 
 /** Instructions and labels, from each function's label to its end. */
 function checksOfAssembly(output: string): string[] {
-  return Array.from(output.matchAll(/^\S+:\s+; @.*\n[^]*?(?=^\.Lfunc_end|^\s*\.section)/gm)).flatMap(([code]) => (
-    checksOfBody(code.trimEnd().split('\n'), /(?<=\S)\s+;.*/)
-  ));
+  return Array.from(output.matchAll(/^\S+:\s+; @.*\n[^]*?(?=^\.Lfunc_end|^\s*\.section)/gm)).flatMap(([code]) =>
+    checksOfBody(code.trimEnd().split('\n'), /(?<=\S)\s+;.*/),
+  );
 }
 
 export interface LitTest {
@@ -48,7 +50,12 @@ export interface LitTest {
 }
 
 export function renderLitTest({ command, input, language, output }: LitTest): string {
-  const checks = /^body:/m.test(output) ? checksOfMir(output) : /^define /m.test(output) ? checksOfIr(output) : checksOfAssembly(output);
-  const comments = (lines: readonly string[]): string => lines.map((line) => `${language === 'mir' ? '#' : ';'} ${line}\n`).join('');
+  const checks = /^body:/m.test(output)
+    ? checksOfMir(output)
+    : /^define /m.test(output)
+      ? checksOfIr(output)
+      : checksOfAssembly(output);
+  const comments = (lines: readonly string[]): string =>
+    lines.map((line) => `${language === 'mir' ? '#' : ';'} ${line}\n`).join('');
   return `${comments([`RUN: ${quoteWords(command)} < %s | FileCheck --match-full-lines %s`])}\n${comments(checks)}\n${input}`;
 }

@@ -24,13 +24,22 @@ export function renderPairFile({ before: beforeText, after: afterText, kind, aft
   if (kind !== 'miscompile' || afterLanguage !== 'llvm') return undefined;
   const [before, after] = [parseModule(beforeText, file), parseModule(afterText, file)];
   const defined = definedFunctions(before);
-  const root = defined.find((name) => after.functions.has(name) && definedFunctions(extractGlobals(before, [name])).length === defined.length);
-  if (root === undefined || ['src', 'tgt'].some((name) => name !== root && (before.functions.has(name) || before.globals.has(name)))) return undefined;
-  const changed = new Set(defined.filter((name) => after.functions.has(name) && !sameFunction(before.functions.get(name)!, after.functions.get(name)!)));
+  const root = defined.find(
+    (name) => after.functions.has(name) && definedFunctions(extractGlobals(before, [name])).length === defined.length,
+  );
+  if (
+    root === undefined ||
+    ['src', 'tgt'].some((name) => name !== root && (before.functions.has(name) || before.globals.has(name)))
+  )
+    return undefined;
+  const changed = new Set(
+    defined.filter((name) => after.functions.has(name) && !sameFunction(before.functions.get(name)!, after.functions.get(name)!)),
+  );
   const firstNode = [...before.metadata.keys()].reduce((next, name) => Math.max(next, Number(name) + 1 || 0), 0);
   const [source, target] = [side(before, root, 'src', changed, 0), side(after, root, 'tgt', changed, firstNode)];
   // What both sides have is the source's.
-  const joined = <T>(ofSource: ReadonlyMap<string, T>, ofTarget: ReadonlyMap<string, T>) => new Map([...ofSource, ...ofTarget, ...ofSource]);
+  const joined = <T>(ofSource: ReadonlyMap<string, T>, ofTarget: ReadonlyMap<string, T>) =>
+    new Map([...ofSource, ...ofTarget, ...ofSource]);
   return printModule({
     ...source,
     dataLayout: before.dataLayout ?? after.dataLayout,

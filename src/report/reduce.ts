@@ -9,8 +9,14 @@ function renderEnd({ findings, programs, changed, obstacles }: ReduceReport, fol
     const where = folder === undefined ? '--out FOLDER saves the files' : `saved in ${printable(folder)}`;
     return `${counted(findings.length, 'finding')} in ${process.uptime().toFixed(1)} s; ${where}\n`;
   }
-  return [`Nothing to reduce: the pass changed ${changed} of ${counted(programs, 'function')}, and no fault was found`, ...new Set(obstacles)]
-    .map(printable).join('\n  ') + '\n';
+  return (
+    [
+      `Nothing to reduce: the pass changed ${changed} of ${counted(programs, 'function')}, and no fault was found`,
+      ...new Set(obstacles),
+    ]
+      .map(printable)
+      .join('\n  ') + '\n'
+  );
 }
 
 /** Saves the findings if there is a folder, prints them, and returns the exit code. */
@@ -21,8 +27,11 @@ export function printReduce(report: ReduceReport, { out: folder, json }: { out?:
     saveFinding(folder, finding);
     return locatedIn(folder, finding);
   });
-  process.stdout.write(json
-    ? findings.map(findingLine).join('') + summaryLine({ programs, changed, findings: findings.length, seconds: process.uptime() })
-    : findings.map((finding) => renderFinding(finding)).join('') + renderEnd(report, folder));
+  process.stdout.write(
+    json
+      ? findings.map(findingLine).join('') +
+          summaryLine({ programs, changed, findings: findings.length, seconds: process.uptime() })
+      : findings.map((finding) => renderFinding(finding)).join('') + renderEnd(report, folder),
+  );
   return findings.length > 0 ? 1 : obstacles.length > 0 ? 3 : 0;
 }

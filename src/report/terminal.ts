@@ -16,7 +16,10 @@ export function coloursFor(stream: { readonly isTTY?: boolean } = process.stdout
 
 /** Names and messages come from users' files, and must not steer the terminal. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (character) => `\\${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`);
+  return text.replace(
+    /[^\P{Cc}\n\t]/gu,
+    (character) => `\\${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`,
+  );
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
@@ -24,7 +27,12 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 }
 
 const VERDICT_COLOURS = {
-  incorrect: 'red', error: 'red', unsupported: 'yellow', inconclusive: 'yellow', tested: 'cyan', proved: 'green',
+  incorrect: 'red',
+  error: 'red',
+  unsupported: 'yellow',
+  inconclusive: 'yellow',
+  tested: 'cyan',
+  proved: 'green',
 } as const satisfies Record<Verdict, keyof Colours>;
 
 const KNOWN_CLASSES: Record<NonNullable<Finding['knownClass']>, string> = {
@@ -54,7 +62,9 @@ function aligned(lines: readonly Line[]): string {
 
 export function renderCounterexample({ input, source, target, difference }: Counterexample, colours = PLAIN): string {
   const parts = { Input: input, Source: source, Target: target, Difference: difference };
-  return Object.entries(parts).flatMap(([title, lines]) => section(title, aligned(lines), colours)).join('\n');
+  return Object.entries(parts)
+    .flatMap(([title, lines]) => section(title, aligned(lines), colours))
+    .join('\n');
 }
 
 /** llc writes a page of properties before the code of each machine function. */
@@ -71,7 +81,9 @@ function renderEvidence({ before, after, counterexample, knownClass, replay }: E
     ...(counterexample ? [renderCounterexample(counterexample, colours)] : []),
     ...section('Note', knownClass && KNOWN_CLASSES[knownClass], colours),
     ...section('Replay', replay && quoteWords(replay), colours),
-  ].map((part) => `\n${part}`).join('');
+  ]
+    .map((part) => `\n${part}`)
+    .join('');
 }
 
 function withDetail(reason: string | undefined, detail: string | undefined): string {
@@ -86,13 +98,16 @@ function subjectOf(record: CheckRecord): string {
 
 function remarksOn(record: CheckRecord): string {
   const { inputs, defined, undecided, assumptions = [] } = record;
-  const counts = `${counted(inputs, 'input')}, ${counted(defined, 'defined', 'defined')}`
-    + (undecided > 0 ? `, ${counted(undecided, 'undecided', 'undecided')}` : '');
+  const counts =
+    `${counted(inputs, 'input')}, ${counted(defined, 'defined', 'defined')}` +
+    (undecided > 0 ? `, ${counted(undecided, 'undecided', 'undecided')}` : '');
   return [
     inputs > 0 ? counts : '',
     withDetail(record.reason, record.detail),
     assumptions.length > 0 ? `assuming ${assumptions.join(', ')}` : '',
-  ].filter(Boolean).join('; ');
+  ]
+    .filter(Boolean)
+    .join('; ');
 }
 
 /** One line, or for a fault all that is needed to understand it. */
@@ -111,8 +126,9 @@ export function renderResult(record: CheckRecord, colours = coloursFor()): strin
 }
 
 export function renderTally(tally: Tally, seconds: number, colours = coloursFor()): string {
-  const parts = VERDICTS.filter((verdict) => tally.verdicts[verdict] > 0)
-    .map((verdict) => colours[VERDICT_COLOURS[verdict]](counted(tally.verdicts[verdict], verdict, verdict === 'error' ? 'errors' : verdict)));
+  const parts = VERDICTS.filter((verdict) => tally.verdicts[verdict] > 0).map((verdict) =>
+    colours[VERDICT_COLOURS[verdict]](counted(tally.verdicts[verdict], verdict, verdict === 'error' ? 'errors' : verdict)),
+  );
   return `${counted(tally.programs, 'check')} in ${seconds.toFixed(2)} s${parts.length > 0 ? ': ' : ''}${parts.join(', ')}\n`;
 }
 

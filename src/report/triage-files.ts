@@ -17,24 +17,32 @@ export type TriageFinding = Finding & {
 };
 
 const SYNTAX = { llvm: 'llvm', mir: 'yaml' };
-const HEADLINES = { miscompile: 'Miscompile', crash: 'Crash', hang: 'Hang', 'invalid output': 'Invalid output', cost: 'Dearer code' };
+const HEADLINES = {
+  miscompile: 'Miscompile',
+  crash: 'Crash',
+  hang: 'Hang',
+  'invalid output': 'Invalid output',
+  cost: 'Dearer code',
+};
 
 function renderIssue({ finding, command }: Evidence, { bad, good }: TriageReport): string {
   const { kind, pass, reason, detail, before, after, language, afterLanguage, counterexample, file, replay } = finding;
   const input = `test${extname(file)}`;
   const words = replay.map((word) => (word === file ? input : word));
-  return [
-    `# ${HEADLINES[kind]} in ${codeSpan(pass)}`,
-    `This goes wrong with ${codeSpan(bad.title)}${good ? `, and is right with ${codeSpan(good.title)}` : ''}.`,
-    codeBlock([reason, detail].filter(Boolean).join(': ')),
-    `## Input (\`${input}\`)`,
-    codeBlock(before, SYNTAX[language]),
-    ...(command ? ['## Command', codeBlock(`${quoteWords(command)} < ${input}`, 'sh')] : []),
-    ...(after === '' ? [] : ['## Output', codeBlock(codeOf(after), SYNTAX[afterLanguage])]),
-    ...(counterexample ? ['## Counterexample', codeBlock(renderCounterexample(counterexample).replace(/^ {2}/gm, ''))] : []),
-    '## To check it again',
-    codeBlock(quoteWords(words), 'sh'),
-  ].join('\n\n') + '\n';
+  return (
+    [
+      `# ${HEADLINES[kind]} in ${codeSpan(pass)}`,
+      `This goes wrong with ${codeSpan(bad.title)}${good ? `, and is right with ${codeSpan(good.title)}` : ''}.`,
+      codeBlock([reason, detail].filter(Boolean).join(': ')),
+      `## Input (\`${input}\`)`,
+      codeBlock(before, SYNTAX[language]),
+      ...(command ? ['## Command', codeBlock(`${quoteWords(command)} < ${input}`, 'sh')] : []),
+      ...(after === '' ? [] : ['## Output', codeBlock(codeOf(after), SYNTAX[afterLanguage])]),
+      ...(counterexample ? ['## Counterexample', codeBlock(renderCounterexample(counterexample).replace(/^ {2}/gm, ''))] : []),
+      '## To check it again',
+      codeBlock(quoteWords(words), 'sh'),
+    ].join('\n\n') + '\n'
+  );
 }
 
 /** Every name comes from the finding's own, which is a hash. */

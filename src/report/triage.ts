@@ -19,13 +19,19 @@ function renderFiles({ files }: TriageFinding): string {
 function renderTrial({ spec, seeds, differing, statistics }: TrialReport, compares: boolean): string {
   const fires = compares ? 'the builds differ on' : 'the pass changes';
   const { programs, changed, checked, obstacles } = statistics;
-  const causes = Object.entries(obstacles).sort((a, b) => b[1] - a[1]).slice(0, OBSTACLES_SHOWN);
-  return printable([
-    `  ${quoteWords(optionsOf({ ...spec, llvm: undefined }))}`,
-    `    ${counted(seeds, 'function')} from the tests; ${fires} ${differing}`,
-    ...(programs > 0 ? [`    ${counted(programs, 'mutant')}; ${fires} ${changed}, and ${checked} of those were checked`] : []),
-    ...causes.map(([cause, count]) => `    ${count} not checked: ${cause}`),
-  ].map((line) => `${line}\n`).join(''));
+  const causes = Object.entries(obstacles)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, OBSTACLES_SHOWN);
+  return printable(
+    [
+      `  ${quoteWords(optionsOf({ ...spec, llvm: undefined }))}`,
+      `    ${counted(seeds, 'function')} from the tests; ${fires} ${differing}`,
+      ...(programs > 0 ? [`    ${counted(programs, 'mutant')}; ${fires} ${changed}, and ${checked} of those were checked`] : []),
+      ...causes.map(([cause, count]) => `    ${count} not checked: ${cause}`),
+    ]
+      .map((line) => `${line}\n`)
+      .join(''),
+  );
 }
 
 function renderTriage({ bad, good, trials, notes }: TriageReport, findings: readonly TriageFinding[], seed: number): string {
@@ -34,23 +40,38 @@ function renderTriage({ bad, good, trials, notes }: TriageReport, findings: read
     ...findings.map((finding) => `${renderFinding(finding, colours)}${renderFiles(finding)}\n`),
     `${colours.bold('Tried')} ${printable(bad.title)}${good ? ` against ${printable(good.title)}` : ''}\n`,
     ...trials.map((trial) => renderTrial(trial, good !== undefined)),
-    ...(notes.length > 0 ? [`${colours.bold('Notes')}\n`, ...notes.map((note) => `  ${printable(note).replaceAll('\n', '\n    ')}\n`)] : []),
+    ...(notes.length > 0
+      ? [`${colours.bold('Notes')}\n`, ...notes.map((note) => `  ${printable(note).replaceAll('\n', '\n    ')}\n`)]
+      : []),
     `\n${findings.length > 0 ? counted(findings.length, 'finding') : 'Nothing found'} in ${process.uptime().toFixed(1)} s with --seed ${seed}\n`,
   ].join('');
 }
 
 /** Saves the findings, prints the report, and returns the exit code. */
-export async function printTriage(report: TriageReport, options: { folder: string; seed: number; json?: boolean }): Promise<number> {
+export async function printTriage(
+  report: TriageReport,
+  options: { folder: string; seed: number; json?: boolean },
+): Promise<number> {
   const { bad, good, trials, reduced, notes } = report;
   const findings: TriageFinding[] = [];
-  for (const one of reduced) findings.push(saveTriage(options.folder, await evidenceFor(one, good?.build, report.usualCommand), report));
+  for (const one of reduced)
+    findings.push(saveTriage(options.folder, await evidenceFor(one, good?.build, report.usualCommand), report));
   const total = noStatistics();
   for (const { statistics, seeds, differing } of trials) {
     addStatistics(total, { ...statistics, programs: statistics.programs + seeds, changed: statistics.changed + differing });
   }
   const summary = {
-    ...total, findings: findings.length, seconds: process.uptime(), seed: options.seed, bad: bad.title, good: good?.title, trials, notes,
+    ...total,
+    findings: findings.length,
+    seconds: process.uptime(),
+    seed: options.seed,
+    bad: bad.title,
+    good: good?.title,
+    trials,
+    notes,
   };
-  process.stdout.write(options.json ? findings.map(findingLine).join('') + summaryLine(summary) : renderTriage(report, findings, options.seed));
+  process.stdout.write(
+    options.json ? findings.map(findingLine).join('') + summaryLine(summary) : renderTriage(report, findings, options.seed),
+  );
   return findings.length > 0 ? 1 : total.checked === 0 && Object.keys(total.obstacles).length > 0 ? 3 : 0;
 }

@@ -22,5 +22,5 @@ export async function runNarrowing<Item>(
     if ('message' in alone) return (await runNarrowing(items.toSpliced(suspect, 1), attempt)).toSpliced(suspect, 0, alone);
   }
   const middle = items.length >> 1;
-  return [...await runNarrowing(items.slice(0, middle), attempt), ...await runNarrowing(items.slice(middle), attempt)];
+  return [...(await runNarrowing(items.slice(0, middle), attempt)), ...(await runNarrowing(items.slice(middle), attempt))];
 }

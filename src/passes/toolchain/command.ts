@@ -10,13 +10,16 @@ import { quoteWords, splitWords } from './words.ts';
 function wordsOf(command: string): string[] {
   const words = splitWords(command);
   const operator = words.find(({ kind }) => kind === 'operator');
-  if (operator) throw new InputError(`no shell runs the command, so it cannot have \`${operator.text}\`. Quote it, or put the command in a script`);
+  if (operator)
+    throw new InputError(
+      `no shell runs the command, so it cannot have \`${operator.text}\`. Quote it, or put the command in a script`,
+    );
   return words.map(({ text }) => text);
 }
 
 /** `command` is its words, or a line that is split as a shell would. It gets one program at a time. */
 export function commandPass(command: string | readonly string[], spec: PassSpec = {}): Pass {
-  const words = [...(typeof command === 'string' ? wordsOf(command) : command), ...spec.toolOptions ?? []];
+  const words = [...(typeof command === 'string' ? wordsOf(command) : command), ...(spec.toolOptions ?? [])];
   if (words.length === 0) throw new InputError('the command is empty');
   const { language = 'llvm', triple, gpu } = spec;
 

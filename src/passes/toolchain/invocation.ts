@@ -10,23 +10,52 @@ export interface Invocation {
 }
 
 /** They choose the form of the output, which refute chooses itself. */
-const OUTPUT_FORM = /^(?:S|f|x|q|o|filetype|disable-output|disable-verify|analyze|verify-each|enable-new-pm|bugpoint-enable-legacy-pm|thinlto-.*|module-(?:summary|hash)|show-.*|asm-.*|help.*|version|simplify-mir)$/;
+const OUTPUT_FORM =
+  /^(?:S|f|x|q|o|filetype|disable-output|disable-verify|analyze|verify-each|enable-new-pm|bugpoint-enable-legacy-pm|thinlto-.*|module-(?:summary|hash)|show-.*|asm-.*|help.*|version|simplify-mir)$/;
 
 /** Parts of the names of options that print, read or write a file, or start or load code. */
 const UNSAFE_PARTS = new Set([
-  'plugin', 'exec', 'assembler', 'file', 'files', 'filename', 'path', 'dir', 'directory', 'output', 'write', 'export', 'save', 'log',
-  'dump', 'dot', 'dotcfg', 'view', 'print', 'debug', 'debugify', 'trace', 'stats', 'remarks', 'channel', 'replay', 'summary', 'polly',
+  'plugin',
+  'exec',
+  'assembler',
+  'file',
+  'files',
+  'filename',
+  'path',
+  'dir',
+  'directory',
+  'output',
+  'write',
+  'export',
+  'save',
+  'log',
+  'dump',
+  'dot',
+  'dotcfg',
+  'view',
+  'print',
+  'debug',
+  'debugify',
+  'trace',
+  'stats',
+  'remarks',
+  'channel',
+  'replay',
+  'summary',
+  'polly',
 ]);
 /** `-So` is `-S -o`. */
 const UNSAFE_NAMES = /^(?:load|time-.*|[a-zA-Z]*o)$/;
 /** Without a slash, a value can name nothing outside the empty folder in which the tool runs. */
 const SAFE_VALUE = /^(?!.*\.\.)[\w+,.:;=<>()-]*$/;
-const TAKES_NEXT_WORD = /^(?:o|x|p|passes|run-pass|mtriple|march|mcpu|mattr|load|load-pass-plugin|(?:start|stop)-(?:before|after))$/;
+const TAKES_NEXT_WORD =
+  /^(?:o|x|p|passes|run-pass|mtriple|march|mcpu|mattr|load|load-pass-plugin|(?:start|stop)-(?:before|after))$/;
 
 /** With these, the tool may change what the program computes. */
 const LICENCES = /^(?:enable-(?:unsafe|no-\w+(?:-zeros)?|approx-func)-fp-math|fp-contract|denormal-fp-math.*|force-attribute)$/;
 const OBSERVERS = /^(?:print|dot-|view-|debugify$|check-debugify$|lint$|aa-eval$|helloworld$|instcount$)/;
-const NOT_OPTIMISATIONS = /^(?:\w*san(?:-module|cov-module|md-module)?$|insert-gcov|instrprof|pgo-instr|ctx-instr|memprof|sample-profile|function-import|embed-bitcode|.*-instrument(?:er)?$|bounds-checking|forceattrs|internalize|metarenamer|extract-blocks|rewrite-s|coro-|stack-protector|safe-stack|pseudo-probe)/;
+const NOT_OPTIMISATIONS =
+  /^(?:\w*san(?:-module|cov-module|md-module)?$|insert-gcov|instrprof|pgo-instr|ctx-instr|memprof|sample-profile|function-import|embed-bitcode|.*-instrument(?:er)?$|bounds-checking|forceattrs|internalize|metarenamer|extract-blocks|rewrite-s|coro-|stack-protector|safe-stack|pseudo-probe)/;
 
 interface Option {
   readonly name: string;
@@ -40,7 +69,8 @@ function readOptions(words: readonly string[]): Option[] {
     const match = /^--?([^=-][^=]*)(?:=(.*))?$/s.exec(word);
     const previous = options.at(-1);
     const awaited = previous !== undefined && previous.value === undefined;
-    if (awaited && (TAKES_NEXT_WORD.test(previous.name) || (!match && word !== '-'))) options.push({ ...options.pop()!, value: word });
+    if (awaited && (TAKES_NEXT_WORD.test(previous.name) || (!match && word !== '-')))
+      options.push({ ...options.pop()!, value: word });
     else if (match) options.push({ name: match[1], value: match[2] });
   }
   return options;
@@ -51,8 +81,13 @@ function spell({ name, value }: Option): string {
 }
 
 function isSafe({ name, value = '' }: Option): boolean {
-  return /^[\w-]+$/.test(name) && !UNSAFE_NAMES.test(name) && !name.split('-').some((part) => UNSAFE_PARTS.has(part))
-    && !OBSERVERS.test(name) && SAFE_VALUE.test(value);
+  return (
+    /^[\w-]+$/.test(name) &&
+    !UNSAFE_NAMES.test(name) &&
+    !name.split('-').some((part) => UNSAFE_PARTS.has(part)) &&
+    !OBSERVERS.test(name) &&
+    SAFE_VALUE.test(value)
+  );
 }
 
 function checkedPipeline(text: string): string {

@@ -9,7 +9,8 @@ test.after.always(() => rmSync(root, { recursive: true }));
 
 function install(folder, names, release) {
   mkdirSync(join(root, folder), { recursive: true });
-  for (const name of names) writeFileSync(join(root, folder, name), `#!/bin/sh\necho "LLVM version ${release}"\n`, { mode: 0o755 });
+  for (const name of names)
+    writeFileSync(join(root, folder, name), `#!/bin/sh\necho "LLVM version ${release}"\n`, { mode: 0o755 });
 }
 
 install('build/bin', ['opt'], '97.0.0git');

@@ -21,8 +21,10 @@ const MAIN_TOOLS = ['opt', 'llc'];
 const EXTENSION = process.platform === 'win32' ? '.exe' : '';
 
 function howToGet(version = '22'): string {
-  return `Install one with \`apt install llvm-${version}\` (see https://apt.llvm.org), \`brew install llvm@${version}\` or `
-    + `\`conda install -c conda-forge llvm-tools=${version}\`, or name a build with --llvm FOLDER.`;
+  return (
+    `Install one with \`apt install llvm-${version}\` (see https://apt.llvm.org), \`brew install llvm@${version}\` or ` +
+    `\`conda install -c conda-forge llvm-tools=${version}\`, or name a build with --llvm FOLDER.`
+  );
 }
 
 function isProgram(path: string): boolean {
@@ -74,10 +76,21 @@ async function findUnversioned(): Promise<Llvm | undefined> {
 }
 
 async function findVersion(version: string): Promise<Llvm> {
-  const packages = [`/usr/lib/llvm-${version}`, `/usr/lib64/llvm${version}`, `/opt/homebrew/opt/llvm@${version}`, `/usr/local/opt/llvm@${version}`];
+  const packages = [
+    `/usr/lib/llvm-${version}`,
+    `/usr/lib64/llvm${version}`,
+    `/opt/homebrew/opt/llvm@${version}`,
+    `/usr/local/opt/llvm@${version}`,
+  ];
   const [program] = [
-    ...programsIn(searchPath(), MAIN_TOOLS.map((tool) => `${tool}-${version}`)),
-    ...programsIn(packages.map((folder) => join(folder, 'bin')), MAIN_TOOLS),
+    ...programsIn(
+      searchPath(),
+      MAIN_TOOLS.map((tool) => `${tool}-${version}`),
+    ),
+    ...programsIn(
+      packages.map((folder) => join(folder, 'bin')),
+      MAIN_TOOLS,
+    ),
   ];
   if (program) return identify(program, version);
   const plain = await findUnversioned();
@@ -125,6 +138,7 @@ export function findTool(llvm: Llvm, tool: string): string | undefined {
 
 export function toolPath(llvm: Llvm, tool: string): string {
   const path = findTool(llvm, tool);
-  if (!path) throw new InputError(`LLVM ${llvm.release} in ${llvm.folders[0]} has no ${tool}. In a build, run \`ninja ${tool}\`.`);
+  if (!path)
+    throw new InputError(`LLVM ${llvm.release} in ${llvm.folders[0]} has no ${tool}. In a build, run \`ninja ${tool}\`.`);
   return path;
 }

@@ -22,14 +22,18 @@ export function outcomeOf(before: LlvmModule, after: LlvmModule): PassOutcome {
 
 /** `-mcpu` and `-mattr` become attributes of every function, which is not the pass's doing. */
 export function withoutTargetAttributes(output: string, input: string): string {
-  return ['cpu', 'features'].reduce((text, name) => (
-    input.includes(`"target-${name}"`) ? text : text.replace(new RegExp(` "target-${name}"="[^"\\n]*"`, 'g'), '')
-  ), output);
+  return ['cpu', 'features'].reduce(
+    (text, name) =>
+      input.includes(`"target-${name}"`) ? text : text.replace(new RegExp(` "target-${name}"="[^"\\n]*"`, 'g'), ''),
+    output,
+  );
 }
 
 /** Makes a function's text independent of who printed it. */
 function normaliserFor(text: string): (definition: string) => string {
-  const groups = new Map(Array.from(text.matchAll(/^attributes (#\d+) = \{(.*) \}$/gm), ([, name, attributes]) => [name, attributes]));
+  const groups = new Map(
+    Array.from(text.matchAll(/^attributes (#\d+) = \{(.*) \}$/gm), ([, name, attributes]) => [name, attributes]),
+  );
   return (definition) => definition.replace(/ +; .*$| (#\d+)\b|"/gm, (_, group) => groups.get(group) ?? '');
 }
 

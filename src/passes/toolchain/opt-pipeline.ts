@@ -6,11 +6,18 @@ import { mapLeaves, parsePipeline, passCatalogue, type PassUnit, printPipeline }
 import { runTool, ToolUsageError } from './tool.ts';
 
 /** Names that the old pass manager had. */
-const RENAMED: ReadonlyMap<string, string> = new Map(Object.entries({
-  'early-cse-memssa': 'early-cse<memssa>', functionattrs: 'function-attrs', 'loop-unswitch': 'simple-loop-unswitch',
-  lowerswitch: 'lower-switch', loweratomic: 'lower-atomic', lowerinvoke: 'lower-invoke', flattencfg: 'flatten-cfg',
-  'rpo-functionattrs': 'rpo-function-attrs',
-}));
+const RENAMED: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    'early-cse-memssa': 'early-cse<memssa>',
+    functionattrs: 'function-attrs',
+    'loop-unswitch': 'simple-loop-unswitch',
+    lowerswitch: 'lower-switch',
+    loweratomic: 'lower-atomic',
+    lowerinvoke: 'lower-invoke',
+    flattencfg: 'flatten-cfg',
+    'rpo-functionattrs': 'rpo-function-attrs',
+  }),
+);
 const NEED_MEMORY_SSA = new Set(['licm', 'lnicm', 'simple-loop-unswitch']);
 
 function nested(name: string, unit: PassUnit): string {
@@ -26,7 +33,7 @@ export async function withPipeline(llvm: Llvm, given: PassSpec): Promise<PassSpe
   const steps: string[] = [];
   const toolOptions = spec.toolOptions?.filter((option) => {
     const flag = option.replace(/^--?/, '');
-    const name = catalogue.has(flag) ? flag : RENAMED.get(flag) ?? flag;
+    const name = catalogue.has(flag) ? flag : (RENAMED.get(flag) ?? flag);
     const unit = /^(?:basicaa|scoped-noalias|.*-aa)$/.test(name) ? 'analysis' : catalogue.get(name.split('<')[0]);
     if (/^O[0-3sz]$/.test(name)) steps.push(`default<${name}>`);
     else if (unit === undefined || unit === 'machine') return true;
@@ -39,14 +46,18 @@ export async function withPipeline(llvm: Llvm, given: PassSpec): Promise<PassSpe
 /** From 18, a bare `instcombine` aborts if a second run would do more. That guards LLVM's tests, and is no fault. */
 function spelledFor(llvm: Llvm, passes: string): string {
   const relaxed = llvm.version >= 18 ? 'instcombine<no-verify-fixpoint>' : 'instcombine';
-  return printPipeline(mapLeaves(parsePipeline(passes), (step) => (
-    /^instcombine(?:<no-verify-fixpoint>)?$/.test(step.text) ? { text: relaxed } : step
-  )));
+  return printPipeline(
+    mapLeaves(parsePipeline(passes), (step) =>
+      /^instcombine(?:<no-verify-fixpoint>)?$/.test(step.text) ? { text: relaxed } : step,
+    ),
+  );
 }
 
 /** The options of `opt` itself, but for those that choose its output. */
 export function optArguments(llvm: Llvm, { passes, triple, gpu, toolOptions = [] }: PassSpec & { passes: string }): string[] {
-  const target = Object.entries({ mtriple: triple, mcpu: gpu }).flatMap(([name, value]) => (value === undefined ? [] : `-${name}=${value}`));
+  const target = Object.entries({ mtriple: triple, mcpu: gpu }).flatMap(([name, value]) =>
+    value === undefined ? [] : `-${name}=${value}`,
+  );
   return [`-passes=${spelledFor(llvm, passes)}`, ...target, ...toolOptions];
 }
 
@@ -65,7 +76,9 @@ export async function expandPipeline(llvm: Llvm, spec: PassSpec & { passes: stri
 /** A recent `opt` accepts the names of machine passes, and then crashes on them. */
 export async function kindOfPipeline(llvm: Llvm, spec: PassSpec & { passes: string }): Promise<'ir' | 'machine' | 'unknown'> {
   try {
-    return (await echoed(llvm, await withPipeline(llvm, { ...spec, toolOptions: [] }))).includes('machine-function(') ? 'machine' : 'ir';
+    return (await echoed(llvm, await withPipeline(llvm, { ...spec, toolOptions: [] }))).includes('machine-function(')
+      ? 'machine'
+      : 'ir';
   } catch (error) {
     if (error instanceof ToolUsageError) return 'unknown';
     throw error;
@@ -76,9 +89,13 @@ export async function withSuggestion(llvm: Llvm, error: ToolUsageError): Promise
   const name = /unknown (?:\w+ )?pass(?: name)? '([^'<]+)/.exec(error.message)?.[1];
   if (name === undefined) return error;
   const catalogue = await passCatalogue(llvm);
-  if (catalogue.get(name) === 'machine') return new ToolUsageError(`${name} is a machine pass. Give it MIR, or check IR through llc with --mcpu alone`);
-  if (catalogue.has(name)) return new ToolUsageError(`${error.message}. It runs on a ${catalogue.get(name)}, so write ${catalogue.get(name)}(${name})`);
+  if (catalogue.get(name) === 'machine')
+    return new ToolUsageError(`${name} is a machine pass. Give it MIR, or check IR through llc with --mcpu alone`);
+  if (catalogue.has(name))
+    return new ToolUsageError(`${error.message}. It runs on a ${catalogue.get(name)}, so write ${catalogue.get(name)}(${name})`);
   const names = [...catalogue].filter(([, unit]) => unit !== 'analysis' && unit !== 'machine').map(([known]) => known);
-  const hint = /^O[0-3sz]$/.test(name) ? ` Did you mean default<${name}>?` : didYouMean(name, names) || ' `opt --print-passes` lists them.';
+  const hint = /^O[0-3sz]$/.test(name)
+    ? ` Did you mean default<${name}>?`
+    : didYouMean(name, names) || ' `opt --print-passes` lists them.';
   return new ToolUsageError(`opt ${llvm.release} has no pass \`${name}\`.${hint}`);
 }

@@ -39,7 +39,10 @@ test('invalid output is told from a crash', async (t, llvm) => {
 test('stages are the passes that changed something, each from where the last ended', async (t, llvm) => {
   const pass = await optPass(llvm, { passes: 'dce,sroa,instcombine' });
   const stages = await pass.stages(await program('%dead = add i8 %x, 2\n  %a = sub i8 %x, 1'));
-  t.deepEqual(stages.map((stage) => stage.pass), ['DCEPass', 'InstCombinePass']);
+  t.deepEqual(
+    stages.map((stage) => stage.pass),
+    ['DCEPass', 'InstCombinePass'],
+  );
   t.is(stages[0].after, stages[1].before);
 });
 

@@ -44,7 +44,10 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
       const outcome = await runTool(llvm, 'opt', [...options, ...common], text, spec);
       // opt only warns, and goes on with another processor.
       if (outcome.kind === 'done' && !spec.confined && outcome.stderr.includes(`'${spec.gpu}' is not a recognized processor`)) {
-        const hint = didYouMean(spec.gpu!, GPUS.filter(({ since }) => since <= llvm.version).map(({ name }) => name));
+        const hint = didYouMean(
+          spec.gpu!,
+          GPUS.filter(({ since }) => since <= llvm.version).map(({ name }) => name),
+        );
         throw new InputError(`opt ${llvm.release} does not know the processor \`${spec.gpu}\`.${hint}`);
       }
       return outcome.kind === 'done' ? { ...outcome, stdout: withoutTargetAttributes(outcome.stdout, text) } : outcome;

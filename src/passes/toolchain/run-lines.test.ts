@@ -5,14 +5,25 @@ const runs = (...lines) => runLinesOf(lines.map((line) => `; ${line}\n`).join(''
 const specOf = (command) => runs(`RUN: ${command}`)[0].spec;
 
 test('a continued line is one command, and FileCheck is ignored', (t) => {
-  const [run, ...others] = runs('a test', 'RUN: opt < %s -S \\', 'RUN:   -passes=gvn -mtriple x86_64 2>&1 | FileCheck %s --check-prefix=A');
+  const [run, ...others] = runs(
+    'a test',
+    'RUN: opt < %s -S \\',
+    'RUN:   -passes=gvn -mtriple x86_64 2>&1 | FileCheck %s --check-prefix=A',
+  );
   t.like(run, { line: 2, spec: { tool: 'opt', passes: 'gvn', triple: 'x86_64', toolOptions: [] } });
   t.deepEqual(others, []);
 });
 
 test('lines that differ only in what checks them are run once', (t) => {
-  const found = runs('RUN: opt -passes=gvn %s | FileCheck %s', 'RUN: opt -S -passes=gvn < %s | not grep x', 'RUN: opt -p sroa %s');
-  t.deepEqual(found.map(({ spec }) => spec.passes), ['gvn', 'sroa']);
+  const found = runs(
+    'RUN: opt -passes=gvn %s | FileCheck %s',
+    'RUN: opt -S -passes=gvn < %s | not grep x',
+    'RUN: opt -p sroa %s',
+  );
+  t.deepEqual(
+    found.map(({ spec }) => spec.passes),
+    ['gvn', 'sroa'],
+  );
 });
 
 test('quotes, definitions and conditions are read as lit reads them', (t) => {
@@ -28,7 +39,11 @@ test('`not` expects a failure', (t) => {
 
 test('llc lines give their passes and their target', (t) => {
   t.like(specOf('llc -march=amdgcn -mcpu=gfx900 -run-pass a -run-pass=b -global-isel -x mir -o - %s'), {
-    tool: 'llc', passes: 'a,b', triple: 'amdgcn', gpu: 'gfx900', toolOptions: ['-global-isel'],
+    tool: 'llc',
+    passes: 'a,b',
+    triple: 'amdgcn',
+    gpu: 'gfx900',
+    toolOptions: ['-global-isel'],
   });
 });
 
@@ -38,9 +53,27 @@ test('CRLF changes nothing', (t) => {
 });
 
 for (const option of [
-  '-o out.ll', '--o=out.ll', '-So out.ll', '-load-pass-plugin=p.so', '-load-pass-plugin p.so', '-load p.so', '-x86-lvi-load-opt-plugin=p',
-  '-pass-remarks-output=r', '-info-output-file x', '-exec-on-ir-change=true', '-print-changed=diff', '-time-trace', '-dot-cfg',
-  '-some-future-option=/tmp/x', '-some-future-option ..', '-S @options.rsp', '> out.ll', '2>> out.ll', '; touch x', '&& touch x', '| tee x',
+  '-o out.ll',
+  '--o=out.ll',
+  '-So out.ll',
+  '-load-pass-plugin=p.so',
+  '-load-pass-plugin p.so',
+  '-load p.so',
+  '-x86-lvi-load-opt-plugin=p',
+  '-pass-remarks-output=r',
+  '-info-output-file x',
+  '-exec-on-ir-change=true',
+  '-print-changed=diff',
+  '-time-trace',
+  '-dot-cfg',
+  '-some-future-option=/tmp/x',
+  '-some-future-option ..',
+  '-S @options.rsp',
+  '> out.ll',
+  '2>> out.ll',
+  '; touch x',
+  '&& touch x',
+  '| tee x',
 ]) {
   test(`\`${option}\` does not reach the tool`, (t) => {
     t.deepEqual(specOf(`opt %s -passes=gvn -enable-load-pre=false ${option}`).toolOptions, ['-enable-load-pre=false']);

@@ -58,9 +58,12 @@ interface Command {
 
 function commandOf(words: readonly Word[]): Command {
   const redirected = (index: number): string | undefined =>
-    (words[index - 1]?.kind === 'operator' && !/&\d$/.test(words[index - 1].text) ? words[index - 1].text : undefined);
+    words[index - 1]?.kind === 'operator' && !/&\d$/.test(words[index - 1].text) ? words[index - 1].text : undefined;
   const plain = words.filter((word, index) => word.kind === 'word' && !redirected(index)).map((word) => word.text);
-  const start = Math.max(0, plain.findIndex((word) => !/^(?:not|--crash|env|\w+=.*)$/.test(word)));
+  const start = Math.max(
+    0,
+    plain.findIndex((word) => !/^(?:not|--crash|env|\w+=.*)$/.test(word)),
+  );
   return {
     program: (plain[start] ?? '').replace(/^%|^.*\//, '').replace(/-\d+$/, ''),
     words: plain.slice(start + 1).filter((word) => word !== '%s'),
@@ -95,7 +98,9 @@ export function runLinesOf(text: string): RunLine[] {
         return [{ line, refused: error.message }];
       }
     };
-    const runs = refusing(() => splitAt(splitWords(command), [';', '&&', '||', '&']).flatMap((part) => refusing(() => readPipeline(part, line))));
+    const runs = refusing(() =>
+      splitAt(splitWords(command), [';', '&&', '||', '&']).flatMap((part) => refusing(() => readPipeline(part, line))),
+    );
     for (const run of runs) {
       const key = JSON.stringify('refused' in run ? run.refused : run.spec);
       if (!distinct.has(key)) distinct.set(key, run);

@@ -21,8 +21,9 @@ export async function testWithLlvm({ versions = [CI_VERSION], tools = [] }: Need
   const llvms = found.filter((llvm): llvm is Llvm => llvm !== undefined && tools.every((tool) => findTool(llvm, tool)));
   const needed = [`LLVM ${versions.join(' and ')}`, ...tools].join(', ');
   return (title, body) => {
-    if (llvms.length === versions.length) test(title, async (t) => void await body(t, ...llvms));
-    else if (process.env.CI && versions.every((version) => version === CI_VERSION)) test(title, (t) => t.fail(`CI needs ${needed}`));
+    if (llvms.length === versions.length) test(title, async (t) => void (await body(t, ...llvms)));
+    else if (process.env.CI && versions.every((version) => version === CI_VERSION))
+      test(title, (t) => t.fail(`CI needs ${needed}`));
     else test.skip(`${title} (needs ${needed})`, () => {});
   };
 }

@@ -21,7 +21,8 @@ export interface ToolOptions {
 /** The tool would not take its options, whatever the input. */
 export class ToolUsageError extends InputError {}
 
-const BAD_USAGE = /Unknown command line argument|for the --?\S+ option:|unknown (?:\w+ )?pass(?: name)? '|invalid (?:use of|pipeline|argument)|invalid \S+(?: pass)? parameter|pass is not registered|is not registered\.|unable to get target|unrecognized architecture|syntax for the new pass manager|Cannot specify|Failed to load passes|Could not load library/;
+const BAD_USAGE =
+  /Unknown command line argument|for the --?\S+ option:|unknown (?:\w+ )?pass(?: name)? '|invalid (?:use of|pipeline|argument)|invalid \S+(?: pass)? parameter|pass is not registered|is not registered\.|unable to get target|unrecognized architecture|syntax for the new pass manager|Cannot specify|Failed to load passes|Could not load library/;
 const BROKEN_OUTPUT = /Broken (?:module|function) found|Bad machine code|machine code errors/;
 const UNREADABLE_INPUT = /(?:<stdin>|-)(?::\d+:\d+)?: (?:error: )?|input module (?:is broken|cannot be verified)/;
 
@@ -31,7 +32,10 @@ export function timeLimit(input: string): number {
 
 /** What the tool said, without the stack trace and the request for a bug report. */
 function complaint(stderr: string): string {
-  const lines = stderr.split(/^(?:PLEASE submit|Stack dump)/m)[0].split('\n').filter((line) => !/^\s*$|warning:/i.test(line));
+  const lines = stderr
+    .split(/^(?:PLEASE submit|Stack dump)/m)[0]
+    .split('\n')
+    .filter((line) => !/^\s*$|warning:/i.test(line));
   const running = stderr.match(/Running pass ["'][^"']+["']/g)?.at(-1);
   return [...lines.slice(-12), ...(running ? [running] : [])].join('\n').replace(/^\S*\b(?:opt|llc)(?:-\d+)?(?:\.exe)?: /gm, '');
 }
@@ -43,7 +47,8 @@ export function classify(tool: string, { status, signal, code, stdout, stderr }:
   const message = complaint(stderr);
   if (BROKEN_OUTPUT.test(stderr)) return { kind: 'invalid', message, log: stderr };
   if (status === 'failed' && BAD_USAGE.test(message)) throw new ToolUsageError(`${tool}: ${message}`);
-  if (status === 'failed' && (UNREADABLE_INPUT.test(message) || /\berror: /.test(message))) return { kind: 'rejected', message, log: stderr };
+  if (status === 'failed' && (UNREADABLE_INPUT.test(message) || /\berror: /.test(message)))
+    return { kind: 'rejected', message, log: stderr };
   return { kind: 'crashed', message: message || `${tool} ended with ${signal ?? `exit code ${code}`}`, log: stderr };
 }
 
@@ -55,7 +60,11 @@ export function pointerOptions(llvm: Llvm, input: string): string[] {
 
 /** The input goes to standard input. For MIR, give `-x mir`. Bad options throw `ToolUsageError`. */
 export async function runTool(
-  llvm: Llvm, tool: 'opt' | 'llc', toolArguments: readonly string[], input: string, options: ToolOptions = {},
+  llvm: Llvm,
+  tool: 'opt' | 'llc',
+  toolArguments: readonly string[],
+  input: string,
+  options: ToolOptions = {},
 ): Promise<ToolOutcome> {
   const folder = options.confined ? mkdtempSync(join(tmpdir(), 'refute-')) : undefined;
   try {
