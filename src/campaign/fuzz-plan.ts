@@ -34,16 +34,21 @@ const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512 };
 const SURVEY = { unitPrograms: 1024, sound: 1024, unsound: 64 * 1024 };
 const DEFAULT_SECONDS = 30;
 
-/** The scalar and vector passes of `-O2`, with their shares of the time. Loop passes first get the form that they expect. */
-const COMMON_PASSES: readonly (readonly [passes: string, share: number])[] = [
-  ['instcombine', 16], ['instsimplify', 2], ['vector-combine', 2], ['slp-vectorizer', 1], ['aggressive-instcombine', 1], ['reassociate', 1],
+/** The scalar and vector passes of `-O2`, with their shares of the time. The vectorisers are told to ignore the cost. */
+const COMMON_PASSES: readonly (readonly [passes: string, share: number, ...toolOptions: string[]])[] = [
+  ['instcombine', 16], ['instsimplify', 2], ['vector-combine', 2], ['slp-vectorizer', 2, '-slp-threshold=-100'], ['aggressive-instcombine', 1], ['reassociate', 1],
   ['correlated-propagation', 1], ['sccp', 1], ['gvn', 1], ['early-cse<memssa>', 0.5], ['bdce', 0.5], ['jump-threading', 0.5],
   ['simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>', 1], ['constraint-elimination', 1],
   ['div-rem-pairs', 0.3], ['float2int', 0.3], ['dse', 0.5], ['memcpyopt', 0.5], ['sroa', 0.3], ['loop(indvars)', 1], ['loop-mssa(licm)', 0.5],
-  ['loop(loop-idiom,loop-deletion)', 0.3], ['loop-vectorize', 0.3], ['default<O2>', 0.5],
+  ['loop(loop-idiom,loop-deletion)', 0.3], ['loop-vectorize', 0.5, '-force-vector-width=2'], ['default<O2>', 0.5],
 ];
 /** Vectorisers and others do nothing without a cost model. */
 const COMMON_TARGET = 'x86_64-unknown-linux-gnu';
+
+function commonSpec(given: PassSpec, passes: string, toolOptions: readonly string[]): PassSpec {
+  const triple = given.triple ?? (given.gpu === undefined ? COMMON_TARGET : undefined);
+  return { ...given, passes, triple, toolOptions: [...toolOptions, ...given.toolOptions ?? []] };
+}
 
 interface Seed extends SeedFile {
   readonly language: Language;
@@ -94,7 +99,7 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
   const seeds = await readSeeds(request.paths, given);
   const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
   const wanted: { spec: PassSpec; seeds: Seed[]; share?: number }[] = commonPasses
-    ? COMMON_PASSES.map(([passes, share]) => ({ spec: { ...given, passes, triple: given.triple ?? (given.gpu ? undefined : COMMON_TARGET) }, seeds, share }))
+    ? COMMON_PASSES.map(([passes, share, ...toolOptions]) => ({ spec: commonSpec(given, passes, toolOptions), seeds, share }))
     : namesPass(given) || cost ? [{ spec: { ...given, language }, seeds }] : await specsOfSeeds(seeds, given);
   if (wanted.length === 0) return surveyOfReferences(request, seeds);
   const tasks: FuzzTask[] = [];

@@ -28,7 +28,9 @@ const PROGRAMS_PER_MIX = 8;
 const LARGEST_PARENT = 40;
 /** A program with more instructions counts as more than one try, since it costs as much. */
 const PLAIN_SIZE = 5;
-const SHARE = { mutants: 0.45, mutantsWithSeeds: 0.85, seedsAmongParents: 0.5, provenMixes: 0.3 };
+/** A parent is the most promising of this many. */
+const RIVALS = 3;
+const SHARE = { mutants: 0.5, mutantsWithSeeds: 0.85, seedsAmongParents: 0.5, provenMixes: 0.2 };
 
 export class Supply {
   readonly #space: ProgramSpace;
@@ -37,7 +39,7 @@ export class Supply {
   readonly #seeds: readonly Offspring[];
   readonly #donors: Program[];
   readonly #themes: ReadonlyMap<string, Score>;
-  readonly #kept: Offspring[] = [];
+  readonly #kept: (Offspring & { readonly promise: number })[] = [];
 
   constructor(space: ProgramSpace, audience: Audience, seeds: readonly Program[], random: Random) {
     this.#space = space;
@@ -66,15 +68,17 @@ export class Supply {
     return drawn;
   }
 
-  /** Call this for each program that was drawn. */
-  report(offspring: Offspring, isRewarded: boolean): void {
-    const { program, lineage: { theme }, isMutant } = offspring;
+  /** Call this for each program that was drawn. `reward` is from 0, if the pass did nothing new, to 1. */
+  report({ program, lineage, isMutant }: Offspring, reward: number): void {
+    const { theme } = lineage;
+    const size = this.#space.instructions(program);
     if (theme && !isMutant) {
-      theme.tried += Math.max(1, this.#space.instructions(program) / PLAIN_SIZE);
-      theme.rewarded += Number(isRewarded);
+      theme.tried += Math.max(1, size / PLAIN_SIZE);
+      theme.rewarded += reward;
     }
-    if (!isRewarded || (theme && this.#space.instructions(program) > LARGEST_PARENT)) return;
-    this.#kept.push(offspring);
+    if (reward === 0 || (theme && size > LARGEST_PARENT)) return;
+    // In a small program, a mutation is likelier to touch the rewrite, and the check is cheaper.
+    this.#kept.push({ program, lineage, isMutant, promise: reward / (size + PLAIN_SIZE) });
     this.#donors.push(program);
   }
 
@@ -86,22 +90,21 @@ export class Supply {
   #mutant(): Offspring | undefined {
     const random = this.#random;
     const fromSeeds = this.#seeds.length > 0 && (this.#kept.length === 0 || random.chance(SHARE.seedsAmongParents));
-    const { program: parent, lineage } = fromSeeds ? random.pick(this.#seeds) : this.#smallParent();
+    const { program: parent, lineage } = fromSeeds ? random.pick(this.#seeds) : this.#goodParent();
     const program = this.#space.mutate(parent, this.#audience, random, this.#donors);
     return program && { program, lineage, isMutant: true };
   }
 
-  /** In a small program, a mutation is likelier to touch the rewrite, and the check is cheaper. */
-  #smallParent(): Offspring {
-    const [first, second] = [this.#random.pick(this.#kept), this.#random.pick(this.#kept)];
-    return this.#space.instructions(second.program) < this.#space.instructions(first.program) ? second : first;
+  #goodParent(): Offspring {
+    const rivals = Array.from({ length: RIVALS }, () => this.#random.pick(this.#kept));
+    return rivals.reduce((best, rival) => (rival.promise > best.promise ? rival : best));
   }
 
   #mix(): Lineage {
     const random = this.#random;
-    const proven = this.#kept.length > 0 && random.chance(SHARE.provenMixes) ? this.#smallParent().lineage : undefined;
+    const proven = this.#kept.length > 0 && random.chance(SHARE.provenMixes) ? this.#goodParent().lineage : undefined;
     if (proven?.programs) return proven;
-    const promise = ({ tried, rewarded }: Score): number => (rewarded + 0.2) / (tried + 1);
+    const promise = ({ tried, rewarded }: Score): number => (rewarded + 0.1) / (tried + 1);
     const name = random.weighted([...this.#themes].map(([theme, score]) => [promise(score), theme]));
     const make = this.#space.generator(name, this.#audience, random);
     return { programs: new ProgramArbitrary(this.#space, make), theme: this.#themes.get(name) };

@@ -17,8 +17,6 @@ export interface Suspect {
 
 const WAVES = 2;
 const SUSPECTS_PER_WAVE = 8;
-/** Known classes are hit in nearly every unit, and one unit in this many shrinks them. */
-const KNOWN_CLASS_PERIOD = 6;
 
 export function suspectOf(space: ProgramSpace, failure: Failure, lineage: Lineage): Suspect {
   return { failure, lineage, operations: operationsIn(space.describe(failure.before)), likelyClass: knownClassOf(space, failure) };
@@ -40,13 +38,9 @@ function choose(suspects: readonly Suspect[]): Suspect[] {
   return chosen;
 }
 
-export async function shrinkSuspects(
-  subject: Subject, all: readonly Suspect[], unitNumber: number, options: MinimizeOptions,
-): Promise<Finding[]> {
+export async function shrinkSuspects(subject: Subject, all: readonly Suspect[], options: MinimizeOptions): Promise<Finding[]> {
   const findings: Finding[] = [];
-  let suspects = all
-    .filter(({ likelyClass }) => likelyClass === undefined || unitNumber % KNOWN_CLASS_PERIOD === 0)
-    .sort((a, b) => a.operations.length - b.operations.length);
+  let suspects = all.toSorted((a, b) => a.operations.length - b.operations.length);
   for (let wave = 0; wave < WAVES && suspects.length > 0; wave++) {
     const chosen = choose(suspects);
     const found = await minimize(subject, chosen.map(({ failure }) => failure), options);

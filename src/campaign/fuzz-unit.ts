@@ -11,7 +11,7 @@ import type { Survivor } from './fuzz-solver.ts';
 import { countExamination, noStatistics, type Statistics } from './fuzz-statistics.ts';
 import { Supply } from './fuzz-supply.ts';
 import { shrinkSuspects, type Suspect, suspectOf } from './fuzz-suspects.ts';
-import { phrasesOf, rewriteOf } from './signature.ts';
+import { operationsIn, phrasesOf, rewriteOf, surplus } from './signature.ts';
 
 export interface Unit {
   readonly seed: number;
@@ -41,8 +41,19 @@ export interface UnitResult {
 /** Early rounds are short, so that the supply learns soon. */
 const ROUND_ENDS = [1 / 8, 1 / 4, 1 / 2, 3 / 4, 1];
 const SEARCH_INPUTS = 256;
+/** Known classes are hit in nearly every unit, and one unit in this many shrinks them. */
+const KNOWN_CLASS_PERIOD = 6;
 /** Every so many units end with a turn for the solver, which is too dear to load in a short run. */
 const SOLVER_UNITS = { first: 24, every: 8 };
+
+/** Nothing for a rewrite that is among those `seen`. The more instructions one matches and makes, the more can go wrong. */
+function rewardFor(before: readonly string[], after: readonly string[], seen: Set<string>): number {
+  const rewrite = rewriteOf(before, after);
+  if (seen.has(rewrite)) return 0;
+  seen.add(rewrite);
+  const [old, present] = [before, after].map(operationsIn);
+  return (1 + Math.min(surplus(old, present).length, 2) + 2 * Math.min(surplus(present, old).length, 1)) / 5;
+}
 
 /** `seeds` have one function each. Unit by unit, they are first tried as they are. */
 export async function runUnit(subject: Subject, seeds: readonly Program[], unit: Unit, control: UnitControl = {}): Promise<UnitResult> {
@@ -65,18 +76,19 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
     for (const [index, examination] of examinations.entries()) {
       const { outcome, failure } = examination;
       const { program, lineage } = batch[index];
-      const known = rewrites.size;
       const isChecked = countExamination(statistics, examination);
       if (failure) suspects.push(suspectOf(space, failure, lineage));
-      else if (isChecked && outcome.kind === 'changed') rewrites.add(rewriteOf(space.describe(program), await phrasesOf(outcome.after)));
       if (asksSolver && outcome.kind === 'changed' && examination.result?.verdict === 'tested') {
         survivors.push({ before: program, outcome });
       }
-      supply.report(batch[index], rewrites.size > known);
+      const isSound = isChecked && !failure && outcome.kind === 'changed';
+      supply.report(batch[index], isSound ? rewardFor(space.describe(program), await phrasesOf(outcome.after), rewrites) : 0);
     }
     control.onRound?.(statistics);
   }
-  const findings = await shrinkSuspects(subject, suspects, number, { check, respell: !control.nearSeeds });
+  const withKnownClasses = seeds.length > 0 || number % KNOWN_CLASS_PERIOD === 0;
+  const wanted = suspects.filter(({ likelyClass }) => withKnownClasses || likelyClass === undefined);
+  const findings = await shrinkSuspects(subject, wanted, { check, respell: !control.nearSeeds });
   const complete = rounds === ROUND_ENDS.length;
   if (complete && survivors.length > 0) {
     const { solveSurvivors } = await import('./fuzz-solver.ts');

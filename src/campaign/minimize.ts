@@ -19,6 +19,7 @@ export interface MinimizeOptions extends ShrinkOptions {
 
 /** Each attempt at a hang waits for the time limit, so few are made. */
 const ATTEMPTS_AT_A_HANG = 12;
+const CHECKS_PER_START_OF_A_TOOL = 40;
 
 function judgeFor(subject: Subject, options: CheckOptions): Judge<Failure> {
   let hangs = 0;
@@ -68,7 +69,8 @@ async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure
 export async function minimize(subject: Subject, failures: readonly Failure[], options: MinimizeOptions = {}): Promise<Finding[]> {
   const space = await loadSpace(subject.pass.accepts);
   const check = { ...options.check, prove: false };
-  const smallest = await shrinkAll(space, failures, judgeFor(subject, { ...check, explain: false }), options);
+  const leastBatch = subject.pass.llvmVersion === undefined ? 0 : CHECKS_PER_START_OF_A_TOOL;
+  const smallest = await shrinkAll(space, failures, judgeFor(subject, { ...check, explain: false }), { leastBatch, ...options });
   const renamed = smallest.map(({ before }) => (options.respell && space.rename ? space.rename(before) : before));
   const explained = await subject.examine(renamed.filter((_, index) => smallest[index].kind !== 'hang'), { ...check, explain: true });
   const findings: Finding[] = [];

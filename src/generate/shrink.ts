@@ -19,6 +19,8 @@ export type Judge<F extends Failing> = (attempts: readonly Attempt<F>[]) => Prom
 export interface ShrinkOptions {
   /** Also try other operations in place of the present ones, which helps to group faults. */
   readonly respell?: boolean;
+  /** How many candidates it takes to make a call of the judge worth its fixed cost. */
+  readonly leastBatch?: number;
   /** Asked between rounds. The smallest programs so far are returned. */
   readonly shouldStop?: () => boolean;
 }
@@ -61,10 +63,10 @@ class Descent<F extends Failing> {
     if (this.#respell) yield* this.#space.respell?.(before) ?? [];
   }
 
-  next(): Attempt<F>[] {
+  next(least: number): Attempt<F>[] {
     const attempts: Attempt<F>[] = [];
     this.#roundStart = this.#position;
-    for (let instructions = 0; attempts.length < this.#length && instructions < ROUND.instructions; ) {
+    for (let instructions = 0; attempts.length < Math.max(this.#length, least) && instructions < ROUND.instructions; ) {
       const { done, value: candidate } = this.#candidates.next();
       this.finished = done === true;
       if (done || (!candidate && attempts.length > 0)) break;
@@ -96,11 +98,11 @@ export async function shrinkAll<F extends Failing>(
   space: ProgramSpace,
   starts: readonly F[],
   judge: Judge<F>,
-  { respell = false, shouldStop }: ShrinkOptions = {},
+  { respell = false, leastBatch = 0, shouldStop }: ShrinkOptions = {},
 ): Promise<F[]> {
   const descents = starts.map((start) => new Descent(start, space, respell));
   for (let active = descents; active.length > 0 && !shouldStop?.(); active = active.filter(({ finished }) => !finished)) {
-    const rounds = active.map((descent) => descent.next());
+    const rounds = active.map((descent) => descent.next(leastBatch / active.length));
     const attempts = rounds.flat();
     const failures = attempts.length > 0 ? await judge(attempts) : [];
     let position = 0;

@@ -210,7 +210,7 @@ export function drawMix(theme: string, dialect: Dialect, random: Random): Mix {
     growthRate: random.pick([0.2, 0.35, 0.5]),
     reuseRate: random.pick([0.3, 0.6, 0.85]),
     constantRate: random.pick([0, 0.05, 0.2]),
-    flagRate: random.pick([0, 0.2, 0.35, 0.5, 0.8]),
+    flagRate: random.pick([0, 0.2, 0.3, 0.4, 0.5, 0.5, 0.8]),
     attributeRate: random.pick([0, 0, 0.1, 0.35]),
     extraUseRate: random.pick([0, 0, 0, 0.3]),
     unevenLaneRate: random.pick([0, 0.3, 0.8]),

@@ -18,7 +18,7 @@ import { assume, conditionOn, involving, returning } from './productions/control
 import { useAgain } from './productions/memory.ts';
 import { replaceConstant, scalarTypesIn } from './reduce-details.ts';
 import { hasFixedType, isAlignment, lanesOf, replacingScalar, retype } from './retype.ts';
-import { kindOf, Sketch } from './sketch.ts';
+import { BOOL, kindOf, Sketch } from './sketch.ts';
 import {
   changed, commit, definitionsOf, instructionsOf, newParameter, replaceInstruction, substitute, usedNames, withOperand, withoutOrphans,
   withParameters,
@@ -177,6 +177,23 @@ const changeShape: Mutation = ({ random, fn, module, instruction }) => {
   return retype(module, fn, { type: (type) => (type.kind === 'vector' || (type.kind === 'pointer' && !withPointers) ? type : vectorType(length, type)) });
 };
 
+/** A vector form of the function in which one constant has a poison lane, or one `select` a scalar condition. */
+const spoilLane: Mutation = (site) => {
+  const { random, module: original, fn: old } = site;
+  const module = (old.result.kind !== 'vector' && retype(original, old, { type: (type) => (type.kind === 'vector' ? type : vectorType(2, type)) })) || original;
+  const fn = module.functions.get(old.name)!;
+  const instruction = random.pick(instructionsOf(fn));
+  const position = instruction.operands.findLastIndex((operand) => operand.type.kind === 'vector' && lanesOf(operand));
+  if (instruction.opcode === 'select' && random.chance(0.3)) {
+    const [wider, condition] = newParameter(fn, BOOL);
+    return commit(module, withoutOrphans(withOperand(wider, instruction, 0, condition), usedNames(fn)));
+  }
+  if (position < 0) return undefined;
+  const { type } = instruction.operands[position];
+  const lanes = lanesOf(instruction.operands[position])!;
+  return commit(module, withOperand(fn, instruction, position, vectorConstant(type, lanes.with(random.below(lanes.length), { kind: 'poison', type: scalarOf(type) }))));
+};
+
 /** New code before the instruction. What `build` gives, if anything, takes the place of the operand. */
 const inserting = (build: (sketch: Sketch, operand: Operand, site: Site) => Operand | undefined | void): Mutation => (site) => {
   const { random, dialect, module, fn, instruction, position, operand } = site;
@@ -225,7 +242,7 @@ const observeResult: Mutation = (site) => {
 const MUTATIONS: Weighted<Mutation> = [
   [12, changeConstant], [10, changeFlags], [8, changeOperation], [5, swapOperands], [3, toggleShortCircuit], [4, changeOperand],
   [1.5, bypass], [2, removeEffect], [1, moveUp], [2, changeLayout], [1.5, changeAttributes], [1.5, changeTypes], [1, changeShape],
-  [1, addFlagsEverywhere], [0.5, observeResult],
+  [1, addFlagsEverywhere], [2, spoilLane], [0.5, observeResult],
   [1.5, inserting((sketch, operand) => involving(sketch, operand, operand.type))],
   [0.7, inserting((sketch, { type }) => sketch.compute(type))],
   [0.7, inserting((sketch, operand) => (operand.kind === 'local' ? useAgain(sketch, operand) : undefined))],
