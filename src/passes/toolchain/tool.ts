@@ -27,7 +27,7 @@ const BROKEN_OUTPUT = /Broken (?:module|function) found|Bad machine code|machine
 const UNREADABLE_INPUT = /(?:<stdin>|-)(?::\d+:\d+)?: (?:error: )?|input module (?:is broken|cannot be verified)/;
 
 export function timeLimit(input: string): number {
-  return 5 + input.length / 20_000;
+  return 10 + input.length / 20_000;
 }
 
 /** What the tool said, without the stack trace and the request for a bug report. */
