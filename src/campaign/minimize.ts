@@ -37,13 +37,16 @@ function judgeFor(subject: Subject, options: CheckOptions): Judge<Failure> {
   };
 }
 
-async function guiltyStage(pass: Pass, { kind, before }: Failure, options: CheckOptions): Promise<Stage | undefined> {
+type GuiltyStage = Stage & { readonly isFirst: boolean };
+
+async function guiltyStage(pass: Pass, { kind, before }: Failure, options: CheckOptions): Promise<GuiltyStage | undefined> {
   const isOnePass = /^[\w-]+$/.test(pass.name) && pass.name !== 'llc';
   if (kind !== 'miscompile' || isOnePass || !pass.stages) return undefined;
   const stages = await pass.stages(before);
   // Machine code no longer shows where the IR was undefined, so each stage of llc is held against the IR.
   const pairs = stages.map((stage) => (stage.after.language === before.language ? stage : { before, after: stage.after }));
-  return stages[testPairs(pairs, options).findIndex((result) => result?.verdict === 'incorrect')];
+  const index = testPairs(pairs, options).findIndex((result) => result?.verdict === 'incorrect');
+  return index < 0 ? undefined : { ...stages[index], isFirst: index === 0 };
 }
 
 async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure, options: CheckOptions): Promise<Finding> {
@@ -51,7 +54,7 @@ async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure
   const knownClass = knownClassOf(space, failure);
   const stage = await guiltyStage(subject.pass, failure, { ...options, explain: false });
   const pass = stage?.pass ?? subject.pass.name;
-  const signature = await signatureOf(pass, { ...failure, knownClass }, stage);
+  const signature = await signatureOf(pass, { ...failure, knownClass }, stage?.isFirst ? undefined : stage);
   const file = `${createHash('sha256').update(signature).digest('hex').slice(0, 12)}${EXTENSIONS[before.language]}`;
   return {
     pass, kind, reason, detail, counterexample, knownClass, signature, file,

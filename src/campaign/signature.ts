@@ -47,5 +47,7 @@ export async function signatureOf(pass: string, failure: Failure, step?: { befor
   const removed = surplus(before, after);
   const matched = operationsIn(step && removed.length > 0 ? removed : before);
   const saysItself = kind === 'invalid output' || knownClass === 'copy spreads poison' || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
-  return [pass, knownClass ?? kind, gistOf(failure), saysItself ? '' : listed(matched)].filter(Boolean).join(': ');
+  // A pipeline reports `instcombine` as `InstCombinePass`.
+  const name = pass.replace(/Pass$|-/g, '').toLowerCase();
+  return [name, knownClass ?? kind, gistOf(failure), saysItself ? '' : listed(matched)].filter(Boolean).join(': ');
 }

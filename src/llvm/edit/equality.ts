@@ -5,8 +5,8 @@ import {
 } from '../ir.ts';
 import { dataLayoutOf } from '../layout.ts';
 import { findGlobal } from '../module.ts';
-import { memberOf, sameType, type Type } from '../types.ts';
-import { zeroConstant } from './construct.ts';
+import { intType, memberOf, sameType, type Type } from '../types.ts';
+import { intConstant, zeroConstant } from './construct.ts';
 import { isAlias, isFunction, type Definition } from './references.ts';
 
 type Modules = readonly [LlvmModule, LlvmModule];
@@ -56,9 +56,11 @@ function byKey<Item>(
 const significantFlags = (flags: number): number => (flags & Flag.inbounds ? flags | Flag.nusw : flags);
 const instructionsOf = (fn: LlvmFunction): number => fn.blocks.reduce((count, block) => count + block.instructions.length, 0);
 
-/** An element of a vector constant, however that is written. */
+/** An element of a vector or array constant, however that is written. */
 function laneOf(operand: Operand, index: number): Operand | undefined {
   if (operand.kind === 'aggregate') return operand.elements[index];
+  if (operand.kind === 'string') return intConstant(intType(8), operand.bytes[index]);
+  if (operand.kind === 'poison' || operand.kind === 'undef') return { kind: operand.kind, type: memberOf(operand.type, 0)! };
   return operand.kind === 'splat' ? operand.element : operand.kind === 'zero' ? zeroConstant(memberOf(operand.type, 0)!) : undefined;
 }
 
@@ -152,7 +154,7 @@ class Matcher {
 
   private readonly operand = (a: Operand, b: Operand): boolean => {
     if (!this.type(a.type, b.type)) return false;
-    if (a.kind !== b.kind) return a.type.kind === 'vector' && this.lanes(a, b, a.type.length);
+    if (a.kind !== b.kind) return (a.type.kind === 'vector' || a.type.kind === 'array') && this.lanes(a, b, a.type.length);
     const other = b as never;
     switch (a.kind) {
       case 'local':
