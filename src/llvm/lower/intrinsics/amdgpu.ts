@@ -112,18 +112,12 @@ const ROWS: Rules = {
   ...allNamed(
     'rcp rcp.legacy rsq rsq.legacy rsq.clamp sqrt sin cos tanh log log.clamp exp2 fract frexp.exp fmed3 fmul.legacy fma.legacy ' +
       'fmad.ftz fdiv.fast div.scale div.fmas div.fixup trig.preop cubeid cubema cubesc cubetc fdot2 sudot4 sudot8 lerp msad.u8 ' +
-      'qsad.pk.u16.u8 mqsad.pk.u16.u8 mqsad.u32.u8 cvt.pkrtz cvt.pknorm.i16 cvt.pknorm.u16 cvt.pk.i16 cvt.pk.u16 cvt.pk.u8 ' +
-      'cvt.off prng.b32 bitop3 s.wqm s.quadmask s.bitreplicate wavefrontsize icmp fcmp readlane update.dpp ds.bpermute permlane16 ' +
+      'qsad.pk.u16.u8 mqsad.pk.u16.u8 mqsad.u32.u8 ' +
+      'prng.b32 bitop3 s.wqm s.quadmask s.bitreplicate wavefrontsize icmp fcmp readlane update.dpp ds.bpermute permlane16 ' +
       'permlanex16 permlane64 wqm softwqm wwm strict.wwm strict.wqm wqm.vote set.inactive inverse.ballot is.shared is.private ' +
       'groupstaticsize dispatch.id s.getreg s.getpc',
     notComputed,
   ),
 };
 
-const TEXTURE_READ = /^(image\.(load|sample|gather4|get)|(s|raw|struct)\.t?buffer\.load|raw\.ptr\.(tbuffer\.load|buffer\.load\.format)|struct\.ptr\.t?buffer\.load)(?!\.lds|.*\.nortn)/;
-
-/** `name` is what follows `llvm.amdgcn.`. */
-export function amdgpuIntrinsic(name: string): Rule | undefined {
-  if (Object.hasOwn(ROWS, name)) return ROWS[name];
-  return TEXTURE_READ.test(name) ? notComputed : undefined;
-}
+export const AMDGPU_INTRINSICS: Rules = Object.fromEntries(Object.entries(ROWS).map(([name, rule]) => [`amdgcn.${name}`, rule]));

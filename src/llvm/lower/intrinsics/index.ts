@@ -1,6 +1,6 @@
 // Finds the rule for an intrinsic by its name.
 import type { Rule } from '../operation.ts';
-import { amdgpuIntrinsic } from './amdgpu.ts';
+import { AMDGPU_INTRINSICS } from './amdgpu.ts';
 import { BUFFER_INTRINSICS } from './buffers.ts';
 import { floatIntrinsic } from './floats.ts';
 import { GPU_REGISTERS } from './gpu.ts';
@@ -8,7 +8,8 @@ import { HINT_INTRINSICS } from './hints.ts';
 import { INTEGER_INTRINSICS } from './integer.ts';
 import { MASKED_INTRINSICS } from './masked.ts';
 import { AMDGPU_PACKETS } from './packets.ts';
-import { UNCOMPUTED_INTRINSICS } from './uncomputed.ts';
+import { PREDICATED_INTRINSICS } from './predicated.ts';
+import { isUncomputedFamily, notComputed, UNCOMPUTED_INTRINSICS } from './uncomputed.ts';
 import { VECTOR_INTRINSICS } from './vector.ts';
 import { x86Intrinsic } from './x86.ts';
 
@@ -16,14 +17,14 @@ export { libraryRule, libraryTraits, lowerLibraryCall } from './library/index.ts
 export { impliedAttributes, isOpaqueIntrinsic } from './opaque.ts';
 
 const TABLES = [
-  INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, UNCOMPUTED_INTRINSICS,
-  GPU_REGISTERS, BUFFER_INTRINSICS, AMDGPU_PACKETS,
+  INTEGER_INTRINSICS, VECTOR_INTRINSICS, HINT_INTRINSICS, MASKED_INTRINSICS, PREDICATED_INTRINSICS, UNCOMPUTED_INTRINSICS,
+  GPU_REGISTERS, AMDGPU_INTRINSICS, BUFFER_INTRINSICS, AMDGPU_PACKETS,
 ];
 
 function ruleNamed(name: string): Rule | undefined {
   const table = TABLES.find((each) => Object.hasOwn(each, name));
   if (table) return table[name];
-  if (name.startsWith('amdgcn.')) return amdgpuIntrinsic(name.slice('amdgcn.'.length));
+  if (isUncomputedFamily(name)) return notComputed;
   return name.startsWith('x86.') ? x86Intrinsic(name.slice('x86.'.length)) : floatIntrinsic(name);
 }
 

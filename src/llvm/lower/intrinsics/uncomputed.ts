@@ -25,3 +25,14 @@ export const UNCOMPUTED_INTRINSICS: Rules = allNamed(
     'get.rounding flt.rounds',
   notComputed,
 );
+
+const FAMILIES = [
+  /^amdgcn\.(image\.(load|sample|gather4|get)|cvt\.|permlane(16|32)\.swap|mfma\.scale)(?!.*\.nortn)/,
+  /^amdgcn\.(((s|raw|struct|struct\.ptr)\.buffer|(raw|struct)(\.ptr)?\.tbuffer)\.load(?!\.lds)|raw\.ptr\.buffer\.load\.format)/,
+  /^nvvm\.(ex2|lg2|sin|cos|tanh|rcp|rsqrt|sqrt|div|fma|add|mul|mulhi|mul24|fabs|fmin|fmax|floor|ceil|round|trunc|saturate|prmt)\b/,
+];
+
+/** Reads of images and formatted buffers, and the GPUs' own arithmetic and conversions. */
+export function isUncomputedFamily(name: string): boolean {
+  return FAMILIES.some((family) => family.test(name));
+}

@@ -6,7 +6,7 @@ import type { Type } from '../../types.ts';
 import { combine, type Lanes, lanewise, type Operation, type Rule, undefFrom } from '../operation.ts';
 import { immediate, indices, resultLanes, resultWidth, type Rules } from './operands.ts';
 
-const REDUCTIONS = ['add', 'mul', 'and', 'or', 'xor', 'smax', 'smin', 'umax', 'umin'] as const;
+export const REDUCTIONS = ['add', 'mul', 'and', 'or', 'xor', 'smax', 'smin', 'umax', 'umin'] as const;
 
 const reduction = (op: (typeof REDUCTIONS)[number]): Rule => ({ b, side, operands: [lanes] }) =>
   [combine(b, side, lanes, (bits) => bits.reduce((x, y) => b[op](x, y)))];

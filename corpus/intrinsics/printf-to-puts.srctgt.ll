@@ -1,0 +1,17 @@
+; expect: correct
+; The same bytes reach the standard output.
+@hi = private constant [4 x i8] c"hi\0A\00"
+@short = private constant [3 x i8] c"hi\00"
+
+define void @src() {
+  call i32 (ptr, ...) @printf(ptr @hi)
+  ret void
+}
+
+define void @tgt() {
+  call i32 @puts(ptr @short)
+  ret void
+}
+
+declare i32 @printf(ptr, ...)
+declare i32 @puts(ptr)
