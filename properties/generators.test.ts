@@ -7,6 +7,7 @@ import { llvmPrograms, mutantsOf, parseProgram, printProgram, resolvePass, THEME
 import { testWithLlvm } from '../src/passes/toolchain/testing.ts';
 
 const SEED = 1;
+const RELEASES = await Promise.all([13, 16, 19, 22].map(async (version) => [version, await testWithLlvm({ versions: [version] })]));
 
 /** Parsing verifies. */
 async function assertValid(t, program) {
@@ -74,8 +75,7 @@ test('fast-check shrinks a parsed module that the arbitrary did not make', async
   t.regex(printProgram(smallest), /^define void @sum\(i8 %\w+, i8 %\w+\) \{\nentry:\n {2}%part = sdiv i8 %\w+, %\w+\n {2}ret void\n\}\n$/);
 });
 
-for (const version of [13, 16, 19, 22]) {
-  const testWithRelease = await testWithLlvm({ versions: [version] });
+for (const [version, testWithRelease] of RELEASES) {
   testWithRelease(`LLVM ${version} reads the programs and mutants that are made for it`, async (t) => {
     const pass = await resolvePass({ llvm: String(version), passes: 'verify' });
     const programs = fc.sample(llvmPrograms(pass), { seed: SEED, numRuns: 600 });

@@ -31,7 +31,7 @@ export interface FuzzPlan {
 export const UNIT_PROGRAMS = 4096;
 /** A command is started for each program, and `llc` takes milliseconds for each. */
 const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512 };
-const SURVEY = { unitPrograms: 1024, sound: 1024, unsound: 64 * 1024 };
+const SURVEY = { unitPrograms: 1024, mostPrograms: 64 * 1024, leastChecked: 100 };
 const DEFAULT_SECONDS = 30;
 
 /** The scalar and vector passes of `-O2`, with their shares of the time. The vectorisers are told to ignore the cost. */
@@ -87,8 +87,9 @@ async function surveyOfReferences({ programs, seconds, check }: FuzzRequest, see
     name,
     target: { spec: { pass: name }, seeds, check },
     unitPrograms: SURVEY.unitPrograms,
-    programs: programs ?? (seconds !== undefined ? Infinity : sound ? SURVEY.sound : SURVEY.unsound),
+    programs: programs ?? (seconds !== undefined ? Infinity : SURVEY.mostPrograms),
     untilFound: !sound,
+    untilChecked: sound && (programs ?? seconds) === undefined ? SURVEY.leastChecked : undefined,
   }));
   return { tasks, seconds, references };
 }

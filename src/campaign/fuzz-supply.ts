@@ -39,6 +39,8 @@ export class Supply {
   readonly #seeds: readonly Offspring[];
   readonly #donors: Program[];
   readonly #themes: ReadonlyMap<string, Score>;
+  /** Every theme gets a turn before any gets a second. */
+  readonly #untried: string[];
   readonly #kept: (Offspring & { readonly promise: number })[] = [];
 
   constructor(space: ProgramSpace, audience: Audience, seeds: readonly Program[], random: Random) {
@@ -48,6 +50,7 @@ export class Supply {
     this.#seeds = seeds.map((program) => ({ program, lineage: {}, isMutant: false }));
     this.#donors = [...seeds];
     this.#themes = new Map((space.themesFor?.(audience) ?? space.themes).map((theme) => [theme, { tried: 0, rewarded: 0 }]));
+    this.#untried = random.shuffled([...this.#themes.keys()]);
   }
 
   /** The seeds themselves, in the given range. */
@@ -105,7 +108,7 @@ export class Supply {
     const proven = this.#kept.length > 0 && random.chance(SHARE.provenMixes) ? this.#goodParent().lineage : undefined;
     if (proven?.programs) return proven;
     const promise = ({ tried, rewarded }: Score): number => (rewarded + 0.1) / (tried + 1);
-    const name = random.weighted([...this.#themes].map(([theme, score]) => [promise(score), theme]));
+    const name = this.#untried.pop() ?? random.weighted([...this.#themes].map(([theme, score]) => [promise(score), theme]));
     const make = this.#space.generator(name, this.#audience, random);
     return { programs: new ProgramArbitrary(this.#space, make), theme: this.#themes.get(name) };
   }

@@ -13,6 +13,8 @@ export interface FuzzTask {
   readonly programs: number;
   /** Stop at the first unit that finds something. */
   readonly untilFound?: boolean;
+  /** Stop at the first unit by which this many changed programs have been checked. */
+  readonly untilChecked?: number;
   /** How many units it gets for one of another task. By default 1. */
   readonly share?: number;
 }
@@ -43,9 +45,10 @@ interface Progress extends TaskReport {
 const GRACE_SECONDS = 10;
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
-function isOpen({ task, started, running, findings }: Progress): boolean {
+function isOpen({ task, started, running, findings, statistics }: Progress): boolean {
   // Its units run one after another, so that the number of threads cannot change which of them run.
   if (task.untilFound && (running > 0 || findings.length > 0)) return false;
+  if (task.untilChecked !== undefined && (running > 0 || statistics.checked >= task.untilChecked)) return false;
   return started * task.unitPrograms < task.programs;
 }
 

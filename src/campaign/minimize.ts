@@ -21,7 +21,7 @@ export interface MinimizeOptions extends ShrinkOptions {
 const ATTEMPTS_AT_A_HANG = 12;
 const CHECKS_PER_START_OF_A_TOOL = 40;
 
-function judgeFor(subject: Subject, options: CheckOptions): Judge<Failure> {
+function judgeFor(subject: Subject, space: ProgramSpace, options: CheckOptions): Judge<Failure> {
   let hangs = 0;
   return async (attempts) => {
     const hanging = attempts.filter(({ parent }) => parent.kind === 'hang');
@@ -32,7 +32,7 @@ function judgeFor(subject: Subject, options: CheckOptions): Judge<Failure> {
     const failures = examinations.values();
     return attempts.map((attempt) => {
       const failure = skipped.has(attempt) ? undefined : failures.next().value!.failure;
-      return failure && isSameFault(attempt.parent, failure) ? failure : undefined;
+      return failure && isSameFault(space, attempt.parent, failure) ? failure : undefined;
     });
   };
 }
@@ -73,7 +73,7 @@ export async function minimize(subject: Subject, failures: readonly Failure[], o
   const space = await loadSpace(subject.pass.accepts);
   const check = { ...options.check, prove: false };
   const leastBatch = subject.pass.llvmVersion === undefined ? 0 : CHECKS_PER_START_OF_A_TOOL;
-  const smallest = await shrinkAll(space, failures, judgeFor(subject, { ...check, explain: false }), { leastBatch, ...options });
+  const smallest = await shrinkAll(space, failures, judgeFor(subject, space, { ...check, explain: false }), { leastBatch, ...options });
   const renamed = smallest.map(({ before }) => (options.respell && space.rename ? space.rename(before) : before));
   const explained = await subject.examine(renamed.filter((_, index) => smallest[index].kind !== 'hang'), { ...check, explain: true });
   const findings: Finding[] = [];

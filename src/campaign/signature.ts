@@ -1,5 +1,6 @@
 // What a rewrite did, in terms that stay the same from one program to the next.
 import type { Program } from '../check/program.ts';
+import type { ProgramSpace } from '../generate/space.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { Failure } from './examine.ts';
 
@@ -32,8 +33,18 @@ export function gistOf({ kind, reason, detail }: Failure): string {
   return `${reason.replace(/`[^`]*`|[%@$][\w.$"-]+|\S*\/\S*|\b0x\w+|\b[iv]?\d+\w*/g, '_').slice(0, 120)} ${pass}`.trim();
 }
 
+/** Whether `b` has an operation that `a` lacks, and the pass makes something quite different of it. */
+function isAnotherRewrite(space: ProgramSpace, a: Failure, b: Failure): boolean {
+  if (a.after?.language !== space.language || b.after?.language !== space.language) return false;
+  const [old, oldResult, present, result] = [a.before, a.after, b.before, b.after].map((program) => operationsIn(space.describe(program)));
+  if (present.every((operation) => old.includes(operation))) return false;
+  const [madeOfOld, made] = [surplus(oldResult, old), surplus(result, present)];
+  return madeOfOld.length > 0 && made.length > 0 && !made.some((operation) => madeOfOld.includes(operation));
+}
+
 /** Whether shrinking may go from the one to the other. A miscompile's reason depends on where it is observed. */
-export function isSameFault(a: Failure, b: Failure): boolean {
+export function isSameFault(space: ProgramSpace, a: Failure, b: Failure): boolean {
+  if (isAnotherRewrite(space, a, b)) return false;
   return a.kind === b.kind && (b.knownClass === undefined || a.knownClass === b.knownClass) && gistOf(a) === gistOf(b);
 }
 

@@ -7,7 +7,7 @@ import { familyOf, intrinsicOf, operationOf } from './operations.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
 
 /** The plainest first. */
-export const PLAIN_SCALARS: readonly string[] = ['i1', 'i8', 'i16', 'i32', 'i64', 'float', 'double'];
+export const PLAIN_SCALARS: readonly string[] = ['i8', 'i1', 'i16', 'i32', 'i64', 'float', 'double'];
 const PLAIN_OPERATIONS: readonly string[] = ['and', 'or', 'add', 'xor'];
 
 const COST = { instruction: 2 ** 28, block: 2 ** 18, definition: 2 ** 18, rank: 2 ** 11, type: 2 ** 7, annotation: 8, constant: 4, parameter: 1 };

@@ -178,11 +178,15 @@ const THEMES: Readonly<Record<string, (recipe: Recipe) => Partial<Mix>>> = {
     recipe.some([phi, phi, guarded, assumed], 4).maybe(0.3, () => recipe.doing([conditionally, memory.storeValue]).some([memory.loaded], 1));
     return { ...recipe.scalars(2), statementRate: 0.2, reuseRate: 0.85, size: 10 };
   },
+  strides: (recipe) => {
+    recipe.idioms(INDEX_IDIOMS, 3);
+    return { kinds: [[1, 'pointer']], centre: loop, size: 6, vectorRate: recipe.random.chance(0.2) ? 1 : 0 };
+  },
   loops: (recipe) => {
     const { random } = recipe;
     recipe.maybe(0.4, () => recipe.doing([memory.storeValue, memory.callForEffect, conditionally]).some([memory.loaded], 1));
     recipe.maybe(0.3, () => recipe.some([phi, loop], 0.7));
-    const settings = random.chance(0.25) ? { kinds: [[1, 'pointer']] as const } : recipe.scalars(3);
+    const settings = recipe.scalars(3);
     return { ...settings, centre: loop, reuseRate: 0.85, size: 8, vectorRate: random.chance(0.1) ? 1 : 0 };
   },
 };

@@ -26,8 +26,8 @@ export function* plainerTypes(fn: LlvmFunction, module: LlvmModule): Iterable<Ll
   for (const type of scalarTypesIn(fn)) {
     if (type.kind === 'float' && type.name !== 'float') yield retype(module, fn, replacingScalar(type, FLOAT_TYPES.float));
     if (type.kind === 'pointer' && type.space !== 0) yield retype(module, fn, replacingScalar(type, pointerType(0, type.pointee)));
-    if (type.kind !== 'int' || type.width === 1) continue;
-    for (const width of [8, 16, 32, 64, 128]) {
+    if (type.kind !== 'int') continue;
+    for (const width of type.width === 1 ? [8] : [8, 16, 32, 64, 128]) {
       if (width === type.width) break;
       for (const relative of [true, false]) yield retype(module, fn, replacingScalar(type, intType(width), relative));
     }

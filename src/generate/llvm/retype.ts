@@ -32,6 +32,7 @@ export function lanesOf(operand: Operand): readonly Operand[] | undefined {
 
 function convertInteger(bits: bigint, from: number, to: number, relative = false): bigint {
   const signed = toSigned(from, bits);
+  if (relative && from === 1) return bits * signBit(to);
   if (relative && from > 4) {
     const landmarks = (width: number): bigint[] => [BigInt(width), signBit(width), signBit(width) >> 1n, allOnes(width >> 1)];
     const position = landmarks(from).findIndex((landmark) => bits - landmark >= -2n && bits - landmark <= 2n);
