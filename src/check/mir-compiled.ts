@@ -127,7 +127,7 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
   const count = laneCountFor(sides);
   const lanes = drawLanes(b, setting, machine.waveSize, count);
   const entry = new Entry(b, setting, lanes);
-  const grid = source.readsGrid || readsGrid(machine) ? drawGrid(b, setting, lanes, module, fn) : undefined;
+  const grid = source.readsGrid || readsGrid(machine) ? drawGrid(b, setting, lanes, machine.gpu, module, fn) : undefined;
   const hardware = lanes.all.map((lane) => source.hardwareFor(lane, count === 1, signature, grid));
   const globals = new Globals(pair, setting.source, hardware[0]);
   const units = hardware.map((each) => new Unit({ pair, globals, side: setting.source, machine: each, vscale: 1 }));

@@ -64,7 +64,7 @@ function passSignature(b: Builder, setting: Setting, machine: Machine, signature
   entry.passDispatch(
     machine,
     signature,
-    readsGrid(machine) ? drawGrid(b, setting, entry.lanes, machine.module.ir!, machine.ir!) : undefined,
+    readsGrid(machine) ? drawGrid(b, setting, entry.lanes, machine.gpu, machine.module.ir!, machine.ir!) : undefined,
   );
 }
 

@@ -6,6 +6,7 @@ import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir
 import { input, INTEGER, rare } from '../../model/inputs.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
+import type { Gpu } from '../gpus.ts';
 import type { Lanes } from '../wave/lanes.ts';
 
 /** Each has x, y and z, in 32 bits. */
@@ -18,6 +19,7 @@ export interface Grid {
 
 export const AXES = ['X', 'Y', 'Z'] as const;
 const LARGEST_GROUP = 1024;
+const MOST_GROUPS = 2 ** 32 - 1;
 
 function numbersIn(fn: LlvmFunction, attribute: string): number[] {
   return (
@@ -50,7 +52,7 @@ function drawGroupSize(b: Builder, setting: Setting, fn: LlvmFunction): Value[] 
   return [x, y, z];
 }
 
-export function drawGrid(b: Builder, setting: Setting, lanes: Lanes, module: LlvmModule, fn: LlvmFunction): Grid {
+export function drawGrid(b: Builder, setting: Setting, lanes: Lanes, gpu: Gpu, module: LlvmModule, fn: LlvmFunction): Grid {
   const groupSize = requiredSize(module, fn) ?? drawGroupSize(b, setting, fn);
   const [width, height, depth] = groupSize;
   const total = b.mul(width, b.mul(height, depth));
@@ -64,8 +66,8 @@ export function drawGrid(b: Builder, setting: Setting, lanes: Lanes, module: Llv
   });
   const limits = numbersIn(fn, '"amdgpu-max-num-workgroups"');
   const groupId = AXES.map((axis, index) => {
-    const id = b.zext(input(b, setting, `workgroup ${axis}`, index === 0 ? 31 : 16, INTEGER), 32);
-    return limits[index] ? b.urem(id, limits[index]) : id;
+    const id = b.zext(input(b, setting, `workgroup ${axis}`, index > 0 && gpu.generation >= 12 ? 16 : 32, INTEGER), 32);
+    return b.urem(id, limits[index] ?? MOST_GROUPS);
   });
   return { groupSize, groupId, itemId };
 }

@@ -3,7 +3,7 @@ import { constant, TRUE } from '../../core/constant.ts';
 import { Unsupported } from '../../core/errors.ts';
 import type { Value } from '../../core/program.ts';
 import { type MirInstruction, type MirOperand, RegisterFlag } from '../mir.ts';
-import { type Place, subregister } from '../registers.ts';
+import { physical, type Place, subregister } from '../registers.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
 import { resultOf } from './control.ts';
@@ -61,6 +61,20 @@ function assemble(wave: Wave, instruction: MirInstruction, reader: OperandReader
   }
 }
 
+/** The 64-bit sums of instruction selection take any immediate, and leave no carry that may be read. */
+function wideSum(op: 'add' | 'sub'): Semantics {
+  const lower: Lower = (wave, instruction) => {
+    const [def, reader] = [resultOf(instruction), new OperandReader(instruction)];
+    const [place, operands] = [wave.place(def), [reader.operand(), reader.operand()]];
+    for (const lane of wave.lanesOf(place)) {
+      const [x, y] = operands.map((operand) => moved(wave, operand, place, lane) ?? wave.undefinedBits(place.width));
+      wave.write(def, lane, wave.b[op](x, y));
+    }
+    wave.writePlace(place.vector ? wave.vccPlace : physical('$scc'), wave.scalar, undefined);
+  };
+  return { lower };
+}
+
 export const NO_EFFECT: Semantics = {};
 
 export const genericOpcodes = (): Record<string, Semantics> => ({
@@ -78,6 +92,10 @@ export const genericOpcodes = (): Record<string, Semantics> => ({
       'S_INVERSE_BALLOT_U64',
     ].map((name) => [name, { lower: copy }]),
   ),
+  S_ADD_U64_PSEUDO: wideSum('add'),
+  S_SUB_U64_PSEUDO: wideSum('sub'),
+  V_ADD_U64_PSEUDO: wideSum('add'),
+  V_SUB_U64_PSEUDO: wideSum('sub'),
   WWM_COPY: { lower: copyWholeWave },
   REG_SEQUENCE: { lower: (wave, instruction) => assemble(wave, instruction, new OperandReader(instruction)) },
   INSERT_SUBREG: {

@@ -5,10 +5,10 @@ import type { MirInstruction } from '../mir.ts';
 import { applyRow } from './apply.ts';
 import { resultOf } from './control.ts';
 import { arithmetic, convert, unfusedMultiplyAdd } from './float-arithmetic.ts';
-import { type Alu, DWORD, type Operation, operation } from './operation.ts';
+import { type Alu, DWORD, operation } from './operation.ts';
 import type { Semantics } from './semantics.ts';
 import { malformed, Modifier, OperandReader, type Source } from './vector-encoding.ts';
-import { dotProductRows } from './vector-integer.ts';
+import { dotProduct } from './vector-integer.ts';
 import { readPair, withFloatModifiers } from './vector.ts';
 
 function packedOperands(
@@ -49,11 +49,18 @@ function mixing(name: string, compute: (alu: Alu, x: Value, y: Value, z: Value) 
   };
 }
 
-function dotProduct(name: string, row: Operation): Semantics {
+/** `IU` fields are signed in the sources that have the neg modifier. */
+function dotProductOf(fields: string, size: number): Semantics {
   return {
     lower(wave, instruction) {
+      const name = instruction.opcode;
       const { sources, clamp } = packedOperands(instruction, 3);
-      if (sources.some(({ modifiers }) => modifiers !== Modifier.secondSelect)) throw malformed(instruction);
+      const signed = sources.map(({ modifiers }) => (fields === 'IU' ? (modifiers & Modifier.negate) !== 0 : fields === 'I'));
+      const row = dotProduct(fields === 'U' ? 'u' : 'i', size, signed);
+      const ignored = (fields === 'IU' ? Modifier.negate : 0) | (size < 16 ? Modifier.secondSelect : 0);
+      if (sources.some(({ modifiers }) => (modifiers | ignored) !== (Modifier.secondSelect | ignored))) {
+        throw malformed(instruction);
+      }
       for (const lane of wave.lanes.all) {
         const inputs = sources.map(({ operand }) => wave.read(operand, DWORD, lane));
         const { result } = applyRow({ b: wave.b, wave, lane, clamp }, instruction, { name, row }, inputs);
@@ -79,7 +86,11 @@ export const mixedOpcodes = (): Record<string, Semantics> => ({
       ]),
     ),
   ),
-  ...Object.fromEntries(Object.entries(dotProductRows()).map(([name, row]) => [name, dotProduct(name, row)])),
+  ...Object.fromEntries(
+    ['U', 'I', 'IU'].flatMap((fields) =>
+      [16, 8, 4].map((size) => [`V_DOT${32 / size}_${fields[0]}32_${fields}${size}`, dotProductOf(fields, size)]),
+    ),
+  ),
   V_PK_MOV_B32: {
     lower(wave, instruction) {
       const { sources } = packedOperands(instruction, 2);

@@ -1,4 +1,4 @@
-// Addresses of globals, hardware registers and swaps.
+// Addresses of globals, hardware registers, conditional moves and swaps.
 import { constant } from '../../core/constant.ts';
 import { Unsupported } from '../../core/errors.ts';
 import type { Value } from '../../core/program.ts';
@@ -7,7 +7,7 @@ import { APERTURES } from '../wave/address-spaces.ts';
 import type { Wave } from '../wave/wave.ts';
 import { resultOf } from './control.ts';
 import { moved } from './generic.ts';
-import { DWORD } from './operation.ts';
+import { DWORD, type OperandType, QWORD } from './operation.ts';
 import type { Lower, Semantics } from './semantics.ts';
 import { malformed, OperandReader } from './vector-encoding.ts';
 
@@ -63,6 +63,15 @@ const relativeAddress: Lower = (wave, instruction) => {
   wave.writeScalar(resultOf(instruction), wave.b.join(halves));
 };
 
+/** The result keeps its value unless SCC is set. */
+const conditionalMove =
+  (type: OperandType): Lower =>
+  (wave, instruction) => {
+    const def = resultOf(instruction);
+    const value = wave.b.sext(wave.readScalar(new OperandReader(instruction).operand(), type), Math.max(type.width, 32));
+    wave.write(def, wave.scalar, value, wave.scc);
+  };
+
 const swap: Lower = (wave, instruction) => {
   if (instruction.defs.length !== 2 || instruction.operands.length !== 2) throw malformed(instruction);
   for (const lane of wave.lanes.all) {
@@ -80,6 +89,9 @@ export const specialOpcodes = (): Record<string, Semantics> => ({
   S_GETPC_B64: { lower: programCounter },
   S_GETPC_B64_pseudo: { lower: programCounter },
   SI_PC_ADD_REL_OFFSET: { lower: relativeAddress },
+  S_CMOV_B32: { lower: conditionalMove(DWORD) },
+  S_CMOV_B64: { lower: conditionalMove(QWORD) },
+  S_CMOVK_I32: { lower: conditionalMove({ kind: 'i', width: 16 }) },
   V_SWAP_B32: { lower: swap },
   V_SWAP_B16: { lower: swap },
 });

@@ -123,6 +123,9 @@ const arithmeticRows = (): Operations => ({
     },
   ),
   V_SAT_PK_U8_I16: operation('b16 b32', ({ b }, x) => b.join(b.split(x, 16).map((half) => saturate(b, false, half, 8)))),
+  ...variants([16, 8, 4], (size) => ({
+    [`V_DOT${32 / size}C_I32_I${size}`]: { ...dotProduct('i', size, [true, true]), accumulates: true },
+  })),
   V_SAD_U8: accumulating('u', 8, distance),
   V_SAD_U16: accumulating('u', 16, distance),
   V_SAD_U32: accumulating('u', 32, distance),
@@ -138,19 +141,10 @@ const arithmeticRows = (): Operations => ({
   ),
 });
 
-export const dotProductRows = (): Operations =>
-  variants(
-    [
-      ['u', 'U'],
-      ['i', 'I'],
-    ] as const,
-    ([kind, letter]) =>
-      variants([16, 8, 4], (size) => ({
-        [`V_DOT${32 / size}_${letter}32_${letter}${size}`]: accumulating(kind, size, (b, x, y) =>
-          b.mul(extend(b, kind === 'i', x, 32), extend(b, kind === 'i', y, 32)),
-        ),
-      })),
-  );
+/** The fields of the first two sources are each signed or not, whatever the sum is. */
+export function dotProduct(kind: 'u' | 'i', size: number, signed: readonly boolean[]): Operation {
+  return accumulating(kind, size, (b, x, y) => b.mul(extend(b, signed[0], x, 32), extend(b, signed[1], y, 32)));
+}
 
 const extremeRows = (): Operations =>
   variants(['u16', 'i16', 'u32', 'i32'], (type) => {
