@@ -95,7 +95,7 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   const entry = new Entry(b, setting, drawLanes(b, setting, source.waveSize, count));
   const signature = followedSignature(source);
   if (signature) passSignature(b, setting, source, signature, entry);
-  else passLiveIns(b, setting, entry.lanes, source, entry);
+  passLiveIns(b, setting, entry.lanes, source, entry);
 
   // No machine pass knows where a global lies or what it holds.
   const addresses = new Map(

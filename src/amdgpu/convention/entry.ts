@@ -10,7 +10,7 @@ import { input, UNIFORM } from '../../model/inputs.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
-import { findPhysical, physical } from '../registers.ts';
+import { dwordNames, findPhysical, physical } from '../registers.ts';
 import { APERTURES, SEGMENT_OFFSETS } from '../wave/address-spaces.ts';
 import type { Lanes } from '../wave/lanes.ts';
 import { Segments } from '../wave/segments.ts';
@@ -97,10 +97,11 @@ export class Entry {
     let passesPointer = false;
     for (const [name, offset] of Object.entries(segmentPointers(signature))) {
       const register = machine.fn.info.argumentInfo?.[name]?.reg;
-      if (!register || !machine.fn.liveIns.some((liveIn) => liveIn.name === register) || this.#overlapsArgument(register)) {
+      if (!register || !machine.fn.liveIns.some((liveIn) => liveIn.name === register) || this.has(register)) {
         continue;
       }
-      this.#registers.set(register, [Segments.addressAt(offset)]);
+      const halves = this.#b.split(Segments.addressAt(offset), 32);
+      dwordNames(physical(register)).forEach((dword, half) => this.#registers.set(dword, [halves[half]]));
       passesPointer = true;
     }
     for (const space of passesPointer ? (['lds', 'private'] as const) : []) {
@@ -111,11 +112,9 @@ export class Entry {
     if (grid) this.#passGrid(machine, signature, grid, implicit);
   }
 
-  #overlapsArgument(register: string): boolean {
-    return register
-      .slice(1)
-      .split('_')
-      .some((dword) => this.#registers.has(`$${dword}`));
+  /** Whether any part of the register has been given a value. */
+  has(register: string): boolean {
+    return dwordNames(physical(register)).some((dword) => this.#registers.has(dword));
   }
 
   #passGrid({ fn, gpu }: Machine, { role, sizesFirst }: Signature, { groupSize, groupId, itemId }: Grid, implicit: number): void {
@@ -123,7 +122,7 @@ export class Entry {
     const fields = new Map<string, Value[]>();
     const pass = (name: string, byLane: readonly Value[]): void => {
       const { reg, mask = -1 } = fn.info.argumentInfo?.[name] ?? {};
-      if (!reg || this.#overlapsArgument(reg)) return;
+      if (!reg || this.has(reg)) return;
       const shifted = byLane.map((value) => b.shl(value, trailingZeros(32, BigInt(mask >>> 0))));
       fields.set(
         reg,

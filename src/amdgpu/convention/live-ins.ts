@@ -25,7 +25,7 @@ export function declaredLiveIns({ fn }: Machine): Set<string> {
 
 /** Where liveness is not tracked, any register that is read may hold an input. So may M0, which is never declared. */
 function inputRegisters(machine: Machine): string[] {
-  const tracked = machine.fn.properties.tracksRegLiveness === true;
+  const tracked = machine.compiled || machine.fn.properties.tracksRegLiveness === true;
   const read = machine.survey.all
     .flatMap(registersOf)
     .filter((operand) => !isDef(operand) && (!tracked || operand.name === '$m0'))
@@ -50,9 +50,11 @@ function drawDword(b: Builder, setting: Setting, name: string, formats: readonly
   }, integer);
 }
 
+/** Leaves alone the registers that a signature has filled. */
 export function passLiveIns(b: Builder, setting: Setting, lanes: Lanes, machine: Machine, entry: Entry): void {
   const formats = floatFormats(machine);
   inputRegisters(machine).forEach((name, index) => {
+    if (entry.has(name)) return;
     if (name === '$scc') return entry.setInput(name, [input(b, setting, 'scc', 1, UNIFORM)]);
     const count = findPhysical(name)!.vector ? lanes.all.length : 1;
     entry.setInput(

@@ -43,33 +43,52 @@ function specialRegisters({ fn }: Machine, except: readonly string[] = []): Set<
   );
 }
 
-/** The scalar registers that `inreg` arguments take, in order. They moved in LLVM 18, 19 and 20. */
-function scalarArgumentRegisters(machine: Machine, fn: LlvmFunction): string[] {
-  const version = machine.module.llvmVersion ?? Infinity;
-  if (roleOf(fn) === 'shader') return numbered('sgpr', 0, 44);
-  if (fn.convention === 'amdgpu_gfx') return numbered('sgpr', 4, 30);
-  if (version < 18) return [];
-  const all = numbered('sgpr', machine.stackScale === 1 ? 0 : 4, 30);
-  if (version === 18) return all;
-  if (fn.attributes.function.some(({ name }) => name.startsWith('"amdgpu-no-'))) {
-    throw new Unsupported('inreg arguments together with "amdgpu-no-" attributes');
-  }
-  const taken = specialRegisters(machine, version === 19 ? ['privateSegmentBuffer', 'queuePtr'] : ['privateSegmentBuffer']);
-  return all.filter((name) => !taken.has(name));
-}
-
-function isSkippedPixelInput(fn: LlvmFunction, parameter: number, input: number): boolean {
-  const reserved = Number(findAttribute(fn.attributes.function, '"InitialPSInputAddr"')?.argument ?? 0);
-  if (fn.convention !== 'amdgpu_ps' || input > 15 || (reserved >> input) & 1) return false;
-  const { name } = fn.parameters[parameter];
-  return !fn.blocks.some(({ instructions }) =>
+function isUsed({ parameters, blocks }: LlvmFunction, parameter: number): boolean {
+  const { name } = parameters[parameter];
+  return blocks.some(({ instructions }) =>
     instructions.some(({ operands }) => operands.some((operand) => operand.kind === 'local' && operand.name === name)),
   );
 }
 
+/**
+ * The scalar registers that `inreg` arguments take, in order. They go around the special inputs, of which LLVM 19 has
+ * fewer, and LLVM 18 may have none. `isWanted` says for each of their dwords whether the function uses it.
+ */
+function scalarArgumentRegisters(machine: Machine, fn: LlvmFunction, isWanted: readonly boolean[]): string[] {
+  const version = machine.module.llvmVersion;
+  if (roleOf(fn) === 'shader') return numbered('sgpr', 0, 44);
+  if (fn.convention === 'amdgpu_gfx') return numbered('sgpr', 4, 30);
+  if (version !== undefined && version < 18) return [];
+  if (fn.attributes.function.some(({ name }) => name.startsWith('"amdgpu-no-'))) {
+    throw new Unsupported('inreg arguments together with "amdgpu-no-" attributes');
+  }
+  const all = numbered('sgpr', machine.stackScale === 1 ? 0 : 4, 30);
+  const around = (...absent: string[]): string[] => {
+    const taken = specialRegisters(machine, ['privateSegmentBuffer', ...absent]);
+    return all.filter((name) => !taken.has(name));
+  };
+  const [latest, older] = [around(), around('queuePtr')];
+  if (version !== undefined && version > 18) return version === 19 ? older : latest;
+  const live = machine.fn.liveIns.map(({ name }) => name).filter((name) => all.includes(name));
+  const fitting = (version === 18 ? [older, all] : [latest, older, all]).find((order) =>
+    live.every((name) => isWanted[order.indexOf(name)]),
+  );
+  if (!fitting && version === 18) throw new Unsupported('inreg arguments beside special inputs, in LLVM 18');
+  return fitting ?? latest;
+}
+
+function isSkippedPixelInput(fn: LlvmFunction, parameter: number, input: number): boolean {
+  if (fn.convention !== 'amdgpu_ps' || input > 15) return false;
+  const reserved = Number(findAttribute(fn.attributes.function, '"InitialPSInputAddr"')?.argument ?? 0);
+  return ((reserved >> input) & 1) === 0 && !isUsed(fn, parameter);
+}
+
 function inRegisters(machine: Machine, fn: LlvmFunction, spreads: readonly Spread[]): Argument[] {
   const isUniform = (index: number): boolean => findAttribute(fn.attributes.parameters[index], 'inreg') !== undefined;
-  const scalars = spreads.some((_, index) => isUniform(index)) ? scalarArgumentRegisters(machine, fn) : [];
+  const isWanted = spreads.flatMap(({ registers }, index) =>
+    isUniform(index) ? new Array<boolean>(registers).fill(isUsed(fn, index)) : [],
+  );
+  const scalars = isWanted.length > 0 ? scalarArgumentRegisters(machine, fn, isWanted) : [];
   const vectors = numbered('vgpr', 0, roleOf(fn) === 'shader' ? 136 : fn.convention === 'amdgpu_gfx' ? 32 : 31);
   let [stack, pixelInputs] = [0, 0];
   return spreads.map((spread, index) => {

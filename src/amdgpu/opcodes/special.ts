@@ -50,6 +50,13 @@ const setRegister: Lower = (wave, instruction) => {
   throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
 };
 
+const RELEASE_VGPRS = 3;
+
+const sendMessage: Lower = (wave, instruction) => {
+  const message = new OperandReader(instruction).number();
+  if (message !== RELEASE_VGPRS || wave.machine.gpu.generation < 11) throw new Unsupported(`S_SENDMSG ${message}`);
+};
+
 /** The program counter is taken as 0, so a relative address is an absolute one. */
 const programCounter: Lower = (wave, instruction) => wave.writeScalar(resultOf(instruction), constant(64, 0));
 
@@ -86,6 +93,7 @@ export const specialOpcodes = (): Record<string, Semantics> => ({
     ['B32', 'B32_mode', 'IMM32_B32', 'IMM32_B32_mode'].map((form) => [`S_SETREG_${form}`, { lower: setRegister }]),
   ),
   S_DENORM_MODE: { lower: (wave, instruction) => setDenormals(wave, constant(4, new OperandReader(instruction).number())) },
+  S_SENDMSG: { lower: sendMessage },
   S_GETPC_B64: { lower: programCounter },
   S_GETPC_B64_pseudo: { lower: programCounter },
   SI_PC_ADD_REL_OFFSET: { lower: relativeAddress },
