@@ -10,7 +10,7 @@ import { checkOptionWords } from './check-words.ts';
 import { type Failure, type Subject, testPairs } from './examine.ts';
 import type { Finding } from './finding.ts';
 import { knownClassOf } from './known-classes.ts';
-import { isSameFault, operationsIn, signatureOf } from './signature.ts';
+import { isAnotherRewrite, isSameFault, operationsIn, signatureOf } from './signature.ts';
 
 export interface MinimizeOptions extends ShrinkOptions {
   /** The options under which the failures were found. */
@@ -32,7 +32,7 @@ function judgeFor(subject: Subject, space: ProgramSpace, options: CheckOptions):
     const failures = examinations.values();
     return attempts.map((attempt) => {
       const failure = skipped.has(attempt) ? undefined : failures.next().value!.failure;
-      return failure && isSameFault(space, attempt.parent, failure) ? failure : undefined;
+      return failure && isSameFault(attempt.parent, failure) && !isAnotherRewrite(space, attempt.parent, failure) ? failure : undefined;
     });
   };
 }

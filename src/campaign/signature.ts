@@ -34,7 +34,7 @@ export function gistOf({ kind, reason, detail }: Failure): string {
 }
 
 /** Whether `b` has an operation that `a` lacks, and the pass makes something quite different of it. */
-function isAnotherRewrite(space: ProgramSpace, a: Failure, b: Failure): boolean {
+export function isAnotherRewrite(space: ProgramSpace, a: Failure, b: Failure): boolean {
   if (a.after?.language !== space.language || b.after?.language !== space.language) return false;
   const [old, oldResult, present, result] = [a.before, a.after, b.before, b.after].map((program) => operationsIn(space.describe(program)));
   if (present.every((operation) => old.includes(operation))) return false;
@@ -43,8 +43,7 @@ function isAnotherRewrite(space: ProgramSpace, a: Failure, b: Failure): boolean 
 }
 
 /** Whether shrinking may go from the one to the other. A miscompile's reason depends on where it is observed. */
-export function isSameFault(space: ProgramSpace, a: Failure, b: Failure): boolean {
-  if (isAnotherRewrite(space, a, b)) return false;
+export function isSameFault(a: Failure, b: Failure): boolean {
   return a.kind === b.kind && (b.knownClass === undefined || a.knownClass === b.knownClass) && gistOf(a) === gistOf(b);
 }
 
