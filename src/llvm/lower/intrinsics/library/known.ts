@@ -38,6 +38,16 @@ const DECORATION = /^(?:__isoc99_|_IO_|__)|(?:_chk|_finite|_unlocked|(?<=open|st
 /** The forms of `operator new` and `operator delete`, in both manglings. */
 const OPERATOR = /^(?:_Z(?:n[wa][jm]|d[la]Pv[jm]?)(?:St11align_val_t)?(?:RKSt9nothrow_t)?(?:12__hot_cold_t)?$|\?\?(?:[23]|_[UV])@YA|__size_returning_new)/;
 
+const OPENCL_ONLY = 'acospi asinpi atanpi divide erfc fma mad pown powr recip rootn rsqrt sincos tanpi';
+
+/** The plain name of a mangled OpenCL maths function, which LLVM's AMDGPU passes rewrite as it does libm. */
+export function openClBuiltin(name: string): string | undefined {
+  const [, length, rest] = /^_Z(\d+)(.*)$/.exec(name) ?? [];
+  if (!length || !/^(Dv\d+_)?(f|d|Dh)/.test(rest.slice(Number(length)))) return undefined;
+  const plain = rest.slice(0, Number(length));
+  return [...words(MATHS), ...words(OPENCL_ONLY)].includes(plain.replace(/^(native|half)_/, '')) ? plain : undefined;
+}
+
 export interface LibraryTraits {
   /** It depends on its arguments alone, and changes nothing but `errno`. */
   readonly pure: boolean;
@@ -58,5 +68,7 @@ export function libraryTraits(name: string): LibraryTraits | undefined {
     ...[...words(MATHS).flatMap((base) => [base, `${base}f`, `${base}l`]), ...words(OTHER_PURE)].map((each) => [each, PURE] as const),
     ...words(IMPURE).map((entry) => entry.split(':')).map(([each, written]) => [each, impure(written)] as const),
   ]);
+  const builtin = openClBuiltin(name);
+  if (builtin) return builtin === 'sincos' ? impure('1') : PURE;
   return OPERATOR.test(name) || isTextureWrite(name) ? impure() : known.get(name.replace(DECORATION, ''));
 }

@@ -5,11 +5,13 @@ import { TRUE } from '../../../../core/constant.ts';
 import type { Value } from '../../../../core/program.ts';
 import { approximatedIf } from '../../../../model/outcomes.ts';
 import type { LlvmFunction } from '../../../ir.ts';
+import { FLOAT_FUNCTIONS } from '../../float/functions.ts';
 import { floatRule } from '../../float/index.ts';
 import { lanewise, type Rule } from '../../operation.ts';
 import { floatFunction } from '../floats.ts';
 import { eachLane } from '../integer.ts';
 import { resultWidth } from '../operands.ts';
+import { openClBuiltin } from './known.ts';
 import type { Library, LibraryFunction } from './prototype.ts';
 
 const toInt = (compute: (b: Builder, x: Value) => Value): Rule => (operation) =>
@@ -42,6 +44,11 @@ const MATHS: Readonly<Record<string, string>> = {
   ffi: 'ldexp! scalbn=ldexp!',
 };
 
+const DEVICE_ONLY = new Map<string, LibraryFunction>([
+  ['fma', ['ffff', floatRule(FLOAT_FUNCTIONS.fma)]],
+  ['mad', ['ffff', floatRule(FLOAT_FUNCTIONS.fmuladd)]],
+]);
+
 let maths: Map<string, LibraryFunction> | undefined;
 
 function mathsEntry(prototype: string, entry: string): [string, LibraryFunction] {
@@ -53,10 +60,13 @@ function mathsEntry(prototype: string, entry: string): [string, LibraryFunction]
   }]];
 }
 
-/** The name ends in `f` for float and in `l` for long double, which is double on some targets. */
+/** In C, the name ends in `f` for float and in `l` for long double, which is double on some targets. */
 export function mathsFunction({ name, result }: LlvmFunction): LibraryFunction | undefined {
-  if (result.kind !== 'float' || result.width === 16) return undefined;
+  if (result.kind !== 'float') return undefined;
   maths ??= new Map(Object.entries(MATHS).flatMap(([prototype, entries]) => entries.split(' ').map((entry) => mathsEntry(prototype, entry))));
+  const onDevice = /^__ocml_(\w+)_f(?:16|32|64)$/.exec(name)?.[1] ?? openClBuiltin(name);
+  if (onDevice) return maths.get(onDevice) ?? DEVICE_ONLY.get(onDevice);
+  if (result.width === 16) return undefined;
   const plain = name.replace(/^__(\w+)_finite$/, '$1');
   const suffixed = plain.endsWith(result.name === 'float' ? 'f' : 'l') ? maths.get(plain.slice(0, -1)) : undefined;
   return suffixed ?? (result.name === 'double' ? maths.get(plain) : undefined);
