@@ -4,27 +4,17 @@ import test from 'ava';
 import { comparePrograms } from '../check/pairs.ts';
 import { testComparisons } from '../check/test.ts';
 import { testWithLlvm } from '../passes/toolchain/testing.ts';
-import { runCheck } from './check.ts';
-import { meetsExpectation, readCorpus } from './corpus.ts';
+import { checkCase, meetsExpectation, readCorpus } from './corpus.ts';
 import { readProgram } from './files.ts';
 
 const folder = fileURLToPath(new URL('../../corpus', import.meta.url));
 const cases = readCorpus(folder);
 
-async function check({ path, llvm }, prove) {
-  const records = [];
-  for await (const some of runCheck([path], { spec: { llvm }, options: { prove }, jobs: 1 })) records.push(...some);
-  return records;
-}
-
 const declarers = await Promise.all(cases.map(({ llvm }) => (llvm ? testWithLlvm({ versions: [Number(llvm)] }) : test.serial)));
 
 for (const [index, entry] of cases.entries()) {
   declarers[index](`${relative(folder, entry.path)} is ${entry.expected}`, async (t) => {
-    // The solver is slow, so it is asked only where testing is not enough.
-    const tested = await check(entry, false);
-    const settled = meetsExpectation(entry, tested) || tested.some(({ verdict }) => verdict === 'incorrect');
-    const records = settled ? tested : await check(entry, true);
+    const records = await checkCase(entry);
     t.true(meetsExpectation(entry, records), records.map(({ verdict, reason }) => `${verdict}: ${reason}`).join('\n'));
   });
 }

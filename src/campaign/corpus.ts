@@ -1,6 +1,7 @@
 // Regressions that carry their expected verdict.
 import { readFileSync } from 'node:fs';
 import { InputError } from '../core/errors.ts';
+import { runCheck } from './check.ts';
 import { planJobs } from './check-plan.ts';
 import type { CheckRecord } from './check-record.ts';
 
@@ -32,4 +33,15 @@ export function meetsExpectation({ expected }: CorpusCase, records: readonly Che
   return expected === 'incorrect'
     ? records.some(({ verdict }) => verdict === 'incorrect')
     : records.length > 0 && records.every(({ verdict }) => verdict === 'tested' || verdict === 'proved');
+}
+
+export async function checkCase(entry: CorpusCase): Promise<CheckRecord[]> {
+  async function check(prove: boolean): Promise<CheckRecord[]> {
+    const records = [];
+    for await (const some of runCheck([entry.path], { spec: { llvm: entry.llvm }, options: { prove }, jobs: 1 })) records.push(...some);
+    return records;
+  }
+  // The solver is slow, so it is asked only where testing is not enough.
+  const tested = await check(false);
+  return meetsExpectation(entry, tested) || tested.some(({ verdict }) => verdict === 'incorrect') ? tested : check(true);
 }

@@ -27,15 +27,18 @@ export class FuzzPool {
   readonly #setup: WorkerSetup;
   readonly #workers = new Set<Worker>();
   readonly #idle: Worker[] = [];
+  readonly #heapMegabytes: number | undefined;
 
-  constructor(targets: readonly FuzzTarget[]) {
+  constructor(targets: readonly FuzzTarget[], heapMegabytes?: number) {
+    this.#heapMegabytes = heapMegabytes;
     this.#setup = { targets, stopFlag: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
   }
 
   /** Undefined if the pool was closed first. It throws what the worker throws, and that worker is then gone. */
   async run(job: Job, onProgress?: (statistics: Statistics) => void): Promise<UnitResult | undefined> {
     const worker = this.#idle.pop() ?? new Worker(new URL(import.meta.resolve('#workers/fuzz')), {
-      workerData: this.#setup, resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
+      workerData: this.#setup,
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB, maxOldGenerationSizeMb: this.#heapMegabytes },
     });
     this.#workers.add(worker);
     worker.postMessage(job);

@@ -40,7 +40,7 @@ export interface UnitResult {
 
 /** Early rounds are short, so that the supply learns soon. */
 const ROUND_ENDS = [1 / 8, 1 / 4, 1 / 2, 3 / 4, 1];
-const SEARCH_INPUTS = 256;
+export const SEARCH_INPUTS = 256;
 /** Known classes are hit in nearly every unit, and one unit in this many shrinks them. */
 const KNOWN_CLASS_PERIOD = 6;
 /** Every so many units end with a turn for the solver, which is too dear to load in a short run. */

@@ -1,4 +1,5 @@
 import type { Argv, CommandModule } from 'yargs';
+import { campaignOptions, fuzzCampaign, isCampaign } from './campaign.ts';
 import { costOptions, costSpecOf } from './cost.ts';
 import {
   type ArgumentsOf, checkOptionsOf, inputOptions, jobsOf, jobsOption, jsonOption, numberOption, outOption, passOptions, passSpecOf,
@@ -19,6 +20,7 @@ exits with 0 if each is as sound or unsound as recorded.`)
     ...passOptions,
     'common-passes': { type: 'boolean', describe: "Each of opt's common scalar and vector passes in turn", group: 'The pass:' },
     'each-pass': { type: 'boolean', hidden: true },
+    ...campaignOptions,
     ...costOptions,
     ...inputOptions,
     ...timeOption,
@@ -31,13 +33,15 @@ exits with 0 if each is as sound or unsound as recorded.`)
   .example('$0 fuzz --llvm 22 --passes instcombine --time 60', 'One pass of opt-22')
   .example('$0 fuzz --llvm build/ --common-passes --out found/', 'Many passes of your own build')
   .example('$0 fuzz select.ll', 'Mutants of a test, through its RUN lines')
-  .example('$0 fuzz --mcpu gfx942', 'IR against machine code');
+  .example('$0 fuzz --mcpu gfx942', 'IR against machine code')
+  .example('$0 fuzz --config nightly.yaml --out nightly/', 'A campaign, with a store and reports');
 
 export const fuzzCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: 'fuzz [seeds..]',
   describe: 'Look for miscompiles in a pass',
   builder,
   async handler(given) {
+    if (isCampaign(given)) return fuzzCampaign(given);
     const [{ planFuzz }, { runFuzz }, { locatedIn, saveFinding }, { printFuzz, ProgressLine }, { mkdirSync }] = await Promise.all([
       import('../campaign/fuzz-plan.ts'), import('../campaign/fuzz.ts'), import('../campaign/finding-files.ts'), import('../report/fuzz.ts'),
       import('node:fs'),

@@ -9,9 +9,11 @@ import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';
 import { fuzzCommand } from './fuzz.ts';
 import { optCommand } from './opt.ts';
 import { reduceCommand } from './reduce.ts';
+import { reportCommand } from './report.ts';
 import { runCommand } from './run.ts';
 import { triageCommand } from './triage.ts';
 import { respell, usageError } from './usage.ts';
+import { workerCommand } from './worker.ts';
 
 const WIDEST_HELP = 110;
 
@@ -30,6 +32,8 @@ const parser = yargs(words)
   .command(reduceCommand)
   .command(triageCommand)
   .command(runCommand)
+  .command(reportCommand)
+  .command(workerCommand)
   .command(optCommand)
   .completion('completion', 'Print a completion script for bash or zsh', completer(words))
   .example('$0 check pair.ll', 'Does @tgt refine @src?')

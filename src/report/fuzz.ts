@@ -16,7 +16,7 @@ export interface FuzzSummary {
 
 const OBSTACLES_SHOWN = 4;
 
-const percent = (part: number, whole: number): string => `${whole === 0 ? 0 : Math.round((100 * part) / whole)}%`;
+export const percent = (part: number, whole: number): string => `${whole === 0 ? 0 : Math.round((100 * part) / whole)}%`;
 
 function totalOf(reports: readonly TaskReport[]): Statistics {
   const total = noStatistics();

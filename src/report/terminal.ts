@@ -35,7 +35,7 @@ const VERDICT_COLOURS = {
   proved: 'green',
 } as const satisfies Record<Verdict, keyof Colours>;
 
-const KNOWN_CLASSES: Record<NonNullable<Finding['knownClass']>, string> = {
+export const KNOWN_CLASSES: Record<NonNullable<Finding['knownClass']>, string> = {
   'signed zero': 'This fault needs nsz. LangRef does not say how far that flag reaches, and LLVM takes it loosely.',
   'undef constant': 'This fault needs an undef constant, which LLVM knowingly folds in unsound ways.',
   'undef input': 'This fault needs an undef argument. --disable-undef-input leaves those out.',
@@ -86,7 +86,7 @@ function renderEvidence({ before, after, counterexample, knownClass, replay }: E
     .join('');
 }
 
-function withDetail(reason: string | undefined, detail: string | undefined): string {
+export function withDetail(reason: string | undefined, detail: string | undefined): string {
   return [reason, detail].filter(Boolean).join(': ');
 }
 

@@ -90,6 +90,15 @@ function isSafe({ name, value = '' }: Option): boolean {
   );
 }
 
+/** The first part of a spec that could name a file or other code. An option and its value must be one word. */
+export function unsafePartOf({ passes, triple, gpu, toolOptions = [] }: PassSpec): string | undefined {
+  const isSafeWord = (word: string): boolean => {
+    const [option] = readOptions([word]);
+    return option !== undefined && isSafe(option) && (option.value !== undefined || !TAKES_NEXT_WORD.test(option.name));
+  };
+  return [passes, triple, gpu].find((value) => !SAFE_VALUE.test(value ?? '')) ?? toolOptions.find((word) => !isSafeWord(word));
+}
+
 function checkedPipeline(text: string): string {
   const pipeline = mapLeaves(parsePipeline(text), (step) => (OBSERVERS.test(step.text) ? undefined : step));
   for (const step of leavesOf(pipeline)) {

@@ -1,0 +1,58 @@
+// What becomes of a finding over many runs, and which sessions make up one run.
+import { compareFindings, type Finding } from '../finding.ts';
+import { type Fault, inputPathOf, type Session, type StoredFinding } from './format.ts';
+
+export const earliest = (times: readonly string[]): string => times.reduce((a, b) => (a < b ? a : b));
+export const latest = (times: readonly (string | undefined)[]): string | undefined => times.filter((time) => time !== undefined).sort().at(-1);
+
+export function faultOf(finding: Finding): Fault {
+  const { signature, pass, kind, knownClass, reason, detail, instructions, language, before, afterLanguage, after, counterexample } = finding;
+  const witness = counterexample as Fault['witness'];
+  return { signature, pass, kind, class: knownClass, reason, detail, instructions, language, before, afterLanguage, after, witness };
+}
+
+export function findingOf(stored: StoredFinding): Finding {
+  const { class: knownClass, witness: counterexample, ...rest } = stored;
+  return { ...rest, knownClass, counterexample, operations: [], file: inputPathOf(stored) } as Finding;
+}
+
+/**
+ * Two records of one finding as one, the same in either order. The example is the best of those that have failed since the
+ * run began, because an older one may fail no longer.
+ */
+export function combine(a: StoredFinding, b: StoredFinding, since: string): StoredFinding {
+  const fails = ({ fixed, lastSeen }: StoredFinding): boolean => fixed === undefined && lastSeen >= since;
+  const changed = ({ fixed, lastSeen }: StoredFinding): number => Date.parse(fixed ?? lastSeen);
+  const order = Number(fails(b)) - Number(fails(a)) || (fails(a) ? 0 : changed(b) - changed(a)) || compareFindings(findingOf(a), findingOf(b));
+  const [kept, other] = order <= 0 ? [a, b] : [b, a];
+  // Within one run, a fault whose example passes and which then shows on another input was never fixed.
+  const isBack = fails(kept) && other.fixed !== undefined && other.fixed < since;
+  return {
+    ...kept,
+    firstSeen: earliest([a.firstSeen, b.firstSeen]),
+    lastSeen: latest([a.lastSeen, b.lastSeen])!,
+    returned: latest([a.returned, b.returned, isBack ? kept.lastSeen : undefined]),
+  };
+}
+
+export interface Run {
+  /** The latest first. */
+  readonly sessions: readonly Session[];
+  /** What has happened from then on is this run's news. */
+  readonly since: string;
+}
+
+/** The latest first. A run is the shards of one seed, with all that ran beside them or was left unfinished before them. */
+export function runsOf(all: Iterable<Session>): Run[] {
+  const runs: { sessions: Session[]; since: string }[] = [];
+  for (const session of [...all].sort((a, b) => (a.id < b.id ? 1 : -1))) {
+    const run = runs.at(-1);
+    const siblings = run?.sessions.filter(({ seed, shard }) => seed === session.seed && shard.count === session.shard.count) ?? [];
+    const isMissingShard = siblings.length > 0 && siblings.every(({ shard }) => shard.index !== session.shard.index);
+    if (run && (isMissingShard || session.updated >= run.since)) {
+      run.sessions.push(session);
+      run.since = earliest([run.since, session.since]);
+    } else runs.push({ sessions: [session], since: session.since });
+  }
+  return runs;
+}

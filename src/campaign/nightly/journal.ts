@@ -1,0 +1,118 @@
+// The record of the session that is under way. A unit's findings are on disk before the unit counts as done.
+import { randomBytes } from 'node:crypto';
+import type { CheckOptions } from '../../check/comparison.ts';
+import { checkOptionWords } from '../check-words.ts';
+import { noStatistics } from '../fuzz-statistics.ts';
+import { SEARCH_INPUTS } from '../fuzz-unit.ts';
+import { type Fault, idOf, inputPathOf, now, type Session, type StoredFinding } from './format.ts';
+import { combine, runsOf } from './history.ts';
+import type { Pipeline, Plan } from './plan.ts';
+import type { Store } from './store.ts';
+
+export type Shard = Session['shard'];
+
+/** After this long, a timed run that was killed is last night's, and what is left of its time would not fill tonight. */
+const RESUMABLE_MS = 12 * 3600 * 1000;
+const MOST_PROBLEMS = 100;
+/** Samples grow apart as a run goes on, so that a night has some hundreds. */
+const SAMPLE_GAP = 1 / 100;
+
+export function checkOf({ target: { check } }: Pipeline, seed: number): CheckOptions {
+  return { ...check, inputs: check?.inputs ?? SEARCH_INPUTS, seed };
+}
+
+/** The date and a count, on which shards agree without talking to each other. */
+function seedOfToday(earlier: readonly Session[], shard: Shard): number {
+  const used = earlier.filter((other) => other.shard.count !== shard.count || other.shard.index === shard.index).map(({ seed }) => seed);
+  let seed = Number(now().slice(0, 10).replaceAll('-', '')) * 100;
+  while (used.includes(seed)) seed++;
+  return seed;
+}
+
+function newSession(plan: Plan, seed: number, shard: Shard, since?: string): Session {
+  const started = now();
+  return {
+    id: `${started.replace(/[-:.]/g, '')}-${randomBytes(4).toString('hex')}`,
+    seed, shard, plan: plan.fingerprint, since: since ?? started, started, updated: started, finished: false, seconds: 0, tolerated: [],
+    targets: plan.targets.map(({ name, tools, skipped, pipelines }) => ({
+      name, tools, skipped,
+      pipelines: pipelines.map((pipeline) => ({ pipeline: pipeline.key, name: pipeline.name, done: [], seconds: 0, coverage: noStatistics() })),
+    })),
+    timeline: [], found: {}, problems: [],
+  };
+}
+
+export class Journal {
+  readonly store: Store;
+  readonly session: Session;
+  readonly #warn: (message: string) => void;
+
+  /** Resumes this shard's unfinished session if the plan is the same, and otherwise begins one. */
+  constructor(store: Store, plan: Plan, shard: Shard, warn: (message: string) => void) {
+    const earlier = runsOf(store.sessions.values())[0]?.sessions ?? [];
+    const last = earlier.find((other) => other.shard.index === shard.index && other.shard.count === shard.count);
+    const open = last?.finished === false ? last : undefined;
+    const isRecent = open && (plan.seconds === Infinity || Date.now() - Date.parse(open.updated) < RESUMABLE_MS);
+    const resumes = isRecent && open.plan === plan.fingerprint && open.seed === (plan.seed ?? open.seed);
+    if (resumes) warn(`resuming the run of ${open.started}`);
+    else if (open) warn(`the run of ${open.started} is unfinished, but ${isRecent ? 'had other targets, tools or seeds' : 'too old to resume'}. Its findings count for this one`);
+    this.store = store;
+    this.session = resumes ? open : newSession(plan, plan.seed ?? seedOfToday([...store.sessions.values()], shard), shard, open?.since);
+    // The units that had problems are tried again.
+    this.session.problems = this.session.problems.filter(({ target }) => target === 'replay');
+    this.session.tolerated = plan.tolerated;
+    this.#warn = warn;
+    this.save();
+  }
+
+  save(): void {
+    const { timeline, seconds, targets } = this.session;
+    const programs = targets.flatMap(({ pipelines }) => pipelines).reduce((sum, { coverage }) => sum + coverage.programs, 0);
+    const [previous, last] = timeline.slice(-2);
+    if (last && last[0] - previous[0] < seconds * SAMPLE_GAP) timeline.pop();
+    if (programs > (timeline.at(-1)?.[1] ?? 0)) timeline.push([seconds, programs]);
+    this.session.updated = now();
+    this.store.saveSession(this.session);
+  }
+
+  #record(pipeline: Pipeline, fault: Fault, check: CheckOptions): StoredFinding {
+    const [id, time] = [idOf(pipeline.owner, fault.signature), now()];
+    const replay = ['refute', 'check', inputPathOf({ ...fault, id }), ...checkOptionWords(check), ...pipeline.pass.options];
+    return {
+      ...fault, id, target: pipeline.owner, pipeline: pipeline.key, seed: check.seed!, replay, tools: pipeline.tools,
+      firstSeen: time, lastSeen: time, fixed: undefined,
+    };
+  }
+
+  /** The fuzzer has met a fault. Returns the finding if the store had it as fixed or not at all. */
+  sight(pipeline: Pipeline, fault: Fault): StoredFinding | undefined {
+    const sighting = this.#record(pipeline, fault, checkOf(pipeline, this.session.seed));
+    const own = this.store.findings.get(sighting.id);
+    const finding = own ? combine(own, sighting, this.session.since) : sighting;
+    this.store.saveFinding(finding);
+    this.session.found[finding.id] ??= this.session.seconds;
+    return !own || own.returned !== finding.returned ? finding : undefined;
+  }
+
+  /** A stored example still fails, with this many inputs. */
+  confirm(pipeline: Pipeline, finding: StoredFinding, inputs: number): void {
+    const fresh = this.#record(pipeline, finding, { ...checkOf(pipeline, finding.seed), inputs });
+    this.store.saveFinding({ ...fresh, firstSeen: finding.firstSeen, returned: finding.fixed === undefined ? finding.returned : fresh.lastSeen });
+  }
+
+  /** If the corpus case failed in the last run that replayed the corpus. */
+  failingSince(file: string): string | undefined {
+    const others = [...this.store.sessions.values()].filter(({ corpus, updated }) => corpus && updated < this.session.since);
+    return runsOf(others)[0]?.sessions.flatMap(({ corpus }) => corpus!.failures).find((failure) => failure.file === file)?.since;
+  }
+
+  problem(target: string, message: string): void {
+    const { problems } = this.session;
+    const same = problems.find((problem) => problem.target === target && problem.message === message);
+    if (same) same.count++;
+    else if (problems.length < MOST_PROBLEMS) {
+      problems.push({ target, message, count: 1 });
+      this.#warn(`${target}: ${message}`);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+// What a campaign leaves in its folder, and what it prints.
+import { join } from 'node:path';
+import { locatedIn } from '../../campaign/finding-files.ts';
+import type { Statistics } from '../../campaign/fuzz-statistics.ts';
+import type { StoredFinding } from '../../campaign/nightly/format.ts';
+import { findingOf } from '../../campaign/nightly/history.ts';
+import { exitCodeOf, type Overview, overviewOf } from '../../campaign/nightly/overview.ts';
+import { type Contents, writeAtomically } from '../../campaign/nightly/store.ts';
+import { InputError } from '../../core/errors.ts';
+import { ProgressLine } from '../fuzz.ts';
+import { findingLine, summaryLine } from '../json.ts';
+import { coloursFor, printable, renderFinding } from '../terminal.ts';
+import { renderHtml } from './html.ts';
+import { renderJunit } from './junit.ts';
+import { renderSummary } from './summary.ts';
+import { describeRun, headline, titleOf, warningsOf } from './words.ts';
+
+const PAGE = 'report.html';
+const REPORTS = { [PAGE]: renderHtml, 'summary.md': renderSummary, 'junit.xml': renderJunit };
+
+export function warn(message: string): void {
+  process.stderr.write(`refute: ${printable(message)}\n`);
+}
+
+export function campaignProgress() {
+  const line = new ProgressLine();
+  return {
+    clear: () => line.clear(),
+    warn: (message: string) => (line.clear(), warn(message)),
+    onFinding: (finding: StoredFinding) => line.announce(findingOf(finding)),
+    onProgress: (statistics: Statistics, findings: number) => line.show(statistics, findings),
+  };
+}
+
+function renderTerminal(folder: string, overview: Overview): string {
+  const { findings } = overview;
+  const colours = coloursFor();
+  const lines = [
+    ...findings.fixed.map(({ finding }) => `${colours.green('Fixed')}: ${printable(`${titleOf(finding)}, target ${finding.target} (${finding.id})`)}`),
+    ...warningsOf(overview).map((warning) => colours.yellow(printable(warning))),
+    describeRun(overview),
+    `${colours.bold(headline(overview))}. See ${printable(join(folder, PAGE))}`,
+  ];
+  return `${findings.new.map(({ finding }) => renderFinding(locatedIn(folder, findingOf(finding)), colours)).join('')}${lines.join('\n')}\n`;
+}
+
+function renderLines(folder: string, overview: Overview): string {
+  const { findings, coverage, seconds, sessions, corpus, problems, gaps } = overview;
+  const entries = Object.values(findings).flat().map(({ finding, status, tolerance }) => (
+    { ...locatedIn(folder, findingOf(finding)), status, tolerated: tolerance !== undefined }
+  ));
+  const counts = { findings: entries.length, new: findings.new.length, known: findings.known.length, fixed: findings.fixed.length };
+  const rest = { seconds, seed: sessions[0].seed, complete: gaps.length === 0, corpus, problems };
+  return entries.map(findingLine).join('') + summaryLine({ ...coverage, ...counts, ...rest });
+}
+
+/** Returns the exit code. */
+export function publish(folder: string, store: Contents, json = false): number {
+  const overview = overviewOf(store);
+  if (!overview) throw new InputError('there is no run to report on', { file: folder });
+  for (const [name, render] of Object.entries(REPORTS)) writeAtomically(join(folder, name), render(overview));
+  process.stdout.write((json ? renderLines : renderTerminal)(folder, overview));
+  return exitCodeOf(overview);
+}
