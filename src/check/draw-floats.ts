@@ -21,7 +21,8 @@ export function drawFloat(b: Builder, dice: Dice, { exponentBits, fractionBits: 
   const shortFraction = b.shl(dice.bits(3), fractionBits - 3);
   // Halfway between two values of a narrower type, or just beside that, where rounding twice goes wrong.
   const tie = dice.pick(...[8, 11, 11, 24].map((digits) => word(Math.max(fractionBits - digits, 0))));
-  const nearTie = b.and(b.add(b.shl(b.or(b.lshr(fraction, tie), 1), tie), dice.pick(word(0), word(1), word(1), word(-1))), allOnes(fractionBits));
+  const halfway = b.shl(b.or(b.lshr(fraction, tie), 1), tie);
+  const nearTie = b.and(b.add(halfway, dice.pick(word(0), word(1), word(1), word(-1))), allOnes(fractionBits));
   const anyFraction = dice.pick(dice.pick(fraction, nearTie), shortFraction, word(0), word(allOnes(fractionBits)));
   const plain = withExponent(b.add(dice.bits(3), bias - 2), shortFraction);
   const special = dice.pick(word(0), word(infinity), word(quietNanBits(format)), dice.pick(word(infinity + 1n), b.or(fraction, infinity)));

@@ -126,7 +126,7 @@ export class Survey {
     if (first) this.calls.set(callee?.name ?? '', []);
     this.calls.get(callee?.name ?? '')!.push(call);
     for (const bundle of call.bundles) for (const operand of bundle.operands) this.#visitOperand(operand, fn);
-    if (callee && /^(llvm\.)?mem(cpy|move)/.test(callee.name)) this.copies++;
+    if (callee && /^((llvm\.)?mem(p?cpy|move)|bcopy)/.test(callee.name)) this.copies++;
     if (callee) return first ? this.#reach(callee) : undefined;
     this.#visitOperand(call.callee, fn);
     this.events = this.reads = this.writes = true;

@@ -8,6 +8,7 @@ import type { FlatPointer } from '../../../../model/memory/pointers.ts';
 import { withoutTags } from '../../../../model/memory/provenance.ts';
 import { findByte } from '../../../../model/memory/strings.ts';
 import { undefinedIf } from '../../../../model/outcomes.ts';
+import type { LlvmFunction } from '../../../ir.ts';
 import { pointerOf } from '../../memory.ts';
 import type { Operation } from '../../operation.ts';
 
@@ -16,6 +17,11 @@ export const UNLIMITED = constant(64, -1);
 export function integer({ b, side, operands }: Operation, index: number, width = 64): Value {
   undefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'passes poison or undef to the C library');
   return b.zext(operands[index][0].bits, width);
+}
+
+/** LLVM marks the parameters of most library functions as `noundef`. */
+export function requireDefinedArguments(operation: Operation, callee: LlvmFunction): void {
+  callee.parameters.forEach((_, index) => operation.operands[index].length === 1 && integer(operation, index));
 }
 
 /** A function that is given a length of zero does not use its pointers. */

@@ -4,7 +4,7 @@ import type { Builder } from '../../../../core/builder.ts';
 import { TRUE } from '../../../../core/constant.ts';
 import type { Value } from '../../../../core/program.ts';
 import { approximatedIf } from '../../../../model/outcomes.ts';
-import type { LlvmFunction } from '../../../ir.ts';
+import { findAttribute, Flag, type LlvmFunction } from '../../../ir.ts';
 import { FLOAT_FUNCTIONS } from '../../float/functions.ts';
 import { floatRule } from '../../float/index.ts';
 import { lanewise, type Rule } from '../../operation.ts';
@@ -55,8 +55,12 @@ function mathsEntry(prototype: string, entry: string): [string, LibraryFunction]
   const [name, meaning = name] = entry.replace('!', '').split('=');
   const rule = floatRule(floatFunction(meaning)!);
   return [name, [prototype, (operation) => {
-    if (entry.endsWith('!')) approximatedIf(operation.b, operation.side, TRUE, `what ${name} does to errno`);
-    return rule(operation);
+    const { b, side, context, instruction } = operation;
+    const strict = findAttribute(context.fn.attributes.function, 'strictfp');
+    if (entry.endsWith('!') || strict) approximatedIf(b, side, TRUE, `what ${name} does with errno and the environment`);
+    // LLVM gives these `nsz`, since C leaves the order of the zeros open.
+    const unsigned = side.loose && (name === 'fmin' || name === 'fmax');
+    return rule(unsigned ? { ...operation, instruction: { ...instruction, flags: instruction.flags | Flag.nsz } } : operation);
   }]];
 }
 

@@ -13,7 +13,7 @@ import { approximatedIf, undecidedIf, undefinedIf } from '../../../../model/outc
 import type { LlvmFunction, Operand } from '../../../ir.ts';
 import type { Lanes, Operation } from '../../operation.ts';
 import { resultWidth } from '../operands.ts';
-import { clear, copyApart, integer, lengthOf, pointer, UNLIMITED } from './arguments.ts';
+import { clear, copyApart, integer, lengthOf, pointer, requireDefinedArguments, UNLIMITED } from './arguments.ts';
 import { hasPrototype } from './prototype.ts';
 
 type Piece = { readonly from: FlatPointer; readonly size: Value } | { readonly byte: Value };
@@ -120,5 +120,6 @@ export function lowerOutput(operation: Operation, callee: LlvmFunction): Lanes |
   const name = callee.name.replace(/_unlocked$/, '');
   if (!Object.hasOwn(OUTPUT, name) || !hasPrototype(callee, OUTPUT[name][0])) return undefined;
   approximatedIf(operation.b, operation.side, TRUE, `@${name}`);
+  if (operation.side.loose) requireDefinedArguments(operation, callee);
   return OUTPUT[name][1](operation);
 }

@@ -8,7 +8,7 @@ import type { Instruction, LlvmFunction } from '../../../ir.ts';
 import { printOperand } from '../../../syntax/print.ts';
 import type { Operation } from '../../operation.ts';
 import type { Survey } from '../../survey.ts';
-import { integer, pointer } from './arguments.ts';
+import { pointer, requireDefinedArguments } from './arguments.ts';
 import { libraryTraits } from './known.ts';
 
 /** The callee and those of its arguments that are constants. */
@@ -46,9 +46,9 @@ export function guardUnmodelled(operation: Operation, callee: LlvmFunction): voi
   if (side.setting.purpose === 'confirm' && countLike(pair.target, instruction) < countLike(pair.source, instruction)) {
     undecidedIf(b, TRUE, `a call to @${callee.name} was rewritten, and that function is not modelled`);
   }
-  // LLVM marks the arguments of the calls that it keeps as `noundef`, `nonnull` and `dereferenceable`.
+  requireDefinedArguments(operation, callee);
+  // LLVM marks the pointers of the calls that it keeps as `nonnull` and `dereferenceable`.
   callee.parameters.forEach(({ type }, index) => {
-    if (type.kind === 'int') integer(operation, index);
     if (type.kind === 'pointer' && operands[index][0].bits.bits !== 0n) requireDereferenceable(b, side, pointer(operation, index), 1);
   });
 }
