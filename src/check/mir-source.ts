@@ -1,4 +1,4 @@
-// The IR that machine code was compiled from, run once for each live lane of the wave.
+// The IR that machine code was compiled from: what it uses, and what the hardware tells it.
 import { segmentPointers } from '../amdgpu/convention/entry.ts';
 import type { Grid } from '../amdgpu/convention/grid.ts';
 import type { Signature } from '../amdgpu/convention/signature.ts';

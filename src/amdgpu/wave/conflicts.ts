@@ -14,7 +14,9 @@ const SEVERAL = -1;
 
 const record = routine({ name: 'recordUse', parameters: [64, 64, 64, 1] }, (b, address, size, user, writes) => {
   const first = b.lshr(address, 2);
-  b.forRange(first, b.add(b.lshr(b.add(address, b.sub(size, 1)), 2), 1), (dword) => {
+  // Counting from 0 lets a solver see how often this runs.
+  b.forRange(0, b.lshr(b.add(b.and(address, 3), b.add(size, 3)), 2), (index) => {
+    const dword = b.add(first, index);
     const before = b.read(USERS, dword, 0);
     const after = b.select(b.or(b.eq(before, 0), b.eq(before, user)), user, SEVERAL);
     const written = b.or(b.read(USERS, dword, 1), b.zext(writes, 64));
