@@ -95,12 +95,16 @@ export class LlvmComparison implements Comparison {
   readonly name: string;
   readonly #source: LlvmSide;
   readonly #target: LlvmSide;
-  #pair: Pair | undefined;
 
   constructor(source: LlvmSide, target: LlvmSide) {
     this.name = source.fn.name;
     this.#source = source;
     this.#target = target;
+  }
+
+  /** Made anew each time, since keeping thousands costs more in garbage collection. */
+  #pair(): Pair {
+    return new Pair(new Survey(this.#source.module, this.#source.fn), new Survey(this.#target.module, this.#target.fn));
   }
 
   get identical(): boolean {
@@ -125,7 +129,7 @@ export class LlvmComparison implements Comparison {
   }
 
   knownClass({ reason, detail }: Trap): Result['knownClass'] {
-    const { source, target } = this.#pair!;
+    const { source, target } = this.#pair();
     const becameLoads = source.copies > target.copies && target.reads;
     return becameLoads && /poison|does not refine/.test(reason + detail) ? 'copy spreads poison' : undefined;
   }
@@ -178,7 +182,7 @@ export class LlvmComparison implements Comparison {
 
   build(b: Builder, setting: Setting): Remarks {
     this.#requireComparable();
-    const pair = (this.#pair ??= new Pair(new Survey(this.#source.module, this.#source.fn), new Survey(this.#target.module, this.#target.fn)));
+    const pair = this.#pair();
     if (!pair.source.scalable && !pair.target.scalable) {
       const globals = this.#buildAt(b, setting, pair, 1);
       return setting.purpose === 'prove' ? { incomplete: globals.incomplete ?? unprovableBecause(pair) } : {};
