@@ -14,6 +14,10 @@ export function globalVariable(width: number): Variable {
   return { width, global: true };
 }
 
+function localVariable(width: number, transient: boolean): Variable {
+  return { width, global: false, transient, known: undefined, knownIn: undefined, lastSet: undefined, live: false };
+}
+
 const word = (operand: Operand): Value => {
   if (typeof operand !== 'object') return constant(64, operand);
   if (operand.width !== 64) throw new Error(`core table or port operand of width ${operand.width}`);
@@ -53,9 +57,14 @@ export class Builder extends Expressions {
   }
 
   variable(width: number, initial?: Operand): Variable {
-    const variable: Variable = { width, global: false, known: undefined, knownIn: undefined, lastSet: undefined, live: false };
+    const variable = localVariable(width, false);
     if (initial !== undefined) this.set(variable, initial);
     return variable;
+  }
+
+  /** Set just before a jump, and read first thing in the block that it leads to. */
+  edgeVariable(width: number): Variable {
+    return localVariable(width, true);
   }
 
   get(variable: Variable): Value {
@@ -190,7 +199,7 @@ export class Builder extends Expressions {
     if (condition.bits !== undefined) return condition.bits === 0n ? whenFalse() : whenTrue();
     const results: Variable[] = [];
     const keep = (arm: () => readonly Value[]) => (): void =>
-      arm().forEach((value, index) => this.set((results[index] ??= this.variable(value.width)), value));
+      arm().forEach((value, index) => this.set((results[index] ??= this.edgeVariable(value.width)), value));
     this.when(condition, keep(whenTrue), keep(whenFalse));
     return results.map((result) => this.get(result));
   }

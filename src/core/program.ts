@@ -39,6 +39,8 @@ export interface Port {
 export interface Variable {
   readonly width: number;
   readonly global: boolean;
+  /** It only carries a value along an edge, as a phi does, so an engine may use its room for others in between. */
+  readonly transient?: boolean;
   /** The builder's own bookkeeping. */
   known?: Value;
   knownIn?: Block;

@@ -47,6 +47,8 @@ const RECORDS = 1 << 23;
 
 /** A program first runs as compiled in haste. One that takes more branches than this starts again, optimised. */
 const BRANCHES_IN_HASTE = 3_000_000;
+/** Instructions in one function. Past this, optimising would take more memory than it is worth. */
+const LARGEST_OPTIMISED = 3000;
 const RUNS_LONG: Trap = { kind: 'limit', reason: 'it runs long' };
 const [currentSite, branches] = [globalVariable(32), globalVariable(32)];
 
@@ -128,5 +130,7 @@ export function execute(module: LlvmModule, options: RunOptions = {}): Execution
   };
   const quick = attempt(module, fn, options, write, !options.trace);
   repeated = 0;
-  return quick ?? optimiseAtOnce(() => attempt(module, fn, options, write, false)!);
+  const again = (): Execution => attempt(module, fn, options, write, false)!;
+  const sizeOf = ({ blocks }: LlvmFunction): number => blocks.reduce((size, block) => size + block.instructions.length, 0);
+  return quick ?? ([...new Survey(module, fn).functions].some((other) => sizeOf(other) > LARGEST_OPTIMISED) ? again() : optimiseAtOnce(again));
 }

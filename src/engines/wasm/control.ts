@@ -53,6 +53,10 @@ export class Control {
     }
   }
 
+  get inLoop(): boolean {
+    return this.#openLoops.length > 0;
+  }
+
   open(code: number, type = NO_RESULT): number {
     this.#out.byte(code).byte(type);
     return this.depth++;

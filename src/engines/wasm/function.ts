@@ -3,6 +3,7 @@ import type { Block, CoreFunction, Table, Trap, Value, Variable } from '../../co
 import { Arithmetic } from './arithmetic.ts';
 import { Control, innermostLoops } from './control.ts';
 import { Code, codesFor, I32, I64, NARROW, WIDE } from './encoding.ts';
+import { Locals } from './locals.ts';
 import { emitHash } from './runtime.ts';
 import { RECORD_HEADER, Register, type Storage } from './storage.ts';
 
@@ -18,8 +19,7 @@ const DEEPEST_EXPRESSION = 40;
 const NO_LOCAL = -1;
 
 export class FunctionEmitter extends Arithmetic {
-  /** The types of the locals after the parameters. */
-  locals: number[] = [];
+  locals!: Locals;
   readonly #linker: Linker;
   #fn!: CoreFunction;
   #control!: Control;
@@ -30,10 +30,11 @@ export class FunctionEmitter extends Arithmetic {
   #local = new Int32Array(0);
   #usesLeft = new Int32Array(0);
   #depth = new Uint8Array(0);
-  /** Locals that are free again, `i32` and `i64`. Few locals keep the compiler fast. */
-  #free: [number[], number[]] = [[], []];
+  #crossesLoop = new Uint8Array(0);
   #scratch: number[] = [];
   readonly #variables = new Map<Variable, number>();
+  /** How many instructions that name each transient variable are still to come. */
+  readonly #accessesLeft = new Map<Variable, number>();
   /** The locals that hold the address of the record for a key. */
   readonly #records = new Map<Value, Map<Table, number>>();
 
@@ -42,12 +43,8 @@ export class FunctionEmitter extends Arithmetic {
     this.#linker = linker;
   }
 
-  #newLocal(type: number): number {
-    return this.#fn.parameters.length + this.locals.push(type) - 1;
-  }
-
   scratch(type: number, which: 0 | 1): number {
-    return (this.#scratch[2 * (I32 - type) + which] ??= this.#newLocal(type));
+    return (this.#scratch[2 * (I32 - type) + which] ??= this.locals.add(type));
   }
 
   push(value: Value): void {
@@ -56,23 +53,37 @@ export class FunctionEmitter extends Arithmetic {
     if (local === NO_LOCAL) return this.compute(value);
     this.out.indexed(Code.localGet, local);
     // A value that a loop uses but does not define is needed again on the next trip.
-    if (this.#loops && (this.#loops[this.#block.index] !== this.#loops[value.block?.index ?? -1] || !this.#control.reducible)) return;
-    if (--this.#usesLeft[value.id] === 0) this.#free[value.width > 32 ? 1 : 0].push(local);
+    if (this.#loops && this.#loops[this.#block.index] !== this.#loops[value.block?.index ?? -1]) this.#crossesLoop[value.id] = 1;
+    if (--this.#usesLeft[value.id] === 0) this.#release(local, value.width, this.#crossesLoop[value.id] === 1);
+  }
+
+  #release(local: number, width: number, afterLoops: boolean): void {
+    if (this.#control.reducible) this.locals.release(local, width, afterLoops && this.#control.inLoop);
   }
 
   /** Takes the value from the stack. */
   #keep(value: Value): void {
-    const local = this.#free[value.width > 32 ? 1 : 0].pop() ?? this.#newLocal(codesFor(value.width).type);
+    const local = this.locals.take(value.width);
     this.out.indexed(Code.localSet, local);
     this.#local[value.id] = local;
     this.#depth[value.id] = 0;
     this.#usesLeft[value.id] = value.uses;
+    this.#crossesLoop[value.id] = 0;
     if (this.#records.size > 0) this.#findRecords(value);
   }
 
-  #variable(variable: Variable): number {
+  #variable(variable: Variable, sets: boolean): number {
     let local = this.#variables.get(variable);
-    if (local === undefined) this.#variables.set(variable, (local = this.#newLocal(codesFor(variable.width).type)));
+    if (local === undefined) {
+      local = variable.transient ? this.locals.take(variable.width) : this.locals.add(codesFor(variable.width).type);
+      this.#variables.set(variable, local);
+    }
+    if (variable.transient) {
+      const left = this.#accessesLeft.get(variable)! - 1;
+      this.#accessesLeft.set(variable, left);
+      // What is set last is on its way round a loop.
+      if (left === 0) this.#release(local, variable.width, sets);
+    }
     return local;
   }
 
@@ -162,7 +173,7 @@ export class FunctionEmitter extends Arithmetic {
       case 'get': {
         const variable = value.detail as Variable;
         if (variable.global) out.small(NARROW, 0).memory(codesFor(value.width).load, storage.variable(variable));
-        else out.indexed(Code.localGet, this.#variable(variable));
+        else out.indexed(Code.localGet, this.#variable(variable, false));
         return this.#keep(value);
       }
       case 'set': {
@@ -170,7 +181,7 @@ export class FunctionEmitter extends Arithmetic {
         if (variable.global) out.small(NARROW, 0);
         this.push(value.a!);
         if (variable.global) out.memory(codesFor(variable.width).store, storage.variable(variable));
-        else out.indexed(Code.localSet, this.#variable(variable));
+        else out.indexed(Code.localSet, this.#variable(variable, true));
         return;
       }
       case 'read':
@@ -206,22 +217,24 @@ export class FunctionEmitter extends Arithmetic {
     }
   }
 
-  /** Marks the values that may not move to their use: keys of records, and what would move into a loop. */
-  #pin(usesRecords: boolean): void {
+  /** Counts accesses, and marks the values that may not move to their use: keys of records, and what would move into a loop. */
+  #survey(usesRecords: boolean): void {
     const loops = this.#loops;
-    if (!loops && !usesRecords) return;
+    if (this.#fn.blocks.length === 1 && !usesRecords && !loops) return;
     for (const block of this.#fn.blocks) {
       const pin = (value: Value | undefined): void => {
         if (value?.block && loops && loops[value.block.index] !== loops[block.index]) this.#local[value.id] = 0;
       };
       for (const value of block.instructions) {
-        for (const operand of value.list ?? [value.a, value.b, value.c]) pin(operand);
+        if (loops) for (const operand of value.list ?? [value.a, value.b, value.c]) pin(operand);
+        const variable = value.detail as Variable | undefined;
+        if (variable?.transient) this.#accessesLeft.set(variable, (this.#accessesLeft.get(variable) ?? 0) + 1);
         const table = value.detail as Table;
         if ((value.op !== 'read' && value.op !== 'write') || table.capacity !== undefined || value.a!.bits !== undefined) continue;
         this.#local[value.a!.id] = 0;
         let tables = this.#records.get(value.a!);
         if (!tables) this.#records.set(value.a!, (tables = new Map()));
-        if (!tables.has(table)) tables.set(table, this.#newLocal(I32));
+        if (!tables.has(table)) tables.set(table, this.locals.add(I32));
       }
       if (block.exit!.kind === 'branch') pin(block.exit!.condition);
     }
@@ -231,8 +244,8 @@ export class FunctionEmitter extends Arithmetic {
   emit(fn: CoreFunction, usesRecords: boolean): void {
     const { out } = this;
     this.#fn = fn;
-    this.locals = [];
-    this.#free = [[], []];
+    this.locals = new Locals(fn.parameters.length);
+    this.#accessesLeft.clear();
     this.#scratch = [];
     this.#variables.clear();
     this.#records.clear();
@@ -240,11 +253,12 @@ export class FunctionEmitter extends Arithmetic {
       this.#local = new Int32Array(2 * fn.valueCount);
       this.#usesLeft = new Int32Array(2 * fn.valueCount);
       this.#depth = new Uint8Array(2 * fn.valueCount);
+      this.#crossesLoop = new Uint8Array(2 * fn.valueCount);
     }
     this.#local.fill(NO_LOCAL, 0, fn.valueCount);
     this.#loops = innermostLoops(fn.blocks);
     const control = (this.#control = new Control(out, fn.blocks, this.#loops));
-    this.#pin(usesRecords);
+    this.#survey(usesRecords);
     for (const parameter of fn.parameters) {
       this.#local[parameter.id] = parameter.id;
       this.#usesLeft[parameter.id] = parameter.uses;
@@ -255,13 +269,14 @@ export class FunctionEmitter extends Arithmetic {
     // A trap leaves this block with its code, which goes into the status register.
     out.small(NARROW, 0);
     this.#trapLabel = control.open(Code.block, I32);
-    control.begin(() => this.#newLocal(I32));
+    control.begin(() => this.locals.add(I32));
     for (const block of fn.blocks) {
       this.#block = block;
       control.enter(block);
       for (let position = 0; position < block.instructions.length; position++) this.#instruction(block.instructions, position);
       this.#exit(block);
       control.leave(block);
+      if (!control.inLoop) this.locals.endLoops();
     }
     out.byte(Code.unreachable).byte(Code.end).memory(NARROW.store, Register.status);
     for (const width of fn.results) out.small(codesFor(width), 0);

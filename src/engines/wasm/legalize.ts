@@ -71,7 +71,7 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
   const partsOf = (variable: Variable): Variable[] => {
     if (variable.global && variable.width <= 64) return [variable];
     const known = variable.global ? globalLimbs : localLimbs;
-    if (!known.has(variable)) known.set(variable, limbWidths(variable.width).map((width) => (variable.global ? globalVariable(width) : b.variable(width))));
+    if (!known.has(variable)) known.set(variable, limbWidths(variable.width).map((width) => (variable.global ? globalVariable(width) : b[variable.transient ? 'edgeVariable' : 'variable'](width))));
     return known.get(variable)!;
   };
   const group = (flat: readonly Value[], widths: readonly number[]): Limbs[] => {

@@ -1,7 +1,7 @@
 // The fast engine: compiles core programs to WebAssembly and runs each on many seeds without leaving it.
 import { Unsupported } from '../../core/errors.ts';
 import type { CoreFunction, Table, Trap, Variable } from '../../core/program.ts';
-import { codesFor, NARROW, WIDE } from './encoding.ts';
+import { Code, codesFor, NARROW, WIDE, Writer } from './encoding.ts';
 import { FunctionEmitter } from './function.ts';
 import { CALL_HOST, hasWideSignature, type Host, type HostAction, isLegal, legalBuilder, legalize } from './legalize.ts';
 import { type Callable, type FunctionType, ModuleBuilder } from './module.ts';
@@ -118,10 +118,10 @@ export class Machine {
       emitter.out.length = 0;
       this.#emitStart(emitter, starts.get(unit));
       if (!tooLarge.has(unit)) emitter.emit(unit.fn, unit.usesRecords);
-      if (emitter.locals.length + MOST_PARAMETERS > MOST_LOCALS || emitter.out.length > MOST_BYTES) tooLarge.add(unit);
-      if (tooLarge.has(unit)) [emitter.locals, emitter.out.length] = [[], 0];
+      if (!tooLarge.has(unit) && (emitter.locals.types.length + MOST_PARAMETERS > MOST_LOCALS || emitter.out.length > MOST_BYTES)) tooLarge.add(unit);
       if (unit.fn.shared) module.nameFunction(indices.get(unit)!, unit.fn.name);
-      module.define(isSmall(unit) ? typeOf(unit.fn) : HOST_TYPE, emitter.locals, tooLarge.has(unit) ? emitter.out.byte(0) : emitter.out);
+      if (tooLarge.has(unit)) module.define(isSmall(unit) ? typeOf(unit.fn) : HOST_TYPE, [], new Writer().byte(Code.unreachable));
+      else module.define(typeOf(unit.fn), emitter.locals.types, emitter.out);
     }
 
     const roots = entries.map((entry) => indices.get(entry)!);

@@ -1,6 +1,6 @@
 // Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
 import { Code, NARROW, Writer } from './encoding.ts';
-import { tierFor } from './tiering.ts';
+import { compileUnoptimised } from './tiering.ts';
 
 export interface FunctionType {
   readonly parameters: readonly number[];
@@ -76,8 +76,8 @@ export class ModuleBuilder {
     }));
 
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
-    tierFor(entries.length > 0 ? 'program' : 'shared');
-    const { exports } = new WebAssembly.Instance(new WebAssembly.Module(out.view()), { machine: { memory, table }, linked });
+    const compiled = entries.length > 0 ? compileUnoptimised(out.view()) : new WebAssembly.Module(out.view());
+    const { exports } = new WebAssembly.Instance(compiled, { machine: { memory, table }, linked });
     return exported.map((_, index) => exports[index] as Callable);
   }
 }

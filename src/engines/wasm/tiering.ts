@@ -1,20 +1,23 @@
-// When V8 optimises WebAssembly. It never does so in the middle of a call, and by default too soon for short-lived programs.
+// When V8 optimises WebAssembly. Shared routines are optimised as they get hot. A program is not: it is over before that
+// would pay, and the optimiser takes time and memory that grow with the square of a function's size.
 import { setFlagsFromString } from 'node:v8';
 
-/** About how many bytes of a function run before it is optimised. */
-const BUDGETS = { shared: 1_800_000, program: 60_000_000 };
-let current = BUDGETS.shared;
-
-/** Applies to the modules that are instantiated next. */
-export function tierFor(kind: keyof typeof BUDGETS): void {
-  if (BUDGETS[kind] !== current) setFlagsFromString(`--wasm-tiering-budget=${(current = BUDGETS[kind])}`);
+function withFlag<T>(changed: string, usual: string, action: () => T): T {
+  setFlagsFromString(changed);
+  try {
+    return action();
+  } finally {
+    setFlagsFromString(usual);
+  }
 }
 
+export function compileUnoptimised(bytes: Uint8Array<ArrayBuffer>): WebAssembly.Module {
+  // This one is read again as each function is first called, and means nothing to modules that tier dynamically.
+  setFlagsFromString('--no-wasm-tier-up');
+  return withFlag('--no-wasm-dynamic-tiering', '--wasm-dynamic-tiering', () => new WebAssembly.Module(bytes));
+}
+
+/** For one long run, since V8 never switches to better code in the middle of a call. */
 export function optimiseAtOnce<T>(compileAndRun: () => T): T {
-  setFlagsFromString('--no-liftoff');
-  try {
-    return compileAndRun();
-  } finally {
-    setFlagsFromString('--liftoff');
-  }
+  return withFlag('--no-liftoff', '--liftoff', compileAndRun);
 }

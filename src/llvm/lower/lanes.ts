@@ -88,7 +88,7 @@ export class Carrier {
   }
 
   variables(b: Builder): Variable[] {
-    return this.widths.map((width) => b.variable(width));
+    return this.widths.map((width) => b.edgeVariable(width));
   }
 
   zeros(): Value[] {
