@@ -96,6 +96,17 @@ test('WebAssembly and the interpreter end alike on programs with any flow graph'
   }), { seed: 1, numRuns: 400 * SCALE });
 });
 
+test('a function with more live values than locals keeps them apart at each depth of recursion', (t) => {
+  const b = new Builder({ name: 'recursive', parameters: [64], results: [64] });
+  const [depth] = b.function.parameters;
+  const variables = Array.from({ length: 600 }, (_, index) => b.variable(index % 2 ? 32 : 64));
+  variables.slice(5).forEach((variable, index) => b.set(variable, b.zext(b.mul(b.add(depth, index), 0x9e3779b97f4a7c15n), variable.width)));
+  const [inner] = b.either(b.eq(depth, 0), () => [depth], () => b.call(b.function, b.sub(depth, 1)));
+  b.finish(variables.reduce((sum, variable) => b.add(b.mul(sum, 3), b.zext(b.get(variable), 64)), inner));
+  const { fast, reference } = resultsOf(programComputing((outer) => [3, 2].flatMap((start) => outer.call(b.function, start))), [[], []]);
+  t.deepEqual(fast, reference);
+});
+
 test('the overflow tests agree with unbounded arithmetic, whichever operand is constant', (t) => {
   for (const width of [1, 2, 4]) {
     for (const [op, exact] of [['add', (x, y) => x + y], ['sub', (x, y) => x - y], ['mul', (x, y) => x * y]]) {

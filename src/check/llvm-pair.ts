@@ -120,7 +120,7 @@ export class LlvmComparison implements Comparison {
 
   excuse({ perFunction }: CheckOptions): string | undefined {
     if (isLibraryFunction(this.#source.fn)) return 'it has the name of a C library function, so LLVM assumes that it is that function';
-    const { source, target } = this.#pair!;
+    const { source, target } = this.#pair();
     const replaced = [...source.functions].find((fn) => !hasLocalLinkage(fn) && isLibraryFunction(fn)
       && (target.calls.get(fn.name)?.length ?? 0) < (source.calls.get(fn.name)?.length ?? 0));
     if (replaced) return `LLVM may have taken @${replaced.name} for the library function of that name, whatever its body is`;

@@ -4,6 +4,7 @@ import { InputError, Unsupported } from '../core/errors.ts';
 import type { CoreFunction } from '../core/program.ts';
 import type { Witness } from '../core/witness.ts';
 import { Machine, MOST_PROGRAMS } from '../engines/wasm/machine.ts';
+import { OUT_OF_ROOM } from '../engines/wasm/runtime.ts';
 import type { InputSource } from '../model/setting.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from './comparison.ts';
 import { Judge } from './confirm.ts';
@@ -52,11 +53,17 @@ interface Job {
   readonly hasWideInputs: boolean;
 }
 
-let sharedMachine: Machine | undefined;
+/** Small tables stay in the cache. A program that finds no room in them is run again with large ones. */
+const [USUAL_RECORDS, MOST_RECORDS] = [1 << 15, 1 << 21];
+const machines = new Map<number, Machine>();
 
-export function searchMachine(): Machine {
-  if (!sharedMachine) fillRecipes((sharedMachine = new Machine()).storage);
-  return sharedMachine;
+export function searchMachine(records = USUAL_RECORDS): Machine {
+  let machine = machines.get(records);
+  if (!machine) {
+    machines.set(records, (machine = new Machine(records)));
+    fillRecipes(machine.storage);
+  }
+  return machine;
 }
 
 function prepare(index: number, judge: Judge): Job {
@@ -112,8 +119,8 @@ function enumerate(machine: Machine, job: Job, tested: Tested): Tested {
   return { judge, doubtful: [], result: { ...tested.result, verdict: 'proved', reason, inputs: done, defined, undecided: 0, assumptions } };
 }
 
-function runBatch(jobs: readonly Job[], results: Tested[]): void {
-  const machine = searchMachine();
+function runBatch(jobs: readonly Job[], results: Tested[], records = USUAL_RECORDS): void {
+  const machine = searchMachine(records);
   const guarded = (job: Job, test: () => Tested): void => {
     try {
       results[job.index] = test();
@@ -135,6 +142,8 @@ function runBatch(jobs: readonly Job[], results: Tested[]): void {
     return conclude(job, search);
   }));
   for (const job of small) guarded(job, () => enumerate(machine, job, results[job.index]));
+  const cramped = jobs.filter(({ index }) => results[index].result.reason === OUT_OF_ROOM.reason);
+  if (cramped.length > 0 && records < MOST_RECORDS) runBatch(cramped, results, MOST_RECORDS);
 }
 
 /** Like `testComparisons`, with what a solver needs to go on. */

@@ -9,7 +9,7 @@ export const NO_RESULT = 0x40;
 export const Code = {
   unreachable: 0x00, block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e,
   return: 0x0f, call: 0x10, callIndirect: 0x11, drop: 0x1a, select: 0x1b, localGet: 0x20, localSet: 0x21, localTee: 0x22,
-  wrap: 0xa7, extendSigned: 0xac, extendUnsigned: 0xad,
+  wrap: 0xa7, extendSigned: 0xac, extendUnsigned: 0xad, memoryFill: [0xfc, 0x0b, 0],
 } as const;
 
 /** The same instructions for `i32` and for `i64`. */

@@ -3,7 +3,7 @@ import type { Block, CoreFunction, Table, Trap, Value, Variable } from '../../co
 import { Arithmetic } from './arithmetic.ts';
 import { Control, innermostLoops } from './control.ts';
 import { Code, codesFor, I32, I64, NARROW, WIDE } from './encoding.ts';
-import { Locals } from './locals.ts';
+import { Locals, NO_SLOT, type Slot } from './locals.ts';
 import { emitHash } from './runtime.ts';
 import { RECORD_HEADER, Register, type Storage } from './storage.ts';
 
@@ -16,7 +16,6 @@ export interface Linker {
 
 /** A value with one use is computed at that use, unless that would nest deeper than this. */
 const DEEPEST_EXPRESSION = 40;
-const NO_LOCAL = -1;
 
 export class FunctionEmitter extends Arithmetic {
   locals!: Locals;
@@ -31,7 +30,6 @@ export class FunctionEmitter extends Arithmetic {
   #usesLeft = new Int32Array(0);
   #depth = new Uint8Array(0);
   #crossesLoop = new Uint8Array(0);
-  #scratch: number[] = [];
   readonly #variables = new Map<Variable, number>();
   /** How many instructions that name each transient variable are still to come. */
   readonly #accessesLeft = new Map<Variable, number>();
@@ -44,14 +42,14 @@ export class FunctionEmitter extends Arithmetic {
   }
 
   scratch(type: number, which: 0 | 1): number {
-    return (this.#scratch[2 * (I32 - type) + which] ??= this.locals.add(type));
+    return this.locals.scratch(type, which);
   }
 
   push(value: Value): void {
     if (value.bits !== undefined) return void this.out.constant(codesFor(value.width), value.bits);
     const local = this.#local[value.id];
-    if (local === NO_LOCAL) return this.compute(value);
-    this.out.indexed(Code.localGet, local);
+    if (local === NO_SLOT) return this.compute(value);
+    this.locals.get(local, value.width);
     // A value that a loop uses but does not define is needed again on the next trip.
     if (this.#loops && this.#loops[this.#block.index] !== this.#loops[value.block?.index ?? -1]) this.#crossesLoop[value.id] = 1;
     if (--this.#usesLeft[value.id] === 0) this.#release(local, value.width, this.#crossesLoop[value.id] === 1);
@@ -64,7 +62,7 @@ export class FunctionEmitter extends Arithmetic {
   /** Takes the value from the stack. */
   #keep(value: Value): void {
     const local = this.locals.take(value.width);
-    this.out.indexed(Code.localSet, local);
+    this.locals.set(local, value.width);
     this.#local[value.id] = local;
     this.#depth[value.id] = 0;
     this.#usesLeft[value.id] = value.uses;
@@ -72,10 +70,10 @@ export class FunctionEmitter extends Arithmetic {
     if (this.#records.size > 0) this.#findRecords(value);
   }
 
-  #variable(variable: Variable, sets: boolean): number {
+  #variable(variable: Variable, sets: boolean): Slot {
     let local = this.#variables.get(variable);
     if (local === undefined) {
-      local = variable.transient ? this.locals.take(variable.width) : this.locals.add(codesFor(variable.width).type);
+      local = variable.transient ? this.locals.take(variable.width) : this.locals.add(variable.width);
       this.#variables.set(variable, local);
     }
     if (variable.transient) {
@@ -87,8 +85,11 @@ export class FunctionEmitter extends Arithmetic {
     return local;
   }
 
-  #pushRecord(table: Table, key: number): void {
+  /** Replaces the key on the stack by the address of its record. */
+  #findRecord(table: Table): void {
     const { out } = this;
+    const key = this.scratch(I64, 0);
+    out.indexed(Code.localSet, key);
     const { storage, probe } = this.#linker;
     const { base, stride } = storage.table(table);
     const record = this.scratch(I32, 0);
@@ -103,8 +104,9 @@ export class FunctionEmitter extends Arithmetic {
   /** A key's records are looked up once, where the key is defined. */
   #findRecords(key: Value): void {
     this.#records.get(key)?.forEach((local, table) => {
-      this.#pushRecord(table, this.#local[key.id]);
-      this.out.indexed(Code.localSet, local);
+      this.locals.get(this.#local[key.id], 64);
+      this.#findRecord(table);
+      this.locals.set(local, 32);
     });
   }
 
@@ -121,10 +123,10 @@ export class FunctionEmitter extends Arithmetic {
       }
       return storage.field(table, Number(key.bits ?? 0), access.index);
     }
-    if (key.bits === undefined) out.indexed(Code.localGet, this.#records.get(key)!.get(table)!);
+    if (key.bits === undefined) this.locals.get(this.#records.get(key)!.get(table)!, 32);
     else {
-      out.constant(WIDE, key.bits).indexed(Code.localSet, this.scratch(I64, 0));
-      this.#pushRecord(table, this.scratch(I64, 0));
+      this.push(key);
+      this.#findRecord(table);
     }
     return RECORD_HEADER + 8 * access.index;
   }
@@ -151,7 +153,7 @@ export class FunctionEmitter extends Arithmetic {
     const depths = this.#depth;
     const depthOf = (operand: Value | undefined): number => (operand === undefined || operand.id < 0 ? 0 : depths[operand.id]);
     const depth = 1 + Math.max(depthOf(value.a), depthOf(value.b), depthOf(value.c));
-    if (value.uses === 1 && depth < DEEPEST_EXPRESSION && this.#local[value.id] === NO_LOCAL) depths[value.id] = depth;
+    if (value.uses === 1 && depth < DEEPEST_EXPRESSION && this.#local[value.id] === NO_SLOT) depths[value.id] = depth;
     else {
       this.compute(value);
       this.#keep(value);
@@ -173,7 +175,7 @@ export class FunctionEmitter extends Arithmetic {
       case 'get': {
         const variable = value.detail as Variable;
         if (variable.global) out.small(NARROW, 0).memory(codesFor(value.width).load, storage.variable(variable));
-        else out.indexed(Code.localGet, this.#variable(variable, false));
+        else this.locals.get(this.#variable(variable, false), variable.width);
         return this.#keep(value);
       }
       case 'set': {
@@ -181,7 +183,7 @@ export class FunctionEmitter extends Arithmetic {
         if (variable.global) out.small(NARROW, 0);
         this.push(value.a!);
         if (variable.global) out.memory(codesFor(variable.width).store, storage.variable(variable));
-        else out.indexed(Code.localSet, this.#variable(variable, true));
+        else this.locals.set(this.#variable(variable, true), variable.width);
         return;
       }
       case 'read':
@@ -202,6 +204,7 @@ export class FunctionEmitter extends Arithmetic {
     const follows = (to: Block): boolean => to.index === block.index + 1;
     if (exit.kind === 'return') {
       for (const value of exit.values) this.push(value);
+      this.locals.closeFrame(this.#linker.storage);
       this.out.byte(Code.return);
     } else if (exit.kind === 'unreachable') this.out.byte(Code.unreachable);
     else if (exit.kind === 'jump') {
@@ -234,19 +237,19 @@ export class FunctionEmitter extends Arithmetic {
         this.#local[value.a!.id] = 0;
         let tables = this.#records.get(value.a!);
         if (!tables) this.#records.set(value.a!, (tables = new Map()));
-        if (!tables.has(table)) tables.set(table, this.locals.add(I32));
+        if (!tables.has(table)) tables.set(table, this.locals.add(32));
       }
       if (block.exit!.kind === 'branch') pin(block.exit!.condition);
     }
   }
 
   /** Appends the function's code to `out`, and leaves its locals in `locals`. */
-  emit(fn: CoreFunction, usesRecords: boolean): void {
+  emit(fn: CoreFunction, usesRecords: boolean, framed = 0): void {
     const { out } = this;
+    const start = out.length;
     this.#fn = fn;
-    this.locals = new Locals(fn.parameters.length);
+    this.locals = new Locals(out, fn.parameters.length);
     this.#accessesLeft.clear();
-    this.#scratch = [];
     this.#variables.clear();
     this.#records.clear();
     if (this.#local.length < fn.valueCount) {
@@ -255,21 +258,22 @@ export class FunctionEmitter extends Arithmetic {
       this.#depth = new Uint8Array(2 * fn.valueCount);
       this.#crossesLoop = new Uint8Array(2 * fn.valueCount);
     }
-    this.#local.fill(NO_LOCAL, 0, fn.valueCount);
+    this.#local.fill(NO_SLOT, 0, fn.valueCount);
     this.#loops = innermostLoops(fn.blocks);
     const control = (this.#control = new Control(out, fn.blocks, this.#loops));
     this.#survey(usesRecords);
+
+    // A trap leaves this block with its code, which goes into the status register.
+    out.small(NARROW, 0);
+    this.#trapLabel = control.open(Code.block, I32);
+    if (framed > 0) this.locals.openFrame(this.#linker.storage, framed);
     for (const parameter of fn.parameters) {
       this.#local[parameter.id] = parameter.id;
       this.#usesLeft[parameter.id] = parameter.uses;
       this.#depth[parameter.id] = 0;
       this.#findRecords(parameter);
     }
-
-    // A trap leaves this block with its code, which goes into the status register.
-    out.small(NARROW, 0);
-    this.#trapLabel = control.open(Code.block, I32);
-    control.begin(() => this.locals.add(I32));
+    control.begin(() => this.locals.addLocal(I32));
     for (const block of fn.blocks) {
       this.#block = block;
       control.enter(block);
@@ -280,5 +284,8 @@ export class FunctionEmitter extends Arithmetic {
     }
     out.byte(Code.unreachable).byte(Code.end).memory(NARROW.store, Register.status);
     for (const width of fn.results) out.small(codesFor(width), 0);
+    if (this.locals.framed <= framed) return;
+    out.length = start;
+    this.emit(fn, usesRecords, this.locals.framed + 1);
   }
 }

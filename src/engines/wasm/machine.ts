@@ -32,7 +32,6 @@ export interface Tally {
 
 export const MOST_PROGRAMS = 256;
 /** V8's limits for one function. */
-const MOST_LOCALS = 50_000;
 const MOST_BYTES = 7_000_000;
 const MOST_PARAMETERS = 1000;
 
@@ -52,7 +51,7 @@ export class Machine {
   readonly #actions: [HostAction[], HostAction[]] = [[], []];
 
   /** `records` is the room in each table that has no capacity: a power of two. */
-  constructor(records = 1 << 15) {
+  constructor(records = 1 << 12) {
     this.storage = new Storage(records);
     this.#runtime = createRuntime(this.storage, this.#table, (number) => this.#actions[number & 1][number >> 1](this.storage, this.host));
     const host = { fn: CALL_HOST, callees: new Set<Unit>(), variables: new Set<Variable>(), usesRecords: false, traps: false };
@@ -118,7 +117,7 @@ export class Machine {
       emitter.out.length = 0;
       this.#emitStart(emitter, starts.get(unit));
       if (!tooLarge.has(unit)) emitter.emit(unit.fn, unit.usesRecords);
-      if (!tooLarge.has(unit) && (emitter.locals.types.length + MOST_PARAMETERS > MOST_LOCALS || emitter.out.length > MOST_BYTES)) tooLarge.add(unit);
+      if (emitter.out.length > MOST_BYTES) tooLarge.add(unit);
       if (unit.fn.shared) module.nameFunction(indices.get(unit)!, unit.fn.name);
       if (tooLarge.has(unit)) module.define(isSmall(unit) ? typeOf(unit.fn) : HOST_TYPE, [], new Writer().byte(Code.unreachable));
       else module.define(typeOf(unit.fn), emitter.locals.types, emitter.out);

@@ -56,6 +56,7 @@ function repeatBody(storage: Storage, entryType: number): Writer {
   const out = new Writer().indexed(Code.loop, NO_RESULT);
   const get = (local: number): Writer => out.indexed(Code.localGet, local);
   out.small(NARROW, 0).small(WIDE, 0).memory(WIDE.store, Register.status);
+  out.small(NARROW, 0).small(NARROW, 0).memory(NARROW.store, Register.framesUsed);
   get(seed);
   get(done).byte(Code.extendUnsigned).byte(WIDE.add);
   get(entry).indexed(Code.callIndirect, entryType).byte(0);

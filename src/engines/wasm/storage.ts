@@ -12,6 +12,8 @@ export const Register = {
   /** Three counters, by `trapCode & 3`: runs that returned, were discarded, and met a limit. */
   tallies: 16,
   lastLimit: 32,
+  /** Bytes of the frames of running functions. */
+  framesUsed: 36,
   /** Stands in for a record when there is no room. */
   spareRecord: 64,
 } as const;

@@ -120,8 +120,8 @@ export function readWord(b: Builder, side: Side, object: ObjectRecord, key: Valu
 }
 
 const WRITTEN = {
-  source: { name: 'written by the source', fields: 2, capacity: 1 << 16 } as Table,
-  target: { name: 'written by the target', fields: 2, capacity: 1 << 16 } as Table,
+  source: { name: 'written by the source', fields: 2, capacity: 1 << 20 } as Table,
+  target: { name: 'written by the target', fields: 2, capacity: 1 << 20 } as Table,
 };
 export const writtenCount = { source: globalVariable(64), target: globalVariable(64) };
 
