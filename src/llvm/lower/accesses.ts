@@ -47,6 +47,7 @@ const VOLATILE_ACCESS = { load: 1, store: 2 };
 function recordVolatile({ b, side, context }: Operation, kind: 'load' | 'store', pointer: FlatPointer, type: Type, stored: Lanes): void {
   if (side.setting.purpose === 'run') return;
   approximatedIf(b, side, TRUE, 'a volatile access');
+  if (context.unit.pair.source.volatileBulk || context.unit.pair.target.volatileBulk) return;
   b.when(b.not(isLocal(b, pointer.object)), () => {
     const shape = context.layout.storeSize(type, context.vscale) * 2 ** 16 + stored.length;
     beginEvent(b, side, { callee: constant(64, VOLATILE_ACCESS[kind]), shape, lenient: false, promises: 0 });

@@ -55,6 +55,8 @@ export class Survey {
   /** Calls of `memcpy` and `memmove`. */
   copies = 0;
   hasAliasMetadata = false;
+  /** A volatile `memcpy`, `memmove` or `memset`, whose accesses LangRef leaves open. */
+  volatileBulk = false;
   #aliasClaims: AliasClaims | undefined;
   #dormant: Set<Instruction> | undefined;
 
@@ -139,7 +141,12 @@ export class Survey {
     this.#visitType(instruction.type);
     if (metadata && ALIAS_METADATA.some((kind) => metadata.has(kind))) this.hasAliasMetadata = true;
     switch (opcode) {
-      case 'call': case 'invoke': return this.#visitCall(instruction.call!, fn);
+      case 'call': case 'invoke': {
+        const { callee } = instruction.call!;
+        const last = operands.at(-1);
+        if (callee.kind === 'global' && callee.name.startsWith('llvm.mem') && last?.kind === 'int' && last.bits === 1n) this.volatileBulk = true;
+        return this.#visitCall(instruction.call!, fn);
+      }
       case 'alloca':
         this.locals = this.undef = true;
         return this.#visitType(instruction.elementType!);
