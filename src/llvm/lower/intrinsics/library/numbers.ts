@@ -5,6 +5,7 @@ import { TRUE } from '../../../../core/constant.ts';
 import type { Value } from '../../../../core/program.ts';
 import { approximatedIf } from '../../../../model/outcomes.ts';
 import { findAttribute, Flag, type LlvmFunction } from '../../../ir.ts';
+import { scalarOf } from '../../../types.ts';
 import { FLOAT_FUNCTIONS } from '../../float/functions.ts';
 import { floatRule } from '../../float/index.ts';
 import { lanewise, type Rule } from '../../operation.ts';
@@ -66,11 +67,11 @@ function mathsEntry(prototype: string, entry: string): [string, LibraryFunction]
 
 /** In C, the name ends in `f` for float and in `l` for long double, which is double on some targets. */
 export function mathsFunction({ name, result }: LlvmFunction): LibraryFunction | undefined {
-  if (result.kind !== 'float') return undefined;
+  if (scalarOf(result).kind !== 'float') return undefined;
   maths ??= new Map(Object.entries(MATHS).flatMap(([prototype, entries]) => entries.split(' ').map((entry) => mathsEntry(prototype, entry))));
-  const onDevice = /^__ocml_(\w+)_f(?:16|32|64)$/.exec(name)?.[1] ?? openClBuiltin(name);
+  const onDevice = /^__ocml_(\w+)_2?f(?:16|32|64)$/.exec(name)?.[1] ?? openClBuiltin(name);
   if (onDevice) return maths.get(onDevice) ?? DEVICE_ONLY.get(onDevice);
-  if (result.width === 16) return undefined;
+  if (result.kind !== 'float' || result.width === 16) return undefined;
   const plain = name.replace(/^__(\w+)_finite$/, '$1');
   const suffixed = plain.endsWith(result.name === 'float' ? 'f' : 'l') ? maths.get(plain.slice(0, -1)) : undefined;
   return suffixed ?? (result.name === 'double' ? maths.get(plain) : undefined);

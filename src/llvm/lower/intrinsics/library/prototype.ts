@@ -1,11 +1,12 @@
 // A function is the C library's only if it has the library's prototype.
 import type { LlvmFunction } from '../../../ir.ts';
-import type { Type } from '../../../types.ts';
+import { scalarOf, type Type } from '../../../types.ts';
 import type { Rule } from '../../operation.ts';
 
 /**
  * The prototype has a letter for the result and then one for each parameter: `v` void, `p` a pointer, `i` an int, `l`
- * a long or a size, `q` a long long, `f` the one float type. A last `.` stands for more arguments.
+ * a long or a size, `q` a long long, `f` the one type of float, or of vector of floats.
+ * A last `.` stands for more arguments.
  */
 export type LibraryFunction = readonly [prototype: string, rule: Rule];
 export type Library = Readonly<Record<string, LibraryFunction>>;
@@ -18,6 +19,6 @@ export function hasPrototype({ result, parameters, variadic }: LlvmFunction, pro
   return variadic === prototype.endsWith('.') && types.length === prototype.replace('.', '').length && types.every((type, index) => {
     const letter = prototype[index];
     if (letter !== 'p' && type.text !== types[prototype.indexOf(letter)].text) return false;
-    return type.kind === 'int' ? WIDTHS[letter]?.includes(type.width) : type.kind === KINDS[letter];
+    return type.kind === 'int' ? WIDTHS[letter]?.includes(type.width) : (letter === 'f' ? scalarOf(type) : type).kind === KINDS[letter];
   });
 }
