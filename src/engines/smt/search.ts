@@ -80,6 +80,8 @@ export async function findFault(program: CoreFunction, options: SearchOptions): 
   let cut: string | undefined;
   const open = (reason: string): Finding => ({ kind: 'open', reason: limit ?? cut ?? reason, isApproximate: limit !== undefined });
   for (const unrolling of unrollings(program, options)) {
+    const isWhole = !unrolling.events.some(isCut);
+    if (isWhole) cut = undefined;
     let answer: Satisfaction | undefined;
     if (limit === undefined) {
       answer = await unrolling.reach(({ kind }) => kind !== 'discard');
@@ -95,7 +97,7 @@ export async function findFault(program: CoreFunction, options: SearchOptions): 
     answer ??= await unrolling.reach(({ kind }) => kind === 'fault');
     if (answer.status === 'sat') return { kind: 'fault', witness: answer.model.witness };
     if (answer.status === 'unknown') return open(answer.reason);
-    if (!unrolling.events.some(isCut)) break;
+    if (isWhole) break;
   }
   return open("some of the source's choices cannot be followed");
 }
