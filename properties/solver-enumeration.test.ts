@@ -34,7 +34,7 @@ const SPELLINGS = [
     + '%tu = add T %ts, A; %tc = icmp eq T %ti, B; br i1 %tc, label %td, label %tl; td:; add T %ts, 0', 'mul T A, B'],
 ];
 
-const operand = fc.oneof({ weight: 3, arbitrary: fc.nat(9) }, { weight: 1, arbitrary: fc.integer({ min: -2, max: 1 }).map(String) });
+const operand = fc.oneof({ weight: 3, arbitrary: fc.nat(9) }, { weight: 1, arbitrary: fc.constantFrom('-2', '-1', '0', '1') });
 const instruction = fc.record({ kind: fc.nat(SPELLINGS.length - 1), a: fc.nat(5), b: operand, respelled: fc.boolean() });
 const pair = fc.record({
   width: fc.integer({ min: 2, max: 4 }),
@@ -55,7 +55,8 @@ function define(name, instructions) {
 }
 
 function textOf({ width, instructions, fault }) {
-  const changed = instructions.map((one, index) => (fault?.[0] % instructions.length === index ? { ...one, [fault[1]]: fault[2][fault[1]] } : one));
+  const changed = instructions.map((one, index) =>
+    (fault?.[0] % instructions.length === index ? { ...one, [fault[1]]: fault[2][fault[1]] } : one));
   const functions = define('src', instructions.map((one) => ({ ...one, respelled: false }))) + define('tgt', changed);
   const called = new Set([...functions.matchAll(/call (T @\S+\().*\)/g)].map(([call, start]) => `declare ${start}${call.slice(call.indexOf('(') + 1).replace(/ \S+(?=[,)])/g, '')}`));
   return `${functions}${[...called].join('\n')}\n`.replace(/\bT\b/g, `i${width}`);
@@ -69,7 +70,7 @@ test('the solver proves the pairs that enumeration proves, and refutes the other
     const programs = await Promise.all(texts.map((text) => parseProgram(text, 'pair.ll')));
     const comparisons = programs.map((program) => compareFunctions({ program, name: 'src' }, { program, name: 'tgt' }));
     const differing = comparisons.filter(({ identical }) => !identical);
-    for (const enumerated of examine(differing, { inputs: 1, explain: false })) {
+    for (const enumerated of examine(differing, { inputs: 1, explain: false, proofSeconds: 20 })) {
       const { verdict, reason } = enumerated.result;
       const text = texts[comparisons.indexOf(enumerated.judge.comparison)];
       t.true(verdict in wanted, `enumeration says ${verdict} (${reason}) of\n${text}`);

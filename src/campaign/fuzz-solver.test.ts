@@ -28,7 +28,8 @@ const pass = {
 
 test('a late unit finds and shrinks a fault that only the solver can reach', async (t) => {
   const seeds = Array(200).fill(await parseProgram(BEFORE, 'seed.ll'));
-  const findingsOf = async (number, check) => (await runUnit(soundnessOf(pass), seeds, { seed: 1, number, programs: 8 }, { check })).findings;
+  const findingsOf = async (number, check) =>
+    (await runUnit(soundnessOf(pass), seeds, { seed: 1, number, programs: 8 }, { check })).findings;
   t.deepEqual(await findingsOf(0), []);
   t.deepEqual(await findingsOf(24, { prove: false }), []);
   const findings = await findingsOf(24, { proofSeconds: 2 });

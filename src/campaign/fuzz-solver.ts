@@ -35,8 +35,8 @@ async function firstFailure(survivors: readonly Survivor[], check: CheckOptions)
 }
 
 /** Asks the solver about the first survivors that have a comparison which testing never flipped, until its time is up. */
-export async function solveSurvivors(subject: Subject, survivors: readonly Survivor[], options: CheckOptions): Promise<Finding[]> {
-  const check = { ...options, proofSeconds: options.proofSeconds ?? SECONDS.forOne };
+export async function solveSurvivors(subject: Subject, survivors: readonly Survivor[], given: CheckOptions): Promise<Finding[]> {
+  const check = { ...given, proofSeconds: given.proofSeconds ?? SECONDS.forOne };
   const failure = await firstFailure(survivors, { ...check, explain: false });
   return failure ? minimize(withSolver(subject), [failure], { check }) : [];
 }

@@ -13,6 +13,8 @@ export interface Comparison {
   build(b: Builder, setting: Setting): Remarks | void;
   /** The two sides are the same program, so that no input needs to run for a proof. */
   readonly identical?: boolean;
+  /** An argument that the target uses more often than the source does, which is often wrong if it is undef. */
+  readonly reusedArgument?: string;
   /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */
   excuse?(options: CheckOptions): string | undefined;
   knownClass?(fault: Trap): Result['knownClass'];

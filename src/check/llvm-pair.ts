@@ -29,6 +29,7 @@ import { approximatedIf, mismatch, Reason } from '../model/outcomes.ts';
 import type { Setting } from '../model/setting.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from './comparison.ts';
 import { unprovableBecause } from './llvm-promises.ts';
+import { reusedArgument } from './prove-undef.ts';
 
 export interface LlvmSide {
   readonly module: LlvmModule;
@@ -105,6 +106,10 @@ export class LlvmComparison implements Comparison {
   /** Made anew each time, since keeping thousands costs more in garbage collection. */
   #pair(): Pair {
     return new Pair(new Survey(this.#source.module, this.#source.fn), new Survey(this.#target.module, this.#target.fn));
+  }
+
+  get reusedArgument(): string | undefined {
+    return reusedArgument(this.#source.fn, this.#target.fn);
   }
 
   get identical(): boolean {

@@ -15,7 +15,8 @@ async function comparisonOf(signature, source, target) {
   return compareFunctions({ program, name: 'source' }, { program, name: 'target' });
 }
 
-const decided = async (pair, options) => (await decide([await comparisonOf(...pair)], { inputs: 500, ...options }))[0];
+const decided = async (pair, options) =>
+  (await decide([await comparisonOf(...pair)], { inputs: 500, undefInputs: false, proofSeconds: 10, ...options }))[0];
 
 const sumOfThrees = (bound) => `entry:; %m = and i32 %n, ${bound}; br label %loop; loop:; %i = phi i32 [ 0, %entry ], [ %j, %loop ]; `
   + '%s = phi i32 [ 0, %entry ], [ %t, %loop ]; %t = add i32 %s, 3; %j = add i32 %i, 1; %c = icmp ult i32 %i, %m; '
@@ -67,6 +68,16 @@ test.serial('rules out all choices of the source where the interpreter cannot', 
     + '%r = sub i32 %o, %x; ret i32 %r', 'ret i32 64'];
   t.is((await decided(pair, { prove: false })).verdict, 'inconclusive');
   t.like(await decided(pair), { verdict: 'incorrect', reason: 'Value mismatch' });
+});
+
+test.serial('leaves out undef arguments where they may matter only if it is asked to', async (t) => {
+  const doubling = (parameter) => [`i32(i32 ${parameter})`, '%r = shl i32 %x, 1; ret i32 %r', '%r = add i32 %x, %x; ret i32 %r'];
+  const [signature, source, target] = doubling('%x');
+  const byDefault = { undefInputs: undefined };
+  t.like(await decided(doubling('%x'), byDefault), { verdict: 'tested', reason: 'the target uses %x more often, so a proof needs --disable-undef-input' });
+  t.is((await decided(doubling('%x'))).verdict, 'proved');
+  t.is((await decided(doubling('noundef %x'), byDefault)).verdict, 'proved');
+  t.is((await decided([signature, target, source], byDefault)).verdict, 'proved');
 });
 
 test.serial('says that a loop was cut short', async (t) => {

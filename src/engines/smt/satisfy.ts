@@ -106,7 +106,8 @@ export async function solve({ t, solver }: Context, goal: Value, budget: Budget,
   const isOpen = (term: Value): boolean => isFree(term) || (abstract && isHard(term));
   const order = subterms(universal ? [goal, universal] : [goal]);
   const applications = order.filter((term) => term.op !== 'choose' && isOpen(term));
-  const cost = SECONDS_PER.query + order.reduce((gates, term) => gates + (isOpen(term) ? 0 : gatesIn(term)), 0) * SECONDS_PER.gate;
+  const gates = order.reduce((count, term) => count + (isOpen(term) ? 0 : gatesIn(term)), 0);
+  const cost = SECONDS_PER.query + gates * SECONDS_PER.gate;
   let lemmas = cost < budget.seconds ? eagerLemmas(t, applications) : [];
   for (let told = goal; cost < budget.seconds;) {
     budget.spend(cost);

@@ -10,6 +10,7 @@ const WORK_PER_SECOND = 6e6;
 /** Not all work is counted, so the clock stops a query too, after this many times its budget. */
 const CLOCK_FACTOR = 3;
 const CLOCK_SLACK_SECONDS = 0.3;
+const MOST_SLOWDOWN = 20;
 const STUCK_SLACK_SECONDS = 2;
 const LARGEST_OPTION = 2 ** 31 - 1;
 
@@ -23,33 +24,50 @@ const CHECK_COMMANDS: Record<Query['logic'], string> = {
 
 let running: Worker | undefined;
 let queue: Promise<unknown> = Promise.resolve();
+/** How much slower than the clock this process has lately run, because of others. */
+let slowdown = 1;
+
+/** Returns a reader of the seconds that one thread can have worked since. */
+function stopwatch(): () => number {
+  const [started, usage] = [performance.now(), process.cpuUsage()];
+  return () => {
+    const { user, system } = process.cpuUsage(usage);
+    const elapsed = (performance.now() - started) / 1e3;
+    const worked = Math.min(elapsed, (user + system) / 1e6);
+    if (elapsed > CLOCK_SLACK_SECONDS) slowdown = Math.min(elapsed / worked, MOST_SLOWDOWN);
+    return worked;
+  };
+}
 
 async function start(): Promise<Worker> {
+  const worked = stopwatch();
   const worker = new Worker(new URL(import.meta.resolve('#workers/z3')), { execArgv: [], resourceLimits: { stackSizeMb: 64 } });
   await once(worker, 'message');
+  worked();
   // A failure after its query was given up is of no interest.
   return worker.on('error', () => {});
 }
 
 async function ask(query: Query, seconds: number): ReturnType<Solver> {
   const worker = (running ??= await start());
-  const clockSeconds = seconds * CLOCK_FACTOR + CLOCK_SLACK_SECONDS;
+  const clockSeconds = (seconds * CLOCK_FACTOR + CLOCK_SLACK_SECONDS) * slowdown;
   const whole = (amount: number): number => Math.min(Math.ceil(amount), LARGEST_OPTION);
   const limits = { memory_max_size: MEMORY_MEGABYTES, rlimit: seconds * WORK_PER_SECOND, timeout: clockSeconds * 1000 };
   const options = Object.entries(limits).map(([name, value]) => `(set-option :${name} ${whole(value)})\n`).join('');
   const script = `${options}(set-logic ${query.logic})\n${query.text}${CHECK_COMMANDS[query.logic]}`;
-  const stuck = AbortSignal.timeout(whole((clockSeconds + STUCK_SLACK_SECONDS) * 1000));
+  const stuck = AbortSignal.timeout(whole((clockSeconds + STUCK_SLACK_SECONDS * slowdown) * 1000));
   const stop = (): void => {
     running = undefined;
     void worker.terminate();
   };
+  const worked = stopwatch();
   worker.ref();
   worker.postMessage({ script, valuesCommand: valuesCommand(query) } satisfies Z3Request);
   try {
     const [reply] = (await once(worker, 'message', { signal: stuck })) as [Z3Reply];
     const answer = readAnswer(reply.output);
     if (answer.status === 'unknown' && answer.reason === OUT_OF_MEMORY) stop();
-    return { ...answer, seconds: Math.max(reply.work / WORK_PER_SECOND, reply.seconds / CLOCK_FACTOR) };
+    return { ...answer, seconds: Math.max(reply.work / WORK_PER_SECOND, worked() / CLOCK_FACTOR) };
   } catch (error) {
     stop();
     return { ...(stuck.aborted ? unknown(OUT_OF_TIME) : readAnswer(String(error).replace('OOM', 'memory'))), seconds };

@@ -12,7 +12,6 @@ export interface Z3Reply {
   readonly output: string;
   /** In the units of Z3's `rlimit`. */
   readonly work: number;
-  readonly seconds: number;
 }
 
 interface Z3Module {
@@ -41,7 +40,6 @@ function run(context: number, script: string): string {
 }
 
 parentPort!.on('message', ({ script, valuesCommand }: Z3Request) => {
-  const started = performance.now();
   // In a new context, the answer does not depend on earlier queries.
   const context = z3._Z3_mk_context(configuration);
   z3._set_noop_error_handler(context);
@@ -50,6 +48,6 @@ parentPort!.on('message', ({ script, valuesCommand }: Z3Request) => {
   if (output.startsWith('sat')) output += run(context, valuesCommand);
   else if (output.startsWith('unknown')) output += run(context, '(get-info :reason-unknown)');
   z3._Z3_del_context(context);
-  parentPort!.postMessage({ output, work, seconds: (performance.now() - started) / 1000 } satisfies Z3Reply);
+  parentPort!.postMessage({ output, work } satisfies Z3Reply);
 });
 parentPort!.postMessage('ready');
