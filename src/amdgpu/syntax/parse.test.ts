@@ -130,6 +130,7 @@ for (const [text, message] of [
   [`---\nname: f\nstack: ${'['.repeat(5000)}\n`, /nested too deeply/],
   ['--- |\n  define void @f() {\n    frobnicate\n  }\n...\n', /^a.mir:3:5: /],
   [`\`\`\`\n${withBody('S_NOP 0')}\`\`\``, /code fence/],
+  [withBody('liveins: $sgpr499999999999999999999', 'S_NOP 0'), /^a.mir:4: no GPU has a register like/],
   [withBody('\u001b[1mS_NOP 0'), /colour codes/],
 ]) {
   test(`bad input is refused: ${message.source}`, (t) => {

@@ -1,7 +1,10 @@
 // The rules of llc's parser and verifier that need no table of opcodes.
 import { InputError } from '../../core/errors.ts';
 import { reversePostorder } from '../../core/order.ts';
-import { instructionsOf, isDef, isVirtual, type MirFunction, type MirModule, RegisterFlag, registersOf } from '../mir.ts';
+import {
+  instructionsOf, isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirModule, RegisterFlag,
+  registersOf,
+} from '../mir.ts';
 import { flowOf, isPhi } from './flow.ts';
 
 function failing(file: string): (problem: string, place: { readonly line?: number; readonly column?: number }) => never {
@@ -10,9 +13,38 @@ function failing(file: string): (problem: string, place: { readonly line?: numbe
   };
 }
 
-/** That blocks and stack objects exist. This holds even between two passes, where the other rules may not. */
+/** The widest class has 1,024 bits, and no GPU has more registers than that. */
+const LARGEST_NUMBER_IN_NAME = 1024;
+
+/** The names of physical registers, classes and subregisters hold numbers that the simulator counts up to. */
+function verifyNumbers(fn: MirFunction, fail: ReturnType<typeof failing>): void {
+  const verify = (name: string | undefined, place: MirInstruction | MirFunction | MirBlock): void => {
+    if (
+      name === undefined ||
+      isVirtual(name) ||
+      !name.match(/\d{4,}/g)?.some((digits) => Number(digits) > LARGEST_NUMBER_IN_NAME)
+    ) {
+      return;
+    }
+    fail(`no GPU has a register like ${name.slice(0, 40)}`, place);
+  };
+  const { scratchRSrcReg, frameOffsetReg, stackPtrOffsetReg, argumentInfo = {} } = fn.info;
+  for (const name of [scratchRSrcReg, frameOffsetReg, stackPtrOffsetReg]) verify(name, fn);
+  for (const location of Object.values(argumentInfo)) verify(location?.reg, fn);
+  for (const register of fn.registers.values()) verify(register.class, fn);
+  for (const owner of [fn, ...fn.blocks]) for (const { name } of owner.liveIns) verify(name, owner);
+  for (const instruction of instructionsOf(fn)) {
+    for (const operand of [...instruction.defs, ...instruction.operands, ...instruction.implicit]) {
+      if (operand.kind === 'register' || operand.kind === 'subregister') verify(operand.name, instruction);
+      if (operand.kind === 'register') verify(operand.subregister, instruction);
+    }
+  }
+}
+
+/** That registers, blocks and stack objects exist. This holds even between two passes, where the other rules may not. */
 export function verifyReferences(fn: MirFunction, file: string): void {
   const fail = failing(file);
+  verifyNumbers(fn, fail);
   const numbers = new Set<number>();
   for (const block of fn.blocks) {
     if (numbers.has(block.number)) fail(`bb.${block.number} is defined twice`, block);
