@@ -4,7 +4,7 @@ import { decide } from '../check/decide.ts';
 import { compareFunctions, comparePrograms } from '../check/pairs.ts';
 import type { Pairing } from './check-pairings.ts';
 
-export type Sides = Pick<Pairing, 'before' | 'after' | 'names'>;
+export type Sides = Pick<Pairing, 'before' | 'after' | 'names' | 'perFunction'>;
 
 /** Some comparisons of a pairing, by their positions. */
 export interface Slice<S extends Sides = Pairing> {
@@ -27,7 +27,14 @@ export function comparisonsOf(sides: Sides): readonly Comparison[] {
 }
 
 /** A result for each position of each slice, in order. */
-export function decideSlices(slices: readonly Slice<Sides>[], options: CheckOptions): Promise<Result[]> {
-  const comparisons = slices.flatMap(({ pairing, positions }) => positions.map((position) => comparisonsOf(pairing)[position]));
-  return decide(comparisons, options);
+export async function decideSlices(slices: readonly Slice<Sides>[], options: CheckOptions): Promise<Result[]> {
+  const runs: { perFunction: boolean; comparisons: Comparison[] }[] = [];
+  for (const { pairing, positions } of slices) {
+    const { perFunction = false } = pairing;
+    if (runs.at(-1)?.perFunction !== perFunction) runs.push({ perFunction, comparisons: [] });
+    runs.at(-1)!.comparisons.push(...positions.map((position) => comparisonsOf(pairing)[position]));
+  }
+  const results = [];
+  for (const { perFunction, comparisons } of runs) results.push(...(await decide(comparisons, { ...options, perFunction })));
+  return results;
 }

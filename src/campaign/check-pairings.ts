@@ -12,6 +12,8 @@ export interface Pairing {
   readonly after: Program;
   /** The functions of each side. By default they are matched by name. */
   readonly names?: readonly (readonly [source: string, target: string])[];
+  /** As in `CheckOptions`. */
+  readonly perFunction?: boolean;
   /** Functions that are the same on both sides get no record. */
   readonly changedOnly?: boolean;
   /** The function whose records count, if the programs were cut out for its sake. */

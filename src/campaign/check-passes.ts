@@ -2,7 +2,7 @@
 import { definedFunctions, type Program } from '../check/program.ts';
 import { Unsupported } from '../core/errors.ts';
 import { loadSpace } from '../generate/spaces.ts';
-import type { Pass, PassOutcome } from '../passes/pass.ts';
+import { type Pass, type PassOutcome, sawOneFunctionAtATime } from '../passes/pass.ts';
 import { resolvePass } from '../passes/resolve.ts';
 import { overriding, type PassSpec } from '../passes/spec.ts';
 import type { RunLine } from '../passes/toolchain/run-lines.ts';
@@ -65,16 +65,18 @@ class PassRun {
   }
 
   async #stages(program: Program, only?: string): Promise<Pairing[]> {
-    return (await this.#pass.stages!(program)).map(({ pass, before, after }) => {
+    return (await this.#pass.stages!(program)).map(({ pass, before, after, perFunction }) => {
       const { replay, labels } = this.#pairing(before, after);
-      return { before, after, only, changedOnly: true, labels: { ...labels, pass }, replay: ['--each-pass', ...replay] };
+      const stage = { before, after, only, perFunction, changedOnly: true };
+      return { ...stage, labels: { ...labels, pass }, replay: ['--each-pass', ...replay] };
     });
   }
 
   async pairings(program: Program, eachPass = false): Promise<Prepared[]> {
     const [outcome] = await this.#pass.run([program]);
     if ('message' in outcome) return this.#narrow(program, outcome);
-    const whole = this.#pairing(program, outcome.kind === 'changed' ? outcome.after : program);
+    const perFunction = await sawOneFunctionAtATime(this.#pass, [program]);
+    const whole = { ...this.#pairing(program, outcome.kind === 'changed' ? outcome.after : program), perFunction };
     if (!eachPass || !this.#pass.stages) return [whole];
     if (definedFunctions(program).length <= MAX_FUNCTIONS_FOR_STAGES) return [...(await this.#stages(program)), whole];
     const stages: Pairing[] = [];

@@ -15,7 +15,7 @@ export interface ProgramText {
 export interface Assignment {
   readonly slices: readonly {
     /** Left out if the worker has the pairing from the slice before. */
-    readonly texts?: { readonly before: ProgramText; readonly after?: ProgramText; readonly names: Sides['names'] };
+    readonly texts?: { readonly before: ProgramText; readonly after?: ProgramText } & Omit<Sides, 'before' | 'after'>;
     readonly positions: number[];
   }[];
   readonly options: CheckOptions;
@@ -56,8 +56,9 @@ export class CheckPool {
       options,
       slices: slices.map(({ pairing, positions }) => {
         if (hand.latest === pairing) return { positions };
-        const { before, after, names } = (hand.latest = pairing);
-        return { positions, texts: { before: asText(before), after: after === before ? undefined : asText(after), names } };
+        const { before, after, names, perFunction } = (hand.latest = pairing);
+        const sides = { before: asText(before), after: after === before ? undefined : asText(after) };
+        return { positions, texts: { ...sides, names, perFunction } };
       }),
     };
     hand.worker.postMessage(assignment);

@@ -14,7 +14,7 @@ parentPort!.on('message', async ({ slices, options }: Assignment) => {
   for (const { texts, positions } of slices) {
     if (texts) {
       const before = await parse(texts.before);
-      latest = { before, after: texts.after ? await parse(texts.after) : before, names: texts.names };
+      latest = { ...texts, before, after: texts.after ? await parse(texts.after) : before };
     }
     parsed.push({ pairing: latest!, positions });
   }

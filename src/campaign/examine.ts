@@ -3,7 +3,7 @@ import type { CheckOptions, Result } from '../check/comparison.ts';
 import { comparePrograms } from '../check/pairs.ts';
 import type { Program } from '../check/program.ts';
 import { testComparisons } from '../check/test.ts';
-import type { Pass, PassOutcome } from '../passes/pass.ts';
+import { type Pass, type PassOutcome, sawOneFunctionAtATime } from '../passes/pass.ts';
 import type { FaultKind, KnownClass } from './finding.ts';
 
 export interface Failure {
@@ -64,7 +64,7 @@ export function soundnessOf(pass: Pass): Subject {
     async examine(programs, options) {
       const outcomes = await pass.run(programs);
       const pairs = outcomes.flatMap((outcome, index) => (outcome.kind === 'changed' ? { before: programs[index], after: outcome.after } : []));
-      const results = testPairs(pairs, options).values();
+      const results = testPairs(pairs, { ...options, perFunction: await sawOneFunctionAtATime(pass, programs) }).values();
       return outcomes.map((outcome, index) => {
         const result = outcome.kind === 'changed' ? results.next().value : undefined;
         return { outcome, result, failure: failureOf(programs[index], outcome, result) };

@@ -5,7 +5,7 @@ import { comparePrograms } from '../check/pairs.ts';
 import { printFunctionOf, type Program } from '../check/program.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import { extractFunction } from '../llvm/edit.ts';
-import type { PassOutcome } from '../passes/pass.ts';
+import { type PassOutcome, sawOneFunctionAtATime } from '../passes/pass.ts';
 import { type Failure, failureOf, type Subject } from './examine.ts';
 
 export interface Survey {
@@ -59,7 +59,7 @@ export async function survey(
   check: CheckOptions,
   functions?: readonly string[],
 ): Promise<Survey> {
-  const options = { ...check, explain: false };
+  const options = { ...check, explain: false, perFunction: await sawOneFunctionAtATime(subject.pass, [program]) };
   const failuresOf = async (programs: readonly Program[]): Promise<Failure[]> =>
     (await subject.examine(programs, options)).flatMap(({ failure }) => failure ?? []);
   const [outcome] = await subject.pass.run([program]);

@@ -45,7 +45,7 @@ function linesOf({ lines, newStart }: StructuredPatch['hunks'][number]): PatchLi
 async function readInside(repository: string, path: string): Promise<string | undefined> {
   const found = [join(repository, path), join(repository, 'llvm', path)].find(existsSync);
   if (found === undefined || relative(realpathSync(repository), realpathSync(found)).split(sep)[0] === '..') return undefined;
-  return (await readText(found)).replaceAll('\r\n', '\n');
+  return (await readText(found)).replace(/\r\n?/g, '\n');
 }
 
 /** The checkout may be from before the patch or from after it. */
@@ -56,7 +56,7 @@ function patched(base: string, change: StructuredPatch): string | undefined {
 export async function readPatch(text: string, file: string, repository?: string): Promise<Patch> {
   let changes;
   try {
-    changes = parsePatch(text.replaceAll('\r\n', '\n'));
+    changes = parsePatch(text.replace(/\r\n?/g, '\n'));
   } catch (error) {
     throw new InputError(`this patch is damaged: ${(error as Error).message}`, { file });
   }

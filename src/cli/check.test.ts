@@ -162,3 +162,12 @@ withLlvm("the stand-in gives opt's own output, and fails only for a miscompile",
   t.is(wrong.code, 1);
   t.regex(wrong.stderr, /^incorrect +a\.ll @f/);
 });
+
+withLlvm('an internal function is blamed only on a pass that cannot know its callers', async (t, llvm) => {
+  const caller = 'define ptr @g(ptr %p) {\n  %r = call ptr @f(ptr %p, i8 1)\n  ret ptr %r\n}\n';
+  const { json } = workspace(t, { 'a.ll': MISCOMPILED.replace('define', 'define internal') + caller });
+  const verdictUnder = async (passes) =>
+    (await json(['check', 'a.ll', '--llvm', llvm.name, '--no-prove', '--passes', passes])).records[0].verdict;
+  t.is(await verdictUnder('separate-const-offset-from-gep'), 'incorrect');
+  t.not(await verdictUnder('ipsccp'), 'incorrect');
+});

@@ -14,6 +14,7 @@ export function functionPass(name: string, rewrite: FunctionRewrite): Pass {
   return {
     name,
     accepts: 'llvm',
+    isPerFunction: async () => true,
     options: ['--pass', name],
     run: async (programs) => programs.map((program) => runOn(program as LlvmModule, rewrite)),
   };

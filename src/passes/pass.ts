@@ -13,6 +13,8 @@ export interface Stage {
   readonly pass: string;
   readonly before: Program;
   readonly after: Program;
+  /** As in `CheckOptions`. */
+  readonly perFunction?: boolean;
 }
 
 export interface Pass {
@@ -27,6 +29,15 @@ export interface Pass {
   readonly options: readonly string[];
   /** One outcome for each program, in order. Programs are left as they are. Many at a time is much cheaper. */
   run(programs: readonly Program[]): Promise<PassOutcome[]>;
+  /** Whether it looks at one function at a time. By default it may not. */
+  isPerFunction?(): Promise<boolean>;
   /** For a pipeline: every step that changed the program. */
   stages?(program: Program): Promise<Stage[]>;
+}
+
+/** For `CheckOptions.perFunction`. Asking may start a tool, so that is done only where the answer matters. */
+export async function sawOneFunctionAtATime(pass: Pass, programs: readonly Program[]): Promise<boolean> {
+  const hasInternal = (program: Program): boolean =>
+    program.language === 'llvm' && [...program.functions.values()].some(({ linkage }) => /^(?:internal|private)$/.test(linkage));
+  return programs.some(hasInternal) && ((await pass.isPerFunction?.()) ?? false);
 }

@@ -11,6 +11,7 @@ import { type BatchFailure, runNarrowing } from './batch.ts';
 import type { Llvm } from './llvm.ts';
 import { OptBatch, outcomeOf, readOutput, withoutTargetAttributes } from './opt-batch.ts';
 import { optArguments, withPipeline, withSuggestion } from './opt-pipeline.ts';
+import { parsePipeline, passCatalogue, type PipelineStep, stepName } from './pipeline.ts';
 import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from './tool.ts';
 
 /** Halving finds a failure among so few as quickly as a second run that traces the passes. */
@@ -27,11 +28,13 @@ function unlessUnreadable<T>(read: () => T): T | ToolFailure {
 }
 
 /** The dumps of `-print-changed`, each with the pass that made it. The first is the input. */
-function dumpsOf(log: string): { pass: string; text: string }[] {
+function dumpsOf(log: string): { pass: string; perFunction: boolean; text: string }[] {
   const parts = log.split(/^(?:; )?\*\*\* IR (.*) \*\*\*$/m);
   return parts.flatMap((heading, index) => {
-    const match = index % 2 === 1 && /^Dump (?:At Start|After (.*?) on )/.exec(heading);
-    return match && parts[index + 1].includes('; ModuleID') ? { pass: match[1] ?? '', text: parts[index + 1] } : [];
+    const match = index % 2 === 1 && /^Dump (?:At Start|After (.*?) on (.))/.exec(heading);
+    if (!match || !parts[index + 1].includes('; ModuleID')) return [];
+    // The other units are `[module]` and a `(cycle, of, functions)`.
+    return { pass: match[1] ?? '', perFunction: !'[('.includes(match[2]), text: parts[index + 1] };
   });
 }
 
@@ -86,6 +89,13 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
     llvmVersion: llvm.version,
     options: optionsOf(spec),
 
+    async isPerFunction() {
+      const catalogue = await passCatalogue(llvm);
+      const isLocal = (name: string): boolean => name === 'verify' || ['function', 'loop'].includes(catalogue.get(name) ?? '');
+      const isNested = (step: PipelineStep): boolean => step.inner !== undefined && /^(?:function|loop)\b/.test(step.text);
+      return parsePipeline(spec.passes).every((step) => isNested(step) || isLocal(stepName(step)));
+    },
+
     async run(programs) {
       const modules = programs as readonly LlvmModule[];
       const outcomes: PassOutcome[] = [];
@@ -101,8 +111,8 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
       const outcome = await optOnOne(['-disable-output', '-print-changed', '-print-module-scope'], program);
       if (outcome.kind !== 'done') return [];
       const log = withoutTargetAttributes(outcome.stderr, textOf(program));
-      const dumps = dumpsOf(log).map(({ pass, text }) => ({ pass, module: readOutput(text) }));
-      return dumps.slice(1).map(({ pass, module }, index): Stage => ({ pass, before: dumps[index].module, after: module }));
+      const dumps = dumpsOf(log).map(({ text, ...step }) => ({ ...step, module: readOutput(text) }));
+      return dumps.slice(1).map(({ module, ...step }, index): Stage => ({ ...step, before: dumps[index].module, after: module }));
     },
   };
 }

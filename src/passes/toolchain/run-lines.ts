@@ -17,7 +17,7 @@ function scriptOf(text: string): { line: number; command: string }[] {
   const script = [];
   const definitions = new Map<string, string>();
   let pending: { line: number; command: string } | undefined;
-  for (const [index, row] of text.split('\n').entries()) {
+  for (const [index, row] of text.split(/\r\n?|\n/).entries()) {
     if (/^\s*[;#]+\s*END\.\s*$/.test(row)) break;
     const match = /^\s*(?:[;#]+|\/\/)\s*(RUN|(?:RE)?DEFINE):(.*)/.exec(row);
     if (!match) continue;
