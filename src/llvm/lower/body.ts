@@ -14,6 +14,7 @@ import { applyAttributes } from './attributes.ts';
 import { lowerCall } from './calls.ts';
 import { lowerConstant } from './constants.ts';
 import { explainValue } from './display.ts';
+import { EndlessLoops } from './endless.ts';
 import { applyFastMath } from './float/index.ts';
 import { Carrier } from './lanes.ts';
 import type { Context, Lanes } from './operation.ts';
@@ -40,6 +41,7 @@ export class Body {
   readonly #traced: boolean;
   /** Instructions before each block, in the order of lowering, which prices a trip round a loop. */
   readonly #before: number[] = [0];
+  #endless: EndlessLoops | undefined;
   #current!: Target;
   #after!: Block;
   #result!: { carrier: Carrier; variables: Variable[] };
@@ -98,9 +100,9 @@ export class Body {
     const { b, side } = context;
     const [from, to] = [this.#current, this.#targets.get(label)!];
     if (to.position <= from.position) spendSteps(b, side, this.#before[from.position + 1] - this.#before[to.position]);
-    for (const { carrier, variables, incoming } of to.phis) {
-      carrier.pack(b, this.operand(incoming.get(from.source.name)!), side).forEach((value, index) => b.set(variables[index], value));
-    }
+    const values = to.phis.map(({ carrier, incoming }) => carrier.pack(b, this.operand(incoming.get(from.source.name)!), side));
+    if (to.position <= from.position) this.#endless?.goBack(from.position, to.position, values.flat());
+    to.phis.forEach(({ variables }, phi) => values[phi].forEach((value, index) => b.set(variables[index], value)));
     b.jump(to.block);
   }
 
@@ -189,7 +191,7 @@ export class Body {
   /** Returns the function's result, which means nothing unless `ending` says that it returned. */
   lower(): Lanes {
     const context = this.#context;
-    const { b, fn } = context;
+    const { b, side, fn } = context;
     const { instructions } = fn.blocks[0];
     const last = instructions.at(-1)!;
     if (last.opcode === 'ret' && !context.unit.pair.hasEvents) {
@@ -201,6 +203,7 @@ export class Body {
     this.#result = { carrier, variables: carrier.variables(b) };
     this.#after = new Block();
     const targets = this.#plan();
+    if (side.role === 'target' && !side.loose && context.unit.survey.loops) this.#endless = new EndlessLoops(b, targets.map(({ source }) => source));
     b.region(this.#after, () => targets.forEach((target) => this.#lowerBlock(target)));
     return carrier.unpack(this.#result.variables.map((variable) => b.get(variable)));
   }
