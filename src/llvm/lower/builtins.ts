@@ -18,6 +18,7 @@ import { checkAliasClaims } from './alias-claims.ts';
 import { pointerOf } from './memory.ts';
 import type { Operation, Rule } from './operation.ts';
 import { spaceOf } from './pointers.ts';
+import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from './varargs.ts';
 
 function sizeOperand({ b, side, operands }: Operation, index: number): Value {
   undefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'uses a poison or undef size');
@@ -148,6 +149,9 @@ function makeBuiltins(): Map<string, Builtin> {
     ['llvm.lifetime.end', { rule: lifetimeRule(false) }],
     ['llvm.stacksave', { rule: saveStackRule }],
     ['llvm.stackrestore', { rule: restoreStackRule }],
+    ['llvm.va_start', { rule: startArgumentsRule }],
+    ['llvm.va_end', { rule: endArgumentsRule }],
+    ['llvm.va_copy', { rule: copyArgumentsRule }],
     ['memcpy', { prototype: 'pppi', rule: copyRule(false) }],
     ['memmove', { prototype: 'pppi', rule: copyRule(true) }],
     ['memset', { prototype: 'ppii', rule: fillRule }],

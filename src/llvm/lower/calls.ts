@@ -59,6 +59,14 @@ function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunc
 const joined = (first: readonly Attribute[] = [], second: readonly Attribute[] = []): readonly Attribute[] =>
   first.length === 0 ? second : [...first, ...second];
 
+/** A tail call promises that its callee does not use the caller's stack. */
+function passesStackToTailCall({ b, side, context, instruction, operands }: Operation, attributes: readonly (readonly Attribute[])[]): Value {
+  const inEntry = context.fn === context.unit.survey.entry && side.setting.purpose !== 'run';
+  if (!(instruction.flags & (Flag.tail | Flag.musttail)) || !context.hasLocals || !inEntry) return FALSE;
+  const used = operands.filter((_, index) => !attributes[index].some(({ name }) => name === 'byval' || name === 'readnone'));
+  return b.any(...used.flat().map(({ object, poison }) => (object ? b.andNot(isKind(b, object, Kind.stack), poison) : FALSE)));
+}
+
 function callOne(original: Operation, callee: LlvmFunction | undefined, address: Value, evaluate: Evaluate, leave: Leave): Lanes {
   const { b, side, context, instruction } = original;
   const call = instruction.call!;
@@ -78,17 +86,15 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   if (bundle) throw new Unsupported(`the operand bundle "${bundle.tag}"`);
 
   const rule = callee && ruleForCallee(callee);
-  if (instruction.flags & (Flag.tail | Flag.musttail) && context.hasLocals && context.fn === context.unit.survey.entry && side.setting.purpose !== 'run') {
-    const passed = operands.flatMap((lanes, index) => (findAttribute(parameterAttributes[index], 'byval') ? [] : lanes));
-    const onStack = b.any(...passed.map(({ object, poison }) => (object ? b.andNot(isKind(b, object, Kind.stack), poison) : FALSE)));
-    if (/^(llvm\.)?mem(cpy|move|set)/.test(callee?.name ?? '') && side.role === 'source' && side.loose) undefinedIf(b, side, onStack, 'passes its stack to a tail call');
-    approximatedIf(b, side, onStack, 'a tail call');
-  }
+  const onStack = passesStackToTailCall(operation, parameterAttributes);
+  if (/^(llvm\.)?mem(cpy|move|set)/.test(callee?.name ?? '') && rule) {
+    undefinedIf(b, side, b.and(onStack, b.ne(operands[2][0].bits, 0)), 'passes its stack to a tail call');
+  } else approximatedIf(b, side, onStack, 'a tail call');
 
   let result = callee && kind !== 'defined' ? context.machine.external?.(callee.name, operation) : undefined;
   result ??= rule?.(operation);
   if (!result && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
-  result ??= kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, leave);
+  result ??= kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, onStack, leave);
 
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn')) undefinedIf(b, side, TRUE, 'returns from a noreturn call');
   if (!rule && instruction.flags & FAST_MATH) result = applyFastMath(operation, result);
@@ -104,7 +110,7 @@ export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave
 
   const [pointer] = evaluate(instruction.call!.callee);
   undefinedIf(b, side, b.or(isUndefOrPoison(b, pointer), b.eq(pointer.bits, 0)), 'calls a null, poison or undef pointer');
-  approximatedIf(b, side, TRUE, 'an indirect call');
+  approximatedIf(b, side, instruction.metadata?.has('callees') ? TRUE : FALSE, '!callees');
   const carrier = new Carrier(context, [instruction.type]);
   const variables = carrier.variables(b);
   const done = new Block();

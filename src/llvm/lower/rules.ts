@@ -9,6 +9,7 @@ import { freezeRule, integerCastRule, integerCompareRule, integerRule, selectRul
 import type { Rule } from './operation.ts';
 import { addressSpaceCastRule, elementPointerRule, integerToPointerRule, pointerCompareRule, pointerToIntegerRule } from './pointers.ts';
 import { landingPadRule } from './unknown-calls.ts';
+import { nextArgumentRule } from './varargs.ts';
 
 export function ruleFor({ opcode, operands, text }: Instruction): Rule {
   switch (opcode) {
@@ -35,6 +36,7 @@ export function ruleFor({ opcode, operands, text }: Instruction): Rule {
     case 'fence': return fenceRule;
     case 'cmpxchg': return compareExchangeRule;
     case 'atomicrmw': return atomicUpdateRule;
+    case 'va_arg': return nextArgumentRule;
     case 'landingpad': return landingPadRule;
     default: {
       const rule = FLOAT_RULES[opcode];

@@ -152,6 +152,9 @@ export class Survey {
         return this.#visitType(instruction.elementType!);
       case 'getelementptr': return this.#visitType(instruction.elementType!);
       case 'inttoptr': return void (this.makesPointers = true);
+      case 'va_arg':
+        this.writes = true;
+        break;
       case 'resume': return void (this.events = true);
       case 'store': case 'cmpxchg': case 'atomicrmw': {
         const { type } = operands[opcode === 'store' ? 0 : 1];

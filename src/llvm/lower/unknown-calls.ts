@@ -151,7 +151,7 @@ function runCallee({ b, side, context }: Operation, behaviour: Behaviour, event:
   if (pair.calleesFree && behaviour.other & WRITES && !behaviour.has('nofree')) b.increment(freeingCalls[side.role]);
 }
 
-function callWithEffects(operation: Operation, behaviour: Behaviour, callee: LlvmFunction | undefined, identity: Value, leave: Leave): Lanes {
+function callWithEffects(operation: Operation, behaviour: Behaviour, callee: LlvmFunction | undefined, identity: Value, onStack: Value, leave: Leave): Lanes {
   const { b, side, context, instruction } = operation;
   const name = callee?.name ?? '';
   const exact = (behaviour.other & behaviour.argument) === (READS | WRITES) || (behaviour.other | behaviour.argument) === 0;
@@ -163,7 +163,7 @@ function callWithEffects(operation: Operation, behaviour: Behaviour, callee: Llv
   // Inlining copies a caller's promises onto the calls that it brings in, and passes infer them for intrinsics.
   const inferred = side.role === 'target' && (context.unit.pair.source.functions.size > 1 || name.startsWith('llvm.'));
   const promises = inferred ? 0 : promisesAt([instruction.call!.attributes, ...(callee ? [callee.attributes] : [])], operation.operands.length);
-  const event = beginEvent(b, side, { callee: identity, shape, lenient: behaviour.library, promises });
+  const event = beginEvent(b, side, { callee: identity, shape, lenient: behaviour.library, promises: b.concat(onStack, constant(63, promises)) });
   const pointers = given.flatMap(({ value, address, tags }) => {
     if (address) return [{ object: passPointer(b, side, value, address, tags), tags }];
     passScalar(b, side, value);
@@ -183,8 +183,8 @@ function callWithEffects(operation: Operation, behaviour: Behaviour, callee: Llv
   return answer(operation, behaviour, name, event, given);
 }
 
-/** `address` names the callee of an indirect call. */
-export function callUnknown(operation: Operation, callee: LlvmFunction | undefined, address: Value, leave: Leave): Lanes {
+/** `address` names the callee of an indirect call. `onStack` is whether this is a tail call that is given the stack. */
+export function callUnknown(operation: Operation, callee: LlvmFunction | undefined, address: Value, onStack: Value, leave: Leave): Lanes {
   const { b, side, context } = operation;
   if (side.setting.purpose === 'run') {
     undecidedIf(b, TRUE, `it calls @${callee?.name}, which has no body`);
@@ -194,7 +194,7 @@ export function callUnknown(operation: Operation, callee: LlvmFunction | undefin
   const written = behaviour.library ? lowerLibraryCall(operation, callee!) : undefined;
   if (written) return written;
   const identity = callee ? digest(b, callee.name, [constant(1, 0)]) : address;
-  return behaviour.pure ? callPure(operation, behaviour, callee?.name ?? '', identity) : callWithEffects(operation, behaviour, callee, identity, leave);
+  return behaviour.pure ? callPure(operation, behaviour, callee?.name ?? '', identity) : callWithEffects(operation, behaviour, callee, identity, onStack, leave);
 }
 
 export const landingPadRule: Rule = ({ b, side, context, instruction }) => {
