@@ -40,6 +40,8 @@ const PROVED = {
     '%a = shl i32 %x, 1; %r = call i32 @outside(i32 %a); ret i32 %r'],
   'a target that needs one choice of the source': ['i64(i64 noundef %x)', '%f = freeze i64 poison; %r = xor i64 %f, %x; ret i64 %r', 'ret i64 77'],
   'a choice behind a product': ['i32(i32 noundef %x)', '%f = freeze i32 poison; %r = mul i32 %f, 4; ret i32 %r', '%r = shl i32 %x, 3; ret i32 %r'],
+  'a remainder of equal floats': ['i1(double %x, i64 %n)', '%a = mul i64 %n, 2; %y = bitcast i64 %a to double; %r = frem double %x, %y; %c = fcmp ogt double %r, 1.0; ret i1 %c',
+    '%a = shl i64 %n, 1; %y = bitcast i64 %a to double; %r = frem double %x, %y; %c = fcmp olt double 1.0, %r; ret i1 %c'],
   'a commuted sum of floats, with any NaN': ['float(float %x, float %y)', '%r = fadd float %x, %y; ret float %r', '%r = fadd float %y, %x; ret float %r'],
 };
 

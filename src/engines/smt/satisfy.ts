@@ -1,6 +1,7 @@
 // Decides whether a condition can hold. The solver is told little at first, and more when its answer turns out wrong.
 import { populationCount } from '../../core/bits.ts';
 import { FALSE, TRUE } from '../../core/constant.ts';
+import { type FloatOperation, HALF } from '../../core/float.ts';
 import type { Port, Value } from '../../core/program.ts';
 import { Witness } from '../../core/witness.ts';
 import { isFree, operandsOf, subterms, type Valuation, valuate } from './rewrite.ts';
@@ -32,6 +33,11 @@ export function isHard({ op, width, b }: Value): boolean {
   if (width <= 8) return false;
   if (op === 'mul') return b!.bits === undefined || populationCount(b!.bits ^ (b!.bits << 1n)) > 4;
   return op === 'umulh' || op === 'smulh' || op === 'udiv' || op === 'urem' || op === 'sdiv' || op === 'srem';
+}
+
+/** Its circuit grows with the range of the exponent, so that it is only ever an unknown function. */
+function isWideRemainder({ op, detail }: Value): boolean {
+  return op === 'float' && (detail as FloatOperation).kind === 'remainder' && (detail as FloatOperation).format !== HALF;
 }
 
 function gatesIn(term: Value): number {
@@ -103,7 +109,7 @@ export async function solve({ t, solver }: Context, goal: Value, budget: Budget,
   const { abstract = false, universal } = approach;
   if (goal.bits === 0n) return { status: 'unsat' };
   if (goal.bits === 1n && !universal) return { status: 'sat', model: { witness: new Witness(), choices: new Map() } };
-  const isOpen = (term: Value): boolean => isFree(term) || (abstract && isHard(term));
+  const isOpen = (term: Value): boolean => isFree(term) || isWideRemainder(term) || (abstract && isHard(term));
   const order = subterms(universal ? [goal, universal] : [goal]);
   const applications = order.filter((term) => term.op !== 'choose' && isOpen(term));
   const gates = order.reduce((count, term) => count + (isOpen(term) ? 0 : gatesIn(term)), 0);
@@ -121,7 +127,9 @@ export async function solve({ t, solver }: Context, goal: Value, budget: Budget,
     const holds = valuesUnder(order, model)(goal) === 1n;
     if (holds && !universal) return { status: 'sat', model };
     lemmas = brokenLemmas(t, applications, valuate(order, (term) => values.get(term)));
-    if (lemmas.length === 0) return holds ? { status: 'sat', model } : unknown("the solver's model does not hold");
+    if (lemmas.length > 0) continue;
+    if (holds) return { status: 'sat', model };
+    return unknown(order.some(isWideRemainder) ? 'a remainder of floats is approximated' : "the solver's model does not hold");
   }
   return unknown(OUT_OF_TIME);
 }
