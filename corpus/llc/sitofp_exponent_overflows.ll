@@ -1,0 +1,8 @@
+; expect: incorrect
+; The expansion of a wide sitofp lets the exponent run into the sign instead of giving infinity.
+; RUN: llc -mtriple=amdgcn -mcpu=gfx600 %s -o -
+
+define float @sitofp_exponent_overflows(i256 %x) {
+  %r = sitofp i256 %x to float
+  ret float %r
+}
