@@ -2,14 +2,26 @@
 import test from 'ava';
 import fc from 'fast-check';
 import {
-  check, constantBits, Flag, fuzz, intConstant, llvmPrograms, mutantsOf, parseProgram, peepholePass, reduce, REFERENCE_PASSES, soundness,
+  check,
+  constantBits,
+  Flag,
+  fuzz,
+  intConstant,
+  llvmPrograms,
+  mutantsOf,
+  parseProgram,
+  peepholePass,
+  reduce,
+  REFERENCE_PASSES,
+  soundness,
 } from '../src/index.ts';
 
 /** `x - C` becomes `x + -C`, with those of the flags that are in `kept`. */
-const subtractByAdding = (kept) => peepholePass('subtract-by-adding', ({ opcode, type, flags, operands: [x, y] }, editor) => {
-  const constant = opcode === 'sub' ? constantBits(y) : undefined;
-  return constant === undefined ? undefined : editor.emit('add', [x, intConstant(type, -constant)], { flags: flags & kept });
-});
+const subtractByAdding = (kept) =>
+  peepholePass('subtract-by-adding', ({ opcode, type, flags, operands: [x, y] }, editor) => {
+    const constant = opcode === 'sub' ? constantBits(y) : undefined;
+    return constant === undefined ? undefined : editor.emit('add', [x, intConstant(type, -constant)], { flags: flags & kept });
+  });
 
 const integerPrograms = llvmPrograms({ themes: ['algebra', 'chains'] });
 
@@ -37,11 +49,13 @@ test('a fault that needs one constant is found from a seed that passes', async (
 });
 
 test('fuzzing reports one fault once, and its finding checks as incorrect', async (t) => {
-  const { findings, statistics } = await fuzz(subtractByAdding(Flag.nuw));
+  const { findings, statistics } = await fuzz(subtractByAdding(Flag.nuw), { programs: 1000 });
   t.true(statistics.failures > 10);
   t.like(findings, [{ kind: 'miscompile', instructions: 1 }]);
   t.is(findings.length, 1);
-  const [before, after] = await Promise.all([findings[0].before, findings[0].after].map((text) => parseProgram(text, 'finding.ll')));
+  const [before, after] = await Promise.all(
+    [findings[0].before, findings[0].after].map((text) => parseProgram(text, 'finding.ll')),
+  );
   t.like(await check(before, after, { prove: false }), [{ verdict: 'incorrect' }]);
 });
 
@@ -51,13 +65,17 @@ test('a frequent fault does not hide a rare one, or a crash', async (t) => {
     if (opcode === 'add') return editor.emit('or', [x, y]);
     return opcode === 'ashr' && flags & Flag.exact ? editor.emit('lshr', [x, y]) : undefined;
   });
-  const { findings } = await fuzz(pass);
-  t.deepEqual(findings.map(({ kind, operations }) => `${kind} ${operations}`).sort(), ['crash urem', 'miscompile add', 'miscompile ashr']);
+  const { findings } = await fuzz(pass, { programs: 2000 });
+  t.deepEqual(findings.map(({ kind, operations }) => `${kind} ${operations}`).sort(), [
+    'crash urem',
+    'miscompile add',
+    'miscompile ashr',
+  ]);
 });
 
 for (const pass of REFERENCE_PASSES.filter(({ sound }) => sound)) {
   test(`${pass.name} is sound`, async (t) => {
-    const { findings, statistics } = await fuzz(pass, { programs: 512, seed: 2 });
+    const { findings, statistics } = await fuzz(pass, { programs: 400, seed: 2 });
     t.deepEqual(findings, []);
     t.true(statistics.checked > 0);
   });

@@ -36,18 +36,37 @@ const DEFAULT_SECONDS = 30;
 
 /** The scalar and vector passes of `-O2`, with their shares of the time. The vectorisers are told to ignore the cost. */
 const COMMON_PASSES: readonly (readonly [passes: string, share: number, ...toolOptions: string[]])[] = [
-  ['instcombine', 16], ['instsimplify', 2], ['vector-combine', 2], ['slp-vectorizer', 2, '-slp-threshold=-100'], ['aggressive-instcombine', 1], ['reassociate', 1],
-  ['correlated-propagation', 1], ['sccp', 1], ['gvn', 1], ['early-cse<memssa>', 0.5], ['bdce', 0.5], ['jump-threading', 0.5],
-  ['simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>', 1], ['constraint-elimination', 1],
-  ['div-rem-pairs', 0.3], ['float2int', 0.3], ['dse', 0.5], ['memcpyopt', 0.5], ['sroa', 0.3], ['loop(indvars)', 1], ['loop-mssa(licm)', 0.5],
-  ['loop(loop-idiom,loop-deletion)', 0.3], ['loop-vectorize', 0.5, '-force-vector-width=2'], ['default<O2>', 0.5],
+  ['instcombine', 16],
+  ['instsimplify', 2],
+  ['vector-combine', 2],
+  ['slp-vectorizer', 2, '-slp-threshold=-100'],
+  ['aggressive-instcombine', 1],
+  ['reassociate', 1],
+  ['correlated-propagation', 1],
+  ['sccp', 1],
+  ['gvn', 1],
+  ['early-cse<memssa>', 0.5],
+  ['bdce', 0.5],
+  ['jump-threading', 0.5],
+  ['simplifycfg<switch-range-to-icmp;switch-to-lookup;hoist-common-insts;sink-common-insts>', 1],
+  ['constraint-elimination', 1],
+  ['div-rem-pairs', 0.3],
+  ['float2int', 0.3],
+  ['dse', 0.5],
+  ['memcpyopt', 0.5],
+  ['sroa', 0.3],
+  ['loop(indvars)', 1],
+  ['loop-mssa(licm)', 0.5],
+  ['loop(loop-idiom,loop-deletion)', 0.3],
+  ['loop-vectorize', 0.5, '-force-vector-width=2'],
+  ['default<O2>', 0.5],
 ];
 /** Vectorisers and others do nothing without a cost model. */
 const COMMON_TARGET = 'x86_64-unknown-linux-gnu';
 
 function commonSpec(given: PassSpec, passes: string, toolOptions: readonly string[]): PassSpec {
   const triple = given.triple ?? (given.gpu === undefined ? COMMON_TARGET : undefined);
-  return { ...given, passes, triple, toolOptions: [...toolOptions, ...given.toolOptions ?? []] };
+  return { ...given, passes, triple, toolOptions: [...toolOptions, ...(given.toolOptions ?? [])] };
 }
 
 interface Seed extends SeedFile {
@@ -75,7 +94,7 @@ async function specsOfSeeds(seeds: readonly Seed[], given: PassSpec): Promise<{ 
       if ('refused' in run || run.expectsFailure) continue;
       const spec = { ...overriding(run.spec, given), language: seed.language };
       const key = JSON.stringify(spec);
-      groups.set(key, { spec, seeds: [...groups.get(key)?.seeds ?? [], seed] });
+      groups.set(key, { spec, seeds: [...(groups.get(key)?.seeds ?? []), seed] });
     }
   }
   return [...groups.values()];
@@ -96,17 +115,21 @@ async function surveyOfReferences({ programs, seconds, check }: FuzzRequest, see
 
 export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
   const { spec: given, check, programs, seconds, commonPasses, cost } = request;
-  if (commonPasses && (given.pass ?? given.passes ?? given.command) !== undefined) throw new InputError('give either --common-passes or a pass');
+  if (commonPasses && (given.pass ?? given.passes ?? given.command) !== undefined)
+    throw new InputError('give either --common-passes or a pass');
   const seeds = await readSeeds(request.paths, given);
   const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
   const wanted: { spec: PassSpec; seeds: Seed[]; share?: number }[] = commonPasses
     ? COMMON_PASSES.map(([passes, share, ...toolOptions]) => ({ spec: commonSpec(given, passes, toolOptions), seeds, share }))
-    : namesPass(given) || cost ? [{ spec: { ...given, language }, seeds }] : await specsOfSeeds(seeds, given);
+    : namesPass(given) || cost
+      ? [{ spec: { ...given, language }, seeds }]
+      : await specsOfSeeds(seeds, given);
   if (wanted.length === 0) return surveyOfReferences(request, seeds);
   const tasks: FuzzTask[] = [];
   for (const { spec, seeds: own, share } of wanted) {
     const { name } = cost ? (await (await import('../passes/cost.ts')).costMeter(spec, cost)).pass : await resolvePass(spec);
-    const unitPrograms = spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : name === 'llc' ? SLOW_UNIT_PROGRAMS.compiler : UNIT_PROGRAMS;
+    const unitPrograms =
+      spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : name === 'llc' ? SLOW_UNIT_PROGRAMS.compiler : UNIT_PROGRAMS;
     tasks.push({ name, target: { spec, seeds: own, check, cost }, unitPrograms, programs: programs ?? Infinity, share });
   }
   return { tasks, seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined) };

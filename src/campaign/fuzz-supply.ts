@@ -65,7 +65,10 @@ export class Supply {
     const drawn = this.mutants(Math.min(count * share, parents * 24));
     while (drawn.length < count) {
       const lineage = this.#mix();
-      const programs = fc.sample(lineage.programs!, { numRuns: Math.min(PROGRAMS_PER_MIX, count - drawn.length), seed: this.#random.word() });
+      const programs = fc.sample(lineage.programs!, {
+        numRuns: Math.min(PROGRAMS_PER_MIX, count - drawn.length),
+        seed: this.#random.word(),
+      });
       for (const program of programs) drawn.push({ program, lineage, isMutant: false });
     }
     return drawn;

@@ -19,15 +19,24 @@ const WAVES = 2;
 const SUSPECTS_PER_WAVE = 8;
 
 export function suspectOf(space: ProgramSpace, failure: Failure, lineage: Lineage): Suspect {
-  return { failure, lineage, operations: operationsIn(space.describe(failure.before)), likelyClass: knownClassOf(space, failure) };
+  return {
+    failure,
+    lineage,
+    operations: operationsIn(space.describe(failure.before)),
+    likelyClass: knownClassOf(space, failure),
+  };
 }
 
 const includesAll = (all: readonly string[], some: readonly string[]): boolean => some.every((item) => all.includes(item));
 
 function resembles(suspect: Suspect, chosen: Suspect): boolean {
   if (suspect.failure.kind !== chosen.failure.kind || suspect.likelyClass !== chosen.likelyClass) return false;
-  return suspect.failure.kind === 'hang' || suspect.likelyClass !== undefined || suspect.lineage === chosen.lineage
-    || includesAll(suspect.operations, chosen.operations);
+  return (
+    suspect.failure.kind === 'hang' ||
+    suspect.likelyClass !== undefined ||
+    suspect.lineage === chosen.lineage ||
+    includesAll(suspect.operations, chosen.operations)
+  );
 }
 
 function choose(suspects: readonly Suspect[]): Suspect[] {
@@ -43,7 +52,11 @@ export async function shrinkSuspects(subject: Subject, all: readonly Suspect[], 
   let suspects = all.toSorted((a, b) => a.operations.length - b.operations.length);
   for (let wave = 0; wave < WAVES && suspects.length > 0; wave++) {
     const chosen = choose(suspects);
-    const found = await minimize(subject, chosen.map(({ failure }) => failure), options);
+    const found = await minimize(
+      subject,
+      chosen.map(({ failure }) => failure),
+      options,
+    );
     findings.push(...found);
     const shrunk = chosen.map((suspect, index) => ({ ...suspect, operations: found[index].operations }));
     suspects = suspects.filter((suspect) => !shrunk.some((other) => resembles(suspect, other)));

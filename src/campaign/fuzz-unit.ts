@@ -56,7 +56,12 @@ function rewardFor(before: readonly string[], after: readonly string[], seen: Se
 }
 
 /** `seeds` have one function each. Unit by unit, they are first tried as they are. */
-export async function runUnit(subject: Subject, seeds: readonly Program[], unit: Unit, control: UnitControl = {}): Promise<UnitResult> {
+export async function runUnit(
+  subject: Subject,
+  seeds: readonly Program[],
+  unit: Unit,
+  control: UnitControl = {},
+): Promise<UnitResult> {
   const { seed, number, programs = UNIT_PROGRAMS } = unit;
   const space = await loadSpace(subject.pass.accepts);
   const supply = new Supply(space, subject.pass, seeds, new Random(seed, number));
@@ -65,14 +70,17 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
   const rewrites = new Set<string>();
   const suspects: Suspect[] = [];
   const survivors: Survivor[] = [];
-  const asksSolver = control.check?.prove !== false && !subject.command
-    && number >= SOLVER_UNITS.first && number % SOLVER_UNITS.every === 0;
+  const asksSolver =
+    control.check?.prove !== false && !subject.command && number >= SOLVER_UNITS.first && number % SOLVER_UNITS.every === 0;
   let rounds = 0;
   for (; rounds < ROUND_ENDS.length && !control.shouldStop?.(); rounds++) {
     const count = Math.ceil(programs * ROUND_ENDS[rounds]) - statistics.programs;
     const plain = rounds === 0 ? supply.seeds(number * count, (number + 1) * count) : [];
     const batch = [...plain, ...supply[control.nearSeeds ? 'mutants' : 'draw'](count - plain.length)];
-    const examinations = await subject.examine(batch.map(({ program }) => program), { ...check, explain: false });
+    const examinations = await subject.examine(
+      batch.map(({ program }) => program),
+      { ...check, explain: false },
+    );
     for (const [index, examination] of examinations.entries()) {
       const { outcome, failure } = examination;
       const { program, lineage } = batch[index];
@@ -92,7 +100,7 @@ export async function runUnit(subject: Subject, seeds: readonly Program[], unit:
   const complete = rounds === ROUND_ENDS.length;
   if (complete && survivors.length > 0) {
     const { solveSurvivors } = await import('./fuzz-solver.ts');
-    findings.push(...await solveSurvivors(subject, survivors, check));
+    findings.push(...(await solveSurvivors(subject, survivors, check)));
   }
   return { findings: distinctFindings(findings), statistics, complete };
 }

@@ -52,7 +52,10 @@ function isOpen({ task, started, running, findings, statistics }: Progress): boo
   return started * task.unitPrograms < task.programs;
 }
 
-export async function runFuzz(tasks: readonly FuzzTask[], { seed, jobs, seconds, signal, onProgress, onFinding }: FuzzOptions): Promise<TaskReport[]> {
+export async function runFuzz(
+  tasks: readonly FuzzTask[],
+  { seed, jobs, seconds, signal, onProgress, onFinding }: FuzzOptions,
+): Promise<TaskReport[]> {
   const all = tasks.map((task): Progress => ({ task, statistics: noStatistics(), findings: [], started: 0, running: 0 }));
   const pool = new FuzzPool(tasks.map(({ target }) => target));
   const partial = new Map<object, Statistics>();
@@ -67,8 +70,12 @@ export async function runFuzz(tasks: readonly FuzzTask[], { seed, jobs, seconds,
 
   function showProgress(): void {
     const total = noStatistics();
-    for (const statistics of [...all.map((progress) => progress.statistics), ...partial.values()]) addStatistics(total, statistics);
-    onProgress?.(total, all.reduce((count, { findings }) => count + findings.length, 0));
+    for (const statistics of [...all.map((progress) => progress.statistics), ...partial.values()])
+      addStatistics(total, statistics);
+    onProgress?.(
+      total,
+      all.reduce((count, { findings }) => count + findings.length, 0),
+    );
   }
 
   function next(): Progress | undefined {
@@ -80,7 +87,10 @@ export async function runFuzz(tasks: readonly FuzzTask[], { seed, jobs, seconds,
     for (let progress = next(); progress; progress = next()) {
       const { unitPrograms, programs } = progress.task;
       const number = progress.started++;
-      const job = { target: all.indexOf(progress), unit: { seed, number, programs: Math.min(unitPrograms, programs - number * unitPrograms) } };
+      const job = {
+        target: all.indexOf(progress),
+        unit: { seed, number, programs: Math.min(unitPrograms, programs - number * unitPrograms) },
+      };
       progress.running++;
       const result = await pool.run(job, (statistics) => {
         partial.set(job, statistics);
@@ -90,8 +100,9 @@ export async function runFuzz(tasks: readonly FuzzTask[], { seed, jobs, seconds,
       addStatistics(progress.statistics, result?.statistics ?? partial.get(job) ?? noStatistics());
       partial.delete(job);
       const known = new Set(progress.findings.map(({ signature }) => signature));
-      progress.findings = distinctFindings([...progress.findings, ...result?.findings ?? []]);
-      for (const finding of result?.findings ?? []) if (progress.findings.includes(finding)) onFinding?.(finding, !known.has(finding.signature));
+      progress.findings = distinctFindings([...progress.findings, ...(result?.findings ?? [])]);
+      for (const finding of result?.findings ?? [])
+        if (progress.findings.includes(finding)) onFinding?.(finding, !known.has(finding.signature));
     }
   }
 

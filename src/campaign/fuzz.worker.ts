@@ -8,6 +8,9 @@ const report = (message: Report): void => parentPort!.postMessage(message);
 
 parentPort!.on('message', async ({ target, unit }: Job) => {
   const run = await (runners[target] ??= prepareTarget(targets[target]));
-  const result = await run(unit, { shouldStop: () => Atomics.load(stopFlag, 0) !== 0, onRound: (progress) => report({ progress }) });
+  const result = await run(unit, {
+    shouldStop: () => Atomics.load(stopFlag, 0) !== 0,
+    onRound: (progress) => report({ progress }),
+  });
   report({ result });
 });

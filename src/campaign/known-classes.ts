@@ -12,6 +12,7 @@ export function knownClassOf(space: ProgramSpace, { kind, knownClass, reason, be
   if (traits.includes('undef')) return 'undef constant';
   if (traits.includes('nsz') && (reason === Reason.value || reason === Reason.memory)) return 'signed zero';
   const [old, present] = [before, after].map((program) => operationsIn(space.describe(program)));
-  const copiesByValue = surplus(old, present).some((name) => name === 'memcpy' || name === 'memmove') && surplus(present, old).includes('store');
+  const copiesByValue =
+    surplus(old, present).some((name) => name === 'memcpy' || name === 'memmove') && surplus(present, old).includes('store');
   return copiesByValue && (reason === Reason.morePoisonous || reason === Reason.moreDefined) ? 'copy spreads poison' : undefined;
 }

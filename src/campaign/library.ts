@@ -31,8 +31,12 @@ export interface FuzzReport {
 }
 
 /** Unlike a property, it sends programs to the pass in batches, learns what makes it fire, and goes on after a fault. */
-export async function fuzz(pass: Pass, { programs = UNIT_PROGRAMS, seeds = [], seed = 1, ...options }: FuzzSettings = {}): Promise<FuzzReport> {
-  if (seeds.some(({ language }) => language !== pass.accepts)) throw new InputError(`the seeds are not in the language of ${pass.name}`);
+export async function fuzz(
+  pass: Pass,
+  { programs = UNIT_PROGRAMS, seeds = [], seed = 1, ...options }: FuzzSettings = {},
+): Promise<FuzzReport> {
+  if (seeds.some(({ language }) => language !== pass.accepts))
+    throw new InputError(`the seeds are not in the language of ${pass.name}`);
   const space = await loadSpace(pass.accepts);
   const functions = seeds.flatMap((program) => space.split(program));
   const statistics = noStatistics();

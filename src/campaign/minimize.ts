@@ -27,12 +27,17 @@ function judgeFor(subject: Subject, space: ProgramSpace, options: CheckOptions):
     const hanging = attempts.filter(({ parent }) => parent.kind === 'hang');
     const skipped = new Set(hanging.slice(hangs < ATTEMPTS_AT_A_HANG ? 4 : 0));
     const made = attempts.filter((attempt) => !skipped.has(attempt));
-    const examinations = await subject.examine(made.map(({ candidate }) => candidate), options);
+    const examinations = await subject.examine(
+      made.map(({ candidate }) => candidate),
+      options,
+    );
     hangs += examinations.filter(({ outcome }) => outcome.kind === 'hung').length;
     const failures = examinations.values();
     return attempts.map((attempt) => {
       const failure = skipped.has(attempt) ? undefined : failures.next().value!.failure;
-      return failure && isSameFault(attempt.parent, failure) && !isAnotherRewrite(space, attempt.parent, failure) ? failure : undefined;
+      return failure && isSameFault(attempt.parent, failure) && !isAnotherRewrite(space, attempt.parent, failure)
+        ? failure
+        : undefined;
     });
   };
 }
@@ -57,25 +62,42 @@ async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure
   const signature = await signatureOf(pass, { ...failure, knownClass }, stage?.isFirst ? undefined : stage);
   const file = `${createHash('sha256').update(signature).digest('hex').slice(0, 12)}${EXTENSIONS[before.language]}`;
   return {
-    pass, kind, reason, detail, counterexample, knownClass, signature, file,
+    pass,
+    kind,
+    reason,
+    detail,
+    counterexample,
+    knownClass,
+    signature,
+    file,
     before: printProgram(before),
-    after: after ? printProgram(after) : output ?? '',
+    after: after ? printProgram(after) : (output ?? ''),
     language: before.language,
     afterLanguage: (after ?? before).language,
     operations: [...new Set(operationsIn(space.describe(before)))].sort(),
     instructions: space.instructions(before),
-    replay: [...subject.command ?? ['refute', 'check'], file, ...checkOptionWords(options), ...subject.pass.options],
+    replay: [...(subject.command ?? ['refute', 'check']), file, ...checkOptionWords(options), ...subject.pass.options],
   };
 }
 
 /** A finding for each failure, in order. Many at a time is much cheaper. With `respell`, values also get new names. */
-export async function minimize(subject: Subject, failures: readonly Failure[], options: MinimizeOptions = {}): Promise<Finding[]> {
+export async function minimize(
+  subject: Subject,
+  failures: readonly Failure[],
+  options: MinimizeOptions = {},
+): Promise<Finding[]> {
   const space = await loadSpace(subject.pass.accepts);
   const check = { ...options.check, prove: false };
   const leastBatch = subject.pass.llvmVersion === undefined ? 0 : CHECKS_PER_START_OF_A_TOOL;
-  const smallest = await shrinkAll(space, failures, judgeFor(subject, space, { ...check, explain: false }), { leastBatch, ...options });
+  const smallest = await shrinkAll(space, failures, judgeFor(subject, space, { ...check, explain: false }), {
+    leastBatch,
+    ...options,
+  });
   const renamed = smallest.map(({ before }) => (options.respell && space.rename ? space.rename(before) : before));
-  const explained = await subject.examine(renamed.filter((_, index) => smallest[index].kind !== 'hang'), { ...check, explain: true });
+  const explained = await subject.examine(
+    renamed.filter((_, index) => smallest[index].kind !== 'hang'),
+    { ...check, explain: true },
+  );
   const findings: Finding[] = [];
   for (const failure of smallest) {
     const again = failure.kind === 'hang' ? undefined : explained.shift()!.failure;

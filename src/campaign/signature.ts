@@ -36,7 +36,9 @@ export function gistOf({ kind, reason, detail }: Failure): string {
 /** Whether `b` has an operation that `a` lacks, and the pass makes something quite different of it. */
 export function isAnotherRewrite(space: ProgramSpace, a: Failure, b: Failure): boolean {
   if (a.after?.language !== space.language || b.after?.language !== space.language) return false;
-  const [old, oldResult, present, result] = [a.before, a.after, b.before, b.after].map((program) => operationsIn(space.describe(program)));
+  const [old, oldResult, present, result] = [a.before, a.after, b.before, b.after].map((program) =>
+    operationsIn(space.describe(program)),
+  );
   if (present.every((operation) => old.includes(operation))) return false;
   const [madeOfOld, made] = [surplus(oldResult, old), surplus(result, present)];
   return madeOfOld.length > 0 && made.length > 0 && !made.some((operation) => madeOfOld.includes(operation));
@@ -56,7 +58,8 @@ export async function signatureOf(pass: string, failure: Failure, step?: { befor
   const [before, after] = await Promise.all([(step ?? failure).before, (step ?? failure).after].map(phrasesOf));
   const removed = surplus(before, after);
   const matched = operationsIn(step && removed.length > 0 ? removed : before);
-  const saysItself = kind === 'invalid output' || knownClass === 'copy spreads poison' || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
+  const saysItself =
+    kind === 'invalid output' || knownClass === 'copy spreads poison' || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
   // A pipeline reports `instcombine` as `InstCombinePass`.
   const name = pass.replace(/Pass$|-/g, '').toLowerCase();
   return [name, knownClass ?? kind, gistOf(failure), saysItself ? '' : listed(matched)].filter(Boolean).join(': ');

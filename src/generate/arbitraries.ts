@@ -20,7 +20,8 @@ export const THEMES = { llvm: LLVM_SPACE.themes, mir: MIR_SPACE.themes } as cons
 
 /** fast-check then reports a counterexample as text. */
 function printable<P extends Program>(programs: fc.Arbitrary<P>): fc.Arbitrary<P> {
-  const withText = (program: P): P => Object.defineProperty({ ...program }, fc.toStringMethod, { value: () => `\n${printProgram(program)}` });
+  const withText = (program: P): P =>
+    Object.defineProperty({ ...program }, fc.toStringMethod, { value: () => `\n${printProgram(program)}` });
   return programs.map(withText, (value) => value as P);
 }
 

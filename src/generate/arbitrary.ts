@@ -24,6 +24,8 @@ export class ProgramArbitrary<P extends Program> extends fc.Arbitrary<P> {
   }
 
   override shrink(program: P): fc.Stream<fc.Value<P>> {
-    return fc.stream(this.#space.shrink(program)[Symbol.iterator]() as IterableIterator<P>).map((smaller) => new fc.Value(smaller, undefined));
+    return fc
+      .stream(this.#space.shrink(program)[Symbol.iterator]() as IterableIterator<P>)
+      .map((smaller) => new fc.Value(smaller, undefined));
   }
 }

@@ -27,7 +27,9 @@ function totalOf(reports: readonly TaskReport[]): Statistics {
 const findingsOf = (reports: readonly TaskReport[]): Finding[] => {
   const all = reports.flatMap(({ findings }) => findings);
   const distinct = new Set(distinctFindings(all));
-  return all.filter((finding) => distinct.has(finding)).sort((a, b) => Number(a.knownClass !== undefined) - Number(b.knownClass !== undefined));
+  return all
+    .filter((finding) => distinct.has(finding))
+    .sort((a, b) => Number(a.knownClass !== undefined) - Number(b.knownClass !== undefined));
 };
 
 /** One line that is rewritten in place, on a terminal only. */
@@ -57,11 +59,14 @@ export class ProgressLine {
 function verdictOn(reference: ReferencePass | undefined, report: TaskReport, colours: Colours): string {
   const { findings, statistics } = report;
   const smallest = Math.min(...findings.map(({ instructions }) => instructions));
-  const found = findings.length > 0 ? `${counted(findings.length, 'finding')}, from ${counted(smallest, 'instruction')}` : 'no finding';
+  const found =
+    findings.length > 0 ? `${counted(findings.length, 'finding')}, from ${counted(smallest, 'instruction')}` : 'no finding';
   const text = statistics.checked + findings.length === 0 ? 'nothing checked' : found;
   if (!reference) return findings.length > 0 ? colours.red(text) : text;
   const recorded = reference.sound ? 'sound' : 'unsound';
-  return isAsRecorded(reference, report) ? `${colours.green(recorded)}: ${text}` : colours.red(`${text}, but recorded as ${recorded}`);
+  return isAsRecorded(reference, report)
+    ? `${colours.green(recorded)}: ${text}`
+    : colours.red(`${text}, but recorded as ${recorded}`);
 }
 
 function renderTable({ plan, reports }: FuzzSummary, colours: Colours): string {
@@ -73,7 +78,8 @@ function renderTable({ plan, reports }: FuzzSummary, colours: Colours): string {
   });
   const table = [['Pass', 'Programs', 'Fired on', 'Defined inputs', 'Result'], ...rows];
   const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));
-  const align = (cell: string, column: number): string => (column === 0 ? cell.padEnd(widths[0]) : column < 4 ? cell.padStart(widths[column]) : cell);
+  const align = (cell: string, column: number): string =>
+    column === 0 ? cell.padEnd(widths[0]) : column < 4 ? cell.padStart(widths[column]) : cell;
   return table.map((row, line) => `${(line === 0 ? colours.bold : String)(row.map(align).join('  '))}\n`).join('');
 }
 
@@ -82,11 +88,15 @@ function renderFuzz(summary: FuzzSummary): string {
   const colours = coloursFor();
   const findings = findingsOf(reports);
   const { programs, checked, obstacles } = totalOf(reports);
-  const causes = Object.entries(obstacles).sort((a, b) => b[1] - a[1]).slice(0, OBSTACLES_SHOWN);
+  const causes = Object.entries(obstacles)
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, OBSTACLES_SHOWN);
   return [
     ...findings.map((finding) => renderFinding(finding, colours)),
     renderTable(summary, colours),
-    ...causes.map(([cause, count], line) => colours.dim(`${line === 0 ? '\nNot checked:\n' : ''}${String(count).padStart(8)}  ${printable(cause)}\n`)),
+    ...causes.map(([cause, count], line) =>
+      colours.dim(`${line === 0 ? '\nNot checked:\n' : ''}${String(count).padStart(8)}  ${printable(cause)}\n`),
+    ),
     `\n${counted(programs, 'program')} in ${seconds.toFixed(1)} s with --seed ${seed}: `,
     `${counted(checked, 'change')} checked, ${counted(findings.length, 'finding')}\n`,
   ].join('');
@@ -99,7 +109,9 @@ function fuzzLines({ plan, reports, seed, seconds }: FuzzSummary): string {
     const record = reference && { sound: reference.sound, asRecorded: isAsRecorded(reference, report) };
     return { pass: report.task.name, ...report.statistics, findings: report.findings.length, ...record };
   });
-  return findings.map(findingLine).join('') + summaryLine({ ...totalOf(reports), findings: findings.length, seconds, seed, passes });
+  return (
+    findings.map(findingLine).join('') + summaryLine({ ...totalOf(reports), findings: findings.length, seconds, seed, passes })
+  );
 }
 
 function exitCodeOf({ plan: { references }, reports }: FuzzSummary): number {

@@ -9,7 +9,9 @@ import { renderCounterexample } from './terminal.ts';
 
 function describe({ name }: Pass, { kind, reason, detail, after, output = '', counterexample }: Failure): string {
   const title = [`${kind} in ${name}`, reason, detail].filter(Boolean).join(': ');
-  return [title, after ? printProgram(after) : output, counterexample && renderCounterexample(counterexample)].filter(Boolean).join('\n\n');
+  return [title, after ? printProgram(after) : output, counterexample && renderCounterexample(counterexample)]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 /**

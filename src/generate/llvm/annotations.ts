@@ -2,9 +2,9 @@
 import { toSigned, wrap } from '../../core/bits.ts';
 import { intConstant } from '../../llvm/edit.ts';
 import { type Attribute, FAST_MATH, Flag, type Metadata } from '../../llvm/ir.ts';
-import { intType, scalarOf, type Type } from '../../llvm/types.ts';
+import { intType, scalarOf, type Type, widthOf } from '../../llvm/types.ts';
 import type { Random } from '../random.ts';
-import { integerBits, widthOf } from './constants.ts';
+import { integerBits } from './constants.ts';
 import type { Dialect } from './dialect.ts';
 
 const FLOAT_CLASSES = ['nan', 'inf', 'nan inf', 'zero', 'nzero', 'pzero', 'sub', 'ninf', 'pinf', 'ninf nzero nsub nnorm', 'norm'];
@@ -15,7 +15,8 @@ export function drawFlags(random: Random, allowed: number, rate: number): number
   let flags = 0;
   for (let rest = rate > 0 ? allowed : 0; rest !== 0; rest &= rest - 1) {
     const flag = rest & -rest;
-    const share = flag & FREE_RESULT ? 0.02 : flag & (Flag.nusw | Flag.samesign) ? 0.5 : flag === Flag.nsz ? 0.4 : flag & FAST_MATH ? 0.7 : 1;
+    const share =
+      flag & FREE_RESULT ? 0.02 : flag & (Flag.nusw | Flag.samesign) ? 0.5 : flag === Flag.nsz ? 0.4 : flag & FAST_MATH ? 0.7 : 1;
     if (random.chance(rate * share)) flags |= flag;
   }
   return flags & Flag.inbounds ? flags & ~Flag.nusw : flags;
@@ -38,12 +39,22 @@ export function drawAttribute(random: Random, dialect: Dialect, type: Type, isPa
   }
   if (scalar.kind === 'float' && dialect.knows('nofpclass')) return { name: 'nofpclass', argument: random.pick(FLOAT_CLASSES) };
   if (type.kind !== 'pointer') return { name: 'noundef' };
-  const name = random.pick(['nonnull', 'align', 'dereferenceable', 'dereferenceable_or_null', ...(isParameter ? ['noalias'] : [])]);
-  return name === 'nonnull' || name === 'noalias' ? { name } : { name, argument: String(2 << random.below(name === 'align' ? 4 : 5)) };
+  const name = random.pick([
+    'nonnull',
+    'align',
+    'dereferenceable',
+    'dereferenceable_or_null',
+    ...(isParameter ? ['noalias'] : []),
+  ]);
+  return name === 'nonnull' || name === 'noalias'
+    ? { name }
+    : { name, argument: String(2 << random.below(name === 'align' ? 4 : 5)) };
 }
 
 const tuple = (type: Type, values: readonly bigint[]): Metadata => ({
-  kind: 'tuple', distinct: false, elements: values.map((bits) => ({ kind: 'value', value: intConstant(type, bits) })),
+  kind: 'tuple',
+  distinct: false,
+  elements: values.map((bits) => ({ kind: 'value', value: intConstant(type, bits) })),
 });
 
 export function drawLoadMetadata(random: Random, dialect: Dialect, type: Type): Map<string, Metadata> {

@@ -13,14 +13,10 @@ export function formatOf(type: Type): FloatFormat | undefined {
   return FORMATS[scalarOf(type).text];
 }
 
-/** Of an integer or a float, or of a vector's lanes. */
-export function widthOf(type: Type): number {
-  const scalar = scalarOf(type);
-  return 'width' in scalar ? scalar.width : 0;
-}
-
 export function shiftAmount(random: Random, width: number): bigint {
-  const amount = random.chance(0.3) ? random.pick([1, width - 1, width >> 1, 8]) : random.between(1, random.chance(0.5) ? 4 : width);
+  const amount = random.chance(0.3)
+    ? random.pick([1, width - 1, width >> 1, 8])
+    : random.between(1, random.chance(0.5) ? 4 : width);
   return BigInt(amount % width);
 }
 
@@ -31,17 +27,30 @@ export function powerOfTwo(random: Random, width: number): bigint {
 /** One step away from `value`, by an operation that preconditions use. */
 export function relatedInteger(random: Random, width: number, value: bigint): bigint {
   switch (random.below(12)) {
-    case 0: case 1: return wrap(width, value + 1n);
-    case 2: case 3: return wrap(width, value - 1n);
-    case 4: return wrap(width, -value);
-    case 5: return wrap(width, ~value);
-    case 6: return wrap(width, value << 1n);
-    case 7: return wrap(width, value >> 1n);
-    case 8: return wrap(width, value ^ signBit(width));
-    case 9: return wrap(width, value ^ powerOfTwo(random, width));
+    case 0:
+    case 1:
+      return wrap(width, value + 1n);
+    case 2:
+    case 3:
+      return wrap(width, value - 1n);
+    case 4:
+      return wrap(width, -value);
+    case 5:
+      return wrap(width, ~value);
+    case 6:
+      return wrap(width, value << 1n);
+    case 7:
+      return wrap(width, value >> 1n);
+    case 8:
+      return wrap(width, value ^ signBit(width));
+    case 9:
+      return wrap(width, value ^ powerOfTwo(random, width));
     default:
       if (value < 0n || value >= width) return wrap(width, BigInt(bitLength(wrap(width, value)) - 1));
-      return wrap(width, random.pick([1n << value, (1n << value) - 1n, -1n << value, allOnes(width) >> value, BigInt(width) - value]));
+      return wrap(
+        width,
+        random.pick([1n << value, (1n << value) - 1n, -1n << value, allOnes(width) >> value, BigInt(width) - value]),
+      );
   }
 }
 
@@ -52,20 +61,40 @@ export function integerBits(random: Random, width: number, earlier: readonly big
     return random.chance(0.35) ? wrap(width, value) : relatedInteger(random, width, value);
   }
   switch (random.below(20)) {
-    case 0: return 0n;
-    case 1: case 2: return 1n;
-    case 3: case 4: return allOnes(width);
-    case 5: case 6: case 7: case 8: return wrap(width, BigInt(random.between(2, 8)));
-    case 9: return wrap(width, BigInt(-random.between(2, 8)));
-    case 10: return powerOfTwo(random, width);
-    case 11: return wrap(width, powerOfTwo(random, width) - 1n);
-    case 12: return wrap(width, -powerOfTwo(random, width));
-    case 13: case 14: return signBit(width);
-    case 15: return signBit(width) - 1n;
-    case 16: return wrap(width, signBit(width) + BigInt(random.between(-3, 4)));
-    case 17: return wrap(width, BigInt(width - random.below(2)));
-    case 18: return wrap(width, toSigned(8, random.bits(8)));
-    default: return random.bits(width);
+    case 0:
+      return 0n;
+    case 1:
+    case 2:
+      return 1n;
+    case 3:
+    case 4:
+      return allOnes(width);
+    case 5:
+    case 6:
+    case 7:
+    case 8:
+      return wrap(width, BigInt(random.between(2, 8)));
+    case 9:
+      return wrap(width, BigInt(-random.between(2, 8)));
+    case 10:
+      return powerOfTwo(random, width);
+    case 11:
+      return wrap(width, powerOfTwo(random, width) - 1n);
+    case 12:
+      return wrap(width, -powerOfTwo(random, width));
+    case 13:
+    case 14:
+      return signBit(width);
+    case 15:
+      return signBit(width) - 1n;
+    case 16:
+      return wrap(width, signBit(width) + BigInt(random.between(-3, 4)));
+    case 17:
+      return wrap(width, BigInt(width - random.below(2)));
+    case 18:
+      return wrap(width, toSigned(8, random.bits(8)));
+    default:
+      return random.bits(width);
   }
 }
 
@@ -77,14 +106,30 @@ export function floatFromNumber(format: FloatFormat, value: number): bigint {
 function floatMagnitude(random: Random, format: FloatFormat): bigint {
   const smallestNormal = 1n << BigInt(format.fractionBits);
   switch (random.below(16)) {
-    case 0: case 1: case 2: case 3: return 0n;
-    case 4: case 5: return floatFromNumber(format, 1);
-    case 6: case 7: return infinityBits(format);
-    case 8: return quietNanBits(format);
-    case 9: return random.pick([1n, smallestNormal - 1n, smallestNormal, infinityBits(format) - 1n]);
-    case 10: case 11: case 12: return floatFromNumber(format, random.pick([0.5, 2, 2, 3, 4, 1.5, 0.25, 0.1, 42]));
-    case 13: case 14: return floatFromNumber(format, 2 ** random.pick([7, 8, 11, 15, 16, 24, 31, 32, 63]) - random.below(2));
-    default: return random.bits(format.width - 1) % infinityBits(format);
+    case 0:
+    case 1:
+    case 2:
+    case 3:
+      return 0n;
+    case 4:
+    case 5:
+      return floatFromNumber(format, 1);
+    case 6:
+    case 7:
+      return infinityBits(format);
+    case 8:
+      return quietNanBits(format);
+    case 9:
+      return random.pick([1n, smallestNormal - 1n, smallestNormal, infinityBits(format) - 1n]);
+    case 10:
+    case 11:
+    case 12:
+      return floatFromNumber(format, random.pick([0.5, 2, 2, 3, 4, 1.5, 0.25, 0.1, 42]));
+    case 13:
+    case 14:
+      return floatFromNumber(format, 2 ** random.pick([7, 8, 11, 15, 16, 24, 31, 32, 63]) - random.below(2));
+    default:
+      return random.bits(format.width - 1) % infinityBits(format);
   }
 }
 

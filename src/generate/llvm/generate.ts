@@ -4,7 +4,7 @@ import { type LlvmFunction, type LlvmModule, NONE, type Parameter } from '../../
 import type { Random } from '../random.ts';
 import type { Mix } from './mix.ts';
 import { returning } from './productions/control.ts';
-import { useAgain } from './productions/memory.ts';
+import { useAgain } from './productions/calls.ts';
 import { Sketch } from './sketch.ts';
 
 /** The module with this function in it, and a declaration of each intrinsic that it calls. */
@@ -17,7 +17,11 @@ export function assemble(module: LlvmModule, fn: LlvmFunction, sketch?: Sketch):
       functions.set(call.callee.name, declaration(call.callee.name, call.type));
     }
   }
-  return { ...module, functions, globals: sketch?.globals.size ? new Map([...module.globals, ...sketch.globals]) : module.globals };
+  return {
+    ...module,
+    functions,
+    globals: sketch?.globals.size ? new Map([...module.globals, ...sketch.globals]) : module.globals,
+  };
 }
 
 export function generateModule(random: Random, mix: Mix): LlvmModule {
@@ -28,7 +32,15 @@ export function generateModule(random: Random, mix: Mix): LlvmModule {
   if (random.chance(mix.statementRate)) sketch.statement();
   if (sketch.scope.length > 0 && random.chance(mix.extraUseRate)) useAgain(sketch, random.pick(sketch.scope));
   sketch.add(returning(result));
-  const attributes = { function: NONE, result: random.chance(0.3) ? sketch.attributes(type) : NONE, parameters: sketch.parameterAttributes };
+  const attributes = {
+    function: NONE,
+    result: random.chance(0.3) ? sketch.attributes(type) : NONE,
+    parameters: sketch.parameterAttributes,
+  };
   const parameters = (sketch.parameters as Parameter[]).map(({ name, type }) => ({ name, type }));
-  return assemble(emptyModule('generated.ll', mix.dialect), { ...makeFunction('f', type, parameters, sketch.blocks), attributes }, sketch);
+  return assemble(
+    emptyModule('generated.ll', mix.dialect),
+    { ...makeFunction('f', type, parameters, sketch.blocks), attributes },
+    sketch,
+  );
 }

@@ -3,8 +3,8 @@ import { allOnes, signBit, wrap } from '../../core/bits.ts';
 import { infinityBits } from '../../core/softfloat.ts';
 import { intConstant } from '../../llvm/edit.ts';
 import type { Operand } from '../../llvm/ir.ts';
-import { FLOAT_TYPES, intType, shapedLike, type Type } from '../../llvm/types.ts';
-import { floatFromNumber, formatOf, powerOfTwo, relatedInteger, shiftAmount, widthOf } from './constants.ts';
+import { FLOAT_TYPES, intType, shapedLike, type Type, widthOf } from '../../llvm/types.ts';
+import { floatFromNumber, formatOf, powerOfTwo, relatedInteger, shiftAmount } from './constants.ts';
 import { CLASSES, isCommutative } from './operations.ts';
 import { BOOL, type Sketch } from './sketch.ts';
 import type { Node, Role, Template } from './template.ts';
@@ -100,20 +100,38 @@ export class Idiom {
     const width = widthOf(type);
     const format = formatOf(type);
     switch (name) {
-      case 'C': case 'D': case 'E': return this.#sketch.drawBits(type);
-      case 'K': return BigInt(random.between(1, random.chance(0.7) ? 7 : 32));
-      case 'P': case 'Q': return powerOfTwo(random, width);
-      case 'S': case 'T': return shiftAmount(random, width);
-      case 'L': return allOnes(1 + Number(shiftAmount(random, width)));
-      case 'H': return -powerOfTwo(random, width);
-      case 'MIN': return signBit(width);
-      case 'MAX': return signBit(width) - 1n;
-      case 'W': return BigInt(width);
-      case 'TOP': return BigInt(width - 1);
-      case 'X': return BigInt(widthOf(this.#typeOf('x')));
-      case 'N': return BigInt(widthOf(this.#typeOf('n')));
-      case 'INFINITY': return infinityBits(format!);
-      default: return format ? floatFromNumber(format, Number(name)) : BigInt(name);
+      case 'C':
+      case 'D':
+      case 'E':
+        return this.#sketch.drawBits(type);
+      case 'K':
+        return BigInt(random.between(1, random.chance(0.7) ? 7 : 32));
+      case 'P':
+      case 'Q':
+        return powerOfTwo(random, width);
+      case 'S':
+      case 'T':
+        return shiftAmount(random, width);
+      case 'L':
+        return allOnes(1 + Number(shiftAmount(random, width)));
+      case 'H':
+        return -powerOfTwo(random, width);
+      case 'MIN':
+        return signBit(width);
+      case 'MAX':
+        return signBit(width) - 1n;
+      case 'W':
+        return BigInt(width);
+      case 'TOP':
+        return BigInt(width - 1);
+      case 'X':
+        return BigInt(widthOf(this.#typeOf('x')));
+      case 'N':
+        return BigInt(widthOf(this.#typeOf('n')));
+      case 'INFINITY':
+        return infinityBits(format!);
+      default:
+        return format ? floatFromNumber(format, Number(name)) : BigInt(name);
     }
   }
 
@@ -130,7 +148,9 @@ export class Idiom {
     const b = a && this.#lanesOf(node.operands.at(-1)!);
     const fold = b && FOLDS[this.#operationOf(node)];
     if (!a || !b || !fold) return undefined;
-    const lanes = (a.length > b.length ? a : b).map((_, lane) => wrap(width, fold(width, a[lane % a.length], b[lane % b.length])));
+    const lanes = (a.length > b.length ? a : b).map((_, lane) =>
+      wrap(width, fold(width, a[lane % a.length], b[lane % b.length])),
+    );
     return (this.#lanes[node.slot] = lanes);
   }
 
@@ -145,7 +165,8 @@ export class Idiom {
     }
     const known = this.#values[node.slot];
     if (known && !random.chance(mix.noise / 2)) return known;
-    const value = node.kind === 'operation' ? this.#operate(node, type) : this.#variable?.(node, type) ?? sketch.value(type, this.#values);
+    const value =
+      node.kind === 'operation' ? this.#operate(node, type) : (this.#variable?.(node, type) ?? sketch.value(type, this.#values));
     this.#values[node.slot] ??= value;
     return value;
   }
@@ -158,17 +179,32 @@ export class Idiom {
     const [first, second, third] = operands;
     const number = (value: bigint): Operand => sketch.fromLanes(first.type, [wrap(widthOf(first.type), value)]);
     switch (operation) {
-      case 'not': return sketch.apply('xor', [first, number(-1n)]);
-      case 'neg': return sketch.apply('sub', [number(0n), first]);
-      case 'negative': return sketch.apply('slt', [first, number(0n)]);
-      case 'nonnegative': return sketch.apply('sgt', [first, number(-1n)]);
-      case 'logical.and': return sketch.select(first, second, number(0n));
-      case 'logical.or': return sketch.select(first, number(1n), second);
-      case 'select': return random.chance(0.25) ? sketch.select(first, third, second) : sketch.select(first, second, third);
-      case 'result': case 'overflow': return sketch.emit('extractvalue', operands, { indices: [Number(operation === 'overflow')] });
-      case 'zext': case 'sext': return sketch.resize(first, type, operation);
-      case 'trunc': case 'fpext': return sketch.resize(first, type);
-      case 'scmp': case 'ucmp': return sketch.apply(widthOf(type) === 1 ? 'ne' : operation, operands, type);
+      case 'not':
+        return sketch.apply('xor', [first, number(-1n)]);
+      case 'neg':
+        return sketch.apply('sub', [number(0n), first]);
+      case 'negative':
+        return sketch.apply('slt', [first, number(0n)]);
+      case 'nonnegative':
+        return sketch.apply('sgt', [first, number(-1n)]);
+      case 'logical.and':
+        return sketch.select(first, second, number(0n));
+      case 'logical.or':
+        return sketch.select(first, number(1n), second);
+      case 'select':
+        return random.chance(0.25) ? sketch.select(first, third, second) : sketch.select(first, second, third);
+      case 'result':
+      case 'overflow':
+        return sketch.emit('extractvalue', operands, { indices: [Number(operation === 'overflow')] });
+      case 'zext':
+      case 'sext':
+        return sketch.resize(first, type, operation);
+      case 'trunc':
+      case 'fpext':
+        return sketch.resize(first, type);
+      case 'scmp':
+      case 'ucmp':
+        return sketch.apply(widthOf(type) === 1 ? 'ne' : operation, operands, type);
       case 'is.fpclass': {
         const mask = random.chance(0.2) ? random.below(0x400) : random.pick(FLOAT_CLASS_MASKS) ^ (random.chance(0.3) ? 0x3ff : 0);
         return sketch.apply(operation, [first, sketch.index(mask)]);

@@ -10,7 +10,16 @@ import { definitionsOf, instructionsOf } from './surgery.ts';
 export const PLAIN_SCALARS: readonly string[] = ['i8', 'i1', 'i16', 'i32', 'i64', 'float', 'double'];
 const PLAIN_OPERATIONS: readonly string[] = ['and', 'or', 'add', 'xor'];
 
-const COST = { instruction: 2 ** 28, block: 2 ** 18, definition: 2 ** 18, rank: 2 ** 11, type: 2 ** 7, annotation: 8, constant: 4, parameter: 1 };
+const COST = {
+  instruction: 2 ** 28,
+  block: 2 ** 18,
+  definition: 2 ** 18,
+  rank: 2 ** 11,
+  type: 2 ** 7,
+  annotation: 8,
+  constant: 4,
+  parameter: 1,
+};
 
 function sum<T>(items: Iterable<T>, weigh: (item: T) => number): number {
   let total = 0;
@@ -20,11 +29,15 @@ function sum<T>(items: Iterable<T>, weigh: (item: T) => number): number {
 
 function typeWeight(type: Type): number {
   switch (type.kind) {
-    case 'int': case 'float':
-      return PLAIN_SCALARS.includes(type.text) ? PLAIN_SCALARS.indexOf(type.text) : PLAIN_SCALARS.length + bitLength(BigInt(type.width));
+    case 'int':
+    case 'float':
+      return PLAIN_SCALARS.includes(type.text)
+        ? PLAIN_SCALARS.indexOf(type.text)
+        : PLAIN_SCALARS.length + bitLength(BigInt(type.width));
     case 'pointer':
       return Math.min(type.space, 1);
-    case 'vector': case 'array':
+    case 'vector':
+    case 'array':
       return 8 + (type.length === 2 ? 0 : Math.min(type.length, 64)) + typeWeight(type.element);
     default:
       return type.kind === 'struct' ? 32 : 0;
@@ -38,12 +51,18 @@ function constantWeight(operand: Operand): number {
       const magnitude = value < 0n ? -value : value;
       return bitLength(magnitude) * 2 + populationCount(magnitude) + Number(value < 0n);
     }
-    case 'float': return populationCount(operand.bits) * 2;
-    case 'zero': return 0;
-    case 'splat': return constantWeight(operand.element);
-    case 'aggregate': return Math.min(sum(operand.elements, constantWeight) + (constantBits(operand) === undefined ? 200 : 0), 2 ** 16);
-    case 'poison': return 300;
-    default: return operand.kind === 'global' ? 1 : 400;
+    case 'float':
+      return populationCount(operand.bits) * 2;
+    case 'zero':
+      return 0;
+    case 'splat':
+      return constantWeight(operand.element);
+    case 'aggregate':
+      return Math.min(sum(operand.elements, constantWeight) + (constantBits(operand) === undefined ? 200 : 0), 2 ** 16);
+    case 'poison':
+      return 300;
+    default:
+      return operand.kind === 'global' ? 1 : 400;
   }
 }
 
@@ -58,20 +77,36 @@ function rankOf(instruction: Instruction): number {
 
 function instructionWeight(instruction: Instruction): number {
   const { flags, metadata, call, operands, elementType, align = 1 } = instruction;
-  const annotations = populationCount(BigInt(flags)) + (metadata?.size ?? 0) + Number(align > 1) + (call ? attributeCount(call.attributes) + call.bundles.length : 0);
+  const annotations =
+    populationCount(BigInt(flags)) +
+    (metadata?.size ?? 0) +
+    Number(align > 1) +
+    (call ? attributeCount(call.attributes) + call.bundles.length : 0);
   const operandWeight = (operand: Operand): number =>
     typeWeight(operand.type) * COST.type + (operand.kind === 'local' ? 0 : COST.constant + constantWeight(operand));
   const types = typeWeight(instruction.type) + (elementType ? typeWeight(elementType) : 0);
-  return (isTerminator(instruction) ? (1 + (instruction.labels?.length ?? 0)) * COST.block : COST.instruction + rankOf(instruction) * COST.rank)
-    + annotations * COST.annotation + types * COST.type + sum(operands, operandWeight);
+  return (
+    (isTerminator(instruction)
+      ? (1 + (instruction.labels?.length ?? 0)) * COST.block
+      : COST.instruction + rankOf(instruction) * COST.rank) +
+    annotations * COST.annotation +
+    types * COST.type +
+    sum(operands, operandWeight)
+  );
 }
 
 function functionWeight(fn: LlvmFunction): number {
-  const decorations = [fn.linkage !== 'external', fn.qualifiers, fn.unnamedAddress, fn.align, fn.metadata?.size].filter(Boolean).length;
+  const decorations = [fn.linkage !== 'external', fn.qualifiers, fn.unnamedAddress, fn.align, fn.metadata?.size].filter(
+    Boolean,
+  ).length;
   // An intrinsic's declaration comes and goes with its calls.
   if (fn.name.startsWith('llvm.')) return attributeCount(fn.attributes);
-  return COST.definition + (attributeCount(fn.attributes) + decorations) * COST.annotation + fn.parameters.length * COST.parameter
-    + sum(instructionsOf(fn), instructionWeight);
+  return (
+    COST.definition +
+    (attributeCount(fn.attributes) + decorations) * COST.annotation +
+    fn.parameters.length * COST.parameter +
+    sum(instructionsOf(fn), instructionWeight)
+  );
 }
 
 const weights = new WeakMap<LlvmModule, number>();
@@ -79,10 +114,12 @@ const weights = new WeakMap<LlvmModule, number>();
 export function weightOf(module: LlvmModule): number {
   let weight = weights.get(module);
   if (weight === undefined) {
-    weight = sum(module.functions.values(), functionWeight)
-      + sum(module.globals.values(), ({ initializer }) => COST.definition + (initializer ? 1 + constantWeight(initializer) : 0))
-      + (module.aliases.size + module.metadata.size + module.structs.size) * COST.type
-      + Number(module.dataLayout !== undefined) + Number(module.triple !== undefined);
+    weight =
+      sum(module.functions.values(), functionWeight) +
+      sum(module.globals.values(), ({ initializer }) => COST.definition + (initializer ? 1 + constantWeight(initializer) : 0)) +
+      (module.aliases.size + module.metadata.size + module.structs.size) * COST.type +
+      Number(module.dataLayout !== undefined) +
+      Number(module.triple !== undefined);
     weights.set(module, weight);
   }
   return weight;
@@ -108,18 +145,25 @@ export function describeModule(module: LlvmModule): string[] {
   const phrases: string[] = [];
   for (const fn of module.functions.values()) {
     for (const instruction of instructionsOf(fn)) {
-      if (instruction.opcode !== 'ret' && (instruction.opcode !== 'br' || instruction.operands.length > 0)) phrases.push(describeInstruction(instruction));
+      if (instruction.opcode !== 'ret' && (instruction.opcode !== 'br' || instruction.operands.length > 0))
+        phrases.push(describeInstruction(instruction));
     }
   }
   return phrases;
 }
 
 export function traitsOf(module: LlvmModule): ('undef' | 'nsz')[] {
-  const isUndef = (operand: Operand): boolean => operand.kind === 'undef' || (operand.kind === 'aggregate' && operand.elements.some(isUndef));
+  const isUndef = (operand: Operand): boolean =>
+    operand.kind === 'undef' || (operand.kind === 'aggregate' && operand.elements.some(isUndef));
   const instructions = definitionsOf(module).flatMap(instructionsOf);
   // In a shuffle's mask, `undef` is an old spelling of `poison`.
-  const hasUndef = instructions.some(({ opcode, operands }) => operands.slice(0, opcode === 'shufflevector' ? 2 : undefined).some(isUndef));
-  return [...(hasUndef ? ['undef' as const] : []), ...(instructions.some(({ flags }) => flags & Flag.nsz) ? ['nsz' as const] : [])];
+  const hasUndef = instructions.some(({ opcode, operands }) =>
+    operands.slice(0, opcode === 'shufflevector' ? 2 : undefined).some(isUndef),
+  );
+  return [
+    ...(hasUndef ? ['undef' as const] : []),
+    ...(instructions.some(({ flags }) => flags & Flag.nsz) ? ['nsz' as const] : []),
+  ];
 }
 
 function renameFunction(fn: LlvmFunction): LlvmFunction {
@@ -132,17 +176,25 @@ function renameFunction(fn: LlvmFunction): LlvmFunction {
     names.set(old, name);
     return name;
   };
-  const lettersFor = (type: Type): string => (scalarOf(type).kind === 'pointer' ? 'pqr' : scalarOf(type).text === 'i1' ? 'cde' : 'xyzw');
+  const lettersFor = (type: Type): string =>
+    scalarOf(type).kind === 'pointer' ? 'pqr' : scalarOf(type).text === 'i1' ? 'cde' : 'xyzw';
   const parameters = fn.parameters.map(({ name, type }) => ({ name: assign(name, lettersFor(type)), type }));
   fn.blocks.forEach(({ name, instructions }, position) => {
     names.set(name, position === 0 ? 'entry' : `b${position}`);
     for (const instruction of instructions) if (instruction.name !== undefined) assign(instruction.name, 'v');
   });
-  const rename = (instruction: Instruction): Instruction => changeInstruction(
-    mapOperands(instruction, (operand) => (operand.kind === 'local' ? { ...operand, name: names.get(operand.name)! } : operand)),
-    { name: names.get(instruction.name!), labels: instruction.labels?.map((label) => names.get(label)!) },
-  );
-  return { ...fn, parameters, blocks: fn.blocks.map(({ name, instructions }) => ({ name: names.get(name)!, instructions: instructions.map(rename) })) };
+  const rename = (instruction: Instruction): Instruction =>
+    changeInstruction(
+      mapOperands(instruction, (operand) =>
+        operand.kind === 'local' ? { ...operand, name: names.get(operand.name)! } : operand,
+      ),
+      { name: names.get(instruction.name!), labels: instruction.labels?.map((label) => names.get(label)!) },
+    );
+  return {
+    ...fn,
+    parameters,
+    blocks: fn.blocks.map(({ name, instructions }) => ({ name: names.get(name)!, instructions: instructions.map(rename) })),
+  };
 }
 
 export function renameValues(module: LlvmModule): LlvmModule {

@@ -10,7 +10,15 @@ import { COMPARISON_IDIOMS, CONDITION_BASICS, CONNECTIVE_IDIOMS } from './idioms
 import { FLOAT_BASICS, FLOAT_IDIOMS } from './idioms/float.ts';
 import { INDEX_IDIOMS, INTEGER_ALGEBRA, INTEGER_BASICS, INTEGER_INTRINSICS, SELECT_IDIOMS } from './idioms/integer.ts';
 import { assumed, conditionally, guarded, loop, phi } from './productions/control.ts';
-import * as memory from './productions/memory.ts';
+import {
+  ADDRESS_PRODUCTIONS,
+  comparePointers,
+  indexedAddress,
+  POINTER_PRODUCTIONS,
+  pointerDistance,
+} from './productions/addresses.ts';
+import { callForEffect, callForValue } from './productions/calls.ts';
+import { LOAD_PRODUCTIONS, loaded, MEMORY_STATEMENTS, siblingAccesses, storeValue } from './productions/memory.ts';
 import { buildFromLanes, combineLanes, storeLanes, VECTOR_PRODUCTIONS } from './productions/vectors.ts';
 import type { Sketch } from './sketch.ts';
 import { compileTemplates, type Role, type Template } from './template.ts';
@@ -57,7 +65,16 @@ export interface Mix {
 const KINDS: readonly Kind[] = ['int', 'bool', 'float', 'pointer'];
 const KIND_OF_ROLE: Partial<Record<Role, Kind>> = { x: 'int', c: 'bool', f: 'float' };
 const WIDTHS: Weighted<readonly number[]> = [
-  [8, [8]], [3, [8, 16]], [3, [8, 32]], [3, [32]], [3, [32, 64]], [2, [8, 16, 32, 64]], [1, [64]], [1, [4, 8]], [1, [2, 3]], [1, [5, 33]],
+  [8, [8]],
+  [3, [8, 16]],
+  [3, [8, 32]],
+  [3, [32]],
+  [3, [32, 64]],
+  [2, [8, 16, 32, 64]],
+  [1, [64]],
+  [1, [4, 8]],
+  [1, [2, 3]],
+  [1, [5, 33]],
 ];
 
 /** By table and LLVM version. */
@@ -116,18 +133,38 @@ export class Recipe {
 
   /** A background for themes that are about something else. */
   scalars(weight: number): Partial<Mix> {
-    const table = this.random.pick([INTEGER_ALGEBRA, INTEGER_INTRINSICS, SELECT_IDIOMS, COMPARISON_IDIOMS, CONNECTIVE_IDIOMS, FLOAT_IDIOMS]);
+    const table = this.random.pick([
+      INTEGER_ALGEBRA,
+      INTEGER_INTRINSICS,
+      SELECT_IDIOMS,
+      COMPARISON_IDIOMS,
+      CONNECTIVE_IDIOMS,
+      FLOAT_IDIOMS,
+    ]);
     this.idioms(INTEGER_BASICS, weight).maybe(0.7, () => this.idioms(table, weight));
-    if (table !== FLOAT_IDIOMS) return { kinds: [[3, 'int'], [1, 'bool']] };
+    if (table !== FLOAT_IDIOMS)
+      return {
+        kinds: [
+          [3, 'int'],
+          [1, 'bool'],
+        ],
+      };
     this.idioms(FLOAT_BASICS, weight * 2, 10);
-    return { kinds: [[3, 'float'], [1, 'bool']] };
+    return {
+      kinds: [
+        [3, 'float'],
+        [1, 'bool'],
+      ],
+    };
   }
 }
 
-const peephole = (table: string, kinds: Weighted<Kind>) => (recipe: Recipe): Partial<Mix> => {
-  recipe.idioms(table, 6, 10).maybe(0.1, () => recipe.some([assumed, guarded, phi], 1));
-  return { kinds, size: recipe.random.pick([2, 4, 4, 6, 8]), vectorRate: recipe.random.chance(0.25) ? 1 : 0 };
-};
+const peephole =
+  (table: string, kinds: Weighted<Kind>) =>
+  (recipe: Recipe): Partial<Mix> => {
+    recipe.idioms(table, 6, 10).maybe(0.1, () => recipe.some([assumed, guarded, phi], 1));
+    return { kinds, size: recipe.random.pick([2, 4, 4, 6, 8]), vectorRate: recipe.random.chance(0.25) ? 1 : 0 };
+  };
 
 /** Each adds its features to the recipe, and gives the settings that it cares about. */
 const THEMES: Readonly<Record<string, (recipe: Recipe) => Partial<Mix>>> = {
@@ -136,7 +173,12 @@ const THEMES: Readonly<Record<string, (recipe: Recipe) => Partial<Mix>>> = {
   selects: peephole(SELECT_IDIOMS, [[1, 'int']]),
   comparisons: peephole(COMPARISON_IDIOMS, [[1, 'bool']]),
   connectives: peephole(CONNECTIVE_IDIOMS, [[1, 'bool']]),
-  floats: (recipe) => peephole(FLOAT_IDIOMS, [[5, 'float'], [2, 'bool'], [0.5, 'int']])(recipe.idioms(FLOAT_BASICS, 2)),
+  floats: (recipe) =>
+    peephole(FLOAT_IDIOMS, [
+      [5, 'float'],
+      [2, 'bool'],
+      [0.5, 'int'],
+    ])(recipe.idioms(FLOAT_BASICS, 2)),
   chains: (recipe) => ({ ...recipe.scalars(3), size: 10, growthRate: 0.7, reuseRate: 0.85 }),
   wide: (recipe) => {
     recipe.idioms(INTEGER_ALGEBRA, 1).idioms(INDEX_IDIOMS, 4, 10);
@@ -146,36 +188,69 @@ const THEMES: Readonly<Record<string, (recipe: Recipe) => Partial<Mix>>> = {
   lanes: (recipe) => {
     const settings = recipe.some([buildFromLanes, combineLanes], 1).doing([storeLanes]).scalars(1);
     const centre: Production = (sketch, type) => (type.kind === 'vector' ? buildFromLanes : combineLanes)(sketch, type);
-    return { ...settings, centre, widths: recipe.random.pick([[8, 32], [32], [16, 32], [32, 64]]), lanes: recipe.random.pick([2, 4, 4]), vectorRate: 0.5, size: 4, statementRate: 0.3 };
+    return {
+      ...settings,
+      centre,
+      widths: recipe.random.pick([[8, 32], [32], [16, 32], [32, 64]]),
+      lanes: recipe.random.pick([2, 4, 4]),
+      vectorRate: 0.5,
+      size: 4,
+      statementRate: 0.3,
+    };
   },
   addresses: (recipe) => {
     const { random } = recipe;
-    recipe.idioms(INDEX_IDIOMS, 12, 10).some(memory.ADDRESS_PRODUCTIONS, 8, ['pointer']).maybe(0.15, () => recipe.some([phi], 4, ['int']));
+    recipe
+      .idioms(INDEX_IDIOMS, 12, 10)
+      .some(ADDRESS_PRODUCTIONS, 8, ['pointer'])
+      .maybe(0.15, () => recipe.some([phi], 4, ['int']));
     return { kinds: [[1, 'pointer']], size: random.pick([3, 5, 8]), vectorRate: random.chance(0.15) ? 1 : 0 };
   },
-  indices: ({ random }) => ({ kinds: [[1, 'pointer']], centre: memory.indexedAddress, flagRate: random.pick([0.4, 0.7, 0.9]), size: 2 }),
+  indices: ({ random }) => ({ kinds: [[1, 'pointer']], centre: indexedAddress, flagRate: random.pick([0.4, 0.7, 0.9]), size: 2 }),
   siblings: (recipe) => {
-    recipe.idioms(INDEX_IDIOMS, 12, 10).doing([memory.siblingAccesses]).maybe(0.4, () => recipe.some([phi, phi, loop], 12, ['int']));
+    recipe
+      .idioms(INDEX_IDIOMS, 12, 10)
+      .doing([siblingAccesses])
+      .maybe(0.4, () => recipe.some([phi, phi, loop], 12, ['int']));
     const centre: Production = (sketch, type) => (sketch.statement(), sketch.leaf(type));
     return { centre, size: 5 };
   },
   pointers: (recipe) => {
-    recipe.idioms(INDEX_IDIOMS, 3).some([...memory.ADDRESS_PRODUCTIONS, ...memory.POINTER_PRODUCTIONS, phi], 8, ['pointer']);
-    recipe.some([memory.comparePointers], 8, ['bool']).some([memory.pointerDistance], 2, ['int']);
-    return { kinds: [[2, 'bool'], [1, 'int'], [1, 'pointer']], reuseRate: 0.9, size: 6 };
+    recipe.idioms(INDEX_IDIOMS, 3).some([...ADDRESS_PRODUCTIONS, ...POINTER_PRODUCTIONS, phi], 8, ['pointer']);
+    recipe.some([comparePointers], 8, ['bool']).some([pointerDistance], 2, ['int']);
+    return {
+      kinds: [
+        [2, 'bool'],
+        [1, 'int'],
+        [1, 'pointer'],
+      ],
+      reuseRate: 0.9,
+      size: 6,
+    };
   },
   memory: (recipe) => {
-    recipe.some(memory.POINTER_PRODUCTIONS, 8, ['pointer']).some(memory.LOAD_PRODUCTIONS, 4).doing(memory.MEMORY_STATEMENTS, 4);
-    recipe.maybe(0.3, () => recipe.some([phi], 1).doing([conditionally])).maybe(0.25, () => recipe.doing([memory.callForEffect]));
+    recipe.some(POINTER_PRODUCTIONS, 8, ['pointer']).some(LOAD_PRODUCTIONS, 4).doing(MEMORY_STATEMENTS, 4);
+    recipe.maybe(0.3, () => recipe.some([phi], 1).doing([conditionally])).maybe(0.25, () => recipe.doing([callForEffect]));
     recipe.maybe(0.2, () => recipe.some(VECTOR_PRODUCTIONS, 2));
-    return { kinds: [[8, 'int'], [1, 'float'], [1, 'pointer']], statementRate: 0.6, reuseRate: 0.85, growthRate: 0.35, size: 10, vectorRate: recipe.random.pick([0, 0, 0.4]) };
+    return {
+      kinds: [
+        [8, 'int'],
+        [1, 'float'],
+        [1, 'pointer'],
+      ],
+      statementRate: 0.6,
+      reuseRate: 0.85,
+      growthRate: 0.35,
+      size: 10,
+      vectorRate: recipe.random.pick([0, 0, 0.4]),
+    };
   },
   calls: (recipe) => {
-    recipe.some([memory.callForValue], 4).some([phi, guarded, assumed, memory.loaded], 2).doing([memory.callForEffect, memory.storeValue]);
+    recipe.some([callForValue], 4).some([phi, guarded, assumed, loaded], 2).doing([callForEffect, storeValue]);
     return { ...recipe.scalars(1), statementRate: 0.3, reuseRate: 0.9, attributeRate: 0.3, size: 8 };
   },
   branches: (recipe) => {
-    recipe.some([phi, phi, guarded, assumed], 4).maybe(0.3, () => recipe.doing([conditionally, memory.storeValue]).some([memory.loaded], 1));
+    recipe.some([phi, phi, guarded, assumed], 4).maybe(0.3, () => recipe.doing([conditionally, storeValue]).some([loaded], 1));
     return { ...recipe.scalars(2), statementRate: 0.2, reuseRate: 0.85, size: 10 };
   },
   strides: (recipe) => {
@@ -184,7 +259,7 @@ const THEMES: Readonly<Record<string, (recipe: Recipe) => Partial<Mix>>> = {
   },
   loops: (recipe) => {
     const { random } = recipe;
-    recipe.maybe(0.4, () => recipe.doing([memory.storeValue, memory.callForEffect, conditionally]).some([memory.loaded], 1));
+    recipe.maybe(0.4, () => recipe.doing([storeValue, callForEffect, conditionally]).some([loaded], 1));
     recipe.maybe(0.3, () => recipe.some([phi, loop], 0.7));
     const settings = recipe.scalars(3);
     return { ...settings, centre: loop, reuseRate: 0.85, size: 8, vectorRate: random.chance(0.1) ? 1 : 0 };
@@ -195,12 +270,15 @@ export const THEME_NAMES: readonly string[] = Object.keys(THEMES);
 
 export function drawMix(theme: string, dialect: Dialect, random: Random): Mix {
   const recipe = new Recipe(random, dialect).idioms(INTEGER_BASICS, 1.5).idioms(CONDITION_BASICS, 1.5).idioms(FLOAT_BASICS, 0.1);
-  recipe.some(memory.ADDRESS_PRODUCTIONS, 1, ['pointer']);
+  recipe.some(ADDRESS_PRODUCTIONS, 1, ['pointer']);
   const settings = (THEMES[theme] ?? GPU_THEMES[theme])(recipe);
   const { productions, laneTemplates, statements } = recipe;
   for (const kind of KINDS) if (productions[kind].length === 0) recipe.some([() => undefined], 1, [kind]);
   return {
-    dialect, productions, laneTemplates, statements,
+    dialect,
+    productions,
+    laneTemplates,
+    statements,
     widths: random.weighted(WIDTHS),
     floats: random.pick([['float'], ['float'], ['half'], ['half'], ['double']]),
     lanes: random.pick([2, 2, 2, 4, 4, 3]),

@@ -51,14 +51,28 @@ export const CLASSES = {
 
 /** Operations with the same operands and result, the plainest first. */
 const FAMILIES: readonly (readonly string[])[] = [
-  [...new Set([...CLASSES.BINARY, ...CLASSES.INTRINSIC])], CLASSES.UNARY, CLASSES.EXT, CLASSES.FUNNEL, CLASSES.CHECKED,
-  CLASSES.THREEWAY, CLASSES.FBINARY, [...new Set(CLASSES.FUNARY)], CLASSES.FUSED, CLASSES.ITOF, CLASSES.FTOI, CLASSES.REDUCE,
+  [...new Set([...CLASSES.BINARY, ...CLASSES.INTRINSIC])],
+  CLASSES.UNARY,
+  CLASSES.EXT,
+  CLASSES.FUNNEL,
+  CLASSES.CHECKED,
+  CLASSES.THREEWAY,
+  CLASSES.FBINARY,
+  [...new Set(CLASSES.FUNARY)],
+  CLASSES.FUSED,
+  CLASSES.ITOF,
+  CLASSES.FTOI,
+  CLASSES.REDUCE,
   CLASSES.FREDUCE,
 ];
 
 const COMMUTATIVE = new Set(list(`add mul and or xor eq ne fadd fmul ${MINMAX} uadd.sat sadd.sat ${FMINMAX}`));
 const OPCODES = new Set([
-  ...CLASSES.BINARY, ...CLASSES.FARITH, ...CLASSES.EXT, ...CLASSES.ITOF, ...CLASSES.FTOI,
+  ...CLASSES.BINARY,
+  ...CLASSES.FARITH,
+  ...CLASSES.EXT,
+  ...CLASSES.ITOF,
+  ...CLASSES.FTOI,
   ...list('frem fneg trunc fptrunc fpext bitcast ptrtoint inttoptr addrspacecast select freeze'),
 ]);
 const PREDICATES = new Set([...INTEGER_PREDICATES, ...FLOAT_PREDICATES]);
@@ -97,7 +111,9 @@ export function relativeOf(random: Random, instruction: Instruction): string | u
   const family = familyOf(instruction);
   if (family.length === 0) return undefined;
   const operation = operationOf(instruction);
-  const close = Object.values(CLASSES).filter((names) => names.includes(operation) && names.every((name) => family.includes(name)));
+  const close = Object.values(CLASSES).filter(
+    (names) => names.includes(operation) && names.every((name) => family.includes(name)),
+  );
   return random.pick(close.length > 0 ? random.pick(close) : family);
 }
 
@@ -107,7 +123,17 @@ const intrinsics = new Map<string, LlvmFunction>();
 export function intrinsic(base: string, overloads: readonly Type[], result: Type, operands: readonly Operand[]): LlvmFunction {
   const name = ['llvm', base, ...overloads.map(mangle)].join('.');
   let callee = intrinsics.get(name);
-  if (!callee) intrinsics.set(name, (callee = declaration(name, functionType(result, operands.map(({ type }) => type)))));
+  if (!callee)
+    intrinsics.set(
+      name,
+      (callee = declaration(
+        name,
+        functionType(
+          result,
+          operands.map(({ type }) => type),
+        ),
+      )),
+    );
   return callee;
 }
 
@@ -119,9 +145,13 @@ function intrinsicFor(operation: string, operands: readonly Operand[], result: T
   switch (operation) {
     case 'is.fpclass':
       return intrinsic(operation, [type], bool, operands);
-    case 'scmp': case 'ucmp': case 'fptosi.sat': case 'fptoui.sat':
+    case 'scmp':
+    case 'ucmp':
+    case 'fptosi.sat':
+    case 'fptoui.sat':
       return intrinsic(operation, [result, type], result, operands);
-    case 'ldexp': case 'ptrmask':
+    case 'ldexp':
+    case 'ptrmask':
       return intrinsic(operation, [type, operands[1].type], type, operands);
     default:
       return intrinsic(operation === 'ftrunc' ? 'trunc' : operation, [type], type, operands);
@@ -130,18 +160,28 @@ function intrinsicFor(operation: string, operands: readonly Operand[], result: T
 
 /** It has no flags. `result` matters only to conversions, and `poisonSwitch` only to `abs`, `ctlz` and `cttz`. */
 export function makeOperation(
-  operation: string, name: string | undefined, operands: readonly Operand[], result: Type, poisonSwitch = false,
+  operation: string,
+  name: string | undefined,
+  operands: readonly Operand[],
+  result: Type,
+  poisonSwitch = false,
 ): Instruction {
   if (OPCODES.has(operation)) return makeInstruction(operation as Opcode, name, operands, { type: result });
   if (PREDICATES.has(operation)) {
-    return makeInstruction(scalarOf(operands[0].type).kind === 'float' ? 'fcmp' : 'icmp', name, operands, { predicate: operation });
+    return makeInstruction(scalarOf(operands[0].type).kind === 'float' ? 'fcmp' : 'icmp', name, operands, {
+      predicate: operation,
+    });
   }
   const all = TAKES_POISON_SWITCH.has(operation) ? [operands[0], intConstant(intType(1), Number(poisonSwitch))] : operands;
   return makeCall(name, intrinsicFor(operation, all, result), all);
 }
 
 /** The same name, operands and type under another operation of the family, with the flags that `allowedIn` keeps. */
-export function withOperation(instruction: Instruction, operation: string, allowedIn: (made: Instruction) => number): Instruction {
+export function withOperation(
+  instruction: Instruction,
+  operation: string,
+  allowedIn: (made: Instruction) => number,
+): Instruction {
   const [, second] = instruction.operands;
   const poisonSwitch = second?.kind === 'int' && second.bits === 1n;
   const made = makeOperation(operation, instruction.name, dataOperands(instruction), instruction.type, poisonSwitch);

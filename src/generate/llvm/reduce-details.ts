@@ -2,7 +2,13 @@
 import { toSigned } from '../../core/bits.ts';
 import { changeInstruction, mapInstructions, splat, withFunctions, zeroConstant } from '../../llvm/edit.ts';
 import {
-  type AttributeList, type Instruction, type LlvmFunction, type LlvmModule, NO_ATTRIBUTES, NONE, type Operand,
+  type AttributeList,
+  type Instruction,
+  type LlvmFunction,
+  type LlvmModule,
+  NO_ATTRIBUTES,
+  NONE,
+  type Operand,
 } from '../../llvm/ir.ts';
 import { FLOAT_TYPES, intType, pointerType, scalarOf, type Type, vectorType, widthOf } from '../../llvm/types.ts';
 import { floatFromNumber, formatOf, scalarConstant, vectorConstant } from './constants.ts';
@@ -15,17 +21,26 @@ export function typesIn(fn: LlvmFunction): Type[] {
 }
 
 export function scalarTypesIn(fn: LlvmFunction): Type[] {
-  return [...new Map(typesIn(fn).map(scalarOf).map((type) => [type.text, type])).values()];
+  return [
+    ...new Map(
+      typesIn(fn)
+        .map(scalarOf)
+        .map((type) => [type.text, type]),
+    ).values(),
+  ];
 }
 
 export function* plainerTypes(fn: LlvmFunction, module: LlvmModule): Iterable<LlvmModule | undefined> {
   const lanes = Math.max(0, ...typesIn(fn).map((type) => (type.kind === 'vector' ? type.length : 0)));
   for (let firstLane = 0; firstLane < Math.min(lanes, 4); firstLane++) yield retype(module, fn, { type: scalarOf, firstLane });
-  const twoLanes = (type: Type): Type => (type.kind === 'vector' && type.length === lanes ? vectorType(2, type.element, type.scalable) : type);
-  for (let firstLane = 0; lanes > 2 && firstLane < Math.min(lanes, 4); firstLane++) yield retype(module, fn, { type: twoLanes, firstLane });
+  const twoLanes = (type: Type): Type =>
+    type.kind === 'vector' && type.length === lanes ? vectorType(2, type.element, type.scalable) : type;
+  for (let firstLane = 0; lanes > 2 && firstLane < Math.min(lanes, 4); firstLane++)
+    yield retype(module, fn, { type: twoLanes, firstLane });
   for (const type of scalarTypesIn(fn)) {
     if (type.kind === 'float' && type.name !== 'float') yield retype(module, fn, replacingScalar(type, FLOAT_TYPES.float));
-    if (type.kind === 'pointer' && type.space !== 0) yield retype(module, fn, replacingScalar(type, pointerType(0, type.pointee)));
+    if (type.kind === 'pointer' && type.space !== 0)
+      yield retype(module, fn, replacingScalar(type, pointerType(0, type.pointee)));
     if (type.kind !== 'int') continue;
     for (const width of type.width === 1 ? [8] : [8, 16, 32, 64, 128]) {
       if (width === type.width) break;
@@ -62,7 +77,10 @@ function* plainerInstructions(instruction: Instruction): Iterable<Partial<Instru
 
 export function* fewerAnnotations(fn: LlvmFunction): Iterable<LlvmFunction> {
   const bare = (instruction: Instruction): Instruction =>
-    changeInstruction(instruction, { metadata: undefined, call: instruction.call && { ...instruction.call, attributes: NO_ATTRIBUTES } });
+    changeInstruction(instruction, {
+      metadata: undefined,
+      call: instruction.call && { ...instruction.call, attributes: NO_ATTRIBUTES },
+    });
   const plain = { ...mapInstructions(fn, bare), attributes: NO_ATTRIBUTES };
   yield mapInstructions(plain, (instruction) => changeInstruction(instruction, { flags: 0 }));
   yield plain;
@@ -78,11 +96,15 @@ export function* plainerDeclarations(module: LlvmModule): Iterable<LlvmModule> {
   for (const fn of module.functions.values()) {
     if (fn.blocks.length > 0) continue;
     yield withFunctions(module, { ...fn, attributes: NO_ATTRIBUTES });
-    if (!fn.name.startsWith('llvm.')) for (const attributes of fewerAttributes(fn.attributes)) yield withFunctions(module, { ...fn, attributes });
+    if (!fn.name.startsWith('llvm.'))
+      for (const attributes of fewerAttributes(fn.attributes)) yield withFunctions(module, { ...fn, attributes });
   }
   for (const global of module.globals.values()) {
     if (!global.initializer) continue;
-    const withGlobal = (changes: object): LlvmModule => ({ ...module, globals: new Map(module.globals).set(global.name, { ...global, ...changes }) });
+    const withGlobal = (changes: object): LlvmModule => ({
+      ...module,
+      globals: new Map(module.globals).set(global.name, { ...global, ...changes }),
+    });
     yield withGlobal({ initializer: undefined, linkage: 'external', comdat: undefined });
     yield withGlobal({ initializer: zeroConstant(global.type) });
   }
@@ -93,10 +115,22 @@ function plainerScalars(operand: Operand): Operand[] {
   const format = formatOf(type);
   if (operand.kind === 'undef') return [zeroConstant(type), { kind: 'poison', type }];
   if (operand.kind === 'float' && format) return [0, 2, 1].map((value) => scalarConstant(type, floatFromNumber(format, value)));
-  if (operand.kind !== 'int') return operand.kind === 'local' || operand.kind === 'global' || operand.kind === 'metadata' ? [] : [zeroConstant(type)];
+  if (operand.kind !== 'int')
+    return operand.kind === 'local' || operand.kind === 'global' || operand.kind === 'metadata' ? [] : [zeroConstant(type)];
   const width = widthOf(type);
   const value = toSigned(width, operand.bits);
-  const values = [0n, 1n, -1n, 2n, value / 256n, value / 2n, value & -value, value & (value - 1n), -value, BigInt.asIntN(4, value)];
+  const values = [
+    0n,
+    1n,
+    -1n,
+    2n,
+    value / 256n,
+    value / 2n,
+    value & -value,
+    value & (value - 1n),
+    -value,
+    BigInt.asIntN(4, value),
+  ];
   return [...new Set(values.map((other) => BigInt.asUintN(width, other)))].map((bits) => scalarConstant(type, bits));
 }
 
@@ -131,6 +165,6 @@ export function* plainerOperands(fn: LlvmFunction): Iterable<LlvmFunction> {
 /** Everywhere at once, since a rewrite may need the constants to be equal. */
 export function replaceConstant(fn: LlvmFunction, old: Operand & { bits: bigint }, other: Operand): LlvmFunction {
   const replace = (operand: Operand): Operand =>
-    (operand.kind === 'int' && operand.bits === old.bits && operand.type.text === old.type.text ? other : operand);
+    operand.kind === 'int' && operand.bits === old.bits && operand.type.text === old.type.text ? other : operand;
   return mapInstructions(fn, (instruction) => changeInstruction(instruction, { operands: instruction.operands.map(replace) }));
 }

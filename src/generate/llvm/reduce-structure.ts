@@ -3,14 +3,29 @@ import { allOnes } from '../../core/bits.ts';
 import { KnownBitsAnalysis } from '../../llvm/analysis/known-bits.ts';
 import { Uses } from '../../llvm/analysis/uses.ts';
 import {
-  changeInstruction, intConstant, isTerminator, localValue, makeInstruction, mapInstructions, removeDeadCode, valueOf, zeroConstant,
+  changeInstruction,
+  intConstant,
+  isTerminator,
+  localValue,
+  makeInstruction,
+  mapInstructions,
+  removeDeadCode,
+  valueOf,
+  zeroConstant,
 } from '../../llvm/edit.ts';
 import { type Instruction, type LlvmFunction, type LlvmModule, NONE, type Operand } from '../../llvm/ir.ts';
 import { scalarOf, VOID, widthOf } from '../../llvm/types.ts';
 import { jump, returning } from './productions/control.ts';
 import { relabelPhis, straighten } from './straighten.ts';
 import {
-  changed, instructionsOf, newParameter, replaceInstruction, substitute, usedNames, withoutOrphans, withParameters,
+  changed,
+  instructionsOf,
+  newParameter,
+  replaceInstruction,
+  substitute,
+  usedNames,
+  withoutOrphans,
+  withParameters,
 } from './surgery.ts';
 
 /** Above this many instructions, whole runs of them are tried before single ones. */
@@ -23,8 +38,14 @@ const withoutStatements = (fn: LlvmFunction): LlvmFunction =>
 const withoutEffects = (fn: LlvmFunction): LlvmFunction => withoutUnused(withoutStatements(fn));
 
 /** Every `ret` gives what `resultAt` says. */
-function withResult(fn: LlvmFunction, result: LlvmFunction['result'], resultAt: (old: Instruction) => Operand | undefined): LlvmFunction {
-  const edited = mapInstructions(fn, (instruction) => (instruction.opcode === 'ret' ? returning(resultAt(instruction)) : instruction));
+function withResult(
+  fn: LlvmFunction,
+  result: LlvmFunction['result'],
+  resultAt: (old: Instruction) => Operand | undefined,
+): LlvmFunction {
+  const edited = mapInstructions(fn, (instruction) =>
+    instruction.opcode === 'ret' ? returning(resultAt(instruction)) : instruction,
+  );
   return { ...edited, result, attributes: { ...fn.attributes, result: NONE } };
 }
 
@@ -39,7 +60,10 @@ function returnEarly(fn: LlvmFunction, block: number, value: Operand): LlvmFunct
 function without(fn: LlvmFunction, instructions: readonly Instruction[]): LlvmFunction {
   const gone = new Set(instructions);
   const rest = mapInstructions(fn, (instruction) => (gone.has(instruction) ? [] : instruction));
-  return withParameters(rest, instructions.filter(({ name }) => name !== undefined));
+  return withParameters(
+    rest,
+    instructions.filter(({ name }) => name !== undefined),
+  );
 }
 
 /** Halves, quarters and so on, down to pieces of `least`. */
@@ -104,9 +128,10 @@ function* bypasses(fn: LlvmFunction, instruction: Instruction): Iterable<LlvmFun
   const [source] = operands;
   // An index may have any width, so it can skip a cast.
   if (operands.length === 1 && source.type.text !== type.text) {
-    const skipping = (user: Instruction): Instruction => changeInstruction(user, {
-      operands: user.operands.map((operand) => (operand.kind === 'local' && operand.name === name ? source : operand)),
-    });
+    const skipping = (user: Instruction): Instruction =>
+      changeInstruction(user, {
+        operands: user.operands.map((operand) => (operand.kind === 'local' && operand.name === name ? source : operand)),
+      });
     yield mapInstructions(fn, (user) => (user === instruction ? [] : user.opcode === 'getelementptr' ? skipping(user) : user));
   }
 }

@@ -15,11 +15,18 @@ function* fewerDefinitions(module: LlvmModule): Iterable<LlvmModule> {
   for (const run of runsOf(names, 1)) yield extractGlobals(module, run);
   for (const fn of definitionsOf(module)) {
     const declared = { ...fn, blocks: [], linkage: 'external', comdat: undefined, constants: undefined, metadata: undefined };
-    if (module.aliases.size === 0) yield extractGlobals(withFunctions(module, declared), names.filter((name) => name !== fn.name));
+    if (module.aliases.size === 0)
+      yield extractGlobals(
+        withFunctions(module, declared),
+        names.filter((name) => name !== fn.name),
+      );
   }
 }
 
-function* committed(module: LlvmModule, edits: (fn: LlvmFunction, module: LlvmModule) => Iterable<LlvmFunction>): Iterable<LlvmModule | undefined> {
+function* committed(
+  module: LlvmModule,
+  edits: (fn: LlvmFunction, module: LlvmModule) => Iterable<LlvmFunction>,
+): Iterable<LlvmModule | undefined> {
   for (const fn of definitionsOf(module)) for (const edited of edits(fn, module)) yield commit(module, edited);
 }
 

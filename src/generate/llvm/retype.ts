@@ -18,7 +18,11 @@ export interface Retyping {
 }
 
 export function replacingScalar(from: Type, to: Type, relative = true): Retyping {
-  return { relative, type: (type) => (scalarOf(type).text !== from.text ? type : type.kind === 'vector' ? vectorType(type.length, to, type.scalable) : to) };
+  return {
+    relative,
+    type: (type) =>
+      scalarOf(type).text !== from.text ? type : type.kind === 'vector' ? vectorType(type.length, to, type.scalable) : to,
+  };
 }
 
 /** The lanes of a constant, or the scalar itself. Undefined for what is no plain constant. */
@@ -37,18 +41,23 @@ function convertInteger(bits: bigint, from: number, to: number, relative = false
     const landmarks = (width: number): bigint[] => [BigInt(width), signBit(width), signBit(width) >> 1n, allOnes(width >> 1)];
     const position = landmarks(from).findIndex((landmark) => bits - landmark >= -2n && bits - landmark <= 2n);
     if (position >= 0) return wrap(to, landmarks(to)[position] + bits - landmarks(from)[position]);
-    if (toSigned(to, wrap(to, signed)) !== signed) return (bits >> BigInt(from - (to >> 1)) << BigInt(to - (to >> 1))) | wrap(to - (to >> 1), bits);
+    if (toSigned(to, wrap(to, signed)) !== signed)
+      return ((bits >> BigInt(from - (to >> 1))) << BigInt(to - (to >> 1))) | wrap(to - (to >> 1), bits);
   }
   return wrap(to, signed);
 }
 
 function convertScalar(operand: Operand, type: Type, relative?: boolean): Operand {
   if (operand.type.text === type.text) return operand;
-  if (operand.kind === 'int') return scalarConstant(type, convertInteger(operand.bits, widthOf(operand.type), widthOf(type), relative));
+  if (operand.kind === 'int')
+    return scalarConstant(type, convertInteger(operand.bits, widthOf(operand.type), widthOf(type), relative));
   if (operand.kind !== 'float') return { ...operand, type };
   const [from, format] = [formatOf(operand.type), formatOf(type)];
   if (!from || !format) return zeroConstant(type);
-  return scalarConstant(type, evaluateFloat({ kind: 'convert', from, format, rounding: 'nearestEven' }, format.width, operand.bits));
+  return scalarConstant(
+    type,
+    evaluateFloat({ kind: 'convert', from, format, rounding: 'nearestEven' }, format.width, operand.bits),
+  );
 }
 
 class Retyper {
@@ -62,7 +71,11 @@ class Retyper {
   }
 
   type(type: Type): Type {
-    if (type.kind === 'struct' && type.name === undefined) return structType(type.fields.map((field) => this.type(field)), type.packed);
+    if (type.kind === 'struct' && type.name === undefined)
+      return structType(
+        type.fields.map((field) => this.type(field)),
+        type.packed,
+      );
     return ['int', 'float', 'pointer', 'vector'].includes(type.kind) ? this.#retyping.type(type) : type;
   }
 
@@ -71,10 +84,17 @@ class Retyper {
     if (type.text === operand.type.text) return operand;
     const { firstLane = 0, relative } = this.#retyping;
     const lanes = lanesOf(operand);
-    if (!lanes) return operand.kind === 'local' || operand.kind === 'undef' || operand.kind === 'poison' ? { ...operand, type } : zeroConstant(type);
-    const lane = (position: number): Operand => convertScalar(lanes[(firstLane + position) % lanes.length], scalarOf(type), relative);
+    if (!lanes)
+      return operand.kind === 'local' || operand.kind === 'undef' || operand.kind === 'poison'
+        ? { ...operand, type }
+        : zeroConstant(type);
+    const lane = (position: number): Operand =>
+      convertScalar(lanes[(firstLane + position) % lanes.length], scalarOf(type), relative);
     if (type.kind !== 'vector' || type.scalable) return splat(type, lane(0));
-    return vectorConstant(type, Array.from({ length: type.length }, (_, position) => lane(position)));
+    return vectorConstant(
+      type,
+      Array.from({ length: type.length }, (_, position) => lane(position)),
+    );
   }
 
   #attribute(attribute: Attribute, old: Type): Attribute | undefined {
@@ -82,15 +102,24 @@ class Retyper {
     if (old.kind === 'pointer' && type.kind === 'vector') return undefined;
     if (attribute.name !== 'range') return attribute;
     const [from, to] = [old, type].map(widthOf);
-    const [low, high] = attribute.argument!.match(/(?<= )-?\d+/g)!
+    const [low, high] = attribute
+      .argument!.match(/(?<= )-?\d+/g)!
       .map((bound) => toSigned(to, convertInteger(wrap(from, BigInt(bound)), from, to, this.#retyping.relative)));
     return low === high ? undefined : { name: 'range', argument: `i${to} ${low}, ${high}` };
   }
 
-  attributes({ function: own, result, parameters }: AttributeList, resultType: Type, values: readonly { type: Type }[]): AttributeList {
+  attributes(
+    { function: own, result, parameters }: AttributeList,
+    resultType: Type,
+    values: readonly { type: Type }[],
+  ): AttributeList {
     const convert = (attributes: readonly Attribute[], type: Type | undefined): readonly Attribute[] =>
-      (type ? attributes.flatMap((attribute) => this.#attribute(attribute, type) ?? []) : attributes);
-    return { function: own, result: convert(result, resultType), parameters: parameters.map((list, position) => convert(list, values[position]?.type)) };
+      type ? attributes.flatMap((attribute) => this.#attribute(attribute, type) ?? []) : attributes;
+    return {
+      function: own,
+      result: convert(result, resultType),
+      parameters: parameters.map((list, position) => convert(list, values[position]?.type)),
+    };
   }
 
   #mask({ operands: [{ type: source }, , mask] }: Instruction, result: Type): Operand {
@@ -100,7 +129,10 @@ class Retyper {
       const lane = lanes[((this.#retyping.firstLane ?? 0) + position) % lanes.length];
       if (lane.kind !== 'int') return lane;
       const index = Number(lane.bits);
-      return scalarConstant(lane.type, BigInt(((index % source.length) % newSource.length) + (index < source.length ? 0 : newSource.length)));
+      return scalarConstant(
+        lane.type,
+        BigInt(((index % source.length) % newSource.length) + (index < source.length ? 0 : newSource.length)),
+      );
     });
     return vectorConstant(vectorType(result.length, scalarOf(mask.type)), elements);
   }
@@ -109,14 +141,25 @@ class Retyper {
   #call({ call, type: result, operands: old }: Instruction, type: Type, operands: readonly Operand[]): CallSite {
     const site = call!;
     const callee = site.callee.kind === 'global' ? this.#module.functions.get(site.callee.name) : undefined;
-    const signature = functionType(type, operands.map((operand) => operand.type));
+    const signature = functionType(
+      type,
+      operands.map((operand) => operand.type),
+    );
     if (!callee || callee.blocks.length > 0 || callee.variadic || signature.text === site.type.text) return site;
     const spellings = new Map([[mangle(result), mangle(type)]]);
-    old.forEach((operand, position) => spellings.has(mangle(operand.type)) || spellings.set(mangle(operand.type), mangle(operands[position].type)));
+    old.forEach(
+      (operand, position) =>
+        spellings.has(mangle(operand.type)) || spellings.set(mangle(operand.type), mangle(operands[position].type)),
+    );
     const name = callee.name.replace(/(?<=\.)[^.]+/g, (part) => spellings.get(part) ?? part);
     const attributes = this.attributes(callee.attributes, callee.result, callee.parameters);
     this.declarations.push({ ...declaration(name, signature), attributes });
-    return { ...site, type: signature, callee: { ...site.callee, name } as Operand, attributes: this.attributes(site.attributes, result, old) };
+    return {
+      ...site,
+      type: signature,
+      callee: { ...site.callee, name } as Operand,
+      attributes: this.attributes(site.attributes, result, old),
+    };
   }
 
   instruction(instruction: Instruction): Instruction {
@@ -126,7 +169,12 @@ class Retyper {
       return hasFixedType(instruction, position) ? operand : this.operand(operand);
     });
     const metadata = type.text === instruction.type.text ? instruction.metadata : undefined;
-    return changeInstruction(instruction, { type, operands, metadata, call: instruction.call && this.#call(instruction, type, operands) });
+    return changeInstruction(instruction, {
+      type,
+      operands,
+      metadata,
+      call: instruction.call && this.#call(instruction, type, operands),
+    });
   }
 }
 
@@ -148,8 +196,9 @@ export function isAlignment(instruction: Instruction, position: number): boolean
 export function retype(module: LlvmModule, fn: LlvmFunction, retyping: Retyping): LlvmModule | undefined {
   const retyper = new Retyper(module, retyping);
   // Some releases take these in one shape only.
-  const keepsShape = (instruction: Instruction): boolean => !/^(ptrmask|masked)/.test(intrinsicOf(instruction) ?? '')
-    || instruction.operands.every(({ type }) => type.kind === retyper.type(type).kind);
+  const keepsShape = (instruction: Instruction): boolean =>
+    !/^(ptrmask|masked)/.test(intrinsicOf(instruction) ?? '') ||
+    instruction.operands.every(({ type }) => type.kind === retyper.type(type).kind);
   if (!instructionsOf(fn).every(keepsShape)) return undefined;
   const edited = {
     ...mapInstructions(fn, (instruction) => retyper.instruction(instruction)),

@@ -2,17 +2,34 @@
 import { toSigned } from '../../core/bits.ts';
 import { changeInstruction, intConstant, localValue, makeCall, makeInstruction, valueOf, zeroConstant } from '../../llvm/edit.ts';
 import {
-  type Attribute, type BasicBlock, type GlobalVariable, type Instruction, type LlvmFunction, NONE, type Opcode, type Operand,
+  type Attribute,
+  type BasicBlock,
+  type GlobalVariable,
+  type Instruction,
+  type LlvmFunction,
+  NONE,
+  type Opcode,
+  type Operand,
 } from '../../llvm/ir.ts';
-import { FLOAT_TYPES, intType, pointerType, scalarOf, shapedLike, type Type, vectorType, VOID } from '../../llvm/types.ts';
+import {
+  FLOAT_TYPES,
+  intType,
+  pointerType,
+  scalarOf,
+  shapedLike,
+  type Type,
+  vectorType,
+  VOID,
+  widthOf,
+} from '../../llvm/types.ts';
 import type { Random } from '../random.ts';
 import { drawAttribute, drawFlags } from './annotations.ts';
-import { floatBits, formatOf, integerBits, scalarConstant, vectorConstant, widthOf } from './constants.ts';
+import { floatBits, formatOf, integerBits, scalarConstant, vectorConstant } from './constants.ts';
 import type { Dialect } from './dialect.ts';
 import type { Kind, Mix } from './mix.ts';
 import { makeOperation } from './operations.ts';
 
-export const BOOL = intType(1);
+export const [BOOL, I8, I16, I32, I64] = [1, 8, 16, 32, 64].map(intType);
 const MOST_PARAMETERS = 6;
 const DEEPEST = 5;
 
@@ -81,7 +98,8 @@ export class Sketch {
 
   /** A new computation while fuel lasts, or a leaf. `others` are the values that it should not repeat. */
   value(type: Type, others: readonly (Operand | undefined)[] = NONE): Operand {
-    const grows = this.fuel > 0 && this.#depth < DEEPEST && this.random.chance(kindOf(type) === 'bool' ? 0.7 : this.mix.growthRate);
+    const grows =
+      this.fuel > 0 && this.#depth < DEEPEST && this.random.chance(kindOf(type) === 'bool' ? 0.7 : this.mix.growthRate);
     return grows ? this.compute(type) : this.leaf(type, others);
   }
 
@@ -136,7 +154,10 @@ export class Sketch {
 
   constant(type: Type): Operand {
     if (kindOf(type) === undefined || kindOf(type) === 'pointer') return zeroConstant(type);
-    return this.fromLanes(type, this.drawLanes(type, () => this.drawBits(type)));
+    return this.fromLanes(
+      type,
+      this.drawLanes(type, () => this.drawBits(type)),
+    );
   }
 
   drawBits(type: Type): bigint {
@@ -146,7 +167,9 @@ export class Sketch {
 
   /** One value for a scalar or a splat. */
   drawLanes(type: Type, draw: () => bigint): bigint[] {
-    return type.kind === 'vector' && this.random.chance(this.mix.unevenLaneRate) ? Array.from({ length: type.length }, draw) : [draw()];
+    return type.kind === 'vector' && this.random.chance(this.mix.unevenLaneRate)
+      ? Array.from({ length: type.length }, draw)
+      : [draw()];
   }
 
   fromLanes(type: Type, lanes: readonly bigint[]): Operand {
@@ -213,7 +236,7 @@ export class Sketch {
   }
 
   index(value: number): Operand {
-    return intConstant(intType(32), value);
+    return intConstant(I32, value);
   }
 
   /** Ends the present block, and starts the one named `next`. */

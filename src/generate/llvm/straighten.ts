@@ -6,7 +6,8 @@ import type { BasicBlock, Instruction, LlvmFunction, Operand } from '../../llvm/
 
 export function relabelPhis(fn: LlvmFunction, rename: (label: string) => string): LlvmFunction {
   return mapInstructions(fn, (instruction) =>
-    (instruction.opcode === 'phi' ? changeInstruction(instruction, { labels: instruction.labels!.map(rename) }) : instruction));
+    instruction.opcode === 'phi' ? changeInstruction(instruction, { labels: instruction.labels!.map(rename) }) : instruction,
+  );
 }
 
 /** Drops unreachable blocks, the entries of phis for edges that are gone, and phis with one entry. */
@@ -26,7 +27,8 @@ function prune(fn: LlvmFunction): LlvmFunction {
     };
     return { name, instructions: instructions.flatMap(repair) };
   });
-  const resolve = (value: Operand): Operand => (value.kind === 'local' && forwarded.has(value.name) ? resolve(forwarded.get(value.name)!) : value);
+  const resolve = (value: Operand): Operand =>
+    value.kind === 'local' && forwarded.has(value.name) ? resolve(forwarded.get(value.name)!) : value;
   return replaceUses({ ...fn, blocks }, new Map([...forwarded].map(([name, value]) => [name, resolve(value)])));
 }
 
@@ -35,13 +37,15 @@ function joinBlocks(fn: LlvmFunction): LlvmFunction {
   const { successors, predecessors } = controlFlowOf(fn);
   const continues = (block: number): boolean => {
     const [next] = successors[block];
-    return fn.blocks[block].instructions.at(-1)!.opcode === 'br' && successors[block].length === 1 && predecessors[next].length === 1;
+    return (
+      fn.blocks[block].instructions.at(-1)!.opcode === 'br' && successors[block].length === 1 && predecessors[next].length === 1
+    );
   };
   const heads = new Map<string, string>();
   const blocks = fn.blocks.flatMap(({ name, instructions: own }, block): BasicBlock | [] => {
     if (predecessors[block].length === 1 && continues(predecessors[block][0])) return [];
     const instructions = [...own];
-    for (let last = block; continues(last); ) {
+    for (let last = block; continues(last);) {
       [last] = successors[last];
       instructions.pop();
       for (const instruction of fn.blocks[last].instructions) instructions.push(instruction);

@@ -1,17 +1,26 @@
 // Edits that mutation and shrinking share.
 import { InputError } from '../../core/errors.ts';
 import {
-  allOperands, changeInstruction, extractGlobals, localValue, mapInstructions, nameSupply, removeDeadCode, replaceUses, signatureOf,
+  allOperands,
+  changeInstruction,
+  extractGlobals,
+  localValue,
+  mapInstructions,
+  nameSupply,
+  removeDeadCode,
+  replaceUses,
+  signatureOf,
 } from '../../llvm/edit.ts';
 import { type Instruction, type LlvmFunction, type LlvmModule, NONE, type Operand } from '../../llvm/ir.ts';
 import type { Type } from '../../llvm/types.ts';
 import { verifyFunction } from '../../llvm/verify/verify.ts';
 import { assemble } from './generate.ts';
 
-export const definitionsOf = (module: LlvmModule): LlvmFunction[] => [...module.functions.values()].filter(({ blocks }) => blocks.length > 0);
+export const definitionsOf = (module: LlvmModule): LlvmFunction[] =>
+  [...module.functions.values()].filter(({ blocks }) => blocks.length > 0);
 
 export const instructionsOf = ({ blocks }: LlvmFunction): readonly Instruction[] =>
-  (blocks.length === 1 ? blocks[0].instructions : blocks.flatMap(({ instructions }) => instructions));
+  blocks.length === 1 ? blocks[0].instructions : blocks.flatMap(({ instructions }) => instructions);
 
 export function replaceInstruction(fn: LlvmFunction, old: Instruction, ...others: readonly Instruction[]): LlvmFunction {
   return mapInstructions(fn, (instruction) => (instruction === old ? others : instruction));
@@ -30,7 +39,10 @@ export function substitute(fn: LlvmFunction, instruction: Instruction, value: Op
   return replaceUses(replaceInstruction(fn, instruction), new Map([[instruction.name!, value]]));
 }
 
-export function withParameters(fn: LlvmFunction, added: readonly { readonly name?: string; readonly type: Type }[]): LlvmFunction {
+export function withParameters(
+  fn: LlvmFunction,
+  added: readonly { readonly name?: string; readonly type: Type }[],
+): LlvmFunction {
   const parameters = [...fn.parameters, ...added.map(({ name, type }) => ({ name: name!, type }))];
   const lists = parameters.map((_, position) => fn.attributes.parameters[position] ?? NONE);
   return { ...fn, parameters, attributes: { ...fn.attributes, parameters: lists } };
@@ -80,6 +92,12 @@ export function commit(module: LlvmModule, edited: LlvmFunction): LlvmModule | u
     if (error instanceof InputError) return undefined;
     throw error;
   }
-  const standsAlone = whole.functions.size === 1 && whole.globals.size + whole.aliases.size + whole.metadata.size + whole.structs.size === 0;
-  return standsAlone ? whole : extractGlobals(whole, definitionsOf(whole).map(({ name }) => name));
+  const standsAlone =
+    whole.functions.size === 1 && whole.globals.size + whole.aliases.size + whole.metadata.size + whole.structs.size === 0;
+  return standsAlone
+    ? whole
+    : extractGlobals(
+        whole,
+        definitionsOf(whole).map(({ name }) => name),
+      );
 }

@@ -9,7 +9,23 @@ import { CLASSES, isPredicate } from './operations.ts';
 export type Role = 'x' | 'n' | 'w' | 'c' | 'k' | 'f' | 'e';
 
 const VARIABLES: Readonly<Record<string, Role | undefined>> = {
-  x: 'x', y: 'x', z: 'x', n: 'n', m: 'n', w: 'w', v: 'w', c: 'c', d: 'c', b: 'c', k: 'k', j: 'k', f: 'f', g: 'f', h: 'f', e: 'e', a: 'e',
+  x: 'x',
+  y: 'x',
+  z: 'x',
+  n: 'n',
+  m: 'n',
+  w: 'w',
+  v: 'w',
+  c: 'c',
+  d: 'c',
+  b: 'c',
+  k: 'k',
+  j: 'k',
+  f: 'f',
+  g: 'f',
+  h: 'f',
+  e: 'e',
+  a: 'e',
 };
 
 const CLASSES_WITH_SHORTHANDS: Readonly<Record<string, readonly string[] | undefined>> = {
@@ -22,7 +38,14 @@ const CLASSES_WITH_SHORTHANDS: Readonly<Record<string, readonly string[] | undef
 
 const TESTS = new Set(['negative', 'overflow', 'is.fpclass']);
 const CONVERSIONS = new Set([
-  ...CLASSES.EXT, ...CLASSES.ITOF, ...CLASSES.FTOI, ...CLASSES.THREEWAY, 'trunc', 'fpext', 'bitcast', 'fptosi.sat',
+  ...CLASSES.EXT,
+  ...CLASSES.ITOF,
+  ...CLASSES.FTOI,
+  ...CLASSES.THREEWAY,
+  'trunc',
+  'fpext',
+  'bitcast',
+  'fptosi.sat',
 ]);
 
 export interface Node {
@@ -92,9 +115,19 @@ function compile(text: string, fallback: Role): Template {
   const tree = parseTree(text.match(/[(),]|[^(),\s]+/g)!);
   const root = resolve(tree, roleOf(tree) ?? fallback);
   const all = [...nodes.values()];
-  return { text, root, nodes: all, size: all.filter(({ kind }) => kind === 'operation').length, tiesWidths: text.includes('bitcast') };
+  return {
+    text,
+    root,
+    nodes: all,
+    size: all.filter(({ kind }) => kind === 'operation').length,
+    tiesWidths: text.includes('bitcast'),
+  };
 }
 
 export function compileTemplates(table: string, fallback: Role = 'x'): Template[] {
-  return table.split(/[;\n]/).map((text) => text.trim()).filter(Boolean).map((text) => compile(text, fallback));
+  return table
+    .split(/[;\n]/)
+    .map((text) => text.trim())
+    .filter(Boolean)
+    .map((text) => compile(text, fallback));
 }

@@ -1,10 +1,9 @@
 // What a function needs in order to be checked against llc's code for a GPU.
 import { findGpu } from '../../../amdgpu/gpus.ts';
 import type { Attribute, Instruction, LlvmModule, Parameter } from '../../../llvm/ir.ts';
-import { scalarOf, type Type } from '../../../llvm/types.ts';
+import { scalarOf, type Type, widthOf } from '../../../llvm/types.ts';
 import type { Random } from '../../random.ts';
 import type { Audience } from '../../space.ts';
-import { widthOf } from '../constants.ts';
 import { generateModule } from '../generate.ts';
 import type { Mix } from '../mix.ts';
 import { operationOf } from '../operations.ts';

@@ -4,7 +4,8 @@ import { COMPARISON_IDIOMS, CONNECTIVE_IDIOMS } from '../idioms/condition.ts';
 import { INDEX_IDIOMS, INTEGER_ALGEBRA, INTEGER_INTRINSICS, SELECT_IDIOMS } from '../idioms/integer.ts';
 import type { Mix, Recipe } from '../mix.ts';
 import { conditionally, guarded, loop, phi } from '../productions/control.ts';
-import * as memory from '../productions/memory.ts';
+import { NEARBY_PRODUCTIONS } from '../productions/addresses.ts';
+import { LOAD_PRODUCTIONS, MEMORY_STATEMENTS, storeValue } from '../productions/memory.ts';
 import { buildFromLanes, combineLanes, VECTOR_PRODUCTIONS } from '../productions/vectors.ts';
 import {
   BYTE_IDIOMS, CARRY_IDIOMS, DIVISION_IDIOMS, FIELD_IDIOMS, GPU_FLOAT_IDIOMS, LOGIC_IDIOMS, PAIR_IDIOMS, PRODUCT_IDIOMS,
@@ -107,12 +108,12 @@ export const GPU_THEMES: Readonly<Record<string, Theme>> = {
     return { widths, lanes: random.pick([2, 2, 2, 3, 4, 4]), vectorRate: 0.8, unevenLaneRate: 0.8 };
   }),
   'gpu memory': withBackground((recipe) => {
-    recipe.idioms(INDEX_IDIOMS, 2).some(memory.LOAD_PRODUCTIONS, 6).doing(memory.MEMORY_STATEMENTS, 4);
-    recipe.some(memory.NEARBY_PRODUCTIONS, 8, ['pointer']);
+    recipe.idioms(INDEX_IDIOMS, 2).some(LOAD_PRODUCTIONS, 6).doing(MEMORY_STATEMENTS, 4);
+    recipe.some(NEARBY_PRODUCTIONS, 8, ['pointer']);
     return { statementRate: 0.5, reuseRate: 0.85, size: 6, vectorRate: recipe.random.pick([0, 0, 0.4]) };
   }),
   'gpu branches': withBackground((recipe) => {
-    recipe.some([phi, phi, guarded], 4).maybe(0.25, () => recipe.doing([conditionally, memory.storeValue]));
+    recipe.some([phi, phi, guarded], 4).maybe(0.25, () => recipe.doing([conditionally, storeValue]));
     return {
       kinds: [
         [4, 'int'],

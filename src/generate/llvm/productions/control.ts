@@ -1,19 +1,21 @@
 // Branches, assumptions and loops.
 import { intConstant, localValue, makeInstruction, valueOf } from '../../../llvm/edit.ts';
 import type { Instruction, Operand } from '../../../llvm/ir.ts';
-import { intType, type Type, VOID } from '../../../llvm/types.ts';
-import { widthOf } from '../constants.ts';
+import { intType, type Type, VOID, widthOf } from '../../../llvm/types.ts';
 import { Idiom } from '../idiom.ts';
 import type { Production, Statement } from '../mix.ts';
 import { CLASSES, intrinsic } from '../operations.ts';
 import { BOOL, kindOf, type Sketch } from '../sketch.ts';
-import { load, step, store } from './memory.ts';
+import { step } from './addresses.ts';
+import { load, store } from './memory.ts';
 
 export const jump = (label: string): Instruction => makeInstruction('br', undefined, [], { labels: [label] });
 
 /** Goes to `wanted` on one outcome of the condition, either one. */
 function branch(sketch: Sketch, condition: Operand, wanted: string, other: string, flipRate = 0.4): Instruction {
-  return makeInstruction('br', undefined, [condition], { labels: sketch.random.chance(flipRate) ? [other, wanted] : [wanted, other] });
+  return makeInstruction('br', undefined, [condition], {
+    labels: sketch.random.chance(flipRate) ? [other, wanted] : [wanted, other],
+  });
 }
 
 export function returning(value: Operand | undefined): Instruction {
@@ -31,7 +33,8 @@ export function involving(sketch: Sketch, subject: Operand, type: Type): Operand
 
 export function conditionOn(sketch: Sketch, subject: Operand): Operand {
   if (subject.type.kind === 'vector') return sketch.condition();
-  if (subject.type.kind === 'pointer') return sketch.apply(sketch.random.pick(CLASSES.EQUAL), [subject, sketch.leaf(subject.type, [subject])]);
+  if (subject.type.kind === 'pointer')
+    return sketch.apply(sketch.random.pick(CLASSES.EQUAL), [subject, sketch.leaf(subject.type, [subject])]);
   return involving(sketch, subject, BOOL) ?? sketch.condition();
 }
 
@@ -46,13 +49,15 @@ function guard(sketch: Sketch, condition: Operand): void {
   sketch.leave(sketch.random.chance(0.1) ? makeInstruction('unreachable', undefined, []) : returning(result), rest);
 }
 
-const constrained = (constrain: (sketch: Sketch, condition: Operand) => void): Production => (sketch, type) => {
-  if (type.kind === 'vector') return undefined;
-  sketch.fuel--;
-  const value = sketch.value(type);
-  constrain(sketch, conditionOn(sketch, value));
-  return sketch.random.chance(0.6) ? involving(sketch, value, type) ?? value : value;
-};
+const constrained =
+  (constrain: (sketch: Sketch, condition: Operand) => void): Production =>
+  (sketch, type) => {
+    if (type.kind === 'vector') return undefined;
+    sketch.fuel--;
+    const value = sketch.value(type);
+    constrain(sketch, conditionOn(sketch, value));
+    return sketch.random.chance(0.6) ? (involving(sketch, value, type) ?? value) : value;
+  };
 
 export const assumed = constrained(assume);
 export const guarded = constrained(guard);
@@ -68,14 +73,18 @@ function fork(sketch: Sketch, join: string): { terminator: Instruction; subject:
   const subject = sketch.value(sketch.int);
   if (random.chance(0.75)) {
     const condition = random.chance(0.6) ? conditionOn(sketch, subject) : sketch.condition();
-    return { subject, terminator: branch(sketch, condition, sketch.name('then'), random.chance(0.4) ? join : sketch.name('else')) };
+    return {
+      subject,
+      terminator: branch(sketch, condition, sketch.name('then'), random.chance(0.4) ? join : sketch.name('else')),
+    };
   }
   const [first, stride] = [random.chance(0.5) ? 0n : sketch.drawBits(sketch.int), random.pick([1n, 1n, 1n, 2n, 4n, -1n])];
   const drawn = Array.from({ length: random.between(2, 5) }, (_, position) =>
-    intConstant(sketch.int, random.chance(0.85) ? first + stride * BigInt(position) : sketch.drawBits(sketch.int)));
+    intConstant(sketch.int, random.chance(0.85) ? first + stride * BigInt(position) : sketch.drawBits(sketch.int)),
+  );
   const cases = [...new Map(drawn.map((value) => [(value as { bits: bigint }).bits, value])).values()];
   const labels = [random.chance(0.4) ? join : sketch.name('default')];
-  for (const _ of cases) labels.push(random.chance(0.2) ? random.pick(labels) : sketch.name('case'));
+  while (labels.length <= cases.length) labels.push(random.chance(0.2) ? random.pick(labels) : sketch.name('case'));
   return { subject, terminator: makeInstruction('switch', undefined, [subject, ...cases], { labels }) };
 }
 
@@ -88,25 +97,44 @@ function merged(sketch: Sketch, types: readonly Type[]): Operand[] {
   const labels = terminator.labels!;
   const arms = [...new Set(labels)].filter((label) => label !== join);
   const constantRate = labels.length > 2 ? random.pick([0.3, 1]) : 0.2;
-  const direct = { label: sketch.block.name, values: types.map((type) => (random.chance(constantRate) ? sketch.constant(type) : sketch.leaf(type))) };
+  const direct = {
+    label: sketch.block.name,
+    values: types.map((type) => (random.chance(constantRate) ? sketch.constant(type) : sketch.leaf(type))),
+  };
   const arrivals: Arrival[] = labels.filter((label) => label === join).map(() => direct);
   // Arms that do alike invite hoisting and sinking.
   const templates = types.length > 0 && random.chance(0.35) ? sketch.mix.laneTemplates[kindOf(types[0])!] : [];
   const alike = templates.length > 0 ? Idiom.of(sketch, random.pick(templates), types[0]) : undefined;
   const armValue = (type: Type, position: number): Operand => {
-    if (alike && position === 0) return alike.build((_, wanted) => (wanted.text === subject.type.text && random.chance(0.6) ? subject : sketch.leaf(wanted)));
+    if (alike && position === 0)
+      return alike.build((_, wanted) =>
+        wanted.text === subject.type.text && random.chance(0.6) ? subject : sketch.leaf(wanted),
+      );
     if (random.chance(constantRate)) return sketch.constant(type);
-    return (type.kind !== 'vector' && (type.text === subject.type.text || kindOf(type) === 'bool') && random.chance(0.4) && involving(sketch, subject, type)) || sketch.value(type);
+    return (
+      (type.kind !== 'vector' &&
+        (type.text === subject.type.text || kindOf(type) === 'bool') &&
+        random.chance(0.4) &&
+        involving(sketch, subject, type)) ||
+      sketch.value(type)
+    );
   };
   sketch.leave(terminator, arms[0] ?? join);
-  arms.forEach((_, position) => sketch.scoped(() => {
-    if (random.chance(types.length === 0 ? 0.8 : 0.15)) sketch.statement();
-    const values = types.map(armValue);
-    arrivals.push({ label: sketch.block.name, values });
-    sketch.leave(jump(join), arms[position + 1] ?? join);
-  }));
+  arms.forEach((_, position) =>
+    sketch.scoped(() => {
+      if (random.chance(types.length === 0 ? 0.8 : 0.15)) sketch.statement();
+      const values = types.map(armValue);
+      arrivals.push({ label: sketch.block.name, values });
+      sketch.leave(jump(join), arms[position + 1] ?? join);
+    }),
+  );
   return types.map((type, position) =>
-    sketch.emit('phi', arrivals.map(({ values }) => values[position]), { type, labels: arrivals.map(({ label }) => label) }));
+    sketch.emit(
+      'phi',
+      arrivals.map(({ values }) => values[position]),
+      { type, labels: arrivals.map(({ label }) => label) },
+    ),
+  );
 }
 
 export const phi: Production = (sketch, type) => {
@@ -114,7 +142,9 @@ export const phi: Production = (sketch, type) => {
   const others = Array.from({ length: random.pick([0, 0, 1, 1, 2]) }, () => (random.chance(0.7) ? type : sketch.someType()));
   const [first, second] = merged(sketch, [type, ...others]);
   const combines = second?.type.text === type.text && kindOf(type) !== 'pointer' && random.chance(0.3);
-  return combines ? sketch.apply(random.pick(kindOf(type) === 'float' ? CLASSES.FARITH : CLASSES.BINARY), [first, second]) : first;
+  return combines
+    ? sketch.apply(random.pick(kindOf(type) === 'float' ? CLASSES.FARITH : CLASSES.BINARY), [first, second])
+    : first;
 };
 
 export const conditionally: Statement = (sketch) => void merged(sketch, []);
@@ -125,7 +155,9 @@ function loopBound(sketch: Sketch, type: Type): Operand {
   if (widthOf(type) <= 8 && random.chance(0.6)) return random.chance(0.6) ? sketch.leaf(type) : sketch.constant(type);
   if (random.chance(0.45)) return intConstant(type, random.between(1, 20));
   if (widthOf(type) > 8 && random.chance(0.3)) return sketch.resize(sketch.leaf(intType(random.pick([4, 8]))), type);
-  return random.chance(0.15) ? sketch.leaf(type) : sketch.apply('and', [sketch.leaf(type), intConstant(type, random.pick([7, 15, 31]))]);
+  return random.chance(0.15)
+    ? sketch.leaf(type)
+    : sketch.apply('and', [sketch.leaf(type), intConstant(type, random.pick([7, 15, 31]))]);
 }
 
 /** One trip's new value of what the loop carries. */
@@ -153,7 +185,8 @@ function loopBody(sketch: Sketch, counter: Operand): void {
   if (random.chance(0.35)) {
     const type = widthOf(sketch.int) % 8 === 0 ? sketch.int : intType(8);
     const index = (random.chance(0.3) && involving(sketch, counter, counter.type)) || counter;
-    const at = (): Operand => step(sketch, sketch.leaf(sketch.pointer), random.chance(0.5) ? index : sketch.resize(index, intType(64)), type);
+    const at = (): Operand =>
+      step(sketch, sketch.leaf(sketch.pointer), random.chance(0.5) ? index : sketch.resize(index, intType(64)), type);
     store(sketch, random.chance(0.3) ? load(sketch, type, at()) : sketch.value(type), at());
   }
   if (random.chance(0.3)) sketch.statement();
@@ -166,9 +199,14 @@ export const loop: Production = (sketch, type) => {
   const counterType = widthOf(sketch.int) < 4 || widthOf(sketch.int) > 64 ? intType(8) : sketch.int;
   const plain = random.chance(0.55);
   const stride = plain ? 1 : random.pick([1, -1, -1, 2, 3, 4, -2]);
-  const ends = [plain || random.chance(0.5) ? intConstant(counterType, random.pick([0, 0, 1])) : loopBound(sketch, counterType), loopBound(sketch, counterType)];
+  const ends = [
+    plain || random.chance(0.5) ? intConstant(counterType, random.pick([0, 0, 1])) : loopBound(sketch, counterType),
+    loopBound(sketch, counterType),
+  ];
   const [start, bound] = stride > 0 ? ends : ends.reverse();
-  const predicate = random.pick(random.chance(0.1) ? CLASSES.COMPARE : stride > 0 ? ['ult', 'slt', 'slt', 'ule', 'sle', 'ne'] : ['ugt', 'sgt', 'sge', 'ne']);
+  const predicate = random.pick(
+    random.chance(0.1) ? CLASSES.COMPARE : stride > 0 ? ['ult', 'slt', 'slt', 'ule', 'sle', 'ne'] : ['ugt', 'sgt', 'sge', 'ne'],
+  );
   const initial = sketch.leaf(type);
   const [header, exit] = [sketch.name('loop'), sketch.name('done')];
   const labels = [sketch.block.name];

@@ -1,15 +1,14 @@
 // Operations across lanes, and scalar code that is alike from lane to lane.
 import { intConstant } from '../../../llvm/edit.ts';
 import type { Operand } from '../../../llvm/ir.ts';
-import { intType, scalarOf, type Type, type VectorType, vectorType } from '../../../llvm/types.ts';
-import { formatOf, vectorConstant, widthOf } from '../constants.ts';
+import { intType, scalarOf, type Type, type VectorType, vectorType, widthOf } from '../../../llvm/types.ts';
+import { formatOf, vectorConstant } from '../constants.ts';
 import { Idiom } from '../idiom.ts';
 import type { Production, Statement } from '../mix.ts';
 import { CLASSES } from '../operations.ts';
-import { kindOf, type Sketch } from '../sketch.ts';
-import { element, load, store } from './memory.ts';
-
-const I32 = intType(32);
+import { I32, kindOf, type Sketch } from '../sketch.ts';
+import { element } from './addresses.ts';
+import { load, store } from './memory.ts';
 
 function drawMask({ random, mix }: Sketch, length: number, sourceLength: number, sources: number): Operand {
   const lanes = sourceLength * sources;
@@ -27,7 +26,8 @@ function drawMask({ random, mix }: Sketch, length: number, sourceLength: number,
     (position) => (position >> 1) + (position & 1) * sourceLength,
   ]);
   const elements = Array.from({ length }, (_, position): Operand =>
-    random.chance(mix.poisonLaneRate / 2) ? { kind: 'poison', type: I32 } : intConstant(I32, lane(position) % lanes));
+    random.chance(mix.poisonLaneRate / 2) ? { kind: 'poison', type: I32 } : intConstant(I32, lane(position) % lanes),
+  );
   return vectorConstant(vectorType(length, I32), elements);
 }
 
@@ -47,17 +47,21 @@ const poison = (type: Type): Operand => ({ kind: 'poison', type });
 const shuffled = (sketch: Sketch, first: Operand, second: Operand, mask: Operand): Operand =>
   sketch.emit('shufflevector', [first, second, mask]);
 
-const ofVector = (build: (sketch: Sketch, type: VectorType) => Operand | undefined): Production => (sketch, type) => {
-  if (type.kind !== 'vector') return undefined;
-  sketch.fuel--;
-  return build(sketch, type);
-};
+const ofVector =
+  (build: (sketch: Sketch, type: VectorType) => Operand | undefined): Production =>
+  (sketch, type) => {
+    if (type.kind !== 'vector') return undefined;
+    sketch.fuel--;
+    return build(sketch, type);
+  };
 
-const ofScalar = (build: (sketch: Sketch, vector: VectorType) => Operand | undefined): Production => (sketch, type) => {
-  if (type.kind === 'vector') return undefined;
-  sketch.fuel--;
-  return build(sketch, vectorType(sketch.mix.lanes, type));
-};
+const ofScalar =
+  (build: (sketch: Sketch, vector: VectorType) => Operand | undefined): Production =>
+  (sketch, type) => {
+    if (type.kind === 'vector') return undefined;
+    sketch.fuel--;
+    return build(sketch, vectorType(sketch.mix.lanes, type));
+  };
 
 /** One of the mix's small idioms that gives this type. */
 function someIdiom(sketch: Sketch, type: Type): Idiom | undefined {
@@ -70,7 +74,12 @@ const shuffle = ofVector((sketch, type) => {
   const first = sketch.value(source);
   const binary = sketch.random.chance(0.5);
   const second = binary ? sketch.value(source, [first]) : poison(source);
-  return shuffled(sketch, first, second, drawMask(sketch, type.length, source.length, binary || sketch.random.chance(0.1) ? 2 : 1));
+  return shuffled(
+    sketch,
+    first,
+    second,
+    drawMask(sketch, type.length, source.length, binary || sketch.random.chance(0.1) ? 2 : 1),
+  );
 });
 
 const insert = ofVector((sketch, type) => {
@@ -119,7 +128,9 @@ const shuffleOfOperations = ofVector((sketch, type) => {
   if (!idiom) return undefined;
   const shared = sketch.leaf(source);
   const side = (): Operand =>
-    idiom.build((node, wanted) => (wanted.text === source.text && node.slot === 0 && sketch.random.chance(0.6) ? shared : undefined));
+    idiom.build((node, wanted) =>
+      wanted.text === source.text && node.slot === 0 && sketch.random.chance(0.6) ? shared : undefined,
+    );
   const first = side();
   const second = sketch.random.pick([side, side, () => shared, () => poison(source)])();
   return shuffled(sketch, first, second, drawMask(sketch, type.length, source.length, second.kind === 'poison' ? 1 : 2));
@@ -128,12 +139,13 @@ const shuffleOfOperations = ofVector((sketch, type) => {
 const selectWhole = ofVector((sketch, type) => sketch.select(sketch.condition(), sketch.value(type), sketch.value(type)));
 
 const reverse = ofVector((sketch, type) =>
-  (sketch.dialect.knows('vector.reverse') ? sketch.apply('vector.reverse', [sketch.value(type)]) : undefined));
+  sketch.dialect.knows('vector.reverse') ? sketch.apply('vector.reverse', [sketch.value(type)]) : undefined,
+);
 
 const bitcast: Production = (sketch, type) => {
   const total = widthOf(type) * (type.kind === 'vector' ? type.length : 1);
   const width = sketch.random.pick([1, 8, 8, 16, 32, 64, total, total >> 1, widthOf(sketch.int)]);
-  if (total === 0 || total > 128 || width === 0 || total % width !== 0 || total / width > 16) return undefined;
+  if (kindOf(type) === 'pointer' || total > 128 || width === 0 || total % width !== 0 || total / width > 16) return undefined;
   const scalar = width === widthOf(sketch.float) && sketch.random.chance(0.3) ? sketch.float : intType(width);
   const source = width === total && sketch.random.chance(0.9) ? scalar : vectorType(total / width, scalar);
   if (source.text === type.text) return undefined;
@@ -141,24 +153,46 @@ const bitcast: Production = (sketch, type) => {
   return sketch.apply('bitcast', [sketch.value(source)], type);
 };
 
-const extract = ofScalar((sketch, vector) => sketch.emit('extractelement', [sketch.compute(vector), laneIndex(sketch, vector.length)]));
+const extract = ofScalar((sketch, vector) =>
+  sketch.emit('extractelement', [sketch.compute(vector), laneIndex(sketch, vector.length)]),
+);
 
-const operationOfExtracts = ofScalar((sketch, { element, length }) => someIdiom(sketch, element)?.build((_, type) =>
-  sketch.emit('extractelement', [sketch.leaf(vectorType(length, type)), laneIndex(sketch, length)])));
+const operationOfExtracts = ofScalar((sketch, { element, length }) =>
+  someIdiom(sketch, element)?.build((_, type) =>
+    sketch.emit('extractelement', [sketch.leaf(vectorType(length, type)), laneIndex(sketch, length)]),
+  ),
+);
 
 const reduce = ofScalar((sketch, vector) => {
   const { random } = sketch;
   if (vector.element.kind === 'pointer') return undefined;
   if (formatOf(vector) && random.chance(0.5)) {
-    return sketch.apply(random.pick(['vector.reduce.fadd', 'vector.reduce.fmul']), [sketch.leaf(vector.element), sketch.value(vector)]);
+    return sketch.apply(random.pick(['vector.reduce.fadd', 'vector.reduce.fmul']), [
+      sketch.leaf(vector.element),
+      sketch.value(vector),
+    ]);
   }
   const operation = random.pick(formatOf(vector) ? CLASSES.FREDUCE : CLASSES.REDUCE);
   return sketch.dialect.knows(operation) ? sketch.apply(operation, [sketch.value(vector)]) : undefined;
 });
 
 export const VECTOR_PRODUCTIONS: readonly Production[] = [
-  shuffle, shuffle, insert, broadcast, gather, operationOfShuffles, operationOfInserts, shuffleOfOperations, shuffleOfOperations,
-  selectWhole, reverse, bitcast, extract, extract, operationOfExtracts, reduce,
+  shuffle,
+  shuffle,
+  insert,
+  broadcast,
+  gather,
+  operationOfShuffles,
+  operationOfInserts,
+  shuffleOfOperations,
+  shuffleOfOperations,
+  selectWhole,
+  reverse,
+  bitcast,
+  extract,
+  extract,
+  operationOfExtracts,
+  reduce,
 ];
 
 /** One idiom for each lane, over neighbouring elements of arrays or vectors. Now and then a lane differs. */
@@ -168,7 +202,11 @@ function alikeLanes(sketch: Sketch, type: Type, count: number): Operand[] {
   const order = [...Array(count).keys()];
   const sources = new Map<string, (lane: number) => Operand>();
   const drawSource = (wanted: Type): ((lane: number) => Operand) => {
-    const places = random.chance(0.8) ? order : random.chance(0.5) ? random.shuffled(order) : order.map(() => random.below(count));
+    const places = random.chance(0.8)
+      ? order
+      : random.chance(0.5)
+        ? random.shuffled(order)
+        : order.map(() => random.below(count));
     if (random.chance(0.15)) return () => sketch.leaf(wanted);
     if (widthOf(wanted) % 8 !== 0 || random.chance(0.4)) {
       const vector = sketch.leaf(vectorType(count, wanted));
@@ -193,16 +231,20 @@ export const buildFromLanes = ofVector((sketch, type) =>
   alikeLanes(sketch, type.element, type.length).reduce(
     (vector, lane, position) => sketch.emit('insertelement', [vector, lane, sketch.index(position)]),
     sketch.random.chance(0.8) ? poison(type) : sketch.leaf(type),
-  ));
+  ),
+);
 
 export const combineLanes = ofScalar((sketch, { element: type, length }) => {
   const { random } = sketch;
   const kind = kindOf(type);
   if (kind === 'pointer') return undefined;
-  const operation = random.pick(kind === 'float' ? ['fadd', 'fmul', 'minnum', 'maximum'] : ['add', 'mul', ...CLASSES.LOGIC, ...CLASSES.MINMAX]);
+  const operation = random.pick(
+    kind === 'float' ? ['fadd', 'fmul', 'minnum', 'maximum'] : ['add', 'mul', ...CLASSES.LOGIC, ...CLASSES.MINMAX],
+  );
   const [isLogical, isOr] = [kind === 'bool' && random.chance(0.7), random.chance(0.5)];
   const lanes = alikeLanes(sketch, type, Math.max(length, 4));
-  if (random.chance(0.3)) lanes.splice(random.below(lanes.length), 0, random.chance(0.5) ? sketch.leaf(type) : random.pick(lanes));
+  if (random.chance(0.3))
+    lanes.splice(random.below(lanes.length), 0, random.chance(0.5) ? sketch.leaf(type) : random.pick(lanes));
   return lanes.reduce((sum, lane) => {
     const [first, second] = random.chance(0.8) ? [sum, lane] : [lane, sum];
     if (!isLogical) return sketch.apply(operation, [first, second]);
