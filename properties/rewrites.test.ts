@@ -75,7 +75,7 @@ test('a frequent fault does not hide a rare one, or a crash', async (t) => {
 
 for (const pass of REFERENCE_PASSES.filter(({ sound }) => sound)) {
   test(`${pass.name} is sound`, async (t) => {
-    const { findings, statistics } = await fuzz(pass, { programs: 400, seed: 2 });
+    const { findings, statistics } = await fuzz(pass, { programs: 600, seed: 2 });
     t.deepEqual(findings, []);
     t.true(statistics.checked > 0);
   });

@@ -63,10 +63,12 @@ export class Supply {
     const share = this.#seeds.length > 0 ? SHARE.mutantsWithSeeds : SHARE.mutants;
     const parents = this.#seeds.length > 0 ? Infinity : this.#kept.length;
     const drawn = this.mutants(Math.min(count * share, parents * 24));
+    // Until the pass has fired, it pays more to try many mixes.
+    const perMix = this.#kept.length > 0 ? PROGRAMS_PER_MIX : 2;
     while (drawn.length < count) {
       const lineage = this.#mix();
       const programs = fc.sample(lineage.programs!, {
-        numRuns: Math.min(PROGRAMS_PER_MIX, count - drawn.length),
+        numRuns: Math.min(perMix, count - drawn.length),
         seed: this.#random.word(),
       });
       for (const program of programs) drawn.push({ program, lineage, isMutant: false });

@@ -37,7 +37,9 @@ function* allReductions(module: LlvmModule): Iterable<LlvmModule | undefined> {
   for (const fn of definitionsOf(module)) yield* plainerTypes(fn, module);
   yield* committed(module, plainerOperands);
   yield* plainerDeclarations(module);
-  if (module.triple === undefined) yield { ...module, dataLayout: undefined };
+  // The layout decides the type of a pointer's mask.
+  const masksPointers = [...module.functions.keys()].some((name) => name.startsWith('llvm.ptrmask'));
+  if (module.triple === undefined && !masksPointers) yield { ...module, dataLayout: undefined };
 }
 
 function* otherOperations(fn: LlvmFunction, module: LlvmModule): Iterable<LlvmFunction> {
