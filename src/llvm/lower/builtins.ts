@@ -4,7 +4,7 @@ import type { Value } from '../../core/program.ts';
 import { choose } from '../../model/choice.ts';
 import { type Datum, datum, isUndefOrPoison, selectDatum } from '../../model/datum.ts';
 import { input, rare } from '../../model/inputs.ts';
-import { copyBytes, fillBytes } from '../../model/memory/bulk.ts';
+import { copyBytes, fillBytes, requireApart } from '../../model/memory/bulk.ts';
 import { freeObject, markStack, releaseStack, setLifetime } from '../../model/memory/locals.ts';
 import { ObjectRecord } from '../../model/memory/objects.ts';
 import { resolve } from '../../model/memory/pointers.ts';
@@ -41,11 +41,7 @@ const copyRule = (mayOverlap: boolean): Rule => (operation) => {
   const { b, side } = operation;
   const length = sizeOperand(operation, 2);
   const [to, from] = [pointerOperand(operation, 0, length), pointerOperand(operation, 1, length)];
-  if (!mayOverlap) {
-    const distance = b.umin(b.sub(to.address, from.address), b.sub(from.address, to.address));
-    const sameObject = b.eq(withoutTags(b, to.object), withoutTags(b, from.object));
-    undefinedIf(b, side, b.all(sameObject, b.ne(distance, 0), b.ult(distance, length)), 'copies between overlapping ranges');
-  }
+  if (!mayOverlap) requireApart(b, side, to, from, length);
   checkAliasClaims(operation, from, length, false);
   checkAliasClaims(operation, to, length, true);
   copyBytes(b, side, to, from, length, mayOverlap);

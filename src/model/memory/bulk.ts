@@ -2,11 +2,12 @@
 import type { Builder } from '../../core/builder.ts';
 import { constant } from '../../core/constant.ts';
 import type { Value } from '../../core/program.ts';
-import { spendSteps } from '../outcomes.ts';
+import { spendSteps, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { advance, loadWord, requireDereferenceable, storeWord } from './access.ts';
 import { Hint } from './initial.ts';
 import type { FlatPointer } from './pointers.ts';
+import { withoutTags } from './provenance.ts';
 import { type Bytes, fromPlanes, planesOf } from './words.ts';
 
 function forEachWord(b: Builder, side: Side, length: Value, backwards: Value, body: (offset: Value, size: Value) => void): void {
@@ -27,6 +28,13 @@ const copy = sideRoutine({ name: 'copy', parameters: [32, 64, 32, 64, 64, 1] }, 
     storeWord(b, side, advance(b, to, offset), loadWord(b, side, advance(b, from, offset), size, 1, Hint.none), size);
   });
 });
+
+/** Two ranges may be the same, but may not overlap otherwise. */
+export function requireApart(b: Builder, side: Side, to: FlatPointer, from: FlatPointer, length: Value): void {
+  const distance = b.umin(b.sub(to.address, from.address), b.sub(from.address, to.address));
+  const sameObject = b.eq(withoutTags(b, to.object), withoutTags(b, from.object));
+  undefinedIf(b, side, b.all(sameObject, b.ne(distance, 0), b.ult(distance, length)), 'copies between overlapping ranges');
+}
 
 export function copyBytes(b: Builder, side: Side, to: FlatPointer, from: FlatPointer, length: Value, mayOverlap = false): void {
   b.call(copy(side), to.object, to.address, from.object, from.address, length, mayOverlap ? 1 : 0);

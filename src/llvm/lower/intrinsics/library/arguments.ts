@@ -3,9 +3,8 @@ import { constant } from '../../../../core/constant.ts';
 import type { Value } from '../../../../core/program.ts';
 import { isUndefOrPoison } from '../../../../model/datum.ts';
 import { plainBytes } from '../../../../model/memory/access.ts';
-import { copyBytes, fillBytes } from '../../../../model/memory/bulk.ts';
+import { copyBytes, fillBytes, requireApart } from '../../../../model/memory/bulk.ts';
 import type { FlatPointer } from '../../../../model/memory/pointers.ts';
-import { withoutTags } from '../../../../model/memory/provenance.ts';
 import { findByte } from '../../../../model/memory/strings.ts';
 import { undefinedIf } from '../../../../model/outcomes.ts';
 import type { LlvmFunction } from '../../../ir.ts';
@@ -34,9 +33,7 @@ export function lengthOf(operation: Operation, index: number, limit = UNLIMITED)
 }
 
 export function copyApart({ b, side }: Operation, to: FlatPointer, from: FlatPointer, size: Value): void {
-  const distance = b.umin(b.sub(to.address, from.address), b.sub(from.address, to.address));
-  const sameObject = b.eq(withoutTags(b, to.object), withoutTags(b, from.object));
-  undefinedIf(b, side, b.all(sameObject, b.ne(distance, 0), b.ult(distance, size)), 'copies between overlapping ranges');
+  requireApart(b, side, to, from, size);
   copyBytes(b, side, to, from, size);
 }
 

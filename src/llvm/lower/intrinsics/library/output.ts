@@ -5,15 +5,15 @@ import { digest, unknown } from '../../../../model/choice.ts';
 import { type Datum, datum } from '../../../../model/datum.ts';
 import { beginEvent, passPointer, passScalar } from '../../../../model/events.ts';
 import { advance, plainBytes } from '../../../../model/memory/access.ts';
-import { fillBytes } from '../../../../model/memory/bulk.ts';
+import { copyBytes, fillBytes, requireApart } from '../../../../model/memory/bulk.ts';
 import type { FlatPointer } from '../../../../model/memory/pointers.ts';
 import { Tag } from '../../../../model/memory/provenance.ts';
 import { byteAt, characterAt } from '../../../../model/memory/strings.ts';
-import { approximatedIf, undecidedIf, undefinedIf } from '../../../../model/outcomes.ts';
+import { approximatedIf, undecidedIf } from '../../../../model/outcomes.ts';
 import type { LlvmFunction, Operand } from '../../../ir.ts';
 import type { Lanes, Operation } from '../../operation.ts';
 import { resultWidth } from '../operands.ts';
-import { clear, copyApart, integer, lengthOf, pointer, requireDefinedArguments, UNLIMITED } from './arguments.ts';
+import { clear, integer, lengthOf, pointer, requireDefinedArguments, UNLIMITED } from './arguments.ts';
 import { hasPrototype } from './prototype.ts';
 
 type Piece = { readonly from: FlatPointer; readonly size: Value } | { readonly byte: Value };
@@ -92,10 +92,9 @@ function print(operation: Operation, pieces: readonly Piece[] | undefined, room:
     const kept = b.umin(size, b.sub(last, b.umin(total, last)));
     if ('byte' in piece) fillBytes(b, side, to, plainBytes(piece.byte), kept);
     else {
-      // The terminators count too, since LLVM copies them.
-      const gap = b.umin(b.sub(to.address, piece.from.address), b.sub(piece.from.address, to.address));
-      undefinedIf(b, side, b.and(b.ne(room, 0), b.ule(gap, size)), 'prints a string over itself');
-      copyApart(operation, to, piece.from, kept);
+      // The terminator counts too, since LLVM copies it with the string.
+      requireApart(b, side, to, piece.from, b.umin(b.add(size, 1), room));
+      copyBytes(b, side, to, piece.from, kept);
     }
     total = b.add(total, size);
   }
