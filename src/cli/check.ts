@@ -15,6 +15,7 @@ import {
   timeOption,
   withoutSigil,
 } from './options.ts';
+import { tuneForShortRun } from './tuning.ts';
 import { pathsOf } from './usage.ts';
 
 const builder = (yargs: Argv) =>
@@ -57,6 +58,7 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
   describe: 'Check that functions do the same after a change',
   builder,
   async handler(given) {
+    tuneForShortRun();
     const cost = costSpecOf(given);
     if (cost) {
       const [{ checkCosts }, { printCosts }] = await Promise.all([import('../campaign/cost.ts'), import('../report/cost.ts')]);

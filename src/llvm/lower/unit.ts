@@ -4,7 +4,7 @@ import { constant, FALSE, TRUE } from '../../core/constant.ts';
 import type { CoreFunction } from '../../core/program.ts';
 import { type Datum, datum } from '../../model/datum.ts';
 import { Access, forbiddenAccess } from '../../model/memory/access.ts';
-import { nullIsValid } from '../../model/memory/addresses.ts';
+import { nullIsValid, usesOtherSpaces } from '../../model/memory/addresses.ts';
 import { copyBytes } from '../../model/memory/bulk.ts';
 import { markStack, releaseStack } from '../../model/memory/locals.ts';
 import { isLocal, NO_OBJECT, Tag, withoutTags } from '../../model/memory/provenance.ts';
@@ -134,7 +134,8 @@ export class Unit {
   /** Declares the globals. Call it once, on the source's unit, before anything else. */
   prepare(b: Builder): void {
     const { pair, side } = this.#options;
-    if (!pair.nullIsInvalid || (pair.usesOtherSpaces && side.setting.purpose === 'prove')) b.set(nullIsValid, TRUE);
+    if (!pair.nullIsInvalid) b.set(nullIsValid, TRUE);
+    if (pair.usesOtherSpaces && side.setting.purpose === 'prove') for (const flag of [nullIsValid, usesOtherSpaces]) b.set(flag, TRUE);
     this.globals.declare(b, side);
   }
 

@@ -2,11 +2,14 @@
 import { type Builder, globalVariable } from '../../core/builder.ts';
 import { constant } from '../../core/constant.ts';
 import type { Value } from '../../core/program.ts';
+import type { Setting } from '../setting.ts';
 
 const APERTURE_MARK = 0xfff0n;
 
 /** Whether an object may lie at address 0 of the default space. */
 export const nullIsValid = globalVariable(1);
+/** Without other spaces, a proof also covers objects that lie across the apertures. */
+export const usesOtherSpaces = globalVariable(1);
 
 /** The flat address of address 0 in a space whose pointers have `width` bits. */
 export function aperture(space: number, width: number): bigint {
@@ -21,15 +24,17 @@ export function flatAddress(b: Builder, space: number, bits: Value): Value {
 /** The first and last address that an object around `address` may span, its end included. */
 export function windowAround(b: Builder, address: Value): [Value, Value] {
   const narrow = b.eq(b.lshr(address, 48), APERTURE_MARK);
-  const span = b.select(narrow, b.sub(b.shl(constant(64, 1), b.and(b.lshr(address, 32), 63)), 1), -1);
+  const span = b.select(narrow, b.sub(b.shl(constant(64, 1), b.umin(b.and(b.lshr(address, 32), 63), 32)), 1), -1);
   const zeroIsValid = b.or(b.get(nullIsValid), b.and(narrow, b.ne(b.extract(address, 38, 10), 0)));
   return [b.or(b.andNot(address, span), b.zext(b.not(zeroIsValid), 64)), b.or(address, span)];
 }
 
-/** An object does not wrap, hold null, or take more than half of its space. */
-export function isValidExtent(b: Builder, low: Value, high: Value): Value {
+/** An object does not wrap, hold null, take more than half of its space, or reach into another space's window. */
+export function isValidExtent(b: Builder, { purpose }: Setting, low: Value, high: Value): Value {
   const [first, last] = windowAround(b, low);
-  return b.all(b.ule(first, low), b.ule(low, high), b.ule(high, last), b.ule(b.sub(high, low), b.lshr(b.sub(last, first), 1)));
+  const fits = b.all(b.ule(first, low), b.ule(low, high), b.ule(high, last), b.ule(b.sub(high, low), b.lshr(b.sub(last, first), 1)));
+  const intrudes = b.and(b.ult(low, APERTURE_MARK << 48n), b.uge(high, APERTURE_MARK << 48n));
+  return b.andNot(fits, purpose === 'prove' ? b.and(intrudes, b.get(usesOtherSpaces)) : intrudes);
 }
 
 /** Where an input object lies unless the input moves it: far from the others, and in the lower half of the space. */

@@ -140,7 +140,7 @@ const declare = sideRoutine({ name: 'declareObject', parameters: [32, 64, 64, 64
   const open = b.and(b.not(hasAny(b, traits, Trait.sized)), purpose === 'confirm' || purpose === 'prove' ? 1 : 0);
   const [extra] = b.either(open, () => [inputs.read(b, OBJECT_SIZE, b.zext(provenance, 64))], () => [size]);
   const high = b.add(low, b.umax(extra, size));
-  impossibleIf(b, b.not(b.and(isValidExtent(b, low, high), b.ult(b.sub(high, low), 2 ** 42))), 'A global lies at an impossible place');
+  impossibleIf(b, b.not(b.and(isValidExtent(b, side.setting, low, high), b.ult(b.sub(high, low), 2 ** 42))), 'A global lies at an impossible place');
   setExtent(b, side, object, low, high);
   object.add(b.or(traits, Trait.anchored | Trait.lasting | Trait.writable));
   object.set('source', filling);
@@ -159,7 +159,7 @@ export function openObject(b: Builder, side: Side, object: ObjectRecord): void {
   b.when(object.isUnopened(), () => {
     const { low, high } = givenExtent(b, side, object);
     const isEmpty = b.eq(purpose === 'prove' ? b.or(low, high) : high, 0);
-    impossibleIf(b, b.not(b.or(isEmpty, isValidExtent(b, low, high))), 'An object lies at an impossible place');
+    impossibleIf(b, b.not(b.or(isEmpty, isValidExtent(b, side.setting, low, high))), 'An object lies at an impossible place');
     // What a solver is not told to remember, it need not tell apart from every other object.
     if (purpose === 'prove') return listAsPlaced(b, side, object);
     setExtent(b, side, object, b.select(isEmpty, high, low), high);
@@ -174,7 +174,7 @@ const grow = sideRoutine({ name: 'growObject', parameters: [32, 64, 64], results
   const high = b.umax(object.get('high'), end);
   const movable = b.andNot(isKind(b, provenance, Kind.input), object.has(Trait.anchored));
   const extensible = b.all(placed, b.not(object.has(Trait.sized)), b.eq(low, object.get('low')), b.ult(b.sub(high, low), 2 ** 42));
-  const grows = b.all(b.or(movable, extensible), b.ule(first, end), isValidExtent(b, low, high));
+  const grows = b.all(b.or(movable, extensible), b.ule(first, end), isValidExtent(b, side.setting, low, high));
   b.when(grows, () => {
     setExtent(b, side, object, low, high);
     const key = b.zext(object.number, 64);
