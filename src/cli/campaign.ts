@@ -1,5 +1,6 @@
 // `refute fuzz --config`.
 import type { InferredOptionTypes } from 'yargs';
+import type { Contents } from '../campaign/nightly/store.ts';
 import { InputError } from '../core/errors.ts';
 import { jobsOf, textOption } from './options.ts';
 
@@ -67,8 +68,14 @@ export async function fuzzCampaign(given: Given): Promise<void> {
     ? new Threads(plan.pipelines.map(({ target }) => target), jobsOf(given), plan.limits)
     : await (await import('../campaign/nightly/queue.ts')).QueueRunner.open(queue, plan, progress.warn);
   const signal = interruption();
-  process.exitCode = await Store.use(out, async (store) => {
-    await runCampaign(plan, store, { shard, runner, signal, ...progress }).finally(() => (progress.clear(), runner.close()));
-    return publish(out, store, given.json);
-  });
+  function report(store: Contents): void {
+    progress.clear();
+    process.exitCode = publish(out!, store, given.json);
+  }
+  try {
+    await Store.use(out, (store) => runCampaign(plan, store, { shard, runner, signal, ...progress }, () => report(store)));
+  } finally {
+    progress.clear();
+    await runner.close();
+  }
 }

@@ -24,7 +24,7 @@ const flag = z.stringbool('takes true or false');
 const oneOrMany = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(text));
 const wholeNumber = (least: number) => {
   const rule = `takes a whole number of at least ${least}`;
-  return z.coerce.number(rule).int(rule).min(least, rule);
+  return z.string(rule).regex(/^\d+$/, rule).transform(Number).pipe(z.int(rule).min(least, rule));
 };
 const SECONDS_IN = { '': 1, s: 1, m: 60, h: 3600 };
 const TIME_RULE = 'takes seconds, or a time such as 30m or 8h';

@@ -46,8 +46,13 @@ export function spellVersions({ refute, llvm }: z.infer<typeof VERSIONS>): strin
   return `refute ${refute}${llvm === undefined ? '' : ` and LLVM ${llvm}`}`;
 }
 
+export interface Connection {
+  readonly bullmq: typeof import('bullmq');
+  readonly redis: import('ioredis').Redis;
+}
+
 /** Connects, and from then on reconnects for as long as it takes. Messages never show the URL, which may hold a password. */
-export async function connect(url: string, warn: (message: string) => void) {
+export async function connect(url: string, warn: (message: string) => void): Promise<Connection> {
   if (!URL.canParse(url) || !/^rediss?:\/\/[^/]/.test(url)) throw new InputError('--queue takes a URL such as redis://host:6379');
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch((error) => {
     throw /MODULE_NOT_FOUND$/.test(error.code) ? new InputError('a queue needs two optional packages. Run `npm install bullmq ioredis`') : error;
@@ -68,5 +73,3 @@ export async function connect(url: string, warn: (message: string) => void) {
   redis.on('ready', watch);
   return { bullmq, redis };
 }
-
-export type Connection = Awaited<ReturnType<typeof connect>>;

@@ -24,7 +24,8 @@ const GRACE_SECONDS = 30;
 const TICK_MS = 200;
 const SECONDS_BETWEEN_SAVES = 1;
 
-async function fuzz(plan: Plan, journal: Journal, { runner, signal, onFinding, onProgress }: RunOptions): Promise<void> {
+/** Returns whether it came to its end. */
+async function fuzz(plan: Plan, journal: Journal, { runner, signal, onFinding, onProgress }: RunOptions): Promise<boolean> {
   const { session } = journal;
   const schedule = new Schedule(plan.pipelines, session);
   const covered = noStatistics();
@@ -54,7 +55,7 @@ async function fuzz(plan: Plan, journal: Journal, { runner, signal, onFinding, o
       const isGivenUp = schedule.fail(assignment);
       if (outcome.isToolBroken) schedule.giveUp(pipeline.owner);
       const consequence = outcome.isToolBroken ? 'The target is given up' : `${isGivenUp ? '' : 'A unit of '}${pipeline.name} is left out`;
-      return journal.problem(pipeline.owner, `${outcome.problem}. ${consequence}`);
+      return journal.problem(pipeline.owner, `${outcome.problem.replace(/\.$/, '')}. ${consequence}`);
     }
     for (const fault of outcome.faults) {
       const news = journal.sight(pipeline, fault);
@@ -68,7 +69,7 @@ async function fuzz(plan: Plan, journal: Journal, { runner, signal, onFinding, o
   for (;;) {
     session.seconds = Math.round(performance.now() - origin) / 1000;
     for (const [assignment, outcome] of ended.splice(0)) record(assignment, outcome);
-    if (signal.aborted) return;
+    if (signal.aborted) return false;
     const isOver = session.seconds >= plan.seconds || schedule.isExhausted;
     if (!isOver) start();
     else if (running.size === 0 || session.seconds >= plan.seconds + GRACE_SECONDS) break;
@@ -85,13 +86,17 @@ async function fuzz(plan: Plan, journal: Journal, { runner, signal, onFinding, o
   for (const { name, pipelines } of session.targets) {
     if (waiting.has(name) && pipelines.every(({ done }) => done.length === 0)) journal.problem(name, 'none of its units ended within the time');
   }
-  session.finished = true;
+  return true;
 }
 
-export async function runCampaign(plan: Plan, store: Store, options: RunOptions): Promise<void> {
+/** The run is stored as finished only after `report`, since from then on its findings are no longer new. */
+export async function runCampaign(plan: Plan, store: Store, options: RunOptions, report: () => void): Promise<void> {
   const journal = new Journal(store, plan, options.shard, options.warn);
   for (const { name, skipped } of plan.targets) if (skipped !== undefined) options.warn(`skipping ${name}: ${skipped}`);
   if (!journal.session.corpus) await replay(plan, journal, options.signal);
-  await fuzz(plan, journal, options);
+  const isFinished = await fuzz(plan, journal, options);
+  journal.save();
+  journal.session.finished = isFinished;
+  report();
   journal.save();
 }

@@ -64,7 +64,7 @@ export class Threads implements Runner {
     const timers: NodeJS.Timeout[] = [];
     this.#busy.add(pool);
     const outcome = await new Promise<Outcome>((resolve) => {
-      const late = { problem: `a unit did not finish in ${unitSeconds} seconds, which \`unit-time\` sets` };
+      const late = { problem: `a unit did not finish in ${unitSeconds} s, which \`unit-time\` sets` };
       timers.push(
         setTimeout(() => resolve(late), Math.min(unitSeconds * 1000, LONGEST_TIMEOUT)),
         setInterval(() => this.#brokenTool(this.#targets[job.target].spec).then((broken) => broken && resolve(broken)), SUSPICIOUS_MS),
