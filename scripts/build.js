@@ -52,15 +52,7 @@ await Promise.all([
     define: { 'import.meta': 'importMeta' },
     supported: { 'dynamic-import': false },
   }),
-  build({ ...common, entryPoints: ['src/cli/launch.ts'], outfile: 'dist/refute.js' }),
-  build({
-    ...common,
-    stdin: {
-      contents: "import { runBundle } from './code-cache.ts'; process.on('exit', runBundle(import.meta));",
-      resolveDir: 'src/cli',
-    },
-    outfile: 'dist/warm-up.js',
-  }),
+  build({ ...common, entryPoints: { refute: 'src/cli/launch.ts', 'warm-up': 'src/cli/warm-up.ts' }, outdir: 'dist' }),
 ]);
 
 const { status, stderr } = spawnSync(process.execPath, ['dist/warm-up.js', 'check', '--no-prove', ...USUAL_PAIRS], {
