@@ -7,7 +7,7 @@ import type { Value } from '../../core/program.ts';
 import { blur } from '../../model/choice.ts';
 import { type Datum, datum, use } from '../../model/datum.ts';
 import { aperture, flatAddress } from '../../model/memory/addresses.ts';
-import { comparesAlike, expose, staysInBounds, unspecifiedAddressBits } from '../../model/memory/pointers.ts';
+import { comparesAlike, expose, requireWithinWindow, staysInBounds, unspecifiedAddressBits } from '../../model/memory/pointers.ts';
 import { WILD } from '../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf } from '../../model/outcomes.ts';
 import { Flag } from '../ir.ts';
@@ -143,6 +143,7 @@ export const addressSpaceCastRule: Rule = ({ b, side, context, instruction, oper
     if (bits.width === width) return datum(bits, pointer.poison, undef, pointer.object);
     const flat = addressOf(b, from, bits);
     const isNull = b.eq(bits, nullOf(from, bits.width));
+    if (bits.width <= 32) requireWithinWindow(b, side, pointer.object!, flat, b.not(b.or(isNull, pointer.poison)));
     const strays = width >= 64 ? FALSE : b.andNot(b.ne(b.and(flat, ~allOnes(width)), aperture(to, width)), b.or(isNull, pointer.poison));
     undecidedIf(b, strays, 'a pointer is cast to a space that it does not point into');
     return datum(b.select(isNull, constant(width, nullOf(to, width)), b.zext(flat, width)), pointer.poison, undef, pointer.object);

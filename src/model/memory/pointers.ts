@@ -5,6 +5,7 @@ import { constant, FALSE, TRUE } from '../../core/constant.ts';
 import type { Operand } from '../../core/expressions.ts';
 import type { Table, Value } from '../../core/program.ts';
 import { input, rare } from '../inputs.ts';
+import { impossibleIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { windowAround } from './addresses.ts';
 import { forEachLocal } from './locals.ts';
@@ -117,4 +118,16 @@ export function comparesAlike(b: Builder, side: Side, left: FlatPointer, right: 
   const ask = (): Value[] =>
     b.call(comparable(side), withoutTags(b, left.object), left.address, withoutTags(b, right.object), right.address, equality, signed);
   return b.either(local, ask, () => [TRUE])[0];
+}
+
+/** The object of a narrow pointer lies in that pointer's space, although flat arithmetic could stretch it further. */
+export function requireWithinWindow(b: Builder, side: Side, provenance: Value, address: Value, needed: Value): void {
+  if (side.role !== 'source' || side.setting.purpose !== 'confirm') return;
+  b.when(needed, () => {
+    const object = new ObjectRecord(b, side, provenance);
+    openObject(b, side, object);
+    const [first, last] = windowAround(b, address);
+    const outside = b.or(b.ult(object.get('low'), first), b.ugt(object.get('high'), last));
+    impossibleIf(b, b.and(b.ne(object.get('high'), 0), outside), 'An object lies outside its address space');
+  });
 }
