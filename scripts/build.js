@@ -9,6 +9,8 @@ const BUNDLED = ['yargs', 'picocolors'];
 /** The code that these need goes into the command's code cache. */
 const USUAL_PAIRS = [
   'corpus/mutants/m000.srctgt.ll',
+  'corpus/semantics/stores-swapped.srctgt.ll',
+  'corpus/semantics/store-sunk-past-call.srctgt.ll',
   'corpus/rewrites/fold-imm-or-ones.srctgt.ll',
   'corpus/rewrites/xor-bits-merged-const-base.srctgt.ll',
 ];
@@ -46,6 +48,8 @@ await Promise.all([
     entryPoints: ['src/cli/main.ts'],
     outfile: 'dist/command.js',
     format: 'cjs',
+    minifyWhitespace: true,
+    lineLimit: 200,
     banner: { js: '(function (require, importMeta) {' },
     footer: { js: '})' },
     alias: { 'string-width': './scripts/ascii-width.js' },

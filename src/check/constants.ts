@@ -1,6 +1,6 @@
 // The values worth trying for a program: its constants, and what its inputs must be for its comparisons to flip.
-import { modInv } from 'bigint-crypto-utils';
-import { allOnes, toSigned, wrap } from '../core/bits.ts';
+import { toSigned, wrap } from '../core/bits.ts';
+import { multiplicativeInverse } from '../core/inverse.ts';
 import type { CoreFunction, Value } from '../core/program.ts';
 import type { Storage } from '../engines/wasm/storage.ts';
 import { Control, CONTROLS, POOL } from './dice.ts';
@@ -21,7 +21,7 @@ function invertWithConstant({ op, width }: Value, known: bigint, wanted: bigint)
     case 'udiv': case 'sdiv': return wanted * known;
     case 'mul': {
       const power = known & -known;
-      return wanted % known === 0n || power === known ? wanted / known : (wanted / power) * modInv(known / power, allOnes(width) + 1n);
+      return wanted % known === 0n || power === known ? wanted / known : (wanted / power) * multiplicativeInverse(width, known / power);
     }
     default: return undefined;
   }

@@ -1,5 +1,6 @@
 // Makes a failing input easy to read: small numbers, no needless poison, few and small objects.
 import { allOnes, bitLength, signBit } from '../core/bits.ts';
+import type { FloatFormat } from '../core/float.ts';
 import type { CoreFunction, Port, Trap } from '../core/program.ts';
 import { Witness, type WitnessEntry } from '../core/witness.ts';
 import { interpret, Interpreter } from '../engines/bigint/interpret.ts';
@@ -30,26 +31,32 @@ function complexity(width: number, value: bigint): bigint {
   return value < signBit(width) ? 2n * value : 2n * (allOnes(width) - value) + 3n;
 }
 
-function* simpler({ port, value }: WitnessEntry): Generator<bigint> {
-  const { width, shape } = port as InputPort;
-  yield 0n;
-  if (shape.kind === 'float' && shape.format.width === width) {
-    const one = allOnes(shape.format.exponentBits - 1) << BigInt(shape.format.fractionBits);
-    const sign = value & signBit(width);
-    if (value !== one) yield* [one, value ^ sign];
-    if (value !== (one | sign)) yield* [one | sign, value & ~allOnes(shape.format.fractionBits), value & ~allOnes(shape.format.fractionBits >> 1)];
-    return;
-  }
+/** Tells whether the input still fails with that value, and then keeps it. */
+type Attempt = (value: bigint) => boolean;
+
+function shrinkFloat({ width, exponentBits, fractionBits }: FloatFormat, value: bigint, attempt: Attempt): void {
+  const one = allOnes(exponentBits - 1) << BigInt(fractionBits);
+  const candidates = [one, one | signBit(width), value & ~allOnes(fractionBits), value & ~allOnes(fractionBits >> 1)];
+  candidates.some((candidate) => candidate === value || attempt(candidate));
+}
+
+function shrinkInteger(width: number, value: bigint, attempt: Attempt): void {
   const all = allOnes(width);
+  const plain = new Set([1n, all, 2n, all - 1n, 4n, 8n, signBit(width) - 1n, signBit(width)].map((bits) => bits & all));
+  if ([...plain].some((candidate) => complexity(width, candidate) < complexity(width, value) && attempt(candidate))) return;
   const negative = value >= signBit(width);
-  const mirrored = negative ? all - value : value;
-  const candidates = [1n, all, 2n, all - 1n, 4n, 8n].map((small) => small & all);
-  candidates.push(signBit(width) - 1n, signBit(width), (all - value + 1n) & all);
-  const closer = [mirrored & 0xffn, mirrored >> BigInt(bitLength(mirrored) >> 1), mirrored >> 1n];
-  for (let bit = bitLength(mirrored) - 1; bit >= 0; bit--) closer.push(mirrored & ~(1n << BigInt(bit)));
-  for (const candidate of [...candidates, ...closer.map((bits) => (negative ? all - bits : bits))]) {
-    if (complexity(width, candidate) < complexity(width, value)) yield candidate;
-  }
+  let magnitude = negative ? all - value : value;
+  // Halves first, so that a value with few bits that matter takes few attempts.
+  const clear = (low: number, count: number): void => {
+    const candidate = magnitude & ~(allOnes(count) << BigInt(low));
+    if (candidate === magnitude) return;
+    if (candidate !== 0n && attempt(negative ? all - candidate : candidate)) magnitude = candidate;
+    else if (count > (magnitude > 0xffn ? 4 : 1)) {
+      clear(low + (count >> 1), count - (count >> 1));
+      clear(low, count >> 1);
+    }
+  };
+  clear(0, bitLength(magnitude));
 }
 
 export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witness {
@@ -65,30 +72,33 @@ export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witnes
     return true;
   };
   const attempt = (entries: WitnessEntry[]): boolean => {
-    judge.work += entries.length * 5;
+    if ((judge.work += entries.length * 5) > end) return false;
     if (fitting) {
       const fitted = new Witness(entries.filter((entry) => !isExtent(entry)));
       const interpreter = new Interpreter(fitted, { note: (note, [first, second, value]) => fitted.set((note as Suggestion).port, first, second, value) });
       const outcome = interpreter.run(fitting);
       judge.work += interpreter.steps;
+      if (outcome.kind === 'return') return false;
       if (outcome.kind === 'fault' && stillFails(fitted)) return true;
     }
     return stillFails(new Witness(entries));
   };
 
-  for (const port of new Set(best.entries().filter((entry) => !isExtent(entry)).map((entry) => entry.port))) {
-    if (judge.work < end) attempt(best.entries().filter((entry) => entry.port !== port));
+  const free = (): WitnessEntry[] => best.entries().filter((entry) => !isExtent(entry));
+  const drop = (entries: readonly WitnessEntry[]): void => {
+    if (entries.length === 0 || attempt([...best.entries(), ...entries.map((entry) => ({ ...entry, value: 0n }))]) || entries.length === 1) return;
+    drop(entries.slice(entries.length >> 1));
+    drop(entries.slice(0, entries.length >> 1));
+  };
+
+  drop(free());
+  const before = best;
+  for (const entry of free()) {
+    const { width, shape } = entry.port as InputPort;
+    const attemptValue: Attempt = (value) => attempt([...best.entries(), { ...entry, value }]);
+    if (shape.kind === 'float' && shape.format.width === width) shrinkFloat(shape.format, entry.value, attemptValue);
+    else shrinkInteger(width, entry.value, attemptValue);
   }
-  for (let progress = true; progress && judge.work < end;) {
-    progress = false;
-    for (const { port, keys } of best.entries().filter((entry) => !isExtent(entry))) {
-      const value = best.get(port, ...keys);
-      for (const candidate of simpler({ port, keys, value })) {
-        if (judge.work >= end || candidate === value || !attempt([...best.entries(), { port, keys, value: candidate }])) continue;
-        progress = true;
-        break;
-      }
-    }
-  }
+  if (best !== before) drop(free());
   return best;
 }

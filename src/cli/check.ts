@@ -58,7 +58,6 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
   describe: 'Check that functions do the same after a change',
   builder,
   async handler(given) {
-    tuneForShortRun();
     const cost = costSpecOf(given);
     if (cost) {
       const [{ checkCosts }, { printCosts }] = await Promise.all([import('../campaign/cost.ts'), import('../report/cost.ts')]);
@@ -67,6 +66,7 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
       return;
     }
     const [{ runCheck }, { printCheck }] = await Promise.all([import('../campaign/check.ts'), import('../report/check.ts')]);
+    tuneForShortRun();
     const records = runCheck(pathsOf(given.paths), {
       spec: passSpecOf(given),
       eachPass: given['each-pass'],

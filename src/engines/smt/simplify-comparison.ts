@@ -1,6 +1,6 @@
 // Rules for comparisons. They decide most questions of whether two table indices are the same.
-import { modInv } from 'bigint-crypto-utils';
 import { allOnes, signBit } from '../../core/bits.ts';
+import { multiplicativeInverse } from '../../core/inverse.ts';
 import { constant, FALSE, TRUE } from '../../core/constant.ts';
 import type { Value } from '../../core/program.ts';
 import { baseOf, scale, subtractSums } from './linear.ts';
@@ -35,7 +35,7 @@ export function simplifyEquality(t: Terms, equality: Value): Value | undefined {
   const structural = equalByStructure(t, a, b);
   if (structural) return structural;
   const [{ term, factor }] = difference.parts;
-  if ((factor & 1n) === 1n && factor !== 1n) difference = scale(width, difference, modInv(factor, allOnes(width) + 1n));
+  if ((factor & 1n) === 1n && factor !== 1n) difference = scale(width, difference, multiplicativeInverse(width, factor));
   const isPlain = (side: Value): boolean => side.bits !== undefined || difference.parts.some((part) => part.term === side);
   if (isPlain(a) && isPlain(b)) return undefined;
   if (difference.parts.length === 1 && difference.parts[0].factor === 1n) return t.eq(term, -difference.offset);
