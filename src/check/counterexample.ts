@@ -25,8 +25,9 @@ function abridge(lines: Line[]): Line[] {
 
 function memoryLines(read: readonly WitnessEntry[], witness: Witness): Line[] {
   const objects = read.filter(({ port, value }) => port === OBJECT_LOW && value !== 0n).map(({ keys: [number], value }) => {
+    const size = witness.get(OBJECT_SIZE, number);
     const constant = witness.get(OBJECT_IS_CONSTANT, number) === 0n ? '' : ', constant';
-    return { label: describeObject(number), text: `${witness.get(OBJECT_SIZE, number)} bytes at ${hex(value)}${constant}` };
+    return { label: describeObject(number), text: `${size} ${size === 1n ? 'byte' : 'bytes'} at ${hex(value)}${constant}` };
   });
   const words = read.filter(({ port }) => port === WORD_BITS).flatMap(({ keys, value }) => {
     const perByte = (flags: bigint): bigint => [...Array(8).keys()].reduce((all, byte) => all | (((flags >> BigInt(byte)) & 1n) << BigInt(8 * byte)), 0n);

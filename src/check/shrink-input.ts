@@ -5,6 +5,7 @@ import type { CoreFunction, Port, Trap } from '../core/program.ts';
 import { Witness, type WitnessEntry } from '../core/witness.ts';
 import { interpret, Interpreter } from '../engines/bigint/interpret.ts';
 import type { InputPort } from '../model/inputs.ts';
+import { WORD_BITS, WORD_POISON, WORD_PROVENANCE, WORD_UNDEF } from '../model/memory/initial.ts';
 import { OBJECT_LOW, OBJECT_SIZE } from '../model/memory/objects.ts';
 import type { Judge } from './confirm.ts';
 import { buildProgram, type Suggestion } from './settings.ts';
@@ -59,9 +60,34 @@ function shrinkInteger(width: number, value: bigint, attempt: Attempt): void {
   clear(0, bitLength(magnitude));
 }
 
+type Keys = WitnessEntry['keys'];
+const WORD_PORTS: readonly Port[] = [WORD_BITS, WORD_PROVENANCE, WORD_POISON, WORD_UNDEF];
+
+/**
+ * Runs the search's own program, which fits the objects to the entries. When an index or a pointer has changed, memory moves
+ * with it: the words are given, in the order in which they are read, what `words` held.
+ */
+function refit(program: CoreFunction, entries: readonly WitnessEntry[], words: readonly Keys[]) {
+  const given = new Witness(entries);
+  const witness = new Witness(entries.filter((entry) => !isExtent(entry) && !WORD_PORTS.includes(entry.port)));
+  const moved = new Map<string, Keys>();
+  const get = (port: Port, ...keys: [bigint, bigint]): bigint => {
+    if (port === WORD_BITS && !moved.has(keys.join())) {
+      const old = words[moved.size];
+      moved.set(keys.join(), keys);
+      if (old) for (const plane of WORD_PORTS) witness.set(plane, ...keys, given.get(plane, ...old));
+    }
+    return witness.get(port, ...keys);
+  };
+  const interpreter = new Interpreter({ get }, { note: (note, [first, second, value]) => witness.set((note as Suggestion).port, first, second, value) });
+  const outcome = interpreter.run(program).kind;
+  return { fitted: { witness, words: [...moved.values()] }, outcome, steps: interpreter.steps };
+}
+
 export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witness {
-  let best = new Witness(inputsRead(judge.program, witness));
-  // Smaller indices need other bounds, which the search's own program works out.
+  const read = inputsRead(judge.program, witness);
+  let best = new Witness(read);
+  let words = read.filter(({ port }) => port === WORD_BITS).map(({ keys }) => keys);
   const fitting = best.entries().some(isExtent) ? buildProgram(judge.comparison, 'search', judge.options).program : undefined;
   const end = judge.work + SHRINKING_STEPS;
 
@@ -74,12 +100,13 @@ export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witnes
   const attempt = (entries: WitnessEntry[]): boolean => {
     if ((judge.work += entries.length * 5) > end) return false;
     if (fitting) {
-      const fitted = new Witness(entries.filter((entry) => !isExtent(entry)));
-      const interpreter = new Interpreter(fitted, { note: (note, [first, second, value]) => fitted.set((note as Suggestion).port, first, second, value) });
-      const outcome = interpreter.run(fitting);
-      judge.work += interpreter.steps;
-      if (outcome.kind === 'return') return false;
-      if (outcome.kind === 'fault' && stillFails(fitted)) return true;
+      const { fitted, outcome, steps } = refit(fitting, entries, words);
+      judge.work += steps;
+      if (outcome === 'return') return false;
+      if (outcome === 'fault' && stillFails(fitted.witness)) {
+        words = fitted.words;
+        return true;
+      }
     }
     return stillFails(new Witness(entries));
   };
@@ -94,6 +121,9 @@ export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witnes
   drop(free());
   const before = best;
   for (const entry of free()) {
+    // A stored pointer stays as it is, and an entry may have moved or gone by now.
+    const isPointer = WORD_PORTS.includes(entry.port) && best.get(WORD_PROVENANCE, ...entry.keys) !== 0n;
+    if (isPointer || best.get(entry.port, ...entry.keys) !== entry.value) continue;
     const { width, shape } = entry.port as InputPort;
     const attemptValue: Attempt = (value) => attempt([...best.entries(), { ...entry, value }]);
     if (shape.kind === 'float' && shape.format.width === width) shrinkFloat(shape.format, entry.value, attemptValue);

@@ -8,7 +8,7 @@ import { impossibleIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { homeOf } from './addresses.ts';
 import { ObjectRecord, Trait } from './objects.ts';
-import { FIRST_INPUT_INDEX, isKind, Kind, NO_OBJECT } from './provenance.ts';
+import { ANYWHERE, FIRST_INPUT_INDEX, isKind, Kind, NO_OBJECT } from './provenance.ts';
 
 export const WORD_BITS = inputPort('memory', 64, UNIFORM);
 export const WORD_PROVENANCE = inputPort('memory provenance', 64, UNIFORM);
@@ -94,7 +94,7 @@ function makePointer(
   return { object: b.select(isNull, NO_OBJECT, object), bits: b.zext(bits, width) };
 }
 
-const UNREACHABLE = 'A pointer from outside reaches a private global';
+const UNREACHABLE = 'A pointer from outside has a provenance that none can have';
 const pointerRoutines = new WeakMap<Setting, Map<string, CoreFunction>>();
 
 /** A pointer from outside. It is to `own` unless the input says otherwise, which lets it be null or share an object. */
@@ -161,7 +161,9 @@ export function initialWord(b: Builder, side: Side, key: Value, epoch: Value, hi
     ? steeredWord(b, side, key, epoch, hint)
     : [inputs.read(b, WORD_BITS, key, epoch), b.and(inputs.read(b, WORD_PROVENANCE, key, epoch), SHARED_OBJECTS)];
   if (side.setting.purpose === 'confirm') {
-    for (const object of b.split(provenance, 32)) impossibleIf(b, isUnreachable(b, side.setting, object), UNREACHABLE);
+    for (const object of b.split(provenance, 32)) {
+      impossibleIf(b, b.or(b.eq(object, ANYWHERE), isUnreachable(b, side.setting, object)), UNREACHABLE);
+    }
   }
   const perByte = (flags: Value): Value =>
     b.either(b.eq(flags, 0), () => [constant(64, 0)], () => [b.join(b.split(flags, 1).map((flag) => b.zext(flag, 8)))])[0];
