@@ -1,7 +1,7 @@
 // Opcodes, predicates and intrinsics under one name each, so that one can stand in for another.
 import { declaration, intConstant, makeCall, makeInstruction, mangle } from '../../llvm/edit.ts';
 import { FLOAT_PREDICATES, INTEGER_PREDICATES } from '../../llvm/instructions.ts';
-import type { Instruction, LlvmFunction, Opcode, Operand } from '../../llvm/ir.ts';
+import { type Instruction, type LlvmFunction, NO_ATTRIBUTES, NONE, type Opcode, type Operand } from '../../llvm/ir.ts';
 import { functionType, intType, scalarOf, shapedLike, structType, type Type } from '../../llvm/types.ts';
 import type { Random } from '../random.ts';
 
@@ -185,5 +185,6 @@ export function withOperation(
   const [, second] = instruction.operands;
   const poisonSwitch = second?.kind === 'int' && second.bits === 1n;
   const made = makeOperation(operation, instruction.name, dataOperands(instruction), instruction.type, poisonSwitch);
-  return Object.assign(made, { flags: instruction.flags & allowedIn(made) });
+  const attributes = { ...NO_ATTRIBUTES, result: instruction.call?.attributes.result ?? NONE };
+  return Object.assign(made, { flags: instruction.flags & allowedIn(made), call: made.call && { ...made.call, attributes } });
 }

@@ -1,5 +1,7 @@
 // Candidates with fewer instructions or blocks, boldest first. Some are invalid, and `commit` drops those.
 import { allOnes } from '../../core/bits.ts';
+import { Dominators } from '../../llvm/analysis/dominators.ts';
+import { controlFlowOf } from '../../llvm/analysis/flow.ts';
 import { KnownBitsAnalysis } from '../../llvm/analysis/known-bits.ts';
 import { Uses } from '../../llvm/analysis/uses.ts';
 import {
@@ -8,13 +10,13 @@ import {
   isTerminator,
   localValue,
   makeInstruction,
-  mapInstructions,
+  mapInstructions, nameSupply,
   removeDeadCode,
   valueOf,
   zeroConstant,
 } from '../../llvm/edit.ts';
 import { type Instruction, type LlvmFunction, type LlvmModule, NONE, type Operand } from '../../llvm/ir.ts';
-import { scalarOf, VOID, widthOf } from '../../llvm/types.ts';
+import { intType, scalarOf, VOID, widthOf } from '../../llvm/types.ts';
 import { jump, returning } from './productions/control.ts';
 import { relabelPhis, straighten } from './straighten.ts';
 import {
@@ -87,6 +89,29 @@ function* slices(fn: LlvmFunction): Iterable<LlvmFunction> {
   }
 }
 
+/** A value of a loop's last block is returned after it, and a parameter decides whether the loop goes round again. */
+function* loopSlices(fn: LlvmFunction): Iterable<LlvmFunction> {
+  if (fn.blocks.length === 1) return;
+  const flow = controlFlowOf(fn);
+  const dominators = new Dominators(flow);
+  const [wider, again] = newParameter(fn, intType(1));
+  const exit = nameSupply(wider)('exit');
+  for (const [latch, { instructions }] of fn.blocks.entries()) {
+    const header = flow.successors[latch].find((block) => dominators.dominates(block, latch));
+    if (header === undefined || !dominators.isReachable(latch)) continue;
+    const blocks = fn.blocks.map(({ name, instructions: own }, block) => {
+      const onward = flow.successors[block].filter((next) => next > block && dominators.dominates(next, latch));
+      const back = makeInstruction('br', undefined, [again], { labels: [fn.blocks[header].name, exit] });
+      const isFork = own.at(-1)!.opcode === 'br' && onward.length === 1;
+      return { name, instructions: block === latch ? own.with(-1, back) : isFork ? own.with(-1, jump(fn.blocks[onward[0]].name)) : own };
+    });
+    for (const value of instructions.filter(({ name }) => name !== undefined).map(valueOf)) {
+      const others = withResult({ ...wider, blocks }, value.type, () => zeroConstant(value.type));
+      yield withoutEffects(straighten({ ...others, blocks: [...others.blocks, { name: exit, instructions: [returning(value)] }] }));
+    }
+  }
+}
+
 function* fewerEdges(fn: LlvmFunction): Iterable<LlvmFunction> {
   for (const { name, instructions } of fn.blocks) {
     const last = instructions.at(-1)!;
@@ -153,6 +178,7 @@ export function* structuralReductions(fn: LlvmFunction, module: LlvmModule): Ite
   yield withoutUnused(fn);
   if (body.length > SMALL) for (const run of runsOf(body, body.length >> 3)) yield tidy(without(fn, run));
   yield* slices(fn);
+  yield* loopSlices(fn);
   yield tidy(returningNothing);
   yield straighten(fn);
   for (const edited of fewerEdges(fn)) yield tidy(straighten(edited));
