@@ -1,5 +1,6 @@
 // Worker threads that run units.
 import { on } from 'node:events';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { Statistics } from './fuzz-statistics.ts';
 import type { FuzzTarget } from './fuzz-target.ts';
@@ -31,6 +32,8 @@ export class FuzzPool {
 
   constructor(targets: readonly FuzzTarget[], heapMegabytes?: number) {
     this.#heapMegabytes = heapMegabytes;
+    // Most of the checker is warm but not hot, and optimising all of it costs more than it saves.
+    setFlagsFromString('--interrupt-budget=4000000');
     this.#setup = { targets, stopFlag: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
   }
 

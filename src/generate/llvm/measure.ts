@@ -8,7 +8,7 @@ import { definitionsOf, instructionsOf } from './surgery.ts';
 
 /** The plainest first. */
 export const PLAIN_SCALARS: readonly string[] = ['i8', 'i1', 'i16', 'i32', 'i64', 'float', 'double'];
-const PLAIN_OPERATIONS: readonly string[] = ['and', 'or', 'add', 'xor'];
+const PLAIN_OPERATIONS: readonly string[] = ['and', 'add', 'or', 'xor'];
 
 const COST = {
   instruction: 2 ** 28,
