@@ -82,6 +82,7 @@ export const fuzzCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
     if (out !== undefined) mkdirSync(out, { recursive: true });
     // The survey of the reference passes is a self-test, so it is the same every time. Another run should try new programs.
     const seed = given.seed ?? (plan.references ? 1 : Math.floor(Math.random() * 1e9));
+    if (given.mcpu !== undefined) (await import('../campaign/fuzz-tuning.ts')).optimiseSparingly();
     const progress = new ProgressLine();
     const interruption = new AbortController();
     process.once('SIGINT', () => interruption.abort());
