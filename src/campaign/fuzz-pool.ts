@@ -60,6 +60,11 @@ export class FuzzPool {
     Atomics.store(this.#setup.stopFlag, 0, 1);
   }
 
+  /** Units report their failures as far as they have shrunk them. */
+  finishShrinking(): void {
+    Atomics.store(this.#setup.stopFlag, 0, 2);
+  }
+
   async close(): Promise<void> {
     await Promise.all([...this.#workers].map((worker) => worker.terminate()));
   }

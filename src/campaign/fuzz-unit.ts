@@ -27,6 +27,7 @@ export interface UnitControl {
   readonly nearSeeds?: boolean;
   /** Asked between rounds. What has failed by then is still shrunk. */
   readonly shouldStop?: () => boolean;
+  readonly shouldStopShrinking?: () => boolean;
   /** Gets the statistics of the unit so far. */
   readonly onRound?: (statistics: Statistics) => void;
 }
@@ -96,7 +97,7 @@ export async function runUnit(
   }
   const withKnownClasses = seeds.length > 0 || number % KNOWN_CLASS_PERIOD === 0;
   const wanted = suspects.filter(({ likelyClass }) => withKnownClasses || likelyClass === undefined);
-  const findings = await shrinkSuspects(subject, wanted, { check, respell: !control.nearSeeds });
+  const findings = await shrinkSuspects(subject, wanted, { check, respell: !control.nearSeeds, shouldStop: control.shouldStopShrinking });
   const complete = rounds === ROUND_ENDS.length;
   if (complete && survivors.length > 0) {
     const { solveSurvivors } = await import('./fuzz-solver.ts');

@@ -41,7 +41,7 @@ interface Progress extends TaskReport {
   running: number;
 }
 
-/** After the end of the time, units get this long to shrink what they have found. */
+/** After the end of the time, units get this long to shrink what they have found, and as long again to report it. */
 const GRACE_SECONDS = 10;
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 
@@ -65,7 +65,8 @@ export async function runFuzz(
   function stop(): void {
     stopping = true;
     pool.finishEarly();
-    timers.push(setTimeout(() => pool.close(), GRACE_SECONDS * 1000));
+    timers.push(setTimeout(() => pool.finishShrinking(), GRACE_SECONDS * 1000));
+    timers.push(setTimeout(() => pool.close(), 2 * GRACE_SECONDS * 1000));
   }
 
   function showProgress(): void {

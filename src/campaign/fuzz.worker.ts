@@ -23,6 +23,7 @@ parentPort!.on('message', async ({ target, unit }: Job) => {
   const run = await (runners[target] ??= prepareTarget(targets[target]));
   const result = await run(unit, {
     shouldStop: () => Atomics.load(stopFlag, 0) !== 0,
+    shouldStopShrinking: () => Atomics.load(stopFlag, 0) > 1,
     onRound: (progress) => report({ progress }),
   });
   report({ result });
