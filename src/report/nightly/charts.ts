@@ -10,7 +10,8 @@ interface Bar {
   readonly label: string;
 }
 
-const PLOT = { left: 50, top: 8, width: 220, height: 84 };
+/** In pixels. Widths are percentages, so that text keeps its size. */
+const PLOT = { top: 8, height: 84 };
 const MOST_BARS = 30;
 const NARROWEST_SLOTS = 8;
 
@@ -21,18 +22,18 @@ function roundedUp(value: number): number {
 }
 
 function chart(title: string, bars: readonly Bar[], [first, last]: readonly string[]): Markup {
-  const { left, top, width, height } = PLOT;
+  const { top, height } = PLOT;
   const most = roundedUp(Math.max(...bars.map(({ value }) => value)));
   const y = (value: number): number => Number((top + height * (1 - value / most)).toFixed(1));
-  const slot = width / bars.length;
-  const thickness = Math.min(slot, width / NARROWEST_SLOTS) * 0.8;
+  const slot = 100 / bars.length;
+  const thickness = Math.min(slot, 100 / NARROWEST_SLOTS) * 0.8;
   const grid = [0, most / 2, most].map((value) => markup`
-    <line x1="${left}" x2="${left + width}" y1="${y(value)}" y2="${y(value)}"/><text x="${left - 6}" y="${y(value) + 4}" text-anchor="end">${grouped(value)}</text>`);
+    <line x2="100%" y1="${y(value)}" y2="${y(value)}"/><text x="-6" y="${y(value) + 4}" text-anchor="end">${grouped(value)}</text>`);
   const rectangles = bars.map(({ value, label }, index) => markup`
-    <rect x="${(left + slot * (index + 0.5) - thickness / 2).toFixed(1)}" y="${y(value)}" width="${thickness.toFixed(1)}" height="${(y(0) - y(value)).toFixed(1)}"><title>${label}: ${grouped(value)}</title></rect>`);
+    <rect x="${(slot * (index + 0.5) - thickness / 2).toFixed(2)}%" y="${y(value)}" width="${thickness.toFixed(2)}%" height="${(y(0) - y(value)).toFixed(1)}"><title>${label}: ${grouped(value)}</title></rect>`);
   return markup`<figure><figcaption>${title}</figcaption>
-    <svg viewBox="0 0 ${left + width + 2} ${top + height + 20}" role="img" aria-label="${title}: at last ${grouped(bars.at(-1)!.value)}">${grid}${rectangles}
-    <text x="${left}" y="${y(0) + 16}">${first}</text><text x="${left + width}" y="${y(0) + 16}" text-anchor="end">${last}</text></svg></figure>`;
+    <svg height="${top + height + 20}" role="img" aria-label="${title}: at last ${grouped(bars.at(-1)!.value)}">${grid}${rectangles}
+    <text y="${y(0) + 16}">${first}</text><text x="100%" y="${y(0) + 16}" text-anchor="end">${last}</text></svg></figure>`;
 }
 
 function programsBy({ timeline }: Session, second: number): number {

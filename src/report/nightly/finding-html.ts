@@ -7,7 +7,18 @@ import { codeOf, counted, KNOWN_CLASSES, withDetail } from '../terminal.ts';
 import { type Markup, markup } from './markup.ts';
 import { remarkOn, spellTime, spellTools, titleOf } from './words.ts';
 
-const row = ({ label, text }: Line, className = ''): Markup => markup`<tr class="${className}"><td>${label}</td><td>${text}</td></tr>`;
+const LONGEST_UNBROKEN_VALUE = 24;
+
+function row({ label, text }: Line, className = ''): Markup {
+  return markup`<tr class="${className}"><td>${label}</td><td class="${text.length > LONGEST_UNBROKEN_VALUE && 'long'}">${text}</td></tr>`;
+}
+
+/** `opt` spells out the layout that the triple implies, which is no change. */
+function linesOf(text: string, before: string): string[] {
+  const layout = /^target datalayout = .*\n/m;
+  const code = codeOf(layout.test(before) ? text : text.replace(layout, '')).trim();
+  return code === '' ? [] : code.split('\n');
+}
 
 function values(title: string, lines: readonly Line[] | undefined): Markup | false {
   return Boolean(lines?.length) && markup`<h4>${title}</h4><div class="code"><table>${lines!.map((line) => row(line))}</table></div>`;
@@ -32,9 +43,9 @@ function side(title: string, code: readonly string[], other: readonly string[], 
 export function renderEntry(entry: Entry, isOpen: boolean): Markup {
   const { finding, status, tolerance } = entry;
   const { id, target, reason, detail, instructions, witness, replay, tools, signature, firstSeen, lastSeen, fixed } = finding;
-  const [before, after] = [finding.before, finding.after].map((text) => (text.trim() === '' ? [] : codeOf(text).trim().split('\n')));
+  const [before, after] = [finding.before, finding.after].map((text) => linesOf(text, finding.before));
   const isComparable = finding.language === finding.afterLanguage;
-  const remark = remarkOn(entry);
+  const tags = [finding.class, remarkOn(entry)].filter(Boolean);
   const facts = {
     'First seen': spellTime(firstSeen),
     'Last seen': `${spellTime(lastSeen)}, with ${spellTools(tools)}`,
@@ -45,7 +56,7 @@ export function renderEntry(entry: Entry, isOpen: boolean): Markup {
   };
   return markup`
 <details class="finding ${status}" id="${id}"${isOpen && markup` open`}>
-  <summary><b>${titleOf(finding)}</b> <span class="reason">${reason}</span> ${remark && markup`<span class="tag">${remark}</span>`}
+  <summary><b>${titleOf(finding)}</b> <span class="reason">${reason}</span> ${tags.map((tag) => markup`<span class="tag">${tag}</span> `)}
     <span class="meta">${target} · ${counted(instructions, 'instruction')} · <code>${id}</code></span></summary>
   <pre class="cause">${withDetail(reason, detail)}</pre>
   <div class="sides">

@@ -26,7 +26,7 @@ nav a { color: var(--quiet); text-decoration: none; }
 nav b { font-size: 26px; margin-right: 4px; color: var(--status, var(--text)); }
 .warning { margin-top: 8px; background: var(--warning); color: var(--text); }
 figcaption { font-size: 13px; font-weight: 600; color: var(--quiet); }
-svg { display: block; width: 100%; max-height: 150px; }
+svg { display: block; margin-left: 48px; width: calc(100% - 48px); overflow: visible; }
 svg line { stroke: var(--line); } svg rect { fill: var(--accent); } svg text { fill: var(--quiet); font-size: 11px; }
 summary { cursor: pointer; overflow-wrap: anywhere; }
 .finding { margin-bottom: 8px; border-left: 4px solid var(--status); }
@@ -40,23 +40,23 @@ summary { cursor: pointer; overflow-wrap: anywhere; }
 .code { background: var(--code); border-radius: 6px; padding: 6px 0; overflow-x: auto; }
 .code td, .replay { padding-inline: 10px; }
 .code td { padding-block: 0; vertical-align: top; white-space: pre-wrap; overflow-wrap: anywhere; }
-.code td + td { color: var(--accent); text-align: right; }
-.code td + td:not(:empty) { min-width: 24ch; }
+.code td:first-child { padding-left: calc(10px + 4ch); text-indent: -4ch; }
+.code td + td { color: var(--accent); text-align: right; white-space: pre; }
+.code td.long { white-space: pre-wrap; min-width: 24ch; }
 .before .changed { background: var(--removed); } .after .changed { background: var(--added); }
 .step td:first-child { color: var(--quiet); font-style: italic; }
 .replay { user-select: all; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0 12px; margin: 10px 0 2px; font-size: 13px; }
 dd { margin: 0; overflow-wrap: anywhere; }
 .card { overflow-x: auto; margin-bottom: 8px; }
-.card th, .card td { padding: 4px 8px; text-align: right; font-variant-numeric: tabular-nums; }
+.card th, .card td { padding: 4px 8px; text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .card th { font-size: 13px; color: var(--quiet); }
 .card tr + tr { border-top: 1px solid var(--line); }
-.card tr > :first-child { text-align: left; overflow-wrap: anywhere; min-width: 14ch; }
+.card tr > :first-child { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 14ch; }
 .card table + table { margin-top: 12px; }
 @media (max-width: 760px) {
   body { padding: 12px; }
   .sides { grid-template-columns: minmax(0, 1fr); }
   .meta { float: none; display: block; }
-  .code td + td:not(:empty) { min-width: 12ch; }
 }
 `;
