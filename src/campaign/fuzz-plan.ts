@@ -30,7 +30,7 @@ export interface FuzzPlan {
 
 export const UNIT_PROGRAMS = 4096;
 /** A command is started for each program, and `llc` takes milliseconds for each. */
-const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512 };
+const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512, machine: 2048 };
 const SURVEY = { unitPrograms: 1024, mostPrograms: 64 * 1024, leastChecked: 100 };
 const DEFAULT_SECONDS = 30;
 
@@ -127,9 +127,9 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
   if (wanted.length === 0) return surveyOfReferences(request, seeds);
   const tasks: FuzzTask[] = [];
   for (const { spec, seeds: own, share } of wanted) {
-    const { name } = cost ? (await (await import('../passes/cost.ts')).costMeter(spec, cost)).pass : await resolvePass(spec);
-    const unitPrograms =
-      spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : name === 'llc' ? SLOW_UNIT_PROGRAMS.compiler : UNIT_PROGRAMS;
+    const { name, accepts } = cost ? (await (await import('../passes/cost.ts')).costMeter(spec, cost)).pass : await resolvePass(spec);
+    const usual = name === 'llc' ? SLOW_UNIT_PROGRAMS.compiler : accepts === 'mir' ? SLOW_UNIT_PROGRAMS.machine : UNIT_PROGRAMS;
+    const unitPrograms = spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : usual;
     tasks.push({ name, target: { spec, seeds: own, check, cost }, unitPrograms, programs: programs ?? Infinity, share });
   }
   return { tasks, seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined) };
