@@ -84,6 +84,7 @@ export class Search {
     const { seed = 0, inputs } = this.#judge.options;
     const first = BigInt(seed) << 32n;
     const operations = (): number => this.inputs * size + 8 * Number(storage.read(STEP_METER, 0));
+    this.#machine.useFewRecords();
     storage.write(STEP_METER, 0, 0, 0n);
     storage.write(CONTROLS, Control.leastSteps, 0, 0n);
 

@@ -4,7 +4,6 @@ import { InputError, Unsupported } from '../core/errors.ts';
 import type { CoreFunction } from '../core/program.ts';
 import type { Witness } from '../core/witness.ts';
 import { Machine, MOST_PROGRAMS } from '../engines/wasm/machine.ts';
-import { OUT_OF_ROOM } from '../engines/wasm/runtime.ts';
 import type { InputSource } from '../model/setting.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from './comparison.ts';
 import { Judge } from './confirm.ts';
@@ -53,17 +52,13 @@ interface Job {
   readonly hasWideInputs: boolean;
 }
 
-/** Small tables stay in the cache. A program that finds no room in them is run again with large ones. */
-const [USUAL_RECORDS, MOST_RECORDS] = [1 << 15, 1 << 21];
-const machines = new Map<number, Machine>();
+/** Words of memory that one input can touch. Only the pages that are used cost anything. */
+const MOST_RECORDS = 1 << 20;
+let sharedMachine: Machine | undefined;
 
-export function searchMachine(records = USUAL_RECORDS): Machine {
-  let machine = machines.get(records);
-  if (!machine) {
-    machines.set(records, (machine = new Machine(records)));
-    fillRecipes(machine.storage);
-  }
-  return machine;
+export function searchMachine(): Machine {
+  if (!sharedMachine) fillRecipes((sharedMachine = new Machine(MOST_RECORDS)).storage);
+  return sharedMachine;
 }
 
 function prepare(index: number, judge: Judge): Job {
@@ -119,8 +114,8 @@ function enumerate(machine: Machine, job: Job, tested: Tested): Tested {
   return { judge, doubtful: [], result: { ...tested.result, verdict: 'proved', reason, inputs: done, defined, undecided: 0, assumptions } };
 }
 
-function runBatch(jobs: readonly Job[], results: Tested[], records = USUAL_RECORDS): void {
-  const machine = searchMachine(records);
+function runBatch(jobs: readonly Job[], results: Tested[]): void {
+  const machine = searchMachine();
   const guarded = (job: Job, test: () => Tested): void => {
     try {
       results[job.index] = test();
@@ -142,8 +137,6 @@ function runBatch(jobs: readonly Job[], results: Tested[], records = USUAL_RECOR
     return conclude(job, search);
   }));
   for (const job of small) guarded(job, () => enumerate(machine, job, results[job.index]));
-  const cramped = jobs.filter(({ index }) => results[index].result.reason === OUT_OF_ROOM.reason);
-  if (cramped.length > 0 && records < MOST_RECORDS) runBatch(cramped, results, MOST_RECORDS);
 }
 
 /** Like `testComparisons`, with what a solver needs to go on. */

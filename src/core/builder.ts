@@ -70,7 +70,9 @@ export class Builder extends Expressions {
   get(variable: Variable): Value {
     if (variable.knownIn === this.#current) return variable.known!;
     const value = this.append(new Value('get', variable.width, undefined, undefined, undefined, 0, variable));
-    if (!variable.global) [variable.known, variable.knownIn] = [value, this.#current];
+    if (variable.global) return value;
+    variable.known = value;
+    variable.knownIn = this.#current;
     return value;
   }
 
@@ -102,14 +104,18 @@ export class Builder extends Expressions {
 
   call(callee: CoreFunction, ...operands: Operand[]): Value[] {
     const call = new Value('call', 0, undefined, undefined, undefined, 0, callee);
-    call.list = callee.parameters.map(({ width }, index) => {
+    const { parameters, results } = callee;
+    const list = new Array<Value>(parameters.length);
+    for (let index = 0; index < list.length; index++) {
       const operand = operands[index];
-      if (typeof operand !== 'object') return constant(width, operand);
-      if (operand.width !== width) throw new Error(`core call of ${callee.name}: operand ${index} has width ${operand.width}`);
-      return operand;
-    });
+      list[index] = typeof operand === 'object' ? operand : constant(parameters[index].width, operand);
+      if (list[index].width !== parameters[index].width) throw new Error(`core call of ${callee.name}: operand ${index} has the wrong width`);
+    }
+    call.list = list;
     this.append(call);
-    return callee.results.map((width, index) => this.append(new Value('result', width, call, undefined, undefined, index)));
+    const values = new Array<Value>(results.length);
+    for (let index = 0; index < values.length; index++) values[index] = this.append(new Value('result', results[index], call, undefined, undefined, index));
+    return values;
   }
 
   trapIf(condition: Value, trap: Trap): void {

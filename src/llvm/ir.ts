@@ -202,5 +202,6 @@ export const NONE: readonly never[] = [];
 export const NO_ATTRIBUTES: AttributeList = { function: NONE, result: NONE, parameters: NONE };
 
 export function findAttribute(attributes: readonly Attribute[] | undefined, name: string): Attribute | undefined {
-  return attributes?.find((attribute) => attribute.name === name);
+  if (attributes) for (let index = 0; index < attributes.length; index++) if (attributes[index].name === name) return attributes[index];
+  return undefined;
 }

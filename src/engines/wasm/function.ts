@@ -94,7 +94,8 @@ export class FunctionEmitter extends Arithmetic {
     const { base, stride } = storage.table(table);
     const record = this.scratch(I32, 0);
     emitHash(out, key);
-    out.small(NARROW, storage.records - 1).byte(NARROW.and).small(NARROW, stride).byte(NARROW.mul).small(NARROW, base).byte(NARROW.add);
+    out.small(NARROW, 0).memory(NARROW.load, Register.recordMask).byte(NARROW.and);
+    out.small(NARROW, stride).byte(NARROW.mul).small(NARROW, base).byte(NARROW.add);
     out.indexed(Code.localTee, record).memory(WIDE.load, 0).indexed(Code.localGet, key).byte(WIDE.xor);
     out.indexed(Code.localGet, record).memory(WIDE.load, 8).small(NARROW, 0).memory(WIDE.load, Register.generation).byte(WIDE.xor);
     out.byte(WIDE.or).byte(WIDE.eqz).indexed(Code.if, I32).indexed(Code.localGet, record).byte(Code.else);
@@ -149,10 +150,13 @@ export class FunctionEmitter extends Arithmetic {
     out.byte(Code.drop);
   }
 
+  #depthOf(value: Value | undefined): number {
+    return value === undefined || value.id < 0 ? 0 : this.#depth[value.id];
+  }
+
   #define(value: Value): void {
     const depths = this.#depth;
-    const depthOf = (operand: Value | undefined): number => (operand === undefined || operand.id < 0 ? 0 : depths[operand.id]);
-    const depth = 1 + Math.max(depthOf(value.a), depthOf(value.b), depthOf(value.c));
+    const depth = 1 + Math.max(this.#depthOf(value.a), this.#depthOf(value.b), this.#depthOf(value.c));
     if (value.uses === 1 && depth < DEEPEST_EXPRESSION && this.#local[value.id] === NO_SLOT) depths[value.id] = depth;
     else {
       this.compute(value);

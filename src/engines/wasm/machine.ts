@@ -5,8 +5,8 @@ import { Code, codesFor, NARROW, WIDE, Writer } from './encoding.ts';
 import { FunctionEmitter } from './function.ts';
 import { CALL_HOST, hasWideSignature, type Host, type HostAction, isLegal, legalBuilder, legalize } from './legalize.ts';
 import { type Callable, type FunctionType, ModuleBuilder } from './module.ts';
-import { createRuntime, HOST_TYPE, PROBE_TYPE, type Runtime } from './runtime.ts';
-import { FAULT, Register, Storage } from './storage.ts';
+import { createRuntime, HOST_TYPE, OUT_OF_ROOM, PROBE_TYPE, type Runtime } from './runtime.ts';
+import { FAULT, LIMIT, Register, Storage } from './storage.ts';
 
 /** A legal function, and what it does by itself. */
 interface Unit {
@@ -31,6 +31,7 @@ export interface Tally {
 }
 
 export const MOST_PROGRAMS = 256;
+const FEW_RECORDS = 1 << 8;
 /** V8's limits for one function. */
 const MOST_BYTES = 7_000_000;
 const MOST_PARAMETERS = 1000;
@@ -45,6 +46,7 @@ export class Machine {
   host: Host = {};
   readonly #table = new WebAssembly.Table({ element: 'anyfunc', initial: MOST_PROGRAMS });
   readonly #runtime: Runtime;
+  #records: number;
   readonly #sharedUnits = new Map<CoreFunction, Unit>();
   #units = new Map<CoreFunction, Unit>();
   /** Those of shared functions get even numbers, and those of the current programs odd ones. */
@@ -53,6 +55,7 @@ export class Machine {
   /** `records` is the room in each table that has no capacity: a power of two. */
   constructor(records = 1 << 12) {
     this.storage = new Storage(records);
+    this.#records = records;
     this.#runtime = createRuntime(this.storage, this.#table, (number) => this.#actions[number & 1][number >> 1](this.storage, this.host));
     const host = { fn: CALL_HOST, callees: new Set<Unit>(), variables: new Set<Variable>(), usesRecords: false, traps: false };
     this.#sharedUnits.set(CALL_HOST, { ...host, callable: this.#runtime.host });
@@ -151,14 +154,30 @@ export class Machine {
     return programs.length === 0 ? [] : this.#link(programs.map((program) => this.#unit(program)));
   }
 
+  /** Small tables stay in the cache. They grow when a run finds no room, and that run starts again. */
+  useFewRecords(): void {
+    this.#records = Math.min(FEW_RECORDS, this.storage.records);
+  }
+
   /** Runs a loaded program on `count` seeds from `seed` on, and stops at a fault. */
   run(program: number, seed: bigint, count: number): Tally {
     const { storage } = this;
-    for (let address = Register.tallies; address <= Register.lastLimit; address += 4) storage.view.setInt32(address, 0, true);
-    this.#runtime.repeat(program, seed, count);
     const register = (address: number): number => storage.view.getInt32(address, true);
+    const setRegister = (address: number, value: number): void => storage.view.setInt32(address, value, true);
+    for (let address = Register.tallies; address <= Register.lastLimit; address += 4) setRegister(address, 0);
+    for (let done = 0; done < count;) {
+      setRegister(Register.recordMask, this.#records - 1);
+      this.#runtime.repeat(program, seed + BigInt(done), count - done);
+      if (register(Register.overflow) === 0) break;
+      if (this.#records < storage.records) this.#records = Math.min(16 * this.#records, storage.records);
+      else {
+        for (const address of [Register.status, Register.lastLimit]) setRegister(address, storage.trapCode(OUT_OF_ROOM));
+        setRegister(Register.tallies + 4 * LIMIT, register(Register.tallies + 4 * LIMIT) + 1);
+      }
+      done = register(Register.tallies) + register(Register.tallies + 4) + register(Register.tallies + 8);
+    }
     const trap = (code: number): Trap | undefined => (code === 0 ? undefined : storage.trap(code));
-    const status = register(register(Register.overflow) === 0 ? Register.status : Register.lastLimit);
+    const status = register(Register.status);
     return {
       returned: register(Register.tallies),
       discarded: register(Register.tallies + 4),

@@ -1,5 +1,6 @@
 // Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
 import { Code, NARROW, Writer } from './encoding.ts';
+import { MOST_PAGES } from './storage.ts';
 import { compileUnoptimised } from './tiering.ts';
 
 export interface FunctionType {
@@ -60,7 +61,7 @@ export class ModuleBuilder {
     });
     section(Section.type, this.#types.size, () => out.bytes(this.#typeBytes.view()));
     section(Section.import, this.#imports.length + 2, () => {
-      out.name('machine').name('memory').bytes([2, 0, 0]).name('machine').name('table').bytes([1, 0x70, 0, 0]);
+      out.name('machine').name('memory').bytes([2, 3, 0]).unsigned(MOST_PAGES).name('machine').name('table').bytes([1, 0x70, 0, 0]);
       this.#imports.forEach(({ type }, index) => out.name('linked').name(String(index)).indexed(0, type));
     });
     section(Section.function, this.#functions.length, () => this.#functions.forEach((type) => out.unsigned(type)));

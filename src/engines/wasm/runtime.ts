@@ -24,7 +24,8 @@ function probeBody(storage: Storage): Writer {
   const get = (local: number): Writer => out.indexed(Code.localGet, local);
   emitHash(out, key);
   out.indexed(Code.localSet, slot).indexed(Code.loop, NO_RESULT);
-  get(slot).small(NARROW, storage.records - 1).byte(NARROW.and);
+  get(slot);
+  loadRegister(out, Register.recordMask).byte(NARROW.and);
   get(stride).byte(NARROW.mul);
   get(base).byte(NARROW.add).indexed(Code.localTee, record).memory(WIDE.load, 8);
   loadRegister(out, Register.generation, WIDE).byte(WIDE.ne).indexed(Code.if, NO_RESULT);
@@ -51,7 +52,7 @@ function probeBody(storage: Storage): Writer {
 
 export const OUT_OF_ROOM = { kind: 'limit', reason: 'too much memory was touched' } as const;
 
-function repeatBody(storage: Storage, entryType: number): Writer {
+function repeatBody(entryType: number): Writer {
   const [entry, seed, count, done, status, tally] = [0, 1, 2, 3, 4, 5];
   const out = new Writer().indexed(Code.loop, NO_RESULT);
   const get = (local: number): Writer => out.indexed(Code.localGet, local);
@@ -62,9 +63,8 @@ function repeatBody(storage: Storage, entryType: number): Writer {
   get(entry).indexed(Code.callIndirect, entryType).byte(0);
   get(done).small(NARROW, 1).byte(NARROW.add).indexed(Code.localSet, done);
 
-  out.small(NARROW, storage.trapCode(OUT_OF_ROOM));
-  loadRegister(out, Register.status);
-  loadRegister(out, Register.overflow).byte(Code.select).indexed(Code.localTee, status);
+  loadRegister(out, Register.overflow).indexed(Code.brIf, 1);
+  loadRegister(out, Register.status).indexed(Code.localTee, status);
   out.small(NARROW, 3).byte(NARROW.and).indexed(Code.localTee, tally).small(NARROW, LIMIT).byte(NARROW.eq).indexed(Code.if, NO_RESULT);
   out.small(NARROW, 0);
   get(status).memory(NARROW.store, Register.lastLimit).byte(Code.end);
@@ -79,7 +79,7 @@ function repeatBody(storage: Storage, entryType: number): Writer {
 export interface Runtime {
   readonly probe: Callable;
   readonly host: Callable;
-  /** Runs the table's entry on `count` seeds from `seed` on, at least one, and stops after a fault. */
+  /** Runs the table's entry on `count` seeds from `seed` on, at least one, and stops after a fault or an overflow. */
   readonly repeat: (entry: number, seed: bigint, count: number) => void;
 }
 
@@ -90,7 +90,7 @@ export function createRuntime(storage: Storage, table: WebAssembly.Table, callHo
   const [probe, host, repeat] = module.instantiate(storage.memory, table, [
     module.define(PROBE_TYPE, [I32, I32, I32], probeBody(storage)),
     module.define(HOST_TYPE, [], new Writer().indexed(Code.localGet, 0).indexed(Code.call, bridge)),
-    module.define({ parameters: [I32, I64, I32], results: [] }, [I32, I32, I32], repeatBody(storage, module.typeIndex(ENTRY_TYPE))),
+    module.define({ parameters: [I32, I64, I32], results: [] }, [I32, I32, I32], repeatBody(module.typeIndex(ENTRY_TYPE))),
   ]);
   return { probe, host, repeat: repeat as Runtime['repeat'] };
 }

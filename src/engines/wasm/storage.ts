@@ -5,7 +5,7 @@ import type { Table, Trap, Variable } from '../../core/program.ts';
 export const Register = {
   /** The number of the trap that fired, or 0. */
   status: 0,
-  /** Set when a table had no room. The run goes on with wrong contents, and its outcome is thrown away. */
+  /** Set when a table had no room. The run goes on with wrong contents, and its outcome is not counted. */
   overflow: 4,
   /** A record of a table without a capacity is in use only if it holds the current generation. */
   generation: 8,
@@ -14,6 +14,8 @@ export const Register = {
   lastLimit: 32,
   /** Bytes of the frames of running functions. */
   framesUsed: 36,
+  /** One less than the records that each table without a capacity uses for now. */
+  recordMask: 40,
   /** Stands in for a record when there is no room. */
   spareRecord: 64,
 } as const;
@@ -24,6 +26,7 @@ export const RECORD_HEADER = 16;
 const FIRST_VARIABLE = 512;
 const FIRST_TABLE = 1 << 16;
 const PAGE = 1 << 16;
+export const MOST_PAGES = 1 << 15;
 
 export interface TablePlace {
   readonly base: number;
@@ -36,8 +39,9 @@ export const FAULT = KIND_CODES.fault;
 export const LIMIT = KIND_CODES.limit;
 
 export class Storage {
-  readonly memory = new WebAssembly.Memory({ initial: 1 });
-  /** How many records a table without a capacity can hold; a power of two. */
+  /** No other thread sees it. V8 counts unshared memory towards the heap, untouched or not, and would collect in vain. */
+  readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  /** How many records a table without a capacity can come to hold; a power of two. */
   readonly records: number;
   view = new DataView(this.memory.buffer);
   readonly #variables = new Map<Variable, number>();
@@ -66,9 +70,8 @@ export class Storage {
       const stride = 8 * table.fields + (table.capacity === undefined ? RECORD_HEADER : 0);
       this.#tables.set(table, (place = { base: this.#end, stride }));
       this.#end += Math.ceil((stride * (table.capacity ?? this.records)) / 64) * 64;
-      // Growing is dear, and untouched pages cost nothing.
       const missing = Math.ceil((this.#end - this.view.byteLength) / PAGE);
-      if (missing > 0) this.memory.grow(missing + 512);
+      if (missing > 0) this.memory.grow(missing);
       this.view = new DataView(this.memory.buffer);
     }
     return place;

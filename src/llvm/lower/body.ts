@@ -17,7 +17,7 @@ import { explainValue } from './display.ts';
 import { EndlessLoops } from './endless.ts';
 import { applyFastMath } from './float/index.ts';
 import { Carrier } from './lanes.ts';
-import type { Context, Lanes } from './operation.ts';
+import type { Context, Lanes, Operation } from './operation.ts';
 import { ruleFor } from './rules.ts';
 
 interface Phi {
@@ -64,7 +64,10 @@ export class Body {
   #define(instruction: Instruction, result: Lanes, operands: readonly Lanes[]): void {
     if (instruction.name === undefined) return;
     this.#values.set(instruction.name, result);
-    if (!this.#traced) return;
+    if (this.#traced) this.#explain(instruction, result, operands);
+  }
+
+  #explain(instruction: Instruction, result: Lanes, operands: readonly Lanes[]): void {
     const { b, side } = this.#context;
     const inherited = instruction.opcode === 'phi' ? TRUE : operands.flat().reduce((any, lane) => b.or(any, lane.poison), FALSE);
     explainValue(this.#context, side.role, printInstruction(instruction), instruction.type, result, inherited);
@@ -75,8 +78,12 @@ export class Body {
     this.#announce(instruction);
     const operands = instruction.operands.map(this.operand);
     const operation = { b: context.b, side: context.side, context, instruction, operands };
-    const result = instruction.call ? lowerCall(operation, this.operand, (stop) => this.#leaveIf(stop, instruction)) : ruleFor(instruction)(operation);
+    const result = instruction.call ? this.#call(operation) : ruleFor(instruction)(operation);
     this.#define(instruction, result, operands);
+  }
+
+  #call(operation: Operation): Lanes {
+    return lowerCall(operation, this.operand, (stopped) => this.#leaveIf(stopped, operation.instruction));
   }
 
   /** A callee has exited or is unwinding. */

@@ -44,8 +44,12 @@ function integerLane(b: Builder, side: Side, opcode: IntegerOpcode, flags: numbe
   return datum(bits, poison, defined ? left.undef : undefAfterInteger(b, side, opcode, flags, left, right));
 }
 
-export const integerRule: Rule = ({ b, side, instruction: { opcode, flags }, operands: [left, right] }) =>
-  left.map((lane, index) => integerLane(b, side, opcode as IntegerOpcode, flags, lane, right[index]));
+export const integerRule: Rule = ({ b, side, instruction: { opcode, flags }, operands }) => {
+  // The hottest rule, so it makes no closure and no iterator.
+  const result = new Array<Datum>(operands[0].length);
+  for (let lane = 0; lane < result.length; lane++) result[lane] = integerLane(b, side, opcode as IntegerOpcode, flags, operands[0][lane], operands[1][lane]);
+  return result;
+};
 
 type Predicate = 'eq' | 'ne' | 'ult' | 'ule' | 'ugt' | 'uge' | 'slt' | 'sle' | 'sgt' | 'sge';
 
