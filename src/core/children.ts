@@ -1,5 +1,6 @@
 // Keeps child processes from outliving this one, whichever thread started them.
 import { getEnvironmentData, isMainThread, setEnvironmentData, threadId } from 'node:worker_threads';
+import { sharedLock } from './threads.ts';
 
 const TABLE_NAME = 'refute child processes';
 const TABLE_SLOTS = 1024;
@@ -76,6 +77,7 @@ export function trackChild(id: number): () => void {
 /** Call this once on the main thread, before starting workers that run tools. */
 export function superviseWorkers(): void {
   childTable();
+  sharedLock();
   process.on('worker', (worker) => {
     const thread = worker.threadId;
     worker.once('exit', () => endChildrenOf(thread)).once('exit', watchSignals());

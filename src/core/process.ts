@@ -1,5 +1,6 @@
 // The one place that starts a process: no shell, always a time limit, and no orphan.
 import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { InputError } from './errors.ts';
 import { endChild, trackChild, USES_GROUPS } from './children.ts';
 
@@ -20,6 +21,15 @@ export interface ProcessResult {
   readonly signal: NodeJS.Signals | null;
   readonly stdout: string;
   readonly stderr: string;
+}
+
+/** How long the child has been ready to run but waiting, which on a busy machine is no sign of a hang. Linux alone tells. */
+function millisecondsWithoutProcessor(id: number): number {
+  try {
+    return Number(readFileSync(`/proc/${id}/schedstat`, 'utf8').split(' ')[1]) / 1e6;
+  } catch {
+    return 0;
+  }
 }
 
 let environment: NodeJS.ProcessEnv | undefined;
@@ -43,7 +53,14 @@ export function runProcess(command: string, words: readonly string[], options: P
 
     const untrack = trackChild(id);
     let timedOut = false;
+    let excused = 0;
     const expire = (): void => {
+      const owed = millisecondsWithoutProcessor(id) - excused;
+      if (owed > options.seconds * 50) {
+        excused += owed;
+        timer = setTimeout(expire, owed);
+        return;
+      }
       timedOut = true;
       endChild(id);
     };

@@ -1,7 +1,7 @@
 // Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
 import { Code, NARROW, Writer } from './encoding.ts';
 import { MOST_PAGES } from './storage.ts';
-import { compileUnoptimised } from './tiering.ts';
+import { compile } from './tiering.ts';
 
 export interface FunctionType {
   readonly parameters: readonly number[];
@@ -21,6 +21,7 @@ export class ModuleBuilder {
   readonly #functions: number[] = [];
   readonly #names = new Map<number, string>();
   readonly #code = new Writer();
+  #largestFunction = 0;
 
   typeIndex({ parameters, results }: FunctionType): number {
     const key = `${parameters}>${results}`;
@@ -39,6 +40,7 @@ export class ModuleBuilder {
   /** `locals` holds the type of each local after the parameters. */
   define(type: FunctionType, locals: readonly number[], body: Writer): number {
     const code = this.#code;
+    this.#largestFunction = Math.max(this.#largestFunction, body.length);
     code.sized(() => {
       code.unsigned(locals.length);
       for (const local of locals) code.byte(1).byte(local);
@@ -77,7 +79,7 @@ export class ModuleBuilder {
     }));
 
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
-    const compiled = entries.length > 0 ? compileUnoptimised(out.view()) : new WebAssembly.Module(out.view());
+    const compiled = compile(out.view(), this.#largestFunction);
     const { exports } = new WebAssembly.Instance(compiled, { machine: { memory, table }, linked });
     return exported.map((_, index) => exports[index] as Callable);
   }

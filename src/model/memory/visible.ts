@@ -22,6 +22,11 @@ const snapshotLength = globalVariable(64);
 const NO_HINT = constant(32, Hint.none);
 const TAGS = BigInt(2 ** 32 - 2 ** NUMBER_BITS) * 0x100000001n;
 
+/** A pointer that starts later in the word leaves its number in higher bytes, where it would read as tags. */
+function startsPointer(b: Builder, provenance: Value): Value {
+  return b.and(b.ne(b.and(provenance, 0xffff), 0), b.eq(b.lshr(provenance, 32), 0));
+}
+
 /** Where a snapshot lies, and how many words the source had written by then. */
 export type Snapshot = readonly Value[];
 
@@ -72,8 +77,7 @@ const refineWord = sideRoutine({ name: 'refineWord', parameters: [32, 64, 64, 64
 
   const provenanceDiffers = b.ne(b.andNot(b.or(b.xor(before.provenance, after.provenance), local), free), 0);
   b.when(provenanceDiffers, () => {
-    const isPointer = (bytes: Bytes): Value => b.and(b.ne(bytes.provenance, 0), b.eq(b.lshr(bytes.provenance, 32), 0));
-    const whole = b.all(isPointer(before), isPointer(after), b.eq(free, 0), b.or(b.eq(local, 0), b.eq(local, -1)));
+    const whole = b.all(startsPointer(b, before.provenance), startsPointer(b, after.provenance), b.eq(free, 0), b.or(b.eq(local, 0), b.eq(local, -1)));
     const isNull = b.eq(b.or(before.bits, free), 0);
     const sameObjects = b.eq(b.or(b.and(b.xor(before.provenance, after.provenance), ~TAGS), local), 0);
     approximatedIf(b, side, b.not(b.any(whole, isNull, sameObjects)), 'provenance in memory');
@@ -121,7 +125,7 @@ const captureStored = sideRoutine({ name: 'captureStored' }, (b, side) => {
     const object = new ObjectRecord(b, side, number);
     b.when(isVisible(b, side, object, AT_END), () => {
       const { provenance, marks } = readWord(b, side, object, key, NO_HINT);
-      const isPointer = b.all(b.ne(provenance, 0), b.eq(b.lshr(provenance, 32), 0), b.eq(b.and(marks, everyByte(Mark.poison)), 0));
+      const isPointer = b.and(startsPointer(b, provenance), b.eq(b.and(marks, everyByte(Mark.poison)), 0));
       const mayBeLocal = b.eq(b.eq(marks, everyByte(Mark.localAddress)), isLocal(b, provenance));
       b.when(b.and(isPointer, mayBeLocal), () => capture(b, side, b.zext(provenance, 32)));
     });
