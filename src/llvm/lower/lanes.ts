@@ -15,8 +15,8 @@ export interface Sizing {
   readonly vscale: number;
 }
 
-export const MOST_LANES = 1 << 14;
-export const WIDEST_INTEGER = 1 << 16;
+const MOST_LANES = 1 << 14;
+const MOST_BITS = 1 << 20;
 
 const tooManyLanes = (): Unsupported => new Unsupported(`a value of more than ${MOST_LANES} scalars`);
 
@@ -26,7 +26,6 @@ export function vectorLength({ vscale }: Sizing, type: VectorType): number {
 
 export function widthOf({ layout }: Sizing, type: ScalarType): number {
   if (type.kind === 'pointer') return layout.pointerWidth(type.space);
-  if (type.width > WIDEST_INTEGER) throw new Unsupported(`an integer of more than ${WIDEST_INTEGER} bits`);
   return type.width;
 }
 
@@ -50,9 +49,12 @@ export function scalarTypes(sizing: Sizing, type: Type): ScalarType[] {
   const count = laneCount(sizing, type);
   if (count > MOST_LANES) throw tooManyLanes();
   if (count === 0) return [];
-  if (type.kind === 'struct') return type.fields.flatMap((field) => scalarTypes(sizing, field));
-  const element = scalarTypes(sizing, (type as VectorType).element);
-  return Array.from({ length: count }, (_, lane) => element[lane % element.length]);
+  const parts = (type.kind === 'struct' ? type.fields : [(type as VectorType).element]).flatMap((part) => scalarTypes(sizing, part));
+  const scalars = Array.from({ length: count }, (_, lane) => parts[lane % parts.length]);
+  if (scalars.reduce((bits, scalar) => bits + widthOf(sizing, scalar), 0) > MOST_BITS) {
+    throw new Unsupported(`a value of more than ${MOST_BITS} bits`);
+  }
+  return scalars;
 }
 
 /** A type's lanes as a flat list of core values. */
