@@ -1,9 +1,9 @@
 // Worker threads that run units.
 import { on } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import type { Statistics } from './fuzz-statistics.ts';
 import type { FuzzTarget } from './fuzz-target.ts';
+import { optimiseLate } from './fuzz-tuning.ts';
 import type { Unit, UnitResult } from './fuzz-unit.ts';
 
 export interface WorkerSetup {
@@ -32,8 +32,7 @@ export class FuzzPool {
 
   constructor(targets: readonly FuzzTarget[], heapMegabytes?: number) {
     this.#heapMegabytes = heapMegabytes;
-    // Most of the checker is warm but not hot, and optimising all of it costs more than it saves.
-    setFlagsFromString('--interrupt-budget=4000000');
+    optimiseLate();
     this.#setup = { targets, stopFlag: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
   }
 
