@@ -127,8 +127,10 @@ export class Machine {
     }
 
     const roots = entries.map((entry) => indices.get(entry)!);
-    if (fresh.length === 0) module.instantiate(this.storage.memory, this.#table, [], roots);
-    else module.instantiate(this.storage.memory, this.#table, roots).forEach((callable, index) => (entries[index].callable = callable));
+    module.instantiate(this.storage.memory, roots).forEach((callable, index) => {
+      if (fresh.length === 0) this.#table.set(index, callable);
+      else entries[index].callable = callable;
+    });
     const refusal = (): Unsupported => new Unsupported('a function too large to compile');
     return reached.map((units) => ([...tooLarge].some((unit) => units.has(unit)) ? refusal() : undefined));
   }

@@ -10,7 +10,7 @@ export interface FunctionType {
 
 export type Callable = (...operands: never[]) => unknown;
 
-const Section = { type: 1, import: 2, function: 3, export: 7, element: 9, code: 10 };
+const Section = { type: 1, import: 2, function: 3, export: 7, code: 10 };
 const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 /** Imports come first, because they take the lowest function indices. */
@@ -54,24 +54,21 @@ export class ModuleBuilder {
     this.#names.set(index, name);
   }
 
-  /** Returns the functions in `exported`, and puts those in `entries` at the start of the table. */
-  instantiate(memory: WebAssembly.Memory, table: WebAssembly.Table, exported: readonly number[], entries: readonly number[] = []): Callable[] {
+  /** Returns the functions in `exported`. V8 keeps an instance for as long as a table that it imports, so few may have one. */
+  instantiate(memory: WebAssembly.Memory, exported: readonly number[], table?: WebAssembly.Table): Callable[] {
     const out = new Writer().bytes(HEADER);
     const section = (id: number, count: number, fill: () => void): void => void out.byte(id).sized(() => {
       out.unsigned(count);
       fill();
     });
     section(Section.type, this.#types.size, () => out.bytes(this.#typeBytes.view()));
-    section(Section.import, this.#imports.length + 2, () => {
-      out.name('machine').name('memory').bytes([2, 3, 0]).unsigned(MOST_PAGES).name('machine').name('table').bytes([1, 0x70, 0, 0]);
+    section(Section.import, this.#imports.length + (table ? 2 : 1), () => {
+      out.name('machine').name('memory').bytes([2, 3, 0]).unsigned(MOST_PAGES);
+      if (table) out.name('machine').name('table').bytes([1, 0x70, 0, 0]);
       this.#imports.forEach(({ type }, index) => out.name('linked').name(String(index)).indexed(0, type));
     });
     section(Section.function, this.#functions.length, () => this.#functions.forEach((type) => out.unsigned(type)));
     section(Section.export, exported.length, () => exported.forEach((fn, index) => out.name(String(index)).indexed(0, fn)));
-    section(Section.element, 1, () => {
-      out.byte(0).small(NARROW, 0).byte(Code.end).unsigned(entries.length);
-      for (const entry of entries) out.unsigned(entry);
-    });
     section(Section.code, this.#functions.length, () => out.bytes(this.#code.view()));
     out.byte(0).sized(() => out.name('name').byte(1).sized(() => {
       out.unsigned(this.#names.size);
