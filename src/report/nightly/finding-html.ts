@@ -10,6 +10,7 @@ import { remarkOn, spellTime, spellTools, titleOf } from './words.ts';
 const LONGEST_UNBROKEN_VALUE = 24;
 
 function row({ label, text }: Line, className = ''): Markup {
+  if (text === '') return markup`<tr class="${className}"><td colspan="2">${label}</td></tr>`;
   return markup`<tr class="${className}"><td>${label}</td><td class="${text.length > LONGEST_UNBROKEN_VALUE && 'long'}">${text}</td></tr>`;
 }
 

@@ -56,6 +56,7 @@ dd { margin: 0; overflow-wrap: anywhere; }
 .card table + table { margin-top: 12px; }
 @media (max-width: 760px) {
   body { padding: 12px; }
+  nav { grid-template-columns: 1fr 1fr; }
   .sides { grid-template-columns: minmax(0, 1fr); }
   .meta { float: none; display: block; }
 }
