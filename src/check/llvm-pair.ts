@@ -149,8 +149,8 @@ export class LlvmComparison implements Comparison {
 
     source.prepare(b);
     const values = makeArguments(sourceContext, 'argument', (index) => matters(pair.source, index) || matters(pair.target, index));
-    // What the target says of its parameters was inferred from the callers, and is checked with them.
-    if (this.#hasKnownCallers && setting.purpose !== 'prove') {
+    // What the target says of its parameters was inferred from the callers, which are checked too, or from its name.
+    if ((this.#hasKnownCallers || isLibraryFunction(pair.source.entry)) && setting.purpose !== 'prove') {
       pair.target.entry.attributes.parameters.forEach((inferred, index) => {
         if (inferred.length > 0) applyAttributes(sourceContext, pair.source.entry.parameters[index].type, values[index], [...inferred, { name: 'noundef' }], true);
       });

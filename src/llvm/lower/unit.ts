@@ -85,8 +85,8 @@ export class Unit {
       copyBytes(b, side, pointerOf(context, copy, type), pointerOf(context, lanes[0], type), size);
       return [copy];
     });
-    if (side.role === 'source' && side.loose) {
-      // Whether sharing breaks `noalias` depends on the accesses. Inputs that share decide nothing, which is safe.
+    if (side.role === 'source' && side.setting.purpose === 'confirm') {
+      // Whether sharing breaks `noalias` depends on the accesses. No fault rests on an input that shares.
       received.forEach(([pointer], index) => {
         if (!pointer?.object || !findAttribute(fn.attributes.parameters[index], 'noalias')) return;
         const object = withoutTags(b, pointer.object);

@@ -171,10 +171,10 @@ function callWithEffects(operation: Operation, behaviour: Behaviour, callee: Llv
   });
   runCallee(operation, behaviour, event, pointers);
 
-  const mayStop = (attribute: string, what: string): Value =>
-    behaviour.has(attribute) || behaviour.library ? FALSE : input(b, side.setting, what, 1, rare(instruction.opcode === 'invoke' ? 2 : 16), event);
-  const unwinds = context.unit.pair.calleesUnwind ? mayStop('nounwind', 'callee unwinds') : FALSE;
-  const stops = b.any(unwinds, behaviour.has('noreturn') ? TRUE : FALSE, mayStop('willreturn', 'callee exits'));
+  const mayStop = (attribute: string, what: string, oneIn: number): Value =>
+    behaviour.has(attribute) || behaviour.library ? FALSE : input(b, side.setting, what, 1, rare(oneIn), event);
+  const unwinds = context.unit.pair.calleesUnwind ? mayStop('nounwind', 'callee unwinds', 8) : FALSE;
+  const stops = b.any(unwinds, behaviour.has('noreturn') ? TRUE : FALSE, mayStop('willreturn', 'callee exits', 16));
   b.when(stops, () => {
     b.set(ending[side.role], b.select(unwinds, constant(2, Ending.unwinding), Ending.exited));
     if (explains(side.setting)) explain(b, side.role, 'callee', [unwinds], ([flag]) => (flag === 0n ? 'never returns' : 'unwinds'));

@@ -55,6 +55,12 @@ const objectSize: Rule = (operation) => {
   return [datum(b.select(known, wantsLeast ? b.umin(any, exact) : b.umax(any, exact), any), pointer.poison)];
 };
 
+/** Any positive number will do that differs from type to type. Small ones are those that a landing pad is likeliest to get. */
+const typeNumber: Rule = ({ b, side, operands: [[typeInfo]] }) => {
+  approximatedIf(b, side, TRUE, 'llvm.eh.typeid.for');
+  return [datum(b.lshr(b.add(typeInfo.object!, 4), 2))];
+};
+
 export const HINT_INTRINSICS: Rules = {
   ...allNamed(
     'expect expect.with.probability ssa.copy launder.invariant.group strip.invariant.group threadlocal.address annotation ptr.annotation',
@@ -69,4 +75,5 @@ export const HINT_INTRINSICS: Rules = {
   'is.constant': isConstant,
   objectsize: objectSize,
   ptrmask: maskPointer,
+  'eh.typeid.for': typeNumber,
 };
