@@ -5,20 +5,6 @@ import type { FloatFormat } from './float.ts';
 import type { Value } from './program.ts';
 import { infinityBits, quietNanBits } from './softfloat.ts';
 
-/** The bits of the mask of `llvm.is.fpclass`, which AMDGPU's class instructions share. */
-export const FloatClass = {
-  signallingNan: 1 << 0,
-  quietNan: 1 << 1,
-  negativeInfinity: 1 << 2,
-  negativeNormal: 1 << 3,
-  negativeDenormal: 1 << 4,
-  negativeZero: 1 << 5,
-  positiveZero: 1 << 6,
-  positiveDenormal: 1 << 7,
-  positiveNormal: 1 << 8,
-  positiveInfinity: 1 << 9,
-} as const;
-
 /** The four outcomes of a comparison. A predicate is the set of those for which it holds, as in LLVM's encoding. */
 export const Relation = { equal: 1, greater: 2, less: 4, unordered: 8 } as const;
 
@@ -60,7 +46,7 @@ export function isNormal(b: Expressions, format: FloatFormat, x: Value): Value {
   return magnitudeIn(b, x, smallestNormalBits(format), infinityBits(format));
 }
 
-/** Whether `x` is in one of the classes of `mask`, which has at least 10 bits. */
+/** `mask` has at least the 10 bits of `llvm.is.fpclass`, which AMDGPU's class instructions share. */
 export function isInClass(b: Expressions, format: FloatFormat, x: Value, mask: Value): Value {
   const bySign = (negative: number, positive: number): Value =>
     b.select(floatSign(b, x), b.bit(mask, negative), b.bit(mask, positive));
