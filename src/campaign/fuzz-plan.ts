@@ -58,7 +58,8 @@ const COMMON_PASSES: readonly (readonly [passes: string, share: number, ...toolO
   ['loop(indvars)', 1],
   ['loop-mssa(licm)', 0.5],
   ['loop(loop-idiom,loop-deletion)', 0.3],
-  ['loop-vectorize', 0.5, '-force-vector-width=2'],
+  // A forced width would also allow it to reorder float arithmetic.
+  ['loop-vectorize', 0.5, '-force-vector-width=2', '-hints-allow-reordering=false'],
   ['default<O2>', 0.5],
 ];
 /** Vectorisers and others do nothing without a cost model. */
