@@ -5,17 +5,20 @@ import typescript from 'typescript-eslint';
 // Data flows one way: a folder imports only from those before it.
 const LAYERS = ['core', 'model', 'llvm', 'amdgpu', 'engines', 'check', 'passes', 'generate', 'campaign', 'report', 'cli'];
 const forbiddenIn = (layer) =>
-  layer === 'engines'
-    ? LAYERS.filter((other) => other !== 'core' && other !== layer)
-    : LAYERS.slice(LAYERS.indexOf(layer) + 1);
+  layer === 'engines' ? LAYERS.filter((other) => other !== 'core' && other !== layer) : LAYERS.slice(LAYERS.indexOf(layer) + 1);
 
 const layering = LAYERS.slice(0, -1).map((layer) => ({
   files: [`src/${layer}/**/*.ts`],
   ignores: ['**/*.test.ts'],
   rules: {
-    'no-restricted-imports': ['error', {
-      patterns: [{ regex: `^(\\.\\./)+(${forbiddenIn(layer).join('|')})/`, message: 'See docs/architecture.md for the layers.' }],
-    }],
+    'no-restricted-imports': [
+      'error',
+      {
+        patterns: [
+          { regex: `^(\\.\\./)+(${forbiddenIn(layer).join('|')})/`, message: 'See docs/architecture.md for the layers.' },
+        ],
+      },
+    ],
   },
 }));
 
@@ -27,7 +30,6 @@ export default typescript.config(
     languageOptions: { globals: globals.node },
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
-      'max-len': ['error', { code: 130, ignoreStrings: true, ignoreTemplateLiterals: true, ignoreRegExpLiterals: true }],
     },
   },
   layering,

@@ -48,8 +48,11 @@ const FLOAT_TEMPLATES = [
 /** LLVM folds these only for the types that its host has. */
 const HOST_TEMPLATES = each('canonicalize sqrt floor ceil trunc round roundeven rint nearbyint', 'F: call F @llvm.#(F $f)');
 
-const constrained = (rounding) => each('fadd fsub fmul fdiv',
-  `F: call F @llvm.experimental.constrained.#(F $f, F $f, metadata !"round.${rounding}", metadata !"fpexcept.ignore") strictfp`);
+const constrained = (rounding) =>
+  each(
+    'fadd fsub fmul fdiv',
+    `F: call F @llvm.experimental.constrained.#(F $f, F $f, metadata !"round.${rounding}", metadata !"fpexcept.ignore") strictfp`,
+  );
 
 const AMDGPU_TEMPLATES = [
   ...each('ubfe sbfe perm', 'I: call I @llvm.amdgcn.#(I $i, I $i, I $i)'),
@@ -72,7 +75,9 @@ function isOneOfSeveral(result) {
 /** Also names the templates that LLVM never folded. */
 async function differencesFromFolder(llvm, cases, triple = 'x86_64-unknown-linux-gnu') {
   const text = `target triple = "${triple}"\n${definitions(cases)}`;
-  const [before, after] = await Promise.all(['verify', 'instcombine,instsimplify'].map((passes) => optimised(llvm, text, passes)));
+  const [before, after] = await Promise.all(
+    ['verify', 'instcombine,instsimplify'].map((passes) => optimised(llvm, text, passes)),
+  );
   const unfolded = new Set(cases.map(({ template }) => template));
   const answers = cases.flatMap(({ template, name, instruction, several }) => {
     const [result] = after.functions.get(name).blocks[0].instructions.at(-1).operands;
@@ -92,8 +97,12 @@ test('integer arithmetic agrees with the constant folder at widths from 1 to 300
 
 /** Which types each converts to without loss. */
 const WIDER = {
-  half: 'float double x86_fp80 fp128', bfloat: 'float double fp128', float: 'double x86_fp80 fp128', double: 'x86_fp80 fp128',
-  x86_fp80: 'fp128', fp128: '',
+  half: 'float double x86_fp80 fp128',
+  bfloat: 'float double fp128',
+  float: 'double x86_fp80 fp128',
+  double: 'x86_fp80 fp128',
+  x86_fp80: 'fp128',
+  fp128: '',
 };
 
 for (const type of Object.keys(WIDER)) {

@@ -34,7 +34,7 @@ function fill(b, blocks, callee) {
     const values = variables.map((variable) => b.get(variable));
     const last = (width) => b.zext(values.at(-1), width);
     for (const { kind, step: next, number } of statements) {
-      const key = number < 3 ? constant(64, number) : b.add(b.zext(values[number % 3], 64), number >> 1 & 1);
+      const key = number < 3 ? constant(64, number) : b.add(b.zext(values[number % 3], 64), (number >> 1) & 1);
       if (kind === 'compute') follow(b, values, next);
       else if (kind === 'get') values.push(b.get(variables[number % 3]));
       else if (kind === 'set') b.set(variables[number % 3], last(WIDTH));
@@ -54,7 +54,8 @@ function fill(b, blocks, callee) {
       }
     }
     const [first, second] = targets.map((target) =>
-      (target < 4 ? target % (index + 1) : index + 1 + (target % (blocks.length - index))));
+      target < 4 ? target % (index + 1) : index + 1 + (target % (blocks.length - index)),
+    );
     if (Math.min(first, second) <= index) burn();
     if (exit === 'branch') b.branch(last(1), starts[first], starts[second]);
     else if (exit === 'jump') b.jump(starts[first]);

@@ -2,10 +2,26 @@
 import fc from 'fast-check';
 
 const TOKEN = /[-\w$.%@!#]+|"[^"\n]*"|\s+|[^]/gu;
-const ODD = ['', '0', '-1', '1', '65', '4294967296', '99999999999999999999', 'undef', 'poison', 'zeroinitializer', '"', '\0', 'é', '\n'];
+const ODD = [
+  '',
+  '0',
+  '-1',
+  '1',
+  '65',
+  '4294967296',
+  '99999999999999999999',
+  'undef',
+  'poison',
+  'zeroinitializer',
+  '"',
+  '\0',
+  'é',
+  '\n',
+];
 
 /** Tokens of one class can often stand in for each other, which gets the damage past the parser. */
-const classOf = (token: string): string => (/^i\d+$/.test(token) ? 'type' : /^-?\d/.test(token) ? 'number' : /^\w/.test(token) ? 'word' : token[0]);
+const classOf = (token: string): string =>
+  /^i\d+$/.test(token) ? 'type' : /^-?\d/.test(token) ? 'number' : /^\w/.test(token) ? 'word' : token[0];
 
 function slip(text: string, [kind, where, other]: readonly number[]): string {
   const byLine = kind >= 6;

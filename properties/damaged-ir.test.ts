@@ -20,22 +20,30 @@ function readOrRefuse(text) {
 
 test('damaged IR is refused with a position, or is read and survives printing', (t) => {
   let accepted = 0;
-  fc.assert(fc.property(damaged([sample('constructs'), sample('typed-pointers')]), (text) => {
-    const module = readOrRefuse(text);
-    if (!module) return;
-    accepted++;
-    const printed = printModule(module);
-    t.is(printModule(verified(printed)), printed);
-  }), { seed: 1, numRuns: 2000 });
+  fc.assert(
+    fc.property(damaged([sample('constructs'), sample('typed-pointers')]), (text) => {
+      const module = readOrRefuse(text);
+      if (!module) return;
+      accepted++;
+      const printed = printModule(module);
+      t.is(printModule(verified(printed)), printed);
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
   t.true(accepted > 100);
 });
 
 test('a damaged pair of the corpus is refused, or gets a verdict with no internal error', (t) => {
   const folder = new URL('../corpus/rewrites/', import.meta.url);
-  const texts = readdirSync(folder).sort().map((file) => readFileSync(new URL(file, folder), 'utf8').replace(/^;.*\n/gm, ''));
+  const texts = readdirSync(folder)
+    .sort()
+    .map((file) => readFileSync(new URL(file, folder), 'utf8').replace(/^;.*\n/gm, ''));
   const programs = fc.sample(damaged(texts), { seed: 1, numRuns: 800 }).flatMap((text) => readOrRefuse(text) ?? []);
   const comparisons = programs.map((program) => compareFunctions({ program, name: 'src' }, { program, name: 'tgt' }));
   const results = testComparisons(comparisons, { seed: 1, inputs: 10, explain: false });
-  t.deepEqual(results.filter(({ reason }) => reason?.includes('internal error')), []);
+  t.deepEqual(
+    results.filter(({ reason }) => reason?.includes('internal error')),
+    [],
+  );
   t.true(results.filter(({ defined }) => defined > 0).length > 50);
 });

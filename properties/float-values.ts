@@ -14,6 +14,7 @@ export function floatBitsOf(format) {
     fc.nat(top),
   );
   const fewDigits = fc.bigInt(0n, 15n).map((digits) => digits << BigInt(fractionBits - 4));
-  return fc.tuple(fc.bigInt(0n, 1n), exponent, fc.oneof(bitsOf(fractionBits), fewDigits, fc.constant(0n)))
+  return fc
+    .tuple(fc.bigInt(0n, 1n), exponent, fc.oneof(bitsOf(fractionBits), fewDigits, fc.constant(0n)))
     .map(([sign, field, fraction]) => (((sign << BigInt(exponentBits)) | BigInt(field)) << BigInt(fractionBits)) | fraction);
 }

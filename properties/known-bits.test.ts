@@ -9,16 +9,45 @@ import { verified } from '../src/llvm/testing.ts';
 import { peepholePass } from '../src/passes/function-pass.ts';
 import { REFERENCE_PASSES } from '../src/passes/reference/index.ts';
 
-const BINARY = ['and', 'or', 'xor', 'add', 'add nsw', 'sub', 'sub nsw', 'mul', 'mul nsw', 'udiv', 'urem', 'shl', 'shl nsw', 'lshr', 'ashr'];
+const BINARY = [
+  'and',
+  'or',
+  'xor',
+  'add',
+  'add nsw',
+  'sub',
+  'sub nsw',
+  'mul',
+  'mul nsw',
+  'udiv',
+  'urem',
+  'shl',
+  'shl nsw',
+  'lshr',
+  'ashr',
+];
 
 /** Each makes `name` from two operands, for a type and a narrower one. */
 const KNOWN_BITS_STEPS = [
-  ...BINARY.map((opcode) => ({ name, a, b, type }) => `${name} = ${opcode} ${type} ${a}, ${b}`),
-  ...['zext', 'zext nneg', 'sext'].map((opcode) => ({ name, a, type }) => `${name}.n = trunc ${type} ${a} to i2\n${name} = ${opcode} i2 ${name}.n to ${type}`),
-  ...['smin', 'umax'].map((callee) => ({ name, a, b, type }) => `${name} = call ${type} @llvm.${callee}.${type}(${type} ${a}, ${type} ${b})`),
+  ...BINARY.map(
+    (opcode) =>
+      ({ name, a, b, type }) =>
+        `${name} = ${opcode} ${type} ${a}, ${b}`,
+  ),
+  ...['zext', 'zext nneg', 'sext'].map(
+    (opcode) =>
+      ({ name, a, type }) =>
+        `${name}.n = trunc ${type} ${a} to i2\n${name} = ${opcode} i2 ${name}.n to ${type}`,
+  ),
+  ...['smin', 'umax'].map(
+    (callee) =>
+      ({ name, a, b, type }) =>
+        `${name} = call ${type} @llvm.${callee}.${type}(${type} ${a}, ${type} ${b})`,
+  ),
   ({ name, a, type }) => `${name} = call ${type} @llvm.ctpop.${type}(${type} ${a})`,
   ({ name, a, b, type }) => `${name} = select i1 %c, ${type} ${a}, ${type} ${b}`,
-  ({ name, a, b, type }) => `${name}.v = insertelement <2 x ${type}> <${type} 2, ${type} poison>, ${type} ${a}, i1 %c\n` +
+  ({ name, a, b, type }) =>
+    `${name}.v = insertelement <2 x ${type}> <${type} 2, ${type} poison>, ${type} ${a}, i1 %c\n` +
     `${name}.s = shufflevector <2 x ${type}> ${name}.v, <2 x ${type}> poison, <2 x i32> <i32 1, i32 0>\n` +
     `${name} = extractelement <2 x ${type}> ${name}.s, ${type} ${b}`,
 ];
@@ -61,9 +90,15 @@ function functions(widths, steps) {
 async function judged(pass, programs) {
   const outcomes = await pass.run(programs);
   const pairs = outcomes.flatMap(({ kind, after }, index) => (kind === 'unchanged' ? [] : [[programs[index], after]]));
-  const results = testComparisons(pairs.flatMap(([before, after]) => comparePrograms(before, after)), { seed: 1, inputs: 300 });
+  const results = testComparisons(
+    pairs.flatMap(([before, after]) => comparePrograms(before, after)),
+    { seed: 1, inputs: 300 },
+  );
   const wrong = pairs.filter((_, index) => !['tested', 'proved', 'inconclusive'].includes(results[index].verdict));
-  return { checked: results.filter(({ defined }) => defined > 0).length, wrong: wrong.map((pair) => pair.map(printModule).join('=>\n')) };
+  return {
+    checked: results.filter(({ defined }) => defined > 0).length,
+    wrong: wrong.map((pair) => pair.map(printModule).join('=>\n')),
+  };
 }
 
 test('forcing the known bits of a value to what they are known to be changes nothing', async (t) => {
@@ -82,7 +117,9 @@ test('forcing the known bits of a value to what they are known to be changes not
 });
 
 test('a carry chain gives the sum that it stands for', async (t) => {
-  const steps = ['add', 'add', 'add', 'and', 'or', 'xor', 'shl', 'lshr'].map((opcode) => KNOWN_BITS_STEPS[BINARY.indexOf(opcode)]);
+  const steps = ['add', 'add', 'add', 'and', 'or', 'xor', 'shl', 'lshr'].map(
+    (opcode) => KNOWN_BITS_STEPS[BINARY.indexOf(opcode)],
+  );
   const expand = REFERENCE_PASSES.find(({ name }) => name === 'expand-wide-add');
   const { checked, wrong } = await judged(expand, fc.sample(functions([65, 128, 200, 256], steps), { seed: 1, numRuns: 120 }));
   t.deepEqual(wrong.slice(0, 1), []);

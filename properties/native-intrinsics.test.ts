@@ -25,10 +25,13 @@ function widthOf(type) {
 
 function printer({ name, type }) {
   const width = widthOf(type);
-  const words = Array.from({ length: Math.ceil(width / 64) }, (_, word) => `
+  const words = Array.from(
+    { length: Math.ceil(width / 64) },
+    (_, word) => `
     %${name}.shifted${word} = lshr i1024 %${name}.wide, ${64 * word}
     %${name}.word${word} = trunc i1024 %${name}.shifted${word} to i64
-    call i32 (ptr, ...) @printf(ptr @format, i64 %${name}.word${word})`);
+    call i32 (ptr, ...) @printf(ptr @format, i64 %${name}.word${word})`,
+  );
   return `%${name} = call ${type} @${name}()
     %${name}.bits = bitcast ${type} %${name} to i${width}
     %${name}.wide = zext i${width} %${name}.bits to i1024 ${words.join('')}\n`;
@@ -37,7 +40,10 @@ function printer({ name, type }) {
 async function differencesFromMachine(llvm, cases) {
   const text = LIBRARY + definitions(cases);
   const main = `@format = constant [7 x i8] c"%llu \\00\\00"\ndefine i32 @main() {\n${cases.map(printer).join('')}ret i32 0\n}`;
-  const run = await runProcess(toolPath(llvm, 'lli'), ['-O0', '--jit-kind=mcjit', '--mcpu=native'], { input: text + main, seconds: 150 });
+  const run = await runProcess(toolPath(llvm, 'lli'), ['-O0', '--jit-kind=mcjit', '--mcpu=native'], {
+    input: text + main,
+    seconds: 150,
+  });
   if (run.status !== 'succeeded') throw new Error(run.stderr);
   const words = run.stdout.trim().split(' ').map(BigInt);
   const answers = cases.map(({ name, type }) => {
@@ -76,7 +82,10 @@ const GENERIC = [
 ];
 
 test('fixed-point, vector and masked intrinsics agree with compiled code', async (t, llvm) => {
-  t.deepEqual(await differencesFromMachine(llvm, casesOf(GENERIC, { floatType: 'double', widths: fc.constantFrom(8, 13, 32) })), []);
+  t.deepEqual(
+    await differencesFromMachine(llvm, casesOf(GENERIC, { floatType: 'double', widths: fc.constantFrom(8, 13, 32) })),
+    [],
+  );
 });
 
 /** A string of up to seven letters from a tiny alphabet, with room for another behind it. */
@@ -84,15 +93,19 @@ const string = (name) => `%${name} = alloca i128\nstore i128 0, ptr %${name}
   %${name}.letters = and $7x8, splat (i8 131)\nstore <7 x i8> %${name}.letters, ptr %${name}\n`;
 const STRINGS = `${string('p')}${string('q')}%n = and i64 $m, 7\n%c = and i32 $m, 387\n`;
 const OFFSET = '%end = ptrtoint ptr %to to i8\n%start = ptrtoint ptr %p to i8\n%offset = sub i8 %end, %start\n';
-const COPIES = ['strcpy', 'stpcpy', 'strcat'].map((name) => `${name}(ptr %p, ptr %q)`)
+const COPIES = ['strcpy', 'stpcpy', 'strcat']
+  .map((name) => `${name}(ptr %p, ptr %q)`)
   .concat(['strncpy', 'stpncpy', 'strncat'].map((name) => `${name}(ptr %p, ptr %q, i64 %n)`));
 
 const STRING_FUNCTIONS = [
   ...['strlen(ptr %p)', 'strnlen(ptr %p, i64 %n)'].map((call) => `i64: ${STRINGS}call i64 @${call}`),
-  ...['strcmp(ptr %p, ptr %q)', 'strncmp(ptr %p, ptr %q, i64 %n)', 'memcmp(ptr %p, ptr %q, i64 %n)']
-    .map((call) => `i8: ${STRINGS}%order = call i32 @${call}\ncall i8 @llvm.scmp(i32 %order, i32 0)`),
-  ...['strchr(ptr %p, i32 %c)', 'strrchr(ptr %p, i32 %c)', 'memchr(ptr %p, i32 %c, i64 %n)', ...COPIES]
-    .map((call) => `i8: ${STRINGS}%to = call ptr @${call}\n${OFFSET}%none = icmp eq ptr %to, null\n%low = and i8 %offset, 15\nselect i1 %none, i8 -1, i8 %low`),
+  ...['strcmp(ptr %p, ptr %q)', 'strncmp(ptr %p, ptr %q, i64 %n)', 'memcmp(ptr %p, ptr %q, i64 %n)'].map(
+    (call) => `i8: ${STRINGS}%order = call i32 @${call}\ncall i8 @llvm.scmp(i32 %order, i32 0)`,
+  ),
+  ...['strchr(ptr %p, i32 %c)', 'strrchr(ptr %p, i32 %c)', 'memchr(ptr %p, i32 %c, i64 %n)', ...COPIES].map(
+    (call) =>
+      `i8: ${STRINGS}%to = call ptr @${call}\n${OFFSET}%none = icmp eq ptr %to, null\n%low = and i8 %offset, 15\nselect i1 %none, i8 -1, i8 %low`,
+  ),
   ...COPIES.map((call) => `i128: ${STRINGS}call ptr @${call}\nload i128, ptr %p`),
 ];
 

@@ -12,8 +12,7 @@ import { floatBitsOf } from './float-values.ts';
 
 const RUNS = { seed: 1, numRuns: 2000 };
 
-const numberOf = (format, bits) =>
-  new (format === FLOAT ? Float32Array : Float64Array)(BigUint64Array.of(bits).buffer)[0];
+const numberOf = (format, bits) => new (format === FLOAT ? Float32Array : Float64Array)(BigUint64Array.of(bits).buffer)[0];
 const roundedTo = (format, value) => (format === FLOAT ? Math.fround(value) : value);
 
 const NATIVE = [
@@ -32,28 +31,44 @@ const NATIVE = [
 for (const format of [FLOAT, DOUBLE]) {
   test(`arithmetic and comparisons on ${format.name} agree with the machine`, (t) => {
     const b = new Builder({ name: 'folding' });
-    t.notThrows(() => fc.assert(fc.property(floatBitsOf(format), floatBitsOf(format), (first, second) => {
-      const [x, y] = [numberOf(format, first), numberOf(format, second)];
-      const relation = x < y ? Relation.less : x > y ? Relation.greater : x === y ? Relation.equal : Relation.unordered;
-      const operands = [first, second].map((bits) => constant(format.width, bits));
-      const holds = (relations) => compareFloats(b, format, relations, ...operands).bits;
-      return Array.from({ length: 16 }).every((_, relations) => holds(relations) === (relations & relation ? 1n : 0n))
-        && NATIVE.every(([kind, rounding, native]) => Object.is(
-          numberOf(format, evaluateFloat(arithmetic(kind, format, rounding), format.width, first, second)),
-          roundedTo(format, native(x, y)),
-        ));
-    }), RUNS));
+    t.notThrows(() =>
+      fc.assert(
+        fc.property(floatBitsOf(format), floatBitsOf(format), (first, second) => {
+          const [x, y] = [numberOf(format, first), numberOf(format, second)];
+          const relation = x < y ? Relation.less : x > y ? Relation.greater : x === y ? Relation.equal : Relation.unordered;
+          const operands = [first, second].map((bits) => constant(format.width, bits));
+          const holds = (relations) => compareFloats(b, format, relations, ...operands).bits;
+          return (
+            Array.from({ length: 16 }).every((_, relations) => holds(relations) === (relations & relation ? 1n : 0n)) &&
+            NATIVE.every(([kind, rounding, native]) =>
+              Object.is(
+                numberOf(format, evaluateFloat(arithmetic(kind, format, rounding), format.width, first, second)),
+                roundedTo(format, native(x, y)),
+              ),
+            )
+          );
+        }),
+        RUNS,
+      ),
+    );
   });
 }
 
 test('conversions agree with the machine', (t) => {
-  t.notThrows(() => fc.assert(fc.property(floatBitsOf(DOUBLE), bitsOf(80), (bits, integer) => {
-    const x = numberOf(DOUBLE, bits);
-    const clamped = Number.isNaN(x) ? 0 : Math.min(Math.max(Math.trunc(x), -(2 ** 40)), 2 ** 40 - 1);
-    return Object.is(numberOf(FLOAT, evaluateFloat(conversion(DOUBLE, FLOAT), 64, bits)), Math.fround(x))
-      && numberOf(DOUBLE, evaluateFloat(fromInteger(true, DOUBLE), 80, integer)) === Number(BigInt.asIntN(80, integer))
-      && evaluateFloat(toInteger(true, DOUBLE, 41), 64, bits) === BigInt.asUintN(41, BigInt(clamped));
-  }), RUNS));
+  t.notThrows(() =>
+    fc.assert(
+      fc.property(floatBitsOf(DOUBLE), bitsOf(80), (bits, integer) => {
+        const x = numberOf(DOUBLE, bits);
+        const clamped = Number.isNaN(x) ? 0 : Math.min(Math.max(Math.trunc(x), -(2 ** 40)), 2 ** 40 - 1);
+        return (
+          Object.is(numberOf(FLOAT, evaluateFloat(conversion(DOUBLE, FLOAT), 64, bits)), Math.fround(x)) &&
+          numberOf(DOUBLE, evaluateFloat(fromInteger(true, DOUBLE), 80, integer)) === Number(BigInt.asIntN(80, integer)) &&
+          evaluateFloat(toInteger(true, DOUBLE, 41), 64, bits) === BigInt.asUintN(41, BigInt(clamped))
+        );
+      }),
+      RUNS,
+    ),
+  );
 });
 
 test('an integer is rounded to float once', (t) => {

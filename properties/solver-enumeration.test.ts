@@ -28,10 +28,15 @@ const SPELLINGS = [
   ['call T @llvm.ctlz.T(T A, i1 false)', '%tr = call T @llvm.bitreverse.T(T A); call T @llvm.cttz.T(T %tr, i1 false)'],
   ['call T @llvm.smax.T(T A, T B)', '%tc = icmp sgt T A, B; select i1 %tc, T A, T B'],
   ['%tc = icmp ult T A, B; select i1 %tc, T B, T %z', '%tc = icmp uge T A, B; select i1 %tc, T %z, T B'],
-  ['%tc = icmp eq T A, B; br i1 %tc, label %ty, label %tn; ty:; br label %tj; tn:; br label %tj; tj:; phi T [ %z, %ty ], [ A, %tn ]',
-    '%tc = icmp ne T A, B; select i1 %tc, T A, T %z'],
-  ['br label %te; te:; br label %tl; tl:; %ti = phi T [ 0, %te ], [ %tj, %tl ]; %ts = phi T [ 0, %te ], [ %tu, %tl ]; %tj = add T %ti, 1; '
-    + '%tu = add T %ts, A; %tc = icmp eq T %ti, B; br i1 %tc, label %td, label %tl; td:; add T %ts, 0', 'mul T A, B'],
+  [
+    '%tc = icmp eq T A, B; br i1 %tc, label %ty, label %tn; ty:; br label %tj; tn:; br label %tj; tj:; phi T [ %z, %ty ], [ A, %tn ]',
+    '%tc = icmp ne T A, B; select i1 %tc, T A, T %z',
+  ],
+  [
+    'br label %te; te:; br label %tl; tl:; %ti = phi T [ 0, %te ], [ %tj, %tl ]; %ts = phi T [ 0, %te ], [ %tu, %tl ]; %tj = add T %ti, 1; ' +
+      '%tu = add T %ts, A; %tc = icmp eq T %ti, B; br i1 %tc, label %td, label %tl; td:; add T %ts, 0',
+    'mul T A, B',
+  ],
 ];
 
 const operand = fc.oneof({ weight: 3, arbitrary: fc.nat(9) }, { weight: 1, arbitrary: fc.constantFrom('-2', '-1', '0', '1') });
@@ -46,8 +51,11 @@ function define(name, instructions) {
   const values = ['%z', '%y', '%x'];
   const lines = instructions.flatMap(({ kind, a, b, respelled }, index) => {
     const pick = (which) => (typeof which === 'string' ? which : values.at(-1 - ((which >> 1) % values.length)));
-    const steps = SPELLINGS[kind][Number(respelled)].replace(/%t(?=\w)|\bt(?=\w:)/g, `$&${index}`)
-      .replace(/\bA\b/g, pick(a)).replace(/\bB\b/g, pick(b)).split('; ');
+    const steps = SPELLINGS[kind][Number(respelled)]
+      .replace(/%t(?=\w)|\bt(?=\w:)/g, `$&${index}`)
+      .replace(/\bA\b/g, pick(a))
+      .replace(/\bB\b/g, pick(b))
+      .split('; ');
     values.push(`%v${index}`);
     return [...steps.slice(0, -1), `%v${index} = ${steps.at(-1)}`];
   });
@@ -56,9 +64,18 @@ function define(name, instructions) {
 
 function textOf({ width, instructions, fault }) {
   const changed = instructions.map((one, index) =>
-    (fault?.[0] % instructions.length === index ? { ...one, [fault[1]]: fault[2][fault[1]] } : one));
-  const functions = define('src', instructions.map((one) => ({ ...one, respelled: false }))) + define('tgt', changed);
-  const called = new Set([...functions.matchAll(/call (T @\S+\().*\)/g)].map(([call, start]) => `declare ${start}${call.slice(call.indexOf('(') + 1).replace(/ \S+(?=[,)])/g, '')}`));
+    fault?.[0] % instructions.length === index ? { ...one, [fault[1]]: fault[2][fault[1]] } : one,
+  );
+  const functions =
+    define(
+      'src',
+      instructions.map((one) => ({ ...one, respelled: false })),
+    ) + define('tgt', changed);
+  const called = new Set(
+    [...functions.matchAll(/call (T @\S+\().*\)/g)].map(
+      ([call, start]) => `declare ${start}${call.slice(call.indexOf('(') + 1).replace(/ \S+(?=[,)])/g, '')}`,
+    ),
+  );
   return `${functions}${[...called].join('\n')}\n`.replace(/\bT\b/g, `i${width}`);
 }
 
@@ -76,7 +93,10 @@ test('the solver proves the pairs that enumeration proves, and refutes the other
       t.true(verdict in wanted, `enumeration says ${verdict} (${reason}) of\n${text}`);
       if (!(wanted[verdict] > 0)) continue;
       wanted[verdict]--;
-      const solved = await prove({ ...enumerated, result: { function: 'src', verdict: 'tested', inputs: 0, defined: 0, undecided: 0 } });
+      const solved = await prove({
+        ...enumerated,
+        result: { function: 'src', verdict: 'tested', inputs: 0, defined: 0, undecided: 0 },
+      });
       t.is(solved.verdict, verdict, `${solved.reason}\n${text}`);
       if (verdict === 'proved') t.is(solved.reason, reason, text);
     }

@@ -51,14 +51,20 @@ function floatOperand(format) {
     { weight: 6, arbitrary: fc.tuple(exponent, bitsOf(fractionBits)).map(([high, low]) => (high << BigInt(fractionBits)) | low) },
     { weight: 1, arbitrary: fc.constantFrom(0n, 1n, infinityBits(format), infinityBits(format) + 1n) },
   );
-  return operand(width, fc.tuple(fc.boolean(), magnitude).map(([negative, bits]) => (negative ? signBit(width) : 0n) | bits));
+  return operand(
+    width,
+    fc.tuple(fc.boolean(), magnitude).map(([negative, bits]) => (negative ? signBit(width) : 0n) | bits),
+  );
 }
 
 function agrees(title, count, arbitrary) {
   test.serial(`the solver and the reference agree on ${title}`, async (t) => {
     for (let seed = 0; seed < SCALE; seed++) {
       const wrong = await disagreements(fc.sample(arbitrary, { seed, numRuns: count, unbiased: true }));
-      t.deepEqual(wrong.map((one) => ({ ...one, operands: one.operands?.map(({ width, bits }) => `i${width} 0x${bits.toString(16)}`) })), []);
+      t.deepEqual(
+        wrong.map((one) => ({ ...one, operands: one.operands?.map(({ width, bits }) => `i${width} 0x${bits.toString(16)}`) })),
+        [],
+      );
     }
   });
 }
@@ -67,13 +73,45 @@ const widths = fc.constantFrom(1, 1, 2, 3, 7, 8, 13, 32);
 const operation = (op, width, operandWidths, index = 0) =>
   fc.tuple(...operandWidths.map((size) => operand(size))).map((operands) => ({ op, width, operands, index }));
 
-for (const op of BINARY) agrees(op, 16, widths.chain((width) => operation(op, width, [width, width])));
-for (const op of COMPARISONS) agrees(op, 24, widths.chain((width) => operation(op, 1, [width, width])));
-for (const op of COUNTS) agrees(op, 24, widths.chain((width) => operation(op, width, [width])));
-for (const op of ['zext', 'sext']) agrees(op, 16, fc.tuple(widths, widths).chain(([from, more]) => operation(op, from + more, [from])));
-agrees('select', 16, widths.chain((width) => operation('select', width, [1, width, width])));
-agrees('concat', 16, fc.tuple(widths, widths).chain((parts) => operation('concat', parts[0] + parts[1], parts)));
-agrees('extract', 16, fc.tuple(widths, fc.nat(9), fc.nat(9)).chain(([width, low, high]) => operation('extract', width, [width + low + high], low)));
+for (const op of BINARY)
+  agrees(
+    op,
+    16,
+    widths.chain((width) => operation(op, width, [width, width])),
+  );
+for (const op of COMPARISONS)
+  agrees(
+    op,
+    24,
+    widths.chain((width) => operation(op, 1, [width, width])),
+  );
+for (const op of COUNTS)
+  agrees(
+    op,
+    24,
+    widths.chain((width) => operation(op, width, [width])),
+  );
+for (const op of ['zext', 'sext'])
+  agrees(
+    op,
+    16,
+    fc.tuple(widths, widths).chain(([from, more]) => operation(op, from + more, [from])),
+  );
+agrees(
+  'select',
+  16,
+  widths.chain((width) => operation('select', width, [1, width, width])),
+);
+agrees(
+  'concat',
+  16,
+  fc.tuple(widths, widths).chain((parts) => operation('concat', parts[0] + parts[1], parts)),
+);
+agrees(
+  'extract',
+  16,
+  fc.tuple(widths, fc.nat(9), fc.nat(9)).chain(([width, low, high]) => operation('extract', width, [width + low + high], low)),
+);
 
 const floatOperation = (detail, ...operands) =>
   fc.tuple(...operands).map((values) => ({ op: 'float', width: floatResultWidth(detail), operands: values, detail }));
@@ -83,15 +121,41 @@ const rounding = fc.constantFrom(...ROUNDINGS);
 const integerWidth = fc.constantFrom(1, 2, 8, 16, 32, 64, 128);
 
 for (const [kind, arity, format] of [
-  ['add', 2, narrowFormat], ['subtract', 2, narrowFormat], ['multiply', 2, narrowFormat], ['divide', 2, narrowFormat],
-  ['fma', 3, narrowFormat], ['sqrt', 1, narrowFormat], ['roundToIntegral', 1, narrowFormat], ['remainder', 2, fc.constant(HALF)],
+  ['add', 2, narrowFormat],
+  ['subtract', 2, narrowFormat],
+  ['multiply', 2, narrowFormat],
+  ['divide', 2, narrowFormat],
+  ['fma', 3, narrowFormat],
+  ['sqrt', 1, narrowFormat],
+  ['roundToIntegral', 1, narrowFormat],
+  ['remainder', 2, fc.constant(HALF)],
 ]) {
-  agrees(`float ${kind}`, 6, fc.record({ kind: fc.constant(kind), format, rounding })
-    .chain((detail) => floatOperation(detail, ...Array(arity).fill(floatOperand(detail.format)))));
+  agrees(
+    `float ${kind}`,
+    6,
+    fc
+      .record({ kind: fc.constant(kind), format, rounding })
+      .chain((detail) => floatOperation(detail, ...Array(arity).fill(floatOperand(detail.format)))),
+  );
 }
-agrees('float convert', 12, fc.record({ kind: fc.constant('convert'), from: anyFormat, format: anyFormat, rounding })
-  .chain((detail) => floatOperation(detail, floatOperand(detail.from))));
-agrees('float fromInteger', 12, fc.tuple(fc.record({ kind: fc.constant('fromInteger'), signed: fc.boolean(), format: anyFormat, rounding }), integerWidth)
-  .chain(([detail, width]) => floatOperation(detail, operand(width))));
-agrees('float toInteger', 12, fc.record({ kind: fc.constant('toInteger'), signed: fc.boolean(), format: anyFormat, width: integerWidth })
-  .chain((detail) => floatOperation(detail, floatOperand(detail.format))));
+agrees(
+  'float convert',
+  12,
+  fc
+    .record({ kind: fc.constant('convert'), from: anyFormat, format: anyFormat, rounding })
+    .chain((detail) => floatOperation(detail, floatOperand(detail.from))),
+);
+agrees(
+  'float fromInteger',
+  12,
+  fc
+    .tuple(fc.record({ kind: fc.constant('fromInteger'), signed: fc.boolean(), format: anyFormat, rounding }), integerWidth)
+    .chain(([detail, width]) => floatOperation(detail, operand(width))),
+);
+agrees(
+  'float toInteger',
+  12,
+  fc
+    .record({ kind: fc.constant('toInteger'), signed: fc.boolean(), format: anyFormat, width: integerWidth })
+    .chain((detail) => floatOperation(detail, floatOperand(detail.format))),
+);

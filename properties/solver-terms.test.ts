@@ -22,24 +22,34 @@ function build(steps, leaves, terms = new Terms()) {
 }
 
 test('normalised terms, their bounds and propagated conditions agree with evaluation', (t) => {
-  fc.assert(fc.property(expressions, ({ width, steps, inputs }) => {
-    const terms = new Terms();
-    const ports = ['x', 'y', 'z'].map((name) => ({ name, width }));
-    const symbolic = build(steps, ports.map((port) => terms.input(port)), terms);
-    const goal = terms.all(...symbolic.filter((term) => term.width === 1).slice(-3));
-    const propagated = propagate(terms, goal);
-    const order = subterms([...symbolic, goal, propagated]);
-    return inputs.every((input) => {
-      const leaves = input.map((bits) => constant(width, bits));
-      const witness = new Witness(ports.map((port, index) => ({ port, keys: [0n, 0n], value: leaves[index].bits })));
-      const of = valuesUnder(order, { witness, choices: new Map() });
-      const isWithinBounds = (term) => {
-        const { zeros, ones, least, most } = terms.bounds(term);
-        return (of(term) & zeros) === 0n && (of(term) & ones) === ones && least <= of(term) && of(term) <= most;
-      };
-      return build(steps, leaves).every(({ bits }, index) => bits === of(symbolic[index]))
-        && order.every(isWithinBounds) && of(goal) === of(propagated);
-    });
-  }), { seed: 1, numRuns: 2000 * SCALE });
+  fc.assert(
+    fc.property(expressions, ({ width, steps, inputs }) => {
+      const terms = new Terms();
+      const ports = ['x', 'y', 'z'].map((name) => ({ name, width }));
+      const symbolic = build(
+        steps,
+        ports.map((port) => terms.input(port)),
+        terms,
+      );
+      const goal = terms.all(...symbolic.filter((term) => term.width === 1).slice(-3));
+      const propagated = propagate(terms, goal);
+      const order = subterms([...symbolic, goal, propagated]);
+      return inputs.every((input) => {
+        const leaves = input.map((bits) => constant(width, bits));
+        const witness = new Witness(ports.map((port, index) => ({ port, keys: [0n, 0n], value: leaves[index].bits })));
+        const of = valuesUnder(order, { witness, choices: new Map() });
+        const isWithinBounds = (term) => {
+          const { zeros, ones, least, most } = terms.bounds(term);
+          return (of(term) & zeros) === 0n && (of(term) & ones) === ones && least <= of(term) && of(term) <= most;
+        };
+        return (
+          build(steps, leaves).every(({ bits }, index) => bits === of(symbolic[index])) &&
+          order.every(isWithinBounds) &&
+          of(goal) === of(propagated)
+        );
+      });
+    }),
+    { seed: 1, numRuns: 2000 * SCALE },
+  );
   t.pass();
 });

@@ -29,7 +29,9 @@ function pairOf(text, passes = 'instcombine<no-verify-fixpoint>') {
 }
 
 function aliveRate(kind, ...options) {
-  return alive && PEER_SAMPLE / measure(alive, ...ALIVE_OPTIONS, ...options, ...pairOf(moduleOf(kind, PEER_SAMPLE, seed))).seconds;
+  return (
+    alive && PEER_SAMPLE / measure(alive, ...ALIVE_OPTIONS, ...options, ...pairOf(moduleOf(kind, PEER_SAMPLE, seed))).seconds
+  );
 }
 
 const once = (compute) => {
@@ -39,40 +41,72 @@ const once = (compute) => {
 
 function checkRow(name, kind, count, ...aliveOptions) {
   const peer = once(() => aliveRate(kind, ...aliveOptions));
-  return { name: `check, ${name}`, unit: 'pairs', needs: opt, run(scale) {
-    const { seconds } = refute('check', ...pairOf(moduleOf(kind, count * scale, seed)), ...TESTING);
-    return { rate: (count * scale) / seconds, peer: peer() };
-  } };
+  return {
+    name: `check, ${name}`,
+    unit: 'pairs',
+    needs: opt,
+    run(scale) {
+      const { seconds } = refute('check', ...pairOf(moduleOf(kind, count * scale, seed)), ...TESTING);
+      return { rate: (count * scale) / seconds, peer: peer() };
+    },
+  };
 }
 
 function corpusRow(name, set, copies) {
-  return { name: `check, ${name}`, unit: 'pairs', run(scale) {
-    const root = join(folder, `${set}${scale}`);
-    for (let copy = 0; copy < copies * scale; copy++) cpSync(fromRoot(`corpus/${set}`), join(root, String(copy)), { recursive: true });
-    const { seconds, records } = refute('check', root, ...TESTING);
-    return { rate: (records.length - 1) / seconds };
-  } };
+  return {
+    name: `check, ${name}`,
+    unit: 'pairs',
+    run(scale) {
+      const root = join(folder, `${set}${scale}`);
+      for (let copy = 0; copy < copies * scale; copy++)
+        cpSync(fromRoot(`corpus/${set}`), join(root, String(copy)), { recursive: true });
+      const { seconds, records } = refute('check', root, ...TESTING);
+      return { rate: (records.length - 1) / seconds };
+    },
+  };
 }
 
 function fuzzRow(name, programs, needs, ...options) {
-  return { name: `fuzz, ${name}`, unit: 'changed programs', needs, run(scale) {
-    const { seconds, summary } = refute('fuzz', ...options, '--programs', String(programs * scale), '--jobs', '1', '--seed', String(seed));
-    return { rate: summary.changed / seconds };
-  } };
+  return {
+    name: `fuzz, ${name}`,
+    unit: 'changed programs',
+    needs,
+    run(scale) {
+      const { seconds, summary } = refute(
+        'fuzz',
+        ...options,
+        '--programs',
+        String(programs * scale),
+        '--jobs',
+        '1',
+        '--seed',
+        String(seed),
+      );
+      return { rate: summary.changed / seconds };
+    },
+  };
 }
 
 function growthRow(kind, size) {
-  return { name: `growth, ${kind}`, unit: kind, needs: opt, run(scale) {
-    const text = kind === 'functions' ? moduleOf('integers', size * scale, seed) : moduleOf(kind, 1, seed, size * scale);
-    const { seconds, megabytes } = refuteWithMemory('check', ...pairOf(text, 'instsimplify'), ...TESTING);
-    return { rate: (size * scale) / seconds, note: `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB` };
-  } };
+  return {
+    name: `growth, ${kind}`,
+    unit: kind,
+    needs: opt,
+    run(scale) {
+      const text = kind === 'functions' ? moduleOf('integers', size * scale, seed) : moduleOf(kind, 1, seed, size * scale);
+      const { seconds, megabytes } = refuteWithMemory('check', ...pairOf(text, 'instsimplify'), ...TESTING);
+      return { rate: (size * scale) / seconds, note: `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB` };
+    },
+  };
 }
 
 const SPLIT_GEP = 'separate-const-offset-from-gep';
 
 function llvmReduceSeconds(file) {
-  const test = saved(`#!/bin/sh\n"$OPT" -S -passes=${SPLIT_GEP} "$1" -o "$1.after" && "$ALIVE_TV" --disable-undef-input "$1" "$1.after" | grep -q "doesn't verify"\n`, '.sh');
+  const test = saved(
+    `#!/bin/sh\n"$OPT" -S -passes=${SPLIT_GEP} "$1" -o "$1.after" && "$ALIVE_TV" --disable-undef-input "$1" "$1.after" | grep -q "doesn't verify"\n`,
+    '.sh',
+  );
   return measure('env', `OPT=${opt}`, llvmReduce, `--test=${test}`, file, '-o', `${file}.small`).seconds;
 }
 
@@ -82,11 +116,23 @@ const libraryRate = (...words) => {
 };
 
 const ROWS = [
-  { name: 'check, one pair', unit: 'runs', scales: [1], run() {
-    const file = fromRoot('corpus/rewrites/xor-or-draft-overlap.srctgt.ll');
-    const [seconds, idle] = [fastestOf(9, () => refute('check', file)), fastestOf(9, () => measure(process.execPath, '-e', '0'))];
-    return { rate: 1 / seconds, peer: alive && 1 / fastestOf(9, () => measure(alive, ...ALIVE_OPTIONS, file)), note: `${(seconds / idle).toFixed(1)} times node -e 0` };
-  } },
+  {
+    name: 'check, one pair',
+    unit: 'runs',
+    scales: [1],
+    run() {
+      const file = fromRoot('corpus/rewrites/xor-or-draft-overlap.srctgt.ll');
+      const [seconds, idle] = [
+        fastestOf(9, () => refute('check', file)),
+        fastestOf(9, () => measure(process.execPath, '-e', '0')),
+      ];
+      return {
+        rate: 1 / seconds,
+        peer: alive && 1 / fastestOf(9, () => measure(alive, ...ALIVE_OPTIONS, file)),
+        note: `${(seconds / idle).toFixed(1)} times node -e 0`,
+      };
+    },
+  },
   checkRow('integers', 'integers', 5000),
   checkRow('i128 and i256', 'wide', 500),
   checkRow('floats', 'floats', 500),
@@ -95,25 +141,54 @@ const ROWS = [
   checkRow('loops', 'loops', 500, '--src-unroll=16', '--tgt-unroll=16'),
   corpusRow('Triton kernels', 'triton', 1),
   corpusRow('MIR', 'mir', 2),
-  { name: 'check, IR against MIR', unit: 'functions', needs: opt, run(scale) {
-    return { rate: (100 * scale) / refute('check', saved(moduleOf('integers', 100 * scale, seed)), '--mcpu', 'gfx942', ...TESTING).seconds };
-  } },
+  {
+    name: 'check, IR against MIR',
+    unit: 'functions',
+    needs: opt,
+    run(scale) {
+      return {
+        rate:
+          (100 * scale) / refute('check', saved(moduleOf('integers', 100 * scale, seed)), '--mcpu', 'gfx942', ...TESTING).seconds,
+      };
+    },
+  },
   fuzzRow('a reference pass', 4096, true, '--pass', 'xor-bits-safe'),
   fuzzRow('opt', 4096, opt, '--passes', 'instcombine'),
   fuzzRow('llc', 256, opt, '--mcpu', 'gfx942'),
-  { name: 'reduce', unit: 'runs', needs: opt, run(scale) {
-    const file = saved(reducible(seed, 100 * scale));
-    const peer = alive && llvmReduce && scale === 1 ? 1 / llvmReduceSeconds(file) : undefined;
-    return { rate: 1 / refute('reduce', file, '--passes', SPLIT_GEP).seconds, peer };
-  } },
-  { name: 'run', unit: 'million instructions', run(scale) {
-    const rateOf = (trips, run) => (trips * INSTRUCTIONS_PER_TRIP) / 1e6 / run(saved(hashLoop(trips))).seconds;
-    return { rate: rateOf(6e7 * scale, (file) => refute('run', file)), peer: llubi && rateOf(3e6, (file) => measure(llubi, file)) };
-  } },
-  { name: 'library, check', unit: 'pairs', needs: opt, run(scale) {
-    return { rate: libraryRate('check', ...pairOf(moduleOf('integers', 1000 * scale, seed))), peer: aliveRate('integers') };
-  } },
-  { name: 'library, fuzz', unit: 'changed programs', run: (scale) => ({ rate: libraryRate('fuzz', String(2048 * scale), String(seed)) }) },
+  {
+    name: 'reduce',
+    unit: 'runs',
+    needs: opt,
+    run(scale) {
+      const file = saved(reducible(seed, 100 * scale));
+      const peer = alive && llvmReduce && scale === 1 ? 1 / llvmReduceSeconds(file) : undefined;
+      return { rate: 1 / refute('reduce', file, '--passes', SPLIT_GEP).seconds, peer };
+    },
+  },
+  {
+    name: 'run',
+    unit: 'million instructions',
+    run(scale) {
+      const rateOf = (trips, run) => (trips * INSTRUCTIONS_PER_TRIP) / 1e6 / run(saved(hashLoop(trips))).seconds;
+      return {
+        rate: rateOf(6e7 * scale, (file) => refute('run', file)),
+        peer: llubi && rateOf(3e6, (file) => measure(llubi, file)),
+      };
+    },
+  },
+  {
+    name: 'library, check',
+    unit: 'pairs',
+    needs: opt,
+    run(scale) {
+      return { rate: libraryRate('check', ...pairOf(moduleOf('integers', 1000 * scale, seed))), peer: aliveRate('integers') };
+    },
+  },
+  {
+    name: 'library, fuzz',
+    unit: 'changed programs',
+    run: (scale) => ({ rate: libraryRate('fuzz', String(2048 * scale), String(seed)) }),
+  },
   growthRow('functions', 1000),
   growthRow('instructions', 5000),
   growthRow('blocks', 500),

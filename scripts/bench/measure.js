@@ -6,8 +6,17 @@ export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.
 
 /** The shell only reports the time: the words reach the command as they are. */
 export function measure(...words) {
-  const run = spawnSync('bash', ['-c', '"$@"; status=$?; times >&2; exit $status', 'bench', ...words], { encoding: 'utf8', maxBuffer: 2 ** 30 });
-  const times = [...run.stderr.trimEnd().split('\n').at(-1).matchAll(/(\d+)m([\d.]+)s/g)];
+  const run = spawnSync('bash', ['-c', '"$@"; status=$?; times >&2; exit $status', 'bench', ...words], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 30,
+  });
+  const times = [
+    ...run.stderr
+      .trimEnd()
+      .split('\n')
+      .at(-1)
+      .matchAll(/(\d+)m([\d.]+)s/g),
+  ];
   const seconds = times.reduce((sum, [, minutes, rest]) => sum + 60 * Number(minutes) + Number(rest), 0);
   return { seconds, output: run.stdout, errors: run.stderr, status: run.status };
 }
@@ -15,8 +24,12 @@ export function measure(...words) {
 const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>process._rawDebug("peak",process.resourceUsage().maxRSS))';
 
 function answerOf(run, words) {
-  const records = run.output.split('\n').filter(Boolean).map((line) => JSON.parse(line));
-  if (run.status === 2 || records.length === 0) throw new Error(`refute ${words.join(' ')} failed:\n${run.errors}${run.output.slice(0, 500)}`);
+  const records = run.output
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+  if (run.status === 2 || records.length === 0)
+    throw new Error(`refute ${words.join(' ')} failed:\n${run.errors}${run.output.slice(0, 500)}`);
   return { ...run, records, summary: records.at(-1) };
 }
 
@@ -25,7 +38,10 @@ export function refute(...words) {
 }
 
 export function refuteWithMemory(...words) {
-  const run = answerOf(measure(process.execPath, '--import', REPORT_MEMORY, fromRoot('dist/refute.js'), ...words, '--json'), words);
+  const run = answerOf(
+    measure(process.execPath, '--import', REPORT_MEMORY, fromRoot('dist/refute.js'), ...words, '--json'),
+    words,
+  );
   return { ...run, megabytes: Number(/peak (\d+)/.exec(run.errors)[1]) / 1024 };
 }
 

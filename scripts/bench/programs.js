@@ -14,26 +14,49 @@ function randomFrom(seed) {
 
 function integerConstant(random, width) {
   const power = 1n << BigInt(random.below(width));
-  const any = Array.from({ length: Math.ceil(width / 16) }, () => BigInt(random.below(1 << 16))).reduce((bits, part) => (bits << 16n) | part);
+  const any = Array.from({ length: Math.ceil(width / 16) }, () => BigInt(random.below(1 << 16))).reduce(
+    (bits, part) => (bits << 16n) | part,
+  );
   return String(BigInt.asIntN(width, random.pick([BigInt(random.below(17)), BigInt(random.below(17)), power, power - 1n, any])));
 }
 
-const INTEGER_STEPS = ['xor', 'xor', 'or', 'or', 'and', 'and', 'add', 'add nsw', 'add nuw', 'sub', 'mul', 'shl', 'lshr', 'ashr', 'select', 'select'];
+const INTEGER_STEPS = [
+  'xor',
+  'xor',
+  'or',
+  'or',
+  'and',
+  'and',
+  'add',
+  'add nsw',
+  'add nuw',
+  'sub',
+  'mul',
+  'shl',
+  'lshr',
+  'ashr',
+  'select',
+  'select',
+];
 const FLOAT_STEPS = ['fadd', 'fsub', 'fmul', 'fmul nnan', 'fdiv', 'select'];
 
 /** Instructions that each use the one before, more often than not. `values` ends with the last result. */
 function chain(random, { type, width, lanes, float }, values, length, prefix = 'v') {
   const spread = (scalar) => (lanes ? `splat (i${width} ${scalar})` : scalar);
-  const literal = () => (float ? random.pick(['0.0', '-0.0', '1.0', '-1.0', '2.0', '0.5']) : spread(integerConstant(random, width)));
+  const literal = () =>
+    float ? random.pick(['0.0', '-0.0', '1.0', '-1.0', '2.0', '0.5']) : spread(integerConstant(random, width));
   const recent = () => (random.chance(0.6) ? values.at(-1) : random.pick(values));
   const other = () => (random.chance(0.5) ? literal() : random.pick(values));
   return Array.from({ length }, (_, index) => {
     const [name, step] = [`%${prefix}${index}`, random.pick(float ? FLOAT_STEPS : INTEGER_STEPS)];
     const predicate = float ? `fcmp ${random.pick(['olt', 'oeq', 'ugt'])}` : `icmp ${random.pick(['eq', 'ne', 'ult', 'sgt'])}`;
-    const lines = step === 'select'
-      ? [`${name}.c = ${predicate} ${type} ${recent()}, ${other()}`,
-        `${name} = select ${lanes ? `<${lanes} x i1>` : 'i1'} ${name}.c, ${type} ${recent()}, ${type} ${other()}`]
-      : [`${name} = ${step} ${type} ${recent()}, ${step.includes('sh') ? spread(1 + random.below(width - 1)) : other()}`];
+    const lines =
+      step === 'select'
+        ? [
+            `${name}.c = ${predicate} ${type} ${recent()}, ${other()}`,
+            `${name} = select ${lanes ? `<${lanes} x i1>` : 'i1'} ${name}.c, ${type} ${recent()}, ${type} ${other()}`,
+          ]
+        : [`${name} = ${step} ${type} ${recent()}, ${step.includes('sh') ? spread(1 + random.below(width - 1)) : other()}`];
     values.push(name);
     return lines;
   }).flat();
@@ -56,11 +79,23 @@ function straight(random, shape, accesses, length = 6 + random.below(11)) {
 function loop(random) {
   const values = ['%b', '%i', '%s'];
   const body = chain(random, integers(32), values, 3 + random.below(5));
-  return ['i32', [
-    'entry:', '%n = and i32 %a, 15', 'br label %loop', 'loop:', '%i = phi i32 [ 0, %entry ], [ %next, %loop ]',
-    `%s = phi i32 [ %c, %entry ], [ ${values.at(-1)}, %loop ]`, ...body, '%next = add i32 %i, 1', '%more = icmp ult i32 %i, %n',
-    'br i1 %more, label %loop, label %exit', 'exit:', `ret i32 ${values.at(-1)}`,
-  ]];
+  return [
+    'i32',
+    [
+      'entry:',
+      '%n = and i32 %a, 15',
+      'br label %loop',
+      'loop:',
+      '%i = phi i32 [ 0, %entry ], [ %next, %loop ]',
+      `%s = phi i32 [ %c, %entry ], [ ${values.at(-1)}, %loop ]`,
+      ...body,
+      '%next = add i32 %i, 1',
+      '%more = icmp ult i32 %i, %n',
+      'br i1 %more, label %loop, label %exit',
+      'exit:',
+      `ret i32 ${values.at(-1)}`,
+    ],
+  ];
 }
 
 function diamonds(random, count) {
@@ -69,22 +104,34 @@ function diamonds(random, count) {
     const [before, inner] = [values.at(-1), [...values.slice(-3)]];
     const arm = chain(random, integers(32), inner, 2, `d${index}.`).map((line) => line.replace(/ n[su]w/, ''));
     values.push(`%j${index}`);
-    return [`%k${index} = icmp ult i32 ${before}, %b`, `br i1 %k${index}, label %arm${index}, label %b${index + 1}`, `arm${index}:`, ...arm,
-      `br label %b${index + 1}`, `b${index + 1}:`, `%j${index} = phi i32 [ ${inner.at(-1)}, %arm${index} ], [ ${before}, %b${index} ]`];
+    return [
+      `%k${index} = icmp ult i32 ${before}, %b`,
+      `br i1 %k${index}, label %arm${index}, label %b${index + 1}`,
+      `arm${index}:`,
+      ...arm,
+      `br label %b${index + 1}`,
+      `b${index + 1}:`,
+      `%j${index} = phi i32 [ ${inner.at(-1)}, %arm${index} ], [ ${before}, %b${index} ]`,
+    ];
   });
   return ['i32', ['b0:', ...lines.flat(), `ret i32 ${values.at(-1)}`]];
 }
 
 /** Every result is used, so that a long function stays long. */
 function longChain(random, length) {
-  const lines = Array.from({ length }, (_, index) =>
-    `%v${index + 1} = ${random.pick(['add', 'xor', 'sub'])} i32 %v${index}, ${index % 2 ? integerConstant(random, 32) : `%v${random.below(index + 1)}`}`);
+  const lines = Array.from(
+    { length },
+    (_, index) =>
+      `%v${index + 1} = ${random.pick(['add', 'xor', 'sub'])} i32 %v${index}, ${index % 2 ? integerConstant(random, 32) : `%v${random.below(index + 1)}`}`,
+  );
   return ['i32', ['%v0 = mul i32 %a, %b', ...lines, `ret i32 %v${length}`]];
 }
 
 function stores(count) {
-  const lines = Array.from({ length: count }, (_, index) =>
-    [`%g${index} = getelementptr i32, ptr %p, i64 ${index}`, `store i32 %a, ptr %g${index}`]);
+  const lines = Array.from({ length: count }, (_, index) => [
+    `%g${index} = getelementptr i32, ptr %p, i64 ${index}`,
+    `store i32 %a, ptr %g${index}`,
+  ]);
   return ['i32', [...lines.flat(), 'ret i32 %b']];
 }
 

@@ -30,8 +30,37 @@ export const GPUS: readonly Gpu[] = [
 
 /** These differ from the GPUs above only in which opcodes they have, and lit tests often name them. */
 const RELATIVES: readonly Gpu[] = [
-  ...['601', '602', '700', '701', '702', '703', '704', '705', '801', '802', '803', '805', '810', '902', '904', '906', '908',
-    '909', '90a', '90c', '1010', '1011', '1012', '1013', '1031', '1032', '1033', '1034', '1035'].map((id) => gpu(`gfx${id}`, 13)),
+  ...[
+    '601',
+    '602',
+    '700',
+    '701',
+    '702',
+    '703',
+    '704',
+    '705',
+    '801',
+    '802',
+    '803',
+    '805',
+    '810',
+    '902',
+    '904',
+    '906',
+    '908',
+    '909',
+    '90a',
+    '90c',
+    '1010',
+    '1011',
+    '1012',
+    '1013',
+    '1031',
+    '1032',
+    '1033',
+    '1034',
+    '1035',
+  ].map((id) => gpu(`gfx${id}`, 13)),
   gpu('gfx1036', 15),
   ...['940', '941'].map((id) => gpu(`gfx${id}`, 17, true)),
   ...['1101', '1102', '1103'].map((id) => gpu(`gfx${id}`, 15, true)),
@@ -39,12 +68,28 @@ const RELATIVES: readonly Gpu[] = [
   ...['1152', '1153'].map((id) => gpu(`gfx${id}`, 20, true)),
 ];
 
-const PRODUCT_NAMES = new Map(Object.entries({
-  tahiti: 'gfx600', pitcairn: 'gfx601', verde: 'gfx601', hainan: 'gfx602', oland: 'gfx602',
-  kaveri: 'gfx700', hawaii: 'gfx701', kabini: 'gfx703', mullins: 'gfx703', bonaire: 'gfx704',
-  carrizo: 'gfx801', iceland: 'gfx802', tonga: 'gfx802', fiji: 'gfx803', polaris10: 'gfx803', polaris11: 'gfx803',
-  tongapro: 'gfx805', stoney: 'gfx810',
-}));
+const PRODUCT_NAMES = new Map(
+  Object.entries({
+    tahiti: 'gfx600',
+    pitcairn: 'gfx601',
+    verde: 'gfx601',
+    hainan: 'gfx602',
+    oland: 'gfx602',
+    kaveri: 'gfx700',
+    hawaii: 'gfx701',
+    kabini: 'gfx703',
+    mullins: 'gfx703',
+    bonaire: 'gfx704',
+    carrizo: 'gfx801',
+    iceland: 'gfx802',
+    tonga: 'gfx802',
+    fiji: 'gfx803',
+    polaris10: 'gfx803',
+    polaris11: 'gfx803',
+    tongapro: 'gfx805',
+    stoney: 'gfx810',
+  }),
+);
 
 /** `name` is what `-mcpu` takes. */
 export function findGpu(name: string): Gpu | undefined {

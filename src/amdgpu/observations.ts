@@ -11,7 +11,7 @@ import type { Lane } from './wave/lanes.ts';
 import { hex } from './wave/trace.ts';
 import type { Wave } from './wave/wave.ts';
 
-export const EXEC_NOT_RESTORED = 'exec differs on return';
+const EXEC_NOT_RESTORED = 'exec differs on return';
 const SHAPES_DIFFER = 'the two sides do not observe the same operands';
 
 export function observedOperands({ opcode, operands, implicit }: MirInstruction): RegisterOperand[] {

@@ -3,16 +3,34 @@ import { parseProgram } from '../check/program.ts';
 import { decideSlices } from './check-decide.ts';
 import { CheckPool } from './check-pool.ts';
 
-const moduleOf = (flags) => flags.map((flag, index) => `define i8 @f${index}(i8 %x) {\n  %r = add ${flag} i8 %x, 1\n  ret i8 %r\n}\n`).join('');
+const moduleOf = (flags) =>
+  flags.map((flag, index) => `define i8 @f${index}(i8 %x) {\n  %r = add ${flag} i8 %x, 1\n  ret i8 %r\n}\n`).join('');
 
 test('workers give the results that the main thread gives', async (t) => {
-  const [before, after] = await Promise.all([['', 'nsw', ''], ['nuw', '', 'nsw']].map((flags) => parseProgram(moduleOf(flags), 'a.ll')));
-  const [pairing, within] = [{ before, after }, { before, after: before, names: [['f0', 'f1']] }];
-  const batches = [[{ pairing, positions: [0] }], [{ pairing, positions: [1, 2] }, { pairing: within, positions: [0] }]];
+  const [before, after] = await Promise.all(
+    [
+      ['', 'nsw', ''],
+      ['nuw', '', 'nsw'],
+    ].map((flags) => parseProgram(moduleOf(flags), 'a.ll')),
+  );
+  const [pairing, within] = [
+    { before, after },
+    { before, after: before, names: [['f0', 'f1']] },
+  ];
+  const batches = [
+    [{ pairing, positions: [0] }],
+    [
+      { pairing, positions: [1, 2] },
+      { pairing: within, positions: [0] },
+    ],
+  ];
   const options = { prove: false, inputs: 500 };
   const pool = new CheckPool(1);
   t.teardown(() => pool.close());
   const results = (await Promise.all(batches.map((slices) => pool.decide(slices, options)))).flat();
-  t.deepEqual(results.map(({ verdict }) => verdict), ['incorrect', 'tested', 'incorrect', 'incorrect']);
+  t.deepEqual(
+    results.map(({ verdict }) => verdict),
+    ['incorrect', 'tested', 'incorrect', 'incorrect'],
+  );
   t.deepEqual(results, await decideSlices(batches.flat(), options));
 });

@@ -38,7 +38,8 @@ export function meetsExpectation({ expected }: CorpusCase, records: readonly Che
 export async function checkCase(entry: CorpusCase): Promise<CheckRecord[]> {
   async function check(prove: boolean): Promise<CheckRecord[]> {
     const records = [];
-    for await (const some of runCheck([entry.path], { spec: { llvm: entry.llvm }, options: { prove }, jobs: 1 })) records.push(...some);
+    for await (const some of runCheck([entry.path], { spec: { llvm: entry.llvm }, options: { prove }, jobs: 1 }))
+      records.push(...some);
     return records;
   }
   // The solver is slow, so it is asked only where testing is not enough.

@@ -8,7 +8,8 @@ import { runUnit } from './fuzz-unit.ts';
 const testWith22 = await testWithLlvm();
 const testWith16And22 = await testWithLlvm({ versions: [16, 22] });
 
-const sum = (type) => verified(`define ${type} @f(${type} %x, ${type} %y) {
+const sum = (type) =>
+  verified(`define ${type} @f(${type} %x, ${type} %y) {
   %high = shl ${type} %x, ${type === 'i256' ? 64 : 4}
   %odd = or ${type} %high, 1
   %sum = add ${type} %odd, %y

@@ -50,7 +50,10 @@ export async function costOf(spec: PassSpec, cost: CostSpec): Promise<Subject> {
 
 /** A record for each function of the files, which counts the functions that it calls too. */
 export async function checkCosts(
-  paths: readonly string[], spec: PassSpec, cost: CostSpec, only?: readonly string[],
+  paths: readonly string[],
+  spec: PassSpec,
+  cost: CostSpec,
+  only?: readonly string[],
 ): Promise<CostRecord[]> {
   const meter = await costMeter(spec, cost);
   const parts: { name: string; module: LlvmModule }[] = [];

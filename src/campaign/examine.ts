@@ -63,7 +63,9 @@ export function soundnessOf(pass: Pass): Subject {
     pass,
     async examine(programs, options) {
       const outcomes = await pass.run(programs);
-      const pairs = outcomes.flatMap((outcome, index) => (outcome.kind === 'changed' ? { before: programs[index], after: outcome.after } : []));
+      const pairs = outcomes.flatMap((outcome, index) =>
+        outcome.kind === 'changed' ? { before: programs[index], after: outcome.after } : [],
+      );
       const results = testPairs(pairs, { ...options, perFunction: await sawOneFunctionAtATime(pass, programs) }).values();
       return outcomes.map((outcome, index) => {
         const result = outcome.kind === 'changed' ? results.next().value : undefined;

@@ -9,7 +9,7 @@ import type { PassSpec } from '../passes/spec.ts';
 import type { RunLine } from '../passes/toolchain/run-lines.ts';
 
 export const STANDARD_INPUT = '-';
-export const PROGRAM_FILE = /\.(?:ll|bc|mir)$/;
+const PROGRAM_FILE = /\.(?:ll|bc|mir)$/;
 
 const BITCODE_MAGICS = ['4243c0de', 'dec0170b'];
 const PROBLEMS: Record<string, string> = {

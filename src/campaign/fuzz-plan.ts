@@ -128,7 +128,9 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
   if (wanted.length === 0) return surveyOfReferences(request, seeds);
   const tasks: FuzzTask[] = [];
   for (const { spec, seeds: own, share } of wanted) {
-    const { name, accepts } = cost ? (await (await import('../passes/cost.ts')).costMeter(spec, cost)).pass : await resolvePass(spec);
+    const { name, accepts } = cost
+      ? (await (await import('../passes/cost.ts')).costMeter(spec, cost)).pass
+      : await resolvePass(spec);
     const usual = name === 'llc' ? SLOW_UNIT_PROGRAMS.compiler : accepts === 'mir' ? SLOW_UNIT_PROGRAMS.machine : UNIT_PROGRAMS;
     const unitPrograms = spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : usual;
     tasks.push({ name, target: { spec, seeds: own, check, cost }, unitPrograms, programs: programs ?? Infinity, share });

@@ -38,10 +38,12 @@ export class FuzzPool {
 
   /** Undefined if the pool was closed first. It throws what the worker throws, and that worker is then gone. */
   async run(job: Job, onProgress?: (statistics: Statistics) => void): Promise<UnitResult | undefined> {
-    const worker = this.#idle.pop() ?? new Worker(new URL(import.meta.resolve('#workers/fuzz')), {
-      workerData: this.#setup,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB, maxOldGenerationSizeMb: this.#heapMegabytes },
-    });
+    const worker =
+      this.#idle.pop() ??
+      new Worker(new URL(import.meta.resolve('#workers/fuzz')), {
+        workerData: this.#setup,
+        resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB, maxOldGenerationSizeMb: this.#heapMegabytes },
+      });
     this.#workers.add(worker);
     worker.postMessage(job);
     for await (const [report] of on(worker, 'message', { close: ['exit'] }) as AsyncIterable<[Report]>) {

@@ -18,12 +18,15 @@ const pass = {
   name: 'needle',
   accepts: 'llvm',
   options: [],
-  run: (programs) => Promise.all(programs.map(async (program) => {
-    const text = printProgram(program);
-    const intact = BEFORE.split('\n').slice(2, 7).join('\n');
-    if (!text.includes(intact)) return { kind: 'unchanged' };
-    return { kind: 'changed', after: await parseProgram(text.replace('ret i1 %r', 'ret i1 false'), 'after.ll') };
-  })),
+  run: (programs) =>
+    Promise.all(
+      programs.map(async (program) => {
+        const text = printProgram(program);
+        const intact = BEFORE.split('\n').slice(2, 7).join('\n');
+        if (!text.includes(intact)) return { kind: 'unchanged' };
+        return { kind: 'changed', after: await parseProgram(text.replace('ret i1 %r', 'ret i1 false'), 'after.ll') };
+      }),
+    ),
 };
 
 test('a late unit finds and shrinks a fault that only the solver can reach', async (t) => {

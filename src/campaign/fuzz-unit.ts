@@ -97,7 +97,11 @@ export async function runUnit(
   }
   const withKnownClasses = seeds.length > 0 || number % KNOWN_CLASS_PERIOD === 0;
   const wanted = suspects.filter(({ likelyClass }) => withKnownClasses || likelyClass === undefined);
-  const findings = await shrinkSuspects(subject, wanted, { check, respell: !control.nearSeeds, shouldStop: control.shouldStopShrinking });
+  const findings = await shrinkSuspects(subject, wanted, {
+    check,
+    respell: !control.nearSeeds,
+    shouldStop: control.shouldStopShrinking,
+  });
   const complete = rounds === ROUND_ENDS.length;
   if (complete && survivors.length > 0) {
     const { solveSurvivors } = await import('./fuzz-solver.ts');

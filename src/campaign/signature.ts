@@ -27,7 +27,7 @@ export function rewriteOf(before: readonly string[], after: readonly string[]): 
 }
 
 /** A tool's message without what varies: names, numbers, paths and the code that it quotes. */
-export function gistOf({ kind, reason, detail }: Failure): string {
+function gistOf({ kind, reason, detail }: Failure): string {
   if (kind !== 'crash' && kind !== 'invalid output') return '';
   const pass = /Running pass ["']([^"'<]+)/.exec(detail ?? '')?.[1] ?? '';
   return `${reason.replace(/`[^`]*`|[%@$][\w.$"-]+|\S*\/\S*|\b0x\w+|\b[iv]?\d+\w*/g, '_').slice(0, 120)} ${pass}`.trim();

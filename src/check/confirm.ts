@@ -58,7 +58,8 @@ export class Judge {
       if (outcome.kind !== 'open') return { kind: 'cleared', defined: outcome.kind === 'return' };
       const { bits, unknown } = choose(outcome.choice, interpreter.choices[outcome.choice]);
       const bit = unknown & -unknown;
-      for (const value of [bits | bit, bits]) pending.push(new Map(choices).set(outcome.choice, { bits: value, unknown: unknown ^ bit }));
+      for (const value of [bits | bit, bits])
+        pending.push(new Map(choices).set(outcome.choice, { bits: value, unknown: unknown ^ bit }));
     }
     return { kind: 'confirmed', fault: plain };
   }

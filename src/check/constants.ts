@@ -13,17 +13,31 @@ const CALL_COST = 40;
 /** What `a` must be, or might as well be, for `a op known` to give `wanted`. */
 function invertWithConstant({ op, width }: Value, known: bigint, wanted: bigint): bigint | undefined {
   switch (op) {
-    case 'add': return wanted - known;
-    case 'xor': return wanted ^ known;
-    case 'and': case 'or': case 'urem': case 'srem': return wanted;
-    case 'shl': return known < width ? wanted >> known : undefined;
-    case 'lshr': case 'ashr': return known < width ? wanted << known : undefined;
-    case 'udiv': case 'sdiv': return wanted * known;
+    case 'add':
+      return wanted - known;
+    case 'xor':
+      return wanted ^ known;
+    case 'and':
+    case 'or':
+    case 'urem':
+    case 'srem':
+      return wanted;
+    case 'shl':
+      return known < width ? wanted >> known : undefined;
+    case 'lshr':
+    case 'ashr':
+      return known < width ? wanted << known : undefined;
+    case 'udiv':
+    case 'sdiv':
+      return wanted * known;
     case 'mul': {
       const power = known & -known;
-      return wanted % known === 0n || power === known ? wanted / known : (wanted / power) * multiplicativeInverse(width, known / power);
+      return wanted % known === 0n || power === known
+        ? wanted / known
+        : (wanted / power) * multiplicativeInverse(width, known / power);
     }
-    default: return undefined;
+    default:
+      return undefined;
   }
 }
 
@@ -92,7 +106,8 @@ export function fillPool(storage: Storage, constants: readonly bigint[], hasWide
   for (let place = 0; place < size; place++) {
     const value = constants[Math.floor((place * constants.length) / size)];
     storage.write(POOL, place, 0, value);
-    if (hasWideInputs) for (let limb = 1; limb < POOL.fields; limb++) storage.write(POOL, place, limb, value >> BigInt(64 * limb));
+    if (hasWideInputs)
+      for (let limb = 1; limb < POOL.fields; limb++) storage.write(POOL, place, limb, value >> BigInt(64 * limb));
   }
   storage.write(CONTROLS, Control.poolSize, 0, BigInt(size));
 }

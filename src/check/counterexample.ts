@@ -24,21 +24,30 @@ function abridge(lines: Line[]): Line[] {
 }
 
 function memoryLines(read: readonly WitnessEntry[], witness: Witness): Line[] {
-  const objects = read.filter(({ port, value }) => port === OBJECT_LOW && value !== 0n).map(({ keys: [number], value }) => {
-    const size = witness.get(OBJECT_SIZE, number);
-    const constant = witness.get(OBJECT_IS_CONSTANT, number) === 0n ? '' : ', constant';
-    return { label: describeObject(number), text: `${size} ${size === 1n ? 'byte' : 'bytes'} at ${hex(value)}${constant}` };
-  });
-  const words = read.filter(({ port }) => port === WORD_BITS).flatMap(({ keys, value }) => {
-    const perByte = (flags: bigint): bigint => [...Array(8).keys()].reduce((all, byte) => all | (((flags >> BigInt(byte)) & 1n) << BigInt(8 * byte)), 0n);
-    const planes = [value, perByte(witness.get(WORD_UNDEF, ...keys)), perByte(witness.get(WORD_POISON, ...keys))];
-    const provenance = witness.get(WORD_PROVENANCE, ...keys);
-    if (planes.every((plane) => plane === 0n) && provenance === 0n) return [];
-    const label = `memory at ${describeWordKey(keys[0])}${keys[1] === 0n ? '' : ` after call ${keys[1]}`}`;
-    return [{ label, text: showBytes(planes) + (provenance === 0n ? '' : ` (points to ${describeObject(provenance)})`) }];
-  });
+  const objects = read
+    .filter(({ port, value }) => port === OBJECT_LOW && value !== 0n)
+    .map(({ keys: [number], value }) => {
+      const size = witness.get(OBJECT_SIZE, number);
+      const constant = witness.get(OBJECT_IS_CONSTANT, number) === 0n ? '' : ', constant';
+      return { label: describeObject(number), text: `${size} ${size === 1n ? 'byte' : 'bytes'} at ${hex(value)}${constant}` };
+    });
+  const words = read
+    .filter(({ port }) => port === WORD_BITS)
+    .flatMap(({ keys, value }) => {
+      const perByte = (flags: bigint): bigint =>
+        [...Array(8).keys()].reduce((all, byte) => all | (((flags >> BigInt(byte)) & 1n) << BigInt(8 * byte)), 0n);
+      const planes = [value, perByte(witness.get(WORD_UNDEF, ...keys)), perByte(witness.get(WORD_POISON, ...keys))];
+      const provenance = witness.get(WORD_PROVENANCE, ...keys);
+      if (planes.every((plane) => plane === 0n) && provenance === 0n) return [];
+      const label = `memory at ${describeWordKey(keys[0])}${keys[1] === 0n ? '' : ` after call ${keys[1]}`}`;
+      return [{ label, text: showBytes(planes) + (provenance === 0n ? '' : ` (points to ${describeObject(provenance)})`) }];
+    });
   const zeros = read.some(({ port, value }) => port === WORD_BITS && value === 0n);
-  return [...objects, ...abridge(words), ...(zeros ? [{ label: words.length > 0 ? 'other memory' : 'memory', text: 'zero' }] : [])];
+  return [
+    ...objects,
+    ...abridge(words),
+    ...(zeros ? [{ label: words.length > 0 ? 'other memory' : 'memory', text: 'zero' }] : []),
+  ];
 }
 
 function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
@@ -56,10 +65,18 @@ function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
     difference.push({ label: 'target', text: fault.detail });
     if (target.at(-1)?.text === '') target.push({ label: target.pop()!.label, text: `goes wrong here: it ${fault.detail}` });
   }
-  return { input: [...sections.input, ...memoryLines(read, witness)], source: abridge(sections.source), target: abridge(sections.target), difference };
+  return {
+    input: [...sections.input, ...memoryLines(read, witness)],
+    source: abridge(sections.source),
+    target: abridge(sections.target),
+    difference,
+  };
 }
 
-const KNOWN_CLASSES = new Map<string | undefined, Result['knownClass']>([[PROVENANCE_DIFFERS, 'provenance'], [UNDEF_TO_POISON, 'undef to poison']]);
+const KNOWN_CLASSES = new Map<string | undefined, Result['knownClass']>([
+  [PROVENANCE_DIFFERS, 'provenance'],
+  [UNDEF_TO_POISON, 'undef to poison'],
+]);
 
 export type Failure = Pick<Result, 'verdict' | 'reason' | 'detail' | 'counterexample' | 'knownClass'>;
 
@@ -69,14 +86,17 @@ export function describeFailure(judge: Judge, witness: Witness): Failure {
   if (fault.kind !== 'fault') throw new Error('the input does not fault when it is replayed');
   const excuse = judge.comparison.excuse?.(judge.options);
   if (excuse) return { verdict: 'inconclusive', reason: excuse };
-  const knownClass = judge.options.undefInputs === true && needsUndef(judge, witness)
-    ? 'undef input'
-    : (KNOWN_CLASSES.get(fault.detail) ?? judge.comparison.knownClass?.(fault));
+  const knownClass =
+    judge.options.undefInputs === true && needsUndef(judge, witness)
+      ? 'undef input'
+      : (KNOWN_CLASSES.get(fault.detail) ?? judge.comparison.knownClass?.(fault));
   const counterexample = judge.options.explain === false ? undefined : trace(judge, shrinkInput(judge, witness, fault), fault);
   return { verdict: 'incorrect', reason: fault.reason, detail: fault.detail, counterexample, knownClass };
 }
 
 function needsUndef(judge: Judge, witness: Witness): boolean {
-  const withoutUndef = { get: (...place: Parameters<Witness['get']>): bigint => (place[0].name.includes(' undef') ? 0n : witness.get(...place)) };
+  const withoutUndef = {
+    get: (...place: Parameters<Witness['get']>): bigint => (place[0].name.includes(' undef') ? 0n : witness.get(...place)),
+  };
   return interpret(judge.program, withoutUndef).kind !== 'fault';
 }

@@ -9,8 +9,11 @@ import { type Dice, isSmall, trialBits } from './dice.ts';
 const TERMS = ['one', 'random', 'short', 'power', 'pooled', 'other', 'earlier', 'small', 'sign'] as const;
 type Recipe = Partial<Record<(typeof TERMS)[number], number>>;
 
-const withNeighbours = (weight: number, recipe: Recipe): [number, Recipe][] =>
-  [[weight, recipe], [weight / 4, { ...recipe, one: 1 }], [weight / 4, { ...recipe, one: -1 }]];
+const withNeighbours = (weight: number, recipe: Recipe): [number, Recipe][] => [
+  [weight, recipe],
+  [weight / 4, { ...recipe, one: 1 }],
+  [weight / 4, { ...recipe, one: -1 }],
+];
 
 /** The weights sum to the table's capacity. */
 const WEIGHTED: readonly [number, Recipe][] = [
@@ -54,20 +57,28 @@ const RECIPES: Table = { name: 'integer recipes', fields: TERMS.length, capacity
 export function fillRecipes(storage: Storage): void {
   const rows = WEIGHTED.flatMap(([weight, recipe]) => new Array<Recipe>(weight).fill(recipe));
   if (rows.length !== RECIPES.capacity) throw new Error(`the weights of integer recipes sum to ${rows.length}`);
-  rows.forEach((recipe, row) => TERMS.forEach((term, field) => recipe[term] && storage.write(RECIPES, row, field, BigInt(recipe[term]))));
+  rows.forEach((recipe, row) =>
+    TERMS.forEach((term, field) => recipe[term] && storage.write(RECIPES, row, field, BigInt(recipe[term]))),
+  );
 }
 
 /** Bits above the width are arbitrary. */
 export function drawInteger(b: Builder, dice: Dice, width: Value): Value {
   const small = b.lshr(dice.bits(5), b.and(trialBits(b, 0, 2), 63));
-  return b.either(isSmall(b), () => [small], () => {
-    const row = dice.bits(8);
-    const one = constant(64, 1);
-    const power = b.shl(one, b.and(dice.below(width), 63));
-    const [pooled, other, earlier] = [dice.pooled(), dice.pooled(), dice.earlier()];
-    const random = dice.bits(64);
-    const short = b.and(random, b.sub(b.add(power, power), 1));
-    const terms = { one, random, short, power, pooled, other, earlier, small, sign: b.shl(one, b.and(b.sub(width, 1), 63)) };
-    return [TERMS.map((term, field) => b.mul(terms[term], b.read(RECIPES, row, field))).reduce((sum, term) => b.add(sum, term))];
-  })[0];
+  return b.either(
+    isSmall(b),
+    () => [small],
+    () => {
+      const row = dice.bits(8);
+      const one = constant(64, 1);
+      const power = b.shl(one, b.and(dice.below(width), 63));
+      const [pooled, other, earlier] = [dice.pooled(), dice.pooled(), dice.earlier()];
+      const random = dice.bits(64);
+      const short = b.and(random, b.sub(b.add(power, power), 1));
+      const terms = { one, random, short, power, pooled, other, earlier, small, sign: b.shl(one, b.and(b.sub(width, 1), 63)) };
+      return [
+        TERMS.map((term, field) => b.mul(terms[term], b.read(RECIPES, row, field))).reduce((sum, term) => b.add(sum, term)),
+      ];
+    },
+  )[0];
 }

@@ -14,13 +14,21 @@ const word = (value: number | bigint): Value => constant(64, value);
 
 function drawOffset(b: Builder, dice: Dice, width: Value): Value {
   const aligned = b.shl(dice.bits(4), b.add(dice.below(5), 2));
-  const near = b.select(isCalm(b), dice.pick(word(0), b.shl(dice.bits(3), 4)), dice.pick(word(0), aligned, aligned, dice.bits(4)));
+  const near = b.select(
+    isCalm(b),
+    dice.pick(word(0), b.shl(dice.bits(3), 4)),
+    dice.pick(word(0), aligned, aligned, dice.bits(4)),
+  );
   // From the middle of the space an index can go far in both directions.
   const middle = b.shl(b.zext(b.eq(trialBits(b, 2, 2), 0), 64), b.and(b.sub(width, 1), 63));
-  return b.either(b.or(isCalm(b), b.ne(trialBits(b, 4, 2), 0)), () => [b.add(near, middle)], () => {
-    const far = drawInteger(b, dice, width);
-    return [dice.pick(far, b.and(far, -16), near, near)];
-  })[0];
+  return b.either(
+    b.or(isCalm(b), b.ne(trialBits(b, 4, 2), 0)),
+    () => [b.add(near, middle)],
+    () => {
+      const far = drawInteger(b, dice, width);
+      return [dice.pick(far, b.and(far, -16), near, near)];
+    },
+  )[0];
 }
 
 function drawChoice(b: Builder, dice: Dice): Value {
@@ -35,7 +43,11 @@ function drawRare(b: Builder, dice: Dice, width: Value, rarity: Value): Value {
 type Draw = (b: Builder, dice: Dice, width: Value, rarity: Value) => Value;
 
 const DRAWS: Record<Exclude<Shape['kind'], 'float'>, Draw> = {
-  integer: drawInteger, rare: drawRare, offset: drawOffset, choice: drawChoice, uniform: (_b, dice) => dice.bits(64),
+  integer: drawInteger,
+  rare: drawRare,
+  offset: drawOffset,
+  choice: drawChoice,
+  uniform: (_b, dice) => dice.bits(64),
 };
 
 /** A port as a draw routine gets it: width, rarity, number, and a hash of its name, since numbers depend on what ran before. */
@@ -54,7 +66,11 @@ function drawRoutine(shape: Shape, keyed: boolean): CoreFunction {
   const signature = { name: `draw ${shape.kind}`, parameters: keyed ? [64, 64, 64] : [64], results: [64] };
   return routine(signature, (b, port, first = word(0), second = word(0)) => {
     if (shape.kind === 'rare') b.when(isCalm(b), () => b.return(word(0)));
-    const [width, rarity, id] = [[0, 7], [7, 4], [11, 21]].map(([low, size]) => b.and(b.lshr(port, low), 2 ** size - 1));
+    const [width, rarity, id] = [
+      [0, 7],
+      [7, 4],
+      [11, 21],
+    ].map(([low, size]) => b.and(b.lshr(port, low), 2 ** size - 1));
     const dice = new Dice(b, b.lshr(port, 32), first, second);
     const drawn = shape.kind === 'float' ? drawFloat(b, dice, shape.format) : DRAWS[shape.kind](b, dice, width, rarity);
     const spare = b.and(b.sub(word(64), width), 63);
@@ -74,7 +90,10 @@ function readerOf(port: InputPort, keyed: boolean): { routine: CoreFunction; por
   const key = `${shape.kind === 'float' ? shape.format.name : shape.kind} ${keyed}`;
   if (!routines.has(key)) routines.set(key, drawRoutine(shape, keyed));
   // A limb of a wide float is drawn as the float's top 64 bits.
-  return { routine: routines.get(key)!, port: describe(port, shape.kind === 'float' && shape.format.width > 64 ? 64 : port.width) };
+  return {
+    routine: routines.get(key)!,
+    port: describe(port, shape.kind === 'float' && shape.format.width > 64 ? 64 : port.width),
+  };
 }
 
 function readWord(b: Builder, port: InputPort, first?: Value, second?: Value): Value {

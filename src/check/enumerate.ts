@@ -33,7 +33,11 @@ const ENUMERATED_INPUTS: InputSource = {
 };
 
 /** A program that covers every input as its seed counts up to `2 ** bits`, and meets a limit if it reads more bits. */
-export function enumeratingProgram(comparison: Comparison, options: CheckOptions, bits: number): { program: CoreFunction; remarks: Remarks } {
+export function enumeratingProgram(
+  comparison: Comparison,
+  options: CheckOptions,
+  bits: number,
+): { program: CoreFunction; remarks: Remarks } {
   const b = new Builder({ name: comparison.name, parameters: [64] });
   // The mark above the seed is gone once too many bits have been taken.
   b.set(unusedBits, b.or(b.function.parameters[0], 2 ** bits));

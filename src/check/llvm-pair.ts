@@ -43,7 +43,9 @@ const VSCALES = [1, 2, 4];
 function shapeOf(type: Type): string {
   if (type.kind === 'pointer') return `ptr${type.space}`;
   if (type.kind === 'struct') return `{${type.fields.map(shapeOf)}}`;
-  return type.kind === 'vector' || type.kind === 'array' ? `${type.text.slice(0, type.text.lastIndexOf(type.element.text))}${shapeOf(type.element)}` : type.text;
+  return type.kind === 'vector' || type.kind === 'array'
+    ? `${type.text.slice(0, type.text.lastIndexOf(type.element.text))}${shapeOf(type.element)}`
+    : type.text;
 }
 
 function sameShape(x: Type, y: Type): boolean {
@@ -51,19 +53,28 @@ function sameShape(x: Type, y: Type): boolean {
 }
 
 export function sameSignature(x: LlvmFunction, y: LlvmFunction): boolean {
-  return sameShape(x.result, y.result) && x.parameters.length === y.parameters.length
-    && x.parameters.every(({ type }, index) => sameShape(type, y.parameters[index].type));
+  return (
+    sameShape(x.result, y.result) &&
+    x.parameters.length === y.parameters.length &&
+    x.parameters.every(({ type }, index) => sameShape(type, y.parameters[index].type))
+  );
 }
 
 function denormalModes({ attributes }: LlvmFunction): string {
   if (attributes.function.length === 0) return '';
-  const [all, float] = ['"denormal-fp-math"', '"denormal-fp-math-f32"'].map((name) => findAttribute(attributes.function, name)?.argument);
+  const [all, float] = ['"denormal-fp-math"', '"denormal-fp-math-f32"'].map(
+    (name) => findAttribute(attributes.function, name)?.argument,
+  );
   const spelled = (mode = 'ieee'): string => (mode.includes(',') ? mode : `${mode},${mode}`).replace('ieee,ieee', '');
   return spelled(all) === '' && spelled(float) === '' ? '' : `${spelled(all)} ${spelled(float ?? all)}`;
 }
 
 function compareResults(source: Context, target: Context, before: Lanes, after: Lanes): void {
-  const { b, side: { setting }, fn: { result } } = source;
+  const {
+    b,
+    side: { setting },
+    fn: { result },
+  } = source;
   if (explains(setting) && before.length > 0) {
     explainValue(source, 'source', 'returns', result, before);
     explainValue(target, 'target', 'returns', result, after);
@@ -72,19 +83,38 @@ function compareResults(source: Context, target: Context, before: Lanes, after: 
   before.forEach((old, lane) => {
     const now = after[lane];
     if (explains(setting)) {
-      b.when(b.andNot(b.any(now.poison, b.ne(old.bits, now.bits), b.ne(old.undef, now.undef), old.object ? b.ne(old.object, now.object!) : now.poison), old.poison), () => {
-        const suffix = before.length > 1 ? `, lane ${lane}` : '';
-        explainValue(source, 'difference', `source result${suffix}`, scalars[lane], [old]);
-        explainValue(target, 'difference', `target result${suffix}`, scalars[lane], [now]);
-      });
+      b.when(
+        b.andNot(
+          b.any(
+            now.poison,
+            b.ne(old.bits, now.bits),
+            b.ne(old.undef, now.undef),
+            old.object ? b.ne(old.object, now.object!) : now.poison,
+          ),
+          old.poison,
+        ),
+        () => {
+          const suffix = before.length > 1 ? `, lane ${lane}` : '';
+          explainValue(source, 'difference', `source result${suffix}`, scalars[lane], [old]);
+          explainValue(target, 'difference', `target result${suffix}`, scalars[lane], [now]);
+        },
+      );
     }
-    if (source.undefInMemory) b.trapIf(b.andNot(b.and(now.poison, b.eq(old.undef, -1)), old.poison), mismatch(Reason.morePoisonous, UNDEF_TO_POISON));
+    if (source.undefInMemory)
+      b.trapIf(b.andNot(b.and(now.poison, b.eq(old.undef, -1)), old.poison), mismatch(Reason.morePoisonous, UNDEF_TO_POISON));
     if (!old.object) return requireRefinement(b, old, now);
     const ignoringBits = (value: typeof old): typeof old => datum(constant(value.bits.width, 0), value.poison, value.undef);
     requireRefinement(b, ignoringBits(old), ignoringBits(now));
-    approximatedIf(b, source.side, b.andNot(b.and(b.ne(old.undef, 0), b.ne(old.undef, -1)), old.poison), 'a partly undefined pointer');
-    const flat = (value: typeof old): { object: typeof old.bits; address: typeof old.bits } =>
-      ({ object: value.object!, address: addressOf(b, spaceOf(scalars[lane]), value.bits) });
+    approximatedIf(
+      b,
+      source.side,
+      b.andNot(b.and(b.ne(old.undef, 0), b.ne(old.undef, -1)), old.poison),
+      'a partly undefined pointer',
+    );
+    const flat = (value: typeof old): { object: typeof old.bits; address: typeof old.bits } => ({
+      object: value.object!,
+      address: addressOf(b, spaceOf(scalars[lane]), value.bits),
+    });
     b.when(b.not(isUndefOrPoison(b, old)), () => {
       b.set(sourceReturned, TRUE);
       requireSamePointer(b, setting, Reason.value, flat(old), flat(now));
@@ -124,10 +154,15 @@ export class LlvmComparison implements Comparison {
   }
 
   excuse({ perFunction }: CheckOptions): string | undefined {
-    if (isLibraryFunction(this.#source.fn)) return 'it has the name of a C library function, so LLVM assumes that it is that function';
+    if (isLibraryFunction(this.#source.fn))
+      return 'it has the name of a C library function, so LLVM assumes that it is that function';
     const { source, target } = this.#pair();
-    const replaced = [...source.functions].find((fn) => !hasLocalLinkage(fn) && isLibraryFunction(fn)
-      && (target.calls.get(fn.name)?.length ?? 0) < (source.calls.get(fn.name)?.length ?? 0));
+    const replaced = [...source.functions].find(
+      (fn) =>
+        !hasLocalLinkage(fn) &&
+        isLibraryFunction(fn) &&
+        (target.calls.get(fn.name)?.length ?? 0) < (source.calls.get(fn.name)?.length ?? 0),
+    );
     if (replaced) return `LLVM may have taken @${replaced.name} for the library function of that name, whatever its body is`;
     if (perFunction || !this.#hasKnownCallers) return undefined;
     return 'it is internal and differs on an input that its callers, which are checked with it, may never give';
@@ -148,39 +183,63 @@ export class LlvmComparison implements Comparison {
       usedInEntry.has(entry.parameters[index].name) || entry.attributes.parameters[index]?.length > 0;
 
     source.prepare(b);
-    const values = makeArguments(sourceContext, 'argument', (index) => matters(pair.source, index) || matters(pair.target, index));
+    const values = makeArguments(
+      sourceContext,
+      'argument',
+      (index) => matters(pair.source, index) || matters(pair.target, index),
+    );
     // What the target says of its parameters was inferred from the callers, which are checked too, or from its name.
     if ((this.#hasKnownCallers || isLibraryFunction(pair.source.entry)) && setting.purpose !== 'prove') {
       pair.target.entry.attributes.parameters.forEach((inferred, index) => {
-        if (inferred.length > 0) applyAttributes(sourceContext, pair.source.entry.parameters[index].type, values[index], [...inferred, { name: 'noundef' }], true);
+        if (inferred.length > 0)
+          applyAttributes(
+            sourceContext,
+            pair.source.entry.parameters[index].type,
+            values[index],
+            [...inferred, { name: 'noundef' }],
+            true,
+          );
       });
     }
     source.initialiseGlobals(b);
     target.initialiseGlobals(b);
     const before = source.run(b, values);
     const returned = pair.hasEvents ? b.eq(b.get(ending.source), Ending.returned) : TRUE;
-    b.when(returned, () => before.forEach((lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting.source, lane.object!))));
+    b.when(returned, () =>
+      before.forEach(
+        (lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting.source, lane.object!)),
+      ),
+    );
     const snapshot = pair.source.writes || pair.target.writes ? finalSnapshot(b, setting, pair.storesPointers) : undefined;
     if (!snapshot) requireDisjointObjects(b, setting.source);
     explainArguments(sourceContext, values);
 
     const after = target.run(b, values);
-    if (denormalModes(pair.source.entry) !== denormalModes(pair.target.entry) && !denormalModes(pair.source.entry).includes('dynamic')) {
+    if (
+      denormalModes(pair.source.entry) !== denormalModes(pair.target.entry) &&
+      !denormalModes(pair.source.entry).includes('dynamic')
+    ) {
       b.trapIf(TRUE, mismatch(Reason.attributes, 'assumes another denormal mode'));
     }
     if (pair.hasEvents) requireSameEvents(b, setting.target);
     b.when(returned, () => compareResults(sourceContext, targetContext, before, after));
-    if (snapshot) b.when(pair.hasEvents ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () => compareFinalMemory(b, setting, snapshot, pair.storesPointers));
+    if (snapshot)
+      b.when(pair.hasEvents ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () =>
+        compareFinalMemory(b, setting, snapshot, pair.storesPointers),
+      );
     return globals;
   }
 
   #requireComparable(): void {
     const [source, target] = [this.#source, this.#target];
     if (!sameSignature(source.fn, target.fn)) {
-      throw new InputError(`@${source.fn.name} and @${target.fn.name} have different signatures`, { file: target.module.file, line: target.fn.line });
+      throw new InputError(`@${source.fn.name} and @${target.fn.name} have different signatures`, {
+        file: target.module.file,
+        line: target.fn.line,
+      });
     }
     const layouts = [source, target].map(({ module }) => module.dataLayout);
-    if (layouts[0] !== layouts[1] && layouts[0] && layouts[1] && (layouts[0].includes('E') !== layouts[1].includes('E'))) {
+    if (layouts[0] !== layouts[1] && layouts[0] && layouts[1] && layouts[0].includes('E') !== layouts[1].includes('E')) {
       throw new Unsupported('a change of byte order');
     }
   }
@@ -192,13 +251,17 @@ export class LlvmComparison implements Comparison {
       const globals = this.#buildAt(b, setting, pair, 1);
       return setting.purpose === 'prove' ? { incomplete: globals.incomplete ?? unprovableBecause(pair) } : {};
     }
-    const [least, most] = (findAttribute(this.#source.fn.attributes.function, 'vscale_range')?.argument ?? '1,0').split(',').map(Number);
+    const [least, most] = (findAttribute(this.#source.fn.attributes.function, 'vscale_range')?.argument ?? '1,0')
+      .split(',')
+      .map(Number);
     const vscales = VSCALES.map((factor) => factor * least).filter((vscale) => vscale <= ((most ?? least) || Infinity));
     const chosen = b.urem(input(b, setting, 'vscale', 8, UNIFORM), vscales.length);
-    vscales.forEach((vscale, index) => b.when(b.eq(chosen, index), () => {
-      if (explains(setting)) explain(b, 'input', 'vscale', [], () => String(vscale));
-      this.#buildAt(b, setting, pair, vscale);
-    }));
+    vscales.forEach((vscale, index) =>
+      b.when(b.eq(chosen, index), () => {
+        if (explains(setting)) explain(b, 'input', 'vscale', [], () => String(vscale));
+        this.#buildAt(b, setting, pair, vscale);
+      }),
+    );
     return { incomplete: 'only some values of vscale are tried' };
   }
 }

@@ -27,13 +27,19 @@ export function compareFunctions(source: NamedFunction, target: NamedFunction): 
   if (missing) return refused(source.name, new InputError(`@${missing.name} is not defined`, { file: missing.program.file }));
   const [before, after] = [source.program, target.program];
   if (before.language === 'llvm' && after.language === 'llvm') {
-    return new LlvmComparison({ module: before, fn: before.functions.get(source.name)! }, { module: after, fn: after.functions.get(target.name)! });
+    return new LlvmComparison(
+      { module: before, fn: before.functions.get(source.name)! },
+      { module: after, fn: after.functions.get(target.name)! },
+    );
   }
   if (before.language === 'mir' && after.language === 'mir') {
     return compareMachineFunctions({ program: before, name: source.name }, { program: after, name: target.name });
   }
   if (before.language === 'llvm' && after.language === 'mir') {
-    return new CompiledComparison({ module: before, fn: before.functions.get(source.name)! }, { program: after, name: target.name });
+    return new CompiledComparison(
+      { module: before, fn: before.functions.get(source.name)! },
+      { program: after, name: target.name },
+    );
   }
   return refused(source.name, new Unsupported('IR as the target of machine code'));
 }

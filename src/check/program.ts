@@ -43,5 +43,7 @@ export function definedFunctions(program: Program): string[] {
 
 export function printFunctionOf(program: Program, name: string): string | undefined {
   if (!program.functions.has(name)) return undefined;
-  return program.language === 'mir' ? printMirFunction(program.functions.get(name)!) : printFunction(program.functions.get(name)!);
+  return program.language === 'mir'
+    ? printMirFunction(program.functions.get(name)!)
+    : printFunction(program.functions.get(name)!);
 }

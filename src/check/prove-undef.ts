@@ -13,7 +13,7 @@ function passesUndefOn({ name, opcode, call }: Instruction): boolean {
 function chainsOfUses(fn: LlvmFunction): number[] {
   const chains = new Map<string, number>();
   for (const instruction of fn.blocks.flatMap(({ instructions }) => instructions).reverse()) {
-    const count = passesUndefOn(instruction) ? chains.get(instruction.name!) ?? 0 : 1;
+    const count = passesUndefOn(instruction) ? (chains.get(instruction.name!) ?? 0) : 1;
     for (const operand of allOperands(instruction)) {
       if (operand.kind === 'local') chains.set(operand.name, (chains.get(operand.name) ?? 0) + count);
     }
@@ -24,7 +24,8 @@ function chainsOfUses(fn: LlvmFunction): number[] {
 /** An argument that may be undef and that the target uses more often than the source, so that its uses may disagree. */
 export function reusedArgument(source: LlvmFunction, target: LlvmFunction): string | undefined {
   const [before, after] = [source, target].map(chainsOfUses);
-  const reused = source.parameters.find((_, index) =>
-    after[index] > Math.max(before[index], 1) && !findAttribute(source.attributes.parameters[index], 'noundef'));
+  const reused = source.parameters.find(
+    (_, index) => after[index] > Math.max(before[index], 1) && !findAttribute(source.attributes.parameters[index], 'noundef'),
+  );
   return reused && `%${printName(reused.name)}`;
 }

@@ -49,6 +49,7 @@ export function hasUnflippedComparison(comparison: Comparison, options: CheckOpt
   const { constants, size } = profileOf(program);
   fillPool(storage, constants, true);
   new Search(machine, 0, new Judge(comparison, options)).explore(size, true);
-  return b.watched.some((value, index) =>
-    !b.verdicts.has(value) && storage.read(OUTCOMES, 2 * index, 0) !== storage.read(OUTCOMES, 2 * index + 1, 0));
+  return b.watched.some(
+    (value, index) => !b.verdicts.has(value) && storage.read(OUTCOMES, 2 * index, 0) !== storage.read(OUTCOMES, 2 * index + 1, 0),
+  );
 }

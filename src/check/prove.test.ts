@@ -10,7 +10,8 @@ import { hasUnflippedComparison } from './prove-unflipped.ts';
 async function comparisonOf(signature, source, target) {
   const [result, parameters] = signature.split(/(?=\()/);
   const text = Object.entries({ source, target })
-    .map(([name, body]) => `define ${result} @${name}${parameters} {\n${body.replaceAll('; ', '\n')}\n}\n`).join('');
+    .map(([name, body]) => `define ${result} @${name}${parameters} {\n${body.replaceAll('; ', '\n')}\n}\n`)
+    .join('');
   const program = await parseProgram(`${text}declare i32 @outside(i32)\ndeclare i32 @llvm.ctpop.i32(i32)\n`, 'pair.ll');
   return compareFunctions({ program, name: 'source' }, { program, name: 'target' });
 }
@@ -18,31 +19,66 @@ async function comparisonOf(signature, source, target) {
 const decided = async (pair, options) =>
   (await decide([await comparisonOf(...pair)], { inputs: 500, undefInputs: false, proofSeconds: 10, ...options }))[0];
 
-const sumOfThrees = (bound) => `entry:; %m = and i32 %n, ${bound}; br label %loop; loop:; %i = phi i32 [ 0, %entry ], [ %j, %loop ]; `
-  + '%s = phi i32 [ 0, %entry ], [ %t, %loop ]; %t = add i32 %s, 3; %j = add i32 %i, 1; %c = icmp ult i32 %i, %m; '
-  + 'br i1 %c, label %loop, label %exit; exit:; ret i32 %s';
+const sumOfThrees = (bound) =>
+  `entry:; %m = and i32 %n, ${bound}; br label %loop; loop:; %i = phi i32 [ 0, %entry ], [ %j, %loop ]; ` +
+  '%s = phi i32 [ 0, %entry ], [ %t, %loop ]; %t = add i32 %s, 3; %j = add i32 %i, 1; %c = icmp ult i32 %i, %m; ' +
+  'br i1 %c, label %loop, label %exit; exit:; ret i32 %s';
 const closedForm = (bound) => `%m = and i32 %n, ${bound}; %r = mul i32 %m, 3; ret i32 %r`;
 
-const BITWISE_SUM = ['i32(i32 %x, i32 %y)', '%r = add i32 %x, %y; ret i32 %r', '%o = or i32 %x, %y; %a = and i32 %x, %y; %r = add i32 %o, %a; ret i32 %r'];
+const BITWISE_SUM = [
+  'i32(i32 %x, i32 %y)',
+  '%r = add i32 %x, %y; ret i32 %r',
+  '%o = or i32 %x, %y; %a = and i32 %x, %y; %r = add i32 %o, %a; ret i32 %r',
+];
 const NEEDLE = [
-  'i1(i64 %x)', '%h = lshr i64 %x, 23; %m = xor i64 %x, %h; %n = add i64 %m, %x; %r = icmp eq i64 %n, 163971051008348395; ret i1 %r', 'ret i1 false',
+  'i1(i64 %x)',
+  '%h = lshr i64 %x, 23; %m = xor i64 %x, %h; %n = add i64 %m, %x; %r = icmp eq i64 %n, 163971051008348395; ret i1 %r',
+  'ret i1 false',
 ];
 
 const PROVED = {
   'an identity of 32 bits': BITWISE_SUM,
-  'a product that was multiplied out': ['i64(i64 %x)', '%a = add i64 %x, 15; %r = mul i64 %a, 7600548828160060861; ret i64 %r',
-    '%m = mul i64 %x, 7600548828160060861; %r = add i64 %m, 3327767980143603219; ret i64 %r'],
-  'a division by multiplication': ['i32(i32 %x)', '%r = udiv i32 %x, 10; ret i32 %r',
-    '%w = zext i32 %x to i64; %m = mul i64 %w, 3435973837; %h = lshr i64 %m, 35; %r = trunc i64 %h to i32; ret i32 %r'],
+  'a product that was multiplied out': [
+    'i64(i64 %x)',
+    '%a = add i64 %x, 15; %r = mul i64 %a, 7600548828160060861; ret i64 %r',
+    '%m = mul i64 %x, 7600548828160060861; %r = add i64 %m, 3327767980143603219; ret i64 %r',
+  ],
+  'a division by multiplication': [
+    'i32(i32 %x)',
+    '%r = udiv i32 %x, 10; ret i32 %r',
+    '%w = zext i32 %x to i64; %m = mul i64 %w, 3435973837; %h = lshr i64 %m, 35; %r = trunc i64 %h to i32; ret i32 %r',
+  ],
   'every trip count of a bounded loop': ['i32(i32 %n)', sumOfThrees(63), closedForm(63)],
-  'a forwarded store': ['i32(ptr %p, i32 %x)', 'store i32 %x, ptr %p; %r = load i32, ptr %p; ret i32 %r', 'store i32 %x, ptr %p; ret i32 %x'],
-  'a call with an equal argument': ['i32(i32 %x)', '%a = mul i32 %x, 2; %r = call i32 @outside(i32 %a); ret i32 %r',
-    '%a = shl i32 %x, 1; %r = call i32 @outside(i32 %a); ret i32 %r'],
-  'a target that needs one choice of the source': ['i64(i64 noundef %x)', '%f = freeze i64 poison; %r = xor i64 %f, %x; ret i64 %r', 'ret i64 77'],
-  'a choice behind a product': ['i32(i32 noundef %x)', '%f = freeze i32 poison; %r = mul i32 %f, 4; ret i32 %r', '%r = shl i32 %x, 3; ret i32 %r'],
-  'a remainder of equal floats': ['i1(double %x, i64 %n)', '%a = mul i64 %n, 2; %y = bitcast i64 %a to double; %r = frem double %x, %y; %c = fcmp ogt double %r, 1.0; ret i1 %c',
-    '%a = shl i64 %n, 1; %y = bitcast i64 %a to double; %r = frem double %x, %y; %c = fcmp olt double 1.0, %r; ret i1 %c'],
-  'a commuted sum of floats, with any NaN': ['float(float %x, float %y)', '%r = fadd float %x, %y; ret float %r', '%r = fadd float %y, %x; ret float %r'],
+  'a forwarded store': [
+    'i32(ptr %p, i32 %x)',
+    'store i32 %x, ptr %p; %r = load i32, ptr %p; ret i32 %r',
+    'store i32 %x, ptr %p; ret i32 %x',
+  ],
+  'a call with an equal argument': [
+    'i32(i32 %x)',
+    '%a = mul i32 %x, 2; %r = call i32 @outside(i32 %a); ret i32 %r',
+    '%a = shl i32 %x, 1; %r = call i32 @outside(i32 %a); ret i32 %r',
+  ],
+  'a target that needs one choice of the source': [
+    'i64(i64 noundef %x)',
+    '%f = freeze i64 poison; %r = xor i64 %f, %x; ret i64 %r',
+    'ret i64 77',
+  ],
+  'a choice behind a product': [
+    'i32(i32 noundef %x)',
+    '%f = freeze i32 poison; %r = mul i32 %f, 4; ret i32 %r',
+    '%r = shl i32 %x, 3; ret i32 %r',
+  ],
+  'a remainder of equal floats': [
+    'i1(double %x, i64 %n)',
+    '%a = mul i64 %n, 2; %y = bitcast i64 %a to double; %r = frem double %x, %y; %c = fcmp ogt double %r, 1.0; ret i1 %c',
+    '%a = shl i64 %n, 1; %y = bitcast i64 %a to double; %r = frem double %x, %y; %c = fcmp olt double 1.0, %r; ret i1 %c',
+  ],
+  'a commuted sum of floats, with any NaN': [
+    'float(float %x, float %y)',
+    '%r = fadd float %x, %y; ret float %r',
+    '%r = fadd float %y, %x; ret float %r',
+  ],
 };
 
 for (const [title, pair] of Object.entries(PROVED)) {
@@ -59,15 +95,20 @@ test.serial('finds an input that testing misses, and replays it', async (t) => {
 });
 
 test.serial('does not prove what fails only when pointers alias', async (t) => {
-  const guard = '%k = icmp eq i64 %n, 163971051008348395; br i1 %k, label %rare, label %usual; usual:; ret i32 0; rare:; store i32 1, ptr %p; store i32 2, ptr %q';
+  const guard =
+    '%k = icmp eq i64 %n, 163971051008348395; br i1 %k, label %rare, label %usual; usual:; ret i32 0; rare:; store i32 1, ptr %p; store i32 2, ptr %q';
   const start = `%h = lshr i64 %x, 23; %m = xor i64 %x, %h; %n = add i64 %m, %x; ${guard}`;
   const pair = ['i32(ptr %p, ptr %q, i64 %x)', `${start}; %r = load i32, ptr %p; ret i32 %r`, `${start}; ret i32 1`];
   t.like(await decided(pair), { verdict: 'incorrect', reason: 'Value mismatch' });
 });
 
 test.serial('rules out all choices of the source where the interpreter cannot', async (t) => {
-  const pair = ['i32()', '%f = freeze i32 poison; %h = lshr i32 %f, 7; %x = xor i32 %f, %h; %p = call i32 @llvm.ctpop.i32(i32 %x); %o = or i32 %x, %p; '
-    + '%r = sub i32 %o, %x; ret i32 %r', 'ret i32 64'];
+  const pair = [
+    'i32()',
+    '%f = freeze i32 poison; %h = lshr i32 %f, 7; %x = xor i32 %f, %h; %p = call i32 @llvm.ctpop.i32(i32 %x); %o = or i32 %x, %p; ' +
+      '%r = sub i32 %o, %x; ret i32 %r',
+    'ret i32 64',
+  ];
   t.is((await decided(pair, { prove: false })).verdict, 'inconclusive');
   t.like(await decided(pair), { verdict: 'incorrect', reason: 'Value mismatch' });
 });
@@ -76,7 +117,10 @@ test.serial('leaves out undef arguments where they may matter only if it is aske
   const doubling = (parameter) => [`i32(i32 ${parameter})`, '%r = shl i32 %x, 1; ret i32 %r', '%r = add i32 %x, %x; ret i32 %r'];
   const [signature, source, target] = doubling('%x');
   const byDefault = { undefInputs: undefined };
-  t.like(await decided(doubling('%x'), byDefault), { verdict: 'tested', reason: 'the target uses %x more often, so a proof needs --disable-undef-input' });
+  t.like(await decided(doubling('%x'), byDefault), {
+    verdict: 'tested',
+    reason: 'the target uses %x more often, so a proof needs --disable-undef-input',
+  });
   t.is((await decided(doubling('%x'))).verdict, 'proved');
   t.is((await decided(doubling('noundef %x'), byDefault)).verdict, 'proved');
   t.is((await decided([signature, target, source], byDefault)).verdict, 'proved');
@@ -88,8 +132,11 @@ test.serial('says that a loop was cut short', async (t) => {
 });
 
 test.serial('says that the time ran out', async (t) => {
-  const pair = ['i64(i64 %x, i64 %y)', '%s = add i64 %x, %y; %d = sub i64 %x, %y; %r = mul i64 %s, %d; ret i64 %r',
-    '%a = mul i64 %x, %x; %b = mul i64 %y, %y; %r = sub i64 %a, %b; ret i64 %r'];
+  const pair = [
+    'i64(i64 %x, i64 %y)',
+    '%s = add i64 %x, %y; %d = sub i64 %x, %y; %r = mul i64 %s, %d; ret i64 %r',
+    '%a = mul i64 %x, %x; %b = mul i64 %y, %y; %r = sub i64 %a, %b; ret i64 %r',
+  ];
   t.like(await decided(pair, { proofSeconds: 0.05 }), { verdict: 'tested', reason: 'the solver ran out of time' });
 });
 
@@ -112,7 +159,10 @@ function solverThat(t, script) {
   const folder = mkdtempSync(join(tmpdir(), 'refute-test-'));
   t.teardown(() => rmSync(folder, { recursive: true }));
   const solver = join(folder, 'solver');
-  writeFileSync(solver, `#!/bin/sh\nif grep -q '(assert false)' "$1"; then echo unsat; exit; fi\ncp "$1" "$0.query"\n${script}\n`);
+  writeFileSync(
+    solver,
+    `#!/bin/sh\nif grep -q '(assert false)' "$1"; then echo unsat; exit; fi\ncp "$1" "$0.query"\n${script}\n`,
+  );
   chmodSync(solver, 0o755);
   return solver;
 }
@@ -137,13 +187,17 @@ for (const [title, script, reason] of [
 }
 
 test.serial('refuses a native solver that is missing or is no solver', async (t) => {
-  await t.throwsAsync(decided(BITWISE_SUM, { solver: 'no-such-solver' }), { name: 'InputError', message: /cannot start no-such-solver/ });
+  await t.throwsAsync(decided(BITWISE_SUM, { solver: 'no-such-solver' }), {
+    name: 'InputError',
+    message: /cannot start no-such-solver/,
+  });
   await t.throwsAsync(decided(BITWISE_SUM, { solver: 'true' }), { name: 'InputError', message: /is not an SMT-LIB solver/ });
 });
 
 test.serial("does not prove what holds only at a global's usual address", async (t) => {
-  const text = '@g = global i32 0\ndefine i1 @source() {\n%a = ptrtoint ptr @g to i64\n%r = icmp ult i64 %a, 4096\nret i1 %r\n}\n'
-    + 'define i1 @target() {\nret i1 false\n}\n';
+  const text =
+    '@g = global i32 0\ndefine i1 @source() {\n%a = ptrtoint ptr @g to i64\n%r = icmp ult i64 %a, 4096\nret i1 %r\n}\n' +
+    'define i1 @target() {\nret i1 false\n}\n';
   const program = await parseProgram(text, 'pair.ll');
   const [{ verdict }] = await decide([compareFunctions({ program, name: 'source' }, { program, name: 'target' })]);
   t.not(verdict, 'proved');

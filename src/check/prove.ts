@@ -64,15 +64,16 @@ class Attempt {
 
   async #replay(witness: Witness): Promise<Result | undefined> {
     const judgement = this.#judge.judge(witness);
-    const confirmed = judgement.kind === 'undecided' && judgement.fault
-      ? (await findFault(this.#judge.program, this.#search({ witness }))).kind === 'fault'
-      : judgement.kind === 'confirmed';
+    const confirmed =
+      judgement.kind === 'undecided' && judgement.fault
+        ? (await findFault(this.#judge.program, this.#search({ witness }))).kind === 'fault'
+        : judgement.kind === 'confirmed';
     return confirmed ? this.#refuted(witness, true) : undefined;
   }
 
   async #proved({ program, remarks }: Built): Promise<Result> {
     const budget = new Budget(this.#seconds * DEFINEDNESS_SHARE, this.#budget);
-    const defined = this.#result.defined > 0 || await isEverDefined(program, this.#search({ budget }));
+    const defined = this.#result.defined > 0 || (await isEverDefined(program, this.#search({ budget })));
     const reason = defined ? undefined : defined === false ? NEVER_DEFINED : 'no input was found on which the source is defined';
     return { ...this.#result, verdict: 'proved', reason, undecided: 0, assumptions: assumptionsOf(this.#judge.options, remarks) };
   }
@@ -93,15 +94,16 @@ class Attempt {
     const finding = await findFault(built.program, this.#search({ hasLimit: built.remarks.incomplete }));
     if (finding.kind === 'clean') return this.#proved(built);
     if (finding.kind === 'open' && !finding.isApproximate) return this.unproved(finding.reason);
-    const reason = finding.kind === 'open' ? finding.reason : built.remarks.incomplete ?? UNCONFIRMED;
+    const reason = finding.kind === 'open' ? finding.reason : (built.remarks.incomplete ?? UNCONFIRMED);
     if (finding.kind === 'fault') {
       // A proof covers more than can happen, such as objects that overlap.
-      const refuted = await this.#replay(finding.witness)
-        ?? await this.#refute(buildProgram(comparison, 'prove', options, REPLAYABLE_INPUTS).program, 2 / 3, reason);
+      const refuted =
+        (await this.#replay(finding.witness)) ??
+        (await this.#refute(buildProgram(comparison, 'prove', options, REPLAYABLE_INPUTS).program, 2 / 3, reason));
       if (refuted) return refuted;
     }
     // The judge's program is harder on the solver, but goes on where that of a proof stops.
-    return await this.#refute(this.#judge.program, 1 / 4, reason) ?? this.unproved(reason);
+    return (await this.#refute(this.#judge.program, 1 / 4, reason)) ?? this.unproved(reason);
   }
 }
 
@@ -117,7 +119,7 @@ export async function prove(tested: Tested, allowance?: Budget): Promise<Result>
   try {
     const built = buildProgram(comparison, 'prove', options);
     if (built.remarks.nothingToObserve) return tested.result;
-    return await attempt.settle(tested.doubtful) ?? await attempt.prove(built);
+    return (await attempt.settle(tested.doubtful)) ?? (await attempt.prove(built));
   } catch (error) {
     if (error instanceof Unsupported) return attempt.unproved(`no proof covers ${error.message}`);
     if (error instanceof InputError || process.env.REFUTE_DEBUG) throw error;

@@ -97,7 +97,10 @@ export class Search {
     }
 
     // A program that always runs long gets a few inputs with many more steps.
-    for (const [steps, count] of [[1n << 18n, 8], [1n << 22n, 2]] as const) {
+    for (const [steps, count] of [
+      [1n << 18n, 8],
+      [1n << 22n, 2],
+    ] as const) {
       if (this.defined > 0 || this.lastLimit?.reason !== OUT_OF_STEPS || (inputs !== undefined && size < LARGE_PROGRAM)) return;
       storage.write(CONTROLS, Control.leastSteps, 0, steps);
       this.run(first + BigInt(this.inputs), takesInput ? count : 1);

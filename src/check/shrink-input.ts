@@ -79,7 +79,10 @@ function refit(program: CoreFunction, entries: readonly WitnessEntry[], words: r
     }
     return witness.get(port, ...keys);
   };
-  const interpreter = new Interpreter({ get }, { note: (note, [first, second, value]) => witness.set((note as Suggestion).port, first, second, value) });
+  const interpreter = new Interpreter(
+    { get },
+    { note: (note, [first, second, value]) => witness.set((note as Suggestion).port, first, second, value) },
+  );
   const outcome = interpreter.run(program).kind;
   return { fitted: { witness, words: [...moved.values()] }, outcome, steps: interpreter.steps };
 }
@@ -93,7 +96,8 @@ export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witnes
 
   const stillFails = (candidate: Witness): boolean => {
     const judgement = judge.judge(candidate, SHRINKING_STEPS / 50);
-    if (judgement.kind !== 'confirmed' || judgement.fault.reason !== fault.reason || judgement.fault.detail !== fault.detail) return false;
+    if (judgement.kind !== 'confirmed' || judgement.fault.reason !== fault.reason || judgement.fault.detail !== fault.detail)
+      return false;
     best = candidate;
     return true;
   };
@@ -113,7 +117,12 @@ export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witnes
 
   const free = (): WitnessEntry[] => best.entries().filter((entry) => !isExtent(entry));
   const drop = (entries: readonly WitnessEntry[]): void => {
-    if (entries.length === 0 || attempt([...best.entries(), ...entries.map((entry) => ({ ...entry, value: 0n }))]) || entries.length === 1) return;
+    if (
+      entries.length === 0 ||
+      attempt([...best.entries(), ...entries.map((entry) => ({ ...entry, value: 0n }))]) ||
+      entries.length === 1
+    )
+      return;
     drop(entries.slice(entries.length >> 1));
     drop(entries.slice(0, entries.length >> 1));
   };

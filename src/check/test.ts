@@ -71,13 +71,21 @@ function prepare(index: number, judge: Judge): Job {
 }
 
 function untested(judge: Judge, verdict: Result['verdict'], reason: string): Tested {
-  return { judge, doubtful: [], result: { function: judge.comparison.name, verdict, reason, inputs: 0, defined: 0, undecided: 0 } };
+  return {
+    judge,
+    doubtful: [],
+    result: { function: judge.comparison.name, verdict, reason, inputs: 0, defined: 0, undecided: 0 },
+  };
 }
 
 function refusal(judge: Judge, error: unknown): Tested {
   if (error instanceof Unsupported) return untested(judge, 'unsupported', error.message);
   if (error instanceof InputError) return untested(judge, 'error', error.message);
-  return untested(judge, 'error', `internal error: ${error instanceof Error ? (process.env.REFUTE_DEBUG ? error.stack : error.message) : error}`);
+  return untested(
+    judge,
+    'error',
+    `internal error: ${error instanceof Error ? (process.env.REFUTE_DEBUG ? error.stack : error.message) : error}`,
+  );
 }
 
 function conclude({ judge, remarks }: Job, search: Search): Tested {
@@ -88,7 +96,8 @@ function conclude({ judge, remarks }: Job, search: Search): Tested {
   }
   const obstacle = doubtful.length > 0 ? "the source's choices could not all be ruled out" : search.lastLimit?.reason;
   const discard = search.lastDiscard?.detail ? ` (it ${search.lastDiscard.detail})` : '';
-  const reason = remarks.nothingToObserve ?? (defined > 0 ? undefined : (obstacle ?? `the source was undefined on every input${discard}`));
+  const reason =
+    remarks.nothingToObserve ?? (defined > 0 ? undefined : (obstacle ?? `the source was undefined on every input${discard}`));
   return { judge, doubtful, result: reason ? { ...counts, verdict: 'inconclusive', reason } : { ...counts, verdict: 'tested' } };
 }
 
@@ -111,7 +120,11 @@ function enumerate(machine: Machine, job: Job, tested: Tested): Tested {
   }
   const reason = defined > 0 ? undefined : NEVER_DEFINED;
   const assumptions = assumptionsOf(judge.options, remarks);
-  return { judge, doubtful: [], result: { ...tested.result, verdict: 'proved', reason, inputs: done, defined, undecided: 0, assumptions } };
+  return {
+    judge,
+    doubtful: [],
+    result: { ...tested.result, verdict: 'proved', reason, inputs: done, defined, undecided: 0, assumptions },
+  };
 }
 
 function runBatch(jobs: readonly Job[], results: Tested[]): void {
@@ -125,17 +138,19 @@ function runBatch(jobs: readonly Job[], results: Tested[]): void {
   };
   const refusals = machine.load(jobs.map((job) => job.program));
   const small: Job[] = [];
-  jobs.forEach((job, slot) => guarded(job, () => {
-    if (refusals[slot]) throw refusals[slot];
-    const { constants, size, calls } = profileOf(job.program);
-    fillPool(machine.storage, constants, job.hasWideInputs);
-    const search = new Search(machine, slot, job.judge);
-    // The one call that every program has starts the trial.
-    search.explore(size, calls > 1);
-    const cheap = job.inputBits <= MOST_ENUMERATED_BITS && 2 ** job.inputBits * size < 2 ** 28;
-    if (cheap && !search.failing && !job.remarks.nothingToObserve && job.judge.options.prove !== false) small.push(job);
-    return conclude(job, search);
-  }));
+  jobs.forEach((job, slot) =>
+    guarded(job, () => {
+      if (refusals[slot]) throw refusals[slot];
+      const { constants, size, calls } = profileOf(job.program);
+      fillPool(machine.storage, constants, job.hasWideInputs);
+      const search = new Search(machine, slot, job.judge);
+      // The one call that every program has starts the trial.
+      search.explore(size, calls > 1);
+      const cheap = job.inputBits <= MOST_ENUMERATED_BITS && 2 ** job.inputBits * size < 2 ** 28;
+      if (cheap && !search.failing && !job.remarks.nothingToObserve && job.judge.options.prove !== false) small.push(job);
+      return conclude(job, search);
+    }),
+  );
   for (const job of small) guarded(job, () => enumerate(machine, job, results[job.index]));
 }
 
@@ -158,8 +173,14 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
     }
   });
   // A fault that LLVM knowingly has must not hide one that it does not.
-  if (options.poisonInputs !== false) retry(results, ({ knownClass }) => knownClass === 'copy spreads poison', { ...options, poisonInputs: false, undefInputs: false });
-  if (options.undefInputs === 'last') retry(results, ({ verdict }) => verdict === 'tested' || verdict === 'proved', { ...options, undefInputs: true });
+  if (options.poisonInputs !== false)
+    retry(results, ({ knownClass }) => knownClass === 'copy spreads poison', {
+      ...options,
+      poisonInputs: false,
+      undefInputs: false,
+    });
+  if (options.undefInputs === 'last')
+    retry(results, ({ verdict }) => verdict === 'tested' || verdict === 'proved', { ...options, undefInputs: true });
   return results;
 }
 
@@ -167,7 +188,10 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
 function retry(results: Tested[], isChosen: (result: Result) => boolean, options: CheckOptions): void {
   const chosen = results.flatMap(({ result }, index) => (isChosen(result) ? [index] : []));
   if (chosen.length === 0) return;
-  examine(chosen.map((index) => results[index].judge.comparison), { ...options, prove: false }).forEach((tested, position) => {
+  examine(
+    chosen.map((index) => results[index].judge.comparison),
+    { ...options, prove: false },
+  ).forEach((tested, position) => {
     if (tested.result.verdict === 'incorrect') results[chosen[position]] = tested;
   });
 }

@@ -23,7 +23,18 @@ interface Given extends Partial<InferredOptionTypes<typeof campaignOptions>> {
   readonly json?: boolean;
 }
 
-const WITH_CONFIG = new Set([...Object.keys(campaignOptions), 'out', 'llvm', 'time', 'programs', 'seed', 'jobs', 'j', 'json', '$0']);
+const WITH_CONFIG = new Set([
+  ...Object.keys(campaignOptions),
+  'out',
+  'llvm',
+  'time',
+  'programs',
+  'seed',
+  'jobs',
+  'j',
+  'json',
+  '$0',
+]);
 const MOST_SHARDS = 1024;
 
 export function isCampaign(given: Given): boolean {
@@ -47,8 +58,11 @@ export function interruption(): AbortSignal {
 
 export async function fuzzCampaign(given: Given): Promise<void> {
   const { out, llvm, time: seconds, programs, seed, queue } = given;
-  const [stray] = Object.entries(given)
-    .find(([name, value]) => name !== '_' && !WITH_CONFIG.has(name) && (Array.isArray(value) ? value.length > 0 : value !== undefined)) ?? [];
+  const [stray] =
+    Object.entries(given).find(
+      ([name, value]) =>
+        name !== '_' && !WITH_CONFIG.has(name) && (Array.isArray(value) ? value.length > 0 : value !== undefined),
+    ) ?? [];
   if (stray !== undefined) {
     const what = { seeds: 'seeds', '--': 'options after --' }[stray] ?? `--${stray}`;
     throw new InputError(`--config does not go with ${what}. The file says what to test`);
@@ -64,9 +78,14 @@ export async function fuzzCampaign(given: Given): Promise<void> {
   const config = await readConfig(given.config!);
   const plan = await planCampaign(config, { llvm, seconds, programs, seed });
   const progress = campaignProgress();
-  const runner = queue === undefined
-    ? new Threads(plan.pipelines.map(({ target }) => target), jobsOf(given), plan.limits)
-    : await (await import('../campaign/nightly/queue.ts')).QueueRunner.open(queue, plan, progress.warn);
+  const runner =
+    queue === undefined
+      ? new Threads(
+          plan.pipelines.map(({ target }) => target),
+          jobsOf(given),
+          plan.limits,
+        )
+      : await (await import('../campaign/nightly/queue.ts')).QueueRunner.open(queue, plan, progress.warn);
   const signal = interruption();
   function report(store: Contents): void {
     progress.clear();

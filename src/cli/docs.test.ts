@@ -8,9 +8,16 @@ import { splitWords } from '../passes/toolchain/words.ts';
 import { inProject, workspace } from './testing.ts';
 
 const needingLlvm = await testWithLlvm({ versions: [22, 16] });
-const PAGES = ['README.md', 'CONTRIBUTING.md', ...readdirSync(inProject('docs')).filter((name) => name.endsWith('.md')).map((name) => `docs/${name}`)];
+const PAGES = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...readdirSync(inProject('docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
 const read = (path) => readFileSync(inProject(path), 'utf8');
-const blocks = (page, language) => [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms'))].map(([, text]) => text);
+const blocks = (page, language) =>
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\``, 'gms'))].map(([, text]) => text);
 
 for (const page of PAGES) {
   test(`the links of ${page} lead to files`, (t) => {
@@ -19,7 +26,10 @@ for (const page of PAGES) {
   });
 }
 
-const wordsOf = (line) => splitWords(line.replace(/\s+#.*/, '')).map(({ text }) => text).slice(1);
+const wordsOf = (line) =>
+  splitWords(line.replace(/\s+#.*/, ''))
+    .map(({ text }) => text)
+    .slice(1);
 
 function linkFolders(folder, links) {
   for (const [name, target] of Object.entries(links)) {
@@ -39,7 +49,10 @@ for (const page of PAGES) {
       linkFolders(space.folder, PROJECT);
       const { stdout, stderr } = await space.refute(wordsOf(command.slice(2)));
       const printed = (stdout + stderr).split('\n');
-      t.deepEqual(expected.filter((line) => !VARYING.test(line) && !printed.includes(line)), []);
+      t.deepEqual(
+        expected.filter((line) => !VARYING.test(line) && !printed.includes(line)),
+        [],
+      );
     });
   }
 }
@@ -51,7 +64,9 @@ const MACHINE_FUNCTION = read('corpus/llc/fold_or_all_ones.mir');
 const STAND_INS = {
   ...Object.fromEntries(['before', 'after', 'kernel'].map((name) => [`${name}.ll`, FUNCTION])),
   'select.ll': `; RUN: opt -S -passes=instcombine < %s\n${FUNCTION}`,
-  ...Object.fromEntries(['before', 'after', 'test', 'log', 'llvm/test/CodeGen/AMDGPU/fold-imm-copy'].map((name) => [`${name}.mir`, MACHINE_FUNCTION])),
+  ...Object.fromEntries(
+    ['before', 'after', 'test', 'log', 'llvm/test/CodeGen/AMDGPU/fold-imm-copy'].map((name) => [`${name}.mir`, MACHINE_FUNCTION]),
+  ),
   'fix.patch': read('docs/examples/xor-offset.patch'),
 };
 
@@ -59,7 +74,9 @@ const STAND_INS = {
 const isExample = (line) => line.startsWith('refute ') && !/^refute (worker|report)|--config/.test(line);
 
 for (const page of PAGES) {
-  const examples = blocks(page, 'sh').flatMap((text) => text.split('\n')).filter(isExample);
+  const examples = blocks(page, 'sh')
+    .flatMap((text) => text.split('\n'))
+    .filter(isExample);
   if (examples.length === 0) continue;
   needingLlvm(`the commands of ${page} run`, async (t, llvm) => {
     const space = workspace(t, STAND_INS);

@@ -38,7 +38,9 @@ test.serial('a fault next to a passing seed is found, saved and replayed', async
   const { folder, json, refute } = workspace(t, { 'seed.ll': PASSING_SEED });
   t.is((await refute(['check', 'seed.ll', '--pass', 'xor-bits-draft', '--no-prove'])).code, 0);
   const options = ['--pass', 'xor-bits-draft', '--seed', '1', '--programs', '1000', '--out', 'found'];
-  const { records: [{ file, replay }] } = await json(['fuzz', 'seed.ll', ...options]);
+  const {
+    records: [{ file, replay }],
+  } = await json(['fuzz', 'seed.ll', ...options]);
   t.true(readdirSync(join(folder, 'found')).includes(`${file}.json`));
   t.is((await refute(replay.slice(1))).code, 1);
 });

@@ -26,7 +26,9 @@ const parser = yargs(words)
   .scriptName('refute')
   .detectLocale(false)
   .parserConfiguration({ 'populate--': true, 'parse-positional-numbers': false, 'parse-numbers': false, 'dot-notation': false })
-  .usage('Finds miscompiles: runs LLVM IR or AMDGPU MIR before and after a pass, and shrinks what differs.\n\nUsage: $0 COMMAND [OPTIONS]')
+  .usage(
+    'Finds miscompiles: runs LLVM IR or AMDGPU MIR before and after a pass, and shrinks what differs.\n\nUsage: $0 COMMAND [OPTIONS]',
+  )
   .command(checkCommand)
   .command(fuzzCommand)
   .command(reduceCommand)
@@ -51,7 +53,7 @@ const parser = yargs(words)
   });
 
 async function main(): Promise<void> {
-  if (words.length > 0) return void await parser.parseAsync();
+  if (words.length > 0) return void (await parser.parseAsync());
   parser.showHelp();
   process.exitCode = 2;
 }

@@ -2,15 +2,18 @@ import type { Argv, CommandModule } from 'yargs';
 import { InputError } from '../core/errors.ts';
 import { type ArgumentsOf, jsonOption, textOption } from './options.ts';
 
-const builder = (yargs: Argv) => yargs
-  .usage(`Usage: $0 report FOLDER... [--out FOLDER]
+const builder = (yargs: Argv) =>
+  yargs
+    .usage(
+      `Usage: $0 report FOLDER... [--out FOLDER]
 
 Writes report.html, summary.md and junit.xml for the latest run of a campaign. With --out, the folders are first merged
-into that one. Exits as the run does: with 1 if something is new, 2 for an error, 3 if nothing was checked, and otherwise 0.`)
-  .positional('folders', { type: 'string', array: true, demandOption: true, describe: 'Folders that `fuzz --config` wrote' })
-  .options({ out: textOption('The folder to merge into. What it holds already is kept'), ...jsonOption })
-  .example('$0 report nightly/', 'The reports of a run, even while it goes on')
-  .example('$0 report shard-*/ --out nightly/', 'Merge shards');
+into that one. Exits as the run does: with 1 if something is new, 2 for an error, 3 if nothing was checked, and otherwise 0.`,
+    )
+    .positional('folders', { type: 'string', array: true, demandOption: true, describe: 'Folders that `fuzz --config` wrote' })
+    .options({ out: textOption('The folder to merge into. What it holds already is kept'), ...jsonOption })
+    .example('$0 report nightly/', 'The reports of a run, even while it goes on')
+    .example('$0 report shard-*/ --out nightly/', 'Merge shards');
 
 export const reportCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: 'report <folders..>',
@@ -22,9 +25,12 @@ export const reportCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
     const { mergeInto } = await import('../campaign/nightly/merge.ts');
     const { publish } = await import('../report/nightly/publish.ts');
     const sources = folders.map(readStore);
-    process.exitCode = out === undefined ? publish(folders[0], sources[0], json) : await Store.use(out, (store) => {
-      mergeInto(store, sources);
-      return publish(out, store, json);
-    });
+    process.exitCode =
+      out === undefined
+        ? publish(folders[0], sources[0], json)
+        : await Store.use(out, (store) => {
+            mergeInto(store, sources);
+            return publish(out, store, json);
+          });
   },
 };

@@ -60,7 +60,10 @@ export function essenceOf(folder: string) {
 
 /** A test that needs a program on the PATH. Without it, the test skips and says so, or fails in CI. */
 export function testWithProgram(name: string, title: string, body: (t: ExecutionContext, path: string) => Promise<void>): void {
-  const path = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)).find(existsSync);
+  const path = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
   if (path !== undefined) test.serial(title, (t) => body(t, path));
   else if (process.env.CI) test.serial(title, (t) => t.fail(`CI needs ${name}`));
   else test.skip(`${title} (needs ${name})`, () => {});

@@ -3,13 +3,16 @@ import { InputError } from '../core/errors.ts';
 import { interruption } from './campaign.ts';
 import { type ArgumentsOf, jobsOf, jobsOption, passOptions, textOption } from './options.ts';
 
-const builder = (yargs: Argv) => yargs
-  .usage(`Usage: $0 worker --queue URL [OPTIONS]
+const builder = (yargs: Argv) =>
+  yargs
+    .usage(
+      `Usage: $0 worker --queue URL [OPTIONS]
 
 Runs units for \`fuzz --config FILE --queue URL\` until it is stopped. It uses its own LLVM, and refuses work for another
-release of LLVM or of refute.`)
-  .options({ queue: textOption('A Redis or Valkey URL'), llvm: { ...passOptions.llvm, group: undefined }, ...jobsOption })
-  .example('$0 worker --queue redis://queue.example:6379 --llvm build/', 'One thread for each core');
+release of LLVM or of refute.`,
+    )
+    .options({ queue: textOption('A Redis or Valkey URL'), llvm: { ...passOptions.llvm, group: undefined }, ...jobsOption })
+    .example('$0 worker --queue redis://queue.example:6379 --llvm build/', 'One thread for each core');
 
 export const workerCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: 'worker',

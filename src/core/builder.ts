@@ -1,7 +1,17 @@
 import { constant, isZero, TRUE } from './constant.ts';
 import { Expressions, type Operand } from './expressions.ts';
 import { finishFunction } from './finish.ts';
-import { Block, type CoreFunction, type Exit, type Note, type Port, type Table, type Trap, Value, type Variable } from './program.ts';
+import {
+  Block,
+  type CoreFunction,
+  type Exit,
+  type Note,
+  type Port,
+  type Table,
+  type Trap,
+  Value,
+  type Variable,
+} from './program.ts';
 
 export interface Signature {
   readonly name: string;
@@ -109,12 +119,14 @@ export class Builder extends Expressions {
     for (let index = 0; index < list.length; index++) {
       const operand = operands[index];
       list[index] = typeof operand === 'object' ? operand : constant(parameters[index].width, operand);
-      if (list[index].width !== parameters[index].width) throw new Error(`core call of ${callee.name}: operand ${index} has the wrong width`);
+      if (list[index].width !== parameters[index].width)
+        throw new Error(`core call of ${callee.name}: operand ${index} has the wrong width`);
     }
     call.list = list;
     this.append(call);
     const values = new Array<Value>(results.length);
-    for (let index = 0; index < values.length; index++) values[index] = this.append(new Value('result', results[index], call, undefined, undefined, index));
+    for (let index = 0; index < values.length; index++)
+      values[index] = this.append(new Value('result', results[index], call, undefined, undefined, index));
     return values;
   }
 

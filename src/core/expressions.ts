@@ -27,8 +27,17 @@ export abstract class Expressions {
     }
     let searched = 0;
     for (let user = anchor.firstUser; user && searched++ < USERS_SEARCHED; user = user.nextUser) {
-      if (user.op === op && user.width === width && user.index === index && user.detail === detail
-        && isSame(user.a, a) && isSame(user.b, b) && isSame(user.c, c) && user.block!.dominates) return user;
+      if (
+        user.op === op &&
+        user.width === width &&
+        user.index === index &&
+        user.detail === detail &&
+        isSame(user.a, a) &&
+        isSame(user.b, b) &&
+        isSame(user.c, c) &&
+        user.block!.dominates
+      )
+        return user;
     }
     const value = new Value(op, width, a, b, c, index, detail);
     value.nextUser = anchor.firstUser;
@@ -85,20 +94,48 @@ export abstract class Expressions {
     return isZero(amount) || isZero(a) ? a : this.#pure(op, a.width, a, amount);
   }
 
-  shl(a: Value, amount: Operand): Value { return this.#shift('shl', a, amount); }
-  lshr(a: Value, amount: Operand): Value { return this.#shift('lshr', a, amount); }
-  ashr(a: Value, amount: Operand): Value { return this.#shift('ashr', a, amount); }
-  umulh(a: Value, b: Operand): Value { return this.#pure('umulh', a.width, a, sized(a, b)); }
-  smulh(a: Value, b: Operand): Value { return this.#pure('smulh', a.width, a, sized(a, b)); }
-  udiv(a: Value, b: Operand): Value { return this.#pure('udiv', a.width, a, sized(a, b)); }
-  urem(a: Value, b: Operand): Value { return this.#pure('urem', a.width, a, sized(a, b)); }
-  sdiv(a: Value, b: Operand): Value { return this.#pure('sdiv', a.width, a, sized(a, b)); }
-  srem(a: Value, b: Operand): Value { return this.#pure('srem', a.width, a, sized(a, b)); }
-  binary(op: BinaryOp | CompareOp, a: Value, b: Operand): Value { return this[op](a, b); }
-  count(op: CountOp, a: Value): Value { return this.#pure(op, a.width, a); }
-  not(a: Value): Value { return this.xor(a, -1); }
-  negate(a: Value): Value { return this.sub(constant(a.width, 0), a); }
-  andNot(a: Value, b: Value): Value { return isZero(a) ? a : a === b ? constant(a.width, 0) : this.and(a, this.not(b)); }
+  shl(a: Value, amount: Operand): Value {
+    return this.#shift('shl', a, amount);
+  }
+  lshr(a: Value, amount: Operand): Value {
+    return this.#shift('lshr', a, amount);
+  }
+  ashr(a: Value, amount: Operand): Value {
+    return this.#shift('ashr', a, amount);
+  }
+  umulh(a: Value, b: Operand): Value {
+    return this.#pure('umulh', a.width, a, sized(a, b));
+  }
+  smulh(a: Value, b: Operand): Value {
+    return this.#pure('smulh', a.width, a, sized(a, b));
+  }
+  udiv(a: Value, b: Operand): Value {
+    return this.#pure('udiv', a.width, a, sized(a, b));
+  }
+  urem(a: Value, b: Operand): Value {
+    return this.#pure('urem', a.width, a, sized(a, b));
+  }
+  sdiv(a: Value, b: Operand): Value {
+    return this.#pure('sdiv', a.width, a, sized(a, b));
+  }
+  srem(a: Value, b: Operand): Value {
+    return this.#pure('srem', a.width, a, sized(a, b));
+  }
+  binary(op: BinaryOp | CompareOp, a: Value, b: Operand): Value {
+    return this[op](a, b);
+  }
+  count(op: CountOp, a: Value): Value {
+    return this.#pure(op, a.width, a);
+  }
+  not(a: Value): Value {
+    return this.xor(a, -1);
+  }
+  negate(a: Value): Value {
+    return this.sub(constant(a.width, 0), a);
+  }
+  andNot(a: Value, b: Value): Value {
+    return isZero(a) ? a : a === b ? constant(a.width, 0) : this.and(a, this.not(b));
+  }
 
   eq(a: Value, operand: Operand): Value {
     const b = sized(a, operand);
@@ -119,20 +156,48 @@ export abstract class Expressions {
     return a === b ? FALSE : this.#pure('slt', 1, a, b);
   }
 
-  ne(a: Value, b: Operand): Value { return this.not(this.eq(a, b)); }
-  ugt(a: Value, b: Operand): Value { return this.ult(sized(a, b), a); }
-  ule(a: Value, b: Operand): Value { return this.not(this.ugt(a, b)); }
-  uge(a: Value, b: Operand): Value { return this.not(this.ult(a, b)); }
-  sgt(a: Value, b: Operand): Value { return this.slt(sized(a, b), a); }
-  sle(a: Value, b: Operand): Value { return this.not(this.sgt(a, b)); }
-  sge(a: Value, b: Operand): Value { return this.not(this.slt(a, b)); }
-  isNegative(a: Value): Value { return this.slt(a, 0); }
-  umin(a: Value, b: Operand): Value { return this.select(this.ult(a, b), a, b); }
-  umax(a: Value, b: Operand): Value { return this.select(this.ugt(a, b), a, b); }
-  smin(a: Value, b: Operand): Value { return this.select(this.slt(a, b), a, b); }
-  smax(a: Value, b: Operand): Value { return this.select(this.sgt(a, b), a, b); }
-  any(...conditions: Value[]): Value { return conditions.reduce((a, b) => this.or(a, b), FALSE); }
-  all(...conditions: Value[]): Value { return conditions.reduce((a, b) => this.and(a, b), TRUE); }
+  ne(a: Value, b: Operand): Value {
+    return this.not(this.eq(a, b));
+  }
+  ugt(a: Value, b: Operand): Value {
+    return this.ult(sized(a, b), a);
+  }
+  ule(a: Value, b: Operand): Value {
+    return this.not(this.ugt(a, b));
+  }
+  uge(a: Value, b: Operand): Value {
+    return this.not(this.ult(a, b));
+  }
+  sgt(a: Value, b: Operand): Value {
+    return this.slt(sized(a, b), a);
+  }
+  sle(a: Value, b: Operand): Value {
+    return this.not(this.sgt(a, b));
+  }
+  sge(a: Value, b: Operand): Value {
+    return this.not(this.slt(a, b));
+  }
+  isNegative(a: Value): Value {
+    return this.slt(a, 0);
+  }
+  umin(a: Value, b: Operand): Value {
+    return this.select(this.ult(a, b), a, b);
+  }
+  umax(a: Value, b: Operand): Value {
+    return this.select(this.ugt(a, b), a, b);
+  }
+  smin(a: Value, b: Operand): Value {
+    return this.select(this.slt(a, b), a, b);
+  }
+  smax(a: Value, b: Operand): Value {
+    return this.select(this.sgt(a, b), a, b);
+  }
+  any(...conditions: Value[]): Value {
+    return conditions.reduce((a, b) => this.or(a, b), FALSE);
+  }
+  all(...conditions: Value[]): Value {
+    return conditions.reduce((a, b) => this.and(a, b), TRUE);
+  }
 
   select(condition: Value, whenTrue: Value, otherwise: Operand): Value {
     const whenFalse = sized(whenTrue, otherwise);
@@ -174,7 +239,9 @@ export abstract class Expressions {
     return this.#pure('extract', width, a, undefined, undefined, low);
   }
 
-  bit(a: Value, position: number): Value { return this.extract(a, position, 1); }
+  bit(a: Value, position: number): Value {
+    return this.extract(a, position, 1);
+  }
 
   concat(high: Value, low: Value): Value {
     const width = high.width + low.width;
@@ -228,7 +295,10 @@ export abstract class Expressions {
     const limit = signBit(a.width);
     if (signed && b.bits !== undefined && b.bits >= limit) {
       const magnitude = 2n * limit - b.bits;
-      return this.ugt(this.add(a, (limit - 1n) / magnitude), (limit - 1n) / magnitude + (magnitude === 1n ? limit - 1n : limit / magnitude));
+      return this.ugt(
+        this.add(a, (limit - 1n) / magnitude),
+        (limit - 1n) / magnitude + (magnitude === 1n ? limit - 1n : limit / magnitude),
+      );
     }
     if (b.bits === undefined) {
       return signed ? this.ne(this.smulh(a, b), this.ashr(this.mul(a, b), a.width - 1)) : this.ne(this.umulh(a, b), 0);

@@ -9,7 +9,7 @@ import { infinityBits, quietNanBits } from './softfloat.ts';
 export const Relation = { equal: 1, greater: 2, less: 4, unordered: 8 } as const;
 
 export const exponentBias = (format: FloatFormat): number => 2 ** (format.exponentBits - 1) - 1;
-export const smallestNormalBits = (format: FloatFormat): bigint => 1n << BigInt(format.fractionBits);
+const smallestNormalBits = (format: FloatFormat): bigint => 1n << BigInt(format.fractionBits);
 
 /** `2 ** exponent`, which must be normal. */
 export function powerOfTwoBits(format: FloatFormat, exponent: number): bigint {
@@ -42,7 +42,7 @@ export function isDenormal(b: Expressions, format: FloatFormat, x: Value): Value
   return magnitudeIn(b, x, 1n, smallestNormalBits(format));
 }
 
-export function isNormal(b: Expressions, format: FloatFormat, x: Value): Value {
+function isNormal(b: Expressions, format: FloatFormat, x: Value): Value {
   return magnitudeIn(b, x, smallestNormalBits(format), infinityBits(format));
 }
 

@@ -6,8 +6,7 @@ import type { FloatOperation } from './float.ts';
  * shift by the width or more shifts everything out. `umulh` and `smulh` are the high half of the product.
  */
 export type BinaryOp =
-  | 'add' | 'sub' | 'mul' | 'umulh' | 'smulh' | 'udiv' | 'urem' | 'sdiv' | 'srem'
-  | 'and' | 'or' | 'xor' | 'shl' | 'lshr' | 'ashr';
+  'add' | 'sub' | 'mul' | 'umulh' | 'smulh' | 'udiv' | 'urem' | 'sdiv' | 'srem' | 'and' | 'or' | 'xor' | 'shl' | 'lshr' | 'ashr';
 export type CompareOp = 'eq' | 'ult' | 'slt';
 export type CountOp = 'clz' | 'ctz' | 'popcount';
 

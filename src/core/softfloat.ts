@@ -10,8 +10,12 @@ interface Real {
   readonly exponent: number;
 }
 
-const finite = (negative: boolean, significand: bigint, exponent: number): Real =>
-  ({ kind: 'finite', negative, significand, exponent });
+const finite = (negative: boolean, significand: bigint, exponent: number): Real => ({
+  kind: 'finite',
+  negative,
+  significand,
+  exponent,
+});
 const infinite = (negative: boolean): Real => ({ kind: 'infinite', negative, significand: 1n, exponent: 0 });
 const NAN: Real = { kind: 'nan', negative: false, significand: 1n, exponent: 0 };
 const isZero = (x: Real): boolean => x.significand === 0n;
@@ -125,14 +129,22 @@ function exactResult(operation: RoundedOperation, width: number, a: bigint, b: b
   }
   const x = decode(format, a);
   switch (operation.kind) {
-    case 'add': return add(x, decode(format, b), rounding);
-    case 'subtract': return add(x, decode(format, b ^ signBit(format.width)), rounding);
-    case 'multiply': return multiply(x, decode(format, b));
-    case 'divide': return divide(format, x, decode(format, b));
-    case 'remainder': return remainder(x, decode(format, b));
-    case 'fma': return add(multiply(x, decode(format, b)), decode(format, c), rounding);
-    case 'sqrt': return squareRoot(format, x);
-    case 'roundToIntegral': return x.kind === 'finite' && x.exponent < 0 ? finite(x.negative, roundTo(x, 0, rounding), 0) : x;
+    case 'add':
+      return add(x, decode(format, b), rounding);
+    case 'subtract':
+      return add(x, decode(format, b ^ signBit(format.width)), rounding);
+    case 'multiply':
+      return multiply(x, decode(format, b));
+    case 'divide':
+      return divide(format, x, decode(format, b));
+    case 'remainder':
+      return remainder(x, decode(format, b));
+    case 'fma':
+      return add(multiply(x, decode(format, b)), decode(format, c), rounding);
+    case 'sqrt':
+      return squareRoot(format, x);
+    case 'roundToIntegral':
+      return x.kind === 'finite' && x.exponent < 0 ? finite(x.negative, roundTo(x, 0, rounding), 0) : x;
   }
 }
 

@@ -51,7 +51,12 @@ class Descent<F extends Failing> {
   /** It goes on from where the last success was, since what failed before that will mostly fail again. Undefined ends a round. */
   *#list(start: number): Iterator<Program | undefined> {
     const { before } = this.best;
-    for (const [from, to] of start > 0 ? [[start, Infinity], [0, start]] : [[0, Infinity]]) {
+    for (const [from, to] of start > 0
+      ? [
+          [start, Infinity],
+          [0, start],
+        ]
+      : [[0, Infinity]]) {
       this.#position = 0;
       for (const candidate of this.#space.shrink(before)) {
         if (this.#position >= to) break;
@@ -66,7 +71,7 @@ class Descent<F extends Failing> {
   next(least: number): Attempt<F>[] {
     const attempts: Attempt<F>[] = [];
     this.#roundStart = this.#position;
-    for (let instructions = 0; attempts.length < Math.max(this.#length, least) && instructions < ROUND.instructions; ) {
+    for (let instructions = 0; attempts.length < Math.max(this.#length, least) && instructions < ROUND.instructions;) {
       const { done, value: candidate } = this.#candidates.next();
       this.finished = done === true;
       if (done || (!candidate && attempts.length > 0)) break;

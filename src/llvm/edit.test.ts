@@ -2,7 +2,14 @@ import test from 'ava';
 import { testWithLlvm } from '../passes/toolchain/testing.ts';
 import { runTool } from '../passes/toolchain/tool.ts';
 import {
-  extractFunction, intConstant, mergeModules, removeDeadCode, replaceUses, sameFunction, sameFunctionAndReferences, sameModule,
+  extractFunction,
+  intConstant,
+  mergeModules,
+  removeDeadCode,
+  replaceUses,
+  sameFunction,
+  sameFunctionAndReferences,
+  sameModule,
 } from './edit.ts';
 import { printFunction, printModule } from './syntax/print.ts';
 import { sample, verified } from './testing.ts';
@@ -10,7 +17,8 @@ import { intType } from './types.ts';
 
 const testWithOpt = await testWithLlvm();
 
-const reading = (initial, end, used) => verified(`
+const reading = (initial, end, used) =>
+  verified(`
   %T = type { i8, i8 }
   @g = constant %T { i8 ${initial}, i8 0 }
   declare void @use(${used})
@@ -40,7 +48,10 @@ test('an extracted function brings what it refers to and nothing else', (t) => {
   const module = verified(sample('constructs'));
   const part = verified(printModule(extractFunction(module, 'f')));
   t.deepEqual([...part.globals.keys(), ...part.structs.keys()], ['0', 'pair', 'odd name']);
-  t.deepEqual(['printf', 'jumps'].map((name) => part.functions.has(name)), [true, false]);
+  t.deepEqual(
+    ['printf', 'jumps'].map((name) => part.functions.has(name)),
+    [true, false],
+  );
   t.true(sameFunctionAndReferences(module.functions.get('f'), part.functions.get('f'), [module, part]));
 });
 
@@ -50,9 +61,16 @@ test('equality ignores names and spelling, and nothing else', (t) => {
     %t = xor <2 x i8> %s, <i8 1, i8 1>
     ret <2 x i8> %t
   }`;
-  const same = (from, to) => sameFunction(verified(text).functions.get('f'), verified(text.replaceAll(from, to)).functions.get('f'));
+  const same = (from, to) =>
+    sameFunction(verified(text).functions.get('f'), verified(text.replaceAll(from, to)).functions.get('f'));
   t.true(same('%s', '%7') && same('<i8 1, i8 1>', 'splat (i8 1)'));
-  for (const change of [['nsw', 'nuw'], ['%x, %y', '%y, %x'], ['i8 1>', 'i8 poison>'], ['noundef', ''], ['xor', 'or']]) {
+  for (const change of [
+    ['nsw', 'nuw'],
+    ['%x, %y', '%y, %x'],
+    ['i8 1>', 'i8 poison>'],
+    ['noundef', ''],
+    ['xor', 'or'],
+  ]) {
     t.false(same(...change), change.join());
   }
 });
@@ -61,17 +79,22 @@ test('modules differ if an initialiser, a node or the fields of a type do', (t) 
   t.true(sameModule(reading(1, 5, 'i8'), reading(1, 5, 'i8')));
   t.false(sameModule(reading(1, 5, 'i8'), reading(2, 5, 'i8')));
   t.false(sameModule(reading(1, 5, 'i8'), reading(1, 6, 'i8')));
-  const stepping = (field) => verified(`%T = type { ${field} }\ndefine ptr @f(ptr %p) {\n %q = getelementptr %T, ptr %p, i8 1\n ret ptr %q\n}`);
+  const stepping = (field) =>
+    verified(`%T = type { ${field} }\ndefine ptr @f(ptr %p) {\n %q = getelementptr %T, ptr %p, i8 1\n ret ptr %q\n}`);
   t.false(sameModule(stepping('i8'), stepping('i16')));
 });
 
 test('modules with other targets or clashing types are not merged', (t) => {
   const modules = ['%T = type { i8 }', 'target triple = "nvptx64"', '%T = type { i16 }', '%T = type { i8 }'].map(verified);
-  t.deepEqual(mergeModules(modules).map(({ members }) => members), [[0, 3], [2], [1]]);
+  t.deepEqual(
+    mergeModules(modules).map(({ members }) => members),
+    [[0, 3], [2], [1]],
+  );
 });
 
 testWithOpt('one run of opt on merged modules gives each what its own run does', async (t, llvm) => {
-  const optimised = async (module) => verified((await runTool(llvm, 'opt', ['-S', '-passes=instcombine'], printModule(module))).stdout);
+  const optimised = async (module) =>
+    verified((await runTool(llvm, 'opt', ['-S', '-passes=instcombine'], printModule(module))).stdout);
   const modules = [reading(1, 5, 'i8'), reading(2, 9, 'i16'), reading(3, 7, 'i8')];
   const [merged, ...others] = mergeModules(modules);
   t.is(others.length, 0);

@@ -7,9 +7,22 @@ export type Draft<T> = { -readonly [Field in keyof T]: T[Field] };
 /** Has every field, so that all instructions share one object shape. */
 export function draftInstruction(opcode: Opcode, type: Type, operands: readonly Operand[], flags: number): Draft<Instruction> {
   return {
-    opcode, name: undefined, type, operands, flags, labels: undefined, predicate: undefined, elementType: undefined,
-    indices: undefined, align: undefined, ordering: undefined, call: undefined, metadata: undefined, text: undefined,
-    line: undefined, column: undefined,
+    opcode,
+    name: undefined,
+    type,
+    operands,
+    flags,
+    labels: undefined,
+    predicate: undefined,
+    elementType: undefined,
+    indices: undefined,
+    align: undefined,
+    ordering: undefined,
+    call: undefined,
+    metadata: undefined,
+    text: undefined,
+    line: undefined,
+    column: undefined,
   };
 }
 
@@ -17,24 +30,67 @@ const WRAP = Flag.nuw | Flag.nsw;
 
 /** The flags that an opcode may have. Fast-math flags also need a float result, or float operands on `fcmp`. */
 export const ALLOWED_FLAGS: Readonly<Partial<Record<Opcode, number>>> = {
-  add: WRAP, sub: WRAP, mul: WRAP, shl: WRAP, trunc: WRAP,
-  udiv: Flag.exact, sdiv: Flag.exact, lshr: Flag.exact, ashr: Flag.exact,
-  or: Flag.disjoint, zext: Flag.nneg, uitofp: Flag.nneg, icmp: Flag.samesign,
+  add: WRAP,
+  sub: WRAP,
+  mul: WRAP,
+  shl: WRAP,
+  trunc: WRAP,
+  udiv: Flag.exact,
+  sdiv: Flag.exact,
+  lshr: Flag.exact,
+  ashr: Flag.exact,
+  or: Flag.disjoint,
+  zext: Flag.nneg,
+  uitofp: Flag.nneg,
+  icmp: Flag.samesign,
   getelementptr: Flag.inbounds | Flag.nusw | Flag.nuw,
-  fneg: FAST_MATH, fadd: FAST_MATH, fsub: FAST_MATH, fmul: FAST_MATH, fdiv: FAST_MATH, frem: FAST_MATH,
-  fptrunc: FAST_MATH, fpext: FAST_MATH, fcmp: FAST_MATH, select: FAST_MATH, phi: FAST_MATH,
+  fneg: FAST_MATH,
+  fadd: FAST_MATH,
+  fsub: FAST_MATH,
+  fmul: FAST_MATH,
+  fdiv: FAST_MATH,
+  frem: FAST_MATH,
+  fptrunc: FAST_MATH,
+  fpext: FAST_MATH,
+  fcmp: FAST_MATH,
+  select: FAST_MATH,
+  phi: FAST_MATH,
   call: FAST_MATH | Flag.tail | Flag.musttail | Flag.notail,
-  load: Flag.volatile, store: Flag.volatile, atomicrmw: Flag.volatile, cmpxchg: Flag.volatile | Flag.weak,
+  load: Flag.volatile,
+  store: Flag.volatile,
+  atomicrmw: Flag.volatile,
+  cmpxchg: Flag.volatile | Flag.weak,
 };
 
 export const INTEGER_PREDICATES: readonly string[] = ['eq', 'ne', 'ugt', 'uge', 'ult', 'ule', 'sgt', 'sge', 'slt', 'sle'];
 export const FLOAT_PREDICATES: readonly string[] = [
-  'false', 'oeq', 'ogt', 'oge', 'olt', 'ole', 'one', 'ord', 'ueq', 'ugt', 'uge', 'ult', 'ule', 'une', 'uno', 'true',
+  'false',
+  'oeq',
+  'ogt',
+  'oge',
+  'olt',
+  'ole',
+  'one',
+  'ord',
+  'ueq',
+  'ugt',
+  'uge',
+  'ult',
+  'ule',
+  'une',
+  'uno',
+  'true',
 ];
 
 export function isTerminator({ opcode, labels }: Instruction): boolean {
   switch (opcode) {
-    case 'ret': case 'br': case 'switch': case 'unreachable': case 'invoke': case 'resume': case 'indirectbr':
+    case 'ret':
+    case 'br':
+    case 'switch':
+    case 'unreachable':
+    case 'invoke':
+    case 'resume':
+    case 'indirectbr':
       return true;
     default:
       return opcode === 'other' && labels !== undefined;
@@ -49,7 +105,13 @@ export function allOperands({ operands, call }: Instruction): readonly Operand[]
 /** Whether the instruction matters even if its result is not used. Undefined behaviour does not count. */
 export function hasEffects(instruction: Instruction): boolean {
   switch (instruction.opcode) {
-    case 'call': case 'invoke': case 'cmpxchg': case 'atomicrmw': case 'va_arg': case 'landingpad': case 'other':
+    case 'call':
+    case 'invoke':
+    case 'cmpxchg':
+    case 'atomicrmw':
+    case 'va_arg':
+    case 'landingpad':
+    case 'other':
       return true;
     case 'load':
       return (instruction.flags & Flag.volatile) !== 0 || instruction.ordering !== undefined;
@@ -101,14 +163,34 @@ export function memberAt(aggregate: Type, indices: readonly number[]): Type | un
 export function resultTypeOf(instruction: Instruction): Type | undefined {
   const { operands } = instruction;
   switch (instruction.opcode) {
-    case 'add': case 'sub': case 'mul': case 'udiv': case 'sdiv': case 'urem': case 'srem':
-    case 'shl': case 'lshr': case 'ashr': case 'and': case 'or': case 'xor':
-    case 'fneg': case 'fadd': case 'fsub': case 'fmul': case 'fdiv': case 'frem':
-    case 'freeze': case 'insertelement': case 'insertvalue':
+    case 'add':
+    case 'sub':
+    case 'mul':
+    case 'udiv':
+    case 'sdiv':
+    case 'urem':
+    case 'srem':
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
+    case 'and':
+    case 'or':
+    case 'xor':
+    case 'fneg':
+    case 'fadd':
+    case 'fsub':
+    case 'fmul':
+    case 'fdiv':
+    case 'frem':
+    case 'freeze':
+    case 'insertelement':
+    case 'insertvalue':
       return operands[0].type;
-    case 'icmp': case 'fcmp':
+    case 'icmp':
+    case 'fcmp':
       return shapedLike(operands[0].type, intType(1));
-    case 'select': case 'atomicrmw':
+    case 'select':
+    case 'atomicrmw':
       return operands[1].type;
     case 'getelementptr':
       return addressType(instruction.elementType!, operands);
@@ -122,9 +204,17 @@ export function resultTypeOf(instruction: Instruction): Type | undefined {
       return memberAt(operands[0].type, instruction.indices!);
     case 'cmpxchg':
       return structType([operands[1].type, intType(1)]);
-    case 'call': case 'invoke':
+    case 'call':
+    case 'invoke':
       return instruction.call!.type.result;
-    case 'store': case 'fence': case 'ret': case 'br': case 'switch': case 'indirectbr': case 'resume': case 'unreachable':
+    case 'store':
+    case 'fence':
+    case 'ret':
+    case 'br':
+    case 'switch':
+    case 'indirectbr':
+    case 'resume':
+    case 'unreachable':
       return VOID;
     default:
       return instruction.type;

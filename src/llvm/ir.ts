@@ -28,17 +28,54 @@ export const Flag = {
 export const FAST_MATH = Flag.nnan | Flag.ninf | Flag.nsz | Flag.arcp | Flag.contract | Flag.afn | Flag.reassoc;
 
 export type IntegerOpcode =
-  | 'add' | 'sub' | 'mul' | 'udiv' | 'sdiv' | 'urem' | 'srem' | 'shl' | 'lshr' | 'ashr' | 'and' | 'or' | 'xor';
+  'add' | 'sub' | 'mul' | 'udiv' | 'sdiv' | 'urem' | 'srem' | 'shl' | 'lshr' | 'ashr' | 'and' | 'or' | 'xor';
 export type FloatOpcode = 'fneg' | 'fadd' | 'fsub' | 'fmul' | 'fdiv' | 'frem';
 export type CastOpcode =
-  | 'trunc' | 'zext' | 'sext' | 'fptrunc' | 'fpext' | 'fptoui' | 'fptosi' | 'uitofp' | 'sitofp'
-  | 'ptrtoint' | 'ptrtoaddr' | 'inttoptr' | 'bitcast' | 'addrspacecast';
+  | 'trunc'
+  | 'zext'
+  | 'sext'
+  | 'fptrunc'
+  | 'fpext'
+  | 'fptoui'
+  | 'fptosi'
+  | 'uitofp'
+  | 'sitofp'
+  | 'ptrtoint'
+  | 'ptrtoaddr'
+  | 'inttoptr'
+  | 'bitcast'
+  | 'addrspacecast';
 export type Opcode =
-  | IntegerOpcode | FloatOpcode | CastOpcode
-  | 'icmp' | 'fcmp' | 'select' | 'freeze' | 'phi' | 'call' | 'va_arg' | 'landingpad'
-  | 'extractelement' | 'insertelement' | 'shufflevector' | 'extractvalue' | 'insertvalue'
-  | 'alloca' | 'load' | 'store' | 'getelementptr' | 'fence' | 'cmpxchg' | 'atomicrmw'
-  | 'ret' | 'br' | 'switch' | 'indirectbr' | 'invoke' | 'resume' | 'unreachable'
+  | IntegerOpcode
+  | FloatOpcode
+  | CastOpcode
+  | 'icmp'
+  | 'fcmp'
+  | 'select'
+  | 'freeze'
+  | 'phi'
+  | 'call'
+  | 'va_arg'
+  | 'landingpad'
+  | 'extractelement'
+  | 'insertelement'
+  | 'shufflevector'
+  | 'extractvalue'
+  | 'insertvalue'
+  | 'alloca'
+  | 'load'
+  | 'store'
+  | 'getelementptr'
+  | 'fence'
+  | 'cmpxchg'
+  | 'atomicrmw'
+  | 'ret'
+  | 'br'
+  | 'switch'
+  | 'indirectbr'
+  | 'invoke'
+  | 'resume'
+  | 'unreachable'
   /** Valid but not modelled, such as `callbr` or `catchswitch`; see `Instruction.text`. */
   | 'other';
 
@@ -202,6 +239,7 @@ export const NONE: readonly never[] = [];
 export const NO_ATTRIBUTES: AttributeList = { function: NONE, result: NONE, parameters: NONE };
 
 export function findAttribute(attributes: readonly Attribute[] | undefined, name: string): Attribute | undefined {
-  if (attributes) for (let index = 0; index < attributes.length; index++) if (attributes[index].name === name) return attributes[index];
+  if (attributes)
+    for (let index = 0; index < attributes.length; index++) if (attributes[index].name === name) return attributes[index];
   return undefined;
 }

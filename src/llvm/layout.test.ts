@@ -24,7 +24,10 @@ const { anyType } = fc.letrec((tie) => ({
 }));
 
 const TARGETS = [
-  '', 'target triple = "amdgcn-amd-amdhsa"', 'target triple = "nvptx64-nvidia-cuda"', 'target triple = "nvptx-nvidia-cuda"',
+  '',
+  'target triple = "amdgcn-amd-amdhsa"',
+  'target triple = "nvptx64-nvidia-cuda"',
+  'target triple = "nvptx-nvidia-cuda"',
   'target datalayout = "E-p:32:32-p3:16:16-i16:32-i128:128-f64:32:64-f80:32-v128:64:128-a:32:64"',
 ];
 
@@ -32,19 +35,38 @@ testWithOpt('sizes and offsets are those that LLVM folds a getelementptr to', as
   const structs = fc.sample(anyType, { seed: 1, numRuns: 150 }).map((type) => structType([intType(8), type, intType(8)]));
   const offsets = (type, indices, name) =>
     `define i64 @${name}() {\n %p = getelementptr ${type.text}, ptr null, ${indices}\n %n = ptrtoint ptr %p to i64\n ret i64 %n\n}`;
-  const functions = structs.flatMap((type, index) => ['i32 1', 'i32 0, i32 1', 'i32 0, i32 2'].map((at, kind) => offsets(type, at, `f${index}.${kind}`)));
+  const functions = structs.flatMap((type, index) =>
+    ['i32 1', 'i32 0, i32 1', 'i32 0, i32 2'].map((at, kind) => offsets(type, at, `f${index}.${kind}`)),
+  );
   for (const target of TARGETS) {
-    const { stdout } = await runTool(llvm, 'opt', ['-S', '-passes=instcombine<no-verify-fixpoint>'], [target, ...functions].join('\n'));
-    const folded = [...verified(stdout).functions.values()]
-      .map(({ blocks }) => Number(constantBits(blocks[0].instructions[0].operands[0])));
+    const { stdout } = await runTool(
+      llvm,
+      'opt',
+      ['-S', '-passes=instcombine<no-verify-fixpoint>'],
+      [target, ...functions].join('\n'),
+    );
+    const folded = [...verified(stdout).functions.values()].map(({ blocks }) =>
+      Number(constantBits(blocks[0].instructions[0].operands[0])),
+    );
     const layout = dataLayoutOf(verified(target));
-    t.deepEqual(structs.flatMap((type) => [layout.allocSize(type), ...layout.fieldOffsets(type).slice(1)]), folded, target);
+    t.deepEqual(
+      structs.flatMap((type) => [layout.allocSize(type), ...layout.fieldOffsets(type).slice(1)]),
+      folded,
+      target,
+    );
   }
 });
 
 test('an address space has its own widths, or those of space 0', (t) => {
   const layout = dataLayoutOf({ triple: 'amdgcn-amd-amdhsa' });
-  t.deepEqual([3, 7, 99].map((space) => [layout.pointerWidth(space), layout.indexWidth(space)]), [[32, 32], [160, 32], [64, 64]]);
+  t.deepEqual(
+    [3, 7, 99].map((space) => [layout.pointerWidth(space), layout.indexWidth(space)]),
+    [
+      [32, 32],
+      [160, 32],
+      [64, 64],
+    ],
+  );
   t.deepEqual([layout.allocaSpace, layout.legalWidths], [5, [32, 64]]);
   t.deepEqual([layout.isNonIntegral(7), layout.isNonIntegral(3)], [true, false]);
 });

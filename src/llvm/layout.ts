@@ -107,10 +107,14 @@ export class DataLayout {
   /** What an `alloca` or a defined global gets when it names no alignment. */
   preferredAlignOf(type: Type): number {
     if (type.kind === 'array') return this.preferredAlignOf(type.element);
-    const item = type.kind === 'struct' ? 'a0'
-      : type.kind === 'pointer' ? `p${this.pointers.has(type.space) ? type.space : 0}`
-      : type.kind === 'int' ? `i${this.integerWidths.find((width) => width >= type.width) ?? this.integerWidths.at(-1)}`
-      : `${type.kind === 'float' ? 'f' : 'v'}${this.sizeInBits(type)}`;
+    const item =
+      type.kind === 'struct'
+        ? 'a0'
+        : type.kind === 'pointer'
+          ? `p${this.pointers.has(type.space) ? type.space : 0}`
+          : type.kind === 'int'
+            ? `i${this.integerWidths.find((width) => width >= type.width) ?? this.integerWidths.at(-1)}`
+            : `${type.kind === 'float' ? 'f' : 'v'}${this.sizeInBits(type)}`;
     return Math.max(this.alignOf(type), this.preferred.get(item) ?? 1);
   }
 

@@ -5,23 +5,50 @@ import { functionType, type FunctionType, type Type } from './types.ts';
 export function emptyModule(file: string, target: { readonly dataLayout?: string; readonly triple?: string } = {}): LlvmModule {
   const { dataLayout, triple } = target;
   return {
-    language: 'llvm', file, dataLayout, triple, structs: new Map(), globals: new Map(), aliases: new Map(), functions: new Map(),
-    metadata: new Map(), comdats: undefined, assembly: undefined,
+    language: 'llvm',
+    file,
+    dataLayout,
+    triple,
+    structs: new Map(),
+    globals: new Map(),
+    aliases: new Map(),
+    functions: new Map(),
+    metadata: new Map(),
+    comdats: undefined,
+    assembly: undefined,
   };
 }
 
 export function declaration(name: string, type: FunctionType): LlvmFunction {
   const parameters = type.parameters.map((parameter, index) => ({ name: String(index), type: parameter }));
   return {
-    name, linkage: 'external', space: 0, unnamedAddress: undefined, align: undefined, qualifiers: undefined, placement: undefined,
-    comdat: undefined, metadata: undefined, line: undefined, result: type.result, parameters, variadic: type.variadic,
-    convention: undefined, attributes: { function: NONE, result: NONE, parameters: parameters.map(() => NONE) },
-    collector: undefined, constants: undefined, blocks: [],
+    name,
+    linkage: 'external',
+    space: 0,
+    unnamedAddress: undefined,
+    align: undefined,
+    qualifiers: undefined,
+    placement: undefined,
+    comdat: undefined,
+    metadata: undefined,
+    line: undefined,
+    result: type.result,
+    parameters,
+    variadic: type.variadic,
+    convention: undefined,
+    attributes: { function: NONE, result: NONE, parameters: parameters.map(() => NONE) },
+    collector: undefined,
+    constants: undefined,
+    blocks: [],
   };
 }
 
 export function signatureOf({ result, parameters, variadic }: LlvmFunction): FunctionType {
-  return functionType(result, parameters.map(({ type }) => type), variadic);
+  return functionType(
+    result,
+    parameters.map(({ type }) => type),
+    variadic,
+  );
 }
 
 export function findGlobal(module: Pick<LlvmModule, 'functions' | 'globals' | 'aliases'>, name: string): GlobalValue | undefined {

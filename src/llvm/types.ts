@@ -5,8 +5,15 @@ export type FloatName = 'half' | 'bfloat' | 'float' | 'double' | 'x86_fp80' | 'f
 interface Spelled {
   readonly text: string;
 }
-export interface IntType extends Spelled { readonly kind: 'int'; readonly width: number }
-export interface FloatType extends Spelled { readonly kind: 'float'; readonly name: FloatName; readonly width: number }
+export interface IntType extends Spelled {
+  readonly kind: 'int';
+  readonly width: number;
+}
+export interface FloatType extends Spelled {
+  readonly kind: 'float';
+  readonly name: FloatName;
+  readonly width: number;
+}
 export interface PointerType extends Spelled {
   readonly kind: 'pointer';
   readonly space: number;
@@ -19,7 +26,11 @@ export interface VectorType extends Spelled {
   readonly scalable: boolean;
   readonly element: Type;
 }
-export interface ArrayType extends Spelled { readonly kind: 'array'; readonly length: number; readonly element: Type }
+export interface ArrayType extends Spelled {
+  readonly kind: 'array';
+  readonly length: number;
+  readonly element: Type;
+}
 export interface StructType extends Spelled {
   readonly kind: 'struct';
   readonly name?: string;
@@ -35,7 +46,9 @@ export interface FunctionType extends Spelled {
   readonly variadic: boolean;
 }
 /** `other` is a type that has no values here, such as `x86_amx` or `target("...")`. */
-export interface PlainType extends Spelled { readonly kind: 'void' | 'label' | 'metadata' | 'token' | 'other' }
+export interface PlainType extends Spelled {
+  readonly kind: 'void' | 'label' | 'metadata' | 'token' | 'other';
+}
 
 export type Type = IntType | FloatType | PointerType | VectorType | ArrayType | StructType | FunctionType | PlainType;
 

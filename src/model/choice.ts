@@ -44,10 +44,15 @@ const UNKNOWN = inputPort('unknown', 64, { kind: 'uniform' });
 export function digest(b: Builder, salt: string, values: readonly Value[]): Value {
   let seed = 0n;
   for (const character of salt) seed = (seed * 1099511628211n + BigInt(character.codePointAt(0)!)) & 0xffffffffffffffffn;
-  return values.flatMap((value) => b.split(value, 64)).reduce((mixed, part) => {
-    const product = b.mul(b.xor(mixed, b.zext(part, 64)), 0x9e3779b97f4a7c15n);
-    return b.xor(product, b.lshr(product, 29));
-  }, constant(64, seed));
+  return values
+    .flatMap((value) => b.split(value, 64))
+    .reduce(
+      (mixed, part) => {
+        const product = b.mul(b.xor(mixed, b.zext(part, 64)), 0x9e3779b97f4a7c15n);
+        return b.xor(product, b.lshr(product, 29));
+      },
+      constant(64, seed),
+    );
 }
 
 /**

@@ -35,23 +35,29 @@ const callsDiffer = (detail: string): ReturnType<typeof mismatch> => mismatch(Re
 /** Set while the event is one that LLVM may rewrite in ways that we cannot follow. */
 const isLenient = globalVariable(1);
 
-const begin = sideRoutine({ name: 'beginEvent', parameters: [64, 64, 1, 64], results: [64] }, (b, side, callee, shape, lenient, promises) => {
-  spendSteps(b, side, 2);
-  if (side.role === 'target') {
-    const extra = b.eq(b.get(cursor.target), b.get(cursor.source));
-    undecidedIf(b, b.and(extra, lenient), LIBRARY_CALLS_DIFFER);
-    b.trapIf(extra, callsDiffer('makes a call that the source does not make'));
-  }
-  const [expected, expectedShape, wasLenient, promised] = exchange(b, side, callee, shape, b.zext(lenient, 64), promises);
-  if (side.role === 'target') {
-    const differs = b.or(b.ne(callee, expected), b.ne(shape, expectedShape));
-    undecidedIf(b, b.and(differs, b.or(lenient, b.ne(wasLenient, 0))), LIBRARY_CALLS_DIFFER);
-    b.trapIf(differs, callsDiffer('makes a different call than the source does'));
-    b.trapIf(b.andNot(b.ne(b.andNot(promises, promised), 0), lenient), callsDiffer('promises more about a callee than the source does'));
-  }
-  b.set(isLenient, lenient);
-  return [b.add(b.increment(eventCount[side.role]), 1)];
-});
+const begin = sideRoutine(
+  { name: 'beginEvent', parameters: [64, 64, 1, 64], results: [64] },
+  (b, side, callee, shape, lenient, promises) => {
+    spendSteps(b, side, 2);
+    if (side.role === 'target') {
+      const extra = b.eq(b.get(cursor.target), b.get(cursor.source));
+      undecidedIf(b, b.and(extra, lenient), LIBRARY_CALLS_DIFFER);
+      b.trapIf(extra, callsDiffer('makes a call that the source does not make'));
+    }
+    const [expected, expectedShape, wasLenient, promised] = exchange(b, side, callee, shape, b.zext(lenient, 64), promises);
+    if (side.role === 'target') {
+      const differs = b.or(b.ne(callee, expected), b.ne(shape, expectedShape));
+      undecidedIf(b, b.and(differs, b.or(lenient, b.ne(wasLenient, 0))), LIBRARY_CALLS_DIFFER);
+      b.trapIf(differs, callsDiffer('makes a different call than the source does'));
+      b.trapIf(
+        b.andNot(b.ne(b.andNot(promises, promised), 0), lenient),
+        callsDiffer('promises more about a callee than the source does'),
+      );
+    }
+    b.set(isLenient, lenient);
+    return [b.add(b.increment(eventCount[side.role]), 1)];
+  },
+);
 
 export interface EventHeader {
   readonly callee: Value;
@@ -72,33 +78,57 @@ const ARGUMENT_DIFFERS = 'passes a call an argument that does not refine the one
 const passBits = sideRoutine({ name: 'passBits', parameters: [64, 64, 1] }, (b, side, bits, undef, poison) => {
   const [before, wasUndef, wasPoison] = exchange(b, side, bits, undef, b.zext(poison, 64));
   if (side.role === 'source') return;
-  requireRefinement(b, datum(before, b.zext(wasPoison, 1), wasUndef), datum(bits, poison, undef), ARGUMENT_DIFFERS, Reason.moreDefined);
+  requireRefinement(
+    b,
+    datum(before, b.zext(wasPoison, 1), wasUndef),
+    datum(bits, poison, undef),
+    ARGUMENT_DIFFERS,
+    Reason.moreDefined,
+  );
 });
 
 export function passScalar(b: Builder, side: Side, value: Datum): void {
   const undef = b.split(value.undef, 64);
-  b.split(value.bits, 64).forEach((part, index) => b.call(passBits(side), b.zext(part, 64), b.zext(undef[index], 64), value.poison));
+  b.split(value.bits, 64).forEach((part, index) =>
+    b.call(passBits(side), b.zext(part, 64), b.zext(undef[index], 64), value.poison),
+  );
 }
 
-const passAddress = sideRoutine({ name: 'passPointer', parameters: [32, 64, 1, 32], results: [32] }, (b, side, object, address, undefinedNow, kept) => {
-  const [before, wasAt, wasUndefined] = exchange(b, side, b.zext(object, 64), address, b.zext(undefinedNow, 64));
-  const usable = b.select(undefinedNow, constant(32, Kind.global), object);
-  const mayCapture = b.andNot(hasAny(b, b.andNot(usable, kept), Tag.noCapture), b.get(isLenient));
-  arguablyUndefinedIf(b, side, mayCapture, 'lets a callee capture a pointer that it promised not to');
-  if (side.role === 'source') return [usable];
-  b.when(b.ne(wasUndefined, 0), () => {
-    approximatedIf(b, side, b.ne(withoutTags(b, usable), usable), 'a promise about a pointer that was undefined in the source');
-    b.return(constant(32, Kind.global));
-  });
-  b.trapIf(undefinedNow, callsDiffer(ARGUMENT_DIFFERS));
-  const old = b.zext(before, 32);
-  undecidedIf(b, b.all(b.get(isLenient), b.ne(wasAt, address), b.not(b.and(isLocal(b, old), isLocal(b, object)))), LIBRARY_CALLS_DIFFER);
-  const gained = b.andNot(b.andNot(object, old), kept);
-  b.trapIf(b.andNot(hasAny(b, gained, Tag.noRead | Tag.noWrite), b.get(isLenient)), callsDiffer('hands a callee a pointer that it promised not to use'));
-  const excused = b.select(b.get(isLenient), constant(32, Tag.noCapture), b.and(kept, Tag.noCapture));
-  requireSamePointer(b, side.setting, Reason.moreDefined, { object: old, address: wasAt }, { object: b.andNot(object, excused), address });
-  return [usable];
-});
+const passAddress = sideRoutine(
+  { name: 'passPointer', parameters: [32, 64, 1, 32], results: [32] },
+  (b, side, object, address, undefinedNow, kept) => {
+    const [before, wasAt, wasUndefined] = exchange(b, side, b.zext(object, 64), address, b.zext(undefinedNow, 64));
+    const usable = b.select(undefinedNow, constant(32, Kind.global), object);
+    const mayCapture = b.andNot(hasAny(b, b.andNot(usable, kept), Tag.noCapture), b.get(isLenient));
+    arguablyUndefinedIf(b, side, mayCapture, 'lets a callee capture a pointer that it promised not to');
+    if (side.role === 'source') return [usable];
+    b.when(b.ne(wasUndefined, 0), () => {
+      approximatedIf(b, side, b.ne(withoutTags(b, usable), usable), 'a promise about a pointer that was undefined in the source');
+      b.return(constant(32, Kind.global));
+    });
+    b.trapIf(undefinedNow, callsDiffer(ARGUMENT_DIFFERS));
+    const old = b.zext(before, 32);
+    undecidedIf(
+      b,
+      b.all(b.get(isLenient), b.ne(wasAt, address), b.not(b.and(isLocal(b, old), isLocal(b, object)))),
+      LIBRARY_CALLS_DIFFER,
+    );
+    const gained = b.andNot(b.andNot(object, old), kept);
+    b.trapIf(
+      b.andNot(hasAny(b, gained, Tag.noRead | Tag.noWrite), b.get(isLenient)),
+      callsDiffer('hands a callee a pointer that it promised not to use'),
+    );
+    const excused = b.select(b.get(isLenient), constant(32, Tag.noCapture), b.and(kept, Tag.noCapture));
+    requireSamePointer(
+      b,
+      side.setting,
+      Reason.moreDefined,
+      { object: old, address: wasAt },
+      { object: b.andNot(object, excused), address },
+    );
+    return [usable];
+  },
+);
 
 /** `kept` has the `Tag`s that the callee respects. Returns the provenance that the callee may use. */
 export function passPointer(b: Builder, side: Side, value: Datum, address: Value, kept: number): Value {

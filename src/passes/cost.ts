@@ -41,12 +41,18 @@ interface Side {
   readonly pricing: Pricing;
 }
 
-const NO_PASS: Pass = { name: 'llc', accepts: 'llvm', options: [], run: async (programs) => programs.map(() => ({ kind: 'unchanged' })) };
+const NO_PASS: Pass = {
+  name: 'llc',
+  accepts: 'llvm',
+  options: [],
+  run: async (programs) => programs.map(() => ({ kind: 'unchanged' })),
+};
 
 async function runAndPrice({ pass, pricing }: Side, programs: readonly LlvmModule[]): Promise<Measurement[]> {
   const outcomes = await pass.run(programs);
   const outputs = outcomes.map((outcome, index) =>
-    (outcome.kind === 'changed' ? (outcome.after as LlvmModule) : outcome.kind === 'unchanged' ? programs[index] : undefined));
+    outcome.kind === 'changed' ? (outcome.after as LlvmModule) : outcome.kind === 'unchanged' ? programs[index] : undefined,
+  );
   const prices = (await pricing(outputs.filter((output) => output !== undefined))).values();
   return outcomes.map((outcome, index) => {
     const price = outputs[index] && prices.next().value;
@@ -67,8 +73,12 @@ async function compare(tested: Side, trusted: Side, programs: readonly LlvmModul
 }
 
 async function machineSide(llvm: Llvm, spec: PassSpec, runsPass: boolean): Promise<Side> {
-  const pass = runsPass ? await resolvePass({ ...spec, llvm: llvm.name, tool: spec.passes ? 'opt' : undefined, language: 'llvm' }) : NO_PASS;
-  const target = Object.entries({ mtriple: spec.triple, mcpu: spec.gpu }).flatMap(([name, value]) => (value ? `-${name}=${value}` : []));
+  const pass = runsPass
+    ? await resolvePass({ ...spec, llvm: llvm.name, tool: spec.passes ? 'opt' : undefined, language: 'llvm' })
+    : NO_PASS;
+  const target = Object.entries({ mtriple: spec.triple, mcpu: spec.gpu }).flatMap(([name, value]) =>
+    value ? `-${name}=${value}` : [],
+  );
   const toolOptions = [...target, ...(spec.passes ? [] : (spec.toolOptions ?? []))];
   return { pass, pricing: (modules) => machineCodeOf(llvm, toolOptions, modules) };
 }
@@ -83,12 +93,15 @@ export async function costMeter(given: PassSpec, { good }: CostSpec): Promise<Co
     const pricing: Pricing = async (modules) => modules.map((module) => ({ count: countAdditions(module) }));
     const retargeted = (module: LlvmModule): LlvmModule => (spec.triple ? { ...module, triple: spec.triple } : module);
     return {
-      pass: { ...pass, ...described }, unit: 'addition', against: 'before',
+      pass: { ...pass, ...described },
+      unit: 'addition',
+      against: 'before',
       measure: (programs) => compare({ pass, pricing }, { pass: NO_PASS, pricing }, programs.map(retargeted)),
     };
   }
   const runsPass = (spec.passes ?? spec.command) !== undefined;
-  if (!runsPass && good === undefined) throw new InputError('--cost needs a pass, or a second LLVM to compare with, given as --good');
+  if (!runsPass && good === undefined)
+    throw new InputError('--cost needs a pass, or a second LLVM to compare with, given as --good');
   const [llvm, other] = await Promise.all([findLlvm(spec.llvm), findLlvm(good ?? spec.llvm)]);
   const tested = await machineSide(llvm, spec, runsPass);
   const trusted = await machineSide(other, spec, runsPass && good !== undefined);

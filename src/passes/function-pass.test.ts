@@ -8,7 +8,8 @@ const times = (factor) => verified(`define i8 @f(i8 %x) {\n  %y = mul i8 %x, ${f
 
 test('a peephole replaces the instructions that it matches, and leaves the input as it is', async (t) => {
   const pass = peepholePass('double', ({ opcode, operands, type }, editor) =>
-    opcode === 'mul' && constantBits(operands[1]) === 2n ? editor.emit('shl', [operands[0], intConstant(type, 1)]) : undefined);
+    opcode === 'mul' && constantBits(operands[1]) === 2n ? editor.emit('shl', [operands[0], intConstant(type, 1)]) : undefined,
+  );
   const input = times(2);
   const [doubled, tripled] = await pass.run([input, times(3)]);
   t.is(printModule(doubled.after), 'define i8 @f(i8 %x) {\n  %y.1 = shl i8 %x, 1\n  ret i8 %y.1\n}\n');
@@ -21,7 +22,9 @@ test('a rewrite that throws has crashed, and one that drops an operand has made 
     throw new Error('no match');
   });
   t.deepEqual(await throwing.run([times(2)]), [{ kind: 'crashed', message: 'no match' }]);
-  const dropping = peepholePass('dropping', ({ opcode, operands }, editor) => (opcode === 'mul' ? editor.emit('add', [operands[0]]) : undefined));
+  const dropping = peepholePass('dropping', ({ opcode, operands }, editor) =>
+    opcode === 'mul' ? editor.emit('add', [operands[0]]) : undefined,
+  );
   const [outcome] = await dropping.run([times(2)]);
   t.like(outcome, { kind: 'invalid', message: "'add' %y.1 in @f has 1 operands, not 2" });
 });

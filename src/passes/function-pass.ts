@@ -31,12 +31,15 @@ export function editing(edit: (editor: Editor) => void): FunctionRewrite {
 
 /** `replace` sees each instruction once, and may return a value to use in its place, made with `editor.emit`. */
 export function peepholePass(name: string, replace: (instruction: Instruction, editor: Editor) => Operand | undefined): Pass {
-  return functionPass(name, editing((editor) => {
-    editor.visit((instruction) => {
-      const value = replace(instruction, editor);
-      if (value) editor.replaceUses(instruction, value);
-    });
-  }));
+  return functionPass(
+    name,
+    editing((editor) => {
+      editor.visit((instruction) => {
+        const value = replace(instruction, editor);
+        if (value) editor.replaceUses(instruction, value);
+      });
+    }),
+  );
 }
 
 function runOn(module: LlvmModule, rewrite: FunctionRewrite): PassOutcome {
@@ -47,7 +50,10 @@ function runOn(module: LlvmModule, rewrite: FunctionRewrite): PassOutcome {
       if (result && result !== fn) changed.push(result);
     }
   } catch (error) {
-    return { kind: error instanceof Unsupported ? 'rejected' : 'crashed', message: error instanceof Error ? error.message : String(error) };
+    return {
+      kind: error instanceof Unsupported ? 'rejected' : 'crashed',
+      message: error instanceof Error ? error.message : String(error),
+    };
   }
   if (changed.length === 0) return { kind: 'unchanged' };
   const after = { ...module, functions: new Map([...module.functions, ...changed.map((fn) => [fn.name, fn] as const)]) };

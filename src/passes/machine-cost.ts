@@ -16,7 +16,8 @@ export interface MachineCode {
 const FUNCTION = /-- Begin function (.*)\n([^]*?)^.*-- End function/gm;
 /** Directives start with a dot, and labels are not indented. A PTX instruction can start with its predicate. */
 const INSTRUCTION = /^[ \t]+(?:[a-zA-Z]|@!?%p)/;
-const COPY = /^ (?:mov[bwlq]?|v?mov(?:[au]p[sd]|dq[au])|mv|move|[sv]_mov_b\w+)(?:,? [%$]?[a-z]+(?:\w*(?:\.\w+)?|\[\d+:\d+\])){2}$/;
+const COPY =
+  /^ (?:mov[bwlq]?|v?mov(?:[au]p[sd]|dq[au])|mv|move|[sv]_mov_b\w+)(?:,? [%$]?[a-z]+(?:\w*(?:\.\w+)?|\[\d+:\d+\])){2}$/;
 const LABEL = /^[.$\w]*BB\d+_\d+:/;
 
 function codeOfMembers(output: string, { members, memberOf }: MergedModule): MachineCode[] {
@@ -24,14 +25,19 @@ function codeOfMembers(output: string, { members, memberOf }: MergedModule): Mac
   for (const [, name, body] of output.matchAll(FUNCTION)) bodies[memberOf(name) ?? -1] += body;
   return bodies.map((body) => {
     const lines = body.split('\n').filter((line) => INSTRUCTION.test(line) || LABEL.test(line));
-    const assembly = lines.join('\n').replace(/[ \t]+(?:\/\/|[#;@]) .*|\bm\d+\$|(?<=BB|CPI|JTI)\d+(?=_)/g, '').replace(/[ \t]+/g, ' ');
+    const assembly = lines
+      .join('\n')
+      .replace(/[ \t]+(?:\/\/|[#;@]) .*|\bm\d+\$|(?<=BB|CPI|JTI)\d+(?=_)/g, '')
+      .replace(/[ \t]+/g, ' ');
     return { count: assembly.split('\n').filter((line) => INSTRUCTION.test(line) && !COPY.test(line)).length, assembly };
   });
 }
 
 /** One entry for each module: its code, or why `llc` made none. */
 export async function machineCodeOf(
-  llvm: Llvm, toolOptions: readonly string[], modules: readonly LlvmModule[],
+  llvm: Llvm,
+  toolOptions: readonly string[],
+  modules: readonly LlvmModule[],
 ): Promise<(MachineCode | string)[]> {
   const attempt = async (merged: MergedModule): Promise<(MachineCode | string)[]> => {
     const outcome = await runTool(llvm, 'llc', ['-asm-verbose', '-o', '-', ...toolOptions], printModule(merged.module));
@@ -44,7 +50,7 @@ export async function machineCodeOf(
     const members = merged.members.map((member) => modules[member]);
     const middle = members.length >> 1;
     const first = await machineCodeOf(llvm, toolOptions, members.slice(0, middle));
-    return [...first, ...await machineCodeOf(llvm, toolOptions, members.slice(middle))];
+    return [...first, ...(await machineCodeOf(llvm, toolOptions, members.slice(middle)))];
   };
   const results: (MachineCode | string)[] = [];
   for (const merged of mergeModules(modules)) {

@@ -3,7 +3,7 @@ import type { CostRecord } from '../campaign/cost.ts';
 import { jsonLine, summaryLine } from './json.ts';
 import { coloursFor, printable } from './terminal.ts';
 
-const COLOURS = { 'dearer': 'red', 'not dearer': 'green', 'unsupported': 'yellow' } as const;
+const COLOURS = { dearer: 'red', 'not dearer': 'green', unsupported: 'yellow' } as const;
 
 /** Returns the exit code. */
 export function printCosts(records: readonly CostRecord[], { json, quiet }: { json?: boolean; quiet?: boolean }): number {

@@ -12,7 +12,8 @@ function describe(execution: Execution, file: string): string {
   if (execution.kind === 'exited') return `exited with status ${execution.status}`;
   const { kind, reason, place } = execution;
   const colours = coloursFor(process.stderr);
-  const problem = kind === 'undefined' ? colours.red(`undefined behaviour: it ${reason}`) : colours.yellow(`stopped: ${printable(reason)}`);
+  const problem =
+    kind === 'undefined' ? colours.red(`undefined behaviour: it ${reason}`) : colours.yellow(`stopped: ${printable(reason)}`);
   const position = printable([file, place?.line, place?.column].filter((part) => part !== undefined).join(':'));
   return `${position}: ${problem}${place ? printable(`\n  in @${place.function}: ${place.instruction}`) : ''}`;
 }
@@ -38,7 +39,9 @@ export function runAndPrint(program: Program, options: RunOptions, { json, trace
     execution = execute(program, {
       ...options,
       write: (bytes) => (json ? output.push(bytes) : writeNow(1, bytes)),
-      trace: trace ? ({ label, text }) => writeNow(2, Buffer.from(`${printable(text === '' ? label : `${label}  ; ${text}`)}\n`)) : undefined,
+      trace: trace
+        ? ({ label, text }) => writeNow(2, Buffer.from(`${printable(text === '' ? label : `${label}  ; ${text}`)}\n`))
+        : undefined,
     });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
@@ -47,7 +50,13 @@ export function runAndPrint(program: Program, options: RunOptions, { json, trace
   }
   const records = [
     { type: 'run', file: program.file, ...execution, output: Buffer.concat(output).toString() },
-    { type: 'summary', programs: 1, changed: 0, findings: Number(execution.kind === 'undefined'), seconds: Math.round(performance.now() - started) / 1000 },
+    {
+      type: 'summary',
+      programs: 1,
+      changed: 0,
+      findings: Number(execution.kind === 'undefined'),
+      seconds: Math.round(performance.now() - started) / 1000,
+    },
   ];
   if (json) process.stdout.write(records.map((record) => `${JSON.stringify(record)}\n`).join(''));
   else process.stderr.write(`${describe(execution, program.file)}\n`);

@@ -1,8 +1,16 @@
 // Makes machine instructions, and changed copies of machine functions.
 import { extractGlobals } from '../../llvm/edit/extract.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, RegisterFlag,
-  type RegisterOperand, registersOf,
+  instructionsOf,
+  isDef,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  type MirOperand,
+  RegisterFlag,
+  type RegisterOperand,
+  registersOf,
 } from '../mir.ts';
 import { isTerminator } from '../syntax/flow.ts';
 import type { DataKind } from './encoding.ts';

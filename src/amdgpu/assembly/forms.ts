@@ -9,19 +9,40 @@ export type ValueKind = 's32' | 's64' | 'v32' | 'v64' | 'mask';
 export type Slot =
   | ValueKind
   /** A scalar register or an immediate. */
-  | 'S32' | 'S64'
+  | 'S32'
+  | 'S64'
   /** A register of either bank or an immediate: an integer, a float, or two packed halves. */
-  | 'I16' | 'I32' | 'I64' | 'F16' | 'F32' | 'P16'
+  | 'I16'
+  | 'I32'
+  | 'I64'
+  | 'F16'
+  | 'F32'
+  | 'P16'
   /** A vector register that holds an address. */
-  | 'global' | 'local'
+  | 'global'
+  | 'local'
   | Field;
 
 /** Immediates that are part of the encoding. */
 export type Field = 'negabs' | 'opsel' | 'sext' | 'clamp' | 'omod' | 'select' | 'unused' | 'offset' | 'zero';
 
 export type Family =
-  | 'move' | 'scalar logic' | 'scalar arithmetic' | 'scalar condition' | 'vector logic' | 'vector arithmetic' | 'carry'
-  | 'compare' | 'select' | 'wide' | 'half' | 'packed' | 'sdwa' | 'float' | 'lanes' | 'memory';
+  | 'move'
+  | 'scalar logic'
+  | 'scalar arithmetic'
+  | 'scalar condition'
+  | 'vector logic'
+  | 'vector arithmetic'
+  | 'carry'
+  | 'compare'
+  | 'select'
+  | 'wide'
+  | 'half'
+  | 'packed'
+  | 'sdwa'
+  | 'float'
+  | 'lanes'
+  | 'memory';
 
 export interface Form {
   readonly opcode: string;
@@ -37,14 +58,21 @@ export interface Form {
 }
 
 const always = (): boolean => true;
-const from = (first: number, last = Infinity) => ({ generation }: Gpu): boolean => generation >= first && generation <= last;
+const from =
+  (first: number, last = Infinity) =>
+  ({ generation }: Gpu): boolean =>
+    generation >= first && generation <= last;
 const hasMad = ({ name, generation }: Gpu): boolean => generation <= 10 && !/^gfx(?:9[45].|103.)$/.test(name);
 const hasFmac = ({ name, generation }: Gpu): boolean => generation >= 10 || /^gfx9(?:06|08|0a|[45].)$/.test(name);
 
 /** `names` are opcodes without their prefix and suffix. In a signature, `>scc` is an implicit write and `<scc` a read. */
 type Row = readonly [family: Family, names: string, signature: string, isOn?: (gpu: Gpu) => boolean];
 
-const each = (pattern: string, parts: string): string => parts.split(' ').map((part) => pattern.replace('*', part)).join(' ');
+const each = (pattern: string, parts: string): string =>
+  parts
+    .split(' ')
+    .map((part) => pattern.replace('*', part))
+    .join(' ');
 const LOGIC = 'AND OR XOR ANDN2 ORN2 NAND NOR XNOR';
 const ORDER = 'EQ NE LT LE GT GE';
 const SCALAR_ORDER = 'EQ LG LT LE GT GE';
@@ -131,7 +159,12 @@ const OTHER_VECTOR: readonly Row[] = [
   ['lanes', 'READFIRSTLANE_B32', 's32 = v32'],
   ['packed', 'PK_ADD_U16 PK_SUB_I16', `v32 = opsel P16 opsel P16 clamp ${PACKED_FIELDS}`, from(9)],
   ['packed', each('PK_*', HALF_PLAIN), `v32 = opsel P16 opsel P16 zero ${PACKED_FIELDS}`, from(9)],
-  ['sdwa', each('*_sdwa', `${VECTOR_LOGIC} ${EXTREMES} ADD_U32 SUB_U32`), 'v32 = sext v32 sext v32 zero select unused select select', from(9, 10)],
+  [
+    'sdwa',
+    each('*_sdwa', `${VECTOR_LOGIC} ${EXTREMES} ADD_U32 SUB_U32`),
+    'v32 = sext v32 sext v32 zero select unused select select',
+    from(9, 10),
+  ],
 ];
 
 const MEMORY: readonly Row[] = [
@@ -149,27 +182,33 @@ function expand(rows: readonly Row[], pattern: string, reads: readonly string[])
   return rows.flatMap(([family, names, signature, isOn = always]) => {
     const [results, sources] = signature.split('=').map((side) => side.split(' ').filter(Boolean));
     const marked = (mark: string): string[] => sources.filter((word) => word[0] === mark).map((word) => `$${word.slice(1)}`);
-    return each(pattern, names).split(' ').map((opcode) => ({
-      opcode, family, isOn,
-      defs: results as ValueKind[],
-      slots: sources.filter((word) => !'<>'.includes(word[0])) as Slot[],
-      writes: marked('>'),
-      reads: [...marked('<'), ...reads],
-      tied: /^V_F?MAC_/.test(opcode),
-    }));
+    return each(pattern, names)
+      .split(' ')
+      .map((opcode) => ({
+        opcode,
+        family,
+        isOn,
+        defs: results as ValueKind[],
+        slots: sources.filter((word) => !'<>'.includes(word[0])) as Slot[],
+        writes: marked('>'),
+        reads: [...marked('<'), ...reads],
+        tied: /^V_F?MAC_/.test(opcode),
+      }));
   });
 }
 
 let forms: ReadonlyMap<string, Form> | undefined;
 
 export function allForms(): ReadonlyMap<string, Form> {
-  return (forms ??= new Map([
-    ...expand(SCALAR, 'S_*', []),
-    ...expand(SHORT, 'V_*_e32', ['$exec']),
-    ...expand(LONG, 'V_*_e64', ['$exec']),
-    ...expand(OTHER_VECTOR, 'V_*', ['$exec']),
-    ...expand(MEMORY, '*', ['$exec']),
-  ].map((form) => [form.opcode, form])));
+  return (forms ??= new Map(
+    [
+      ...expand(SCALAR, 'S_*', []),
+      ...expand(SHORT, 'V_*_e32', ['$exec']),
+      ...expand(LONG, 'V_*_e64', ['$exec']),
+      ...expand(OTHER_VECTOR, 'V_*', ['$exec']),
+      ...expand(MEMORY, '*', ['$exec']),
+    ].map((form) => [form.opcode, form]),
+  ));
 }
 
 export const findForm = (opcode: string): Form | undefined => allForms().get(opcode);

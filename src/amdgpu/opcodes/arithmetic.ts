@@ -23,7 +23,7 @@ export function withCarry(b: Builder, op: 'add' | 'sub', x: Value, y: Value, car
 }
 
 /** `size` ones. It may reach the width. */
-export function lowMask(b: Builder, size: Value): Value {
+function lowMask(b: Builder, size: Value): Value {
   return b.not(b.shl(constant(size.width, -1), size));
 }
 

@@ -2,8 +2,17 @@
 import type { Builder } from '../../core/builder.ts';
 import { constant, FALSE } from '../../core/constant.ts';
 import {
-  copySign, exponentBias, floatAbs, flushDenormal, isFloatFinite, isFloatZero, isInfinite, isNan, isSignallingNan,
-  powerOfTwoBits, totalLess,
+  copySign,
+  exponentBias,
+  floatAbs,
+  flushDenormal,
+  isFloatFinite,
+  isFloatZero,
+  isInfinite,
+  isNan,
+  isSignallingNan,
+  powerOfTwoBits,
+  totalLess,
 } from '../../core/float-bits.ts';
 import * as operations from '../../core/float-operations.ts';
 import { scaleFactors, splitExponent } from '../../core/float-scale.ts';

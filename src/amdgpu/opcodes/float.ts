@@ -5,8 +5,28 @@ import { BFLOAT, FLOAT, HALF } from '../../core/float.ts';
 import type { Value } from '../../core/program.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import {
-  arithmetic, convert, converted, divisionFixup, divisionScale, estimate, extreme, formatOf, fromInteger, given, integral,
-  median, power, reciprocal, reciprocalRoot, rounded, scaled, split, strictExtreme, taken, toInteger, unfusedMultiplyAdd,
+  arithmetic,
+  convert,
+  converted,
+  divisionFixup,
+  divisionScale,
+  estimate,
+  extreme,
+  formatOf,
+  fromInteger,
+  given,
+  integral,
+  median,
+  power,
+  reciprocal,
+  reciprocalRoot,
+  rounded,
+  scaled,
+  split,
+  strictExtreme,
+  taken,
+  toInteger,
+  unfusedMultiplyAdd,
 } from './float-arithmetic.ts';
 import { type Alu, operation, type Operations, reversed, uniform, variants } from './operation.ts';
 

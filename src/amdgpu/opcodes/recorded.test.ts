@@ -25,32 +25,57 @@ const rowsOf = (set) => INPUTS.filter(([name]) => name === set).map(([, ...words
 const [ROWS, OFF_LANE, VCC, MEMORY] = [32, 5, 0x5a3cc3a5, 0x1234_0000_1000n];
 
 function machineOf(gpu, code) {
-  const body = code.split('; ').map((line) => `    ${line}\n`).join('');
+  const body = code
+    .split('; ')
+    .map((line) => `    ${line}\n`)
+    .join('');
   const frame = 'machineFunctionInfo: { isEntryFunction: true }\nstack:\n  - { id: 0, size: 256, alignment: 16 }';
-  return new Machine(parseMir(`---\nname: f\n${frame}\nbody: |\n  bb.0:\n${body}    S_ENDPGM 0\n...\n`, 'recorded.mir', { gpu }), 'f');
+  return new Machine(
+    parseMir(`---\nname: f\n${frame}\nbody: |\n  bb.0:\n${body}    S_ENDPGM 0\n...\n`, 'recorded.mir', { gpu }),
+    'f',
+  );
 }
 
 function run(machine, rows, scalarRow, outputs) {
   const b = new Builder({ name: 'recorded' });
   const setting = settingFor('prove', { poisonInputs: false });
   const { waveSize } = machine;
-  const lanes = new Lanes(b, waveSize, Array.from({ length: waveSize }, (_, index) =>
-    laneAt(b, waveSize, index, constant(32, index), index < ROWS && index !== OFF_LANE ? TRUE : FALSE)));
+  const lanes = new Lanes(
+    b,
+    waveSize,
+    Array.from({ length: waveSize }, (_, index) =>
+      laneAt(b, waveSize, index, constant(32, index), index < ROWS && index !== OFF_LANE ? TRUE : FALSE),
+    ),
+  );
   const entry = new Entry(b, setting, lanes);
-  const set = (name, values) => entry.setInput(name, values.map((value) => constant(physical(name).width, value)));
+  const set = (name, values) =>
+    entry.setInput(
+      name,
+      values.map((value) => constant(physical(name).width, value)),
+    );
   [...rows[scalarRow], MEMORY, MEMORY >> 32n].forEach((value, index) => set(`$sgpr${index}`, [value]));
   const byLane = rows.map((row, lane) => [...row, 64 * lane, 8, MEMORY + BigInt(64 * lane), MEMORY >> 32n]);
-  byLane[0].forEach((_, index) => set(`$vgpr${index}`, byLane.map((row) => row[index])));
+  byLane[0].forEach((_, index) =>
+    set(
+      `$vgpr${index}`,
+      byLane.map((row) => row[index]),
+    ),
+  );
   set('$vcc', [VCC]);
   set('$scc', [scalarRow & 1]);
 
   let found;
-  const read = (wave) => outputs.flatMap((name) => {
-    const place = physical(name);
-    return rows.slice(0, place.vector ? ROWS : 1).map((_, lane) => wave.registers.read(place, lane));
-  });
+  const read = (wave) =>
+    outputs.flatMap((name) => {
+      const place = physical(name);
+      return rows.slice(0, place.vector ? ROWS : 1).map((_, lane) => wave.registers.read(place, lane));
+    });
   runMachine(b, setting.target, machine, {
-    entry, hasFrame: true, staleRegisters: true, reachesCaller: false, excusesImmediate: () => false,
+    entry,
+    hasFrame: true,
+    staleRegisters: true,
+    reachesCaller: false,
+    excusesImmediate: () => false,
     observe: (wave) => ({ end: () => b.note({ show: (values) => void (found = values) }, read(wave)) }),
   });
   const outcome = interpret(b.finish(), new Witness(), [], (note, values) => note.show(values));
@@ -76,11 +101,27 @@ for (const file of readdirSync(FOLDER).filter((name) => name.endsWith('.tsv'))) 
       const outputs = registers.split(' ').map((output) => output.split(':'));
       const types = outputs.flatMap(([name, type]) => new Array(physical(name).vector ? ROWS : 1).fill(type));
       const machine = machineOf(gpu, code);
-      const found = rows.slice(0, code.includes('$vgpr') ? 1 : ROWS).flatMap((_, row) => run(machine, rows, row, outputs.map(([name]) => name)));
+      const found = rows.slice(0, code.includes('$vgpr') ? 1 : ROWS).flatMap((_, row) =>
+        run(
+          machine,
+          rows,
+          row,
+          outputs.map(([name]) => name),
+        ),
+      );
       const differences = parseHex(values.split(' '))
-        .map((value, index) => [index, ...[found[index] ?? 'nothing', value].map((bits) => show(bits, types[index % types.length]))])
+        .map((value, index) => [
+          index,
+          ...[found[index] ?? 'nothing', value].map((bits) => show(bits, types[index % types.length])),
+        ])
         .filter(([, ours, theirs]) => ours !== theirs);
-      if (differences.length > 0) wrong.push(`${code}: ${differences.map(([index, ours, theirs]) => `#${index} is ${ours}, not ${theirs}`).slice(0, 4).join('; ')}`);
+      if (differences.length > 0)
+        wrong.push(
+          `${code}: ${differences
+            .map(([index, ours, theirs]) => `#${index} is ${ours}, not ${theirs}`)
+            .slice(0, 4)
+            .join('; ')}`,
+        );
     }
     t.deepEqual(wrong, []);
   });
@@ -131,8 +172,19 @@ const FROM_THE_MANUALS = [
   ['gfx900', '$vgpr6 = V_MOV_B32_dpp 7, $vgpr8, 322, 10, 15, 0', '$vgpr6', 960, 20],
   ['gfx900', '$vgpr6 = V_MOV_B32_dpp 7, $vgpr8, 320, 15, 14, 1', '$vgpr6', 7, 3],
   ['gfx900', '$vgpr6 = DS_SWIZZLE_B32 $vgpr8, 16415, 0', '$vgpr6', 1024],
-  ['gfx600', 'BUFFER_STORE_DWORD_OFFSET $vgpr8, $private_rsrc_reg, 512, 4, 0, 0; $vgpr6 = BUFFER_LOAD_DWORD_OFFEN $vgpr9, $private_rsrc_reg, 0, 4, 0, 0', '$vgpr6', 192, 3],
-  ['gfx600', '$sgpr0_sgpr1 = S_MOV_B64 -6; BUFFER_STORE_DWORD_ADDR64 $vgpr8, $vgpr10_vgpr11, $sgpr0_sgpr1_sgpr2_sgpr3, 2, 4, 0, 0; $sgpr6 = S_LOAD_DWORD_IMM $sgpr8_sgpr9, 32, 0', '$sgpr6', 128],
+  [
+    'gfx600',
+    'BUFFER_STORE_DWORD_OFFSET $vgpr8, $private_rsrc_reg, 512, 4, 0, 0; $vgpr6 = BUFFER_LOAD_DWORD_OFFEN $vgpr9, $private_rsrc_reg, 0, 4, 0, 0',
+    '$vgpr6',
+    192,
+    3,
+  ],
+  [
+    'gfx600',
+    '$sgpr0_sgpr1 = S_MOV_B64 -6; BUFFER_STORE_DWORD_ADDR64 $vgpr8, $vgpr10_vgpr11, $sgpr0_sgpr1_sgpr2_sgpr3, 2, 4, 0, 0; $sgpr6 = S_LOAD_DWORD_IMM $sgpr8_sgpr9, 32, 0',
+    '$sgpr6',
+    128,
+  ],
 ];
 
 test("corner cases give the values that AMD's manuals describe", (t) => {

@@ -67,7 +67,7 @@ function clearsOtherHalf(wave: Wave, { name, row }: NamedOperation, operands: Ve
 }
 
 /** llc counts a half that the hardware keeps as overwritten, so nothing may rely on it. */
-export function writeHalf(wave: Wave, def: RegisterOperand, lane: Lane, half: Value, high: boolean): void {
+function writeHalf(wave: Wave, def: RegisterOperand, lane: Lane, half: Value, high: boolean): void {
   if (wave.keepsStaleBits(def)) return wave.writePlace(part(wave.place(def), high ? 16 : 0, 16), lane, half);
   const other = wave.undefinedBits(16);
   wave.write(def, lane, high ? wave.b.concat(half, other) : wave.b.concat(other, half));

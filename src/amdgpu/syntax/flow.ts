@@ -8,7 +8,7 @@ const TERMINATOR = /^(S_CBRANCH_|SI_IF$|SI_ELSE$|SI_LOOP$|SI_WATERFALL_LOOP$|SI_
 export const isPhi = ({ opcode }: MirInstruction): boolean => opcode === 'PHI' || opcode === 'G_PHI';
 
 /** Control never passes from this instruction to the next. */
-export const isBarrier = ({ opcode }: MirInstruction): boolean => BARRIER.test(opcode);
+const isBarrier = ({ opcode }: MirInstruction): boolean => BARRIER.test(opcode);
 
 export const isTerminator = (instruction: MirInstruction): boolean =>
   isBarrier(instruction) || TERMINATOR.test(instruction.opcode);

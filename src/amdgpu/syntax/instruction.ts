@@ -1,7 +1,12 @@
 // Reads one line of a machine function's body as an instruction.
 import { InputError } from '../../core/errors.ts';
 import {
-  type MemoryOperand, type MirInstruction, type MirOperand, RegisterFlag, type RegisterOperand, type VirtualRegister,
+  type MemoryOperand,
+  type MirInstruction,
+  type MirOperand,
+  RegisterFlag,
+  type RegisterOperand,
+  type VirtualRegister,
 } from '../mir.ts';
 import { OperandError, readMemoryOperand, readOperand, type Spelling } from './operands.ts';
 

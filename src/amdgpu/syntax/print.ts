@@ -1,8 +1,19 @@
 // Writes MIR that llc can read.
 import { printModule, printName } from '../../llvm/syntax/print.ts';
 import {
-  allRegistersOf, isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirModule, type MirOperand,
-  RegisterFlag, type RegisterOperand, type StackObject, type VirtualRegister, type YamlMap,
+  allRegistersOf,
+  isDef,
+  isVirtual,
+  type MirBlock,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  type MirOperand,
+  RegisterFlag,
+  type RegisterOperand,
+  type StackObject,
+  type VirtualRegister,
+  type YamlMap,
 } from '../mir.ts';
 import { REGISTER_FLAG_WORDS } from './operands.ts';
 import { optionsOfTarget } from './target.ts';

@@ -2,7 +2,14 @@
 import { InputError } from '../../core/errors.ts';
 import { reversePostorder } from '../../core/order.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirModule, RegisterFlag,
+  instructionsOf,
+  isDef,
+  isVirtual,
+  type MirBlock,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  RegisterFlag,
   registersOf,
 } from '../mir.ts';
 import { flowOf, isPhi } from './flow.ts';

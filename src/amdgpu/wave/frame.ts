@@ -5,7 +5,7 @@ import type { StackObject } from '../mir.ts';
 import { OWN_BYTES } from './address-spaces.ts';
 
 /** The stack pointer that a caller passes, in bytes of one lane. */
-export const CALLER_STACK = 4096;
+const CALLER_STACK = 4096;
 
 export interface Frame {
   /** The stack pointer on entry, in bytes of one lane. */

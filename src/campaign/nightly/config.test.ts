@@ -27,15 +27,22 @@ for (const [text, message] of [
 }
 
 test('it reads JSON, a byte-order mark and CRLF, and an id that looks like a number', async (t) => {
-  const { time, known, targets } = await read(t, `\uFEFFtime: 1.5h\n${TARGET}known:\n  - id: 001234567e89\n`.replaceAll('\n', '\r\n'));
+  const { time, known, targets } = await read(
+    t,
+    `\uFEFFtime: 1.5h\n${TARGET}known:\n  - id: 001234567e89\n`.replaceAll('\n', '\r\n'),
+  );
   t.deepEqual([time, known, targets[0].pass], [5400, [{ id: '001234567e89' }], ['gep-merge']]);
   t.like(await read(t, '{"time": 90, "targets": [{"name": "a", "llvm": 22, "common-passes": true}]}'), {
-    time: 90, targets: [{ llvm: '22', 'common-passes': true }],
+    time: 90,
+    targets: [{ llvm: '22', 'common-passes': true }],
   });
 });
 
 test('the shipped campaign runs without LLVM', async (t) => {
   const config = await readConfig(inProject('nightly.yaml'));
   const { targets } = await planCampaign({ ...config, targets: config.targets.map((target) => ({ ...target, llvm: '1' })) }, {});
-  t.deepEqual(targets.filter(({ skipped }) => skipped === undefined).map(({ name }) => name), ['sound-references', 'unsound-references']);
+  t.deepEqual(
+    targets.filter(({ skipped }) => skipped === undefined).map(({ name }) => name),
+    ['sound-references', 'unsound-references'],
+  );
 });

@@ -13,9 +13,10 @@ const MOST_BYTES = 1 << 20;
 function fields<Shape extends z.ZodRawShape>(shape: Shape) {
   const names = Object.keys(shape);
   return z.strictObject(shape, {
-    error: (issue) => (issue.code === 'unrecognized_keys'
-      ? `unknown key \`${issue.keys[0]}\`.${didYouMean(issue.keys[0], names) || ` The keys are ${names.join(', ')}.`}`
-      : undefined),
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `unknown key \`${issue.keys[0]}\`.${didYouMean(issue.keys[0], names) || ` The keys are ${names.join(', ')}.`}`
+        : undefined,
   });
 }
 
@@ -28,7 +29,9 @@ const wholeNumber = (least: number) => {
 };
 const SECONDS_IN = { '': 1, s: 1, m: 60, h: 3600 };
 const TIME_RULE = 'takes seconds, or a time such as 30m or 8h';
-const duration = z.string(TIME_RULE).regex(/^\d+(?:\.\d+)? ?[smh]?$/, TIME_RULE)
+const duration = z
+  .string(TIME_RULE)
+  .regex(/^\d+(?:\.\d+)? ?[smh]?$/, TIME_RULE)
   .transform((given) => parseFloat(given) * SECONDS_IN[given.replace(/[^smh]/g, '') as keyof typeof SECONDS_IN])
   .pipe(z.number().positive(TIME_RULE));
 
@@ -62,13 +65,21 @@ const CONFIG = fields({
   'unit-time': duration.default(600),
   memory: wholeNumber(1).default(1024),
   corpus: oneOrMany.optional(),
-  targets: z.array(TARGET).min(1, 'name at least one target').superRefine((targets, context) => {
-    const repeated = targets.findIndex(({ name }, index) => targets.findIndex((other) => other.name === name) < index);
-    if (repeated >= 0) context.addIssue({ code: 'custom', path: [repeated, 'name'], message: 'another target has this name' });
-  }),
-  known: z.array(
-    fields(TOLERANCE.shape).refine((entry) => Object.keys(entry).some((key) => key !== 'note'), 'say which findings, by id or signature for example'),
-  ).default([]),
+  targets: z
+    .array(TARGET)
+    .min(1, 'name at least one target')
+    .superRefine((targets, context) => {
+      const repeated = targets.findIndex(({ name }, index) => targets.findIndex((other) => other.name === name) < index);
+      if (repeated >= 0) context.addIssue({ code: 'custom', path: [repeated, 'name'], message: 'another target has this name' });
+    }),
+  known: z
+    .array(
+      fields(TOLERANCE.shape).refine(
+        (entry) => Object.keys(entry).some((key) => key !== 'note'),
+        'say which findings, by id or signature for example',
+      ),
+    )
+    .default([]),
 });
 
 export type TargetConfig = z.infer<typeof TARGET>;
@@ -81,13 +92,19 @@ export async function readConfig(file: string): Promise<Config> {
   const lineCounter = new LineCounter();
   // Every scalar is read as text, so that an id such as 001234567e89 does not become a number.
   const document = parseDocument(new TextDecoder().decode(bytes), { lineCounter, prettyErrors: false, schema: 'failsafe' });
-  const at = (offset: number): Position => ({ file, line: lineCounter.linePos(offset).line, column: lineCounter.linePos(offset).col });
+  const at = (offset: number): Position => ({
+    file,
+    line: lineCounter.linePos(offset).line,
+    column: lineCounter.linePos(offset).col,
+  });
   if (document.errors.length > 0) throw new InputError(document.errors[0].message, at(document.errors[0].pos[0]));
 
   function locate(path: Path): Position {
     if (path.length === 0) return { file };
     const parent = document.getIn(path.slice(0, -1), true);
-    const node = isMap(parent) ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))?.key : document.getIn(path, true);
+    const node = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))?.key
+      : document.getIn(path, true);
     return isNode(node) && node.range ? at(node.range[0]) : locate(path.slice(0, -1));
   }
 
@@ -99,7 +116,11 @@ export async function readConfig(file: string): Promise<Config> {
   }
   const config = validated(CONFIG, value, locate);
   const beside = (path: string): string => resolve(dirname(file), path);
-  const targets = config.targets.map(({ llvm, seeds, ...rest }) => ({ ...rest, llvm: llvm && llvmFrom(dirname(file), llvm), seeds: seeds.map(beside) }));
+  const targets = config.targets.map(({ llvm, seeds, ...rest }) => ({
+    ...rest,
+    llvm: llvm && llvmFrom(dirname(file), llvm),
+    seeds: seeds.map(beside),
+  }));
   return { ...config, targets, corpus: config.corpus?.map(beside), locate };
 }
 

@@ -32,27 +32,46 @@ export const FAULT = z.object({
   witness: z.object({ input: lines, source: lines, target: lines, difference: lines }).optional(),
 });
 
-export const FINDING = z.object({
-  id: findingId,
-  target: z.string(),
-  pipeline: z.string(),
-  ...FAULT.shape,
-  seed: count,
-  replay: z.array(z.string()),
-  tools,
-  firstSeen: time,
-  lastSeen: time,
-  fixed: time.optional(),
-  returned: time.optional(),
-}).refine(({ id, target, signature }) => id === idOf(target, signature), { path: ['id'], error: 'is not the hash of the target and the signature' });
+export const FINDING = z
+  .object({
+    id: findingId,
+    target: z.string(),
+    pipeline: z.string(),
+    ...FAULT.shape,
+    seed: count,
+    replay: z.array(z.string()),
+    tools,
+    firstSeen: time,
+    lastSeen: time,
+    fixed: time.optional(),
+    returned: time.optional(),
+  })
+  .refine(({ id, target, signature }) => id === idOf(target, signature), {
+    path: ['id'],
+    error: 'is not the hash of the target and the signature',
+  });
 
 export const COVERAGE = z.object({
-  programs: count, changed: count, checked: count, failures: count, inputs: count, defined: count, obstacles: z.record(z.string(), count),
+  programs: count,
+  changed: count,
+  checked: count,
+  failures: count,
+  inputs: count,
+  defined: count,
+  obstacles: z.record(z.string(), count),
 });
 
-export const TOLERANCE = z.object({
-  id: z.string(), target: z.string(), pass: z.string(), kind: z.string(), class: z.string(), signature: z.string(), note: z.string(),
-}).partial();
+export const TOLERANCE = z
+  .object({
+    id: z.string(),
+    target: z.string(),
+    pass: z.string(),
+    kind: z.string(),
+    class: z.string(),
+    signature: z.string(),
+    note: z.string(),
+  })
+  .partial();
 
 const pipeline = z.object({
   pipeline: z.string(),

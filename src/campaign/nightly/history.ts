@@ -3,12 +3,42 @@ import { compareFindings, type Finding } from '../finding.ts';
 import { type Fault, inputPathOf, type Session, type StoredFinding } from './format.ts';
 
 export const earliest = (times: readonly string[]): string => times.reduce((a, b) => (a < b ? a : b));
-export const latest = (times: readonly (string | undefined)[]): string | undefined => times.filter((time) => time !== undefined).sort().at(-1);
+export const latest = (times: readonly (string | undefined)[]): string | undefined =>
+  times
+    .filter((time) => time !== undefined)
+    .sort()
+    .at(-1);
 
 export function faultOf(finding: Finding): Fault {
-  const { signature, pass, kind, knownClass, reason, detail, instructions, language, before, afterLanguage, after, counterexample } = finding;
+  const {
+    signature,
+    pass,
+    kind,
+    knownClass,
+    reason,
+    detail,
+    instructions,
+    language,
+    before,
+    afterLanguage,
+    after,
+    counterexample,
+  } = finding;
   const witness = counterexample as Fault['witness'];
-  return { signature, pass, kind, class: knownClass, reason, detail, instructions, language, before, afterLanguage, after, witness };
+  return {
+    signature,
+    pass,
+    kind,
+    class: knownClass,
+    reason,
+    detail,
+    instructions,
+    language,
+    before,
+    afterLanguage,
+    after,
+    witness,
+  };
 }
 
 export function findingOf(stored: StoredFinding): Finding {
@@ -23,7 +53,10 @@ export function findingOf(stored: StoredFinding): Finding {
 export function combine(a: StoredFinding, b: StoredFinding, since: string): StoredFinding {
   const fails = ({ fixed, lastSeen }: StoredFinding): boolean => fixed === undefined && lastSeen >= since;
   const changed = ({ fixed, lastSeen }: StoredFinding): number => Date.parse(fixed ?? lastSeen);
-  const order = Number(fails(b)) - Number(fails(a)) || (fails(a) ? 0 : changed(b) - changed(a)) || compareFindings(findingOf(a), findingOf(b));
+  const order =
+    Number(fails(b)) - Number(fails(a)) ||
+    (fails(a) ? 0 : changed(b) - changed(a)) ||
+    compareFindings(findingOf(a), findingOf(b));
   const [kept, other] = order <= 0 ? [a, b] : [b, a];
   // Within one run, a fault whose example passes and which then shows on another input was never fixed.
   const isBack = fails(kept) && other.fixed !== undefined && other.fixed < since;
@@ -47,7 +80,8 @@ export function runsOf(all: Iterable<Session>): Run[] {
   const runs: { sessions: Session[]; since: string }[] = [];
   for (const session of [...all].sort((a, b) => (a.id < b.id ? 1 : -1))) {
     const run = runs.at(-1);
-    const siblings = run?.sessions.filter(({ seed, shard }) => seed === session.seed && shard.count === session.shard.count) ?? [];
+    const siblings =
+      run?.sessions.filter(({ seed, shard }) => seed === session.seed && shard.count === session.shard.count) ?? [];
     const isMissingShard = siblings.length > 0 && siblings.every(({ shard }) => shard.index !== session.shard.index);
     if (run && (isMissingShard || session.updated >= run.since)) {
       run.sessions.push(session);

@@ -23,7 +23,9 @@ export function checkOf({ target: { check } }: Pipeline, seed: number): CheckOpt
 
 /** The date and a count, on which shards agree without talking to each other. */
 function seedOfToday(earlier: readonly Session[], shard: Shard): number {
-  const used = earlier.filter((other) => other.shard.count !== shard.count || other.shard.index === shard.index).map(({ seed }) => seed);
+  const used = earlier
+    .filter((other) => other.shard.count !== shard.count || other.shard.index === shard.index)
+    .map(({ seed }) => seed);
   let seed = Number(now().slice(0, 10).replaceAll('-', '')) * 100;
   while (used.includes(seed)) seed++;
   return seed;
@@ -33,12 +35,30 @@ function newSession(plan: Plan, seed: number, shard: Shard, since?: string): Ses
   const started = now();
   return {
     id: `${started.replace(/[-:.]/g, '')}-${randomBytes(4).toString('hex')}`,
-    seed, shard, plan: plan.fingerprint, since: since ?? started, started, updated: started, finished: false, seconds: 0, tolerated: [],
+    seed,
+    shard,
+    plan: plan.fingerprint,
+    since: since ?? started,
+    started,
+    updated: started,
+    finished: false,
+    seconds: 0,
+    tolerated: [],
     targets: plan.targets.map(({ name, tools, skipped, pipelines }) => ({
-      name, tools, skipped,
-      pipelines: pipelines.map((pipeline) => ({ pipeline: pipeline.key, name: pipeline.name, done: [], seconds: 0, coverage: noStatistics() })),
+      name,
+      tools,
+      skipped,
+      pipelines: pipelines.map((pipeline) => ({
+        pipeline: pipeline.key,
+        name: pipeline.name,
+        done: [],
+        seconds: 0,
+        coverage: noStatistics(),
+      })),
     })),
-    timeline: [], found: {}, problems: [],
+    timeline: [],
+    found: {},
+    problems: [],
   };
 }
 
@@ -55,9 +75,14 @@ export class Journal {
     const isRecent = open && (plan.seconds === Infinity || Date.now() - Date.parse(open.updated) < RESUMABLE_MS);
     const resumes = isRecent && open.plan === plan.fingerprint && open.seed === (plan.seed ?? open.seed);
     if (resumes) warn(`resuming the run of ${open.started}`);
-    else if (open) warn(`the run of ${open.started} is unfinished, but ${isRecent ? 'had other targets, tools or seeds' : 'too old to resume'}. Its findings count for this one`);
+    else if (open)
+      warn(
+        `the run of ${open.started} is unfinished, but ${isRecent ? 'had other targets, tools or seeds' : 'too old to resume'}. Its findings count for this one`,
+      );
     this.store = store;
-    this.session = resumes ? open : newSession(plan, plan.seed ?? seedOfToday([...store.sessions.values()], shard), shard, open?.since);
+    this.session = resumes
+      ? open
+      : newSession(plan, plan.seed ?? seedOfToday([...store.sessions.values()], shard), shard, open?.since);
     // The units that had problems are tried again.
     this.session.problems = this.session.problems.filter(({ target }) => target === 'replay');
     this.session.tolerated = plan.tolerated;
@@ -79,8 +104,16 @@ export class Journal {
     const [id, time] = [idOf(pipeline.owner, fault.signature), now()];
     const replay = ['refute', 'check', inputPathOf({ ...fault, id }), ...checkOptionWords(check), ...pipeline.pass.options];
     return {
-      ...fault, id, target: pipeline.owner, pipeline: pipeline.key, seed: check.seed!, replay, tools: pipeline.tools,
-      firstSeen: time, lastSeen: time, fixed: undefined,
+      ...fault,
+      id,
+      target: pipeline.owner,
+      pipeline: pipeline.key,
+      seed: check.seed!,
+      replay,
+      tools: pipeline.tools,
+      firstSeen: time,
+      lastSeen: time,
+      fixed: undefined,
     };
   }
 
@@ -97,13 +130,19 @@ export class Journal {
   /** A stored example still fails, with this many inputs. */
   confirm(pipeline: Pipeline, finding: StoredFinding, inputs: number): void {
     const fresh = this.#record(pipeline, finding, { ...checkOf(pipeline, finding.seed), inputs });
-    this.store.saveFinding({ ...fresh, firstSeen: finding.firstSeen, returned: finding.fixed === undefined ? finding.returned : fresh.lastSeen });
+    this.store.saveFinding({
+      ...fresh,
+      firstSeen: finding.firstSeen,
+      returned: finding.fixed === undefined ? finding.returned : fresh.lastSeen,
+    });
   }
 
   /** If the corpus case failed in the last run that replayed the corpus. */
   failingSince(file: string): string | undefined {
     const others = [...this.store.sessions.values()].filter(({ corpus, updated }) => corpus && updated < this.session.since);
-    return runsOf(others)[0]?.sessions.flatMap(({ corpus }) => corpus!.failures).find((failure) => failure.file === file)?.since;
+    return runsOf(others)[0]
+      ?.sessions.flatMap(({ corpus }) => corpus!.failures)
+      .find((failure) => failure.file === file)?.since;
   }
 
   problem(target: string, message: string): void {

@@ -22,7 +22,9 @@ function orElse<T>(fallback: T, action: () => T): T {
 /** What tells a living process from a later one with its id: on Linux, its start time. */
 function birthOf(id: number): string | undefined {
   if (process.platform !== 'linux') return orElse(undefined, () => (process.kill(id, 0), '0'));
-  const fields = orElse('', () => readFileSync(`/proc/${id}/stat`, 'utf8')).replace(/^.*\) /s, '').split(' ');
+  const fields = orElse('', () => readFileSync(`/proc/${id}/stat`, 'utf8'))
+    .replace(/^.*\) /s, '')
+    .split(' ');
   return fields[0] === 'Z' ? undefined : fields[19];
 }
 
@@ -55,7 +57,10 @@ export async function lockFolder(folder: string): Promise<() => void> {
       };
     }
     remove(own);
-    if (attempt === ATTEMPTS) throw new InputError(`another run is using this folder (${holder}). Wait for it, or name another with --out`, { file: folder });
+    if (attempt === ATTEMPTS)
+      throw new InputError(`another run is using this folder (${holder}). Wait for it, or name another with --out`, {
+        file: folder,
+      });
     // Two that start at once see each other, and both step back.
     await sleep(Math.random() * 200);
   }

@@ -85,6 +85,9 @@ test('a write that fails halfway leaves every file whole', async (t) => {
   const { code, stderr } = await run('sh', ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, COMMAND, ...CAMPAIGN]);
   t.is(code, 2);
   t.regex(stderr, /cannot write: the limit on file size is reached\. What was stored is intact/);
-  t.deepEqual(readdirSync(out, { recursive: true }).filter((name) => name.endsWith('.unfinished')), []);
+  t.deepEqual(
+    readdirSync(out, { recursive: true }).filter((name) => name.endsWith('.unfinished')),
+    [],
+  );
   keepsFindings();
 });

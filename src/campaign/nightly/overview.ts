@@ -44,7 +44,9 @@ export interface Overview extends Totals {
   /** Why the run is not whole. */
   readonly gaps: readonly string[];
   readonly findings: Readonly<Record<Status, readonly Entry[]>>;
-  readonly corpus: Omit<CorpusRecord, 'failures'> & { readonly failures: readonly (CorpusRecord['failures'][number] & { isNew: boolean })[] };
+  readonly corpus: Omit<CorpusRecord, 'failures'> & {
+    readonly failures: readonly (CorpusRecord['failures'][number] & { isNew: boolean })[];
+  };
   readonly targets: readonly TargetOverview[];
   readonly problems: Session['problems'];
   /** Oldest first, with this run last. */
@@ -69,7 +71,9 @@ function matches(pattern: string, text: string): boolean {
 
 export function toleranceOf(finding: StoredFinding, tolerated: readonly Tolerance[]): Tolerance | undefined {
   const keys = ['id', 'target', 'pass', 'kind', 'class', 'signature'] as const;
-  return tolerated.find((entry) => keys.every((key) => entry[key] === undefined || (finding[key] !== undefined && matches(entry[key], finding[key]))));
+  return tolerated.find((entry) =>
+    keys.every((key) => entry[key] === undefined || (finding[key] !== undefined && matches(entry[key], finding[key]))),
+  );
 }
 
 function entriesOf(findings: Iterable<StoredFinding>, { since, sessions }: Run): Overview['findings'] {
@@ -117,10 +121,16 @@ function totalsOf(run: Run, findings: readonly StoredFinding[]): Totals {
 
 function gapsIn({ sessions }: Run): string[] {
   const { count } = sessions[0].shard;
-  const shards = Array.from({ length: count }, (_, index) => sessions.find(({ shard }) => shard.count === count && shard.index === index + 1));
-  const numbers = (state: boolean | undefined): number[] => shards.flatMap((shard, index) => (shard?.finished === state ? index + 1 : []));
+  const shards = Array.from({ length: count }, (_, index) =>
+    sessions.find(({ shard }) => shard.count === count && shard.index === index + 1),
+  );
+  const numbers = (state: boolean | undefined): number[] =>
+    shards.flatMap((shard, index) => (shard?.finished === state ? index + 1 : []));
   const gap = (indices: number[], state: string): string[] => {
-    const subject = count === 1 ? 'The run is' : `Of ${count} shards, ${indices.length === 1 ? 'number' : 'numbers'} ${indices.join(', ')} ${indices.length === 1 ? 'is' : 'are'}`;
+    const subject =
+      count === 1
+        ? 'The run is'
+        : `Of ${count} shards, ${indices.length === 1 ? 'number' : 'numbers'} ${indices.join(', ')} ${indices.length === 1 ? 'is' : 'are'}`;
     return indices.length === 0 ? [] : [`${subject} ${state}.`];
   };
   return [...gap(numbers(undefined), 'not in this folder'), ...gap(numbers(false), 'unfinished. The same command resumes it')];
@@ -134,7 +144,11 @@ export function overviewOf(store: Contents): Overview | undefined {
   const findings = [...store.findings.values()];
   const history = runs.map((earlier) => totalsOf(earlier, findings)).reverse();
   // A shard that began again has replayed its part of the corpus twice.
-  const replays = [...new Map(run.sessions.toReversed().flatMap(({ shard, corpus }) => (corpus ? [[shard.index, corpus] as const] : []))).values()];
+  const replays = [
+    ...new Map(
+      run.sessions.toReversed().flatMap(({ shard, corpus }) => (corpus ? [[shard.index, corpus] as const] : [])),
+    ).values(),
+  ];
   return {
     ...history.at(-1)!,
     sessions: run.sessions,

@@ -63,7 +63,10 @@ export interface Overrides {
 
 export const REFUTE_VERSION: string = manifest.version;
 const DEFAULT_SECONDS = 3600;
-const EMPTY_FUNCTION = { llvm: 'define void @f() {\n  ret void\n}\n', mir: '---\nname: f\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n' };
+const EMPTY_FUNCTION = {
+  llvm: 'define void @f() {\n  ret void\n}\n',
+  mir: '---\nname: f\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n',
+};
 
 /** Throws if the pass cannot run at all, so that a broken tool does not pass for thousands of findings. */
 export async function requireWorking(pass: Pass, spec: PassSpec): Promise<void> {
@@ -74,7 +77,9 @@ export async function requireWorking(pass: Pass, spec: PassSpec): Promise<void> 
   if (outcome.kind === 'hung') [outcome] = await pass.run([empty]);
   // A machine pass may insist on properties that the empty function lacks.
   if (outcome.kind === 'hung' || ('message' in outcome && pass.accepts === 'llvm')) {
-    throw new InputError(`${outcome.kind === 'hung' ? 'the tool hangs' : 'the tool fails'} even on an empty function: ${outcome.message}`);
+    throw new InputError(
+      `${outcome.kind === 'hung' ? 'the tool hangs' : 'the tool fails'} even on an empty function: ${outcome.message}`,
+    );
   }
 }
 
@@ -90,7 +95,13 @@ async function tasksOf(target: TargetConfig, llvm: string | undefined, programs:
   const tasks: FuzzTask[] = [];
   for (const way of named.length > 0 ? named : [{}]) {
     const check = { inputs: target.inputs, prove: target.prove };
-    const plan = await planFuzz({ spec: { ...common, ...way }, paths: target.seeds, check, commonPasses: target['common-passes'], programs });
+    const plan = await planFuzz({
+      spec: { ...common, ...way },
+      paths: target.seeds,
+      check,
+      commonPasses: target['common-passes'],
+      programs,
+    });
     if (plan.references) throw new InputError('the seeds have no RUN line that names a pass');
     tasks.push(...plan.tasks);
   }
@@ -117,7 +128,9 @@ async function planTarget(target: TargetConfig, config: Config, overrides: Overr
     const pass = await resolvePass(spec);
     await requireWorking(pass, spec);
     pipelines.push({
-      ...task, pass, tools,
+      ...task,
+      pass,
+      tools,
       target: { spec, check, seeds: seeds?.map(({ file, text }) => ({ file: basename(file), text })) },
       owner: name,
       key: [spec.tool, quoteWords(optionsOf({ ...spec, llvm: undefined }))].filter(Boolean).join(' '),
@@ -134,17 +147,26 @@ export async function planCampaign(config: Config, overrides: Overrides): Promis
     try {
       targets.push(await planTarget(target, config, overrides));
     } catch (error) {
-      throw error instanceof InputError ? new InputError(`target ${target.name}: ${error.message}`, config.locate(['targets', index])) : error;
+      throw error instanceof InputError
+        ? new InputError(`target ${target.name}: ${error.message}`, config.locate(['targets', index]))
+        : error;
     }
   }
   const pipelines = targets.flatMap((target) => target.pipelines);
   const isCounted = (overrides.programs ?? config.programs) !== undefined;
   const essentials = [
     targets.map(({ name, tools, build }) => [name, tools.refute, tools.llvm, build]),
-    pipelines.map(({ owner, key, target, programs, unitPrograms }) => [owner, key, hashOf(JSON.stringify(target), 16), programs, unitPrograms]),
+    pipelines.map(({ owner, key, target, programs, unitPrograms }) => [
+      owner,
+      key,
+      hashOf(JSON.stringify(target), 16),
+      programs,
+      unitPrograms,
+    ]),
   ];
   return {
-    targets, pipelines,
+    targets,
+    pipelines,
     seconds: overrides.seconds ?? config.time ?? (isCounted ? Infinity : DEFAULT_SECONDS),
     seed: overrides.seed ?? config.seed,
     limits: { memory: config.memory, unitSeconds: config['unit-time'] },

@@ -8,23 +8,36 @@ export const planKey = (hash: string): string => `${QUEUE_NAME}:plan:${hash}`;
 
 const count = z.int().nonnegative();
 
-const SPEC = z.strictObject({
-  pass: z.string(), passes: z.string(), tool: z.enum(['opt', 'llc']), language: z.enum(['llvm', 'mir']),
-  triple: z.string(), gpu: z.string(), toolOptions: z.array(z.string()),
-}).partial().superRefine((spec, context) => {
-  const part = unsafePartOf(spec);
-  if (part !== undefined) context.addIssue(`\`${part}\` could name a file or a program, so it cannot go through a queue`);
-});
+const SPEC = z
+  .strictObject({
+    pass: z.string(),
+    passes: z.string(),
+    tool: z.enum(['opt', 'llc']),
+    language: z.enum(['llvm', 'mir']),
+    triple: z.string(),
+    gpu: z.string(),
+    toolOptions: z.array(z.string()),
+  })
+  .partial()
+  .superRefine((spec, context) => {
+    const part = unsafePartOf(spec);
+    if (part !== undefined) context.addIssue(`\`${part}\` could name a file or a program, so it cannot go through a queue`);
+  });
 
 const CHECK = z.strictObject({ inputs: z.int().positive(), prove: z.boolean() }).partial();
 
 /** Seeds can be large, so a plan is stored once, and jobs name it by its hash. */
-export const SHARED_PLAN = z.strictObject({
-  unitSeconds: z.number().positive(),
-  memory: z.int().positive(),
-  seeds: z.array(z.strictObject({ file: z.string(), text: z.string() })),
-  pipelines: z.array(z.strictObject({ spec: SPEC, seeds: z.array(count), check: CHECK })),
-}).refine(({ seeds, pipelines }) => pipelines.every((pipeline) => pipeline.seeds.every((seed) => seed < seeds.length)), 'a seed is missing');
+export const SHARED_PLAN = z
+  .strictObject({
+    unitSeconds: z.number().positive(),
+    memory: z.int().positive(),
+    seeds: z.array(z.strictObject({ file: z.string(), text: z.string() })),
+    pipelines: z.array(z.strictObject({ spec: SPEC, seeds: z.array(count), check: CHECK })),
+  })
+  .refine(
+    ({ seeds, pipelines }) => pipelines.every((pipeline) => pipeline.seeds.every((seed) => seed < seeds.length)),
+    'a seed is missing',
+  );
 
 /** It stays readable by every release, so that a worker can tell that a job is not for it. */
 export const VERSIONS = z.object({ refute: z.string(), llvm: z.string().optional() });
@@ -55,10 +68,16 @@ export interface Connection {
 export async function connect(url: string, warn: (message: string) => void): Promise<Connection> {
   if (!URL.canParse(url) || !/^rediss?:\/\/[^/]/.test(url)) throw new InputError('--queue takes a URL such as redis://host:6379');
   const [bullmq, { Redis }] = await Promise.all([import('bullmq'), import('ioredis')]).catch((error) => {
-    throw /MODULE_NOT_FOUND$/.test(error.code) ? new InputError('a queue needs two optional packages. Run `npm install bullmq ioredis`') : error;
+    throw /MODULE_NOT_FOUND$/.test(error.code)
+      ? new InputError('a queue needs two optional packages. Run `npm install bullmq ioredis`')
+      : error;
   });
   const { host } = new URL(url);
-  const redis = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null, retryStrategy: (attempt) => Math.min(attempt * 100, 2000) });
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: (attempt) => Math.min(attempt * 100, 2000),
+  });
   let cause: Error | undefined;
   redis.on('error', (error) => (cause = error));
   try {

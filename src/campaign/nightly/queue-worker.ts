@@ -42,7 +42,9 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
     if (hashOf(text, hash.length) !== hash) throw new InputError('the plan does not have the hash that the job names');
     const { seeds, pipelines, ...limits } = parseJson(SHARED_PLAN, text, 'the plan');
     const targets = pipelines.map(({ spec, seeds: positions, check }) => ({
-      spec: { ...spec, llvm: llvm?.name, confined: true }, seeds: positions.map((position) => seeds[position]), check,
+      spec: { ...spec, llvm: llvm?.name, confined: true },
+      seeds: positions.map((position) => seeds[position]),
+      check,
     }));
     for (const [other, { threads, users }] of plans) if (users === 0 && plans.delete(other)) void threads.close();
     return { threads: new Threads(targets, jobs, limits), pipelines: targets.length, users: 0 };
@@ -64,7 +66,7 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
     await job.updateProgress({});
     if (!plans.has(hash)) {
       // After a restart of Redis, the plan may come a moment later than the job.
-      const text = await redis.get(planKey(hash)) ?? await giveBack(job);
+      const text = (await redis.get(planKey(hash))) ?? (await giveBack(job));
       if (!plans.has(hash)) plans.set(hash, load(hash, text));
     }
     const loaded = plans.get(hash)!;
@@ -76,7 +78,11 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
   }
 
   const worker = new bullmq.Worker(QUEUE_NAME, work, {
-    connection: redis, concurrency: jobs, ...LOCK, maxStalledCount: MOST_DEATHS, runRetryDelay: RETURN_MS,
+    connection: redis,
+    concurrency: jobs,
+    ...LOCK,
+    maxStalledCount: MOST_DEATHS,
+    runRetryDelay: RETURN_MS,
   });
   // These are a lost connection, which reports itself, and lost locks, whose jobs are run again.
   worker.on('error', () => {});

@@ -41,7 +41,9 @@ testWithProgram('redis-server', 'a queue finds the same, though a worker is kill
 testWithProgram('redis-server', 'a worker leaves the work for another LLVM to one that has it', async (t, program) => {
   const { folder } = workspace(t, {
     'c.yaml': 'programs: 8\ncorpus: []\ntargets: [{ name: main, llvm: main, passes: gvn }]',
-    'main/opt': fakeOpt('cat'), 'copy/opt': fakeOpt('cat'), 'old/opt': fakeOpt('cat', '19.1.7'),
+    'main/opt': fakeOpt('cat'),
+    'copy/opt': fakeOpt('cat'),
+    'old/opt': fakeOpt('cat', '19.1.7'),
   });
   const redis = await redisIn(t, program, folder);
   await redis.start();
@@ -56,11 +58,15 @@ testWithProgram('redis-server', 'a worker leaves the work for another LLVM to on
 });
 
 test('a job can carry no command, no path and no option that loads code', (t) => {
-  const takes = (spec) => SHARED_PLAN.safeParse({ unitSeconds: 1, memory: 1, seeds: [], pipelines: [{ spec, seeds: [], check: {} }] }).success;
+  const takes = (spec) =>
+    SHARED_PLAN.safeParse({ unitSeconds: 1, memory: 1, seeds: [], pipelines: [{ spec, seeds: [], check: {} }] }).success;
   t.true(takes({ passes: 'loop-mssa(licm),default<O2>', gpu: 'gfx900', toolOptions: ['-mattr=+wavefrontsize64', '-O0'] }));
   const options = ['-load-pass-plugin=a.so', '--load=a.so', '-o=a', '@words', 'a.ll', '-print-changed-diff-path=a', '-mattr'];
   const refused = [{ command: 'cat' }, { llvm: 'build' }, { passes: 'memprof-use<profile-filename=/a>' }];
   t.deepEqual([...refused, ...options.map((option) => ({ toolOptions: [option] }))].filter(takes), []);
   const job = { refute: '1', plan: '0'.repeat(32), pipeline: 0, unit: { seed: 1, number: 0, programs: 1 } };
-  t.deepEqual([job, { ...job, command: 'cat' }].map((data) => JOB.safeParse(data).success), [true, false]);
+  t.deepEqual(
+    [job, { ...job, command: 'cat' }].map((data) => JOB.safeParse(data).success),
+    [true, false],
+  );
 });

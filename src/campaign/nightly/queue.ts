@@ -4,7 +4,17 @@ import type { Queue } from 'bullmq';
 import type { Job } from '../fuzz-pool.ts';
 import { hashOf } from './format.ts';
 import type { Plan } from './plan.ts';
-import { CLAIM, connect, type Connection, type JobData, planKey, QUEUE_NAME, SHARED_PLAN, type SharedPlan, spellVersions } from './queue-protocol.ts';
+import {
+  CLAIM,
+  connect,
+  type Connection,
+  type JobData,
+  planKey,
+  QUEUE_NAME,
+  SHARED_PLAN,
+  type SharedPlan,
+  spellVersions,
+} from './queue-protocol.ts';
 import { OUTCOME, type Outcome, type Runner } from './runner.ts';
 import { validated } from './validate.ts';
 
@@ -27,9 +37,19 @@ function shared({ pipelines, limits }: Plan): SharedPlan {
   const plan = {
     ...limits,
     seeds: [...seeds.values()],
-    pipelines: pipelines.map(({ target: { spec: { pass, passes, tool, language, triple, gpu, toolOptions }, seeds: own = [], check } }) => ({
-      spec: { pass, passes, tool, language, triple, gpu, toolOptions }, seeds: own.map(({ text }) => positions.get(text)), check,
-    })),
+    pipelines: pipelines.map(
+      ({
+        target: {
+          spec: { pass, passes, tool, language, triple, gpu, toolOptions },
+          seeds: own = [],
+          check,
+        },
+      }) => ({
+        spec: { pass, passes, tool, language, triple, gpu, toolOptions },
+        seeds: own.map(({ text }) => positions.get(text)),
+        check,
+      }),
+    ),
   };
   return validated(SHARED_PLAN, plan, ([, index]) => ({ file: `target ${pipelines[Number(index)].owner}` }));
 }
@@ -57,7 +77,10 @@ export class QueueRunner implements Runner {
     this.#hash = hashOf(text, 32);
     this.#redis = redis;
     const kept = { age: KEPT_SECONDS };
-    this.#queue = new bullmq.Queue(QUEUE_NAME, { connection: redis, defaultJobOptions: { removeOnComplete: kept, removeOnFail: kept } });
+    this.#queue = new bullmq.Queue(QUEUE_NAME, {
+      connection: redis,
+      defaultJobOptions: { removeOnComplete: kept, removeOnFail: kept },
+    });
     // The connection reports its own loss.
     this.#queue.on('error', () => {});
     void this.#watch();
@@ -88,13 +111,18 @@ export class QueueRunner implements Runner {
     } else if (job.finishedOn) {
       await job.remove();
       this.#pending.delete(id);
-      pending.resolve(OUTCOME.safeParse(job.returnvalue).data ?? { problem: `a worker failed: ${job.failedReason ?? 'its answer is not readable'}` });
+      pending.resolve(
+        OUTCOME.safeParse(job.returnvalue).data ?? {
+          problem: `a worker failed: ${job.failedReason ?? 'its answer is not readable'}`,
+        },
+      );
     } else {
       const claim = CLAIM.safeParse(job.progress).data;
       pending.state = !claim ? 'waiting' : claim.refusal === undefined ? 'running' : 'refused';
       if (pending.state === 'running' || Date.now() - pending.added < PATIENCE_MS) return;
       const isAlone = [...this.#pending.values()].every(({ state }) => state !== 'running');
-      if (claim || isAlone) this.#warnOnce(`waiting for a \`refute worker\` with ${spellVersions(pending.data)}${claim ? `. ${claim.refusal}` : ''}`);
+      if (claim || isAlone)
+        this.#warnOnce(`waiting for a \`refute worker\` with ${spellVersions(pending.data)}${claim ? `. ${claim.refusal}` : ''}`);
     }
   }
 
@@ -102,7 +130,7 @@ export class QueueRunner implements Runner {
     const key = planKey(this.#hash);
     while (!this.#isClosed) {
       try {
-        if (!await this.#redis.expire(key, KEPT_SECONDS)) await this.#redis.set(key, this.#text, 'EX', KEPT_SECONDS);
+        if (!(await this.#redis.expire(key, KEPT_SECONDS))) await this.#redis.set(key, this.#text, 'EX', KEPT_SECONDS);
         const results = await Promise.allSettled([...this.#pending].map(([id, pending]) => this.#follow(id, pending)));
         for (const result of results) if (result.status === 'rejected') throw result.reason;
       } catch (error) {

@@ -23,7 +23,8 @@ export interface ReplayRequest {
 }
 
 export type CaseReplay = 'passed' | 'skipped' | { readonly got: string };
-export type FindingReplay = 'fixed' | 'unknown' | { readonly inputs: number; readonly evidence: Pick<Fault, 'reason' | 'detail' | 'witness' | 'after'> };
+export type FindingReplay =
+  'fixed' | 'unknown' | { readonly inputs: number; readonly evidence: Pick<Fault, 'reason' | 'detail' | 'witness' | 'after'> };
 export type ReplayReport = { readonly index: number } & ({ readonly case: CaseReplay } | { readonly finding: FindingReplay });
 
 /** Shards divide the corpus. Each replays all the findings, since it must know which are fixed to tell what is new. */
@@ -36,7 +37,11 @@ export async function replay(plan: Plan, journal: Journal, signal: AbortSignal):
     const pipeline = plan.pipelines.find(({ owner, key }) => owner === finding.target && key === finding.pipeline);
     return pipeline ? { finding, pipeline } : [];
   });
-  const findings = earlier.map(({ finding, pipeline }) => ({ finding, spec: pipeline.target.spec, check: checkOf(pipeline, finding.seed) }));
+  const findings = earlier.map(({ finding, pipeline }) => ({
+    finding,
+    spec: pipeline.target.spec,
+    check: checkOf(pipeline, finding.seed),
+  }));
   const corpus: CorpusRecord = { passed: 0, skipped: 0, failures: [] };
 
   function record(report: ReplayReport): void {
@@ -48,13 +53,15 @@ export async function replay(plan: Plan, journal: Journal, signal: AbortSignal):
     }
     const { finding, pipeline } = earlier[report.index];
     if (report.finding === 'fixed' && finding.fixed === undefined) store.saveFinding({ ...finding, fixed: now() });
-    if (typeof report.finding !== 'string') journal.confirm(pipeline, { ...finding, ...report.finding.evidence }, report.finding.inputs);
+    if (typeof report.finding !== 'string')
+      journal.confirm(pipeline, { ...finding, ...report.finding.evidence }, report.finding.inputs);
   }
 
   let remaining = cases.length + findings.length;
   if (remaining > 0) {
     const worker = new Worker(new URL(import.meta.resolve('#workers/replay')), {
-      workerData: { cases, findings } satisfies ReplayRequest, resourceLimits: { maxOldGenerationSizeMb: plan.limits.memory },
+      workerData: { cases, findings } satisfies ReplayRequest,
+      resourceLimits: { maxOldGenerationSizeMb: plan.limits.memory },
     });
     let failure: unknown;
     worker.on('error', (error) => (failure = error));

@@ -14,7 +14,7 @@ import type { CaseReplay, EarlierFinding, FindingReplay, ReplayReport, ReplayReq
 const INPUTS_FOR_A_FIX = 50_000;
 
 async function replayCase(entry: CorpusCase): Promise<CaseReplay> {
-  if (entry.llvm !== undefined && !await findLlvm(entry.llvm).catch(() => undefined)) return 'skipped';
+  if (entry.llvm !== undefined && !(await findLlvm(entry.llvm).catch(() => undefined))) return 'skipped';
   const records = await checkCase(entry);
   if (meetsExpectation(entry, records)) return 'passed';
   return { got: [...new Set(records.map(({ verdict, reason }) => [verdict, reason].filter(Boolean).join(': ')))].join('; ') };
@@ -23,13 +23,20 @@ async function replayCase(entry: CorpusCase): Promise<CaseReplay> {
 async function replayFinding({ finding, spec, check }: EarlierFinding): Promise<FindingReplay> {
   const subject = soundnessOf(await resolvePass(spec));
   const program = await programOf(finding.before, inputPathOf(finding), spec);
-  const efforts = [[subject, check.inputs!], [subject, check.inputs! + INPUTS_FOR_A_FIX], [withSolver(subject), check.inputs!]] as const;
+  const efforts = [
+    [subject, check.inputs!],
+    [subject, check.inputs! + INPUTS_FOR_A_FIX],
+    [withSolver(subject), check.inputs!],
+  ] as const;
   for (const [judge, inputs] of efforts) {
     const [{ outcome, result, failure }] = await judge.examine([program], { ...check, inputs, prove: false });
     if (failure) {
       const { kind, reason, detail, counterexample, after, output = '' } = failure;
       if (kind !== finding.kind) return 'unknown';
-      return { inputs, evidence: { reason, detail, witness: counterexample as Fault['witness'], after: after ? printProgram(after) : output } };
+      return {
+        inputs,
+        evidence: { reason, detail, witness: counterexample as Fault['witness'], after: after ? printProgram(after) : output },
+      };
     }
     if (outcome.kind === 'unchanged' || result?.verdict === 'proved') return 'fixed';
     // A crash is fixed once there is an output, whether or not that can be checked.
@@ -44,5 +51,8 @@ const report = (message: ReplayReport): void => parentPort!.postMessage(message)
 
 for (const [index, entry] of cases.entries()) report({ index, case: await replayCase(entry) });
 for (const [index, earlier] of findings.entries()) {
-  report({ index, finding: await replayFinding(earlier).catch((error) => (error instanceof InputError ? 'unknown' : Promise.reject(error))) });
+  report({
+    index,
+    finding: await replayFinding(earlier).catch((error) => (error instanceof InputError ? 'unknown' : Promise.reject(error))),
+  });
 }

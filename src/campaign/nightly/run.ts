@@ -54,7 +54,9 @@ async function fuzz(plan: Plan, journal: Journal, { runner, signal, onFinding, o
     if ('problem' in outcome) {
       const isGivenUp = schedule.fail(assignment);
       if (outcome.isToolBroken) schedule.giveUp(pipeline.owner);
-      const consequence = outcome.isToolBroken ? 'The target is given up' : `${isGivenUp ? '' : 'A unit of '}${pipeline.name} is left out`;
+      const consequence = outcome.isToolBroken
+        ? 'The target is given up'
+        : `${isGivenUp ? '' : 'A unit of '}${pipeline.name} is left out`;
       return journal.problem(pipeline.owner, `${outcome.problem.replace(/\.$/, '')}. ${consequence}`);
     }
     for (const fault of outcome.faults) {
@@ -84,7 +86,8 @@ async function fuzz(plan: Plan, journal: Journal, { runner, signal, onFinding, o
   }
   const waiting = new Set([...running].map(({ pipeline }) => plan.pipelines[pipeline].owner));
   for (const { name, pipelines } of session.targets) {
-    if (waiting.has(name) && pipelines.every(({ done }) => done.length === 0)) journal.problem(name, 'none of its units ended within the time');
+    if (waiting.has(name) && pipelines.every(({ done }) => done.length === 0))
+      journal.problem(name, 'none of its units ended within the time');
   }
   return true;
 }

@@ -9,22 +9,28 @@ function sessionFor(pipelines, shard = { index: 1, count: 1 }) {
 
 test('shards that stop anywhere and resume do every unit once', (t) => {
   const sizes = fc.array(fc.integer({ min: 1, max: 95 }), { minLength: 1, maxLength: 4 });
-  fc.assert(fc.property(sizes, fc.integer({ min: 1, max: 5 }), fc.infiniteStream(fc.boolean()), (programs, count, choices) => {
-    const pipelines = programs.map((all) => ({ programs: all, unitPrograms: 10, share: 1 }));
-    const done = programs.map(() => new Map());
-    for (let index = 1; index <= count; index++) {
-      const session = sessionFor(pipelines, { index, count });
-      for (let schedule; !(schedule = new Schedule(pipelines, session)).isExhausted;) {
-        for (let next; (next = schedule.take(() => true));) {
-          if (!choices.next().value) continue;
-          t.false(done[next.pipeline].has(next.unit.number));
-          done[next.pipeline].set(next.unit.number, next.unit.programs);
-          schedule.complete(next, 1, noStatistics());
+  fc.assert(
+    fc.property(sizes, fc.integer({ min: 1, max: 5 }), fc.infiniteStream(fc.boolean()), (programs, count, choices) => {
+      const pipelines = programs.map((all) => ({ programs: all, unitPrograms: 10, share: 1 }));
+      const done = programs.map(() => new Map());
+      for (let index = 1; index <= count; index++) {
+        const session = sessionFor(pipelines, { index, count });
+        for (let schedule; !(schedule = new Schedule(pipelines, session)).isExhausted;) {
+          for (let next; (next = schedule.take(() => true));) {
+            if (!choices.next().value) continue;
+            t.false(done[next.pipeline].has(next.unit.number));
+            done[next.pipeline].set(next.unit.number, next.unit.programs);
+            schedule.complete(next, 1, noStatistics());
+          }
         }
       }
-    }
-    t.deepEqual(done.map((units) => [...units.values()].reduce((sum, size) => sum + size, 0)), programs);
-  }), { seed: 1 });
+      t.deepEqual(
+        done.map((units) => [...units.values()].reduce((sum, size) => sum + size, 0)),
+        programs,
+      );
+    }),
+    { seed: 1 },
+  );
 });
 
 test('shares are of time, however long a unit takes', (t) => {
@@ -35,5 +41,8 @@ test('shares are of time, however long a unit takes', (t) => {
     const next = schedule.take(() => true);
     schedule.complete(next, [1, 10][next.pipeline], noStatistics());
   }
-  t.deepEqual(session.targets[0].pipelines.map(({ seconds }) => seconds), [300, 100]);
+  t.deepEqual(
+    session.targets[0].pipelines.map(({ seconds }) => seconds),
+    [300, 100],
+  );
 });

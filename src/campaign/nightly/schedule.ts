@@ -55,7 +55,9 @@ export class Schedule {
     // Each pipeline begins at another shard, so that those with few units are spread too.
     const number = turn * shard.count + ((shard.index - 1 + index) % shard.count);
     const programs = Math.min(unitPrograms, all - number * unitPrograms);
-    return programs > 0 && lane.failures < MOST_FAILURES ? { pipeline: index, turn, unit: { seed, number, programs } } : undefined;
+    return programs > 0 && lane.failures < MOST_FAILURES
+      ? { pipeline: index, turn, unit: { seed, number, programs } }
+      : undefined;
   }
 
   get isExhausted(): boolean {
@@ -65,11 +67,16 @@ export class Schedule {
   /** From the pipeline that is furthest behind its share of the time. */
   take(isWelcome: (pipeline: number) => boolean): Assignment | undefined {
     const spent = ({ pipeline }: Assignment): number => {
-      const { record: { seconds, done }, running, pipeline: { share } } = this.#lanes[pipeline];
+      const {
+        record: { seconds, done },
+        running,
+        pipeline: { share },
+      } = this.#lanes[pipeline];
       return (seconds + running * (seconds / unitsIn(done) || 1)) / share;
     };
     const share = ({ pipeline }: Assignment): number => this.#lanes[pipeline].pipeline.share;
-    const [next] = this.#lanes.flatMap((_, index) => (isWelcome(index) && this.#peek(index)) || [])
+    const [next] = this.#lanes
+      .flatMap((_, index) => (isWelcome(index) && this.#peek(index)) || [])
       .sort((a, b) => spent(a) - spent(b) || share(b) - share(a));
     if (!next) return undefined;
     const lane = this.#lanes[next.pipeline];

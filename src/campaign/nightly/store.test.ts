@@ -10,7 +10,9 @@ import { readStore, Store } from './store.ts';
 
 const [NEW, KNOWN] = ['1c0c3ab6c3df', '93cf98b4a9b8'];
 const idsOf = ({ findings }) =>
-  Object.fromEntries(Object.entries(findings).map(([status, entries]) => [status, entries.map(({ finding }) => finding.id).sort()]));
+  Object.fromEntries(
+    Object.entries(findings).map(([status, entries]) => [status, entries.map(({ finding }) => finding.id).sort()]),
+  );
 
 function copy(t) {
   const { folder } = workspace(t);
@@ -21,7 +23,12 @@ function copy(t) {
 test('a folder of format 1 means what it meant', (t) => {
   const overview = overviewOf(readStore(FORMAT_1));
   t.deepEqual(idsOf(overview), { new: [NEW], known: [KNOWN], fixed: ['501680f7c47c', 'ddd7cbdf1163'] });
-  t.like(overview, { gaps: [], coverage: { programs: 384, checked: 144 }, corpus: { passed: 2 }, history: [{ open: 3 }, { open: 2 }] });
+  t.like(overview, {
+    gaps: [],
+    coverage: { programs: 384, checked: 144 },
+    corpus: { passed: 2 },
+    history: [{ open: 3 }, { open: 2 }],
+  });
   t.is(exitCodeOf(overview), 1);
 });
 
@@ -29,7 +36,10 @@ test('writing a folder of format 1 again changes no record', async (t) => {
   const { folder } = workspace(t);
   const old = readStore(FORMAT_1);
   await Store.use(folder, (store) => mergeInto(store, [old]));
-  for (const path of [...[...old.findings.keys()].map((id) => `findings/${id}`), ...[...old.sessions.keys()].map((id) => `runs/${id}`)]) {
+  for (const path of [
+    ...[...old.findings.keys()].map((id) => `findings/${id}`),
+    ...[...old.sessions.keys()].map((id) => `runs/${id}`),
+  ]) {
     const [written, kept] = [folder, FORMAT_1].map((root) => JSON.parse(readFileSync(join(root, `${path}.json`), 'utf8')));
     t.deepEqual(written, kept);
   }

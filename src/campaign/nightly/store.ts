@@ -16,14 +16,22 @@ export interface Contents {
 const MARKER = 'store.json';
 const UNFINISHED = /^\..*\.\d+\.unfinished$/;
 const WRITE_PROBLEMS: Record<string, string> = {
-  ENOSPC: 'the disk is full', EDQUOT: 'the disk quota is used up', EFBIG: 'the limit on file size is reached',
-  EACCES: 'permission denied', EROFS: 'the file system is read-only', ENOTDIR: 'a file is in the way', EEXIST: 'a file is in the way',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the limit on file size is reached',
+  EACCES: 'permission denied',
+  EROFS: 'the file system is read-only',
+  ENOTDIR: 'a file is in the way',
+  EEXIST: 'a file is in the way',
 };
 
 function writeError(error: unknown, file: string): unknown {
   const { code, message } = error as NodeJS.ErrnoException;
   if (!code) return error;
-  return new InputError(`cannot write: ${WRITE_PROBLEMS[code] ?? message}. What was stored is intact, and the same command goes on from there`, { file });
+  return new InputError(
+    `cannot write: ${WRITE_PROBLEMS[code] ?? message}. What was stored is intact, and the same command goes on from there`,
+    { file },
+  );
 }
 
 export function writeAtomically(path: string, text: string): void {
@@ -40,22 +48,32 @@ export function writeAtomically(path: string, text: string): void {
 
 /** Git and archives drop an empty folder. */
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
-const readJson = <T>(schema: z.ZodType<T>, file: string): T => parseJson(schema, new TextDecoder().decode(readFileSync(file)), file);
+const readJson = <T>(schema: z.ZodType<T>, file: string): T =>
+  parseJson(schema, new TextDecoder().decode(readFileSync(file)), file);
 const jsonOf = (value: unknown, indent?: number): string => `${JSON.stringify(value, undefined, indent)}\n`;
 
 function readRecords<T extends { id: string }>(schema: z.ZodType<T>, folder: string): Map<string, T> {
-  return new Map(namesIn(folder).filter((name) => /^[^.].*\.json$/.test(name)).map((name) => {
-    const record = readJson(schema, join(folder, name));
-    if (name !== `${record.id}.json`) throw new InputError(`this file should be named ${record.id}.json`, { file: join(folder, name) });
-    return [record.id, record];
-  }));
+  return new Map(
+    namesIn(folder)
+      .filter((name) => /^[^.].*\.json$/.test(name))
+      .map((name) => {
+        const record = readJson(schema, join(folder, name));
+        if (name !== `${record.id}.json`)
+          throw new InputError(`this file should be named ${record.id}.json`, { file: join(folder, name) });
+        return [record.id, record];
+      }),
+  );
 }
 
 export function readStore(folder: string): Contents {
   const file = join(folder, MARKER);
-  if (!isFolder(folder) || !existsSync(file)) throw new InputError(`this is not the folder of a campaign: it has no ${MARKER}`, { file: folder });
+  if (!isFolder(folder) || !existsSync(file))
+    throw new InputError(`this is not the folder of a campaign: it has no ${MARKER}`, { file: folder });
   const { format } = readJson(STORE, file);
-  if (format > FORMAT) throw new InputError(`the folder has format ${format}, and this refute reads up to format ${FORMAT}. Use a newer refute`, { file });
+  if (format > FORMAT)
+    throw new InputError(`the folder has format ${format}, and this refute reads up to format ${FORMAT}. Use a newer refute`, {
+      file,
+    });
   return { findings: readRecords(FINDING, join(folder, 'findings')), sessions: readRecords(SESSION, join(folder, 'runs')) };
 }
 
@@ -82,7 +100,8 @@ export class Store implements Contents {
     this.findings = new Map(findings);
     this.sessions = new Map(sessions);
     for (const part of ['.', 'findings', 'runs']) {
-      for (const name of namesIn(join(folder, part))) if (UNFINISHED.test(name)) rmSync(join(folder, part, name), { force: true });
+      for (const name of namesIn(join(folder, part)))
+        if (UNFINISHED.test(name)) rmSync(join(folder, part, name), { force: true });
     }
     for (const finding of findings.values()) this.#writeInput(finding);
   }

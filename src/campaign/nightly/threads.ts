@@ -37,7 +37,7 @@ export class Threads implements Runner {
 
   async #brokenTool(spec: PassSpec): Promise<Outcome | undefined> {
     try {
-      return void await requireWorking(await resolvePass(spec), spec);
+      return void (await requireWorking(await resolvePass(spec), spec));
     } catch (error) {
       return { problem: problemOf(error, this.#limits), isToolBroken: true };
     }
@@ -47,14 +47,14 @@ export class Threads implements Runner {
     const { spec } = this.#targets[job.target];
     const start = performance.now();
     try {
-      const { findings, statistics } = await pool.run(job) ?? {};
+      const { findings, statistics } = (await pool.run(job)) ?? {};
       if (!findings || !statistics) return { problem: 'a worker ended in the middle of a unit' };
       const seconds = (performance.now() - start) / 1000;
       // A tool that is being rebuilt fails on everything, and that is no fault of the pass.
       const isSuspect = statistics.checked === 0 || findings.some(({ kind }) => kind !== 'miscompile');
-      return (isSuspect && await this.#brokenTool(spec)) || { faults: findings.map(faultOf), coverage: statistics, seconds };
+      return (isSuspect && (await this.#brokenTool(spec))) || { faults: findings.map(faultOf), coverage: statistics, seconds };
     } catch (error) {
-      return await this.#brokenTool(spec) ?? { problem: problemOf(error, this.#limits) };
+      return (await this.#brokenTool(spec)) ?? { problem: problemOf(error, this.#limits) };
     }
   }
 
@@ -67,7 +67,10 @@ export class Threads implements Runner {
       const late = { problem: `a unit did not finish in ${unitSeconds} s, which \`unit-time\` sets` };
       timers.push(
         setTimeout(() => resolve(late), Math.min(unitSeconds * 1000, LONGEST_TIMEOUT)),
-        setInterval(() => this.#brokenTool(this.#targets[job.target].spec).then((broken) => broken && resolve(broken)), SUSPICIOUS_MS),
+        setInterval(
+          () => this.#brokenTool(this.#targets[job.target].spec).then((broken) => broken && resolve(broken)),
+          SUSPICIOUS_MS,
+        ),
       );
       this.#attempt(pool, job).then(resolve);
     });

@@ -5,10 +5,14 @@ import { InputError, type Position } from '../../core/errors.ts';
 export type Path = readonly PropertyKey[];
 
 export function spellPath(path: Path): string {
-  return path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`)).join('').replace(/^\./, '');
+  return path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
+    .join('')
+    .replace(/^\./, '');
 }
 
-const wording: z.core.$ZodErrorMap = (issue) => (issue.code === 'invalid_type' && issue.input === undefined ? 'is missing' : undefined);
+const wording: z.core.$ZodErrorMap = (issue) =>
+  issue.code === 'invalid_type' && issue.input === undefined ? 'is missing' : undefined;
 
 /** `locate` says where a field is written. An unknown key comes first, since it often explains a missing one. */
 export function validated<T>(schema: z.ZodType<T>, value: unknown, locate: (path: Path) => Position): T {

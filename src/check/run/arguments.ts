@@ -19,16 +19,25 @@ function onHeap(context: Context, element: Type, lanes: Lanes): Datum {
 }
 
 function cString(context: Context, text: string): Datum {
-  return onHeap(context, intType(8), [...Buffer.from(text), 0].map((byte) => datum(constant(8, byte))));
+  return onHeap(
+    context,
+    intType(8),
+    [...Buffer.from(text), 0].map((byte) => datum(constant(8, byte))),
+  );
 }
 
 function constantArgument(context: Context, type: Type, word: string): Lanes {
   if (type.text === POINTER.text && !/^(null|poison|undef)$/.test(word)) return [cString(context, word)];
   const spelled = type.kind === 'float' && /^-?\d+$/.test(word) ? `${word}.0` : word;
   try {
-    return lowerConstant(context, parseModule(`@argument = constant ${type.text} ${spelled}`, '').globals.get('argument')!.initializer!);
+    return lowerConstant(
+      context,
+      parseModule(`@argument = constant ${type.text} ${spelled}`, '').globals.get('argument')!.initializer!,
+    );
   } catch (error) {
-    throw error instanceof InputError ? new InputError(`\`${word}\` is not a constant of type ${type.text}: ${error.problem}`) : error;
+    throw error instanceof InputError
+      ? new InputError(`\`${word}\` is not a constant of type ${type.text}: ${error.problem}`)
+      : error;
   }
 }
 
@@ -42,7 +51,9 @@ export function argumentsFrom(context: Context, words: readonly string[]): Lanes
     return [[datum(constant(count.width, strings.length))], [onHeap(context, POINTER, [...strings, ...end])]];
   }
   if (words.length !== parameters.length) {
-    throw new InputError(`@${name} takes (${parameters.map(({ type }) => type.text).join(', ')}), but got ${words.length} arguments`);
+    throw new InputError(
+      `@${name} takes (${parameters.map(({ type }) => type.text).join(', ')}), but got ${words.length} arguments`,
+    );
   }
   return parameters.map(({ type }, index) => constantArgument(context, type, words[index]));
 }

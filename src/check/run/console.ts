@@ -42,10 +42,14 @@ function print(operation: Operation, fixedFormat?: string): Value {
     if (index === 0 && !fixedFormat) return;
     undefinedIf(b, side, isUndefOrPoison(b, value), 'prints poison or undef');
     const wanted = value.object ? b.input(WANTED) : constant(64, 0);
-    b.when(b.ne(wanted, 0), () => {
-      send(index, b.sub(wanted, 1));
-      b.note(STRING, []);
-    }, () => b.call(sendScalar(), b.zext(value.bits, 64), Math.min(value.bits.width, 64)));
+    b.when(
+      b.ne(wanted, 0),
+      () => {
+        send(index, b.sub(wanted, 1));
+        b.note(STRING, []);
+      },
+      () => b.call(sendScalar(), b.zext(value.bits, 64), Math.min(value.bits.width, 64)),
+    );
   });
   const printed = b.input(PRINTED);
   undecidedIf(b, b.eq(printed, -1), 'printf has a conversion that is not modelled, or too few arguments');
@@ -64,17 +68,24 @@ const ABORTED = 134;
 const FUNCTIONS = new Map<string, (operation: Operation) => Value>([
   ['printf', print],
   ['puts', (operation) => print(operation, '%s\n')],
-  ['putchar', (operation) => {
-    print(operation, '%c');
-    return operation.b.zext(operation.operands[0][0].bits, 8);
-  }],
+  [
+    'putchar',
+    (operation) => {
+      print(operation, '%c');
+      return operation.b.zext(operation.operands[0][0].bits, 8);
+    },
+  ],
   ['fflush', () => constant(32, 0)],
   ['exit', ({ b, operands }) => exit(b, operands[0][0].bits)],
   ...['abort', 'llvm.trap'].map((name) => [name, ({ b }: Operation) => exit(b, constant(32, ABORTED))] as const),
 ]);
 
 export function consoleCall(name: string, operation: Operation): Lanes | undefined {
-  const { b, instruction: { type }, operands } = operation;
+  const {
+    b,
+    instruction: { type },
+    operands,
+  } = operation;
   if (operands.some((lanes) => lanes.length !== 1) || (operands.length === 0 && !/abort|trap/.test(name))) return undefined;
   const result = FUNCTIONS.get(name)?.(operation);
   return result && (type.kind === 'int' ? [datum(b.zext(result, type.width))] : []);

@@ -22,7 +22,11 @@ for (const [format, operands, expected] of [
   ['%d|%5u|%-4x|%#o|%lld', 'i32 -3, i32 7, i32 255, i32 8, i64 -9000000000', '-3|    7|ff  |010|-9000000000'],
   ['%05d|%+d|%.3d|%hhd|%#X|%c%%', 'i32 -42, i32 1, i32 5, i32 255, i32 171, i32 65', '-0042|+1|005|-1|0XAB|A%'],
   ['%s|%.2s|%*s', 'ptr @word, ptr @word, i32 6, ptr @word', 'word|wo|  word'],
-  ['%.0f|%.2f|%e|%g|%g|%f', 'double 2.5, double 1.005, double 12345.678, double 1.0e-5, double 100000.0, double -0.0', '2|1.00|1.234568e+04|1e-05|100000|-0.000000'],
+  [
+    '%.0f|%.2f|%e|%g|%g|%f',
+    'double 2.5, double 1.005, double 12345.678, double 1.0e-5, double 100000.0, double -0.0',
+    '2|1.00|1.234568e+04|1e-05|100000|-0.000000',
+  ],
 ]) {
   test(`printf follows ${format}`, (t) => {
     t.deepEqual(run(printing(format, operands)), { kind: 'returned', value: String(expected.length), output: expected });
@@ -74,7 +78,8 @@ test('a function takes constants as arguments, and a trace shows each value', (t
 });
 
 test('a long run prints everything once, although it starts again optimised', (t) => {
-  const { kind, status, output } = run(`
+  const { kind, status, output } = run(
+    `
 declare i32 @putchar(i32)
 declare void @exit(i32)
 define i32 @main(i32 %argc, ptr %argv) {
@@ -90,6 +95,8 @@ done:
   call i32 @putchar(i32 98)
   call void @exit(i32 %argc)
   unreachable
-}`, { arguments: ['x', 'y'] });
+}`,
+    { arguments: ['x', 'y'] },
+  );
   t.deepEqual([kind, status, output], ['exited', 3, 'ab']);
 });

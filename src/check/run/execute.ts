@@ -53,9 +53,16 @@ const RUNS_LONG: Trap = { kind: 'limit', reason: 'it runs long' };
 const [currentSite, branches] = [globalVariable(32), globalVariable(32)];
 
 /** These cannot end a run, so they need not say where they are. */
-const HARMLESS = /^(add|sub|mul|and|or|xor|shl|[al]shr|icmp|select|trunc|[sz]ext|getelementptr|bitcast|freeze|\w+(value|element|vector))$/;
+const HARMLESS =
+  /^(add|sub|mul|and|or|xor|shl|[al]shr|icmp|select|trunc|[sz]ext|getelementptr|bitcast|freeze|\w+(value|element|vector))$/;
 
-function build(module: LlvmModule, fn: LlvmFunction, options: RunOptions, sites: [Instruction, LlvmFunction][], inHaste: boolean): CoreFunction {
+function build(
+  module: LlvmModule,
+  fn: LlvmFunction,
+  options: RunOptions,
+  sites: [Instruction, LlvmFunction][],
+  inHaste: boolean,
+): CoreFunction {
   const b = new Builder({ name: fn.name, parameters: [64] });
   const side = settingFor('run', {}).source;
   const machine: Environment = {
@@ -64,7 +71,8 @@ function build(module: LlvmModule, fn: LlvmFunction, options: RunOptions, sites:
     before(inner, instruction, owner) {
       if (HARMLESS.test(instruction.opcode)) return;
       inner.set(currentSite, sites.push([instruction, owner]));
-      if (inHaste && (instruction.labels || instruction.call)) inner.trapIf(inner.eq(inner.increment(branches), BRANCHES_IN_HASTE), RUNS_LONG);
+      if (inHaste && (instruction.labels || instruction.call))
+        inner.trapIf(inner.eq(inner.increment(branches), BRANCHES_IN_HASTE), RUNS_LONG);
     },
   };
   const survey = new Survey(module, fn);
@@ -73,14 +81,21 @@ function build(module: LlvmModule, fn: LlvmFunction, options: RunOptions, sites:
   const context = unit.context(b);
   unit.prepare(b);
   unit.initialiseGlobals(b);
-  const values = argumentsFrom(context, options.arguments ?? [])
-    .map((lanes, index) => applyAttributes(context, fn.parameters[index].type, lanes, fn.attributes.parameters[index]));
+  const values = argumentsFrom(context, options.arguments ?? []).map((lanes, index) =>
+    applyAttributes(context, fn.parameters[index].type, lanes, fn.attributes.parameters[index]),
+  );
   const result = unit.run(b, values);
   if (result.length > 0) explainValue(context, 'difference', 'result', fn.result, result);
   return b.finish();
 }
 
-function attempt(module: LlvmModule, fn: LlvmFunction, options: RunOptions, write: (bytes: string) => void, inHaste: boolean): Execution | undefined {
+function attempt(
+  module: LlvmModule,
+  fn: LlvmFunction,
+  options: RunOptions,
+  write: (bytes: string) => void,
+  inHaste: boolean,
+): Execution | undefined {
   const sites: [Instruction, LlvmFunction][] = [];
   const program = build(module, fn, options, sites, inHaste);
   const machine = new Machine(RECORDS);
@@ -111,7 +126,12 @@ function attempt(module: LlvmModule, fn: LlvmFunction, options: RunOptions, writ
   if (end.reason === RUNS_LONG.reason) return undefined;
   if (end.reason === EXITED.reason) return { kind: 'exited', status: console.status! };
   const [instruction, owner] = sites[Number(machine.storage.get(currentSite)) - 1] ?? [];
-  const place = instruction && { function: owner.name, instruction: printInstruction(instruction), line: instruction.line, column: instruction.column };
+  const place = instruction && {
+    function: owner.name,
+    instruction: printInstruction(instruction),
+    line: instruction.line,
+    column: instruction.column,
+  };
   return { kind: end.kind === 'limit' ? 'stopped' : 'undefined', reason: end.detail ?? end.reason, place };
 }
 
@@ -120,7 +140,9 @@ export function execute(module: LlvmModule, options: RunOptions = {}): Execution
   const fn = module.functions.get(name);
   if (!fn?.blocks.length) {
     const defined = [...module.functions.values()].filter(({ blocks }) => blocks.length > 0).map((other) => other.name);
-    throw new InputError(`@${name} is not defined.${didYouMean(name, defined) || ' Name a function with --func.'}`, { file: module.file });
+    throw new InputError(`@${name} is not defined.${didYouMean(name, defined) || ' Name a function with --func.'}`, {
+      file: module.file,
+    });
   }
   let [printed, repeated] = [0, 0];
   const write = (bytes: string): void => {
@@ -132,5 +154,8 @@ export function execute(module: LlvmModule, options: RunOptions = {}): Execution
   repeated = 0;
   const again = (): Execution => attempt(module, fn, options, write, false)!;
   const sizeOf = ({ blocks }: LlvmFunction): number => blocks.reduce((size, block) => size + block.instructions.length, 0);
-  return quick ?? ([...new Survey(module, fn).functions].some((other) => sizeOf(other) > LARGEST_OPTIMISED) ? again() : optimiseAtOnce(again));
+  return (
+    quick ??
+    ([...new Survey(module, fn).functions].some((other) => sizeOf(other) > LARGEST_OPTIMISED) ? again() : optimiseAtOnce(again))
+  );
 }

@@ -38,7 +38,13 @@ function formatFloat(magnitude: number, letter: string, precision: number, keeps
 }
 
 /** The prefix, such as a sign, and the digits. */
-function formatNumber({ bits, width }: Scalar, flags: string, precision: number | undefined, size: string, letter: string): [string, string] {
+function formatNumber(
+  { bits, width }: Scalar,
+  flags: string,
+  precision: number | undefined,
+  size: string,
+  letter: string,
+): [string, string] {
   const sign = (negative: boolean): string => (negative ? '-' : flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '');
   const radix = RADIXES[letter];
   if (radix === undefined) {
@@ -47,7 +53,8 @@ function formatNumber({ bits, width }: Scalar, flags: string, precision: number 
   }
   const signed = letter === 'd' || letter === 'i';
   const value = (signed ? toSigned : wrap)(INTEGER_WIDTHS[size] ?? width, bits);
-  const digits = value === 0n && precision === 0 ? '' : (value < 0n ? -value : value).toString(radix).padStart(precision ?? 0, '0');
+  const digits =
+    value === 0n && precision === 0 ? '' : (value < 0n ? -value : value).toString(radix).padStart(precision ?? 0, '0');
   const marked = letter === 'p' || (flags.includes('#') && value !== 0n);
   return [signed ? sign(value < 0n) : marked && radix !== 10 ? (radix === 8 ? '0' : '0x') : '', digits];
 }
@@ -61,16 +68,31 @@ export function* formatting(format: string): Generator<number | undefined, strin
     if (!/[diuoxXpcsfFeEgG%]/.test(letter) || size === 'L') return undefined;
     const numbers: (number | undefined)[] = [];
     for (const field of [widthText, precisionText]) {
-      numbers.push(field === '*' ? Number(toSigned(32, ((yield undefined) as Scalar).bits)) : field === undefined ? undefined : Number(field));
+      numbers.push(
+        field === '*'
+          ? Number(toSigned(32, ((yield undefined) as Scalar).bits))
+          : field === undefined
+            ? undefined
+            : Number(field),
+      );
     }
     const [width = 0, precision] = [numbers[0], numbers[1]! < 0 ? undefined : numbers[1]];
-    const given = letter === '%' ? '%' : yield (letter === 's' ? (precision ?? Infinity) : undefined);
+    const given = letter === '%' ? '%' : yield letter === 's' ? (precision ?? Infinity) : undefined;
     const isText = typeof given === 'string' || letter === 'c';
-    const [prefix, body] = typeof given === 'string' ? ['', given]
-      : isText ? ['', String.fromCharCode(Number(given.bits & 0xffn))] : formatNumber(given, written, precision, size, letter);
-    const zeroPadded = written.includes('0') && !isText && !/[in][na][fn]/.test(body) && (precision === undefined || !RADIXES[letter]);
-    const padded = written.includes('-') || width < 0 ? (prefix + body).padEnd(Math.abs(width))
-      : zeroPadded ? prefix + body.padStart(width - prefix.length, '0') : (prefix + body).padStart(width);
+    const [prefix, body] =
+      typeof given === 'string'
+        ? ['', given]
+        : isText
+          ? ['', String.fromCharCode(Number(given.bits & 0xffn))]
+          : formatNumber(given, written, precision, size, letter);
+    const zeroPadded =
+      written.includes('0') && !isText && !/[in][na][fn]/.test(body) && (precision === undefined || !RADIXES[letter]);
+    const padded =
+      written.includes('-') || width < 0
+        ? (prefix + body).padEnd(Math.abs(width))
+        : zeroPadded
+          ? prefix + body.padStart(width - prefix.length, '0')
+          : (prefix + body).padStart(width);
     text += /[XFEG]/.test(letter) ? padded.toUpperCase() : padded;
   }
   return text + format.slice(end);

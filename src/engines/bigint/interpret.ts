@@ -72,7 +72,9 @@ export class Interpreter {
     const bits = evaluate(value, a.bits, b.bits, c.bits) & ~unknown;
     if (unknown === 0n) return bits;
     // Blame the narrowest choice, which is the quickest to try in full.
-    const choice = operands.filter((cell) => typeof cell !== 'bigint').map((cell) => cell.choice)
+    const choice = operands
+      .filter((cell) => typeof cell !== 'bigint')
+      .map((cell) => cell.choice)
       .reduce((best, other) => (this.choices[other] < this.choices[best] ? other : best));
     return { bits, unknown, choice };
   }
@@ -124,14 +126,18 @@ export class Interpreter {
             if (!results) return undefined;
             break;
           case 'trap':
-            if (typeof a !== 'bigint' && (value.detail as Trap).kind === 'fault') this.#doubt ??= { kind: 'open', choice: a.choice };
+            if (typeof a !== 'bigint' && (value.detail as Trap).kind === 'fault')
+              this.#doubt ??= { kind: 'open', choice: a.choice };
             else if (a !== 0n) {
               if (this.#known(a)) this.#stop = value.detail as Trap;
               return undefined;
             }
             break;
           case 'note':
-            this.#hooks.note?.(value.detail as Note, value.list!.map((operand) => partial(of(operand)).bits));
+            this.#hooks.note?.(
+              value.detail as Note,
+              value.list!.map((operand) => partial(of(operand)).bits),
+            );
             break;
           default: {
             const c = of(value.c);

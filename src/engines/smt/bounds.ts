@@ -31,13 +31,17 @@ function wrapping(width: number, zeros: bigint, ones: bigint, least: bigint, mos
   return alike ? combine(width, zeros & mask, ones & mask, least & mask, most & mask) : combine(width, zeros & mask, ones & mask);
 }
 
-const inverted = (width: number, { zeros, ones, least, most }: Bounds): Bounds =>
-  ({ zeros: ones, ones: zeros, least: most ^ allOnes(width), most: least ^ allOnes(width) });
+const inverted = (width: number, { zeros, ones, least, most }: Bounds): Bounds => ({
+  zeros: ones,
+  ones: zeros,
+  least: most ^ allOnes(width),
+  most: least ^ allOnes(width),
+});
 
 function sum(width: number, a: Bounds, b: Bounds, carry: bigint): Bounds {
   const [highA, highB] = [a.zeros ^ allOnes(width), b.zeros ^ allOnes(width)];
   const lowest = a.ones + b.ones + carry;
-  const doubtfulCarries = (lowest ^ a.ones ^ b.ones) ^ ((highA + highB + carry) ^ highA ^ highB);
+  const doubtfulCarries = lowest ^ a.ones ^ b.ones ^ ((highA + highB + carry) ^ highA ^ highB);
   const known = (a.zeros | a.ones) & (b.zeros | b.ones) & ~doubtfulCarries;
   return wrapping(width, known & ~lowest, known & lowest, a.least + b.least + carry, a.most + b.most + carry);
 }
@@ -78,7 +82,8 @@ function shifted(op: 'shl' | 'lshr' | 'ashr', width: number, a: Bounds, amount: 
     return slice(extended(a, width, 2 * width, op === 'ashr'), count, width);
   };
   const open = allOnes(width) ^ amount.zeros ^ amount.ones;
-  if (populationCount(open) > MOST_OPEN_SHIFT_BITS) return combine(width, 0n, 0n, 0n, op === 'lshr' ? by(amount.least).most : undefined);
+  if (populationCount(open) > MOST_OPEN_SHIFT_BITS)
+    return combine(width, 0n, 0n, 0n, op === 'lshr' ? by(amount.least).most : undefined);
   let bounds = by(amount.ones);
   for (let subset = open; subset !== 0n; subset = (subset - 1n) & open) bounds = either(width, bounds, by(amount.ones | subset));
   return bounds;
@@ -92,23 +97,46 @@ export function boundsFrom(term: Value, of: (operand: Value) => Bounds): Bounds 
   const a = of(term.a!);
   const b = term.b ? of(term.b) : a;
   switch (op) {
-    case 'add': return sum(width, a, b, 0n);
-    case 'sub': return sum(width, a, inverted(width, b), 1n);
-    case 'mul': return product(width, a, b);
-    case 'umulh': return combine(width, 0n, 0n, (a.least * b.least) >> BigInt(width), (a.most * b.most) >> BigInt(width));
-    case 'udiv': return b.least === 0n ? combine(width, 0n, 0n) : combine(width, 0n, 0n, a.least / b.most, a.most / b.least);
-    case 'urem': return combine(width, 0n, 0n, 0n, b.least === 0n ? a.most : smaller(a.most, b.most - 1n));
-    case 'and': return combine(width, a.zeros | b.zeros, a.ones & b.ones, 0n, smaller(a.most, b.most));
-    case 'or': return combine(width, a.zeros & b.zeros, a.ones | b.ones, larger(a.least, b.least));
-    case 'xor': return combine(width, (a.zeros & b.zeros) | (a.ones & b.ones), (a.zeros & b.ones) | (a.ones & b.zeros));
-    case 'shl': case 'lshr': case 'ashr': return shifted(op, width, a, b);
-    case 'zext': case 'sext': return extended(a, term.a!.width, width, op === 'sext');
-    case 'extract': return slice(a, BigInt(term.index), width);
-    case 'concat': return joined(a, b, BigInt(term.b!.width), width);
-    case 'clz': case 'ctz': case 'popcount': return combine(width, 0n, 0n, 0n, BigInt(width));
-    case 'eq': return truth(false, a.most < b.least || b.most < a.least || ((a.zeros & b.ones) | (a.ones & b.zeros)) !== 0n);
-    case 'ult': return truth(a.most < b.least, a.least >= b.most);
-    case 'select': return either(width, b, of(term.c!));
-    default: return combine(width, 0n, 0n);
+    case 'add':
+      return sum(width, a, b, 0n);
+    case 'sub':
+      return sum(width, a, inverted(width, b), 1n);
+    case 'mul':
+      return product(width, a, b);
+    case 'umulh':
+      return combine(width, 0n, 0n, (a.least * b.least) >> BigInt(width), (a.most * b.most) >> BigInt(width));
+    case 'udiv':
+      return b.least === 0n ? combine(width, 0n, 0n) : combine(width, 0n, 0n, a.least / b.most, a.most / b.least);
+    case 'urem':
+      return combine(width, 0n, 0n, 0n, b.least === 0n ? a.most : smaller(a.most, b.most - 1n));
+    case 'and':
+      return combine(width, a.zeros | b.zeros, a.ones & b.ones, 0n, smaller(a.most, b.most));
+    case 'or':
+      return combine(width, a.zeros & b.zeros, a.ones | b.ones, larger(a.least, b.least));
+    case 'xor':
+      return combine(width, (a.zeros & b.zeros) | (a.ones & b.ones), (a.zeros & b.ones) | (a.ones & b.zeros));
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
+      return shifted(op, width, a, b);
+    case 'zext':
+    case 'sext':
+      return extended(a, term.a!.width, width, op === 'sext');
+    case 'extract':
+      return slice(a, BigInt(term.index), width);
+    case 'concat':
+      return joined(a, b, BigInt(term.b!.width), width);
+    case 'clz':
+    case 'ctz':
+    case 'popcount':
+      return combine(width, 0n, 0n, 0n, BigInt(width));
+    case 'eq':
+      return truth(false, a.most < b.least || b.most < a.least || ((a.zeros & b.ones) | (a.ones & b.zeros)) !== 0n);
+    case 'ult':
+      return truth(a.most < b.least, a.least >= b.most);
+    case 'select':
+      return either(width, b, of(term.c!));
+    default:
+      return combine(width, 0n, 0n);
   }
 }

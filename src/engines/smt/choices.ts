@@ -24,14 +24,17 @@ function withInputFixed(t: Terms, order: readonly Value[], goal: Value, { witnes
 }
 
 export async function satisfyForAllChoices(
-  context: Context, condition: Value, budget: Budget, targetChoices: Port,
+  context: Context,
+  condition: Value,
+  budget: Budget,
+  targetChoices: Port,
 ): Promise<Satisfaction> {
   const { t } = context;
   const order = subterms([condition]);
   if (!order.some(isChoice)) return satisfy(context, condition, budget);
   const instantiate = (instance: Instance): Value => {
     const chosen = (term: Value): Value | undefined =>
-      (isChoice(term) ? instance.get(term) ?? constant(term.width, 0) : undefined);
+      isChoice(term) ? (instance.get(term) ?? constant(term.width, 0)) : undefined;
     return propagate(t, substitute(t, condition, chosen));
   };
   const guesses: Value[] = [];
@@ -45,9 +48,10 @@ export async function satisfyForAllChoices(
   let next = guesses[0];
   for (let round = 0, learnt = 0; round < MAX_ROUNDS; round++) {
     narrowed = t.and(narrowed, next);
-    const exact = quantifiable && learnt === ROUNDS_BEFORE_QUANTIFIER
-      ? await solve(context, narrowed, budget.share(1 / 2), { universal: condition })
-      : undefined;
+    const exact =
+      quantifiable && learnt === ROUNDS_BEFORE_QUANTIFIER
+        ? await solve(context, narrowed, budget.share(1 / 2), { universal: condition })
+        : undefined;
     const found = exact && exact.status !== 'unknown' ? exact : await satisfy(context, narrowed, budget);
     if (found.status !== 'sat') return found;
     const excludesModel = (instance: Value): boolean => valuesUnder(subterms([instance]), found.model)(instance) === 0n;

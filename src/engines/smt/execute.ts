@@ -151,7 +151,11 @@ class Execution {
   #runBlock(activation: Activation, index: number, entering: State | undefined): void {
     if (!entering) return;
     const t = this.#t;
-    const { values, frame: { slots }, fn } = activation;
+    const {
+      values,
+      frame: { slots },
+      fn,
+    } = activation;
     const block = fn.blocks[index];
     let state = entering;
     let returned: State['locals'] = [];
@@ -167,9 +171,14 @@ class Execution {
       const [a, b] = [value.a && value.op !== 'result' ? termOf(value.a) : undefined, value.b && termOf(value.b)];
       let result: Value | undefined;
       switch (value.op) {
-        case 'note': break;
-        case 'input': result = this.#input(value.detail as Port, a, b); break;
-        case 'choose': result = t.choose(value.width); break;
+        case 'note':
+          break;
+        case 'input':
+          result = this.#input(value.detail as Port, a, b);
+          break;
+        case 'choose':
+          result = t.choose(value.width);
+          break;
         case 'get':
           result = variable.global ? state.globals[this.#globalSlot(variable)] : state.locals[slots.get(variable)!];
           result ??= constant(value.width, 0);
@@ -178,7 +187,9 @@ class Execution {
           if (variable.global) state.globals[this.#globalSlot(variable)] = a;
           else if (slots.has(variable)) state.locals[slots.get(variable)!] = a;
           break;
-        case 'read': result = readTable(t, state.tables[this.#tableSlot(value)], a!, this.#spend); break;
+        case 'read':
+          result = readTable(t, state.tables[this.#tableSlot(value)], a!, this.#spend);
+          break;
         case 'write': {
           const slot = this.#tableSlot(value);
           state.tables[slot] = writeTable(t, state.tables[slot], state, a!, b!);
@@ -192,11 +203,14 @@ class Execution {
           state.locals = locals;
           break;
         }
-        case 'result': result = returned[value.index]; break;
+        case 'result':
+          result = returned[value.index];
+          break;
         case 'trap':
           if (!this.#trapIf(state, a!, value.detail as Trap)) return;
           break;
-        default: result = t.apply(value, a!, b, value.c && termOf(value.c));
+        default:
+          result = t.apply(value, a!, b, value.c && termOf(value.c));
       }
       if (!result) continue;
       values[value.id] = result;

@@ -31,22 +31,43 @@ function wishesFor(t: Terms, term: Value, wanted: Value, dependent: ReadonlySet<
   if (wanted.bits === undefined && operatorOf(term) === operatorOf(wanted)) {
     const others = operandsOf(wanted);
     if (commutes(term) && (a === others[1] || b === others[0])) others.unshift(...others.splice(1, 1));
-    const fits = (operand: Value, index: number): boolean => operand.width === others[index].width
-      && (dependent.has(operand) || operand === others[index] || operand.bits !== undefined);
+    const fits = (operand: Value, index: number): boolean =>
+      operand.width === others[index].width &&
+      (dependent.has(operand) || operand === others[index] || operand.bits !== undefined);
     if (operandsOf(term).every(fits)) return operandsOf(term).map((operand, index) => [operand, others[index]]);
   }
   const [open, other] = dependent.has(a) ? [a, b] : [b, a];
   const known = other && !dependent.has(other) ? other : constant(term.width, 0);
   switch (term.op) {
-    case 'select': return [[b, wanted], [c, wanted]];
-    case 'and': case 'or': return [[a, wanted], [b, wanted]];
-    case 'xor': return [[open, t.xor(wanted, known)]];
-    case 'add': return [[open, t.sub(wanted, known)]];
-    case 'sub': return [[open, open === a ? t.add(wanted, known) : t.sub(known, wanted)]];
-    case 'zext': case 'sext': return [[a, t.extract(wanted, 0, a.width)]];
-    case 'concat': return [[a, t.extract(wanted, b.width, a.width)], [b, t.extract(wanted, 0, b.width)]];
-    case 'extract': return [[a, t.shl(t.zext(wanted, a.width), term.index)]];
-    default: return [];
+    case 'select':
+      return [
+        [b, wanted],
+        [c, wanted],
+      ];
+    case 'and':
+    case 'or':
+      return [
+        [a, wanted],
+        [b, wanted],
+      ];
+    case 'xor':
+      return [[open, t.xor(wanted, known)]];
+    case 'add':
+      return [[open, t.sub(wanted, known)]];
+    case 'sub':
+      return [[open, open === a ? t.add(wanted, known) : t.sub(known, wanted)]];
+    case 'zext':
+    case 'sext':
+      return [[a, t.extract(wanted, 0, a.width)]];
+    case 'concat':
+      return [
+        [a, t.extract(wanted, b.width, a.width)],
+        [b, t.extract(wanted, 0, b.width)],
+      ];
+    case 'extract':
+      return [[a, t.shl(t.zext(wanted, a.width), term.index)]];
+    default:
+      return [];
   }
 }
 
@@ -61,8 +82,9 @@ export function byMatching(t: Terms, order: readonly Value[]): Instance {
     settledBits.set(choice, bits | settled);
     instance.set(choice, t.or(t.shl(t.zext(wanted, choice.width), low), instance.get(choice) ?? 0));
   };
-  const compares = (term: Value): boolean => (term.op === 'eq' || (term.op === 'xor' && term.width === 1 && !isNegation(term)))
-    && dependent.has(term.a!) !== dependent.has(term.b!);
+  const compares = (term: Value): boolean =>
+    (term.op === 'eq' || (term.op === 'xor' && term.width === 1 && !isNegation(term))) &&
+    dependent.has(term.a!) !== dependent.has(term.b!);
   // The two sides' results are compared last, and seldom is one of them a constant.
   const withConstant = ({ b }: Value): number => Number(b!.bits !== undefined);
   const comparisons = order.filter(compares).sort((x, y) => withConstant(y) - withConstant(x) || x.id - y.id);
@@ -84,5 +106,7 @@ export function byValue(order: readonly Value[], choices: ReadonlyMap<Value, big
   const dependent = dependents(order, isChoice);
   const terms = new Map<string, Value>();
   for (const term of order) if (!dependent.has(term) && term.width > 1) terms.set(`${term.width} ${of(term)}`, term);
-  return new Map([...choices].map(([choice, bits]) => [choice, terms.get(`${choice.width} ${bits}`) ?? constant(choice.width, bits)]));
+  return new Map(
+    [...choices].map(([choice, bits]) => [choice, terms.get(`${choice.width} ${bits}`) ?? constant(choice.width, bits)]),
+  );
 }

@@ -22,7 +22,10 @@ async function runScript([program, ...words]: readonly string[], query: Query, s
   const folder = await mkdtemp(join(tmpdir(), 'refute-'));
   try {
     const file = join(folder, 'query.smt2');
-    await writeFile(file, `(set-option :produce-models true)\n(set-logic ${query.logic})\n${query.text}(check-sat)\n${valuesCommand(query)}`);
+    await writeFile(
+      file,
+      `(set-option :produce-models true)\n(set-logic ${query.logic})\n${query.text}(check-sat)\n${valuesCommand(query)}`,
+    );
     return await runProcess(program, [...words, file], { seconds });
   } finally {
     await rm(folder, { recursive: true, force: true });
@@ -31,8 +34,9 @@ async function runScript([program, ...words]: readonly string[], query: Query, s
 
 async function open(program: string): Promise<Solver> {
   const { stdout } = await runScript([program], PROBE, PROBE_SECONDS);
-  if (readAnswer(stdout).status !== 'unsat') throw new InputError(`${program} is not an SMT-LIB solver: it did not answer a trivial query`);
-  const command = [...await memoryLimiter(), program];
+  if (readAnswer(stdout).status !== 'unsat')
+    throw new InputError(`${program} is not an SMT-LIB solver: it did not answer a trivial query`);
+  const command = [...(await memoryLimiter()), program];
   return async (query, seconds) => {
     const started = performance.now();
     const { status, stdout, stderr } = await runScript(command, query, seconds + START_SECONDS);

@@ -33,10 +33,13 @@ export function inputUnder(t: Terms, witness: Witness, port: Port, first: Value,
   if (first.bits !== undefined && second.bits !== undefined) {
     return constant(port.width, witness.get(port, first.bits, second.bits));
   }
-  return witness.entries().filter((entry) => entry.port.name === port.name).reduce(
-    (rest, { keys, value }) => t.select(t.and(t.eq(first, keys[0]), t.eq(second, keys[1])), constant(port.width, value), rest),
-    constant(port.width, 0),
-  );
+  return witness
+    .entries()
+    .filter((entry) => entry.port.name === port.name)
+    .reduce(
+      (rest, { keys, value }) => t.select(t.and(t.eq(first, keys[0]), t.eq(second, keys[1])), constant(port.width, value), rest),
+      constant(port.width, 0),
+    );
 }
 
 /** Builds terms again, one at a time and operands first, so that any of them can be replaced on the way. */

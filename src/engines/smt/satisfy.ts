@@ -47,7 +47,9 @@ function gatesIn(term: Value): number {
 }
 
 export function valuesUnder(order: readonly Value[], { witness, choices }: Model): Valuation {
-  return valuate(order, (term, of) => (term.op === 'input' ? witness.get(term.detail as Port, of(term.a!), of(term.b!)) : choices.get(term)));
+  return valuate(order, (term, of) =>
+    term.op === 'input' ? witness.get(term.detail as Port, of(term.a!), of(term.b!)) : choices.get(term),
+  );
 }
 
 /** Where the solver gave one port two values at the same keys, the first counts. */
@@ -94,7 +96,8 @@ function brokenLemmas(t: Terms, applications: readonly Value[], of: Valuation): 
     return `${operatorOf(term)} ${commutes(term) && a > b ? [b, a] : [a, b]} ${c}`;
   };
   return groupBy(applications, placeOf).flatMap(([first, ...others]) =>
-    others.filter((other) => of(other) !== of(first)).map((other) => congruence(t, first, other)));
+    others.filter((other) => of(other) !== of(first)).map((other) => congruence(t, first, other)),
+  );
 }
 
 export interface Approach {
@@ -126,7 +129,11 @@ export async function solve({ t, solver }: Context, goal: Value, budget: Budget,
     const model = modelOf(order, values);
     const holds = valuesUnder(order, model)(goal) === 1n;
     if (holds && !universal) return { status: 'sat', model };
-    lemmas = brokenLemmas(t, applications, valuate(order, (term) => values.get(term)));
+    lemmas = brokenLemmas(
+      t,
+      applications,
+      valuate(order, (term) => values.get(term)),
+    );
     if (lemmas.length > 0) continue;
     if (holds) return { status: 'sat', model };
     return unknown(order.some(isWideRemainder) ? 'a remainder of floats is approximated' : "the solver's model does not hold");

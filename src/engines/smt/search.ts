@@ -78,7 +78,11 @@ function* unrollings(program: CoreFunction, options: SearchOptions): Generator<U
 export async function findFault(program: CoreFunction, options: SearchOptions): Promise<Finding> {
   let limit = options.hasLimit;
   let cut: string | undefined;
-  const open = (reason: string): Finding => ({ kind: 'open', reason: limit ?? cut ?? reason, isApproximate: limit !== undefined });
+  const open = (reason: string): Finding => ({
+    kind: 'open',
+    reason: limit ?? cut ?? reason,
+    isApproximate: limit !== undefined,
+  });
   for (const unrolling of unrollings(program, options)) {
     const isWhole = !unrolling.events.some(isCut);
     if (isWhole) cut = undefined;

@@ -8,7 +8,7 @@ import type { Terms } from './terms.ts';
 
 /** Where a term is made of a high part and a low one. */
 const seamOf = (term: Value): number | undefined =>
-  (term.op === 'concat' ? term.b!.width : term.op === 'zext' ? term.a!.width : undefined);
+  term.op === 'concat' ? term.b!.width : term.op === 'zext' ? term.a!.width : undefined;
 
 function equalByStructure(t: Terms, a: Value, b: Value): Value | undefined {
   if (a.width === 1) return t.not(t.xor(a, b));
@@ -20,7 +20,10 @@ function equalByStructure(t: Terms, a: Value, b: Value): Value | undefined {
   if (a.op === 'sext' && b.op === 'sext' && a.a!.width === b.a!.width) return t.eq(a.a!, b.a!);
   if (a.op === 'xor' && b.bits !== undefined && (b.bits === 0n || a.b!.bits !== undefined)) return t.eq(a.a!, t.xor(a.b!, b));
   if (a.op === 'select' && b.op === 'select' && a.a === b.a) return t.select(a.a!, t.eq(a.b!, b.b!), t.eq(a.c!, b.c!));
-  for (const [choice, other] of [[a, b], [b, a]]) {
+  for (const [choice, other] of [
+    [a, b],
+    [b, a],
+  ]) {
     if (choice.op !== 'select' || (choice.b !== other && choice.c !== other)) continue;
     return t.select(choice.a!, t.eq(choice.b!, other), t.eq(choice.c!, other));
   }

@@ -46,9 +46,15 @@ function simplifyLogic(t: Terms, op: 'and' | 'or', a: Value, b: Value): Value | 
   const dual = op === 'and' ? 'or' : 'and';
   const absorbing = constant(a.width, op === 'and' ? 0 : -1);
   if (areOpposite(a, b)) return absorbing;
-  for (const [whole, part] of [[a, b], [b, a]]) {
+  for (const [whole, part] of [
+    [a, b],
+    [b, a],
+  ]) {
     if (whole.op !== op && whole.op !== dual) continue;
-    for (const [one, other] of [[whole.a!, whole.b!], [whole.b!, whole.a!]]) {
+    for (const [one, other] of [
+      [whole.a!, whole.b!],
+      [whole.b!, whole.a!],
+    ]) {
       if (one === part) return whole.op === op ? whole : part;
       if (areOpposite(one, part)) return whole.op === op ? absorbing : t[op](other, part);
       // The two arms of a branch meet again.
@@ -97,16 +103,22 @@ function simplifyExtract(t: Terms, a: Value, low: number, width: number): Value 
   const isKnown = (whole: Value, mask: bigint): boolean => ((t.bounds(whole).zeros | t.bounds(whole).ones) & mask) === mask;
   const isKnownHere = (whole: Value): boolean => isKnown(whole, allOnes(width) << BigInt(low));
   switch (a.op) {
-    case 'zext': return t.zext(t.extract(a.a!, low, a.a!.width - low), width);
+    case 'zext':
+      return t.zext(t.extract(a.a!, low, a.a!.width - low), width);
     case 'sext': {
       const start = Math.min(low, a.a!.width - 1);
       return t.sext(t.extract(a.a!, start, a.a!.width - start), width);
     }
-    case 'and': case 'or': case 'xor':
+    case 'and':
+    case 'or':
+    case 'xor':
       return isKnownHere(a.a!) || isKnownHere(a.b!) ? t[a.op](part(a.a!), part(a.b!)) : undefined;
     case 'select':
-      return [a.b!, a.c!].some((arm) => isKnownHere(arm) || arm.op === 'concat') ? t.select(a.a!, part(a.b!), part(a.c!)) : undefined;
-    case 'mul': case 'umulh': {
+      return [a.b!, a.c!].some((arm) => isKnownHere(arm) || arm.op === 'concat')
+        ? t.select(a.a!, part(a.b!), part(a.c!))
+        : undefined;
+    case 'mul':
+    case 'umulh': {
       const quotient = asQuotient(t, a, low);
       return quotient && t.zext(quotient, width);
     }
@@ -116,7 +128,8 @@ function simplifyExtract(t: Terms, a: Value, low: number, width: number): Value 
       if (a.b!.bits === undefined || ((a.b!.bits & below) !== 0n && !isKnown(a.a!, below))) return undefined;
       return t.add(part(a.a!), (a.b!.bits + (t.bounds(a.a!).ones & below)) >> BigInt(low));
     }
-    default: return undefined;
+    default:
+      return undefined;
   }
 }
 
@@ -135,40 +148,61 @@ function signedWidth(t: Terms, term: Value): number {
 }
 
 const logarithm = ({ bits }: Value): number | undefined =>
-  (bits && populationCount(bits) === 1 ? bitLength(bits) - 1 : undefined);
+  bits && populationCount(bits) === 1 ? bitLength(bits) - 1 : undefined;
 
 function byOperator(t: Terms, term: Value): Value | undefined {
   const { op, width } = term;
   const [a, b] = [term.a!, term.b!];
   switch (op) {
-    case 'select': return simplifySelect(t, a, b, term.c!);
-    case 'and': case 'or': return b.bits === undefined ? simplifyLogic(t, op, a, b) : simplifyMask(t, op, a, b.bits);
+    case 'select':
+      return simplifySelect(t, a, b, term.c!);
+    case 'and':
+    case 'or':
+      return b.bits === undefined ? simplifyLogic(t, op, a, b) : simplifyMask(t, op, a, b.bits);
     case 'xor':
       if (b.bits !== undefined) return undefined;
-      for (const [whole, part] of [[a, b], [b, a]]) {
+      for (const [whole, part] of [
+        [a, b],
+        [b, a],
+      ]) {
         if (whole.op !== 'xor') continue;
         if (whole.b!.bits !== undefined) return t.xor(t.xor(whole.a!, part), whole.b!);
         if (whole.a === part || whole.b === part) return whole.a === part ? whole.b : whole.a;
       }
       return undefined;
-    case 'add': case 'sub': return width === 1 ? t.xor(a, b) : undefined;
-    case 'mul': case 'udiv': case 'urem': {
+    case 'add':
+    case 'sub':
+      return width === 1 ? t.xor(a, b) : undefined;
+    case 'mul':
+    case 'udiv':
+    case 'urem': {
       const power = logarithm(b);
       if (power === undefined) return undefined;
       return op === 'urem' ? t.and(a, b.bits! - 1n) : t[op === 'mul' ? 'shl' : 'lshr'](a, power);
     }
-    case 'smulh': return signedWidth(t, a) + signedWidth(t, b) <= width ? t.ashr(t.mul(a, b), width - 1) : undefined;
-    case 'sdiv': case 'srem':
+    case 'smulh':
+      return signedWidth(t, a) + signedWidth(t, b) <= width ? t.ashr(t.mul(a, b), width - 1) : undefined;
+    case 'sdiv':
+    case 'srem':
       return isNonNegative(t, a) && isNonNegative(t, b) ? t[op === 'sdiv' ? 'udiv' : 'urem'](a, b) : undefined;
-    case 'shl': case 'lshr': case 'ashr':
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
       if (b.bits !== undefined) return shiftAsSlice(t, term, b.bits);
       return op === 'ashr' && isNonNegative(t, a) ? t.lshr(a, b) : undefined;
-    case 'sext': return isNonNegative(t, a) ? t.zext(a, width) : undefined;
-    case 'extract': return simplifyExtract(t, a, term.index, width);
-    case 'concat': return simplifyConcat(t, a, b);
-    case 'eq': return simplifyEquality(t, term);
-    case 'ult': case 'slt': return simplifyOrder(t, op, a, b);
-    default: return undefined;
+    case 'sext':
+      return isNonNegative(t, a) ? t.zext(a, width) : undefined;
+    case 'extract':
+      return simplifyExtract(t, a, term.index, width);
+    case 'concat':
+      return simplifyConcat(t, a, b);
+    case 'eq':
+      return simplifyEquality(t, term);
+    case 'ult':
+    case 'slt':
+      return simplifyOrder(t, op, a, b);
+    default:
+      return undefined;
   }
 }
 

@@ -5,7 +5,15 @@ import type { Value } from '../../core/program.ts';
 import { evaluateFloat, quietNanBits } from '../../core/softfloat.ts';
 
 const MODES: Record<Rounding, string> = { nearestEven: 'RNE', nearestAway: 'RNA', towardZero: 'RTZ', up: 'RTP', down: 'RTN' };
-const FUNCTIONS = { add: 'add', subtract: 'sub', multiply: 'mul', divide: 'div', fma: 'fma', sqrt: 'sqrt', roundToIntegral: 'roundToIntegral' };
+const FUNCTIONS = {
+  add: 'add',
+  subtract: 'sub',
+  multiply: 'mul',
+  divide: 'div',
+  fma: 'fma',
+  sqrt: 'sqrt',
+  roundToIntegral: 'roundToIntegral',
+};
 
 const sizes = ({ exponentBits, fractionBits }: FloatFormat): string => `${exponentBits} ${fractionBits + 1}`;
 const fromBits = (format: FloatFormat, bits: string): string => `((_ to_fp ${sizes(format)}) ${bits})`;
@@ -22,17 +30,22 @@ function toInteger({ format, signed, width }: FloatOperation & { kind: 'toIntege
   const beyondBits = evaluateFloat({ kind: 'fromInteger', signed: false, format, rounding: 'up' }, width + 1, beyond);
   const limit = fromBits(format, `(_ bv${beyondBits} ${format.width})`);
   const tooLow = signed ? `(fp.leq ${x} (fp.neg ${limit}))` : `(fp.isNegative ${x})`;
-  return `(ite (fp.isNaN ${x}) ${integer(0n)} (ite (fp.geq ${x} ${limit}) ${integer(beyond - 1n)} `
-    + `(ite ${tooLow} ${integer(signed ? beyond : 0n)} ((_ fp.to_${signed ? 's' : 'u'}bv ${width}) RTZ ${x}))))`;
+  return (
+    `(ite (fp.isNaN ${x}) ${integer(0n)} (ite (fp.geq ${x} ${limit}) ${integer(beyond - 1n)} ` +
+    `(ite ${tooLow} ${integer(signed ? beyond : 0n)} ((_ fp.to_${signed ? 's' : 'u'}bv ${width}) RTZ ${x}))))`
+  );
 }
 
 function floatResult(operation: Exclude<FloatOperation, { kind: 'toInteger' }>, operands: readonly string[]): string {
   const { format } = operation;
   const mode = MODES[operation.rounding];
   if (operation.kind === 'convert') return `((_ to_fp ${sizes(format)}) ${mode} ${fromBits(operation.from, operands[0])})`;
-  if (operation.kind === 'fromInteger') return `((_ to_fp${operation.signed ? '' : '_unsigned'} ${sizes(format)}) ${mode} ${operands[0]})`;
+  if (operation.kind === 'fromInteger')
+    return `((_ to_fp${operation.signed ? '' : '_unsigned'} ${sizes(format)}) ${mode} ${operands[0]})`;
   const floats = operands.map((bits) => fromBits(format, bits));
-  return operation.kind === 'remainder' ? remainder(floats[0], floats[1]) : `(fp.${FUNCTIONS[operation.kind]} ${mode} ${floats.join(' ')})`;
+  return operation.kind === 'remainder'
+    ? remainder(floats[0], floats[1])
+    : `(fp.${FUNCTIONS[operation.kind]} ${mode} ${floats.join(' ')})`;
 }
 
 /** Holds just if the variable that stands for `term` has the bits of its result. */

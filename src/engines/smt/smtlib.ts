@@ -30,9 +30,13 @@ function vector(term: Value): string {
 function count(op: 'clz' | 'ctz' | 'popcount', whole: string, width: number): string {
   const digits = 32 - Math.clz32(width);
   const within = (low: number, length: number): string => {
-    if (length === 1) return `((_ zero_extend ${digits - 1}) ${op === 'popcount' ? slice(whole, low, 1) : `(bvnot ${slice(whole, low, 1)})`})`;
+    if (length === 1)
+      return `((_ zero_extend ${digits - 1}) ${op === 'popcount' ? slice(whole, low, 1) : `(bvnot ${slice(whole, low, 1)})`})`;
     const half = length >> 1;
-    const halves = [[low, half], [low + half, length - half]] as const;
+    const halves = [
+      [low, half],
+      [low + half, length - half],
+    ] as const;
     const [first, second] = op === 'clz' ? halves.toReversed() : halves;
     if (op === 'popcount') return `(bvadd ${within(...first)} ${within(...second)})`;
     const isClear = `(= ${slice(whole, ...first)} ${literal(first[1], 0)})`;
@@ -45,15 +49,24 @@ function vectorExpression(term: Value): string {
   const { op, width } = term;
   const [a, b] = operandsOf(term).map(vector);
   switch (op) {
-    case 'zext': case 'sext': return `((_ ${op === 'zext' ? 'zero' : 'sign'}_extend ${width - term.a!.width}) ${a})`;
-    case 'extract': return slice(a, term.index, width);
-    case 'concat': return `(concat ${a} ${b})`;
-    case 'clz': case 'ctz': case 'popcount': return count(op, a, width);
-    case 'umulh': case 'smulh': {
+    case 'zext':
+    case 'sext':
+      return `((_ ${op === 'zext' ? 'zero' : 'sign'}_extend ${width - term.a!.width}) ${a})`;
+    case 'extract':
+      return slice(a, term.index, width);
+    case 'concat':
+      return `(concat ${a} ${b})`;
+    case 'clz':
+    case 'ctz':
+    case 'popcount':
+      return count(op, a, width);
+    case 'umulh':
+    case 'smulh': {
       const extend = `(_ ${op === 'umulh' ? 'zero' : 'sign'}_extend ${width})`;
       return slice(`(bvmul (${extend} ${a}) (${extend} ${b}))`, width, width);
     }
-    default: return `(bv${op} ${a} ${b})`;
+    default:
+      return `(bv${op} ${a} ${b})`;
   }
 }
 
@@ -63,7 +76,9 @@ function expression(term: Value): string {
   if (op === 'select' || op === 'eq') return `(${op === 'eq' ? '=' : 'ite'} ${operands.map(plain).join(' ')})`;
   if (width > 1 || op === 'ult' || op === 'slt') return vectorExpression(term);
   if (op === 'xor' && term.b!.bits === 1n) return `(not ${plain(term.a!)})`;
-  return op === 'and' || op === 'or' || op === 'xor' ? `(${op} ${operands.map(plain).join(' ')})` : `(= ${vectorExpression(term)} #b1)`;
+  return op === 'and' || op === 'or' || op === 'xor'
+    ? `(${op} ${operands.map(plain).join(' ')})`
+    : `(= ${vectorExpression(term)} #b1)`;
 }
 
 const withBindings = (terms: readonly Value[], body: string): string =>
@@ -110,7 +125,7 @@ export function valuesCommand({ variables }: Query): string {
 export function readValues({ variables }: Query, answer: string): Map<Value, bigint> {
   const values = new Map<string, bigint>();
   for (const [, name, digits, decimal, truth] of answer.matchAll(/\(\s*(t\d+)\s+(?:#([xb]\w+)|\(_\s+bv(\d+)|(true|false))/g)) {
-    values.set(name, BigInt(digits ? `0${digits}` : decimal ?? truth === 'true'));
+    values.set(name, BigInt(digits ? `0${digits}` : (decimal ?? truth === 'true')));
   }
   return new Map(variables.map((variable) => [variable, values.get(nameOf(variable)) ?? 0n]));
 }

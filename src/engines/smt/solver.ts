@@ -48,5 +48,9 @@ export function readAnswer(output: string): Answer {
   if (status === 'sat' && !before!.includes('(error')) return { status, values: values! };
   if (/memory|memout|bad_alloc/.test(output)) return unknown(OUT_OF_MEMORY);
   if (/timeout|canceled|resource limit/.test(output)) return unknown(OUT_OF_TIME);
-  return unknown(status === 'unknown' ? 'the solver gave up' : `the solver failed: ${output.trim().split('\n')[0].slice(0, 200) || 'no answer'}`);
+  return unknown(
+    status === 'unknown'
+      ? 'the solver gave up'
+      : `the solver failed: ${output.trim().split('\n')[0].slice(0, 200) || 'no answer'}`,
+  );
 }

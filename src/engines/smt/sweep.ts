@@ -54,7 +54,7 @@ export async function sweep(context: Context, goal: Value, budget: Budget): Prom
     const alike = classes.get(signature)!;
     const twin = alike.find((other) => counterexamples.every((of) => of(other) === of(term)));
     const differ = twin && t.ne(rebuilt, rewriting.resultOf(twin));
-    const answer = differ && await solve(context, differ, budget.share(SHARE_PER_PAIR), { abstract: true });
+    const answer = differ && (await solve(context, differ, budget.share(SHARE_PER_PAIR), { abstract: true }));
     if (answer?.status === 'unknown') budget.spend(order.length * SECONDS_PER_EVALUATION);
     if (answer?.status === 'unsat') rewriting.set(term, rewriting.resultOf(twin!));
     else alike.push(term);

@@ -16,7 +16,8 @@ const MAX_RULE_DEPTH = 40;
 const KEPT = Object.assign(new Block(), { dominates: true });
 const REPLACED = new Block();
 
-export const keyOf = (term: Value | undefined): string | number => (term?.bits === undefined ? term?.id ?? '' : `#${term.bits}:${term.width}`);
+export const keyOf = (term: Value | undefined): string | number =>
+  term?.bits === undefined ? (term?.id ?? '') : `#${term.bits}:${term.width}`;
 
 /** Names what a term computes from its operands. */
 export function operatorOf({ op, width, index, detail, a }: Value): string {
@@ -52,14 +53,25 @@ export class Terms extends Expressions {
   /** What the pure instruction or input `like` computes from these operands. */
   apply(like: Value, a: Value, b?: Value, c?: Value): Value {
     switch (like.op) {
-      case 'input': return this.input(like.detail as Port, a, b);
-      case 'select': return this.select(a, b!, c!);
-      case 'zext': case 'sext': return this[like.op](a, like.width);
-      case 'extract': return this.extract(a, like.index, like.width);
-      case 'concat': return this.concat(a, b!);
-      case 'clz': case 'ctz': case 'popcount': return this.count(like.op, a);
-      case 'float': return this.float(like.detail as FloatOperation, a, b, c);
-      default: return this.binary(like.op as BinaryOp | CompareOp, a, b!);
+      case 'input':
+        return this.input(like.detail as Port, a, b);
+      case 'select':
+        return this.select(a, b!, c!);
+      case 'zext':
+      case 'sext':
+        return this[like.op](a, like.width);
+      case 'extract':
+        return this.extract(a, like.index, like.width);
+      case 'concat':
+        return this.concat(a, b!);
+      case 'clz':
+      case 'ctz':
+      case 'popcount':
+        return this.count(like.op, a);
+      case 'float':
+        return this.float(like.detail as FloatOperation, a, b, c);
+      default:
+        return this.binary(like.op as BinaryOp | CompareOp, a, b!);
     }
   }
 
@@ -110,18 +122,25 @@ export class Terms extends Expressions {
   #sumOf({ op, width, a, b }: Value): Sum | undefined {
     if (width === 1 || !a || !b) return undefined;
     switch (op) {
-      case 'add': return addSums(width, this.sum(a), this.sum(b));
-      case 'sub': return subtractSums(width, this.sum(a), this.sum(b));
-      case 'mul': return b.bits === undefined ? undefined : scale(width, this.sum(a), b.bits);
-      case 'shl': return b.bits === undefined || b.bits >= width ? undefined : scale(width, this.sum(a), 1n << b.bits);
-      case 'urem': case 'srem':
+      case 'add':
+        return addSums(width, this.sum(a), this.sum(b));
+      case 'sub':
+        return subtractSums(width, this.sum(a), this.sum(b));
+      case 'mul':
+        return b.bits === undefined ? undefined : scale(width, this.sum(a), b.bits);
+      case 'shl':
+        return b.bits === undefined || b.bits >= width ? undefined : scale(width, this.sum(a), 1n << b.bits);
+      case 'urem':
+      case 'srem':
         if (b.bits !== undefined && populationCount(b.bits) <= 1) return undefined;
         return subtractSums(width, this.sum(a), this.sum(this.mul(this[op === 'urem' ? 'udiv' : 'sdiv'](a, b), b)));
-      case 'or': case 'xor':
+      case 'or':
+      case 'xor':
         if (op === 'xor' && isAllOnes(b)) return subtractSums(width, this.sum(b), this.sum(a));
         if ((this.bounds(a).zeros | this.bounds(b).zeros) !== allOnes(width)) return undefined;
         return addSums(width, this.sum(a), this.sum(b));
-      default: return undefined;
+      default:
+        return undefined;
     }
   }
 }

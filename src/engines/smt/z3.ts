@@ -53,7 +53,9 @@ async function ask(query: Query, seconds: number): ReturnType<Solver> {
   const clockSeconds = (seconds * CLOCK_FACTOR + CLOCK_SLACK_SECONDS) * slowdown;
   const whole = (amount: number): number => Math.min(Math.ceil(amount), LARGEST_OPTION);
   const limits = { memory_max_size: MEMORY_MEGABYTES, rlimit: seconds * WORK_PER_SECOND, timeout: clockSeconds * 1000 };
-  const options = Object.entries(limits).map(([name, value]) => `(set-option :${name} ${whole(value)})\n`).join('');
+  const options = Object.entries(limits)
+    .map(([name, value]) => `(set-option :${name} ${whole(value)})\n`)
+    .join('');
   const script = `${options}(set-logic ${query.logic})\n${query.text}${CHECK_COMMANDS[query.logic]}`;
   const stuck = AbortSignal.timeout(whole((clockSeconds + STUCK_SLACK_SECONDS * slowdown) * 1000));
   const stop = (): void => {

@@ -62,7 +62,14 @@ export abstract class Arithmetic implements FloatContext {
       get(divisor).byte(codes.eqz).indexed(Code.if, codes.type);
       if (op === 'udiv') out.small(codes, -1);
       else get(dividend);
-      if (op === 'sdiv') out.small(codes, -1).byte(codes.xor).small(codes, codes.size - 1).byte(codes.ashr).small(codes, 1).byte(codes.or);
+      if (op === 'sdiv')
+        out
+          .small(codes, -1)
+          .byte(codes.xor)
+          .small(codes, codes.size - 1)
+          .byte(codes.ashr)
+          .small(codes, 1)
+          .byte(codes.or);
       out.byte(Code.else);
       if (op === 'sdiv') {
         get(divisor).small(codes, -1).byte(codes.eq).indexed(Code.if, codes.type).small(codes, 0);
@@ -82,17 +89,22 @@ export abstract class Arithmetic implements FloatContext {
     const b = value.b!;
     const codes = codesFor(width);
     switch (op) {
-      case 'and': case 'or': case 'xor':
+      case 'and':
+      case 'or':
+      case 'xor':
         this.push(a);
         this.push(b);
         out.byte(op === 'and' ? codes.and : op === 'or' ? codes.or : codes.xor);
         return;
-      case 'add': case 'sub': case 'mul':
+      case 'add':
+      case 'sub':
+      case 'mul':
         this.push(a);
         this.push(b);
         out.byte(op === 'add' ? codes.add : op === 'sub' ? codes.sub : codes.mul);
         return this.#truncate(width);
-      case 'eq': case 'ult':
+      case 'eq':
+      case 'ult':
         this.push(a);
         this.push(b);
         out.byte(op === 'eq' ? codesFor(a.width).eq : codesFor(a.width).ult);
@@ -108,7 +120,9 @@ export abstract class Arithmetic implements FloatContext {
         this.push(a);
         out.byte(Code.select);
         return;
-      case 'shl': case 'lshr': case 'ashr':
+      case 'shl':
+      case 'lshr':
+      case 'ashr':
         return this.#shift(value, op, codes);
       case 'zext':
         this.push(a);
@@ -131,16 +145,22 @@ export abstract class Arithmetic implements FloatContext {
         this.#convert(b.width, width);
         out.byte(codes.or);
         return;
-      case 'udiv': case 'urem': case 'sdiv': case 'srem':
+      case 'udiv':
+      case 'urem':
+      case 'sdiv':
+      case 'srem':
         return this.#divide(value, op, codes);
-      case 'umulh': case 'smulh':
+      case 'umulh':
+      case 'smulh':
         for (const operand of [a, b]) {
           this[op === 'smulh' ? 'pushSigned' : 'push'](operand);
           out.byte(op === 'smulh' ? Code.extendSigned : Code.extendUnsigned);
         }
         out.byte(WIDE.mul).small(WIDE, width).byte(WIDE.lshr).byte(Code.wrap);
         return this.#truncate(width);
-      case 'clz': case 'ctz': case 'popcount':
+      case 'clz':
+      case 'ctz':
+      case 'popcount':
         this.push(a);
         if (op === 'ctz' && width < codes.size) out.constant(codes, signBit(width + 1)).byte(codes.or);
         out.byte(codes[op]);

@@ -7,19 +7,58 @@ export const F64 = 0x7c;
 export const NO_RESULT = 0x40;
 
 export const Code = {
-  unreachable: 0x00, block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e,
-  return: 0x0f, call: 0x10, callIndirect: 0x11, drop: 0x1a, select: 0x1b, localGet: 0x20, localSet: 0x21, localTee: 0x22,
-  wrap: 0xa7, extendSigned: 0xac, extendUnsigned: 0xad, memoryFill: [0xfc, 0x0b, 0],
+  unreachable: 0x00,
+  block: 0x02,
+  loop: 0x03,
+  if: 0x04,
+  else: 0x05,
+  end: 0x0b,
+  br: 0x0c,
+  brIf: 0x0d,
+  brTable: 0x0e,
+  return: 0x0f,
+  call: 0x10,
+  callIndirect: 0x11,
+  drop: 0x1a,
+  select: 0x1b,
+  localGet: 0x20,
+  localSet: 0x21,
+  localTee: 0x22,
+  wrap: 0xa7,
+  extendSigned: 0xac,
+  extendUnsigned: 0xad,
+  memoryFill: [0xfc, 0x0b, 0],
 } as const;
 
 /** The same instructions for `i32` and for `i64`. */
 function integerCodes(type: number, load: number, store: number, constant: number, test: number, count: number) {
   return {
-    type, size: type === I32 ? 32 : 64, load, store, constant,
-    eqz: test, eq: test + 1, ne: test + 2, slt: test + 3, ult: test + 4,
-    clz: count, ctz: count + 1, popcount: count + 2, add: count + 3, sub: count + 4, mul: count + 5,
-    sdiv: count + 6, udiv: count + 7, srem: count + 8, urem: count + 9, and: count + 10, or: count + 11, xor: count + 12,
-    shl: count + 13, ashr: count + 14, lshr: count + 15,
+    type,
+    size: type === I32 ? 32 : 64,
+    load,
+    store,
+    constant,
+    eqz: test,
+    eq: test + 1,
+    ne: test + 2,
+    slt: test + 3,
+    ult: test + 4,
+    clz: count,
+    ctz: count + 1,
+    popcount: count + 2,
+    add: count + 3,
+    sub: count + 4,
+    mul: count + 5,
+    sdiv: count + 6,
+    udiv: count + 7,
+    srem: count + 8,
+    urem: count + 9,
+    and: count + 10,
+    or: count + 11,
+    xor: count + 12,
+    shl: count + 13,
+    ashr: count + 14,
+    lshr: count + 15,
   };
 }
 export type IntegerCodes = ReturnType<typeof integerCodes>;
@@ -104,7 +143,8 @@ export class Writer {
     const start = (this.length += 5);
     fill();
     const size = this.length - start;
-    for (let index = 0; index < 5; index++) this.#bytes[start - 5 + index] = ((size >>> (7 * index)) & 0x7f) | (index < 4 ? 0x80 : 0);
+    for (let index = 0; index < 5; index++)
+      this.#bytes[start - 5 + index] = ((size >>> (7 * index)) & 0x7f) | (index < 4 ? 0x80 : 0);
     return this;
   }
 

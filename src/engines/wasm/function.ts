@@ -97,7 +97,12 @@ export class FunctionEmitter extends Arithmetic {
     out.small(NARROW, 0).memory(NARROW.load, Register.recordMask).byte(NARROW.and);
     out.small(NARROW, stride).byte(NARROW.mul).small(NARROW, base).byte(NARROW.add);
     out.indexed(Code.localTee, record).memory(WIDE.load, 0).indexed(Code.localGet, key).byte(WIDE.xor);
-    out.indexed(Code.localGet, record).memory(WIDE.load, 8).small(NARROW, 0).memory(WIDE.load, Register.generation).byte(WIDE.xor);
+    out
+      .indexed(Code.localGet, record)
+      .memory(WIDE.load, 8)
+      .small(NARROW, 0)
+      .memory(WIDE.load, Register.generation)
+      .byte(WIDE.xor);
     out.byte(WIDE.or).byte(WIDE.eqz).indexed(Code.if, I32).indexed(Code.localGet, record).byte(Code.else);
     out.indexed(Code.localGet, key).small(NARROW, base).small(NARROW, stride).indexed(Code.call, probe).byte(Code.end);
   }
@@ -169,8 +174,10 @@ export class FunctionEmitter extends Arithmetic {
     const value = instructions[position];
     const { storage } = this.#linker;
     switch (value.op) {
-      case 'result': return;
-      case 'call': return this.#call(instructions, position);
+      case 'result':
+        return;
+      case 'call':
+        return this.#call(instructions, position);
       case 'trap':
         out.small(NARROW, storage.trapCode(value.detail as Trap));
         this.push(value.a!);
@@ -198,7 +205,8 @@ export class FunctionEmitter extends Arithmetic {
         this.push(value.b!);
         return void out.memory(WIDE.store, offset);
       }
-      default: return this.#define(value);
+      default:
+        return this.#define(value);
     }
   }
 
@@ -237,7 +245,8 @@ export class FunctionEmitter extends Arithmetic {
         const variable = value.detail as Variable | undefined;
         if (variable?.transient) this.#accessesLeft.set(variable, (this.#accessesLeft.get(variable) ?? 0) + 1);
         const table = value.detail as Table;
-        if ((value.op !== 'read' && value.op !== 'write') || table.capacity !== undefined || value.a!.bits !== undefined) continue;
+        if ((value.op !== 'read' && value.op !== 'write') || table.capacity !== undefined || value.a!.bits !== undefined)
+          continue;
         this.#local[value.a!.id] = 0;
         let tables = this.#records.get(value.a!);
         if (!tables) this.#records.set(value.a!, (tables = new Map()));

@@ -6,7 +6,15 @@ import { constant } from '../../core/constant.ts';
 import { evaluate } from '../../core/evaluate.ts';
 import type { FloatOperation } from '../../core/float.ts';
 import {
-  type BinaryOp, Block, type CoreFunction, type Note, type Port, type Table, type Trap, type Value, type Variable,
+  type BinaryOp,
+  Block,
+  type CoreFunction,
+  type Note,
+  type Port,
+  type Table,
+  type Trap,
+  type Value,
+  type Variable,
 } from '../../core/program.ts';
 import { isNativeFloat } from './floats.ts';
 import { expandWide, type Limbs, limbWidths } from './limbs.ts';
@@ -33,7 +41,8 @@ export function isLegal(value: Value): boolean {
   return op !== 'input' && op !== 'note' && (value.width <= 32 || (op !== 'umulh' && op !== 'smulh'));
 }
 
-export const hasWideSignature = (fn: CoreFunction): boolean => fn.parameters.some(isWide) || fn.results.some((width) => width > 64);
+export const hasWideSignature = (fn: CoreFunction): boolean =>
+  fn.parameters.some(isWide) || fn.results.some((width) => width > 64);
 
 const globalLimbs = new WeakMap<Variable, Variable[]>();
 
@@ -50,13 +59,23 @@ export function legalBuilder(fn: CoreFunction): Builder {
 
 function rebuild(b: Builder, value: Value, x: Value, y: Value, z: Value): Value {
   switch (value.op) {
-    case 'select': return b.select(x, y, z);
-    case 'zext': case 'sext': return b[value.op](x, value.width);
-    case 'extract': return b.extract(x, value.index, value.width);
-    case 'concat': return b.concat(x, y);
-    case 'clz': case 'ctz': case 'popcount': return b.count(value.op, x);
-    case 'float': return b.float(value.detail as FloatOperation, x, y, z);
-    default: return b.binary(value.op as BinaryOp, x, y);
+    case 'select':
+      return b.select(x, y, z);
+    case 'zext':
+    case 'sext':
+      return b[value.op](x, value.width);
+    case 'extract':
+      return b.extract(x, value.index, value.width);
+    case 'concat':
+      return b.concat(x, y);
+    case 'clz':
+    case 'ctz':
+    case 'popcount':
+      return b.count(value.op, x);
+    case 'float':
+      return b.float(value.detail as FloatOperation, x, y, z);
+    default:
+      return b.binary(value.op as BinaryOp, x, y);
   }
 }
 
@@ -71,7 +90,13 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
   const partsOf = (variable: Variable): Variable[] => {
     if (variable.global && variable.width <= 64) return [variable];
     const known = variable.global ? globalLimbs : localLimbs;
-    if (!known.has(variable)) known.set(variable, limbWidths(variable.width).map((width) => (variable.global ? globalVariable(width) : b[variable.transient ? 'edgeVariable' : 'variable'](width))));
+    if (!known.has(variable))
+      known.set(
+        variable,
+        limbWidths(variable.width).map((width) =>
+          variable.global ? globalVariable(width) : b[variable.transient ? 'edgeVariable' : 'variable'](width),
+        ),
+      );
     return known.get(variable)!;
   };
   const group = (flat: readonly Value[], widths: readonly number[]): Limbs[] => {
@@ -79,19 +104,26 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
     return widths.map((width) => flat.slice(next, (next += Math.ceil(width / 64))));
   };
 
-  const onHost = (operands: readonly (Value | undefined)[], width: number, act: (values: bigint[], host: Host) => bigint | void): Limbs => {
+  const onHost = (
+    operands: readonly (Value | undefined)[],
+    width: number,
+    act: (values: bigint[], host: Host) => bigint | void,
+  ): Limbs => {
     const sizes = operands.map((operand) => of(operand).length);
     operands.flatMap(of).forEach((limb, index) => b.write(HOST_OPERANDS, index, 0, b.zext(limb, 64)));
-    b.call(CALL_HOST, context.register((storage, host) => {
-      let next = 0;
-      const values = sizes.map((size) => {
-        let bits = 0n;
-        for (let limb = 0; limb < size; limb++) bits |= storage.read(HOST_OPERANDS, next++) << BigInt(64 * limb);
-        return bits;
-      });
-      let result = act(values, host) ?? 0n;
-      for (let limb = 0; 64 * limb < width; limb++, result >>= 64n) storage.write(HOST_OPERANDS, limb, 0, result & allOnes(64));
-    }));
+    b.call(
+      CALL_HOST,
+      context.register((storage, host) => {
+        let next = 0;
+        const values = sizes.map((size) => {
+          let bits = 0n;
+          for (let limb = 0; limb < size; limb++) bits |= storage.read(HOST_OPERANDS, next++) << BigInt(64 * limb);
+          return bits;
+        });
+        let result = act(values, host) ?? 0n;
+        for (let limb = 0; 64 * limb < width; limb++, result >>= 64n) storage.write(HOST_OPERANDS, limb, 0, result & allOnes(64));
+      }),
+    );
     return limbWidths(width).map((size, index) => b.zext(b.read(HOST_OPERANDS, index), size));
   };
 
@@ -100,32 +132,50 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
     const { detail } = value;
     const [x, y, z] = [value.op === 'result' ? [] : of(value.a), of(value.b), of(value.c)];
     switch (value.op) {
-      case 'choose': return of(constant(value.width, 0));
-      case 'get': return partsOf(detail as Variable).map((part) => b.get(part));
-      case 'set': return partsOf(detail as Variable).forEach((part, index) => b.set(part, x[index]));
-      case 'read': return [b.read(detail as Table, x[0], value.index)];
-      case 'write': return b.write(detail as Table, x[0], value.index, y[0]);
-      case 'trap': return b.trapIf(x[0], detail as Trap);
-      case 'result': return results[value.index];
+      case 'choose':
+        return of(constant(value.width, 0));
+      case 'get':
+        return partsOf(detail as Variable).map((part) => b.get(part));
+      case 'set':
+        return partsOf(detail as Variable).forEach((part, index) => b.set(part, x[index]));
+      case 'read':
+        return [b.read(detail as Table, x[0], value.index)];
+      case 'write':
+        return b.write(detail as Table, x[0], value.index, y[0]);
+      case 'trap':
+        return b.trapIf(x[0], detail as Trap);
+      case 'result':
+        return results[value.index];
       case 'call':
-        results = group(b.call(context.callee(detail as CoreFunction), ...value.list!.flatMap(of)), (detail as CoreFunction).results);
+        results = group(
+          b.call(context.callee(detail as CoreFunction), ...value.list!.flatMap(of)),
+          (detail as CoreFunction).results,
+        );
         return;
-      case 'input': return onHost([value.a, value.b], value.width, ([first, second], host) => host.input?.(detail as Port, first, second));
-      case 'note': return onHost(value.list!, 0, (values, host) => host.note?.(detail as Note, values));
+      case 'input':
+        return onHost([value.a, value.b], value.width, ([first, second], host) => host.input?.(detail as Port, first, second));
+      case 'note':
+        return onHost(value.list!, 0, (values, host) => host.note?.(detail as Note, values));
       default:
         if (isLegal(value)) return [rebuild(b, value, x[0], y[0], z[0])];
-        return (value.op === 'float' ? expandFloat(b, value, x[0], y[0], z[0]) : expandWide(b, value, x, y, z))
-          ?? onHost([value.a, value.b, value.c], value.width, ([first, second, third]) => evaluate(value, first, second, third));
+        return (
+          (value.op === 'float' ? expandFloat(b, value, x[0], y[0], z[0]) : expandWide(b, value, x, y, z)) ??
+          onHost([value.a, value.b, value.c], value.width, ([first, second, third]) => evaluate(value, first, second, third))
+        );
     }
   };
 
-  group(b.function.parameters, fn.parameters.map(({ width }) => width)).forEach((parts, index) => (limbs[index] = parts));
+  group(
+    b.function.parameters,
+    fn.parameters.map(({ width }) => width),
+  ).forEach((parts, index) => (limbs[index] = parts));
   const blocks = fn.blocks.map(() => new Block());
   for (const { index, instructions, exit } of fn.blocks) {
     if (index > 0) b.enter(blocks[index]);
     for (const value of instructions) limbs[value.id] = translate(value) ?? [];
     if (exit!.kind === 'jump') b.jump(blocks[exit!.to.index]);
-    else if (exit!.kind === 'branch') b.branch(of(exit!.condition)[0], blocks[exit!.whenTrue.index], blocks[exit!.whenFalse.index]);
+    else if (exit!.kind === 'branch')
+      b.branch(of(exit!.condition)[0], blocks[exit!.whenTrue.index], blocks[exit!.whenFalse.index]);
     else if (exit!.kind === 'return') b.return(...exit!.values.flatMap(of));
     else b.trap(instructions.at(-1)!.detail as Trap);
   }

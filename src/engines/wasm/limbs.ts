@@ -76,23 +76,29 @@ function shiftBy(b: Builder, op: 'shl' | 'lshr' | 'ashr', x: Limbs, amount: numb
 
 function shift(b: Builder, op: 'shl' | 'lshr' | 'ashr', x: Limbs, amount: Limbs): Value[] {
   const width = widthOf(x);
-  const choose = (condition: Value, yes: Limbs, no: Limbs): Value[] => yes.map((limb, index) => b.select(condition, limb, no[index]));
+  const choose = (condition: Value, yes: Limbs, no: Limbs): Value[] =>
+    yes.map((limb, index) => b.select(condition, limb, no[index]));
   const bits = b.and(amount[0], 63);
   const whole = extend(b, x, 64 * (x.length + 1), op === 'ashr');
   const rest = b.sub(constant(64, 64), bits);
-  const near = x.map((_, index) => op === 'shl'
-    ? b.or(b.shl(whole[index], bits), index === 0 ? 0 : b.lshr(whole[index - 1], rest))
-    : b.or(b.lshr(whole[index], bits), b.shl(whole[index + 1], rest)));
+  const near = x.map((_, index) =>
+    op === 'shl'
+      ? b.or(b.shl(whole[index], bits), index === 0 ? 0 : b.lshr(whole[index - 1], rest))
+      : b.or(b.lshr(whole[index], bits), b.shl(whole[index + 1], rest)),
+  );
   let result = regroup(b, near, 0, width);
   for (let bit = 6; 2 ** bit < width; bit++) result = choose(b.bit(amount[0], bit), shiftBy(b, op, result, 2 ** bit), result);
   return choose(lessThan(b, amount, extend(b, [constant(64, width)], width, false), false), result, shiftBy(b, op, x, width));
 }
 
 function count(b: Builder, op: 'clz' | 'ctz' | 'popcount', x: Limbs): Value {
-  return (op === 'ctz' ? x.toReversed() : x).reduce((total, limb) => {
-    const own = b.zext(b.count(op, limb), 64);
-    return b.add(own, op === 'popcount' ? total : b.select(b.eq(limb, 0), total, 0));
-  }, constant(64, 0));
+  return (op === 'ctz' ? x.toReversed() : x).reduce(
+    (total, limb) => {
+      const own = b.zext(b.count(op, limb), 64);
+      return b.add(own, op === 'popcount' ? total : b.select(b.eq(limb, 0), total, 0));
+    },
+    constant(64, 0),
+  );
 }
 
 /** Multiplication and shifts by a variable take code that grows faster than the width. */
@@ -102,26 +108,47 @@ const WIDEST_EXPANDED = 1024;
 export function expandWide(b: Builder, value: Value, x: Limbs, y: Limbs, z: Limbs): Limbs | undefined {
   const { op, width } = value;
   switch (op) {
-    case 'and': case 'or': case 'xor': return x.map((limb, index) => b[op](limb, y[index]));
-    case 'add': case 'sub': return addOrSubtract(b, op, x, y);
-    case 'eq': return [b.all(...x.map((limb, index) => b.eq(limb, y[index])))];
-    case 'ult': case 'slt': return [lessThan(b, x, y, op === 'slt')];
-    case 'select': return y.map((limb, index) => b.select(x[0], limb, z[index]));
-    case 'zext': case 'sext': return extend(b, x, width, op === 'sext');
-    case 'extract': return regroup(b, x, value.index, width);
-    case 'concat': return regroup(b, [...y, ...x], 0, width);
-    case 'clz': case 'ctz': case 'popcount': return regroup(b, [count(b, op, x)], 0, width);
-    case 'shl': case 'lshr': case 'ashr': {
+    case 'and':
+    case 'or':
+    case 'xor':
+      return x.map((limb, index) => b[op](limb, y[index]));
+    case 'add':
+    case 'sub':
+      return addOrSubtract(b, op, x, y);
+    case 'eq':
+      return [b.all(...x.map((limb, index) => b.eq(limb, y[index])))];
+    case 'ult':
+    case 'slt':
+      return [lessThan(b, x, y, op === 'slt')];
+    case 'select':
+      return y.map((limb, index) => b.select(x[0], limb, z[index]));
+    case 'zext':
+    case 'sext':
+      return extend(b, x, width, op === 'sext');
+    case 'extract':
+      return regroup(b, x, value.index, width);
+    case 'concat':
+      return regroup(b, [...y, ...x], 0, width);
+    case 'clz':
+    case 'ctz':
+    case 'popcount':
+      return regroup(b, [count(b, op, x)], 0, width);
+    case 'shl':
+    case 'lshr':
+    case 'ashr': {
       const amount = value.b!.bits;
       if (amount !== undefined) return shiftBy(b, op, x, amount < width ? Number(amount) : width);
       return width > WIDEST_EXPANDED ? undefined : shift(b, op, x, y);
     }
-    case 'mul': return width > WIDEST_EXPANDED ? undefined : multiply(b, x, y);
-    case 'umulh': case 'smulh': {
+    case 'mul':
+      return width > WIDEST_EXPANDED ? undefined : multiply(b, x, y);
+    case 'umulh':
+    case 'smulh': {
       if (2 * width > WIDEST_EXPANDED) return undefined;
       const [left, right] = [x, y].map((factor) => extend(b, factor, 2 * width, op === 'smulh'));
       return regroup(b, multiply(b, left, right), width, width);
     }
-    default: return undefined;
+    default:
+      return undefined;
   }
 }

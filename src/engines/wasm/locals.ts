@@ -68,7 +68,10 @@ export class Locals {
     if (slot >= 0) return void this.#out.indexed(Code.localSet, slot);
     const codes = codesFor(width);
     const saved = this.scratch(codes.type, 1);
-    this.#out.indexed(Code.localSet, saved).indexed(Code.localGet, this.#frame ?? 0).indexed(Code.localGet, saved);
+    this.#out
+      .indexed(Code.localSet, saved)
+      .indexed(Code.localGet, this.#frame ?? 0)
+      .indexed(Code.localGet, saved);
     this.#out.memory(codes.store, 8 * (NO_SLOT - 1 - slot));
   }
 
@@ -78,11 +81,20 @@ export class Locals {
     const { base } = storage.table(FRAMES);
     const frame = (this.#frame = this.addLocal(I32));
     out.small(NARROW, 0).small(NARROW, 0).memory(NARROW.load, Register.framesUsed).indexed(Code.localTee, frame);
-    out.small(NARROW, 8 * places).byte(NARROW.add).memory(NARROW.store, Register.framesUsed);
-    out.small(NARROW, storage.trapCode(OUT_OF_ROOM)).small(NARROW, 8 * (FRAMES.capacity! - places)).indexed(Code.localGet, frame);
+    out
+      .small(NARROW, 8 * places)
+      .byte(NARROW.add)
+      .memory(NARROW.store, Register.framesUsed);
+    out
+      .small(NARROW, storage.trapCode(OUT_OF_ROOM))
+      .small(NARROW, 8 * (FRAMES.capacity! - places))
+      .indexed(Code.localGet, frame);
     out.byte(NARROW.slt).indexed(Code.brIf, 0).byte(Code.drop);
     out.indexed(Code.localGet, frame).small(NARROW, base).byte(NARROW.add).indexed(Code.localTee, frame);
-    out.small(NARROW, 0).small(NARROW, 8 * places).bytes(Code.memoryFill);
+    out
+      .small(NARROW, 0)
+      .small(NARROW, 8 * places)
+      .bytes(Code.memoryFill);
   }
 
   closeFrame(storage: Storage): void {

@@ -56,7 +56,9 @@ export class Machine {
   constructor(records = 1 << 12) {
     this.storage = new Storage(records);
     this.#records = records;
-    this.#runtime = createRuntime(this.storage, this.#table, (number) => this.#actions[number & 1][number >> 1](this.storage, this.host));
+    this.#runtime = createRuntime(this.storage, this.#table, (number) =>
+      this.#actions[number & 1][number >> 1](this.storage, this.host),
+    );
     const host = { fn: CALL_HOST, callees: new Set<Unit>(), variables: new Set<Variable>(), usesRecords: false, traps: false };
     this.#sharedUnits.set(CALL_HOST, { ...host, callable: this.#runtime.host });
   }
@@ -71,7 +73,10 @@ export class Machine {
     units.set(fn, unit).set(unit.fn, unit);
     if (builder) {
       const parity = fn.shared ? 0 : 1;
-      legalize(fn, builder, { callee: (callee) => this.#unit(callee).fn, register: (action) => 2 * (this.#actions[parity].push(action) - 1) + parity });
+      legalize(fn, builder, {
+        callee: (callee) => this.#unit(callee).fn,
+        register: (action) => 2 * (this.#actions[parity].push(action) - 1) + parity,
+      });
     }
     for (const { instructions } of unit.fn.blocks) {
       for (const { op, detail } of instructions) {
@@ -80,7 +85,8 @@ export class Machine {
         else if (op === 'trap') unit.traps = true;
         else if (op === 'get' || op === 'set') {
           if ((detail as Variable).global) unit.variables.add(detail as Variable);
-        } else if ((op === 'read' || op === 'write') && (detail as Table).capacity === undefined) unit.usesRecords = unit.traps = true;
+        } else if ((op === 'read' || op === 'write') && (detail as Table).capacity === undefined)
+          unit.usesRecords = unit.traps = true;
       }
     }
     if (fn.shared) for (const callee of unit.callees) absorb(unit, callee);
@@ -107,10 +113,14 @@ export class Machine {
     const module = new ModuleBuilder();
     const probe = module.import(PROBE_TYPE, this.#runtime.probe);
     const indices = new Map<Unit, number>();
-    for (const unit of imported) indices.set(unit, module.import(unit.fn === CALL_HOST ? HOST_TYPE : typeOf(unit.fn), unit.callable!));
+    for (const unit of imported)
+      indices.set(unit, module.import(unit.fn === CALL_HOST ? HOST_TYPE : typeOf(unit.fn), unit.callable!));
     for (const unit of own) indices.set(unit, 1 + indices.size);
     const emitter = new FunctionEmitter({
-      storage: this.storage, probe, indexOf: (fn) => indices.get(this.#unit(fn))!, mayTrap: (fn) => this.#unit(fn).traps,
+      storage: this.storage,
+      probe,
+      indexOf: (fn) => indices.get(this.#unit(fn))!,
+      mayTrap: (fn) => this.#unit(fn).traps,
     });
 
     const isSmall = (unit: Unit): boolean => Math.max(unit.fn.parameters.length, unit.fn.results.length) <= MOST_PARAMETERS;
@@ -140,7 +150,8 @@ export class Machine {
     if (!units) return;
     const state = { variables: new Set<Variable>(), usesRecords: false, traps: false };
     for (const unit of units) absorb(state, unit);
-    for (const variable of state.variables) out.small(NARROW, 0).small(WIDE, 0).memory(WIDE.store, this.storage.variable(variable));
+    for (const variable of state.variables)
+      out.small(NARROW, 0).small(WIDE, 0).memory(WIDE.store, this.storage.variable(variable));
     if (!state.usesRecords) return;
     out.small(NARROW, 0).small(NARROW, 0).memory(WIDE.load, Register.generation).small(WIDE, 1).byte(WIDE.add);
     out.memory(WIDE.store, Register.generation);

@@ -1,5 +1,5 @@
 // Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
-import { Code, NARROW, Writer } from './encoding.ts';
+import { Code, Writer } from './encoding.ts';
 import { MOST_PAGES } from './storage.ts';
 import { compile } from './tiering.ts';
 
@@ -57,10 +57,11 @@ export class ModuleBuilder {
   /** Returns the functions in `exported`. V8 keeps an instance for as long as a table that it imports, so few may have one. */
   instantiate(memory: WebAssembly.Memory, exported: readonly number[], table?: WebAssembly.Table): Callable[] {
     const out = new Writer().bytes(HEADER);
-    const section = (id: number, count: number, fill: () => void): void => void out.byte(id).sized(() => {
-      out.unsigned(count);
-      fill();
-    });
+    const section = (id: number, count: number, fill: () => void): void =>
+      void out.byte(id).sized(() => {
+        out.unsigned(count);
+        fill();
+      });
     section(Section.type, this.#types.size, () => out.bytes(this.#typeBytes.view()));
     section(Section.import, this.#imports.length + (table ? 2 : 1), () => {
       out.name('machine').name('memory').bytes([2, 3, 0]).unsigned(MOST_PAGES);
@@ -70,14 +71,19 @@ export class ModuleBuilder {
     section(Section.function, this.#functions.length, () => this.#functions.forEach((type) => out.unsigned(type)));
     section(Section.export, exported.length, () => exported.forEach((fn, index) => out.name(String(index)).indexed(0, fn)));
     section(Section.code, this.#functions.length, () => out.bytes(this.#code.view()));
-    out.byte(0).sized(() => out.name('name').byte(1).sized(() => {
-      out.unsigned(this.#names.size);
-      this.#names.forEach((name, index) => out.unsigned(index).name(name));
-    }));
+    out.byte(0).sized(() =>
+      out
+        .name('name')
+        .byte(1)
+        .sized(() => {
+          out.unsigned(this.#names.size);
+          this.#names.forEach((name, index) => out.unsigned(index).name(name));
+        }),
+    );
 
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
     const compiled = compile(out.view(), this.#largestFunction);
-    const { exports } = new WebAssembly.Instance(compiled, { machine: { memory, table }, linked });
+    const { exports } = new WebAssembly.Instance(compiled, { machine: table ? { memory, table } : { memory }, linked });
     return exported.map((_, index) => exports[index] as Callable);
   }
 }

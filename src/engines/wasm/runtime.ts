@@ -3,7 +3,7 @@ import { Code, I32, I64, NARROW, NO_RESULT, WIDE, Writer } from './encoding.ts';
 import { type Callable, type FunctionType, ModuleBuilder } from './module.ts';
 import { FAULT, LIMIT, RECORD_HEADER, Register, type Storage } from './storage.ts';
 
-export const ENTRY_TYPE: FunctionType = { parameters: [I64], results: [] };
+const ENTRY_TYPE: FunctionType = { parameters: [I64], results: [] };
 export const HOST_TYPE: FunctionType = { parameters: [I32], results: [] };
 /** From a key, a table's base and its stride to the address of the record, which is made if need be. */
 export const PROBE_TYPE: FunctionType = { parameters: [I64, I32, I32], results: [I32] };
@@ -35,7 +35,13 @@ function probeBody(storage: Storage): Writer {
     get(record);
     loadRegister(out, Register.generation, WIDE).memory(WIDE.store, 8).indexed(Code.loop, NO_RESULT);
     get(record);
-    get(stride).small(NARROW, 8).byte(NARROW.sub).indexed(Code.localTee, stride).byte(NARROW.add).small(WIDE, 0).memory(WIDE.store, 0);
+    get(stride)
+      .small(NARROW, 8)
+      .byte(NARROW.sub)
+      .indexed(Code.localTee, stride)
+      .byte(NARROW.add)
+      .small(WIDE, 0)
+      .memory(WIDE.store, 0);
     get(stride).small(NARROW, RECORD_HEADER).byte(NARROW.ne).indexed(Code.brIf, 0).byte(Code.end);
     get(record).byte(Code.return).byte(Code.end);
   }
@@ -65,7 +71,13 @@ function repeatBody(entryType: number): Writer {
 
   loadRegister(out, Register.overflow).indexed(Code.brIf, 1);
   loadRegister(out, Register.status).indexed(Code.localTee, status);
-  out.small(NARROW, 3).byte(NARROW.and).indexed(Code.localTee, tally).small(NARROW, LIMIT).byte(NARROW.eq).indexed(Code.if, NO_RESULT);
+  out
+    .small(NARROW, 3)
+    .byte(NARROW.and)
+    .indexed(Code.localTee, tally)
+    .small(NARROW, LIMIT)
+    .byte(NARROW.eq)
+    .indexed(Code.if, NO_RESULT);
   out.small(NARROW, 0);
   get(status).memory(NARROW.store, Register.lastLimit).byte(Code.end);
   get(tally).small(NARROW, 2).byte(NARROW.shl).indexed(Code.localTee, status);
@@ -87,10 +99,14 @@ export function createRuntime(storage: Storage, table: WebAssembly.Table, callHo
   const module = new ModuleBuilder();
   // Compiling a bridge to JavaScript takes a millisecond, so all modules share this one.
   const bridge = module.import(HOST_TYPE, callHost);
-  const [probe, host, repeat] = module.instantiate(storage.memory, [
-    module.define(PROBE_TYPE, [I32, I32, I32], probeBody(storage)),
-    module.define(HOST_TYPE, [], new Writer().indexed(Code.localGet, 0).indexed(Code.call, bridge)),
-    module.define({ parameters: [I32, I64, I32], results: [] }, [I32, I32, I32], repeatBody(module.typeIndex(ENTRY_TYPE))),
-  ], table);
+  const [probe, host, repeat] = module.instantiate(
+    storage.memory,
+    [
+      module.define(PROBE_TYPE, [I32, I32, I32], probeBody(storage)),
+      module.define(HOST_TYPE, [], new Writer().indexed(Code.localGet, 0).indexed(Code.call, bridge)),
+      module.define({ parameters: [I32, I64, I32], results: [] }, [I32, I32, I32], repeatBody(module.typeIndex(ENTRY_TYPE))),
+    ],
+    table,
+  );
   return { probe, host, repeat: repeat as Runtime['repeat'] };
 }

@@ -10,7 +10,8 @@ type Arithmetic = 'add' | 'subtract' | 'multiply' | 'divide' | 'sqrt';
 
 const bias = (format: FloatFormat): number => 2 ** (format.exponentBits - 1) - 1;
 const powerOfTwo = (exponent: number): Value => constant(64, BigInt(bias(DOUBLE) + exponent) << 52n);
-const inDouble = (b: Builder, kind: Arithmetic, x: Value, y?: Value): Value => b.float({ kind, format: DOUBLE, rounding: 'nearestEven' }, x, y);
+const inDouble = (b: Builder, kind: Arithmetic, x: Value, y?: Value): Value =>
+  b.float({ kind, format: DOUBLE, rounding: 'nearestEven' }, x, y);
 const magnitudeOf = (b: Builder, x: Value): Value => b.and(x, allOnes(x.width - 1));
 
 function conversions(format: FloatFormat) {
@@ -53,7 +54,12 @@ function convert(b: Builder, x: Value, from: FloatFormat, format: FloatFormat): 
 function addToOdd(b: Builder, x: Value, y: Value): Value {
   const sum = inDouble(b, 'add', x, y);
   const yPart = inDouble(b, 'subtract', sum, x);
-  const error = inDouble(b, 'add', inDouble(b, 'subtract', x, inDouble(b, 'subtract', sum, yPart)), inDouble(b, 'subtract', y, yPart));
+  const error = inDouble(
+    b,
+    'add',
+    inDouble(b, 'subtract', x, inDouble(b, 'subtract', sum, yPart)),
+    inDouble(b, 'subtract', y, yPart),
+  );
   const inexact = b.and(b.ne(magnitudeOf(b, error), 0), b.ult(magnitudeOf(b, sum), infinityBits(DOUBLE)));
   const towardZero = b.sub(sum, b.lshr(b.xor(sum, error), 63));
   return b.select(inexact, b.or(towardZero, 1), sum);
@@ -76,7 +82,8 @@ export function expandFloat(b: Builder, value: Value, ...operands: Value[]): Val
     return operation.rounding === 'nearestAway' ? undefined : narrowed(b.float({ ...operation, format: DOUBLE }, widened()[0]));
   }
   if (operation.rounding !== 'nearestEven' || operation.kind === 'remainder') return undefined;
-  if (operation.kind === 'convert') return operation.from === format ? undefined : narrowed(widened(operation.from).map((x) => canonical(b, x))[0]);
+  if (operation.kind === 'convert')
+    return operation.from === format ? undefined : narrowed(widened(operation.from).map((x) => canonical(b, x))[0]);
   if (operation.kind === 'fromInteger') {
     // Past 53 bits the first rounding could matter, but `half` overflows long before.
     return value.a!.width > 53 && format !== HALF ? undefined : narrowed(b.float({ ...operation, format: DOUBLE }, operands[0]));

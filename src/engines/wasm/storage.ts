@@ -107,7 +107,8 @@ export class Storage {
     let byDetail = this.#trapCodes.get(trap.reason);
     if (!byDetail) this.#trapCodes.set(trap.reason, (byDetail = new Map()));
     let number = byDetail.get(trap.detail);
-    if (number === undefined || this.#traps[number].kind !== trap.kind) byDetail.set(trap.detail, (number = this.#traps.push(trap) - 1));
+    if (number === undefined || this.#traps[number].kind !== trap.kind)
+      byDetail.set(trap.detail, (number = this.#traps.push(trap) - 1));
     return 4 * number + KIND_CODES[trap.kind];
   }
 

@@ -8,8 +8,19 @@ const NEWEST = 22;
 
 /** The first release that has each of these operations and attributes. The oldest release that we read has all others. */
 const SINCE: Readonly<Record<string, number | undefined>> = {
-  'is.fpclass': 15, memory: 16, ldexp: 17, nofpclass: 17, 'vector.reduce.fmaximum': 17, 'vector.reduce.fminimum': 17,
-  writable: 18, scmp: 19, ucmp: 19, range: 19, 'vector.reverse': 19, minimumnum: 20, maximumnum: 20,
+  'is.fpclass': 15,
+  memory: 16,
+  ldexp: 17,
+  nofpclass: 17,
+  'vector.reduce.fmaximum': 17,
+  'vector.reduce.fminimum': 17,
+  writable: 18,
+  scmp: 19,
+  ucmp: 19,
+  range: 19,
+  'vector.reverse': 19,
+  minimumnum: 20,
+  maximumnum: 20,
 };
 
 /** Many folds ask which integers are legal, and a narrow address space brings narrow indices. */
@@ -41,17 +52,26 @@ export class Dialect {
     const allowed = ALLOWED_FLAGS[opcode] ?? 0;
     const from = (version: number, otherwise = 0): number => (this.version >= version ? allowed : otherwise);
     switch (opcode) {
-      case 'or': case 'zext':
+      case 'or':
+      case 'zext':
         return from(18);
-      case 'trunc': case 'uitofp':
+      case 'trunc':
+      case 'uitofp':
         return from(19);
       case 'getelementptr':
         return from(19, Flag.inbounds);
-      case 'icmp': case 'fptrunc': case 'fpext':
+      case 'icmp':
+      case 'fptrunc':
+      case 'fpext':
         return from(20);
-      case 'select': case 'phi': case 'call':
+      case 'select':
+      case 'phi':
+      case 'call':
         return scalarOf(type).kind === 'float' && operands.length > 0 ? FAST_MATH : 0;
-      case 'load': case 'store': case 'atomicrmw': case 'cmpxchg':
+      case 'load':
+      case 'store':
+      case 'atomicrmw':
+      case 'cmpxchg':
         return 0;
       default:
         return allowed;

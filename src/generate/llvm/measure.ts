@@ -7,7 +7,7 @@ import { familyOf, intrinsicOf, operationOf } from './operations.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
 
 /** The plainest first. */
-export const PLAIN_SCALARS: readonly string[] = ['i8', 'i1', 'i16', 'i32', 'i64', 'float', 'double'];
+const PLAIN_SCALARS: readonly string[] = ['i8', 'i1', 'i16', 'i32', 'i64', 'float', 'double'];
 const PLAIN_OPERATIONS: readonly string[] = ['and', 'add', 'or', 'xor'];
 
 const COST = {

@@ -94,7 +94,7 @@ export function operationOf(instruction: Instruction): string {
 }
 
 /** Without the switch of `abs`, `ctlz` and `cttz`. */
-export function dataOperands(instruction: Instruction): readonly Operand[] {
+function dataOperands(instruction: Instruction): readonly Operand[] {
   return TAKES_POISON_SWITCH.has(operationOf(instruction)) ? instruction.operands.slice(0, 1) : instruction.operands;
 }
 

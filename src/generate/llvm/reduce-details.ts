@@ -15,7 +15,7 @@ import { floatFromNumber, formatOf, scalarConstant, vectorConstant } from './con
 import { hasFixedType, isAlignment, lanesOf, replacingScalar, retype } from './retype.ts';
 import { changed, instructionsOf, newParameter, withOperand } from './surgery.ts';
 
-export function typesIn(fn: LlvmFunction): Type[] {
+function typesIn(fn: LlvmFunction): Type[] {
   const values = [...fn.parameters, ...instructionsOf(fn)];
   return [...new Map(values.map(({ type }) => [type.text, type])).values()];
 }

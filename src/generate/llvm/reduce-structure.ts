@@ -10,7 +10,8 @@ import {
   isTerminator,
   localValue,
   makeInstruction,
-  mapInstructions, nameSupply,
+  mapInstructions,
+  nameSupply,
   removeDeadCode,
   valueOf,
   zeroConstant,
@@ -103,11 +104,16 @@ function* loopSlices(fn: LlvmFunction): Iterable<LlvmFunction> {
       const onward = flow.successors[block].filter((next) => next > block && dominators.dominates(next, latch));
       const back = makeInstruction('br', undefined, [again], { labels: [fn.blocks[header].name, exit] });
       const isFork = own.at(-1)!.opcode === 'br' && onward.length === 1;
-      return { name, instructions: block === latch ? own.with(-1, back) : isFork ? own.with(-1, jump(fn.blocks[onward[0]].name)) : own };
+      return {
+        name,
+        instructions: block === latch ? own.with(-1, back) : isFork ? own.with(-1, jump(fn.blocks[onward[0]].name)) : own,
+      };
     });
     for (const value of instructions.filter(({ name }) => name !== undefined).map(valueOf)) {
       const others = withResult({ ...wider, blocks }, value.type, () => zeroConstant(value.type));
-      yield withoutEffects(straighten({ ...others, blocks: [...others.blocks, { name: exit, instructions: [returning(value)] }] }));
+      yield withoutEffects(
+        straighten({ ...others, blocks: [...others.blocks, { name: exit, instructions: [returning(value)] }] }),
+      );
     }
   }
 }

@@ -3,7 +3,12 @@ import { definition, instruction, mapRegisters, use, withFlags } from '../../amd
 import { kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { findForm } from '../../amdgpu/assembly/forms.ts';
 import {
-  isVirtual, type MirFunction, type MirInstruction, RegisterFlag, type RegisterOperand, registersOf,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  RegisterFlag,
+  type RegisterOperand,
+  registersOf,
 } from '../../amdgpu/mir.ts';
 import type { Random } from '../random.ts';
 import { unitsOf } from './physical.ts';

@@ -2,7 +2,13 @@
 import { definition, immediate, instruction, moveOpcode, use } from '../../amdgpu/assembly/edit.ts';
 import { canEncode, classOf, type DataKind } from '../../amdgpu/assembly/encoding.ts';
 import {
-  findForm, type Form, isField, type Slot, takesImmediate, type ValueKind, widthOfSlot,
+  findForm,
+  type Form,
+  isField,
+  type Slot,
+  takesImmediate,
+  type ValueKind,
+  widthOfSlot,
 } from '../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../amdgpu/gpus.ts';
 import type { MirFunction, MirInstruction, MirOperand, RegisterOperand, VirtualRegister } from '../../amdgpu/mir.ts';

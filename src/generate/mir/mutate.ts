@@ -1,11 +1,24 @@
 // Small changes to a machine function, which may be somebody's test and use opcodes that refute cannot generate.
 import {
-  immediate, implicitUse, movedImmediate, onlyFunction, replaceInstruction, use, withFunction,
+  immediate,
+  implicitUse,
+  movedImmediate,
+  onlyFunction,
+  replaceInstruction,
+  use,
+  withFunction,
 } from '../../amdgpu/assembly/edit.ts';
 import { canEncode, type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { findForm, type Form, isField, takesImmediate } from '../../amdgpu/assembly/forms.ts';
 import {
-  instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand, type MirTarget,
+  instructionsOf,
+  isDef,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  type MirOperand,
+  type MirTarget,
   type RegisterOperand,
 } from '../../amdgpu/mir.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';

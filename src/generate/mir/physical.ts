@@ -1,7 +1,13 @@
 // The liveness of physical registers, which llc's verifier checks and its passes trust.
 import { mapRegisters, withFlags } from '../../amdgpu/assembly/edit.ts';
 import {
-  allRegistersOf, isDef, type MirFunction, type MirInstruction, RegisterFlag, type RegisterOperand, registersOf,
+  allRegistersOf,
+  isDef,
+  type MirFunction,
+  type MirInstruction,
+  RegisterFlag,
+  type RegisterOperand,
+  registersOf,
 } from '../../amdgpu/mir.ts';
 import { successorsOf } from '../../amdgpu/syntax/flow.ts';
 

@@ -1,14 +1,32 @@
 // Simpler neighbours of a machine function.
 import {
-  immediate, implicitUse, instruction, isMove, mapInstructions, movedImmediate, moveOf, onlyFunction, replaceInstruction, use,
+  immediate,
+  implicitUse,
+  instruction,
+  isMove,
+  mapInstructions,
+  movedImmediate,
+  moveOf,
+  onlyFunction,
+  replaceInstruction,
+  use,
   withFunction,
 } from '../../amdgpu/assembly/edit.ts';
 import { type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { findForm, isField, widthOfSlot } from '../../amdgpu/assembly/forms.ts';
 import { findGpu, type Gpu } from '../../amdgpu/gpus.ts';
 import {
-  allRegistersOf, instructionsOf, isDef, isVirtual, type MirFunction, type MirInstruction, type MirModule, type MirOperand,
-  RegisterFlag, type RegisterOperand, registersOf,
+  allRegistersOf,
+  instructionsOf,
+  isDef,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  type MirOperand,
+  RegisterFlag,
+  type RegisterOperand,
+  registersOf,
 } from '../../amdgpu/mir.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';
 import { toSigned } from '../../core/bits.ts';

@@ -1,7 +1,12 @@
 // Brings an edited function into its plainest form.
 import { mapRegisters, withoutDeadCode } from '../../amdgpu/assembly/edit.ts';
 import {
-  allRegistersOf, isDef, isVirtual, type MirFunction, type MirInstruction, type VirtualRegister,
+  allRegistersOf,
+  isDef,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type VirtualRegister,
 } from '../../amdgpu/mir.ts';
 import { unitsOf, withTrueFlags } from './physical.ts';
 

@@ -47,7 +47,7 @@ function depthFirst({ successors }: ControlFlow): { order: number[]; parents: nu
   const order: number[] = [];
   const parents: number[] = [];
   const seen = successors.map(() => false);
-  for (const stack = [-1, 0]; stack.length > 0; ) {
+  for (const stack = [-1, 0]; stack.length > 0;) {
     const block = stack.pop()!;
     const parent = stack.pop()!;
     if (seen[block]) continue;

@@ -1,6 +1,14 @@
 // The bits of an integer that are the same in every run and every lane, whenever it is not poison.
 import { allOnes, bitLength, signBit, trailingZeros, wrap } from '../../core/bits.ts';
-import { findAttribute, Flag, type Attribute, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../ir.ts';
+import {
+  findAttribute,
+  Flag,
+  type Attribute,
+  type Instruction,
+  type LlvmFunction,
+  type LlvmModule,
+  type Operand,
+} from '../ir.ts';
 import { widthOf } from '../types.ts';
 
 export interface KnownBits {
@@ -29,7 +37,7 @@ function sum(width: number, a: KnownBits, b: KnownBits, carry: bigint): KnownBit
   const most = largest(width, a) + largest(width, b) + carry;
   const least = a.one + b.one + carry;
   // The carry into a bit is known where the smallest sum and the largest agree on it.
-  const carryKnown = ~((most ^ largest(width, a) ^ largest(width, b)) ^ (least ^ a.one ^ b.one));
+  const carryKnown = ~(most ^ largest(width, a) ^ largest(width, b) ^ (least ^ a.one ^ b.one));
   const known = (a.zero | a.one) & (b.zero | b.one) & carryKnown;
   return { zero: known & ~least, one: known & least };
 }
@@ -65,10 +73,21 @@ export function transferKnownBits(instruction: Instruction, of: (operand: Operan
   const { opcode, operands, flags } = instruction;
   const width = widthOf(instruction.type);
   switch (opcode) {
-    case 'and': case 'or': case 'xor': case 'add': case 'sub': case 'mul': case 'udiv': case 'urem': case 'shl': case 'lshr':
+    case 'and':
+    case 'or':
+    case 'xor':
+    case 'add':
+    case 'sub':
+    case 'mul':
+    case 'udiv':
+    case 'urem':
+    case 'shl':
+    case 'lshr':
     case 'ashr':
       return binary(instruction, width, of(operands[0]), of(operands[1]));
-    case 'trunc': case 'zext': case 'sext': {
+    case 'trunc':
+    case 'zext':
+    case 'sext': {
       const from = widthOf(operands[0].type);
       const { zero, one } = of(operands[0]);
       if (opcode !== 'zext') return { zero: wrap(width, BigInt.asIntN(from, zero)), one: wrap(width, BigInt.asIntN(from, one)) };
@@ -82,7 +101,8 @@ export function transferKnownBits(instruction: Instruction, of: (operand: Operan
     case 'shufflevector': {
       // A lane of `undef` in the mask gave `undef` until LLVM 16.
       const mask = operands[2];
-      if (mask.kind === 'undef' || (mask.kind === 'aggregate' && mask.elements.some(({ kind }) => kind === 'undef'))) return UNKNOWN;
+      if (mask.kind === 'undef' || (mask.kind === 'aggregate' && mask.elements.some(({ kind }) => kind === 'undef')))
+        return UNKNOWN;
       const sources = operands.slice(0, 2).filter(({ kind }) => kind !== 'poison');
       return sources.length > 0 ? sources.map(of).reduce(either) : UNKNOWN;
     }

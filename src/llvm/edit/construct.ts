@@ -2,7 +2,14 @@
 import { wrap } from '../../core/bits.ts';
 import { draftInstruction, resultTypeOf } from '../instructions.ts';
 import {
-  NO_ATTRIBUTES, NONE, type BasicBlock, type Instruction, type LlvmFunction, type Opcode, type Operand, type Parameter,
+  NO_ATTRIBUTES,
+  NONE,
+  type BasicBlock,
+  type Instruction,
+  type LlvmFunction,
+  type Opcode,
+  type Operand,
+  type Parameter,
 } from '../ir.ts';
 import { declaration, signatureOf } from '../module.ts';
 import { functionType, pointerType, scalarOf, VOID, type IntType, type Type } from '../types.ts';
@@ -19,7 +26,9 @@ export function valueOf({ type, name }: Instruction | Parameter): Operand {
 /** `element` in every lane if the type is a vector, in a form that every release of LLVM reads. */
 export function splat(type: Type, element: Operand): Operand {
   if (type.kind !== 'vector') return element;
-  return type.scalable ? { kind: 'splat', type, element } : { kind: 'aggregate', type, elements: Array(type.length).fill(element) };
+  return type.scalable
+    ? { kind: 'splat', type, element }
+    : { kind: 'aggregate', type, elements: Array(type.length).fill(element) };
 }
 
 /** Of an integer type or a vector of one. The value wraps. */
@@ -37,7 +46,10 @@ export function zeroConstant(type: Type): Operand {
  * dropped if there is no result.
  */
 export function makeInstruction(
-  opcode: Opcode, name: string | undefined, operands: readonly Operand[], details?: Partial<Instruction>,
+  opcode: Opcode,
+  name: string | undefined,
+  operands: readonly Operand[],
+  details?: Partial<Instruction>,
 ): Instruction {
   const instruction = Object.assign(draftInstruction(opcode, VOID, operands, 0), details);
   instruction.type = resultTypeOf(instruction) ?? instruction.type;
@@ -71,5 +83,15 @@ export function changeInstruction(instruction: Instruction, changes: Partial<Ins
 }
 
 export function makeFunction(name: string, result: Type, parameters: readonly Parameter[], blocks: BasicBlock[]): LlvmFunction {
-  return { ...declaration(name, functionType(result, parameters.map(({ type }) => type))), parameters, blocks };
+  return {
+    ...declaration(
+      name,
+      functionType(
+        result,
+        parameters.map(({ type }) => type),
+      ),
+    ),
+    parameters,
+    blocks,
+  };
 }

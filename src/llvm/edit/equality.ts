@@ -1,7 +1,16 @@
 // Structural equality. It ignores the names of values, blocks and metadata nodes, and errs towards "different".
 import {
-  Flag, NONE, type Attribute, type AttributeList, type CallSite, type GlobalValue, type Instruction, type LlvmFunction,
-  type LlvmModule, type Metadata, type Operand,
+  Flag,
+  NONE,
+  type Attribute,
+  type AttributeList,
+  type CallSite,
+  type GlobalValue,
+  type Instruction,
+  type LlvmFunction,
+  type LlvmModule,
+  type Metadata,
+  type Operand,
 } from '../ir.ts';
 import { dataLayoutOf } from '../layout.ts';
 import { findGlobal } from '../module.ts';
@@ -47,7 +56,9 @@ function pairwise<Item>(a: readonly Item[] = NONE, b: readonly Item[] = NONE, sa
 }
 
 function byKey<Item>(
-  a: ReadonlyMap<string, Item> | undefined, b: ReadonlyMap<string, Item> | undefined, same: (a: Item, b: Item) => boolean,
+  a: ReadonlyMap<string, Item> | undefined,
+  b: ReadonlyMap<string, Item> | undefined,
+  same: (a: Item, b: Item) => boolean,
 ): boolean {
   if ((a?.size ?? 0) !== (b?.size ?? 0)) return false;
   return !a || [...a].every(([key, item]) => b!.has(key) && same(item, b!.get(key)!));
@@ -61,7 +72,11 @@ function laneOf(operand: Operand, index: number): Operand | undefined {
   if (operand.kind === 'aggregate') return operand.elements[index];
   if (operand.kind === 'string') return intConstant(intType(8), operand.bytes[index]);
   if (operand.kind === 'poison' || operand.kind === 'undef') return { kind: operand.kind, type: memberOf(operand.type, 0)! };
-  return operand.kind === 'splat' ? operand.element : operand.kind === 'zero' ? zeroConstant(memberOf(operand.type, 0)!) : undefined;
+  return operand.kind === 'splat'
+    ? operand.element
+    : operand.kind === 'zero'
+      ? zeroConstant(memberOf(operand.type, 0)!)
+      : undefined;
 }
 
 class Matcher {
@@ -90,8 +105,12 @@ class Matcher {
     const locals = (this.locals = new Map());
     const pair = (x: { name?: string }, y: { name?: string }): boolean => Boolean(locals.set(x.name, y.name));
     return (
-      this.global(a, b) && a.variadic === b.variadic && a.convention === b.convention && a.collector === b.collector &&
-      this.type(a.result, b.result) && this.attributeList(a.attributes, b.attributes) &&
+      this.global(a, b) &&
+      a.variadic === b.variadic &&
+      a.convention === b.convention &&
+      a.collector === b.collector &&
+      this.type(a.result, b.result) &&
+      this.attributeList(a.attributes, b.attributes) &&
       pairwise(a.parameters, b.parameters, (x, y) => pair(x, y) && this.type(x.type, y.type)) &&
       pairwise(a.blocks, b.blocks, (x, y) => pair(x, y) && pairwise(x.instructions, y.instructions, pair)) &&
       pairwise(a.blocks, b.blocks, (x, y) => pairwise(x.instructions, y.instructions, this.instruction)) &&
@@ -112,8 +131,12 @@ class Matcher {
 
   private global(a: GlobalValue, b: GlobalValue): boolean {
     return (
-      a.linkage === b.linkage && a.space === b.space && a.unnamedAddress === b.unnamedAddress && a.align === b.align &&
-      a.qualifiers === b.qualifiers && pairwise(a.placement, b.placement, Object.is) &&
+      a.linkage === b.linkage &&
+      a.space === b.space &&
+      a.unnamedAddress === b.unnamedAddress &&
+      a.align === b.align &&
+      a.qualifiers === b.qualifiers &&
+      pairwise(a.placement, b.placement, Object.is) &&
       byKey(a.metadata, b.metadata, this.metadata)
     );
   }
@@ -129,11 +152,19 @@ class Matcher {
   };
 
   private readonly instruction = (a: Instruction, b: Instruction): boolean =>
-    a.opcode === b.opcode && significantFlags(a.flags) === significantFlags(b.flags) && a.predicate === b.predicate &&
-    this.type(a.type, b.type) && pairwise(a.operands, b.operands, this.operand) && pairwise(a.labels, b.labels, this.local) &&
-    this.type(a.elementType, b.elementType) && pairwise(a.indices, b.indices, Object.is) && a.ordering === b.ordering &&
-    (a.align === b.align || this.alignment(a, 0) === this.alignment(b, 1)) && a.text === b.text &&
-    (a.call && b.call ? this.call(a.call, b.call) : a.call === b.call) && byKey(a.metadata, b.metadata, this.metadata);
+    a.opcode === b.opcode &&
+    significantFlags(a.flags) === significantFlags(b.flags) &&
+    a.predicate === b.predicate &&
+    this.type(a.type, b.type) &&
+    pairwise(a.operands, b.operands, this.operand) &&
+    pairwise(a.labels, b.labels, this.local) &&
+    this.type(a.elementType, b.elementType) &&
+    pairwise(a.indices, b.indices, Object.is) &&
+    a.ordering === b.ordering &&
+    (a.align === b.align || this.alignment(a, 0) === this.alignment(b, 1)) &&
+    a.text === b.text &&
+    (a.call && b.call ? this.call(a.call, b.call) : a.call === b.call) &&
+    byKey(a.metadata, b.metadata, this.metadata);
 
   private alignment({ opcode, align, type, operands }: Instruction, side: number): number | undefined {
     if (align !== undefined || !this.modules || (opcode !== 'load' && opcode !== 'store')) return align;
@@ -146,7 +177,9 @@ class Matcher {
   private call(a: CallSite, b: CallSite): boolean {
     // The callee's type is not written, so it is compared as the type of the call.
     return (
-      this.operand(a.callee, b.callee) && this.type(a.type, b.type) && a.convention === b.convention &&
+      this.operand(a.callee, b.callee) &&
+      this.type(a.type, b.type) &&
+      a.convention === b.convention &&
       this.attributeList(a.attributes, b.attributes) &&
       pairwise(a.bundles, b.bundles, (x, y) => x.tag === y.tag && pairwise(x.operands, y.operands, this.operand))
     );

@@ -1,6 +1,15 @@
 // Takes part of a module as a module of its own, in time that depends on that part alone.
 import { allOperands } from '../instructions.ts';
-import type { AttributeList, GlobalAlias, GlobalVariable, Instruction, LlvmFunction, LlvmModule, Metadata, Operand } from '../ir.ts';
+import type {
+  AttributeList,
+  GlobalAlias,
+  GlobalVariable,
+  Instruction,
+  LlvmFunction,
+  LlvmModule,
+  Metadata,
+  Operand,
+} from '../ir.ts';
 import { findGlobal, signatureOf } from '../module.ts';
 import { isNumbered } from '../syntax/names.ts';
 import type { StructType, Type } from '../types.ts';
@@ -23,7 +32,7 @@ export function extractGlobals(module: LlvmModule, roots: Iterable<string>, rena
   const metadata = new Map<string, Metadata>();
   const [pendingNames, pendingNodes] = [unvisited(names), unvisited(nodes)];
   const close = (): void => {
-    for (let size = -1; size < names.size + nodes.size; ) {
+    for (let size = -1; size < names.size + nodes.size;) {
       size = names.size + nodes.size;
       for (const name of pendingNames()) {
         const value = findGlobal(module, name);
@@ -80,13 +89,17 @@ export function namedNodes(metadata: LlvmModule['metadata']): readonly NamedNode
   if (metadata.size === 0) return [];
   const describe = (element: Metadata): NamedNode['elements'][number] => {
     const globals: string[] = [];
-    const mapper = new ReferenceMapper((name) => (globals.push(name), name), (name) => name);
+    const mapper = new ReferenceMapper(
+      (name) => (globals.push(name), name),
+      (name) => name,
+    );
     mapper.metadata((element.kind === 'reference' && metadata.get(element.name)) || element);
     return { element, globals };
   };
   if (!namedNodeLists.has(metadata)) {
     const list = [...metadata].flatMap(([name, node]) =>
-      !isNumbered(name) && node.kind === 'tuple' ? [{ name, node, elements: node.elements.map(describe) }] : []);
+      !isNumbered(name) && node.kind === 'tuple' ? [{ name, node, elements: node.elements.map(describe) }] : [],
+    );
     namedNodeLists.set(metadata, list);
   }
   return namedNodeLists.get(metadata)!;

@@ -22,7 +22,9 @@ const markOf = (member: number): string => `m${member}$`;
 const memberOf = (name: string): number | undefined => (MEMBER_MARK.test(name) ? parseInt(name.slice(1)) : undefined);
 
 const definitionsOf = (module: LlvmModule): Definition[] => [
-  ...module.globals.values(), ...module.aliases.values(), ...module.functions.values(),
+  ...module.globals.values(),
+  ...module.aliases.values(),
+  ...module.functions.values(),
 ];
 const isDeclaration = (value: Definition): value is LlvmFunction => isFunction(value) && value.blocks.length === 0;
 const bodyOf = (struct: StructType): string => (struct.opaque ? '' : structType(struct.fields, struct.packed).text);
@@ -109,7 +111,8 @@ class Merger {
       const roots = originals.map((): string[] => []);
       for (const { name } of definitionsOf(output)) roots[memberOf(name) ?? -1]?.push(name);
       return originals.map(({ file }, member) => ({
-        ...extractGlobals(output, roots[member], (name) => name.replace(markOf(member), '')), file,
+        ...extractGlobals(output, roots[member], (name) => name.replace(markOf(member), '')),
+        file,
       }));
     };
     return { module, members, memberOf, split };

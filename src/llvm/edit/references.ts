@@ -1,5 +1,14 @@
 // Finds and renames what a function, variable or alias refers to outside itself.
-import type { GlobalAlias, GlobalValue, GlobalVariable, Instruction, LlvmFunction, LlvmModule, Metadata, Operand } from '../ir.ts';
+import type {
+  GlobalAlias,
+  GlobalValue,
+  GlobalVariable,
+  Instruction,
+  LlvmFunction,
+  LlvmModule,
+  Metadata,
+  Operand,
+} from '../ir.ts';
 import { printName, replaceNames } from '../syntax/names.ts';
 import { changeInstruction } from './construct.ts';
 import { mapInstructions, mapOperands, mapShared } from './rewrite.ts';

@@ -32,7 +32,8 @@ export function mapOperands(instruction: Instruction, change: (operand: Operand)
 
 /** Puts what `change` returns in the place of each instruction: itself, another, several or none. */
 export function mapInstructions(
-  fn: LlvmFunction, change: (instruction: Instruction) => Instruction | readonly Instruction[],
+  fn: LlvmFunction,
+  change: (instruction: Instruction) => Instruction | readonly Instruction[],
 ): LlvmFunction {
   let changed = false;
   const blocks = fn.blocks.map(({ name, instructions: old }) => {

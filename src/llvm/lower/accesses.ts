@@ -23,7 +23,15 @@ import { combine, type Context, type Lanes, type Operation, type Rule } from './
 import { spaceOf } from './pointers.ts';
 import { ruleFor } from './rules.ts';
 
-export function allocateLocal(context: Context, kind: 'stack' | 'heap', space: number, size: Value, align: number, traits = 0, zeroed = false): Datum {
+export function allocateLocal(
+  context: Context,
+  kind: 'stack' | 'heap',
+  space: number,
+  size: Value,
+  align: number,
+  traits = 0,
+  zeroed = false,
+): Datum {
   const width = context.layout.pointerWidth(space);
   if (width < 16 || width > 64) throw new Unsupported(`an allocation with ${width}-bit pointers`);
   const [object, address] = allocate(context.b, context.side, { kind: Kind[kind], space, width, size, align, traits, zeroed });
@@ -44,14 +52,26 @@ export const allocaRule: Rule = ({ b, side, context, instruction, operands: [[co
 const VOLATILE_ACCESS = { load: 1, store: 2 };
 
 /** Volatile accesses keep their number and order, except on locals, which LLVM splits and retypes. */
-function recordVolatile({ b, side, context }: Operation, kind: 'load' | 'store', pointer: FlatPointer, type: Type, stored: Lanes): void {
+function recordVolatile(
+  { b, side, context }: Operation,
+  kind: 'load' | 'store',
+  pointer: FlatPointer,
+  type: Type,
+  stored: Lanes,
+): void {
   if (side.setting.purpose === 'run') return;
   approximatedIf(b, side, TRUE, 'a volatile access');
   if (context.unit.pair.source.volatileBulk || context.unit.pair.target.volatileBulk) return;
   b.when(b.not(isLocal(b, pointer.object)), () => {
     const shape = context.layout.storeSize(type, context.vscale) * 2 ** 16 + stored.length;
     beginEvent(b, side, { callee: constant(64, VOLATILE_ACCESS[kind]), shape, lenient: false, promises: 0 });
-    passPointer(b, side, datum(pointer.address, FALSE, constant(64, 0), pointer.object), pointer.address, Tag.noRead | Tag.noWrite | Tag.noCapture);
+    passPointer(
+      b,
+      side,
+      datum(pointer.address, FALSE, constant(64, 0), pointer.object),
+      pointer.address,
+      Tag.noRead | Tag.noWrite | Tag.noCapture,
+    );
     for (const lane of stored) passScalar(b, side, lane.object ? datum(constant(1, 0)) : lane);
   });
 }
@@ -91,7 +111,9 @@ function placeOf(operation: Operation, operand: number, type: Type): Place {
 export const loadRule: Rule = (operation) => {
   const { context, instruction } = operation;
   const loaded = placeOf(operation, 0, instruction.type).load();
-  return instruction.metadata ? applyAttributes(context, instruction.type, loaded, metadataAsAttributes(context, instruction)) : loaded;
+  return instruction.metadata
+    ? applyAttributes(context, instruction.type, loaded, metadataAsAttributes(context, instruction))
+    : loaded;
 };
 
 export const storeRule: Rule = (operation) => {
@@ -105,7 +127,12 @@ export const fenceRule: Rule = ({ b, side }) => {
 };
 
 export const compareExchangeRule: Rule = (operation) => {
-  const { b, side, instruction, operands: [, [expected], [replacement]] } = operation;
+  const {
+    b,
+    side,
+    instruction,
+    operands: [, [expected], [replacement]],
+  } = operation;
   const place = placeOf(operation, 0, instruction.operands[1].type);
   const [old] = place.load();
   undecidedIf(b, b.or(old.poison, expected.poison), 'cmpxchg compares poison');
@@ -117,11 +144,26 @@ export const compareExchangeRule: Rule = (operation) => {
 
 const UPDATE_OPCODES = new Set(['add', 'sub', 'and', 'or', 'xor', 'fadd', 'fsub']);
 const UPDATE_INTRINSICS: Record<string, string | undefined> = {
-  max: 'smax', min: 'smin', umax: 'umax', umin: 'umin', usub_sat: 'usub.sat', fmax: 'maxnum', fmin: 'minnum', fmaximum: 'maximum', fminimum: 'minimum',
+  max: 'smax',
+  min: 'smin',
+  umax: 'umax',
+  umin: 'umin',
+  usub_sat: 'usub.sat',
+  fmax: 'maxnum',
+  fmin: 'minnum',
+  fmaximum: 'maximum',
+  fminimum: 'minimum',
 };
 
 function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
-  const { b, side, instruction: { predicate, operands: [, value] } } = operation;
+  const {
+    b,
+    side,
+    instruction: {
+      predicate,
+      operands: [, value],
+    },
+  } = operation;
   const kind = predicate!;
   if (kind === 'xchg') return operand;
   const intrinsic = UPDATE_INTRINSICS[kind];
@@ -130,15 +172,22 @@ function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
     const rule = intrinsic ? intrinsicRule(`llvm.${intrinsic}.${value.type.text}`)! : ruleFor(instruction);
     return rule({ ...operation, instruction, operands: [old, operand] });
   }
-  return [combine(b, side, [old[0], operand[0]], ([x, y]) => {
-    switch (kind) {
-      case 'nand': return b.not(b.and(x, y));
-      case 'uinc_wrap': return b.select(b.ult(x, y), b.add(x, 1), 0);
-      case 'udec_wrap': return b.select(b.or(b.eq(x, 0), b.ugt(x, y)), y, b.sub(x, 1));
-      case 'usub_cond': return b.select(b.uge(x, y), b.sub(x, y), x);
-      default: throw new Unsupported(`atomicrmw ${kind}`);
-    }
-  })];
+  return [
+    combine(b, side, [old[0], operand[0]], ([x, y]) => {
+      switch (kind) {
+        case 'nand':
+          return b.not(b.and(x, y));
+        case 'uinc_wrap':
+          return b.select(b.ult(x, y), b.add(x, 1), 0);
+        case 'udec_wrap':
+          return b.select(b.or(b.eq(x, 0), b.ugt(x, y)), y, b.sub(x, 1));
+        case 'usub_cond':
+          return b.select(b.uge(x, y), b.sub(x, y), x);
+        default:
+          throw new Unsupported(`atomicrmw ${kind}`);
+      }
+    }),
+  ];
 }
 
 export const atomicUpdateRule: Rule = (operation) => {

@@ -18,24 +18,34 @@ function laneIndex({ b, side }: Operation, index: Datum, length: number): LaneIn
   const varies = side.loose ? b.ne(index.undef, 0) : FALSE;
   return {
     is: (lane) => b.eq(bits, lane),
-    taint: (result) => datum(result.bits, b.or(result.poison, poison), b.or(result.undef, b.sext(varies, result.bits.width)), result.object),
+    taint: (result) =>
+      datum(result.bits, b.or(result.poison, poison), b.or(result.undef, b.sext(varies, result.bits.width)), result.object),
   };
 }
 
 export const extractElementRule: Rule = (operation) => {
-  const { b, operands: [vector, [position]] } = operation;
+  const {
+    b,
+    operands: [vector, [position]],
+  } = operation;
   const index = laneIndex(operation, position, vector.length);
   return [index.taint(vector.reduce((chosen, lane, number) => selectDatum(b, index.is(number), lane, chosen)))];
 };
 
 export const insertElementRule: Rule = (operation) => {
-  const { b, operands: [vector, [element], [position]] } = operation;
+  const {
+    b,
+    operands: [vector, [element], [position]],
+  } = operation;
   const index = laneIndex(operation, position, vector.length);
   return vector.map((lane, number) => index.taint(selectDatum(b, index.is(number), element, lane)));
 };
 
 export const shuffleRule: Rule = ({ side, operands: [first, second, mask] }) => {
-  const { bits: { width }, object } = first[0];
+  const {
+    bits: { width },
+    object,
+  } = first[0];
   return mask.map(({ bits, poison, undef }) => {
     if (isZero(poison) && isZero(undef)) return first[Number(bits.bits)] ?? second[Number(bits.bits) - first.length];
     // Up to LLVM 16 an undef mask element gave undef, and those releases print nothing else.

@@ -30,7 +30,8 @@ interface Claim {
 function claimOf(module: LlvmModule, { metadata }: Instruction): Claim {
   const [base, accessed, , immutable] = elementsOf(module, metadata?.get('tbaa'));
   const types: string[] = [];
-  for (let type = accessed; type?.kind === 'reference' && !types.includes(type.name); type = elementsOf(module, type)[1]) types.push(type.name);
+  for (let type = accessed; type?.kind === 'reference' && !types.includes(type.name); type = elementsOf(module, type)[1])
+    types.push(type.name);
   const names = (kind: string): string[] => elementsOf(module, metadata?.get(kind)).map(nameOf);
   return {
     tag: nameOf(metadata?.get('tbaa')),
@@ -38,8 +39,10 @@ function claimOf(module: LlvmModule, { metadata }: Instruction): Claim {
     isField: nameOf(base) !== nameOf(accessed),
     scopes: names('alias.scope'),
     apartFrom: names('noalias'),
-    invariant: (immutable?.kind === 'value' && immutable.value.kind === 'int' && immutable.value.bits === 1n)
-      || metadata?.has('invariant.load') === true || metadata?.has('invariant.group') === true,
+    invariant:
+      (immutable?.kind === 'value' && immutable.value.kind === 'int' && immutable.value.bits === 1n) ||
+      metadata?.has('invariant.load') === true ||
+      metadata?.has('invariant.group') === true,
   };
 }
 
@@ -70,25 +73,36 @@ export class AliasClaims {
   /** The access's own bit, and the bits of those that it may not meet. */
   bitsOf(access: Instruction): [bigint, bigint] {
     const { claim, bit } = this.#find(access);
-    return [bit, [...this.#claims.values()].reduce((bits, other) => (conflict(claim, other.claim) ? bits | other.bit : bits), 0n)];
+    return [
+      bit,
+      [...this.#claims.values()].reduce((bits, other) => (conflict(claim, other.claim) ? bits | other.bit : bits), 0n),
+    ];
   }
 }
 
 const TOUCHED: Table = { name: 'claims on each byte', fields: 2 };
 const LONGEST_CHECKED = 256;
 
-const check = sideRoutine({ name: 'checkAliasClaims', parameters: [64, 64, 64, 64, 1] }, (b, side, address, size, own, others, writes) => {
-  b.forRange(0, b.umin(size, LONGEST_CHECKED), (offset) => {
-    const byte = b.add(address, offset);
-    const [read, written] = [b.read(TOUCHED, byte, 0), b.read(TOUCHED, byte, 1)];
-    const met = b.or(written, b.select(writes, read, 0));
-    undefinedIf(b, side, b.ne(b.and(met, others), 0), 'accesses memory that its metadata says it cannot');
-    b.write(TOUCHED, byte, 0, b.or(read, own));
-    b.write(TOUCHED, byte, 1, b.or(written, b.select(writes, own, 0)));
-  });
-});
+const check = sideRoutine(
+  { name: 'checkAliasClaims', parameters: [64, 64, 64, 64, 1] },
+  (b, side, address, size, own, others, writes) => {
+    b.forRange(0, b.umin(size, LONGEST_CHECKED), (offset) => {
+      const byte = b.add(address, offset);
+      const [read, written] = [b.read(TOUCHED, byte, 0), b.read(TOUCHED, byte, 1)];
+      const met = b.or(written, b.select(writes, read, 0));
+      undefinedIf(b, side, b.ne(b.and(met, others), 0), 'accesses memory that its metadata says it cannot');
+      b.write(TOUCHED, byte, 0, b.or(read, own));
+      b.write(TOUCHED, byte, 1, b.or(written, b.select(writes, own, 0)));
+    });
+  },
+);
 
-export function checkAliasClaims({ b, side, context, instruction }: Operation, pointer: FlatPointer, size: Value, writes: boolean): void {
+export function checkAliasClaims(
+  { b, side, context, instruction }: Operation,
+  pointer: FlatPointer,
+  size: Value,
+  writes: boolean,
+): void {
   const claims = side.role === 'source' && side.setting.purpose === 'confirm' ? context.unit.survey.aliasClaims : undefined;
   if (claims) b.call(check(side), pointer.address, size, ...claims.bitsOf(instruction), constant(1, writes ? 1 : 0));
 }

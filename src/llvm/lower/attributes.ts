@@ -21,7 +21,9 @@ export function metadataAsAttributes({ module }: Context, { metadata }: Instruct
   const attributes: Attribute[] = [];
   for (const name of ['range', 'nonnull', 'align', 'nofpclass', 'noundef', 'dereferenceable', 'dereferenceable_or_null']) {
     if (!metadata?.has(name)) continue;
-    const numbers = elementsOf(module, metadata.get(name)).flatMap((node) => (node.kind === 'value' && node.value.kind === 'int' ? [node.value.bits] : []));
+    const numbers = elementsOf(module, metadata.get(name)).flatMap((node) =>
+      node.kind === 'value' && node.value.kind === 'int' ? [node.value.bits] : [],
+    );
     attributes.push({ name, argument: numbers.join(', ') });
   }
   return attributes.length > 0 ? [...attributes, FROM_METADATA] : attributes;
@@ -29,9 +31,13 @@ export function metadataAsAttributes({ module }: Context, { metadata }: Instruct
 
 /** `argument` is `i8 0, 10`, or several pairs of bounds with no type. */
 function outsideRanges({ b }: Context, bits: Value, argument: string): Value {
-  const bounds = argument.replace(/^i\d+ /, '').split(',').map((bound) => BigInt(bound.trim().replace('true', '1').replace('false', '0')));
+  const bounds = argument
+    .replace(/^i\d+ /, '')
+    .split(',')
+    .map((bound) => BigInt(bound.trim().replace('true', '1').replace('false', '0')));
   let inside = FALSE;
-  for (let index = 0; index + 1 < bounds.length; index += 2) inside = b.or(inside, b.ult(b.sub(bits, bounds[index]), bounds[index + 1] - bounds[index]));
+  for (let index = 0; index + 1 < bounds.length; index += 2)
+    inside = b.or(inside, b.ult(b.sub(bits, bounds[index]), bounds[index + 1] - bounds[index]));
   return b.not(inside);
 }
 
@@ -39,7 +45,9 @@ export function isMisaligned(context: Context, pointer: Datum, bits: Value, alig
   const { b, side } = context;
   const low = b.sub(b.zext(align, 64), 1);
   const misaligned = b.ne(b.and(b.zext(bits, 64), low), 0);
-  return context.hasLocals ? dependingOnPlacement(context, misaligned, () => b.ne(b.and(unspecifiedAddressBits(b, side, pointer.object!), low), 0)) : misaligned;
+  return context.hasLocals
+    ? dependingOnPlacement(context, misaligned, () => b.ne(b.and(unspecifiedAddressBits(b, side, pointer.object!), low), 0))
+    : misaligned;
 }
 
 function violation(context: Context, { name, argument }: Attribute, type: ScalarType, lane: Datum): Value {
@@ -60,7 +68,13 @@ function extentOf({ layout, vscale }: Context, { name, argument, type }: Attribu
 }
 
 /** With `lasts`, what is dereferenceable stays so for the whole function. */
-export function applyAttributes(context: Context, type: Type, value: Lanes, attributes: readonly Attribute[] | undefined, lasts = false): Lanes {
+export function applyAttributes(
+  context: Context,
+  type: Type,
+  value: Lanes,
+  attributes: readonly Attribute[] | undefined,
+  lasts = false,
+): Lanes {
   if (!attributes || attributes.length === 0) return value;
   const { b, side } = context;
   let lanes = value;
@@ -78,13 +92,25 @@ export function applyAttributes(context: Context, type: Type, value: Lanes, attr
   for (const attribute of attributes) {
     const extent = extentOf(context, attribute);
     if (attribute.name !== 'noundef' && extent === undefined) continue;
-    undefinedIf(b, side, b.any(...lanes.map((lane) => isUndefOrPoison(b, lane))), 'has poison or undef where an attribute rules it out');
+    undefinedIf(
+      b,
+      side,
+      b.any(...lanes.map((lane) => isUndefOrPoison(b, lane))),
+      'has poison or undef where an attribute rules it out',
+    );
     const scalar = scalarOf(type);
     if (!extent || scalar.kind !== 'pointer') continue;
-    approximatedIf(b, side, lasts && side.role === 'target' && context.unit.pair.hasEvents ? TRUE : FALSE, 'dereferenceable across a call');
+    approximatedIf(
+      b,
+      side,
+      lasts && side.role === 'target' && context.unit.pair.hasEvents ? TRUE : FALSE,
+      'dereferenceable across a call',
+    );
     for (const { bits, object } of lanes) {
       const pointer = { object: object!, address: addressOf(b, scalar.space, bits) };
-      b.when(attribute.name === 'dereferenceable_or_null' ? b.ne(bits, 0) : TRUE, () => requireDereferenceable(b, side, pointer, extent, 1, lasts));
+      b.when(attribute.name === 'dereferenceable_or_null' ? b.ne(bits, 0) : TRUE, () =>
+        requireDereferenceable(b, side, pointer, extent, 1, lasts),
+      );
     }
   }
   return lanes;
@@ -114,7 +140,8 @@ export function effectsOf(attributes: readonly Attribute[]): Effects {
     else if (name === 'inaccessiblemem_or_argmemonly') allowed = [ALL, ALL, 0];
     else if (name === 'memory') {
       const parts = text!.split(',').map((part) => part.split(':').map((word) => word.trim()));
-      const modeOf = (place: string): number => MODES[parts.find(([first]) => first === place)?.[1] ?? parts.find((part) => part.length === 1)?.[0] ?? 'none'] ?? ALL;
+      const modeOf = (place: string): number =>
+        MODES[parts.find(([first]) => first === place)?.[1] ?? parts.find((part) => part.length === 1)?.[0] ?? 'none'] ?? ALL;
       allowed = [modeOf('argmem'), modeOf('inaccessiblemem'), modeOf('other')];
     }
     [argument, inaccessible, other] = [argument & allowed[0], inaccessible & allowed[1], other & allowed[2]];

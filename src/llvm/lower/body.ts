@@ -96,8 +96,10 @@ export class Body {
           b.set(ending[side.role], Ending.returned);
           this.#goTo(call.labels![1]);
         });
-      } else if (findAttribute(fn.attributes.function, 'nounwind')) undefinedIf(b, side, unwinding, 'unwinds although it is nounwind');
-      if (findAttribute(fn.attributes.function, 'willreturn')) undefinedIf(b, side, b.not(unwinding), 'does not return although it is willreturn');
+      } else if (findAttribute(fn.attributes.function, 'nounwind'))
+        undefinedIf(b, side, unwinding, 'unwinds although it is nounwind');
+      if (findAttribute(fn.attributes.function, 'willreturn'))
+        undefinedIf(b, side, b.not(unwinding), 'does not return although it is willreturn');
       b.jump(this.#after);
     });
   }
@@ -133,7 +135,11 @@ export class Body {
     if (findAttribute(fn.attributes.function, 'noreturn')) undefinedIf(b, side, TRUE, 'returns although it is noreturn');
     if (operands.length === 0) return [];
     const result = applyAttributes(context, fn.result, this.operand(operands[0]), fn.attributes.result);
-    if (fn === context.unit.survey.entry && result[0]?.object && fn.attributes.result.some(({ name }) => name.startsWith('dereferenceable'))) {
+    if (
+      fn === context.unit.survey.entry &&
+      result[0]?.object &&
+      fn.attributes.result.some(({ name }) => name.startsWith('dereferenceable'))
+    ) {
       undefinedIf(b, side, isKind(b, result[0].object, Kind.stack), 'returns its own stack as dereferenceable');
     }
     return result;
@@ -145,35 +151,46 @@ export class Body {
     if (opcode === 'invoke') this.#compute(instruction);
     else this.#announce(instruction);
     switch (opcode) {
-      case 'br': case 'invoke':
+      case 'br':
+      case 'invoke':
         if (opcode === 'br' && operands.length > 0) this.#goToIf(this.#condition(operands[0]), labels![0]);
         return this.#goTo(labels![opcode === 'br' ? labels!.length - 1 : 0]);
       case 'switch': {
         const value = this.#condition(operands[0]);
-        for (let index = 1; index < operands.length; index++) this.#goToIf(b.eq(value, this.operand(operands[index])[0].bits), labels![index]);
+        for (let index = 1; index < operands.length; index++)
+          this.#goToIf(b.eq(value, this.operand(operands[index])[0].bits), labels![index]);
         return this.#goTo(labels![0]);
       }
       case 'ret':
-        this.#result.carrier.pack(b, this.#returned(instruction), side).forEach((value, index) => b.set(this.#result.variables[index], value));
+        this.#result.carrier
+          .pack(b, this.#returned(instruction), side)
+          .forEach((value, index) => b.set(this.#result.variables[index], value));
         return b.jump(this.#after);
       case 'resume':
         b.set(ending[side.role], Ending.unwinding);
         return this.#leaveIf(TRUE);
-      case 'unreachable': return b.trap(undefinedBehaviour(side, 'reaches unreachable'));
-      default: throw new Unsupported(`instruction ${opcode === 'other' ? /\w+/.exec(instruction.text ?? '')?.[0] : opcode}`);
+      case 'unreachable':
+        return b.trap(undefinedBehaviour(side, 'reaches unreachable'));
+      default:
+        throw new Unsupported(`instruction ${opcode === 'other' ? /\w+/.exec(instruction.text ?? '')?.[0] : opcode}`);
     }
   }
 
   #plan(): Target[] {
     const context = this.#context;
     const byName = new Map(context.fn.blocks.map((block) => [block.name, block]));
-    const order = reversePostorder(context.fn.blocks[0], (block) => block.instructions.at(-1)!.labels?.map((label) => byName.get(label)!) ?? []);
+    const order = reversePostorder(
+      context.fn.blocks[0],
+      (block) => block.instructions.at(-1)!.labels?.map((label) => byName.get(label)!) ?? [],
+    );
     return order.map((source, position) => {
-      const phis = source.instructions.filter(({ opcode }) => opcode === 'phi').map((instruction) => {
-        const carrier = new Carrier(context, [instruction.type]);
-        const incoming = new Map(instruction.labels!.map((label, index) => [label, instruction.operands[index]]));
-        return { instruction, carrier, variables: carrier.variables(context.b), incoming };
-      });
+      const phis = source.instructions
+        .filter(({ opcode }) => opcode === 'phi')
+        .map((instruction) => {
+          const carrier = new Carrier(context, [instruction.type]);
+          const incoming = new Map(instruction.labels!.map((label, index) => [label, instruction.operands[index]]));
+          return { instruction, carrier, variables: carrier.variables(context.b), incoming };
+        });
       const target = { source, block: new Block(), position, phis };
       this.#targets.set(source.name, target);
       this.#before.push(this.#before[position] + source.instructions.length);
@@ -188,7 +205,11 @@ export class Body {
     if (target.position > 0) b.enter(target.block);
     for (const { instruction, carrier, variables } of target.phis) {
       const value = carrier.unpack(variables.map((variable) => b.get(variable)));
-      this.#define(instruction, instruction.flags & FAST_MATH ? applyFastMath({ b, side, context, instruction, operands: [value] }, value) : value, []);
+      this.#define(
+        instruction,
+        instruction.flags & FAST_MATH ? applyFastMath({ b, side, context, instruction, operands: [value] }, value) : value,
+        [],
+      );
     }
     const { instructions } = target.source;
     for (let index = target.phis.length; index < instructions.length - 1; index++) this.#compute(instructions[index]);
@@ -210,7 +231,11 @@ export class Body {
     this.#result = { carrier, variables: carrier.variables(b) };
     this.#after = new Block();
     const targets = this.#plan();
-    if (side.role === 'target' && !side.loose && context.unit.survey.loops) this.#endless = new EndlessLoops(b, targets.map(({ source }) => source));
+    if (side.role === 'target' && !side.loose && context.unit.survey.loops)
+      this.#endless = new EndlessLoops(
+        b,
+        targets.map(({ source }) => source),
+      );
     b.region(this.#after, () => targets.forEach((target) => this.#lowerBlock(target)));
     return carrier.unpack(this.#result.variables.map((variable) => b.get(variable)));
   }

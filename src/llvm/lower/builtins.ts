@@ -25,7 +25,11 @@ function sizeOperand({ b, side, operands }: Operation, index: number): Value {
   return b.zext(operands[index][0].bits, 64);
 }
 
-function pointerOperand({ b, side, context, instruction, operands }: Operation, index: number, length?: Value): ReturnType<typeof pointerOf> {
+function pointerOperand(
+  { b, side, context, instruction, operands }: Operation,
+  index: number,
+  length?: Value,
+): ReturnType<typeof pointerOf> {
   // With a length of zero, LangRef allows any pointer and Alive2 does not.
   arguablyUndefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'passes a poison or undef pointer to a memory function');
   return pointerOf(context, operands[index][0], instruction.operands[index].type, length ? b.ne(length, 0) : TRUE);
@@ -37,32 +41,46 @@ function bulkResult({ b, side, instruction, operands }: Operation): Datum[] {
   return instruction.type.kind === 'void' ? [] : [operands[0][0]];
 }
 
-const copyRule = (mayOverlap: boolean): Rule => (operation) => {
-  const { b, side } = operation;
-  const length = sizeOperand(operation, 2);
-  const [to, from] = [pointerOperand(operation, 0, length), pointerOperand(operation, 1, length)];
-  if (!mayOverlap) requireApart(b, side, to, from, length);
-  checkAliasClaims(operation, from, length, false);
-  checkAliasClaims(operation, to, length, true);
-  copyBytes(b, side, to, from, length, mayOverlap);
-  return bulkResult(operation);
-};
+const copyRule =
+  (mayOverlap: boolean): Rule =>
+  (operation) => {
+    const { b, side } = operation;
+    const length = sizeOperand(operation, 2);
+    const [to, from] = [pointerOperand(operation, 0, length), pointerOperand(operation, 1, length)];
+    if (!mayOverlap) requireApart(b, side, to, from, length);
+    checkAliasClaims(operation, from, length, false);
+    checkAliasClaims(operation, to, length, true);
+    copyBytes(b, side, to, from, length, mayOverlap);
+    return bulkResult(operation);
+  };
 
 const fillRule: Rule = (operation) => {
-  const { b, side, operands: [, [value]] } = operation;
+  const {
+    b,
+    side,
+    operands: [, [value]],
+  } = operation;
   const length = sizeOperand(operation, 2);
   const to = pointerOperand(operation, 0, length);
   const marks = b.select(value.poison, constant(8, Mark.poison), 0);
   checkAliasClaims(operation, to, length, true);
-  fillBytes(b, side, to, { bits: b.zext(value.bits, 8), undef: b.zext(value.undef, 8), marks, provenance: constant(8, 0) }, length);
+  fillBytes(
+    b,
+    side,
+    to,
+    { bits: b.zext(value.bits, 8), undef: b.zext(value.undef, 8), marks, provenance: constant(8, 0) },
+    length,
+  );
   return bulkResult(operation);
 };
 
-const lifetimeRule = (starts: boolean): Rule => ({ b, side, operands }) => {
-  const [pointer] = operands.at(-1)!;
-  b.when(b.not(isUndefOrPoison(b, pointer)), () => setLifetime(b, side, pointer.object!, starts));
-  return [];
-};
+const lifetimeRule =
+  (starts: boolean): Rule =>
+  ({ b, side, operands }) => {
+    const [pointer] = operands.at(-1)!;
+    b.when(b.not(isUndefOrPoison(b, pointer)), () => setLifetime(b, side, pointer.object!, starts));
+    return [];
+  };
 
 /** The saved pointer holds how many stack objects there were, and how much room they took. */
 const saveStackRule: Rule = ({ b, side, context, instruction }) => {
@@ -79,7 +97,13 @@ const restoreStackRule: Rule = ({ b, side, operands: [[saved]] }) => {
 };
 
 /** Allocation fails only on the rare inputs that allow it, and then either side may fail or not, since one may be removed. */
-function allocateOnHeap({ b, side, context, instruction }: Operation, size: Value, mayFail: boolean, zeroed = false, align = 16): Datum {
+function allocateOnHeap(
+  { b, side, context, instruction }: Operation,
+  size: Value,
+  mayFail: boolean,
+  zeroed = false,
+  align = 16,
+): Datum {
   const space = spaceOf(instruction.type);
   const pointer = allocateLocal(context, 'heap', space, size, align, 0, zeroed);
   if (!mayFail || side.setting.purpose === 'run') return pointer;
@@ -89,10 +113,16 @@ function allocateOnHeap({ b, side, context, instruction }: Operation, size: Valu
 }
 
 function release(operation: Operation, needed: Value = TRUE): void {
-  const { b, side, context, operands: [[pointer]] } = operation;
+  const {
+    b,
+    side,
+    context,
+    operands: [[pointer]],
+  } = operation;
   const { object, address } = pointerOperand(operation, 0);
   b.when(b.and(needed, b.ne(pointer.bits, 0)), () => {
-    if (context.fn === context.unit.survey.entry && findAttribute(context.fn.attributes.function, 'nofree')) approximatedIf(b, side, TRUE, 'nofree');
+    if (context.fn === context.unit.survey.entry && findAttribute(context.fn.attributes.function, 'nofree'))
+      approximatedIf(b, side, TRUE, 'nofree');
     freeObject(b, side, resolve(b, side, object, address), address);
   });
 }
@@ -110,7 +140,13 @@ const callocRule: Rule = (operation) => {
 };
 
 function reallocate(operation: Operation, size: Value): Datum[] {
-  const { b, side, context, instruction, operands: [[old]] } = operation;
+  const {
+    b,
+    side,
+    context,
+    instruction,
+    operands: [[old]],
+  } = operation;
   const from = pointerOperand(operation, 0);
   undecidedIf(b, b.eq(size, 0), 'realloc to size zero');
   approximatedIf(b, side, TRUE, 'realloc');
@@ -135,8 +171,11 @@ export interface Builtin {
 let builtins: Map<string, Builtin> | undefined;
 
 function makeBuiltins(): Map<string, Builtin> {
-  const malloc = (mayFail: boolean): Builtin =>
-    ({ prototype: 'pi', allocates: true, rule: (operation) => [allocateOnHeap(operation, sizeOperand(operation, 0), mayFail)] });
+  const malloc = (mayFail: boolean): Builtin => ({
+    prototype: 'pi',
+    allocates: true,
+    rule: (operation) => [allocateOnHeap(operation, sizeOperand(operation, 0), mayFail)],
+  });
   return new Map<string, Builtin>([
     ['llvm.memcpy', { rule: copyRule(false) }],
     ['llvm.memmove', { rule: copyRule(true) }],
@@ -172,19 +211,34 @@ function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Bu
   const rule: Rule = (operation) => {
     const { b, side, instruction } = operation;
     approximatedIf(b, side, TRUE, 'a custom allocator');
-    const size = factors.reduce((product, index) => b.mul(product, sizeOperand(operation, index)), constant(64, factors.length > 0 ? 1 : UNKNOWN_SIZE));
-    if (freed < 0) return [allocateOnHeap(operation, size, false, kinds.includes('zeroed'), kinds.includes('aligned') ? 4096 : 16)];
-    const only = { ...operation, operands: [operation.operands[freed]], instruction: { ...instruction, operands: [instruction.operands[freed]] } };
+    const size = factors.reduce(
+      (product, index) => b.mul(product, sizeOperand(operation, index)),
+      constant(64, factors.length > 0 ? 1 : UNKNOWN_SIZE),
+    );
+    if (freed < 0)
+      return [allocateOnHeap(operation, size, false, kinds.includes('zeroed'), kinds.includes('aligned') ? 4096 : 16)];
+    const only = {
+      ...operation,
+      operands: [operation.operands[freed]],
+      instruction: { ...instruction, operands: [instruction.operands[freed]] },
+    };
     return kinds.includes('free') ? freeRule(only) : reallocate(only, size);
   };
-  return (kinds.includes('free') ? result.kind === 'void' && freed >= 0 : result.kind === 'pointer') ? { rule, allocates: true } : undefined;
+  return (kinds.includes('free') ? result.kind === 'void' && freed >= 0 : result.kind === 'pointer')
+    ? { rule, allocates: true }
+    : undefined;
 }
 
 export function builtinFor(callee: LlvmFunction): Builtin | undefined {
   const { name, result, parameters } = callee;
-  const base = name.startsWith('llvm.') ? name.replace(/(\.inline|\.element\.unordered\.atomic)?(\.(p\d[^.]*|i\d+))*$/, '') : name;
+  const base = name.startsWith('llvm.')
+    ? name.replace(/(\.inline|\.element\.unordered\.atomic)?(\.(p\d[^.]*|i\d+))*$/, '')
+    : name;
   const builtin = (builtins ??= makeBuiltins()).get(base);
   if (!builtin) return declaredAllocator(callee);
   const letter = (type: Type): string => (type.kind === 'vector' ? '?' : type.kind[0]);
-  return builtin.prototype === undefined || builtin.prototype === letter(result) + parameters.map(({ type }) => letter(type)).join('') ? builtin : undefined;
+  return builtin.prototype === undefined ||
+    builtin.prototype === letter(result) + parameters.map(({ type }) => letter(type)).join('')
+    ? builtin
+    : undefined;
 }

@@ -10,7 +10,8 @@ export type CalleeKind = 'defined' | 'computed' | 'allocator' | 'ending' | 'unkn
 const ENDING = /^llvm\.(trap|ubsantrap|debugtrap)$/;
 
 export function ruleForCallee(callee: LlvmFunction): Rule | undefined {
-  if (callee.blocks.length > 0 || findAttribute(callee.attributes.function, 'nobuiltin') && !callee.name.startsWith('_Z')) return undefined;
+  if (callee.blocks.length > 0 || (findAttribute(callee.attributes.function, 'nobuiltin') && !callee.name.startsWith('_Z')))
+    return undefined;
   return builtinFor(callee)?.rule ?? (callee.name.startsWith('llvm.') ? intrinsicRule(callee.name) : libraryRule(callee));
 }
 

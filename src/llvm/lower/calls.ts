@@ -33,25 +33,48 @@ function assume({ b, side, context, instruction, operands: [[condition]] }: Oper
       const bits = offset ? b.sub(pointer.bits, b.sext(offset.bits, pointer.bits.width)) : pointer.bits;
       requireThat(b.select(b.eq(b.count('popcount', amount), 1), isMisaligned(context, pointer, bits, amount), b.ne(bits, 0)));
     } else if (tag === 'separate_storage') {
-      undecidedIf(b, side.role === 'source' ? b.eq(withoutTags(b, value[0].object!), withoutTags(b, rest[0][0].object!)) : FALSE, 'separate_storage');
+      undecidedIf(
+        b,
+        side.role === 'source' ? b.eq(withoutTags(b, value[0].object!), withoutTags(b, rest[0][0].object!)) : FALSE,
+        'separate_storage',
+      );
       approximatedIf(b, side, TRUE, 'separate_storage');
-    } else if (['nonnull', 'noundef', 'dereferenceable', 'dereferenceable_or_null'].includes(tag) && rest.every(([{ bits }]) => bits.bits !== undefined)) {
-      applyAttributes(context, operands[0].type, value, [{ name: tag, argument: rest[0]?.[0].bits.bits!.toString() }, { name: 'noundef' }]);
+    } else if (
+      ['nonnull', 'noundef', 'dereferenceable', 'dereferenceable_or_null'].includes(tag) &&
+      rest.every(([{ bits }]) => bits.bits !== undefined)
+    ) {
+      applyAttributes(context, operands[0].type, value, [
+        { name: tag, argument: rest[0]?.[0].bits.bits!.toString() },
+        { name: 'noundef' },
+      ]);
     } else throw new Unsupported(`the "${tag}" bundle of llvm.assume`);
   }
   return [];
 }
 
 function matches(context: Context, { type }: CallSite, callee: LlvmFunction): boolean {
-  const shape = (of: Type): string => scalarTypes(context, of).map((scalar) => scalar.kind + widthOf(context, scalar)).join();
-  return type.variadic === callee.variadic && type.parameters.length === callee.parameters.length && shape(type.result) === shape(callee.result)
-    && type.parameters.every((parameter, index) => shape(parameter) === shape(callee.parameters[index].type));
+  const shape = (of: Type): string =>
+    scalarTypes(context, of)
+      .map((scalar) => scalar.kind + widthOf(context, scalar))
+      .join();
+  return (
+    type.variadic === callee.variadic &&
+    type.parameters.length === callee.parameters.length &&
+    shape(type.result) === shape(callee.result) &&
+    type.parameters.every((parameter, index) => shape(parameter) === shape(callee.parameters[index].type))
+  );
 }
 
 function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunction, leave: Leave): Lanes {
   approximatedIf(b, side, /^(weak|linkonce)$/.test(callee.linkage) ? TRUE : FALSE, 'a callee that the linker may replace');
-  const parameters = new Carrier(context, callee.parameters.map(({ type }) => type));
-  const results = b.call(context.unit.coreFunction(callee), ...parameters.pack(b, operands.slice(0, callee.parameters.length).flat(), side));
+  const parameters = new Carrier(
+    context,
+    callee.parameters.map(({ type }) => type),
+  );
+  const results = b.call(
+    context.unit.coreFunction(callee),
+    ...parameters.pack(b, operands.slice(0, callee.parameters.length).flat(), side),
+  );
   if (context.unit.pair.hasEvents) leave(b.ne(b.get(ending[side.role]), 0));
   return new Carrier(context, [callee.result]).unpack(results);
 }
@@ -60,7 +83,10 @@ const joined = (first: readonly Attribute[] = [], second: readonly Attribute[] =
   first.length === 0 ? second : [...first, ...second];
 
 /** A tail call promises that its callee does not use the caller's stack. */
-function passesStackToTailCall({ b, side, context, instruction, operands }: Operation, attributes: readonly (readonly Attribute[])[]): Value {
+function passesStackToTailCall(
+  { b, side, context, instruction, operands }: Operation,
+  attributes: readonly (readonly Attribute[])[],
+): Value {
   const inEntry = context.fn === context.unit.survey.entry && side.setting.purpose !== 'run';
   if (!(instruction.flags & (Flag.tail | Flag.musttail)) || !context.hasLocals || !inEntry) return FALSE;
   const used = operands.filter((_, index) => !attributes[index].some(({ name }) => name === 'byval' || name === 'readnone'));
@@ -78,8 +104,12 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   }
   // A body applies its own attributes.
   const declared = kind === 'defined' ? undefined : callee?.attributes;
-  const parameterAttributes = original.operands.map((_, index) => joined(call.attributes.parameters[index], declared?.parameters[index]));
-  const operands = original.operands.map((lanes, index) => applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index]));
+  const parameterAttributes = original.operands.map((_, index) =>
+    joined(call.attributes.parameters[index], declared?.parameters[index]),
+  );
+  const operands = original.operands.map((lanes, index) =>
+    applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index]),
+  );
   const operation = { ...original, operands };
   if (callee?.name === 'llvm.assume') return assume(operation, evaluate);
   const bundle = call.bundles.find(({ tag }) => tag !== 'convergencectrl');
@@ -94,11 +124,14 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   let result = callee && kind !== 'defined' ? context.machine.external?.(callee.name, operation) : undefined;
   result ??= rule?.(operation);
   if (!result && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
-  result ??= kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, onStack, leave);
+  result ??=
+    kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, onStack, leave);
 
-  if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn')) undefinedIf(b, side, TRUE, 'returns from a noreturn call');
+  if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))
+    undefinedIf(b, side, TRUE, 'returns from a noreturn call');
   if (!rule && instruction.flags & FAST_MATH) result = applyFastMath(operation, result);
-  if (instruction.metadata) result = applyAttributes(context, instruction.type, result, metadataAsAttributes(context, instruction));
+  if (instruction.metadata)
+    result = applyAttributes(context, instruction.type, result, metadataAsAttributes(context, instruction));
   return applyAttributes(context, instruction.type, result, joined(call.attributes.result, declared?.result));
 }
 
@@ -115,19 +148,29 @@ export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave
   const variables = carrier.variables(b);
   const done = new Block();
   const finish = (callee?: LlvmFunction): void => {
-    carrier.pack(b, callOne(operation, callee, b.zext(pointer.bits, 64), evaluate, leave), side).forEach((value, index) => b.set(variables[index], value));
+    carrier
+      .pack(b, callOne(operation, callee, b.zext(pointer.bits, 64), evaluate, leave), side)
+      .forEach((value, index) => b.set(variables[index], value));
     b.jump(done);
   };
   b.region(done, () => {
     for (const name of unit.globals.functionNames) {
       const callee = module.functions.get(name);
       const isIt = b.eq(b.zext(pointer.bits, 64), b.zext(unit.globals.addressOf(b, side, name), 64));
-      b.when(isIt, () => (callee && (callee.blocks.length === 0 || unit.survey.functions.has(callee)) ? finish(callee) : undecidedIf(b, TRUE, 'a callee is missing on one side')));
+      b.when(isIt, () =>
+        callee && (callee.blocks.length === 0 || unit.survey.functions.has(callee))
+          ? finish(callee)
+          : undecidedIf(b, TRUE, 'a callee is missing on one side'),
+      );
     }
     if (side.setting.purpose === 'run') undefinedIf(b, side, TRUE, 'calls a pointer that is no function');
     else {
       // LLVM may know every function that such a pointer can be, and we do not.
-      undecidedIf(b, side.role === 'source' && instruction.metadata?.has('callees') ? TRUE : FALSE, 'an indirect call goes to none of its !callees');
+      undecidedIf(
+        b,
+        side.role === 'source' && instruction.metadata?.has('callees') ? TRUE : FALSE,
+        'an indirect call goes to none of its !callees',
+      );
       finish();
     }
   });

@@ -21,17 +21,27 @@ export function arbitraryProvenance({ side }: Pick<Context, 'side'>): Value {
 export function lowerConstant(context: Context, operand: Operand): Lanes {
   const { type } = operand;
   switch (operand.kind) {
-    case 'int': case 'float': return [datum(constant(widthOf(context, type as ScalarType), operand.bits))];
-    case 'global': return [context.unit.pointerTo(context, operand.name)];
-    case 'aggregate': return operand.elements.flatMap((element) => lowerConstant(context, element));
-    case 'string': return Array.from(operand.bytes, (byte) => datum(constant(8, byte)));
-    case 'splat': return new Array(laneCount(context, type)).fill(lowerConstant(context, operand.element)[0]);
-    case 'metadata': return [];
-    case 'zero': case 'undef': case 'poison':
+    case 'int':
+    case 'float':
+      return [datum(constant(widthOf(context, type as ScalarType), operand.bits))];
+    case 'global':
+      return [context.unit.pointerTo(context, operand.name)];
+    case 'aggregate':
+      return operand.elements.flatMap((element) => lowerConstant(context, element));
+    case 'string':
+      return Array.from(operand.bytes, (byte) => datum(constant(8, byte)));
+    case 'splat':
+      return new Array(laneCount(context, type)).fill(lowerConstant(context, operand.element)[0]);
+    case 'metadata':
+      return [];
+    case 'zero':
+    case 'undef':
+    case 'poison':
       return scalarTypes(context, type).map((scalar) => {
         const width = widthOf(context, scalar);
         const isPointer = scalar.kind === 'pointer';
-        if (operand.kind !== 'zero') return (operand.kind === 'undef' ? undefDatum : poisonDatum)(width, isPointer ? NO_OBJECT : undefined);
+        if (operand.kind !== 'zero')
+          return (operand.kind === 'undef' ? undefDatum : poisonDatum)(width, isPointer ? NO_OBJECT : undefined);
         const zero = constant(width, 0);
         return datum(zero, FALSE, zero, isPointer ? (nullIsValidIn(context, scalar.space) ? WILD : NO_OBJECT) : undefined);
       });
@@ -40,7 +50,9 @@ export function lowerConstant(context: Context, operand: Operand): Lanes {
       const operands = instruction.operands.map((inner) => lowerConstant(context, inner));
       return ruleFor(instruction)({ b: context.b, side: context.side, context, instruction, operands });
     }
-    case 'other': throw new Unsupported(/^\w+/.exec(operand.text)?.[0] ?? 'this kind of constant');
-    case 'local': throw new Error(`%${operand.name} is used before it is defined`);
+    case 'other':
+      throw new Unsupported(/^\w+/.exec(operand.text)?.[0] ?? 'this kind of constant');
+    case 'local':
+      throw new Error(`%${operand.name} is used before it is defined`);
   }
 }

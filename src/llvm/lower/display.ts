@@ -22,7 +22,12 @@ function showFloat(name: string, bits: bigint): string {
   return `${Object.is(value, -0) ? '-0' : from === DOUBLE ? value : Number(value.toPrecision(9))} (${hex(bits)})`;
 }
 
-function showScalar(type: ScalarType, width: number, [bits, poison, undef, object, low]: readonly bigint[], names: ReadonlyMap<bigint, string>): string {
+function showScalar(
+  type: ScalarType,
+  width: number,
+  [bits, poison, undef, object, low]: readonly bigint[],
+  names: ReadonlyMap<bigint, string>,
+): string {
   if (poison !== 0n) return 'poison';
   if (undef === allOnes(width)) return 'undef';
   if (undef !== 0n) return `${hex(bits & ~undef)} with undef bits ${hex(undef)}`;
@@ -40,19 +45,33 @@ function showScalar(type: ScalarType, width: number, [bits, poison, undef, objec
 
 function nest(sizing: Sizing, type: Type, scalars: string[]): string {
   if (type.kind === 'struct') return `{ ${type.fields.map((field) => nest(sizing, field, scalars)).join(', ')} }`;
-  if (type.kind === 'array') return `[${Array.from({ length: type.length }, () => nest(sizing, type.element, scalars)).join(', ')}]`;
+  if (type.kind === 'array')
+    return `[${Array.from({ length: type.length }, () => nest(sizing, type.element, scalars)).join(', ')}]`;
   return type.kind === 'vector' ? `<${scalars.splice(0, laneCount(sizing, type)).join(', ')}>` : (scalars.shift() ?? '');
 }
 
 /** With `inherited`, which says whether an operand was poison, the line points out where poison starts. */
-export function explainValue(context: Context, section: Section, label: string, type: Type, lanes: Lanes, inherited?: Value): void {
+export function explainValue(
+  context: Context,
+  section: Section,
+  label: string,
+  type: Type,
+  lanes: Lanes,
+  inherited?: Value,
+): void {
   const { b, side, unit } = context;
   const types = scalarTypes(context, type);
   const none = constant(1, 0);
-  const values = lanes.flatMap(({ bits, poison, undef, object }) =>
-    [bits, poison, undef, ...(object ? [withoutTags(b, object), new ObjectRecord(b, side, object).get('low')] : [none, none])]);
+  const values = lanes.flatMap(({ bits, poison, undef, object }) => [
+    bits,
+    poison,
+    undef,
+    ...(object ? [withoutTags(b, object), new ObjectRecord(b, side, object).get('low')] : [none, none]),
+  ]);
   explain(b, section, label, [...values, inherited ?? constant(1, 1)], (shown) => {
-    const scalars = types.map((scalar, lane) => showScalar(scalar, lanes[lane].bits.width, shown.slice(5 * lane, 5 * lane + 5), unit.globals.names));
+    const scalars = types.map((scalar, lane) =>
+      showScalar(scalar, lanes[lane].bits.width, shown.slice(5 * lane, 5 * lane + 5), unit.globals.names),
+    );
     const starts = shown.at(-1) === 0n && scalars.includes('poison');
     return nest(context, type, scalars) + (starts ? ' (starts here)' : '');
   });

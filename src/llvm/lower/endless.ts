@@ -22,7 +22,9 @@ export class EndlessLoops {
     this.#loop = b.variable(32, NO_LOOP);
     this.#trips = b.variable(32);
     for (const { instructions } of blocks) {
-      const acts = instructions.some((instruction) => instruction.opcode === 'alloca' || instruction.call || (!instruction.labels && hasEffects(instruction)));
+      const acts = instructions.some(
+        (instruction) => instruction.opcode === 'alloca' || instruction.call || (!instruction.labels && hasEffects(instruction)),
+      );
       this.#effectsBefore.push(this.#effectsBefore.at(-1)! + Number(acts));
     }
   }
@@ -31,7 +33,11 @@ export class EndlessLoops {
   goBack(from: number, header: number, phis: readonly Value[]): void {
     const b = this.#b;
     if (this.#effectsBefore[from + 1] > this.#effectsBefore[header]) return b.set(this.#loop, NO_LOOP);
-    if (!this.#saved.has(header)) this.#saved.set(header, phis.map(({ width }) => b.variable(width)));
+    if (!this.#saved.has(header))
+      this.#saved.set(
+        header,
+        phis.map(({ width }) => b.variable(width)),
+      );
     const saved = this.#saved.get(header)!;
     const continues = b.eq(b.get(this.#loop), header + 1);
     b.trapIf(b.all(continues, ...phis.map((value, index) => b.eq(value, b.get(saved[index])))), ENDLESS);

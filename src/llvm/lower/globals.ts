@@ -62,11 +62,23 @@ export class Globals {
       }
       const [before, after] = [source.globals.get(name), target.globals.get(name)];
       const sizeOf = (variable: GlobalVariable): number => pair.layout.allocSize(variable.type);
-      if (before && after && (sizeOf(before) === sizeOf(after) && (before.type.text === after.type.text || !hasLocalLinkage(before)))) {
-        this.#placeVariable({ source: before, target: after }, purpose === 'prove', purpose === 'run' || (source !== target && hasLocalLinkage(before)));
+      if (
+        before &&
+        after &&
+        sizeOf(before) === sizeOf(after) &&
+        (before.type.text === after.type.text || !hasLocalLinkage(before))
+      ) {
+        this.#placeVariable(
+          { source: before, target: after },
+          purpose === 'prove',
+          purpose === 'run' || (source !== target && hasLocalLinkage(before)),
+        );
         continue;
       }
-      for (const [role, variable] of [['source', before], ['target', after]] as const) {
+      for (const [role, variable] of [
+        ['source', before],
+        ['target', after],
+      ] as const) {
         if (variable) this.#placeVariable({ [role]: variable }, purpose === 'prove', hasLocalLinkage(variable));
       }
     }
@@ -78,29 +90,49 @@ export class Globals {
     const [first] = all;
     const { layout } = this.#pair;
     const lone = all.length === 1;
-    const contents = all.map(({ initializer, constant: isConstant }) => `${isConstant} ${initializer && proving ? printOperand(initializer) : ''}`);
-    if ((lone && !first.constant) || contents[0] !== contents.at(-1) || all.some(mayBeReplaced)) this.incomplete = `@${first.name} differs or may be replaced`;
+    const contents = all.map(
+      ({ initializer, constant: isConstant }) => `${isConstant} ${initializer && proving ? printOperand(initializer) : ''}`,
+    );
+    if ((lone && !first.constant) || contents[0] !== contents.at(-1) || all.some(mayBeReplaced))
+      this.incomplete = `@${first.name} differs or may be replaced`;
 
     const size = first.type.kind === 'struct' && first.type.opaque ? 0 : layout.allocSize(first.type);
     const known = all.every((variable) => variable.initializer && !variable.externallyInitialized);
     const initialised = known && (first.constant || (closed && !proving));
-    const traits = (size > 0 || first.initializer ? Trait.sized : 0) | (first.constant ? Trait.constant | Trait.hidden : 0)
-      | (closed && !proving ? Trait.private : 0) | (lone && (closed || first.constant) ? Trait.static | Trait.hidden : 0);
+    const traits =
+      (size > 0 || first.initializer ? Trait.sized : 0) |
+      (first.constant ? Trait.constant | Trait.hidden : 0) |
+      (closed && !proving ? Trait.private : 0) |
+      (lone && (closed || first.constant) ? Trait.static | Trait.hidden : 0);
     const implied = ({ type, initializer }: GlobalVariable): number =>
       size === 0 ? 1 : initializer ? Math.max(layout.preferredAlignOf(type), size > 16 ? 16 : 1) : layout.alignOf(type);
     const align = Math.max(...all.map((variable) => variable.align ?? implied(variable)));
     this.#place(first, Object.keys(variables) as Role[], size, align, traits, initialised, variables);
   }
 
-  #place({ name, space }: GlobalValue, roles: Role[], size: number, align: number, traits: number, initialised: boolean, variables: Placed['variables']): void {
+  #place(
+    { name, space }: GlobalValue,
+    roles: Role[],
+    size: number,
+    align: number,
+    traits: number,
+    initialised: boolean,
+    variables: Placed['variables'],
+  ): void {
     const width = this.#pair.layout.pointerWidth(space);
     if (width > 64 || width < 16) throw new Unsupported(`a global with ${width}-bit pointers`);
     const fixed = this.#machine.globalAddress?.(name);
     // No better aligned than it says, so that an access which claims more is caught.
     const step = BigInt(Math.max(2 * align, 32));
     const address = fixed ?? ((this.#ends.get(width) ?? firstGlobalAddress(width)) / step + 1n) * step + BigInt(align);
-    this.#ends.set(width, fixed === undefined ? address + BigInt(traits & Trait.sized ? size : 2 ** Math.min(width - 8, 32)) : (this.#ends.get(width) ?? firstGlobalAddress(width)));
-    if (address + BigInt(size) >= 1n << BigInt(width - 1)) throw new Unsupported(`globals that fill half of address space ${space}`);
+    this.#ends.set(
+      width,
+      fixed === undefined
+        ? address + BigInt(traits & Trait.sized ? size : 2 ** Math.min(width - 8, 32))
+        : (this.#ends.get(width) ?? firstGlobalAddress(width)),
+    );
+    if (address + BigInt(size) >= 1n << BigInt(width - 1))
+      throw new Unsupported(`globals that fill half of address space ${space}`);
     const index = this.#all.length + 1;
     const object = fixed === undefined ? objectNumber(Kind.global, index) : objectNumber(Kind.input, FIRST_FIXED_INDEX + index);
     const placed = { object, space, bits: constant(width, address), size, align, traits, initialised, variables };
@@ -119,7 +151,8 @@ export class Globals {
 
   /** The start and size of a global whose place and size are settled, so that its bounds need no table. */
   extentOf(side: Side, object: Value): [Value, number] | undefined {
-    const placed = object.bits === undefined || side.setting.purpose === 'prove' ? undefined : this.#all[Number(object.bits >> 2n) - 1];
+    const placed =
+      object.bits === undefined || side.setting.purpose === 'prove' ? undefined : this.#all[Number(object.bits >> 2n) - 1];
     return placed?.object.bits === object.bits && placed && placed.traits & Trait.sized ? [placed.bits, placed.size] : undefined;
   }
 
@@ -134,11 +167,16 @@ export class Globals {
     this.#all.forEach(({ object, space, bits, size, align, traits, initialised }, index) => {
       const { purpose, inputs } = side.setting;
       const free = purpose === 'prove' && !inputs.replayable && b.extract(object, 0, 2).bits === BigInt(Kind.global);
-      const low = flatAddress(b, space, free ? b.and(input(b, side.setting, `global ${index} address`, bits.width, UNIFORM), -align) : bits);
+      const low = flatAddress(
+        b,
+        space,
+        free ? b.and(input(b, side.setting, `global ${index} address`, bits.width, UNIFORM), -align) : bits,
+      );
       declareObject(b, side, object, low, size, traits, initialised ? Fill.zero : Fill.input);
       if (!free || size === 0 || traits & Trait.constant || extents.length >= MOST_DISJOINT_IN_PROOFS) return;
       const high = b.add(low, size);
-      for (const [otherLow, otherHigh] of extents) impossibleIf(b, b.and(b.ult(low, otherHigh), b.ult(otherLow, high)), 'Two objects overlap');
+      for (const [otherLow, otherHigh] of extents)
+        impossibleIf(b, b.and(b.ult(low, otherHigh), b.ult(otherLow, high)), 'Two objects overlap');
       extents.push([low, high]);
     });
   }

@@ -31,8 +31,10 @@ export function storeInitialiser(context: Context, sides: readonly Side[], start
     if (value.kind === 'string') return inWords(offset, intType(8), lowerConstant(context, value));
     if (value.kind === 'aggregate' && type.kind !== 'vector') {
       const element = (type as ArrayType).element;
-      if (type.kind === 'array' && /^(i8|i16|i32|half|float)$/.test(element.text)) return inWords(offset, element, lowerConstant(context, value));
-      const offsetOf = (index: number): number => (type.kind === 'struct' ? layout.fieldOffsets(type)[index] : index * layout.allocSize(element));
+      if (type.kind === 'array' && /^(i8|i16|i32|half|float)$/.test(element.text))
+        return inWords(offset, element, lowerConstant(context, value));
+      const offsetOf = (index: number): number =>
+        type.kind === 'struct' ? layout.fieldOffsets(type)[index] : index * layout.allocSize(element);
       return value.elements.forEach((part, index) => store(part, offset + offsetOf(index)));
     }
     if ((value.kind !== 'undef' && value.kind !== 'poison') || layout.storeSize(type) <= LARGEST_UNDEFINED_PART) {

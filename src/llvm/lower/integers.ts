@@ -17,16 +17,30 @@ import { undefAfterCast, undefAfterCompare, undefAfterInteger } from './undef.ts
 
 function poisonOf(b: Builder, opcode: IntegerOpcode, flags: number, x: Value, y: Value, result: Value): Value {
   switch (opcode) {
-    case 'add': case 'sub': case 'mul':
-      return b.or(flags & Flag.nsw ? b.overflows(opcode, true, x, y) : FALSE, flags & Flag.nuw ? b.overflows(opcode, false, x, y) : FALSE);
+    case 'add':
+    case 'sub':
+    case 'mul':
+      return b.or(
+        flags & Flag.nsw ? b.overflows(opcode, true, x, y) : FALSE,
+        flags & Flag.nuw ? b.overflows(opcode, false, x, y) : FALSE,
+      );
     case 'shl': {
-      const lostBits = b.or(flags & Flag.nsw ? b.ne(b.ashr(result, y), x) : FALSE, flags & Flag.nuw ? b.ne(b.lshr(result, y), x) : FALSE);
+      const lostBits = b.or(
+        flags & Flag.nsw ? b.ne(b.ashr(result, y), x) : FALSE,
+        flags & Flag.nuw ? b.ne(b.lshr(result, y), x) : FALSE,
+      );
       return b.or(b.ugt(y, x.width - 1), lostBits);
     }
-    case 'lshr': case 'ashr': return b.or(b.ugt(y, x.width - 1), flags & Flag.exact ? b.ne(b.shl(result, y), x) : FALSE);
-    case 'udiv': case 'sdiv': return flags & Flag.exact ? b.ne(b.binary(opcode === 'udiv' ? 'urem' : 'srem', x, y), 0) : FALSE;
-    case 'or': return flags & Flag.disjoint ? b.ne(b.and(x, y), 0) : FALSE;
-    default: return FALSE;
+    case 'lshr':
+    case 'ashr':
+      return b.or(b.ugt(y, x.width - 1), flags & Flag.exact ? b.ne(b.shl(result, y), x) : FALSE);
+    case 'udiv':
+    case 'sdiv':
+      return flags & Flag.exact ? b.ne(b.binary(opcode === 'udiv' ? 'urem' : 'srem', x, y), 0) : FALSE;
+    case 'or':
+      return flags & Flag.disjoint ? b.ne(b.and(x, y), 0) : FALSE;
+    default:
+      return FALSE;
   }
 }
 
@@ -47,7 +61,8 @@ function integerLane(b: Builder, side: Side, opcode: IntegerOpcode, flags: numbe
 export const integerRule: Rule = ({ b, side, instruction: { opcode, flags }, operands }) => {
   // The hottest rule, so it makes no closure and no iterator.
   const result = new Array<Datum>(operands[0].length);
-  for (let lane = 0; lane < result.length; lane++) result[lane] = integerLane(b, side, opcode as IntegerOpcode, flags, operands[0][lane], operands[1][lane]);
+  for (let lane = 0; lane < result.length; lane++)
+    result[lane] = integerLane(b, side, opcode as IntegerOpcode, flags, operands[0][lane], operands[1][lane]);
   return result;
 };
 
@@ -65,7 +80,12 @@ export const integerCompareRule: Rule = ({ b, side, instruction: { predicate, fl
   });
 
 export const integerCastRule: Rule = (operation) => {
-  const { b, side, context, instruction: { opcode, flags, type } } = operation;
+  const {
+    b,
+    side,
+    context,
+    instruction: { opcode, flags, type },
+  } = operation;
   const width = widthOf(context, scalarOf(type) as IntType);
   return lanewise(operation, ([x], [operand]) => {
     const bits = opcode === 'sext' ? b.sext(x, width) : b.zext(x, width);
@@ -79,7 +99,11 @@ export const integerCastRule: Rule = (operation) => {
 };
 
 export const selectRule: Rule = (operation) => {
-  const { b, side, operands: [conditions, whenTrue, whenFalse] } = operation;
+  const {
+    b,
+    side,
+    operands: [conditions, whenTrue, whenFalse],
+  } = operation;
   const choices = conditions.map((condition) => use(b, side, condition));
   const result = whenTrue.map((yes, lane) => {
     const [no, which] = [whenFalse[lane], conditions.length === 1 ? 0 : lane];

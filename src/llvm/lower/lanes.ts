@@ -31,16 +31,26 @@ export function widthOf({ layout }: Sizing, type: ScalarType): number {
 
 export function laneCount(sizing: Sizing, type: Type): number {
   switch (type.kind) {
-    case 'int': case 'float': case 'pointer': return 1;
-    case 'vector': return vectorLength(sizing, type);
-    case 'array': return type.length * laneCount(sizing, type.element);
+    case 'int':
+    case 'float':
+    case 'pointer':
+      return 1;
+    case 'vector':
+      return vectorLength(sizing, type);
+    case 'array':
+      return type.length * laneCount(sizing, type.element);
     case 'struct':
       return type.fields.reduce((count, field) => {
         if (count > MOST_LANES) throw tooManyLanes();
         return count + laneCount(sizing, field);
       }, 0);
-    case 'void': case 'token': case 'metadata': case 'label': return 0;
-    default: throw new Unsupported(`type ${type.text}`);
+    case 'void':
+    case 'token':
+    case 'metadata':
+    case 'label':
+      return 0;
+    default:
+      throw new Unsupported(`type ${type.text}`);
   }
 }
 
@@ -49,7 +59,9 @@ export function scalarTypes(sizing: Sizing, type: Type): ScalarType[] {
   const count = laneCount(sizing, type);
   if (count > MOST_LANES) throw tooManyLanes();
   if (count === 0) return [];
-  const parts = (type.kind === 'struct' ? type.fields : [(type as VectorType).element]).flatMap((part) => scalarTypes(sizing, part));
+  const parts = (type.kind === 'struct' ? type.fields : [(type as VectorType).element]).flatMap((part) =>
+    scalarTypes(sizing, part),
+  );
   const scalars = Array.from({ length: count }, (_, lane) => parts[lane % parts.length]);
   if (scalars.reduce((bits, scalar) => bits + widthOf(sizing, scalar), 0) > MOST_BITS) {
     throw new Unsupported(`a value of more than ${MOST_BITS} bits`);

@@ -31,7 +31,8 @@ interface Piece {
 function piecesOf(context: Context, type: Type, offset = 0): Piece[] {
   const { layout, vscale } = context;
   if (laneCount(context, type) === 0) return [];
-  if (type.kind === 'struct') return type.fields.flatMap((field, index) => piecesOf(context, field, offset + layout.fieldOffsets(type, vscale)[index]));
+  if (type.kind === 'struct')
+    return type.fields.flatMap((field, index) => piecesOf(context, field, offset + layout.fieldOffsets(type, vscale)[index]));
   if (type.kind === 'array') {
     const stride = layout.allocSize(type.element, vscale);
     return Array.from({ length: type.length }, (_, index) => piecesOf(context, type.element, offset + index * stride)).flat();
@@ -58,7 +59,11 @@ function encode(context: Context, value: Datum): Bytes {
     if (side.loose) undef = b.concat(constant(size - value.bits.width, -1), value.undef);
   }
   const punnable = side.role === 'source' && side.setting.purpose === 'confirm' && context.unit.pair.makesPointers;
-  const origin = value.object ? (context.hasLocals ? marked(isLocal(b, value.object), Mark.localAddress) : 0) : marked(punnable ? TRUE : FALSE, Mark.integer);
+  const origin = value.object
+    ? context.hasLocals
+      ? marked(isLocal(b, value.object), Mark.localAddress)
+      : 0
+    : marked(punnable ? TRUE : FALSE, Mark.integer);
   return {
     bits: inByteOrder(context, b.zext(value.bits, size)),
     undef: inByteOrder(context, undef),
@@ -78,17 +83,23 @@ function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
     // Bytes of several pointers, or of none, reach whatever lies at their address.
     const object = b.zext(bytes.provenance, 32);
     const local = everyByte(Mark.localAddress, whole.width);
-    const intact = b.and(b.eq(b.zext(object, whole.width), bytes.provenance), b.eq(b.eq(b.and(bytes.marks, local), local), isLocal(b, object)));
+    const intact = b.and(
+      b.eq(b.zext(object, whole.width), bytes.provenance),
+      b.eq(b.eq(b.and(bytes.marks, local), local), isLocal(b, object)),
+    );
     const fromZeros = b.and(b.eq(bytes.provenance, 0), b.eq(bits, 0));
     const plainNull = type.space === 0 && side.setting.purpose !== 'run' && context.unit.pair.nullIsInvalid ? NO_OBJECT : WILD;
     // Alive2 has poison here, unless all the bytes are zero.
-    if (side.setting.purpose === 'confirm') poison = b.or(poison, b.andNot(b.ne(b.and(bytes.marks, everyByte(Mark.integer, whole.width)), 0), fromZeros));
+    if (side.setting.purpose === 'confirm')
+      poison = b.or(poison, b.andNot(b.ne(b.and(bytes.marks, everyByte(Mark.integer, whole.width)), 0), fromZeros));
     return datum(bits, poison, undef, b.select(fromZeros, plainNull, b.select(intact, object, WILD)));
   }
   // LangRef leaves open what such a load gives, unless a store of the same type wrote the bytes.
   if (side.loose && whole.width !== width) poison = b.or(poison, b.ne(b.extract(whole, width, whole.width - width), 0));
   if (context.hasLocals && context.unit.pair.storesPointers) {
-    bits = dependingOnPlacement(context, bits, () => b.zext(inByteOrder(context, markedBits(b, bytes.marks, Mark.localAddress)), width));
+    bits = dependingOnPlacement(context, bits, () =>
+      b.zext(inByteOrder(context, markedBits(b, bytes.marks, Mark.localAddress)), width),
+    );
   }
   return datum(bits, poison, undef);
 }
@@ -108,7 +119,8 @@ export function loadValue(context: Context, from: FlatPointer, type: Type, align
   return piecesOf(context, type).flatMap(({ offset, scalar, count, packedWidth }) => {
     const size = bitsInMemory(widthOf(context, scalar));
     const lanes = Array.from({ length: count }, (_, lane) =>
-      decode(context, fromPlanes(planes.map((plane) => b.extract(plane, 8 * offset + lane * size, size))), scalar));
+      decode(context, fromPlanes(planes.map((plane) => b.extract(plane, 8 * offset + lane * size, size))), scalar),
+    );
     return packedWidth ? regroupLanes({ b, context }, lanes, packedWidth) : lanes;
   });
 }
@@ -139,7 +151,9 @@ function bytesOf(context: Context, type: Type, lanes: Lanes): Bytes {
     end += (count * bitsInMemory(width)) / 8;
   }
   padTo(layout.storeSize(type, vscale));
-  return parts.length === 1 ? parts[0] : fromPlanes([0, 1, 2, 3].map((plane) => b.join(parts.map((part) => planesOf(part)[plane]))));
+  return parts.length === 1
+    ? parts[0]
+    : fromPlanes([0, 1, 2, 3].map((plane) => b.join(parts.map((part) => planesOf(part)[plane]))));
 }
 
 export function storeValue(context: Context, to: FlatPointer, type: Type, lanes: Lanes, align = 1): void {

@@ -27,23 +27,34 @@ export class Pair {
     this.source = source;
     this.target = target;
     // `opt` adds the layout of a bare triple to its output.
-    this.layout = dataLayoutOf({ dataLayout: source.module.dataLayout ?? target.module.dataLayout, triple: source.module.triple });
+    this.layout = dataLayoutOf({
+      dataLayout: source.module.dataLayout ?? target.module.dataLayout,
+      triple: source.module.triple,
+    });
     this.hasEvents = source.events || target.events;
     this.hasLocals = source.locals || target.locals;
     this.storesPointers = source.storesPointers || target.storesPointers;
     this.makesPointers = source.makesPointers;
     this.nullIsInvalid = !nullIsValidIn({ fn: source.entry }, 0);
     const globals = [...source.globals];
-    this.usesOtherSpaces = globals.some(({ space }) => space !== 0) || source.entry.parameters.some(({ type }) => {
-      const scalar = scalarOf(type);
-      return scalar.kind === 'pointer' && scalar.space !== 0;
-    });
-    this.aliasing = globals.length + target.globals.size === 0
-      ? 'inputs'
-      : this.usesOtherSpaces ? 'inputs and unsought globals' : 'inputs and globals';
+    this.usesOtherSpaces =
+      globals.some(({ space }) => space !== 0) ||
+      source.entry.parameters.some(({ type }) => {
+        const scalar = scalarOf(type);
+        return scalar.kind === 'pointer' && scalar.space !== 0;
+      });
+    this.aliasing =
+      globals.length + target.globals.size === 0
+        ? 'inputs'
+        : this.usesOtherSpaces
+          ? 'inputs and unsought globals'
+          : 'inputs and globals';
     const promised = source.entry.attributes.function;
-    this.calleesWrite = this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0 && !source.hasAliasMetadata;
+    this.calleesWrite =
+      this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0 && !source.hasAliasMetadata;
     this.calleesFree = this.calleesWrite && !findAttribute(promised, 'nofree');
-    this.calleesUnwind = !source.entry.attributes.parameters.some((list) => list.some(({ name }) => /^(dead_on_unwind|sret)$/.test(name)));
+    this.calleesUnwind = !source.entry.attributes.parameters.some((list) =>
+      list.some(({ name }) => /^(dead_on_unwind|sret)$/.test(name)),
+    );
   }
 }

@@ -7,7 +7,13 @@ import type { Value } from '../../core/program.ts';
 import { blur } from '../../model/choice.ts';
 import { type Datum, datum, use } from '../../model/datum.ts';
 import { aperture, flatAddress } from '../../model/memory/addresses.ts';
-import { comparesAlike, expose, requireWithinWindow, staysInBounds, unspecifiedAddressBits } from '../../model/memory/pointers.ts';
+import {
+  comparesAlike,
+  expose,
+  requireWithinWindow,
+  staysInBounds,
+  unspecifiedAddressBits,
+} from '../../model/memory/pointers.ts';
 import { WILD } from '../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf } from '../../model/outcomes.ts';
 import { Flag } from '../ir.ts';
@@ -52,9 +58,16 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
       const isLane = type?.kind === 'vector';
       type = type ? (type as ArrayType).element : instruction.elementType!;
       const written = use(b, side, index);
-      const [count, size] = [b.sext(written, width), constant(width, isLane ? layout.storeSize(type) : layout.allocSize(type, vscale))];
+      const [count, size] = [
+        b.sext(written, width),
+        constant(width, isLane ? layout.storeSize(type) : layout.allocSize(type, vscale)),
+      ];
       if (written.width > width) {
-        poison = b.any(poison, signed ? b.ne(b.sext(count, written.width), written) : FALSE, unsigned ? b.ne(b.zext(count, written.width), written) : FALSE);
+        poison = b.any(
+          poison,
+          signed ? b.ne(b.sext(count, written.width), written) : FALSE,
+          unsigned ? b.ne(b.zext(count, written.width), written) : FALSE,
+        );
       }
       offset = b.mul(count, size);
       poison = b.or(b.or(poison, index.poison), size.bits === 1n ? FALSE : wraps('mul', count, size));
@@ -74,10 +87,14 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
 
   if (flags & Flag.inbounds) {
     const flat = (low: Value): Value => addressOf(b, space, withLowBits(b, start, low));
-    const [lowest, highest] = stops.length <= 2 ? [stops[0], stops.at(-1)!] : [stops.reduce((x, y) => b.umin(x, y)), stops.reduce((x, y) => b.umax(x, y))];
+    const [lowest, highest] =
+      stops.length <= 2
+        ? [stops[0], stops.at(-1)!]
+        : [stops.reduce((x, y) => b.umin(x, y)), stops.reduce((x, y) => b.umax(x, y))];
     const leaves = (): Value[] => [b.not(staysInBounds(b, side, base.object!, flat(lowest), flat(highest)))];
     const extent = context.unit.globals.extentOf(side, base.object!);
-    if (extent?.[0].width === width) poison = b.or(poison, b.and(moves, b.any(...stops.map((stop) => b.ugt(b.sub(stop, extent[0]), extent[1])))));
+    if (extent?.[0].width === width)
+      poison = b.or(poison, b.and(moves, b.any(...stops.map((stop) => b.ugt(b.sub(stop, extent[0]), extent[1])))));
     else poison = b.either(b.andNot(moves, poison), leaves, () => [poison])[0];
   }
   return datum(withLowBits(b, start, stops.at(-1)!), poison, undefFrom(b, side, [base, ...indices], start.width), base.object);
@@ -103,9 +120,15 @@ export const pointerCompareRule: Rule = ({ b, side, context, instruction, operan
     const predicate = instruction.predicate!;
     const [x, y] = [use(b, side, lane), use(b, side, other)];
     const compared = compareBits(b, predicate, instruction.flags, x, y);
-    const order = predicate[0] === 's' || instruction.flags & Flag.samesign ? 'signed' : predicate[0] === 'u' ? 'unsigned' : 'equal';
-    const pointers = [{ object: lane.object!, address: addressOf(b, space, x) }, { object: other.object!, address: addressOf(b, space, y) }] as const;
-    const bits = context.hasLocals ? dependingOnPlacement(context, compared.bits, () => b.not(comparesAlike(b, side, ...pointers, order))) : compared.bits;
+    const order =
+      predicate[0] === 's' || instruction.flags & Flag.samesign ? 'signed' : predicate[0] === 'u' ? 'unsigned' : 'equal';
+    const pointers = [
+      { object: lane.object!, address: addressOf(b, space, x) },
+      { object: other.object!, address: addressOf(b, space, y) },
+    ] as const;
+    const bits = context.hasLocals
+      ? dependingOnPlacement(context, compared.bits, () => b.not(comparesAlike(b, side, ...pointers, order)))
+      : compared.bits;
     return datum(bits, b.any(lane.poison, other.poison, compared.poison), undefFrom(b, side, [lane, other], 1));
   });
 
@@ -114,7 +137,8 @@ export const pointerToIntegerRule: Rule = ({ b, side, context, instruction, oper
     const space = spaceOf(instruction.operands[0].type);
     const width = widthOf(context, scalarOf(instruction.type) as ScalarType);
     if (instruction.opcode === 'ptrtoint' && context.unit.pair.makesPointers) expose(b, side, object!, addressOf(b, space, bits));
-    const open = (): Value => b.zext(b.zext(unspecifiedAddressBits(b, side, object!, addressOf(b, space, bits)), bits.width), width);
+    const open = (): Value =>
+      b.zext(b.zext(unspecifiedAddressBits(b, side, object!, addressOf(b, space, bits)), bits.width), width);
     const address = b.zext(bits, width);
     return datum(context.hasLocals ? dependingOnPlacement(context, address, open) : address, poison, b.zext(undef, width));
   });
@@ -144,8 +168,14 @@ export const addressSpaceCastRule: Rule = ({ b, side, context, instruction, oper
     const flat = addressOf(b, from, bits);
     const isNull = b.eq(bits, nullOf(from, bits.width));
     if (bits.width <= 32) requireWithinWindow(b, side, pointer.object!, flat, b.not(b.or(isNull, pointer.poison)));
-    const strays = width >= 64 ? FALSE : b.andNot(b.ne(b.and(flat, ~allOnes(width)), aperture(to, width)), b.or(isNull, pointer.poison));
+    const strays =
+      width >= 64 ? FALSE : b.andNot(b.ne(b.and(flat, ~allOnes(width)), aperture(to, width)), b.or(isNull, pointer.poison));
     undecidedIf(b, strays, 'a pointer is cast to a space that it does not point into');
-    return datum(b.select(isNull, constant(width, nullOf(to, width)), b.zext(flat, width)), pointer.poison, undef, pointer.object);
+    return datum(
+      b.select(isNull, constant(width, nullOf(to, width)), b.zext(flat, width)),
+      pointer.poison,
+      undef,
+      pointer.object,
+    );
   });
 };

@@ -24,7 +24,12 @@ export interface Behaviour extends Effects {
 const CHECKED = /^(noundef|nonnull|align|range|nofpclass|dereferenceable.*|zeroext|signext|inreg|immarg)$/;
 
 function spelling({ function: own, result, parameters }: AttributeList): string {
-  const spell = (list: readonly Attribute[]): string => list.filter(({ name }) => !CHECKED.test(name)).map(({ name, argument }) => `${name}(${argument})`).sort().join();
+  const spell = (list: readonly Attribute[]): string =>
+    list
+      .filter(({ name }) => !CHECKED.test(name))
+      .map(({ name, argument }) => `${name}(${argument})`)
+      .sort()
+      .join();
   return [own, result, ...parameters].map(spell).join(';').replace(/;+$/, '');
 }
 
@@ -33,23 +38,31 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
   const declarations = [source, target].map(({ module }) => module.functions.get(name)?.attributes);
   const sites = [source, target].map(({ calls }) => (calls.get(name) ?? []).map((call) => call.attributes));
   const indirect = (source.calls.get('') ?? []).map((call) => call.attributes);
-  const lists = [declarations[0] ?? declarations[1], ...(sites[0].length > 0 ? sites[0] : indirect.length > 0 ? indirect : sites[1])].filter((list) => list !== undefined);
+  const lists = [
+    declarations[0] ?? declarations[1],
+    ...(sites[0].length > 0 ? sites[0] : indirect.length > 0 ? indirect : sites[1]),
+  ].filter((list) => list !== undefined);
   // An intrinsic has LLVM's attributes, which `opt` writes out and a test often leaves off.
   if (name.startsWith('llvm.') && declarations[1]) lists.push(declarations[1]);
   const own = [...lists.flatMap((list) => list.function), ...impliedAttributes(name)];
   const parameter = (index: number): Attribute[] => lists.flatMap((list) => list.parameters[index] ?? []);
   const library = callee && libraryTraits(name);
   const has = (attribute: string): boolean =>
-    findAttribute(own, attribute) !== undefined || (/^llvm\.(ubsan)?trap$/.test(name) && (attribute === 'noreturn' || attribute === 'nounwind'));
+    findAttribute(own, attribute) !== undefined ||
+    (/^llvm\.(ubsan)?trap$/.test(name) && (attribute === 'noreturn' || attribute === 'nounwind'));
 
-  const effects = library || /^llvm\.\w*trap$/.test(name) ? { argument: 0, other: 0, inaccessible: library?.pure ? 0 : READS | WRITES } : effectsOf(own);
+  const effects =
+    library || /^llvm\.\w*trap$/.test(name)
+      ? { argument: 0, other: 0, inaccessible: library?.pure ? 0 : READS | WRITES }
+      : effectsOf(own);
   // Such calls may be merged or reordered when they are sure to return, or when they cannot read what they write.
   const repeatable = !(effects.argument & WRITES) && effects.inaccessible !== (READS | WRITES);
   const quiet = !(effects.other & WRITES) && (repeatable || has('willreturn'));
-  const spellings = (all: readonly (AttributeList | undefined)[]): number => new Set(all.filter((list) => list !== undefined).map(spelling)).size;
+  const spellings = (all: readonly (AttributeList | undefined)[]): number =>
+    new Set(all.filter((list) => list !== undefined).map(spelling)).size;
   return {
     ...effects,
-    pure: (quiet || (library !== undefined && !(Object.values(effectsOf(own)).some((mode) => mode & WRITES)))) && !has('noreturn'),
+    pure: (quiet || (library !== undefined && !Object.values(effectsOf(own)).some((mode) => mode & WRITES))) && !has('noreturn'),
     library: library !== undefined,
     varies: spellings(declarations) > 1 || spellings(sites.flat()) > 1,
     has,
@@ -57,8 +70,14 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
     parameter,
     tags(index) {
       const attributes = parameter(index);
-      const captures = findAttribute(attributes, 'captures') || (!(effects.other & WRITES) && !(effects.argument & WRITES)) ? Tag.noCapture : 0;
-      return tagsOf(attributes) | captures | (effects.argument & READS ? 0 : Tag.noRead) | (effects.argument & WRITES ? 0 : Tag.noWrite);
+      const captures =
+        findAttribute(attributes, 'captures') || (!(effects.other & WRITES) && !(effects.argument & WRITES)) ? Tag.noCapture : 0;
+      return (
+        tagsOf(attributes) |
+        captures |
+        (effects.argument & READS ? 0 : Tag.noRead) |
+        (effects.argument & WRITES ? 0 : Tag.noWrite)
+      );
     },
   };
 }

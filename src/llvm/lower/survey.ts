@@ -1,5 +1,13 @@
 // What a function can reach and what it does, found before lowering, so that the core pays only for what is there.
-import { type CallSite, Flag, type GlobalValue, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../ir.ts';
+import {
+  type CallSite,
+  Flag,
+  type GlobalValue,
+  type Instruction,
+  type LlvmFunction,
+  type LlvmModule,
+  type Operand,
+} from '../ir.ts';
 import { declaration, findGlobal } from '../module.ts';
 import type { Type } from '../types.ts';
 import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
@@ -19,7 +27,9 @@ function containing(test: (type: Type) => boolean): (type: Type) => boolean {
 
 const hasPointer = containing((type) => type.kind === 'pointer');
 const isScalable = containing((type) => type.kind === 'vector' && type.scalable);
-const hasPadding = containing((type) => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0));
+const hasPadding = containing(
+  (type) => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0),
+);
 
 /** The function that a call names, through aliases and casts. Inline assembly is an unknown function, named by its text. */
 export function directCallee(module: LlvmModule, { callee, type }: CallSite): LlvmFunction | undefined {
@@ -81,18 +91,24 @@ export class Survey {
 
   #visitOperand(operand: Operand, fn?: LlvmFunction): void {
     switch (operand.kind) {
-      case 'local': return void (fn === this.entry && this.usedInEntry.add(operand.name));
-      case 'int': return;
+      case 'local':
+        return void (fn === this.entry && this.usedInEntry.add(operand.name));
+      case 'int':
+        return;
       case 'undef':
         this.undef = true;
         return this.#visitType(operand.type);
-      case 'aggregate': return operand.elements.forEach((element) => this.#visitOperand(element));
+      case 'aggregate':
+        return operand.elements.forEach((element) => this.#visitOperand(element));
       case 'splat':
         this.#visitType(operand.type);
         return this.#visitOperand(operand.element);
-      case 'expression': return this.#visit(operand.instruction);
-      case 'global': return this.#visitGlobal(operand.name);
-      default: return this.#visitType(operand.type);
+      case 'expression':
+        return this.#visit(operand.instruction);
+      case 'global':
+        return this.#visitGlobal(operand.name);
+      default:
+        return this.#visitType(operand.type);
     }
   }
 
@@ -132,7 +148,9 @@ export class Survey {
     if (callee) return first ? this.#reach(callee) : undefined;
     this.#visitOperand(call.callee, fn);
     this.events = this.reads = this.writes = true;
-    if (first) for (const global of this.globals) if (this.module.functions.get(global.name) === global) this.#reach(global as LlvmFunction);
+    if (first)
+      for (const global of this.globals)
+        if (this.module.functions.get(global.name) === global) this.#reach(global as LlvmFunction);
   }
 
   #visit(instruction: Instruction, fn?: LlvmFunction): void {
@@ -141,22 +159,29 @@ export class Survey {
     this.#visitType(instruction.type);
     if (metadata && ALIAS_METADATA.some((kind) => metadata.has(kind))) this.hasAliasMetadata = true;
     switch (opcode) {
-      case 'call': case 'invoke': {
+      case 'call':
+      case 'invoke': {
         const { callee } = instruction.call!;
         const last = operands.at(-1);
-        if (callee.kind === 'global' && callee.name.startsWith('llvm.mem') && last?.kind === 'int' && last.bits === 1n) this.volatileBulk = true;
+        if (callee.kind === 'global' && callee.name.startsWith('llvm.mem') && last?.kind === 'int' && last.bits === 1n)
+          this.volatileBulk = true;
         return this.#visitCall(instruction.call!, fn);
       }
       case 'alloca':
         this.locals = this.undef = true;
         return this.#visitType(instruction.elementType!);
-      case 'getelementptr': return this.#visitType(instruction.elementType!);
-      case 'inttoptr': return void (this.makesPointers = true);
+      case 'getelementptr':
+        return this.#visitType(instruction.elementType!);
+      case 'inttoptr':
+        return void (this.makesPointers = true);
       case 'va_arg':
         this.writes = true;
         break;
-      case 'resume': return void (this.events = true);
-      case 'store': case 'cmpxchg': case 'atomicrmw': {
+      case 'resume':
+        return void (this.events = true);
+      case 'store':
+      case 'cmpxchg':
+      case 'atomicrmw': {
         const { type } = operands[opcode === 'store' ? 0 : 1];
         this.writes = true;
         this.storesPointers ||= hasPointer(type);
@@ -167,19 +192,24 @@ export class Survey {
         // An integer that is stored and loaded back as a pointer is one too.
         this.makesPointers ||= hasPointer(instruction.type);
         break;
-      default: return;
+      default:
+        return;
     }
     this.reads = true;
     if (instruction.flags & Flag.volatile) this.events = true;
   }
 
-  * #instructions(): Generator<[LlvmFunction, Instruction]> {
-    for (const fn of this.functions) for (const block of fn.blocks) for (const instruction of block.instructions) yield [fn, instruction];
+  *#instructions(): Generator<[LlvmFunction, Instruction]> {
+    for (const fn of this.functions)
+      for (const block of fn.blocks) for (const instruction of block.instructions) yield [fn, instruction];
   }
 
   get aliasClaims(): AliasClaims | undefined {
     if (!this.hasAliasMetadata) return undefined;
-    return (this.#aliasClaims ??= new AliasClaims(this.module, [...this.#instructions()].map(([, instruction]) => instruction)));
+    return (this.#aliasClaims ??= new AliasClaims(
+      this.module,
+      [...this.#instructions()].map(([, instruction]) => instruction),
+    ));
   }
 
   /** An alloca that `llvm.lifetime.start` names is dead until then. */
@@ -191,9 +221,11 @@ export class Survey {
         const byName = new Map(instructions.map((instruction) => [instruction.name, instruction]));
         for (const { call, operands } of instructions) {
           if (call?.callee.kind !== 'global' || !call.callee.name.startsWith('llvm.lifetime.start')) continue;
-          const definitionOf = (operand: Operand): Instruction | undefined => (operand.kind === 'local' ? byName.get(operand.name) : undefined);
+          const definitionOf = (operand: Operand): Instruction | undefined =>
+            operand.kind === 'local' ? byName.get(operand.name) : undefined;
           let marked = definitionOf(operands.at(-1)!);
-          for (let hops = 0; hops < 32 && (marked?.opcode === 'bitcast' || marked?.opcode === 'getelementptr'); hops++) marked = definitionOf(marked.operands[0]);
+          for (let hops = 0; hops < 32 && (marked?.opcode === 'bitcast' || marked?.opcode === 'getelementptr'); hops++)
+            marked = definitionOf(marked.operands[0]);
           if (marked) this.#dormant.add(marked);
         }
       }

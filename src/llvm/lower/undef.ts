@@ -21,18 +21,26 @@ export function undefAfterInteger(b: Builder, side: Side, opcode: IntegerOpcode,
   const mayBeZero = (value: Datum): Value => b.or(b.not(value.bits), value.undef);
   const isAll = (value: Datum): Value => b.eq(value.undef, -1);
   switch (opcode) {
-    case 'xor': return either;
-    case 'and': return b.and(either, b.and(mayBeOne(x), mayBeOne(y)));
-    case 'or': return b.and(either, b.and(mayBeZero(x), mayBeZero(y)));
-    case 'add': case 'sub': return side.loose ? upwards(b, either) : b.sext(b.or(isAll(x), isAll(y)), width);
+    case 'xor':
+      return either;
+    case 'and':
+      return b.and(either, b.and(mayBeOne(x), mayBeOne(y)));
+    case 'or':
+      return b.and(either, b.and(mayBeZero(x), mayBeZero(y)));
+    case 'add':
+    case 'sub':
+      return side.loose ? upwards(b, either) : b.sext(b.or(isAll(x), isAll(y)), width);
     case 'mul': {
       const times = (mask: Value, other: Datum): Value => b.shl(upwards(b, mask), b.count('ctz', mayBeOne(other)));
       return side.loose ? b.or(times(x.undef, y), times(y.undef, x)) : none;
     }
-    case 'shl': case 'lshr': case 'ashr':
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
       if (opcode === 'ashr' && !side.loose) return none;
       return b.select(b.eq(y.undef, 0), b[opcode](x.undef, y.bits), side.loose ? -1 : 0);
-    default: return undefFrom(b, side, [x, y], width);
+    default:
+      return undefFrom(b, side, [x, y], width);
   }
 }
 

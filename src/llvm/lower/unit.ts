@@ -24,7 +24,7 @@ import { spaceOf } from './pointers.ts';
 import type { Survey } from './survey.ts';
 
 const callDepth = globalVariable(32);
-export const DEEPEST_CALLS = { check: 200, run: 10_000 };
+const DEEPEST_CALLS = { check: 200, run: 10_000 };
 
 export interface UnitOptions {
   readonly pair: Pair;
@@ -52,13 +52,29 @@ export class Unit {
   context(b: Builder, fn = this.survey.entry): Context {
     const { pair, side, machine, vscale } = this.#options;
     const undefInMemory = pair.source.undef || pair.target.undef || side.setting.undefInputs;
-    return { b, side, module: this.survey.module, layout: pair.layout, vscale, machine, fn, undefInMemory, hasLocals: pair.hasLocals, unit: this };
+    return {
+      b,
+      side,
+      module: this.survey.module,
+      layout: pair.layout,
+      vscale,
+      machine,
+      fn,
+      undefInMemory,
+      hasLocals: pair.hasLocals,
+      unit: this,
+    };
   }
 
   pointerTo(context: Context, name: string): Datum {
     const alias = context.module.aliases.get(name);
     if (alias) return lowerConstant(context, alias.aliasee)[0];
-    return datum(this.globals.addressOf(context.b, context.side, name), FALSE, undefined, this.globals.objectOf(context.side, name));
+    return datum(
+      this.globals.addressOf(context.b, context.side, name),
+      FALSE,
+      undefined,
+      this.globals.objectOf(context.side, name),
+    );
   }
 
   /** Its body is built later, so that long chains of calls do not nest here. */
@@ -66,7 +82,10 @@ export class Unit {
     let b = this.#functions.get(fn);
     if (!b) {
       const sizing = this.context(new Builder({ name: '' }), fn);
-      const parameters = new Carrier(sizing, fn.parameters.map(({ type }) => type)).widths;
+      const parameters = new Carrier(
+        sizing,
+        fn.parameters.map(({ type }) => type),
+      ).widths;
       this.#functions.set(fn, (b = new Builder({ name: fn.name, parameters, results: new Carrier(sizing, [fn.result]).widths })));
       this.#pending.push(fn);
     }
@@ -81,7 +100,13 @@ export class Unit {
       const copied = findAttribute(attributes, 'byval')?.type;
       if (!copied) return lanes;
       const size = constant(64, layout.allocSize(copied, context.vscale));
-      const copy = allocateLocal(context, 'stack', spaceOf(type), size, Number(findAttribute(attributes, 'align')?.argument ?? layout.alignOf(copied)));
+      const copy = allocateLocal(
+        context,
+        'stack',
+        spaceOf(type),
+        size,
+        Number(findAttribute(attributes, 'align')?.argument ?? layout.alignOf(copied)),
+      );
       copyBytes(b, side, pointerOf(context, copy, type), pointerOf(context, lanes[0], type), size);
       return [copy];
     });
@@ -90,7 +115,10 @@ export class Unit {
       received.forEach(([pointer], index) => {
         if (!pointer?.object || !findAttribute(fn.attributes.parameters[index], 'noalias')) return;
         const object = withoutTags(b, pointer.object);
-        const others = received.filter((_, other) => other !== index).flat().filter((lane) => lane.object);
+        const others = received
+          .filter((_, other) => other !== index)
+          .flat()
+          .filter((lane) => lane.object);
         const shared = b.any(...others.map((lane) => b.eq(withoutTags(b, lane.object!), object)));
         undecidedIf(b, b.all(shared, b.not(isLocal(b, object)), b.ne(object, NO_OBJECT)), 'a noalias argument shares its object');
       });
@@ -105,11 +133,21 @@ export class Unit {
     const deepest = side.setting.purpose === 'run' ? DEEPEST_CALLS.run : DEEPEST_CALLS.check;
     undecidedIf(b, b.uge(b.increment(callDepth), deepest), `calls nest more than ${deepest} deep`);
     spendSteps(b, side, fn.blocks[0].instructions.length);
-    const allocates = fn.blocks.some((block) => block.instructions.some(({ opcode }) => opcode === 'alloca'))
-      || fn.attributes.parameters.some((list) => findAttribute(list, 'byval'));
+    const allocates =
+      fn.blocks.some((block) => block.instructions.some(({ opcode }) => opcode === 'alloca')) ||
+      fn.attributes.parameters.some((list) => findAttribute(list, 'byval'));
     const mark = allocates ? markStack(b, side) : undefined;
-    const lanes = new Carrier(context, fn.parameters.map(({ type }) => type)).unpack(b.function.parameters);
-    const result = new Body(context, this.#receive(context, fn.parameters.map(({ type }) => lanes.splice(0, laneCount(context, type))))).lower();
+    const lanes = new Carrier(
+      context,
+      fn.parameters.map(({ type }) => type),
+    ).unpack(b.function.parameters);
+    const result = new Body(
+      context,
+      this.#receive(
+        context,
+        fn.parameters.map(({ type }) => lanes.splice(0, laneCount(context, type))),
+      ),
+    ).lower();
     if (mark) releaseStack(b, side, mark);
     b.increment(callDepth, -1);
     b.finish(...new Carrier(context, [fn.result]).pack(b, result, side));
@@ -119,8 +157,11 @@ export class Unit {
   #tagged(context: Context, values: readonly Lanes[]): Lanes[] {
     const { b, side, fn } = context;
     const { argument, other } = effectsOf(fn.attributes.function);
-    const forbidden = (argument & READS ? 0 : Access.readArgument) | (argument & WRITES ? 0 : Access.writeArgument)
-      | (other & READS ? 0 : Access.readOther) | (other & WRITES ? 0 : Access.writeOther);
+    const forbidden =
+      (argument & READS ? 0 : Access.readArgument) |
+      (argument & WRITES ? 0 : Access.writeArgument) |
+      (other & READS ? 0 : Access.readOther) |
+      (other & WRITES ? 0 : Access.writeOther);
     if (forbidden !== 0 && this.survey.reads) b.set(forbiddenAccess[side.role], forbidden);
     return values.map((value, index) => {
       if (value.length === 0) return value;
@@ -135,7 +176,8 @@ export class Unit {
   prepare(b: Builder): void {
     const { pair, side } = this.#options;
     if (!pair.nullIsInvalid) b.set(nullIsValid, TRUE);
-    if (pair.usesOtherSpaces && side.setting.purpose === 'prove') for (const flag of [nullIsValid, usesOtherSpaces]) b.set(flag, TRUE);
+    if (pair.usesOtherSpaces && side.setting.purpose === 'prove')
+      for (const flag of [nullIsValid, usesOtherSpaces]) b.set(flag, TRUE);
     this.globals.declare(b, side);
   }
 

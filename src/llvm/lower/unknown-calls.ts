@@ -5,7 +5,15 @@ import type { Table, Value } from '../../core/program.ts';
 import { digest, unknown } from '../../model/choice.ts';
 import { type Datum, datum, isUndefOrPoison, poisonDatum, selectDatum, withPoison } from '../../model/datum.ts';
 import {
-  beginEvent, Ending, ending, eventCount, observeMemory, overwriteObject, overwriteReachable, passPointer, passScalar,
+  beginEvent,
+  Ending,
+  ending,
+  eventCount,
+  observeMemory,
+  overwriteObject,
+  overwriteReachable,
+  passPointer,
+  passScalar,
 } from '../../model/events.ts';
 import { explain, explains } from '../../model/explain.ts';
 import { input, rare } from '../../model/inputs.ts';
@@ -45,26 +53,47 @@ function argumentsOf({ b, context, instruction, operands }: Operation, behaviour
     const copied = findAttribute(behaviour.parameter(index), 'byval')?.type;
     if (copied) {
       const size = context.layout.storeSize(copied, context.vscale);
-      if (size > LARGEST_BY_VALUE) throw new Unsupported(`a byval argument of more than ${LARGEST_BY_VALUE} bytes to an unknown function`);
-      return loadValue(context, pointerOf(context, lanes[0], type), arrayType(size, intType(8))).map((value) => ({ value, tags: 0 }));
+      if (size > LARGEST_BY_VALUE)
+        throw new Unsupported(`a byval argument of more than ${LARGEST_BY_VALUE} bytes to an unknown function`);
+      return loadValue(context, pointerOf(context, lanes[0], type), arrayType(size, intType(8))).map((value) => ({
+        value,
+        tags: 0,
+      }));
     }
     const scalars = scalarTypes(context, type);
-    return lanes.map((value, lane) => ({ value, tags: behaviour.tags(index), address: value.object && addressOf(b, spaceOf(scalars[lane]), value.bits) }));
+    return lanes.map((value, lane) => ({
+      value,
+      tags: behaviour.tags(index),
+      address: value.object && addressOf(b, spaceOf(scalars[lane]), value.bits),
+    }));
   });
 }
 
 /** What a callee will overwrite before reading it does not matter to it. */
 function discardInitialised({ b, context, instruction, operands }: Operation, behaviour: Behaviour): void {
   operands.forEach(([pointer], index) => {
-    for (const [, low, high] of findAttribute(behaviour.parameter(index), 'initializes')?.argument?.matchAll(/(-?\d+), *(-?\d+)/g) ?? []) {
+    for (const [, low, high] of findAttribute(behaviour.parameter(index), 'initializes')?.argument?.matchAll(
+      /(-?\d+), *(-?\d+)/g,
+    ) ?? []) {
       const bytes = new Array<Datum>(Math.min(Number(high) - Number(low), LARGEST_BY_VALUE)).fill(datum(constant(8, 0)));
-      storeValue(context, advance(b, pointerOf(context, pointer, instruction.operands[index].type), Number(low)), arrayType(bytes.length, intType(8)), bytes);
+      storeValue(
+        context,
+        advance(b, pointerOf(context, pointer, instruction.operands[index].type), Number(low)),
+        arrayType(bytes.length, intType(8)),
+        bytes,
+      );
     }
   });
 }
 
 function answer(operation: Operation, behaviour: Behaviour, name: string, key: Value, given: readonly Argument[]): Lanes {
-  const { b, side, context, instruction: { type }, operands } = operation;
+  const {
+    b,
+    side,
+    context,
+    instruction: { type },
+    operands,
+  } = operation;
   const returned = operands.findIndex((_, index) => findAttribute(behaviour.parameter(index), 'returned'));
   if (returned >= 0) return operands[returned];
   if (behaviour.library) {
@@ -80,14 +109,23 @@ function answer(operation: Operation, behaviour: Behaviour, name: string, key: V
     new ObjectRecord(b, side, own).add(Trait.private | Trait.writable | (behaviour.has('allockind') ? Trait.hidden : 0));
     return inputValue(context, 'answer', type, () => own, 'none', key);
   }
-  const value = inputValue(context, 'answer', type, (lane) => anonymousObject(b, b.add(key, lane)), context.unit.pair.aliasing, key);
+  const value = inputValue(
+    context,
+    'answer',
+    type,
+    (lane) => anonymousObject(b, b.add(key, lane)),
+    context.unit.pair.aliasing,
+    key,
+  );
   if (name.startsWith('llvm.')) return value.map(({ bits, object }) => datum(bits, FALSE, undefined, object));
   if (type.kind !== 'pointer' || !context.hasLocals || behaviour.pure || side.setting.purpose === 'prove') return value;
   // A callee may hand back a local that it was given, now or before.
   const [any, object, address] = lastEscaped(b, side);
   const local = datum(b.zext(address, value[0].bits.width), FALSE, undefined, object);
   const sees = behaviour.other & READS || given.length > 0;
-  return [selectDatum(b, b.and(any, sees ? input(b, side.setting, 'answers with a local', 1, rare(2), key) : FALSE), local, value[0])];
+  return [
+    selectDatum(b, b.and(any, sees ? input(b, side.setting, 'answers with a local', 1, rare(2), key) : FALSE), local, value[0]),
+  ];
 }
 
 const PURE_CALLS: Table = { name: 'pure calls of the source', fields: 1 };
@@ -99,12 +137,21 @@ function callPure(operation: Operation, behaviour: Behaviour, name: string, iden
   const given = argumentsOf(operation, behaviour);
   let undefinedArgument = b.any(...given.map(({ value }) => isUndefOrPoison(b, value)));
   const stable = ({ value: { bits, object } }: Argument): Value =>
-    object ? b.select(b.or(isLocal(b, object), new ObjectRecord(b, side, object).has(Trait.static | Trait.constant)), constant(bits.width, 0), bits) : bits;
+    object
+      ? b.select(
+          b.or(isLocal(b, object), new ObjectRecord(b, side, object).has(Trait.static | Trait.constant)),
+          constant(bits.width, 0),
+          bits,
+        )
+      : bits;
   const call = digest(b, '', [identity, ...given.map(stable)]);
 
   if (side.role === 'source') b.write(PURE_CALLS, b.select(undefinedArgument, identity, call), 0, 1);
   else if (!behaviour.has('speculatable') && !behaviour.library && !name.startsWith('llvm.')) {
-    const madeBySource = b.or(b.andNot(b.ne(b.read(PURE_CALLS, call), 0), undefinedArgument), b.ne(b.read(PURE_CALLS, identity), 0));
+    const madeBySource = b.or(
+      b.andNot(b.ne(b.read(PURE_CALLS, call), 0), undefinedArgument),
+      b.ne(b.read(PURE_CALLS, identity), 0),
+    );
     b.trapIf(b.not(madeBySource), mismatch(Reason.moreDefined, 'makes a call that the source does not make'));
   }
 
@@ -114,10 +161,14 @@ function callPure(operation: Operation, behaviour: Behaviour, name: string, iden
   for (const { value, address, tags } of behaviour.library || behaviour.has('speculatable') ? [] : given) {
     if (!address || tags & Tag.noRead) continue;
     const peeks = b.all(input(b, side.setting, 'callee reads', 1, rare(2), identity), b.not(undefinedArgument), madeAlike);
-    const [byte, isOpen] = b.either(peeks, () => {
-      const { bits, undef, marks } = loadBytes(b, side, { object: value.object!, address }, 1);
-      return [bits, b.ne(b.or(undef, b.and(marks, Mark.poison | Mark.localAddress)), 0)];
-    }, () => [constant(8, 0), FALSE]);
+    const [byte, isOpen] = b.either(
+      peeks,
+      () => {
+        const { bits, undef, marks } = loadBytes(b, side, { object: value.object!, address }, 1);
+        return [bits, b.ne(b.or(undef, b.and(marks, Mark.poison | Mark.localAddress)), 0)];
+      },
+      () => [constant(8, 0), FALSE],
+    );
     seen.push(byte);
     undefinedArgument = b.or(undefinedArgument, isOpen);
   }
@@ -126,7 +177,12 @@ function callPure(operation: Operation, behaviour: Behaviour, name: string, iden
   return result.map((lane) => withPoison(b, lane, undefinedArgument));
 }
 
-function runCallee({ b, side, context }: Operation, behaviour: Behaviour, event: Value, pointers: readonly { object: Value; tags: number }[]): void {
+function runCallee(
+  { b, side, context }: Operation,
+  behaviour: Behaviour,
+  event: Value,
+  pointers: readonly { object: Value; tags: number }[],
+): void {
   const { pair } = context.unit;
   const mark = context.hasLocals ? escapeCount(b, side) : undefined;
   const readable = pointers.filter(({ tags }) => !(tags & Tag.noRead));
@@ -151,19 +207,40 @@ function runCallee({ b, side, context }: Operation, behaviour: Behaviour, event:
   if (pair.calleesFree && behaviour.other & WRITES && !behaviour.has('nofree')) b.increment(freeingCalls[side.role]);
 }
 
-function callWithEffects(operation: Operation, behaviour: Behaviour, callee: LlvmFunction | undefined, identity: Value, onStack: Value, leave: Leave): Lanes {
+function callWithEffects(
+  operation: Operation,
+  behaviour: Behaviour,
+  callee: LlvmFunction | undefined,
+  identity: Value,
+  onStack: Value,
+  leave: Leave,
+): Lanes {
   const { b, side, context, instruction } = operation;
   const name = callee?.name ?? '';
   const exact = (behaviour.other & behaviour.argument) === (READS | WRITES) || (behaviour.other | behaviour.argument) === 0;
-  const pointerPromises = operation.operands.some((_, index) => behaviour.parameter(index).some((attribute) => /^(initializes|byval)$/.test(attribute.name)));
-  approximatedIf(b, side, behaviour.varies || behaviour.library || !exact || pointerPromises || instruction.flags & Flag.musttail ? TRUE : FALSE, 'this unknown call');
+  const pointerPromises = operation.operands.some((_, index) =>
+    behaviour.parameter(index).some((attribute) => /^(initializes|byval)$/.test(attribute.name)),
+  );
+  approximatedIf(
+    b,
+    side,
+    behaviour.varies || behaviour.library || !exact || pointerPromises || instruction.flags & Flag.musttail ? TRUE : FALSE,
+    'this unknown call',
+  );
   discardInitialised(operation, behaviour);
   const given = argumentsOf(operation, behaviour);
   const shape = digest(b, given.map(({ value }) => (value.object ? 'p' : value.bits.width)).join(), [constant(1, 0)]);
   // Inlining copies a caller's promises onto the calls that it brings in, and passes infer them for intrinsics.
   const inferred = side.role === 'target' && (context.unit.pair.source.functions.size > 1 || name.startsWith('llvm.'));
-  const promises = inferred ? 0 : promisesAt([instruction.call!.attributes, ...(callee ? [callee.attributes] : [])], operation.operands.length);
-  const event = beginEvent(b, side, { callee: identity, shape, lenient: behaviour.library, promises: b.concat(onStack, constant(63, promises)) });
+  const promises = inferred
+    ? 0
+    : promisesAt([instruction.call!.attributes, ...(callee ? [callee.attributes] : [])], operation.operands.length);
+  const event = beginEvent(b, side, {
+    callee: identity,
+    shape,
+    lenient: behaviour.library,
+    promises: b.concat(onStack, constant(63, promises)),
+  });
   const pointers = given.flatMap(({ value, address, tags }) => {
     if (address) return [{ object: passPointer(b, side, value, address, tags), tags }];
     passScalar(b, side, value);
@@ -177,24 +254,35 @@ function callWithEffects(operation: Operation, behaviour: Behaviour, callee: Llv
   const stops = b.any(unwinds, behaviour.has('noreturn') ? TRUE : FALSE, mayStop('willreturn', 'callee exits', 16));
   b.when(stops, () => {
     b.set(ending[side.role], b.select(unwinds, constant(2, Ending.unwinding), Ending.exited));
-    if (explains(side.setting)) explain(b, side.role, 'callee', [unwinds], ([flag]) => (flag === 0n ? 'never returns' : 'unwinds'));
+    if (explains(side.setting))
+      explain(b, side.role, 'callee', [unwinds], ([flag]) => (flag === 0n ? 'never returns' : 'unwinds'));
     leave(TRUE);
   });
   return answer(operation, behaviour, name, event, given);
 }
 
 /** `address` names the callee of an indirect call. `onStack` is whether this is a tail call that is given the stack. */
-export function callUnknown(operation: Operation, callee: LlvmFunction | undefined, address: Value, onStack: Value, leave: Leave): Lanes {
+export function callUnknown(
+  operation: Operation,
+  callee: LlvmFunction | undefined,
+  address: Value,
+  onStack: Value,
+  leave: Leave,
+): Lanes {
   const { b, side, context } = operation;
   if (side.setting.purpose === 'run') {
     undecidedIf(b, TRUE, `it calls @${callee?.name}, which has no body`);
-    return scalarTypes(context, operation.instruction.type).map((scalar) => poisonDatum(widthOf(context, scalar), scalar.kind === 'pointer' ? WILD : undefined));
+    return scalarTypes(context, operation.instruction.type).map((scalar) =>
+      poisonDatum(widthOf(context, scalar), scalar.kind === 'pointer' ? WILD : undefined),
+    );
   }
   const behaviour = behaviourOf(context.unit.pair, callee);
   const written = behaviour.library ? lowerLibraryCall(operation, callee!) : undefined;
   if (written) return written;
   const identity = callee ? digest(b, callee.name, [constant(1, 0)]) : address;
-  return behaviour.pure ? callPure(operation, behaviour, callee?.name ?? '', identity) : callWithEffects(operation, behaviour, callee, identity, onStack, leave);
+  return behaviour.pure
+    ? callPure(operation, behaviour, callee?.name ?? '', identity)
+    : callWithEffects(operation, behaviour, callee, identity, onStack, leave);
 }
 
 export const landingPadRule: Rule = ({ b, side, context, instruction }) => {

@@ -31,7 +31,8 @@ export const startArgumentsRule: Rule = (operation) => {
 
 export const endArgumentsRule: Rule = (operation) => setCursor(operation, undefDatum(CURSOR.width));
 
-export const copyArgumentsRule: Rule = (operation) => setCursor(operation, loadValue(operation.context, listOf(operation, 1), CURSOR)[0]);
+export const copyArgumentsRule: Rule = (operation) =>
+  setCursor(operation, loadValue(operation.context, listOf(operation, 1), CURSOR)[0]);
 
 export const nextArgumentRule: Rule = (operation) => {
   const { b, side, context, instruction } = operation;

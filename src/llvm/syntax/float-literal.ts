@@ -51,7 +51,11 @@ export function parseFloatLiteral(text: string, type: FloatType): bigint | undef
 }
 
 export function printFloatLiteral(bits: bigint, type: FloatType): string {
-  const hexadecimal = (value: bigint, width: number): string => value.toString(16).toUpperCase().padStart(width / 4, '0');
+  const hexadecimal = (value: bigint, width: number): string =>
+    value
+      .toString(16)
+      .toUpperCase()
+      .padStart(width / 4, '0');
   const letter = LETTERS[type.name];
   if (letter) return `0x${letter}${hexadecimal(type.width === 128 ? swapHalves(bits) : bits, type.width)}`;
   const double = convertExactly(bits, FORMATS[type.name]!, DOUBLE)!;

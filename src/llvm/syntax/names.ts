@@ -21,7 +21,9 @@ const escapeByte = (byte: number): string => `\\${byte.toString(16).toUpperCase(
 const NEEDS_ESCAPE = /[^ !#-[\]-~]/gu;
 
 export function quoteBytes(bytes: Uint8Array): string {
-  return `"${Buffer.from(bytes).toString('latin1').replace(NEEDS_ESCAPE, (byte) => escapeByte(byte.charCodeAt(0)))}"`;
+  return `"${Buffer.from(bytes)
+    .toString('latin1')
+    .replace(NEEDS_ESCAPE, (byte) => escapeByte(byte.charCodeAt(0)))}"`;
 }
 
 export function quote(text: string): string {

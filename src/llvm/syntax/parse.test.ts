@@ -7,21 +7,38 @@ import { parseModule } from './parse.ts';
 import { printModule } from './print.ts';
 
 const IDENTITY = 'define i8 @f(i8 %x) {\n  %y = add nsw i8 %x, -1\n  ret i8 %y\n}\n';
-const instructionsOf = (text) => verified(text).functions.get('f').blocks.flatMap((block) => block.instructions);
+const instructionsOf = (text) =>
+  verified(text)
+    .functions.get('f')
+    .blocks.flatMap((block) => block.instructions);
 const constant = (text) => verified(`@g = global ${text}`).globals.get('g').initializer;
 const failure = (t, text) => t.throws(() => parseModule(text, 'test.ll'), { name: 'InputError' }).message;
 
 test('an instruction has its name, flags, operands and position', (t) => {
   const [add] = instructionsOf(IDENTITY);
   t.like(add, { opcode: 'add', name: 'y', flags: Flag.nsw, line: 2, column: 3 });
-  t.like(add.operands, [{ kind: 'local', name: 'x' }, { kind: 'int', bits: 255n }]);
+  t.like(add.operands, [
+    { kind: 'local', name: 'x' },
+    { kind: 'int', bits: 255n },
+  ]);
 });
 
 test('constants have the bits that LLVM gives them', (t) => {
   const expected = {
-    'i8 300': 44n, 'i8-1': 255n, 'i1 -1': 1n, 'i16 u0xFF': 255n, 'i16 s0xFF': 65535n, 'i128 -18446744073709551617': 2n ** 128n - 2n ** 64n - 1n,
-    'float -0.0': 0x80000000n, 'float 1.5': 0x3fc00000n, 'float 0x36A0000000000000': 1n, 'float 0x7FF4000000000000': 0x7fa00000n,
-    'half 65504.0': 0x7bffn, 'bfloat 2.0': 0x4000n, 'double 4.9e-324': 1n, 'x86_fp80 0xK3FFF8000000000000000': 0x3fff8n << 60n,
+    'i8 300': 44n,
+    'i8-1': 255n,
+    'i1 -1': 1n,
+    'i16 u0xFF': 255n,
+    'i16 s0xFF': 65535n,
+    'i128 -18446744073709551617': 2n ** 128n - 2n ** 64n - 1n,
+    'float -0.0': 0x80000000n,
+    'float 1.5': 0x3fc00000n,
+    'float 0x36A0000000000000': 1n,
+    'float 0x7FF4000000000000': 0x7fa00000n,
+    'half 65504.0': 0x7bffn,
+    'bfloat 2.0': 0x4000n,
+    'double 4.9e-324': 1n,
+    'x86_fp80 0xK3FFF8000000000000000': 0x3fff8n << 60n,
     'fp128 0xL00000000000000013FFF000000000000': (0x3fffn << 112n) + 1n,
   };
   for (const [text, bits] of Object.entries(expected)) t.is(constant(text).bits, bits, text);
@@ -30,24 +47,41 @@ test('constants have the bits that LLVM gives them', (t) => {
 
 test('unnamed values and blocks get the numbers that LLVM gives them', (t) => {
   const fn = verified('define i8 @f(i8, i8 %"0") {\n add i8 %0, %"0"\n br label %3\n ret i8 %2\n}').functions.get('f');
-  t.deepEqual(fn.blocks.map(({ name }) => name), ['1', '3']);
+  t.deepEqual(
+    fn.blocks.map(({ name }) => name),
+    ['1', '3'],
+  );
   t.not(fn.parameters[0].name, fn.parameters[1].name);
 });
 
 test('attribute groups are expanded, and arguments get their usual spacing', (t) => {
-  const { attributes } = verified('declare void @f(i8 range(i8 0,5)) cold #1 #7\nattributes #1 = { memory(argmem :read) "a"="b" }').functions.get('f');
-  t.deepEqual(attributes.function, [{ name: 'cold' }, { name: 'memory', argument: 'argmem: read' }, { name: '"a"', argument: 'b' }]);
+  const { attributes } = verified(
+    'declare void @f(i8 range(i8 0,5)) cold #1 #7\nattributes #1 = { memory(argmem :read) "a"="b" }',
+  ).functions.get('f');
+  t.deepEqual(attributes.function, [
+    { name: 'cold' },
+    { name: 'memory', argument: 'argmem: read' },
+    { name: '"a"', argument: 'b' },
+  ]);
   t.is(findAttribute(attributes.parameters[0], 'range').argument, 'i8 0, 5');
 });
 
 test('each overload of an undeclared intrinsic gets a declaration', (t) => {
   const declared = [...verified(sample('constructs')).functions.values()].filter(({ name }) => name.startsWith('llvm.umax'));
-  t.deepEqual(declared.map(({ result }) => result.text), ['i32', 'i64']);
+  t.deepEqual(
+    declared.map(({ result }) => result.text),
+    ['i32', 'i64'],
+  );
 });
 
 test('the alignment argument of an old memset becomes an attribute', (t) => {
-  const [set] = instructionsOf('define void @f(ptr %p) {\n call void @llvm.memset.p0i8.i64(ptr %p, i8 0, i64 8, i32 4, i1 true)\n ret void\n}');
-  t.deepEqual(set.operands.slice(2).map(({ bits }) => bits), [8n, 1n]);
+  const [set] = instructionsOf(
+    'define void @f(ptr %p) {\n call void @llvm.memset.p0i8.i64(ptr %p, i8 0, i64 8, i32 4, i1 true)\n ret void\n}',
+  );
+  t.deepEqual(
+    set.operands.slice(2).map(({ bits }) => bits),
+    [8n, 1n],
+  );
   t.deepEqual(set.call.attributes.parameters[0], [{ name: 'align', argument: '4' }]);
 });
 
@@ -64,14 +98,20 @@ test('debug information is dropped, and other loop metadata is kept', (t) => {
   !2 = !DILocation(line: 1, scope: !1)
   !3 = distinct !{!3, !2, !{!"llvm.loop.mustprogress"}}
   !4 = distinct !DIAssignID()`;
-  const plain = 'define void @f(i8 %x) {\n br label %loop\nloop:\n br label %loop, !llvm.loop !3\n}\n!3 = distinct !{!3, !{!"llvm.loop.mustprogress"}}';
+  const plain =
+    'define void @f(i8 %x) {\n br label %loop\nloop:\n br label %loop, !llvm.loop !3\n}\n!3 = distinct !{!3, !{!"llvm.loop.mustprogress"}}';
   t.is(printModule(verified(debugged)), printModule(verified(plain)));
 });
 
 test('line ends, invisible characters, comments and a Markdown fence change nothing', (t) => {
   const variants = [
-    IDENTITY.replaceAll('\n', '\r\n'), IDENTITY.replaceAll('\n', '\r'), `\ufeff${IDENTITY}`, IDENTITY.replaceAll(' ', '\t'),
-    IDENTITY.replaceAll(' ', '\u00a0'), IDENTITY.replaceAll('\n', ' ; "é\n\n'), IDENTITY.replace('add', '/* a\nb */ add'),
+    IDENTITY.replaceAll('\n', '\r\n'),
+    IDENTITY.replaceAll('\n', '\r'),
+    `\ufeff${IDENTITY}`,
+    IDENTITY.replaceAll(' ', '\t'),
+    IDENTITY.replaceAll(' ', '\u00a0'),
+    IDENTITY.replaceAll('\n', ' ; "é\n\n'),
+    IDENTITY.replace('add', '/* a\nb */ add'),
     `It's wrong:\n\`\`\`llvm\n${IDENTITY}\`\`\`\nRun\n\`\`\`\nopt -O2\n\`\`\`\n`,
   ];
   for (const text of variants) t.true(sameModule(verified(text), verified(IDENTITY)), JSON.stringify(text));
@@ -114,9 +154,15 @@ test('input past a limit is refused', (t) => {
   const doubling = Array.from({ length: 40 }, (_, index) => `%t${index + 1} = type [1 x { %t${index}, %t${index} }]`);
   const chain = Array.from({ length: 50_000 }, (_, index) => `%t${index} = type { %t${index + 1} }`);
   const inputs = [
-    '@g = external global i65537', '@g = external global <65537 x i8>', `@g = external global ${'{'.repeat(100_000)}`,
-    `@g = external global i8${'*'.repeat(100_000)}`, `@g = global i8 ${'add (i8 '.repeat(100_000)}`, `!0 = ${'!{'.repeat(100_000)}`,
-    `%t0 = type i8\n${doubling.join('\n')}`, `${chain.join('\n')}\n%t50000 = type {}`, ' '.repeat(MAX_FILE_BYTES + 1),
+    '@g = external global i65537',
+    '@g = external global <65537 x i8>',
+    `@g = external global ${'{'.repeat(100_000)}`,
+    `@g = external global i8${'*'.repeat(100_000)}`,
+    `@g = global i8 ${'add (i8 '.repeat(100_000)}`,
+    `!0 = ${'!{'.repeat(100_000)}`,
+    `%t0 = type i8\n${doubling.join('\n')}`,
+    `${chain.join('\n')}\n%t50000 = type {}`,
+    ' '.repeat(MAX_FILE_BYTES + 1),
   ];
   for (const text of inputs) t.regex(failure(t, text), /over the limit/);
 });

@@ -13,7 +13,8 @@ import { resolveReferences } from './resolve.ts';
 
 /** Throws an `InputError` that has the line, the column and the cause. */
 export function parseModule(text: string, file: string): LlvmModule {
-  if (text.length > MAX_FILE_BYTES) throw new InputError(`the file is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB`, { file });
+  if (text.length > MAX_FILE_BYTES)
+    throw new InputError(`the file is over the limit of ${MAX_FILE_BYTES / 2 ** 20} MB`, { file });
   const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
   try {
     return readModule(new Reader(lines, file));

@@ -9,8 +9,14 @@ const CAUSES: readonly (readonly [RegExp, string])[] = [
   [/\0/, 'this file has zero bytes, so it is binary or UTF-16; save it as UTF-8'],
   [/\p{Cc}\[[\d;]*m|\p{Cc}\[\d+$/u, 'this line has the colour codes of a terminal; save the text without colour'],
   [FENCE, 'this is Markdown with several code blocks, or an unclosed one; keep only the IR of one'],
-  [/^\s*(Name:|Pre:|=>\s*$|-{20,}\s*$|Transformation (seems|doesn't))/, "this is Alive2's own syntax or output; give the LLVM IR, with @src and @tgt"],
-  [/^(diff |index \w+\.\.|--- \S|\+\+\+ |@@ |[-+](\s|define|declare|;|}|$))/, "this line has a diff marker; give the IR of each side without '+' and '-', or give the patch to 'refute triage'"],
+  [
+    /^\s*(Name:|Pre:|=>\s*$|-{20,}\s*$|Transformation (seems|doesn't))/,
+    "this is Alive2's own syntax or output; give the LLVM IR, with @src and @tgt",
+  ],
+  [
+    /^(diff |index \w+\.\.|--- \S|\+\+\+ |@@ |[-+](\s|define|declare|;|}|$))/,
+    "this line has a diff marker; give the IR of each side without '+' and '-', or give the patch to 'refute triage'",
+  ],
   [/^\s*\d+(\s*[:|.]?\s+\S|\s*$|define|declare)/, 'this line starts with a line number; copy the text without the numbers'],
   [/^\s*>/, "this line is quoted with '>'; copy the text without the quote marks"],
   [/^\s*(\.\.\.|\u2026|\[\.\.\.\]|<snip>)\s*$/, 'part of the IR was left out here; the whole function is needed'],

@@ -12,29 +12,64 @@ function printOperation(instruction: Instruction, spelling: Spelling): string {
   const { opcode, operands, type } = instruction;
   const head = opcode + printFlags(instruction.flags);
   switch (opcode) {
-    case 'add': case 'sub': case 'mul': case 'udiv': case 'sdiv': case 'urem': case 'srem':
-    case 'shl': case 'lshr': case 'ashr': case 'and': case 'or': case 'xor':
-    case 'fadd': case 'fsub': case 'fmul': case 'fdiv': case 'frem':
+    case 'add':
+    case 'sub':
+    case 'mul':
+    case 'udiv':
+    case 'sdiv':
+    case 'urem':
+    case 'srem':
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
+    case 'and':
+    case 'or':
+    case 'xor':
+    case 'fadd':
+    case 'fsub':
+    case 'fmul':
+    case 'fdiv':
+    case 'frem':
       return `${head} ${typed(operands[0], spelling)}, ${untyped(operands[1], spelling)}`;
-    case 'icmp': case 'fcmp':
+    case 'icmp':
+    case 'fcmp':
       return `${head} ${instruction.predicate} ${typed(operands[0], spelling)}, ${untyped(operands[1], spelling)}`;
-    case 'select': case 'fneg': case 'freeze': case 'resume': case 'extractelement': case 'insertelement': case 'shufflevector':
+    case 'select':
+    case 'fneg':
+    case 'freeze':
+    case 'resume':
+    case 'extractelement':
+    case 'insertelement':
+    case 'shufflevector':
       return `${head} ${typedList(operands, spelling)}`;
     case 'ret':
       return operands.length === 0 ? 'ret void' : `ret ${typed(operands[0], spelling)}`;
     case 'getelementptr':
       return `${head} ${instruction.elementType!.text}, ${typedList(operands, spelling)}`;
-    case 'extractvalue': case 'insertvalue':
+    case 'extractvalue':
+    case 'insertvalue':
       return `${head} ${typedList(operands, spelling)}, ${instruction.indices!.join(', ')}`;
     case 'phi': {
-      const incoming = operands.map((value, index) => ` [ ${untyped(value, spelling)}, ${spelling.local(instruction.labels![index])} ]`);
+      const incoming = operands.map(
+        (value, index) => ` [ ${untyped(value, spelling)}, ${spelling.local(instruction.labels![index])} ]`,
+      );
       return `${head} ${type.text}${incoming.join(',')}`;
     }
-    case 'alloca': case 'load': case 'store': case 'fence': case 'cmpxchg': case 'atomicrmw':
+    case 'alloca':
+    case 'load':
+    case 'store':
+    case 'fence':
+    case 'cmpxchg':
+    case 'atomicrmw':
       return printMemoryOperation(instruction, spelling);
     case 'call':
       return printCall('call', instruction, spelling);
-    case 'br': case 'switch': case 'indirectbr': case 'invoke': case 'unreachable': case 'other':
+    case 'br':
+    case 'switch':
+    case 'indirectbr':
+    case 'invoke':
+    case 'unreachable':
+    case 'other':
       return printControl(instruction, spelling);
     case 'va_arg':
       return `va_arg ${typed(operands[0], spelling)}, ${type.text}`;

@@ -26,8 +26,23 @@ export const AS_WRITTEN: Spelling = {
 };
 
 const FLAG_ORDER = [
-  'weak', 'volatile', 'inbounds', 'nusw', 'nuw', 'nsw', 'exact', 'disjoint', 'nneg', 'samesign',
-  'reassoc', 'nnan', 'ninf', 'nsz', 'arcp', 'contract', 'afn',
+  'weak',
+  'volatile',
+  'inbounds',
+  'nusw',
+  'nuw',
+  'nsw',
+  'exact',
+  'disjoint',
+  'nneg',
+  'samesign',
+  'reassoc',
+  'nnan',
+  'ninf',
+  'nsz',
+  'arcp',
+  'contract',
+  'afn',
 ] as const;
 const flagTexts = new Map<number, string>();
 

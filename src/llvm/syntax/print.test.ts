@@ -9,10 +9,17 @@ import { printInstruction, printModule } from './print.ts';
 async function normalised(t, llvm, text) {
   const outcome = await runTool(llvm, 'opt', ['-S'], text);
   t.is(outcome.kind, 'done', outcome.message);
-  return outcome.stdout.replaceAll('@"0"', '@0').split('\n').filter((line) => !/^(;|source_filename|$)/.test(line)).sort();
+  return outcome.stdout
+    .replaceAll('@"0"', '@0')
+    .split('\n')
+    .filter((line) => !/^(;|source_filename|$)/.test(line))
+    .sort();
 }
 
-const samples = [['constructs', await testWithLlvm()], ['typed-pointers', await testWithLlvm({ versions: [14] })]] as const;
+const samples = [
+  ['constructs', await testWithLlvm()],
+  ['typed-pointers', await testWithLlvm({ versions: [14] })],
+] as const;
 
 for (const [name, testWithOpt] of samples) {
   testWithOpt(`opt reads the same module from ${name}.ll and from its printed form`, async (t, llvm) => {
@@ -29,7 +36,10 @@ for (const [name, testWithOpt] of samples) {
 test('unnamed values are renumbered in a module, and keep their numbers on their own', (t) => {
   const module = verified('define i8 @f(i8 %0) {\n %2 = add i8 %0, 1\n %3 = mul i8 %0, 3\n br label %4\n4:\n ret i8 %3\n}');
   const fn = removeDeadCode(module.functions.get('f'));
-  t.is(printModule(withFunctions(module, fn)), 'define i8 @f(i8 %0) {\n  %2 = mul i8 %0, 3\n  br label %3\n\n3:\n  ret i8 %2\n}\n');
+  t.is(
+    printModule(withFunctions(module, fn)),
+    'define i8 @f(i8 %0) {\n  %2 = mul i8 %0, 3\n  br label %3\n\n3:\n  ret i8 %2\n}\n',
+  );
   t.is(printInstruction(fn.blocks[0].instructions[0]), '%3 = mul i8 %0, 3');
 });
 

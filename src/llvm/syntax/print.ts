@@ -1,5 +1,14 @@
 // Prints LLVM's text in the dialect that was read.
-import type { Attribute, GlobalAlias, GlobalValue, GlobalVariable, Instruction, LlvmFunction, LlvmModule, Operand } from '../ir.ts';
+import type {
+  Attribute,
+  GlobalAlias,
+  GlobalValue,
+  GlobalVariable,
+  Instruction,
+  LlvmFunction,
+  LlvmModule,
+  Operand,
+} from '../ir.ts';
 import { dataLayoutOf } from '../layout.ts';
 import { structType } from '../types.ts';
 import { isNumbered, printName, quote, replaceNames } from './names.ts';
@@ -152,8 +161,10 @@ function spellFunction(fn: LlvmFunction, spelling: ModuleSpelling): string {
   const { attributes, blocks } = fn;
   const defined = blocks.length > 0;
   spelling.locals = numberUnnamed(fn);
-  const parameters = fn.parameters.map(({ name, type }, index) =>
-    type.text + printAttributes(attributes.parameters[index]) + optional(defined && spelling.local(name)));
+  const parameters = fn.parameters.map(
+    ({ name, type }, index) =>
+      type.text + printAttributes(attributes.parameters[index]) + optional(defined && spelling.local(name)),
+  );
   if (fn.variadic) parameters.push('...');
   const attachments = printAttachments(fn.metadata, ' ', spelling);
   let text =

@@ -35,7 +35,16 @@ export function readCall(r: Reader): Draft<Instruction> {
     parameters.push(readAttributes(r));
     return operands.push(readValue(r, type));
   });
-  const type = written.kind === 'function' ? written : intern(r, functionType(written, operands.map((operand) => operand.type)));
+  const type =
+    written.kind === 'function'
+      ? written
+      : intern(
+          r,
+          functionType(
+            written,
+            operands.map((operand) => operand.type),
+          ),
+        );
   if (forwardsArguments && keyword !== 'musttail') r.fail("only a 'musttail' call can pass on '...'", start);
   const attributes = { function: readFunctionAttributes(r, false), result, parameters: parameters.slice() };
   const call: Draft<CallSite> = { callee, type, convention, attributes, bundles: r.accept('[') ? r.list(']', readBundle) : NONE };

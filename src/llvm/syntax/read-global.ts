@@ -1,7 +1,15 @@
 // Functions, variables and aliases.
 import { isTerminator, type Draft } from '../instructions.ts';
 import type {
-  Attribute, BasicBlock, GlobalValue, GlobalVariable, Instruction, LlvmFunction, Metadata, Operand, Parameter,
+  Attribute,
+  BasicBlock,
+  GlobalValue,
+  GlobalVariable,
+  Instruction,
+  LlvmFunction,
+  Metadata,
+  Operand,
+  Parameter,
 } from '../ir.ts';
 import { findGlobal } from '../module.ts';
 import { pointerType, scalarOf, VOID } from '../types.ts';
@@ -143,8 +151,23 @@ export function readFunction(r: Reader): void {
   const own = readFunctionAttributes(r, true);
   const attributes = { function: own, result: resultAttributes, parameters: parameterAttributes.slice() };
   const fn: Draft<LlvmFunction> = {
-    name, linkage, space, unnamedAddress, align: undefined, qualifiers, placement: undefined, comdat: undefined, metadata, line,
-    result, parameters: parameters.slice(), variadic, convention, attributes, collector: undefined, constants: undefined,
+    name,
+    linkage,
+    space,
+    unnamedAddress,
+    align: undefined,
+    qualifiers,
+    placement: undefined,
+    comdat: undefined,
+    metadata,
+    line,
+    result,
+    parameters: parameters.slice(),
+    variadic,
+    convention,
+    attributes,
+    collector: undefined,
+    constants: undefined,
     blocks: [],
   };
   if (!r.at('{')) readFunctionProperties(r, fn, defined);

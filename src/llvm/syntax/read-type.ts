@@ -1,6 +1,4 @@
-import {
-  arrayType, functionType, pointerType, structType, vectorType, type StructType, type Type,
-} from '../types.ts';
+import { arrayType, functionType, pointerType, structType, vectorType, type StructType, type Type } from '../types.ts';
 import { MAX_ADDRESS_SPACE, MAX_INTEGER_WIDTH, MAX_NESTING, MAX_TYPE_ALIAS_LENGTH, MAX_VECTOR_LENGTH } from './limits.ts';
 import { printName } from './names.ts';
 import type { Reader } from './reader.ts';
@@ -38,7 +36,12 @@ export function readAddressSpace(r: Reader, otherwise: number): number {
 function readNamedSpace(r: Reader): number {
   const { start, layout } = r;
   const name = r.takeString();
-  const spaces = new Map([['A', layout.allocaSpace], ['G', layout.globalSpace], ['P', layout.programSpace], ...layout.namedSpaces]);
+  const spaces = new Map([
+    ['A', layout.allocaSpace],
+    ['G', layout.globalSpace],
+    ['P', layout.programSpace],
+    ...layout.namedSpaces,
+  ]);
   return spaces.get(name) ?? r.fail('the data layout names no such address space', start);
 }
 
@@ -145,7 +148,8 @@ export function readTypeDefinition(r: Reader): void {
   const body = r.acceptWord('opaque') ? undefined : readAnyType(r);
   if (body && (body.kind !== 'struct' || body.name !== undefined)) {
     if (r.namedTypes.has(name)) r.fail('only a struct type can be used before its definition', start);
-    if (body.text.length > MAX_TYPE_ALIAS_LENGTH) r.fail(`this type is over the limit of ${MAX_TYPE_ALIAS_LENGTH} characters`, start);
+    if (body.text.length > MAX_TYPE_ALIAS_LENGTH)
+      r.fail(`this type is over the limit of ${MAX_TYPE_ALIAS_LENGTH} characters`, start);
     r.namedTypes.set(name, body);
     return;
   }

@@ -124,7 +124,8 @@ function readKeywordConstant(r: Reader, type: Type): Operand {
       take(type.kind === 'array' && type.element.text === 'i8');
       const bytes = new Uint8Array(unescapeBytes(r.escaped()));
       r.expect('string');
-      if (type.text !== `[${bytes.length} x i8]`) r.fail(`this string has ${bytes.length} bytes, but its type is ${type.text}`, start);
+      if (type.text !== `[${bytes.length} x i8]`)
+        r.fail(`this string has ${bytes.length} bytes, but its type is ${type.text}`, start);
       return { kind: 'string', type, bytes };
     }
     case 'asm':

@@ -8,8 +8,14 @@ import { unescapeText } from './names.ts';
 import { Scanner, type TokenKind } from './scanner.ts';
 
 const TOKEN_NAMES: Partial<Record<TokenKind, string>> = {
-  local: 'a name that starts with %', global: 'a name that starts with @', comdat: 'a name that starts with $',
-  metadata: 'a name that starts with !', integer: 'a number', string: 'a string', word: 'a keyword', '#': 'an attribute group',
+  local: 'a name that starts with %',
+  global: 'a name that starts with @',
+  comdat: 'a name that starts with $',
+  metadata: 'a name that starts with !',
+  integer: 'a number',
+  string: 'a string',
+  word: 'a keyword',
+  '#': 'an attribute group',
 };
 const LONGEST_QUOTATION = 40;
 

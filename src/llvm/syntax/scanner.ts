@@ -7,7 +7,7 @@ import { NO_WORD, wordFor, type Word } from './words.ts';
 type Punctuation = '=' | ',' | '*' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '!' | ':' | '^';
 /** `metadata` is `!name` or `!0`, and `#` is `#0` or `#dbg_value`. */
 export type TokenKind =
-  | Punctuation | 'word' | 'local' | 'global' | 'metadata' | '#' | 'comdat' | 'label' | 'integer' | 'float' | 'string' | 'end';
+  Punctuation | 'word' | 'local' | 'global' | 'metadata' | '#' | 'comdat' | 'label' | 'integer' | 'float' | 'string' | 'end';
 
 export interface Name {
   readonly text: string;
@@ -20,7 +20,8 @@ export interface Name {
 const NAME_BYTES = new Uint8Array(256);
 for (const range of ['09', 'AZ', 'az', '-.', '$$', '__']) NAME_BYTES.fill(1, range.charCodeAt(0), range.charCodeAt(1) + 1);
 const PUNCTUATION = new Array<Punctuation | undefined>(256).fill(undefined);
-for (const mark of ['=', ',', '*', '(', ')', '[', ']', '{', '}', '<', '>', '!', ':', '^'] as const) PUNCTUATION[mark.charCodeAt(0)] = mark;
+for (const mark of ['=', ',', '*', '(', ')', '[', ']', '{', '}', '<', '>', '!', ':', '^'] as const)
+  PUNCTUATION[mark.charCodeAt(0)] = mark;
 
 // Recent names and words by hash. Up to four bytes, the hash is the text itself and nothing needs comparing.
 const CACHE_BITS = 12;

@@ -19,18 +19,26 @@ export function upgradeIntrinsics(functions: Map<string, LlvmFunction>): void {
     outdated.add(name);
   }
   if (outdated.size === 0) return;
-  for (const fn of functions.values()) functions.set(fn.name, mapInstructions(fn, (each) => upgradeCall(each, outdated)));
+  for (const fn of functions.values())
+    functions.set(
+      fn.name,
+      mapInstructions(fn, (each) => upgradeCall(each, outdated)),
+    );
 }
 
 function upgradeCall(instruction: Instruction, outdated: ReadonlySet<string>): Instruction {
   const { call, operands: old } = instruction;
-  if (call?.callee.kind !== 'global' || !outdated.has(call.callee.name) || (old.length !== 1 && old.length !== 5)) return instruction;
+  if (call?.callee.kind !== 'global' || !outdated.has(call.callee.name) || (old.length !== 1 && old.length !== 5))
+    return instruction;
   const operands = old.length === 1 ? [...old, intConstant(intType(1), 0)] : old.toSpliced(3, 1);
   const align = old.length === 5 ? Number(constantBits(old[3])) : 0;
   const parameters = operands.map(({ type }, index) => [
     ...(call.attributes.parameters[index] ?? NONE),
     ...(type.kind === 'pointer' && Number.isInteger(Math.log2(align)) ? [{ name: 'align', argument: String(align) }] : []),
   ]);
-  const type = functionType(call.type.result, operands.map((operand) => operand.type));
+  const type = functionType(
+    call.type.result,
+    operands.map((operand) => operand.type),
+  );
   return changeInstruction(instruction, { operands, call: { ...call, type, attributes: { ...call.attributes, parameters } } });
 }

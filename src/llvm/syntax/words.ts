@@ -6,8 +6,21 @@ import { MAX_INTEGER_WIDTH } from './limits.ts';
 
 /** Instructions that are written alike. */
 export type Form =
-  | 'binary' | 'compare' | 'cast' | 'unary' | 'ternary' | 'extractelement' | 'aggregate' | 'getelementptr' | 'phi'
-  | 'memory' | 'call' | 'ret' | 'branch' | 'exception' | 'va_arg';
+  | 'binary'
+  | 'compare'
+  | 'cast'
+  | 'unary'
+  | 'ternary'
+  | 'extractelement'
+  | 'aggregate'
+  | 'getelementptr'
+  | 'phi'
+  | 'memory'
+  | 'call'
+  | 'ret'
+  | 'branch'
+  | 'exception'
+  | 'va_arg';
 
 export type Role = 'attribute' | 'linkage' | 'qualifier' | 'convention' | 'ordering';
 

@@ -5,8 +5,10 @@ import { sameType, scalarOf, type Type } from '../types.ts';
 import { holds, holdsFloats, isSized, type Problem } from './typing.ts';
 
 const ON_POINTERS = new Set(
-  ('byref byval captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null inalloca initializes ' +
-    'noalias nocapture nonnull readnone readonly sret writable').split(' '),
+  (
+    'byref byval captures dead_on_return dead_on_unwind dereferenceable dereferenceable_or_null inalloca initializes ' +
+    'noalias nocapture nonnull readnone readonly sret writable'
+  ).split(' '),
 );
 
 /** Equal ends stand for the empty range, which is written with zeros. */
@@ -28,7 +30,8 @@ function attributeFits({ name, argument, type: pointee }: Attribute, type: Type)
 
 function listProblem(attributes: readonly Attribute[], type: Type | undefined): Problem {
   for (const attribute of attributes) {
-    if (!type || !attributeFits(attribute, type)) return `has the attribute '${attribute.name}', which does not fit ${type?.text}`;
+    if (!type || !attributeFits(attribute, type))
+      return `has the attribute '${attribute.name}', which does not fit ${type?.text}`;
   }
   return undefined;
 }
@@ -45,7 +48,8 @@ export function attachmentsProblem({ metadata, type }: Instruction, module: Llvm
   for (const [name, attached] of metadata ?? []) {
     const node = attached.kind === 'reference' ? module.metadata.get(attached.name) : attached;
     if (!node) return `has !${name} with a node that is not defined`;
-    const values = node.kind === 'tuple' ? node.elements.map((element) => (element.kind === 'value' ? element.value : undefined)) : [];
+    const values =
+      node.kind === 'tuple' ? node.elements.map((element) => (element.kind === 'value' ? element.value : undefined)) : [];
     if (!attachmentFits(name, values, type)) return `has !${name} metadata that is malformed or does not fit ${type.text}`;
   }
   return undefined;

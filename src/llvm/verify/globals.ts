@@ -29,7 +29,9 @@ export function constantProblem(constant: Operand, module: LlvmModule): Problem 
       if (memberOf(type, elements.length)) return `has too few elements for ${type.text}`;
       return firstProblem(elements, (element, index) => {
         const member = memberOf(type, index);
-        return member ? (expectType(element, member) ?? constantProblem(element, module)) : `has too many elements for ${type.text}`;
+        return member
+          ? (expectType(element, member) ?? constantProblem(element, module))
+          : `has too many elements for ${type.text}`;
       });
     }
     case 'splat':
@@ -41,7 +43,9 @@ export function constantProblem(constant: Operand, module: LlvmModule): Problem 
       return firstProblem(instruction.operands, (operand) => constantProblem(operand, module));
     }
     default:
-      return isSized(type) || type.kind === 'token' || type.kind === 'metadata' ? undefined : `has a constant of type ${type.text}, which has no size`;
+      return isSized(type) || type.kind === 'token' || type.kind === 'metadata'
+        ? undefined
+        : `has a constant of type ${type.text}, which has no size`;
   }
 }
 
@@ -85,7 +89,8 @@ function callProblem(instruction: Instruction, module: LlvmModule): Problem {
   // Any other function may be called with the wrong type, which is undefined behaviour.
   const declared = module.functions.get(callee.name);
   const agrees =
-    declared?.parameters.length === parameters.length && sameType(declared.result, type.result) &&
+    declared?.parameters.length === parameters.length &&
+    sameType(declared.result, type.result) &&
     declared.parameters.every((parameter, index) => sameType(parameter.type, parameters[index]));
   if (!agrees) return `has type ${type.text}, unlike the declaration of @${callee.name}`;
   const isMask = callee.name.startsWith('llvm.ptrmask') && parameters.length === 2;
@@ -106,7 +111,7 @@ export function verifyVariablesAndAliases(module: LlvmModule): void {
   for (const alias of module.aliases.values()) {
     reportGlobal(constantProblem(alias.aliasee, module), alias, module);
     const chain = new Set<string>();
-    for (let next = module.aliases.get(alias.name); next && !settled.has(next.name); ) {
+    for (let next = module.aliases.get(alias.name); next && !settled.has(next.name);) {
       reportGlobal(chain.has(next.name) ? 'is an alias of itself' : undefined, alias, module);
       chain.add(next.name);
       let target: Operand = next.aliasee;

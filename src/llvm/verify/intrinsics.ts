@@ -16,7 +16,8 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   'I I I I': 'fshl fshr',
   'I I i1!': 'abs ctlz cttz',
   'I J J': 'scmp ucmp',
-  '{I,B} I I': 'sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow',
+  '{I,B} I I':
+    'sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow smul.with.overflow umul.with.overflow',
   'I I I i32!': 'smul.fix umul.fix smul.fix.sat umul.fix.sat sdiv.fix udiv.fix sdiv.fix.sat udiv.fix.sat',
   'I I I double!': 'expect.with.probability',
   'F F':
@@ -39,9 +40,9 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   'V V V i32!': 'vector.splice experimental.vector.splice',
   'V V any i64!': 'vector.insert experimental.vector.insert',
   'any V i64!': 'vector.extract experimental.vector.extract',
-  'I': 'stepvector experimental.stepvector',
+  I: 'stepvector experimental.stepvector',
   'B int int': 'get.active.lane.mask',
-  'int': 'vscale',
+  int: 'vscale',
   'T ptr i32! B T|T ptr B T': 'masked.load',
   'void T ptr i32! B|void T ptr B': 'masked.store',
   'T P i32! B T|T P B T': 'masked.gather',
@@ -57,10 +58,10 @@ const SIGNATURES: Readonly<Record<string, string>> = {
   'T T': 'ssa.copy',
   'i1 any': 'is.constant',
   'void i1': 'assume',
-  'void': 'trap debugtrap donothing sideeffect',
-  'ptr': 'stacksave',
+  void: 'trap debugtrap donothing sideeffect',
+  ptr: 'stacksave',
   'void ptr': 'stackrestore',
-  'i32':
+  i32:
     'amdgcn.workitem.id.x amdgcn.workitem.id.y amdgcn.workitem.id.z amdgcn.workgroup.id.x amdgcn.workgroup.id.y ' +
     'amdgcn.workgroup.id.z',
 };
@@ -82,7 +83,11 @@ function fits(patterns: readonly string[], { result, parameters, variadic }: Fun
   const matches = (pattern: string, type: Type): boolean => {
     if (pattern[0] === '{') {
       const fields = pattern.slice(1, -1).split(',');
-      return type.kind === 'struct' && type.fields.length === fields.length && fields.every((each, at) => matches(each, type.fields[at]));
+      return (
+        type.kind === 'struct' &&
+        type.fields.length === fields.length &&
+        fields.every((each, at) => matches(each, type.fields[at]))
+      );
     }
     if (pattern === 'e') return elements.push(type) > 0;
     if (pattern === 'any') return true;
@@ -102,7 +107,9 @@ function fits(patterns: readonly string[], { result, parameters, variadic }: Fun
 /** The positions of the arguments that must be constants, or undefined if the type is wrong. */
 function constantPositions(name: string, type: FunctionType): number[] | undefined {
   const base = name.slice('llvm.'.length).replace(TYPE_SUFFIXES, '');
-  const forms = signatureNamed(base)?.split('|').map((form) => form.split(' '));
+  const forms = signatureNamed(base)
+    ?.split('|')
+    .map((form) => form.split(' '));
   if (!forms) return [];
   const scalar = scalarOf(type.result);
   if (base === 'bswap' && scalar.kind === 'int' && scalar.width % 16 !== 0) return undefined;

@@ -36,32 +36,68 @@ export function typeProblem(instruction: Instruction): Problem {
     if (flags & FAST_MATH && opcode !== 'fcmp' && !holdsFloats(type)) return 'has fast-math flags but no float result';
   }
   switch (opcode) {
-    case 'add': case 'sub': case 'mul': case 'udiv': case 'sdiv': case 'urem': case 'srem':
-    case 'shl': case 'lshr': case 'ashr': case 'and': case 'or': case 'xor':
+    case 'add':
+    case 'sub':
+    case 'mul':
+    case 'udiv':
+    case 'sdiv':
+    case 'urem':
+    case 'srem':
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
+    case 'and':
+    case 'or':
+    case 'xor':
       return holds(type, 'int') ? operandsOfType(operands, 2, type) : `needs integers, not ${type.text}`;
-    case 'fneg': case 'fadd': case 'fsub': case 'fmul': case 'fdiv': case 'frem':
+    case 'fneg':
+    case 'fadd':
+    case 'fsub':
+    case 'fmul':
+    case 'fdiv':
+    case 'frem':
       return holds(type, 'float') ? operandsOfType(operands, opcode === 'fneg' ? 1 : 2, type) : `needs floats, not ${type.text}`;
-    case 'icmp': case 'fcmp':
+    case 'icmp':
+    case 'fcmp':
       return count(operands, 2) ?? comparisonProblem(instruction);
     case 'select':
       return count(operands, 3) ?? selectProblem(instruction);
-    case 'ret': case 'call': case 'invoke': case 'unreachable': case 'landingpad': case 'other':
+    case 'ret':
+    case 'call':
+    case 'invoke':
+    case 'unreachable':
+    case 'landingpad':
+    case 'other':
       return undefined;
     case 'phi':
-      return operandsOfType(operands, instruction.labels?.length ?? -1, type) ?? (isSized(type) ? undefined : `cannot have type ${type.text}`);
+      return (
+        operandsOfType(operands, instruction.labels?.length ?? -1, type) ??
+        (isSized(type) ? undefined : `cannot have type ${type.text}`)
+      );
     case 'freeze':
       return operandsOfType(operands, 1, type) ?? (isSized(type) ? undefined : `cannot have type ${type.text}`);
     case 'getelementptr':
       return addressProblem(instruction) ?? resultProblem(instruction);
-    case 'alloca': case 'load': case 'store': case 'fence': case 'cmpxchg': case 'atomicrmw':
+    case 'alloca':
+    case 'load':
+    case 'store':
+    case 'fence':
+    case 'cmpxchg':
+    case 'atomicrmw':
       return memoryProblem(instruction) ?? resultProblem(instruction);
-    case 'br': case 'switch': case 'indirectbr':
+    case 'br':
+    case 'switch':
+    case 'indirectbr':
       return branchProblem(instruction);
-    case 'extractelement': case 'insertelement': case 'shufflevector':
+    case 'extractelement':
+    case 'insertelement':
+    case 'shufflevector':
       return count(operands, opcode === 'extractelement' ? 2 : 3) ?? vectorProblem(instruction) ?? resultProblem(instruction);
-    case 'extractvalue': case 'insertvalue':
+    case 'extractvalue':
+    case 'insertvalue':
       return count(operands, opcode === 'extractvalue' ? 1 : 2) ?? aggregateProblem(instruction) ?? resultProblem(instruction);
-    case 'resume': case 'va_arg':
+    case 'resume':
+    case 'va_arg':
       return count(operands, 1);
     default:
       return count(operands, 1) ?? (canCast(instruction) ? undefined : `cannot turn ${operands[0].type.text} into ${type.text}`);
@@ -92,9 +128,12 @@ function resultProblem(instruction: Instruction): Problem {
 function comparisonProblem({ opcode, operands, predicate, type }: Instruction): Problem {
   const compared = operands[0].type;
   const isInteger = opcode === 'icmp';
-  if (!(isInteger ? holds(compared, 'int') || holds(compared, 'pointer') : holds(compared, 'float'))) return `cannot compare ${compared.text}`;
+  if (!(isInteger ? holds(compared, 'int') || holds(compared, 'pointer') : holds(compared, 'float')))
+    return `cannot compare ${compared.text}`;
   if (!(isInteger ? INTEGER_PREDICATES : FLOAT_PREDICATES).includes(predicate!)) return `has no predicate '${predicate}'`;
-  return isBoolean(scalarOf(type)) && sameShape(type, compared) ? expectType(operands[1], compared) : `cannot have type ${type.text}`;
+  return isBoolean(scalarOf(type)) && sameShape(type, compared)
+    ? expectType(operands[1], compared)
+    : `cannot have type ${type.text}`;
 }
 
 function selectProblem({ operands, type }: Instruction): Problem {
@@ -108,17 +147,31 @@ function selectProblem({ operands, type }: Instruction): Problem {
 
 function canCast({ opcode, operands: [{ type: from }], type: to }: Instruction): boolean {
   if (opcode === 'bitcast') return canBitcast(from, to);
-  const converts = (source: Type['kind'], target: Type['kind']): boolean => sameShape(from, to) && holds(from, source) && holds(to, target);
+  const converts = (source: Type['kind'], target: Type['kind']): boolean =>
+    sameShape(from, to) && holds(from, source) && holds(to, target);
   switch (opcode) {
-    case 'trunc': return converts('int', 'int') && widthOf(to) < widthOf(from);
-    case 'zext': case 'sext': return converts('int', 'int') && widthOf(to) > widthOf(from);
-    case 'fptrunc': return converts('float', 'float') && widthOf(to) < widthOf(from);
-    case 'fpext': return converts('float', 'float') && widthOf(to) > widthOf(from);
-    case 'fptoui': case 'fptosi': return converts('float', 'int');
-    case 'uitofp': case 'sitofp': return converts('int', 'float');
-    case 'ptrtoint': case 'ptrtoaddr': return converts('pointer', 'int');
-    case 'inttoptr': return converts('int', 'pointer');
-    default: return converts('pointer', 'pointer') && !sameType(scalarOf(from), scalarOf(to));
+    case 'trunc':
+      return converts('int', 'int') && widthOf(to) < widthOf(from);
+    case 'zext':
+    case 'sext':
+      return converts('int', 'int') && widthOf(to) > widthOf(from);
+    case 'fptrunc':
+      return converts('float', 'float') && widthOf(to) < widthOf(from);
+    case 'fpext':
+      return converts('float', 'float') && widthOf(to) > widthOf(from);
+    case 'fptoui':
+    case 'fptosi':
+      return converts('float', 'int');
+    case 'uitofp':
+    case 'sitofp':
+      return converts('int', 'float');
+    case 'ptrtoint':
+    case 'ptrtoaddr':
+      return converts('pointer', 'int');
+    case 'inttoptr':
+      return converts('int', 'pointer');
+    default:
+      return converts('pointer', 'pointer') && !sameType(scalarOf(from), scalarOf(to));
   }
 }
 
@@ -133,7 +186,8 @@ function canBitcast(from: Type, to: Type): boolean {
 
 function addressProblem({ operands, elementType, type }: Instruction): Problem {
   if (operands.length === 0 || !holds(operands[0].type, 'pointer')) return 'needs a pointer';
-  if (!elementType || (operands.length > 1 && !isSized(elementType))) return `cannot step over ${elementType?.text}, which has no size`;
+  if (!elementType || (operands.length > 1 && !isSized(elementType)))
+    return `cannot step over ${elementType?.text}, which has no size`;
   for (let index = 0; index < operands.length; index++) {
     const given = operands[index].type;
     if (index > 0 && !holds(given, 'int')) return `cannot have an index of type ${given.text}`;
@@ -147,23 +201,31 @@ const FLOAT_UPDATES = 'fadd fsub fmax fmin fmaximum fminimum'.split(' ');
 const MEMORY_OPERANDS: Readonly<Record<string, number>> = { load: 1, store: 2, fence: 0, cmpxchg: 3, atomicrmw: 2 };
 
 function memoryProblem({ opcode, operands, type, elementType, predicate, ordering, align }: Instruction): Problem {
-  if (align !== undefined && !(align >= 1 && Number.isInteger(Math.log2(align)))) return 'has an alignment that is not a power of two';
+  if (align !== undefined && !(align >= 1 && Number.isInteger(Math.log2(align))))
+    return 'has an alignment that is not a power of two';
   if (opcode === 'alloca') {
     if (!elementType || !isSized(elementType)) return `cannot allocate ${elementType?.text}, which has no size`;
-    return type.kind === 'pointer' && operands.length <= 1 && operands.every((size) => size.type.kind === 'int') ? undefined : 'needs an integer count';
+    return type.kind === 'pointer' && operands.length <= 1 && operands.every((size) => size.type.kind === 'int')
+      ? undefined
+      : 'needs an integer count';
   }
   if (operands.length !== MEMORY_OPERANDS[opcode]) return count(operands, MEMORY_OPERANDS[opcode]);
-  if (opcode === 'fence') return /(acquire|release|acq_rel|seq_cst)$/.test(ordering ?? '') ? undefined : 'needs a stronger ordering';
+  if (opcode === 'fence')
+    return /(acquire|release|acq_rel|seq_cst)$/.test(ordering ?? '') ? undefined : 'needs a stronger ordering';
   const pointer = operands[opcode === 'store' ? 1 : 0].type;
   const accessed = opcode === 'load' ? type : operands[opcode === 'store' ? 0 : 1].type;
   if (pointer.kind !== 'pointer') return `needs a pointer, not ${pointer.text}`;
   if (!isSized(accessed)) return `cannot access ${accessed.text}, which has no size`;
   if (opcode === 'load' || opcode === 'store') {
     if (ordering === undefined) return undefined;
-    if (ordering.endsWith('acq_rel') || ordering.endsWith(opcode === 'load' ? 'release' : 'acquire')) return 'cannot have that ordering';
+    if (ordering.endsWith('acq_rel') || ordering.endsWith(opcode === 'load' ? 'release' : 'acquire'))
+      return 'cannot have that ordering';
   }
   if (accessed.kind === 'struct' || accessed.kind === 'array') return `cannot access ${accessed.text} atomically`;
-  if (opcode === 'cmpxchg') return accessed.kind === 'int' || accessed.kind === 'pointer' ? expectType(operands[2], accessed) : `cannot compare ${accessed.text}`;
+  if (opcode === 'cmpxchg')
+    return accessed.kind === 'int' || accessed.kind === 'pointer'
+      ? expectType(operands[2], accessed)
+      : `cannot compare ${accessed.text}`;
   if (opcode !== 'atomicrmw' || predicate === 'xchg') return undefined;
   const updates = accessed.kind === 'int' ? INTEGER_UPDATES : holds(accessed, 'float') ? FLOAT_UPDATES : [];
   return updates.includes(predicate!) ? undefined : `has no operation '${predicate}' on ${accessed.text}`;
@@ -179,14 +241,17 @@ function branchProblem({ opcode, operands, labels }: Instruction): Problem {
   if (operands[0]?.type.kind !== 'int') return 'needs an integer';
   const cases = new Set(operands.slice(1).map(constantBits));
   if (cases.has(undefined)) return 'has a case that is not an integer constant';
-  return cases.size === operands.length - 1 ? operandsOfType(operands, labels.length, operands[0].type) : 'has the same case twice';
+  return cases.size === operands.length - 1
+    ? operandsOfType(operands, labels.length, operands[0].type)
+    : 'has the same case twice';
 }
 
 function vectorProblem({ opcode, operands }: Instruction): Problem {
   const vector = operands[0].type;
   const last = operands.at(-1)!;
   if (vector.kind !== 'vector') return `needs a vector, not ${vector.text}`;
-  if (opcode === 'shufflevector') return expectType(operands[1], vector) ?? (isMask(last, vector) ? undefined : 'has an invalid mask');
+  if (opcode === 'shufflevector')
+    return expectType(operands[1], vector) ?? (isMask(last, vector) ? undefined : 'has an invalid mask');
   if (last.type.kind !== 'int') return `cannot have an index of type ${last.type.text}`;
   return opcode === 'insertelement' ? expectType(operands[1], vector.element) : undefined;
 }
@@ -194,7 +259,8 @@ function vectorProblem({ opcode, operands }: Instruction): Problem {
 function isMask(mask: Operand, { length, scalable }: VectorType): boolean {
   if (mask.type.kind !== 'vector' || mask.type.element.text !== 'i32' || mask.type.scalable !== scalable) return false;
   const limit = BigInt(scalable ? 1 : 2 * length);
-  const isLane = (lane: Operand): boolean => lane.kind === 'undef' || lane.kind === 'poison' || (constantBits(lane) ?? limit) < limit;
+  const isLane = (lane: Operand): boolean =>
+    lane.kind === 'undef' || lane.kind === 'poison' || (constantBits(lane) ?? limit) < limit;
   return mask.kind === 'aggregate' ? mask.elements.every(isLane) : isLane(mask);
 }
 

@@ -68,7 +68,9 @@ class BodyVerifier {
   private fail(problem: string, instruction: Instruction | undefined): never {
     const { line, column } = instruction ?? { line: this.fn.line, column: this.fn.line && 1 };
     const named = instruction?.name === undefined ? '' : ` ${local(instruction.name)}`;
-    const subject = instruction ? `'${instruction.opcode === 'other' ? instruction.predicate : instruction.opcode}'${named} in ` : '';
+    const subject = instruction
+      ? `'${instruction.opcode === 'other' ? instruction.predicate : instruction.opcode}'${named} in `
+      : '';
     throw new InputError(`${subject}@${printName(this.fn.name)} ${problem}`, { file: this.module.file, line, column });
   }
 
@@ -76,7 +78,10 @@ class BodyVerifier {
     const entry = definitions.get(name);
     if (entry === undefined) definitions.set(name, { run: this.run, type, block, position });
     else if (entry.run === this.run) {
-      this.fail(`defines ${local(name)} twice${isNumbered(name) ? ' (an entry block with no label takes a number too)' : ''}`, where);
+      this.fail(
+        `defines ${local(name)} twice${isNumbered(name) ? ' (an entry block with no label takes a number too)' : ''}`,
+        where,
+      );
     } else {
       entry.run = this.run;
       entry.type = type;
@@ -163,7 +168,8 @@ class BodyVerifier {
     if (!dominators || !flow) return false;
     if (!dominators.isReachable(block)) return true;
     const { opcode, labels } = this.fn.blocks[definition.block].instructions[definition.position];
-    if (opcode !== 'invoke') return definition.block === block ? definition.position < position : dominators.dominates(definition.block, block);
+    if (opcode !== 'invoke')
+      return definition.block === block ? definition.position < position : dominators.dominates(definition.block, block);
     // The result of an `invoke` exists only on its normal edge.
     const normal = flow.blockNumbers.get(labels![0])!;
     if (definition.block === block) return successor === normal;

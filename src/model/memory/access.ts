@@ -26,13 +26,21 @@ function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value)
     return b.or(freed, b.and(isLocal(b, provenance), b.ne(b.extract(object.get('traits'), PROVENANCE_SHIFT, 32), provenance)));
   }
   const calls = b.get(freeingCalls[side.role]);
-  const atRisk = b.all(b.ne(calls, 0), b.not(isLocal(b, provenance)), b.not(object.has(Trait.lasting | Trait.private | Trait.constant)));
-  return b.either(atRisk, () => {
-    const key = b.zext(object.number, 64);
-    const byCall = b.zext(input(b, side.setting, 'freed by call', 2, rare(8), key), 64);
-    const later = side.setting.purpose === 'search' ? 0 : b.zext(input(b, side.setting, 'freed later', 32, rare(8), key), 64);
-    return [b.or(freed, b.ult(b.sub(b.add(byCall, later), 1), calls))];
-  }, () => [freed])[0];
+  const atRisk = b.all(
+    b.ne(calls, 0),
+    b.not(isLocal(b, provenance)),
+    b.not(object.has(Trait.lasting | Trait.private | Trait.constant)),
+  );
+  return b.either(
+    atRisk,
+    () => {
+      const key = b.zext(object.number, 64);
+      const byCall = b.zext(input(b, side.setting, 'freed by call', 2, rare(8), key), 64);
+      const later = side.setting.purpose === 'search' ? 0 : b.zext(input(b, side.setting, 'freed later', 32, rare(8), key), 64);
+      return [b.or(freed, b.ult(b.sub(b.add(byCall, later), 1), calls))];
+    },
+    () => [freed],
+  )[0];
 }
 
 const OUT_OF_BOUNDS = 'accesses memory out of bounds';
@@ -65,7 +73,10 @@ function requirePermission(b: Builder, side: Side, object: ObjectRecord, provena
   const access = b.select(hasAny(b, provenance, Tag.argument), constant(32, argument), other);
   const unseen = b.or(b.andNot(isLocal(b, provenance), hasAny(b, provenance, Tag.argument)), object.has(Trait.constant));
   // What a wild pointer is based on is not known, so a strict side gets the benefit of the doubt.
-  const forbidden = b.andNot(b.ne(b.and(b.get(forbiddenAccess[side.role]), access), 0), side.loose ? unseen : b.or(unseen, b.eq(provenance, 0)));
+  const forbidden = b.andNot(
+    b.ne(b.and(b.get(forbiddenAccess[side.role]), access), 0),
+    side.loose ? unseen : b.or(unseen, b.eq(provenance, 0)),
+  );
   const broken = b.or(forbidden, hasAny(b, provenance, writes ? Tag.noWrite : Tag.noRead));
   undefinedIf(b, side, broken, `${writes ? 'writes' : 'reads'} memory that its attributes rule out`);
 
@@ -97,10 +108,14 @@ const load = sideRoutine(
     const shift = b.shl(b.and(address, 7), 3);
     const key = wordKey(b, object, address);
     const first = planesOf(readWord(b, side, object, key, hint)).map((plane) => b.lshr(plane, shift));
-    const planes = b.either(straddles(b, object, address, size, align), () => {
-      const next = planesOf(readWord(b, side, object, b.add(key, 1), hint));
-      return first.map((plane, index) => b.or(plane, b.shl(next[index], b.sub(constant(64, 64), shift))));
-    }, () => first);
+    const planes = b.either(
+      straddles(b, object, address, size, align),
+      () => {
+        const next = planesOf(readWord(b, side, object, b.add(key, 1), hint));
+        return first.map((plane, index) => b.or(plane, b.shl(next[index], b.sub(constant(64, 64), shift))));
+      },
+      () => first,
+    );
     const isAddress = b.all(b.eq(hint, Hint.i64), b.ne(planes[3], 0), b.eq(size, 8));
     if (side.loose) b.when(isAddress, () => expose(b, side, b.zext(planes[3], 32), planes[0]));
     return planes;
@@ -108,25 +123,37 @@ const load = sideRoutine(
 );
 
 function storeRoutine(checked: boolean): ReturnType<typeof sideRoutine> {
-  return sideRoutine({ name: 'store', parameters: [32, 64, 64, 64, 64, 64, 64, 64] }, (b, side, provenance, address, size, align, ...planes) => {
-    const object = checked ? reach(b, side, provenance, address, size, align) : new ObjectRecord(b, side, provenance);
-    if (checked) requirePermission(b, side, object, provenance, true);
-    const merge = (key: Value, place: (value: Value) => Value): void => {
-      const mask = place(lowBytes(b, size));
-      const before = planesOf(readWord(b, side, object, key, constant(32, Hint.none)));
-      writeWord(b, side, object, key, fromPlanes(planes.map((plane, index) => b.blend(mask, place(plane), before[index]))));
-    };
-    const shift = b.shl(b.and(address, 7), 3);
-    const key = wordKey(b, object, address);
-    merge(key, (value) => b.shl(value, shift));
-    b.when(straddles(b, object, address, size, align), () => merge(b.add(key, 1), (value) => b.lshr(value, b.sub(constant(64, 64), shift))));
-  });
+  return sideRoutine(
+    { name: 'store', parameters: [32, 64, 64, 64, 64, 64, 64, 64] },
+    (b, side, provenance, address, size, align, ...planes) => {
+      const object = checked ? reach(b, side, provenance, address, size, align) : new ObjectRecord(b, side, provenance);
+      if (checked) requirePermission(b, side, object, provenance, true);
+      const merge = (key: Value, place: (value: Value) => Value): void => {
+        const mask = place(lowBytes(b, size));
+        const before = planesOf(readWord(b, side, object, key, constant(32, Hint.none)));
+        writeWord(b, side, object, key, fromPlanes(planes.map((plane, index) => b.blend(mask, place(plane), before[index]))));
+      };
+      const shift = b.shl(b.and(address, 7), 3);
+      const key = wordKey(b, object, address);
+      merge(key, (value) => b.shl(value, shift));
+      b.when(straddles(b, object, address, size, align), () =>
+        merge(b.add(key, 1), (value) => b.lshr(value, b.sub(constant(64, 64), shift))),
+      );
+    },
+  );
 }
 const store = storeRoutine(true);
 const initialise = storeRoutine(false);
 
 /** Up to eight bytes, in planes of 64 bits. What lies above `size` bytes is arbitrary. */
-export function loadWord(b: Builder, side: Side, from: FlatPointer, size: Operand, align: Operand = 1, hint: Hint = Hint.none): Bytes {
+export function loadWord(
+  b: Builder,
+  side: Side,
+  from: FlatPointer,
+  size: Operand,
+  align: Operand = 1,
+  hint: Hint = Hint.none,
+): Bytes {
   return fromPlanes(b.call(load(side), from.object, from.address, size, align, hint));
 }
 
@@ -171,12 +198,22 @@ export function plainBytes(bits: Value): Bytes {
   return { bits, undef: zero, marks: zero, provenance: zero };
 }
 
-const dereference = sideRoutine({ name: 'dereference', parameters: [32, 64, 64, 64, 1] }, (b, side, provenance, address, size, align, lasts) => {
-  const object = reach(b, side, provenance, address, size, align);
-  b.when(lasts, () => object.add(Trait.lasting));
-});
+const dereference = sideRoutine(
+  { name: 'dereference', parameters: [32, 64, 64, 64, 1] },
+  (b, side, provenance, address, size, align, lasts) => {
+    const object = reach(b, side, provenance, address, size, align);
+    b.when(lasts, () => object.add(Trait.lasting));
+  },
+);
 
 /** Undefined unless the range could be accessed. With `lasts`, no callee frees it afterwards. */
-export function requireDereferenceable(b: Builder, side: Side, pointer: FlatPointer, size: Operand, align: Operand = 1, lasts = false): void {
+export function requireDereferenceable(
+  b: Builder,
+  side: Side,
+  pointer: FlatPointer,
+  size: Operand,
+  align: Operand = 1,
+  lasts = false,
+): void {
   b.call(dereference(side), pointer.object, pointer.address, size, align, lasts && side.role === 'source' ? TRUE : FALSE);
 }

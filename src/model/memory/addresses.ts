@@ -32,7 +32,12 @@ export function windowAround(b: Builder, address: Value): [Value, Value] {
 /** An object does not wrap, hold null, take more than half of its space, or reach into another space's window. */
 export function isValidExtent(b: Builder, { purpose }: Setting, low: Value, high: Value): Value {
   const [first, last] = windowAround(b, low);
-  const fits = b.all(b.ule(first, low), b.ule(low, high), b.ule(high, last), b.ule(b.sub(high, low), b.lshr(b.sub(last, first), 1)));
+  const fits = b.all(
+    b.ule(first, low),
+    b.ule(low, high),
+    b.ule(high, last),
+    b.ule(b.sub(high, low), b.lshr(b.sub(last, first), 1)),
+  );
   const intrudes = b.and(b.ult(low, APERTURE_MARK << 48n), b.uge(high, APERTURE_MARK << 48n));
   return b.andNot(fits, purpose === 'prove' ? b.and(intrudes, b.get(usesOtherSpaces)) : intrudes);
 }

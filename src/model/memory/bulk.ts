@@ -20,14 +20,20 @@ function forEachWord(b: Builder, side: Side, length: Value, backwards: Value, bo
   });
 }
 
-const copy = sideRoutine({ name: 'copy', parameters: [32, 64, 32, 64, 64, 1] }, (b, side, toObject, toAddress, fromObject, fromAddress, length, mayOverlap) => {
-  const [to, from] = [{ object: toObject, address: toAddress }, { object: fromObject, address: fromAddress }];
-  b.when(b.eq(length, 0), () => b.return());
-  for (const pointer of [to, from]) requireDereferenceable(b, side, pointer, length);
-  forEachWord(b, side, length, b.and(mayOverlap, b.ugt(toAddress, fromAddress)), (offset, size) => {
-    storeWord(b, side, advance(b, to, offset), loadWord(b, side, advance(b, from, offset), size, 1, Hint.none), size);
-  });
-});
+const copy = sideRoutine(
+  { name: 'copy', parameters: [32, 64, 32, 64, 64, 1] },
+  (b, side, toObject, toAddress, fromObject, fromAddress, length, mayOverlap) => {
+    const [to, from] = [
+      { object: toObject, address: toAddress },
+      { object: fromObject, address: fromAddress },
+    ];
+    b.when(b.eq(length, 0), () => b.return());
+    for (const pointer of [to, from]) requireDereferenceable(b, side, pointer, length);
+    forEachWord(b, side, length, b.and(mayOverlap, b.ugt(toAddress, fromAddress)), (offset, size) => {
+      storeWord(b, side, advance(b, to, offset), loadWord(b, side, advance(b, from, offset), size, 1, Hint.none), size);
+    });
+  },
+);
 
 /** Two ranges may be the same, but may not overlap otherwise. */
 export function requireApart(b: Builder, side: Side, to: FlatPointer, from: FlatPointer, length: Value): void {
@@ -40,15 +46,24 @@ export function copyBytes(b: Builder, side: Side, to: FlatPointer, from: FlatPoi
   b.call(copy(side), to.object, to.address, from.object, from.address, length, mayOverlap ? 1 : 0);
 }
 
-const fill = sideRoutine({ name: 'fillBytes', parameters: [32, 64, 64, 64, 64, 64, 64] }, (b, side, object, address, length, ...planes) => {
-  b.when(b.eq(length, 0), () => b.return());
-  requireDereferenceable(b, side, { object, address }, length);
-  forEachWord(b, side, length, constant(1, 0), (offset, size) => {
-    storeWord(b, side, advance(b, { object, address }, offset), fromPlanes(planes), size);
-  });
-});
+const fill = sideRoutine(
+  { name: 'fillBytes', parameters: [32, 64, 64, 64, 64, 64, 64] },
+  (b, side, object, address, length, ...planes) => {
+    b.when(b.eq(length, 0), () => b.return());
+    requireDereferenceable(b, side, { object, address }, length);
+    forEachWord(b, side, length, constant(1, 0), (offset, size) => {
+      storeWord(b, side, advance(b, { object, address }, offset), fromPlanes(planes), size);
+    });
+  },
+);
 
 /** Repeats one byte. */
 export function fillBytes(b: Builder, side: Side, to: FlatPointer, byte: Bytes, length: Value): void {
-  b.call(fill(side), to.object, to.address, length, ...planesOf(byte).map((plane) => b.mul(b.zext(plane, 64), 0x0101010101010101n)));
+  b.call(
+    fill(side),
+    to.object,
+    to.address,
+    length,
+    ...planesOf(byte).map((plane) => b.mul(b.zext(plane, 64), 0x0101010101010101n)),
+  );
 }

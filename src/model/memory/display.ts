@@ -17,7 +17,7 @@ export function showBytes([bits, undef, marks]: readonly bigint[], from = 0, to 
 }
 
 /** Where byte `index` of the word with that key lies. */
-export function showPlace(number: bigint, key: bigint, low: bigint, index: number): string {
+function showPlace(number: bigint, key: bigint, low: bigint, index: number): string {
   const offset = wordOffset(key) + BigInt(index);
   if (number === ANYWHERE.bits) return hex(offset);
   return `${describeObject(number)} + ${key >> 63n ? offset - (low & 7n) : offset - low}`;

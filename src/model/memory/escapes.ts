@@ -44,16 +44,22 @@ export function escapeCount(b: Builder, side: Side): Value {
 }
 
 export function forEachEscaped(b: Builder, side: Side, body: (object: ObjectRecord) => void, from: Value | 0 = 0): void {
-  b.forRange(from, escapeCount(b, side), (place) => body(new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], place), 32))));
+  b.forRange(from, escapeCount(b, side), (place) =>
+    body(new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], place), 32))),
+  );
 }
 
 /** Whether any local has escaped, and the last one's number and address. */
 export function lastEscaped(b: Builder, side: Side): readonly Value[] {
   const count = escapeCount(b, side);
-  return b.either(b.eq(count, 0), () => [FALSE, NO_OBJECT, constant(64, 0)], () => {
-    const object = new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], b.sub(count, 1)), 32));
-    return [TRUE, object.number, object.get('low')];
-  });
+  return b.either(
+    b.eq(count, 0),
+    () => [FALSE, NO_OBJECT, constant(64, 0)],
+    () => {
+      const object = new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], b.sub(count, 1)), 32));
+      return [TRUE, object.number, object.get('low')];
+    },
+  );
 }
 
 /** A side hands a pointer to its caller. */
@@ -76,7 +82,12 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
       b.trapIf(b.ne(address, newAddress), differ);
       const matters = b.all(b.ne(old.number, now.number), b.ne(old.number, NO_OBJECT), b.ne(b.zext(address, 32), 0));
       const wild = b.or(b.eq(old.number, WILD), b.eq(now.number, WILD));
-      approximatedIf(b, side, b.andNot(b.ne(old.number, now.number), b.or(b.eq(old.number, NO_OBJECT), b.eq(address, 0))), 'provenance');
+      approximatedIf(
+        b,
+        side,
+        b.andNot(b.ne(old.number, now.number), b.or(b.eq(old.number, NO_OBJECT), b.eq(address, 0))),
+        'provenance',
+      );
       b.trapIf(b.andNot(matters, wild), mismatch(reason, PROVENANCE_DIFFERS));
       b.return();
     });
@@ -95,7 +106,11 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     const boundElsewhere = (object: ObjectRecord, other: ObjectRecord): Value =>
       b.and(b.ne(object.get('partner'), 0), b.ne(object.get('partner'), b.zext(other.number, 64)));
     const moved = b.ne(b.sub(address, old.get('low')), b.sub(newAddress, now.get('low')));
-    undecidedIf(b, b.any(boundElsewhere(old, now), boundElsewhere(now, old), b.and(moved, b.ne(size(old), size(now)))), unmatched);
+    undecidedIf(
+      b,
+      b.any(boundElsewhere(old, now), boundElsewhere(now, old), b.and(moved, b.ne(size(old), size(now)))),
+      unmatched,
+    );
     b.trapIf(moved, differ);
     old.set('partner', b.zext(now.number, 64));
     now.set('partner', b.zext(old.number, 64));
@@ -109,6 +124,12 @@ const REFINEMENTS = {
 };
 
 /** Faults, for that reason, unless the target's pointer may stand for the source's. Neither is poison or undef. */
-export function requireSamePointer(b: Builder, setting: Setting, reason: keyof typeof REFINEMENTS, source: FlatPointer, target: FlatPointer): void {
+export function requireSamePointer(
+  b: Builder,
+  setting: Setting,
+  reason: keyof typeof REFINEMENTS,
+  source: FlatPointer,
+  target: FlatPointer,
+): void {
   b.call(REFINEMENTS[reason](setting.target), source.object, source.address, target.object, target.address);
 }

@@ -47,7 +47,11 @@ const PLAIN_OBJECT = 1 << 14;
 
 /** Any address in any object, with nothing between the ports and the solver. It covers all that a search can draw. */
 function plainPointer(
-  b: Builder, draw: (suffix: string, size: number, shape: Shape) => Value, width: number, own: Value, aliasing: Aliasing,
+  b: Builder,
+  draw: (suffix: string, size: number, shape: Shape) => Value,
+  width: number,
+  own: Value,
+  aliasing: Aliasing,
 ): Pointer & { readonly isUsed: Value } {
   const number = b.and(b.zext(draw(' object', 14, UNIFORM), 32), ~(2 | EXCLUSIVE));
   const anInput = b.or(b.and(number, ~Kind.global), PLAIN_OBJECT);
@@ -62,7 +66,14 @@ function isUnreachable(b: Builder, setting: Setting, object: Value): Value {
 
 /** `offset` is drawn outside, so that the caller can see that the inputs are too many to enumerate. */
 function makePointer(
-  b: Builder, setting: Setting, name: string, width: number, own: Value, aliasing: Aliasing, offset: Value, keys: readonly Value[],
+  b: Builder,
+  setting: Setting,
+  name: string,
+  width: number,
+  own: Value,
+  aliasing: Aliasing,
+  offset: Value,
+  keys: readonly Value[],
 ): Pointer {
   const draw = (suffix: string, size: number, shape: Shape): Value => input(b, setting, name + suffix, size, shape, ...keys);
   const addressWidth = Math.min(width, 64);
@@ -98,7 +109,15 @@ const UNREACHABLE = 'A pointer from outside has a provenance that none can have'
 const pointerRoutines = new WeakMap<Setting, Map<string, CoreFunction>>();
 
 /** A pointer from outside. It is to `own` unless the input says otherwise, which lets it be null or share an object. */
-export function inputPointer(b: Builder, setting: Setting, name: string, width: number, own: Value, aliasing: Aliasing, ...keys: Value[]): Pointer {
+export function inputPointer(
+  b: Builder,
+  setting: Setting,
+  name: string,
+  width: number,
+  own: Value,
+  aliasing: Aliasing,
+  ...keys: Value[]
+): Pointer {
   const offset = input(b, setting, `${name} offset`, Math.min(width, 64), OFFSET, ...keys);
   if (!setting.inputs.random) return makePointer(b, setting, name, width, own, aliasing, offset, keys);
   // Built and compiled once, since most programs that a search sees have the same few pointers.
@@ -106,10 +125,13 @@ export function inputPointer(b: Builder, setting: Setting, name: string, width: 
   const [known, variant] = [pointerRoutines.get(setting)!, `${name} ${width} ${aliasing} ${keys.length}`];
   if (!known.has(variant)) {
     const signature = { name: 'draw pointer', parameters: [32, offset.width, ...keys.map(() => 64)], results: [32, width] };
-    known.set(variant, routine(signature, (inner, object, distance, ...places) => {
-      const pointer = makePointer(inner, setting, name, width, object, aliasing, distance, places);
-      return [pointer.object, pointer.bits];
-    })());
+    known.set(
+      variant,
+      routine(signature, (inner, object, distance, ...places) => {
+        const pointer = makePointer(inner, setting, name, width, object, aliasing, distance, places);
+        return [pointer.object, pointer.bits];
+      })(),
+    );
   }
   const [object, bits] = b.call(known.get(variant)!, own, offset, ...keys);
   return { object, bits };
@@ -122,16 +144,30 @@ export function anonymousObject(b: Builder, key: Value): Value {
 }
 
 const drawWord = sideRoutine({ name: 'drawWord', parameters: [64, 32], results: [64, 64] }, (b, { setting }, key, hint) => {
-  const repeated = (parts: Value[]): Value => b.join(Array.from({ length: 64 / parts[0].width }, (_, lane) => parts[lane % parts.length]));
+  const repeated = (parts: Value[]): Value =>
+    b.join(Array.from({ length: 64 / parts[0].width }, (_, lane) => parts[lane % parts.length]));
   for (const [code, width, shape] of LANES) {
     b.when(b.eq(hint, code), () => {
-      const lanes = Array.from({ length: Math.min(64 / width, 3) }, (_, lane) => input(b, setting, 'lane', width, shape, key, constant(64, lane)));
+      const lanes = Array.from({ length: Math.min(64 / width, 3) }, (_, lane) =>
+        input(b, setting, 'lane', width, shape, key, constant(64, lane)),
+      );
       b.return(repeated(lanes), constant(64, 0));
     });
   }
-  for (const [code, width] of [[Hint.pointer64, 64], [Hint.pointer32, 32]]) {
+  for (const [code, width] of [
+    [Hint.pointer64, 64],
+    [Hint.pointer32, 32],
+  ]) {
     b.when(b.eq(hint, code), () => {
-      const { bits, object } = inputPointer(b, setting, 'stored pointer', width, anonymousObject(b, key), 'inputs and globals', key);
+      const { bits, object } = inputPointer(
+        b,
+        setting,
+        'stored pointer',
+        width,
+        anonymousObject(b, key),
+        'inputs and globals',
+        key,
+      );
       b.return(repeated([bits]), repeated([b.zext(object, width)]));
     });
   }
@@ -166,7 +202,11 @@ export function initialWord(b: Builder, side: Side, key: Value, epoch: Value, hi
     }
   }
   const perByte = (flags: Value): Value =>
-    b.either(b.eq(flags, 0), () => [constant(64, 0)], () => [b.join(b.split(flags, 1).map((flag) => b.zext(flag, 8)))])[0];
+    b.either(
+      b.eq(flags, 0),
+      () => [constant(64, 0)],
+      () => [b.join(b.split(flags, 1).map((flag) => b.zext(flag, 8)))],
+    )[0];
   const undef = undefInputs ? b.mul(perByte(inputs.read(b, WORD_UNDEF, key, epoch)), 255) : constant(64, 0);
   return [bits, undef, poisonInputs ? perByte(inputs.read(b, WORD_POISON, key, epoch)) : constant(64, 0), provenance];
 }

@@ -26,29 +26,31 @@ function refill(b: Builder, side: Side, object: ObjectRecord, fill: number | Val
   return epoch;
 }
 
-const allocator = (kind: LocalKind): ReturnType<typeof sideRoutine> => sideRoutine(
-  { name: 'allocate', parameters: [64, 64, 64, 64, 64, 64], results: [32, 64] },
-  (b, side, start, room, size, align, traits, fill) => {
-    const { count, used } = ARENAS[side.role][kind];
-    // A gap keeps the end of one object from being the start of the next.
-    const step = b.umax(align, 16);
-    const offset = b.and(b.add(b.get(used), step), b.negate(step));
-    const index = b.increment(count);
-    const tooLarge = b.any(b.ugt(size, room), b.ugt(b.add(offset, size), room), b.uge(index, 2 ** (NUMBER_BITS - 2)));
-    undecidedIf(b, tooLarge, 'there is no room for an allocation');
-    b.set(used, b.add(offset, size));
+const allocator = (kind: LocalKind): ReturnType<typeof sideRoutine> =>
+  sideRoutine(
+    { name: 'allocate', parameters: [64, 64, 64, 64, 64, 64], results: [32, 64] },
+    (b, side, start, room, size, align, traits, fill) => {
+      const { count, used } = ARENAS[side.role][kind];
+      // A gap keeps the end of one object from being the start of the next.
+      const step = b.umax(align, 16);
+      const offset = b.and(b.add(b.get(used), step), b.negate(step));
+      const index = b.increment(count);
+      const tooLarge = b.any(b.ugt(size, room), b.ugt(b.add(offset, size), room), b.uge(index, 2 ** (NUMBER_BITS - 2)));
+      undecidedIf(b, tooLarge, 'there is no room for an allocation');
+      b.set(used, b.add(offset, size));
 
-    const object = new ObjectRecord(b, side, b.or(b.shl(index, 2), kind));
-    const epoch = refill(b, side, object, fill);
-    const provenance = side.setting.purpose === 'run' ? b.or(object.number, b.shl(b.zext(epoch, 32), NUMBER_BITS)) : object.number;
-    const low = b.add(start, offset);
-    object.set('low', low);
-    object.set('high', b.add(low, size));
-    const identity = b.or(b.shl(b.count('ctz', align), ALIGNMENT_SHIFT), b.shl(b.zext(provenance, 64), PROVENANCE_SHIFT));
-    object.set('traits', b.or(identity, b.or(traits, Trait.placed | Trait.anchored | Trait.sized | Trait.writable)));
-    return [provenance, low];
-  },
-);
+      const object = new ObjectRecord(b, side, b.or(b.shl(index, 2), kind));
+      const epoch = refill(b, side, object, fill);
+      const provenance =
+        side.setting.purpose === 'run' ? b.or(object.number, b.shl(b.zext(epoch, 32), NUMBER_BITS)) : object.number;
+      const low = b.add(start, offset);
+      object.set('low', low);
+      object.set('high', b.add(low, size));
+      const identity = b.or(b.shl(b.count('ctz', align), ALIGNMENT_SHIFT), b.shl(b.zext(provenance, 64), PROVENANCE_SHIFT));
+      object.set('traits', b.or(identity, b.or(traits, Trait.placed | Trait.anchored | Trait.sized | Trait.writable)));
+      return [provenance, low];
+    },
+  );
 const ALLOCATORS = { [Kind.stack]: allocator(Kind.stack), [Kind.heap]: allocator(Kind.heap) };
 
 export interface Allocation {
@@ -83,7 +85,9 @@ export function markStack(b: Builder, side: Side): Value[] {
 
 const release = sideRoutine({ name: 'releaseStack', parameters: [32, 64] }, (b, side, countBefore, usedBefore) => {
   const { count, used } = ARENAS[side.role][Kind.stack];
-  b.forRange(countBefore, b.get(count), (index) => new ObjectRecord(b, side, b.or(b.shl(index, 2), Kind.stack)).add(freedTrait(side)));
+  b.forRange(countBefore, b.get(count), (index) =>
+    new ObjectRecord(b, side, b.or(b.shl(index, 2), Kind.stack)).add(freedTrait(side)),
+  );
   // Only a long run needs the room back. Its generations tell an old pointer from a new one.
   if (side.setting.purpose !== 'run') return;
   b.set(count, countBefore);
@@ -97,13 +101,22 @@ export function releaseStack(b: Builder, side: Side, mark: readonly Value[]): vo
 
 const changeLifetime = sideRoutine({ name: 'changeLifetime', parameters: [32, 1] }, (b, side, provenance, starts) => {
   const object = new ObjectRecord(b, side, provenance);
-  b.when(isKind(b, provenance, Kind.stack), () => {
-    refill(b, side, object, Fill.undef);
-    b.when(starts, () => object.remove(Trait.dormant), () => object.add(Trait.dormant));
-  }, () => {
-    // Old releases make such an object poison; today's do not allow it.
-    if (side.loose || side.setting.purpose === 'prove') undecidedIf(b, b.ne(object.number, 1), 'a lifetime marker is not on a stack object');
-  });
+  b.when(
+    isKind(b, provenance, Kind.stack),
+    () => {
+      refill(b, side, object, Fill.undef);
+      b.when(
+        starts,
+        () => object.remove(Trait.dormant),
+        () => object.add(Trait.dormant),
+      );
+    },
+    () => {
+      // Old releases make such an object poison; today's do not allow it.
+      if (side.loose || side.setting.purpose === 'prove')
+        undecidedIf(b, b.ne(object.number, 1), 'a lifetime marker is not on a stack object');
+    },
+  );
 });
 
 export function setLifetime(b: Builder, side: Side, provenance: Value, starts: boolean): void {

@@ -134,21 +134,40 @@ function setExtent(b: Builder, side: Side, object: ObjectRecord, low: Value, hig
   object.add(Trait.placed);
 }
 
-const declare = sideRoutine({ name: 'declareObject', parameters: [32, 64, 64, 64, 64] }, (b, side, provenance, low, size, traits, filling) => {
-  const { purpose, inputs } = side.setting;
-  const object = new ObjectRecord(b, side, provenance);
-  const open = b.and(b.not(hasAny(b, traits, Trait.sized)), purpose === 'confirm' || purpose === 'prove' ? 1 : 0);
-  const [extra] = b.either(open, () => [inputs.read(b, OBJECT_SIZE, b.zext(provenance, 64))], () => [size]);
-  const high = b.add(low, b.umax(extra, size));
-  impossibleIf(b, b.not(b.and(isValidExtent(b, side.setting, low, high), b.ult(b.sub(high, low), 2 ** 42))), 'A global lies at an impossible place');
-  setExtent(b, side, object, low, high);
-  object.add(b.or(traits, Trait.anchored | Trait.lasting | Trait.writable));
-  object.set('source', filling);
-  object.set('target', filling);
-});
+const declare = sideRoutine(
+  { name: 'declareObject', parameters: [32, 64, 64, 64, 64] },
+  (b, side, provenance, low, size, traits, filling) => {
+    const { purpose, inputs } = side.setting;
+    const object = new ObjectRecord(b, side, provenance);
+    const open = b.and(b.not(hasAny(b, traits, Trait.sized)), purpose === 'confirm' || purpose === 'prove' ? 1 : 0);
+    const [extra] = b.either(
+      open,
+      () => [inputs.read(b, OBJECT_SIZE, b.zext(provenance, 64))],
+      () => [size],
+    );
+    const high = b.add(low, b.umax(extra, size));
+    impossibleIf(
+      b,
+      b.not(b.and(isValidExtent(b, side.setting, low, high), b.ult(b.sub(high, low), 2 ** 42))),
+      'A global lies at an impossible place',
+    );
+    setExtent(b, side, object, low, high);
+    object.add(b.or(traits, Trait.anchored | Trait.lasting | Trait.writable));
+    object.set('source', filling);
+    object.set('target', filling);
+  },
+);
 
 /** A shared object at a known flat address. Without `Trait.sized`, `size` is only the least that it can be. */
-export function declareObject(b: Builder, side: Side, object: Value, low: Value, size: number, traits: number, filling = 0): void {
+export function declareObject(
+  b: Builder,
+  side: Side,
+  object: Value,
+  low: Value,
+  size: number,
+  traits: number,
+  filling = 0,
+): void {
   b.call(declare(side.setting.source), object, low, size, traits, filling);
 }
 
@@ -173,7 +192,12 @@ const grow = sideRoutine({ name: 'growObject', parameters: [32, 64, 64], results
   const low = b.select(placed, b.umin(object.get('low'), first), first);
   const high = b.umax(object.get('high'), end);
   const movable = b.andNot(isKind(b, provenance, Kind.input), object.has(Trait.anchored));
-  const extensible = b.all(placed, b.not(object.has(Trait.sized)), b.eq(low, object.get('low')), b.ult(b.sub(high, low), 2 ** 42));
+  const extensible = b.all(
+    placed,
+    b.not(object.has(Trait.sized)),
+    b.eq(low, object.get('low')),
+    b.ult(b.sub(high, low), 2 ** 42),
+  );
   const grows = b.all(b.or(movable, extensible), b.ule(first, end), isValidExtent(b, side.setting, low, high));
   b.when(grows, () => {
     setExtent(b, side, object, low, high);
@@ -196,22 +220,31 @@ export function spans(b: Builder, side: Side, object: ObjectRecord, first: Value
   return b.either(covered, () => [covered], mayGrow ? () => b.either(mayGrow(), tryGrowing, () => [covered]) : tryGrowing)[0];
 }
 
-const overlapsAnother = routine({ name: 'overlapsAnother', parameters: [64, 64, 64, 64], results: [1] }, (b, low, high, otherLow, otherHigh) => {
-  // Whole words, because two objects must not share one.
-  const word = (address: Value): Value => b.lshr(address, 3);
-  return [b.all(
-    b.ne(low, high), b.ne(otherLow, otherHigh),
-    b.ule(word(low), word(b.sub(otherHigh, 1))), b.ule(word(otherLow), word(b.sub(high, 1))),
-  )];
-});
+const overlapsAnother = routine(
+  { name: 'overlapsAnother', parameters: [64, 64, 64, 64], results: [1] },
+  (b, low, high, otherLow, otherHigh) => {
+    // Whole words, because two objects must not share one.
+    const word = (address: Value): Value => b.lshr(address, 3);
+    return [
+      b.all(
+        b.ne(low, high),
+        b.ne(otherLow, otherHigh),
+        b.ule(word(low), word(b.sub(otherHigh, 1))),
+        b.ule(word(otherLow), word(b.sub(high, 1))),
+      ),
+    ];
+  },
+);
 
 const requireDisjoint = sideRoutine({ name: 'requireDisjoint' }, (b, side) => {
-  forEachPlaced(b, side, (object) => forEachPlaced(b, side, (other) => {
-    b.when(b.ult(other.number, object.number), () => {
-      const [overlap] = b.call(overlapsAnother(), object.get('low'), object.get('high'), other.get('low'), other.get('high'));
-      impossibleIf(b, overlap, 'Two objects overlap');
-    });
-  }));
+  forEachPlaced(b, side, (object) =>
+    forEachPlaced(b, side, (other) => {
+      b.when(b.ult(other.number, object.number), () => {
+        const [overlap] = b.call(overlapsAnother(), object.get('low'), object.get('high'), other.get('low'), other.get('high'));
+        impossibleIf(b, overlap, 'Two objects overlap');
+      });
+    }),
+  );
 });
 
 /** Discards a fixed input whose objects overlap. Call it when the source has finished. */

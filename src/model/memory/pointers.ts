@@ -9,7 +9,16 @@ import { impossibleIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { windowAround } from './addresses.ts';
 import { forEachLocal } from './locals.ts';
-import { ALIGNMENT_SHIFT, forEachPlaced, freedTrait, ObjectRecord, openObject, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
+import {
+  ALIGNMENT_SHIFT,
+  forEachPlaced,
+  freedTrait,
+  ObjectRecord,
+  openObject,
+  PROVENANCE_SHIFT,
+  spans,
+  Trait,
+} from './objects.ts';
 import { isLocal, NO_OBJECT, WILD, withoutTags } from './provenance.ts';
 
 const EXPOSED: Table = { name: 'exposed pointers', fields: 2, capacity: 64 };
@@ -45,7 +54,8 @@ const findObject = sideRoutine({ name: 'findObject', parameters: [64], results: 
     });
     return [b.get(nearest)];
   }
-  const holds = (object: ObjectRecord): Value => b.andNot(object.covers(address, b.add(address, 1)), object.has(freedTrait(side)));
+  const holds = (object: ObjectRecord): Value =>
+    b.andNot(object.covers(address, b.add(address, 1)), object.has(freedTrait(side)));
   forEachPlaced(b, side, (object) => b.when(holds(object), () => b.return(object.number)));
   forEachLocal(b, side, (object) => b.when(holds(object), () => b.return(b.extract(object.get('traits'), PROVENANCE_SHIFT, 32))));
   return [WILD];
@@ -54,35 +64,49 @@ const findObject = sideRoutine({ name: 'findObject', parameters: [64], results: 
 /** The provenance with which a pointer accesses memory. What no object holds belongs to `WILD` itself. */
 export function resolve(b: Builder, side: Side, provenance: Value, address: Value): Value {
   if (side.setting.purpose === 'prove') return provenance;
-  return b.either(b.eq(provenance, WILD), () => b.call(findObject(side), address), () => [provenance])[0];
+  return b.either(
+    b.eq(provenance, WILD),
+    () => b.call(findObject(side), address),
+    () => [provenance],
+  )[0];
 }
 
-const inBounds = sideRoutine({ name: 'staysInBounds', parameters: [32, 64, 64], results: [1] }, (b, side, provenance, from, to) => {
-  if (!side.loose && side.setting.purpose !== 'prove') b.when(b.eq(provenance, WILD), () => b.return(b.ne(from, 0)));
-  const object = new ObjectRecord(b, side, side.loose ? resolve(b, side, provenance, from) : provenance);
-  // Now and then the source's arithmetic leaves its object, to show whether the target minds more than the source does.
-  const mayGrow = (): Value => b.not(input(b, side.setting, 'tight objects', 1, rare(8), constant(64, 0)));
-  return [spans(b, side, object, b.umin(from, to), b.umax(from, to), mayGrow)];
-});
+const inBounds = sideRoutine(
+  { name: 'staysInBounds', parameters: [32, 64, 64], results: [1] },
+  (b, side, provenance, from, to) => {
+    if (!side.loose && side.setting.purpose !== 'prove') b.when(b.eq(provenance, WILD), () => b.return(b.ne(from, 0)));
+    const object = new ObjectRecord(b, side, side.loose ? resolve(b, side, provenance, from) : provenance);
+    // Now and then the source's arithmetic leaves its object, to show whether the target minds more than the source does.
+    const mayGrow = (): Value => b.not(input(b, side.setting, 'tight objects', 1, rare(8), constant(64, 0)));
+    return [spans(b, side, object, b.umin(from, to), b.umax(from, to), mayGrow)];
+  },
+);
 
 /** Whether two flat addresses both lie in the pointer's object or at its end. */
 export function staysInBounds(b: Builder, side: Side, provenance: Value, from: Value, to: Value): Value {
   return b.call(inBounds(side), provenance, from, to)[0];
 }
 
-const freeBits = sideRoutine({ name: 'unspecifiedAddressBits', parameters: [32, 64], results: [64] }, (b, side, provenance, address) => {
-  const object = new ObjectRecord(b, side, provenance);
-  const aboveAlignment = b.shl(constant(64, -1), b.and(b.lshr(object.get('traits'), ALIGNMENT_SHIFT), 63));
-  // Both sides' locals share their highest set bit, and no pass can want it clear. Keeping it shows that they are not null.
-  const [first, last] = windowAround(b, address);
-  const highest = b.lshr(constant(64, signBit(64)), b.count('clz', b.and(address, b.xor(first, last))));
-  const kept = side.setting.purpose === 'prove' ? constant(64, 0) : b.select(object.covers(address, address), highest, 0);
-  return [b.andNot(aboveAlignment, kept)];
-});
+const freeBits = sideRoutine(
+  { name: 'unspecifiedAddressBits', parameters: [32, 64], results: [64] },
+  (b, side, provenance, address) => {
+    const object = new ObjectRecord(b, side, provenance);
+    const aboveAlignment = b.shl(constant(64, -1), b.and(b.lshr(object.get('traits'), ALIGNMENT_SHIFT), 63));
+    // Both sides' locals share their highest set bit, and no pass can want it clear. Keeping it shows that they are not null.
+    const [first, last] = windowAround(b, address);
+    const highest = b.lshr(constant(64, signBit(64)), b.count('clz', b.and(address, b.xor(first, last))));
+    const kept = side.setting.purpose === 'prove' ? constant(64, 0) : b.select(object.covers(address, address), highest, 0);
+    return [b.andNot(aboveAlignment, kept)];
+  },
+);
 
 /** The bits of a pointer's address that depend on where a local was put. Without the address, none is ruled out. */
 export function unspecifiedAddressBits(b: Builder, side: Side, provenance: Value, address: Operand = 0): Value {
-  return b.either(isLocal(b, provenance), () => b.call(freeBits(side), provenance, address), () => [constant(64, 0)])[0];
+  return b.either(
+    isLocal(b, provenance),
+    () => b.call(freeBits(side), provenance, address),
+    () => [constant(64, 0)],
+  )[0];
 }
 
 const comparable = sideRoutine(
@@ -95,7 +119,8 @@ const comparable = sideRoutine(
     };
     const inside = b.and(within(first, leftAddress, 0), within(second, rightAddress, 0));
     b.when(b.eq(first.number, second.number), () => b.return(b.or(equality, b.andNot(inside, signed))));
-    const isNull = (object: ObjectRecord, address: Value): Value => b.and(b.ule(object.number, NO_OBJECT), b.eq(b.zext(address, 32), 0));
+    const isNull = (object: ObjectRecord, address: Value): Value =>
+      b.and(b.ule(object.number, NO_OBJECT), b.eq(b.zext(address, 32), 0));
     const againstNull = b.or(
       b.and(isNull(first, leftAddress), within(second, rightAddress, 0)),
       b.and(isNull(second, rightAddress), within(first, leftAddress, 0)),
@@ -112,11 +137,25 @@ export interface FlatPointer {
 }
 
 /** Whether a comparison of two pointers comes out the same wherever the locals are put. */
-export function comparesAlike(b: Builder, side: Side, left: FlatPointer, right: FlatPointer, order: 'equal' | 'unsigned' | 'signed'): Value {
+export function comparesAlike(
+  b: Builder,
+  side: Side,
+  left: FlatPointer,
+  right: FlatPointer,
+  order: 'equal' | 'unsigned' | 'signed',
+): Value {
   const local = b.or(isLocal(b, left.object), isLocal(b, right.object));
   const [equality, signed] = [order === 'equal' ? TRUE : FALSE, order === 'signed' ? TRUE : FALSE];
   const ask = (): Value[] =>
-    b.call(comparable(side), withoutTags(b, left.object), left.address, withoutTags(b, right.object), right.address, equality, signed);
+    b.call(
+      comparable(side),
+      withoutTags(b, left.object),
+      left.address,
+      withoutTags(b, right.object),
+      right.address,
+      equality,
+      signed,
+    );
   return b.either(local, ask, () => [TRUE])[0];
 }
 

@@ -76,7 +76,10 @@ export function compareStrings(b: Builder, side: Side, first: FlatPointer, secon
 
 const byteDifference = sideRoutine({ name: 'compareBytes', ...PAIR, results: [9, 1, 1] }, (b, side, ...parameters) => {
   const [object, address, otherObject, otherAddress, length] = parameters;
-  const pointers = [{ object, address }, { object: otherObject, address: otherAddress }];
+  const pointers = [
+    { object, address },
+    { object: otherObject, address: otherAddress },
+  ];
   const [difference, poison, undef] = [b.variable(9, 0), b.variable(1, 0), b.variable(1, 0)];
   b.when(b.ne(length, 0), () => pointers.forEach((pointer) => requireDereferenceable(b, side, pointer, length)));
   b.forRange(0, length, (offset, exit) => {

@@ -11,10 +11,22 @@ import { Hint } from './initial.ts';
 import { freedTrait, ObjectRecord, requireDisjointObjects, Trait } from './objects.ts';
 import { isKind, isLocal, Kind, NUMBER_BITS } from './provenance.ts';
 import {
-  type Bytes, everyByte, forEachWritten, fromPlanes, keyIn, Mark, markedBits, planesOf, pristineWord, readWord, stampOf, wasWritten, writtenCount,
+  type Bytes,
+  everyByte,
+  forEachWritten,
+  fromPlanes,
+  keyIn,
+  Mark,
+  markedBits,
+  planesOf,
+  pristineWord,
+  readWord,
+  stampOf,
+  wasWritten,
+  writtenCount,
 } from './words.ts';
 
-export const POISON_IN_MEMORY = 'leaves poison in memory';
+const POISON_IN_MEMORY = 'leaves poison in memory';
 export const UNDEF_TO_POISON = 'has poison where the source has undef';
 
 const SNAPSHOTS: Table = { name: 'snapshots', fields: 6, capacity: 1 << 16 };
@@ -32,14 +44,18 @@ export type Snapshot = readonly Value[];
 
 /** `only`, unless it is zero, is the one object that can be seen. */
 function isVisible(b: Builder, side: Side, object: ObjectRecord, only: Value): Value {
-  const reachable = b.select(b.eq(only, 0), b.select(isLocal(b, object.number), object.has(Trait.escaped), b.not(object.has(Trait.private))), FALSE);
+  const reachable = b.select(
+    b.eq(only, 0),
+    b.select(isLocal(b, object.number), object.has(Trait.escaped), b.not(object.has(Trait.private))),
+    FALSE,
+  );
   const atEnd = b.select(isLocal(b, object.number), b.and(isKind(b, object.number, Kind.heap), object.has(Trait.escaped)), TRUE);
   const seen = b.select(b.eq(only, AT_END), atEnd, b.or(reachable, b.eq(only, object.number)));
   return b.andNot(seen, object.has(freedTrait(side) | Trait.dormant | Trait.hidden));
 }
 
 /** What the caller sees when the function has returned, and what any callee sees. */
-export const AT_END = constant(32, -1);
+const AT_END = constant(32, -1);
 export const ALL_REACHABLE = constant(32, 0);
 
 const take = sideRoutine({ name: 'takeSnapshot', parameters: [32], results: [64, 64, 64] }, (b, side, only) => {
@@ -61,32 +77,52 @@ export function takeSnapshot(b: Builder, setting: Setting, only: Value): Snapsho
   return b.call(take(setting.source), only);
 }
 
-const refineWord = sideRoutine({ name: 'refineWord', parameters: [32, 64, 64, 64, 64, 64, 64, 64, 64, 64] }, (b, side, number, key, ...planes) => {
-  const [before, after] = [fromPlanes(planes), fromPlanes(planes.slice(4))];
-  const free = b.or(markedBits(b, before.marks, Mark.poison), before.undef);
-  const local = markedBits(b, b.or(before.marks, after.marks), Mark.localAddress);
-  const poisoned = b.andNot(markedBits(b, after.marks, Mark.poison), markedBits(b, before.marks, Mark.poison));
-  const differing = b.andNot(b.or(after.undef, b.andNot(b.xor(before.bits, after.bits), local)), free);
-  if (explains(side.setting)) {
-    const shown = [number, key, new ObjectRecord(b, side.setting.source, number).get('low'), b.or(poisoned, differing), ...planes];
-    explain(b, 'difference', 'memory', shown, showDifferingWord);
-  }
-  b.trapIf(b.ne(b.andNot(poisoned, before.undef), 0), mismatch(Reason.memory, POISON_IN_MEMORY));
-  b.trapIf(b.ne(differing, 0), mismatch(Reason.memory));
-  b.trapIf(b.ne(poisoned, 0), mismatch(Reason.memory, UNDEF_TO_POISON));
+const refineWord = sideRoutine(
+  { name: 'refineWord', parameters: [32, 64, 64, 64, 64, 64, 64, 64, 64, 64] },
+  (b, side, number, key, ...planes) => {
+    const [before, after] = [fromPlanes(planes), fromPlanes(planes.slice(4))];
+    const free = b.or(markedBits(b, before.marks, Mark.poison), before.undef);
+    const local = markedBits(b, b.or(before.marks, after.marks), Mark.localAddress);
+    const poisoned = b.andNot(markedBits(b, after.marks, Mark.poison), markedBits(b, before.marks, Mark.poison));
+    const differing = b.andNot(b.or(after.undef, b.andNot(b.xor(before.bits, after.bits), local)), free);
+    if (explains(side.setting)) {
+      const shown = [
+        number,
+        key,
+        new ObjectRecord(b, side.setting.source, number).get('low'),
+        b.or(poisoned, differing),
+        ...planes,
+      ];
+      explain(b, 'difference', 'memory', shown, showDifferingWord);
+    }
+    b.trapIf(b.ne(b.andNot(poisoned, before.undef), 0), mismatch(Reason.memory, POISON_IN_MEMORY));
+    b.trapIf(b.ne(differing, 0), mismatch(Reason.memory));
+    b.trapIf(b.ne(poisoned, 0), mismatch(Reason.memory, UNDEF_TO_POISON));
 
-  const provenanceDiffers = b.ne(b.andNot(b.or(b.xor(before.provenance, after.provenance), local), free), 0);
-  b.when(provenanceDiffers, () => {
-    const whole = b.all(startsPointer(b, before.provenance), startsPointer(b, after.provenance), b.eq(free, 0), b.or(b.eq(local, 0), b.eq(local, -1)));
-    const isNull = b.eq(b.or(before.bits, free), 0);
-    const sameObjects = b.eq(b.or(b.and(b.xor(before.provenance, after.provenance), ~TAGS), local), 0);
-    approximatedIf(b, side, b.not(b.any(whole, isNull, sameObjects)), 'provenance in memory');
-    const pointer = (bytes: Bytes): { object: Value; address: Value } => ({ object: b.zext(bytes.provenance, 32), address: bytes.bits });
-    // Half a word of a narrow pointer is no address to compare.
-    const comparable = b.and(whole, b.or(b.eq(before.marks, after.marks), b.eq(b.xor(before.marks, after.marks), everyByte(Mark.localAddress))));
-    b.when(comparable, () => requireSamePointer(b, side.setting, Reason.memory, pointer(before), pointer(after)));
-  });
-});
+    const provenanceDiffers = b.ne(b.andNot(b.or(b.xor(before.provenance, after.provenance), local), free), 0);
+    b.when(provenanceDiffers, () => {
+      const whole = b.all(
+        startsPointer(b, before.provenance),
+        startsPointer(b, after.provenance),
+        b.eq(free, 0),
+        b.or(b.eq(local, 0), b.eq(local, -1)),
+      );
+      const isNull = b.eq(b.or(before.bits, free), 0);
+      const sameObjects = b.eq(b.or(b.and(b.xor(before.provenance, after.provenance), ~TAGS), local), 0);
+      approximatedIf(b, side, b.not(b.any(whole, isNull, sameObjects)), 'provenance in memory');
+      const pointer = (bytes: Bytes): { object: Value; address: Value } => ({
+        object: b.zext(bytes.provenance, 32),
+        address: bytes.bits,
+      });
+      // Half a word of a narrow pointer is no address to compare.
+      const comparable = b.and(
+        whole,
+        b.or(b.eq(before.marks, after.marks), b.eq(b.xor(before.marks, after.marks), everyByte(Mark.localAddress))),
+      );
+      b.when(comparable, () => requireSamePointer(b, side.setting, Reason.memory, pointer(before), pointer(after)));
+    });
+  },
+);
 
 const compare = sideRoutine({ name: 'compareSnapshot', parameters: [32, 64, 64, 64] }, (b, target, only, start, end, written) => {
   const { source } = target.setting;
@@ -110,7 +146,12 @@ const compare = sideRoutine({ name: 'compareSnapshot', parameters: [32, 64, 64, 
     const seen = b.andNot(isVisible(b, target, object, only), isLocal(b, number));
     const freed = b.and(b.eq(only, AT_END), object.has(Trait.freedBySource));
     b.when(b.andNot(seen, b.or(freed, wasWritten(b, source, key, written))), () => {
-      refine(number, key, pristineWord(b, source, key, stampOf(b, target, object), NO_HINT), readWord(b, target, object, key, NO_HINT));
+      refine(
+        number,
+        key,
+        pristineWord(b, source, key, stampOf(b, target, object), NO_HINT),
+        readWord(b, target, object, key, NO_HINT),
+      );
     });
   });
 });

@@ -63,7 +63,11 @@ function numberedKey(b: Builder, number: Value, offset: Value): Value {
 /** Input objects are keyed by address, so that they may overlap in a proof; the others by number and offset. */
 export function wordKey(b: Builder, object: ObjectRecord, address: Value): Value {
   const word = b.lshr(address, 3);
-  return b.select(isKind(b, object.number, Kind.input), word, numberedKey(b, object.number, b.sub(word, b.lshr(object.get('low'), 3))));
+  return b.select(
+    isKind(b, object.number, Kind.input),
+    word,
+    numberedKey(b, object.number, b.sub(word, b.lshr(object.get('low'), 3))),
+  );
 }
 
 /** The same word of another local. */

@@ -30,7 +30,8 @@ class Expansion {
       const isWide = instruction.type.kind === 'int' && typeAction(instruction.type, this.target) === 'expanded';
       if (isWide && instruction.opcode === 'add') this.expand(instruction);
       else if (isWide && LIMBWISE.includes(instruction.opcode)) this.foldLimbs(instruction);
-      else if (instruction.opcode === 'add' && !instruction.operands.some(isLiteral)) this.additions += this.registersFor(instruction.type);
+      else if (instruction.opcode === 'add' && !instruction.operands.some(isLiteral))
+        this.additions += this.registersFor(instruction.type);
     });
   }
 
@@ -114,11 +115,13 @@ class Expansion {
     if (isZero(carry) && (isZero(a) || isZero(b))) return { sum: isZero(a) ? b : a, carry };
     if (!isTop || !isZero(carry) || (a.kind !== 'int' && b.kind !== 'int')) this.additions++;
     const overflows: Operand[] = [];
-    const sum = [a, b, carry].filter((addend) => !isZero(addend)).reduce((total, addend) => {
-      const next = editor.emit('add', [total, addend], { name: 'sum' });
-      overflows.push(editor.emit('icmp', [next, addend], { predicate: 'ult', name: 'overflow' }));
-      return next;
-    });
+    const sum = [a, b, carry]
+      .filter((addend) => !isZero(addend))
+      .reduce((total, addend) => {
+        const next = editor.emit('add', [total, addend], { name: 'sum' });
+        overflows.push(editor.emit('icmp', [next, addend], { predicate: 'ult', name: 'overflow' }));
+        return next;
+      });
     const overflow = overflows.length > 1 ? editor.emit('or', overflows, { name: 'overflow' }) : overflows[0];
     return { sum, carry: overflow ? editor.emit('zext', [overflow], { type: limb, name: 'carry' }) : intConstant(limb, 0) };
   }

@@ -119,7 +119,9 @@ export class OffsetExtractor {
     const other = this.applyCasts(step.operands[1 - side!], casts);
     if (!remainder && !(step.opcode === 'sub' && side === 0)) return other;
     const own = remainder ?? intConstant(other.type, 0);
-    return this.editor.emit(step.opcode === 'or' ? 'add' : step.opcode, side === 0 ? [own, other] : [other, own], { name: step.name });
+    return this.editor.emit(step.opcode === 'or' ? 'add' : step.opcode, side === 0 ? [own, other] : [other, own], {
+      name: step.name,
+    });
   }
 
   private rebuildXor(xor: Instruction, extracted: bigint, casts: readonly Instruction[]): Operand {
@@ -128,7 +130,11 @@ export class OffsetExtractor {
     if (staying === 0n && this.xorRules!.dropsXorWithZero) return this.applyCasts(value, casts);
     const replacesLeft = this.xorRules!.comparesOperands && value.kind === 'int' && value.bits === staying;
     const operands = replacesLeft ? [intConstant(xor.type, staying), literal] : [value, intConstant(xor.type, staying)];
-    return this.editor.emit('xor', operands.map((operand) => this.applyCasts(operand, casts)), { name: xor.name });
+    return this.editor.emit(
+      'xor',
+      operands.map((operand) => this.applyCasts(operand, casts)),
+      { name: xor.name },
+    );
   }
 
   /** `casts` has the innermost first. */

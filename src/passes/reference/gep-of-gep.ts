@@ -73,7 +73,9 @@ function cancelled(editor: Editor, x: Operand, other: Operand): Operand | undefi
     return operand?.kind === 'local' && x.kind === 'local' && operand.name === x.name;
   };
   if (usesX('sub', 1)) return definition!.operands[0];
-  return usesX('xor', 0) && constantBits(definition!.operands[1]) === allOnes(widthOf(x.type)) ? intConstant(x.type, -1) : undefined;
+  return usesX('xor', 0) && constantBits(definition!.operands[1]) === allOnes(widthOf(x.type))
+    ? intConstant(x.type, -1)
+    : undefined;
 }
 
 export type SwapFlags = 'kept in place' | 'kept if non-negative';
@@ -92,7 +94,10 @@ export function swapGeps(editor: Editor, rule: SwapFlags): void {
     const shared = rule === 'kept if non-negative' && (staysBetween() ? inboundsOf(inner) & inboundsOf(outer) : 0);
     const [innerFlags, outerFlags] = shared === false ? [inboundsOf(inner), inboundsOf(outer)] : [shared, shared];
     // The inner GEP may change between scalar and vector, which its one user follows.
-    const hoistable = editor.redefine(inner, 'getelementptr', [base, invariant], { elementType: outer.elementType, flags: innerFlags });
+    const hoistable = editor.redefine(inner, 'getelementptr', [base, invariant], {
+      elementType: outer.elementType,
+      flags: innerFlags,
+    });
     editor.redefine(outer, 'getelementptr', [hoistable, varying], { elementType: inner.elementType, flags: outerFlags });
   });
 }

@@ -19,7 +19,10 @@ const RELAND: XorRules = { refusesSignBit: true, dropsXorWithZero: true, keepsNn
 
 export const REFERENCE_PASSES: readonly ReferencePass[] = [
   unsound(pass('xor-or-draft', reuseEarliestXor), 4),
-  unsound(pass('xor-or-merged', (editor) => reuseSmallestXor(editor, 'after the operand')), 6),
+  unsound(
+    pass('xor-or-merged', (editor) => reuseSmallestXor(editor, 'after the operand')),
+    6,
+  ),
   sound(pass('xor-or-safe', (editor) => reuseSmallestXor(editor, 'after the phis'))),
   sound(pass('split-gep-safe', splitGeps)),
   unsound(xorBits('xor-bits-draft', { searchesOperand: true, keepsNneg: true }), 3),
@@ -27,7 +30,10 @@ export const REFERENCE_PASSES: readonly ReferencePass[] = [
   unsound(xorBits('xor-bits-reland', RELAND), 4),
   sound(xorBits('xor-bits-safe', { ...RELAND, keepsNneg: false })),
   sound(pass('gep-merge', mergeGeps)),
-  unsound(pass('gep-swap-keep-flags', (editor) => swapGeps(editor, 'kept in place')), 3),
+  unsound(
+    pass('gep-swap-keep-flags', (editor) => swapGeps(editor, 'kept in place')),
+    3,
+  ),
   sound(pass('gep-swap-nonneg', (editor) => swapGeps(editor, 'kept if non-negative'))),
   sound(pass('addlike-always', (editor) => reassociateAddLike(editor, 'always'))),
   sound(pass('addlike-no-carry', (editor) => reassociateAddLike(editor, 'if no carry chain grows'))),

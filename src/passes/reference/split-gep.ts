@@ -29,7 +29,8 @@ function stepsOf({ operands, elementType }: Instruction, layout: DataLayout): St
   for (const index of operands.slice(1)) {
     const inner: Type = outer ? stepInto(outer, index)! : elementType!;
     if (outer?.kind === 'vector' || layout.allocSize(inner, 2) !== layout.allocSize(inner)) return undefined;
-    if (outer?.kind === 'struct') steps.push({ index, fieldOffset: BigInt(layout.fieldOffsets(outer)[Number(constantBits(index))]) });
+    if (outer?.kind === 'struct')
+      steps.push({ index, fieldOffset: BigInt(layout.fieldOffsets(outer)[Number(constantBits(index))]) });
     else steps.push({ index, stride: BigInt(layout.allocSize(inner)) });
     outer = inner;
   }

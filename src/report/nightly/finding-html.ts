@@ -22,7 +22,9 @@ function linesOf(text: string, before: string): string[] {
 }
 
 function values(title: string, lines: readonly Line[] | undefined): Markup | false {
-  return Boolean(lines?.length) && markup`<h4>${title}</h4><div class="code"><table>${lines!.map((line) => row(line))}</table></div>`;
+  return (
+    Boolean(lines?.length) && markup`<h4>${title}</h4><div class="code"><table>${lines!.map((line) => row(line))}</table></div>`
+  );
 }
 
 /** Values go beside the code if it ran once from top to bottom. A loop's or a callee's steps are listed below it. */
@@ -32,12 +34,17 @@ function side(title: string, code: readonly string[], other: readonly string[], 
   const steps = trace.map(({ label }) => trimmed.indexOf(label));
   const positions = steps.filter((position) => position >= 0);
   const isStraight = positions.every((position, index) => position > (positions[index - 1] ?? -1));
-  const rows = code.map((label, position) => row(
-    { label: label || ' ', text: isStraight ? trace[steps.indexOf(position)]?.text ?? '' : '' },
-    other.length > 0 && trimmed[position] !== '' && !shared.has(trimmed[position]) ? 'changed' : '',
-  ));
+  const rows = code.map((label, position) =>
+    row(
+      { label: label || ' ', text: isStraight ? (trace[steps.indexOf(position)]?.text ?? '') : '' },
+      other.length > 0 && trimmed[position] !== '' && !shared.has(trimmed[position]) ? 'changed' : '',
+    ),
+  );
   const rest = trace.filter((_, index) => !isStraight || steps[index] < 0);
-  const body = code.length > 0 ? markup`<div class="code"><table>${rows}${isStraight && rest.map((line) => row(line, 'step'))}</table></div>` : markup`<p>The pass wrote nothing.</p>`;
+  const body =
+    code.length > 0
+      ? markup`<div class="code"><table>${rows}${isStraight && rest.map((line) => row(line, 'step'))}</table></div>`
+      : markup`<p>The pass wrote nothing.</p>`;
   return markup`<div class="${title.toLowerCase()}"><h4>${title}</h4>${body}${!isStraight && values('Steps', rest)}</div>`;
 }
 

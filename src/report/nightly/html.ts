@@ -12,8 +12,9 @@ const SECTIONS: Record<Status, string> = { new: 'New', fixed: 'Fixed', known: 'K
 const MOST_OPEN = 3;
 
 function table(headings: readonly string[], rows: readonly (readonly string[])[]): Markup {
-  return markup`<table><tr>${headings.map((heading) => markup`<th>${heading}</th>`)}</tr>${
-    rows.map((cells) => markup`\n<tr>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`)}</table>`;
+  return markup`<table><tr>${headings.map((heading) => markup`<th>${heading}</th>`)}</tr>${rows.map(
+    (cells) => markup`\n<tr>${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`,
+  )}</table>`;
 }
 
 function section(status: Status, entries: readonly Entry[]): Markup {
@@ -28,8 +29,17 @@ function targetDetails(target: TargetOverview): Markup {
   return markup`
 <details class="card"><summary><b>${target.name}</b>
   <span class="reason">${counted(target.pipelines.size, 'pass', 'passes')}, ${counted(unchecked, 'program')} unsupported or otherwise not checked</span></summary>
-  ${table(['Pass', ...COVERAGE_HEADINGS], [...target.pipelines.values()].map((pipeline) => [pipeline.name, ...coverageCells(pipeline)]))}
-  ${obstacles.length > 0 && table(['Not checked', 'Programs'], obstacles.map(([cause, count]) => [cause, grouped(count)]))}
+  ${table(
+    ['Pass', ...COVERAGE_HEADINGS],
+    [...target.pipelines.values()].map((pipeline) => [pipeline.name, ...coverageCells(pipeline)]),
+  )}
+  ${
+    obstacles.length > 0 &&
+    table(
+      ['Not checked', 'Programs'],
+      obstacles.map(([cause, count]) => [cause, grouped(count)]),
+    )
+  }
 </details>`;
 }
 
@@ -51,7 +61,10 @@ ${warningsOf(overview).map((warning) => markup`<p class="warning">${warning}</p>
 ${renderCharts(overview)}
 ${statuses.map((status) => section(status, findings[status]))}
 <h2 id="coverage">Coverage</h2>
-<div class="card">${table(['Target', 'LLVM', ...COVERAGE_HEADINGS], targets.map((target) => [target.name, llvmOf(target), ...coverageCells(target)]))}</div>
+<div class="card">${table(
+    ['Target', 'LLVM', ...COVERAGE_HEADINGS],
+    targets.map((target) => [target.name, llvmOf(target), ...coverageCells(target)]),
+  )}</div>
 ${targets.map(targetDetails)}
 </html>
 `.text;

@@ -17,27 +17,40 @@ interface Case {
 function caseOfFinding(entry: Entry): Case {
   const { finding, status } = entry;
   const named = { suite: finding.target, name: `${finding.id}: ${titleOf(finding)}` };
-  if (status === 'new') return { ...named, result: 'failure', message: finding.reason, text: renderFinding(findingOf(finding), PLAIN) };
+  if (status === 'new')
+    return { ...named, result: 'failure', message: finding.reason, text: renderFinding(findingOf(finding), PLAIN) };
   return status === 'fixed' ? named : { ...named, result: 'skipped', message: remarkOn(entry) ?? 'known' };
 }
 
 function casesOfTarget({ name: suite, skipped, pipelines }: TargetOverview): Case[] {
   if (skipped !== undefined) return [{ suite, name: 'fuzz', result: 'skipped', message: skipped }];
-  return [...pipelines].map(([key, { seconds, coverage }]) => (
-    { suite, name: `fuzz ${key}`, seconds, ...(coverage.checked === 0 && { result: 'skipped', message: 'nothing was checked' }) }
-  ));
+  return [...pipelines].map(([key, { seconds, coverage }]) => ({
+    suite,
+    name: `fuzz ${key}`,
+    seconds,
+    ...(coverage.checked === 0 && { result: 'skipped', message: 'nothing was checked' }),
+  }));
 }
 
 function casesOf({ findings, targets, corpus, problems, gaps }: Overview): Case[] {
   return [
     ...targets.flatMap(casesOfTarget),
     ...Object.values(findings).flat().map(caseOfFinding),
-    ...problems.map(({ target, message, count }): Case => ({ suite: target, name: message, result: 'error', message, text: counted(count, 'time') })),
+    ...problems.map(({ target, message, count }): Case => ({
+      suite: target,
+      name: message,
+      result: 'error',
+      message,
+      text: counted(count, 'time'),
+    })),
     ...gaps.map((message): Case => ({ suite: 'run', name: message, result: 'skipped', message })),
     ...(corpus.passed > 0 ? [{ suite: 'corpus', name: 'cases with their expected verdict' }] : []),
-    ...corpus.failures.map(({ file, expected, got, isNew }): Case => (
-      { suite: 'corpus', name: file, result: isNew ? 'failure' : 'skipped', message: `should be ${expected}, and is ${got}` }
-    )),
+    ...corpus.failures.map(({ file, expected, got, isNew }): Case => ({
+      suite: 'corpus',
+      name: file,
+      result: isNew ? 'failure' : 'skipped',
+      message: `should be ${expected}, and is ${got}`,
+    })),
   ];
 }
 
@@ -58,5 +71,6 @@ export function renderJunit(overview: Overview): string {
     const own = cases.filter(({ suite }) => suite === name);
     return markup`\n  <testsuite name="${name}" ${totals(own)} timestamp="${overview.started.slice(0, 19)}">${own.map(renderCase)}\n  </testsuite>`;
   });
-  return markup`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="refute" ${totals(cases)}>${suites}\n</testsuites>\n`.text;
+  return markup`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="refute" ${totals(cases)}>${suites}\n</testsuites>\n`
+    .text;
 }

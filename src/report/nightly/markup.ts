@@ -13,7 +13,9 @@ type Content = Markup | string | number | false | undefined | readonly Content[]
 
 /** XML has no way to write control characters, lone surrogates or the last two code points of the first plane. */
 function escaped(text: string): string {
-  return printable(text).replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD').replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return printable(text)
+    .replace(/[\p{Cs}\uFFFE\uFFFF]/gu, '\uFFFD')
+    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
 function textOf(content: Content): string {

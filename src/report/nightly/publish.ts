@@ -36,7 +36,9 @@ function renderTerminal(folder: string, overview: Overview): string {
   const { findings } = overview;
   const colours = coloursFor();
   const lines = [
-    ...findings.fixed.map(({ finding }) => `${colours.green('Fixed')}: ${printable(`${titleOf(finding)}, target ${finding.target} (${finding.id})`)}`),
+    ...findings.fixed.map(
+      ({ finding }) => `${colours.green('Fixed')}: ${printable(`${titleOf(finding)}, target ${finding.target} (${finding.id})`)}`,
+    ),
     ...warningsOf(overview).map((warning) => colours.yellow(printable(warning))),
     describeRun(overview),
     `${colours.bold(headline(overview))}. See ${printable(join(folder, PAGE))}`,
@@ -46,10 +48,19 @@ function renderTerminal(folder: string, overview: Overview): string {
 
 function renderLines(folder: string, overview: Overview): string {
   const { findings, coverage, seconds, sessions, corpus, problems, gaps } = overview;
-  const entries = Object.values(findings).flat().map(({ finding, status, tolerance }) => (
-    { ...locatedIn(folder, findingOf(finding)), status, tolerated: tolerance !== undefined }
-  ));
-  const counts = { findings: entries.length, new: findings.new.length, known: findings.known.length, fixed: findings.fixed.length };
+  const entries = Object.values(findings)
+    .flat()
+    .map(({ finding, status, tolerance }) => ({
+      ...locatedIn(folder, findingOf(finding)),
+      status,
+      tolerated: tolerance !== undefined,
+    }));
+  const counts = {
+    findings: entries.length,
+    new: findings.new.length,
+    known: findings.known.length,
+    fixed: findings.fixed.length,
+  };
   const rest = { seconds, seed: sessions[0].seed, complete: gaps.length === 0, corpus, problems };
   return entries.map(findingLine).join('') + summaryLine({ ...coverage, ...counts, ...rest });
 }

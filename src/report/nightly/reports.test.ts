@@ -21,52 +21,62 @@ function oddOverview() {
       if (key === 'problems') return [{ target: ODD, message: ODD, count: 1 }];
       return typeof value === 'string' && !FIXED_FORM.has(key) ? `${value}\n${ODD}\x1b\uffff` : value;
     });
-  const [findings, sessions] = Object.values(readStore(FORMAT_1)).map((all) => new Map([...all].map(([id, one]) => [id, spoil(one)])));
+  const [findings, sessions] = Object.values(readStore(FORMAT_1)).map(
+    (all) => new Map([...all].map(([id, one]) => [id, spoil(one)])),
+  );
   return overviewOf({ findings, sessions });
 }
 
-testWithProgram('chromium', 'the page works in light and dark, and odd text stays text in it and in the XML', async (t, executablePath) => {
-  const { chromium } = await import('playwright-core');
-  const { folder } = workspace(t);
-  const browser = await chromium.launch({ executablePath });
-  t.teardown(() => browser.close());
-  const page = await browser.newPage();
-  const requests = [];
-  page.on('request', (request) => requests.push(request.url()));
-  const address = pathToFileURL(join(folder, 'report.html')).href;
-  async function open(overview) {
-    writeFileSync(join(folder, 'report.html'), renderHtml(overview));
-    await page.goto(address);
-  }
+testWithProgram(
+  'chromium',
+  'the page works in light and dark, and odd text stays text in it and in the XML',
+  async (t, executablePath) => {
+    const { chromium } = await import('playwright-core');
+    const { folder } = workspace(t);
+    const browser = await chromium.launch({ executablePath });
+    t.teardown(() => browser.close());
+    const page = await browser.newPage();
+    const requests = [];
+    page.on('request', (request) => requests.push(request.url()));
+    const address = pathToFileURL(join(folder, 'report.html')).href;
+    async function open(overview) {
+      writeFileSync(join(folder, 'report.html'), renderHtml(overview));
+      await page.goto(address);
+    }
 
-  await open(overviewOf(readStore(FORMAT_1)));
-  t.is(await page.title(), 'refute: 1 new finding, 2 fixed, 1 known');
-  t.is(await page.locator('svg').count(), 4);
-  const [before, after] = ['before', 'after'].map((side) => page.locator(`details.known .${side}`));
-  t.false(await before.isVisible());
-  await page.click('details.known summary');
-  const [left, right] = [await before.boundingBox(), await after.boundingBox()];
-  t.true(left.y === right.y && left.x + left.width <= right.x);
-  t.regex(await page.innerText('details.known'), /Difference/);
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    const colours = await page.evaluate('["backgroundColor", "color"].map((name) => getComputedStyle(document.body)[name])');
-    t.deepEqual(colours.map((colour) => Number(/\d+/.exec(colour)) > 128), [colorScheme === 'light', colorScheme === 'dark']);
-  }
+    await open(overviewOf(readStore(FORMAT_1)));
+    t.is(await page.title(), 'refute: 1 new finding, 2 fixed, 1 known');
+    t.is(await page.locator('svg').count(), 4);
+    const [before, after] = ['before', 'after'].map((side) => page.locator(`details.known .${side}`));
+    t.false(await before.isVisible());
+    await page.click('details.known summary');
+    const [left, right] = [await before.boundingBox(), await after.boundingBox()];
+    t.true(left.y === right.y && left.x + left.width <= right.x);
+    t.regex(await page.innerText('details.known'), /Difference/);
+    for (const colorScheme of ['light', 'dark']) {
+      await page.emulateMedia({ colorScheme });
+      const colours = await page.evaluate('["backgroundColor", "color"].map((name) => getComputedStyle(document.body)[name])');
+      t.deepEqual(
+        colours.map((colour) => Number(/\d+/.exec(colour)) > 128),
+        [colorScheme === 'light', colorScheme === 'dark'],
+      );
+    }
 
-  await open(oddOverview());
-  t.is(await page.locator('script, img').count(), 0);
-  for (const part of ['summary b', '.cause', '.before', '.after', 'dl']) t.true((await page.textContent(`details.known ${part}`)).includes(ODD));
-  t.deepEqual(requests, [address, address]);
+    await open(oddOverview());
+    t.is(await page.locator('script, img').count(), 0);
+    for (const part of ['summary b', '.cause', '.before', '.after', 'dl'])
+      t.true((await page.textContent(`details.known ${part}`)).includes(ODD));
+    t.deepEqual(requests, [address, address]);
 
-  const xml = await page.evaluate((text) => {
-    const tree = new DOMParser().parseFromString(text, 'application/xml');
-    const tags = [...new Set([...tree.querySelectorAll('*')].map(({ tagName }) => tagName))].sort();
-    return { tags, failures: tree.documentElement.getAttribute('failures'), text: tree.querySelector('failure')?.textContent };
-  }, renderJunit(oddOverview()));
-  t.like(xml, { failures: '1', tags: ['error', 'failure', 'skipped', 'testcase', 'testsuite', 'testsuites'] });
-  t.true(xml.text.includes(ODD));
-});
+    const xml = await page.evaluate((text) => {
+      const tree = new DOMParser().parseFromString(text, 'application/xml');
+      const tags = [...new Set([...tree.querySelectorAll('*')].map(({ tagName }) => tagName))].sort();
+      return { tags, failures: tree.documentElement.getAttribute('failures'), text: tree.querySelector('failure')?.textContent };
+    }, renderJunit(oddOverview()));
+    t.like(xml, { failures: '1', tags: ['error', 'failure', 'skipped', 'testcase', 'testsuite', 'testsuites'] });
+    t.true(xml.text.includes(ODD));
+  },
+);
 
 test('in the Markdown, odd text is always within code', (t) => {
   const summary = renderSummary(oddOverview());

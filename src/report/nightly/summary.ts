@@ -3,7 +3,17 @@ import type { Entry, Overview } from '../../campaign/nightly/overview.ts';
 import { quoteWords } from '../../passes/toolchain/words.ts';
 import { codeBlock, codeSpan } from '../markdown.ts';
 import { codeOf, printable, renderCounterexample, withDetail } from '../terminal.ts';
-import { COVERAGE_HEADINGS, coverageCells, describeRun, grouped, headline, llvmOf, obstaclesOf, remarkOn, warningsOf } from './words.ts';
+import {
+  COVERAGE_HEADINGS,
+  coverageCells,
+  describeRun,
+  grouped,
+  headline,
+  llvmOf,
+  obstaclesOf,
+  remarkOn,
+  warningsOf,
+} from './words.ts';
 
 const MOST_IN_FULL = 10;
 const MOST_LISTED = 100;
@@ -26,7 +36,8 @@ function inFull(entry: Entry): string[] {
   return [
     `### ${title(entry)}`,
     block([withDetail(reason, detail), evidence].filter(Boolean).join('\n\n')),
-    'Before:', block(codeOf(before), language),
+    'Before:',
+    block(codeOf(before), language),
     ...(after === '' ? [] : ['After:', block(codeOf(after), afterLanguage)]),
     block(quoteWords(replay), 'sh'),
   ];
@@ -44,9 +55,11 @@ export function renderSummary(overview: Overview): string {
   const headings = ['Target', 'LLVM', ...COVERAGE_HEADINGS];
   const rows = [headings, headings.map((_, column) => (column < 2 ? '---' : '---:'))];
   rows.push(...targets.map((target) => [cell(target.name), cell(llvmOf(target)), ...coverageCells(target)]));
-  const obstacles = targets.flatMap((target) => (
-    obstaclesOf(target).slice(0, OBSTACLES_SHOWN).map(([cause, count]) => `${span(target.name)}: ${grouped(count)} × ${span(cause)}`)
-  ));
+  const obstacles = targets.flatMap((target) =>
+    obstaclesOf(target)
+      .slice(0, OBSTACLES_SHOWN)
+      .map(([cause, count]) => `${span(target.name)}: ${grouped(count)} × ${span(cause)}`),
+  );
   return `${[
     `# refute: ${headline(overview)}`,
     describeRun(overview),

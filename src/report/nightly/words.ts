@@ -26,10 +26,12 @@ export function describeRun({ started, seconds, coverage, sessions, corpus }: Ov
   const seeds = [...new Set(sessions.map(({ seed }) => seed))];
   const { count } = sessions[0].shard;
   const cases = corpus.passed + corpus.failures.length;
-  return `${spellTime(started)}, ${seeds.length === 1 ? 'seed' : 'seeds'} ${seeds.join(', ')}${count > 1 ? `, ${count} shards` : ''}: `
-    + `${counted(coverage.programs, 'program')} in ${spellDuration(seconds)}, ${counted(coverage.checked, 'change')} checked.`
-    + (cases > 0 ? ` ${corpus.passed} of ${counted(cases, 'corpus case')} passed.` : '')
-    + (corpus.skipped > 0 ? ` ${counted(corpus.skipped, 'case')} skipped for want of their LLVM.` : '');
+  return (
+    `${spellTime(started)}, ${seeds.length === 1 ? 'seed' : 'seeds'} ${seeds.join(', ')}${count > 1 ? `, ${count} shards` : ''}: ` +
+    `${counted(coverage.programs, 'program')} in ${spellDuration(seconds)}, ${counted(coverage.checked, 'change')} checked.` +
+    (cases > 0 ? ` ${corpus.passed} of ${counted(cases, 'corpus case')} passed.` : '') +
+    (corpus.skipped > 0 ? ` ${counted(corpus.skipped, 'case')} skipped for want of their LLVM.` : '')
+  );
 }
 
 /** All that went wrong with the run itself, and the corpus cases that fail. */
@@ -37,9 +39,10 @@ export function warningsOf({ gaps, problems, corpus }: Overview): string[] {
   return [
     ...gaps,
     ...problems.map(({ target, message, count }) => `${target}: ${message}${count > 1 ? ` (${count} times)` : ''}.`),
-    ...corpus.failures.map(({ file, expected, got, isNew, since }) => (
-      `${file} should be ${expected}, and is ${got} (${isNew ? 'new' : `since ${spellTime(since)}`}).`
-    )),
+    ...corpus.failures.map(
+      ({ file, expected, got, isNew, since }) =>
+        `${file} should be ${expected}, and is ${got} (${isNew ? 'new' : `since ${spellTime(since)}`}).`,
+    ),
   ];
 }
 
@@ -59,7 +62,7 @@ export function coverageCells({ seconds, coverage: { programs, changed, checked,
 }
 
 export function llvmOf({ tools, skipped }: TargetOverview): string {
-  return skipped === undefined ? tools.llvm ?? '-' : 'skipped';
+  return skipped === undefined ? (tools.llvm ?? '-') : 'skipped';
 }
 
 /** Why programs were not checked, the commonest cause first. */

@@ -8,7 +8,14 @@ import { NEARBY_PRODUCTIONS } from '../productions/addresses.ts';
 import { LOAD_PRODUCTIONS, MEMORY_STATEMENTS, storeValue } from '../productions/memory.ts';
 import { buildFromLanes, combineLanes, VECTOR_PRODUCTIONS } from '../productions/vectors.ts';
 import {
-  BYTE_IDIOMS, CARRY_IDIOMS, DIVISION_IDIOMS, FIELD_IDIOMS, GPU_FLOAT_IDIOMS, LOGIC_IDIOMS, PAIR_IDIOMS, PRODUCT_IDIOMS,
+  BYTE_IDIOMS,
+  CARRY_IDIOMS,
+  DIVISION_IDIOMS,
+  FIELD_IDIOMS,
+  GPU_FLOAT_IDIOMS,
+  LOGIC_IDIOMS,
+  PAIR_IDIOMS,
+  PRODUCT_IDIOMS,
 } from './idioms.ts';
 
 type Theme = (recipe: Recipe) => Partial<Mix>;

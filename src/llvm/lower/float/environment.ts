@@ -38,8 +38,9 @@ export type Direction = 'output' | 'input';
 
 function denormalMode(fn: LlvmFunction, format: FloatFormat, direction: Direction): string {
   const attributes = fn.attributes.function;
-  const attribute = (format === FLOAT ? findAttribute(attributes, '"denormal-fp-math-f32"') : undefined)
-    ?? findAttribute(attributes, '"denormal-fp-math"');
+  const attribute =
+    (format === FLOAT ? findAttribute(attributes, '"denormal-fp-math-f32"') : undefined) ??
+    findAttribute(attributes, '"denormal-fp-math"');
   if (!attribute?.argument) return 'ieee';
   const [output, operands = output] = attribute.argument.split(',');
   return direction === 'output' ? output : operands;
@@ -49,8 +50,14 @@ const flushingModules = new WeakMap<LlvmModule, boolean>();
 
 function fixesFlushing(module: LlvmModule): boolean {
   if (!flushingModules.has(module)) {
-    flushingModules.set(module, [...module.functions.values()].some((fn) =>
-      fn.attributes.function.some(({ name, argument = '' }) => name.startsWith('"denormal-fp-math') && /-(sign|zero)/.test(argument))));
+    flushingModules.set(
+      module,
+      [...module.functions.values()].some((fn) =>
+        fn.attributes.function.some(
+          ({ name, argument = '' }) => name.startsWith('"denormal-fp-math') && /-(sign|zero)/.test(argument),
+        ),
+      ),
+    );
   }
   return flushingModules.get(module)!;
 }
@@ -96,6 +103,10 @@ export function isCurrentRounding(b: Builder, side: Side, rounding: Rounding): V
 
 export function withCurrentRounding(b: Builder, side: Side, compute: (rounding: Rounding) => Value): Value {
   const among = ([rounding, ...others]: readonly Rounding[]): readonly Value[] =>
-    b.either(others.length === 0 ? TRUE : isCurrentRounding(b, side, rounding), () => [compute(rounding)], () => among(others));
+    b.either(
+      others.length === 0 ? TRUE : isCurrentRounding(b, side, rounding),
+      () => [compute(rounding)],
+      () => among(others),
+    );
   return among(Object.values(ROUNDINGS))[0];
 }

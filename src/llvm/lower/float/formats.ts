@@ -39,8 +39,22 @@ export function isMalformed(b: Builder, bits: Value): Value {
 }
 
 const CLASS_MASKS: Readonly<Record<string, number>> = {
-  snan: 1, qnan: 2, ninf: 4, nnorm: 8, nsub: 16, nzero: 32, pzero: 64, psub: 128, pnorm: 256, pinf: 512,
-  nan: 3, inf: 516, norm: 264, sub: 144, zero: 96, all: 1023,
+  snan: 1,
+  qnan: 2,
+  ninf: 4,
+  nnorm: 8,
+  nsub: 16,
+  nzero: 32,
+  pzero: 64,
+  psub: 128,
+  pnorm: 256,
+  pinf: 512,
+  nan: 3,
+  inf: 516,
+  norm: 264,
+  sub: 144,
+  zero: 96,
+  all: 1023,
 };
 
 /** For one scalar of a value of that type, and what stands in the parentheses of `nofpclass`. */

@@ -2,8 +2,19 @@
 import { signBit } from '../../../core/bits.ts';
 import { constant, FALSE } from '../../../core/constant.ts';
 import {
-  compareFloats, copySign, floatAbs, floatNegate, floatSign, isFloatFinite, isFloatZero, isInClass, isInfinite, isNan,
-  isSignallingNan, signedZero, totalLess,
+  compareFloats,
+  copySign,
+  floatAbs,
+  floatNegate,
+  floatSign,
+  isFloatFinite,
+  isFloatZero,
+  isInClass,
+  isInfinite,
+  isNan,
+  isSignallingNan,
+  signedZero,
+  totalLess,
 } from '../../../core/float-bits.ts';
 import { type ArithmeticKind, arithmetic, conversion, fromInteger, toInteger } from '../../../core/float-operations.ts';
 import { scaleFactors, splitExponent } from '../../../core/float-scale.ts';
@@ -28,7 +39,9 @@ const rounded = (kind: ArithmeticKind, rewrites = REWRITES): FloatFunction => ({
 });
 
 function integral(scope: FloatScope, x: Value, rounding?: Rounding): Value {
-  return rounding ? scope.b.float(arithmetic('roundToIntegral', scope.format, rounding), x) : scope.calculate('roundToIntegral', x);
+  return rounding
+    ? scope.b.float(arithmetic('roundToIntegral', scope.format, rounding), x)
+    : scope.calculate('roundToIntegral', x);
 }
 
 const roundToIntegral = (rounding?: Rounding): FloatFunction => ({ compute: (scope, x) => integral(scope, x, rounding) });
@@ -94,7 +107,9 @@ const extremum = (which: 'min' | 'max', family: 'num' | 'imum' | 'imumnum'): Flo
 function fusedOrNot(scope: FloatScope, x: Value, y: Value, z: Value): Value {
   const { b, side, context, format } = scope;
   const fused = (): Value[] => [scope.calculate('fma', x, y, z)];
-  const separate = (): Value[] => [scope.calculate('add', flush(context, format, 'output', scope.calculate('multiply', x, y), false), z)];
+  const separate = (): Value[] => [
+    scope.calculate('add', flush(context, format, 'output', scope.calculate('multiply', x, y), false), z),
+  ];
   if (side.setting.purpose === 'confirm') {
     const [[first], [second]] = [fused(), separate()];
     return b.select(choose(b, side, 1, b.ne(first, second)), first, second);
@@ -124,7 +139,10 @@ export const FLOAT_FUNCTIONS = {
   fma: rounded('fma'),
   fmuladd: { rewrites: REWRITES, compute: fusedOrNot },
   sqrt: rounded('sqrt'),
-  ldexp: { rewrites: REWRITES, compute: (scope, x, power) => scope.calculate('multiply', ...scaleFactors(scope.b, scope.format, x, power)) },
+  ldexp: {
+    rewrites: REWRITES,
+    compute: (scope, x, power) => scope.calculate('multiply', ...scaleFactors(scope.b, scope.format, x, power)),
+  },
   canonicalize: { canonicalises: true, compute: (_, x) => x },
 
   minnum: extremum('min', 'num'),

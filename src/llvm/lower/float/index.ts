@@ -7,9 +7,25 @@ import { type FloatFunction, FloatScope } from './scope.ts';
 export { formatOf, fromCore, violatesNoFpClass } from './formats.ts';
 export { applyFastMath } from './scope.ts';
 
-export const floatRule = (fn: FloatFunction): Rule => (operation) => new FloatScope(operation).map(fn);
+export const floatRule =
+  (fn: FloatFunction): Rule =>
+  (operation) =>
+    new FloatScope(operation).map(fn);
 
-const OPCODES = ['fneg', 'fadd', 'fsub', 'fmul', 'fdiv', 'frem', 'fptrunc', 'fpext', 'fptosi', 'fptoui', 'sitofp', 'uitofp'] as const;
+const OPCODES = [
+  'fneg',
+  'fadd',
+  'fsub',
+  'fmul',
+  'fdiv',
+  'frem',
+  'fptrunc',
+  'fpext',
+  'fptosi',
+  'fptoui',
+  'sitofp',
+  'uitofp',
+] as const;
 
 export const FLOAT_RULES: Partial<Record<Opcode, Rule>> = {
   ...Object.fromEntries(OPCODES.map((opcode) => [opcode, floatRule(FLOAT_FUNCTIONS[opcode])])),

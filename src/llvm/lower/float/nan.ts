@@ -22,22 +22,35 @@ function picker(from: FloatFormat, to: FloatFormat, count: number, quietOnly: bo
   const parameters = new Array<number>(count).fill(from.width);
   let pick = pickers.get(name);
   if (pick) return pick;
-  pickers.set(name, (pick = sideRoutine({ name, parameters, results: [to.width] }, (b, side, ...operands) => {
-    let payload = constant(to.fractionBits, 0);
-    if (count > 0) {
-      const donor = choose(b, side, bitLength(BigInt(count)));
-      operands.forEach((x, index) => (payload = b.select(b.eq(donor, index + 1), payloadOf(b, from, to, x), payload)));
-    }
-    const maySignal = b.and(b.and(b.ne(payload, 0), b.ult(payload, signBit(to.fractionBits))), quietOnly ? 0 : 1);
-    const fraction = b.select(b.and(maySignal, choose(b, side, 1, maySignal)), payload, b.or(payload, signBit(to.fractionBits)));
-    return [b.join([fraction, constant(to.exponentBits, -1), choose(b, side, 1)])];
-  })));
+  pickers.set(
+    name,
+    (pick = sideRoutine({ name, parameters, results: [to.width] }, (b, side, ...operands) => {
+      let payload = constant(to.fractionBits, 0);
+      if (count > 0) {
+        const donor = choose(b, side, bitLength(BigInt(count)));
+        operands.forEach((x, index) => (payload = b.select(b.eq(donor, index + 1), payloadOf(b, from, to, x), payload)));
+      }
+      const maySignal = b.and(b.and(b.ne(payload, 0), b.ult(payload, signBit(to.fractionBits))), quietOnly ? 0 : 1);
+      const fraction = b.select(
+        b.and(maySignal, choose(b, side, 1, maySignal)),
+        payload,
+        b.or(payload, signBit(to.fractionBits)),
+      );
+      return [b.join([fraction, constant(to.exponentBits, -1), choose(b, side, 1)])];
+    })),
+  );
   return pick;
 }
 
 /** `result`, or if it is a NaN, any that `operands` of format `from` allow. */
 export function withAnyNan(
-  b: Builder, side: Side, from: FloatFormat, operands: readonly Value[], to: FloatFormat, result: Value, quietOnly: boolean,
+  b: Builder,
+  side: Side,
+  from: FloatFormat,
+  operands: readonly Value[],
+  to: FloatFormat,
+  result: Value,
+  quietOnly: boolean,
 ): Value {
   const donors = operands.filter((x) => x.bits === undefined || isNan(b, from, x).bits === 1n);
   const pick = (): Value[] => b.call(picker(from, to, donors.length, quietOnly)(side), ...donors);

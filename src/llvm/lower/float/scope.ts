@@ -118,7 +118,11 @@ export class FloatScope {
     const floats: Value[] = [];
     const operands = bits.map((operand, index) => {
       if (!isFloat[index]) return operand;
-      undecidedIf(b, b.andNot(isMalformed(b, operand), lanes[index].poison), 'an x86_fp80 has a leading bit that contradicts its exponent');
+      undecidedIf(
+        b,
+        b.andNot(isMalformed(b, operand), lanes[index].poison),
+        'an x86_fp80 has a leading bit that contradicts its exponent',
+      );
       const x = toCore(b, operand);
       floats.push(x);
       poison = b.or(poison, breaksFlags(b, flags, format, x));
@@ -179,7 +183,8 @@ export function applyFastMath({ b, side, context, instruction, operands }: Opera
   let byArguments = FALSE;
   if (side.loose && instruction.call) {
     instruction.operands.forEach(({ type }, index) => {
-      if (scalarOf(type).kind === 'float') for (const lane of operands[index]) byArguments = b.or(byArguments, breaks(formatOf(type)!, lane));
+      if (scalarOf(type).kind === 'float')
+        for (const lane of operands[index]) byArguments = b.or(byArguments, breaks(formatOf(type)!, lane));
     });
   }
   return result.map((lane) => {

@@ -31,11 +31,16 @@ function smallPower(scope: FloatScope, x: Value, power: Value): Value | undefine
   const one = constant(x.width, powerOfTwoBits(scope.format, 0));
   if (isSame(x, one)) return one;
   switch (power.bits === undefined ? undefined : toNumber(scope.format, power.bits)) {
-    case 0: return one;
-    case 1: return x;
-    case 2: return scope.calculate('multiply', x, x);
-    case -1: return scope.calculate('divide', one, x);
-    default: return undefined;
+    case 0:
+      return one;
+    case 1:
+      return x;
+    case 2:
+      return scope.calculate('multiply', x, x);
+    case -1:
+      return scope.calculate('divide', one, x);
+    default:
+      return undefined;
   }
 }
 

@@ -13,71 +13,94 @@ import { allNamed, calleeName, oddCall, resultWidth, type Rules } from './operan
 import { notComputed } from './uncomputed.ts';
 
 /** Takes the call only if its operands have these widths; 0 stands for the result's. */
-const taking = (widths: readonly number[], rule: Rule): Rule => (operation) => {
-  const { operands } = operation;
-  const fits = (width: number, at: number): boolean => operands[at][0]?.bits.width === (width || resultWidth(operation));
-  if (operands.length !== widths.length || !widths.every(fits)) throw oddCall(operation);
-  return rule(operation);
-};
+const taking =
+  (widths: readonly number[], rule: Rule): Rule =>
+  (operation) => {
+    const { operands } = operation;
+    const fits = (width: number, at: number): boolean => operands[at][0]?.bits.width === (width || resultWidth(operation));
+    if (operands.length !== widths.length || !widths.every(fits)) throw oddCall(operation);
+    return rule(operation);
+  };
 
 const onWords = (count: number, compute: (b: Builder, ...words: Value[]) => Value): Rule =>
   taking(new Array<number>(count).fill(32), eachLane(compute));
 
-const extractField = (shift: 'lshr' | 'ashr'): Rule => taking([0, 32, 32], eachLane((b, x, ...place) => {
-  const [offset, size] = place.map((word) => b.and(b.zext(word, x.width), x.width - 1));
-  const unused = b.sub(constant(x.width, x.width), size);
-  return b[shift](b.shl(b[shift](x, offset), unused), unused);
-}));
+const extractField = (shift: 'lshr' | 'ashr'): Rule =>
+  taking(
+    [0, 32, 32],
+    eachLane((b, x, ...place) => {
+      const [offset, size] = place.map((word) => b.and(b.zext(word, x.width), x.width - 1));
+      const unused = b.sub(constant(x.width, x.width), size);
+      return b[shift](b.shl(b[shift](x, offset), unused), unused);
+    }),
+  );
 
 const product24 = (b: Builder, signed: boolean, x: Value, y: Value): Value =>
   b.mul(extend(b, signed, b.zext(x, 24), 64), extend(b, signed, b.zext(y, 24), 64));
 
-const multiply24 = (signed: boolean, low: number): Rule => (operation) =>
-  onWords(2, (b, x, y) => b.zext(b.lshr(product24(b, signed, x, y), low), resultWidth(operation)))(operation);
+const multiply24 =
+  (signed: boolean, low: number): Rule =>
+  (operation) =>
+    onWords(2, (b, x, y) => b.zext(b.lshr(product24(b, signed, x, y), low), resultWidth(operation)))(operation);
 
 function permuteBytes(b: Builder, high: Value, low: Value, selectors: Value): Value {
   const bytes = b.concat(high, low);
-  return b.join(b.split(selectors, 8).map((selector) => {
-    const index = b.zext(selector, 64);
-    const sign = b.sext(b.bit(b.lshr(bytes, b.shl(b.and(index, 3), 4)), 15), 8);
-    const special = b.select(b.ult(selector, 12), sign, b.sext(b.ne(selector, 12), 8));
-    return b.select(b.ult(selector, 8), b.zext(b.lshr(bytes, b.shl(index, 3)), 8), special);
-  }));
+  return b.join(
+    b.split(selectors, 8).map((selector) => {
+      const index = b.zext(selector, 64);
+      const sign = b.sext(b.bit(b.lshr(bytes, b.shl(b.and(index, 3), 4)), 15), 8);
+      const special = b.select(b.ult(selector, 12), sign, b.sext(b.ne(selector, 12), 8));
+      return b.select(b.ult(selector, 8), b.zext(b.lshr(bytes, b.shl(index, 3)), 8), special);
+    }),
+  );
 }
 
-const sumOfDifferences = (size: number, shift = 0): Rule => onWords(3, (b, x, y, addend) => {
-  const others = b.split(y, size);
-  const differences = b.split(x, size).map((part, at) => b.zext(absoluteDifference(b, part, others[at]), 32));
-  return differences.reduce((sum, difference) => b.add(sum, b.shl(difference, shift)), addend);
-});
+const sumOfDifferences = (size: number, shift = 0): Rule =>
+  onWords(3, (b, x, y, addend) => {
+    const others = b.split(y, size);
+    const differences = b.split(x, size).map((part, at) => b.zext(absoluteDifference(b, part, others[at]), 32));
+    return differences.reduce((sum, difference) => b.add(sum, b.shl(difference, shift)), addend);
+  });
 
-const dotProduct = (signed: boolean, size: number): Rule => (operation) => {
-  const { b, side } = operation;
-  const lanes = operation.operands.flat();
-  if (lanes.reduce((sum, { bits }) => sum + bits.width, 0) !== 97) throw oddCall(operation);
-  return [combine(b, side, lanes, (bits) => {
-    const [x, y, addend, clamps] = b.split(b.join(bits), 32);
-    const [left, right] = [x, y].map((word) => b.split(word, size).map((part) => extend(b, signed, part, 64)));
-    const sum = left.reduce((total, part, at) => b.add(total, b.mul(part, right[at])), extend(b, signed, addend, 64));
-    return b.select(clamps, saturate(b, signed, sum, 32), b.zext(sum, 32));
-  })];
-};
+const dotProduct =
+  (signed: boolean, size: number): Rule =>
+  (operation) => {
+    const { b, side } = operation;
+    const lanes = operation.operands.flat();
+    if (lanes.reduce((sum, { bits }) => sum + bits.width, 0) !== 97) throw oddCall(operation);
+    return [
+      combine(b, side, lanes, (bits) => {
+        const [x, y, addend, clamps] = b.split(b.join(bits), 32);
+        const [left, right] = [x, y].map((word) => b.split(word, size).map((part) => extend(b, signed, part, 64)));
+        const sum = left.reduce((total, part, at) => b.add(total, b.mul(part, right[at])), extend(b, signed, addend, 64));
+        return b.select(clamps, saturate(b, signed, sum, 32), b.zext(sum, 32));
+      }),
+    ];
+  };
 
 /** A wave with one active lane is a real one, so a fault in it counts. Against machine code, other lanes run too. */
-const inLoneLane = (rule: Rule): Rule => (operation) => {
-  if (operation.context.machine.lane?.alone === false) return notComputed(operation);
-  approximatedIf(operation.b, operation.side, TRUE, `@${calleeName(operation)}`);
-  return rule(operation);
-};
+const inLoneLane =
+  (rule: Rule): Rule =>
+  (operation) => {
+    if (operation.context.machine.lane?.alone === false) return notComputed(operation);
+    approximatedIf(operation.b, operation.side, TRUE, `@${calleeName(operation)}`);
+    return rule(operation);
+  };
 
-const countLanesBelow = (first: number): Rule => (operation) => onWords(2, (b, mask, addend) => {
-  const below = b.sub(b.shl(constant(64, 1), b.zext(laneIndex(operation), 64)), 1);
-  return b.add(addend, b.count('popcount', b.and(mask, b.extract(below, first, 32))));
-})(operation);
+const countLanesBelow =
+  (first: number): Rule =>
+  (operation) =>
+    onWords(2, (b, mask, addend) => {
+      const below = b.sub(b.shl(constant(64, 1), b.zext(laneIndex(operation), 64)), 1);
+      return b.add(addend, b.count('popcount', b.and(mask, b.extract(below, first, 32))));
+    })(operation);
 
 const ballot: Rule = (operation) => {
   const width = resultWidth(operation);
-  return taking([1], eachLane((b, holds) => b.shl(b.zext(holds, width), b.zext(laneIndex(operation), width))))(operation);
+  return taking(
+    [1],
+    eachLane((b, holds) => b.shl(b.zext(holds, width), b.zext(laneIndex(operation), width))),
+  )(operation);
 };
 
 const ROWS: Rules = {

@@ -56,37 +56,59 @@ function locate(operation: Operation, at: number, type: Type, writes: boolean): 
 }
 
 function readBuffer(operation: Operation, inside: Value, read: () => Lanes): Lanes {
-  const { context, instruction: { type } } = operation;
+  const {
+    context,
+    instruction: { type },
+  } = operation;
   const scalars = scalarTypes(context, type);
   if (scalars.some(({ kind }) => kind === 'pointer')) throw oddCall(operation);
   return eitherLanes(context, type, inside, read, () => scalars.map((scalar) => datum(constant(widthOf(context, scalar), 0))));
 }
 
 const load: Rule = (operation) => {
-  const { context, instruction: { type } } = operation;
+  const {
+    context,
+    instruction: { type },
+  } = operation;
   const { inside, pointer } = locate(operation, 0, type, false);
   return readBuffer(operation, inside, () => loadValue(context, pointer(), type));
 };
 
 const store: Rule = (operation) => {
-  const { b, context, instruction: { operands: [{ type }] }, operands: [lanes] } = operation;
+  const {
+    b,
+    context,
+    instruction: {
+      operands: [{ type }],
+    },
+    operands: [lanes],
+  } = operation;
   const { inside, pointer } = locate(operation, 1, type, true);
   b.when(inside, () => storeValue(context, pointer(), type, lanes));
   return [];
 };
 
-const atomic = (update: Rule): Rule => (operation) => {
-  const { context, instruction, operands: [lanes] } = operation;
-  const { type, operands: [value] } = instruction;
-  const { inside, pointer } = locate(operation, 1, type, true);
-  return readBuffer(operation, inside, () => {
-    const place = pointer();
-    const old = loadValue(context, place, type);
-    const binary = { ...operation, instruction: { ...instruction, operands: [value, value] }, operands: [old, lanes] };
-    storeValue(context, place, type, update(binary));
-    return old;
-  });
-};
+const atomic =
+  (update: Rule): Rule =>
+  (operation) => {
+    const {
+      context,
+      instruction,
+      operands: [lanes],
+    } = operation;
+    const {
+      type,
+      operands: [value],
+    } = instruction;
+    const { inside, pointer } = locate(operation, 1, type, true);
+    return readBuffer(operation, inside, () => {
+      const place = pointer();
+      const old = loadValue(context, place, type);
+      const binary = { ...operation, instruction: { ...instruction, operands: [value, value] }, operands: [old, lanes] };
+      storeValue(context, place, type, update(binary));
+      return old;
+    });
+  };
 
 const UPDATES = ['add', 'sub', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax'] as const;
 

@@ -17,16 +17,22 @@ export function floatFunction(name: string): FloatFunction | undefined {
   return Object.hasOwn(FLOAT_FUNCTIONS, name) ? FLOAT_FUNCTIONS[name as keyof typeof FLOAT_FUNCTIONS] : transcendental(name);
 }
 
-const pair = (...functions: FloatFunction[]): Rule => (operation) =>
-  (operation.instruction.type as StructType).fields
-    .flatMap((type, index) => new FloatScope(operation, { type }).map(functions[index]));
+const pair =
+  (...functions: FloatFunction[]): Rule =>
+  (operation) =>
+    (operation.instruction.type as StructType).fields.flatMap((type, index) =>
+      new FloatScope(operation, { type }).map(functions[index]),
+    );
 
 /** A start value, where there is one, comes first. */
-const reduction = (fn: FloatFunction): Rule => (operation) => [new FloatScope(operation).fold(fn, operation.operands.flat())];
+const reduction =
+  (fn: FloatFunction): Rule =>
+  (operation) => [new FloatScope(operation).fold(fn, operation.operands.flat())];
 
 function metadataWords({ instruction }: Operation): string[] {
   return instruction.operands.flatMap((operand) =>
-    operand.kind === 'metadata' && operand.metadata.kind === 'string' ? [operand.metadata.value] : []);
+    operand.kind === 'metadata' && operand.metadata.kind === 'string' ? [operand.metadata.value] : [],
+  );
 }
 
 function constrained(name: string): Rule | undefined {
@@ -40,7 +46,8 @@ function constrained(name: string): Rule | undefined {
     const rounding = mode === 'round.dynamic' ? 'dynamic' : mode === undefined ? undefined : ROUNDINGS[mode];
     if ((mode && !rounding) || (compares && !FLOAT_PREDICATES.includes(words[0]))) throw oddCall(operation);
     const quietNans = !words.includes('fpexcept.ignore');
-    if (quietNans || (rounding ?? 'nearestEven') !== 'nearestEven') approximatedIf(b, side, TRUE, 'the floating-point environment');
+    if (quietNans || (rounding ?? 'nearestEven') !== 'nearestEven')
+      approximatedIf(b, side, TRUE, 'the floating-point environment');
     if (rounding && rounding !== 'dynamic' && side.role === 'source' && side.loose) {
       impossibleIf(b, b.not(isCurrentRounding(b, side, rounding)), 'The rounding mode is not the one that the source assumes');
     }
@@ -68,9 +75,10 @@ const COMPOUND: Rules = {
   'vector.reduce.fminimum': reduction(FLOAT_FUNCTIONS.minimum),
   'vector.reduce.fmaximum': reduction(FLOAT_FUNCTIONS.maximum),
   'convert.from.fp16': fromHalfBits,
-  'convert.to.fp16': (operation) => new FloatScope(operation, { type: FLOAT_TYPES.half }).map({
-    compute: (scope, x) => scope.b.float(conversion(scope.format, HALF), x),
-  }),
+  'convert.to.fp16': (operation) =>
+    new FloatScope(operation, { type: FLOAT_TYPES.half }).map({
+      compute: (scope, x) => scope.b.float(conversion(scope.format, HALF), x),
+    }),
   'fptrunc.round': (operation) => {
     const rounding = ROUNDINGS[metadataWords(operation)[0]];
     if (!rounding) throw oddCall(operation);

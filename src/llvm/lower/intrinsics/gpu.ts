@@ -20,7 +20,7 @@ function integersOf({ fn }: Context, attribute: string): number[] {
   return findAttribute(fn.attributes.function, `"${attribute}"`)?.argument?.split(',').map(Number) ?? [];
 }
 
-const lowest = (...bounds: (number | undefined)[]): number => Math.min(...bounds.filter((bound) => bound! > 0) as number[]);
+const lowest = (...bounds: (number | undefined)[]): number => Math.min(...(bounds.filter((bound) => bound! > 0) as number[]));
 
 export function requiredGroupSize({ module, fn }: Context, axis: number): number | undefined {
   const node = elementsOf(module, fn.metadata?.get('reqd_work_group_size'))[axis];
@@ -69,11 +69,14 @@ function fromInput({ b, side }: Operation, name: string, [low, end]: Range): Val
 }
 
 function register(name: string, range: (context: Context) => Range): [string, Rule] {
-  return [name, (operation) => {
-    const { b, context, instruction } = operation;
-    if (instruction.type.kind !== 'int' || resultWidth(operation) !== 32) throw oddCall(operation);
-    return [datum(context.machine.register?.(b, `llvm.${name}`, 32) ?? fromInput(operation, `llvm.${name}`, range(context)))];
-  }];
+  return [
+    name,
+    (operation) => {
+      const { b, context, instruction } = operation;
+      if (instruction.type.kind !== 'int' || resultWidth(operation) !== 32) throw oddCall(operation);
+      return [datum(context.machine.register?.(b, `llvm.${name}`, 32) ?? fromInput(operation, `llvm.${name}`, range(context)))];
+    },
+  ];
 }
 
 export function readRegister(operation: Operation, name: string): Value {

@@ -14,7 +14,9 @@ import { addressOf, spaceOf } from '../pointers.ts';
 import { allNamed, immediate, resultWidth, type Rules } from './operands.ts';
 
 /** A choice of zero gives `usual`, which is what the intrinsic is lowered to. */
-const eitherAnswer = (usual: 0 | 1): Rule => ({ b, side }) => [datum(b.xor(choose(b, side, 1), usual))];
+const eitherAnswer =
+  (usual: 0 | 1): Rule =>
+  ({ b, side }) => [datum(b.xor(choose(b, side, 1), usual))];
 
 const isConstant: Rule = (operation) => {
   const { kind } = operation.instruction.operands[0];
@@ -24,24 +26,31 @@ const isConstant: Rule = (operation) => {
 /** Where the cleared bits depend on where a local lies, a search takes it as it lies, and nothing can be confirmed. */
 function followPlacement(b: Builder, side: Side, object: Value, cleared: Value): void {
   const depends = b.ne(b.and(unspecifiedAddressBits(b, side, object), cleared), 0);
-  if (side.setting.purpose === 'confirm' || side.setting.purpose === 'prove') undecidedIf(b, depends, "llvm.ptrmask on a local's address");
+  if (side.setting.purpose === 'confirm' || side.setting.purpose === 'prove')
+    undecidedIf(b, depends, "llvm.ptrmask on a local's address");
   else b.when(depends, () => new ObjectRecord(b, side, object).add(63 << ALIGNMENT_SHIFT));
 }
 
 /** Bits above the mask, which has the width of an index, stay as they are. */
-const maskPointer: Rule = ({ b, side, context, operands: [pointers, masks] }) => pointers.map((pointer, lane) => {
-  const { width } = pointer.bits;
-  const widened = (bits: Value): Value => b.not(b.zext(b.not(bits), width));
-  const mask = widened(use(b, side, masks[lane]));
-  if (context.hasLocals) followPlacement(b, side, pointer.object!, b.zext(b.not(mask), 64));
-  const open = side.loose ? b.zext(masks[lane].undef, width) : constant(width, 0);
-  const undef = b.or(b.and(pointer.undef, b.or(mask, open)), b.and(open, pointer.bits));
-  return datum(b.and(pointer.bits, mask), b.or(pointer.poison, masks[lane].poison), undef, pointer.object);
-});
+const maskPointer: Rule = ({ b, side, context, operands: [pointers, masks] }) =>
+  pointers.map((pointer, lane) => {
+    const { width } = pointer.bits;
+    const widened = (bits: Value): Value => b.not(b.zext(b.not(bits), width));
+    const mask = widened(use(b, side, masks[lane]));
+    if (context.hasLocals) followPlacement(b, side, pointer.object!, b.zext(b.not(mask), 64));
+    const open = side.loose ? b.zext(masks[lane].undef, width) : constant(width, 0);
+    const undef = b.or(b.and(pointer.undef, b.or(mask, open)), b.and(open, pointer.bits));
+    return datum(b.and(pointer.bits, mask), b.or(pointer.poison, masks[lane].poison), undef, pointer.object);
+  });
 
 /** Any bound on the bytes that are left will do. A choice of zero gives the exact one, where the object has a fixed size. */
 const objectSize: Rule = (operation) => {
-  const { b, side, instruction, operands: [[pointer]] } = operation;
+  const {
+    b,
+    side,
+    instruction,
+    operands: [[pointer]],
+  } = operation;
   const [width, wantsLeast] = [resultWidth(operation), immediate(operation, 1) === 1n];
   approximatedIf(b, side, TRUE, 'llvm.objectsize');
   const object = new ObjectRecord(b, side, pointer.object!);

@@ -17,12 +17,13 @@ export function eachLane(compute: (b: Builder, ...operands: Value[]) => Value | 
 
 /** `reach` gives the bits of a result that undef bits in the operands can change, where that is not all of them. */
 function within(reach: (b: Builder, ...operands: Datum[]) => Value, rule: Rule): Rule {
-  return (operation) => rule(operation).map((result, lane) => {
-    if (isZero(result.undef)) return result;
-    const { b, operands } = operation;
-    const mask = reach(b, ...operands.map((operand) => operand[lane % operand.length]));
-    return { ...result, undef: b.and(result.undef, b.sext(mask, result.bits.width)) };
-  });
+  return (operation) =>
+    rule(operation).map((result, lane) => {
+      if (isZero(result.undef)) return result;
+      const { b, operands } = operation;
+      const mask = reach(b, ...operands.map((operand) => operand[lane % operand.length]));
+      return { ...result, undef: b.and(result.undef, b.sext(mask, result.bits.width)) };
+    });
 }
 
 const greatest = (b: Builder, x: Datum): Value => b.or(x.bits, x.undef);
@@ -32,47 +33,64 @@ const aCount = (b: Builder, { bits: { width } }: Datum): Value => upTo(b, consta
 const belowBoth = (b: Builder, x: Datum, y: Datum): Value => upTo(b, b.umin(greatest(b, x), greatest(b, y)));
 const aboveBoth = (b: Builder, x: Datum, y: Datum): Value => belowBoth(b, complement(b, x), complement(b, y));
 
-const inSignedOrder = (reach: typeof belowBoth) => (b: Builder, ...operands: Datum[]): Value => {
-  const [x, y] = operands.map((operand) => ({ ...operand, bits: b.xor(operand.bits, signBit(operand.bits.width)) }));
-  return reach(b, x, y);
-};
+const inSignedOrder =
+  (reach: typeof belowBoth) =>
+  (b: Builder, ...operands: Datum[]): Value => {
+    const [x, y] = operands.map((operand) => ({ ...operand, bits: b.xor(operand.bits, signBit(operand.bits.width)) }));
+    return reach(b, x, y);
+  };
 
 const countZeros = (op: 'clz' | 'ctz'): Rule =>
-  within(aCount, eachLane((b, x, zeroIsPoison) => ({ bits: b.count(op, x), poison: b.and(zeroIsPoison, b.eq(x, 0)) })));
+  within(
+    aCount,
+    eachLane((b, x, zeroIsPoison) => ({ bits: b.count(op, x), poison: b.and(zeroIsPoison, b.eq(x, 0)) })),
+  );
 
 const reverse = (size: number): Rule =>
-  within((b, x) => reverseBits(b, x.undef, size), eachLane((b, x) => reverseBits(b, x, size)));
+  within(
+    (b, x) => reverseBits(b, x.undef, size),
+    eachLane((b, x) => reverseBits(b, x, size)),
+  );
 
-const funnel = (direction: 'left' | 'right'): Rule => within(
-  (b, high, low, amount) => b.select(b.eq(amount.undef, 0), funnelShift(b, direction, high.undef, low.undef, amount.bits), -1),
-  eachLane((b, high, low, amount) => funnelShift(b, direction, high, low, amount)),
-);
+const funnel = (direction: 'left' | 'right'): Rule =>
+  within(
+    (b, high, low, amount) => b.select(b.eq(amount.undef, 0), funnelShift(b, direction, high.undef, low.undef, amount.bits), -1),
+    eachLane((b, high, low, amount) => funnelShift(b, direction, high, low, amount)),
+  );
 
-const threeWay = (less: 'slt' | 'ult'): Rule => (operation) => {
-  const [{ b }, width] = [operation, resultWidth(operation)];
-  return lanewise(operation, ([x, y]) => b.sub(b.zext(b[less](y, x), width), b.zext(b[less](x, y), width)));
-};
+const threeWay =
+  (less: 'slt' | 'ult'): Rule =>
+  (operation) => {
+    const [{ b }, width] = [operation, resultWidth(operation)];
+    return lanewise(operation, ([x, y]) => b.sub(b.zext(b[less](y, x), width), b.zext(b[less](x, y), width)));
+  };
 
-const withOverflow = (op: 'add' | 'sub' | 'mul', signed: boolean): Rule => (operation) => {
-  const { b } = operation;
-  const flags: Value[] = [];
-  const results = lanewise(operation, ([x, y]) => {
-    flags.push(b.overflows(op, signed, x, y));
-    return b[op](x, y);
+const withOverflow =
+  (op: 'add' | 'sub' | 'mul', signed: boolean): Rule =>
+  (operation) => {
+    const { b } = operation;
+    const flags: Value[] = [];
+    const results = lanewise(operation, ([x, y]) => {
+      flags.push(b.overflows(op, signed, x, y));
+      return b[op](x, y);
+    });
+    return [
+      ...results,
+      ...results.map(({ poison, undef }, lane) => {
+        if (isZero(undef)) return datum(flags[lane], poison);
+        const [x, y] = operation.operands.map((operand) => greatest(b, operand[lane]));
+        const cannotOverflow = b.or(b.eq(y, 0), op === 'sub' ? FALSE : b.eq(x, 0));
+        return datum(flags[lane], poison, b.andNot(b.ne(undef, 0), cannotOverflow));
+      }),
+    ];
+  };
+
+const saturatingShift = (signed: boolean): Rule =>
+  eachLane((b, x, amount) => {
+    const shifted = b.shl(x, amount);
+    const exact = b.eq(signed ? b.ashr(shifted, amount) : b.lshr(shifted, amount), x);
+    return { bits: b.select(exact, shifted, signed ? signedExtreme(b, x) : -1), poison: b.ugt(amount, x.width - 1) };
   });
-  return [...results, ...results.map(({ poison, undef }, lane) => {
-    if (isZero(undef)) return datum(flags[lane], poison);
-    const [x, y] = operation.operands.map((operand) => greatest(b, operand[lane]));
-    const cannotOverflow = b.or(b.eq(y, 0), op === 'sub' ? FALSE : b.eq(x, 0));
-    return datum(flags[lane], poison, b.andNot(b.ne(undef, 0), cannotOverflow));
-  })];
-};
-
-const saturatingShift = (signed: boolean): Rule => eachLane((b, x, amount) => {
-  const shifted = b.shl(x, amount);
-  const exact = b.eq(signed ? b.ashr(shifted, amount) : b.lshr(shifted, amount), x);
-  return { bits: b.select(exact, shifted, signed ? signedExtreme(b, x) : -1), poison: b.ugt(amount, x.width - 1) };
-});
 
 function carrylessProduct(b: Builder, x: Value, y: Value): Value {
   let product = constant(x.width, 0);
@@ -81,44 +99,67 @@ function carrylessProduct(b: Builder, x: Value, y: Value): Value {
 }
 
 /** LangRef leaves the rounding open and calls an overflow undefined. LLVM rounds down, and speculates products. */
-const fixedPoint = (op: 'mul' | 'div', signed: boolean, saturates: boolean): Rule => (operation) => {
-  const { b, side } = operation;
-  const scale = Number(immediate(operation, 2));
-  return lanewise(operation, (bits, [first, second]) => {
-    const { width } = bits[0];
-    const [x, y] = bits.slice(0, 2).map((operand) => extend(b, signed, operand, 2 * width + 2));
-    let floor: Value, inexact: Value;
-    if (op === 'mul') {
-      floor = b.ashr(b.mul(x, y), scale);
-      inexact = b.ne(b.shl(floor, scale), b.mul(x, y));
-    } else {
-      undefinedIf(b, side, side.loose ? b.or(b.eq(y, 0), second.poison) : b.andNot(b.eq(y, 0), second.poison), 'divides by zero');
-      inexact = b.ne(b.srem(b.shl(x, scale), y), 0);
-      floor = b.sub(b.sdiv(b.shl(x, scale), y), b.zext(b.and(inexact, b.isNegative(b.xor(x, y))), x.width));
-    }
-    const exact = b.add(floor, b.zext(takesLiberties(side) ? b.and(inexact, choose(b, side, 1, inexact)) : FALSE, x.width));
-    if (saturates) return saturate(b, signed, exact, width);
-    const overflows = b.ne(extend(b, signed, b.zext(exact, width), x.width), exact);
-    if (side.loose) undefinedIf(b, side, b.andNot(overflows, b.or(first.poison, second.poison)), 'overflows a fixed-point number');
-    return { bits: b.zext(exact, width), poison: overflows };
-  });
-};
+const fixedPoint =
+  (op: 'mul' | 'div', signed: boolean, saturates: boolean): Rule =>
+  (operation) => {
+    const { b, side } = operation;
+    const scale = Number(immediate(operation, 2));
+    return lanewise(operation, (bits, [first, second]) => {
+      const { width } = bits[0];
+      const [x, y] = bits.slice(0, 2).map((operand) => extend(b, signed, operand, 2 * width + 2));
+      let floor: Value, inexact: Value;
+      if (op === 'mul') {
+        floor = b.ashr(b.mul(x, y), scale);
+        inexact = b.ne(b.shl(floor, scale), b.mul(x, y));
+      } else {
+        undefinedIf(
+          b,
+          side,
+          side.loose ? b.or(b.eq(y, 0), second.poison) : b.andNot(b.eq(y, 0), second.poison),
+          'divides by zero',
+        );
+        inexact = b.ne(b.srem(b.shl(x, scale), y), 0);
+        floor = b.sub(b.sdiv(b.shl(x, scale), y), b.zext(b.and(inexact, b.isNegative(b.xor(x, y))), x.width));
+      }
+      const exact = b.add(floor, b.zext(takesLiberties(side) ? b.and(inexact, choose(b, side, 1, inexact)) : FALSE, x.width));
+      if (saturates) return saturate(b, signed, exact, width);
+      const overflows = b.ne(extend(b, signed, b.zext(exact, width), x.width), exact);
+      if (side.loose)
+        undefinedIf(b, side, b.andNot(overflows, b.or(first.poison, second.poison)), 'overflows a fixed-point number');
+      return { bits: b.zext(exact, width), poison: overflows };
+    });
+  };
 
 export const INTEGER_INTRINSICS: Rules = {
   abs: eachLane((b, x, minimumIsPoison) => ({
     bits: b.select(b.isNegative(x), b.negate(x), x),
     poison: b.and(minimumIsPoison, b.eq(x, signBit(x.width))),
   })),
-  smax: within(inSignedOrder(aboveBoth), eachLane((b, x, y) => b.smax(x, y))),
-  smin: within(inSignedOrder(belowBoth), eachLane((b, x, y) => b.smin(x, y))),
-  umax: within(aboveBoth, eachLane((b, x, y) => b.umax(x, y))),
-  umin: within(belowBoth, eachLane((b, x, y) => b.umin(x, y))),
+  smax: within(
+    inSignedOrder(aboveBoth),
+    eachLane((b, x, y) => b.smax(x, y)),
+  ),
+  smin: within(
+    inSignedOrder(belowBoth),
+    eachLane((b, x, y) => b.smin(x, y)),
+  ),
+  umax: within(
+    aboveBoth,
+    eachLane((b, x, y) => b.umax(x, y)),
+  ),
+  umin: within(
+    belowBoth,
+    eachLane((b, x, y) => b.umin(x, y)),
+  ),
   scmp: threeWay('slt'),
   ucmp: threeWay('ult'),
 
   ctlz: countZeros('clz'),
   cttz: countZeros('ctz'),
-  ctpop: within(aCount, eachLane((b, x) => b.count('popcount', x))),
+  ctpop: within(
+    aCount,
+    eachLane((b, x) => b.count('popcount', x)),
+  ),
   bswap: reverse(8),
   bitreverse: reverse(1),
   fshl: funnel('left'),
@@ -133,9 +174,15 @@ export const INTEGER_INTRINSICS: Rules = {
   'umul.with.overflow': withOverflow('mul', false),
 
   'sadd.sat': eachLane((b, x, y) => saturating(b, 'add', true, x, y)),
-  'uadd.sat': within(aboveBoth, eachLane((b, x, y) => saturating(b, 'add', false, x, y))),
+  'uadd.sat': within(
+    aboveBoth,
+    eachLane((b, x, y) => saturating(b, 'add', false, x, y)),
+  ),
   'ssub.sat': eachLane((b, x, y) => saturating(b, 'sub', true, x, y)),
-  'usub.sat': within((b, x, y) => belowBoth(b, x, complement(b, y)), eachLane((b, x, y) => saturating(b, 'sub', false, x, y))),
+  'usub.sat': within(
+    (b, x, y) => belowBoth(b, x, complement(b, y)),
+    eachLane((b, x, y) => saturating(b, 'sub', false, x, y)),
+  ),
   'sshl.sat': saturatingShift(true),
   'ushl.sat': saturatingShift(false),
 

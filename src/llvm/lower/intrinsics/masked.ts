@@ -18,7 +18,13 @@ import { immediate, type Rules } from './operands.ts';
 export function eitherLanes(context: Context, type: Type, condition: Value, yes: () => Lanes, no: () => Lanes): Lanes {
   const { b, side } = context;
   const carrier = new Carrier(context, [type]);
-  return carrier.unpack(b.either(condition, () => carrier.pack(b, yes(), side), () => carrier.pack(b, no(), side)));
+  return carrier.unpack(
+    b.either(
+      condition,
+      () => carrier.pack(b, yes(), side),
+      () => carrier.pack(b, no(), side),
+    ),
+  );
 }
 
 /** `apart`: a pointer for each lane. `packed`: the selected lanes lie one after the other. */
@@ -54,7 +60,8 @@ function accessesOf(operation: Operation, placement: Placement, element: Type, p
     const locate = (writes: boolean): FlatPointer => {
       const base = operands[pointerAt][placement === 'apart' ? lane : 0];
       const pointer = advance(b, pointerOf(context, base, instruction.operands[pointerAt].type), offset);
-      if (side.loose) undefinedIf(b, side, b.ne(b.and(base.bits, align - 1), 0), 'accesses memory with less alignment than it claims');
+      if (side.loose)
+        undefinedIf(b, side, b.ne(b.and(base.bits, align - 1), 0), 'accesses memory with less alignment than it claims');
       checkAliasClaims(operation, pointer, constant(64, size), writes);
       return pointer;
     };
@@ -62,23 +69,32 @@ function accessesOf(operation: Operation, placement: Placement, element: Type, p
   });
 }
 
-const load = (placement: Placement): Rule => (operation) => {
-  const { b, context, instruction, operands } = operation;
-  const element = scalarOf(instruction.type);
-  return accessesOf(operation, placement, element, 0).map(({ selector, active, align, locate }, lane) => {
-    const loaded = (): Lanes => loadValue(context, locate(false), element, align);
-    return withPoison(b, eitherLanes(context, element, active, loaded, () => [operands.at(-1)![lane]])[0], selector.poison);
-  });
-};
+const load =
+  (placement: Placement): Rule =>
+  (operation) => {
+    const { b, context, instruction, operands } = operation;
+    const element = scalarOf(instruction.type);
+    return accessesOf(operation, placement, element, 0).map(({ selector, active, align, locate }, lane) => {
+      const loaded = (): Lanes => loadValue(context, locate(false), element, align);
+      return withPoison(b, eitherLanes(context, element, active, loaded, () => [operands.at(-1)![lane]])[0], selector.poison);
+    });
+  };
 
-const store = (placement: Placement): Rule => (operation) => {
-  const { b, context, instruction, operands: [lanes] } = operation;
-  const element = scalarOf(instruction.operands[0].type);
-  accessesOf(operation, placement, element, 1).forEach(({ active, align, locate }, lane) => {
-    b.when(active, () => storeValue(context, locate(true), element, [lanes[lane]], align));
-  });
-  return [];
-};
+const store =
+  (placement: Placement): Rule =>
+  (operation) => {
+    const {
+      b,
+      context,
+      instruction,
+      operands: [lanes],
+    } = operation;
+    const element = scalarOf(instruction.operands[0].type);
+    accessesOf(operation, placement, element, 1).forEach(({ active, align, locate }, lane) => {
+      b.when(active, () => storeValue(context, locate(true), element, [lanes[lane]], align));
+    });
+    return [];
+  };
 
 export const MASKED_INTRINSICS: Rules = {
   'masked.load': load('in place'),

@@ -35,29 +35,43 @@ const dispatchFields: Fields = (operation, axis) => {
   const { b, side } = operation;
   const { size, count } = launch(operation, axis);
   undecidedIf(b, side.setting.purpose === 'confirm' ? b.ugt(b.mul(size, count), 2 ** 32 - 1) : FALSE, 'the grid is too large');
-  return [[4 + 2 * axis, b.zext(size, 16)], [12 + 4 * axis, b.zext(b.mul(size, count), 32)]];
+  return [
+    [4 + 2 * axis, b.zext(size, 16)],
+    [12 + 4 * axis, b.zext(b.mul(size, count), 32)],
+  ];
 };
 
 /** As of version 5 of the code object: the count, the size, the remainder and the number of axes. */
 const implicitFields: Fields = (operation, axis) => {
   const { b } = operation;
   const { size, count } = launch(operation, axis);
-  return [[4 * axis, b.zext(count, 32)], [12 + 2 * axis, b.zext(size, 16)],
-    [18 + 2 * axis, constant(16, 0)], [64, constant(16, 3)]];
+  return [
+    [4 * axis, b.zext(count, 32)],
+    [12 + 2 * axis, b.zext(size, 16)],
+    [18 + 2 * axis, constant(16, 0)],
+    [64, constant(16, 3)],
+  ];
 };
 
-const packet = (index: number, fields?: Fields): Rule => (operation) => {
-  const { b, side, context, instruction: { type } } = operation;
-  if (context.machine.register || type.kind !== 'pointer' || resultWidth(operation) !== 64) throw oddCall(operation);
-  approximatedIf(b, side, TRUE, "the runtime's packets");
-  const object = objectNumber(Kind.global, 2 ** (NUMBER_BITS - 2) - index);
-  const address = constant(64, firstGlobalAddress(64) - BigInt(2 * index * PACKET_SIZE));
-  declareObject(b, side, object, address, PACKET_SIZE, Trait.sized | Trait.constant | Trait.hidden);
-  for (const [offset, value] of fields ? AXES.flatMap((_, axis) => fields(operation, axis)) : []) {
-    initialiseBytes(b, side, advance(b, { object, address }, offset), plainBytes(value));
-  }
-  return [datum(address, FALSE, undefined, object)];
-};
+const packet =
+  (index: number, fields?: Fields): Rule =>
+  (operation) => {
+    const {
+      b,
+      side,
+      context,
+      instruction: { type },
+    } = operation;
+    if (context.machine.register || type.kind !== 'pointer' || resultWidth(operation) !== 64) throw oddCall(operation);
+    approximatedIf(b, side, TRUE, "the runtime's packets");
+    const object = objectNumber(Kind.global, 2 ** (NUMBER_BITS - 2) - index);
+    const address = constant(64, firstGlobalAddress(64) - BigInt(2 * index * PACKET_SIZE));
+    declareObject(b, side, object, address, PACKET_SIZE, Trait.sized | Trait.constant | Trait.hidden);
+    for (const [offset, value] of fields ? AXES.flatMap((_, axis) => fields(operation, axis)) : []) {
+      initialiseBytes(b, side, advance(b, { object, address }, offset), plainBytes(value));
+    }
+    return [datum(address, FALSE, undefined, object)];
+  };
 
 export const AMDGPU_PACKETS: Rules = {
   'amdgcn.dispatch.ptr': packet(1, dispatchFields),

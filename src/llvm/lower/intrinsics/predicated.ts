@@ -16,7 +16,12 @@ function enabled(operation: Operation, at: number, count: number): Lanes {
   const { b, side, operands } = operation;
   const [mask, [length]] = [operands[at], operands.at(-1)!];
   if (operands.length !== count || mask[0]?.bits.width !== 1 || length?.bits.width !== 32) throw oddCall(operation);
-  undefinedIf(b, side, b.or(isUndefOrPoison(b, length), b.ugt(length.bits, mask.length)), 'has an explicit vector length that is out of range');
+  undefinedIf(
+    b,
+    side,
+    b.or(isUndefOrPoison(b, length), b.ugt(length.bits, mask.length)),
+    'has an explicit vector length that is out of range',
+  );
   return mask.map((lane, index) => selectDatum(b, b.ugt(length.bits, index), lane, datum(constant(1, 0))));
 }
 
@@ -25,31 +30,57 @@ function pick({ b, side }: Operation, on: Datum, whenOn: Datum, whenOff: Datum):
   return { ...picked, undef: b.or(picked.undef, undefFrom(b, side, [on], picked.bits.width)) };
 }
 
-const access = (masked: string, pointerAt: number): Rule => (operation) => {
-  const { context, instruction, operands } = operation;
-  const { type } = pointerAt === 0 ? instruction : instruction.operands[0];
-  const mask = enabled(operation, pointerAt + 1, pointerAt + 3);
-  const off = scalarTypes(context, type)
-    .map((scalar) => poisonDatum(widthOf(context, scalar), scalar.kind === 'pointer' ? WILD : undefined));
-  // With no `align`, the access has that of its type.
-  const { attributes } = instruction.call!;
-  const natural = context.layout.alignOf(operands[pointerAt].length > 1 ? scalarOf(type) : type);
-  const align = findAttribute(attributes.parameters[pointerAt], 'align') ?? { name: 'align', argument: String(natural) };
-  const call = { ...instruction.call!, attributes: { ...attributes, parameters: operands.map(() => [align]) } };
-  return MASKED_INTRINSICS[masked]({
-    ...operation, instruction: { ...instruction, call }, operands: [...operands.slice(0, pointerAt + 1), mask, off],
-  });
-};
+const access =
+  (masked: string, pointerAt: number): Rule =>
+  (operation) => {
+    const { context, instruction, operands } = operation;
+    const { type } = pointerAt === 0 ? instruction : instruction.operands[0];
+    const mask = enabled(operation, pointerAt + 1, pointerAt + 3);
+    const off = scalarTypes(context, type).map((scalar) =>
+      poisonDatum(widthOf(context, scalar), scalar.kind === 'pointer' ? WILD : undefined),
+    );
+    // With no `align`, the access has that of its type.
+    const { attributes } = instruction.call!;
+    const natural = context.layout.alignOf(operands[pointerAt].length > 1 ? scalarOf(type) : type);
+    const align = findAttribute(attributes.parameters[pointerAt], 'align') ?? { name: 'align', argument: String(natural) };
+    const call = { ...instruction.call!, attributes: { ...attributes, parameters: operands.map(() => [align]) } };
+    return MASKED_INTRINSICS[masked]({
+      ...operation,
+      instruction: { ...instruction, call },
+      operands: [...operands.slice(0, pointerAt + 1), mask, off],
+    });
+  };
 
-const reduction = (op: (typeof REDUCTIONS)[number]): Rule => (operation) => {
-  const { b, side, operands: [[start], lanes] } = operation;
-  return [enabled(operation, 2, 4).reduce((total, on, lane) =>
-    pick(operation, on, combine(b, side, [total, lanes[lane]], ([x, y]) => b[op](x, y)), total), start)];
-};
+const reduction =
+  (op: (typeof REDUCTIONS)[number]): Rule =>
+  (operation) => {
+    const {
+      b,
+      side,
+      operands: [[start], lanes],
+    } = operation;
+    return [
+      enabled(operation, 2, 4).reduce(
+        (total, on, lane) =>
+          pick(
+            operation,
+            on,
+            combine(b, side, [total, lanes[lane]], ([x, y]) => b[op](x, y)),
+            total,
+          ),
+        start,
+      ),
+    ];
+  };
 
 /** The hardware may take fewer elements in the last two trips of a loop. Taking all that fit is one real machine. */
 const vectorLength: Rule = (operation) => {
-  const { b, side, context, operands: [count] } = operation;
+  const {
+    b,
+    side,
+    context,
+    operands: [count],
+  } = operation;
   const lanes = Number(immediate(operation, 1)) * (immediate(operation, 2) ? context.vscale : 1);
   approximatedIf(b, side, TRUE, 'llvm.experimental.get.vector.length');
   return [combine(b, side, count, ([x]) => b.zext(b.umin(b.zext(x, Math.max(x.width, 32)), lanes), 32))];

@@ -8,8 +8,9 @@ import { immediate, indices, resultLanes, resultWidth, type Rules } from './oper
 
 export const REDUCTIONS = ['add', 'mul', 'and', 'or', 'xor', 'smax', 'smin', 'umax', 'umin'] as const;
 
-const reduction = (op: (typeof REDUCTIONS)[number]): Rule => ({ b, side, operands: [lanes] }) =>
-  [combine(b, side, lanes, (bits) => bits.reduce((x, y) => b[op](x, y)))];
+const reduction =
+  (op: (typeof REDUCTIONS)[number]): Rule =>
+  ({ b, side, operands: [lanes] }) => [combine(b, side, lanes, (bits) => bits.reduce((x, y) => b[op](x, y)))];
 
 const allPoison = (count: number, like: Datum): Lanes => new Array<Datum>(count).fill(poisonDatum(like.bits.width, like.object));
 
@@ -31,29 +32,39 @@ const extract: Rule = (operation) => {
   return start + count > whole.length ? allPoison(count, whole[0]) : whole.slice(start, start + count);
 };
 
-const splice = (startOf: (offset: number, count: number) => number): Rule => (operation) => {
-  const [first, second] = operation.operands;
-  const start = startOf(Number(toSigned(32, immediate(operation, 2))), first.length);
-  if (start < 0 || start > first.length) return allPoison(first.length, first[0]);
-  return [...first, ...second].slice(start, start + first.length);
-};
+const splice =
+  (startOf: (offset: number, count: number) => number): Rule =>
+  (operation) => {
+    const [first, second] = operation.operands;
+    const start = startOf(Number(toSigned(32, immediate(operation, 2))), first.length);
+    if (start < 0 || start > first.length) return allPoison(first.length, first[0]);
+    return [...first, ...second].slice(start, start + first.length);
+  };
 
 const interleave: Rule = ({ operands }) => operands[0].flatMap((_, lane) => operands.map((operand) => operand[lane]));
 
-const deinterleave = (factor: number): Rule => ({ operands: [lanes] }) =>
-  indices(factor).flatMap((part) => lanes.filter((_, lane) => lane % factor === part));
+const deinterleave =
+  (factor: number): Rule =>
+  ({ operands: [lanes] }) =>
+    indices(factor).flatMap((part) => lanes.filter((_, lane) => lane % factor === part));
 
 const activeLaneMask: Rule = (operation) => {
   const { b, side, operands } = operation;
-  return indices(resultLanes(operation)).map((lane) => combine(b, side, operands.flat(), ([base, end]) => ({
-    bits: BigInt(lane) > allOnes(base.width) ? FALSE : b.and(b.ult(base, end), b.ugt(b.sub(end, base), lane)),
-    // Up to LLVM 21, an empty range gave poison.
-    poison: side.loose ? b.eq(end, 0) : FALSE,
-  })));
+  return indices(resultLanes(operation)).map((lane) =>
+    combine(b, side, operands.flat(), ([base, end]) => ({
+      bits: BigInt(lane) > allOnes(base.width) ? FALSE : b.and(b.ult(base, end), b.ugt(b.sub(end, base), lane)),
+      // Up to LLVM 21, an empty range gave poison.
+      poison: side.loose ? b.eq(end, 0) : FALSE,
+    })),
+  );
 };
 
 const countTrailingZeroLanes: Rule = (operation) => {
-  const { b, side, operands: [lanes, [zeroIsPoison]] } = operation;
+  const {
+    b,
+    side,
+    operands: [lanes, [zeroIsPoison]],
+  } = operation;
   const width = resultWidth(operation);
   let found = datum(constant(width, lanes.length), b.or(zeroIsPoison.bits, bitLength(BigInt(lanes.length)) > width ? 1 : 0));
   for (let lane = lanes.length - 1; lane >= 0; lane--) {
@@ -67,11 +78,16 @@ const countTrailingZeroLanes: Rule = (operation) => {
 function underMask({ b, side }: Operation, mask: Lanes, picked: Lanes): Lanes {
   const poison = mask.reduce((any, lane) => b.or(any, lane.poison), FALSE);
   return picked.map(({ bits, poison: own, undef, object }) =>
-    datum(bits, b.or(own, poison), b.or(undef, undefFrom(b, side, mask, bits.width)), object));
+    datum(bits, b.or(own, poison), b.or(undef, undefFrom(b, side, mask, bits.width)), object),
+  );
 }
 
 const compress: Rule = (operation) => {
-  const { b, side, operands: [lanes, mask, others] } = operation;
+  const {
+    b,
+    side,
+    operands: [lanes, mask, others],
+  } = operation;
   const result = [...others];
   let kept = constant(32, 0);
   lanes.forEach((lane, index) => {
@@ -85,14 +101,19 @@ const compress: Rule = (operation) => {
 };
 
 const lastActive: Rule = (operation) => {
-  const { b, side, operands: [lanes, mask, [otherwise]] } = operation;
+  const {
+    b,
+    side,
+    operands: [lanes, mask, [otherwise]],
+  } = operation;
   const picked = lanes.reduce((last, lane, index) => selectDatum(b, use(b, side, mask[index]), lane, last), otherwise);
   return underMask(operation, mask, [picked]);
 };
 
 const match: Rule = ({ b, side, operands: [lanes, wanted, mask] }) =>
   lanewise({ b, side, operands: [lanes, mask, ...wanted.map((lane) => [lane])] }, ([x, active, ...others]) =>
-    b.and(active, b.any(...others.map((other) => b.eq(x, other)))));
+    b.and(active, b.any(...others.map((other) => b.eq(x, other)))),
+  );
 
 const vscale: Rule = (operation) => {
   const [width, value] = [resultWidth(operation), operation.context.vscale];
@@ -101,10 +122,12 @@ const vscale: Rule = (operation) => {
 
 export const VECTOR_INTRINSICS: Rules = {
   ...Object.fromEntries(REDUCTIONS.map((op) => [`vector.reduce.${op}`, reduction(op)])),
-  ...Object.fromEntries([2, 3, 4, 5, 6, 7, 8].flatMap((factor) => [
-    [`vector.interleave${factor}`, interleave],
-    [`vector.deinterleave${factor}`, deinterleave(factor)],
-  ])),
+  ...Object.fromEntries(
+    [2, 3, 4, 5, 6, 7, 8].flatMap((factor) => [
+      [`vector.interleave${factor}`, interleave],
+      [`vector.deinterleave${factor}`, deinterleave(factor)],
+    ]),
+  ),
   'vector.insert': insert,
   'vector.extract': extract,
   'vector.reverse': ({ operands: [lanes] }) => [...lanes].reverse(),

@@ -21,31 +21,50 @@ const shift = (b: Builder, op: Shift, x: Value, count: Value): Value => b[op](x,
 const shiftEach = (op: Shift): Rule => eachLane((b, x, count) => shift(b, op, x, count));
 
 /** The count is the low 64 bits of the second operand. */
-const shiftAll = (op: Shift): Rule => (operation) => {
-  const { b, side, operands: [lanes, counts] } = operation;
-  const count = combine(b, side, counts.slice(0, 64 / counts[0].bits.width), (bits) => b.join(bits));
-  return shiftEach(op)({ ...operation, operands: [lanes, [count]] });
-};
+const shiftAll =
+  (op: Shift): Rule =>
+  (operation) => {
+    const {
+      b,
+      side,
+      operands: [lanes, counts],
+    } = operation;
+    const count = combine(b, side, counts.slice(0, 64 / counts[0].bits.width), (bits) => b.join(bits));
+    return shiftEach(op)({ ...operation, operands: [lanes, [count]] });
+  };
 
 /** In each block, the results for the first operand come before those for the second. */
-const sideBySide = (size: number, compute: (b: Builder, ...bits: Value[]) => Value): Rule => ({ b, side, operands }) => {
-  const [first, second] = operands.map(blocks);
-  return first.flatMap((block, at) => chunks([...block, ...second[at]], size))
-    .map((group) => combine(b, side, group, (bits) => compute(b, ...bits)));
-};
+const sideBySide =
+  (size: number, compute: (b: Builder, ...bits: Value[]) => Value): Rule =>
+  ({ b, side, operands }) => {
+    const [first, second] = operands.map(blocks);
+    return first
+      .flatMap((block, at) => chunks([...block, ...second[at]], size))
+      .map((group) => combine(b, side, group, (bits) => compute(b, ...bits)));
+  };
 
 const pack = (signed: boolean): Rule => sideBySide(1, (b, x) => saturate(b, signed, x, x.width / 2));
 
 /** Each result sums over the narrower lanes that lie beside it in both operands. */
-const sumOver = (term: (b: Builder, x: Value, y: Value, width: number) => Value, saturates = false): Rule => (operation) => {
-  const { b, side, operands: [first, second] } = operation;
-  const width = resultWidth(operation);
-  const size = width / first[0].bits.width;
-  const others = chunks(second, size);
-  return chunks(first, size).map((group, at) => combine(b, side, [...group, ...others[at]], (bits) =>
-    indices(size).map((lane) => term(b, bits[lane], bits[size + lane], width))
-      .reduce((x, y) => (saturates ? saturating(b, 'add', true, x, y) : b.add(x, y)))));
-};
+const sumOver =
+  (term: (b: Builder, x: Value, y: Value, width: number) => Value, saturates = false): Rule =>
+  (operation) => {
+    const {
+      b,
+      side,
+      operands: [first, second],
+    } = operation;
+    const width = resultWidth(operation);
+    const size = width / first[0].bits.width;
+    const others = chunks(second, size);
+    return chunks(first, size).map((group, at) =>
+      combine(b, side, [...group, ...others[at]], (bits) =>
+        indices(size)
+          .map((lane) => term(b, bits[lane], bits[size + lane], width))
+          .reduce((x, y) => (saturates ? saturating(b, 'add', true, x, y) : b.add(x, y))),
+      ),
+    );
+  };
 
 const multiplyWords = sumOver((b, x, y, width) => b.mul(b.sext(x, width), b.sext(y, width)));
 const multiplyBytes = sumOver((b, x, y, width) => b.mul(b.zext(x, width), b.sext(y, width)), true);
@@ -66,18 +85,21 @@ function lookUp({ b, side }: Operation, table: Lanes, selector: Datum, low = 0, 
   return datum(kept(found.bits), b.or(found.poison, selector.poison), undef);
 }
 
-const withinBlocks = (low: number, clears: boolean): Rule => (operation) => {
-  const [tables, selectors] = operation.operands.map(blocks);
-  return tables.flatMap((table, at) => selectors[at].map((selector) => lookUp(operation, table, selector, low, clears)));
-};
+const withinBlocks =
+  (low: number, clears: boolean): Rule =>
+  (operation) => {
+    const [tables, selectors] = operation.operands.map(blocks);
+    return tables.flatMap((table, at) => selectors[at].map((selector) => lookUp(operation, table, selector, low, clears)));
+  };
 
 const permute: Rule = (operation) => {
   const [first, selectors, second = []] = operation.operands;
   return selectors.map((selector) => lookUp(operation, [...first, ...second], selector));
 };
 
-const signMask: Rule = ({ b, side, operands: [lanes] }) =>
-  [combine(b, side, lanes, (bits) => b.zext(b.join(bits.map((x) => b.isNegative(x))), 32))];
+const signMask: Rule = ({ b, side, operands: [lanes] }) => [
+  combine(b, side, lanes, (bits) => b.zext(b.join(bits.map((x) => b.isNegative(x))), 32)),
+];
 
 function ternaryLogic(b: Builder, x: Value, y: Value, z: Value, table: Value): Value {
   const row = (index: number): Value => b.sext(b.bit(table, index), x.width);
@@ -87,16 +109,17 @@ function ternaryLogic(b: Builder, x: Value, y: Value, z: Value, table: Value): V
 
 const lowBits = (b: Builder, x: Value, count: Value): Value => b.andNot(x, b.shl(constant(x.width, -1), b.and(count, 255)));
 
-const moveBits = (direction: 'deposit' | 'extract'): Rule => eachLane((b, x, mask) => {
-  let [result, packed] = [constant(x.width, 0), constant(x.width, 0)];
-  for (let bit = 0; bit < x.width; bit++) {
-    const selected = b.zext(b.bit(mask, bit), x.width);
-    const [from, to] = direction === 'deposit' ? [packed, bit] : [bit, packed];
-    result = b.or(result, b.shl(b.and(b.lshr(x, from), selected), to));
-    packed = b.add(packed, selected);
-  }
-  return result;
-});
+const moveBits = (direction: 'deposit' | 'extract'): Rule =>
+  eachLane((b, x, mask) => {
+    let [result, packed] = [constant(x.width, 0), constant(x.width, 0)];
+    for (let bit = 0; bit < x.width; bit++) {
+      const selected = b.zext(b.bit(mask, bit), x.width);
+      const [from, to] = direction === 'deposit' ? [packed, bit] : [bit, packed];
+      result = b.or(result, b.shl(b.and(b.lshr(x, from), selected), to));
+      packed = b.add(packed, selected);
+    }
+    return result;
+  });
 
 const extractField = eachLane((b, x, control) => lowBits(b, b.lshr(x, b.and(control, 255)), b.lshr(control, 8)));
 const blend = eachLane((b, x, y, mask) => b.select(b.isNegative(mask), y, x));
@@ -161,24 +184,37 @@ const ROWS: Readonly<Record<string, readonly [operands: string, rule: Rule]>> = 
 };
 
 function hasShapes(operation: Operation, letters: string): boolean {
-  const { instruction: { type }, context, operands } = operation;
+  const {
+    instruction: { type },
+    context,
+    operands,
+  } = operation;
   if (operands.length !== letters.length || operands.some((lanes) => lanes.length === 0)) return false;
   if (type.kind === 'int' ? ![32, 64].includes(type.width) : type.kind !== 'vector') return false;
   const [size, width] = [context.layout.sizeInBits(type), resultWidth(operation)];
   if (type.kind === 'vector' && (![128, 256, 512].includes(size) || width < 8 || width > 64)) return false;
   const shapes: Record<string, number[]> = {
-    v: [size, width], h: [size, width / 2], d: [size, width * 2], b: [size, 8], c: [128, width], i: [32, 32],
+    v: [size, width],
+    h: [size, width / 2],
+    d: [size, width * 2],
+    b: [size, 8],
+    c: [128, width],
+    i: [32, 32],
   };
   return operands.every((lanes, at) => {
     const own = lanes[0].bits.width;
-    return letters[at] === '*' ? lanes.length <= 32 : shapes[letters[at]][0] === lanes.length * own && shapes[letters[at]][1] === own;
+    return letters[at] === '*'
+      ? lanes.length <= 32
+      : shapes[letters[at]][0] === lanes.length * own && shapes[letters[at]][1] === own;
   });
 }
 
 /** `name` is what follows `llvm.x86.`. */
 export function x86Intrinsic(name: string): Rule | undefined {
   const operation = /^(?:sse2?|ssse3|sse41|avx2?|avx512|bmi|tbm)\.(.+?)(?:\.(?:128|256|512))?$/.exec(name)?.[1] ?? '';
-  const key = [operation, operation.replace(/\.([bwdq]|[qhsd]i|[sd]f|p[sd]|u?32|u?64)$/, '')].find((each) => Object.hasOwn(ROWS, each));
+  const key = [operation, operation.replace(/\.([bwdq]|[qhsd]i|[sd]f|p[sd]|u?32|u?64)$/, '')].find((each) =>
+    Object.hasOwn(ROWS, each),
+  );
   if (!key) return undefined;
   const [letters, rule] = ROWS[key];
   return (call) => {

@@ -5,7 +5,12 @@ import { canEncode, kindOf } from '../../../amdgpu/assembly/encoding.ts';
 import { findForm } from '../../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../../amdgpu/gpus.ts';
 import {
-  allRegistersOf, isDef, type MirFunction, type MirInstruction, type MirOperand, RegisterFlag,
+  allRegistersOf,
+  isDef,
+  type MirFunction,
+  type MirInstruction,
+  type MirOperand,
+  RegisterFlag,
 } from '../../../amdgpu/mir.ts';
 import { simplify, type SimplifyRules } from './simplify.ts';
 

@@ -36,7 +36,8 @@ const IMPURE = `
 const DECORATION = /^(?:__isoc99_|_IO_|__)|(?:_chk|_finite|_unlocked|(?<=open|stat|vfs|seeko|tello|tmpfile)64)$/g;
 
 /** The forms of `operator new` and `operator delete`, in both manglings. */
-const OPERATOR = /^(?:_Z(?:n[wa][jm]|d[la]Pv[jm]?)(?:St11align_val_t)?(?:RKSt9nothrow_t)?(?:12__hot_cold_t)?$|\?\?(?:[23]|_[UV])@YA|__size_returning_new)/;
+const OPERATOR =
+  /^(?:_Z(?:n[wa][jm]|d[la]Pv[jm]?)(?:St11align_val_t)?(?:RKSt9nothrow_t)?(?:12__hot_cold_t)?$|\?\?(?:[23]|_[UV])@YA|__size_returning_new)/;
 
 const OPENCL_ONLY = 'acospi asinpi atanpi divide erfc fma mad pown powr recip rootn rsqrt sincos tanpi';
 
@@ -65,8 +66,12 @@ let known: Map<string, LibraryTraits> | undefined;
 
 export function libraryTraits(name: string): LibraryTraits | undefined {
   known ??= new Map([
-    ...[...words(MATHS).flatMap((base) => [base, `${base}f`, `${base}l`]), ...words(OTHER_PURE)].map((each) => [each, PURE] as const),
-    ...words(IMPURE).map((entry) => entry.split(':')).map(([each, written]) => [each, impure(written)] as const),
+    ...[...words(MATHS).flatMap((base) => [base, `${base}f`, `${base}l`]), ...words(OTHER_PURE)].map(
+      (each) => [each, PURE] as const,
+    ),
+    ...words(IMPURE)
+      .map((entry) => entry.split(':'))
+      .map(([each, written]) => [each, impure(written)] as const),
   ]);
   const builtin = openClBuiltin(name);
   if (builtin) return builtin === 'sincos' ? impure('1') : PURE;

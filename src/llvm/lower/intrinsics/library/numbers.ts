@@ -15,8 +15,10 @@ import { resultWidth } from '../operands.ts';
 import { openClBuiltin } from './known.ts';
 import type { Library, LibraryFunction } from './prototype.ts';
 
-const toInt = (compute: (b: Builder, x: Value) => Value): Rule => (operation) =>
-  lanewise(operation, ([x]) => operation.b.zext(compute(operation.b, x), resultWidth(operation)));
+const toInt =
+  (compute: (b: Builder, x: Value) => Value): Rule =>
+  (operation) =>
+    lanewise(operation, ([x]) => operation.b.zext(compute(operation.b, x), resultWidth(operation)));
 
 const absolute = eachLane((b, x) => ({ bits: b.select(b.isNegative(x), b.negate(x), x), poison: b.eq(x, signBit(x.width)) }));
 const firstSet = toInt((b, x) => b.select(b.ne(x, 0), b.add(b.count('ctz', x), 1), 0));
@@ -39,7 +41,8 @@ export const INTEGER_LIBRARY: Library = {
 
 /** By prototype. `name=other` has the meaning of the intrinsic `other`, and `!` marks one that may set `errno`. */
 const MATHS: Readonly<Record<string, string>> = {
-  ff: 'fabs floor ceil trunc round roundeven rint nearbyint sqrt! sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh ' +
+  ff:
+    'fabs floor ceil trunc round roundeven rint nearbyint sqrt! sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh ' +
     'exp exp2 exp10 expm1 log log2 log10 log1p cbrt erf tgamma __sinpi=sinpi __cospi=cospi',
   fff: 'copysign fmin=minnum fmax=maxnum fminimum_num=minimumnum fmaximum_num=maximumnum fmod=frem! pow atan2 hypot',
   ffi: 'ldexp! scalbn=ldexp!',
@@ -55,20 +58,30 @@ let maths: Map<string, LibraryFunction> | undefined;
 function mathsEntry(prototype: string, entry: string): [string, LibraryFunction] {
   const [name, meaning = name] = entry.replace('!', '').split('=');
   const rule = floatRule(floatFunction(meaning)!);
-  return [name, [prototype, (operation) => {
-    const { b, side, context, instruction } = operation;
-    const strict = findAttribute(context.fn.attributes.function, 'strictfp');
-    if (entry.endsWith('!') || strict) approximatedIf(b, side, TRUE, `what ${name} does with errno and the environment`);
-    // LLVM gives these `nsz`, since C leaves the order of the zeros open.
-    const unsigned = side.loose && (name === 'fmin' || name === 'fmax');
-    return rule(unsigned ? { ...operation, instruction: { ...instruction, flags: instruction.flags | Flag.nsz } } : operation);
-  }]];
+  return [
+    name,
+    [
+      prototype,
+      (operation) => {
+        const { b, side, context, instruction } = operation;
+        const strict = findAttribute(context.fn.attributes.function, 'strictfp');
+        if (entry.endsWith('!') || strict) approximatedIf(b, side, TRUE, `what ${name} does with errno and the environment`);
+        // LLVM gives these `nsz`, since C leaves the order of the zeros open.
+        const unsigned = side.loose && (name === 'fmin' || name === 'fmax');
+        return rule(
+          unsigned ? { ...operation, instruction: { ...instruction, flags: instruction.flags | Flag.nsz } } : operation,
+        );
+      },
+    ],
+  ];
 }
 
 /** In C, the name ends in `f` for float and in `l` for long double, which is double on some targets. */
 export function mathsFunction({ name, result }: LlvmFunction): LibraryFunction | undefined {
   if (scalarOf(result).kind !== 'float') return undefined;
-  maths ??= new Map(Object.entries(MATHS).flatMap(([prototype, entries]) => entries.split(' ').map((entry) => mathsEntry(prototype, entry))));
+  maths ??= new Map(
+    Object.entries(MATHS).flatMap(([prototype, entries]) => entries.split(' ').map((entry) => mathsEntry(prototype, entry))),
+  );
   const onDevice = /^__ocml_(\w+)_2?f(?:16|32|64)$/.exec(name)?.[1] ?? openClBuiltin(name);
   if (onDevice) return maths.get(onDevice) ?? DEVICE_ONLY.get(onDevice);
   if (result.kind !== 'float' || result.width === 16) return undefined;

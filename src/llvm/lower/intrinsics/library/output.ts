@@ -18,24 +18,33 @@ import { hasPrototype } from './prototype.ts';
 
 type Piece = { readonly from: FlatPointer; readonly size: Value } | { readonly byte: Value };
 
-const stringPiece = (operation: Operation, index: number): Piece =>
-  ({ from: pointer(operation, index), size: lengthOf(operation, index) });
+const stringPiece = (operation: Operation, index: number): Piece => ({
+  from: pointer(operation, index),
+  size: lengthOf(operation, index),
+});
 const characterPiece = (operation: Operation, index: number): Piece => ({ byte: integer(operation, index, 8) });
 const NEWLINE: Piece = { byte: constant(8, 10) };
 
 function constantString({ context }: Operation, operand: Operand): string | undefined {
-  const isStart = operand.kind === 'expression' && ['getelementptr', 'bitcast'].includes(operand.instruction.opcode)
-    && operand.instruction.operands.slice(1).every((index) => index.kind === 'int' && index.bits === 0n);
+  const isStart =
+    operand.kind === 'expression' &&
+    ['getelementptr', 'bitcast'].includes(operand.instruction.opcode) &&
+    operand.instruction.operands.slice(1).every((index) => index.kind === 'int' && index.bits === 0n);
   const base = isStart ? operand.instruction.operands[0] : operand;
   const global = base.kind === 'global' ? context.module.globals.get(base.name) : undefined;
   if (!global?.constant) return undefined;
   if (global.initializer?.kind === 'zero') return '';
-  return global.initializer?.kind === 'string' ? /^[^\0]*(?=\0)/.exec(Buffer.from(global.initializer.bytes).toString('latin1'))?.[0] : undefined;
+  return global.initializer?.kind === 'string'
+    ? /^[^\0]*(?=\0)/.exec(Buffer.from(global.initializer.bytes).toString('latin1'))?.[0]
+    : undefined;
 }
 
 /** Undefined unless the format is a constant with no conversions but `%s`, `%c` and `%%`, the only ones that LLVM rewrites. */
 function formatted(operation: Operation, at: number): Piece[] | undefined {
-  const { b, instruction: { operands } } = operation;
+  const {
+    b,
+    instruction: { operands },
+  } = operation;
   const parts = constantString(operation, operands[at])?.match(/%[^]?|[^%]+|^$/g);
   const kinds = parts?.filter((part) => part[0] === '%' && part !== '%%').map((part) => ({ '%s': 'pointer', '%c': 'int' })[part]);
   if (!kinds?.every((kind, index) => kind && operands[at + 1 + index]?.type.kind === kind)) return undefined;

@@ -16,9 +16,15 @@ const KINDS: Readonly<Record<string, Type['kind']>> = { v: 'void', p: 'pointer',
 
 export function hasPrototype({ result, parameters, variadic }: LlvmFunction, prototype: string): boolean {
   const types = [result, ...parameters.map(({ type }) => type)];
-  return variadic === prototype.endsWith('.') && types.length === prototype.replace('.', '').length && types.every((type, index) => {
-    const letter = prototype[index];
-    if (letter !== 'p' && type.text !== types[prototype.indexOf(letter)].text) return false;
-    return type.kind === 'int' ? WIDTHS[letter]?.includes(type.width) : (letter === 'f' ? scalarOf(type) : type).kind === KINDS[letter];
-  });
+  return (
+    variadic === prototype.endsWith('.') &&
+    types.length === prototype.replace('.', '').length &&
+    types.every((type, index) => {
+      const letter = prototype[index];
+      if (letter !== 'p' && type.text !== types[prototype.indexOf(letter)].text) return false;
+      return type.kind === 'int'
+        ? WIDTHS[letter]?.includes(type.width)
+        : (letter === 'f' ? scalarOf(type) : type).kind === KINDS[letter];
+    })
+  );
 }

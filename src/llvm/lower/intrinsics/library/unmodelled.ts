@@ -40,7 +40,15 @@ export function fillResults({ b, side, context, operands }: Operation, callee: L
 }
 
 export function guardUnmodelled(operation: Operation, callee: LlvmFunction): void {
-  const { b, side, context: { unit: { pair } }, instruction, operands } = operation;
+  const {
+    b,
+    side,
+    context: {
+      unit: { pair },
+    },
+    instruction,
+    operands,
+  } = operation;
   if (side.role !== 'source' || !side.loose || !callee.parameters.some(({ type }) => type.kind === 'pointer')) return;
   // Where the call is gone, the target may make the accesses that the callee would have made.
   if (side.setting.purpose === 'confirm' && countLike(pair.target, instruction) < countLike(pair.source, instruction)) {
@@ -49,6 +57,7 @@ export function guardUnmodelled(operation: Operation, callee: LlvmFunction): voi
   requireDefinedArguments(operation, callee);
   // LLVM marks the pointers of the calls that it keeps as `nonnull` and `dereferenceable`.
   callee.parameters.forEach(({ type }, index) => {
-    if (type.kind === 'pointer' && operands[index][0].bits.bits !== 0n) requireDereferenceable(b, side, pointer(operation, index), 1);
+    if (type.kind === 'pointer' && operands[index][0].bits.bits !== 0n)
+      requireDereferenceable(b, side, pointer(operation, index), 1);
   });
 }
