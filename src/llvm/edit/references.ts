@@ -60,7 +60,7 @@ export class ReferenceMapper {
     return changeInstruction(mapped, { metadata: this.attachments(mapped.metadata), text });
   };
 
-  private readonly operand = (operand: Operand): Operand => {
+  readonly operand = (operand: Operand): Operand => {
     switch (operand.kind) {
       case 'local':
       case 'int':

@@ -15,6 +15,7 @@ import { printName, printOperand } from '../syntax/print.ts';
 import { storeInitialiser } from './initialisers.ts';
 import type { Context, Machine } from './operation.ts';
 import type { Pair } from './pair.ts';
+import { hasReader } from './readers.ts';
 
 type Role = Side['role'];
 
@@ -103,6 +104,7 @@ export class Globals {
       (size > 0 || first.initializer ? Trait.sized : 0) |
       (first.constant ? Trait.constant | Trait.hidden : 0) |
       (closed && !proving ? Trait.private : 0) |
+      (closed && !proving && !hasReader(this.#pair.target.module, first.name) ? Trait.hidden : 0) |
       (lone && (closed || first.constant) ? Trait.static | Trait.hidden : 0);
     const implied = ({ type, initializer }: GlobalVariable): number =>
       size === 0 ? 1 : initializer ? Math.max(layout.preferredAlignOf(type), size > 16 ? 16 : 1) : layout.alignOf(type);

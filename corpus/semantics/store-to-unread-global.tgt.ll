@@ -1,0 +1,6 @@
+@g = internal global i8 7
+
+define i1 @f(ptr %p) {
+  %same = icmp eq ptr %p, @g
+  ret i1 %same
+}
