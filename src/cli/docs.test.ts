@@ -1,5 +1,5 @@
 // Runs the commands in the README and the docs.
-import { mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import test from 'ava';
 import { findTool } from '../passes/toolchain/llvm.ts';
@@ -22,7 +22,10 @@ const blocks = (page, language) =>
 for (const page of PAGES) {
   test(`the links of ${page} lead to files`, (t) => {
     const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => join(dirname(page), target));
-    t.notThrows(() => targets.forEach((target) => (target.includes('.') ? read(target) : readdirSync(inProject(target)))));
+    t.deepEqual(
+      targets.filter((target) => !existsSync(inProject(target))),
+      [],
+    );
   });
 }
 
