@@ -6,7 +6,8 @@ export const fromRoot = (path) => fileURLToPath(new URL(`../../${path}`, import.
 
 /** The shell only reports the time: the words reach the command as they are. */
 export function measure(...words) {
-  const run = spawnSync('bash', ['-c', '"$@"; status=$?; times >&2; exit $status', 'bench', ...words], {
+  // With a socket as its input, bash would read ~/.bashrc, and that time would count.
+  const run = spawnSync('bash', ['--norc', '-c', '"$@"; status=$?; times >&2; exit $status', 'bench', ...words], {
     encoding: 'utf8',
     maxBuffer: 2 ** 30,
   });
