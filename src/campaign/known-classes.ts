@@ -10,7 +10,7 @@ export function knownClassOf(space: ProgramSpace, { kind, knownClass, reason, be
   if (knownClass || kind !== 'miscompile' || after?.language !== before.language) return knownClass;
   const traits = space.traits?.(before) ?? [];
   if (traits.includes('undef')) return 'undef constant';
-  if (traits.includes('nsz') && (reason === Reason.value || reason === Reason.memory)) return 'signed zero';
+  if (traits.includes('nsz') && reason !== Reason.morePoisonous) return 'signed zero';
   const [old, present] = [before, after].map((program) => operationsIn(space.describe(program)));
   const copiesByValue =
     surplus(old, present).some((name) => name === 'memcpy' || name === 'memmove') && surplus(present, old).includes('store');
