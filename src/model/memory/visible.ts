@@ -9,7 +9,7 @@ import { showDifferingWord } from './display.ts';
 import { capture, requireSamePointer, sourceReturned } from './escapes.ts';
 import { Hint } from './initial.ts';
 import { freedTrait, ObjectRecord, requireDisjointObjects, Trait } from './objects.ts';
-import { isKind, isLocal, Kind, NUMBER_BITS } from './provenance.ts';
+import { hasAny, isKind, isLocal, Kind, NUMBER_BITS, Tag } from './provenance.ts';
 import {
   type Bytes,
   everyByte,
@@ -168,7 +168,11 @@ const captureStored = sideRoutine({ name: 'captureStored' }, (b, side) => {
       const { provenance, marks } = readWord(b, side, object, key, NO_HINT);
       const isPointer = b.and(startsPointer(b, provenance), b.eq(b.and(marks, everyByte(Mark.poison)), 0));
       const mayBeLocal = b.eq(b.eq(marks, everyByte(Mark.localAddress)), isLocal(b, provenance));
-      b.when(b.and(isPointer, mayBeLocal), () => capture(b, side, b.zext(provenance, 32)));
+      b.when(b.and(isPointer, mayBeLocal), () => {
+        // A pointer that was stored over part of another can also read as this tag.
+        approximatedIf(b, side, hasAny(b, provenance, Tag.noCapture), 'provenance in memory');
+        capture(b, side, b.zext(provenance, 32));
+      });
     });
   });
 });
@@ -181,7 +185,8 @@ export function finalSnapshot(b: Builder, setting: Setting, storesPointers = fal
 }
 
 export function compareFinalMemory(b: Builder, setting: Setting, snapshot: Snapshot, storesPointers = false): void {
-  if (storesPointers) b.call(captureStored(setting.target));
+  // A fault needs a pointer that the source stored with no such promise, which the comparison finds.
+  if (storesPointers && setting.purpose === 'prove') b.call(captureStored(setting.target));
   b.set(sourceReturned, 1);
   compareSnapshot(b, setting, AT_END, snapshot);
 }
