@@ -1,5 +1,6 @@
 // Where a register operand lies: which bits of which register file.
 import { Unsupported } from '../core/errors.ts';
+import { memoByText } from '../core/memo.ts';
 import { isVirtual, type MirFunction } from './mir.ts';
 
 export interface Place {
@@ -20,7 +21,7 @@ const scalar = (file: string, width: number): Place => ({ file, vector: false, o
 /** Reads as zero, and what is written to it is lost. */
 export const NULL_FILE = '$sgpr_null';
 
-const physicalPlaces = new Map<string, Place>([
+const SPECIAL_PLACES = new Map<string, Place>([
   ['$scc', scalar('$scc', 1)],
   ['$src_scc', scalar('$scc', 32)],
   ['$m0', scalar('$m0', 32)],
@@ -50,11 +51,7 @@ function parsePhysical(name: string): Place | undefined {
 }
 
 /** Undefined for a register that is not modelled, such as `$mode`. */
-export function findPhysical(name: string): Place | undefined {
-  let place = physicalPlaces.get(name);
-  if (!place && (place = parsePhysical(name))) physicalPlaces.set(name, place);
-  return place;
-}
+export const findPhysical = memoByText((name) => SPECIAL_PLACES.get(name) ?? parsePhysical(name));
 
 export function physical(name: string): Place {
   const place = findPhysical(name);

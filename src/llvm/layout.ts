@@ -1,5 +1,6 @@
 // Sizes, alignments and pointer widths, as a module's data layout gives them. Sizes and alignments are in bytes.
 import { InputError, Unsupported } from '../core/errors.ts';
+import { memoByText } from '../core/memo.ts';
 import type { StructType, Type } from './types.ts';
 
 interface PointerSpecification {
@@ -201,11 +202,8 @@ function impliedLayout(triple: string | undefined): string {
   return triple?.startsWith('nvptx') ? `e-p:32:32-p6:32:32-p7:32:32-${NVPTX}` : '';
 }
 
-const layouts = new Map<string, DataLayout>();
+const layoutFor = memoByText((text) => new DataLayout(text));
 
 export function dataLayoutOf(module: { readonly dataLayout?: string; readonly triple?: string }): DataLayout {
-  const text = module.dataLayout || impliedLayout(module.triple);
-  let layout = layouts.get(text);
-  if (!layout) layouts.set(text, (layout = new DataLayout(text)));
-  return layout;
+  return layoutFor(module.dataLayout || impliedLayout(module.triple));
 }

@@ -1,5 +1,6 @@
 // From the spelling of an opcode to its meaning.
 import { Unsupported } from '../../core/errors.ts';
+import { memoByText } from '../../core/memo.ts';
 import type { MirInstruction } from '../mir.ts';
 import type { Wave } from '../wave/wave.ts';
 import { applyRow, type NamedOperation } from './apply.ts';
@@ -88,13 +89,8 @@ function lookUp(opcode: string): Semantics | undefined {
   );
 }
 
-const known = new Map<string, Semantics>();
-
-export function semanticsOf(opcode: string): Semantics {
-  let semantics = known.get(opcode);
-  if (semantics) return semantics;
-  semantics = lookUp(opcode);
+export const semanticsOf = memoByText((opcode): Semantics => {
+  const semantics = lookUp(opcode);
   if (!semantics) throw new Unsupported(`opcode ${opcode}`);
-  known.set(opcode, semantics);
   return semantics;
-}
+});

@@ -3,6 +3,7 @@
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
 import { InputError } from '../../core/errors.ts';
+import { detached } from '../../core/memo.ts';
 import type { YamlMap, YamlValue } from '../mir.ts';
 
 let loaded: typeof Yaml | undefined;
@@ -94,8 +95,7 @@ function parseWithLibrary({ file, lines }: Source, { start, end }: Span, schema:
     throw new InputError(problem, { file, line: start + (linePos?.[0].line ?? 1), column: linePos?.[0].col });
   }
   if (remembered.size >= REMEMBERED_ENTRIES) remembered.clear();
-  // A copy, since a slice would keep the whole of llc's output alive.
-  remembered.set(structuredClone(schema === 'core' ? text : `\0${text}`), value);
+  remembered.set(detached(schema === 'core' ? text : `\0${text}`), value);
   return value;
 }
 

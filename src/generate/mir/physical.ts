@@ -10,20 +10,20 @@ import {
   registersOf,
 } from '../../amdgpu/mir.ts';
 import { successorsOf } from '../../amdgpu/syntax/flow.ts';
+import { memoByText } from '../../core/memo.ts';
 
 const NO_UNITS: readonly string[] = [];
-const knownUnits = new Map<string, readonly string[]>([
+const SPECIAL_UNITS = new Map<string, readonly string[]>([
   ['$scc', ['scc']],
   ['$vcc', ['vcc_lo', 'vcc_hi']],
   ['$vcc_lo', ['vcc_lo']],
   ['$vcc_hi', ['vcc_hi']],
 ]);
+const physicalUnits = memoByText((name) => SPECIAL_UNITS.get(name) ?? name.match(/[sva]gpr\d+/g) ?? NO_UNITS);
 
 /** The 32-bit parts of a register. Reserved ones, such as `$exec`, are always live and have none; nor have virtual ones. */
 export function unitsOf(name: string): readonly string[] {
-  if (name[0] !== '$') return NO_UNITS;
-  if (!knownUnits.has(name)) knownUnits.set(name, name.match(/[sva]gpr\d+/g) ?? NO_UNITS);
-  return knownUnits.get(name)!;
+  return name[0] === '$' ? physicalUnits(name) : NO_UNITS;
 }
 
 export function unitsNamedIn(fn: MirFunction): Set<string> {

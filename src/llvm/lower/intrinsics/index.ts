@@ -1,4 +1,5 @@
 // Finds the rule for an intrinsic by its name.
+import { memoByText } from '../../../core/memo.ts';
 import type { Rule } from '../operation.ts';
 import { AMDGPU_INTRINSICS } from './amdgpu.ts';
 import { BUFFER_INTRINSICS } from './buffers.ts';
@@ -49,10 +50,9 @@ function findRule(mangled: string): Rule | undefined {
   return undefined;
 }
 
-const found = new Map<string, Rule | undefined>();
+const knownRule = memoByText(findRule);
 
 /** By the whole name, with its type suffixes. Undefined if the intrinsic is not modelled. */
 export function intrinsicRule(name: string): Rule | undefined {
-  if (!found.has(name)) found.set(name, name.startsWith('llvm.') ? findRule(name) : undefined);
-  return found.get(name);
+  return name.startsWith('llvm.') ? knownRule(name) : undefined;
 }

@@ -1,0 +1,17 @@
+// V8 keeps a part of a string as a view of the whole. A table that lasts must copy a name that it takes from parsed text,
+// or it would keep every output of a tool in which a new name appeared.
+
+export const detached = (text: string): string => structuredClone(text);
+
+/** Computes once for each text, and keeps the results for good. */
+export function memoByText<Result>(compute: (text: string) => Result): (text: string) => Result {
+  const results = new Map<string, Result>();
+  return (given) => {
+    const known = results.get(given);
+    if (known !== undefined || results.has(given)) return known as Result;
+    const text = detached(given);
+    const result = compute(text);
+    results.set(text, result);
+    return result;
+  };
+}
