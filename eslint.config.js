@@ -32,5 +32,18 @@ export default typescript.config(
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
     },
   },
+  {
+    files: ['src/{core,model,llvm,amdgpu,engines,check,passes,generate}/**/*.ts'],
+    ignores: ['**/*.test.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'PropertyDefinition > :function.value, AssignmentExpression[left.type="MemberExpression"] > :function.right',
+          message: 'V8 puts such a function in its old generation, where it keeps all that it reaches alive. Use a method.',
+        },
+      ],
+    },
+  },
   layering,
 );

@@ -3,7 +3,7 @@ import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Statistics } from './fuzz-statistics.ts';
 import type { FuzzTarget } from './fuzz-target.ts';
-import { optimiseLate } from './fuzz-tuning.ts';
+import { tuneForFuzzing } from './fuzz-tuning.ts';
 import type { Unit, UnitResult } from './fuzz-unit.ts';
 
 export interface WorkerSetup {
@@ -32,7 +32,7 @@ export class FuzzPool {
 
   constructor(targets: readonly FuzzTarget[], heapMegabytes?: number) {
     this.#heapMegabytes = heapMegabytes;
-    optimiseLate();
+    tuneForFuzzing();
     this.#setup = { targets, stopFlag: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)) };
   }
 

@@ -17,7 +17,7 @@ const MAX_ROUNDS = 64;
 function withInputFixed(t: Terms, order: readonly Value[], goal: Value, { witness }: Model): Value {
   const rewriting = new Rewriting(t);
   for (const term of order) {
-    const keys = term.op === 'input' ? [term.a!, term.b!].map(rewriting.resultOf) : undefined;
+    const keys = term.op === 'input' ? [term.a!, term.b!].map((key) => rewriting.resultOf(key)) : undefined;
     rewriting.set(term, keys ? inputUnder(t, witness, term.detail as Port, keys[0], keys[1]) : rewriting.rebuild(term));
   }
   return rewriting.resultOf(goal);

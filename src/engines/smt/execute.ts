@@ -62,10 +62,10 @@ class Execution {
     return this.#steps + this.#t.size * WORK_PER_TERM;
   }
 
-  readonly #spend = (steps: number): void => {
+  #spend(steps: number): void {
     this.#steps += steps;
     if (this.work > this.#options.work) throw new OutOfWork();
-  };
+  }
 
   /** The state after the call, with the results in its first locals. Undefined if no run returns. */
   call(fn: CoreFunction, operands: Value[], state: State): State | undefined {
@@ -188,7 +188,7 @@ class Execution {
           else if (slots.has(variable)) state.locals[slots.get(variable)!] = a;
           break;
         case 'read':
-          result = readTable(t, state.tables[this.#tableSlot(value)], a!, this.#spend);
+          result = readTable(t, state.tables[this.#tableSlot(value)], a!, (steps) => this.#spend(steps));
           break;
         case 'write': {
           const slot = this.#tableSlot(value);

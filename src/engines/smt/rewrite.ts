@@ -51,10 +51,12 @@ export class Rewriting {
     this.#t = t;
   }
 
-  readonly resultOf = (term: Value): Value => this.#results.get(term) ?? term;
+  resultOf(term: Value): Value {
+    return this.#results.get(term) ?? term;
+  }
 
   rebuild(term: Value): Value {
-    const [a, b, c] = operandsOf(term).map(this.resultOf);
+    const [a, b, c] = operandsOf(term).map((operand) => this.resultOf(operand));
     return a === term.a && b === term.b && c === term.c ? term : this.#t.apply(term, a, b, c);
   }
 

@@ -58,7 +58,9 @@ export function simplifyOrder(t: Terms, op: 'ult' | 'slt', a: Value, b: Value): 
   if (b.bits === lowest) return FALSE;
   if (op === 'slt') {
     if (b.bits === 0n) return t.bit(a, width - 1);
-    const [signA, signB] = [a, b].map(t.bounds).map(({ least, most }) => (most < sign ? 0 : least >= sign ? 1 : undefined));
+    const [signA, signB] = [a, b]
+      .map((term) => t.bounds(term))
+      .map(({ least, most }) => (most < sign ? 0 : least >= sign ? 1 : undefined));
     if (signA === undefined || signB === undefined) return undefined;
     return signA === signB ? t.ult(a, b) : constant(1, signA);
   }

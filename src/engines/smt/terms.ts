@@ -75,7 +75,9 @@ export class Terms extends Expressions {
     }
   }
 
-  readonly bounds = (term: Value): Bounds => (term.bits === undefined ? this.#bounds[term.id] : exactly(term.width, term.bits));
+  bounds(term: Value): Bounds {
+    return term.bits === undefined ? this.#bounds[term.id] : exactly(term.width, term.bits);
+  }
 
   sum(term: Value): Sum {
     return (term.bits === undefined && this.#sums[term.id]) || plainSum(term);
@@ -91,7 +93,7 @@ export class Terms extends Expressions {
   protected append(term: Value): Value {
     term.block = REPLACED;
     return this.firstWith(`${operatorOf(term)} ${keyOf(term.a)} ${keyOf(term.b)} ${keyOf(term.c)}`, () => {
-      const bounds = boundsFrom(term, this.bounds);
+      const bounds = boundsFrom(term, (operand) => this.bounds(operand));
       if (bounds.least === bounds.most) return constant(term.width, bounds.least);
       const sum = this.#sumOf(term);
       if (!sum || sum.parts.length > MAX_SUM_PARTS) return this.#simplified(term, bounds);

@@ -113,8 +113,8 @@ class Matcher {
       this.attributeList(a.attributes, b.attributes) &&
       pairwise(a.parameters, b.parameters, (x, y) => pair(x, y) && this.type(x.type, y.type)) &&
       pairwise(a.blocks, b.blocks, (x, y) => pair(x, y) && pairwise(x.instructions, y.instructions, pair)) &&
-      pairwise(a.blocks, b.blocks, (x, y) => pairwise(x.instructions, y.instructions, this.instruction)) &&
-      byKey(a.constants, b.constants, this.operand)
+      pairwise(a.blocks, b.blocks, (x, y) => pairwise(x.instructions, y.instructions, (x, y) => this.instruction(x, y))) &&
+      byKey(a.constants, b.constants, (x, y) => this.operand(x, y))
     );
   }
 
@@ -137,34 +137,37 @@ class Matcher {
       a.align === b.align &&
       a.qualifiers === b.qualifiers &&
       pairwise(a.placement, b.placement, Object.is) &&
-      byKey(a.metadata, b.metadata, this.metadata)
+      byKey(a.metadata, b.metadata, (x, y) => this.metadata(x, y))
     );
   }
 
   /** Named structs of two modules can have one name and different fields. */
-  private readonly type = (a: Type | undefined, b: Type | undefined): boolean => {
+  private type(a: Type | undefined, b: Type | undefined): boolean {
     if (a === b) return true;
     if (!a || !b || !sameType(a, b)) return false;
     if (a.kind === 'array' && b.kind === 'array') return this.type(a.element, b.element);
     if (a.kind !== 'struct' || b.kind !== 'struct' || this.structs?.get(a) === b) return true;
     (this.structs ??= new Map()).set(a, b);
-    return a.packed === b.packed && a.opaque === b.opaque && pairwise(a.fields, b.fields, this.type);
-  };
+    return a.packed === b.packed && a.opaque === b.opaque && pairwise(a.fields, b.fields, (x, y) => this.type(x, y));
+  }
 
-  private readonly instruction = (a: Instruction, b: Instruction): boolean =>
-    a.opcode === b.opcode &&
-    significantFlags(a.flags) === significantFlags(b.flags) &&
-    a.predicate === b.predicate &&
-    this.type(a.type, b.type) &&
-    pairwise(a.operands, b.operands, this.operand) &&
-    pairwise(a.labels, b.labels, this.local) &&
-    this.type(a.elementType, b.elementType) &&
-    pairwise(a.indices, b.indices, Object.is) &&
-    a.ordering === b.ordering &&
-    (a.align === b.align || this.alignment(a, 0) === this.alignment(b, 1)) &&
-    a.text === b.text &&
-    (a.call && b.call ? this.call(a.call, b.call) : a.call === b.call) &&
-    byKey(a.metadata, b.metadata, this.metadata);
+  private instruction(a: Instruction, b: Instruction): boolean {
+    return (
+      a.opcode === b.opcode &&
+      significantFlags(a.flags) === significantFlags(b.flags) &&
+      a.predicate === b.predicate &&
+      this.type(a.type, b.type) &&
+      pairwise(a.operands, b.operands, (x, y) => this.operand(x, y)) &&
+      pairwise(a.labels, b.labels, (x, y) => this.local(x, y)) &&
+      this.type(a.elementType, b.elementType) &&
+      pairwise(a.indices, b.indices, Object.is) &&
+      a.ordering === b.ordering &&
+      (a.align === b.align || this.alignment(a, 0) === this.alignment(b, 1)) &&
+      a.text === b.text &&
+      (a.call && b.call ? this.call(a.call, b.call) : a.call === b.call) &&
+      byKey(a.metadata, b.metadata, (x, y) => this.metadata(x, y))
+    );
+  }
 
   private alignment({ opcode, align, type, operands }: Instruction, side: number): number | undefined {
     if (align !== undefined || !this.modules || (opcode !== 'load' && opcode !== 'store')) return align;
@@ -172,7 +175,9 @@ class Matcher {
     return accessed.kind === 'other' ? undefined : dataLayoutOf(this.modules[side]).alignOf(accessed);
   }
 
-  private readonly local = (a: string, b: string): boolean => this.locals.get(a) === b;
+  private local(a: string, b: string): boolean {
+    return this.locals.get(a) === b;
+  }
 
   private call(a: CallSite, b: CallSite): boolean {
     // The callee's type is not written, so it is compared as the type of the call.
@@ -181,11 +186,11 @@ class Matcher {
       this.type(a.type, b.type) &&
       a.convention === b.convention &&
       this.attributeList(a.attributes, b.attributes) &&
-      pairwise(a.bundles, b.bundles, (x, y) => x.tag === y.tag && pairwise(x.operands, y.operands, this.operand))
+      pairwise(a.bundles, b.bundles, (x, y) => x.tag === y.tag && pairwise(x.operands, y.operands, (x, y) => this.operand(x, y)))
     );
   }
 
-  private readonly operand = (a: Operand, b: Operand): boolean => {
+  private operand(a: Operand, b: Operand): boolean {
     if (!this.type(a.type, b.type)) return false;
     if (a.kind !== b.kind) return (a.type.kind === 'vector' || a.type.kind === 'array') && this.lanes(a, b, a.type.length);
     const other = b as never;
@@ -199,7 +204,7 @@ class Matcher {
       case 'float':
         return a.bits === (other as typeof a).bits;
       case 'aggregate':
-        return pairwise(a.elements, (other as typeof a).elements, this.operand);
+        return pairwise(a.elements, (other as typeof a).elements, (x, y) => this.operand(x, y));
       case 'splat':
         return this.operand(a.element, (other as typeof a).element);
       case 'string':
@@ -214,7 +219,7 @@ class Matcher {
       default:
         return true;
     }
-  };
+  }
 
   private lanes(a: Operand, b: Operand, count: number): boolean {
     for (let index = 0; index < count; index++) {
@@ -238,7 +243,7 @@ class Matcher {
   }
 
   /** Numbered nodes must pair off one to one, since the identity of a node can matter, as that of an alias scope does. */
-  private readonly metadata = (first: Metadata, second: Metadata): boolean => {
+  private metadata(first: Metadata, second: Metadata): boolean {
     const pending: [Metadata | undefined, Metadata | undefined][] = [[first, second]];
     for (const [a, b] of pending) {
       if (!a || !b) return false;
@@ -260,5 +265,5 @@ class Matcher {
       } else if (a.kind === 'string' && b.kind === 'string' ? a.value !== b.value : a.kind !== b.kind) return false;
     }
     return true;
-  };
+  }
 }

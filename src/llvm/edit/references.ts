@@ -37,30 +37,30 @@ export class ReferenceMapper {
       return { ...value, name, metadata, initializer: value.initializer && this.operand(value.initializer) };
     }
     const constants = value.constants && new Map(Array.from(value.constants, ([key, constant]) => [key, this.operand(constant)]));
-    return { ...mapInstructions(value, this.instruction), name, metadata, constants };
+    return { ...mapInstructions(value, (each) => this.instruction(each)), name, metadata, constants };
   }
 
-  readonly metadata = (node: Metadata): Metadata => {
+  metadata(node: Metadata): Metadata {
     switch (node.kind) {
       case 'reference':
         return { kind: 'reference', name: this.node(node.name) };
       case 'value':
         return { kind: 'value', value: this.operand(node.value) };
       case 'tuple':
-        return { ...node, elements: node.elements.map(this.metadata) };
+        return { ...node, elements: node.elements.map((each) => this.metadata(each)) };
       default:
         return node;
     }
-  };
+  }
 
-  private readonly instruction = (instruction: Instruction): Instruction => {
-    const mapped = mapOperands(instruction, this.operand);
+  private instruction(instruction: Instruction): Instruction {
+    const mapped = mapOperands(instruction, (each) => this.operand(each));
     if (mapped.metadata === undefined && mapped.text === undefined) return mapped;
     const text = mapped.text && this.text(mapped.text);
     return changeInstruction(mapped, { metadata: this.attachments(mapped.metadata), text });
-  };
+  }
 
-  readonly operand = (operand: Operand): Operand => {
+  operand(operand: Operand): Operand {
     switch (operand.kind) {
       case 'local':
       case 'int':
@@ -70,7 +70,7 @@ export class ReferenceMapper {
         return name === operand.name ? operand : { kind: 'global', type: operand.type, name };
       }
       case 'aggregate': {
-        const elements = mapShared(operand.elements, this.operand);
+        const elements = mapShared(operand.elements, (each) => this.operand(each));
         return elements === operand.elements ? operand : { ...operand, elements };
       }
       case 'splat':
@@ -84,7 +84,7 @@ export class ReferenceMapper {
       default:
         return operand;
     }
-  };
+  }
 
   private attachments(attached: Instruction['metadata']): Instruction['metadata'] {
     return attached && new Map(Array.from(attached, ([name, node]) => [name, this.metadata(node)]));

@@ -52,8 +52,9 @@ export class Body {
     context.fn.parameters.forEach(({ name }, index) => this.#values.set(name, parameters[index]));
   }
 
-  readonly operand = (operand: Operand): Lanes =>
-    (operand.kind === 'local' && this.#values.get(operand.name)) || lowerConstant(this.#context, operand);
+  operand(operand: Operand): Lanes {
+    return (operand.kind === 'local' && this.#values.get(operand.name)) || lowerConstant(this.#context, operand);
+  }
 
   #announce(instruction: Instruction): void {
     const { b, side, machine, fn } = this.#context;
@@ -76,14 +77,18 @@ export class Body {
   #compute(instruction: Instruction): void {
     const context = this.#context;
     this.#announce(instruction);
-    const operands = instruction.operands.map(this.operand);
+    const operands = instruction.operands.map((operand) => this.operand(operand));
     const operation = { b: context.b, side: context.side, context, instruction, operands };
     const result = instruction.call ? this.#call(operation) : ruleFor(instruction)(operation);
     this.#define(instruction, result, operands);
   }
 
   #call(operation: Operation): Lanes {
-    return lowerCall(operation, this.operand, (stopped) => this.#leaveIf(stopped, operation.instruction));
+    return lowerCall(
+      operation,
+      (operand) => this.operand(operand),
+      (stopped) => this.#leaveIf(stopped, operation.instruction),
+    );
   }
 
   /** A callee has exited or is unwinding. */

@@ -12,7 +12,7 @@ function namesInUse(module: LlvmModule): ReadonlySet<string> {
   );
   for (const { blocks } of module.functions.values()) {
     for (const { opcode, operands } of blocks.flatMap((block) => block.instructions)) {
-      if (opcode !== 'icmp') operands.slice(0, opcode === 'store' ? 1 : undefined).forEach(mapper.operand);
+      if (opcode !== 'icmp') operands.slice(0, opcode === 'store' ? 1 : undefined).forEach((operand) => mapper.operand(operand));
     }
   }
   return names;
