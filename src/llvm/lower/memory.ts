@@ -6,7 +6,7 @@ import { advance, initialiseBytes, loadBytes, storeBytes } from '../../model/mem
 import { Hint } from '../../model/memory/initial.ts';
 import type { FlatPointer } from '../../model/memory/pointers.ts';
 import { isLocal, NO_OBJECT, WILD } from '../../model/memory/provenance.ts';
-import { type Bytes, everyByte, fromPlanes, Mark, markedBits, planesOf } from '../../model/memory/words.ts';
+import { type Bytes, everyByte, fromPlanes, isTorn, Mark, markedBits, planesOf, pointerMarks } from '../../model/memory/words.ts';
 import { approximatedIf, undefinedIf } from '../../model/outcomes.ts';
 import { intType, type Type } from '../types.ts';
 import { regroupLanes } from './aggregates.ts';
@@ -59,10 +59,9 @@ function encode(context: Context, value: Datum): Bytes {
     if (side.loose) undef = b.concat(constant(size - value.bits.width, -1), value.undef);
   }
   const punnable = side.role === 'source' && side.setting.purpose === 'confirm' && context.unit.pair.makesPointers;
+  const places = value.object && side.setting.purpose === 'confirm' ? pointerMarks(size) : 0;
   const origin = value.object
-    ? context.hasLocals
-      ? marked(isLocal(b, value.object), Mark.localAddress)
-      : 0
+    ? b.or(marked(context.hasLocals ? isLocal(b, value.object) : FALSE, Mark.localAddress), places)
     : marked(punnable ? TRUE : FALSE, Mark.integer);
   return {
     bits: inByteOrder(context, b.zext(value.bits, size)),
@@ -83,15 +82,19 @@ function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
     // Bytes of several pointers, or of none, reach whatever lies at their address.
     const object = b.zext(bytes.provenance, 32);
     const local = everyByte(Mark.localAddress, whole.width);
-    const intact = b.and(
+    const torn = isTorn(b, side, bytes.marks);
+    const intact = b.all(
+      b.not(torn),
       b.eq(b.zext(object, whole.width), bytes.provenance),
       b.eq(b.eq(b.and(bytes.marks, local), local), isLocal(b, object)),
     );
     const fromZeros = b.and(b.eq(bytes.provenance, 0), b.eq(bits, 0));
     const plainNull = type.space === 0 && side.setting.purpose !== 'run' && context.unit.pair.nullIsInvalid ? NO_OBJECT : WILD;
     // Alive2 has poison here, unless all the bytes are zero.
-    if (side.setting.purpose === 'confirm')
-      poison = b.or(poison, b.andNot(b.ne(b.and(bytes.marks, everyByte(Mark.integer, whole.width)), 0), fromZeros));
+    if (side.loose && side.setting.purpose === 'confirm') {
+      const hasInteger = b.ne(b.and(bytes.marks, everyByte(Mark.integer, whole.width)), 0);
+      poison = b.or(poison, b.andNot(b.or(hasInteger, torn), fromZeros));
+    }
     return datum(bits, poison, undef, b.select(fromZeros, plainNull, b.select(intact, object, WILD)));
   }
   // LangRef leaves open what such a load gives, unless a store of the same type wrote the bytes.

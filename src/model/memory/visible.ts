@@ -15,6 +15,7 @@ import {
   everyByte,
   forEachWritten,
   fromPlanes,
+  isTorn,
   keyIn,
   Mark,
   markedBits,
@@ -23,6 +24,7 @@ import {
   readWord,
   stampOf,
   wasWritten,
+  withoutPlaces,
   writtenCount,
 } from './words.ts';
 
@@ -35,8 +37,8 @@ const NO_HINT = constant(32, Hint.none);
 const TAGS = BigInt(2 ** 32 - 2 ** NUMBER_BITS) * 0x100000001n;
 
 /** A pointer that starts later in the word leaves its number in higher bytes, where it would read as tags. */
-function startsPointer(b: Builder, provenance: Value): Value {
-  return b.and(b.ne(b.and(provenance, 0xffff), 0), b.eq(b.lshr(provenance, 32), 0));
+function startsPointer(b: Builder, side: Side, { provenance, marks }: Bytes): Value {
+  return b.all(b.ne(b.and(provenance, 0xffff), 0), b.eq(b.lshr(provenance, 32), 0), b.not(isTorn(b, side, marks)));
 }
 
 /** Where a snapshot lies, and how many words the source had written by then. */
@@ -102,8 +104,8 @@ const refineWord = sideRoutine(
     const provenanceDiffers = b.ne(b.andNot(b.or(b.xor(before.provenance, after.provenance), local), free), 0);
     b.when(provenanceDiffers, () => {
       const whole = b.all(
-        startsPointer(b, before.provenance),
-        startsPointer(b, after.provenance),
+        startsPointer(b, side, before),
+        startsPointer(b, side, after),
         b.eq(free, 0),
         b.or(b.eq(local, 0), b.eq(local, -1)),
       );
@@ -115,10 +117,8 @@ const refineWord = sideRoutine(
         address: bytes.bits,
       });
       // Half a word of a narrow pointer is no address to compare.
-      const comparable = b.and(
-        whole,
-        b.or(b.eq(before.marks, after.marks), b.eq(b.xor(before.marks, after.marks), everyByte(Mark.localAddress))),
-      );
+      const otherMarks = withoutPlaces(b, b.xor(before.marks, after.marks));
+      const comparable = b.and(whole, b.or(b.eq(otherMarks, 0), b.eq(otherMarks, everyByte(Mark.localAddress))));
       b.when(comparable, () => requireSamePointer(b, side.setting, Reason.memory, pointer(before), pointer(after)));
     });
   },
@@ -165,8 +165,9 @@ const captureStored = sideRoutine({ name: 'captureStored' }, (b, side) => {
   forEachWritten(b, side, (key, number) => {
     const object = new ObjectRecord(b, side, number);
     b.when(isVisible(b, side, object, AT_END), () => {
-      const { provenance, marks } = readWord(b, side, object, key, NO_HINT);
-      const isPointer = b.and(startsPointer(b, provenance), b.eq(b.and(marks, everyByte(Mark.poison)), 0));
+      const word = readWord(b, side, object, key, NO_HINT);
+      const [provenance, marks] = [word.provenance, withoutPlaces(b, word.marks)];
+      const isPointer = b.and(startsPointer(b, side, word), b.eq(b.and(marks, everyByte(Mark.poison)), 0));
       const mayBeLocal = b.eq(b.eq(marks, everyByte(Mark.localAddress)), isLocal(b, provenance));
       b.when(b.and(isPointer, mayBeLocal), () => {
         // A pointer that was stored over part of another can also read as this tag.
@@ -185,8 +186,7 @@ export function finalSnapshot(b: Builder, setting: Setting, storesPointers = fal
 }
 
 export function compareFinalMemory(b: Builder, setting: Setting, snapshot: Snapshot, storesPointers = false): void {
-  // A fault needs a pointer that the source stored with no such promise, which the comparison finds.
-  if (storesPointers && setting.purpose === 'prove') b.call(captureStored(setting.target));
+  if (storesPointers) b.call(captureStored(setting.target));
   b.set(sourceReturned, 1);
   compareSnapshot(b, setting, AT_END, snapshot);
 }

@@ -3,7 +3,7 @@
 // An object has a stamp that says what it was last filled with. A word whose own stamp differs is stale and is filled
 // again, so that a callee's writes, a new lifetime and `calloc` all take constant time.
 import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant, TRUE } from '../../core/constant.ts';
+import { constant, FALSE, TRUE } from '../../core/constant.ts';
 import type { Table, Value } from '../../core/program.ts';
 import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
@@ -21,8 +21,9 @@ export interface Bytes {
   readonly provenance: Value;
 }
 
-/** `integer` is set only where the source's stores are judged. */
-export const Mark = { poison: 1, localAddress: 2, integer: 4 } as const;
+/** `integer` and `pointer` are set only where an input is judged. The three bits above `pointer` say which of its bytes it is. */
+export const Mark = { poison: 1, localAddress: 2, integer: 4, pointer: 8 } as const;
+const PLACE_IN_POINTER = 0x78;
 
 export const planesOf = (bytes: Bytes): Value[] => [bytes.bits, bytes.undef, bytes.marks, bytes.provenance];
 export const fromPlanes = ([bits, undef, marks, provenance]: readonly Value[]): Bytes => ({ bits, undef, marks, provenance });
@@ -30,6 +31,24 @@ export const fromPlanes = ([bits, undef, marks, provenance]: readonly Value[]): 
 /** `mark` in each byte of `width` bits. */
 export function everyByte(mark: number, width = 64): bigint {
   return (((1n << BigInt(width)) - 1n) / 255n) * BigInt(mark);
+}
+
+/** The marks of a whole pointer of `width` bits. */
+export function pointerMarks(width: number): bigint {
+  let marks = 0n;
+  for (let byte = width / 8 - 1; byte >= 0; byte--) marks = (marks << 8n) | BigInt(Mark.pointer | ((byte % 8) << 4));
+  return marks;
+}
+
+/** Whether bytes have part of a stored pointer and something else, so that their provenance is no object's. */
+export function isTorn(b: Builder, side: Side, marks: Value): Value {
+  if (side.setting.purpose !== 'confirm') return FALSE;
+  const places = b.and(marks, everyByte(PLACE_IN_POINTER, marks.width));
+  return b.and(b.ne(places, 0), b.ne(places, pointerMarks(marks.width)));
+}
+
+export function withoutPlaces(b: Builder, marks: Value): Value {
+  return b.and(marks, ~everyByte(PLACE_IN_POINTER, marks.width));
 }
 
 /** All bits of the bytes that have the mark. */
