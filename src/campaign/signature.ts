@@ -49,6 +49,8 @@ export function isSameFault(a: Failure, b: Failure): boolean {
   return a.kind === b.kind && (b.knownClass === undefined || a.knownClass === b.knownClass) && gistOf(a) === gistOf(b);
 }
 
+const CLASSES_OF_ONE_CAUSE = new Set<Failure['knownClass']>(['copy spreads poison', 'NaN bits']);
+
 /**
  * Of a minimal failure. Every operation in it takes part in the fault. In one step of a pipeline others may be left over,
  * so there only those count that the step changed.
@@ -59,7 +61,7 @@ export async function signatureOf(pass: string, failure: Failure, step?: { befor
   const removed = surplus(before, after);
   const matched = operationsIn(step && removed.length > 0 ? removed : before);
   const saysItself =
-    kind === 'invalid output' || knownClass === 'copy spreads poison' || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
+    kind === 'invalid output' || CLASSES_OF_ONE_CAUSE.has(knownClass) || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
   // A pipeline reports `instcombine` as `InstCombinePass`.
   const name = pass.replace(/Pass$|-/g, '').toLowerCase();
   return [name, knownClass ?? kind, gistOf(failure), saysItself ? '' : listed(matched)].filter(Boolean).join(': ');

@@ -60,7 +60,7 @@ export interface Result {
   readonly undecided: number;
   readonly counterexample?: Counterexample;
   /** Set for a fault of a kind that LLVM knowingly lives with. */
-  readonly knownClass?: 'undef input' | 'undef to poison' | 'provenance' | 'copy spreads poison';
+  readonly knownClass?: 'undef input' | 'undef to poison' | 'provenance' | 'copy spreads poison' | 'NaN bits';
   readonly assumptions?: readonly string[];
 }
 

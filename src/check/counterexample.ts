@@ -4,14 +4,13 @@ import type { Witness, WitnessEntry } from '../core/witness.ts';
 import { interpret } from '../engines/bigint/interpret.ts';
 import type { Section } from '../model/explain.ts';
 import { hex, showBytes } from '../model/memory/display.ts';
-import { PROVENANCE_DIFFERS } from '../model/memory/escapes.ts';
 import { WORD_BITS, WORD_POISON, WORD_PROVENANCE, WORD_UNDEF } from '../model/memory/initial.ts';
 import { OBJECT_IS_CONSTANT, OBJECT_LOW, OBJECT_SIZE } from '../model/memory/objects.ts';
 import { describeObject } from '../model/memory/provenance.ts';
-import { UNDEF_TO_POISON } from '../model/memory/visible.ts';
 import { describeWordKey } from '../model/memory/words.ts';
 import type { Counterexample, Line, Result } from './comparison.ts';
 import type { Judge } from './confirm.ts';
+import { knownClassOf } from './known-class.ts';
 import { inputsRead, shrinkInput } from './shrink-input.ts';
 
 /** A long trace keeps its start and its end. */
@@ -73,11 +72,6 @@ function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
   };
 }
 
-const KNOWN_CLASSES = new Map<string | undefined, Result['knownClass']>([
-  [PROVENANCE_DIFFERS, 'provenance'],
-  [UNDEF_TO_POISON, 'undef to poison'],
-]);
-
 export type Failure = Pick<Result, 'verdict' | 'reason' | 'detail' | 'counterexample' | 'knownClass'>;
 
 /** For an input that faults whatever the source chooses, be it the judge or a solver that found so. */
@@ -86,17 +80,7 @@ export function describeFailure(judge: Judge, witness: Witness): Failure {
   if (fault.kind !== 'fault') throw new Error('the input does not fault when it is replayed');
   const excuse = judge.comparison.excuse?.(judge.options);
   if (excuse) return { verdict: 'inconclusive', reason: excuse };
-  const knownClass =
-    judge.options.undefInputs === true && needsUndef(judge, witness)
-      ? 'undef input'
-      : (KNOWN_CLASSES.get(fault.detail) ?? judge.comparison.knownClass?.(fault));
+  const knownClass = knownClassOf(judge, witness, fault);
   const counterexample = judge.options.explain === false ? undefined : trace(judge, shrinkInput(judge, witness, fault), fault);
   return { verdict: 'incorrect', reason: fault.reason, detail: fault.detail, counterexample, knownClass };
-}
-
-function needsUndef(judge: Judge, witness: Witness): boolean {
-  const withoutUndef = {
-    get: (...place: Parameters<Witness['get']>): bigint => (place[0].name.includes(' undef') ? 0n : witness.get(...place)),
-  };
-  return interpret(judge.program, withoutUndef).kind !== 'fault';
 }

@@ -41,6 +41,7 @@ export const KNOWN_CLASSES: Record<NonNullable<Finding['knownClass']>, string> =
   'undef input': 'This fault needs an undef argument. --disable-undef-input leaves those out.',
   'undef to poison': 'This turns undef into poison, which LLVM knowingly does.',
   'copy spreads poison': 'This copies bytes as one value, so that poison spreads among them, which LLVM knowingly does.',
+  'NaN bits': 'This fault needs two operations to treat a NaN differently, which LangRef allows and LLVM knowingly ignores.',
   provenance: 'This changes the provenance of a pointer, which LLVM knowingly does.',
 };
 
