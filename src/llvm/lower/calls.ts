@@ -110,7 +110,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const operands = original.operands.map((lanes, index) =>
     applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index]),
   );
-  const operation = { ...original, operands };
+  const operation = { ...original, operands, fastMath: { applied: false } };
   if (callee?.name === 'llvm.assume') return assume(operation, evaluate);
   const bundle = call.bundles.find(({ tag }) => tag !== 'convergencectrl');
   if (bundle) throw new Unsupported(`the operand bundle "${bundle.tag}"`);
@@ -129,7 +129,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
 
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))
     undefinedIf(b, side, TRUE, 'returns from a noreturn call');
-  if (!rule && instruction.flags & FAST_MATH) result = applyFastMath(operation, result);
+  if (instruction.flags & FAST_MATH && !operation.fastMath.applied) result = applyFastMath(operation, result);
   if (instruction.metadata)
     result = applyAttributes(context, instruction.type, result, metadataAsAttributes(context, instruction));
   return applyAttributes(context, instruction.type, result, joined(call.attributes.result, declared?.result));

@@ -50,6 +50,8 @@ export interface Operation {
   readonly instruction: Instruction;
   /** One for each of the instruction's operands; empty for metadata. */
   readonly operands: readonly Lanes[];
+  /** For a call. Float arithmetic applies its own fast-math flags and says so here; any other result gets them afterwards. */
+  readonly fastMath?: { applied: boolean };
 }
 
 export type Rule = (operation: Operation) => Lanes;

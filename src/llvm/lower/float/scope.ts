@@ -78,6 +78,7 @@ export class FloatScope {
     this.flags = effectiveFlags(context, instruction.flags);
     this.#operation = operation;
     this.#options = options;
+    if (operation.fastMath) operation.fastMath.applied = true;
   }
 
   /** Evaluates in the rounding mode that is in force. */
@@ -173,7 +174,7 @@ export class FloatScope {
   }
 }
 
-/** The flags of a `select`, a `phi` or a call of an ordinary function. */
+/** The flags of a `select`, a `phi` or a call that is no float arithmetic. */
 export function applyFastMath({ b, side, context, instruction, operands }: Operation, result: Lanes): Lanes {
   const flags = effectiveFlags(context, instruction.flags) & (Flag.nnan | Flag.ninf | Flag.nsz);
   const format = flags === 0 ? undefined : formatOf(instruction.type);
