@@ -37,7 +37,7 @@ const VERDICT_COLOURS = {
 
 export const KNOWN_CLASSES: Record<NonNullable<Finding['knownClass']>, string> = {
   'signed zero': 'This fault needs nsz. LangRef does not say how far that flag reaches, and LLVM takes it loosely.',
-  'undef constant': 'This fault needs an undef constant, which LLVM knowingly folds in unsound ways.',
+  'undef constant': 'This fault needs undef, as a constant or from unwritten memory, which LLVM knowingly folds in unsound ways.',
   'undef input': 'This fault needs an undef argument. --disable-undef-input leaves those out.',
   'undef to poison': 'This turns undef into poison, which LLVM knowingly does.',
   'copy spreads poison': 'This copies bytes as one value, so that poison spreads among them, which LLVM knowingly does.',

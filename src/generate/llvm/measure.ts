@@ -1,7 +1,7 @@
 // How large a program is, and what it is made of.
 import { bitLength, populationCount, toSigned } from '../../core/bits.ts';
 import { changeInstruction, constantBits, isTerminator, mapOperands, withFunctions } from '../../llvm/edit.ts';
-import { type AttributeList, Flag, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../../llvm/ir.ts';
+import { type AttributeList, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../../llvm/ir.ts';
 import { scalarOf, type Type, widthOf } from '../../llvm/types.ts';
 import { familyOf, intrinsicOf, operationOf } from './operations.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
@@ -150,20 +150,6 @@ export function describeModule(module: LlvmModule): string[] {
     }
   }
   return phrases;
-}
-
-export function traitsOf(module: LlvmModule): ('undef' | 'nsz')[] {
-  const isUndef = (operand: Operand): boolean =>
-    operand.kind === 'undef' || (operand.kind === 'aggregate' && operand.elements.some(isUndef));
-  const instructions = definitionsOf(module).flatMap(instructionsOf);
-  // In a shuffle's mask, `undef` is an old spelling of `poison`.
-  const hasUndef = instructions.some(({ opcode, operands }) =>
-    operands.slice(0, opcode === 'shufflevector' ? 2 : undefined).some(isUndef),
-  );
-  return [
-    ...(hasUndef ? ['undef' as const] : []),
-    ...(instructions.some(({ flags }) => flags & Flag.nsz) ? ['nsz' as const] : []),
-  ];
 }
 
 function renameFunction(fn: LlvmFunction): LlvmFunction {

@@ -6,11 +6,12 @@ import { Dialect } from './dialect.ts';
 import { generateModule } from './generate.ts';
 import { gpuGenerator, isGpuCompiler, suitsGpu } from './gpu/functions.ts';
 import { GPU_THEMES } from './gpu/themes.ts';
-import { countInstructions, describeModule, renameValues, traitsOf, weightOf } from './measure.ts';
+import { countInstructions, describeModule, renameValues, weightOf } from './measure.ts';
 import { drawMix, THEME_NAMES } from './mix.ts';
 import { mutateModule } from './mutate.ts';
 import { respellModule, shrinkModule } from './reduce.ts';
 import { definitionsOf } from './surgery.ts';
+import { mergedIntoLanes, traitsOf } from './traits.ts';
 
 export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   language: 'llvm',
@@ -31,6 +32,7 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   respell: respellModule,
   rename: renameValues,
   traits: traitsOf,
+  mergedIntoLanes,
   weight: weightOf,
   instructions: countInstructions,
   describe: describeModule,

@@ -1,0 +1,51 @@
+// What tells the cause of a minimal failure, beyond its list of operations.
+import { Flag, type LlvmModule, type Opcode, type Operand } from '../../llvm/ir.ts';
+import { scalarOf } from '../../llvm/types.ts';
+import { definitionsOf, instructionsOf } from './surgery.ts';
+
+export function traitsOf(module: LlvmModule): ('undef' | 'nsz')[] {
+  const isUndef = (operand: Operand): boolean =>
+    operand.kind === 'undef' || (operand.kind === 'aggregate' && operand.elements.some(isUndef));
+  const instructions = definitionsOf(module).flatMap(instructionsOf);
+  // In a shuffle's mask, `undef` is an old spelling of `poison`.
+  const hasUndef = instructions.some(({ opcode, operands }) =>
+    operands.slice(0, opcode === 'shufflevector' ? 2 : undefined).some(isUndef),
+  );
+  const has = (...opcodes: Opcode[]): boolean => instructions.some(({ opcode }) => opcodes.includes(opcode));
+  const readsUnwritten = has('alloca') && has('load') && !has('store', 'call', 'atomicrmw', 'cmpxchg');
+  return [
+    ...(hasUndef || readsUnwritten ? ['undef' as const] : []),
+    ...(instructions.some(({ flags }) => flags & Flag.nsz) ? ['nsz' as const] : []),
+  ];
+}
+
+const ARITHMETIC: readonly Opcode[] = [
+  'add',
+  'sub',
+  'mul',
+  'shl',
+  'lshr',
+  'ashr',
+  'and',
+  'or',
+  'xor',
+  'fadd',
+  'fsub',
+  'fmul',
+  'fdiv',
+];
+
+/** Conditions are left out, since they only carry a result. */
+function arithmeticIn(module: LlvmModule, onVectors: boolean): Opcode[] {
+  const present = definitionsOf(module)
+    .flatMap(instructionsOf)
+    .filter(({ type }) => (type.kind === 'vector') === onVectors && scalarOf(type).text !== 'i1');
+  return ARITHMETIC.filter((wanted) => present.some(({ opcode }) => opcode === wanted));
+}
+
+export function mergedIntoLanes(before: LlvmModule, after: LlvmModule): string | undefined {
+  const [scalar, vector, left] = [arithmeticIn(before, false), arithmeticIn(after, true), arithmeticIn(after, false)];
+  const gone = scalar.filter((opcode) => !vector.includes(opcode) && !left.includes(opcode));
+  const isMerge = gone.length > 0 && vector.length > 0 && arithmeticIn(before, true).length === 0;
+  return isMerge ? `${gone.join(', ')} as a lane of ${vector.join(', ')}` : undefined;
+}
