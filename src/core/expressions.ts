@@ -186,6 +186,10 @@ export abstract class Expressions {
   umax(a: Value, b: Operand): Value {
     return this.select(this.ugt(a, b), a, b);
   }
+  /** Like `zext`, but a number that does not fit becomes the largest that does. */
+  saturate(a: Value, width: number): Value {
+    return this.zext(a.width > width ? this.umin(a, allOnes(width)) : a, width);
+  }
   smin(a: Value, b: Operand): Value {
     return this.select(this.slt(a, b), a, b);
   }

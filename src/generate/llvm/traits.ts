@@ -1,7 +1,17 @@
 // What tells the cause of a minimal failure, beyond its list of operations.
-import { Flag, type LlvmModule, type Opcode, type Operand } from '../../llvm/ir.ts';
+import { Flag, type Instruction, type LlvmModule, type Opcode, type Operand } from '../../llvm/ir.ts';
 import { scalarOf } from '../../llvm/types.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
+
+function readsUnwrittenLocal(instructions: readonly Instruction[]): boolean {
+  const writesNothing = !instructions.some(({ opcode }) => ['store', 'call', 'atomicrmw', 'cmpxchg'].includes(opcode));
+  return instructions.some(({ opcode, name }) => {
+    if (opcode !== 'alloca') return false;
+    const users = instructions.filter(({ operands }) => operands.some((used) => used.kind === 'local' && used.name === name));
+    const loads = users.filter((user) => user.opcode === 'load');
+    return loads.length > 0 && (writesNothing || loads.length === users.length);
+  });
+}
 
 export function traitsOf(module: LlvmModule): ('undef' | 'nsz')[] {
   const isUndef = (operand: Operand): boolean =>
@@ -11,10 +21,8 @@ export function traitsOf(module: LlvmModule): ('undef' | 'nsz')[] {
   const hasUndef = instructions.some(({ opcode, operands }) =>
     operands.slice(0, opcode === 'shufflevector' ? 2 : undefined).some(isUndef),
   );
-  const has = (...opcodes: Opcode[]): boolean => instructions.some(({ opcode }) => opcodes.includes(opcode));
-  const readsUnwritten = has('alloca') && has('load') && !has('store', 'call', 'atomicrmw', 'cmpxchg');
   return [
-    ...(hasUndef || readsUnwritten ? ['undef' as const] : []),
+    ...(hasUndef || readsUnwrittenLocal(instructions) ? ['undef' as const] : []),
     ...(instructions.some(({ flags }) => flags & Flag.nsz) ? ['nsz' as const] : []),
   ];
 }

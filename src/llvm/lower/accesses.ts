@@ -42,7 +42,7 @@ export const allocaRule: Rule = ({ b, side, context, instruction, operands: [[co
   const { layout, vscale } = context;
   if (instruction.text) throw new Unsupported(`alloca ${instruction.text}`);
   undefinedIf(b, side, isUndefOrPoison(b, count), 'allocates a poison or undef number of elements');
-  const [elements, each] = [b.zext(count.bits, 64), constant(64, layout.allocSize(instruction.elementType!, vscale))];
+  const [elements, each] = [b.saturate(count.bits, 64), constant(64, layout.allocSize(instruction.elementType!, vscale))];
   undecidedIf(b, b.overflows('mul', false, elements, each), 'there is no room for an allocation');
   const traits = context.unit.survey.startsDormant(instruction) ? Trait.dormant : 0;
   const align = instruction.align ?? layout.preferredAlignOf(instruction.elementType!);

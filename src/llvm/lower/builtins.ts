@@ -22,7 +22,7 @@ import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from './varar
 
 function sizeOperand({ b, side, operands }: Operation, index: number): Value {
   undefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'uses a poison or undef size');
-  return b.zext(operands[index][0].bits, 64);
+  return b.saturate(operands[index][0].bits, 64);
 }
 
 function pointerOperand(

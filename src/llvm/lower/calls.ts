@@ -29,7 +29,7 @@ function assume({ b, side, context, instruction, operands: [[condition]] }: Oper
     if (tag === 'align') {
       const [[pointer], [align], [offset] = []] = [value, ...rest];
       requireThat(b.any(...[pointer, ...rest.flat()].map((lane) => isUndefOrPoison(b, lane))));
-      const amount = b.zext(align.bits, 64);
+      const amount = b.saturate(align.bits, 64);
       const bits = offset ? b.sub(pointer.bits, b.sext(offset.bits, pointer.bits.width)) : pointer.bits;
       requireThat(b.select(b.eq(b.count('popcount', amount), 1), isMisaligned(context, pointer, bits, amount), b.ne(bits, 0)));
     } else if (tag === 'separate_storage') {
