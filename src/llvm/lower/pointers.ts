@@ -19,6 +19,7 @@ import { approximatedIf, undecidedIf } from '../../model/outcomes.ts';
 import { Flag } from '../ir.ts';
 import { type ArrayType, type PointerType, scalarOf, type Type } from '../types.ts';
 import { compareBits } from './integers.ts';
+import { nullIsValidIn } from './constants.ts';
 import { laneCount, type ScalarType, widthOf } from './lanes.ts';
 import { type Context, type Operation, type Rule, undefFrom } from './operation.ts';
 
@@ -91,7 +92,9 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
       stops.length <= 2
         ? [stops[0], stops.at(-1)!]
         : [stops.reduce((x, y) => b.umin(x, y)), stops.reduce((x, y) => b.umax(x, y))];
-    const leaves = (): Value[] => [b.not(staysInBounds(b, side, base.object!, flat(lowest), flat(highest)))];
+    const leaves = (): Value[] => [
+      b.not(staysInBounds(b, side, base.object!, flat(lowest), flat(highest), nullIsValidIn(context, space))),
+    ];
     const extent = context.unit.globals.extentOf(side, base.object!);
     if (extent?.[0].width === width)
       poison = b.or(poison, b.and(moves, b.any(...stops.map((stop) => b.ugt(b.sub(stop, extent[0]), extent[1])))));

@@ -23,6 +23,8 @@ export interface Behaviour extends Effects {
 /** Attributes that are applied to the values at each call, and so may differ from call to call. */
 const CHECKED = /^(noundef|nonnull|align|range|nofpclass|dereferenceable.*|zeroext|signext|inreg|immarg)$/;
 
+const ASSEMBLY_THAT_CANNOT_UNWIND = /^asm(?: (?!unwind)\w+)* "/;
+
 function spelling({ function: own, result, parameters }: AttributeList): string {
   const spell = (list: readonly Attribute[]): string =>
     list
@@ -49,6 +51,7 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
   const library = callee && libraryTraits(name);
   const has = (attribute: string): boolean =>
     findAttribute(own, attribute) !== undefined ||
+    (attribute === 'nounwind' && ASSEMBLY_THAT_CANNOT_UNWIND.test(name)) ||
     (/^llvm\.(ubsan)?trap$/.test(name) && (attribute === 'noreturn' || attribute === 'nounwind'));
 
   const effects =

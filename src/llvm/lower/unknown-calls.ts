@@ -18,7 +18,7 @@ import {
 import { explain, explains } from '../../model/explain.ts';
 import { input, rare } from '../../model/inputs.ts';
 import { advance, freeingCalls, loadBytes } from '../../model/memory/access.ts';
-import { escape, escapeCount, forgetEscapes, lastEscaped } from '../../model/memory/escapes.ts';
+import { escape, escapeCount, forgetEscapes, handOn, lastEscaped } from '../../model/memory/escapes.ts';
 import { anonymousObject, EXCLUSIVE } from '../../model/memory/initial.ts';
 import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import { isLocal, Tag, WILD } from '../../model/memory/provenance.ts';
@@ -106,7 +106,8 @@ function answer(operation: Operation, behaviour: Behaviour, name: string, key: V
     undecidedIf(b, behaviour.pure ? TRUE : b.ugt(key, 63), 'there are too many noalias results');
     approximatedIf(b, side, TRUE, 'a noalias result');
     const own = b.add(b.shl(b.zext(key, 32), 2), EXCLUSIVE + 128);
-    new ObjectRecord(b, side, own).add(Trait.private | Trait.writable | (behaviour.has('allockind') ? Trait.hidden : 0));
+    const unseen = (side.role === 'source' ? Trait.fresh : 0) | (behaviour.has('allockind') ? Trait.hidden : 0);
+    new ObjectRecord(b, side, own).add(Trait.private | Trait.writable | unseen);
     return inputValue(context, 'answer', type, () => own, 'none', key);
   }
   const value = inputValue(
@@ -203,7 +204,10 @@ function runCallee(
       for (const { object } of writable) overwriteObject(b, side, object, event);
     });
   }
-  if (mark) for (const { object, tags } of pointers) if (!(tags & Tag.noCapture)) escape(b, side, object);
+  for (const { object } of pointers.filter(({ tags }) => !(tags & Tag.noCapture))) {
+    if (mark) escape(b, side, object);
+    handOn(b, side, object);
+  }
   if (pair.calleesFree && behaviour.other & WRITES && !behaviour.has('nofree')) b.increment(freeingCalls[side.role]);
 }
 

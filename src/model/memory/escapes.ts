@@ -62,10 +62,18 @@ export function lastEscaped(b: Builder, side: Side): readonly Value[] {
   );
 }
 
+/** Others may keep the pointer. */
+export function handOn(b: Builder, side: Side, provenance: Value): void {
+  if (side.role !== 'source' || side.setting.purpose === 'prove') return;
+  const object = new ObjectRecord(b, side, provenance);
+  b.when(object.has(Trait.fresh), () => object.remove(Trait.fresh));
+}
+
 /** A side hands a pointer to its caller. */
 export function capture(b: Builder, side: Side, provenance: Value): void {
   undefinedIf(b, side, hasAny(b, provenance, Tag.noCapture), 'captures a pointer that it promised not to');
   if (side.role === 'source') b.when(isKind(b, provenance, Kind.heap), () => escape(b, side, provenance));
+  handOn(b, side, provenance);
 }
 
 function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {

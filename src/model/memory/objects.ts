@@ -38,6 +38,8 @@ export const Trait = {
   static: 1 << 11,
   freedBySource: 1 << 12,
   freedByTarget: 1 << 13,
+  /** A callee's `noalias` result that the source has not handed on, so that the caller cannot see it. */
+  fresh: 1 << 14,
 } as const;
 
 /** Above the traits stand a local's alignment, as a logarithm, and its whole provenance. */

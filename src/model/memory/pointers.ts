@@ -72,9 +72,12 @@ export function resolve(b: Builder, side: Side, provenance: Value, address: Valu
 }
 
 const inBounds = sideRoutine(
-  { name: 'staysInBounds', parameters: [32, 64, 64], results: [1] },
-  (b, side, provenance, from, to) => {
-    if (!side.loose && side.setting.purpose !== 'prove') b.when(b.eq(provenance, WILD), () => b.return(b.ne(from, 0)));
+  { name: 'staysInBounds', parameters: [32, 64, 64, 1], results: [1] },
+  (b, side, provenance, from, to, nullIsValid) => {
+    b.when(b.eq(provenance, WILD), () => {
+      b.when(b.andNot(b.eq(from, 0), nullIsValid), () => b.return(FALSE));
+      if (!side.loose && side.setting.purpose !== 'prove') b.return(TRUE);
+    });
     const object = new ObjectRecord(b, side, side.loose ? resolve(b, side, provenance, from) : provenance);
     // Now and then the source's arithmetic leaves its object, to show whether the target minds more than the source does.
     const mayGrow = (): Value => b.not(input(b, side.setting, 'tight objects', 1, rare(8), constant(64, 0)));
@@ -83,8 +86,8 @@ const inBounds = sideRoutine(
 );
 
 /** Whether two flat addresses both lie in the pointer's object or at its end. */
-export function staysInBounds(b: Builder, side: Side, provenance: Value, from: Value, to: Value): Value {
-  return b.call(inBounds(side), provenance, from, to)[0];
+export function staysInBounds(b: Builder, side: Side, provenance: Value, from: Value, to: Value, nullIsValid: boolean): Value {
+  return b.call(inBounds(side), provenance, from, to, Number(nullIsValid))[0];
 }
 
 const freeBits = sideRoutine(

@@ -51,7 +51,11 @@ function isVisible(b: Builder, side: Side, object: ObjectRecord, only: Value): V
     b.select(isLocal(b, object.number), object.has(Trait.escaped), b.not(object.has(Trait.private))),
     FALSE,
   );
-  const atEnd = b.select(isLocal(b, object.number), b.and(isKind(b, object.number, Kind.heap), object.has(Trait.escaped)), TRUE);
+  const atEnd = b.select(
+    isLocal(b, object.number),
+    b.and(isKind(b, object.number, Kind.heap), object.has(Trait.escaped)),
+    b.not(object.has(Trait.fresh)),
+  );
   const seen = b.select(b.eq(only, AT_END), atEnd, b.or(reachable, b.eq(only, object.number)));
   return b.andNot(seen, object.has(freedTrait(side) | Trait.dormant | Trait.hidden));
 }
@@ -186,7 +190,8 @@ export function finalSnapshot(b: Builder, setting: Setting, storesPointers = fal
 }
 
 export function compareFinalMemory(b: Builder, setting: Setting, snapshot: Snapshot, storesPointers = false): void {
-  if (storesPointers) b.call(captureStored(setting.target));
+  // Passes put a `nocapture` pointer in the place of poison. So a fault needs one that the source stored, which the comparison finds.
+  if (storesPointers && setting.purpose === 'prove') b.call(captureStored(setting.target));
   b.set(sourceReturned, 1);
   compareSnapshot(b, setting, AT_END, snapshot);
 }
