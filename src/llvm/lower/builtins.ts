@@ -1,5 +1,6 @@
 // Intrinsics and C functions that allocate, free, copy and fill memory.
 import { constant, FALSE, TRUE } from '../../core/constant.ts';
+import { Unsupported } from '../../core/errors.ts';
 import type { Value } from '../../core/program.ts';
 import { choose } from '../../model/choice.ts';
 import { type Datum, datum, isUndefOrPoison, selectDatum } from '../../model/datum.ts';
@@ -202,6 +203,10 @@ function makeBuiltins(): Map<string, Builtin> {
 /** Room enough for any access to an allocation whose size is not declared. */
 const UNKNOWN_SIZE = 1 << 20;
 
+const refuseOddAllocator: Rule = () => {
+  throw new Unsupported('allockind on a function of this type');
+};
+
 /** A function that `allockind` declares an allocator, whose calls LLVM may add and remove. */
 function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Builtin | undefined {
   const kinds = findAttribute(attributes.function, 'allockind')?.argument?.match(/\w+/g);
@@ -224,9 +229,8 @@ function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Bu
     };
     return kinds.includes('free') ? freeRule(only) : reallocate(only, size);
   };
-  return (kinds.includes('free') ? result.kind === 'void' && freed >= 0 : result.kind === 'pointer')
-    ? { rule, allocates: true }
-    : undefined;
+  const fits = kinds.includes('free') ? result.kind === 'void' && freed >= 0 : result.kind === 'pointer';
+  return { rule: fits ? rule : refuseOddAllocator, allocates: true };
 }
 
 export function builtinFor(callee: LlvmFunction): Builtin | undefined {
