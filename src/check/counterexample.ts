@@ -49,8 +49,16 @@ function memoryLines(read: readonly WitnessEntry[], witness: Witness): Line[] {
   ];
 }
 
+/** The memory model is shared by all programs, so it knows objects only by number. */
+function withNames(lines: readonly Line[], names: readonly Line[]): Line[] {
+  const byNumber = new Map(names.map(({ label, text }) => [label, text]));
+  const named = (text: string): string =>
+    text.replace(/(?:stack |heap )?(?:global|object) \d+/g, (number) => byNumber.get(number) ?? number);
+  return lines.map(({ label, text }) => ({ label: named(label), text: named(text) }));
+}
+
 function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
-  const sections: Record<Section, Line[]> = { input: [], source: [], target: [], difference: [] };
+  const sections: Record<Section, Line[]> = { input: [], source: [], target: [], difference: [], names: [] };
   const read = inputsRead(judge.program, witness, (note, values) => {
     const text = note.show(values);
     if (text === undefined) return;
@@ -65,10 +73,10 @@ function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
     if (target.at(-1)?.text === '') target.push({ label: target.pop()!.label, text: `goes wrong here: it ${fault.detail}` });
   }
   return {
-    input: [...sections.input, ...memoryLines(read, witness)],
+    input: [...sections.input, ...withNames(memoryLines(read, witness), sections.names)],
     source: abridge(sections.source),
     target: abridge(sections.target),
-    difference,
+    difference: difference.flatMap((line) => (line.label === 'memory' ? withNames([line], sections.names) : line)),
   };
 }
 

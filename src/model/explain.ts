@@ -3,8 +3,8 @@ import type { Builder } from '../core/builder.ts';
 import type { Note, Value } from '../core/program.ts';
 import type { Setting } from './setting.ts';
 
-/** `difference` holds what the two sides ended with. */
-export type Section = 'input' | 'source' | 'target' | 'difference';
+/** `difference` holds what the two sides ended with, and `names` what the program calls an object. */
+export type Section = 'input' | 'source' | 'target' | 'difference' | 'names';
 
 /** Test this before working out a label. */
 export function explains(setting: Setting): boolean {

@@ -3,10 +3,11 @@ import type { Builder } from '../../core/builder.ts';
 import { constant } from '../../core/constant.ts';
 import { Unsupported } from '../../core/errors.ts';
 import type { Value } from '../../core/program.ts';
+import { explain, explains } from '../../model/explain.ts';
 import { input, UNIFORM } from '../../model/inputs.ts';
 import { firstGlobalAddress, flatAddress } from '../../model/memory/addresses.ts';
 import { declareObject, ObjectRecord, Trait } from '../../model/memory/objects.ts';
-import { Kind, objectNumber } from '../../model/memory/provenance.ts';
+import { describeObject, Kind, objectNumber } from '../../model/memory/provenance.ts';
 import { Fill } from '../../model/memory/words.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
 import { otherSide, type Side } from '../../model/setting.ts';
@@ -174,6 +175,7 @@ export class Globals {
         space,
         free ? b.and(input(b, side.setting, `global ${index} address`, bits.width, UNIFORM), -align) : bits,
       );
+      if (explains(side.setting)) explain(b, 'names', describeObject(object.bits!), [], () => this.names.get(object.bits!));
       declareObject(b, side, object, low, size, traits, initialised ? Fill.zero : Fill.input);
       if (!free || size === 0 || traits & Trait.constant || extents.length >= MOST_DISJOINT_IN_PROOFS) return;
       const high = b.add(low, size);
