@@ -86,6 +86,8 @@ function placeOf(operation: Operation, operand: number, type: Type): Place {
   const pointer = pointerOf(context, operation.operands[operand][0], instruction.operands[operand].type);
   const align = instruction.align ?? context.layout.alignOf(type);
   if (instruction.ordering) approximatedIf(b, side, TRUE, 'an atomic access');
+  if (align > 1 && context.layout.storeSize(type, context.vscale) === 0)
+    approximatedIf(b, side, TRUE, 'the alignment of an empty access');
   const access = (kind: 'load' | 'store', stored: Lanes): void => {
     if (instruction.flags & Flag.volatile && instruction.opcode === kind) recordVolatile(operation, kind, pointer, type, stored);
     checkAliasClaims(operation, pointer, constant(64, context.layout.storeSize(type, context.vscale)), kind === 'store');

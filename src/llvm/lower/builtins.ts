@@ -16,9 +16,11 @@ import { findAttribute, type LlvmFunction } from '../ir.ts';
 import type { Type } from '../types.ts';
 import { allocateLocal } from './accesses.ts';
 import { checkAliasClaims } from './alias-claims.ts';
+import { effectsOf, WRITES } from './attributes.ts';
 import { pointerOf } from './memory.ts';
 import type { Operation, Rule } from './operation.ts';
 import { spaceOf } from './pointers.ts';
+import { directCallee } from './survey.ts';
 import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from './varargs.ts';
 
 function sizeOperand({ b, side, operands }: Operation, index: number): Value {
@@ -113,6 +115,13 @@ function allocateOnHeap(
   return selectDatum(b, b.and(allowed, choose(b, side, 1, allowed)), datum(zero, FALSE, zero, NO_OBJECT), pointer);
 }
 
+/** LLVM believes such attributes over the name, and may drop the call. */
+function claimsToFreeNothing({ context, instruction }: Operation): boolean {
+  const call = instruction.call!;
+  const attributes = [...call.attributes.function, ...(directCallee(context.module, call)?.attributes.function ?? [])];
+  return findAttribute(attributes, 'nofree') !== undefined || !(effectsOf(attributes).argument & WRITES);
+}
+
 function release(operation: Operation, needed: Value = TRUE): void {
   const {
     b,
@@ -124,6 +133,7 @@ function release(operation: Operation, needed: Value = TRUE): void {
   b.when(b.and(needed, b.ne(pointer.bits, 0)), () => {
     if (context.fn === context.unit.survey.entry && findAttribute(context.fn.attributes.function, 'nofree'))
       approximatedIf(b, side, TRUE, 'nofree');
+    if (claimsToFreeNothing(operation)) arguablyUndefinedIf(b, side, TRUE, 'frees memory although its attributes rule that out');
     freeObject(b, side, resolve(b, side, object, address), address);
   });
 }

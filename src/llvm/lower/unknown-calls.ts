@@ -21,7 +21,7 @@ import { advance, freeingCalls, loadBytes } from '../../model/memory/access.ts';
 import { escape, escapeCount, forgetEscapes, handOn, lastEscaped } from '../../model/memory/escapes.ts';
 import { anonymousObject, EXCLUSIVE } from '../../model/memory/initial.ts';
 import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
-import { isLocal, Tag, WILD } from '../../model/memory/provenance.ts';
+import { isKind, isLocal, Kind, Tag, WILD } from '../../model/memory/provenance.ts';
 import { ALL_REACHABLE } from '../../model/memory/visible.ts';
 import { Mark, worldStamp } from '../../model/memory/words.ts';
 import { approximatedIf, mismatch, Reason, undecidedIf } from '../../model/outcomes.ts';
@@ -130,6 +130,8 @@ function answer(operation: Operation, behaviour: Behaviour, name: string, key: V
 }
 
 const PURE_CALLS: Table = { name: 'pure calls of the source', fields: 1 };
+/** Apart from the calls, since a solver can make a digest come out as any key. */
+const GIVEN_UNDEFINED: Table = { name: 'pure callees that the source gave an undefined argument', fields: 1 };
 
 /** The answer is a function of the arguments, and poison if one is undefined, so a refining call gets a refining answer. */
 function callPure(operation: Operation, behaviour: Behaviour, name: string, identity: Value): Lanes {
@@ -137,31 +139,33 @@ function callPure(operation: Operation, behaviour: Behaviour, name: string, iden
   approximatedIf(b, side, TRUE, 'a call to an unknown function without effects');
   const given = argumentsOf(operation, behaviour);
   let undefinedArgument = b.any(...given.map(({ value }) => isUndefOrPoison(b, value)));
+  // The two sides may have other locals and constant globals, so their addresses do not tell calls apart.
+  const isMovable = (object: Value): Value =>
+    b.or(
+      isLocal(b, object),
+      b.and(isKind(b, object, Kind.global), new ObjectRecord(b, side, object).has(Trait.static | Trait.constant)),
+    );
   const stable = ({ value: { bits, object } }: Argument): Value =>
-    object
-      ? b.select(
-          b.or(isLocal(b, object), new ObjectRecord(b, side, object).has(Trait.static | Trait.constant)),
-          constant(bits.width, 0),
-          bits,
-        )
-      : bits;
+    object ? b.select(isMovable(object), constant(bits.width, 0), bits) : bits;
   const call = digest(b, '', [identity, ...given.map(stable)]);
 
-  if (side.role === 'source') b.write(PURE_CALLS, b.select(undefinedArgument, identity, call), 0, 1);
-  else if (!behaviour.has('speculatable') && !behaviour.library && !name.startsWith('llvm.')) {
-    const madeBySource = b.or(
-      b.andNot(b.ne(b.read(PURE_CALLS, call), 0), undefinedArgument),
-      b.ne(b.read(PURE_CALLS, identity), 0),
-    );
+  if (side.role === 'source') {
+    b.when(undefinedArgument, () => b.write(GIVEN_UNDEFINED, identity, 0, 1));
+    b.when(b.not(undefinedArgument), () => b.write(PURE_CALLS, call, 0, 1));
+  }
+  const madeAlike = b.ne(b.read(PURE_CALLS, call), 0);
+  const mayRefine = side.role === 'target' ? b.ne(b.read(GIVEN_UNDEFINED, identity), 0) : FALSE;
+  if (side.role === 'target' && !behaviour.has('speculatable') && !behaviour.library && !name.startsWith('llvm.')) {
+    const madeBySource = b.or(b.andNot(madeAlike, undefinedArgument), mayRefine);
     b.trapIf(b.not(madeBySource), mismatch(Reason.moreDefined, 'makes a call that the source does not make'));
   }
 
   // The answer to any other call of the target is one that the source had as poison, or did not need.
-  const madeAlike = b.ne(b.read(PURE_CALLS, call), 0);
   const seen = behaviour.other & READS ? [b.get(worldStamp[side.role])] : [];
   for (const { value, address, tags } of behaviour.library || behaviour.has('speculatable') ? [] : given) {
     if (!address || tags & Tag.noRead) continue;
     const peeks = b.all(input(b, side.setting, 'callee reads', 1, rare(2), identity), b.not(undefinedArgument), madeAlike);
+    undecidedIf(b, b.and(peeks, mayRefine), 'a call has no clear counterpart');
     const [byte, isOpen] = b.either(
       peeks,
       () => {

@@ -1,8 +1,8 @@
 // Stack and heap objects: their making, lifetimes and end.
 import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import type { Value, Variable } from '../../core/program.ts';
-import { undecidedIf, undefinedIf } from '../outcomes.ts';
+import { constant, FALSE } from '../../core/constant.ts';
+import type { Table, Value, Variable } from '../../core/program.ts';
+import { mismatch, Reason, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { aperture } from './addresses.ts';
 import { ALIGNMENT_SHIFT, freedTrait, ObjectRecord, openObject, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
@@ -123,6 +123,9 @@ export function setLifetime(b: Builder, side: Side, provenance: Value, starts: b
   b.call(changeLifetime(side), provenance, starts ? 1 : 0);
 }
 
+const FREED: Table = { name: "the caller's objects that were freed", fields: 1, capacity: 1 << 12 };
+const freedCount = globalVariable(64);
+
 const free = sideRoutine({ name: 'free', parameters: [32, 64], results: [64] }, (b, side, provenance, address) => {
   const object = new ObjectRecord(b, side, provenance);
   openObject(b, side, object);
@@ -132,8 +135,22 @@ const free = sideRoutine({ name: 'free', parameters: [32, 64], results: [64] }, 
   const valid = b.all(b.or(fromCaller, onHeap), startsHere, b.not(object.has(freedTrait(side))));
   undefinedIf(b, side, b.not(valid), 'frees what is not the start of a live heap object');
   object.add(b.select(isLocal(b, provenance), constant(64, freedTrait(side)), freedTrait(side) | Trait.writable));
+  b.when(side.setting.purpose === 'run' ? FALSE : fromCaller, () => {
+    const place = b.increment(freedCount);
+    undecidedIf(b, b.eq(place, FREED.capacity!), 'too many objects were freed');
+    b.write(FREED, place, 0, b.zext(object.number, 64));
+  });
   return [b.sub(object.get('high'), address)];
 });
+
+/** Call this when both sides have returned. */
+export function requireSameFrees(b: Builder, side: Side): void {
+  b.forRange(0, b.get(freedCount), (place) => {
+    const object = new ObjectRecord(b, side, b.zext(b.read(FREED, place), 32));
+    b.trapIf(b.not(object.has(Trait.freedBySource)), mismatch(Reason.memory, 'frees an object that the source keeps'));
+    b.trapIf(b.not(object.has(Trait.freedByTarget)), mismatch(Reason.memory, 'keeps an object that the source frees'));
+  });
+}
 
 /** Returns the size that the object had. */
 export function freeObject(b: Builder, side: Side, provenance: Value, address: Value): Value {

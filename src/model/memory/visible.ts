@@ -8,6 +8,7 @@ import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { showDifferingWord } from './display.ts';
 import { capture, requireSamePointer, sourceReturned } from './escapes.ts';
 import { Hint } from './initial.ts';
+import { requireSameFrees } from './locals.ts';
 import { freedTrait, ObjectRecord, requireDisjointObjects, Trait } from './objects.ts';
 import { hasAny, isKind, isLocal, Kind, NUMBER_BITS, Tag } from './provenance.ts';
 import {
@@ -144,6 +145,7 @@ const compare = sideRoutine({ name: 'compareSnapshot', parameters: [32, 64, 64, 
     });
   });
 
+  b.when(b.eq(only, AT_END), () => requireSameFrees(b, target));
   forEachWritten(b, target, (key, number) => {
     const object = new ObjectRecord(b, target, number);
     // A local that the source never wrote may be anything there.
