@@ -15,6 +15,13 @@ test('an operation that becomes a lane of another is one fault, whatever uses it
   t.not(await lanes('and', STORED), await lanes('mul', STORED));
 });
 
+test("so is an attribute on any intrinsic's argument, but not one on its result", async (t) => {
+  const calling = (name, result, argument) => signature(`%a = call ${result} i8 @llvm.${name}.i8(i8 ${argument} %x)`, '');
+  const range = 'range(i8 1, 8)';
+  t.is(await calling('ctpop', '', range), await calling('bitreverse', '', range));
+  t.not(await calling('ctpop', range, ''), await calling('bitreverse', range, ''));
+});
+
 test('otherwise every operation counts', async (t) => {
   const folded = (use) => signature(`%a = add i8 %x, 0\n%b = and i8 %x, %y\n${use}`, '%w = and i8 %x, %x');
   t.not(await folded(STORED), await folded(COMPARED));

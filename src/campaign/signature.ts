@@ -49,8 +49,8 @@ export function isSameFault(a: Failure, b: Failure): boolean {
   return a.kind === b.kind && (b.knownClass === undefined || a.knownClass === b.knownClass) && gistOf(a) === gistOf(b);
 }
 
-async function mergedIntoLanes({ before, after }: Pick<Failure, 'before' | 'after'>): Promise<string | undefined> {
-  return after?.language === before.language ? (await loadSpace(before.language)).mergedIntoLanes?.(before, after) : undefined;
+async function causeOf({ before, after }: Pick<Failure, 'before' | 'after'>): Promise<string | undefined> {
+  return after?.language === before.language ? (await loadSpace(before.language)).causeOf?.(before, after) : undefined;
 }
 
 const CLASSES_OF_ONE_CAUSE = new Set<Failure['knownClass']>(['copy spreads poison', 'NaN bits']);
@@ -66,8 +66,8 @@ export async function signatureOf(pass: string, failure: Failure, step?: { befor
   const matched = operationsIn(step && removed.length > 0 ? removed : before);
   const saysItself =
     kind === 'invalid output' || CLASSES_OF_ONE_CAUSE.has(knownClass) || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
-  const merged = await mergedIntoLanes(step ?? failure);
+  const cause = await causeOf(step ?? failure);
   // A pipeline reports `instcombine` as `InstCombinePass`.
   const name = pass.replace(/Pass$|-/g, '').toLowerCase();
-  return [name, knownClass ?? kind, gistOf(failure), saysItself ? '' : (merged ?? listed(matched))].filter(Boolean).join(': ');
+  return [name, knownClass ?? kind, gistOf(failure), saysItself ? '' : (cause ?? listed(matched))].filter(Boolean).join(': ');
 }

@@ -30,8 +30,8 @@ export interface ProgramSpace<P extends Program = Program> {
   rename?(program: P): P;
   /** Which it has of the features whose rules LLVM knowingly bends. */
   traits?(program: P): ('undef' | 'nsz')[];
-  /** If scalar operations of different kinds became lanes of one: which into which. Whatever feeds or uses them is incidental. */
-  mergedIntoLanes?(before: P, after: P): string | undefined;
+  /** For a minimal failure whose cause shows through many operations, so that their list would split it. */
+  causeOf?(before: P, after: P): string | undefined;
   /** A natural number. Fewer instructions outweigh all else. */
   weight(program: P): number;
   /** Without terminators. */

@@ -11,7 +11,7 @@ import { drawMix, THEME_NAMES } from './mix.ts';
 import { mutateModule } from './mutate.ts';
 import { respellModule, shrinkModule } from './reduce.ts';
 import { definitionsOf } from './surgery.ts';
-import { mergedIntoLanes, traitsOf } from './traits.ts';
+import { causeOf, traitsOf } from './traits.ts';
 
 export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   language: 'llvm',
@@ -32,7 +32,7 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   respell: respellModule,
   rename: renameValues,
   traits: traitsOf,
-  mergedIntoLanes,
+  causeOf,
   weight: weightOf,
   instructions: countInstructions,
   describe: describeModule,

@@ -1,6 +1,7 @@
 // What tells the cause of a minimal failure, beyond its list of operations.
-import { Flag, type Instruction, type LlvmModule, type Opcode, type Operand } from '../../llvm/ir.ts';
+import { type Attribute, Flag, type Instruction, type LlvmModule, type Opcode, type Operand } from '../../llvm/ir.ts';
 import { scalarOf } from '../../llvm/types.ts';
+import { intrinsicOf } from './operations.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
 
 function readsUnwrittenLocal(instructions: readonly Instruction[]): boolean {
@@ -51,9 +52,25 @@ function arithmeticIn(module: LlvmModule, onVectors: boolean): Opcode[] {
   return ARITHMETIC.filter((wanted) => present.some(({ opcode }) => opcode === wanted));
 }
 
-export function mergedIntoLanes(before: LlvmModule, after: LlvmModule): string | undefined {
+function mergedIntoLanes(before: LlvmModule, after: LlvmModule): string | undefined {
   const [scalar, vector, left] = [arithmeticIn(before, false), arithmeticIn(after, true), arithmeticIn(after, false)];
   const gone = scalar.filter((opcode) => !vector.includes(opcode) && !left.includes(opcode));
   const isMerge = gone.length > 0 && vector.length > 0 && arithmeticIn(before, true).length === 0;
   return isMerge ? `${gone.join(', ')} as a lane of ${vector.join(', ')}` : undefined;
+}
+
+const makesPoison = (attributes: readonly Attribute[]): boolean =>
+  attributes.some(({ name }) => name === 'range' || name === 'nofpclass');
+
+/** LLVM overlooks these for all intrinsics alike. Other uses of a result's attribute are up to each fold. */
+function overlookedAttribute(before: LlvmModule): string | undefined {
+  const instructions = definitionsOf(before).flatMap(instructionsOf);
+  const lists = instructions.flatMap((instruction) => (intrinsicOf(instruction) ? instruction.call!.attributes : []));
+  if (lists.some(({ parameters }) => parameters.some(makesPoison))) return "an attribute of an intrinsic's argument";
+  const isFrozen = instructions.some(({ opcode }) => opcode === 'freeze') && lists.some(({ result }) => makesPoison(result));
+  return isFrozen ? "freeze and an attribute of an intrinsic's result" : undefined;
+}
+
+export function causeOf(before: LlvmModule, after: LlvmModule): string | undefined {
+  return overlookedAttribute(before) ?? mergedIntoLanes(before, after);
 }
