@@ -16,7 +16,7 @@ import { Flag, type Opcode } from '../ir.ts';
 import type { Type } from '../types.ts';
 import { checkAliasClaims } from './alias-claims.ts';
 import { isConstantSpace } from './arguments.ts';
-import { applyAttributes, metadataAsAttributes } from './attributes.ts';
+import { applyToResult, metadataAsAttributes } from './attributes.ts';
 import { intrinsicRule } from './intrinsics/index.ts';
 import { loadValue, pointerOf, storeValue } from './memory.ts';
 import { combine, type Context, type Lanes, type Operation, type Rule } from './operation.ts';
@@ -114,7 +114,7 @@ export const loadRule: Rule = (operation) => {
   const { context, instruction } = operation;
   const loaded = placeOf(operation, 0, instruction.type).load();
   return instruction.metadata
-    ? applyAttributes(context, instruction.type, loaded, metadataAsAttributes(context, instruction))
+    ? applyToResult(context, instruction.type, loaded, metadataAsAttributes(context, instruction))
     : loaded;
 };
 

@@ -116,6 +116,11 @@ export function applyAttributes(
   return lanes;
 }
 
+/** For what a call or a load gives. LLVM takes it to stay dereferenceable, although a later callee might free it. */
+export function applyToResult(context: Context, type: Type, value: Lanes, attributes: readonly Attribute[]): Lanes {
+  return applyAttributes(context, type, value, attributes, context.side.role === 'source' && context.side.loose);
+}
+
 export const READS = 1;
 export const WRITES = 2;
 

@@ -8,7 +8,7 @@ import { isKind, Kind, withoutTags } from '../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../model/outcomes.ts';
 import { type Attribute, type CallSite, FAST_MATH, findAttribute, Flag, type LlvmFunction, type Operand } from '../ir.ts';
 import type { Type } from '../types.ts';
-import { applyAttributes, isMisaligned, metadataAsAttributes } from './attributes.ts';
+import { applyAttributes, applyToResult, isMisaligned, metadataAsAttributes } from './attributes.ts';
 import { calleeKind, ruleForCallee } from './callees.ts';
 import { applyFastMath } from './float/index.ts';
 import { Carrier, scalarTypes, widthOf } from './lanes.ts';
@@ -130,9 +130,8 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))
     undefinedIf(b, side, TRUE, 'returns from a noreturn call');
   if (instruction.flags & FAST_MATH && !operation.fastMath.applied) result = applyFastMath(operation, result);
-  if (instruction.metadata)
-    result = applyAttributes(context, instruction.type, result, metadataAsAttributes(context, instruction));
-  return applyAttributes(context, instruction.type, result, joined(call.attributes.result, declared?.result));
+  if (instruction.metadata) result = applyToResult(context, instruction.type, result, metadataAsAttributes(context, instruction));
+  return applyToResult(context, instruction.type, result, joined(call.attributes.result, declared?.result));
 }
 
 export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {
