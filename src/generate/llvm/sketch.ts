@@ -32,6 +32,8 @@ import { makeOperation } from './operations.ts';
 export const [BOOL, I8, I16, I32, I64] = [1, 8, 16, 32, 64].map(intType);
 const MOST_PARAMETERS = 6;
 const DEEPEST = 5;
+/** Productions that ask for a computation outright get a little further. A loop may ask for a loop, without end. */
+const DEEPEST_DEMANDED = 8;
 
 export function kindOf(type: Type): Kind | undefined {
   const scalar = scalarOf(type);
@@ -106,7 +108,7 @@ export class Sketch {
   compute(type: Type): Operand {
     const { random, mix } = this;
     const kind = kindOf(type);
-    if (!kind) return this.leaf(type);
+    if (!kind || this.#depth >= DEEPEST_DEMANDED) return this.leaf(type);
     if (this.fuel > 0 && random.chance(mix.statementRate)) this.statement();
     const productions = mix.productions[kind === 'bool' && random.chance(mix.booleanArithmeticRate) ? 'int' : kind];
     let value: Operand | undefined;
