@@ -1,6 +1,6 @@
 // The memory that a caller or callee can see. The source runs first and leaves snapshots, which the target must refine.
 import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
+import { constant, FALSE } from '../../core/constant.ts';
 import type { Table, Value } from '../../core/program.ts';
 import { explain, explains } from '../explain.ts';
 import { approximatedIf, mismatch, Reason, spendSteps, undecidedIf } from '../outcomes.ts';
