@@ -45,6 +45,29 @@ export abstract class Expressions {
     return this.append(value);
   }
 
+  /** What the pure instruction `like` computes from these operands. */
+  apply(like: Value, a: Value, b?: Value, c?: Value): Value {
+    switch (like.op) {
+      case 'select':
+        return this.select(a, b!, c!);
+      case 'zext':
+      case 'sext':
+        return this[like.op](a, like.width);
+      case 'extract':
+        return this.extract(a, like.index, like.width);
+      case 'concat':
+        return this.concat(a, b!);
+      case 'clz':
+      case 'ctz':
+      case 'popcount':
+        return this.count(like.op, a);
+      case 'float':
+        return this.float(like.detail as FloatOperation, a, b, c);
+      default:
+        return this.binary(like.op as BinaryOp | CompareOp, a, b!);
+    }
+  }
+
   add(a: Value, operand: Operand): Value {
     const b = sized(a, operand);
     if (b.bits === undefined) return a.bits === undefined ? this.#pure('add', a.width, a, b) : this.add(b, a);

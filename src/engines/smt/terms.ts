@@ -3,7 +3,7 @@ import { allOnes, populationCount } from '../../core/bits.ts';
 import { constant, isAllOnes } from '../../core/constant.ts';
 import { Expressions } from '../../core/expressions.ts';
 import type { FloatOperation } from '../../core/float.ts';
-import { type BinaryOp, Block, type CompareOp, type Port, Value } from '../../core/program.ts';
+import { Block, type Port, Value } from '../../core/program.ts';
 import { type Bounds, boundsFrom, exactly } from './bounds.ts';
 import { addSums, baseOf, plainSum, scale, subtractSums, type Sum } from './linear.ts';
 import { simplify } from './simplify.ts';
@@ -50,29 +50,8 @@ export class Terms extends Expressions {
     return this.append(new Value('choose', width, undefined, undefined, undefined, this.#bounds.length));
   }
 
-  /** What the pure instruction or input `like` computes from these operands. */
-  apply(like: Value, a: Value, b?: Value, c?: Value): Value {
-    switch (like.op) {
-      case 'input':
-        return this.input(like.detail as Port, a, b);
-      case 'select':
-        return this.select(a, b!, c!);
-      case 'zext':
-      case 'sext':
-        return this[like.op](a, like.width);
-      case 'extract':
-        return this.extract(a, like.index, like.width);
-      case 'concat':
-        return this.concat(a, b!);
-      case 'clz':
-      case 'ctz':
-      case 'popcount':
-        return this.count(like.op, a);
-      case 'float':
-        return this.float(like.detail as FloatOperation, a, b, c);
-      default:
-        return this.binary(like.op as BinaryOp | CompareOp, a, b!);
-    }
+  override apply(like: Value, a: Value, b?: Value, c?: Value): Value {
+    return like.op === 'input' ? this.input(like.detail as Port, a, b) : super.apply(like, a, b, c);
   }
 
   bounds(term: Value): Bounds {

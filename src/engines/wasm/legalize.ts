@@ -4,9 +4,7 @@ import { allOnes } from '../../core/bits.ts';
 import { Builder, globalVariable } from '../../core/builder.ts';
 import { constant } from '../../core/constant.ts';
 import { evaluate } from '../../core/evaluate.ts';
-import type { FloatOperation } from '../../core/float.ts';
 import {
-  type BinaryOp,
   Block,
   type CoreFunction,
   type Note,
@@ -55,28 +53,6 @@ export interface Legalizing {
 export function legalBuilder(fn: CoreFunction): Builder {
   const parameters = fn.parameters.flatMap(({ width }) => limbWidths(width));
   return new Builder({ name: fn.name, parameters, results: fn.results.flatMap(limbWidths), shared: fn.shared });
-}
-
-function rebuild(b: Builder, value: Value, x: Value, y: Value, z: Value): Value {
-  switch (value.op) {
-    case 'select':
-      return b.select(x, y, z);
-    case 'zext':
-    case 'sext':
-      return b[value.op](x, value.width);
-    case 'extract':
-      return b.extract(x, value.index, value.width);
-    case 'concat':
-      return b.concat(x, y);
-    case 'clz':
-    case 'ctz':
-    case 'popcount':
-      return b.count(value.op, x);
-    case 'float':
-      return b.float(value.detail as FloatOperation, x, y, z);
-    default:
-      return b.binary(value.op as BinaryOp, x, y);
-  }
 }
 
 /** Fills and finishes `b`, which `legalBuilder` made for `fn`. */
@@ -157,7 +133,7 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
       case 'note':
         return onHost(value.list!, 0, (values, host) => host.note?.(detail as Note, values));
       default:
-        if (isLegal(value)) return [rebuild(b, value, x[0], y[0], z[0])];
+        if (isLegal(value)) return [b.apply(value, x[0], y[0], z[0])];
         return (
           (value.op === 'float' ? expandFloat(b, value, x[0], y[0], z[0]) : expandWide(b, value, x, y, z)) ??
           onHost([value.a, value.b, value.c], value.width, ([first, second, third]) => evaluate(value, first, second, third))
