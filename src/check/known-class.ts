@@ -7,7 +7,6 @@ import { PROVENANCE_DIFFERS } from '../model/memory/escapes.ts';
 import { UNDEF_TO_POISON } from '../model/memory/visible.ts';
 import type { Result } from './comparison.ts';
 import type { Judge } from './confirm.ts';
-import { inputsRead } from './shrink-input.ts';
 
 const BY_DETAIL = new Map<string | undefined, Result['knownClass']>([
   [PROVENANCE_DIFFERS, 'provenance'],
@@ -23,10 +22,15 @@ function needsUndef(judge: Judge, witness: Witness): boolean {
 
 /** The source is free to choose too, and the target is right if all its operations treat a NaN alike. */
 function needsUnsteadyNans(judge: Judge, witness: Witness): boolean {
-  if (!inputsRead(judge.program, witness).some(({ port }) => port === STEADY_NANS)) return false;
-  const interpreter = new Interpreter(witness);
+  let targetMadeNan = false;
+  const interpreter = new Interpreter({
+    get(port, ...keys) {
+      targetMadeNan ||= port === STEADY_NANS;
+      return witness.get(port, ...keys);
+    },
+  });
   interpreter.run(judge.program);
-  if (interpreter.choices.length === 0) return false;
+  if (!targetMadeNan || interpreter.choices.length === 0) return false;
   const steadied = (value: bigint): Witness => new Witness([...witness.entries(), { port: STEADY_NANS, keys: [0n, 0n], value }]);
   return [1n, 2n].some((way) => judge.judge(steadied(way)).kind === 'cleared');
 }
