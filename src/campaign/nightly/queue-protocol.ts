@@ -2,8 +2,11 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
 import { unsafePartOf } from '../../passes/toolchain/invocation.ts';
+import { checkServer } from './queue-server.ts';
 
 export const QUEUE_NAME = 'refute';
+/** What a killed run leaves in Redis goes after this long. */
+export const KEPT_SECONDS = 3600;
 export const planKey = (hash: string): string => `${QUEUE_NAME}:plan:${hash}`;
 
 const count = z.int().nonnegative();
@@ -87,6 +90,7 @@ export async function connect(url: string, warn: (message: string) => void): Pro
     redis.disconnect();
     throw new InputError(`cannot reach the queue at ${host}: ${cause?.message || (error as Error).message}`);
   }
+  await checkServer(redis, host, warn);
   const watch = (): unknown => redis.once('reconnecting', () => warn(`lost the queue at ${host}, and waiting for it`));
   watch();
   redis.on('ready', watch);

@@ -5,7 +5,7 @@ import { InputError } from '../../core/errors.ts';
 import type { Llvm } from '../../passes/toolchain/llvm.ts';
 import { hashOf } from './format.ts';
 import { REFUTE_VERSION } from './plan.ts';
-import { connect, JOB, planKey, QUEUE_NAME, SHARED_PLAN, spellVersions, VERSIONS } from './queue-protocol.ts';
+import { connect, JOB, KEPT_SECONDS, planKey, QUEUE_NAME, SHARED_PLAN, spellVersions, VERSIONS } from './queue-protocol.ts';
 import type { Outcome } from './runner.ts';
 import { Threads } from './threads.ts';
 import { parseJson, validated } from './validate.ts';
@@ -56,6 +56,8 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
   }
 
   async function work(job: Job): Promise<Outcome> {
+    // The server has lost all of it but its place in the list. Its unit is handed out again as another job.
+    if (job.name === undefined) return { problem: 'the queue has lost the job' };
     const wanted = validated(VERSIONS, job.data, () => ({ file: 'the job' }));
     if (wanted.refute !== own.refute || (wanted.llvm ?? own.llvm) !== own.llvm) {
       if (lastRefusal !== (lastRefusal = spellVersions(wanted))) say(`refusing work for ${lastRefusal}`);
@@ -81,7 +83,11 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
     connection: redis,
     concurrency: jobs,
     ...LOCK,
-    maxStalledCount: MOST_DEATHS,
+    // This many stalls are forgiven.
+    maxStalledCount: MOST_DEATHS - 1,
+    // For jobs that have lost their own options.
+    removeOnComplete: { age: KEPT_SECONDS },
+    skipVersionCheck: true,
     runRetryDelay: RETURN_MS,
   });
   // These are a lost connection, which reports itself, and lost locks, whose jobs are run again.

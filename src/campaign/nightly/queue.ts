@@ -1,6 +1,6 @@
-// Units on other machines. The store alone knows what is done, so Redis may forget everything: a job that is gone is added again.
+// Units on other machines. The store alone knows what is done, so Redis may forget any key: a lost job is replaced.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Queue } from 'bullmq';
+import type { Job as QueuedJob, Queue } from 'bullmq';
 import type { Job } from '../fuzz-pool.ts';
 import { hashOf } from './format.ts';
 import type { Plan } from './plan.ts';
@@ -9,6 +9,7 @@ import {
   connect,
   type Connection,
   type JobData,
+  KEPT_SECONDS,
   planKey,
   QUEUE_NAME,
   SHARED_PLAN,
@@ -21,15 +22,18 @@ import { validated } from './validate.ts';
 const POLL_MS = 200;
 const PATIENCE_MS = 10_000;
 const CLOSING_MS = 2000;
-/** What a killed run leaves in Redis goes after this long. */
-const KEPT_SECONDS = 3600;
 
 interface Pending {
   readonly data: JobData;
   readonly resolve: (outcome: Outcome) => void;
   readonly added: number;
   state: 'waiting' | 'running' | 'refused';
+  /** How many of its jobs were lost. Each gets an id of its own, so that what is left of one cannot disturb the next. */
+  losses: number;
+  isQueued: boolean;
 }
+
+const jobIdOf = (unit: string, { losses }: Pending): string => `${unit}-${losses}`;
 
 function shared({ pipelines, limits }: Plan): SharedPlan {
   const seeds = new Map(pipelines.flatMap(({ target }) => target.seeds ?? []).map((seed) => [seed.text, seed]));
@@ -61,6 +65,8 @@ export class QueueRunner implements Runner {
   readonly #redis: Connection['redis'];
   readonly #queue: Queue;
   readonly #pending = new Map<string, Pending>();
+  /** Lost jobs whose remains are still to be removed. A worker's lock can hold that up. */
+  readonly #abandoned = new Set<string>();
   readonly #warnOnce: (message: string) => void;
   #isClosed = false;
 
@@ -79,6 +85,7 @@ export class QueueRunner implements Runner {
     const kept = { age: KEPT_SECONDS };
     this.#queue = new bullmq.Queue(QUEUE_NAME, {
       connection: redis,
+      skipVersionCheck: true,
       defaultJobOptions: { removeOnComplete: kept, removeOnFail: kept },
     });
     // The connection reports its own loss.
@@ -99,31 +106,63 @@ export class QueueRunner implements Runner {
     const data = { refute, llvm, plan: this.#hash, pipeline, unit: { seed, number, programs: programs! } };
     // Two builds of LLVM's main branch have one version, and must not share results.
     const id = `unit-${hashOf(this.#plan.fingerprint + JSON.stringify(data), 32)}`;
-    return new Promise((resolve) => this.#pending.set(id, { data, resolve, added: Date.now(), state: 'waiting' }));
+    return new Promise((resolve) =>
+      this.#pending.set(id, { data, resolve, added: Date.now(), state: 'waiting', losses: 0, isQueued: false }),
+    );
   }
 
-  async #follow(id: string, pending: Pending): Promise<void> {
-    const job = await this.#queue.getJob(id);
+  /** If the id is there already, as after a killed run, that job is taken over. */
+  async #add(unit: string, pending: Pending): Promise<void> {
+    await this.#queue.add('unit', pending.data, { jobId: jobIdOf(unit, pending) });
+    pending.isQueued = true;
+  }
+
+  /** Undefined if no answer can come of the job: its record is gone, or no list holds it. */
+  async #find(id: string, { data }: Pending): Promise<{ job: QueuedJob; isActive: boolean } | undefined> {
+    const [job, place] = await Promise.all([this.#queue.getJob(id), this.#queue.getJobState(id)]);
+    // BullMQ makes a record without data when it moves a job whose record is gone.
+    if (!job || JSON.stringify(job.data) !== JSON.stringify(data)) return undefined;
+    return place === 'unknown' && !job.finishedOn ? undefined : { job, isActive: place === 'active' };
+  }
+
+  #abandon(id: string, pending: Pending): void {
+    this.#warnOnce('the queue has lost jobs, which are added again');
+    this.#abandoned.add(id);
+    pending.losses++;
+    pending.isQueued = false;
+    pending.state = 'waiting';
+  }
+
+  #noteProgress(pending: Pending, progress: unknown, isActive: boolean): void {
+    const refusal = CLAIM.safeParse(progress).data?.refusal;
+    if (refusal !== undefined) pending.state = 'refused';
+    else pending.state = isActive ? 'running' : 'waiting';
+    if (pending.state === 'running' || Date.now() - pending.added < PATIENCE_MS) return;
+    const waiting = `waiting for a \`refute worker\` with ${spellVersions(pending.data)}`;
+    if (refusal !== undefined) this.#warnOnce(`${waiting}. ${refusal}`);
+    else if ([...this.#pending.values()].every(({ state }) => state !== 'running')) this.#warnOnce(waiting);
+  }
+
+  async #follow(unit: string, pending: Pending): Promise<void> {
     if (this.#isClosed) return;
-    if (!job) {
-      pending.state = 'waiting';
-      await this.#queue.add('unit', pending.data, { jobId: id });
-    } else if (job.finishedOn) {
-      await job.remove();
-      this.#pending.delete(id);
-      pending.resolve(
-        OUTCOME.safeParse(job.returnvalue).data ?? {
-          problem: `a worker failed: ${job.failedReason ?? 'its answer is not readable'}`,
-        },
-      );
-    } else {
-      const claim = CLAIM.safeParse(job.progress).data;
-      pending.state = !claim ? 'waiting' : claim.refusal === undefined ? 'running' : 'refused';
-      if (pending.state === 'running' || Date.now() - pending.added < PATIENCE_MS) return;
-      const isAlone = [...this.#pending.values()].every(({ state }) => state !== 'running');
-      if (claim || isAlone)
-        this.#warnOnce(`waiting for a \`refute worker\` with ${spellVersions(pending.data)}${claim ? `. ${claim.refusal}` : ''}`);
-    }
+    if (!pending.isQueued) return this.#add(unit, pending);
+    const id = jobIdOf(unit, pending);
+    const found = await this.#find(id, pending);
+    if (this.#isClosed) return;
+    if (!found) return this.#abandon(id, pending);
+    const { job, isActive } = found;
+    if (!job.finishedOn) return this.#noteProgress(pending, job.progress, isActive);
+    await job.remove();
+    this.#pending.delete(unit);
+    pending.resolve(
+      OUTCOME.safeParse(job.returnvalue).data ?? {
+        problem: `a worker failed: ${job.failedReason ?? 'its answer is not readable'}`,
+      },
+    );
+  }
+
+  async #clearAway(id: string): Promise<void> {
+    if (await this.#queue.remove(id)) this.#abandoned.delete(id);
   }
 
   async #watch(): Promise<void> {
@@ -131,7 +170,10 @@ export class QueueRunner implements Runner {
     while (!this.#isClosed) {
       try {
         if (!(await this.#redis.expire(key, KEPT_SECONDS))) await this.#redis.set(key, this.#text, 'EX', KEPT_SECONDS);
-        const results = await Promise.allSettled([...this.#pending].map(([id, pending]) => this.#follow(id, pending)));
+        const results = await Promise.allSettled([
+          ...[...this.#abandoned].map((id) => this.#clearAway(id)),
+          ...[...this.#pending].map(([unit, pending]) => this.#follow(unit, pending)),
+        ]);
         for (const result of results) if (result.status === 'rejected') throw result.reason;
       } catch (error) {
         if (!this.#isClosed) this.#warnOnce(`the queue says: ${(error as Error).message}`);
@@ -142,7 +184,8 @@ export class QueueRunner implements Runner {
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    const withdrawn = Promise.allSettled([...this.#pending.keys()].map((id) => this.#queue.remove(id)));
+    const ids = [...this.#pending].map(([unit, pending]) => jobIdOf(unit, pending));
+    const withdrawn = Promise.allSettled([...ids, ...this.#abandoned].map((id) => this.#queue.remove(id)));
     await Promise.race([withdrawn, sleep(CLOSING_MS, undefined, { ref: false })]);
     this.#redis.disconnect();
   }
