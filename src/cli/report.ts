@@ -8,7 +8,8 @@ const builder = (yargs: Argv) =>
       `Usage: $0 report FOLDER... [--out FOLDER]
 
 Writes report.html, summary.md and junit.xml for the latest run of a campaign. With --out, the folders are first merged
-into that one. Exits as the run does: with 1 if something is new, 2 for an error, 3 if nothing was checked, and otherwise 0.`,
+into that one. Exits as the run does: with 1 if something is new, 2 for an error, 3 if a shard is missing or unfinished
+or nothing was checked, and otherwise 0.`,
     )
     .positional('folders', { type: 'string', array: true, demandOption: true, describe: 'Folders that `fuzz --config` wrote' })
     .options({ out: textOption('The folder to merge into. What it holds already is kept'), ...jsonOption })

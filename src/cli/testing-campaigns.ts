@@ -55,7 +55,13 @@ export function essenceOf(folder: string) {
   const store = readStore(folder);
   const { coverage, gaps, problems, findings } = overviewOf(store)!;
   const records = [...store.findings.values()].map((finding) => ({ ...finding, firstSeen: '', lastSeen: '' }));
-  return { records, coverage, gaps, problems, fresh: findings.new.map(({ finding }) => finding.id) };
+  return {
+    records,
+    coverage,
+    gaps: gaps.map(({ message }) => message),
+    problems,
+    fresh: findings.new.map(({ finding }) => finding.id),
+  };
 }
 
 /** A test that needs a program on the PATH. Without it, the test skips and says so, or fails in CI. */

@@ -94,10 +94,16 @@ export const SESSION = z.object({
   seed: count,
   shard: z.object({ index: z.int().positive(), count: z.int().positive() }),
   plan: z.string(),
+  /** Like `plan`, but the same on every machine with the same releases of the tools. */
+  work: z.string().optional(),
+  /** The id of the latest session in the folder that this one began or resumed in. */
+  after: z.string().optional(),
   since: time,
   started: time,
   updated: time,
   finished: z.boolean(),
+  /** Whether a signal ended it. */
+  interrupted: z.boolean().optional(),
   seconds,
   tolerated: z.array(TOLERANCE),
   /** Absent until the corpus and the earlier findings have been replayed. */

@@ -1,6 +1,6 @@
-// What becomes of a finding over many runs, and which sessions make up one run.
+// What becomes of a finding over many runs.
 import { compareFindings, type Finding } from '../finding.ts';
-import { type Fault, inputPathOf, type Session, type StoredFinding } from './format.ts';
+import { type Fault, inputPathOf, type StoredFinding } from './format.ts';
 
 export const earliest = (times: readonly string[]): string => times.reduce((a, b) => (a < b ? a : b));
 export const latest = (times: readonly (string | undefined)[]): string | undefined =>
@@ -66,27 +66,4 @@ export function combine(a: StoredFinding, b: StoredFinding, since: string): Stor
     lastSeen: latest([a.lastSeen, b.lastSeen])!,
     returned: latest([a.returned, b.returned, isBack ? kept.lastSeen : undefined]),
   };
-}
-
-export interface Run {
-  /** The latest first. */
-  readonly sessions: readonly Session[];
-  /** What has happened from then on is this run's news. */
-  readonly since: string;
-}
-
-/** The latest first. A run is the shards of one seed, with all that ran beside them or was left unfinished before them. */
-export function runsOf(all: Iterable<Session>): Run[] {
-  const runs: { sessions: Session[]; since: string }[] = [];
-  for (const session of [...all].sort((a, b) => (a.id < b.id ? 1 : -1))) {
-    const run = runs.at(-1);
-    const siblings =
-      run?.sessions.filter(({ seed, shard }) => seed === session.seed && shard.count === session.shard.count) ?? [];
-    const isMissingShard = siblings.length > 0 && siblings.every(({ shard }) => shard.index !== session.shard.index);
-    if (run && (isMissingShard || session.updated >= run.since)) {
-      run.sessions.push(session);
-      run.since = earliest([run.since, session.since]);
-    } else runs.push({ sessions: [session], since: session.since });
-  }
-  return runs;
 }

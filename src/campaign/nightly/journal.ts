@@ -4,15 +4,14 @@ import type { CheckOptions } from '../../check/comparison.ts';
 import { checkOptionWords } from '../check-words.ts';
 import { noStatistics } from '../fuzz-statistics.ts';
 import { SEARCH_INPUTS } from '../fuzz-unit.ts';
-import { type Fault, idOf, inputPathOf, now, type Session, type StoredFinding } from './format.ts';
-import { combine, runsOf } from './history.ts';
+import { type Fault, hashOf, idOf, inputPathOf, now, type Session, type StoredFinding } from './format.ts';
+import { combine } from './history.ts';
 import type { Pipeline, Plan } from './plan.ts';
+import { isSameShard, latestOf, NIGHT_MS, runsOf } from './runs.ts';
 import type { Store } from './store.ts';
 
 export type Shard = Session['shard'];
 
-/** After this long, a timed run that was killed is last night's, and what is left of its time would not fill tonight. */
-const RESUMABLE_MS = 12 * 3600 * 1000;
 const MOST_PROBLEMS = 100;
 /** Samples grow apart as a run goes on, so that a night has some hundreds. */
 const SAMPLE_GAP = 1 / 100;
@@ -31,6 +30,22 @@ function seedOfToday(earlier: readonly Session[], shard: Shard): number {
   return seed;
 }
 
+/** What the shards of one run must agree on. Where a machine keeps its LLVM is not part of it. */
+function workOf({ pipelines }: Plan): string {
+  const parts = pipelines.map(({ owner, key, tools, target: { seeds, check }, programs, unitPrograms }) => [
+    [owner, key, tools.refute, tools.llvm, check, programs, unitPrograms],
+    seeds?.map(({ text }) => hashOf(text, 16)),
+  ]);
+  return hashOf(JSON.stringify(parts), 16);
+}
+
+/** In the latest run, or in the one before if other shards have begun the latest without this one. */
+function lastSessionOf(shard: Shard, store: Store): Session | undefined {
+  const [latest = [], before = []] = runsOf(store.sessions.values()).map(({ sessions }) => sessions);
+  const candidates = latest[0]?.shard.count === shard.count ? [...latest, ...before] : latest;
+  return candidates.find((session) => isSameShard(session, { shard }));
+}
+
 function newSession(plan: Plan, seed: number, shard: Shard, since?: string): Session {
   const started = now();
   return {
@@ -38,6 +53,7 @@ function newSession(plan: Plan, seed: number, shard: Shard, since?: string): Ses
     seed,
     shard,
     plan: plan.fingerprint,
+    work: workOf(plan),
     since: since ?? started,
     started,
     updated: started,
@@ -69,10 +85,10 @@ export class Journal {
 
   /** Resumes this shard's unfinished session if the plan is the same, and otherwise begins one. */
   constructor(store: Store, plan: Plan, shard: Shard, warn: (message: string) => void) {
-    const earlier = runsOf(store.sessions.values())[0]?.sessions ?? [];
-    const last = earlier.find((other) => other.shard.index === shard.index && other.shard.count === shard.count);
+    const last = lastSessionOf(shard, store);
     const open = last?.finished === false ? last : undefined;
-    const isRecent = open && (plan.seconds === Infinity || Date.now() - Date.parse(open.updated) < RESUMABLE_MS);
+    // What is left of last night's time would not fill tonight.
+    const isRecent = open && (plan.seconds === Infinity || Date.now() - Date.parse(open.updated) < NIGHT_MS);
     const resumes = isRecent && open.plan === plan.fingerprint && open.seed === (plan.seed ?? open.seed);
     if (resumes) warn(`resuming the run of ${open.started}`);
     else if (open)
@@ -86,6 +102,8 @@ export class Journal {
     // The units that had problems are tried again.
     this.session.problems = this.session.problems.filter(({ target }) => target === 'replay');
     this.session.tolerated = plan.tolerated;
+    this.session.after = latestOf(store.sessions.values())?.id;
+    this.session.interrupted = undefined;
     this.#warn = warn;
     this.save();
   }

@@ -2,7 +2,9 @@
 import { compareFindings } from '../finding.ts';
 import { addStatistics, noStatistics } from '../fuzz-statistics.ts';
 import type { CorpusRecord, Coverage, Session, StoredFinding, Tolerance, Tools } from './format.ts';
-import { earliest, findingOf, latest, type Run, runsOf } from './history.ts';
+import { type Gap, gapsIn } from './gaps.ts';
+import { earliest, findingOf, latest } from './history.ts';
+import { type Run, runsOf } from './runs.ts';
 import { unitsIn } from './schedule.ts';
 import type { Contents } from './store.ts';
 
@@ -42,7 +44,7 @@ export interface Totals {
 export interface Overview extends Totals {
   readonly sessions: readonly Session[];
   /** Why the run is not whole. */
-  readonly gaps: readonly string[];
+  readonly gaps: readonly Gap[];
   readonly findings: Readonly<Record<Status, readonly Entry[]>>;
   readonly corpus: Omit<CorpusRecord, 'failures'> & {
     readonly failures: readonly (CorpusRecord['failures'][number] & { isNew: boolean })[];
@@ -119,23 +121,6 @@ function totalsOf(run: Run, findings: readonly StoredFinding[]): Totals {
   };
 }
 
-function gapsIn({ sessions }: Run): string[] {
-  const { count } = sessions[0].shard;
-  const shards = Array.from({ length: count }, (_, index) =>
-    sessions.find(({ shard }) => shard.count === count && shard.index === index + 1),
-  );
-  const numbers = (state: boolean | undefined): number[] =>
-    shards.flatMap((shard, index) => (shard?.finished === state ? index + 1 : []));
-  const gap = (indices: number[], state: string): string[] => {
-    const subject =
-      count === 1
-        ? 'The run is'
-        : `Of ${count} shards, ${indices.length === 1 ? 'number' : 'numbers'} ${indices.join(', ')} ${indices.length === 1 ? 'is' : 'are'}`;
-    return indices.length === 0 ? [] : [`${subject} ${state}.`];
-  };
-  return [...gap(numbers(undefined), 'not in this folder'), ...gap(numbers(false), 'unfinished. The same command resumes it')];
-}
-
 /** Undefined if the store holds no run. */
 export function overviewOf(store: Contents): Overview | undefined {
   const runs = runsOf(store.sessions.values()).slice(0, RUNS_IN_HISTORY);
@@ -143,7 +128,7 @@ export function overviewOf(store: Contents): Overview | undefined {
   const [run] = runs;
   const findings = [...store.findings.values()];
   const history = runs.map((earlier) => totalsOf(earlier, findings)).reverse();
-  // A shard that began again has replayed its part of the corpus twice.
+  // A shard that ran twice side by side has replayed its part of the corpus twice.
   const replays = [
     ...new Map(
       run.sessions.toReversed().flatMap(({ shard, corpus }) => (corpus ? [[shard.index, corpus] as const] : [])),
@@ -152,7 +137,7 @@ export function overviewOf(store: Contents): Overview | undefined {
   return {
     ...history.at(-1)!,
     sessions: run.sessions,
-    gaps: gapsIn(run),
+    gaps: gapsIn(run, [...store.sessions.values()]),
     findings: entriesOf(findings, run),
     corpus: {
       passed: replays.reduce((sum, { passed }) => sum + passed, 0),
@@ -165,7 +150,11 @@ export function overviewOf(store: Contents): Overview | undefined {
   };
 }
 
-export function exitCodeOf({ findings, corpus, problems, coverage }: Overview): number {
+/** The command that ran the shard `own` does not answer for the other shards' gaps. */
+export function exitCodeOf({ findings, corpus, problems, coverage, gaps }: Overview, own?: Session['shard']): number {
   if (findings.new.length > 0 || corpus.failures.some(({ isNew }) => isNew)) return 1;
-  return problems.length > 0 ? 2 : coverage.checked + coverage.failures > 0 ? 0 : 3;
+  if (problems.length > 0) return 2;
+  const isAnswerable = ({ cause, shards, count }: Gap): boolean =>
+    own === undefined || (cause !== 'missing' && count === own.count && shards.includes(own.index));
+  return gaps.some(isAnswerable) || coverage.checked + coverage.failures === 0 ? 3 : 0;
 }

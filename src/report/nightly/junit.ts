@@ -43,7 +43,7 @@ function casesOf({ findings, targets, corpus, problems, gaps }: Overview): Case[
       message,
       text: counted(count, 'time'),
     })),
-    ...gaps.map((message): Case => ({ suite: 'run', name: message, result: 'skipped', message })),
+    ...gaps.map(({ message }): Case => ({ suite: 'run', name: message, result: 'error', message })),
     ...(corpus.passed > 0 ? [{ suite: 'corpus', name: 'cases with their expected verdict' }] : []),
     ...corpus.failures.map(({ file, expected, got, isNew }): Case => ({
       suite: 'corpus',

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { locatedIn } from '../../campaign/finding-files.ts';
 import type { Statistics } from '../../campaign/fuzz-statistics.ts';
-import type { StoredFinding } from '../../campaign/nightly/format.ts';
+import type { Session, StoredFinding } from '../../campaign/nightly/format.ts';
 import { findingOf } from '../../campaign/nightly/history.ts';
 import { exitCodeOf, type Overview, overviewOf } from '../../campaign/nightly/overview.ts';
 import { type Contents, writeAtomically } from '../../campaign/nightly/store.ts';
@@ -61,15 +61,15 @@ function renderLines(folder: string, overview: Overview): string {
     known: findings.known.length,
     fixed: findings.fixed.length,
   };
-  const rest = { seconds, seed: sessions[0].seed, complete: gaps.length === 0, corpus, problems };
+  const rest = { seconds, seed: sessions[0].seed, complete: gaps.length === 0, gaps, corpus, problems };
   return entries.map(findingLine).join('') + summaryLine({ ...coverage, ...counts, ...rest });
 }
 
-/** Returns the exit code. */
-export function publish(folder: string, store: Contents, json = false): number {
+/** Returns the exit code. `own` is the shard that this process ran, if it ran one. */
+export function publish(folder: string, store: Contents, json = false, own?: Session['shard']): number {
   const overview = overviewOf(store);
   if (!overview) throw new InputError('there is no run to report on', { file: folder });
   for (const [name, render] of Object.entries(REPORTS)) writeAtomically(join(folder, name), render(overview));
   process.stdout.write((json ? renderLines : renderTerminal)(folder, overview));
-  return exitCodeOf(overview);
+  return exitCodeOf(overview, own);
 }

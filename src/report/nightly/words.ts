@@ -16,18 +16,22 @@ export function spellTools({ llvm, refute, node }: Tools): string {
   return [llvm && `LLVM ${llvm}`, `refute ${refute}`, `Node ${node}`].filter(Boolean).join(', ');
 }
 
-export function headline({ findings, corpus }: Overview): string {
+export function headline({ findings, corpus, gaps }: Overview): string {
   const regressions = corpus.failures.filter(({ isNew }) => isNew).length;
-  const counts = `${counted(findings.new.length, 'new finding')}, ${findings.fixed.length} fixed, ${findings.known.length} known`;
-  return regressions > 0 ? `${counts}, ${counted(regressions, 'new failure')} in the corpus` : counts;
+  const parts = [counted(findings.new.length, 'new finding'), `${findings.fixed.length} fixed`, `${findings.known.length} known`];
+  if (regressions > 0) parts.push(`${counted(regressions, 'new failure')} in the corpus`);
+  if (gaps.length > 0) parts.push('in an incomplete run');
+  return parts.join(', ');
 }
 
 export function describeRun({ started, seconds, coverage, sessions, corpus }: Overview): string {
   const seeds = [...new Set(sessions.map(({ seed }) => seed))];
   const { count } = sessions[0].shard;
+  const present = new Set(sessions.filter(({ shard }) => shard.count === count).map(({ shard }) => shard.index)).size;
+  const shards = present < count ? `${present} of ${count} shards` : `${count} shards`;
   const cases = corpus.passed + corpus.failures.length;
   return (
-    `${spellTime(started)}, ${seeds.length === 1 ? 'seed' : 'seeds'} ${seeds.join(', ')}${count > 1 ? `, ${count} shards` : ''}: ` +
+    `${spellTime(started)}, ${seeds.length === 1 ? 'seed' : 'seeds'} ${seeds.join(', ')}${count > 1 ? `, ${shards}` : ''}: ` +
     `${counted(coverage.programs, 'program')} in ${spellDuration(seconds)}, ${counted(coverage.checked, 'change')} checked.` +
     (cases > 0 ? ` ${corpus.passed} of ${counted(cases, 'corpus case')} passed.` : '') +
     (corpus.skipped > 0 ? ` ${counted(corpus.skipped, 'case')} skipped for want of their LLVM.` : '')
@@ -37,7 +41,7 @@ export function describeRun({ started, seconds, coverage, sessions, corpus }: Ov
 /** All that went wrong with the run itself, and the corpus cases that fail. */
 export function warningsOf({ gaps, problems, corpus }: Overview): string[] {
   return [
-    ...gaps,
+    ...gaps.map(({ message }) => message),
     ...problems.map(({ target, message, count }) => `${target}: ${message}${count > 1 ? ` (${count} times)` : ''}.`),
     ...corpus.failures.map(
       ({ file, expected, got, isNew, since }) =>
