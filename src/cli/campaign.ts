@@ -89,7 +89,7 @@ export async function fuzzCampaign(given: Given): Promise<void> {
   const signal = interruption();
   function report(store: Contents): void {
     progress.clear();
-    process.exitCode = publish(out!, store, given.json);
+    process.exitCode = publish(out!, store, given.json, shard);
   }
   try {
     await Store.use(out, (store) => runCampaign(plan, store, { shard, runner, signal, ...progress }, () => report(store)));

@@ -100,6 +100,7 @@ export async function runCampaign(plan: Plan, store: Store, options: RunOptions,
   const isFinished = await fuzz(plan, journal, options);
   journal.save();
   journal.session.finished = isFinished;
+  if (!isFinished) journal.session.interrupted = true;
   report();
   journal.save();
 }
