@@ -2,10 +2,12 @@
 import { definedFunctions, type Program } from '../check/program.ts';
 import { Unsupported } from '../core/errors.ts';
 import { loadSpace } from '../generate/spaces.ts';
+import { refuseBehaviourChangers } from '../passes/guard/passes.ts';
+import type { RunLine } from '../passes/guard/run-lines.ts';
 import { type Pass, type PassOutcome, sawOneFunctionAtATime } from '../passes/pass.ts';
 import { resolvePass } from '../passes/resolve.ts';
 import { overriding, type PassSpec } from '../passes/spec.ts';
-import type { RunLine } from '../passes/toolchain/run-lines.ts';
+import { layoutOption } from '../passes/toolchain/data-layout.ts';
 import { ToolUsageError } from '../passes/toolchain/tool.ts';
 import type { Pairing, PairingRequest, Prepared } from './check-pairings.ts';
 import { type CheckRecord, withoutInputs } from './check-record.ts';
@@ -86,8 +88,15 @@ class PassRun {
 }
 
 export async function throughPass(path: string, program: Program, spec: PassSpec, eachPass?: boolean): Promise<Prepared[]> {
+  refuseBehaviourChangers(spec.passes ?? '');
   const pass = await resolvePass({ ...spec, language: program.language });
   return new PassRun(pass, path, program.file).pairings(program, eachPass);
+}
+
+/** The same, with results that name what the guard did not hand to the tool. */
+export function namingLeftOut(prepared: readonly Prepared[], leftOut: readonly string[]): Prepared[] {
+  if (leftOut.length === 0) return [...prepared];
+  return prepared.map((item) => ('verdict' in item ? { ...item, leftOut } : { ...item, labels: { ...item.labels, leftOut } }));
 }
 
 export async function throughRunLines(
@@ -103,15 +112,17 @@ export async function throughRunLines(
   };
   for (const run of runs) {
     if ('refused' in run) {
-      remark('unsupported', run.line, run.refused);
+      if (!run.isBadUsage) remark('unsupported', run.line, run.refused);
+      else if (!run.expectsFailure) remark('error', run.line, run.refused);
       continue;
     }
     try {
       const spec = overriding(run.spec, request.spec);
-      const input = program.language === 'mir' ? await programOf(text, program.file, spec) : program;
+      const readsOtherwise = program.language === 'mir' || layoutOption(spec.toolOptions) !== undefined;
+      const input = readsOtherwise ? await programOf(text, program.file, spec) : program;
       const found = await throughPass(path, input, spec, request.eachPass);
       const failed = found.some((item) => 'verdict' in item);
-      if (!run.expectsFailure || !failed) prepared.push(...found);
+      if (!run.expectsFailure || !failed) prepared.push(...namingLeftOut(found, run.leftOut));
     } catch (error) {
       if (!(error instanceof ToolUsageError || error instanceof Unsupported)) throw error;
       if (!run.expectsFailure) remark(error instanceof Unsupported ? 'unsupported' : 'error', run.line, error.message);

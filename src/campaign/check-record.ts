@@ -9,6 +9,8 @@ export interface CheckRecord extends Result {
   readonly target?: string;
   /** What made the target. With `--each-pass`, the first pass that was wrong. */
   readonly pass?: string;
+  /** The options and passes of a `RUN:` line that did not reach the tool. */
+  readonly leftOut?: readonly string[];
   /** With `--bidirectional`, the second check, in which the target is the source. */
   readonly reversed?: boolean;
   readonly unchanged?: boolean;

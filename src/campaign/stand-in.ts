@@ -2,18 +2,18 @@
 import { statSync } from 'node:fs';
 import { constants } from 'node:os';
 import type { CheckOptions } from '../check/comparison.ts';
-import { parseProgram } from '../check/program.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
 import { runProcess } from '../core/process.ts';
-import { readInvocation } from '../passes/toolchain/invocation.ts';
+import { readInvocation } from '../passes/guard/invocation.ts';
 import { findLlvm, toolPath } from '../passes/toolchain/llvm.ts';
-import { throughPass } from './check-passes.ts';
+import { namingLeftOut, throughPass } from './check-passes.ts';
 import { type CheckRecord, withoutInputs } from './check-record.ts';
 import { checkPrepared } from './check.ts';
-import { decodeText, displayName, readBytes, STANDARD_INPUT } from './files.ts';
+import { decodeText, displayName, programOf, readBytes, STANDARD_INPUT } from './files.ts';
 
 /** lit has a limit of its own. */
 const OPT_SECONDS = 3600;
+const LOADS_PLUGIN = /^--?load(?:-pass-plugin)?(?:=|$)/;
 const READS_NOTHING = /^--?(?:version|h|help.*|print-passes)$/;
 
 /** A word may also be the value of the option before it, which an input never is when it looks like IR. */
@@ -36,13 +36,11 @@ async function validate(
 ): Promise<CheckRecord[]> {
   const file = displayName(path);
   try {
-    const { spec, dropped } = readInvocation(
-      'opt',
-      words.filter((word) => word !== path),
-    );
-    if (dropped.some((option) => option.startsWith('-load'))) throw new Unsupported('a pass from a plugin');
-    const program = await parseProgram(await decodeText(bytes, file, llvm), file);
-    return await checkPrepared(await throughPass(path, program, { ...spec, llvm }), options);
+    if (words.some((word) => LOADS_PLUGIN.test(word))) throw new Unsupported('a pass from a plugin');
+    const others = words.filter((word) => word !== path);
+    const { spec, leftOut } = await readInvocation('opt', others, llvm);
+    const program = await programOf(await decodeText(bytes, file, llvm), file, spec);
+    return await checkPrepared(namingLeftOut(await throughPass(path, program, { ...spec, llvm }), leftOut), options);
   } catch (error) {
     if (!(error instanceof InputError || error instanceof Unsupported)) throw error;
     return [withoutInputs(file, '', error instanceof Unsupported ? 'unsupported' : 'error', error.message)];

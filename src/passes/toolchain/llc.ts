@@ -8,7 +8,7 @@ import { compilingPass } from './llc-compile.ts';
 import { machinePass } from './llc-machine.ts';
 import { DEFAULT_TRIPLE, Llc } from './llc-run.ts';
 import type { Llvm } from './llvm.ts';
-import { runTool } from './tool.ts';
+import { runTool, ToolUsageError } from './tool.ts';
 
 /** llc only warns about a processor that it does not know, and then compiles for another. */
 async function checkTarget(llvm: Llvm, { triple = DEFAULT_TRIPLE, gpu, confined }: PassSpec): Promise<void> {
@@ -21,7 +21,9 @@ async function checkTarget(llvm: Llvm, { triple = DEFAULT_TRIPLE, gpu, confined 
   const hint = findGpu(gpu)
     ? ` It needs LLVM ${findGpu(gpu)!.since}.`
     : didYouMean(gpu, names) || ` The GPUs include ${names.join(', ')}.`;
-  throw new Refusal(`llc ${llvm.release} does not know the GPU \`${gpu}\`.${hint}`);
+  const message = `llc ${llvm.release} does not know the GPU \`${gpu}\`.${hint}`;
+  // A GPU of a later release is no mistake in a test.
+  throw findGpu(gpu) ? new Refusal(message) : new ToolUsageError(message);
 }
 
 export async function llcPass(llvm: Llvm, given: PassSpec): Promise<Pass> {

@@ -2,7 +2,8 @@
 import { didYouMean } from '../../core/suggest.ts';
 import type { PassSpec } from '../spec.ts';
 import type { Llvm } from './llvm.ts';
-import { mapLeaves, parsePipeline, passCatalogue, type PassUnit, printPipeline } from './pipeline.ts';
+import { optionListing } from './listing.ts';
+import { leavesOf, mapLeaves, parsePipeline, passCatalogue, type PassUnit, printPipeline, stepName } from './pipeline.ts';
 import { runTool, ToolUsageError } from './tool.ts';
 
 /** Names that the old pass manager had. */
@@ -20,6 +21,35 @@ const RENAMED: ReadonlyMap<string, string> = new Map(
 );
 const NEED_MEMORY_SSA = new Set(['licm', 'lnicm', 'simple-loop-unswitch']);
 
+/** Passes of the code generator that crash without a target, each with the first release whose new pass manager has it. */
+const CODE_GENERATOR_PASSES: ReadonlyMap<string, number> = new Map(
+  Object.entries({
+    codegenprepare: 18,
+    'select-optimize': 18,
+    'interleaved-access': 18,
+    'interleaved-load-combine': 18,
+    'indirectbr-expand': 18,
+    'expand-large-div-rem': 18,
+    'expand-large-fp-convert': 18,
+    'expand-memcmp': 18,
+    expandmemcmp: Infinity,
+    'atomic-expand': 19,
+  }),
+);
+/** They take the profile summary for granted, and crash if nothing has computed it. */
+const NEED_PROFILE_SUMMARY = new Set(['codegenprepare', 'select-optimize']);
+
+/** Whether `withPipeline` may take a flag for a pass. `unit` is what the tool lists for that name. */
+export function isOldPassFlag(flag: string, unit: PassUnit | undefined): boolean {
+  return unit !== undefined || RENAMED.has(flag);
+}
+
+export function passNeedingTarget(passes: string): string | undefined {
+  return leavesOf(parsePipeline(passes))
+    .map(stepName)
+    .find((name) => CODE_GENERATOR_PASSES.has(name));
+}
+
 function nested(name: string, unit: PassUnit): string {
   if (unit === 'loop') return `function(${NEED_MEMORY_SSA.has(name) ? 'loop-mssa' : 'loop'}(${name}))`;
   return unit === 'module' ? name : `${unit}(${name})`;
@@ -29,13 +59,15 @@ function nested(name: string, unit: PassUnit): string {
 export async function withPipeline(llvm: Llvm, given: PassSpec): Promise<PassSpec & { passes: string }> {
   const spec = { ...given, triple: given.triple ?? (given.gpu?.startsWith('gfx') ? 'amdgcn-amd-amdhsa' : undefined) };
   if (spec.passes !== undefined) return { ...spec, passes: spec.passes };
-  const catalogue = await passCatalogue(llvm);
+  const [catalogue, listing] = await Promise.all([passCatalogue(llvm), optionListing(llvm, 'opt')]);
   const steps: string[] = [];
   const toolOptions = spec.toolOptions?.filter((option) => {
     const flag = option.replace(/^--?/, '');
     const name = catalogue.has(flag) ? flag : (RENAMED.get(flag) ?? flag);
     const unit = /^(?:basicaa|scoped-noalias|.*-aa)$/.test(name) ? 'analysis' : catalogue.get(name.split('<')[0]);
     if (/^O[0-3sz]$/.test(name)) steps.push(`default<${name}>`);
+    // The passes of a back end are listed among the old flags only.
+    else if (unit === undefined && listing.get(flag)?.kind === 'pass') steps.push(flag);
     else if (unit === undefined || unit === 'machine') return true;
     else if (unit !== 'analysis') steps.push(nested(name, unit));
     return false;
@@ -53,12 +85,22 @@ function spelledFor(llvm: Llvm, passes: string): string {
   );
 }
 
+/** The options that make this release run the pipeline. */
+function pipelineOptions(llvm: Llvm, passes: string): string[] {
+  const names = leavesOf(parsePipeline(passes)).map(stepName);
+  const needsOldManager = names.some((name) => llvm.version < (CODE_GENERATOR_PASSES.get(name) ?? 0));
+  // A step with parameters has no old flag, and opt then says which pass it lacks.
+  if (needsOldManager && !passes.includes('<')) return names.map((name) => `-${name}`);
+  const summary = names.some((name) => NEED_PROFILE_SUMMARY.has(name)) ? 'require<profile-summary>,' : '';
+  return [`-passes=${summary}${spelledFor(llvm, passes)}`];
+}
+
 /** The options of `opt` itself, but for those that choose its output. */
 export function optArguments(llvm: Llvm, { passes, triple, gpu, toolOptions = [] }: PassSpec & { passes: string }): string[] {
   const target = Object.entries({ mtriple: triple, mcpu: gpu }).flatMap(([name, value]) =>
     value === undefined ? [] : `-${name}=${value}`,
   );
-  return [`-passes=${spelledFor(llvm, passes)}`, ...target, ...toolOptions];
+  return [...pipelineOptions(llvm, passes), ...target, ...toolOptions];
 }
 
 /** The pipeline as `opt` understands it. */

@@ -1,8 +1,6 @@
 // The real `opt` as a pass.
-import { GPUS } from '../../amdgpu/gpus.ts';
 import { printProgram, type Program, textOf } from '../../check/program.ts';
 import { InputError } from '../../core/errors.ts';
-import { didYouMean } from '../../core/suggest.ts';
 import { type MergedModule, mergeModules } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import type { Pass, PassOutcome, Stage } from '../pass.ts';
@@ -11,6 +9,7 @@ import { type BatchFailure, runNarrowing } from './batch.ts';
 import type { Llvm } from './llvm.ts';
 import { OptBatch, outcomeOf, readOutput, withoutTargetAttributes } from './opt-batch.ts';
 import { optArguments, withPipeline, withSuggestion } from './opt-pipeline.ts';
+import { unlessTargetIsWrong } from './opt-target.ts';
 import { parsePipeline, passCatalogue, type PipelineStep, stepName } from './pipeline.ts';
 import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from './tool.ts';
 
@@ -44,15 +43,7 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
 
   async function opt(options: readonly string[], text: string): Promise<ToolOutcome> {
     try {
-      const outcome = await runTool(llvm, 'opt', [...options, ...common], text, spec);
-      // opt only warns, and goes on with another processor.
-      if (outcome.kind === 'done' && !spec.confined && outcome.stderr.includes(`'${spec.gpu}' is not a recognized processor`)) {
-        const hint = didYouMean(
-          spec.gpu!,
-          GPUS.filter(({ since }) => since <= llvm.version).map(({ name }) => name),
-        );
-        throw new InputError(`opt ${llvm.release} does not know the processor \`${spec.gpu}\`.${hint}`);
-      }
+      const outcome = unlessTargetIsWrong(llvm, spec, text, await runTool(llvm, 'opt', [...options, ...common], text, spec));
       return outcome.kind === 'done' ? { ...outcome, stdout: withoutTargetAttributes(outcome.stdout, text) } : outcome;
     } catch (error) {
       throw error instanceof ToolUsageError ? await withSuggestion(llvm, error) : error;

@@ -19,7 +19,9 @@ export function parsePipeline(text: string): Pipeline {
   for (const [token] of text.matchAll(/(?:[^,()<]|<[^<>]*>|<)+|[()]/g)) {
     const steps = open.at(-1)!;
     if (token === '(') {
-      if (steps.length === 0 || open.length > MAX_NESTING) throw malformed();
+      if (steps.length === 0) throw malformed();
+      if (open.length > MAX_NESTING)
+        throw new InputError(`the pipeline is nested more deeply than the limit of ${MAX_NESTING} levels`);
       open.push((steps.at(-1)!.inner = []));
     } else if (token === ')') {
       if (open.length === 1) throw malformed();
