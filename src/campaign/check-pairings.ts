@@ -19,7 +19,7 @@ export interface Pairing {
   /** The function whose records count, if the programs were cut out for its sake. */
   readonly only?: string;
   /** What each of its records says besides the result. */
-  readonly labels: Pick<CheckRecord, 'file' | 'pass' | 'reversed'>;
+  readonly labels: Pick<CheckRecord, 'file' | 'pass' | 'reversed' | 'leftOut'>;
   /** The arguments of `refute check` that lead to it. */
   readonly replay: readonly string[];
 }
@@ -96,7 +96,7 @@ async function prepare({ path, against }: CheckJob, request: PairingRequest): Pr
   if (named) return [given(before, named)];
   const { names, errors } = pairsWithin(before);
   if (names.length > 0) return [given(before, names)];
-  const runs = await readRunLines(text);
+  const runs = await readRunLines(text, spec.llvm);
   if (runs.length > 0) return (await import('./check-passes.ts')).throughRunLines(path, text, before, runs, request);
   if (errors.length > 0) return errors;
   throw new InputError(

@@ -6,7 +6,8 @@ import { parseProgram, type Program } from '../check/program.ts';
 import { InputError } from '../core/errors.ts';
 import { MAX_FILE_BYTES } from '../llvm/syntax/limits.ts';
 import type { PassSpec } from '../passes/spec.ts';
-import type { RunLine } from '../passes/toolchain/run-lines.ts';
+import { underLayoutOption } from '../passes/toolchain/data-layout.ts';
+import type { RunLine } from '../passes/guard/run-lines.ts';
 
 export const STANDARD_INPUT = '-';
 const PROGRAM_FILE = /\.(?:ll|bc|mir)$/;
@@ -79,14 +80,17 @@ export async function readText(path: string, llvm?: string): Promise<string> {
   return decodeText(await readBytes(path), displayName(path), llvm);
 }
 
-export async function readRunLines(text: string): Promise<RunLine[]> {
-  return text.includes('RUN:') ? (await import('../passes/toolchain/run-lines.ts')).runLinesOf(text) : [];
+export async function readRunLines(text: string, llvm: string | undefined): Promise<RunLine[]> {
+  return text.includes('RUN:') ? (await import('../passes/guard/run-lines.ts')).runLinesOf(text, llvm) : [];
 }
 
 /** MIR runs on the target that `spec` names, if it names one. */
 export function programOf(text: string, file: string, { gpu, triple, llvm, toolOptions = [] }: PassSpec = {}): Promise<Program> {
   const llvmVersion = /^\d+$/.test(llvm ?? '') ? Number(llvm) : undefined;
-  return parseProgram(text, file, { ...targetOfOptions(toolOptions), ...definedOnly({ gpu, triple, llvmVersion }) });
+  return parseProgram(underLayoutOption(text, toolOptions), file, {
+    ...targetOfOptions(toolOptions),
+    ...definedOnly({ gpu, triple, llvmVersion }),
+  });
 }
 
 export async function readProgram(path: string, spec: PassSpec = {}): Promise<Program> {

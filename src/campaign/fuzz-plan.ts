@@ -24,6 +24,8 @@ export interface FuzzRequest {
 export interface FuzzPlan {
   readonly tasks: readonly FuzzTask[];
   readonly seconds?: number;
+  /** What was not used of the seeds' `RUN:` lines. */
+  readonly notes?: readonly string[];
   /** Set when no pass was named: what is known of each task's pass. */
   readonly references?: readonly ReferencePass[];
 }
@@ -88,10 +90,16 @@ async function readSeeds(paths: readonly string[], spec: PassSpec): Promise<Seed
 }
 
 /** The passes of the seeds' `RUN:` lines, each with the seeds that name it. */
-async function specsOfSeeds(seeds: readonly Seed[], given: PassSpec): Promise<{ spec: PassSpec; seeds: Seed[] }[]> {
+async function specsOfSeeds(
+  seeds: readonly Seed[],
+  given: PassSpec,
+  notes: string[],
+): Promise<{ spec: PassSpec; seeds: Seed[] }[]> {
   const groups = new Map<string, { spec: PassSpec; seeds: Seed[] }>();
   for (const seed of seeds) {
-    for (const run of await readRunLines(seed.text)) {
+    const runs = await readRunLines(seed.text, given.llvm);
+    if (runs.length > 0) notes.push(...(await import('../passes/guard/run-lines.ts')).notesOn(runs, seed.file));
+    for (const run of runs) {
       if ('refused' in run || run.expectsFailure) continue;
       const spec = { ...overriding(run.spec, given), language: seed.language };
       const key = JSON.stringify(spec);
@@ -120,11 +128,13 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
     throw new InputError('give either --common-passes or a pass');
   const seeds = await readSeeds(request.paths, given);
   const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
+  const notes: string[] = [];
   const wanted: { spec: PassSpec; seeds: Seed[]; share?: number }[] = commonPasses
     ? COMMON_PASSES.map(([passes, share, ...toolOptions]) => ({ spec: commonSpec(given, passes, toolOptions), seeds, share }))
     : namesPass(given) || cost
       ? [{ spec: { ...given, language }, seeds }]
-      : await specsOfSeeds(seeds, given);
+      : await specsOfSeeds(seeds, given, notes);
+  if (wanted.length === 0 && notes.length > 0) throw new InputError(`no RUN line of the seeds can be used. ${notes[0]}`);
   if (wanted.length === 0) return surveyOfReferences(request, seeds);
   const tasks: FuzzTask[] = [];
   for (const { spec, seeds: own, share } of wanted) {
@@ -135,7 +145,7 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
     const unitPrograms = spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : usual;
     tasks.push({ name, target: { spec, seeds: own, check, cost }, unitPrograms, programs: programs ?? Infinity, share });
   }
-  return { tasks, seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined) };
+  return { tasks, notes, seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined) };
 }
 
 /** Whether a reference pass did what is recorded of it. A sound pass that never fired has not been cleared. */

@@ -30,7 +30,7 @@ export interface ReduceReport {
 }
 
 async function specsOfRunLines(text: string, file: string, given: PassSpec): Promise<PassSpec[]> {
-  const runs = await readRunLines(text);
+  const runs = await readRunLines(text, given.llvm);
   const specs = runs.flatMap((run) => ('spec' in run ? overriding(run.spec, given) : []));
   if (specs.length > 0) return specs;
   const [first] = runs;
@@ -61,7 +61,7 @@ export async function reduceFile(
     [changed, obstacles] = [0, []];
     for (const written of specs) {
       const spec = await spelledOut({ ...written, language: first.language });
-      const program = first.language === 'mir' ? await programOf(text, file, spec) : first;
+      const program = await programOf(text, file, spec);
       const found = await survey(await subjectFor(spec), program, { ...check, prove }, functions);
       if (found.outcome.kind === 'rejected' && specs.length === 1)
         throw new InputError(found.outcome.message.replaceAll('<stdin>', file));

@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { InputError, Unsupported } from '../core/errors.ts';
 import { didYouMean } from '../core/suggest.ts';
+import { notesOn } from '../passes/guard/run-lines.ts';
 import { REFERENCE_PASSES } from '../passes/reference/index.ts';
 import { spelledOut } from '../passes/resolve.ts';
 import { overriding, type PassSpec } from '../passes/spec.ts';
@@ -40,12 +41,8 @@ async function specsFor(test: Test, given: PassSpec, notes: Set<string>): Promis
     return [];
   }
   if (appliesPass(given, language === 'mir')) return [given];
-  const specs = runs.flatMap((run) => {
-    const unused = 'refused' in run ? run.refused : run.expectsFailure ? 'it expects a failure' : undefined;
-    if (unused !== undefined) notes.add(`${file}: a RUN line was not used: ${unused}`);
-    else if ('spec' in run && run.dropped.length > 0) notes.add(`${file}: left out of a RUN line: ${run.dropped.join(' ')}`);
-    return 'spec' in run && unused === undefined ? run.spec : [];
-  });
+  for (const note of notesOn(runs, file)) notes.add(note);
+  const specs = runs.flatMap((run) => ('spec' in run && !run.expectsFailure ? run.spec : []));
   if (runs.length === 0) {
     specs.push(...(sources ? await guessPasses(file, sources, await findLlvm(given.llvm)) : []));
     const guess = specs.map(({ passes, gpu }) => [passes ?? 'llc', gpu].filter(Boolean).join(' for ')).join(', ');

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { definedFunctions, type Language, type Program } from '../check/program.ts';
 import { InputError } from '../core/errors.ts';
 import type { PassSpec } from '../passes/spec.ts';
-import type { RunLine } from '../passes/toolchain/run-lines.ts';
+import type { RunLine } from '../passes/guard/run-lines.ts';
 import { displayName, filesBelow, isFolder, programOf, readRunLines, readText, STANDARD_INPUT } from './files.ts';
 import { completed, functionsIn, topLevelOf } from './triage-fragments.ts';
 import { isPatch, type Patch, type PatchedTest, type PatchLine, readCommit, readPatch } from './triage-patch.ts';
@@ -43,7 +43,7 @@ export class TestReader {
           file,
           text,
           language: (await programOf(text, file, this.#spec)).language,
-          runs: await readRunLines(text),
+          runs: await readRunLines(text, this.#spec.llvm),
         });
     }
   }
@@ -85,6 +85,7 @@ export class TestReader {
         .flat()
         .map(({ text }) => text)
         .join('\n'),
+      this.#spec.llvm,
     );
     const fragments = parts.flatMap((lines) => functionsIn(lines, language)).filter((fragment) => fragment.touched);
 

@@ -110,7 +110,8 @@ function fuzzLines({ plan, reports, seed, seconds }: FuzzSummary): string {
     return { pass: report.task.name, ...report.statistics, findings: report.findings.length, ...record };
   });
   return (
-    findings.map(findingLine).join('') + summaryLine({ ...totalOf(reports), findings: findings.length, seconds, seed, passes })
+    findings.map(findingLine).join('') +
+    summaryLine({ ...totalOf(reports), findings: findings.length, seconds, seed, passes, notes: plan.notes })
   );
 }
 
@@ -122,6 +123,7 @@ function exitCodeOf({ plan: { references }, reports }: FuzzSummary): number {
 
 /** Returns the exit code. */
 export function printFuzz(summary: FuzzSummary, json = false): number {
-  process.stdout.write(json ? fuzzLines(summary) : renderFuzz(summary));
+  const notes = (summary.plan.notes ?? []).map((note) => `${printable(note)}\n`).join('');
+  process.stdout.write(json ? fuzzLines(summary) : notes + renderFuzz(summary));
   return exitCodeOf(summary);
 }

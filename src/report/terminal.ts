@@ -115,15 +115,17 @@ function remarksOn(record: CheckRecord): string {
 export function renderResult(record: CheckRecord, colours = coloursFor()): string {
   const verdict = colours[VERDICT_COLOURS[record.verdict]](record.verdict.padEnd('inconclusive'.length));
   const subject = printable(subjectOf(record));
+  const leftOut = record.leftOut ? `  ${colours.yellow(printable(`(left out: ${record.leftOut.join(' ')})`))}` : '';
   if (isFault(record)) {
     const cause = printable(withDetail(record.reason, record.detail)).replaceAll('\n', '\n  ');
     const pass = record.pass === undefined ? '' : `  ${printable(record.pass)}`;
-    return `${colours.bold(verdict)}  ${subject}${pass}\n  ${colours.red(cause)}\n${renderEvidence(record, colours)}\n`;
+    return `${colours.bold(verdict)}  ${subject}${pass}${leftOut}\n  ${colours.red(cause)}\n${renderEvidence(record, colours)}\n`;
   }
   // A message about a file begins with its name and line.
-  if (record.reason?.startsWith(`${record.file}:`) && record.function === '') return `${verdict}  ${printable(record.reason)}\n`;
+  if (record.reason?.startsWith(`${record.file}:`) && record.function === '')
+    return `${verdict}  ${printable(record.reason)}${leftOut}\n`;
   const pass = record.pass === undefined ? '' : `${record.pass}: `;
-  return `${verdict}  ${subject}  ${colours.dim(printable(pass + remarksOn(record)))}\n`;
+  return `${verdict}  ${subject}  ${colours.dim(printable(pass + remarksOn(record)))}${leftOut}\n`;
 }
 
 export function renderTally(tally: Tally, seconds: number, colours = coloursFor()): string {

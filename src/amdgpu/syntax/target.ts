@@ -29,8 +29,8 @@ export function optionsOfTarget({ gpu, triple, features = [] }: MirTarget): stri
 /** From the `# Target:` line that `printMir` writes, or else from the first `RUN:` line, preferring one that names a GPU. */
 export function targetOfComments(lines: readonly string[]): MirTarget {
   const commands = lines
-    .filter((line) => /^\s*[#;]\s*(?:RUN|Target):/.test(line))
-    .map((line) => line.slice(line.indexOf(':') + 1).trim())
+    .filter((line) => /^\s*[#;]\s*Target:|RUN:/.test(line))
+    .map((line) => line.replace(/^.*?(?:RUN|Target):/, '').trim())
     .join('\n')
     .replaceAll('\\\n', ' ')
     .split('\n');

@@ -1,7 +1,6 @@
 // What goes through Redis. It is data alone: a worker uses its own LLVM, and takes no option that could name a file.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
-import { unsafePartOf } from '../../passes/toolchain/invocation.ts';
 import { checkServer } from './queue-server.ts';
 
 export const QUEUE_NAME = 'refute';
@@ -21,11 +20,7 @@ const SPEC = z
     gpu: z.string(),
     toolOptions: z.array(z.string()),
   })
-  .partial()
-  .superRefine((spec, context) => {
-    const part = unsafePartOf(spec);
-    if (part !== undefined) context.addIssue(`\`${part}\` could name a file or a program, so it cannot go through a queue`);
-  });
+  .partial();
 
 const CHECK = z.strictObject({ inputs: z.int().positive(), prove: z.boolean() }).partial();
 

@@ -2,6 +2,7 @@
 import { once } from 'node:events';
 import type { Job } from 'bullmq';
 import { InputError } from '../../core/errors.ts';
+import { requireHarmlessSpec } from '../../passes/guard/whole-spec.ts';
 import type { Llvm } from '../../passes/toolchain/llvm.ts';
 import { hashOf } from './format.ts';
 import { REFUTE_VERSION } from './plan.ts';
@@ -38,6 +39,11 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
   const plans = new Map<string, Loaded>();
   let lastRefusal = '';
 
+  async function requireHarmless(text: string): Promise<void> {
+    const { pipelines } = parseJson(SHARED_PLAN, text, 'the plan');
+    for (const { spec } of pipelines) await requireHarmlessSpec({ ...spec, llvm: llvm?.name, confined: true }, 'the plan');
+  }
+
   function load(hash: string, text: string): Loaded {
     if (hashOf(text, hash.length) !== hash) throw new InputError('the plan does not have the hash that the job names');
     const { seeds, pipelines, ...limits } = parseJson(SHARED_PLAN, text, 'the plan');
@@ -69,6 +75,7 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
     if (!plans.has(hash)) {
       // After a restart of Redis, the plan may come a moment later than the job.
       const text = (await redis.get(planKey(hash))) ?? (await giveBack(job));
+      await requireHarmless(text);
       if (!plans.has(hash)) plans.set(hash, load(hash, text));
     }
     const loaded = plans.get(hash)!;

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job as QueuedJob, Queue } from 'bullmq';
 import type { Job } from '../fuzz-pool.ts';
+import { requireHarmlessSpec } from '../../passes/guard/whole-spec.ts';
 import { hashOf } from './format.ts';
 import type { Plan } from './plan.ts';
 import {
@@ -71,6 +72,7 @@ export class QueueRunner implements Runner {
   #isClosed = false;
 
   static async open(url: string, plan: Plan, warn: (message: string) => void): Promise<QueueRunner> {
+    for (const { target, owner } of plan.pipelines) await requireHarmlessSpec(target.spec, `target ${owner}`);
     const text = JSON.stringify(shared(plan));
     return new QueueRunner(await connect(url, warn), plan, text, warn);
   }
