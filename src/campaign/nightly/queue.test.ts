@@ -3,12 +3,13 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
-import { Worker } from 'bullmq';
+import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { COMMAND, workspace } from '../../cli/testing.ts';
 import { readConfig } from './config.ts';
-import { planCampaign } from './plan.ts';
-import { JOB, QUEUE_NAME, SHARED_PLAN } from './queue-protocol.ts';
+import { hashOf } from './format.ts';
+import { planCampaign, REFUTE_VERSION } from './plan.ts';
+import { JOB, planKey, QUEUE_NAME, SHARED_PLAN } from './queue-protocol.ts';
 import { QueueRunner } from './queue.ts';
 import { essenceOf, fakeOpt, launch, SMALL_CAMPAIGN, testWithProgram, unitsDone, until } from '../../cli/testing-campaigns.ts';
 
@@ -157,6 +158,31 @@ testWithProgram('redis-server', 'a job outlasts its second stall, and fails on i
   t.like(essenceOf(join(folder, 'out')), { coverage: { programs: 128 }, problems: [{ count: 1 }] });
   t.regex(run.output(), /stalled/);
   t.notRegex(run.output(), /eviction/);
+});
+
+testWithProgram('redis-server', 'each end refuses a pass that is not known to be harmless', async (t, program) => {
+  const { folder } = workspace(t, {
+    'c.yaml': 'programs: 8\ncorpus: []\ntargets: [{ name: main, llvm: main, passes: view-cfg }]',
+    'main/opt': fakeOpt('cat'),
+  });
+  const redis = await redisIn(t, program, folder);
+  await redis.start();
+  const run = redis.refute('fuzz', '--config', 'c.yaml', '--out', 'out');
+  t.is(await run.ended, 2);
+  t.regex(run.output(), /cannot go through a queue: `view-cfg`/);
+
+  const client = redis.client();
+  const pipelines = [{ spec: { passes: 'view-cfg' }, seeds: [], check: {} }];
+  const text = JSON.stringify({ unitSeconds: 10, memory: 500, seeds: [], pipelines });
+  const plan = hashOf(text, 32);
+  await client.set(planKey(plan), text);
+  const unit = { seed: 1, number: 0, programs: 1 };
+  await new Queue(QUEUE_NAME, { connection: client })
+    .on('error', () => {})
+    .add('unit', { refute: REFUTE_VERSION, plan, pipeline: 0, unit });
+  const worker = redis.refute('worker', '--llvm', 'main');
+  await until(() => worker.output().includes('a job failed'));
+  t.regex(worker.output(), /cannot go through a queue: `view-cfg`/);
 });
 
 test('a job can carry no command and no path to an LLVM', (t) => {
