@@ -1,10 +1,13 @@
 // From a job to the pairs of programs that it asks to compare.
 import { definedFunctions, type Program } from '../check/program.ts';
+import { isTimeUp, OutOfTime } from '../core/deadline.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
 import { didYouMean } from '../core/suggest.ts';
+import { referencedByOthers } from '../llvm/edit/references.ts';
 import { namesPass, optionsOf, type PassSpec } from '../passes/spec.ts';
+import { type OptionUse, originOf } from './check-option-use.ts';
 import { appliesPass, type CheckJob } from './check-plan.ts';
-import { type CheckRecord, withoutInputs } from './check-record.ts';
+import { type CheckRecord, outOfTime, withoutInputs } from './check-record.ts';
 import { displayName, programOf, readProgram, readRunLines, readText } from './files.ts';
 
 export interface Pairing {
@@ -16,20 +19,22 @@ export interface Pairing {
   readonly perFunction?: boolean;
   /** Functions that are the same on both sides get no record. */
   readonly changedOnly?: boolean;
-  /** The function whose records count, if the programs were cut out for its sake. */
+  /** The one function to compare. */
   readonly only?: string;
   /** What each of its records says besides the result. */
-  readonly labels: Pick<CheckRecord, 'file' | 'pass' | 'reversed' | 'leftOut'>;
+  readonly labels: Pick<CheckRecord, 'file' | 'pass' | 'reversed' | 'leftOut' | 'isStage'>;
   /** The arguments of `refute check` that lead to it. */
   readonly replay: readonly string[];
 }
 
-/** A record stands for what could not be compared. */
-export type Prepared = Pairing | CheckRecord;
+/** A record stands for what could not be compared. Work that is put off until `later` lets earlier results out first. */
+export type Prepared = Pairing | CheckRecord | { readonly later: readonly Preparation[] };
+export type Preparation = () => Promise<readonly Prepared[]>;
 
 export interface PairingRequest {
   readonly spec: PassSpec;
   readonly eachPass?: boolean;
+  readonly functions?: readonly string[];
   readonly sourceName?: string;
   readonly targetName?: string;
 }
@@ -46,17 +51,19 @@ function namedPair(before: Program, after: Program, { sourceName, targetName }: 
   return [[requireFunction(before, sourceName ?? source), requireFunction(after, targetName ?? target)]];
 }
 
-/** `@src` with `@tgt`, `@src1` with `@tgt1`, `@src_x` with `@tgt_x`. The errors are for sources that lack a target. */
+/** `@src` with `@tgt`, `@src1` with `@tgt1`, `@src_x` with `@tgt_x`. The errors are for functions that lack their partner. */
 function pairsWithin(program: Program): { names: [string, string][]; errors: CheckRecord[] } {
   const defined = new Set(definedFunctions(program));
-  const pairs = [...defined]
-    .filter((name) => name.startsWith('src'))
-    .map((name): [string, string] => [name, name.replace('src', 'tgt')]);
-  const lonely = pairs.filter(([source, target]) => /^src(?:\d+|_.*)?$/s.test(source) && !defined.has(target));
+  const partnerOf = (name: string): string => (name.startsWith('src') ? 'tgt' : 'src') + name.slice(3);
+  const isCallee = (name: string): boolean => program.language === 'llvm' && referencedByOthers(program).has(name);
+  const sources = [...defined].filter((name) => name.startsWith('src') && defined.has(partnerOf(name)));
+  const lonely = [...defined].filter(
+    (name) => /^(?:src|tgt)(?:\d.*|[_.].*)?$/s.test(name) && !defined.has(partnerOf(name)) && !isCallee(name),
+  );
   return {
-    names: pairs.filter(([, target]) => defined.has(target)),
-    errors: lonely.map(([source, target]) =>
-      withoutInputs(program.file, source, 'error', `there is no @${target} to compare it with`),
+    names: sources.map((name) => [name, partnerOf(name)]),
+    errors: lonely.map((name) =>
+      withoutInputs(program.file, name, 'error', `there is no @${partnerOf(name)} to compare it with`),
     ),
   };
 }
@@ -73,31 +80,40 @@ function pairFiles(before: Program, after: Program, request: PairingRequest): Pa
   });
 }
 
-async function prepare({ path, against }: CheckJob, request: PairingRequest): Promise<Prepared[]> {
+async function prepare({ path, against }: CheckJob, request: PairingRequest, use: OptionUse): Promise<Prepared[]> {
   const { spec } = request;
   const file = displayName(path);
+  if (isTimeUp()) throw new OutOfTime();
   const text = await readText(path, spec.llvm);
   const before = await programOf(text, file, spec);
   if (definedFunctions(before).length === 0) throw new InputError('no function is defined here', { file });
   const replay = [path, ...(against === undefined ? [] : [against]), ...optionsOf(spec)];
-  const given = (after: Program, names: Pairing['names']): Pairing => ({ before, after, names, labels: { file }, replay });
+  function given(after: Program, names: Pairing['names']): Pairing {
+    use.note('given', before.language === 'mir' ? 'mir' : after.language);
+    return { before, after, names, labels: { file }, replay };
+  }
 
   if (against !== undefined) {
     const after = await readProgram(against, { ...spec, gpu: spec.gpu ?? (before.language === 'mir' ? before.gpu : undefined) });
     return [given(after, pairFiles(before, after, request))];
   }
   if (appliesPass(spec, before.language === 'mir')) {
-    return (await import('./check-passes.ts')).throughPass(path, before, spec, request.eachPass);
+    use.note(originOf(spec), before.language);
+    return (await import('./check-passes.ts')).throughPass(path, before, spec, request);
   }
   if (before.language === 'mir' && /^# Machine code for function /m.test(text)) {
+    use.note('log', 'mir');
     return (await import('./check-dumps.ts')).pairDumps(text, before, replay);
   }
   const named = namedPair(before, before, request);
   if (named) return [given(before, named)];
   const { names, errors } = pairsWithin(before);
-  if (names.length > 0) return [given(before, names)];
+  if (names.length > 0) return [given(before, names), ...errors];
   const runs = await readRunLines(text, spec.llvm);
-  if (runs.length > 0) return (await import('./check-passes.ts')).throughRunLines(path, text, before, runs, request);
+  if (runs.length > 0) {
+    use.note('tool', before.language);
+    return (await import('./check-passes.ts')).throughRunLines(path, text, before, runs, request);
+  }
   if (errors.length > 0) return errors;
   throw new InputError(
     'nothing to compare: there is no @src and @tgt, and no RUN line with opt or llc. Name a second file, --passes or --pass',
@@ -106,10 +122,16 @@ async function prepare({ path, against }: CheckJob, request: PairingRequest): Pr
 }
 
 /** Among many files, one that cannot be read gets a record, and the others are still checked. */
-export async function prepareOrRecord(job: CheckJob, request: PairingRequest, alone: boolean): Promise<Prepared[]> {
+export async function prepareOrRecord(
+  job: CheckJob,
+  request: PairingRequest,
+  use: OptionUse,
+  alone: boolean,
+): Promise<Prepared[]> {
   try {
-    return await prepare(job, request);
+    return await prepare(job, request, use);
   } catch (error) {
+    if (error instanceof OutOfTime) return [outOfTime(displayName(job.path), '')];
     if (error instanceof Unsupported) return [withoutInputs(displayName(job.path), '', 'unsupported', error.message)];
     // Without these options, a tool that is missing was asked for by this file alone.
     const isOwn = (position: unknown): boolean =>

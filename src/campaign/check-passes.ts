@@ -1,8 +1,8 @@
 // The pairs that `refute check` gets by running a pass.
-import { definedFunctions, type Program } from '../check/program.ts';
-import { Unsupported } from '../core/errors.ts';
-import { loadSpace } from '../generate/spaces.ts';
-import { refuseBehaviourChangers } from '../passes/guard/passes.ts';
+import { definedFunctions, type Program, textOf } from '../check/program.ts';
+import { computeInTime, isTimeUp, OutOfTime, unlessOutOfTime } from '../core/deadline.ts';
+import { InputError, Unsupported } from '../core/errors.ts';
+import { withoutUnrelatedFunctions } from '../llvm/edit/cut-text.ts';
 import type { RunLine } from '../passes/guard/run-lines.ts';
 import { type Pass, type PassOutcome, sawOneFunctionAtATime } from '../passes/pass.ts';
 import { resolvePass } from '../passes/resolve.ts';
@@ -10,8 +10,9 @@ import { overriding, type PassSpec } from '../passes/spec.ts';
 import { layoutOption } from '../passes/toolchain/data-layout.ts';
 import { ToolUsageError } from '../passes/toolchain/tool.ts';
 import type { Pairing, PairingRequest, Prepared } from './check-pairings.ts';
-import { type CheckRecord, withoutInputs } from './check-record.ts';
+import { type CheckRecord, outOfTime, withoutInputs } from './check-record.ts';
 import { programOf } from './files.ts';
+import { piecesOf } from './reduce-survey.ts';
 
 const FAULTS = { crashed: 'crash', hung: 'hang', invalid: 'invalid output' } as const;
 const FAULT_REASONS = { crashed: 'The pass crashed', hung: 'The pass did not finish', invalid: 'The pass wrote invalid code' };
@@ -19,15 +20,18 @@ const FAULT_REASONS = { crashed: 'The pass crashed', hung: 'The pass did not fin
 /** Every stage is a whole module, so beyond this many functions each goes through the pipeline alone. */
 const MAX_FUNCTIONS_FOR_STAGES = 16;
 
+type Scope = Pick<PairingRequest, 'eachPass' | 'functions'>;
 type Failed = Extract<PassOutcome, { message: string }>;
 
 class PassRun {
   readonly #pass: Pass;
+  readonly #spec: PassSpec;
   readonly #path: string;
   readonly #file: string;
 
-  constructor(pass: Pass, path: string, file: string) {
+  constructor(pass: Pass, spec: PassSpec, path: string, file: string) {
     this.#pass = pass;
+    this.#spec = spec;
     this.#path = path;
     this.#file = file;
   }
@@ -46,19 +50,14 @@ class PassRun {
     return { ...record, pass, detail: message, fault: FAULTS[kind], after: 'output' in rest ? rest.output : undefined, replay };
   }
 
-  async #pieces(program: Program): Promise<{ name: string; piece: Program }[]> {
-    const names = definedFunctions(program);
-    return (await loadSpace(program.language)).split(program).map((piece, index) => ({ name: names[index], piece }));
-  }
-
   /** A failure goes to the functions that have it on their own, and the others are still checked. */
-  async #narrow(program: Program, failure: Failed): Promise<Prepared[]> {
-    const names = definedFunctions(program);
-    if (names.length === 1 || failure.kind === 'rejected') return [this.#failure(failure, names.length === 1 ? names[0] : '')];
-    const pieces = await this.#pieces(program);
-    const outcomes = await this.#pass.run(pieces.map(({ piece }) => piece));
+  async #narrow(program: Program, names: readonly string[], failure: Failed): Promise<Prepared[]> {
+    if (definedFunctions(program).length === 1) return [this.#failure(failure, names[0])];
+    if (failure.kind === 'rejected') return [this.#failure(failure, '')];
+    const pieces = await piecesOf(program, names);
+    const outcomes = await this.#pass.run(pieces);
     const prepared = outcomes.map((outcome, index) => {
-      const { name, piece } = pieces[index];
+      const [name, piece] = [names[index], pieces[index]];
       return 'message' in outcome
         ? this.#failure(outcome, name)
         : this.#pairing(piece, outcome.kind === 'changed' ? outcome.after : piece, name);
@@ -70,33 +69,63 @@ class PassRun {
     return (await this.#pass.stages!(program)).map(({ pass, before, after, perFunction }) => {
       const { replay, labels } = this.#pairing(before, after);
       const stage = { before, after, only, perFunction, changedOnly: true };
-      return { ...stage, labels: { ...labels, pass }, replay: ['--each-pass', ...replay] };
+      return { ...stage, labels: { ...labels, pass, isStage: true }, replay: ['--each-pass', ...replay] };
     });
   }
 
-  async pairings(program: Program, eachPass = false): Promise<Prepared[]> {
+  /** The stages of one function with its callees, and then what the whole run made of it. */
+  async #alone(whole: Pairing, name: string): Promise<Prepared[]> {
+    const stagesOfPiece = async (): Promise<Pairing[]> => this.#stages((await piecesOf(whole.before, [name]))[0], name);
+    const stages = isTimeUp() ? undefined : await stagesOfPiece().catch(unlessOutOfTime);
+    return stages ? [...stages, { ...whole, only: name }] : [outOfTime(this.#file, name)];
+  }
+
+  /** A pass such as `mergefunc` may join functions that know nothing of each other. */
+  async #keepsStrangersApart(): Promise<boolean> {
+    const { name, options } = this.#pass;
+    const isStandard = (name === 'llc' || /^default<\w+>$/.test(name)) && !options.includes('--');
+    return isStandard || ((await this.#pass.isPerFunction?.()) ?? false);
+  }
+
+  /** The part of a large module that can matter to the named functions. */
+  async #cutDown(program: Program, names: readonly string[]): Promise<Program> {
+    const count = definedFunctions(program).length;
+    const isWorthIt = count > MAX_FUNCTIONS_FOR_STAGES && names.length < count;
+    if (program.language !== 'llvm' || !isWorthIt || !(await this.#keepsStrangersApart())) return program;
+    const text = computeInTime(() => withoutUnrelatedFunctions(program, textOf(program), names));
+    // Metadata may name a function that has gone.
+    return programOf(text, program.file, this.#spec).catch((error) =>
+      error instanceof InputError ? program : Promise.reject(error),
+    );
+  }
+
+  async pairings(given: Program, { eachPass, functions }: Scope): Promise<Prepared[]> {
+    const names = definedFunctions(given).filter((name) => functions?.includes(name) ?? true);
+    // It gives no record, but tells which names there are.
+    if (names.length === 0) return [this.#pairing(given, given)];
+    const program = await this.#cutDown(given, names);
     const [outcome] = await this.#pass.run([program]);
-    if ('message' in outcome) return this.#narrow(program, outcome);
+    if ('message' in outcome) return this.#narrow(program, names, outcome);
     const perFunction = await sawOneFunctionAtATime(this.#pass, [program]);
     const whole = { ...this.#pairing(program, outcome.kind === 'changed' ? outcome.after : program), perFunction };
     if (!eachPass || !this.#pass.stages) return [whole];
     if (definedFunctions(program).length <= MAX_FUNCTIONS_FOR_STAGES) return [...(await this.#stages(program)), whole];
-    const stages: Pairing[] = [];
-    for (const { name, piece } of await this.#pieces(program)) stages.push(...(await this.#stages(piece, name)));
-    return [...stages, whole];
+    return [{ later: names.map((name) => () => this.#alone(whole, name)) }];
   }
 }
 
-export async function throughPass(path: string, program: Program, spec: PassSpec, eachPass?: boolean): Promise<Prepared[]> {
-  refuseBehaviourChangers(spec.passes ?? '');
+export async function throughPass(path: string, program: Program, spec: PassSpec, scope: Scope = {}): Promise<Prepared[]> {
   const pass = await resolvePass({ ...spec, language: program.language });
-  return new PassRun(pass, path, program.file).pairings(program, eachPass);
+  return new PassRun(pass, spec, path, program.file).pairings(program, scope);
 }
 
 /** The same, with results that name what the guard did not hand to the tool. */
 export function namingLeftOut(prepared: readonly Prepared[], leftOut: readonly string[]): Prepared[] {
   if (leftOut.length === 0) return [...prepared];
-  return prepared.map((item) => ('verdict' in item ? { ...item, leftOut } : { ...item, labels: { ...item.labels, leftOut } }));
+  return prepared.map((item) => {
+    if ('later' in item) return { later: item.later.map((prepare) => async () => namingLeftOut(await prepare(), leftOut)) };
+    return 'verdict' in item ? { ...item, leftOut } : { ...item, labels: { ...item.labels, leftOut } };
+  });
 }
 
 export async function throughRunLines(
@@ -120,10 +149,11 @@ export async function throughRunLines(
       const spec = overriding(run.spec, request.spec);
       const readsOtherwise = program.language === 'mir' || layoutOption(spec.toolOptions) !== undefined;
       const input = readsOtherwise ? await programOf(text, program.file, spec) : program;
-      const found = await throughPass(path, input, spec, request.eachPass);
+      const found = await throughPass(path, input, spec, request);
       const failed = found.some((item) => 'verdict' in item);
       if (!run.expectsFailure || !failed) prepared.push(...namingLeftOut(found, run.leftOut));
     } catch (error) {
+      if (error instanceof OutOfTime) return [...prepared, outOfTime(program.file, '')];
       if (!(error instanceof ToolUsageError || error instanceof Unsupported)) throw error;
       if (!run.expectsFailure) remark(error instanceof Unsupported ? 'unsupported' : 'error', run.line, error.message);
     }

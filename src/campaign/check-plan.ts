@@ -10,7 +10,7 @@ export interface CheckJob {
   readonly against?: string;
 }
 
-/** For MIR and for a pair of files, `--mcpu` alone only says what the code runs on. */
+/** For MIR, `--mcpu` alone only says what the code runs on. */
 export function appliesPass(spec: PassSpec, gpuIsTarget: boolean): boolean {
   return namesPass(gpuIsTarget ? { ...spec, gpu: undefined } : spec);
 }
@@ -25,12 +25,15 @@ export function planJobs(paths: readonly string[], spec: PassSpec): CheckJob[] {
   if (paths.filter((path) => path === STANDARD_INPUT).length > 1)
     throw new InputError('standard input can be only one of the inputs');
   const folders = new Set(paths.filter(isFolder));
-  const pairsFiles = !appliesPass(spec, true);
-  if (pairsFiles && paths.length === 2 && folders.size === 0) return [{ path: paths[0], against: paths[1] }];
+  if (!appliesPass(spec, true) && paths.length === 2 && folders.size === 0) return [{ path: paths[0], against: paths[1] }];
   const files = new Set(paths.flatMap((path) => (folders.has(path) ? filesBelow(path) : path)));
   if (files.size === 0) throw new InputError(`there is no .ll, .bc or .mir file in ${paths.join(' or ')}`);
   const exists = (path: string): boolean => files.has(path) || existsSync(path);
-  const jobs = [...files].map((path) => ({ path, against: pairsFiles ? partnerOf(path, exists) : undefined }));
+  const jobs = [...files].map((path) => {
+    const partner = partnerOf(path, exists);
+    const hasMir = [path, partner].some((side) => side?.endsWith('.mir'));
+    return { path, against: appliesPass(spec, hasMir) ? undefined : partner };
+  });
   const targets = new Set(jobs.map(({ against }) => against));
   return jobs.filter(({ path }) => !targets.has(path));
 }

@@ -6,11 +6,18 @@ import { CheckPool } from './check-pool.ts';
 const moduleOf = (flags) =>
   flags.map((flag, index) => `define i8 @f${index}(i8 %x) {\n  %r = add ${flag} i8 %x, 1\n  ret i8 %r\n}\n`).join('');
 
+async function collected(parts) {
+  const results = [];
+  for await (const part of parts) results.push(...part);
+  return results;
+}
+
 test('workers give the results that the main thread gives', async (t) => {
   const [before, after] = await Promise.all(
     [
       ['', 'nsw', ''],
-      ['nuw', '', 'nsw'],
+      // It is so long that a worker must fetch it.
+      ['nuw', '', 'nsw', ...Array(500).fill('')],
     ].map((flags) => parseProgram(moduleOf(flags), 'a.ll')),
   );
   const [pairing, within] = [
@@ -27,10 +34,10 @@ test('workers give the results that the main thread gives', async (t) => {
   const options = { prove: false, inputs: 500 };
   const pool = new CheckPool(1);
   t.teardown(() => pool.close());
-  const results = (await Promise.all(batches.map((slices) => pool.decide(slices, options)))).flat();
+  const results = (await Promise.all(batches.map((slices) => collected(pool.decide(slices, options))))).flat();
   t.deepEqual(
     results.map(({ verdict }) => verdict),
     ['incorrect', 'tested', 'incorrect', 'incorrect'],
   );
-  t.deepEqual(results, await decideSlices(batches.flat(), options));
+  t.deepEqual(results, await collected(decideSlices(batches.flat(), options)));
 });

@@ -1,30 +1,36 @@
-// Worker threads for a long `refute check`.
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
+// Workers for a long `refute check`.
+import { on, EventEmitter } from 'node:events';
 import type { MirTarget } from '../amdgpu/mir.ts';
 import type { CheckOptions, Result } from '../check/comparison.ts';
 import { type Program, textOf } from '../check/program.ts';
+import { unlessOutOfTime } from '../core/deadline.ts';
+import { WorkerPool } from '../core/pool.ts';
 import type { Sides, Slice } from './check-decide.ts';
+import type { CheckTasks } from './check.worker.ts';
 
+/** Programs travel as text, since parsing is cheaper than cloning. */
 export interface ProgramText {
   readonly text: string;
   readonly file: string;
   readonly target?: MirTarget;
 }
 
+/** A large program is in many assignments, so they hold only its key, and a worker fetches it once. */
+export interface SentProgram {
+  readonly key: number;
+  readonly small?: ProgramText;
+}
+
 export interface Assignment {
-  readonly slices: readonly {
-    /** Left out if the worker has the pairing from the slice before. */
-    readonly texts?: { readonly before: ProgramText; readonly after?: ProgramText } & Omit<Sides, 'before' | 'after'>;
+  readonly slices: readonly (Omit<Sides, 'before' | 'after'> & {
+    readonly before: SentProgram;
+    readonly after: SentProgram;
     readonly positions: number[];
-  }[];
+  })[];
   readonly options: CheckOptions;
 }
 
-interface Hand {
-  readonly worker: Worker;
-  latest?: Sides;
-}
+const LONGEST_SMALL_TEXT = 20_000;
 
 function asText(program: Program): ProgramText {
   const text = { text: textOf(program), file: program.file };
@@ -34,42 +40,50 @@ function asText(program: Program): ProgramText {
 }
 
 export class CheckPool {
-  readonly #size: number;
-  readonly #hands: Hand[] = [];
-  readonly #idle: Hand[] = [];
-  readonly #waiting: ((hand: Hand) => void)[] = [];
+  readonly #pool: WorkerPool<CheckTasks>;
+  readonly #texts = new WeakMap<Program, ProgramText & { readonly key: number }>();
+  /** The slices of the assignments that are under way. */
+  readonly #running = new Set<readonly Slice[]>();
+  #keys = 0;
 
   constructor(size: number) {
-    this.#size = size;
+    this.#pool = new WorkerPool({ name: 'check', size, shared: (key) => this.#textWithKey(key) });
   }
 
-  async #acquire(): Promise<Hand> {
-    if (this.#idle.length > 0) return this.#idle.pop()!;
-    if (this.#hands.length === this.#size) return new Promise((resolve) => this.#waiting.push(resolve));
-    this.#hands.push({ worker: new Worker(new URL(import.meta.resolve('#workers/check'))) });
-    return this.#hands.at(-1)!;
+  #textWithKey(key: number): ProgramText | undefined {
+    const programs = [...this.#running].flat().flatMap(({ pairing }) => [pairing.before, pairing.after]);
+    return programs.map((program) => this.#texts.get(program)).find((text) => text?.key === key);
   }
 
-  async decide(slices: readonly Slice[], options: CheckOptions): Promise<Result[]> {
-    const hand = await this.#acquire();
+  #send(program: Program): SentProgram {
+    const text = this.#texts.get(program) ?? { ...asText(program), key: this.#keys++ };
+    this.#texts.set(program, text);
+    return { key: text.key, small: text.text.length <= LONGEST_SMALL_TEXT ? text : undefined };
+  }
+
+  /** The work starts at once. Results come in order, some at a time, and end early if `--time` does. */
+  decide(slices: readonly Slice[], options: CheckOptions): AsyncIterable<Result[]> {
     const assignment: Assignment = {
       options,
-      slices: slices.map(({ pairing, positions }) => {
-        if (hand.latest === pairing) return { positions };
-        const { before, after, names, perFunction } = (hand.latest = pairing);
-        const sides = { before: asText(before), after: after === before ? undefined : asText(after) };
-        return { positions, texts: { ...sides, names, perFunction } };
+      slices: slices.map(({ pairing: { before, after, names, only, perFunction }, positions }) => {
+        return { before: this.#send(before), after: this.#send(after), names, only, perFunction, positions };
       }),
     };
-    hand.worker.postMessage(assignment);
-    const [results] = await once(hand.worker, 'message');
-    const next = this.#waiting.shift();
-    if (next) next(hand);
-    else this.#idle.push(hand);
+    const events = new EventEmitter();
+    const results = on(events, 'results', { close: ['end'] }) as AsyncIterable<Result[]>;
+    this.#running.add(slices);
+    this.#pool
+      .run('decide', assignment, { onProgress: (some: Result[]) => events.emit('results', ...some) })
+      .catch(unlessOutOfTime)
+      .then(
+        () => events.emit('end'),
+        (error) => events.listenerCount('error') > 0 && events.emit('error', error),
+      )
+      .finally(() => this.#running.delete(slices));
     return results;
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.#hands.map(({ worker }) => worker.terminate()));
+  close(): Promise<void> {
+    return this.#pool.close();
   }
 }

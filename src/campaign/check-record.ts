@@ -1,5 +1,6 @@
 // What `refute check` says about one function.
 import type { Result, Verdict } from '../check/comparison.ts';
+import { TIME_RAN_OUT } from '../core/deadline.ts';
 import type { FaultKind } from './finding.ts';
 
 export interface CheckRecord extends Result {
@@ -14,6 +15,8 @@ export interface CheckRecord extends Result {
   /** With `--bidirectional`, the second check, in which the target is the source. */
   readonly reversed?: boolean;
   readonly unchanged?: boolean;
+  /** With `--each-pass`, it is about one stage, and a record on the whole pipeline follows. */
+  readonly isStage?: boolean;
   /** With the verdict `error`, how the pass failed. */
   readonly fault?: FaultKind;
   /** The function on each side of a pass that was wrong. */
@@ -32,21 +35,12 @@ export function withoutInputs(file: string, name: string, verdict: Verdict, reas
   return { file, function: name, verdict, reason, inputs: 0, defined: 0, undecided: 0 };
 }
 
+export function outOfTime(file: string, name: string): CheckRecord {
+  return withoutInputs(file, name, 'inconclusive', TIME_RAN_OUT);
+}
+
 /** Worst first. */
 export const VERDICTS: readonly Verdict[] = ['incorrect', 'error', 'unsupported', 'inconclusive', 'tested', 'proved'];
-
-/** One record for each function, from those of a pipeline's stages and of the whole: the first with the worst verdict. */
-export function foldStages(records: readonly CheckRecord[]): CheckRecord[] {
-  const folded = new Map<string | CheckRecord, CheckRecord>();
-  for (const record of records) {
-    const key = record.function === '' ? record : `${record.reversed} ${record.function}`;
-    const earlier = folded.get(key);
-    const gap = earlier ? VERDICTS.indexOf(record.verdict) - VERDICTS.indexOf(earlier.verdict) : -1;
-    // The whole comes last, and speaks best for a pipeline in which nothing went wrong.
-    if (gap < 0 || (gap === 0 && (record.verdict === 'tested' || record.verdict === 'proved'))) folded.set(key, record);
-  }
-  return [...folded.values()];
-}
 
 export class Tally {
   readonly verdicts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0])) as Record<Verdict, number>;
@@ -63,6 +57,8 @@ export class Tally {
 
   get exitCode(): number {
     const { error, unsupported, inconclusive } = this.verdicts;
-    return this.findings > 0 ? 1 : error > 0 ? 2 : unsupported + inconclusive > 0 ? 3 : 0;
+    if (this.findings > 0) return 1;
+    if (error > 0) return 2;
+    return unsupported + inconclusive > 0 ? 3 : 0;
   }
 }

@@ -1,22 +1,36 @@
-// Decides slices for `CheckPool`. Programs come as text, since parsing is cheaper than cloning.
-import { parentPort } from 'node:worker_threads';
-import { parseProgram } from '../check/program.ts';
-import { decideSlices, type Sides } from './check-decide.ts';
-import type { Assignment, ProgramText } from './check-pool.ts';
+// Decides slices for `CheckPool`.
+import { parseProgram, type Program } from '../check/program.ts';
+import type { TaskContext } from '../core/pool-protocol.ts';
+import { serve } from '../core/pool-worker.ts';
+import { tuneFor } from '../core/v8-flags.ts';
+import { decideSlices, type Sides, type Slice } from './check-decide.ts';
+import type { Assignment, ProgramText, SentProgram } from './check-pool.ts';
 
-/** The last pairing, which the next assignment often continues. */
-let latest: Sides | undefined;
+/** Those of the last assignment, which the next one often continues. */
+let earlierPrograms = new Map<number, Program>();
 
-const parse = ({ text, file, target }: ProgramText) => parseProgram(text, file, target);
-
-parentPort!.on('message', async ({ slices, options }: Assignment) => {
-  const parsed = [];
-  for (const { texts, positions } of slices) {
-    if (texts) {
-      const before = await parse(texts.before);
-      latest = { ...texts, before, after: texts.after ? await parse(texts.after) : before };
+/** Reports the results as they come. */
+async function decide({ slices, options }: Assignment, context: TaskContext): Promise<void> {
+  const programs = new Map<number, Program>();
+  async function load({ key, small }: SentProgram): Promise<Program> {
+    let program = programs.get(key) ?? earlierPrograms.get(key);
+    if (!program) {
+      const { text, file, target } = small ?? ((await context.fetchShared(key)) as ProgramText);
+      program = await parseProgram(text, file, target);
     }
-    parsed.push({ pairing: latest!, positions });
+    programs.set(key, program);
+    return program;
   }
-  parentPort!.postMessage(await decideSlices(parsed, options));
-});
+
+  const parsed: Slice<Sides>[] = [];
+  for (const { before, after, positions, ...rest } of slices) {
+    parsed.push({ pairing: { ...rest, before: await load(before), after: await load(after) }, positions });
+  }
+  earlierPrograms = programs;
+  for await (const results of decideSlices(parsed, options)) context.report(results);
+}
+
+const tasks = { decide };
+export type CheckTasks = typeof tasks;
+export default serve(tasks);
+tuneFor('checking');

@@ -4,6 +4,7 @@ import { comparePrograms } from '../check/pairs.ts';
 import type { Program } from '../check/program.ts';
 import { testComparisons } from '../check/test.ts';
 import { type Pass, type PassOutcome, sawOneFunctionAtATime } from '../passes/pass.ts';
+import { checkOptionWords } from './check-words.ts';
 import type { FaultKind, KnownClass } from './finding.ts';
 
 export interface Failure {
@@ -32,6 +33,11 @@ export interface Subject {
   readonly command?: readonly string[];
   /** One examination for each program, in order. */
   examine(programs: readonly Program[], options: CheckOptions): Promise<Examination[]>;
+}
+
+/** The command that checks `file` for the subject's property again. */
+export function replayWords({ command = ['refute', 'check'], pass }: Subject, file: string, options: CheckOptions): string[] {
+  return [...command, file, ...checkOptionWords(options), ...pass.options];
 }
 
 const KINDS = { crashed: 'crash', hung: 'hang', invalid: 'invalid output' } as const;

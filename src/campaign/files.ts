@@ -3,6 +3,7 @@ import { createReadStream, readdirSync, readFileSync, type Stats, statSync } fro
 import { join } from 'node:path';
 import { definedOnly, targetOfOptions } from '../amdgpu/syntax/target.ts';
 import { parseProgram, type Program } from '../check/program.ts';
+import { awaitInTime } from '../core/deadline.ts';
 import { InputError } from '../core/errors.ts';
 import { MAX_FILE_BYTES } from '../llvm/syntax/limits.ts';
 import type { PassSpec } from '../passes/spec.ts';
@@ -51,27 +52,44 @@ export function displayName(path: string): string {
   return path === STANDARD_INPUT ? '<stdin>' : path;
 }
 
-export async function readBytes(path: string): Promise<Buffer> {
-  const tooLarge = (): InputError =>
-    new InputError(`the file is larger than ${MAX_FILE_BYTES >> 20} MB`, { file: displayName(path) });
-  const status = path === STANDARD_INPUT ? undefined : statusOf(path);
-  if (status?.isFile() || status?.isDirectory()) {
-    if (status.size > MAX_FILE_BYTES) throw tooLarge();
-    return withSystemErrors(path, () => readFileSync(path));
-  }
-  // A pipe has no size until it ends.
+const tooLarge = (path: string): InputError =>
+  new InputError(`the file is larger than ${MAX_FILE_BYTES >> 20} MB`, { file: displayName(path) });
+
+/** A pipe has no size until it ends. */
+async function readPipe(stream: NodeJS.ReadableStream, path: string): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let size = 0;
-  for await (const chunk of status ? createReadStream(path) : process.stdin) {
-    if ((size += chunk.length) > MAX_FILE_BYTES) throw tooLarge();
-    chunks.push(chunk);
+  for await (const chunk of stream) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) throw tooLarge(path);
+    chunks.push(chunk as Buffer);
   }
   return Buffer.concat(chunks);
 }
 
+export async function readBytes(path: string): Promise<Buffer> {
+  const status = path === STANDARD_INPUT ? undefined : statusOf(path);
+  if (status?.isFile() || status?.isDirectory()) {
+    if (status.size > MAX_FILE_BYTES) throw tooLarge(path);
+    return withSystemErrors(path, () => readFileSync(path));
+  }
+  const stream = status ? createReadStream(path) : process.stdin;
+  return awaitInTime(readPipe(stream, path), () => stream.destroy());
+}
+
+export function decodeUtf8(bytes: Uint8Array, file: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    const lines = new TextDecoder().decode(bytes).split('\ufffd', 1)[0].split('\n');
+    const position = { file, line: lines.length, column: lines.at(-1)!.length + 1 };
+    throw new InputError('this is not UTF-8 text. Save the file as UTF-8, not as UTF-16 or Latin-1', position);
+  }
+}
+
 /** Bitcode goes through the `llvm-dis` of the given LLVM. */
 export async function decodeText(bytes: Buffer, file: string, llvm?: string): Promise<string> {
-  if (!BITCODE_MAGICS.includes(bytes.toString('hex', 0, 4))) return new TextDecoder().decode(bytes);
+  if (!BITCODE_MAGICS.includes(bytes.toString('hex', 0, 4))) return decodeUtf8(bytes, file);
   const { disassemble } = await import('../passes/toolchain/bitcode.ts');
   return disassemble(bytes, file, llvm);
 }

@@ -3,12 +3,12 @@ import type { CheckOptions } from '../check/comparison.ts';
 import { definedFunctions, type Language } from '../check/program.ts';
 import { InputError } from '../core/errors.ts';
 import type { CostSpec } from '../passes/cost.ts';
+import type { Pass } from '../passes/pass.ts';
 import type { ReferencePass } from '../passes/reference/index.ts';
-import { resolvePass } from '../passes/resolve.ts';
-import { namesPass, overriding, type PassSpec } from '../passes/spec.ts';
+import { namesPass, optionsOf, overriding, type PassSpec } from '../passes/spec.ts';
 import { displayName, filesBelow, isFolder, programOf, readRunLines, readText } from './files.ts';
-import type { FuzzTask, TaskReport } from './fuzz.ts';
-import type { SeedFile } from './fuzz-target.ts';
+import { type FuzzTarget, type SeedFile, subjectOf } from './fuzz-target.ts';
+import type { FuzzTask } from './fuzz-task.ts';
 
 export interface FuzzRequest {
   readonly spec: PassSpec;
@@ -109,46 +109,68 @@ async function specsOfSeeds(
   return [...groups.values()];
 }
 
-async function surveyOfReferences({ programs, seconds, check }: FuzzRequest, seeds: readonly Seed[]): Promise<FuzzPlan> {
+async function surveyOfReferences({ spec, programs, seconds, check }: FuzzRequest, seeds: readonly Seed[]): Promise<FuzzPlan> {
+  if (optionsOf({ ...spec, llvm: undefined }).length > 0) {
+    throw new InputError('--mtriple and the options after -- would have no effect without a pass. Name one with --passes');
+  }
   const { REFERENCE_PASSES: references } = await import('../passes/reference/index.ts');
   const tasks = references.map(({ name, sound }): FuzzTask => ({
     name,
     target: { spec: { pass: name }, seeds, check },
     unitPrograms: SURVEY.unitPrograms,
     programs: programs ?? (seconds !== undefined ? Infinity : SURVEY.mostPrograms),
+    share: 1,
     untilFound: !sound,
     untilChecked: sound && (programs ?? seconds) === undefined ? SURVEY.leastChecked : undefined,
   }));
   return { tasks, seconds, references };
 }
 
+interface Wanted {
+  readonly spec: PassSpec;
+  readonly seeds: readonly Seed[];
+  readonly share?: number;
+}
+
+async function passesWanted(
+  { spec, commonPasses, cost }: FuzzRequest,
+  seeds: readonly Seed[],
+  notes: string[],
+): Promise<Wanted[]> {
+  if (commonPasses) {
+    return COMMON_PASSES.map(([passes, share, ...toolOptions]) => ({
+      spec: commonSpec(spec, passes, toolOptions),
+      seeds,
+      share,
+    }));
+  }
+  if (!namesPass(spec) && !cost) return specsOfSeeds(seeds, spec, notes);
+  const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
+  return [{ spec: { ...spec, language }, seeds }];
+}
+
+function unitProgramsFor(spec: PassSpec, { name, accepts }: Pass): number {
+  if (spec.command !== undefined) return SLOW_UNIT_PROGRAMS.command;
+  if (name === 'llc') return SLOW_UNIT_PROGRAMS.compiler;
+  return accepts === 'mir' ? SLOW_UNIT_PROGRAMS.machine : UNIT_PROGRAMS;
+}
+
 export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
   const { spec: given, check, programs, seconds, commonPasses, cost } = request;
   if (commonPasses && (given.pass ?? given.passes ?? given.command) !== undefined)
     throw new InputError('give either --common-passes or a pass');
+  if (given.pass !== undefined && !cost && given.toolOptions?.length)
+    throw new InputError('the options after -- would have no effect on a reference pass');
   const seeds = await readSeeds(request.paths, given);
-  const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
   const notes: string[] = [];
-  const wanted: { spec: PassSpec; seeds: Seed[]; share?: number }[] = commonPasses
-    ? COMMON_PASSES.map(([passes, share, ...toolOptions]) => ({ spec: commonSpec(given, passes, toolOptions), seeds, share }))
-    : namesPass(given) || cost
-      ? [{ spec: { ...given, language }, seeds }]
-      : await specsOfSeeds(seeds, given, notes);
+  const wanted = await passesWanted(request, seeds, notes);
   if (wanted.length === 0 && notes.length > 0) throw new InputError(`no RUN line of the seeds can be used. ${notes[0]}`);
   if (wanted.length === 0) return surveyOfReferences(request, seeds);
   const tasks: FuzzTask[] = [];
-  for (const { spec, seeds: own, share } of wanted) {
-    const { name, accepts } = cost
-      ? (await (await import('../passes/cost.ts')).costMeter(spec, cost)).pass
-      : await resolvePass(spec);
-    const usual = name === 'llc' ? SLOW_UNIT_PROGRAMS.compiler : accepts === 'mir' ? SLOW_UNIT_PROGRAMS.machine : UNIT_PROGRAMS;
-    const unitPrograms = spec.command !== undefined ? SLOW_UNIT_PROGRAMS.command : usual;
-    tasks.push({ name, target: { spec, seeds: own, check, cost }, unitPrograms, programs: programs ?? Infinity, share });
+  for (const { spec, seeds: own, share = 1 } of wanted) {
+    const target: FuzzTarget = { spec, seeds: own, check, cost };
+    const { pass } = await subjectOf(target);
+    tasks.push({ name: pass.name, target, unitPrograms: unitProgramsFor(spec, pass), programs: programs ?? Infinity, share });
   }
   return { tasks, notes, seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined) };
-}
-
-/** Whether a reference pass did what is recorded of it. A sound pass that never fired has not been cleared. */
-export function isAsRecorded({ sound }: ReferencePass, { findings, statistics }: TaskReport): boolean {
-  return sound ? findings.length === 0 && statistics.checked > 0 : findings.length > 0;
 }

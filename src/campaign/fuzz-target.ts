@@ -1,8 +1,10 @@
 // What to fuzz, as plain data that can go to another thread or machine.
 import type { CheckOptions } from '../check/comparison.ts';
+import { computeInTime } from '../core/deadline.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { CostSpec } from '../passes/cost.ts';
 import type { PassSpec } from '../passes/spec.ts';
+import type { Subject } from './examine.ts';
 import { programOf } from './files.ts';
 import { runUnit, type Unit, type UnitControl, type UnitResult } from './fuzz-unit.ts';
 import { type Build, triageSubject } from './triage-subject.ts';
@@ -25,13 +27,21 @@ export interface FuzzTarget {
 
 export type UnitRunner = (unit: Unit, control?: Omit<UnitControl, 'check'>) => Promise<UnitResult>;
 
+/** The pass, with the property that it should have. */
+export async function subjectOf({ spec, cost, good }: FuzzTarget): Promise<Subject> {
+  return cost ? (await import('./cost.ts')).costOf(spec, cost) : triageSubject(spec, good);
+}
+
 /** Finds the pass and parses the seeds, once for any number of units. Seeds in another language than the pass's are left out. */
-export async function prepareTarget({ spec, seeds = [], check, cost, good, nearSeeds }: FuzzTarget): Promise<UnitRunner> {
-  const subject = cost ? await (await import('./cost.ts')).costOf(spec, cost) : await triageSubject(spec, good);
+export async function prepareTarget(target: FuzzTarget): Promise<UnitRunner> {
+  const { spec, seeds = [], check, good, nearSeeds } = target;
+  const subject = await subjectOf(target);
   const { pass } = subject;
   const space = await loadSpace(pass.accepts);
   const programs = await Promise.all(seeds.map(({ text, file }) => programOf(text, file, spec)));
-  const functions = programs.filter(({ language }) => language === pass.accepts).flatMap((program) => space.split(program));
+  const functions = programs
+    .filter(({ language }) => language === pass.accepts)
+    .flatMap((program) => computeInTime(() => space.split(program)));
   // What the solver finds is not held against the good build.
   const options = good ? { ...check, prove: false } : check;
   return (unit, control) => runUnit(subject, functions, unit, { ...control, check: options, nearSeeds });

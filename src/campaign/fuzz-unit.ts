@@ -2,11 +2,11 @@
 // order, on any thread or machine. For that reason a unit learns nothing from other units.
 import type { CheckOptions } from '../check/comparison.ts';
 import type { Program } from '../check/program.ts';
+import { computeInTime, TIME_RAN_OUT, unlessOutOfTime } from '../core/deadline.ts';
 import { Random } from '../generate/random.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { Subject } from './examine.ts';
 import { distinctFindings, type Finding } from './finding.ts';
-import { UNIT_PROGRAMS } from './fuzz-plan.ts';
 import type { Survivor } from './fuzz-solver.ts';
 import { countExamination, noStatistics, type Statistics } from './fuzz-statistics.ts';
 import { Supply } from './fuzz-supply.ts';
@@ -17,8 +17,7 @@ export interface Unit {
   readonly seed: number;
   /** From zero. */
   readonly number: number;
-  /** By default UNIT_PROGRAMS of fuzz-plan.ts. */
-  readonly programs?: number;
+  readonly programs: number;
 }
 
 export interface UnitControl {
@@ -26,8 +25,8 @@ export interface UnitControl {
   /** Try only mutants of the seeds, and keep their names and operations in a finding. */
   readonly nearSeeds?: boolean;
   /** Asked between rounds. What has failed by then is still shrunk. */
-  readonly shouldStop?: () => boolean;
-  readonly shouldStopShrinking?: () => boolean;
+  readonly shouldStop?: () => Promise<boolean>;
+  readonly shouldStopShrinking?: () => Promise<boolean>;
   /** Gets the statistics of the unit so far. */
   readonly onRound?: (statistics: Statistics) => void;
 }
@@ -36,7 +35,9 @@ export interface UnitResult {
   readonly findings: readonly Finding[];
   readonly statistics: Statistics;
   /** False if it was stopped early, so that another run of it may find more. */
-  readonly complete: boolean;
+  readonly isComplete: boolean;
+  /** False if shrinking was stopped too. */
+  readonly areShrunk: boolean;
 }
 
 /** Early rounds are short, so that the supply learns soon. */
@@ -63,7 +64,7 @@ export async function runUnit(
   unit: Unit,
   control: UnitControl = {},
 ): Promise<UnitResult> {
-  const { seed, number, programs = UNIT_PROGRAMS } = unit;
+  const { seed, number, programs } = unit;
   const space = await loadSpace(subject.pass.accepts);
   const supply = new Supply(space, subject.pass, seeds, new Random(seed, number));
   const check = { ...control.check, inputs: control.check?.inputs ?? SEARCH_INPUTS, seed, prove: false };
@@ -73,11 +74,11 @@ export async function runUnit(
   const survivors: Survivor[] = [];
   const asksSolver =
     control.check?.prove !== false && !subject.command && number >= SOLVER_UNITS.first && number % SOLVER_UNITS.every === 0;
-  let rounds = 0;
-  for (; rounds < ROUND_ENDS.length && !control.shouldStop?.(); rounds++) {
-    const count = Math.ceil(programs * ROUND_ENDS[rounds]) - statistics.programs;
-    const plain = rounds === 0 ? supply.seeds(number * count, (number + 1) * count) : [];
-    const batch = [...plain, ...supply[control.nearSeeds ? 'mutants' : 'draw'](count - plain.length)];
+
+  async function runRound(round: number): Promise<void> {
+    const count = Math.ceil(programs * ROUND_ENDS[round]) - statistics.programs;
+    const plain = round === 0 ? supply.seeds(number * count, (number + 1) * count) : [];
+    const batch = [...plain, ...computeInTime(() => supply[control.nearSeeds ? 'mutants' : 'draw'](count - plain.length))];
     const examinations = await subject.examine(
       batch.map(({ program }) => program),
       { ...check, explain: false },
@@ -85,6 +86,7 @@ export async function runUnit(
     for (const [index, examination] of examinations.entries()) {
       const { outcome, failure } = examination;
       const { program, lineage } = batch[index];
+      if (examination.result?.reason === TIME_RAN_OUT) continue;
       const isChecked = countExamination(statistics, examination);
       if (failure) suspects.push(suspectOf(space, failure, lineage));
       if (asksSolver && outcome.kind === 'changed' && examination.result?.verdict === 'tested') {
@@ -95,6 +97,16 @@ export async function runUnit(
     }
     control.onRound?.(statistics);
   }
+
+  async function runRounds(): Promise<boolean> {
+    for (const round of ROUND_ENDS.keys()) {
+      if (await control.shouldStop?.()) return false;
+      await runRound(round);
+    }
+    return true;
+  }
+
+  const hasSearchedAll = (await runRounds().catch(unlessOutOfTime)) ?? false;
   const withKnownClasses = seeds.length > 0 || number % KNOWN_CLASS_PERIOD === 0;
   const wanted = suspects.filter(({ likelyClass }) => withKnownClasses || likelyClass === undefined);
   const findings = await shrinkSuspects(subject, wanted, {
@@ -102,10 +114,10 @@ export async function runUnit(
     respell: !control.nearSeeds,
     shouldStop: control.shouldStopShrinking,
   });
-  const complete = rounds === ROUND_ENDS.length;
-  if (complete && survivors.length > 0) {
+  if (hasSearchedAll && survivors.length > 0) {
     const { solveSurvivors } = await import('./fuzz-solver.ts');
-    findings.push(...(await solveSurvivors(subject, survivors, check)));
+    findings.push(...((await solveSurvivors(subject, survivors, check).catch(unlessOutOfTime)) ?? []));
   }
-  return { findings: distinctFindings(findings), statistics, complete };
+  const areShrunk = !(await control.shouldStopShrinking?.());
+  return { findings: distinctFindings(findings), statistics, isComplete: hasSearchedAll && areShrunk, areShrunk };
 }

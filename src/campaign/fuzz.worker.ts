@@ -1,17 +1,44 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import type { Job, Report, WorkerSetup } from './fuzz-pool.ts';
-import { prepareTarget, type UnitRunner } from './fuzz-target.ts';
+// Runs units for `LocalRunner`.
+import { currentDeadline, isTimeUp, WINDING_DOWN_MS } from '../core/deadline.ts';
+import type { TaskContext } from '../core/pool-protocol.ts';
+import { serve } from '../core/pool-worker.ts';
+import { tuneFor } from '../core/v8-flags.ts';
+import { type FuzzTarget, prepareTarget, type UnitRunner } from './fuzz-target.ts';
+import type { UnitResult } from './fuzz-unit.ts';
+import type { Job } from './runner.ts';
 
-const { targets, stopFlag } = workerData as WorkerSetup;
-const runners: Promise<UnitRunner>[] = [];
-const report = (message: Report): void => parentPort!.postMessage(message);
+/** How long a unit may shrink once it has been asked to finish, and past the deadline of `--time`. */
+const SHRINKING_MS = { whenAsked: 10_000, pastDeadline: WINDING_DOWN_MS * 0.7 };
 
-parentPort!.on('message', async ({ target, unit }: Job) => {
-  const run = await (runners[target] ??= prepareTarget(targets[target]));
-  const result = await run(unit, {
-    shouldStop: () => Atomics.load(stopFlag, 0) !== 0,
-    shouldStopShrinking: () => Atomics.load(stopFlag, 0) > 1,
-    onRound: (progress) => report({ progress }),
+const runners = new Map<number, UnitRunner>();
+
+async function runnerFor(task: number, context: TaskContext): Promise<UnitRunner> {
+  if (!runners.has(task)) {
+    const target = (await context.fetchShared(task)) as FuzzTarget;
+    runners.set(task, await prepareTarget(target));
+    if (target.spec.gpu !== undefined) tuneFor('machine code');
+  }
+  return runners.get(task)!;
+}
+
+async function runUnit({ task, unit }: Job, context: TaskContext): Promise<UnitResult> {
+  const run = await runnerFor(task, context);
+  let askedAt = Infinity;
+  async function isAsked(): Promise<boolean> {
+    if (await context.isAskedToFinish()) askedAt = Math.min(askedAt, Date.now());
+    return askedAt < Infinity;
+  }
+  return run(unit, {
+    shouldStop: async () => (await isAsked()) || isTimeUp(),
+    async shouldStopShrinking() {
+      await isAsked();
+      return Date.now() >= Math.min(askedAt + SHRINKING_MS.whenAsked, currentDeadline() + SHRINKING_MS.pastDeadline);
+    },
+    onRound: context.report,
   });
-  report({ result });
-});
+}
+
+const tasks = { runUnit };
+export type FuzzTasks = typeof tasks;
+export default serve(tasks);
+tuneFor('fuzzing');

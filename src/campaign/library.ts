@@ -7,11 +7,14 @@ import { InputError } from '../core/errors.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { Pass } from '../passes/pass.ts';
 import { soundnessOf } from './examine.ts';
-import { distinctFindings, type Finding } from './finding.ts';
+import type { Finding } from './finding.ts';
 import { UNIT_PROGRAMS } from './fuzz-plan.ts';
-import { addStatistics, noStatistics, type Statistics } from './fuzz-statistics.ts';
+import type { Statistics } from './fuzz-statistics.ts';
 import { runUnit } from './fuzz-unit.ts';
+import { MemoryLedger } from './ledger.ts';
 import { minimize } from './minimize.ts';
+import { runUnits } from './scheduler.ts';
+import { ThreadRunner } from './thread-runner.ts';
 
 /** A result for each function that both programs define. */
 export function check(before: Program, after: Program, options: CheckOptions = {}): Promise<Result[]> {
@@ -33,21 +36,16 @@ export interface FuzzReport {
 /** Unlike a property, it sends programs to the pass in batches, learns what makes it fire, and goes on after a fault. */
 export async function fuzz(
   pass: Pass,
-  { programs = UNIT_PROGRAMS, seeds = [], seed = 1, ...options }: FuzzSettings = {},
+  { programs = UNIT_PROGRAMS, seeds = [], seed = 1, ...check }: FuzzSettings = {},
 ): Promise<FuzzReport> {
   if (seeds.some(({ language }) => language !== pass.accepts))
     throw new InputError(`the seeds are not in the language of ${pass.name}`);
   const space = await loadSpace(pass.accepts);
   const functions = seeds.flatMap((program) => space.split(program));
-  const statistics = noStatistics();
-  let findings: Finding[] = [];
-  for (let number = 0; number * UNIT_PROGRAMS < programs; number++) {
-    const unit = { seed, number, programs: Math.min(UNIT_PROGRAMS, programs - number * UNIT_PROGRAMS) };
-    const result = await runUnit(soundnessOf(pass), functions, unit, { check: options });
-    addStatistics(statistics, result.statistics);
-    findings = distinctFindings([...findings, ...result.findings]);
-  }
-  return { findings, statistics };
+  const ledger = new MemoryLedger(1, seed);
+  const runner = new ThreadRunner((unit) => runUnit(soundnessOf(pass), functions, unit, { check }));
+  await runUnits([{ name: pass.name, programs, unitPrograms: UNIT_PROGRAMS, share: 1 }], ledger, runner);
+  return { findings: ledger.findingsOf(0), statistics: ledger.records[0].coverage };
 }
 
 /** The smallest form of the program's fault, or undefined if the pass is right on it. */

@@ -2,12 +2,12 @@
 import { createHash } from 'node:crypto';
 import type { CheckOptions } from '../check/comparison.ts';
 import { EXTENSIONS, printProgram } from '../check/program.ts';
+import { unlessOutOfTime } from '../core/deadline.ts';
 import { type Judge, shrinkAll, type ShrinkOptions } from '../generate/shrink.ts';
 import type { ProgramSpace } from '../generate/space.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { Pass, Stage } from '../passes/pass.ts';
-import { checkOptionWords } from './check-words.ts';
-import { type Failure, type Subject, testPairs } from './examine.ts';
+import { type Failure, replayWords, type Subject, testPairs } from './examine.ts';
 import type { Finding } from './finding.ts';
 import { knownClassOf } from './known-classes.ts';
 import { isAnotherRewrite, isSameFault, operationsIn, signatureOf } from './signature.ts';
@@ -57,7 +57,7 @@ async function guiltyStage(pass: Pass, { kind, before }: Failure, options: Check
 async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure, options: CheckOptions): Promise<Finding> {
   const { before, after, output, kind, reason, detail, counterexample } = failure;
   const knownClass = knownClassOf(space, failure);
-  const stage = await guiltyStage(subject.pass, failure, { ...options, explain: false });
+  const stage = await guiltyStage(subject.pass, failure, { ...options, explain: false }).catch(unlessOutOfTime);
   const pass = stage?.pass ?? subject.pass.name;
   const signature = await signatureOf(pass, { ...failure, knownClass }, stage?.isFirst ? undefined : stage);
   const file = `${createHash('sha256').update(signature).digest('hex').slice(0, 12)}${EXTENSIONS[before.language]}`;
@@ -76,11 +76,14 @@ async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure
     afterLanguage: (after ?? before).language,
     operations: [...new Set(operationsIn(space.describe(before)))].sort(),
     instructions: space.instructions(before),
-    replay: [...(subject.command ?? ['refute', 'check']), file, ...checkOptionWords(options), ...subject.pass.options],
+    replay: replayWords(subject, file, options),
   };
 }
 
-/** A finding for each failure, in order. Many at a time is much cheaper. With `respell`, values also get new names. */
+/**
+ * A finding for each failure, in order. Many at a time is much cheaper. With `respell`, values also get new names.
+ * What `--time` cuts off is left as it is.
+ */
 export async function minimize(
   subject: Subject,
   failures: readonly Failure[],
@@ -94,13 +97,15 @@ export async function minimize(
     ...options,
   });
   const renamed = smallest.map(({ before }) => (options.respell && space.rename ? space.rename(before) : before));
-  const explained = await subject.examine(
-    renamed.filter((_, index) => smallest[index].kind !== 'hang'),
-    { ...check, explain: true },
-  );
+  const explained = await subject
+    .examine(
+      renamed.filter((_, index) => smallest[index].kind !== 'hang'),
+      { ...check, explain: true },
+    )
+    .catch(unlessOutOfTime);
   const findings: Finding[] = [];
   for (const failure of smallest) {
-    const again = failure.kind === 'hang' ? undefined : explained.shift()!.failure;
+    const again = failure.kind === 'hang' ? undefined : explained?.shift()!.failure;
     findings.push(await findingOf(subject, space, again ?? failure, check));
   }
   return findings;

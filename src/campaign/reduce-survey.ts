@@ -3,6 +3,7 @@ import type { CheckOptions } from '../check/comparison.ts';
 import { decide } from '../check/decide.ts';
 import { comparePrograms } from '../check/pairs.ts';
 import { printFunctionOf, type Program } from '../check/program.ts';
+import { computeInTime } from '../core/deadline.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import { extractFunction } from '../llvm/edit.ts';
 import { type PassOutcome, sawOneFunctionAtATime } from '../passes/pass.ts';
@@ -19,7 +20,7 @@ export interface Survey {
 const SECONDS_FOR_A_CANDIDATE = 1;
 
 export async function piecesOf(program: Program, names: readonly string[]): Promise<Program[]> {
-  if (program.language === 'llvm') return names.map((name) => extractFunction(program, name));
+  if (program.language === 'llvm') return computeInTime(() => names.map((name) => extractFunction(program, name)));
   const wanted = new Set(names);
   return (await loadSpace('mir'))
     .split(program)

@@ -1,5 +1,6 @@
 // From failures to minimal findings: first the pipeline is shortened, and then the code.
 import type { CheckOptions } from '../check/comparison.ts';
+import { unlessOutOfTime } from '../core/deadline.ts';
 import { shrinkAll, type ShrinkOptions } from '../generate/shrink.ts';
 import { loadSpace } from '../generate/spaces.ts';
 import type { PassSpec } from '../passes/spec.ts';
@@ -14,6 +15,8 @@ export interface ReduceOptions extends ShrinkOptions {
   /** The property under a spec. Reduction tries shorter pipelines than the one that it was given. */
   subjectFor(spec: PassSpec): Promise<Subject>;
   readonly check: CheckOptions;
+  /** How many failures to reduce side by side, so that their tools are. */
+  readonly jobs: number;
 }
 
 /** A finding, and the shortest pipeline that shows it. */
@@ -26,7 +29,11 @@ export interface Reduced {
 const MOST_FUNCTIONS = 8;
 
 /** While much of the program is left, another reason is likely to be another fault. */
-async function shrinkKeepingReason(subject: Subject, start: Failure, { check, shouldStop }: ReduceOptions): Promise<Failure> {
+async function shrinkKeepingReason(
+  subject: Subject,
+  start: Failure,
+  { check, shouldStop, onSmaller }: ReduceOptions,
+): Promise<Failure> {
   if (start.kind !== 'miscompile') return start;
   const [smaller] = await shrinkAll(
     await loadSpace(start.before.language),
@@ -40,7 +47,7 @@ async function shrinkKeepingReason(subject: Subject, start: Failure, { check, sh
         failure?.reason === start.reason && isSameFault(start, failure) ? failure : undefined,
       );
     },
-    { shouldStop },
+    { shouldStop, onSmaller },
   );
   return smaller;
 }
@@ -48,25 +55,30 @@ async function shrinkKeepingReason(subject: Subject, start: Failure, { check, sh
 async function shortenPipeline(fault: Fault, { subjectFor, check, shouldStop }: ReduceOptions): Promise<Fault> {
   if (fault.failure.kind === 'hang') return fault;
   return reducePipeline(fault, async (spec, program) => {
-    if (shouldStop?.()) return undefined;
+    if (await shouldStop?.()) return undefined;
     try {
       const [{ failure }] = await (await subjectFor(spec)).examine([program], { ...check, explain: false, prove: false });
       return failure && isSameFault(fault.failure, failure) ? failure : undefined;
     } catch (error) {
       // Not every part of a pipeline is a pipeline.
-      if (error instanceof ToolUsageError) return undefined;
-      throw error;
+      return error instanceof ToolUsageError ? undefined : unlessOutOfTime(error);
     }
   });
 }
 
+async function reduceOne(fault: Fault, options: ReduceOptions): Promise<Reduced> {
+  const { spec, failure } = (await shortenPipeline(fault, options).catch(unlessOutOfTime)) ?? fault;
+  const subject = await options.subjectFor(spec);
+  const [finding] = await minimize(subject, [await shrinkKeepingReason(subject, failure, options)], options);
+  return { finding, spec };
+}
+
 export async function reduceFailures(spec: PassSpec, failures: readonly Failure[], options: ReduceOptions): Promise<Reduced[]> {
+  const waiting = failures.slice(0, MOST_FUNCTIONS);
   const reduced: Reduced[] = [];
-  for (const failure of failures.slice(0, MOST_FUNCTIONS)) {
-    const short = await shortenPipeline({ spec, failure }, options);
-    const subject = await options.subjectFor(short.spec);
-    const [finding] = await minimize(subject, [await shrinkKeepingReason(subject, short.failure, options)], options);
-    reduced.push({ finding, spec: short.spec });
+  while (waiting.length > 0) {
+    const some = waiting.splice(0, options.jobs);
+    reduced.push(...(await Promise.all(some.map((failure) => reduceOne({ spec, failure }, options)))));
   }
   return distinctReduced(reduced);
 }

@@ -1,6 +1,7 @@
 // What a report on a finding needs from the builds: the command that shows it, and the output that is right.
 import { optionsOfTarget } from '../amdgpu/syntax/target.ts';
 import { printProgram } from '../check/program.ts';
+import { unlessOutOfTime } from '../core/deadline.ts';
 import { resolvePass } from '../passes/resolve.ts';
 import type { PassSpec } from '../passes/spec.ts';
 import { DEFAULT_TRIPLE } from '../passes/toolchain/llc-run.ts';
@@ -81,5 +82,5 @@ async function rightOutput(
 export async function evidenceFor(reduced: Reduced, good: Build | undefined, runs?: readonly string[]): Promise<Evidence> {
   const { spec, finding } = reduced;
   const command = spec.pass === undefined ? await commandOn(await findLlvm(spec.llvm), spec, finding) : undefined;
-  return { finding, command, right: good && (await rightOutput(good, reduced, command ?? runs)) };
+  return { finding, command, right: good && (await rightOutput(good, reduced, command ?? runs).catch(unlessOutOfTime)) };
 }

@@ -1,22 +1,29 @@
 // `refute triage`: checks the tests as they are, then their mutants, and reduces what only the bad build gets wrong.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { CheckOptions } from '../check/comparison.ts';
 import { definedFunctions, EXTENSIONS, printProgram, type Program } from '../check/program.ts';
+import { isTimeUp, OutOfTime, throwIfCutOff, TIME_RAN_OUT, unlessOutOfTime } from '../core/deadline.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
 import { resolvePass } from '../passes/resolve.ts';
 import type { PassSpec } from '../passes/spec.ts';
 import { ToolUsageError } from '../passes/toolchain/tool.ts';
 import { programOf } from './files.ts';
 import type { Finding } from './finding.ts';
-import { type FuzzOptions, type FuzzTask, runFuzz } from './fuzz.ts';
 import { addStatistics, noStatistics, type Statistics } from './fuzz-statistics.ts';
+import type { FuzzTask } from './fuzz-task.ts';
+import { MemoryLedger } from './ledger.ts';
+import { LocalRunner } from './local-runner.ts';
 import { distinctReduced, type Reduced, reduceFailures, type ReduceOptions } from './reduce.ts';
 import { piecesOf, survey } from './reduce-survey.ts';
+import { runUnits, type ScheduleOptions } from './scheduler.ts';
 import { usualCommandOf } from './triage-evidence.ts';
 import { findBuild, type NamedBuild, planTrials, type Trial } from './triage-plan.ts';
 import { agree, type Build, onBuild, triageSubject } from './triage-subject.ts';
 import { TestReader } from './triage-tests.ts';
 
-export interface TriageRequest extends Pick<FuzzOptions, 'seed' | 'jobs' | 'signal' | 'onProgress'> {
+export interface TriageRequest extends Pick<ScheduleOptions, 'interruption' | 'onProgress'> {
+  readonly seed: number;
+  readonly jobs: number;
   readonly bad: string;
   readonly good?: string;
   readonly repository?: string;
@@ -34,6 +41,8 @@ export interface TrialReport {
   /** Functions of the tests, and on how many of them the builds differ. Without a good build, how many the pass changes. */
   readonly seeds: number;
   readonly differing: number;
+  /** How many of those could be judged. */
+  readonly checked: number;
   /** Of the mutants. */
   readonly statistics: Statistics;
 }
@@ -44,6 +53,8 @@ export interface TriageReport {
   readonly trials: readonly TrialReport[];
   readonly reduced: readonly Reduced[];
   readonly notes: readonly string[];
+  /** Why part of the work was not done. */
+  readonly unfinished?: string;
   /** The tests' own first command, which a reference pass stands for. */
   readonly usualCommand?: readonly string[];
 }
@@ -80,14 +91,17 @@ async function startTrial(
   const subject = await options.subjectFor(spec);
   const seeds: Program[] = [];
   const failures = [];
+  let judged = 0;
   for (const { text, file, functions } of tests) {
     const program = await programOf(text, file, spec);
     const found = await survey(subject, program, { ...options.check, prove: false }, functions);
     for (const obstacle of found.obstacles) notes.add(`${file}: ${obstacle.replaceAll('<stdin>:', 'line ')}`);
+    judged += Math.max(0, found.changed - found.obstacles.length);
     failures.push(...found.failures);
     seeds.push(...(await piecesOf(program, functions ?? definedFunctions(program))));
   }
-  const differing = await differingSeeds(seeds, spec, good);
+  // A failure is worth reporting even if the time is up.
+  const differing = (await differingSeeds(seeds, spec, good).catch(unlessOutOfTime)) ?? [];
   const repeats = differing.length > 0 ? Math.ceil((FAVOUR * (seeds.length - differing.length)) / differing.length) : 0;
   const files = [...seeds, ...Array.from({ length: repeats }, () => differing).flat()].map((seed) => ({
     file: `seed${EXTENSIONS[seed.language]}`,
@@ -102,8 +116,17 @@ async function startTrial(
     programs: Infinity,
     share: differing.length > 0 ? FAVOUR : 1,
   };
+  if (failures.length === 0) throwIfCutOff();
   const reduced = await reduceFailures(spec, failures, options);
-  return { pass: name, spec, seeds: seeds.length, differing: differing.length, statistics: noStatistics(), task, reduced };
+  const counts = { seeds: seeds.length, differing: differing.length, checked: Math.min(judged, differing.length) };
+  return { pass: name, spec, ...counts, statistics: noStatistics(), task, reduced };
+}
+
+/** The fuzzer has shrunk the code, but not the pipeline. */
+async function withShortPipeline(finding: Finding, spec: PassSpec, options: ReduceOptions): Promise<Reduced[] | undefined> {
+  const program = await programOf(finding.before, finding.file, spec);
+  const [{ failure }] = await (await options.subjectFor(spec)).examine([program], { ...options.check, explain: false });
+  return failure && reduceFailures(spec, [failure], options);
 }
 
 async function search(
@@ -112,27 +135,25 @@ async function search(
   { seconds, nearSeeds }: { seconds: number; nearSeeds: boolean },
   options: ReduceOptions,
 ): Promise<Reduced[]> {
-  const done = new AbortController();
-  request.signal?.addEventListener('abort', () => done.abort());
-  const onFinding = (finding: Finding): void => (isMiscompile(finding) && !request.keepGoing ? done.abort() : undefined);
   const tasks = starts.map(({ task }) => ({ ...task, target: { ...task.target, nearSeeds } }));
-  const reports = await runFuzz(tasks, { ...request, seconds, signal: done.signal, onFinding });
+  const ledger = new MemoryLedger(tasks.length, request.seed);
+  const runner = new LocalRunner(
+    tasks.map(({ target }) => target),
+    request.jobs,
+  );
+  const hasMiscompile = (): boolean => tasks.some((_, task) => ledger.findingsOf(task).some(isMiscompile));
+  const isSatisfied = (): boolean => !request.keepGoing && hasMiscompile();
+  await runUnits(tasks, ledger, runner, { ...request, seconds, isSatisfied }).finally(() => runner.close());
   const reduced: Reduced[] = [];
-  for (const [index, { statistics, findings }] of reports.entries()) {
-    const { spec } = starts[index];
-    addStatistics(starts[index].statistics, statistics);
-    for (const finding of findings) {
-      // The fuzzer has shrunk the code, but not the pipeline.
-      const program = await programOf(finding.before, finding.file, spec);
-      const check = { ...options.check, seed: request.seed };
-      const [{ failure }] = await (await options.subjectFor(spec)).examine([program], { ...check, explain: false });
-      reduced.push(
-        ...(failure
-          ? await reduceFailures(spec, [failure], { ...options, check, respell: request.keepGoing })
-          : [{ finding, spec }]),
-      );
+  for (const [task, { spec, statistics }] of starts.entries()) {
+    addStatistics(statistics, ledger.records[task].coverage);
+    for (const finding of ledger.findingsOf(task)) {
+      const shorter = isTimeUp() ? undefined : withShortPipeline(finding, spec, { ...options, respell: request.keepGoing });
+      reduced.push(...((await shorter?.catch(unlessOutOfTime)) ?? [{ finding, spec }]));
     }
   }
+  const [problem] = ledger.problems;
+  if (problem !== undefined && reduced.length === 0) throw new InputError(problem);
   // The few miscompiles that one unit finds near the same tests nearly always have one cause.
   const distinct = distinctReduced(reduced);
   const best = distinct.find(({ finding }) => isMiscompile(finding));
@@ -140,10 +161,14 @@ async function search(
 }
 
 export async function triage(inputs: readonly string[], request: TriageRequest): Promise<TriageReport> {
-  const deadline = performance.now() + request.seconds * 1000;
+  // As for `--time`, from the start of the process.
+  const deadline = request.seconds * 1000;
   const [bad, good] = [await findBuild(request.bad), request.good === undefined ? undefined : await findBuild(request.good)];
   if (bad.build.pass !== undefined && good?.build.llvm !== undefined) {
     throw new InputError('a reference pass as --bad needs a reference pass as --good, or none');
+  }
+  if (bad.build.pass !== undefined && (request.spec.passes !== undefined || request.spec.toolOptions?.length)) {
+    throw new InputError('--passes and the options after -- would have no effect on a reference pass');
   }
   const given = { ...request.spec, ...bad.build };
   const reader = new TestReader(given, request.repository);
@@ -152,19 +177,26 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
   const options: ReduceOptions = {
     subjectFor: (spec) => triageSubject(spec, good?.build),
     check: request.check,
-    shouldStop: () => request.signal?.aborted ?? false,
+    jobs: request.jobs,
+    // A signal gets in only between two turns of the event loop.
+    shouldStop: () => nextTurn().then(isTimeUp),
   };
 
   const starts: Start[] = [];
+  let unfinished: string | undefined;
   for (const trial of await planTrials(reader.tests, given, notes)) {
     try {
       starts.push(await startTrial(trial, good?.build, options, notes));
     } catch (error) {
+      if (error instanceof OutOfTime) {
+        unfinished = `${TIME_RAN_OUT} while the tests themselves were checked`;
+        break;
+      }
       if (!(error instanceof Unsupported || (error instanceof ToolUsageError && trial.spec.confined))) throw error;
       notes.add(`${trial.tests[0].file}: ${error.message}`);
     }
   }
-  if (starts.every(({ seeds }) => seeds === 0)) {
+  if (unfinished === undefined && starts.every(({ seeds }) => seeds === 0)) {
     throw new InputError(['there is no test to start from', ...notes].join('\n  '));
   }
   const reduced = starts.flatMap((start) => start.reduced);
@@ -172,7 +204,7 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
   let found = reduced.some(({ finding }) => finding.knownClass === undefined);
   for (const nearSeeds of [true, false]) {
     const seconds = ((deadline - performance.now()) / 1000) * (nearSeeds ? SHARE_NEAR_SEEDS : 1);
-    if (seconds <= 0 || request.signal?.aborted || (found && !request.keepGoing)) break;
+    if (seconds <= 0 || isTimeUp() || (found && !request.keepGoing)) break;
     reduced.push(
       ...(await search(
         starts.filter(({ seeds }) => seeds > 0),
@@ -183,6 +215,15 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
     );
     found = reduced.some(({ finding }) => isMiscompile(finding));
   }
-  const trials = starts.map(({ pass, spec, seeds, differing, statistics }) => ({ pass, spec, seeds, differing, statistics }));
-  return { bad, good, trials, reduced: distinctReduced(reduced), notes: [...notes], usualCommand: usualCommandOf(reader.tests) };
+  const trials = starts.map(({ task: _task, reduced: _reduced, ...trial }) => trial);
+  if (request.interruption?.aborted) unfinished = `the signal ${request.interruption.reason} interrupted it`;
+  return {
+    bad,
+    good,
+    trials,
+    reduced: distinctReduced(reduced),
+    notes: [...notes],
+    unfinished,
+    usualCommand: usualCommandOf(reader.tests),
+  };
 }

@@ -12,12 +12,20 @@ function mindingUndef(result: Result, comparison: Comparison, { undefInputs }: C
   return { ...result, verdict: 'tested', reason, assumptions: undefined };
 }
 
-export async function decide(comparisons: readonly Comparison[], options: CheckOptions = {}): Promise<Result[]> {
-  const results: Result[] = [];
+/** A result for each comparison, in order. Those that are known come out before the solver is asked about the next. */
+export async function* decideInParts(comparisons: readonly Comparison[], options: CheckOptions = {}): AsyncGenerator<Result[]> {
+  const known: Result[] = [];
   for (const tested of examine(comparisons, options)) {
     const asksSolver = options.prove !== false && isOpen(tested.result);
+    if (asksSolver && known.length > 0) yield known.splice(0);
     const result = asksSolver ? await (await import('./prove.ts')).prove(tested) : tested.result;
-    results.push(mindingUndef(result, tested.judge.comparison, options));
+    known.push(mindingUndef(result, tested.judge.comparison, options));
   }
-  return results;
+  yield known;
+}
+
+export async function decide(comparisons: readonly Comparison[], options: CheckOptions = {}): Promise<Result[]> {
+  const parts: Result[][] = [];
+  for await (const part of decideInParts(comparisons, options)) parts.push(part);
+  return parts.flat();
 }

@@ -52,9 +52,13 @@ function wasRetired(before: Program, after: Program, name: string): boolean {
   return !isDefined({ program: after, name }) || (after.language === 'llvm' && !sameSignature(fn, after.functions.get(name)!));
 }
 
-/** Each function that `before` defines, against its namesake. */
-export function comparePrograms(before: Program, after: Program): Comparison[] {
-  return [...before.functions.keys()]
+/** Each function that `before` defines, or each of `names`, against its namesake. */
+export function comparePrograms(
+  before: Program,
+  after: Program,
+  names: Iterable<string> = before.functions.keys(),
+): Comparison[] {
+  return [...names]
     .filter((name) => isDefined({ program: before, name }) && !wasRetired(before, after, name))
     .map((name) => compareFunctions({ program: before, name }, { program: after, name }));
 }

@@ -1,6 +1,7 @@
 // Programs in either language.
 import type { MirModule, MirTarget } from '../amdgpu/mir.ts';
 import { printMir, printMirFunction } from '../amdgpu/syntax/print.ts';
+import { computeInTime } from '../core/deadline.ts';
 import type { LlvmModule } from '../llvm/ir.ts';
 import { parseModule } from '../llvm/syntax/parse.ts';
 import { printFunction, printModule } from '../llvm/syntax/print.ts';
@@ -21,9 +22,12 @@ const sources = new WeakMap<Program, string>();
 
 /** Parses and verifies. `target` is for MIR, whose reader is loaded only when it is needed. */
 export async function parseProgram(text: string, file: string, target?: MirTarget): Promise<Program> {
-  if (languageOf(text, file) === 'mir') return (await import('../amdgpu/syntax/parse.ts')).parseMir(text, file, target);
-  const module = parseModule(text, file);
-  verifyModule(module);
+  if (languageOf(text, file) === 'mir') {
+    const { parseMir } = await import('../amdgpu/syntax/parse.ts');
+    return computeInTime(() => parseMir(text, file, target));
+  }
+  const module = computeInTime(() => parseModule(text, file));
+  computeInTime(() => verifyModule(module));
   sources.set(module, text);
   return module;
 }

@@ -1,4 +1,5 @@
 // Takes over where testing found nothing. What the solver finds is only a hint until the interpreter has replayed it.
+import { computeInTime, isTimeUp, OutOfTime, TIME_RAN_OUT } from '../core/deadline.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
 import type { CoreFunction } from '../core/program.ts';
 import type { Witness } from '../core/witness.ts';
@@ -44,7 +45,7 @@ class Attempt {
   #refuted(witness: Witness, isNew: boolean): Result {
     const { inputs, defined, undecided } = this.#result;
     const counts = { inputs: inputs + Number(isNew), defined: defined + 1, undecided: undecided - Number(!isNew) };
-    return { function: this.#judge.comparison.name, ...counts, ...describeFailure(this.#judge, witness) };
+    return { function: this.#judge.comparison.name, ...counts, ...computeInTime(() => describeFailure(this.#judge, witness)) };
   }
 
   /** With the input fixed, either no choice of the source matches the target, or the input is cleared. */
@@ -63,7 +64,7 @@ class Attempt {
   }
 
   async #replay(witness: Witness): Promise<Result | undefined> {
-    const judgement = this.#judge.judge(witness);
+    const judgement = computeInTime(() => this.#judge.judge(witness));
     const confirmed =
       judgement.kind === 'undecided' && judgement.fault
         ? (await findFault(this.#judge.program, this.#search({ witness }))).kind === 'fault'
@@ -114,13 +115,18 @@ class Attempt {
 export async function prove(tested: Tested, allowance?: Budget): Promise<Result> {
   if (!isOpen(tested.result)) return tested.result;
   const { comparison, options } = tested.judge;
-  const solver = options.solver === undefined ? bundledZ3 : await nativeSolver(options.solver);
+  const solver: Solver = async (query, seconds) =>
+    (options.solver === undefined ? bundledZ3 : await nativeSolver(options.solver))(query, seconds);
   const attempt = new Attempt(tested, solver, allowance);
+  if (isTimeUp()) return attempt.unproved(TIME_RAN_OUT);
   try {
-    const built = buildProgram(comparison, 'prove', options);
+    // A program that is no solver is refused even if no query comes.
+    if (options.solver !== undefined) await nativeSolver(options.solver);
+    const built = computeInTime(() => buildProgram(comparison, 'prove', options));
     if (built.remarks.nothingToObserve) return tested.result;
     return (await attempt.settle(tested.doubtful)) ?? (await attempt.prove(built));
   } catch (error) {
+    if (error instanceof OutOfTime) return attempt.unproved(TIME_RAN_OUT);
     if (error instanceof Unsupported) return attempt.unproved(`no proof covers ${error.message}`);
     if (error instanceof InputError || process.env.REFUTE_DEBUG) throw error;
     return { ...tested.result, verdict: 'error', reason: `internal error in the solver engine: ${(error as Error).message}` };

@@ -1,5 +1,6 @@
 // Makes a failing input easy to read: small numbers, no needless poison, few and small objects.
 import { allOnes, bitLength, signBit } from '../core/bits.ts';
+import { isTimeUp } from '../core/deadline.ts';
 import type { FloatFormat } from '../core/float.ts';
 import type { CoreFunction, Port, Trap } from '../core/program.ts';
 import { Witness, type WitnessEntry } from '../core/witness.ts';
@@ -102,7 +103,8 @@ export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witnes
     return true;
   };
   const attempt = (entries: WitnessEntry[]): boolean => {
-    if ((judge.work += entries.length * 5) > end) return false;
+    judge.work += entries.length * 5;
+    if (judge.work > end || isTimeUp()) return false;
     if (fitting) {
       const { fitted, outcome, steps } = refit(fitting, entries, words);
       judge.work += steps;

@@ -1,5 +1,6 @@
 // Decides comparisons by running them: many to a WebAssembly module, on random inputs.
 import { Builder } from '../core/builder.ts';
+import { computeInTime, TIME_RAN_OUT, unlessOutOfTime } from '../core/deadline.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
 import type { CoreFunction } from '../core/program.ts';
 import type { Witness } from '../core/witness.ts';
@@ -154,9 +155,7 @@ function runBatch(jobs: readonly Job[], results: Tested[]): void {
   for (const job of small) guarded(job, () => enumerate(machine, job, results[job.index]));
 }
 
-/** Like `testComparisons`, with what a solver needs to go on. */
-export function examine(comparisons: readonly Comparison[], options: CheckOptions = {}): Tested[] {
-  const results = new Array<Tested>(comparisons.length);
+function runAll(comparisons: readonly Comparison[], options: CheckOptions, results: Tested[]): void {
   let batch: Job[] = [];
   let size = 0;
   comparisons.forEach((comparison, index) => {
@@ -172,6 +171,19 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
       [batch, size] = [[], 0];
     }
   });
+}
+
+/** Like `testComparisons`, with what a solver needs to go on. What `--time` cuts off is `inconclusive`. */
+export function examine(comparisons: readonly Comparison[], options: CheckOptions = {}): Tested[] {
+  const results: Tested[] = [];
+  try {
+    computeInTime(() => runAll(comparisons, options, results));
+  } catch (error) {
+    unlessOutOfTime(error);
+    for (const [index, comparison] of comparisons.entries()) {
+      results[index] ??= untested(new Judge(comparison, options), 'inconclusive', TIME_RAN_OUT);
+    }
+  }
   // A fault that LLVM knowingly has must not hide one that it does not.
   if (options.poisonInputs !== false)
     retry(results, ({ knownClass }) => knownClass === 'copy spreads poison', {

@@ -1,4 +1,5 @@
 import type { Argv, CommandModule } from 'yargs';
+import { tuneFor } from '../core/v8-flags.ts';
 import { costOptions, costSpecOf } from './cost.ts';
 import {
   type ArgumentsOf,
@@ -11,12 +12,15 @@ import {
   jsonOption,
   passOptions,
   passSpecOf,
+  refuseOptions,
   textOption,
   timeOption,
   withoutSigil,
 } from './options.ts';
-import { tuneForShortRun } from './tuning.ts';
+import { limitTime } from './stopping.ts';
 import { pathsOf } from './usage.ts';
+
+const NOT_FOR_COSTS = [...Object.keys(inputOptions), 'each-pass', 'src-fn', 'tgt-fn', 'bidirectional', 'out'];
 
 const builder = (yargs: Argv) =>
   yargs
@@ -58,16 +62,21 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
   describe: 'Check that functions do the same after a change',
   builder,
   async handler(given) {
+    limitTime(given.time);
     const cost = costSpecOf(given);
     if (cost) {
-      const [{ checkCosts }, { printCosts }] = await Promise.all([import('../campaign/cost.ts'), import('../report/cost.ts')]);
+      refuseOptions(given, NOT_FOR_COSTS, 'with --cost');
+      const [{ checkCosts }, { printCosts }] = await Promise.all([
+        import('../campaign/check-cost.ts'),
+        import('../report/cost.ts'),
+      ]);
       const records = await checkCosts(pathsOf(given.paths), passSpecOf(given), cost, given.func?.map(withoutSigil));
       process.exitCode = printCosts(records, given);
       return;
     }
     const [{ runCheck }, { printCheck }] = await Promise.all([import('../campaign/check.ts'), import('../report/check.ts')]);
-    tuneForShortRun();
-    const records = runCheck(pathsOf(given.paths), {
+    tuneFor('checking');
+    const request = {
       spec: passSpecOf(given),
       eachPass: given['each-pass'],
       functions: given.func?.map(withoutSigil),
@@ -76,8 +85,8 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
       bidirectional: given.bidirectional,
       options: checkOptionsOf(given),
       jobs: jobsOf(given),
-      seconds: given.time,
-    });
-    process.exitCode = (await printCheck(records, given)).exitCode;
+    };
+    const tally = await printCheck((onProgress) => runCheck(pathsOf(given.paths), { ...request, onProgress }), given);
+    process.exitCode = tally.exitCode;
   },
 };

@@ -1,5 +1,7 @@
 // How the command ends when something goes wrong.
+import { OutOfTime } from '../core/deadline.ts';
 import { InputError, Unsupported } from '../core/errors.ts';
+import { stoppingSignal } from './stopping.ts';
 
 /** What a shell reports for a program that SIGPIPE ended. */
 const CLOSED_PIPE = 141;
@@ -12,9 +14,12 @@ export function exitQuietlyOnClosedPipe(): void {
 
 function describe(error: unknown): string {
   if (error instanceof Unsupported) return `unsupported: ${error.message}`;
-  // An error of the operating system names its cause and its path. One from a worker thread has lost its class.
-  if (error instanceof Error && (error instanceof InputError || error.name === 'InputError' || 'syscall' in error))
-    return error.message;
+  if (error instanceof OutOfTime) {
+    const signal = stoppingSignal();
+    return `${signal === undefined ? error.message : `${signal} came`} before anything was checked`;
+  }
+  // An error of the operating system names its cause and its path.
+  if (error instanceof InputError || (error instanceof Error && 'syscall' in error)) return error.message;
   const hint = process.env.REFUTE_DEBUG && error instanceof Error ? error.stack : 'Set REFUTE_DEBUG=1 to see where.';
   return `internal error: ${error instanceof Error ? error.message : String(error)}\n${hint}`;
 }
@@ -22,5 +27,5 @@ function describe(error: unknown): string {
 export async function exitOnError(error: unknown): Promise<never> {
   const { printable } = await import('../report/terminal.ts');
   await new Promise((resolve) => process.stderr.write(`refute: ${printable(describe(error))}\n`, resolve));
-  process.exit(error instanceof Unsupported ? 3 : 2);
+  process.exit(error instanceof Unsupported || error instanceof OutOfTime ? 3 : 2);
 }

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { testWithLlvm } from '../passes/toolchain/testing.ts';
@@ -25,7 +25,7 @@ test.serial('with no pass named, every reference pass behaves as recorded', asyn
   }
 });
 
-test.serial('the findings do not depend on the number of threads', async (t) => {
+test.serial('the findings do not depend on the number of workers', async (t) => {
   const { json } = workspace(t);
   const run = (jobs) => json(['fuzz', '--pass', 'xor-or-merged', '--seed', '3', '--programs', '4400', '--jobs', jobs]);
   const [one, two] = [await run('1'), await run('2')];
@@ -41,8 +41,17 @@ test.serial('a fault next to a passing seed is found, saved and replayed', async
   const {
     records: [{ file, replay }],
   } = await json(['fuzz', 'seed.ll', ...options]);
-  t.true(readdirSync(join(folder, 'found')).includes(`${file}.json`));
+  for (const name of [file, 'store.json', 'report.html']) t.true(existsSync(join(folder, 'found', name)), name);
   t.is((await refute(replay.slice(1))).code, 1);
+});
+
+test.serial('a later run leaves the example of an earlier finding as it is', async (t) => {
+  const { folder, json } = workspace(t);
+  const run = (seed) => json(['fuzz', '--pass', 'xor-or-merged', '--programs', '500', '--out', 'o', '-j1', '--seed', seed]);
+  const { records } = await run('1');
+  t.true(records.length > 0);
+  for (const seed of ['2', '3']) t.is((await run(seed)).code, 1);
+  for (const { file, before } of records) t.is(readFileSync(join(folder, 'o', file), 'utf8'), before);
 });
 
 test.serial('a pass that never fires has not been checked', async (t) => {

@@ -1,5 +1,7 @@
 import type { Argv, CommandModule } from 'yargs';
-import { campaignOptions, fuzzCampaign, isCampaign } from './campaign.ts';
+import type { Plan } from '../campaign/nightly/plan.ts';
+import { InputError } from '../core/errors.ts';
+import { campaignOptions, shardOf } from './campaign.ts';
 import { costOptions, costSpecOf } from './cost.ts';
 import {
   type ArgumentsOf,
@@ -9,11 +11,13 @@ import {
   jobsOption,
   jsonOption,
   numberOption,
-  outOption,
   passOptions,
   passSpecOf,
+  refuseOptions,
+  textOption,
   timeOption,
 } from './options.ts';
+import { limitTime, stopOnSignals } from './stopping.ts';
 import { pathsOf } from './usage.ts';
 
 const builder = (yargs: Argv) =>
@@ -22,7 +26,8 @@ const builder = (yargs: Argv) =>
       `Usage: $0 fuzz [SEEDS...] [OPTIONS] [-- OPTIONS OF opt OR llc]
 
 Sends generated programs, and mutants of the seeds, through a pass, and shrinks each fault. It runs for 30 seconds unless
---time or --programs says otherwise. Exits with 1 for a finding, 2 for an error, 3 if nothing could be checked, and otherwise 0.
+--time or --programs says otherwise. Exits with 1 for a finding, 2 for an error, 3 if nothing could be checked or a signal
+cut it short, and otherwise 0.
 
 With no pass named, it takes those of the seeds' RUN lines. With none there either, it tries every reference pass, and
 exits with 0 if each is as sound or unsound as recorded.`,
@@ -37,14 +42,18 @@ exits with 0 if each is as sound or unsound as recorded.`,
     .options({
       ...passOptions,
       'common-passes': { type: 'boolean', describe: "Each of opt's common scalar and vector passes in turn", group: 'The pass:' },
-      'each-pass': { type: 'boolean', hidden: true },
+      'each-pass': {
+        type: 'boolean',
+        describe: 'Name the first wrong pass of a pipeline, which fuzz always does',
+        group: 'The pass:',
+      },
       ...campaignOptions,
       ...costOptions,
       ...inputOptions,
       ...timeOption,
       programs: numberOption('programs', 'Stop after this many programs for each pass', { least: 1 }),
       ...jobsOption,
-      ...outOption,
+      out: textOption('A folder for the findings and the reports. A run that was stopped resumes from it'),
       ...jsonOption,
     })
     .example('$0 fuzz', 'Every reference pass, with no LLVM')
@@ -54,52 +63,69 @@ exits with 0 if each is as sound or unsound as recorded.`,
     .example('$0 fuzz --mcpu gfx942', 'IR against machine code')
     .example('$0 fuzz --config nightly.yaml --out nightly/', 'A campaign, with a store and reports');
 
-export const fuzzCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
+type Given = ArgumentsOf<typeof builder>;
+
+const INPUT_OPTIONS = Object.keys(inputOptions).filter((name) => name !== 'seed');
+/** What a campaign's file says for itself. */
+const SAID_BY_THE_FILE = [
+  ...Object.keys({ ...passOptions, ...costOptions }).filter((name) => name !== 'llvm'),
+  ...INPUT_OPTIONS,
+  'common-passes',
+  '--',
+];
+
+async function planFromFile(file: string, given: Given): Promise<Plan> {
+  const { llvm, time: seconds, programs, seed } = given;
+  if (given.seeds.length > 0) throw new InputError('--config does not go with seeds. The file says what to test');
+  refuseOptions(given, SAID_BY_THE_FILE, 'with --config. The file says what to test');
+  if (given.out === undefined) throw new InputError('--config needs --out FOLDER, for the findings and the reports');
+  const [{ readConfig }, { planCampaign }] = await Promise.all([
+    import('../campaign/nightly/config.ts'),
+    import('../campaign/nightly/plan.ts'),
+  ]);
+  return planCampaign(await readConfig(file), { llvm, seconds, programs, seed });
+}
+
+async function planFromOptions(given: Given): Promise<Plan> {
+  refuseOptions(given, ['shard', 'queue'], 'without --config FILE');
+  const cost = costSpecOf(given);
+  if (cost) refuseOptions(given, INPUT_OPTIONS, 'with --cost');
+  const { planOneTarget } = await import('../campaign/nightly/plan.ts');
+  const request = {
+    spec: passSpecOf(given),
+    paths: pathsOf(given.seeds),
+    commonPasses: given['common-passes'],
+    programs: given.programs,
+    seconds: given.time,
+    check: { ...checkOptionsOf(given), seed: undefined },
+    cost,
+  };
+  return planOneTarget(request, given.seed);
+}
+
+export const fuzzCommand: CommandModule<object, Given> = {
   command: 'fuzz [seeds..]',
   describe: 'Look for miscompiles in a pass',
   builder,
   async handler(given) {
-    if (isCampaign(given)) return fuzzCampaign(given);
-    const [{ planFuzz }, { runFuzz }, { locatedIn, saveFinding }, { printFuzz, ProgressLine }, { mkdirSync }] = await Promise.all(
-      [
-        import('../campaign/fuzz-plan.ts'),
-        import('../campaign/fuzz.ts'),
-        import('../campaign/finding-files.ts'),
-        import('../report/fuzz.ts'),
-        import('node:fs'),
-      ],
-    );
-    const { out, programs, time: seconds } = given;
-    const plan = await planFuzz({
-      spec: passSpecOf(given),
-      paths: pathsOf(given.seeds),
-      commonPasses: given['common-passes'],
-      programs,
-      seconds,
-      check: { ...checkOptionsOf(given), seed: undefined },
-      cost: costSpecOf(given),
-    });
-    if (out !== undefined) mkdirSync(out, { recursive: true });
-    // The survey of the reference passes is a self-test, so it is the same every time. Another run should try new programs.
-    const seed = given.seed ?? (plan.references ? 1 : Math.floor(Math.random() * 1e9));
-    if (given.mcpu !== undefined) (await import('../campaign/fuzz-tuning.ts')).optimiseSparingly();
-    const progress = new ProgressLine();
-    const interruption = new AbortController();
-    process.once('SIGINT', () => interruption.abort());
-    const start = performance.now();
-    const reports = await runFuzz(plan.tasks, {
-      seed,
-      jobs: jobsOf(given),
-      seconds: plan.seconds,
-      signal: interruption.signal,
-      onProgress: (statistics, findings) => progress.show(statistics, findings),
-      onFinding(finding, isNew) {
-        if (out !== undefined) saveFinding(out, finding);
-        if (isNew && !plan.references) progress.announce(finding);
-      },
-    }).finally(() => progress.clear());
-    if (out !== undefined)
-      for (const report of reports) report.findings = report.findings.map((finding) => locatedIn(out, finding));
-    process.exitCode = printFuzz({ plan, reports, seed, seconds: (performance.now() - start) / 1000 }, given.json);
+    const { config, out: folder, queue, json } = given;
+    limitTime(given.time);
+    if (given['each-pass'] === false) refuseOptions(given, ['each-pass'], 'here: a finding always names its pass');
+    const interruption = stopOnSignals();
+    const shard = shardOf(given.shard);
+    const plan = await (config === undefined ? planFromOptions(given) : planFromFile(config, given));
+    const [{ runCampaign }, { printFuzz }, { fuzzProgress, ProgressLine }, reports] = await Promise.all([
+      import('../campaign/campaign.ts'),
+      import('../report/fuzz.ts'),
+      import('../report/progress.ts'),
+      folder === undefined ? undefined : import('../report/nightly/publish.ts'),
+    ]);
+    const line = new ProgressLine();
+    const options = { folder, shard, queue, jobs: jobsOf(given), interruption, ...fuzzProgress(line) };
+    await runCampaign(plan, options, ({ store, ...outcome }) => {
+      line.close();
+      if (config !== undefined) process.exitCode = reports!.publish(folder!, store!, json, shard);
+      else process.exitCode = printFuzz({ ...outcome, plan, folder, page: reports?.writeReports(folder!, store!).page }, json);
+    }).finally(() => line.close());
   },
 };

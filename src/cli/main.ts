@@ -1,8 +1,8 @@
 // Each command's file is loaded on every start, so it holds its options and loads the rest in its handler.
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
-import { superviseWorkers } from '../core/children.ts';
 import { InputError } from '../core/errors.ts';
+import { allowV8Flags } from '../core/v8-flags.ts';
 import { checkCommand } from './check.ts';
 import { completer } from './complete.ts';
 import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';
@@ -18,7 +18,7 @@ import { workerCommand } from './worker.ts';
 const WIDEST_HELP = 110;
 
 exitQuietlyOnClosedPipe();
-superviseWorkers();
+allowV8Flags();
 
 const words = respell(process.argv.slice(2));
 const asksForHelp = words.length === 0 || words.some((word) => /^(?:-h|--help|help)$/.test(word));

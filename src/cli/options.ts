@@ -66,8 +66,12 @@ export const functionOption = {
 } as const;
 export const withoutSigil = (name: string): string => name.replace(/^@/, '');
 
-export const timeOption = { time: numberOption('time', 'Stop after this many seconds', { least: 0.001, whole: false }) } as const;
-export const jobsOption = { jobs: { ...numberOption('jobs', 'How many threads to use', { least: 1 }), alias: 'j' } } as const;
+export const timeOption = {
+  time: numberOption('time', 'Stop after this many seconds, with what is known by then', { least: 0.001, whole: false }),
+} as const;
+export const jobsOption = {
+  jobs: { ...numberOption('jobs', 'How many workers or tools to run at once', { least: 1 }), alias: 'j' },
+} as const;
 export const outOption = { out: textOption('A folder for the findings') } as const;
 export const jsonOption = { json: { type: 'boolean', describe: 'Print JSON Lines' } } as const;
 
@@ -76,17 +80,35 @@ export type ArgumentsOf<Builder> = Builder extends (yargs: Argv) => Argv<infer A
 
 type Given<T extends Record<string, Options>> = Partial<InferredOptionTypes<T>>;
 
+export function wordsAfterDashes(given: { '--'?: unknown }): string[] {
+  return Array.isArray(given['--']) ? given['--'].map(String) : [];
+}
+
+/** An option is either used or refused. `--` stands for the words after it. */
+export function refuseOptions(given: object, names: readonly string[], reason: string): void {
+  const values = given as Record<string, unknown>;
+  const name = names.find((one) => (Array.isArray(values[one]) ? values[one].length > 0 : values[one] !== undefined));
+  if (name === undefined) return;
+  const option = name === '--' ? 'the options after --' : `--${values[name] === false ? 'no-' : ''}${name}`;
+  throw new InputError(`${option} would have no effect ${reason}`);
+}
+
 /** `resolvePass` turns this into a Pass, on any thread. */
 export function passSpecOf(given: Given<typeof passOptions> & { '--'?: unknown }): PassSpec {
   const { pass, passes, command, llvm, mtriple: triple, mcpu: gpu } = given;
   if ([pass, passes, command].filter((way) => way !== undefined).length > 1) {
     throw new InputError('give only one of --pass, --passes and --command');
   }
-  return { pass, passes, command, llvm, triple, gpu, toolOptions: Array.isArray(given['--']) ? given['--'].map(String) : [] };
+  if (llvm !== undefined && !/^\d+$/.test(llvm) && !process.getBuiltinModule('node:fs').existsSync(llvm)) {
+    throw new InputError(`--llvm: \`${llvm}\` is neither an LLVM version, such as 22, nor a folder`);
+  }
+  return { pass, passes, command, llvm, triple, gpu, toolOptions: wordsAfterDashes(given) };
 }
 
 /** What was not given is left out, so that a command can spread this over its own defaults. */
 export function checkOptionsOf(given: Given<typeof inputOptions>): CheckOptions {
+  if (given.prove === false) refuseOptions(given, ['solver', 'smt-to'], 'with --no-prove');
+  if (given['disable-undef-input'] && given['undef-input']) refuseOptions(given, ['undef-input'], 'with --disable-undef-input');
   const options: CheckOptions = {
     seed: given.seed,
     inputs: given.inputs,

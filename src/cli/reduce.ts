@@ -4,6 +4,7 @@ import {
   checkOptionsOf,
   functionOption,
   inputOptions,
+  jobsOf,
   jobsOption,
   jsonOption,
   outOption,
@@ -12,6 +13,7 @@ import {
   timeOption,
   withoutSigil,
 } from './options.ts';
+import { limitTime } from './stopping.ts';
 import { pathsOf } from './usage.ts';
 
 const builder = (yargs: Argv) =>
@@ -24,7 +26,6 @@ Exits with 1 for a finding, 2 for an error, 3 if there is none but something cou
     )
     .positional('file', { type: 'string', demandOption: true, describe: 'A .ll, .bc or .mir file, or - for standard input' })
     .options({ ...passOptions, ...functionOption, ...inputOptions, ...timeOption, ...jobsOption, ...outOption, ...jsonOption })
-    .hide('jobs')
     .example('$0 reduce test.ll --llvm 22', 'Through its RUN line')
     .example("$0 reduce big.bc --passes 'default<O2>' --out small/", 'Down to one pass')
     .example('$0 reduce kernel.ll --mcpu gfx942', 'A fault of llc');
@@ -34,16 +35,24 @@ export const reduceCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
   describe: 'Shrink an input that a pass gets wrong',
   builder,
   async handler(given) {
-    const [{ reduceFile }, { printReduce }] = await Promise.all([
+    limitTime(given.time);
+    const [{ reduceFile }, { printReduce }, { ProgressLine }] = await Promise.all([
       import('../campaign/reduce-file.ts'),
       import('../report/reduce.ts'),
+      import('../report/progress.ts'),
     ]);
+    const progress = new ProgressLine();
+    progress.show('looking for the fault');
     const report = await reduceFile(pathsOf([given.file])[0], {
       spec: passSpecOf(given),
       check: checkOptionsOf(given),
       functions: given.func?.map(withoutSigil),
-      seconds: given.time,
-    });
+      jobs: jobsOf(given),
+      onSmaller(instructions) {
+        progress.show(`${instructions} instructions left`);
+        progress.draw();
+      },
+    }).finally(() => progress.close());
     process.exitCode = printReduce(report, given);
   },
 };

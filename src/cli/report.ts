@@ -1,6 +1,6 @@
 import type { Argv, CommandModule } from 'yargs';
 import { InputError } from '../core/errors.ts';
-import { type ArgumentsOf, jsonOption, textOption } from './options.ts';
+import { type ArgumentsOf, jsonOption, refuseOptions, textOption } from './options.ts';
 
 const builder = (yargs: Argv) =>
   yargs
@@ -11,7 +11,7 @@ Writes report.html, summary.md and junit.xml for the latest run of a campaign. W
 into that one. Exits as the run does: with 1 if something is new, 2 for an error, 3 if a shard is missing or unfinished
 or nothing was checked, and otherwise 0.`,
     )
-    .positional('folders', { type: 'string', array: true, demandOption: true, describe: 'Folders that `fuzz --config` wrote' })
+    .positional('folders', { type: 'string', array: true, demandOption: true, describe: 'Folders that `fuzz --out` wrote' })
     .options({ out: textOption('The folder to merge into. What it holds already is kept'), ...jsonOption })
     .example('$0 report nightly/', 'The reports of a run, even while it goes on')
     .example('$0 report shard-*/ --out nightly/', 'Merge shards');
@@ -20,7 +20,9 @@ export const reportCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
   command: 'report <folders..>',
   describe: 'Merge the folders of a campaign, and write its reports',
   builder,
-  async handler({ folders, out, json }) {
+  async handler(given) {
+    const { folders, out, json } = given;
+    refuseOptions(given, ['--'], 'here: no tool is run');
     if (out === undefined && folders.length > 1) throw new InputError('name the folder to merge into with --out');
     const { readStore, Store } = await import('../campaign/nightly/store.ts');
     const { mergeInto } = await import('../campaign/nightly/merge.ts');

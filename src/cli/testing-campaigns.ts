@@ -1,13 +1,14 @@
 // For tests of campaigns, which stop and kill the built command.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import test, { type ExecutionContext } from 'ava';
 import { inProject } from './testing.ts';
 import { overviewOf } from '../campaign/nightly/overview.ts';
 import { readStore } from '../campaign/nightly/store.ts';
+import { runProcess } from '../core/process.ts';
 
 export const FORMAT_1 = inProject('src/campaign/nightly/fixtures/format-1');
 
@@ -42,7 +43,12 @@ export function launch(t: ExecutionContext, program: string, words: readonly str
 }
 
 export async function until(condition: () => unknown): Promise<void> {
-  while (!condition()) await sleep(50);
+  while (!(await condition())) await sleep(50);
+}
+
+export async function isRunning(pidFile: string): Promise<boolean> {
+  const { stdout } = await runProcess('ps', ['-o', 'stat=', '-p', readFileSync(pidFile, 'utf8').trim()], { seconds: 60 });
+  return /^\s*[^Z\s]/.test(stdout);
 }
 
 export function unitsDone(folder: string): number {

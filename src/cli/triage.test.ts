@@ -51,9 +51,9 @@ test('a fault that the good build shares is not blamed, and the summary says wha
     'xor-bits-draft',
     '-j1',
     '--time',
-    '0.3',
+    '3',
   ]);
-  t.like({ code, ...summary.trials[0] }, { code: 0, seeds: 2, differing: 0 });
+  t.like({ code, ...summary.trials[0] }, { code: 3, seeds: 2, differing: 0 });
   t.deepEqual(readdirSync(folder), []);
 });
 
@@ -93,7 +93,7 @@ withLlvm('RUN lines run nothing else and write nothing, and the paths of a patch
   ];
   const lines = [...commands.map((command) => `; RUN: ${command}`), ...SUBTRACT.trimEnd().split('\n')];
   const patch = `--- /dev/null\n+++ b/../mark.ll\n@@ -0,0 +1,${lines.length} @@\n${lines.map((line) => `+${line}\n`).join('')}`;
-  const { summary } = await json(['triage', '-', '--bad', llvm.name, '--time', '0.001', '--out', 'work'], patch);
+  const { summary } = await json(['triage', '-', '--bad', llvm.name, '--time', '5', '--out', 'work'], patch);
   t.deepEqual(
     summary.trials.map(({ spec }) => [spec.passes, ...spec.toolOptions]),
     [['sroa'], ['gvn'], ['dse'], ['sccp'], ['adce']],

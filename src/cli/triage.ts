@@ -8,10 +8,12 @@ import {
   jsonOption,
   outOption,
   passSpecOf,
+  refuseOptions,
   targetOptions,
   textOption,
   timeOption,
 } from './options.ts';
+import { limitTime, stopOnSignals } from './stopping.ts';
 import { pathsOf } from './usage.ts';
 
 const BUILDS = 'The builds:';
@@ -25,7 +27,7 @@ const builder = (yargs: Argv) =>
 
 Goes from a patch, its tests or a reproducer to a minimal miscompile and the pass to blame. It checks the tests, and then
 their mutants, until it finds a miscompile or ${DEFAULT_SECONDS} seconds have passed. The passes are those of the RUN lines.
-Exits with 1 for a finding, 2 for an error, 3 if nothing could be checked, and otherwise 0.`,
+Exits with 1 for a finding, 2 for an error, 3 if no change was checked or a signal cut it short, and otherwise 0.`,
     )
     .positional('files', {
       type: 'string',
@@ -60,16 +62,17 @@ export const triageCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
   describe: 'Go from a patch to a minimal miscompile',
   builder,
   async handler(given) {
-    const [{ triage }, { printTriage }, { ProgressLine }] = await Promise.all([
+    limitTime(given.time);
+    refuseOptions(given, given.prove ? ['prove'] : ['solver', 'smt-to'], 'here: triage only tests');
+    const [{ triage }, { printTriage }, { fuzzProgress, ProgressLine }] = await Promise.all([
       import('../campaign/triage.ts'),
       import('../report/triage.ts'),
-      import('../report/fuzz.ts'),
+      import('../report/progress.ts'),
     ]);
     const { bad, good, repo: repository, seed = 1, time: seconds = DEFAULT_SECONDS, out: folder = DEFAULT_FOLDER, json } = given;
     const { inputs, poisonInputs, undefInputs } = checkOptionsOf(given);
     const progress = new ProgressLine();
-    const interruption = new AbortController();
-    process.once('SIGINT', () => interruption.abort());
+    progress.show('checking the tests');
     const report = await triage(pathsOf(given.files), {
       bad,
       good,
@@ -80,9 +83,9 @@ export const triageCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
       check: { inputs, poisonInputs, undefInputs, seed },
       keepGoing: given['keep-going'],
       jobs: jobsOf(given),
-      signal: interruption.signal,
-      onProgress: (statistics, findings) => progress.show(statistics, findings),
-    }).finally(() => progress.clear());
+      interruption: stopOnSignals(),
+      onProgress: fuzzProgress(progress).onProgress,
+    }).finally(() => progress.close());
     process.exitCode = await printTriage(report, { folder, seed, json });
   },
 };

@@ -1,7 +1,7 @@
 import type { Argv, CommandModule } from 'yargs';
 import { InputError } from '../core/errors.ts';
-import { interruption } from './campaign.ts';
-import { type ArgumentsOf, jobsOf, jobsOption, passOptions, textOption } from './options.ts';
+import { type ArgumentsOf, jobsOf, jobsOption, passOptions, refuseOptions, textOption } from './options.ts';
+import { stopOnSignals } from './stopping.ts';
 
 const builder = (yargs: Argv) =>
   yargs
@@ -12,19 +12,20 @@ Runs units for \`fuzz --config FILE --queue URL\` until it is stopped. It uses i
 release of LLVM or of refute.`,
     )
     .options({ queue: textOption('A Redis or Valkey URL'), llvm: { ...passOptions.llvm, group: undefined }, ...jobsOption })
-    .example('$0 worker --queue redis://queue.example:6379 --llvm build/', 'One thread for each core');
+    .example('$0 worker --queue redis://queue.example:6379 --llvm build/', 'One worker for each core');
 
 export const workerCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: 'worker',
   describe: "Do a campaign's work from a queue",
   builder,
   async handler(given) {
+    refuseOptions(given, ['--'], 'here: the campaign names the passes');
     if (given.queue === undefined) throw new InputError('name the queue, as in --queue redis://host:6379');
     const { findLlvm } = await import('../passes/toolchain/llvm.ts');
     const { serveQueue } = await import('../campaign/nightly/queue-worker.ts');
-    const { warn } = await import('../report/nightly/publish.ts');
+    const { warn } = await import('../report/progress.ts');
     const llvm = await findLlvm(given.llvm).catch((error) => (given.llvm === undefined ? undefined : Promise.reject(error)));
-    await serveQueue({ url: given.queue, llvm, jobs: jobsOf(given), signal: interruption(), say: warn });
+    await serveQueue({ url: given.queue, llvm, jobs: jobsOf(given), signal: stopOnSignals(), say: warn });
     // BullMQ would wait for its server, which may be gone.
     process.exit();
   },

@@ -1,6 +1,7 @@
 // Shrinks many programs in step, because starting a tool costs as much as running it on hundreds of functions.
 import { hash } from 'node:crypto';
 import { printProgram, type Program } from '../check/program.ts';
+import { computeInTime, unlessOutOfTime } from '../core/deadline.ts';
 import type { ProgramSpace } from './space.ts';
 
 export interface Failing {
@@ -22,7 +23,9 @@ export interface ShrinkOptions {
   /** How many candidates it takes to make a call of the judge worth its fixed cost. */
   readonly leastBatch?: number;
   /** Asked between rounds. The smallest programs so far are returned. */
-  readonly shouldStop?: () => boolean;
+  readonly shouldStop?: () => boolean | Promise<boolean>;
+  /** Gets the size of the first program after each round. */
+  readonly onSmaller?: (instructions: number) => void;
 }
 
 /** A round is short after a success, when the next one is likely to be near, and grows with each failure. */
@@ -103,15 +106,19 @@ export async function shrinkAll<F extends Failing>(
   space: ProgramSpace,
   starts: readonly F[],
   judge: Judge<F>,
-  { respell = false, leastBatch = 0, shouldStop }: ShrinkOptions = {},
+  { respell = false, leastBatch = 0, shouldStop, onSmaller }: ShrinkOptions = {},
 ): Promise<F[]> {
   const descents = starts.map((start) => new Descent(start, space, respell));
-  for (let active = descents; active.length > 0 && !shouldStop?.(); active = active.filter(({ finished }) => !finished)) {
-    const rounds = active.map((descent) => descent.next(leastBatch / active.length));
-    const attempts = rounds.flat();
-    const failures = attempts.length > 0 ? await judge(attempts) : [];
-    let position = 0;
-    active.forEach((descent, index) => descent.accept(failures.slice(position, (position += rounds[index].length))));
+  async function descend(): Promise<void> {
+    for (let active = descents; active.length > 0; active = active.filter(({ finished }) => !finished)) {
+      if (await shouldStop?.()) return;
+      const rounds = computeInTime(() => active.map((descent) => descent.next(leastBatch / active.length)));
+      const attempts = rounds.flat();
+      const failures = attempts.length > 0 ? [...(await judge(attempts))] : [];
+      active.forEach((descent, index) => descent.accept(failures.splice(0, rounds[index].length)));
+      onSmaller?.(space.instructions(descents[0].best.before));
+    }
   }
+  await descend().catch(unlessOutOfTime);
   return descents.map((descent) => descent.best);
 }

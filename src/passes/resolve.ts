@@ -7,10 +7,11 @@ import { findLlvm, findTool, type Llvm } from './toolchain/llvm.ts';
 
 const LANGUAGE_NAMES = { llvm: 'LLVM IR', mir: 'MIR' };
 
-async function referencePass(name: string): Promise<Pass> {
+async function referencePass(name: string, { triple, gpu }: PassSpec): Promise<Pass> {
   const { REFERENCE_PASSES } = await import('./reference/index.ts');
   const pass = REFERENCE_PASSES.find((candidate) => candidate.name === name);
-  if (pass) return pass;
+  // A target is for the programs that are generated.
+  if (pass) return (triple ?? gpu) === undefined ? pass : { ...pass, triple: triple ?? pass.triple, gpu: gpu ?? pass.gpu };
   const names = REFERENCE_PASSES.map((candidate) => candidate.name);
   const hint = didYouMean(name, names) || ` For a pass of LLVM, use --passes. The reference passes are ${names.join(', ')}.`;
   throw new InputError(`there is no reference pass \`${name}\`.${hint}`);
@@ -30,10 +31,11 @@ async function toolFor(llvm: Llvm, spec: PassSpec): Promise<'opt' | 'llc'> {
 }
 
 async function makePass(spec: PassSpec): Promise<Pass> {
-  if (spec.pass !== undefined) return referencePass(spec.pass);
+  if (spec.pass !== undefined) return referencePass(spec.pass, spec);
   if (spec.command !== undefined) return (await import('./toolchain/command.ts')).commandPass(spec.command, spec);
   if ((spec.passes ?? spec.gpu ?? spec.tool) === undefined)
     throw new InputError('name a pass with --pass, --passes, --mcpu or --command');
+  (await import('./guard/passes.ts')).refuseBehaviourChangers(spec.passes ?? '');
   const llvm = await findLlvm(spec.llvm);
   if ((await toolFor(llvm, spec)) === 'opt') return (await import('./toolchain/opt.ts')).optPass(llvm, spec);
   return (await import('./toolchain/llc.ts')).llcPass(llvm, spec);

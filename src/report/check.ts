@@ -1,9 +1,11 @@
 // Prints a run of `refute check` as it goes.
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { appendFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type CheckRecord, Tally } from '../campaign/check-record.ts';
+import { makeFolder } from '../core/whole-files.ts';
 import { resultLine, summaryLine } from './json.ts';
-import { coloursFor, renderResult, renderTally } from './terminal.ts';
+import { ProgressLine } from './progress.ts';
+import { coloursFor, counted, renderResult, renderTally } from './terminal.ts';
 
 export interface Style {
   readonly json?: boolean;
@@ -13,29 +15,40 @@ export interface Style {
   readonly out?: string;
 }
 
+/** `check` starts the work, and tells `onProgress` the share of it that is done. */
 export async function printCheck(
-  batches: AsyncIterable<readonly CheckRecord[]>,
+  check: (onProgress: (share: number) => void) => AsyncIterable<readonly CheckRecord[]>,
   { json, quiet, out }: Style,
-  stream: NodeJS.WriteStream = process.stdout,
 ): Promise<Tally> {
+  const stream = process.stdout;
   const tally = new Tally();
   const colours = coloursFor(stream);
-  const render = (record: CheckRecord): string =>
-    json
-      ? resultLine(record)
-      : quiet && (record.verdict === 'tested' || record.verdict === 'proved')
-        ? ''
-        : renderResult(record, colours);
+  const isShown = ({ verdict }: CheckRecord): boolean => !quiet || (verdict !== 'tested' && verdict !== 'proved');
+  const render = (records: readonly CheckRecord[]): string[] =>
+    json ? records.map(resultLine) : records.filter(isShown).map((record) => renderResult(record, colours));
   const copy = out === undefined ? undefined : join(out, 'results.jsonl');
   if (copy) {
-    mkdirSync(dirname(copy), { recursive: true });
+    makeFolder(out!);
     writeFileSync(copy, '');
   }
-  for await (const records of batches) {
-    if (copy) appendFileSync(copy, records.map(resultLine).join(''));
-    for (const record of records) tally.add(record);
-    // Waiting for the write also lets a closed pipe end the run.
-    await new Promise((resolve) => stream.write(records.map(render).join(''), (error) => error ?? resolve(undefined)));
+  const progress = new ProgressLine();
+  let done = 0;
+  const onProgress = (share: number): void => {
+    done = share;
+  };
+  progress.show('checking');
+  try {
+    for await (const records of check(onProgress)) {
+      if (copy) appendFileSync(copy, records.map(resultLine).join(''));
+      for (const record of records) tally.add(record);
+      progress.erase();
+      // Waiting for the write also lets a closed pipe end the run.
+      await new Promise((resolve) => stream.write(render(records).join(''), (error) => error ?? resolve(undefined)));
+      progress.show(`${Math.floor(100 * done)}% done, ${counted(tally.programs, 'check')}, ${counted(tally.findings, 'fault')}`);
+      progress.draw();
+    }
+  } finally {
+    progress.close();
   }
   const { programs, changed, findings, verdicts } = tally;
   const seconds = process.uptime();

@@ -1,129 +1,132 @@
-// What `refute fuzz` prints.
+// What `refute fuzz` prints, unless it has a campaign's file.
+import type { CampaignOutcome } from '../campaign/campaign.ts';
+import { locatedIn } from '../campaign/finding-files.ts';
 import { distinctFindings, type Finding } from '../campaign/finding.ts';
-import type { TaskReport } from '../campaign/fuzz.ts';
-import { type FuzzPlan, isAsRecorded } from '../campaign/fuzz-plan.ts';
 import { addStatistics, noStatistics, type Statistics } from '../campaign/fuzz-statistics.ts';
+import type { Plan } from '../campaign/nightly/plan.ts';
 import type { ReferencePass } from '../passes/reference/index.ts';
 import { findingLine, summaryLine } from './json.ts';
-import { type Colours, coloursFor, counted, printable, renderFinding } from './terminal.ts';
+import { type Colours, coloursFor, counted, percent, printable, renderFinding } from './terminal.ts';
 
-export interface FuzzSummary {
-  readonly plan: FuzzPlan;
-  readonly reports: readonly TaskReport[];
-  readonly seed: number;
-  readonly seconds: number;
+export interface FuzzSummary extends CampaignOutcome {
+  readonly plan: Plan;
+  readonly folder?: string;
+  /** The path of the folder's report. */
+  readonly page?: string;
+}
+
+/** What became of one pass. */
+interface Row {
+  readonly name: string;
+  readonly statistics: Statistics;
+  readonly findings: readonly Finding[];
+  /** Set when no pass was named. */
+  readonly reference?: ReferencePass;
+  readonly hasTriedAll: boolean;
 }
 
 const OBSTACLES_SHOWN = 4;
 
-export const percent = (part: number, whole: number): string => `${whole === 0 ? 0 : Math.round((100 * part) / whole)}%`;
+function rowsOf({ plan, ledger, folder }: FuzzSummary): Row[] {
+  return plan.pipelines.map(({ name, programs }, task) => ({
+    name,
+    statistics: ledger.records[task].coverage,
+    findings: ledger.findingsOf(task).map((finding) => (folder === undefined ? finding : locatedIn(folder, finding))),
+    reference: plan.references?.[task],
+    hasTriedAll: ledger.records[task].coverage.programs >= programs,
+  }));
+}
 
-function totalOf(reports: readonly TaskReport[]): Statistics {
+function totalOf(rows: readonly Row[]): Statistics {
   const total = noStatistics();
-  for (const { statistics } of reports) addStatistics(total, statistics);
+  for (const { statistics } of rows) addStatistics(total, statistics);
   return total;
 }
 
-const findingsOf = (reports: readonly TaskReport[]): Finding[] => {
-  const all = reports.flatMap(({ findings }) => findings);
+function findingsOf(rows: readonly Row[]): Finding[] {
+  const all = rows.flatMap(({ findings }) => findings);
   const distinct = new Set(distinctFindings(all));
   return all
     .filter((finding) => distinct.has(finding))
     .sort((a, b) => Number(a.knownClass !== undefined) - Number(b.knownClass !== undefined));
-};
-
-/** One line that is rewritten in place, on a terminal only. */
-export class ProgressLine {
-  readonly #start = performance.now();
-
-  show({ programs, changed }: Statistics, findings: number): void {
-    const seconds = (performance.now() - this.#start) / 1000;
-    const parts = [counted(programs, 'program'), `${percent(changed, programs)} changed`, counted(findings, 'finding')];
-    this.#write(`${seconds.toFixed(0)} s: ${parts.join(', ')}, ${Math.round(programs / seconds)} a second`);
-  }
-
-  announce({ kind, pass, instructions }: Finding): void {
-    this.#write(`Found: ${kind} in ${printable(pass)}, ${counted(instructions, 'instruction')}`, '\n');
-  }
-
-  clear(): void {
-    this.#write('');
-  }
-
-  #write(text: string, end = ''): void {
-    const { isTTY, columns } = process.stderr;
-    if (isTTY && process.env.TERM !== 'dumb') process.stderr.write(`\r\x1b[K${text.slice(0, (columns || 80) - 1)}${end}`);
-  }
 }
 
-function verdictOn(reference: ReferencePass | undefined, report: TaskReport, colours: Colours): string {
-  const { findings, statistics } = report;
+/** Whether a reference pass did what is recorded of it. A sound pass that never fired has not been cleared. */
+function isAsRecorded({ reference, findings, statistics }: Row): boolean {
+  return reference!.sound ? findings.length === 0 && statistics.checked > 0 : findings.length > 0;
+}
+
+function verdictOn(row: Row, colours: Colours): string {
+  const { findings, statistics, reference } = row;
   const smallest = Math.min(...findings.map(({ instructions }) => instructions));
   const found =
     findings.length > 0 ? `${counted(findings.length, 'finding')}, from ${counted(smallest, 'instruction')}` : 'no finding';
   const text = statistics.checked + findings.length === 0 ? 'nothing checked' : found;
   if (!reference) return findings.length > 0 ? colours.red(text) : text;
   const recorded = reference.sound ? 'sound' : 'unsound';
-  return isAsRecorded(reference, report)
-    ? `${colours.green(recorded)}: ${text}`
-    : colours.red(`${text}, but recorded as ${recorded}`);
+  return isAsRecorded(row) ? `${colours.green(recorded)}: ${text}` : colours.red(`${text}, but recorded as ${recorded}`);
 }
 
-function renderTable({ plan, reports }: FuzzSummary, colours: Colours): string {
-  const rows = reports.map((report, index) => {
-    const { programs, changed, inputs, defined } = report.statistics;
-    const name = printable(report.task.name).replace(/^(.{39}).{2,}/s, '$1…');
+function renderTable(rows: readonly Row[], colours: Colours): string {
+  const cells = rows.map((row) => {
+    const { programs, changed, inputs, defined } = row.statistics;
+    const name = printable(row.name).replace(/^(.{39}).{2,}/s, '$1…');
     const figures = [programs, `${changed} (${percent(changed, programs)})`, inputs === 0 ? '' : percent(defined, inputs)];
-    return [name, ...figures.map(String), verdictOn(plan.references?.[index], report, colours)];
+    return [name, ...figures.map(String), verdictOn(row, colours)];
   });
-  const table = [['Pass', 'Programs', 'Fired on', 'Defined inputs', 'Result'], ...rows];
-  const widths = table[0].map((_, column) => Math.max(...table.map((row) => row[column].length)));
-  const align = (cell: string, column: number): string =>
-    column === 0 ? cell.padEnd(widths[0]) : column < 4 ? cell.padStart(widths[column]) : cell;
-  return table.map((row, line) => `${(line === 0 ? colours.bold : String)(row.map(align).join('  '))}\n`).join('');
+  const table = [['Pass', 'Programs', 'Fired on', 'Defined inputs', 'Result'], ...cells];
+  const widths = table[0].map((_, column) => Math.max(...table.map((line) => line[column].length)));
+  function align(cell: string, column: number): string {
+    if (column === 0) return cell.padEnd(widths[0]);
+    return column < widths.length - 1 ? cell.padStart(widths[column]) : cell;
+  }
+  return table.map((line, index) => `${(index === 0 ? colours.bold : String)(line.map(align).join('  '))}\n`).join('');
 }
 
-function renderFuzz(summary: FuzzSummary): string {
-  const { reports, seed, seconds } = summary;
+function renderFuzz({ ledger: { seed, seconds }, signal, page }: FuzzSummary, rows: readonly Row[]): string {
   const colours = coloursFor();
-  const findings = findingsOf(reports);
-  const { programs, checked, obstacles } = totalOf(reports);
+  const findings = findingsOf(rows);
+  const { programs, checked, obstacles } = totalOf(rows);
   const causes = Object.entries(obstacles)
     .sort((a, b) => b[1] - a[1])
     .slice(0, OBSTACLES_SHOWN);
   return [
     ...findings.map((finding) => renderFinding(finding, colours)),
-    renderTable(summary, colours),
+    renderTable(rows, colours),
     ...causes.map(([cause, count], line) =>
       colours.dim(`${line === 0 ? '\nNot checked:\n' : ''}${String(count).padStart(8)}  ${printable(cause)}\n`),
     ),
-    `\n${counted(programs, 'program')} in ${seconds.toFixed(1)} s with --seed ${seed}: `,
-    `${counted(checked, 'change')} checked, ${counted(findings.length, 'finding')}\n`,
+    '\n',
+    signal === undefined ? '' : colours.yellow(`The run is unfinished: the signal ${signal} interrupted it.\n`),
+    `${counted(programs, 'program')} in ${seconds.toFixed(1)} s with --seed ${seed}: `,
+    `${counted(checked, 'change')} checked, ${counted(findings.length, 'finding')}`,
+    page === undefined ? '\n' : `. See ${printable(page)}\n`,
   ].join('');
 }
 
-function fuzzLines({ plan, reports, seed, seconds }: FuzzSummary): string {
-  const findings = findingsOf(reports);
-  const passes = reports.map((report, index) => {
-    const reference = plan.references?.[index];
-    const record = reference && { sound: reference.sound, asRecorded: isAsRecorded(reference, report) };
-    return { pass: report.task.name, ...report.statistics, findings: report.findings.length, ...record };
+function fuzzLines({ plan: { notes }, ledger: { seed, seconds }, signal, problems }: FuzzSummary, rows: readonly Row[]): string {
+  const findings = findingsOf(rows);
+  const passes = rows.map((row) => {
+    const record = row.reference && { sound: row.reference.sound, asRecorded: isAsRecorded(row) };
+    return { pass: row.name, ...row.statistics, findings: row.findings.length, ...record };
   });
-  return (
-    findings.map(findingLine).join('') +
-    summaryLine({ ...totalOf(reports), findings: findings.length, seconds, seed, passes, notes: plan.notes })
-  );
+  const rest = { seconds, seed, passes, notes, problems, complete: signal === undefined, signal };
+  return findings.map(findingLine).join('') + summaryLine({ ...totalOf(rows), findings: findings.length, ...rest });
 }
 
-function exitCodeOf({ plan: { references }, reports }: FuzzSummary): number {
-  if (references) return reports.every((report, index) => isAsRecorded(references[index], report)) ? 0 : 1;
-  if (reports.some(({ findings }) => findings.length > 0)) return 1;
-  return totalOf(reports).checked > 0 ? 0 : 3;
+function exitCodeOf({ plan, signal, problems }: FuzzSummary, rows: readonly Row[]): number {
+  const surprises = plan.references
+    ? rows.filter((row) => !isAsRecorded(row))
+    : rows.filter(({ findings }) => findings.length > 0);
+  // An unsound reference pass that was not given its programs has not been missed.
+  if (surprises.some(({ findings, hasTriedAll }) => findings.length > 0 || hasTriedAll)) return 1;
+  if (problems.length > 0) return 2;
+  return surprises.length > 0 || signal !== undefined || totalOf(rows).checked === 0 ? 3 : 0;
 }
 
 /** Returns the exit code. */
 export function printFuzz(summary: FuzzSummary, json = false): number {
-  const notes = (summary.plan.notes ?? []).map((note) => `${printable(note)}\n`).join('');
-  process.stdout.write(json ? fuzzLines(summary) : notes + renderFuzz(summary));
-  return exitCodeOf(summary);
+  const rows = rowsOf(summary);
+  process.stdout.write(json ? fuzzLines(summary, rows) : renderFuzz(summary, rows));
+  return exitCodeOf(summary, rows);
 }

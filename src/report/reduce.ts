@@ -22,16 +22,21 @@ function renderEnd({ findings, programs, changed, obstacles }: ReduceReport, fol
 /** Saves the findings if there is a folder, prints them, and returns the exit code. */
 export function printReduce(report: ReduceReport, { out: folder, json }: { out?: string; json?: boolean }): number {
   const { programs, changed, obstacles } = report;
-  const findings = report.findings.map((finding) => {
-    if (folder === undefined) return finding;
-    saveFinding(folder, finding);
-    return locatedIn(folder, finding);
-  });
+  const findings = report.findings.map((finding) =>
+    folder === undefined ? finding : locatedIn(folder, saveFinding(folder, finding)),
+  );
   process.stdout.write(
     json
       ? findings.map(findingLine).join('') +
-          summaryLine({ programs, changed, findings: findings.length, seconds: process.uptime() })
+          summaryLine({
+            programs,
+            changed,
+            findings: findings.length,
+            seconds: process.uptime(),
+            obstacles: [...new Set(obstacles)],
+          })
       : findings.map((finding) => renderFinding(finding)).join('') + renderEnd(report, folder),
   );
-  return findings.length > 0 ? 1 : obstacles.length > 0 ? 3 : 0;
+  if (findings.length > 0) return 1;
+  return obstacles.length > 0 ? 3 : 0;
 }

@@ -1,10 +1,10 @@
 // What triage leaves for each finding: an issue's text, a pair for Alive2 and a regression test.
-import { writeFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { locatedIn, saveFinding } from '../campaign/finding-files.ts';
 import type { Finding } from '../campaign/finding.ts';
 import type { TriageReport } from '../campaign/triage.ts';
 import type { Evidence } from '../campaign/triage-evidence.ts';
+import { writeAtomically } from '../core/whole-files.ts';
 import { quoteWords } from '../passes/toolchain/words.ts';
 import { renderLitTest } from './lit-test.ts';
 import { codeBlock, codeSpan } from './markdown.ts';
@@ -47,14 +47,14 @@ function renderIssue({ finding, command }: Evidence, { bad, good }: TriageReport
 
 /** Every name comes from the finding's own, which is a hash. */
 export function saveTriage(folder: string, evidence: Evidence, report: TriageReport): TriageFinding {
-  const { finding, right } = evidence;
+  const { right } = evidence;
+  const finding = saveFinding(folder, evidence.finding);
   const extension = extname(finding.file);
   const write = (suffix: string, text: string): string => {
     const path = join(folder, finding.file.replace(extension, suffix));
-    writeFileSync(path, text);
+    writeAtomically(path, text);
     return path;
   };
-  saveFinding(folder, finding);
   const pair = renderPairFile(finding);
   const files = {
     input: join(folder, finding.file),

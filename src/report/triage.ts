@@ -34,7 +34,19 @@ function renderTrial({ spec, seeds, differing, statistics }: TrialReport, compar
   );
 }
 
-function renderTriage({ bad, good, trials, notes }: TriageReport, findings: readonly TriageFinding[], seed: number): string {
+/** Why finding nothing says nothing, if that is so. */
+function shortfallOf({ trials, good, unfinished }: TriageReport): string | undefined {
+  if (unfinished !== undefined) return `The run is unfinished: ${unfinished}`;
+  if (trials.some(({ checked, statistics }) => checked + statistics.checked > 0)) return undefined;
+  if (trials.some(({ differing, statistics }) => differing + statistics.changed > 0)) return 'No change could be checked';
+  return good
+    ? 'No change was checked, since the builds never differed. Does --bad have the patch, and --good lack it?'
+    : 'No change was checked, since the pass never changed a program. Are the build and the pass the right ones?';
+}
+
+function renderTriage(report: TriageReport, findings: readonly TriageFinding[], seed: number): string {
+  const { bad, good, trials, notes } = report;
+  const shortfall = findings.length === 0 ? shortfallOf(report) : undefined;
   const colours = coloursFor();
   return [
     ...findings.map((finding) => `${renderFinding(finding, colours)}${renderFiles(finding)}\n`),
@@ -43,6 +55,7 @@ function renderTriage({ bad, good, trials, notes }: TriageReport, findings: read
     ...(notes.length > 0
       ? [`${colours.bold('Notes')}\n`, ...notes.map((note) => `  ${printable(note).replaceAll('\n', '\n    ')}\n`)]
       : []),
+    shortfall === undefined ? '' : `\n${colours.yellow(shortfall)}`,
     `\n${findings.length > 0 ? counted(findings.length, 'finding') : 'Nothing found'} in ${process.uptime().toFixed(1)} s with --seed ${seed}\n`,
   ].join('');
 }
@@ -57,8 +70,9 @@ export async function printTriage(
   for (const one of reduced)
     findings.push(saveTriage(options.folder, await evidenceFor(one, good?.build, report.usualCommand), report));
   const total = noStatistics();
-  for (const { statistics, seeds, differing } of trials) {
-    addStatistics(total, { ...statistics, programs: statistics.programs + seeds, changed: statistics.changed + differing });
+  for (const { statistics, seeds, differing, checked } of trials) {
+    addStatistics(total, statistics);
+    addStatistics(total, { ...noStatistics(), programs: seeds, changed: differing, checked });
   }
   const summary = {
     ...total,
@@ -69,9 +83,11 @@ export async function printTriage(
     good: good?.title,
     trials,
     notes,
+    shortfall: findings.length === 0 ? shortfallOf(report) : undefined,
   };
   process.stdout.write(
     options.json ? findings.map(findingLine).join('') + summaryLine(summary) : renderTriage(report, findings, options.seed),
   );
-  return findings.length > 0 ? 1 : total.checked === 0 && Object.keys(total.obstacles).length > 0 ? 3 : 0;
+  if (findings.length > 0) return 1;
+  return summary.shortfall === undefined ? 0 : 3;
 }

@@ -4,8 +4,9 @@ import { isMap, isNode, isScalar, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { InputError, type Position } from '../../core/errors.ts';
 import { didYouMean } from '../../core/suggest.ts';
-import { readBytes } from '../files.ts';
+import { decodeUtf8, readBytes } from '../files.ts';
 import { TOLERANCE } from './format.ts';
+import { llvmFrom } from './plan.ts';
 import { type Path, validated } from './validate.ts';
 
 const MOST_BYTES = 1 << 20;
@@ -91,7 +92,7 @@ export async function readConfig(file: string): Promise<Config> {
   if (bytes.length > MOST_BYTES) throw new InputError(`the file is larger than ${MOST_BYTES >> 20} MB`, { file });
   const lineCounter = new LineCounter();
   // Every scalar is read as text, so that an id such as 001234567e89 does not become a number.
-  const document = parseDocument(new TextDecoder().decode(bytes), { lineCounter, prettyErrors: false, schema: 'failsafe' });
+  const document = parseDocument(decodeUtf8(bytes, file), { lineCounter, prettyErrors: false, schema: 'failsafe' });
   const at = (offset: number): Position => ({
     file,
     line: lineCounter.linePos(offset).line,
@@ -122,9 +123,4 @@ export async function readConfig(file: string): Promise<Config> {
     seeds: seeds.map(beside),
   }));
   return { ...config, targets, corpus: config.corpus?.map(beside), locate };
-}
-
-/** A version as it is, and a folder as a path that holds from anywhere. */
-export function llvmFrom(folder: string, name: string): string {
-  return /^\d+$/.test(name) ? name : resolve(folder, name);
 }

@@ -1,7 +1,7 @@
 // Format 1 of a store, as docs/store.md describes it. Folders in this format must stay readable for good, so nothing here
 // refers to refute's own types. A field may be added if it is optional; any other change needs a new format.
-import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { idOf } from './ids.ts';
 
 export const FORMAT = 1;
 
@@ -25,6 +25,7 @@ export const FAULT = z.object({
   reason: z.string(),
   detail: z.string().optional(),
   instructions: count,
+  operations: z.array(z.string()).optional(),
   language,
   before: z.string(),
   afterLanguage: language,
@@ -85,6 +86,8 @@ const pipeline = z.object({
 const corpus = z.object({
   passed: count,
   skipped: count,
+  /** Cases and earlier findings for which `--time` left no time. */
+  unreplayed: count.optional(),
   failures: z.array(z.object({ file: z.string(), expected: z.string(), got: z.string(), since: time })),
 });
 
@@ -124,19 +127,3 @@ export type Session = z.infer<typeof SESSION>;
 export type Tools = z.infer<typeof tools>;
 export type PipelineRecord = z.infer<typeof pipeline>;
 export type CorpusRecord = z.infer<typeof corpus>;
-
-export function hashOf(text: string, digits: number): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, digits);
-}
-
-/** It names the finding's files. Being a hash, it lets no input choose a path. */
-export function idOf(target: string, signature: string): string {
-  return hashOf(`${target}\n${signature}`, 12);
-}
-
-/** Of the minimal input, from the store's folder. */
-export function inputPathOf({ id, language }: Pick<StoredFinding, 'id' | 'language'>): string {
-  return `findings/${id}.${language === 'mir' ? 'mir' : 'll'}`;
-}
-
-export const now = (): string => new Date().toISOString();

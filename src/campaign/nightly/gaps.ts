@@ -4,23 +4,25 @@ import { isSameShard, type Run, sharesWork } from './runs.ts';
 
 export interface Gap {
   /** `interrupted` is by a signal. An `unfinished` shard could not say why: it was killed, has failed or still runs. */
-  readonly cause: 'missing' | 'interrupted' | 'unfinished';
+  readonly cause: 'missing' | 'interrupted' | 'unfinished' | 'unreplayed';
   /** Their numbers, from 1. */
   readonly shards: readonly number[];
   readonly count: number;
   readonly message: string;
 }
 
-const CAUSES = ['missing', 'interrupted', 'unfinished'] as const;
+const CAUSES = ['missing', 'interrupted', 'unfinished', 'unreplayed'] as const;
 
 function causeOf(shard: Session['shard'], siblings: readonly Session[]): Gap['cause'] | undefined {
   const attempts = siblings.filter((session) => isSameShard(session, { shard }));
   if (attempts.length === 0) return 'missing';
-  if (attempts.some(({ finished }) => finished)) return undefined;
+  const whole = attempts.find(({ finished }) => finished);
+  if (whole) return whole.corpus?.unreplayed ? 'unreplayed' : undefined;
   return attempts[0].interrupted ? 'interrupted' : 'unfinished';
 }
 
 function explain(cause: Gap['cause'], shards: readonly number[], stored: readonly Session[]): string {
+  if (cause === 'unreplayed') return 'not whole: --time was too short to replay the corpus and the earlier findings';
   if (cause === 'interrupted') return 'unfinished: a signal interrupted the work. The same command resumes it';
   if (cause === 'unfinished')
     return 'unfinished: the work still goes on, or a signal or an error cut it short. The same command resumes it';

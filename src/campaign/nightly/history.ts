@@ -1,6 +1,7 @@
 // What becomes of a finding over many runs.
 import { compareFindings, type Finding } from '../finding.ts';
-import { type Fault, inputPathOf, type StoredFinding } from './format.ts';
+import type { Fault, StoredFinding } from './format.ts';
+import { inputPathOf } from './ids.ts';
 
 export const earliest = (times: readonly string[]): string => times.reduce((a, b) => (a < b ? a : b));
 export const latest = (times: readonly (string | undefined)[]): string | undefined =>
@@ -9,41 +10,14 @@ export const latest = (times: readonly (string | undefined)[]): string | undefin
     .sort()
     .at(-1);
 
-export function faultOf(finding: Finding): Fault {
-  const {
-    signature,
-    pass,
-    kind,
-    knownClass,
-    reason,
-    detail,
-    instructions,
-    language,
-    before,
-    afterLanguage,
-    after,
-    counterexample,
-  } = finding;
-  const witness = counterexample as Fault['witness'];
-  return {
-    signature,
-    pass,
-    kind,
-    class: knownClass,
-    reason,
-    detail,
-    instructions,
-    language,
-    before,
-    afterLanguage,
-    after,
-    witness,
-  };
+/** A store has its own names for two fields, and no use for two others. */
+export function faultOf({ knownClass, counterexample, file: _file, replay: _replay, ...rest }: Finding): Fault {
+  return { ...rest, operations: [...rest.operations], class: knownClass, witness: counterexample as Fault['witness'] };
 }
 
-export function findingOf(stored: StoredFinding): Finding {
-  const { class: knownClass, witness: counterexample, ...rest } = stored;
-  return { ...rest, knownClass, counterexample, operations: [], file: inputPathOf(stored) } as Finding;
+export function findingOf(stored: Fault & Pick<StoredFinding, 'id' | 'replay'>): Finding {
+  const { class: knownClass, witness: counterexample, operations = [], ...rest } = stored;
+  return { ...rest, knownClass, counterexample, operations, file: inputPathOf(stored) } as Finding;
 }
 
 /**

@@ -1,16 +1,17 @@
 // The record of the session that is under way. A unit's findings are on disk before the unit counts as done.
 import { randomBytes } from 'node:crypto';
 import type { CheckOptions } from '../../check/comparison.ts';
-import { checkOptionWords } from '../check-words.ts';
+import { replayWords } from '../examine.ts';
+import { compareFindings, type Finding } from '../finding.ts';
 import { noStatistics } from '../fuzz-statistics.ts';
 import { SEARCH_INPUTS } from '../fuzz-unit.ts';
-import { type Fault, hashOf, idOf, inputPathOf, now, type Session, type StoredFinding } from './format.ts';
-import { combine } from './history.ts';
+import type { Ledger, Shard, TaskRecord } from '../ledger.ts';
+import type { Fault, Session, StoredFinding } from './format.ts';
+import { combine, faultOf, findingOf } from './history.ts';
+import { hashOf, idOf, inputPathOf, now } from './ids.ts';
 import type { Pipeline, Plan } from './plan.ts';
 import { isSameShard, latestOf, NIGHT_MS, runsOf } from './runs.ts';
 import type { Store } from './store.ts';
-
-export type Shard = Session['shard'];
 
 const MOST_PROBLEMS = 100;
 /** Samples grow apart as a run goes on, so that a night has some hundreds. */
@@ -78,9 +79,12 @@ function newSession(plan: Plan, seed: number, shard: Shard, since?: string): Ses
   };
 }
 
-export class Journal {
+export class Journal implements Ledger {
   readonly store: Store;
   readonly session: Session;
+  readonly records: readonly TaskRecord[];
+  readonly isResumable = true;
+  readonly #pipelines: readonly Pipeline[];
   readonly #warn: (message: string) => void;
 
   /** Resumes this shard's unfinished session if the plan is the same, and otherwise begins one. */
@@ -98,14 +102,32 @@ export class Journal {
     this.store = store;
     this.session = resumes
       ? open
-      : newSession(plan, plan.seed ?? seedOfToday([...store.sessions.values()], shard), shard, open?.since);
+      : newSession(plan, plan.seed ?? plan.newSeed ?? seedOfToday([...store.sessions.values()], shard), shard, open?.since);
     // The units that had problems are tried again.
     this.session.problems = this.session.problems.filter(({ target }) => target === 'replay');
     this.session.tolerated = plan.tolerated;
     this.session.after = latestOf(store.sessions.values())?.id;
     this.session.interrupted = undefined;
+    this.records = this.session.targets.flatMap(({ pipelines }) => pipelines);
+    this.#pipelines = plan.pipelines;
     this.#warn = warn;
     this.save();
+  }
+
+  get seed(): number {
+    return this.session.seed;
+  }
+
+  get shard(): Shard {
+    return this.session.shard;
+  }
+
+  get seconds(): number {
+    return this.session.seconds;
+  }
+
+  set seconds(seconds: number) {
+    this.session.seconds = seconds;
   }
 
   save(): void {
@@ -120,7 +142,7 @@ export class Journal {
 
   #record(pipeline: Pipeline, fault: Fault, check: CheckOptions): StoredFinding {
     const [id, time] = [idOf(pipeline.owner, fault.signature), now()];
-    const replay = ['refute', 'check', inputPathOf({ ...fault, id }), ...checkOptionWords(check), ...pipeline.pass.options];
+    const replay = replayWords(pipeline.subject, inputPathOf({ ...fault, id }), check);
     return {
       ...fault,
       id,
@@ -135,14 +157,31 @@ export class Journal {
     };
   }
 
-  /** The fuzzer has met a fault. Returns the finding if the store had it as fixed or not at all. */
-  sight(pipeline: Pipeline, fault: Fault): StoredFinding | undefined {
-    const sighting = this.#record(pipeline, fault, checkOf(pipeline, this.session.seed));
+  findingsOf(task: number): Finding[] {
+    const { owner, key } = this.#pipelines[task];
+    const failsNow = ({ fixed, lastSeen }: StoredFinding): boolean => fixed === undefined && lastSeen >= this.session.since;
+    return [...this.store.findings.values()]
+      .filter((finding) => finding.target === owner && finding.pipeline === key && failsNow(finding))
+      .map(findingOf)
+      .sort(compareFindings);
+  }
+
+  /** It is news if the store had it as fixed, or not at all. */
+  addFinding(task: number, found: Finding): boolean {
+    const pipeline = this.#pipelines[task];
+    const { since, seed } = this.session;
+    const sighting = this.#record(pipeline, faultOf(found), checkOf(pipeline, seed));
     const own = this.store.findings.get(sighting.id);
-    const finding = own ? combine(own, sighting, this.session.since) : sighting;
+    let finding = own ? combine(own, sighting, since) : sighting;
+    // Users may have reported an earlier run's example, so it stays for as long as it is not shown to be fixed.
+    if (own && own.firstSeen < since && own.fixed === undefined) finding = { ...own, lastSeen: sighting.lastSeen };
     this.store.saveFinding(finding);
     this.session.found[finding.id] ??= this.session.seconds;
-    return !own || own.returned !== finding.returned ? finding : undefined;
+    return !own || own.returned !== finding.returned;
+  }
+
+  addProblem(task: number, message: string): void {
+    this.problem(this.#pipelines[task].owner, message);
   }
 
   /** A stored example still fails, with this many inputs. */

@@ -2,9 +2,8 @@ import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { COMMAND, workspace } from '../../cli/testing.ts';
-import { runProcess } from '../../core/process.ts';
 import { readStore } from './store.ts';
-import { fakeOpt, FORMAT_1, launch, SMALL_CAMPAIGN, until } from '../../cli/testing-campaigns.ts';
+import { fakeOpt, FORMAT_1, isRunning, launch, SMALL_CAMPAIGN, until } from '../../cli/testing-campaigns.ts';
 
 const CAMPAIGN = ['fuzz', '--config', 'c.yaml', '--out', 'out', '-j1'];
 const WITH_OPT = 'programs: 8\ncorpus: []\ntargets: [{ name: main, llvm: bin, passes: gvn }]\n';
@@ -21,11 +20,6 @@ function withHistory(t, files) {
     for (const [id, finding] of readStore(FORMAT_1).findings) t.deepEqual(findings.get(id), finding);
   }
   return { ...space, out, keepsFindings };
-}
-
-async function isRunning(pidFile) {
-  const { stdout } = await runProcess('ps', ['-o', 'stat=', '-p', readFileSync(pidFile, 'utf8').trim()], { seconds: 60 });
-  return /^\s*[^Z\s]/.test(stdout);
 }
 
 test('a second run on the folder is refused, and Ctrl-C leaves a report and no child', async (t) => {

@@ -5,7 +5,7 @@ import type { CorpusRecord, Coverage, Session, StoredFinding, Tolerance, Tools }
 import { type Gap, gapsIn } from './gaps.ts';
 import { earliest, findingOf, latest } from './history.ts';
 import { type Run, runsOf } from './runs.ts';
-import { unitsIn } from './schedule.ts';
+import { unitsIn } from '../schedule.ts';
 import type { Contents } from './store.ts';
 
 export type Status = 'new' | 'known' | 'fixed';

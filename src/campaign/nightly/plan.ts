@@ -1,28 +1,30 @@
-// From a campaign's file to the pipelines that it fuzzes on this machine.
+// From a campaign's file, or the options of `refute fuzz`, to the pipelines that are fuzzed on this machine.
 import { statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import manifest from '../../../package.json' with { type: 'json' };
 import { InputError } from '../../core/errors.ts';
-import type { Pass } from '../../passes/pass.ts';
-import { resolvePass } from '../../passes/resolve.ts';
+import type { ReferencePass } from '../../passes/reference/index.ts';
 import { optionsOf, type PassSpec } from '../../passes/spec.ts';
 import { findLlvm, findTool, type Llvm } from '../../passes/toolchain/llvm.ts';
 import { quoteWords } from '../../passes/toolchain/words.ts';
-import { programOf } from '../files.ts';
-import { planFuzz } from '../fuzz-plan.ts';
-import type { FuzzTask } from '../fuzz.ts';
-import { type Config, llvmFrom, type TargetConfig } from './config.ts';
-import { hashOf, type Tolerance, type Tools } from './format.ts';
+import type { Subject } from '../examine.ts';
+import { type FuzzRequest, planFuzz } from '../fuzz-plan.ts';
+import { subjectOf } from '../fuzz-target.ts';
+import type { FuzzTask } from '../fuzz-task.ts';
+import type { Limits } from '../local-runner.ts';
+import { requireWorking } from '../working-tool.ts';
+import type { Config, TargetConfig } from './config.ts';
+import type { Tolerance, Tools } from './format.ts';
+import { hashOf } from './ids.ts';
 
 /** One pass or pipeline of a target, with its own sequence of units. */
 export interface Pipeline extends FuzzTask {
   readonly owner: string;
   /** Its options without the LLVM, which name it from one run to the next. */
   readonly key: string;
-  readonly pass: Pass;
+  readonly subject: Subject;
   readonly tools: Tools;
-  readonly share: number;
 }
 
 export interface Target {
@@ -35,22 +37,22 @@ export interface Target {
   readonly build?: string;
 }
 
-export interface Limits {
-  /** Of one thread's heap, in megabytes. */
-  readonly memory: number;
-  readonly unitSeconds: number;
-}
-
 export interface Plan {
   readonly targets: readonly Target[];
   readonly pipelines: readonly Pipeline[];
   readonly seconds: number;
   readonly seed?: number;
+  /** For a run that is not given a seed and does not resume. By default it comes from the date. */
+  readonly newSeed?: number;
   readonly limits: Limits;
   readonly corpus: readonly string[];
   readonly tolerated: Tolerance[];
   /** Of all that decides what a unit finds. */
   readonly fingerprint: string;
+  /** What was not used of the seeds' `RUN:` lines. */
+  readonly notes: readonly string[];
+  /** Set when no pass was named: what is known of each pipeline's pass. */
+  readonly references?: readonly ReferencePass[];
 }
 
 /** From the command line. `llvm` is for targets that name none. */
@@ -63,24 +65,12 @@ export interface Overrides {
 
 export const REFUTE_VERSION: string = manifest.version;
 const DEFAULT_SECONDS = 3600;
-const EMPTY_FUNCTION = {
-  llvm: 'define void @f() {\n  ret void\n}\n',
-  mir: '---\nname: f\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n',
-};
 
-/** Throws if the pass cannot run at all, so that a broken tool does not pass for thousands of findings. */
-export async function requireWorking(pass: Pass, spec: PassSpec): Promise<void> {
-  if (pass.llvmVersion === undefined) return;
-  const empty = await programOf(EMPTY_FUNCTION[pass.accepts], 'empty', spec);
-  let [outcome] = await pass.run([empty]);
-  // One slow moment of a busy machine should not cost a night.
-  if (outcome.kind === 'hung') [outcome] = await pass.run([empty]);
-  // A machine pass may insist on properties that the empty function lacks.
-  if (outcome.kind === 'hung' || ('message' in outcome && pass.accepts === 'llvm')) {
-    throw new InputError(
-      `${outcome.kind === 'hung' ? 'the tool hangs' : 'the tool fails'} even on an empty function: ${outcome.message}`,
-    );
-  }
+const OWN_TOOLS: Tools = { refute: REFUTE_VERSION, node: process.versions.node };
+
+/** A version as it is, and a folder as a path that holds from anywhere. */
+export function llvmFrom(folder: string, name: string): string {
+  return /^\d+$/.test(name) ? name : resolve(folder, name);
 }
 
 function buildOf(llvm: Llvm): string {
@@ -88,7 +78,12 @@ function buildOf(llvm: Llvm): string {
   return files.map(({ size, mtimeMs }) => `${size} ${mtimeMs}`).join();
 }
 
-async function tasksOf(target: TargetConfig, llvm: string | undefined, programs: number | undefined): Promise<FuzzTask[]> {
+async function tasksOf(
+  target: TargetConfig,
+  llvm: string | undefined,
+  programs: number | undefined,
+  notes: string[],
+): Promise<FuzzTask[]> {
   const common = { llvm, triple: target.mtriple, gpu: target.mcpu, toolOptions: target.options };
   const named: PassSpec[] = [...new Set(target.pass)].map((pass) => ({ pass }));
   named.push(...[...new Set(target.passes)].map((passes) => ({ passes })));
@@ -104,74 +99,92 @@ async function tasksOf(target: TargetConfig, llvm: string | undefined, programs:
     });
     if (plan.references) throw new InputError('the seeds have no RUN line that names a pass');
     tasks.push(...plan.tasks);
+    notes.push(...(plan.notes ?? []));
   }
   return tasks;
 }
 
-async function planTarget(target: TargetConfig, config: Config, overrides: Overrides): Promise<Target> {
+/** The tasks divide `share` among them. */
+async function targetOf(name: string, tasks: readonly FuzzTask[], share: number, llvm: Llvm | undefined): Promise<Target> {
+  const tools = { ...OWN_TOOLS, llvm: llvm?.release };
+  const shares = tasks.reduce((sum, task) => sum + task.share, 0);
+  const pipelines: Pipeline[] = [];
+  for (const task of tasks) {
+    const { spec, seeds, check, cost } = task.target;
+    const subject = await subjectOf(task.target);
+    await requireWorking(subject.pass, spec);
+    pipelines.push({
+      ...task,
+      subject,
+      tools,
+      target: { spec, check, cost, seeds: seeds?.map(({ file, text }) => ({ file: basename(file), text })) },
+      owner: name,
+      key: [spec.tool, quoteWords(optionsOf({ ...spec, llvm: undefined }))].filter(Boolean).join(' '),
+      share: (share * task.share) / shares,
+    });
+  }
+  return { name, tools, pipelines, build: llvm && buildOf(llvm) };
+}
+
+async function planTarget(target: TargetConfig, config: Config, overrides: Overrides, notes: string[]): Promise<Target> {
   const { name } = target;
-  const own = { refute: REFUTE_VERSION, node: process.versions.node };
   let llvm: Llvm | undefined;
   try {
     if (!target.pass?.length) llvm = await findLlvm(target.llvm ?? (overrides.llvm && llvmFrom('.', overrides.llvm)));
   } catch (error) {
     const isAskedFor = target.llvm === undefined && overrides.llvm !== undefined;
     if (!target.optional || isAskedFor || !(error instanceof InputError)) throw error;
-    return { name, tools: own, skipped: error.problem.replace(/ Install one .*/s, ''), pipelines: [] };
+    return { name, tools: OWN_TOOLS, skipped: error.problem.replace(/ Install one .*/s, ''), pipelines: [] };
   }
-  const tools = { ...own, llvm: llvm?.release };
-  const tasks = await tasksOf(target, llvm?.name, overrides.programs ?? config.programs);
-  const shares = tasks.reduce((sum, { share = 1 }) => sum + share, 0);
-  const pipelines: Pipeline[] = [];
-  for (const task of tasks) {
-    const { spec, seeds, check } = task.target;
-    const pass = await resolvePass(spec);
-    await requireWorking(pass, spec);
-    pipelines.push({
-      ...task,
-      pass,
-      tools,
-      target: { spec, check, seeds: seeds?.map(({ file, text }) => ({ file: basename(file), text })) },
-      owner: name,
-      key: [spec.tool, quoteWords(optionsOf({ ...spec, llvm: undefined }))].filter(Boolean).join(' '),
-      share: (target.share * (task.share ?? 1)) / shares,
-      unitPrograms: config['unit-programs'] ?? task.unitPrograms,
-    });
-  }
-  return { name, tools, pipelines, build: llvm && buildOf(llvm) };
+  const tasks = await tasksOf(target, llvm?.name, overrides.programs ?? config.programs, notes);
+  const resized = tasks.map((task) => ({ ...task, unitPrograms: config['unit-programs'] ?? task.unitPrograms }));
+  return targetOf(name, resized, target.share, llvm);
+}
+
+function partsOf(targets: readonly Target[]): Pick<Plan, 'targets' | 'pipelines' | 'fingerprint'> {
+  const pipelines = targets.flatMap((target) => target.pipelines);
+  const essentials = [
+    targets.map(({ name, tools, build }) => [name, tools.refute, tools.llvm, build]),
+    pipelines.map(({ owner, key, target, programs, unitPrograms }) => {
+      return [owner, key, hashOf(JSON.stringify(target), 16), programs, unitPrograms];
+    }),
+  ];
+  return { targets, pipelines, fingerprint: hashOf(JSON.stringify(essentials), 16) };
 }
 
 export async function planCampaign(config: Config, overrides: Overrides): Promise<Plan> {
   const targets: Target[] = [];
+  const notes: string[] = [];
   for (const [index, target] of config.targets.entries()) {
     try {
-      targets.push(await planTarget(target, config, overrides));
+      targets.push(await planTarget(target, config, overrides, notes));
     } catch (error) {
       throw error instanceof InputError
         ? new InputError(`target ${target.name}: ${error.message}`, config.locate(['targets', index]))
         : error;
     }
   }
-  const pipelines = targets.flatMap((target) => target.pipelines);
   const isCounted = (overrides.programs ?? config.programs) !== undefined;
-  const essentials = [
-    targets.map(({ name, tools, build }) => [name, tools.refute, tools.llvm, build]),
-    pipelines.map(({ owner, key, target, programs, unitPrograms }) => [
-      owner,
-      key,
-      hashOf(JSON.stringify(target), 16),
-      programs,
-      unitPrograms,
-    ]),
-  ];
   return {
-    targets,
-    pipelines,
+    ...partsOf(targets),
     seconds: overrides.seconds ?? config.time ?? (isCounted ? Infinity : DEFAULT_SECONDS),
     seed: overrides.seed ?? config.seed,
     limits: { memory: config.memory, unitSeconds: config['unit-time'] },
     corpus: config.corpus ?? [fileURLToPath(new URL('../corpus', import.meta.resolve(manifest.name)))],
     tolerated: config.known,
-    fingerprint: hashOf(JSON.stringify(essentials), 16),
+    notes,
   };
+}
+
+/** The target goes by its options, so that the findings of different commands in one folder stay apart. */
+export async function planOneTarget(request: FuzzRequest, seed: number | undefined): Promise<Plan> {
+  const { spec, commonPasses, cost } = request;
+  const { tasks, seconds = Infinity, notes = [], references } = await planFuzz(request);
+  const switches = [...(commonPasses ? ['--common-passes'] : []), ...(cost ? ['--cost'] : [])];
+  const name = quoteWords(['fuzz', ...switches, ...optionsOf(spec)]);
+  const usesLlvm = tasks.some(({ target }) => (target.spec.pass ?? target.spec.command) === undefined);
+  const target = await targetOf(name, tasks, 1, usesLlvm ? await findLlvm(spec.llvm) : undefined);
+  // The survey of the reference passes is a self-test, so it is the same every time. Another run should try new programs.
+  const newSeed = references ? 1 : Math.floor(Math.random() * 1e9);
+  return { ...partsOf([target]), seconds, seed, newSeed, limits: {}, corpus: [], tolerated: [], notes, references };
 }

@@ -1,6 +1,9 @@
 // What goes through Redis. It is data alone: a worker uses its own LLVM, and takes no option that could name a file.
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
+import type { Outcome } from '../runner.ts';
+import { COVERAGE, FAULT } from './format.ts';
+import { faultOf, findingOf } from './history.ts';
 import { checkServer } from './queue-server.ts';
 
 export const QUEUE_NAME = 'refute';
@@ -49,6 +52,27 @@ export const JOB = z.strictObject({
 
 /** A job's progress. */
 export const CLAIM = z.object({ refusal: z.string().optional() });
+
+/** A worker's answer. Only a whole unit gives one. */
+const ANSWER = z.union([
+  z.object({ faults: z.array(FAULT), coverage: COVERAGE, seconds: z.number().nonnegative() }),
+  z.object({ problem: z.string(), isToolBroken: z.boolean().optional() }),
+]);
+
+export type Answer = z.infer<typeof ANSWER>;
+
+export function answerOf(outcome: Outcome): Answer {
+  if ('problem' in outcome) return outcome;
+  return { faults: outcome.findings.map(faultOf), coverage: outcome.statistics, seconds: outcome.seconds };
+}
+
+/** Undefined if it is no answer. The store gives each finding its file and its replay command. */
+export function outcomeIn(value: unknown): Outcome | undefined {
+  const answer = ANSWER.safeParse(value).data;
+  if (!answer || 'problem' in answer) return answer;
+  const findings = answer.faults.map((fault) => findingOf({ ...fault, id: '', replay: [] }));
+  return { findings, statistics: answer.coverage, seconds: answer.seconds, isComplete: true, areShrunk: true };
+}
 
 export type SharedPlan = z.infer<typeof SHARED_PLAN>;
 export type JobData = z.infer<typeof JOB>;

@@ -4,11 +4,21 @@ import type { Job } from 'bullmq';
 import { InputError } from '../../core/errors.ts';
 import { requireHarmlessSpec } from '../../passes/guard/whole-spec.ts';
 import type { Llvm } from '../../passes/toolchain/llvm.ts';
-import { hashOf } from './format.ts';
+import { LocalRunner } from '../local-runner.ts';
+import { hashOf } from './ids.ts';
 import { REFUTE_VERSION } from './plan.ts';
-import { connect, JOB, KEPT_SECONDS, planKey, QUEUE_NAME, SHARED_PLAN, spellVersions, VERSIONS } from './queue-protocol.ts';
-import type { Outcome } from './runner.ts';
-import { Threads } from './threads.ts';
+import {
+  type Answer,
+  answerOf,
+  connect,
+  JOB,
+  KEPT_SECONDS,
+  planKey,
+  QUEUE_NAME,
+  SHARED_PLAN,
+  spellVersions,
+  VERSIONS,
+} from './queue-protocol.ts';
 import { parseJson, validated } from './validate.ts';
 
 export interface WorkerOptions {
@@ -27,7 +37,7 @@ const MOST_DEATHS = 3;
 const RETURN_MS = 1000;
 
 interface Loaded {
-  readonly threads: Threads;
+  readonly runner: LocalRunner;
   readonly pipelines: number;
   users: number;
 }
@@ -52,8 +62,8 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
       seeds: positions.map((position) => seeds[position]),
       check,
     }));
-    for (const [other, { threads, users }] of plans) if (users === 0 && plans.delete(other)) void threads.close();
-    return { threads: new Threads(targets, jobs, limits), pipelines: targets.length, users: 0 };
+    for (const [other, { runner, users }] of plans) if (users === 0 && plans.delete(other)) void runner.close();
+    return { runner: new LocalRunner(targets, jobs, limits), pipelines: targets.length, users: 0 };
   }
 
   async function giveBack(job: Job): Promise<never> {
@@ -61,7 +71,7 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
     throw new bullmq.DelayedError();
   }
 
-  async function work(job: Job): Promise<Outcome> {
+  async function work(job: Job): Promise<Answer> {
     // The server has lost all of it but its place in the list. Its unit is handed out again as another job.
     if (job.name === undefined) return { problem: 'the queue has lost the job' };
     const wanted = validated(VERSIONS, job.data, () => ({ file: 'the job' }));
@@ -81,9 +91,9 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
     const loaded = plans.get(hash)!;
     if (pipeline >= loaded.pipelines) throw new InputError('the plan lacks the pipeline that the job names');
     loaded.users++;
-    const outcome = await loaded.threads.run({ target: pipeline, unit }).finally(() => loaded.users--);
+    const outcome = await loaded.runner.run({ task: pipeline, unit }).finally(() => loaded.users--);
     if ('problem' in outcome && !signal.aborted) say(outcome.problem);
-    return outcome;
+    return answerOf(outcome);
   }
 
   const worker = new bullmq.Worker(QUEUE_NAME, work, {
@@ -103,5 +113,5 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
   say(`taking work for ${spellVersions(own)}`);
   if (!signal.aborted) await once(signal, 'abort');
   redis.disconnect();
-  await Promise.all([...plans.values()].map(({ threads }) => threads.close()));
+  await Promise.all([...plans.values()].map(({ runner }) => runner.close()));
 }

@@ -7,7 +7,7 @@ import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { COMMAND, workspace } from '../../cli/testing.ts';
 import { readConfig } from './config.ts';
-import { hashOf } from './format.ts';
+import { hashOf } from './ids.ts';
 import { planCampaign, REFUTE_VERSION } from './plan.ts';
 import { JOB, planKey, QUEUE_NAME, SHARED_PLAN } from './queue-protocol.ts';
 import { QueueRunner } from './queue.ts';
@@ -109,7 +109,7 @@ testWithProgram('redis-server', 'a unit gets its answer, whichever key is lost a
   for (const [place, { keys, reach }] of Object.entries(places)) {
     for (const key of keys) {
       let outcome;
-      runner.run({ target: 0, unit: { seed: 1, number: number++, programs: 8 } }).then((result) => (outcome = result));
+      runner.run({ task: 0, unit: { seed: 1, number: number++, programs: 8 } }).then((result) => (outcome = result));
       const [id] = await waitingJobs(client, 1);
       let job = await reach();
       await client.del(keyOf(key.replace('JOB', id)));

@@ -1,9 +1,10 @@
 // Units on other machines. The store alone knows what is done, so Redis may forget any key: a lost job is replaced.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Job as QueuedJob, Queue } from 'bullmq';
-import type { Job } from '../fuzz-pool.ts';
+import { awaitInTime } from '../../core/deadline.ts';
 import { requireHarmlessSpec } from '../../passes/guard/whole-spec.ts';
-import { hashOf } from './format.ts';
+import type { Job, Outcome, Runner } from '../runner.ts';
+import { hashOf } from './ids.ts';
 import type { Plan } from './plan.ts';
 import {
   CLAIM,
@@ -11,18 +12,18 @@ import {
   type Connection,
   type JobData,
   KEPT_SECONDS,
+  outcomeIn,
   planKey,
   QUEUE_NAME,
   SHARED_PLAN,
   type SharedPlan,
   spellVersions,
 } from './queue-protocol.ts';
-import { OUTCOME, type Outcome, type Runner } from './runner.ts';
 import { validated } from './validate.ts';
 
 const POLL_MS = 200;
 const PATIENCE_MS = 10_000;
-const CLOSING_MS = 2000;
+const CLOSING_MS = 500;
 
 interface Pending {
   readonly data: JobData;
@@ -103,14 +104,15 @@ export class QueueRunner implements Runner {
     return counts.waiting + counts.refused < 2 + counts.running / 2;
   }
 
-  run({ target: pipeline, unit: { seed, number, programs } }: Job): Promise<Outcome> {
+  run({ task: pipeline, unit: { seed, number, programs } }: Job): Promise<Outcome> {
     const { refute, llvm } = this.#plan.pipelines[pipeline].tools;
-    const data = { refute, llvm, plan: this.#hash, pipeline, unit: { seed, number, programs: programs! } };
+    const data = { refute, llvm, plan: this.#hash, pipeline, unit: { seed, number, programs } };
     // Two builds of LLVM's main branch have one version, and must not share results.
     const id = `unit-${hashOf(this.#plan.fingerprint + JSON.stringify(data), 32)}`;
-    return new Promise((resolve) =>
+    const outcome = new Promise<Outcome>((resolve) =>
       this.#pending.set(id, { data, resolve, added: Date.now(), state: 'waiting', losses: 0, isQueued: false }),
     );
+    return awaitInTime(outcome);
   }
 
   /** If the id is there already, as after a killed run, that job is taken over. */
@@ -157,7 +159,7 @@ export class QueueRunner implements Runner {
     await job.remove();
     this.#pending.delete(unit);
     pending.resolve(
-      OUTCOME.safeParse(job.returnvalue).data ?? {
+      outcomeIn(job.returnvalue) ?? {
         problem: `a worker failed: ${job.failedReason ?? 'its answer is not readable'}`,
       },
     );

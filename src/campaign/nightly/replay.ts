@@ -1,83 +1,73 @@
-// The first part of a run: the corpus and the earlier findings, on a thread that can be ended at once.
-import { on } from 'node:events';
+// The first part of a run: the earlier findings, and then the corpus.
 import { dirname, relative } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import type { CheckOptions } from '../../check/comparison.ts';
-import type { PassSpec } from '../../passes/spec.ts';
-import { type CorpusCase, readCorpus } from '../corpus.ts';
-import { type CorpusRecord, type Fault, now, type StoredFinding } from './format.ts';
+import { currentDeadline, isTimeUp, unlessOutOfTime } from '../../core/deadline.ts';
+import { WorkerPool } from '../../core/pool.ts';
+import { readCorpus } from '../corpus.ts';
+import { problemOf } from '../local-runner.ts';
+import type { CorpusRecord } from './format.ts';
+import { now } from './ids.ts';
 import { checkOf, type Journal } from './journal.ts';
 import type { Plan } from './plan.ts';
-import { problemOf } from './threads.ts';
+import type { ReplayTasks } from './replay.worker.ts';
 
-export interface EarlierFinding {
-  readonly finding: StoredFinding;
-  /** From the campaign's file. Nothing that a store holds is run. */
-  readonly spec: PassSpec;
-  readonly check: CheckOptions;
-}
+/** Under `--time`, replay leaves the rest to fuzzing. */
+const SHARE_OF_TIME = 1 / 2;
 
-export interface ReplayRequest {
-  readonly cases: readonly CorpusCase[];
-  readonly findings: readonly EarlierFinding[];
-}
+type Pool = WorkerPool<ReplayTasks>;
+/** It gives false if it could not be done. */
+type Step = () => Promise<boolean>;
 
-export type CaseReplay = 'passed' | 'skipped' | { readonly got: string };
-export type FindingReplay =
-  'fixed' | 'unknown' | { readonly inputs: number; readonly evidence: Pick<Fault, 'reason' | 'detail' | 'witness' | 'after'> };
-export type ReplayReport = { readonly index: number } & ({ readonly case: CaseReplay } | { readonly finding: FindingReplay });
-
-/** Shards divide the corpus. Each replays all the findings, since it must know which are fixed to tell what is new. */
-export async function replay(plan: Plan, journal: Journal, signal: AbortSignal): Promise<void> {
-  const { store, session } = journal;
-  const cases = plan.corpus
-    .flatMap((folder) => readCorpus(folder).map((entry) => ({ ...entry, file: relative(dirname(folder), entry.path) })))
-    .filter((_, index) => index % session.shard.count === session.shard.index - 1);
-  const earlier = [...store.findings.values()].flatMap((finding) => {
+/** Each shard replays them all, since it must know which are fixed to tell what is new. */
+function stepsForFindings(plan: Plan, journal: Journal, pool: Pool): Step[] {
+  return [...journal.store.findings.values()].flatMap((finding) => {
     const pipeline = plan.pipelines.find(({ owner, key }) => owner === finding.target && key === finding.pipeline);
-    return pipeline ? { finding, pipeline } : [];
+    if (!pipeline) return [];
+    return async () => {
+      const { spec, cost } = pipeline.target;
+      const result = await pool.run('replayFinding', { finding, target: { spec, cost }, check: checkOf(pipeline, finding.seed) });
+      if (result === 'fixed' && finding.fixed === undefined) journal.store.saveFinding({ ...finding, fixed: now() });
+      if (typeof result !== 'string') journal.confirm(pipeline, { ...finding, ...result.evidence }, result.inputs);
+      return result !== 'unknown' || !isTimeUp();
+    };
   });
-  const findings = earlier.map(({ finding, pipeline }) => ({
-    finding,
-    spec: pipeline.target.spec,
-    check: checkOf(pipeline, finding.seed),
-  }));
-  const corpus: CorpusRecord = { passed: 0, skipped: 0, failures: [] };
+}
 
-  function record(report: ReplayReport): void {
-    if ('case' in report) {
-      const { file, expected } = cases[report.index];
-      if (typeof report.case === 'string') corpus[report.case]++;
-      else corpus.failures.push({ file, expected, got: report.case.got, since: journal.failingSince(file) ?? now() });
-      return;
-    }
-    const { finding, pipeline } = earlier[report.index];
-    if (report.finding === 'fixed' && finding.fixed === undefined) store.saveFinding({ ...finding, fixed: now() });
-    if (typeof report.finding !== 'string')
-      journal.confirm(pipeline, { ...finding, ...report.finding.evidence }, report.finding.inputs);
-  }
-
-  let remaining = cases.length + findings.length;
-  if (remaining > 0) {
-    const worker = new Worker(new URL(import.meta.resolve('#workers/replay')), {
-      workerData: { cases, findings } satisfies ReplayRequest,
-      resourceLimits: { maxOldGenerationSizeMb: plan.limits.memory },
+/** Shards divide the corpus. */
+function stepsForCorpus(plan: Plan, journal: Journal, pool: Pool, corpus: CorpusRecord): Step[] {
+  const { index, count } = journal.shard;
+  return plan.corpus
+    .flatMap((folder) => readCorpus(folder).map((entry) => ({ entry, file: relative(dirname(folder), entry.path) })))
+    .filter((_, position) => position % count === index - 1)
+    .map(({ entry, file }) => async () => {
+      const result = await pool.run('replayCase', entry);
+      if (typeof result === 'string') corpus[result]++;
+      else if (isTimeUp()) return false;
+      else corpus.failures.push({ file, expected: entry.expected, got: result.got, since: journal.failingSince(file) ?? now() });
+      return true;
     });
-    let failure: unknown;
-    worker.on('error', (error) => (failure = error));
-    try {
-      for await (const [report] of on(worker, 'message', { signal }) as AsyncIterable<[ReplayReport]>) {
-        record(report);
-        if (--remaining === 0) break;
+}
+
+export async function replay(plan: Plan, journal: Journal, jobs: number): Promise<CorpusRecord> {
+  const pool: Pool = new WorkerPool({ name: 'replay', size: jobs, heapMegabytes: plan.limits.memory });
+  const corpus: CorpusRecord = { passed: 0, skipped: 0, failures: [] };
+  const steps = [...stepsForFindings(plan, journal, pool), ...stepsForCorpus(plan, journal, pool, corpus)];
+  const end = Date.now() + (currentDeadline() - Date.now()) * SHARE_OF_TIME;
+  const waiting = steps.values();
+  let left = steps.length;
+
+  async function work(): Promise<void> {
+    for (const step of waiting) {
+      if (Date.now() >= end || isTimeUp()) return;
+      try {
+        if (await step()) left--;
+      } catch (error) {
+        journal.problem('replay', problemOf(error, plan.limits));
+        left--;
       }
-    } catch (error) {
-      if (signal.aborted) return;
-      if (error !== failure) throw error;
-      journal.problem('replay', problemOf(error, plan.limits));
-    } finally {
-      await worker.terminate();
     }
   }
-  session.corpus = corpus;
-  journal.save();
+
+  await Promise.all(Array.from({ length: jobs }, () => work().catch(unlessOutOfTime))).finally(() => pool.close());
+  corpus.failures.sort((a, b) => (a.file < b.file ? -1 : 1));
+  return { ...corpus, unreplayed: left || undefined };
 }

@@ -1,14 +1,26 @@
-import { parentPort, workerData } from 'node:worker_threads';
+// What a worker does to replay one case of the corpus, or one earlier finding.
+import type { CheckOptions } from '../../check/comparison.ts';
 import { printProgram } from '../../check/program.ts';
 import { InputError } from '../../core/errors.ts';
-import { resolvePass } from '../../passes/resolve.ts';
+import { serve } from '../../core/pool-worker.ts';
 import { findLlvm } from '../../passes/toolchain/llvm.ts';
 import { checkCase, type CorpusCase, meetsExpectation } from '../corpus.ts';
-import { soundnessOf } from '../examine.ts';
 import { programOf } from '../files.ts';
+import { type FuzzTarget, subjectOf } from '../fuzz-target.ts';
 import { withSolver } from '../reduce-survey.ts';
-import { type Fault, inputPathOf } from './format.ts';
-import type { CaseReplay, EarlierFinding, FindingReplay, ReplayReport, ReplayRequest } from './replay.ts';
+import type { Fault, StoredFinding } from './format.ts';
+import { inputPathOf } from './ids.ts';
+
+export interface EarlierFinding {
+  readonly finding: StoredFinding;
+  /** From the command line or the campaign's file. Nothing that a store holds is run. */
+  readonly target: FuzzTarget;
+  readonly check: CheckOptions;
+}
+
+export type CaseReplay = 'passed' | 'skipped' | { readonly got: string };
+export type FindingReplay =
+  'fixed' | 'unknown' | { readonly inputs: number; readonly evidence: Pick<Fault, 'reason' | 'detail' | 'witness' | 'after'> };
 
 /** Another release of refute draws other inputs from the same seed, so a fix is believed only after many more, and the solver. */
 const INPUTS_FOR_A_FIX = 50_000;
@@ -20,9 +32,9 @@ async function replayCase(entry: CorpusCase): Promise<CaseReplay> {
   return { got: [...new Set(records.map(({ verdict, reason }) => [verdict, reason].filter(Boolean).join(': ')))].join('; ') };
 }
 
-async function replayFinding({ finding, spec, check }: EarlierFinding): Promise<FindingReplay> {
-  const subject = soundnessOf(await resolvePass(spec));
-  const program = await programOf(finding.before, inputPathOf(finding), spec);
+async function tryAgain({ finding, target, check }: EarlierFinding): Promise<FindingReplay> {
+  const subject = await subjectOf(target);
+  const program = await programOf(finding.before, inputPathOf(finding), target.spec);
   const efforts = [
     [subject, check.inputs!],
     [subject, check.inputs! + INPUTS_FOR_A_FIX],
@@ -46,13 +58,10 @@ async function replayFinding({ finding, spec, check }: EarlierFinding): Promise<
   return 'fixed';
 }
 
-const { cases, findings } = workerData as ReplayRequest;
-const report = (message: ReplayReport): void => parentPort!.postMessage(message);
-
-for (const [index, entry] of cases.entries()) report({ index, case: await replayCase(entry) });
-for (const [index, earlier] of findings.entries()) {
-  report({
-    index,
-    finding: await replayFinding(earlier).catch((error) => (error instanceof InputError ? 'unknown' : Promise.reject(error))),
-  });
+function replayFinding(earlier: EarlierFinding): Promise<FindingReplay> {
+  return tryAgain(earlier).catch((error) => (error instanceof InputError ? 'unknown' : Promise.reject(error)));
 }
+
+const tasks = { replayCase, replayFinding };
+export type ReplayTasks = typeof tasks;
+export default serve(tasks);

@@ -1,10 +1,12 @@
 // The folder that holds findings and runs. A file in it is always whole, wherever the process or the machine stops.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
-import { isFolder } from '../files.ts';
-import { FINDING, FORMAT, inputPathOf, SESSION, type Session, STORE, type StoredFinding } from './format.ts';
+import { UNFINISHED, writeAtomically, writeError } from '../../core/whole-files.ts';
+import { decodeUtf8, isFolder } from '../files.ts';
+import { FINDING, FORMAT, SESSION, type Session, STORE, type StoredFinding } from './format.ts';
+import { inputPathOf } from './ids.ts';
 import { lockFolder } from './lock.ts';
 import { parseJson } from './validate.ts';
 
@@ -14,42 +16,10 @@ export interface Contents {
 }
 
 const MARKER = 'store.json';
-const UNFINISHED = /^\..*\.\d+\.unfinished$/;
-const WRITE_PROBLEMS: Record<string, string> = {
-  ENOSPC: 'the disk is full',
-  EDQUOT: 'the disk quota is used up',
-  EFBIG: 'the limit on file size is reached',
-  EACCES: 'permission denied',
-  EROFS: 'the file system is read-only',
-  ENOTDIR: 'a file is in the way',
-  EEXIST: 'a file is in the way',
-};
-
-function writeError(error: unknown, file: string): unknown {
-  const { code, message } = error as NodeJS.ErrnoException;
-  if (!code) return error;
-  return new InputError(
-    `cannot write: ${WRITE_PROBLEMS[code] ?? message}. What was stored is intact, and the same command goes on from there`,
-    { file },
-  );
-}
-
-export function writeAtomically(path: string, text: string): void {
-  const draft = join(dirname(path), `.${basename(path)}.${process.pid}.unfinished`);
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(draft, text, { flush: true });
-    renameSync(draft, path);
-  } catch (error) {
-    if (existsSync(draft)) rmSync(draft);
-    throw writeError(error, path);
-  }
-}
 
 /** Git and archives drop an empty folder. */
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder).sort() : []);
-const readJson = <T>(schema: z.ZodType<T>, file: string): T =>
-  parseJson(schema, new TextDecoder().decode(readFileSync(file)), file);
+const readJson = <T>(schema: z.ZodType<T>, file: string): T => parseJson(schema, decodeUtf8(readFileSync(file), file), file);
 const jsonOf = (value: unknown, indent?: number): string => `${JSON.stringify(value, undefined, indent)}\n`;
 
 function readRecords<T extends { id: string }>(schema: z.ZodType<T>, folder: string): Map<string, T> {

@@ -4,7 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import type { CoreFunction, Note, Trap } from '../../core/program.ts';
 import { didYouMean } from '../../core/suggest.ts';
 import { Machine } from '../../engines/wasm/machine.ts';
-import { optimiseAtOnce } from '../../engines/wasm/tiering.ts';
+import { optimiseAtOnce } from '../../core/v8-flags.ts';
 import type { Instruction, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { applyAttributes } from '../../llvm/lower/attributes.ts';
 import { explainValue } from '../../llvm/lower/display.ts';

@@ -1,8 +1,8 @@
 // Any program that runs an SMT-LIB script from a file. Each query is one process.
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
+import { withTemporaryFolder } from '../../core/leftovers.ts';
 import { type ProcessResult, runProcess } from '../../core/process.ts';
 import { type Query, valuesCommand } from './smtlib.ts';
 import { MEMORY_MEGABYTES, OUT_OF_TIME, readAnswer, type Solver, unknown } from './solver.ts';
@@ -18,18 +18,15 @@ async function memoryLimiter(): Promise<string[]> {
   return found?.status === 'succeeded' ? words : [];
 }
 
-async function runScript([program, ...words]: readonly string[], query: Query, seconds: number): Promise<ProcessResult> {
-  const folder = await mkdtemp(join(tmpdir(), 'refute-'));
-  try {
+function runScript([program, ...words]: readonly string[], query: Query, seconds: number): Promise<ProcessResult> {
+  return withTemporaryFolder(async (folder) => {
     const file = join(folder, 'query.smt2');
     await writeFile(
       file,
       `(set-option :produce-models true)\n(set-logic ${query.logic})\n${query.text}(check-sat)\n${valuesCommand(query)}`,
     );
-    return await runProcess(program, [...words, file], { seconds });
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+    return runProcess(program, [...words, file], { seconds });
+  });
 }
 
 async function open(program: string): Promise<Solver> {

@@ -1,4 +1,5 @@
 // The solver engine's interface: what a core program does on all inputs, or on one input with all choices.
+import { computeInTime } from '../../core/deadline.ts';
 import type { CoreFunction, Port, Trap } from '../../core/program.ts';
 import type { Witness } from '../../core/witness.ts';
 import { satisfyForAllChoices } from './choices.ts';
@@ -43,7 +44,7 @@ class Unrolling {
   constructor(program: CoreFunction, options: SearchOptions, trips: number, mostWork: number) {
     const { budget, witness } = options;
     const affordable = Math.min(mostWork, (budget.seconds / 2) * WORK_PER_SECOND);
-    const { events, work } = execute(this.t, program, { trips, work: affordable, witness });
+    const { events, work } = computeInTime(() => execute(this.t, program, { trips, work: affordable, witness }));
     budget.spend(work / WORK_PER_SECOND);
     this.events = events;
     this.#options = options;

@@ -1,7 +1,10 @@
 // Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
+import { compileWebAssembly } from '../../core/v8-flags.ts';
 import { Code, Writer } from './encoding.ts';
 import { MOST_PAGES } from './storage.ts';
-import { compile } from './tiering.ts';
+
+/** Bytes of code in one function, past which V8 is not to optimise it. */
+const LARGEST_OPTIMISED = 16_000;
 
 export interface FunctionType {
   readonly parameters: readonly number[];
@@ -82,7 +85,7 @@ export class ModuleBuilder {
     );
 
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
-    const compiled = compile(out.view(), this.#largestFunction);
+    const compiled = compileWebAssembly(out.view(), this.#largestFunction <= LARGEST_OPTIMISED);
     const { exports } = new WebAssembly.Instance(compiled, { machine: table ? { memory, table } : { memory }, linked });
     return exported.map((_, index) => exports[index] as Callable);
   }

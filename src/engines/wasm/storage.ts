@@ -1,4 +1,5 @@
 // Where global variables, tables and the status of a run lie in linear memory.
+import { InputError } from '../../core/errors.ts';
 import type { Table, Trap, Variable } from '../../core/program.ts';
 
 /** Fixed addresses. */
@@ -38,9 +39,20 @@ const KIND_CODES = { discard: 1, limit: 2, fault: 3 };
 export const FAULT = KIND_CODES.fault;
 export const LIMIT = KIND_CODES.limit;
 
+/** No other thread sees it. V8 counts unshared memory towards the heap, untouched or not, and would collect in vain. */
+function newMemory(): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  } catch {
+    throw new InputError(
+      'there is too little address space: V8 reserves 10 GB of it for each WebAssembly memory, though little is used. ' +
+        'Lift the cap of `ulimit -v`, and limit memory with a cgroup instead',
+    );
+  }
+}
+
 export class Storage {
-  /** No other thread sees it. V8 counts unshared memory towards the heap, untouched or not, and would collect in vain. */
-  readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  readonly memory = newMemory();
   /** How many records a table without a capacity can come to hold; a power of two. */
   readonly records: number;
   view = new DataView(this.memory.buffer);

@@ -72,7 +72,9 @@ async function identify(program: string, name?: string): Promise<Llvm> {
 async function findUnversioned(): Promise<Llvm | undefined> {
   const [program] = programsIn(searchPath(), MAIN_TOOLS);
   // Another program may go by the name of `opt`.
-  return program === undefined ? undefined : identify(program).catch(() => undefined);
+  return program === undefined
+    ? undefined
+    : identify(program).catch((error) => (error instanceof InputError ? undefined : Promise.reject(error)));
 }
 
 async function findVersion(version: string): Promise<Llvm> {

@@ -1,4 +1,5 @@
 // Many programs as one input of `opt`, and its output as an outcome for each.
+import { computeInTime } from '../../core/deadline.ts';
 import { type MergedModule, sameModule } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import { parseModule } from '../../llvm/syntax/parse.ts';
@@ -12,12 +13,12 @@ const MEMBER = /\bm(\d+)\$/g;
 
 /** Without a layout in its output, `opt` used the default one, whatever the triple. */
 export function readOutput(text: string): LlvmModule {
-  const module = parseModule(text, '<output of opt>');
+  const module = computeInTime(() => parseModule(text, '<output of opt>'));
   return module.dataLayout === undefined && module.triple !== undefined ? { ...module, dataLayout: 'e' } : module;
 }
 
 export function outcomeOf(before: LlvmModule, after: LlvmModule): PassOutcome {
-  return sameModule(before, after) ? UNCHANGED : { kind: 'changed', after };
+  return computeInTime(() => sameModule(before, after)) ? UNCHANGED : { kind: 'changed', after };
 }
 
 /** `-mcpu` and `-mattr` become attributes of every function, which is not the pass's doing. */

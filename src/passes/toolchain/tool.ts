@@ -1,8 +1,6 @@
 // Runs `opt` or `llc` on a text, and tells a fault of the tool from bad input and bad usage.
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { InputError } from '../../core/errors.ts';
+import { withTemporaryFolder } from '../../core/leftovers.ts';
 import type { PassOutcome } from '../pass.ts';
 import { type Llvm, toolPath } from './llvm.ts';
 import { type ProcessResult, runProcess } from '../../core/process.ts';
@@ -66,12 +64,9 @@ export async function runTool(
   input: string,
   options: ToolOptions = {},
 ): Promise<ToolOutcome> {
-  const folder = options.confined ? mkdtempSync(join(tmpdir(), 'refute-')) : undefined;
-  try {
-    const allArguments = [...pointerOptions(llvm, input), ...toolArguments];
-    const seconds = options.seconds ?? timeLimit(input);
-    return classify(tool, await runProcess(toolPath(llvm, tool), allArguments, { input, seconds, folder }));
-  } finally {
-    if (folder) rmSync(folder, { recursive: true, force: true });
-  }
+  const allArguments = [...pointerOptions(llvm, input), ...toolArguments];
+  const seconds = options.seconds ?? timeLimit(input);
+  const runIn = (folder?: string): Promise<ProcessResult> =>
+    runProcess(toolPath(llvm, tool), allArguments, { input, seconds, folder });
+  return classify(tool, await (options.confined ? withTemporaryFolder(runIn) : runIn()));
 }

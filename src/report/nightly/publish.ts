@@ -1,13 +1,12 @@
 // What a campaign leaves in its folder, and what it prints.
 import { join } from 'node:path';
 import { locatedIn } from '../../campaign/finding-files.ts';
-import type { Statistics } from '../../campaign/fuzz-statistics.ts';
-import type { Session, StoredFinding } from '../../campaign/nightly/format.ts';
+import type { Session } from '../../campaign/nightly/format.ts';
 import { findingOf } from '../../campaign/nightly/history.ts';
 import { exitCodeOf, type Overview, overviewOf } from '../../campaign/nightly/overview.ts';
-import { type Contents, writeAtomically } from '../../campaign/nightly/store.ts';
+import type { Contents } from '../../campaign/nightly/store.ts';
 import { InputError } from '../../core/errors.ts';
-import { ProgressLine } from '../fuzz.ts';
+import { writeAtomically } from '../../core/whole-files.ts';
 import { findingLine, summaryLine } from '../json.ts';
 import { coloursFor, printable, renderFinding } from '../terminal.ts';
 import { renderHtml } from './html.ts';
@@ -17,20 +16,6 @@ import { describeRun, headline, titleOf, warningsOf } from './words.ts';
 
 const PAGE = 'report.html';
 const REPORTS = { [PAGE]: renderHtml, 'summary.md': renderSummary, 'junit.xml': renderJunit };
-
-export function warn(message: string): void {
-  process.stderr.write(`refute: ${printable(message)}\n`);
-}
-
-export function campaignProgress() {
-  const line = new ProgressLine();
-  return {
-    clear: () => line.clear(),
-    warn: (message: string) => (line.clear(), warn(message)),
-    onFinding: (finding: StoredFinding) => line.announce(findingOf(finding)),
-    onProgress: (statistics: Statistics, findings: number) => line.show(statistics, findings),
-  };
-}
 
 function renderTerminal(folder: string, overview: Overview): string {
   const { findings } = overview;
@@ -65,11 +50,17 @@ function renderLines(folder: string, overview: Overview): string {
   return entries.map(findingLine).join('') + summaryLine({ ...coverage, ...counts, ...rest });
 }
 
-/** Returns the exit code. `own` is the shard that this process ran, if it ran one. */
-export function publish(folder: string, store: Contents, json = false, own?: Session['shard']): number {
+/** Writes the reports on the store's latest run. */
+export function writeReports(folder: string, store: Contents): { overview: Overview; page: string } {
   const overview = overviewOf(store);
   if (!overview) throw new InputError('there is no run to report on', { file: folder });
   for (const [name, render] of Object.entries(REPORTS)) writeAtomically(join(folder, name), render(overview));
+  return { overview, page: join(folder, PAGE) };
+}
+
+/** Also prints what is new, and returns the exit code. `own` is the shard that this process ran, if it ran one. */
+export function publish(folder: string, store: Contents, json = false, own?: Session['shard']): number {
+  const { overview } = writeReports(folder, store);
   process.stdout.write((json ? renderLines : renderTerminal)(folder, overview));
   return exitCodeOf(overview, own);
 }

@@ -1,8 +1,7 @@
 // What every form of the nightly report says in the same words.
 import type { StoredFinding, Tools } from '../../campaign/nightly/format.ts';
 import type { Covered, Entry, Overview, TargetOverview } from '../../campaign/nightly/overview.ts';
-import { percent } from '../fuzz.ts';
-import { counted } from '../terminal.ts';
+import { percent, counted } from '../terminal.ts';
 
 export const grouped = (count: number): string => Math.round(count).toLocaleString('en-US');
 export const spellTime = (time: string): string => `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;

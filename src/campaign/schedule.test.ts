@@ -1,10 +1,10 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { noStatistics } from '../fuzz-statistics.ts';
+import { noStatistics } from './fuzz-statistics.ts';
 import { Schedule } from './schedule.ts';
 
 function sessionFor(pipelines, shard = { index: 1, count: 1 }) {
-  return { seed: 1, shard, targets: [{ pipelines: pipelines.map(() => ({ done: [], seconds: 0, coverage: noStatistics() })) }] };
+  return { seed: 1, shard, records: pipelines.map(() => ({ done: [], seconds: 0, coverage: noStatistics() })) };
 }
 
 test('shards that stop anywhere and resume do every unit once', (t) => {
@@ -18,8 +18,8 @@ test('shards that stop anywhere and resume do every unit once', (t) => {
         for (let schedule; !(schedule = new Schedule(pipelines, session)).isExhausted;) {
           for (let next; (next = schedule.take(() => true));) {
             if (!choices.next().value) continue;
-            t.false(done[next.pipeline].has(next.unit.number));
-            done[next.pipeline].set(next.unit.number, next.unit.programs);
+            t.false(done[next.task].has(next.unit.number));
+            done[next.task].set(next.unit.number, next.unit.programs);
             schedule.complete(next, 1, noStatistics());
           }
         }
@@ -39,10 +39,10 @@ test('shares are of time, however long a unit takes', (t) => {
   const schedule = new Schedule(pipelines, session);
   for (let unit = 0; unit < 310; unit++) {
     const next = schedule.take(() => true);
-    schedule.complete(next, [1, 10][next.pipeline], noStatistics());
+    schedule.complete(next, [1, 10][next.task], noStatistics());
   }
   t.deepEqual(
-    session.targets[0].pipelines.map(({ seconds }) => seconds),
+    session.records.map(({ seconds }) => seconds),
     [300, 100],
   );
 });

@@ -1,0 +1,80 @@
+// Every V8 flag that refute sets. Flags hold for the whole process, so they are set only in a process that is refute's own:
+// the command and its workers. In a program that imports the library, nothing here has any effect.
+
+const FOR_ALL_WORK = [
+  // Threads that share a collection spend twice the CPU time on it, and take that from the other jobs.
+  '--no-parallel-scavenge',
+  // The same code makes routines that last and programs that do not, and V8 would take the second for the first.
+  '--no-allocation-site-pretenuring',
+];
+/** Later releases count calls instead, and complain of the flag. */
+const HAS_INTERRUPT_BUDGET = parseFloat(process.versions.v8) <= 11.3;
+
+/** V8's defaults suit a long-lived server with idle cores. Here all CPU time counts. */
+const FOR_WORK = {
+  /** Together they save about a fifth of the CPU time for thousands of small pairs. */
+  checking: [...FOR_ALL_WORK, '--no-turbo-inlining', '--semi-space-growth-factor=16'],
+  /** Fuzzing runs through much JavaScript, none of it very hot. Optimising that early costs more than running it. */
+  fuzzing: [...FOR_ALL_WORK, ...(HAS_INTERRUPT_BUDGET ? ['--interrupt-budget=4000000'] : [])],
+  /** Besides those for fuzzing. Machine code has the most code to run. */
+  'machine code': ['--max-inlined-bytecode-size-cumulative=200'],
+};
+
+/**
+ * V8 optimises WebAssembly too soon for programs that are over in a moment. The first flag is about how many bytes of a
+ * function run before that. The second matters only where dynamic tiering is off.
+ */
+const FOR_WEBASSEMBLY = ['--wasm-tiering-budget=20000000', '--no-wasm-tier-up'];
+
+/** A round's programs and their lowered forms then die in the young generation, where collecting them is cheap. */
+const SEMI_SPACE_MB = 32;
+
+let isOwnProcess = false;
+const applied = new Set<readonly string[]>();
+
+function setFlag(flag: string): void {
+  if (isOwnProcess) process.getBuiltinModule('node:v8').setFlagsFromString(flag);
+}
+
+function setOnce(flags: readonly string[]): void {
+  if (applied.has(flags)) return;
+  applied.add(flags);
+  flags.forEach(setFlag);
+}
+
+function withFlag<T>(changed: string, usual: string, action: () => T): T {
+  setFlag(changed);
+  try {
+    return action();
+  } finally {
+    setFlag(usual);
+  }
+}
+
+/** The command and its workers call this first. */
+export function allowV8Flags(): void {
+  isOwnProcess = true;
+}
+
+/** Call it after the imports, since Node compiles its own modules afresh once a flag has changed. */
+export function tuneFor(work: keyof typeof FOR_WORK): void {
+  setOnce(FOR_WORK[work]);
+}
+
+/** The sizes of the heap, which can be given only when a process starts. */
+export function workerFlags(heapMegabytes: number | undefined): string[] {
+  const limit = heapMegabytes === undefined ? [] : [`--max-old-space-size=${heapMegabytes}`];
+  return [`--max-semi-space-size=${SEMI_SPACE_MB}`, ...limit];
+}
+
+/** The optimiser takes time and memory that grow with the square of a function's size, so large ones are kept from it. */
+export function compileWebAssembly(bytes: Uint8Array<ArrayBuffer>, mayOptimise: boolean): WebAssembly.Module {
+  setOnce(FOR_WEBASSEMBLY);
+  const compile = (): WebAssembly.Module => new WebAssembly.Module(bytes);
+  return mayOptimise ? compile() : withFlag('--no-wasm-dynamic-tiering', '--wasm-dynamic-tiering', compile);
+}
+
+/** For one long run, since V8 never switches to better code in the middle of a call. */
+export function optimiseAtOnce<T>(compileAndRun: () => T): T {
+  return withFlag('--no-liftoff', '--liftoff', compileAndRun);
+}
