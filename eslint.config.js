@@ -3,9 +3,16 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 // Data flows one way: a folder imports only from those before it.
-const LAYERS = ['core', 'model', 'llvm', 'amdgpu', 'engines', 'check', 'passes', 'generate', 'campaign', 'report', 'cli'];
-const forbiddenIn = (layer) =>
-  layer === 'engines' ? LAYERS.filter((other) => other !== 'core' && other !== layer) : LAYERS.slice(LAYERS.indexOf(layer) + 1);
+const LAYERS = [
+  ...['support', 'core', 'engines', 'model', 'llvm', 'amdgpu', 'compare', 'decide'],
+  ...['passes', 'generate', 'findings', 'campaign', 'commands', 'report', 'library', 'cli'],
+];
+// What gives the languages their meaning knows no engine.
+const BLIND_TO_ENGINES = ['model', 'llvm', 'amdgpu', 'compare'];
+const forbiddenIn = (layer) => [
+  ...LAYERS.slice(LAYERS.indexOf(layer) + 1),
+  ...(BLIND_TO_ENGINES.includes(layer) ? ['engines'] : []),
+];
 
 const layering = LAYERS.slice(0, -1).map((layer) => ({
   files: [`src/${layer}/**/*.ts`],
@@ -33,7 +40,7 @@ export default typescript.config(
     },
   },
   {
-    files: ['src/{core,model,llvm,amdgpu,engines,check,passes,generate}/**/*.ts'],
+    files: ['src/{core,model,llvm,amdgpu,engines,compare,decide,passes,generate}/**/*.ts'],
     ignores: ['**/*.test.ts'],
     rules: {
       'no-restricted-syntax': [

@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import test from 'ava';
 import fc from 'fast-check';
-import { compareFunctions } from '../src/check/pairs.ts';
-import { testComparisons } from '../src/check/test.ts';
-import { InputError } from '../src/core/errors.ts';
+import { compareFunctions } from '../src/compare/pairs.ts';
+import { testComparisons } from '../src/decide/search/examine.ts';
+import { InputError } from '../src/support/errors.ts';
 import { printModule } from '../src/llvm/syntax/print.ts';
 import { sample, verified } from '../src/llvm/testing.ts';
 import { damaged } from './damage.ts';

@@ -1,10 +1,10 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { allOnes, toSigned } from '../src/core/bits.ts';
-import { Builder } from '../src/core/builder.ts';
-import { constant } from '../src/core/constant.ts';
-import { BFLOAT, DOUBLE, EXTENDED, FLOAT, HALF, QUAD } from '../src/core/float.ts';
-import { Witness } from '../src/core/witness.ts';
+import { allOnes, toSigned } from '../src/core/integer/bits.ts';
+import { Builder } from '../src/core/builder/builder.ts';
+import { constant } from '../src/core/language/constant.ts';
+import { BFLOAT, DOUBLE, EXTENDED, FLOAT, HALF, QUAD } from '../src/core/float/formats.ts';
+import { Witness } from '../src/core/language/witness.ts';
 import { interpret, Interpreter } from '../src/engines/bigint/interpret.ts';
 import { Machine } from '../src/engines/wasm/machine.ts';
 import { BINARY, bitsOf, COMPARISONS, COUNTS, follow, step } from './core-expressions.ts';

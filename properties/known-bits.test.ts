@@ -1,8 +1,8 @@
 // Known bits and the expansion of wide additions, judged by the checker.
 import test from 'ava';
 import fc from 'fast-check';
-import { comparePrograms } from '../src/check/pairs.ts';
-import { testComparisons } from '../src/check/test.ts';
+import { comparePrograms } from '../src/compare/pairs.ts';
+import { testComparisons } from '../src/decide/search/examine.ts';
 import { intConstant } from '../src/llvm/edit.ts';
 import { printModule } from '../src/llvm/syntax/print.ts';
 import { verified } from '../src/llvm/testing.ts';

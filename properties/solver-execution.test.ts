@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { Witness } from '../src/core/witness.ts';
+import { Witness } from '../src/core/language/witness.ts';
 import { interpret } from '../src/engines/bigint/interpret.ts';
 import { execute } from '../src/engines/smt/execute.ts';
 import { subterms } from '../src/engines/smt/rewrite.ts';

@@ -1,7 +1,7 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { constant } from '../src/core/constant.ts';
-import { Witness } from '../src/core/witness.ts';
+import { constant } from '../src/core/language/constant.ts';
+import { Witness } from '../src/core/language/witness.ts';
 import { propagate, subterms } from '../src/engines/smt/rewrite.ts';
 import { valuesUnder } from '../src/engines/smt/satisfy.ts';
 import { Terms } from '../src/engines/smt/terms.ts';

@@ -1,10 +1,10 @@
 // Functions of one instruction on random constants, made from templates, and their comparison with known answers.
 import fc from 'fast-check';
-import { compareFunctions } from '../src/check/pairs.ts';
-import { testComparisons } from '../src/check/test.ts';
-import { Builder } from '../src/core/builder.ts';
-import { constant } from '../src/core/constant.ts';
-import { formatOf, fromCore } from '../src/llvm/lower/float/formats.ts';
+import { compareFunctions } from '../src/compare/pairs.ts';
+import { testComparisons } from '../src/decide/search/examine.ts';
+import { Builder } from '../src/core/builder/builder.ts';
+import { constant } from '../src/core/language/constant.ts';
+import { formatOf, fromCore } from '../src/llvm/lower/values/float/formats.ts';
 import { parseModule } from '../src/llvm/syntax/parse.ts';
 import { printOperand } from '../src/llvm/syntax/print.ts';
 import { FLOAT_TYPES } from '../src/llvm/types.ts';

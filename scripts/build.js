@@ -35,7 +35,7 @@ await Promise.all([
   build({
     ...common,
     entryPoints: [
-      { in: 'src/index.ts', out: 'index' },
+      { in: 'src/library/index.ts', out: 'index' },
       ...workers.map((file) => ({ in: join('src', file), out: basename(file, '.ts') })),
     ],
     outdir: 'dist',

@@ -1,10 +1,10 @@
 // A machine function with everything that its meaning depends on: the GPU, the wave size and the float mode.
-import { InputError, Unsupported } from '../core/errors.ts';
+import { InputError, Unsupported } from '../support/errors.ts';
 import { findAttribute, type LlvmFunction } from '../llvm/ir.ts';
 import { findGpu, type Gpu } from './gpus.ts';
 import type { MirFunction, MirModule, MirTarget } from './mir.ts';
 import { type Place, placeOfRegister } from './registers.ts';
-import { type Survey, surveyFunction } from './survey.ts';
+import { type Survey, surveyFunction } from './function/survey.ts';
 import { targetOfIr } from './syntax/target.ts';
 
 export interface Denormals {

@@ -1,6 +1,6 @@
 // Where a register operand lies: which bits of which register file.
-import { Unsupported } from '../core/errors.ts';
-import { memoByText } from '../core/memo.ts';
+import { Unsupported } from '../support/errors.ts';
+import { memoByText } from '../support/memo.ts';
 import { isVirtual, type MirFunction } from './mir.ts';
 
 export interface Place {

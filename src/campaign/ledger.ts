@@ -1,6 +1,6 @@
 // Where a run keeps what it learns. A campaign with a folder has a `Journal`; any other keeps it in memory.
-import { distinctFindings, type Finding } from './finding.ts';
-import { noStatistics, type Statistics } from './fuzz-statistics.ts';
+import { distinctFindings, type Finding } from '../findings/finding.ts';
+import { noStatistics, type Statistics } from '../findings/statistics.ts';
 
 /** The `index`-th of `count` parts of a run, from 1. */
 export interface Shard {

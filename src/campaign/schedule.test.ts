@@ -1,6 +1,6 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { noStatistics } from './fuzz-statistics.ts';
+import { noStatistics } from '../findings/statistics.ts';
 import { Schedule } from './schedule.ts';
 
 function sessionFor(pipelines, shard = { index: 1, count: 1 }) {

@@ -1,8 +1,9 @@
 // Which unit comes next. Time decides how many units of a task run, and never what is in one.
-import { addStatistics, type Statistics } from './fuzz-statistics.ts';
-import type { Workload } from './fuzz-task.ts';
+import { addStatistics, type Statistics } from '../findings/statistics.ts';
+import { unitsIn } from '../findings/store/history.ts';
+import type { Workload } from './task.ts';
 import type { Ledger, TaskRecord } from './ledger.ts';
-import type { Job } from './runner.ts';
+import type { Job } from './runners/runner.ts';
 
 type Ranges = TaskRecord['done'];
 
@@ -18,8 +19,6 @@ function withNumber(ranges: Ranges, number: number): Ranges {
   }
   return joined;
 }
-
-export const unitsIn = (ranges: Ranges): number => ranges.reduce((sum, [from, to]) => sum + to - from, 0);
 
 export interface Assignment extends Job {
   /** Its position among this shard's units of the task. */

@@ -1,12 +1,12 @@
 // The one loop that runs units, until the time or the programs are used up: for `fuzz`, nightly runs, triage and the library.
 import { setMaxListeners } from 'node:events';
-import { isTimeUp, unlessOutOfTime } from '../core/deadline.ts';
-import type { Finding } from './finding.ts';
-import { addStatistics, noStatistics, type Statistics } from './fuzz-statistics.ts';
-import type { Workload } from './fuzz-task.ts';
-import type { UnitResult } from './fuzz-unit.ts';
+import { isTimeUp, unlessOutOfTime } from '../support/deadline.ts';
+import type { Finding } from '../findings/finding.ts';
+import { addStatistics, noStatistics, type Statistics } from '../findings/statistics.ts';
+import type { Workload } from './task.ts';
+import type { UnitResult } from './units/unit.ts';
 import type { Ledger } from './ledger.ts';
-import type { Outcome, Runner } from './runner.ts';
+import type { Outcome, Runner } from './runners/runner.ts';
 import { type Assignment, Schedule } from './schedule.ts';
 
 export interface ScheduleOptions {

@@ -1,6 +1,6 @@
 // The options of `refute fuzz` for a campaign that a file describes.
 import type { Shard } from '../campaign/ledger.ts';
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../support/errors.ts';
 import { textOption } from './options.ts';
 
 const CAMPAIGN = 'A campaign:';

@@ -1,5 +1,5 @@
 import type { Argv, CommandModule } from 'yargs';
-import { tuneFor } from '../core/v8-flags.ts';
+import { tuneFor } from '../support/v8-flags.ts';
 import { costOptions, costSpecOf } from './cost.ts';
 import {
   type ArgumentsOf,
@@ -67,14 +67,17 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
     if (cost) {
       refuseOptions(given, NOT_FOR_COSTS, 'with --cost');
       const [{ checkCosts }, { printCosts }] = await Promise.all([
-        import('../campaign/check-cost.ts'),
+        import('../commands/check/cost.ts'),
         import('../report/cost.ts'),
       ]);
       const records = await checkCosts(pathsOf(given.paths), passSpecOf(given), cost, given.func?.map(withoutSigil));
       process.exitCode = printCosts(records, given);
       return;
     }
-    const [{ runCheck }, { printCheck }] = await Promise.all([import('../campaign/check.ts'), import('../report/check.ts')]);
+    const [{ runCheck }, { printCheck }] = await Promise.all([
+      import('../commands/check/check.ts'),
+      import('../report/check.ts'),
+    ]);
     tuneFor('checking');
     const request = {
       spec: passSpecOf(given),

@@ -1,5 +1,5 @@
 // The options of `check` and `fuzz` that turn from correctness to cost.
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../support/errors.ts';
 import type { CostSpec } from '../passes/cost.ts';
 import { textOption } from './options.ts';
 

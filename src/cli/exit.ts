@@ -1,6 +1,6 @@
 // How the command ends when something goes wrong.
-import { OutOfTime } from '../core/deadline.ts';
-import { InputError, Unsupported } from '../core/errors.ts';
+import { OutOfTime } from '../support/deadline.ts';
+import { InputError, Unsupported } from '../support/errors.ts';
 import { stoppingSignal } from './stopping.ts';
 
 /** What a shell reports for a program that SIGPIPE ended. */

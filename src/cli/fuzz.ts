@@ -1,6 +1,6 @@
 import type { Argv, CommandModule } from 'yargs';
-import type { Plan } from '../campaign/nightly/plan.ts';
-import { InputError } from '../core/errors.ts';
+import type { Plan } from '../campaign/plan/plan.ts';
+import { InputError } from '../support/errors.ts';
 import { campaignOptions, shardOf } from './campaign.ts';
 import { costOptions, costSpecOf } from './cost.ts';
 import {
@@ -80,8 +80,8 @@ async function planFromFile(file: string, given: Given): Promise<Plan> {
   refuseOptions(given, SAID_BY_THE_FILE, 'with --config. The file says what to test');
   if (given.out === undefined) throw new InputError('--config needs --out FOLDER, for the findings and the reports');
   const [{ readConfig }, { planCampaign }] = await Promise.all([
-    import('../campaign/nightly/config.ts'),
-    import('../campaign/nightly/plan.ts'),
+    import('../campaign/plan/config.ts'),
+    import('../campaign/plan/plan.ts'),
   ]);
   return planCampaign(await readConfig(file), { llvm, seconds, programs, seed });
 }
@@ -90,7 +90,7 @@ async function planFromOptions(given: Given): Promise<Plan> {
   refuseOptions(given, ['shard', 'queue'], 'without --config FILE');
   const cost = costSpecOf(given);
   if (cost) refuseOptions(given, INPUT_OPTIONS, 'with --cost');
-  const { planOneTarget } = await import('../campaign/nightly/plan.ts');
+  const { planOneTarget } = await import('../campaign/plan/plan.ts');
   const request = {
     spec: passSpecOf(given),
     paths: pathsOf(given.seeds),
@@ -115,10 +115,10 @@ export const fuzzCommand: CommandModule<object, Given> = {
     const shard = shardOf(given.shard);
     const plan = await (config === undefined ? planFromOptions(given) : planFromFile(config, given));
     const [{ runCampaign }, { printFuzz }, { fuzzProgress, ProgressLine }, reports] = await Promise.all([
-      import('../campaign/campaign.ts'),
+      import('../commands/fuzz/campaign.ts'),
       import('../report/fuzz.ts'),
       import('../report/progress.ts'),
-      folder === undefined ? undefined : import('../report/nightly/publish.ts'),
+      folder === undefined ? undefined : import('../report/campaign/publish.ts'),
     ]);
     const line = new ProgressLine();
     const options = { folder, shard, queue, jobs: jobsOf(given), interruption, ...fuzzProgress(line) };

@@ -1,8 +1,8 @@
 // Each command's file is loaded on every start, so it holds its options and loads the rest in its handler.
 import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
-import { InputError } from '../core/errors.ts';
-import { allowV8Flags } from '../core/v8-flags.ts';
+import { InputError } from '../support/errors.ts';
+import { allowV8Flags } from '../support/v8-flags.ts';
 import { checkCommand } from './check.ts';
 import { completer } from './complete.ts';
 import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';

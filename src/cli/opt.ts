@@ -23,7 +23,7 @@ export const optCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   builder,
   async handler(given) {
     const [{ standInForOpt }, { reportStandIn }] = await Promise.all([
-      import('../campaign/stand-in.ts'),
+      import('../commands/check/stand-in.ts'),
       import('../report/check.ts'),
     ]);
     const words = ((given['--'] ?? []) as unknown[]).map(String);

@@ -1,8 +1,8 @@
 // Options that several commands share. This file is loaded on every start, so it imports next to nothing.
 import { availableParallelism } from 'node:os';
 import type { Argv, InferredOptionTypes, Options } from 'yargs';
-import type { CheckOptions } from '../check/comparison.ts';
-import { InputError } from '../core/errors.ts';
+import type { CheckOptions } from '../compare/comparison.ts';
+import { InputError } from '../support/errors.ts';
 import type { PassSpec } from '../passes/spec.ts';
 
 /** As in LLVM's tools, the last of a repeated option counts. */

@@ -37,7 +37,7 @@ export const reduceCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
   async handler(given) {
     limitTime(given.time);
     const [{ reduceFile }, { printReduce }, { ProgressLine }] = await Promise.all([
-      import('../campaign/reduce-file.ts'),
+      import('../commands/reduce/reduce.ts'),
       import('../report/reduce.ts'),
       import('../report/progress.ts'),
     ]);

@@ -1,5 +1,5 @@
 import type { Argv, CommandModule } from 'yargs';
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../support/errors.ts';
 import { type ArgumentsOf, jsonOption, refuseOptions, textOption } from './options.ts';
 
 const builder = (yargs: Argv) =>
@@ -24,9 +24,9 @@ export const reportCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
     const { folders, out, json } = given;
     refuseOptions(given, ['--'], 'here: no tool is run');
     if (out === undefined && folders.length > 1) throw new InputError('name the folder to merge into with --out');
-    const { readStore, Store } = await import('../campaign/nightly/store.ts');
-    const { mergeInto } = await import('../campaign/nightly/merge.ts');
-    const { publish } = await import('../report/nightly/publish.ts');
+    const { readStore, Store } = await import('../findings/store/store.ts');
+    const { mergeInto } = await import('../findings/store/merge.ts');
+    const { publish } = await import('../report/campaign/publish.ts');
     const sources = folders.map(readStore);
     process.exitCode =
       out === undefined

@@ -31,7 +31,10 @@ export const runCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   describe: 'Execute a function and report undefined behaviour',
   builder,
   async handler(given) {
-    const [{ readProgram }, { runAndPrint }] = await Promise.all([import('../campaign/files.ts'), import('../report/run.ts')]);
+    const [{ readProgram }, { runAndPrint }] = await Promise.all([
+      import('../passes/input-files.ts'),
+      import('../report/run.ts'),
+    ]);
     const words = [...(given.arguments ?? []), ...((given['--'] as string[] | undefined) ?? [])];
     const program = await readProgram(pathsOf([given.file])[0], { llvm: given.llvm });
     process.exitCode = runAndPrint(

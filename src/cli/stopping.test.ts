@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
-import { nameOfThisProcess } from '../core/owners.ts';
+import { nameOfThisProcess } from '../support/owners.ts';
 import { COMMAND, workspace } from './testing.ts';
 import { fakeOpt, isRunning, launch, until } from './testing-campaigns.ts';
 

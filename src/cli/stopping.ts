@@ -1,5 +1,5 @@
 // The two things that end a command before its work does: `--time` and a signal.
-import { LONGEST_DELAY_MS, setDeadline } from '../core/deadline.ts';
+import { LONGEST_DELAY_MS, setDeadline } from '../support/deadline.ts';
 
 /** The promise of `--time` is two seconds. */
 const LATEST_EXIT_MS = 1800;

@@ -6,11 +6,11 @@ import { delimiter, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import test, { type ExecutionContext } from 'ava';
 import { inProject } from './testing.ts';
-import { overviewOf } from '../campaign/nightly/overview.ts';
-import { readStore } from '../campaign/nightly/store.ts';
-import { runProcess } from '../core/process.ts';
+import { overviewOf } from '../findings/store/overview.ts';
+import { readStore } from '../findings/store/store.ts';
+import { runProcess } from '../support/processes/process.ts';
 
-export const FORMAT_1 = inProject('src/campaign/nightly/fixtures/format-1');
+export const FORMAT_1 = inProject('src/findings/store/fixtures/format-1');
 
 const SEEDS = ['draft-recursive', 'merged-const-base'].map((name) => inProject(`corpus/rewrites/xor-bits-${name}.srctgt.ll`));
 

@@ -65,7 +65,7 @@ export const triageCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
     limitTime(given.time);
     refuseOptions(given, given.prove ? ['prove'] : ['solver', 'smt-to'], 'here: triage only tests');
     const [{ triage }, { printTriage }, { fuzzProgress, ProgressLine }] = await Promise.all([
-      import('../campaign/triage.ts'),
+      import('../commands/triage/triage.ts'),
       import('../report/triage.ts'),
       import('../report/progress.ts'),
     ]);

@@ -1,6 +1,6 @@
 // What stands between the words that users type and yargs.
-import { InputError } from '../core/errors.ts';
-import { didYouMean } from '../core/suggest.ts';
+import { InputError } from '../support/errors.ts';
+import { didYouMean } from '../support/spelling.ts';
 
 /** yargs drops a positional `-`, so standard input goes by this name, which no path can have. */
 const STANDARD_INPUT = '\0stdin';

@@ -1,5 +1,5 @@
 import type { Argv, CommandModule } from 'yargs';
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../support/errors.ts';
 import { type ArgumentsOf, jobsOf, jobsOption, passOptions, refuseOptions, textOption } from './options.ts';
 import { stopOnSignals } from './stopping.ts';
 
@@ -22,7 +22,7 @@ export const workerCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
     refuseOptions(given, ['--'], 'here: the campaign names the passes');
     if (given.queue === undefined) throw new InputError('name the queue, as in --queue redis://host:6379');
     const { findLlvm } = await import('../passes/toolchain/llvm.ts');
-    const { serveQueue } = await import('../campaign/nightly/queue-worker.ts');
+    const { serveQueue } = await import('../campaign/runners/queue/worker.ts');
     const { warn } = await import('../report/progress.ts');
     const llvm = await findLlvm(given.llvm).catch((error) => (given.llvm === undefined ? undefined : Promise.reject(error)));
     await serveQueue({ url: given.queue, llvm, jobs: jobsOf(given), signal: stopOnSignals(), say: warn });

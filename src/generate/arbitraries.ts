@@ -1,8 +1,8 @@
 // The arbitraries of the library.
 import fc from 'fast-check';
 import type { MirModule } from '../amdgpu/mir.ts';
-import { printProgram, type Program } from '../check/program.ts';
-import { InputError } from '../core/errors.ts';
+import { printProgram, type Program } from '../compare/program.ts';
+import { InputError } from '../support/errors.ts';
 import type { LlvmModule } from '../llvm/ir.ts';
 import { ProgramArbitrary } from './arbitrary.ts';
 import { LLVM_SPACE } from './llvm/space.ts';

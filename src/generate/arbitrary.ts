@@ -1,6 +1,6 @@
 // Any program space as a fast-check arbitrary.
 import fc from 'fast-check';
-import type { Program } from '../check/program.ts';
+import type { Program } from '../compare/program.ts';
 import { Random } from './random.ts';
 import type { ProgramSpace } from './space.ts';
 

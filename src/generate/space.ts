@@ -1,5 +1,5 @@
 // What fuzzing, reduction and triage need to know about a language.
-import type { Program } from '../check/program.ts';
+import type { Program } from '../compare/program.ts';
 import type { Pass } from '../passes/pass.ts';
 import type { Random } from './random.ts';
 

@@ -1,4 +1,4 @@
-import type { Language } from '../check/program.ts';
+import type { Language } from '../compare/program.ts';
 import type { ProgramSpace } from './space.ts';
 
 export async function loadSpace(language: Language): Promise<ProgramSpace> {

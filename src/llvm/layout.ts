@@ -1,6 +1,6 @@
 // Sizes, alignments and pointer widths, as a module's data layout gives them. Sizes and alignments are in bytes.
-import { InputError, Unsupported } from '../core/errors.ts';
-import { memoByText } from '../core/memo.ts';
+import { InputError, Unsupported } from '../support/errors.ts';
+import { memoByText } from '../support/memo.ts';
 import type { StructType, Type } from './types.ts';
 
 interface PointerSpecification {

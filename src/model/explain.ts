@@ -1,6 +1,6 @@
 // Lines of a counterexample. They cost nothing in a search.
-import type { Builder } from '../core/builder.ts';
-import type { Note, Value } from '../core/program.ts';
+import type { Builder } from '../core/builder/builder.ts';
+import type { Note, Value } from '../core/language/program.ts';
 import type { Setting } from './setting.ts';
 
 /** `difference` holds what the two sides ended with, and `names` what the program calls an object. */

@@ -1,7 +1,7 @@
 // The ways in which a side, or the comparison, ends a run.
-import { type Builder, globalVariable } from '../core/builder.ts';
-import { constant, isZero } from '../core/constant.ts';
-import type { Table, Trap, Value } from '../core/program.ts';
+import { type Builder, globalVariable } from '../core/builder/builder.ts';
+import { constant, isZero } from '../core/language/constant.ts';
+import type { Table, Trap, Value } from '../core/language/program.ts';
 import type { Side } from './setting.ts';
 
 /** Alive2's words, which LLVM developers know. */

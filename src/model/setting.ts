@@ -1,7 +1,7 @@
 // What a core program is built for, and for which side of a comparison.
-import { type Builder, routine, type Signature } from '../core/builder.ts';
-import type { CoreFunction, Value } from '../core/program.ts';
-import type { InputPort } from './inputs.ts';
+import { type Builder, routine, type Signature } from '../core/builder/builder.ts';
+import type { CoreFunction, Value } from '../core/language/program.ts';
+import type { InputPort } from './values/inputs.ts';
 
 /**
  * - `search`: finds suspects. Objects grow around the source's accesses, and the source's choices are sampled.

@@ -1,5 +1,5 @@
 // What a program costs after a pass, beside what it should cost at most.
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../support/errors.ts';
 import type { LlvmModule } from '../llvm/ir.ts';
 import { machineCodeOf } from './machine-cost.ts';
 import type { Pass, PassOutcome } from './pass.ts';

@@ -1,5 +1,5 @@
 // Turns a rewrite of one function into a pass.
-import { InputError, Unsupported } from '../core/errors.ts';
+import { InputError, Unsupported } from '../support/errors.ts';
 import type { Instruction, LlvmFunction, LlvmModule, Operand } from '../llvm/ir.ts';
 import { printModule } from '../llvm/syntax/print.ts';
 import { verifyFunction } from '../llvm/verify/verify.ts';

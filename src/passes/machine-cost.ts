@@ -1,5 +1,5 @@
 // Counts the machine instructions that `llc` makes of programs, for any target.
-import { InputError } from '../core/errors.ts';
+import { InputError } from '../support/errors.ts';
 import { mergeModules, type MergedModule } from '../llvm/edit.ts';
 import type { LlvmModule } from '../llvm/ir.ts';
 import { printModule } from '../llvm/syntax/print.ts';

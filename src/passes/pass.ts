@@ -1,4 +1,4 @@
-import type { Language, Program } from '../check/program.ts';
+import type { Language, Program } from '../compare/program.ts';
 
 export type PassOutcome =
   | { readonly kind: 'unchanged' }

@@ -1,6 +1,6 @@
 // Makes the pass that a spec names. The code of each kind of pass is loaded only when it is asked for.
-import { InputError } from '../core/errors.ts';
-import { didYouMean } from '../core/suggest.ts';
+import { InputError } from '../support/errors.ts';
+import { didYouMean } from '../support/spelling.ts';
 import type { Pass } from './pass.ts';
 import type { PassSpec } from './spec.ts';
 import { findLlvm, findTool, type Llvm } from './toolchain/llvm.ts';

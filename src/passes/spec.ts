@@ -1,4 +1,4 @@
-import type { Language } from '../check/program.ts';
+import type { Language } from '../compare/program.ts';
 
 /** Names a pass in plain data, which can go to another thread. `resolvePass` makes the pass. */
 export interface PassSpec {

@@ -1,8 +1,8 @@
 // Prints a run of `refute check` as it goes.
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type CheckRecord, Tally } from '../campaign/check-record.ts';
-import { makeFolder } from '../core/whole-files.ts';
+import { type CheckRecord, Tally } from '../commands/check/record.ts';
+import { makeFolder } from '../support/whole-files.ts';
 import { resultLine, summaryLine } from './json.ts';
 import { ProgressLine } from './progress.ts';
 import { coloursFor, counted, renderResult, renderTally } from './terminal.ts';

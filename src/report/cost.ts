@@ -1,5 +1,5 @@
 // What `refute check --cost` prints.
-import type { CostRecord } from '../campaign/check-cost.ts';
+import type { CostRecord } from '../commands/check/cost.ts';
 import { jsonLine, summaryLine } from './json.ts';
 import { coloursFor, printable } from './terminal.ts';
 

@@ -1,9 +1,9 @@
 // What `refute fuzz` prints, unless it has a campaign's file.
-import type { CampaignOutcome } from '../campaign/campaign.ts';
-import { locatedIn } from '../campaign/finding-files.ts';
-import { distinctFindings, type Finding } from '../campaign/finding.ts';
-import { addStatistics, noStatistics, type Statistics } from '../campaign/fuzz-statistics.ts';
-import type { Plan } from '../campaign/nightly/plan.ts';
+import type { CampaignOutcome } from '../commands/fuzz/campaign.ts';
+import { locatedIn } from '../findings/finding-files.ts';
+import { distinctFindings, type Finding } from '../findings/finding.ts';
+import { addStatistics, noStatistics, type Statistics } from '../findings/statistics.ts';
+import type { Plan } from '../campaign/plan/plan.ts';
 import type { ReferencePass } from '../passes/reference/index.ts';
 import { findingLine, summaryLine } from './json.ts';
 import { type Colours, coloursFor, counted, percent, printable, renderFinding } from './terminal.ts';

@@ -1,6 +1,6 @@
 // JSON Lines: one record a line, each with its `type`.
-import type { CheckRecord } from '../campaign/check-record.ts';
-import type { Finding } from '../campaign/finding.ts';
+import type { CheckRecord } from '../commands/check/record.ts';
+import type { Finding } from '../findings/finding.ts';
 
 export function jsonLine(record: object): string {
   return `${JSON.stringify(record)}\n`;

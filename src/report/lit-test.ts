@@ -1,5 +1,5 @@
 // A regression test for lit, whose CHECK lines are the output of a build that is right.
-import type { Language } from '../check/program.ts';
+import type { Language } from '../compare/program.ts';
 import { quoteWords } from '../passes/toolchain/words.ts';
 
 /** FileCheck reads `[[` and `{{` as patterns. */

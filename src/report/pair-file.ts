@@ -1,6 +1,6 @@
 // A finding as one module with `@src` and `@tgt`, which `refute check` and `alive-tv` both read.
-import type { Finding } from '../campaign/finding.ts';
-import { definedFunctions } from '../check/program.ts';
+import type { Finding } from '../findings/finding.ts';
+import { definedFunctions } from '../compare/program.ts';
 import { byKind, extractGlobals, sameFunction } from '../llvm/edit.ts';
 import { ReferenceMapper } from '../llvm/edit/references.ts';
 import type { LlvmModule } from '../llvm/ir.ts';

@@ -1,6 +1,6 @@
 // One line that is rewritten in place, on a terminal only.
-import type { Finding } from '../campaign/finding.ts';
-import type { Statistics } from '../campaign/fuzz-statistics.ts';
+import type { Finding } from '../findings/finding.ts';
+import type { Statistics } from '../findings/statistics.ts';
 import { counted, percent, printable } from './terminal.ts';
 
 const REFRESH_MS = 250;

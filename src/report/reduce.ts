@@ -1,6 +1,6 @@
 // What `refute reduce` prints.
-import { locatedIn, saveFinding } from '../campaign/finding-files.ts';
-import type { ReduceReport } from '../campaign/reduce-file.ts';
+import { locatedIn, saveFinding } from '../findings/finding-files.ts';
+import type { ReduceReport } from '../commands/reduce/reduce.ts';
 import { findingLine, summaryLine } from './json.ts';
 import { counted, printable, renderFinding } from './terminal.ts';
 

@@ -1,8 +1,8 @@
 // What `refute run` prints. The program has standard output to itself, unless the answer is wanted as JSON.
 import { writeSync } from 'node:fs';
-import type { Program } from '../check/program.ts';
-import { execute, type Execution, type RunOptions } from '../check/run/execute.ts';
-import { Unsupported } from '../core/errors.ts';
+import type { Program } from '../compare/program.ts';
+import { execute, type Execution, type RunOptions } from '../commands/run/execute.ts';
+import { Unsupported } from '../support/errors.ts';
 import { coloursFor, printable } from './terminal.ts';
 
 const EXIT_CODES = { returned: 0, exited: 0, undefined: 1, stopped: 3 };

@@ -1,8 +1,8 @@
 // Results and findings as text for reading.
 import picocolors from 'picocolors';
-import { type CheckRecord, isFault, type Tally, VERDICTS } from '../campaign/check-record.ts';
-import type { Finding } from '../campaign/finding.ts';
-import type { Counterexample, Line, Verdict } from '../check/comparison.ts';
+import { type CheckRecord, isFault, type Tally, VERDICTS } from '../commands/check/record.ts';
+import type { Finding } from '../findings/finding.ts';
+import type { Counterexample, Line, Verdict } from '../compare/comparison.ts';
 import { quoteWords } from '../passes/toolchain/words.ts';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;

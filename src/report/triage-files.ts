@@ -1,10 +1,10 @@
 // What triage leaves for each finding: an issue's text, a pair for Alive2 and a regression test.
 import { extname, join } from 'node:path';
-import { locatedIn, saveFinding } from '../campaign/finding-files.ts';
-import type { Finding } from '../campaign/finding.ts';
-import type { TriageReport } from '../campaign/triage.ts';
-import type { Evidence } from '../campaign/triage-evidence.ts';
-import { writeAtomically } from '../core/whole-files.ts';
+import { locatedIn, saveFinding } from '../findings/finding-files.ts';
+import type { Finding } from '../findings/finding.ts';
+import type { TriageReport } from '../commands/triage/triage.ts';
+import type { Evidence } from '../commands/triage/evidence.ts';
+import { writeAtomically } from '../support/whole-files.ts';
 import { quoteWords } from '../passes/toolchain/words.ts';
 import { renderLitTest } from './lit-test.ts';
 import { codeBlock, codeSpan } from './markdown.ts';

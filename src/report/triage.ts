@@ -1,7 +1,7 @@
 // What `refute triage` prints.
-import { addStatistics, noStatistics } from '../campaign/fuzz-statistics.ts';
-import type { TriageReport, TrialReport } from '../campaign/triage.ts';
-import { evidenceFor } from '../campaign/triage-evidence.ts';
+import { addStatistics, noStatistics } from '../findings/statistics.ts';
+import type { TriageReport, TrialReport } from '../commands/triage/triage.ts';
+import { evidenceFor } from '../commands/triage/evidence.ts';
 import { optionsOf } from '../passes/spec.ts';
 import { quoteWords } from '../passes/toolchain/words.ts';
 import { findingLine, summaryLine } from './json.ts';

@@ -1,12 +1,12 @@
 // The state in which a function starts. Both sides of a comparison get the same one.
-import { trailingZeros } from '../../core/bits.ts';
-import type { Builder } from '../../core/builder.ts';
-import { constant, TRUE } from '../../core/constant.ts';
-import { isSignallingNan } from '../../core/float-bits.ts';
-import { HALF } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
+import { trailingZeros } from '../../core/integer/bits.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, TRUE } from '../../core/language/constant.ts';
+import { isSignallingNan } from '../../core/float/bits.ts';
+import { HALF } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
 import { explains } from '../../model/explain.ts';
-import { input, UNIFORM } from '../../model/inputs.ts';
+import { input, UNIFORM } from '../../model/values/inputs.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';

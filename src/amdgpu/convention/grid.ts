@@ -1,9 +1,9 @@
 // The place of a wave in its dispatch: the shape of the workgroup, and the ids of the group and of each lane.
-import type { Builder } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
-import { input, INTEGER, rare } from '../../model/inputs.ts';
+import { input, INTEGER, rare } from '../../model/values/inputs.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Gpu } from '../gpus.ts';

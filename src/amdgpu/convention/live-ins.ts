@@ -1,9 +1,9 @@
 // Inputs for a function that has no signature, such as a hand-written test: whatever its registers hold on entry.
-import type { Builder } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import { DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
-import { input, INTEGER, UNIFORM } from '../../model/inputs.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
+import { input, INTEGER, UNIFORM } from '../../model/values/inputs.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
 import { isDef, registersOf } from '../mir.ts';

@@ -1,5 +1,5 @@
 // Where the calling convention puts each argument and the result.
-import { Unsupported } from '../../core/errors.ts';
+import { Unsupported } from '../../support/errors.ts';
 import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
 import { dataLayoutOf } from '../../llvm/layout.ts';
 import { type Machine, type Role, roleOf } from '../machine.ts';

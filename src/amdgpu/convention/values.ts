@@ -1,12 +1,12 @@
 // How a value of an IR type is spread over 32-bit registers, or over memory.
-import { allOnes, wrap } from '../../core/bits.ts';
-import type { Builder } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import { isNan } from '../../core/float-bits.ts';
-import { conversion } from '../../core/float-operations.ts';
-import { FLOAT, HALF } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
+import { allOnes, wrap } from '../../core/integer/bits.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import { isNan } from '../../core/float/bits.ts';
+import { conversion } from '../../core/float/operations.ts';
+import { FLOAT, HALF } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
 import { type Attribute, findAttribute } from '../../llvm/ir.ts';
 import type { DataLayout } from '../../llvm/layout.ts';
 import type { Type } from '../../llvm/types.ts';

@@ -1,11 +1,11 @@
 // What surrounds every row of arithmetic: output modifiers, and the freedom that LLVM has with its result.
-import { signBit } from '../../core/bits.ts';
-import { constant, FALSE } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import { isFloatZero, isInfinite, isNan } from '../../core/float-bits.ts';
-import type { Value } from '../../core/program.ts';
-import { infinityBits } from '../../core/softfloat.ts';
-import { blur } from '../../model/choice.ts';
+import { signBit } from '../../core/integer/bits.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import { isFloatZero, isInfinite, isNan } from '../../core/float/bits.ts';
+import type { Value } from '../../core/language/program.ts';
+import { infinityBits } from '../../core/float/softfloat.ts';
+import { blur } from '../../model/values/choice.ts';
 import type { MirInstruction } from '../mir.ts';
 import { formatOf, resizedNan, withOutputModifiers } from './float-arithmetic.ts';
 import type { Alu, Operation } from './operation.ts';

@@ -1,8 +1,8 @@
 // Integer arithmetic that the scalar and the vector unit share.
-import type { Builder } from '../../core/builder.ts';
-import { constant, FALSE } from '../../core/constant.ts';
-import { findBit } from '../../core/integer-functions.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import { findBit } from '../../core/integer/functions.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { Flagged } from './operation.ts';
 
 export type Shift = 'shl' | 'lshr' | 'ashr';

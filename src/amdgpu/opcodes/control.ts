@@ -1,6 +1,6 @@
 // Branches, returns, and the pseudos of structured control flow.
-import { TRUE } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import { TRUE } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import type { Wave } from '../wave/wave.ts';
 import { LOGIC } from './arithmetic.ts';

@@ -1,7 +1,7 @@
 // Opcodes through which one lane sees another.
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import type { Value } from '../../core/program.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction, MirOperand } from '../mir.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';

@@ -1,6 +1,6 @@
 // What the float unit computes for one lane. Rounding is to nearest even, and a NaN that arithmetic makes is the default one.
-import type { Builder } from '../../core/builder.ts';
-import { constant, FALSE } from '../../core/constant.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
 import {
   copySign,
   exponentBias,
@@ -13,12 +13,12 @@ import {
   isSignallingNan,
   powerOfTwoBits,
   totalLess,
-} from '../../core/float-bits.ts';
-import * as operations from '../../core/float-operations.ts';
-import { scaleFactors, splitExponent } from '../../core/float-scale.ts';
-import { DOUBLE, FLOAT, type FloatFormat, HALF, QUAD, type Rounding } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
-import { infinityBits, quietNanBits } from '../../core/softfloat.ts';
+} from '../../core/float/bits.ts';
+import * as operations from '../../core/float/operations.ts';
+import { scaleFactors, splitExponent } from '../../core/float/scale.ts';
+import { DOUBLE, FLOAT, type FloatFormat, HALF, QUAD, type Rounding } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
+import { infinityBits, quietNanBits } from '../../core/float/softfloat.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import type { Denormals } from '../machine.ts';
 import { type Alu, type Flagged } from './operation.ts';

@@ -1,8 +1,8 @@
 // The floating-point opcodes, as rows for each width.
-import { constant } from '../../core/constant.ts';
-import { compareFloats, isFloatZero, isInClass, Relation } from '../../core/float-bits.ts';
-import { BFLOAT, FLOAT, HALF } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
+import { constant } from '../../core/language/constant.ts';
+import { compareFloats, isFloatZero, isInClass, Relation } from '../../core/float/bits.ts';
+import { BFLOAT, FLOAT, HALF } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import {
   arithmetic,

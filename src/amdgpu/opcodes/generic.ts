@@ -1,7 +1,7 @@
 // Moves of any width, spills, and opcodes that have no effect on values.
-import { constant, TRUE } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import type { Value } from '../../core/program.ts';
+import { constant, TRUE } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Value } from '../../core/language/program.ts';
 import { type MirInstruction, type MirOperand, RegisterFlag } from '../mir.ts';
 import { physical, type Place, subregister } from '../registers.ts';
 import type { Lane } from '../wave/lanes.ts';

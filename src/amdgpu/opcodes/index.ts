@@ -1,6 +1,6 @@
 // From the spelling of an opcode to its meaning.
-import { Unsupported } from '../../core/errors.ts';
-import { memoByText } from '../../core/memo.ts';
+import { Unsupported } from '../../support/errors.ts';
+import { memoByText } from '../../support/memo.ts';
 import type { MirInstruction } from '../mir.ts';
 import type { Wave } from '../wave/wave.ts';
 import { applyRow, type NamedOperation } from './apply.ts';

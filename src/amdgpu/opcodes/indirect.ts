@@ -1,6 +1,6 @@
 // Reading and writing the element of a vector that a scalar index names.
-import { Unsupported } from '../../core/errors.ts';
-import type { Value } from '../../core/program.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Value } from '../../core/language/program.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import { isDef, type MirInstruction, type MirOperand } from '../mir.ts';
 import { part, physical, type Place } from '../registers.ts';

@@ -1,9 +1,9 @@
 // Loads, stores and atomics. An opcode's name gives its addressing mode and what it transfers.
-import type { Builder } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import { extend } from '../../core/integer-functions.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import { extend } from '../../core/integer/functions.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction, MirOperand } from '../mir.ts';
 import { Space } from '../wave/address-spaces.ts';
 import type { Lane } from '../wave/lanes.ts';

@@ -1,6 +1,6 @@
 // Opcodes in the packed encoding that are not one operation on each half.
-import { FLOAT, HALF } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
+import { FLOAT, HALF } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { applyRow } from './apply.ts';
 import { resultOf } from './control.ts';

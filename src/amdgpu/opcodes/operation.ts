@@ -1,6 +1,6 @@
 // The shape of a row in the tables of arithmetic: operand types, and what one lane computes.
-import type { Builder } from '../../core/builder.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
 

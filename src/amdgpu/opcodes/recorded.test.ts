@@ -5,15 +5,15 @@
 // row, in s0 to s7. Lane 5 is off. v8 is 64 times the lane, v9 is 8, s[8:9] points to memory and v[10:11] v8 bytes further.
 import { readdirSync, readFileSync } from 'node:fs';
 import test from 'ava';
-import { settingFor } from '../../check/settings.ts';
-import { Builder } from '../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import { Witness } from '../../core/witness.ts';
+import { settingFor } from '../../decide/settings.ts';
+import { Builder } from '../../core/builder/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { Witness } from '../../core/language/witness.ts';
 import { interpret } from '../../engines/bigint/interpret.ts';
 import { Entry } from '../convention/entry.ts';
 import { Machine } from '../machine.ts';
 import { physical } from '../registers.ts';
-import { runMachine } from '../run.ts';
+import { runMachine } from '../function/run.ts';
 import { parseMir } from '../syntax/parse.ts';
 import { laneAt, Lanes } from '../wave/lanes.ts';
 

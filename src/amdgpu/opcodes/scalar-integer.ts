@@ -1,8 +1,8 @@
 // The scalar unit's integer opcodes. A row that returns a flag writes it to SCC; the others leave SCC alone.
-import type { Builder } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import { extend, findBit, reverseBits } from '../../core/integer-functions.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { extend, findBit, reverseBits } from '../../core/integer/functions.ts';
+import type { Value } from '../../core/language/program.ts';
 import { extractField, fieldMask, findSignChange, integerTests, LOGIC, shift, shiftAmount, withCarry } from './arithmetic.ts';
 import { type Flagged, operation, type Operations, uniform, variants } from './operation.ts';
 

@@ -1,4 +1,4 @@
-import type { Value } from '../../core/program.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import type { LaneCount } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';

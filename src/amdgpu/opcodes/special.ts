@@ -1,7 +1,7 @@
 // Addresses of globals, hardware registers, conditional moves and swaps.
-import { constant } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import type { Value } from '../../core/program.ts';
+import { constant } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { APERTURES } from '../wave/address-spaces.ts';
 import type { Wave } from '../wave/wave.ts';

@@ -1,5 +1,5 @@
 // The operand lists of vector arithmetic. Their layout changes between releases of LLVM, so it is told from their length.
-import { Unsupported } from '../../core/errors.ts';
+import { Unsupported } from '../../support/errors.ts';
 import type { MirInstruction, MirOperand } from '../mir.ts';
 import type { Operation } from './operation.ts';
 

@@ -1,8 +1,8 @@
 // The vector unit's integer opcodes, for one lane. A row that returns a flag writes it to that lane's bit of a mask.
-import type { Builder } from '../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import { absoluteDifference, extend, findBit, reverseBits, saturate } from '../../core/integer-functions.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { absoluteDifference, extend, findBit, reverseBits, saturate } from '../../core/integer/functions.ts';
+import type { Value } from '../../core/language/program.ts';
 import { extractField, fieldMask, findSignChange, integerTests, LOGIC, shift, type Test, withCarry } from './arithmetic.ts';
 import { type Alu, type Flagged, type Operation, operation, type Operations, reversed, uniform, variants } from './operation.ts';
 

@@ -1,10 +1,10 @@
 // Runs a row of the vector tables in each lane, with the modifiers and selects of its encoding.
-import { signBit } from '../../core/bits.ts';
-import type { Builder } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import { extend } from '../../core/integer-functions.ts';
-import type { Value } from '../../core/program.ts';
+import { signBit } from '../../core/integer/bits.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import { extend } from '../../core/integer/functions.ts';
+import type { Value } from '../../core/language/program.ts';
 import { isDef, type MirInstruction, type RegisterOperand } from '../mir.ts';
 import { part } from '../registers.ts';
 import type { Lane } from '../wave/lanes.ts';

@@ -1,5 +1,5 @@
 // Reads the blocks of a machine function, from a YAML body or from a dump.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import type { MirBlock, MirInstruction } from '../mir.ts';
 import { type InstructionReader, withoutComments } from './instruction.ts';
 import type { Source, Span } from './yaml.ts';

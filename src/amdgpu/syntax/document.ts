@@ -1,5 +1,5 @@
 // Reads the YAML document of one machine function.
-import { InputError, type Position } from '../../core/errors.ts';
+import { InputError, type Position } from '../../support/errors.ts';
 import type { MachineFunctionInfo, MirBlock, MirFunction, StackObject, VirtualRegister, YamlMap, YamlValue } from '../mir.ts';
 import { readBody } from './body.ts';
 import type { InstructionReader } from './instruction.ts';

@@ -1,5 +1,5 @@
 // Reads what llc prints for `-print-after-all`, `-print-changed` and their like. It is not YAML.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import type { MirFunction, StackObject } from '../mir.ts';
 import { readBody } from './body.ts';
 import { InstructionReader } from './instruction.ts';

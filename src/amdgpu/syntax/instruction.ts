@@ -1,5 +1,5 @@
 // Reads one line of a machine function's body as an instruction.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import {
   type MemoryOperand,
   type MirInstruction,

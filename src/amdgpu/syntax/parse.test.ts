@@ -1,5 +1,5 @@
 import test from 'ava';
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { instructionsOf, RegisterFlag } from '../mir.ts';
 import { changesIn, findDumps } from './dump.ts';
 import { successorsOf } from './flow.ts';

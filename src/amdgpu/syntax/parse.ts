@@ -1,5 +1,5 @@
 // Reads a .mir file, or the dumps that llc prints between passes.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { parseModule } from '../../llvm/syntax/parse.ts';
 import type { MirFunction, MirModule, MirTarget } from '../mir.ts';
 import { readFunction } from './document.ts';

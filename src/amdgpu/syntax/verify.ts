@@ -1,6 +1,6 @@
 // The rules of llc's parser and verifier that need no table of opcodes.
-import { InputError } from '../../core/errors.ts';
-import { reversePostorder } from '../../core/order.ts';
+import { InputError } from '../../support/errors.ts';
+import { reversePostorder } from '../../core/language/order.ts';
 import {
   instructionsOf,
   isDef,

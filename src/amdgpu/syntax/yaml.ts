@@ -2,8 +2,8 @@
 // to compile the function. Headers repeat themselves, so the text is cut into entries by indentation, and each is read once.
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
-import { InputError } from '../../core/errors.ts';
-import { detached } from '../../core/memo.ts';
+import { InputError } from '../../support/errors.ts';
+import { detached } from '../../support/memo.ts';
 import type { YamlMap, YamlValue } from '../mir.ts';
 
 let loaded: typeof Yaml | undefined;

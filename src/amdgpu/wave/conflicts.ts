@@ -1,8 +1,8 @@
 // Discards inputs on which memory is shared in a way that the compiler need not respect: a race between lanes, or an
 // overlap between accesses that it knows to be apart.
-import { type Builder, routine } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import type { Table, Value } from '../../core/program.ts';
+import { type Builder, routine } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Table, Value } from '../../core/language/program.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
 import type { MirInstruction } from '../mir.ts';
 import { Space } from './address-spaces.ts';

@@ -1,5 +1,5 @@
 // Where a function's stack objects lie in each lane's private memory.
-import { Unsupported } from '../../core/errors.ts';
+import { Unsupported } from '../../support/errors.ts';
 import { type Machine, roleOf } from '../machine.ts';
 import type { StackObject } from '../mir.ts';
 import { OWN_BYTES } from './address-spaces.ts';

@@ -1,8 +1,8 @@
 // What the hardware sees of an immediate operand.
-import { allOnes, toSigned, wrap } from '../../core/bits.ts';
-import { constant } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import type { Value } from '../../core/program.ts';
+import { allOnes, toSigned, wrap } from '../../core/integer/bits.ts';
+import { constant } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { OperandType } from '../opcodes/operation.ts';
 import type { Wave } from './wave.ts';
 

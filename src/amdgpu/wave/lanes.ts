@@ -1,8 +1,8 @@
 // The lanes of a wave that are followed. The others are switched off on entry, so they have no effect.
-import type { Builder } from '../../core/builder.ts';
-import { constant, FALSE, isAllOnes, isZero, TRUE } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
-import { input, INTEGER, UNIFORM } from '../../model/inputs.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, FALSE, isAllOnes, isZero, TRUE } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
+import { input, INTEGER, UNIFORM } from '../../model/values/inputs.ts';
 import type { Setting } from '../../model/setting.ts';
 
 export interface Lane {

@@ -1,10 +1,10 @@
 // Memory as one side's machine code sees it. What the caller can see is the memory of the common model; the frame and a
 // kernel's own LDS are a hidden object.
-import type { Builder } from '../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import type { Value } from '../../core/program.ts';
-import { blur, choose } from '../../model/choice.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Value } from '../../core/language/program.ts';
+import { blur, choose } from '../../model/values/choice.ts';
 import { loadBytes, loadWord, plainBytes, storeBytes } from '../../model/memory/access.ts';
 import { Hint } from '../../model/memory/initial.ts';
 import { allocate } from '../../model/memory/locals.ts';
@@ -16,7 +16,7 @@ import { impossibleIf, undefinedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
 import type { MirInstruction, MirOperand } from '../mir.ts';
-import { literalOffsets } from '../survey.ts';
+import { literalOffsets } from '../function/survey.ts';
 import { printMirOperand } from '../syntax/print.ts';
 import { APERTURES, OWN_BYTES, Space } from './address-spaces.ts';
 import type { Conflicts } from './conflicts.ts';

@@ -1,8 +1,8 @@
 // The registers of one side. Within a block they are plain values; only what crosses blocks becomes a core variable.
-import type { Builder } from '../../core/builder.ts';
-import { constant, isAllOnes, isZero } from '../../core/constant.ts';
-import type { Value, Variable } from '../../core/program.ts';
-import { choose } from '../../model/choice.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, isAllOnes, isZero } from '../../core/language/constant.ts';
+import type { Value, Variable } from '../../core/language/program.ts';
+import { choose } from '../../model/values/choice.ts';
 import type { Side } from '../../model/setting.ts';
 import { NULL_FILE, type Place } from '../registers.ts';
 

@@ -1,7 +1,7 @@
 // The read-only memory that the runtime fills before a kernel starts.
-import type { Builder } from '../../core/builder.ts';
-import { constant, FALSE } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 import { initialiseBytes, plainBytes } from '../../model/memory/access.ts';
 import { ANYWHERE } from '../../model/memory/provenance.ts';
 import type { Setting } from '../../model/setting.ts';

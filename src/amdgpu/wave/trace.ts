@@ -1,6 +1,6 @@
 // The lines of a counterexample that show registers, lane by lane.
-import type { Builder } from '../../core/builder.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import type { Value } from '../../core/language/program.ts';
 import { explain, type Section } from '../../model/explain.ts';
 import type { MirInstruction } from '../mir.ts';
 import { dwordNames, type Place } from '../registers.ts';

@@ -1,9 +1,9 @@
 // One side's wave while its instructions are lowered: operands, exec, SCC and VCC.
-import type { Builder } from '../../core/builder.ts';
-import { constant, TRUE } from '../../core/constant.ts';
-import { Unsupported } from '../../core/errors.ts';
-import type { Value } from '../../core/program.ts';
-import { choose } from '../../model/choice.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, TRUE } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Value } from '../../core/language/program.ts';
+import { choose } from '../../model/values/choice.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
 import type { FloatMode, Machine } from '../machine.ts';

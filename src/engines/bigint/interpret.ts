@@ -1,6 +1,6 @@
 // The reference engine. A choice may be left partly unknown, and one run then stands for all of its values.
-import { evaluate } from '../../core/evaluate.ts';
-import type { CoreFunction, Note, Outcome, Port, Table, Trap, Value, Variable } from '../../core/program.ts';
+import { evaluate } from '../../core/language/evaluate.ts';
+import type { CoreFunction, Note, Outcome, Port, Table, Trap, Value, Variable } from '../../core/language/program.ts';
 import { type Partial, unknownBits } from './unknown-bits.ts';
 
 export interface Inputs {

@@ -1,7 +1,7 @@
 // Three-valued evaluation: which bits of a result can depend on the unknown bits of its operands.
-import { allOnes, bitLength, signBit, trailingZeros } from '../../core/bits.ts';
-import { evaluate } from '../../core/evaluate.ts';
-import type { Value } from '../../core/program.ts';
+import { allOnes, bitLength, signBit, trailingZeros } from '../../core/integer/bits.ts';
+import { evaluate } from '../../core/language/evaluate.ts';
+import type { Value } from '../../core/language/program.ts';
 
 /** `bits` is zero wherever `unknown` is set. */
 export interface Partial {

@@ -1,6 +1,6 @@
 // What is known of a term on every input: some of its bits, and an unsigned range.
-import { allOnes, bitLength, populationCount, signBit, trailingZeros } from '../../core/bits.ts';
-import type { Value } from '../../core/program.ts';
+import { allOnes, bitLength, populationCount, signBit, trailingZeros } from '../../core/integer/bits.ts';
+import type { Value } from '../../core/language/program.ts';
 
 export interface Bounds {
   readonly zeros: bigint;

@@ -1,8 +1,8 @@
 // Looks for an input on which a condition holds whatever the source chooses.
 //
 // It must hold for any particular way of choosing too, so each instance narrows the search and none needs a quantifier.
-import { constant, TRUE } from '../../core/constant.ts';
-import type { Port, Value } from '../../core/program.ts';
+import { constant, TRUE } from '../../core/language/constant.ts';
+import type { Port, Value } from '../../core/language/program.ts';
 import { byMatching, byValue, inOrder, type Instance, isChoice } from './instances.ts';
 import { dependents, inputUnder, propagate, Rewriting, substitute, subterms } from './rewrite.ts';
 import { type Context, type Model, type Satisfaction, solve, valuesUnder } from './satisfy.ts';

@@ -1,7 +1,7 @@
 // Runs a core program on all inputs at once. Calls are inlined, loops are unrolled, and states merge where paths meet.
-import { constant, TRUE } from '../../core/constant.ts';
-import type { Block, CoreFunction, Port, Table, Trap, Value, Variable } from '../../core/program.ts';
-import type { Witness } from '../../core/witness.ts';
+import { constant, TRUE } from '../../core/language/constant.ts';
+import type { Block, CoreFunction, Port, Table, Trap, Value, Variable } from '../../core/language/program.ts';
+import type { Witness } from '../../core/language/witness.ts';
 import { type Frame, frameOf } from './frame.ts';
 import { Path, Paths } from './paths.ts';
 import { inputUnder } from './rewrite.ts';

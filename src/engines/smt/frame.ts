@@ -1,5 +1,5 @@
 // Where symbolic execution keeps the values of one function.
-import { type CoreFunction, successors, type Value, type Variable } from '../../core/program.ts';
+import { type CoreFunction, successors, type Value, type Variable } from '../../core/language/program.ts';
 
 export interface Frame {
   /**

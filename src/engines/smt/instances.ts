@@ -1,7 +1,7 @@
 // Guesses at what the source should choose in order to match the target. A wrong guess costs only time.
-import { allOnes } from '../../core/bits.ts';
-import { constant } from '../../core/constant.ts';
-import type { Port, Value } from '../../core/program.ts';
+import { allOnes } from '../../core/integer/bits.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Port, Value } from '../../core/language/program.ts';
 import { isNegation } from './literals.ts';
 import { dependents, operandsOf, type Valuation } from './rewrite.ts';
 import { commutes } from './simplify.ts';

@@ -1,6 +1,6 @@
 // A term as a constant plus multiples of other terms. Equal sums are equal terms, however they were written.
-import { allOnes } from '../../core/bits.ts';
-import type { Value } from '../../core/program.ts';
+import { allOnes } from '../../core/integer/bits.ts';
+import type { Value } from '../../core/language/program.ts';
 
 export interface Sum {
   /** In the order of the terms' ids. No factor is zero. */

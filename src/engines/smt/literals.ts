@@ -1,5 +1,5 @@
-import { FALSE, isSame, TRUE } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import { FALSE, isSame, TRUE } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 
 export const isNegation = (term: Value): boolean => term.op === 'xor' && term.width === 1 && term.b!.bits === 1n;
 

@@ -1,9 +1,9 @@
 // Any program that runs an SMT-LIB script from a file. Each query is one process.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import { withTemporaryFolder } from '../../core/leftovers.ts';
-import { type ProcessResult, runProcess } from '../../core/process.ts';
+import { InputError } from '../../support/errors.ts';
+import { withTemporaryFolder } from '../../support/processes/leftovers.ts';
+import { type ProcessResult, runProcess } from '../../support/processes/process.ts';
 import { type Query, valuesCommand } from './smtlib.ts';
 import { MEMORY_MEGABYTES, OUT_OF_TIME, readAnswer, type Solver, unknown } from './solver.ts';
 

@@ -1,6 +1,6 @@
 // Path conditions, as a tree, so that two paths are told apart by only what happened since they parted.
-import { TRUE } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import { TRUE } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 import { literalsOf } from './literals.ts';
 import type { Terms } from './terms.ts';
 

@@ -1,8 +1,8 @@
 // Passes over terms. None recurses, because unrolled loops make deep terms.
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import { evaluate } from '../../core/evaluate.ts';
-import type { Port, Value } from '../../core/program.ts';
-import type { Witness } from '../../core/witness.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { evaluate } from '../../core/language/evaluate.ts';
+import type { Port, Value } from '../../core/language/program.ts';
+import type { Witness } from '../../core/language/witness.ts';
 import { literalsOf } from './literals.ts';
 import type { Terms } from './terms.ts';
 

@@ -1,9 +1,9 @@
 // Decides whether a condition can hold. The solver is told little at first, and more when its answer turns out wrong.
-import { populationCount } from '../../core/bits.ts';
-import { FALSE, TRUE } from '../../core/constant.ts';
-import { type FloatOperation, HALF } from '../../core/float.ts';
-import type { Port, Value } from '../../core/program.ts';
-import { Witness } from '../../core/witness.ts';
+import { populationCount } from '../../core/integer/bits.ts';
+import { FALSE, TRUE } from '../../core/language/constant.ts';
+import { type FloatOperation, HALF } from '../../core/float/formats.ts';
+import type { Port, Value } from '../../core/language/program.ts';
+import { Witness } from '../../core/language/witness.ts';
 import { isFree, operandsOf, subterms, type Valuation, valuate } from './rewrite.ts';
 import { commutes } from './simplify.ts';
 import { queryOf, readValues } from './smtlib.ts';

@@ -1,7 +1,7 @@
 // The solver engine's interface: what a core program does on all inputs, or on one input with all choices.
-import { computeInTime } from '../../core/deadline.ts';
-import type { CoreFunction, Port, Trap } from '../../core/program.ts';
-import type { Witness } from '../../core/witness.ts';
+import { computeInTime } from '../../support/deadline.ts';
+import type { CoreFunction, Port, Trap } from '../../core/language/program.ts';
+import type { Witness } from '../../core/language/witness.ts';
 import { satisfyForAllChoices } from './choices.ts';
 import { endsWith, type Event, execute, LOOP_CUT, TOO_LARGE } from './execute.ts';
 import { subterms } from './rewrite.ts';

@@ -1,8 +1,8 @@
 // Rules that bring what a compiler would consider the same value to one term. Each returns undefined if it does not apply.
-import { allOnes, bitLength, populationCount, signBit } from '../../core/bits.ts';
-import { constant, isAllOnes, isSame, isZero } from '../../core/constant.ts';
-import type { FloatOperation } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
+import { allOnes, bitLength, populationCount, signBit } from '../../core/integer/bits.ts';
+import { constant, isAllOnes, isSame, isZero } from '../../core/language/constant.ts';
+import type { FloatOperation } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
 import { isNegation } from './literals.ts';
 import { simplifyEquality, simplifyOrder } from './simplify-comparison.ts';
 import type { Terms } from './terms.ts';

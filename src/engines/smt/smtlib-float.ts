@@ -1,8 +1,8 @@
 // The core's float operations in the theory of floating point, which has one NaN and leaves some conversions open.
-import { allOnes, signBit } from '../../core/bits.ts';
-import type { FloatFormat, FloatOperation, Rounding } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
-import { evaluateFloat, quietNanBits } from '../../core/softfloat.ts';
+import { allOnes, signBit } from '../../core/integer/bits.ts';
+import type { FloatFormat, FloatOperation, Rounding } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
+import { evaluateFloat, quietNanBits } from '../../core/float/softfloat.ts';
 
 const MODES: Record<Rounding, string> = { nearestEven: 'RNE', nearestAway: 'RNA', towardZero: 'RTZ', up: 'RTP', down: 'RTN' };
 const FUNCTIONS = {

@@ -1,5 +1,5 @@
 // Terms as standard SMT-LIB. A term of one bit is a Bool.
-import type { Value } from '../../core/program.ts';
+import type { Value } from '../../core/language/program.ts';
 import { operandsOf, subterms } from './rewrite.ts';
 import { floatConstraint } from './smtlib-float.ts';
 

@@ -1,6 +1,6 @@
 // What a run has in hand at one place in the program, for all the inputs that bring it there.
-import { constant } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 import { commonAncestor, type Path, type Paths } from './paths.ts';
 import { type Contents, joinTables } from './tables.ts';
 import type { Terms } from './terms.ts';

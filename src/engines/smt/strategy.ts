@@ -1,5 +1,5 @@
 // Shares the solver's time among the ways to decide a condition, the cheapest first.
-import type { Value } from '../../core/program.ts';
+import type { Value } from '../../core/language/program.ts';
 import { propagate, subterms } from './rewrite.ts';
 import { type Context, isHard, type Satisfaction, solve } from './satisfy.ts';
 import type { Budget } from './solver.ts';

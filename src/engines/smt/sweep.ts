@@ -1,7 +1,7 @@
 // Finds terms that are equal on sample inputs, proves them equal from the inputs upwards, and merges them. Two versions of
 // a program then share all but their last differences, which is far easier on a solver than both of them whole.
-import { allOnes } from '../../core/bits.ts';
-import type { Value } from '../../core/program.ts';
+import { allOnes } from '../../core/integer/bits.ts';
+import type { Value } from '../../core/language/program.ts';
 import { isFree, Rewriting, subterms, type Valuation, valuate } from './rewrite.ts';
 import { type Context, solve, valuesUnder } from './satisfy.ts';
 import type { Budget } from './solver.ts';

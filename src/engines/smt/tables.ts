@@ -1,6 +1,6 @@
 // The contents of one field of a table: the writes so far, newest first.
-import { constant } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 import { baseOf } from './linear.ts';
 import type { Terms } from './terms.ts';
 

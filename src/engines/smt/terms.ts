@@ -1,9 +1,9 @@
 // Symbolic values. They are core values outside any block: the core's folding applies first, then `simplify`.
-import { allOnes, populationCount } from '../../core/bits.ts';
-import { constant, isAllOnes } from '../../core/constant.ts';
-import { Expressions } from '../../core/expressions.ts';
-import type { FloatOperation } from '../../core/float.ts';
-import { Block, type Port, Value } from '../../core/program.ts';
+import { allOnes, populationCount } from '../../core/integer/bits.ts';
+import { constant, isAllOnes } from '../../core/language/constant.ts';
+import { Expressions } from '../../core/builder/expressions.ts';
+import type { FloatOperation } from '../../core/float/formats.ts';
+import { Block, type Port, Value } from '../../core/language/program.ts';
 import { type Bounds, boundsFrom, exactly } from './bounds.ts';
 import { addSums, baseOf, plainSum, scale, subtractSums, type Sum } from './linear.ts';
 import { simplify } from './simplify.ts';

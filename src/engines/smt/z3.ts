@@ -1,7 +1,7 @@
 // The bundled Z3. It is loaded at the first query and kept, and does not keep the process alive.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { awaitInTime } from '../../core/deadline.ts';
+import { awaitInTime } from '../../support/deadline.ts';
 import { type Query, valuesCommand } from './smtlib.ts';
 import { MEMORY_MEGABYTES, OUT_OF_MEMORY, OUT_OF_TIME, readAnswer, type Solver, unknown } from './solver.ts';
 import type { Z3Reply, Z3Request } from './z3.worker.ts';

@@ -1,6 +1,6 @@
 // Pure operations of at most 64 bits, as WebAssembly instructions.
-import { allOnes, signBit } from '../../core/bits.ts';
-import type { Value } from '../../core/program.ts';
+import { allOnes, signBit } from '../../core/integer/bits.ts';
+import type { Value } from '../../core/language/program.ts';
 import { Code, codesFor, type IntegerCodes, NARROW, WIDE, Writer } from './encoding.ts';
 import { emitFloat, type FloatContext } from './floats.ts';
 

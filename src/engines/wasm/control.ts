@@ -1,5 +1,5 @@
 // Turns blocks and branches into WebAssembly's nested `block`s and `loop`s.
-import { type Block, successors } from '../../core/program.ts';
+import { type Block, successors } from '../../core/language/program.ts';
 import { Code, NARROW, NO_RESULT, type Writer } from './encoding.ts';
 
 /** For each block, the header of the innermost loop around it, itself included; undefined if there are no cycles. */

@@ -1,7 +1,7 @@
 // The float operations that WebAssembly has.
-import { DOUBLE, FLOAT, type FloatFormat, type FloatOperation } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
-import { quietNanBits } from '../../core/softfloat.ts';
+import { DOUBLE, FLOAT, type FloatFormat, type FloatOperation } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
+import { quietNanBits } from '../../core/float/softfloat.ts';
 import { Code, codesFor, F32, F64, type Writer } from './encoding.ts';
 
 const CODES = new Map([

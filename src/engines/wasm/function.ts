@@ -1,5 +1,5 @@
 // One core function, with no value wider than 64 bits, as the body of a WebAssembly function.
-import type { Block, CoreFunction, Table, Trap, Value, Variable } from '../../core/program.ts';
+import type { Block, CoreFunction, Table, Trap, Value, Variable } from '../../core/language/program.ts';
 import { Arithmetic } from './arithmetic.ts';
 import { Control, innermostLoops } from './control.ts';
 import { Code, codesFor, I32, I64, NARROW, WIDE } from './encoding.ts';

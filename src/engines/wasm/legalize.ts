@@ -1,9 +1,9 @@
 // Rewrites a core function so that WebAssembly has all of its operations: wide values become limbs, and what cannot
 // be expanded calls the reference.
-import { allOnes } from '../../core/bits.ts';
-import { Builder, globalVariable } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import { evaluate } from '../../core/evaluate.ts';
+import { allOnes } from '../../core/integer/bits.ts';
+import { Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { evaluate } from '../../core/language/evaluate.ts';
 import {
   Block,
   type CoreFunction,
@@ -13,7 +13,7 @@ import {
   type Trap,
   type Value,
   type Variable,
-} from '../../core/program.ts';
+} from '../../core/language/program.ts';
 import { isNativeFloat } from './floats.ts';
 import { expandWide, type Limbs, limbWidths } from './limbs.ts';
 import { expandFloat } from './small-floats.ts';

@@ -2,9 +2,9 @@ import { setImmediate } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import test from 'ava';
-import { comparePrograms } from '../../check/pairs.ts';
-import { parseProgram } from '../../check/program.ts';
-import { testComparisons } from '../../check/test.ts';
+import { comparePrograms } from '../../compare/pairs.ts';
+import { parseProgram } from '../../compare/program.ts';
+import { testComparisons } from '../../decide/search/examine.ts';
 
 test('the code of earlier programs is freed', async (t) => {
   const program = (operation) => parseProgram(`define i32 @f(i32 %x) {\n  %y = ${operation}\n  ret i32 %y\n}`, 'f.ll');

@@ -1,7 +1,7 @@
 // Arithmetic on values of more than 64 bits, in terms of 64-bit limbs. The lowest comes first; the last may be narrower.
-import { type Builder, routine } from '../../core/builder.ts';
-import { constant, FALSE } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import { type Builder, routine } from '../../core/builder/builder.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 
 export type Limbs = readonly Value[];
 

@@ -1,6 +1,6 @@
 // Where a function keeps its values. V8's compiler takes time and memory for every local at every step, so locals are
 // used again as soon as can be, and what does not fit into a few hundred goes into a frame in memory.
-import type { Table } from '../../core/program.ts';
+import type { Table } from '../../core/language/program.ts';
 import { Code, codesFor, I32, NARROW, type Writer } from './encoding.ts';
 import { OUT_OF_ROOM } from './runtime.ts';
 import { Register, type Storage } from './storage.ts';

@@ -1,6 +1,6 @@
 // The fast engine: compiles core programs to WebAssembly and runs each on many seeds without leaving it.
-import { Unsupported } from '../../core/errors.ts';
-import type { CoreFunction, Table, Trap, Variable } from '../../core/program.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { CoreFunction, Table, Trap, Variable } from '../../core/language/program.ts';
 import { Code, codesFor, NARROW, WIDE, Writer } from './encoding.ts';
 import { FunctionEmitter } from './function.ts';
 import { CALL_HOST, hasWideSignature, type Host, type HostAction, isLegal, legalBuilder, legalize } from './legalize.ts';

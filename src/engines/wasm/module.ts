@@ -1,5 +1,5 @@
 // Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
-import { compileWebAssembly } from '../../core/v8-flags.ts';
+import { compileWebAssembly } from '../../support/v8-flags.ts';
 import { Code, Writer } from './encoding.ts';
 import { MOST_PAGES } from './storage.ts';
 

@@ -1,10 +1,10 @@
 // Float operations that WebAssembly lacks but that can go through `double` and still round once.
-import { allOnes, signBit } from '../../core/bits.ts';
-import { type Builder, routine } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, type FloatOperation, HALF } from '../../core/float.ts';
-import type { Value } from '../../core/program.ts';
-import { infinityBits, quietNanBits } from '../../core/softfloat.ts';
+import { allOnes, signBit } from '../../core/integer/bits.ts';
+import { type Builder, routine } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, type FloatOperation, HALF } from '../../core/float/formats.ts';
+import type { Value } from '../../core/language/program.ts';
+import { infinityBits, quietNanBits } from '../../core/float/softfloat.ts';
 
 type Arithmetic = 'add' | 'subtract' | 'multiply' | 'divide' | 'sqrt';
 

@@ -1,6 +1,6 @@
 // Where global variables, tables and the status of a run lie in linear memory.
-import { InputError } from '../../core/errors.ts';
-import type { Table, Trap, Variable } from '../../core/program.ts';
+import { InputError } from '../../support/errors.ts';
+import type { Table, Trap, Variable } from '../../core/language/program.ts';
 
 /** Fixed addresses. */
 export const Register = {

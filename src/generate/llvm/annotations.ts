@@ -1,5 +1,5 @@
 // Flags, attributes and metadata: the promises that a rewrite must drop when it no longer keeps them.
-import { toSigned, wrap } from '../../core/bits.ts';
+import { toSigned, wrap } from '../../core/integer/bits.ts';
 import { intConstant } from '../../llvm/edit.ts';
 import { type Attribute, FAST_MATH, Flag, type Metadata } from '../../llvm/ir.ts';
 import { intType, scalarOf, type Type, widthOf } from '../../llvm/types.ts';

@@ -1,7 +1,7 @@
 // Constants at the edges where rewrites go wrong.
-import { allOnes, bitLength, signBit, toSigned, wrap } from '../../core/bits.ts';
-import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float.ts';
-import { evaluateFloat, infinityBits, quietNanBits } from '../../core/softfloat.ts';
+import { allOnes, bitLength, signBit, toSigned, wrap } from '../../core/integer/bits.ts';
+import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
+import { evaluateFloat, infinityBits, quietNanBits } from '../../core/float/softfloat.ts';
 import type { Operand } from '../../llvm/ir.ts';
 import { scalarOf, type Type } from '../../llvm/types.ts';
 import type { Random } from '../random.ts';

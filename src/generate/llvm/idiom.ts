@@ -1,6 +1,6 @@
 // Turns a template into instructions, with small random departures that probe the preconditions of rewrites.
-import { allOnes, signBit, wrap } from '../../core/bits.ts';
-import { infinityBits } from '../../core/softfloat.ts';
+import { allOnes, signBit, wrap } from '../../core/integer/bits.ts';
+import { infinityBits } from '../../core/float/softfloat.ts';
 import { intConstant } from '../../llvm/edit.ts';
 import type { Operand } from '../../llvm/ir.ts';
 import { FLOAT_TYPES, intType, shapedLike, type Type, widthOf } from '../../llvm/types.ts';

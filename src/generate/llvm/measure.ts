@@ -1,5 +1,5 @@
 // How large a program is, and what it is made of.
-import { bitLength, populationCount, toSigned } from '../../core/bits.ts';
+import { bitLength, populationCount, toSigned } from '../../core/integer/bits.ts';
 import { changeInstruction, constantBits, isTerminator, mapOperands, withFunctions } from '../../llvm/edit.ts';
 import { type AttributeList, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../../llvm/ir.ts';
 import { scalarOf, type Type, widthOf } from '../../llvm/types.ts';

@@ -1,6 +1,6 @@
 // Changes types throughout a function: other widths, vectors for scalars, and back.
-import { allOnes, signBit, toSigned, wrap } from '../../core/bits.ts';
-import { evaluateFloat } from '../../core/softfloat.ts';
+import { allOnes, signBit, toSigned, wrap } from '../../core/integer/bits.ts';
+import { evaluateFloat } from '../../core/float/softfloat.ts';
 import { changeInstruction, declaration, mangle, mapInstructions, splat, withFunctions, zeroConstant } from '../../llvm/edit.ts';
 import type { Attribute, AttributeList, CallSite, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
 import { functionType, scalarOf, structType, type Type, vectorType, widthOf } from '../../llvm/types.ts';

@@ -1,5 +1,5 @@
 // A function under construction. Values are made from the top down: asking for one emits whatever it depends on.
-import { toSigned } from '../../core/bits.ts';
+import { toSigned } from '../../core/integer/bits.ts';
 import { changeInstruction, intConstant, localValue, makeCall, makeInstruction, valueOf, zeroConstant } from '../../llvm/edit.ts';
 import {
   type Attribute,

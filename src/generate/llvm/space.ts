@@ -8,8 +8,8 @@ import { gpuGenerator, isGpuCompiler, suitsGpu } from './gpu/functions.ts';
 import { GPU_THEMES } from './gpu/themes.ts';
 import { countInstructions, describeModule, renameValues, weightOf } from './measure.ts';
 import { drawMix, THEME_NAMES } from './mix.ts';
-import { mutateModule } from './mutate.ts';
-import { respellModule, shrinkModule } from './reduce.ts';
+import { mutateModule } from './mutate/mutate.ts';
+import { respellModule, shrinkModule } from '../shrink/llvm/candidates.ts';
 import { definitionsOf } from './surgery.ts';
 import { causeOf, traitsOf } from './traits.ts';
 

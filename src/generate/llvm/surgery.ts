@@ -1,5 +1,5 @@
 // Edits that mutation and shrinking share.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import {
   allOperands,
   changeInstruction,

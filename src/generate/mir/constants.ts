@@ -1,7 +1,7 @@
 // Immediates at which folding changes its mind: identities, the ends of the inline range, masks and inline floats.
 import { INLINE_FLOATS, INLINE_HALVES } from '../../amdgpu/assembly/encoding.ts';
 import type { Field, Slot } from '../../amdgpu/assembly/forms.ts';
-import { toSigned, wrap } from '../../core/bits.ts';
+import { toSigned, wrap } from '../../core/integer/bits.ts';
 import type { Random } from '../random.ts';
 
 const SHIFTS = [1n, 2n, 8n, 15n, 16n, 24n, 31n, 32n, 33n, 63n];

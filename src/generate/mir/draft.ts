@@ -13,7 +13,7 @@ import {
 import type { Gpu } from '../../amdgpu/gpus.ts';
 import type { MirFunction, MirInstruction, MirOperand, RegisterOperand, VirtualRegister } from '../../amdgpu/mir.ts';
 import { readMemoryOperand } from '../../amdgpu/syntax/operands.ts';
-import { toSigned } from '../../core/bits.ts';
+import { toSigned } from '../../core/integer/bits.ts';
 import { Random } from '../random.ts';
 import { drawConstant, drawField } from './constants.ts';
 import { unitsNamedIn } from './physical.ts';

@@ -3,7 +3,7 @@ import { immediate, implicitUse, use, withoutDeadCode } from '../../amdgpu/assem
 import { type Family, findForm } from '../../amdgpu/assembly/forms.ts';
 import { findGpu, type Gpu, GPUS } from '../../amdgpu/gpus.ts';
 import type { MirFunction, MirModule, MirTarget, RegisterOperand } from '../../amdgpu/mir.ts';
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import type { Random } from '../random.ts';
 import { allocateRegisters } from './allocate.ts';
 import { Layout } from './control.ts';

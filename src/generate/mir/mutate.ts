@@ -28,7 +28,7 @@ import { Draft, type Workshop } from './draft.ts';
 import { COMPUTING, drawHabits, gpuOf } from './generate.ts';
 import { emitFrom, formsOf } from './idioms.ts';
 import { countEmptyReads, withTrueFlags } from './physical.ts';
-import { underForm } from './respell.ts';
+import { underForm } from '../shrink/mir/respell.ts';
 import { isControlPseudo, isObserver, Scopes, withOperand } from './scope.ts';
 import { asSeed } from './seed.ts';
 

@@ -10,7 +10,7 @@ import {
   registersOf,
 } from '../../amdgpu/mir.ts';
 import { successorsOf } from '../../amdgpu/syntax/flow.ts';
-import { memoByText } from '../../core/memo.ts';
+import { memoByText } from '../../support/memo.ts';
 
 const NO_UNITS: readonly string[] = [];
 const SPECIAL_UNITS = new Map<string, readonly string[]>([

@@ -5,9 +5,9 @@ import { isTerminator } from '../../amdgpu/syntax/flow.ts';
 import type { ProgramSpace } from '../space.ts';
 import { mirGenerator, THEMES } from './generate.ts';
 import { mutateMir } from './mutate.ts';
-import { withoutEncoding } from './respell.ts';
-import { respellMir, shrinkMir } from './shrink.ts';
-import { countInstructions, weightOf } from './weight.ts';
+import { withoutEncoding } from '../shrink/mir/respell.ts';
+import { respellMir, shrinkMir } from '../shrink/mir/candidates.ts';
+import { countInstructions, weightOf } from '../shrink/mir/weight.ts';
 
 function describeOperand(operand: MirOperand): string {
   if (operand.kind === 'register') return operand.subregister ? 'part' : 'register';

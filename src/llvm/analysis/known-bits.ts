@@ -1,5 +1,5 @@
 // The bits of an integer that are the same in every run and every lane, whenever it is not poison.
-import { allOnes, bitLength, signBit, trailingZeros, wrap } from '../../core/bits.ts';
+import { allOnes, bitLength, signBit, trailingZeros, wrap } from '../../core/integer/bits.ts';
 import {
   findAttribute,
   Flag,

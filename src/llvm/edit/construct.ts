@@ -1,5 +1,5 @@
 // Constructors for operands, instructions and functions.
-import { wrap } from '../../core/bits.ts';
+import { wrap } from '../../core/integer/bits.ts';
 import { draftInstruction, resultTypeOf } from '../instructions.ts';
 import {
   NO_ATTRIBUTES,

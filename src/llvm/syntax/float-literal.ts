@@ -1,6 +1,6 @@
 // Float constants. LLVM writes `half`, `bfloat` and `float` as the double of the same value, or with a letter and their own bits.
-import { allOnes, bitLength } from '../../core/bits.ts';
-import { BFLOAT, DOUBLE, FLOAT, HALF, type FloatFormat } from '../../core/float.ts';
+import { allOnes, bitLength } from '../../core/integer/bits.ts';
+import { BFLOAT, DOUBLE, FLOAT, HALF, type FloatFormat } from '../../core/float/formats.ts';
 import type { FloatName, FloatType } from '../types.ts';
 
 const LETTERS: Partial<Record<FloatName, string>> = { half: 'H', bfloat: 'R', x86_fp80: 'K', fp128: 'L', ppc_fp128: 'M' };

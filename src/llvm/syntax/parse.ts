@@ -1,5 +1,5 @@
 // Reads the text of LLVM 13 to 22. The result still has to pass the verifier.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import type { LlvmModule } from '../ir.ts';
 import { dataLayoutOf } from '../layout.ts';
 import { MAX_FILE_BYTES } from './limits.ts';

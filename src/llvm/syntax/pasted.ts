@@ -1,5 +1,5 @@
 // Text that is not quite IR, because of where it was copied from. It is looked at only after it has failed to parse.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 
 const FENCE = /^\s*(```|~~~)/;
 

@@ -1,5 +1,5 @@
 // Prints operands, metadata and attributes.
-import { toSigned } from '../../core/bits.ts';
+import { toSigned } from '../../core/integer/bits.ts';
 import { FAST_MATH, Flag, type Attribute, type Instruction, type Metadata, type Operand } from '../ir.ts';
 import type { FloatType, IntType } from '../types.ts';
 import { printFloatLiteral } from './float-literal.ts';

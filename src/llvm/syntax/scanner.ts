@@ -1,5 +1,5 @@
 // Splits LLVM's text into tokens. The scanner itself is the current token, so that scanning allocates next to nothing.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import type { Operand } from '../ir.ts';
 import { isNumbered, unescapeText } from './names.ts';
 import { NO_WORD, wordFor, type Word } from './words.ts';

@@ -1,5 +1,5 @@
 // The rules for attributes and metadata that have a meaning here.
-import { wrap } from '../../core/bits.ts';
+import { wrap } from '../../core/integer/bits.ts';
 import type { AttributeList, Attribute, Instruction, LlvmModule, Operand } from '../ir.ts';
 import { sameType, scalarOf, type Type } from '../types.ts';
 import { holds, holdsFloats, isSized, type Problem } from './typing.ts';

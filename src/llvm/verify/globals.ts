@@ -1,6 +1,6 @@
 // The checks that need the module but no function body: constants, calls and globals.
-import { allOnes } from '../../core/bits.ts';
-import { InputError } from '../../core/errors.ts';
+import { allOnes } from '../../core/integer/bits.ts';
+import { InputError } from '../../support/errors.ts';
 import type { GlobalValue, Instruction, LlvmModule, Operand } from '../ir.ts';
 import { dataLayoutOf } from '../layout.ts';
 import { findGlobal } from '../module.ts';

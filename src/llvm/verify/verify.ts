@@ -1,5 +1,5 @@
 // Checks what lowering relies on: types, definitions, dominance, phis and terminators.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { Dominators } from '../analysis/dominators.ts';
 import { controlFlowOf, type ControlFlow } from '../analysis/flow.ts';
 import { allOperands, isTerminator } from '../instructions.ts';

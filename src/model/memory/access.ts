@@ -1,9 +1,9 @@
 // Loads and stores of bytes, with the checks that make them undefined.
-import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import type { Operand } from '../../core/expressions.ts';
-import type { Value } from '../../core/program.ts';
-import { input, rare } from '../inputs.ts';
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import type { Operand } from '../../core/builder/expressions.ts';
+import type { Value } from '../../core/language/program.ts';
+import { input, rare } from '../values/inputs.ts';
 import { undefinedBehaviour, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { Hint } from './initial.ts';

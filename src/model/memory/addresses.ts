@@ -1,7 +1,7 @@
 // Memory has one 64-bit address space. A space with narrower pointers is a window in it, behind an aperture.
-import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { Setting } from '../setting.ts';
 
 const APERTURE_MARK = 0xfff0n;

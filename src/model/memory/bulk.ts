@@ -1,7 +1,7 @@
 // Copies and fills of a length that is known only at run time.
-import type { Builder } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 import { spendSteps, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { advance, loadWord, requireDereferenceable, storeWord } from './access.ts';

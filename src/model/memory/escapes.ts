@@ -1,7 +1,7 @@
 // Pointers that leave the function. The two sides' locals are matched by where they appear, never by number or address.
-import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import type { Table, Value } from '../../core/program.ts';
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import type { Table, Value } from '../../core/language/program.ts';
 import { approximatedIf, mismatch, Reason, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { freedTrait, ObjectRecord, Trait } from './objects.ts';

@@ -1,9 +1,9 @@
 // Memory that the caller or an unknown callee filled, and the pointers that they hand over.
-import { type Builder, routine } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import { DOUBLE, FLOAT, HALF } from '../../core/float.ts';
-import type { CoreFunction, Table, Value } from '../../core/program.ts';
-import { input, inputPort, INTEGER, OFFSET, rare, type Shape, UNIFORM } from '../inputs.ts';
+import { type Builder, routine } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { DOUBLE, FLOAT, HALF } from '../../core/float/formats.ts';
+import type { CoreFunction, Table, Value } from '../../core/language/program.ts';
+import { input, inputPort, INTEGER, OFFSET, rare, type Shape, UNIFORM } from '../values/inputs.ts';
 import { impossibleIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { homeOf } from './addresses.ts';

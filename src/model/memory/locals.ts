@@ -1,7 +1,7 @@
 // Stack and heap objects: their making, lifetimes and end.
-import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant, FALSE } from '../../core/constant.ts';
-import type { Table, Value, Variable } from '../../core/program.ts';
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import type { Table, Value, Variable } from '../../core/language/program.ts';
 import { mismatch, Reason, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { aperture } from './addresses.ts';

@@ -1,9 +1,9 @@
 // The table of objects: where each lies, and what may be done with it.
-import { type Builder, globalVariable, routine } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import type { Operand } from '../../core/expressions.ts';
-import type { Table, Value } from '../../core/program.ts';
-import { inputPort, UNIFORM } from '../inputs.ts';
+import { type Builder, globalVariable, routine } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Operand } from '../../core/builder/expressions.ts';
+import type { Table, Value } from '../../core/language/program.ts';
+import { inputPort, UNIFORM } from '../values/inputs.ts';
 import { impossibleIf, undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { isValidExtent } from './addresses.ts';

@@ -1,10 +1,10 @@
 // What can be asked of a pointer without an access: its bounds, its address, and the object behind a wild one.
-import { signBit } from '../../core/bits.ts';
-import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import type { Operand } from '../../core/expressions.ts';
-import type { Table, Value } from '../../core/program.ts';
-import { input, rare } from '../inputs.ts';
+import { signBit } from '../../core/integer/bits.ts';
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import type { Operand } from '../../core/builder/expressions.ts';
+import type { Table, Value } from '../../core/language/program.ts';
+import { input, rare } from '../values/inputs.ts';
 import { impossibleIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { windowAround } from './addresses.ts';

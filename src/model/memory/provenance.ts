@@ -1,7 +1,7 @@
 // A provenance is 32 bits: the object's number, with its kind in the low bits, and tags above it.
-import type { Builder } from '../../core/builder.ts';
-import { constant } from '../../core/constant.ts';
-import type { Value } from '../../core/program.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
 
 /** Inputs and globals are shared by both sides. Each side has its own stack and heap objects, its locals. */
 export const Kind = { input: 0, global: 1, stack: 2, heap: 3 } as const;

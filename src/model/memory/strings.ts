@@ -1,10 +1,10 @@
 // Searching and comparing bytes, as the C library does.
-import type { Builder } from '../../core/builder.ts';
-import { constant, FALSE } from '../../core/constant.ts';
-import type { Operand } from '../../core/expressions.ts';
-import type { Value } from '../../core/program.ts';
-import { blur } from '../choice.ts';
-import { type Datum, datum, isUndefOrPoison } from '../datum.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import type { Operand } from '../../core/builder/expressions.ts';
+import type { Value } from '../../core/language/program.ts';
+import { blur } from '../values/choice.ts';
+import { type Datum, datum, isUndefOrPoison } from '../values/datum.ts';
 import { spendSteps, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { advance, loadWord, requireDereferenceable } from './access.ts';

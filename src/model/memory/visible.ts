@@ -1,7 +1,7 @@
 // The memory that a caller or callee can see. The source runs first and leaves snapshots, which the target must refine.
-import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant, FALSE } from '../../core/constant.ts';
-import type { Table, Value } from '../../core/program.ts';
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import type { Table, Value } from '../../core/language/program.ts';
 import { explain, explains } from '../explain.ts';
 import { approximatedIf, mismatch, Reason, spendSteps, undecidedIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';

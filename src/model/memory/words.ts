@@ -2,9 +2,9 @@
 //
 // An object has a stamp that says what it was last filled with. A word whose own stamp differs is stale and is filled
 // again, so that a callee's writes, a new lifetime and `calloc` all take constant time.
-import { type Builder, globalVariable } from '../../core/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/constant.ts';
-import type { Table, Value } from '../../core/program.ts';
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import type { Table, Value } from '../../core/language/program.ts';
 import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { initialWord } from './initial.ts';

@@ -1,5 +1,5 @@
 // What a stranger's command line of `opt` or `llc` asks for, with only what is known to be harmless.
-import { Unsupported } from '../../core/errors.ts';
+import { Unsupported } from '../../support/errors.ts';
 import type { PassSpec } from '../spec.ts';
 import type { ToolName } from '../toolchain/listing.ts';
 import { isOldPassFlag } from '../toolchain/opt-pipeline.ts';

@@ -1,5 +1,5 @@
 // What the guard asks of the tool that is to run. Most commands name only passes, so nothing is asked before it is needed.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { type ListedOption, optionListing, type ToolName } from '../toolchain/listing.ts';
 import { findLlvm, findTool, type Llvm } from '../toolchain/llvm.ts';
 import { passCatalogue, type PassUnit } from '../toolchain/pipeline.ts';

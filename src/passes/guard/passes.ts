@@ -1,5 +1,5 @@
 // Which passes may come from a stranger.
-import { Unsupported } from '../../core/errors.ts';
+import { Unsupported } from '../../support/errors.ts';
 import { withSuggestion } from '../toolchain/opt-pipeline.ts';
 import { leavesOf, parsePipeline, type Pipeline, type PipelineStep, printPipeline, stepName } from '../toolchain/pipeline.ts';
 import { ToolUsageError } from '../toolchain/tool.ts';

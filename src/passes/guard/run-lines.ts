@@ -1,5 +1,5 @@
 // The `RUN:` lines of a lit test, as passes. They come from strangers, so they are read and never executed.
-import { InputError, Unsupported } from '../../core/errors.ts';
+import { InputError, Unsupported } from '../../support/errors.ts';
 import { ToolUsageError } from '../toolchain/tool.ts';
 import { splitWords, type Word } from '../toolchain/words.ts';
 import { type Invocation, readInvocation } from './invocation.ts';

@@ -1,5 +1,5 @@
 // The guard for a spec that comes as data, such as a queue's job. It runs whole or not at all.
-import { InputError, Unsupported } from '../../core/errors.ts';
+import { InputError, Unsupported } from '../../support/errors.ts';
 import { spelledOut } from '../resolve.ts';
 import type { PassSpec } from '../spec.ts';
 import type { ToolName } from '../toolchain/listing.ts';

@@ -1,5 +1,5 @@
 // Moves the constant of an `or` or `xor` that acts as an addition to the outside of a sum.
-import { signBit } from '../../core/bits.ts';
+import { signBit } from '../../core/integer/bits.ts';
 import { constantKnownBits, largest } from '../../llvm/analysis/known-bits.ts';
 import { constantBits } from '../../llvm/edit.ts';
 import { Flag, type Instruction, type Operand } from '../../llvm/ir.ts';

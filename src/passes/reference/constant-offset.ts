@@ -1,5 +1,5 @@
 // Finds one literal in a GEP index, and builds the index without it.
-import { signBit, toSigned, wrap } from '../../core/bits.ts';
+import { signBit, toSigned, wrap } from '../../core/integer/bits.ts';
 import { intConstant, makeInstruction } from '../../llvm/edit.ts';
 import { Flag, type Instruction, type Operand } from '../../llvm/ir.ts';
 import { widthOf, type IntType } from '../../llvm/types.ts';

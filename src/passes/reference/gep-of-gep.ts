@@ -1,5 +1,5 @@
 // Rewrites of a GEP whose base is another GEP.
-import { allOnes, toSigned } from '../../core/bits.ts';
+import { allOnes, toSigned } from '../../core/integer/bits.ts';
 import { isWithin } from '../../llvm/analysis/loops.ts';
 import { constantBits, indexedType, intConstant, makeInstruction, valueOf } from '../../llvm/edit.ts';
 import { Flag, type Instruction, type Opcode, type Operand } from '../../llvm/ir.ts';

@@ -1,5 +1,5 @@
 // Turns `A ^ C1` into `or disjoint (A ^ C0), C2`, so that the addresses of a swizzle share a base.
-import { toSigned, wrap } from '../../core/bits.ts';
+import { toSigned, wrap } from '../../core/integer/bits.ts';
 import { intConstant, isTerminator, valueOf } from '../../llvm/edit.ts';
 import { Flag, type Instruction, type Operand } from '../../llvm/ir.ts';
 import { widthOf } from '../../llvm/types.ts';

@@ -1,6 +1,6 @@
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { findLlvm, toolPath } from './llvm.ts';
-import { runProcess } from '../../core/process.ts';
+import { runProcess } from '../../support/processes/process.ts';
 
 export async function disassemble(bitcode: Uint8Array, file: string, llvmName?: string): Promise<string> {
   const llvm = await findLlvm(llvmName);

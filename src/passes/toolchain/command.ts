@@ -1,9 +1,9 @@
 // Any command that reads a program on standard input and writes one.
-import { parseProgram, printProgram, textOf, type Program } from '../../check/program.ts';
-import { InputError } from '../../core/errors.ts';
+import { parseProgram, printProgram, textOf, type Program } from '../../compare/program.ts';
+import { InputError } from '../../support/errors.ts';
 import type { Pass, PassOutcome } from '../pass.ts';
 import { optionsOf, type PassSpec } from '../spec.ts';
-import { runProcess } from '../../core/process.ts';
+import { runProcess } from '../../support/processes/process.ts';
 import { classify, timeLimit } from './tool.ts';
 import { quoteWords, splitWords } from './words.ts';
 

@@ -1,5 +1,5 @@
 // The options that `opt` or `llc` says it has.
-import { runProcess } from '../../core/process.ts';
+import { runProcess } from '../../support/processes/process.ts';
 import { type Llvm, toolPath } from './llvm.ts';
 
 export type ToolName = 'opt' | 'llc';

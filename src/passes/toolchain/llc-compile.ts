@@ -1,7 +1,7 @@
 // `llc` from LLVM IR to final machine code.
 import type { MirFunction, MirModule, MirTarget } from '../../amdgpu/mir.ts';
 import { optionsOfTarget, targetOfIr } from '../../amdgpu/syntax/target.ts';
-import { definedFunctions, textOf } from '../../check/program.ts';
+import { definedFunctions, textOf } from '../../compare/program.ts';
 import { mergeModules } from '../../llvm/edit/merge.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import { printModule } from '../../llvm/syntax/print.ts';

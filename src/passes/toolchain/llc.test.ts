@@ -3,7 +3,7 @@ import { isSameCode } from '../../amdgpu/assembly/same.ts';
 import { instructionsOf } from '../../amdgpu/mir.ts';
 import { parseMir } from '../../amdgpu/syntax/parse.ts';
 import { printMir } from '../../amdgpu/syntax/print.ts';
-import { InputError, Unsupported } from '../../core/errors.ts';
+import { InputError, Unsupported } from '../../support/errors.ts';
 import { parseModule } from '../../llvm/syntax/parse.ts';
 import { llcPass } from './llc.ts';
 import { testWithLlvm } from './testing.ts';

@@ -1,7 +1,7 @@
 // The real `llc` as a pass: from IR to machine code, or machine passes on MIR.
 import { findGpu, GPUS } from '../../amdgpu/gpus.ts';
-import { InputError, Unsupported } from '../../core/errors.ts';
-import { didYouMean } from '../../core/suggest.ts';
+import { InputError, Unsupported } from '../../support/errors.ts';
+import { didYouMean } from '../../support/spelling.ts';
 import type { Pass } from '../pass.ts';
 import { optionsOf, type PassSpec } from '../spec.ts';
 import { compilingPass } from './llc-compile.ts';

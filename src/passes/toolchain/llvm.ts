@@ -1,8 +1,8 @@
 // Finds an LLVM by version or by folder.
 import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join, resolve } from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import { runProcess } from '../../core/process.ts';
+import { InputError } from '../../support/errors.ts';
+import { runProcess } from '../../support/processes/process.ts';
 
 export interface Llvm {
   /** What `--llvm` takes to find it again. */

@@ -1,5 +1,5 @@
 // Many programs as one input of `opt`, and its output as an outcome for each.
-import { computeInTime } from '../../core/deadline.ts';
+import { computeInTime } from '../../support/deadline.ts';
 import { type MergedModule, sameModule } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import { parseModule } from '../../llvm/syntax/parse.ts';

@@ -1,5 +1,5 @@
 // From what a user or a `RUN:` line wrote to the pipeline that `opt` gets.
-import { didYouMean } from '../../core/suggest.ts';
+import { didYouMean } from '../../support/spelling.ts';
 import type { PassSpec } from '../spec.ts';
 import type { Llvm } from './llvm.ts';
 import { optionListing } from './listing.ts';

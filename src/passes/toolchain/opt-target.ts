@@ -1,6 +1,6 @@
 // Tells a target that is missing or misspelt from a fault of a pass.
 import { GPUS } from '../../amdgpu/gpus.ts';
-import { didYouMean } from '../../core/suggest.ts';
+import { didYouMean } from '../../support/spelling.ts';
 import type { PassSpec } from '../spec.ts';
 import type { Llvm } from './llvm.ts';
 import { passNeedingTarget } from './opt-pipeline.ts';

@@ -1,4 +1,4 @@
-import { parseProgram, printProgram } from '../../check/program.ts';
+import { parseProgram, printProgram } from '../../compare/program.ts';
 import { optPass } from './opt.ts';
 import { testWithLlvm } from './testing.ts';
 

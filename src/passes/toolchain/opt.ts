@@ -1,6 +1,6 @@
 // The real `opt` as a pass.
-import { printProgram, type Program, textOf } from '../../check/program.ts';
-import { InputError } from '../../core/errors.ts';
+import { printProgram, type Program, textOf } from '../../compare/program.ts';
+import { InputError } from '../../support/errors.ts';
 import { type MergedModule, mergeModules } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import type { Pass, PassOutcome, Stage } from '../pass.ts';

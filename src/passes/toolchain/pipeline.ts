@@ -1,7 +1,7 @@
 // The pipelines that `opt -passes` takes.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 import { type Llvm, toolPath } from './llvm.ts';
-import { runProcess } from '../../core/process.ts';
+import { runProcess } from '../../support/processes/process.ts';
 
 export interface PipelineStep {
   /** With its parameters: `simplifycfg<no-keep-loops>`. */

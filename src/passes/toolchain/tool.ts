@@ -1,9 +1,9 @@
 // Runs `opt` or `llc` on a text, and tells a fault of the tool from bad input and bad usage.
-import { InputError } from '../../core/errors.ts';
-import { withTemporaryFolder } from '../../core/leftovers.ts';
+import { InputError } from '../../support/errors.ts';
+import { withTemporaryFolder } from '../../support/processes/leftovers.ts';
 import type { PassOutcome } from '../pass.ts';
 import { type Llvm, toolPath } from './llvm.ts';
-import { type ProcessResult, runProcess } from '../../core/process.ts';
+import { type ProcessResult, runProcess } from '../../support/processes/process.ts';
 
 /** `log` is all of standard error. */
 export type ToolFailure = Extract<PassOutcome, { message: string }> & { readonly log?: string };

@@ -1,5 +1,5 @@
 // Command lines as words, with the quoting of a POSIX shell and none of its expansions.
-import { InputError } from '../../core/errors.ts';
+import { InputError } from '../../support/errors.ts';
 
 export interface Word {
   readonly kind: 'word' | 'operator';

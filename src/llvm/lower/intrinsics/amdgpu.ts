@@ -1,12 +1,12 @@
 // AMDGPU's intrinsics on the values of one work-item.
-import type { Builder } from '../../../core/builder.ts';
-import { constant, TRUE } from '../../../core/constant.ts';
-import { absoluteDifference, extend, findBit, saturate } from '../../../core/integer-functions.ts';
-import type { Value } from '../../../core/program.ts';
+import type { Builder } from '../../../core/builder/builder.ts';
+import { constant, TRUE } from '../../../core/language/constant.ts';
+import { absoluteDifference, extend, findBit, saturate } from '../../../core/integer/functions.ts';
+import type { Value } from '../../../core/language/program.ts';
 import { approximatedIf } from '../../../model/outcomes.ts';
-import { FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../float/functions.ts';
-import { floatRule } from '../float/index.ts';
-import { combine, type Rule } from '../operation.ts';
+import { FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../values/float/functions.ts';
+import { floatRule } from '../instructions/floats.ts';
+import { combine, type Rule } from '../instructions/operation.ts';
 import { laneIndex } from './gpu.ts';
 import { eachLane } from './integer.ts';
 import { allNamed, calleeName, oddCall, resultWidth, type Rules } from './operands.ts';

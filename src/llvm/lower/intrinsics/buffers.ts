@@ -1,16 +1,16 @@
 // AMDGPU's raw buffers: a base and a size in a descriptor. Past the size, a load gives zero and a store does nothing.
-import { constant, TRUE } from '../../../core/constant.ts';
-import type { Value } from '../../../core/program.ts';
-import { datum, isUndefOrPoison } from '../../../model/datum.ts';
+import { constant, TRUE } from '../../../core/language/constant.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { advance } from '../../../model/memory/access.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Type } from '../../types.ts';
-import { checkAliasClaims } from '../alias-claims.ts';
-import { FLOAT_RULES } from '../float/index.ts';
-import { scalarTypes, widthOf } from '../lanes.ts';
-import { loadValue, pointerOf, storeValue } from '../memory.ts';
-import { combine, type Lanes, type Operation, type Rule } from '../operation.ts';
+import { checkAliasClaims } from '../function/alias-claims.ts';
+import { FLOAT_RULES } from '../instructions/floats.ts';
+import { scalarTypes, widthOf } from '../values/lanes.ts';
+import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
+import { combine, type Lanes, type Operation, type Rule } from '../instructions/operation.ts';
 import { eachLane } from './integer.ts';
 import { eitherLanes } from './masked.ts';
 import { oddCall, resultWidth, type Rules } from './operands.ts';

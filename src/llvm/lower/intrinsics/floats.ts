@@ -1,16 +1,16 @@
 // Intrinsics on floats, plain and constrained.
-import { TRUE } from '../../../core/constant.ts';
-import { conversion } from '../../../core/float-operations.ts';
-import { HALF } from '../../../core/float.ts';
+import { TRUE } from '../../../core/language/constant.ts';
+import { conversion } from '../../../core/float/operations.ts';
+import { HALF } from '../../../core/float/formats.ts';
 import { approximatedIf, impossibleIf } from '../../../model/outcomes.ts';
 import { FLOAT_PREDICATES } from '../../instructions.ts';
 import { FLOAT_TYPES, type StructType } from '../../types.ts';
-import { isCurrentRounding, ROUNDINGS } from '../float/environment.ts';
-import { comparison, FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../float/functions.ts';
-import { FLOAT_RULES, floatRule } from '../float/index.ts';
-import { type FloatFunction, FloatScope } from '../float/scope.ts';
-import { transcendental } from '../float/transcendental.ts';
-import type { Operation, Rule } from '../operation.ts';
+import { isCurrentRounding, ROUNDINGS } from '../values/float/environment.ts';
+import { comparison, FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../values/float/functions.ts';
+import { FLOAT_RULES, floatRule } from '../instructions/floats.ts';
+import { type FloatFunction, FloatScope } from '../values/float/scope.ts';
+import { transcendental } from '../values/float/transcendental.ts';
+import type { Operation, Rule } from '../instructions/operation.ts';
 import { oddCall, type Rules } from './operands.ts';
 
 export function floatFunction(name: string): FloatFunction | undefined {

@@ -1,14 +1,14 @@
 // What AMDGPU and NVPTX tell a work-item about its place in the grid.
-import { globalVariable } from '../../../core/builder.ts';
-import { constant, TRUE } from '../../../core/constant.ts';
-import type { Value, Variable } from '../../../core/program.ts';
-import { datum } from '../../../model/datum.ts';
-import { INTEGER, inputPort } from '../../../model/inputs.ts';
+import { globalVariable } from '../../../core/builder/builder.ts';
+import { constant, TRUE } from '../../../core/language/constant.ts';
+import type { Value, Variable } from '../../../core/language/program.ts';
+import { datum } from '../../../model/values/datum.ts';
+import { INTEGER, inputPort } from '../../../model/values/inputs.ts';
 import { approximatedIf, impossibleIf } from '../../../model/outcomes.ts';
 import { findAttribute } from '../../ir.ts';
 import { intType } from '../../types.ts';
-import { elementsOf } from '../alias-claims.ts';
-import type { Context, Operation, Rule } from '../operation.ts';
+import { elementsOf } from '../function/alias-claims.ts';
+import type { Context, Operation, Rule } from '../instructions/operation.ts';
 import { oddCall, resultWidth, type Rules } from './operands.ts';
 
 /** The lowest value, and one more than the highest. */

@@ -1,16 +1,16 @@
 // Intrinsics that speak to the optimiser, and do little or nothing when they run.
-import type { Builder } from '../../../core/builder.ts';
-import { constant, TRUE } from '../../../core/constant.ts';
-import type { Value } from '../../../core/program.ts';
-import { choose } from '../../../model/choice.ts';
-import { datum, isUndefOrPoison, use } from '../../../model/datum.ts';
+import type { Builder } from '../../../core/builder/builder.ts';
+import { constant, TRUE } from '../../../core/language/constant.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { choose } from '../../../model/values/choice.ts';
+import { datum, isUndefOrPoison, use } from '../../../model/values/datum.ts';
 import { ALIGNMENT_SHIFT, ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { unspecifiedAddressBits } from '../../../model/memory/pointers.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
-import { takesLiberties } from '../float/environment.ts';
-import type { Rule } from '../operation.ts';
-import { addressOf, spaceOf } from '../pointers.ts';
+import { takesLiberties } from '../values/float/environment.ts';
+import type { Rule } from '../instructions/operation.ts';
+import { addressOf, spaceOf } from '../instructions/pointers.ts';
 import { allNamed, immediate, resultWidth, type Rules } from './operands.ts';
 
 /** A choice of zero gives `usual`, which is what the intrinsic is lowered to. */

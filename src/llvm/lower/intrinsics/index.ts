@@ -1,6 +1,6 @@
 // Finds the rule for an intrinsic by its name.
-import { memoByText } from '../../../core/memo.ts';
-import type { Rule } from '../operation.ts';
+import { memoByText } from '../../../support/memo.ts';
+import type { Rule } from '../instructions/operation.ts';
 import { AMDGPU_INTRINSICS } from './amdgpu.ts';
 import { BUFFER_INTRINSICS } from './buffers.ts';
 import { floatIntrinsic } from './floats.ts';
@@ -14,7 +14,7 @@ import { isUncomputedFamily, notComputed, UNCOMPUTED_INTRINSICS } from './uncomp
 import { VECTOR_INTRINSICS } from './vector.ts';
 import { x86Intrinsic } from './x86.ts';
 
-export { libraryRule, libraryTraits, lowerLibraryCall } from './library/index.ts';
+export { libraryRule, libraryTraits, lowerLibraryCall } from '../libc/index.ts';
 export { impliedAttributes, isOpaqueIntrinsic } from './opaque.ts';
 
 const TABLES = [

@@ -1,14 +1,14 @@
 // Intrinsics on integers, lane by lane.
-import { signBit } from '../../../core/bits.ts';
-import type { Builder } from '../../../core/builder.ts';
-import { constant, FALSE, isZero } from '../../../core/constant.ts';
-import { extend, funnelShift, reverseBits, saturate, saturating, signedExtreme } from '../../../core/integer-functions.ts';
-import type { Value } from '../../../core/program.ts';
-import { choose } from '../../../model/choice.ts';
-import { type Datum, datum } from '../../../model/datum.ts';
+import { signBit } from '../../../core/integer/bits.ts';
+import type { Builder } from '../../../core/builder/builder.ts';
+import { constant, FALSE, isZero } from '../../../core/language/constant.ts';
+import { extend, funnelShift, reverseBits, saturate, saturating, signedExtreme } from '../../../core/integer/functions.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { choose } from '../../../model/values/choice.ts';
+import { type Datum, datum } from '../../../model/values/datum.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
-import { takesLiberties } from '../float/environment.ts';
-import { type LaneResult, lanewise, type Rule } from '../operation.ts';
+import { takesLiberties } from '../values/float/environment.ts';
+import { type LaneResult, lanewise, type Rule } from '../instructions/operation.ts';
 import { immediate, resultWidth, type Rules } from './operands.ts';
 
 export function eachLane(compute: (b: Builder, ...operands: Value[]) => Value | LaneResult): Rule {

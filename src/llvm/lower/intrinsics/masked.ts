@@ -1,17 +1,17 @@
 // Loads and stores of the lanes that a mask selects. The other lanes touch no memory.
-import { constant } from '../../../core/constant.ts';
-import { Unsupported } from '../../../core/errors.ts';
-import type { Value } from '../../../core/program.ts';
-import { type Datum, use, withPoison } from '../../../model/datum.ts';
+import { constant } from '../../../core/language/constant.ts';
+import { Unsupported } from '../../../support/errors.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { type Datum, use, withPoison } from '../../../model/values/datum.ts';
 import { advance } from '../../../model/memory/access.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
 import { findAttribute } from '../../ir.ts';
 import { scalarOf, type Type } from '../../types.ts';
-import { checkAliasClaims } from '../alias-claims.ts';
-import { Carrier } from '../lanes.ts';
-import { loadValue, pointerOf, storeValue } from '../memory.ts';
-import type { Context, Lanes, Operation, Rule } from '../operation.ts';
+import { checkAliasClaims } from '../function/alias-claims.ts';
+import { Carrier } from '../values/lanes.ts';
+import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
+import type { Context, Lanes, Operation, Rule } from '../instructions/operation.ts';
 import { immediate, type Rules } from './operands.ts';
 
 /** Runs only the arm that it needs. */

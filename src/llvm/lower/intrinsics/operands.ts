@@ -1,8 +1,8 @@
 // Small questions that the rules of intrinsics ask about their call.
-import { Unsupported } from '../../../core/errors.ts';
+import { Unsupported } from '../../../support/errors.ts';
 import { scalarOf } from '../../types.ts';
-import { laneCount } from '../lanes.ts';
-import type { Operation, Rule } from '../operation.ts';
+import { laneCount } from '../values/lanes.ts';
+import type { Operation, Rule } from '../instructions/operation.ts';
 
 export type Rules = Readonly<Record<string, Rule>>;
 

@@ -1,15 +1,15 @@
 // The constant blocks that AMDGPU's runtime hands to a kernel. LLVM knows where the sizes of the grid lie in them, so
 // those must be the sizes of a launch that the function allows and that holds this work-item.
-import { constant, FALSE, TRUE } from '../../../core/constant.ts';
-import type { Value } from '../../../core/program.ts';
-import { datum } from '../../../model/datum.ts';
-import { input, INTEGER } from '../../../model/inputs.ts';
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { datum } from '../../../model/values/datum.ts';
+import { input, INTEGER } from '../../../model/values/inputs.ts';
 import { advance, initialiseBytes, plainBytes } from '../../../model/memory/access.ts';
 import { firstGlobalAddress } from '../../../model/memory/addresses.ts';
 import { declareObject, Trait } from '../../../model/memory/objects.ts';
 import { Kind, NUMBER_BITS, objectNumber } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
-import type { Operation, Rule } from '../operation.ts';
+import type { Operation, Rule } from '../instructions/operation.ts';
 import { amdgpuGroupCount, amdgpuGroupSize, AXES, readRegister, requiredGroupSize } from './gpu.ts';
 import { oddCall, resultWidth, type Rules } from './operands.ts';
 

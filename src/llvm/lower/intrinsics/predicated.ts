@@ -1,12 +1,12 @@
 // The `llvm.vp` intrinsics that the loop vectoriser emits. A lane is on if the mask has it and it lies below the length.
-import { constant, TRUE } from '../../../core/constant.ts';
-import { type Datum, datum, isUndefOrPoison, poisonDatum, selectDatum, use, withPoison } from '../../../model/datum.ts';
+import { constant, TRUE } from '../../../core/language/constant.ts';
+import { type Datum, datum, isUndefOrPoison, poisonDatum, selectDatum, use, withPoison } from '../../../model/values/datum.ts';
 import { WILD } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { findAttribute } from '../../ir.ts';
 import { scalarOf } from '../../types.ts';
-import { scalarTypes, widthOf } from '../lanes.ts';
-import { combine, type Lanes, type Operation, type Rule, undefFrom } from '../operation.ts';
+import { scalarTypes, widthOf } from '../values/lanes.ts';
+import { combine, type Lanes, type Operation, type Rule, undefFrom } from '../instructions/operation.ts';
 import { MASKED_INTRINSICS } from './masked.ts';
 import { immediate, oddCall, type Rules } from './operands.ts';
 import { REDUCTIONS } from './vector.ts';

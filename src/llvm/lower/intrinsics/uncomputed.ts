@@ -1,10 +1,10 @@
 // Intrinsics without effects whose result the model does not compute, although LLVM may fold them.
-import { constant, FALSE } from '../../../core/constant.ts';
-import { unknown } from '../../../model/choice.ts';
-import { datum, use } from '../../../model/datum.ts';
+import { constant, FALSE } from '../../../core/language/constant.ts';
+import { unknown } from '../../../model/values/choice.ts';
+import { datum, use } from '../../../model/values/datum.ts';
 import { WILD } from '../../../model/memory/provenance.ts';
-import { scalarTypes, widthOf } from '../lanes.ts';
-import { type Rule, undefFrom } from '../operation.ts';
+import { scalarTypes, widthOf } from '../values/lanes.ts';
+import { type Rule, undefFrom } from '../instructions/operation.ts';
 import { allNamed, calleeName, type Rules } from './operands.ts';
 
 /** Some operands go unread, so only a loose side spreads poison. */

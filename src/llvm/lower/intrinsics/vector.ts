@@ -1,9 +1,9 @@
 // Intrinsics that move or combine the lanes of vectors, fixed or scalable.
-import { allOnes, bitLength, toSigned } from '../../../core/bits.ts';
-import { constant, FALSE, TRUE } from '../../../core/constant.ts';
-import { type Datum, datum, poisonDatum, selectDatum, use, withPoison } from '../../../model/datum.ts';
+import { allOnes, bitLength, toSigned } from '../../../core/integer/bits.ts';
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
+import { type Datum, datum, poisonDatum, selectDatum, use, withPoison } from '../../../model/values/datum.ts';
 import type { Type } from '../../types.ts';
-import { combine, type Lanes, lanewise, type Operation, type Rule, undefFrom } from '../operation.ts';
+import { combine, type Lanes, lanewise, type Operation, type Rule, undefFrom } from '../instructions/operation.ts';
 import { immediate, indices, resultLanes, resultWidth, type Rules } from './operands.ts';
 
 export const REDUCTIONS = ['add', 'mul', 'and', 'or', 'xor', 'smax', 'smin', 'umax', 'umin'] as const;

@@ -1,10 +1,10 @@
 // The integer intrinsics of SSE, AVX2, AVX-512 and BMI. A row serves every register size and lane width.
-import type { Builder } from '../../../core/builder.ts';
-import { constant, FALSE } from '../../../core/constant.ts';
-import { absoluteDifference, saturate, saturating } from '../../../core/integer-functions.ts';
-import type { Value } from '../../../core/program.ts';
-import { type Datum, datum, selectDatum, use } from '../../../model/datum.ts';
-import { combine, type Lanes, type Operation, type Rule, undefFrom } from '../operation.ts';
+import type { Builder } from '../../../core/builder/builder.ts';
+import { constant, FALSE } from '../../../core/language/constant.ts';
+import { absoluteDifference, saturate, saturating } from '../../../core/integer/functions.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { type Datum, datum, selectDatum, use } from '../../../model/values/datum.ts';
+import { combine, type Lanes, type Operation, type Rule, undefFrom } from '../instructions/operation.ts';
 import { eachLane } from './integer.ts';
 import { indices, oddCall, resultWidth } from './operands.ts';
 

@@ -1,5 +1,5 @@
 // Folds moves of immediates into their users, as AMDGPU's SIFoldOperands does.
-import { toSigned } from '../../../core/bits.ts';
+import { toSigned } from '../../../core/integer/bits.ts';
 import { immediate, mapInstructions, movedImmediate, moveOf, uniqueDefinitions } from '../../../amdgpu/assembly/edit.ts';
 import { canEncode, kindOf } from '../../../amdgpu/assembly/encoding.ts';
 import { findForm } from '../../../amdgpu/assembly/forms.ts';

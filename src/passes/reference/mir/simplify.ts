@@ -1,5 +1,5 @@
 // Simplifies a 32-bit logic or shift instruction whose sources are constant, as `tryConstantFoldOp` does.
-import { toSigned, wrap } from '../../../core/bits.ts';
+import { toSigned, wrap } from '../../../core/integer/bits.ts';
 import { immediate, instruction } from '../../../amdgpu/assembly/edit.ts';
 import { type MirInstruction, type MirOperand, RegisterFlag } from '../../../amdgpu/mir.ts';
 

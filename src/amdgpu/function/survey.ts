@@ -1,0 +1,109 @@
+// What has to be known about a function before its first instruction is lowered.
+import { isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirOperand } from '../mir.ts';
+import { LANE_READS, LANE_WRITES } from '../opcodes/cross-lane.ts';
+import { semanticsOf } from '../opcodes/index.ts';
+import { findPhysical, type Place } from '../registers.ts';
+import { isTerminator } from '../syntax/flow.ts';
+import type { LaneCount } from '../wave/lanes.ts';
+
+export interface Survey {
+  /** Of each block, with bundles opened. */
+  readonly instructions: readonly (readonly MirInstruction[])[];
+  /** The same in one list. */
+  readonly all: readonly MirInstruction[];
+  /** Each opcode once, a line each, so that one search tells whether the function has a kind. */
+  readonly opcodes: string;
+  readonly lanes: LaneCount;
+  /** An opcode that reads lanes whether or not they are active, so that no few of them will do. */
+  readonly shuffle: string | undefined;
+  readonly writesExec: boolean;
+  /** The positions that scalars are spilled to. */
+  readonly spillLanes: readonly number[];
+  /** Whether the first block runs just once. */
+  readonly entersOnce: boolean;
+  /** Whether nothing writes these bits after the straight-line code at the entry. */
+  readonly isSettled: (file: string, dword: number) => boolean;
+  readonly approximation: string | undefined;
+}
+
+export function widerCount(one: LaneCount, other: LaneCount): LaneCount {
+  return one === 'all' || other === 1 ? one : other;
+}
+
+/** The lanes that the opcodes name, where each is a constant. */
+function namedLanes(instructions: readonly MirInstruction[], opcodes: readonly string[]): (number | undefined)[] {
+  return instructions
+    .filter(({ opcode }) => opcodes.includes(opcode))
+    .map(({ operands: [, lane] }) =>
+      lane?.kind === 'immediate' && lane.value >= 0n && lane.value < 64n ? Number(lane.value) : undefined,
+    );
+}
+
+/** How far past the program counter, as `S_GETPC_B64` gave it, the literal lies that holds each relative address. */
+export function literalOffsets({ all }: Survey): Map<MirOperand, number> {
+  const offsets = new Map<MirOperand, number>();
+  let distance = 0;
+  for (const { opcode, operands } of all) {
+    distance = opcode.startsWith('S_GETPC') ? 0 : distance + 4;
+    const symbol = operands.find(({ kind }) => kind === 'global');
+    if (!symbol || opcode === 'SI_PC_ADD_REL_OFFSET') continue;
+    offsets.set(symbol, distance);
+    distance += 4;
+  }
+  return offsets;
+}
+
+function opened({ instructions }: MirBlock): readonly MirInstruction[] {
+  if (!instructions.some(({ bundled }) => bundled)) return instructions;
+  return instructions.flatMap((head) => (head.bundled ? [head, ...head.bundled] : head));
+}
+
+export function surveyFunction(fn: MirFunction, placeOf: (register: string) => Place): Survey {
+  const instructions = fn.blocks.map(opened);
+  const all = instructions.length === 1 ? instructions[0] : instructions.flat();
+  const entersOnce = !all.some(
+    ({ opcode, operands }) =>
+      opcode !== 'PHI' && operands.some((operand) => operand.kind === 'block' && operand.number === fn.blocks[0].number),
+  );
+  const rewritten = new Set<string>();
+  let lanes: LaneCount = fn.blocks.length > 1 ? 2 : 1;
+  let [writesExec, comparesLanes, readsScc] = [false, false, false];
+  let approximation: string | undefined;
+
+  let straight = entersOnce;
+  for (const block of instructions) {
+    for (const instruction of block) {
+      const semantics = semanticsOf(instruction.opcode);
+      lanes = widerCount(lanes, semantics.lanes ?? 1);
+      approximation ??= semantics.approximation;
+      writesExec ||= semantics.writesExec || instruction.defs.some(({ name }) => findPhysical(name)?.file === '$exec');
+      comparesLanes ||= instruction.opcode.startsWith('V_CMP');
+      readsScc ||= instruction.implicit.some((operand) => operand.name === '$scc' && !isDef(operand));
+      straight &&= !isTerminator(instruction);
+      if (straight) continue;
+      for (const { name } of [...instruction.defs, ...instruction.implicit.filter(isDef)]) {
+        if (!isVirtual(name) && !findPhysical(name)) continue;
+        const { file, offset, width } = placeOf(name);
+        for (let dword = offset >> 5; dword * 32 < offset + width; dword++) rewritten.add(`${file} ${dword}`);
+      }
+    }
+    straight = false;
+  }
+
+  const written = namedLanes(all, LANE_WRITES);
+  const spillLanes = [...new Set(written)].filter((lane) => lane !== undefined);
+  const onlySpills = [...written, ...namedLanes(all, LANE_READS)].every(
+    (lane) => lane !== undefined && spillLanes.includes(lane),
+  );
+  // A mask that passes through SCC is treated as one value for the wave, which takes two lanes to put to the test.
+  lanes = widerCount(lanes, !onlySpills ? 'all' : writesExec || (comparesLanes && readsScc) ? 2 : 1);
+  const isSettled = (file: string, dword: number): boolean => {
+    if (file === '$exec') return !writesExec;
+    return (
+      file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`)
+    );
+  };
+  const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
+  const opcodes = [...new Set(all.map(({ opcode }) => opcode))].join('\n');
+  return { instructions, all, opcodes, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
+}

@@ -1,0 +1,124 @@
+// `refute check`: from paths to a record for each function.
+import type { CheckOptions, Result } from '../../compare/comparison.ts';
+import { printFunctionOf } from '../../compare/program.ts';
+import { type Batch, batchesOf, namesAt, type Selection } from './batches.ts';
+import { comparisonsOf, decideSlices, type Slice } from './decide.ts';
+import { OptionUse } from './option-use.ts';
+import { Pace } from './pace.ts';
+import { type Pairing, type PairingRequest, type Preparation, type Prepared, prepareOrRecord } from './pairings.ts';
+import { planJobs } from './plan.ts';
+import type { CheckPool } from './pool.ts';
+import { type CheckRecord, outOfTime } from './record.ts';
+import { foldStages } from './stages.ts';
+import { checkOptionWords } from '../../findings/option-words.ts';
+
+export interface CheckRequest extends PairingRequest, Selection {
+  readonly options: CheckOptions;
+  /** Gets the share of the run that is done. */
+  readonly onProgress?: (share: number) => void;
+}
+
+/** Proofs are slow, and smaller batches spread them over the workers. */
+const BATCH_SIZE = { testing: 128, proving: 16 };
+/** So many batches wait for each worker, so that one slow batch does not leave the others idle. */
+const BATCHES_AHEAD = 4;
+
+/** The options of a replay command that pick one comparison. */
+function selectionOf(pairing: Pairing, [source, target]: readonly [string, string], request: CheckRequest): string[] {
+  if ((request.sourceName ?? request.targetName) !== undefined) return [`--src-fn=${source}`, `--tgt-fn=${target}`];
+  const hasOthers = comparisonsOf(pairing).length > 1 || pairing.only !== undefined || request.functions !== undefined;
+  return hasOthers ? [`--func=${source}`] : [];
+}
+
+/** Without a result, `--time` has run out. */
+function recordOf(pairing: Pairing, position: number, result: Result | undefined, request: CheckRequest): CheckRecord {
+  const names = namesAt(pairing, position);
+  const [source, target] = names;
+  const { labels, before, after, replay } = pairing;
+  const outcome = result ?? outOfTime(labels.file, source);
+  const record = { ...labels, ...outcome, function: source, target: target === source ? undefined : target };
+  if (outcome.verdict !== 'incorrect') return record;
+  const options = outcome.knownClass === 'undef input' ? { ...request.options, undefInputs: true } : request.options;
+  const direction = labels.reversed ? ['--bidirectional'] : [];
+  return {
+    ...record,
+    ...(labels.pass === undefined ? {} : { before: printFunctionOf(before, source), after: printFunctionOf(after, source) }),
+    replay: ['refute', 'check', ...selectionOf(pairing, names, request), ...direction, ...checkOptionWords(options), ...replay],
+  };
+}
+
+function slicesOf({ items }: Batch): Slice[] {
+  return items.filter((item) => 'pairing' in item);
+}
+
+/** The records of a batch, each as soon as it and those before it are known. */
+async function* recordsOf(batch: Batch, parts: AsyncIterable<Result[]>, request: CheckRequest): AsyncGenerator<CheckRecord[]> {
+  const coming = parts[Symbol.asyncIterator]();
+  const records: CheckRecord[] = [];
+  let results: Result[] = [];
+  for (const item of batch.items) {
+    if (!('pairing' in item)) {
+      records.push(item);
+      continue;
+    }
+    for (const position of item.positions) {
+      if (results.length === 0) {
+        if (records.length > 0) yield records.splice(0);
+        results = (await coming.next()).value ?? [];
+      }
+      records.push(recordOf(item.pairing, position, results.shift(), request));
+    }
+  }
+  request.onProgress?.(batch.progress);
+  yield records;
+}
+
+function isSinglePair(slices: readonly Slice[]): boolean {
+  return slices.flatMap(({ pairing, positions }) => (pairing.labels.reversed ? [] : positions)).length === 1;
+}
+
+async function* checkAll(preparations: readonly Preparation[], request: CheckRequest): AsyncGenerator<CheckRecord[]> {
+  const size = request.options.prove === false ? BATCH_SIZE.testing : BATCH_SIZE.proving;
+  const pending: AsyncGenerator<CheckRecord[]>[] = [];
+  const pace = new Pace(request.options.solver !== undefined);
+  let pool: CheckPool | undefined;
+  let isFirst = true;
+  try {
+    for await (const batch of batchesOf(preparations, request, size)) {
+      const slices = slicesOf(batch);
+      const isAlone = preparations.length === 1 && isFirst && batch.progress === 1 && isSinglePair(slices);
+      const options: CheckOptions = isAlone ? { undefInputs: 'last', ...request.options } : request.options;
+      isFirst = false;
+      pending.push(recordsOf(batch, pool?.decide(slices, options) ?? decideSlices(slices, options), request));
+      // A batch that is not full shows that the tools are the slow part, and then nothing is gained by running ahead.
+      const isFull = slices.flatMap(({ positions }) => positions).length === size;
+      const ahead = isFull ? BATCHES_AHEAD * request.jobs : request.jobs - 1;
+      while (pending.length > (pool ? ahead : 0)) yield* pending.shift()!;
+
+      if (!pool && request.jobs > 1 && pace.paysForWorkers(batch.progress)) {
+        pool = new (await import('./pool.ts')).CheckPool(request.jobs);
+      }
+    }
+    for (const records of pending) yield* records;
+  } finally {
+    await pool?.close();
+  }
+}
+
+/** Records in the order of the input, some at a time. */
+export async function* runCheck(paths: readonly string[], request: CheckRequest): AsyncGenerator<CheckRecord[]> {
+  const jobs = planJobs(paths, request.spec);
+  const use = new OptionUse(request, jobs.length);
+  const preparations = jobs.map((job) => () => prepareOrRecord(job, request, use, jobs.length === 1));
+  const records = checkAll(preparations, request);
+  yield* request.eachPass ? foldStages(records) : records;
+  use.requireAllUsed();
+}
+
+/** For pairings that are made already. Undef arguments are tried only if the options say so. */
+export async function checkPrepared(prepared: readonly Prepared[], options: CheckOptions): Promise<CheckRecord[]> {
+  const request = { spec: {}, options: { undefInputs: false, ...options }, jobs: 1 };
+  const records = [];
+  for await (const some of checkAll([async () => prepared], request)) records.push(...some);
+  return records;
+}

@@ -1,0 +1,89 @@
+// Workers for a long `refute check`.
+import { on, EventEmitter } from 'node:events';
+import type { MirTarget } from '../../amdgpu/mir.ts';
+import type { CheckOptions, Result } from '../../compare/comparison.ts';
+import { type Program, textOf } from '../../compare/program.ts';
+import { unlessOutOfTime } from '../../support/deadline.ts';
+import { WorkerPool } from '../../support/processes/pool.ts';
+import type { Sides, Slice } from './decide.ts';
+import type { CheckTasks } from './check.worker.ts';
+
+/** Programs travel as text, since parsing is cheaper than cloning. */
+export interface ProgramText {
+  readonly text: string;
+  readonly file: string;
+  readonly target?: MirTarget;
+}
+
+/** A large program is in many assignments, so they hold only its key, and a worker fetches it once. */
+export interface SentProgram {
+  readonly key: number;
+  readonly small?: ProgramText;
+}
+
+export interface Assignment {
+  readonly slices: readonly (Omit<Sides, 'before' | 'after'> & {
+    readonly before: SentProgram;
+    readonly after: SentProgram;
+    readonly positions: number[];
+  })[];
+  readonly options: CheckOptions;
+}
+
+const LONGEST_SMALL_TEXT = 20_000;
+
+function asText(program: Program): ProgramText {
+  const text = { text: textOf(program), file: program.file };
+  if (program.language !== 'mir') return text;
+  const { gpu, triple, features, llvmVersion } = program;
+  return { ...text, target: { gpu, triple, features, llvmVersion } };
+}
+
+export class CheckPool {
+  readonly #pool: WorkerPool<CheckTasks>;
+  readonly #texts = new WeakMap<Program, ProgramText & { readonly key: number }>();
+  /** The slices of the assignments that are under way. */
+  readonly #running = new Set<readonly Slice[]>();
+  #keys = 0;
+
+  constructor(size: number) {
+    this.#pool = new WorkerPool({ name: 'check', size, shared: (key) => this.#textWithKey(key) });
+  }
+
+  #textWithKey(key: number): ProgramText | undefined {
+    const programs = [...this.#running].flat().flatMap(({ pairing }) => [pairing.before, pairing.after]);
+    return programs.map((program) => this.#texts.get(program)).find((text) => text?.key === key);
+  }
+
+  #send(program: Program): SentProgram {
+    const text = this.#texts.get(program) ?? { ...asText(program), key: this.#keys++ };
+    this.#texts.set(program, text);
+    return { key: text.key, small: text.text.length <= LONGEST_SMALL_TEXT ? text : undefined };
+  }
+
+  /** The work starts at once. Results come in order, some at a time, and end early if `--time` does. */
+  decide(slices: readonly Slice[], options: CheckOptions): AsyncIterable<Result[]> {
+    const assignment: Assignment = {
+      options,
+      slices: slices.map(({ pairing: { before, after, names, only, perFunction }, positions }) => {
+        return { before: this.#send(before), after: this.#send(after), names, only, perFunction, positions };
+      }),
+    };
+    const events = new EventEmitter();
+    const results = on(events, 'results', { close: ['end'] }) as AsyncIterable<Result[]>;
+    this.#running.add(slices);
+    this.#pool
+      .run('decide', assignment, { onProgress: (some: Result[]) => events.emit('results', ...some) })
+      .catch(unlessOutOfTime)
+      .then(
+        () => events.emit('end'),
+        (error) => events.listenerCount('error') > 0 && events.emit('error', error),
+      )
+      .finally(() => this.#running.delete(slices));
+    return results;
+  }
+
+  close(): Promise<void> {
+    return this.#pool.close();
+  }
+}

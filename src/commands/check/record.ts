@@ -1,0 +1,64 @@
+// What `refute check` says about one function.
+import type { Result, Verdict } from '../../compare/comparison.ts';
+import { TIME_RAN_OUT } from '../../support/deadline.ts';
+import type { FaultKind } from '../../findings/finding.ts';
+
+export interface CheckRecord extends Result {
+  /** The source side's path. */
+  readonly file: string;
+  /** The target's name, if it is another. */
+  readonly target?: string;
+  /** What made the target. With `--each-pass`, the first pass that was wrong. */
+  readonly pass?: string;
+  /** The options and passes of a `RUN:` line that did not reach the tool. */
+  readonly leftOut?: readonly string[];
+  /** With `--bidirectional`, the second check, in which the target is the source. */
+  readonly reversed?: boolean;
+  readonly unchanged?: boolean;
+  /** With `--each-pass`, it is about one stage, and a record on the whole pipeline follows. */
+  readonly isStage?: boolean;
+  /** With the verdict `error`, how the pass failed. */
+  readonly fault?: FaultKind;
+  /** The function on each side of a pass that was wrong. */
+  readonly before?: string;
+  readonly after?: string;
+  /** The words of the command that shows a fault again. */
+  readonly replay?: readonly string[];
+}
+
+export function isFault(record: CheckRecord): boolean {
+  return record.verdict === 'incorrect' || record.fault !== undefined;
+}
+
+/** A record for something on which no input ran. */
+export function withoutInputs(file: string, name: string, verdict: Verdict, reason: string): CheckRecord {
+  return { file, function: name, verdict, reason, inputs: 0, defined: 0, undecided: 0 };
+}
+
+export function outOfTime(file: string, name: string): CheckRecord {
+  return withoutInputs(file, name, 'inconclusive', TIME_RAN_OUT);
+}
+
+/** Worst first. */
+export const VERDICTS: readonly Verdict[] = ['incorrect', 'error', 'unsupported', 'inconclusive', 'tested', 'proved'];
+
+export class Tally {
+  readonly verdicts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0])) as Record<Verdict, number>;
+  programs = 0;
+  changed = 0;
+  findings = 0;
+
+  add(record: CheckRecord): void {
+    this.verdicts[record.verdict]++;
+    this.programs++;
+    if (!record.unchanged) this.changed++;
+    if (isFault(record)) this.findings++;
+  }
+
+  get exitCode(): number {
+    const { error, unsupported, inconclusive } = this.verdicts;
+    if (this.findings > 0) return 1;
+    if (error > 0) return 2;
+    return unsupported + inconclusive > 0 ? 3 : 0;
+  }
+}

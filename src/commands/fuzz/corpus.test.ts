@@ -1,0 +1,40 @@
+import { relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import test from 'ava';
+import { comparePrograms } from '../../compare/pairs.ts';
+import { testComparisons } from '../../decide/search/examine.ts';
+import { testWithLlvm } from '../../passes/toolchain/testing.ts';
+import { checkCase, meetsExpectation, readCorpus } from './corpus.ts';
+import { readProgram } from '../../passes/input-files.ts';
+
+const folder = fileURLToPath(new URL('../../../corpus', import.meta.url));
+const cases = readCorpus(folder);
+
+const declarers = await Promise.all(cases.map(({ llvm }) => (llvm ? testWithLlvm({ versions: [Number(llvm)] }) : test.serial)));
+
+for (const [index, entry] of cases.entries()) {
+  declarers[index](`${relative(folder, entry.path)} is ${entry.expected}`, async (t) => {
+    const records = await checkCase(entry);
+    t.true(meetsExpectation(entry, records), records.map(({ verdict, reason }) => `${verdict}: ${reason}`).join('\n'));
+  });
+}
+
+test.serial('every function refines itself', async (t) => {
+  for (const { path, against } of cases) {
+    const { gpu } = await readProgram(path);
+    for (const file of against ? [path, against] : [path]) {
+      const [one, other] = [await readProgram(file, { gpu }), await readProgram(file, { gpu })];
+      // Equal functions would be proved without being run.
+      const comparisons = comparePrograms(one, other).map((comparison) => ({
+        name: comparison.name,
+        build: comparison.build.bind(comparison),
+      }));
+      const results = testComparisons(comparisons, { inputs: 200, prove: false });
+      t.deepEqual(
+        results.filter(({ verdict }) => verdict === 'incorrect' || verdict === 'error'),
+        [],
+        file,
+      );
+    }
+  }
+});

@@ -1,0 +1,161 @@
+// Executes one function from the module's initial state, on the fast engine, and stops at undefined behaviour.
+import { Builder, globalVariable } from '../../core/builder/builder.ts';
+import { InputError } from '../../support/errors.ts';
+import type { CoreFunction, Note, Trap } from '../../core/language/program.ts';
+import { didYouMean } from '../../support/spelling.ts';
+import { Machine } from '../../engines/wasm/machine.ts';
+import { optimiseAtOnce } from '../../support/v8-flags.ts';
+import type { Instruction, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
+import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
+import { explainValue } from '../../llvm/lower/values/display.ts';
+import { Globals } from '../../llvm/lower/function/globals.ts';
+import type { Machine as Environment } from '../../llvm/lower/instructions/operation.ts';
+import { Pair } from '../../llvm/lower/function/pair.ts';
+import { Survey } from '../../llvm/lower/function/survey.ts';
+import { Unit } from '../../llvm/lower/function/unit.ts';
+import { printInstruction } from '../../llvm/syntax/print.ts';
+import type { Line } from '../../compare/comparison.ts';
+import { settingFor } from '../../decide/settings.ts';
+import { argumentsFrom } from './arguments.ts';
+import { Console, consoleCall, EXITED } from './console.ts';
+
+export interface RunOptions {
+  /** Default `main`. */
+  readonly function?: string;
+  readonly arguments?: readonly string[];
+  /** Gets what the program prints. */
+  readonly write?: (bytes: Buffer) => void;
+  /** Gets each instruction that runs, with its value. */
+  readonly trace?: (line: Line) => void;
+}
+
+export interface Place {
+  readonly function: string;
+  readonly instruction: string;
+  readonly line?: number;
+  readonly column?: number;
+}
+
+export type Execution =
+  | { readonly kind: 'returned'; readonly value?: string }
+  | { readonly kind: 'exited'; readonly status: number }
+  /** `stopped` is at something that is not modelled, or at a limit. */
+  | { readonly kind: 'undefined' | 'stopped'; readonly reason: string; readonly place?: Place };
+
+/** Words of memory, and objects, that a program can have. Only the pages that it touches cost anything. */
+const RECORDS = 1 << 23;
+
+/** A program first runs as compiled in haste. One that takes more branches than this starts again, optimised. */
+const BRANCHES_IN_HASTE = 3_000_000;
+/** Instructions in one function. Past this, optimising would take more memory than it is worth. */
+const LARGEST_OPTIMISED = 3000;
+const RUNS_LONG: Trap = { kind: 'limit', reason: 'it runs long' };
+const [currentSite, branches] = [globalVariable(32), globalVariable(32)];
+
+/** These cannot end a run, so they need not say where they are. */
+const HARMLESS =
+  /^(add|sub|mul|and|or|xor|shl|[al]shr|icmp|select|trunc|[sz]ext|getelementptr|bitcast|freeze|\w+(value|element|vector))$/;
+
+function build(
+  module: LlvmModule,
+  fn: LlvmFunction,
+  options: RunOptions,
+  sites: [Instruction, LlvmFunction][],
+  inHaste: boolean,
+): CoreFunction {
+  const b = new Builder({ name: fn.name, parameters: [64] });
+  const side = settingFor('run', {}).source;
+  const machine: Environment = {
+    traced: options.trace !== undefined,
+    external: consoleCall,
+    before(inner, instruction, owner) {
+      if (HARMLESS.test(instruction.opcode)) return;
+      inner.set(currentSite, sites.push([instruction, owner]));
+      if (inHaste && (instruction.labels || instruction.call))
+        inner.trapIf(inner.eq(inner.increment(branches), BRANCHES_IN_HASTE), RUNS_LONG);
+    },
+  };
+  const survey = new Survey(module, fn);
+  const pair = new Pair(survey, survey);
+  const unit = new Unit({ pair, globals: new Globals(pair, side, machine), side, machine, vscale: 1 });
+  const context = unit.context(b);
+  unit.prepare(b);
+  unit.initialiseGlobals(b);
+  const values = argumentsFrom(context, options.arguments ?? []).map((lanes, index) =>
+    applyAttributes(context, fn.parameters[index].type, lanes, fn.attributes.parameters[index]),
+  );
+  const result = unit.run(b, values);
+  if (result.length > 0) explainValue(context, 'difference', 'result', fn.result, result);
+  return b.finish();
+}
+
+function attempt(
+  module: LlvmModule,
+  fn: LlvmFunction,
+  options: RunOptions,
+  write: (bytes: string) => void,
+  inHaste: boolean,
+): Execution | undefined {
+  const sites: [Instruction, LlvmFunction][] = [];
+  const program = build(module, fn, options, sites, inHaste);
+  const machine = new Machine(RECORDS);
+  const console = new Console(write);
+  let value: string | undefined;
+  let announced: Line | undefined;
+  const note = (shown: Note, values: readonly bigint[]): void => {
+    const text = shown.show(values);
+    if (text === undefined) return console.note(shown, values);
+    if (shown.section === 'difference') return void (value = text);
+    // An instruction is announced before it runs, and shown then only if no value follows at once.
+    if (announced && (announced.label !== shown.label || text === '')) options.trace!(announced);
+    announced = text === '' ? { label: shown.label, text } : void options.trace!({ label: shown.label, text });
+  };
+  machine.host = { note, input: (port) => console.input(port) };
+  const [refusal] = machine.load([program]);
+  if (refusal) throw refusal;
+
+  let end: Trap | undefined;
+  try {
+    end = machine.run(0, 0n, 1).last;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    end = { kind: 'limit', reason: 'calls nest too deep for the stack' };
+  }
+  if (announced) options.trace!(announced);
+  if (!end) return { kind: 'returned', value };
+  if (end.reason === RUNS_LONG.reason) return undefined;
+  if (end.reason === EXITED.reason) return { kind: 'exited', status: console.status! };
+  const [instruction, owner] = sites[Number(machine.storage.get(currentSite)) - 1] ?? [];
+  const place = instruction && {
+    function: owner.name,
+    instruction: printInstruction(instruction),
+    line: instruction.line,
+    column: instruction.column,
+  };
+  return { kind: end.kind === 'limit' ? 'stopped' : 'undefined', reason: end.detail ?? end.reason, place };
+}
+
+export function execute(module: LlvmModule, options: RunOptions = {}): Execution {
+  const name = options.function ?? 'main';
+  const fn = module.functions.get(name);
+  if (!fn?.blocks.length) {
+    const defined = [...module.functions.values()].filter(({ blocks }) => blocks.length > 0).map((other) => other.name);
+    throw new InputError(`@${name} is not defined.${didYouMean(name, defined) || ' Name a function with --func.'}`, {
+      file: module.file,
+    });
+  }
+  let [printed, repeated] = [0, 0];
+  const write = (bytes: string): void => {
+    if (repeated++ < printed) return;
+    printed++;
+    options.write?.(Buffer.from(bytes, 'latin1'));
+  };
+  const quick = attempt(module, fn, options, write, !options.trace);
+  repeated = 0;
+  const again = (): Execution => attempt(module, fn, options, write, false)!;
+  const sizeOf = ({ blocks }: LlvmFunction): number => blocks.reduce((size, block) => size + block.instructions.length, 0);
+  return (
+    quick ??
+    ([...new Survey(module, fn).functions].some((other) => sizeOf(other) > LARGEST_OPTIMISED) ? again() : optimiseAtOnce(again))
+  );
+}

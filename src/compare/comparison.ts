@@ -1,0 +1,85 @@
+// What the checker decides, and what it answers.
+import type { Builder } from '../core/builder/builder.ts';
+import type { Trap } from '../core/language/program.ts';
+import type { Setting } from '../model/setting.ts';
+
+/** Two functions, in any language, as one core program. */
+export interface Comparison {
+  readonly name: string;
+  /**
+   * Makes the inputs, runs the source, runs the target and faults if they differ. It is called once for each purpose,
+   * and asks for the same ports each time. It throws `Unsupported` for what is not modelled.
+   */
+  build(b: Builder, setting: Setting): Remarks | void;
+  /** The two sides are the same program, so that no input needs to run for a proof. */
+  readonly identical?: boolean;
+  /** An argument that the target uses more often than the source does, which is often wrong if it is undef. */
+  readonly reusedArgument?: string;
+  /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */
+  excuse?(options: CheckOptions): string | undefined;
+  knownClass?(fault: Trap): Result['knownClass'];
+}
+
+export interface Remarks {
+  /** Why no run could show a difference. The verdict is then `inconclusive`. */
+  readonly nothingToObserve?: string;
+  /** What a proof takes for granted, such as `2 live lanes`. */
+  readonly assumptions?: readonly string[];
+  /** Why the program does not cover every behaviour, so that nothing can be proved. */
+  readonly incomplete?: string;
+}
+
+export type Verdict = 'incorrect' | 'proved' | 'tested' | 'inconclusive' | 'unsupported' | 'error';
+
+export interface Line {
+  readonly label: string;
+  readonly text: string;
+}
+
+export interface Counterexample {
+  /** Arguments, objects and their contents. */
+  readonly input: readonly Line[];
+  /** Each side's values along the path that it took. */
+  readonly source: readonly Line[];
+  readonly target: readonly Line[];
+  /** The results or bytes that differ. */
+  readonly difference: readonly Line[];
+}
+
+export interface Result {
+  readonly function: string;
+  readonly verdict: Verdict;
+  /** For `incorrect`, one of `Reason`; for `tested`, why there is no proof; otherwise what stood in the way. */
+  readonly reason?: string;
+  /** More about a fault, such as the kind of undefined behaviour. */
+  readonly detail?: string;
+  readonly inputs: number;
+  /** Inputs on which the source was defined and the comparison was decided. */
+  readonly defined: number;
+  /** Inputs that ran out of steps, or on which the source's choices could not all be ruled out. */
+  readonly undecided: number;
+  readonly counterexample?: Counterexample;
+  /** Set for a fault of a kind that LLVM knowingly lives with. */
+  readonly knownClass?: 'undef input' | 'undef to poison' | 'provenance' | 'copy spreads poison' | 'NaN bits';
+  readonly assumptions?: readonly string[];
+}
+
+export interface CheckOptions {
+  readonly seed?: number;
+  /** How many inputs to try. By default more are tried while that is cheap. */
+  readonly inputs?: number;
+  /** Default true. */
+  readonly poisonInputs?: boolean;
+  /** `last` tries them only when nothing else fails. Default false. */
+  readonly undefInputs?: boolean | 'last';
+  /** The pass saw one function at a time, so it knew nothing of an internal function's callers. Default false. */
+  readonly perFunction?: boolean;
+  /** Shrink and trace a failing input. Default true; a fuzzer's inner loop turns it off. */
+  readonly explain?: boolean;
+  /** Default true. Only `decide` proves with the solver. */
+  readonly prove?: boolean;
+  /** The solver's budget for one comparison. */
+  readonly proofSeconds?: number;
+  /** A native SMT-LIB solver to run in place of the bundled Z3. */
+  readonly solver?: string;
+}

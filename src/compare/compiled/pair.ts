@@ -1,0 +1,131 @@
+// An IR function against the machine code that was made of it, tied together by the calling convention.
+import { Entry } from '../../amdgpu/convention/entry.ts';
+import { drawGrid } from '../../amdgpu/convention/grid.ts';
+import { declaredLiveIns } from '../../amdgpu/convention/live-ins.ts';
+import { type Signature, signatureOf } from '../../amdgpu/convention/signature.ts';
+import { Machine } from '../../amdgpu/machine.ts';
+import { runMachine } from '../../amdgpu/function/run.ts';
+import { targetOfIr } from '../../amdgpu/syntax/target.ts';
+import { APERTURES, OWN_BYTES, SEGMENTS_SIZE, SEGMENTS_START, Space } from '../../amdgpu/wave/address-spaces.ts';
+import { drawLanes } from '../../amdgpu/wave/lanes.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { Unsupported } from '../../support/errors.ts';
+import { forEachPlaced, requireDisjointObjects } from '../../model/memory/objects.ts';
+import { compareFinalMemory, finalSnapshot } from '../../model/memory/visible.ts';
+import { impossibleIf } from '../../model/outcomes.ts';
+import type { Setting } from '../../model/setting.ts';
+import type { Comparison, Remarks } from '../comparison.ts';
+import type { LlvmSide } from '../ir/pair.ts';
+import {
+  conflictsIn,
+  hasInstruction,
+  namedGlobals,
+  readsGrid,
+  remarksOn,
+  withPlainInputs,
+  WRITES_MEMORY,
+} from '../mir/common.ts';
+import { CompiledSource } from './source.ts';
+import type { MachineSide } from '../mir/pair.ts';
+import { resultObserver } from './results.ts';
+import { SourceRun } from './source-run.ts';
+
+interface Sides {
+  readonly source: CompiledSource;
+  readonly machine: Machine;
+  readonly signature: Signature;
+}
+
+function laneCountFor({ source, machine, signature }: Sides): 1 | 2 {
+  const { lanes, shuffle } = machine.survey;
+  if (shuffle) throw new Unsupported(`${shuffle} against IR`);
+  // A shader returns integers in scalar registers, which hold one lane's.
+  const returnsScalars = signature.role === 'shader' && signature.result.leaves.some(({ type }) => type.kind !== 'float');
+  return lanes === 1 || returnsScalars || source.needsLoneLane ? 1 : 2;
+}
+
+/** The source's objects keep clear of the memory that only the machine code knows of. */
+function requireRoomForMachine(b: Builder, setting: Setting, { source, machine, signature }: Sides): void {
+  const reserved: [bigint, number][] = [];
+  if (signature.role === 'kernel' || source.readsSegments || source.pair.source.globals.size > 0) {
+    reserved.push([SEGMENTS_START, SEGMENTS_SIZE]);
+  }
+  if (machine.fn.stack.length > 0) reserved.push([APERTURES.private, OWN_BYTES]);
+  if (source.hasOwnLds) reserved.push([APERTURES.lds, OWN_BYTES]);
+  if (reserved.length === 0 || !source.pair.source.reads) return;
+  forEachPlaced(b, setting.source, (object) => {
+    const [low, high] = [object.get('low'), object.get('high')];
+    const overlaps = reserved.map(([start, size]) => b.and(b.ult(low, start + BigInt(size)), b.ugt(high, start)));
+    impossibleIf(b, b.any(...overlaps), 'An object lies where the runtime keeps its own');
+  });
+}
+
+function build(b: Builder, setting: Setting, sides: Sides): Remarks {
+  const { source, machine, signature } = sides;
+  const count = laneCountFor(sides);
+  const lanes = drawLanes(b, setting, machine.waveSize, count);
+  const entry = new Entry(b, setting, lanes);
+  const grid =
+    source.readsGrid || readsGrid(machine) ? drawGrid(b, setting, lanes, machine.gpu, source.module, source.fn) : undefined;
+  const sourceRun = new SourceRun(b, setting, source, signature, lanes, grid);
+  const passed = sourceRun.arguments[0].map((first, index) =>
+    first.length === 0 ? [] : sourceRun.arguments.map((own) => own[index].map(({ bits }) => bits)),
+  );
+  entry.passArguments(signature, passed, declaredLiveIns(machine));
+  entry.passDispatch(machine, signature, grid);
+  for (const name of namedGlobals([machine])) entry.segments.addSlot(name, sourceRun.addressOfGlobal(name));
+  if (source.readsSegments) entry.segments.moveToMemory(setting);
+
+  const results = sourceRun.run();
+  requireRoomForMachine(b, setting, sides);
+  const snapshot = (source.pair.source.writes || hasInstruction(machine, WRITES_MEMORY)) && finalSnapshot(b, setting);
+  if (!snapshot) requireDisjointObjects(b, setting.source);
+
+  runMachine(b, setting.target, machine, {
+    entry,
+    globals: sourceRun.prepareTarget(),
+    addressOfGlobal: (name) => sourceRun.addressOfGlobal(name),
+    ownsLds: source.hasOwnLds,
+    hasFrame: true,
+    reachesCaller: true,
+    staleRegisters: true,
+    excusesImmediate: () => false,
+    conflicts: conflictsIn(b, machine, lanes, false),
+    observe: (wave) => resultObserver(wave, sourceRun.context, signature, results),
+  });
+  if (snapshot) compareFinalMemory(b, setting, snapshot);
+  const remarks = remarksOn([machine], count);
+  const incomplete = remarks.incomplete ?? sourceRun.globals.incomplete;
+  return { ...remarks, incomplete: source.readsSegments ? 'the IR reads the dispatch' : incomplete };
+}
+
+export class CompiledComparison implements Comparison {
+  readonly name: string;
+  readonly #source: LlvmSide;
+  readonly #target: MachineSide;
+  #sides: Sides | undefined;
+
+  constructor(source: LlvmSide, target: MachineSide) {
+    this.name = source.fn.name;
+    this.#source = source;
+    this.#target = target;
+  }
+
+  excuse(): string | undefined {
+    const { machine, signature } = this.#sides ?? {};
+    const takesLds = this.#source.fn.parameters.some(({ type }) => type.kind === 'pointer' && type.space === Space.lds);
+    const narrowed = takesLds && machine?.gpu.generation === 6 && signature?.role === 'kernel';
+    return narrowed ? "it differs on an LDS pointer of more than 16 bits, which gfx6's kernels never get" : undefined;
+  }
+
+  #prepare(): Sides {
+    const [{ module, fn }, { program, name }] = [this.#source, this.#target];
+    const machine = new Machine({ ...program, ir: program.ir ?? module }, name, targetOfIr(module, fn.name));
+    const signature = signatureOf(machine, module, fn);
+    return { source: new CompiledSource(module, fn, machine, signature), machine, signature };
+  }
+
+  build(b: Builder, setting: Setting): Remarks {
+    return build(b, withPlainInputs(setting), (this.#sides ??= this.#prepare()));
+  }
+}

@@ -1,0 +1,106 @@
+// The IR that machine code was compiled from: what it uses, and what the hardware tells it.
+import { segmentPointers } from '../../amdgpu/convention/entry.ts';
+import type { Grid } from '../../amdgpu/convention/grid.ts';
+import type { Signature } from '../../amdgpu/convention/signature.ts';
+import type { Machine } from '../../amdgpu/machine.ts';
+import { Space } from '../../amdgpu/wave/address-spaces.ts';
+import type { Lane } from '../../amdgpu/wave/lanes.ts';
+import { Segments } from '../../amdgpu/wave/segments.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
+import { calleeKind } from '../../llvm/lower/calls/callees.ts';
+import type { Machine as Hardware } from '../../llvm/lower/instructions/operation.ts';
+import { Pair } from '../../llvm/lower/function/pair.ts';
+import { Survey } from '../../llvm/lower/function/survey.ts';
+import { datum } from '../../model/values/datum.ts';
+import { ANYWHERE } from '../../model/memory/provenance.ts';
+
+/** A wave that runs alone passes these at once. */
+const WITHOUT_EFFECT =
+  /^llvm\.amdgcn\.(s\.(barrier(\.signal|\.wait)?$|wait(cnt|\.\w+cnt)|sleep$|setprio|nop)|(wave|sched|sched\.group)\.barrier|iglp\.opt)/;
+const SEES_OTHER_LANES = /^llvm\.amdgcn\.(ballot|readfirstlane)/;
+const GRID_ID = /^llvm\.amdgcn\.work(item|group)\.id\.([xyz])$/;
+const SEGMENT_POINTERS = new Map([
+  ['llvm.amdgcn.dispatch.ptr', 'dispatchPtr'],
+  ['llvm.amdgcn.queue.ptr', 'queuePtr'],
+  ['llvm.amdgcn.implicitarg.ptr', 'implicitArgPtr'],
+  ['llvm.amdgcn.kernarg.segment.ptr', 'kernargSegmentPtr'],
+] as const) as ReadonlyMap<string, keyof ReturnType<typeof segmentPointers>>;
+const OTHER_SPACE = /addrspace\(([26-9]|\d\d+)\)/;
+
+export class CompiledSource {
+  readonly module: LlvmModule;
+  readonly fn: LlvmFunction;
+  readonly pair: Pair;
+  /** The variables in LDS that it uses. */
+  readonly lds: readonly GlobalVariable[];
+  /** The machine code has them, or temporaries of its own, in an order that llc chose. Otherwise the only one is at 0. */
+  readonly hasOwnLds: boolean;
+
+  constructor(module: LlvmModule, fn: LlvmFunction, machine: Machine, signature: Signature) {
+    // llc imposes its own data layout.
+    this.module = { ...module, triple: 'amdgcn', dataLayout: undefined };
+    this.fn = fn;
+    const survey = new Survey(this.module, fn);
+    this.pair = new Pair(survey, survey);
+    this.lds = [...survey.globals].flatMap(({ name, space }) => (space === Space.lds ? (module.globals.get(name) ?? []) : []));
+    const ldsSize = machine.fn.info.ldsSize ?? 0;
+    this.hasOwnLds = this.lds.length > 1 || ldsSize !== (this.lds[0] ? this.pair.layout.allocSize(this.lds[0].type) : 0);
+    this.#requireModelled(signature);
+  }
+
+  #requireModelled({ role }: Signature): void {
+    const { calls, functions, reads } = this.pair.source;
+    for (const name of calls.keys()) {
+      const callee = this.module.functions.get(name);
+      const kind = callee ? calleeKind(callee) : 'unknown';
+      if (kind === 'defined' || kind === 'computed' || WITHOUT_EFFECT.test(name) || SEGMENT_POINTERS.has(name)) continue;
+      throw new Unsupported(name ? `a call to @${name} in machine code` : 'an indirect call in machine code');
+    }
+    if (this.lds.length > 0 && role !== 'kernel') throw new Unsupported('an LDS variable outside a kernel');
+    const instructions = [...functions].flatMap(({ blocks }) => blocks.flatMap((block) => block.instructions));
+    if (
+      this.hasOwnLds &&
+      this.lds.length > 0 &&
+      (this.pair.storesPointers || instructions.some(({ opcode }) => opcode === 'ptrtoint'))
+    ) {
+      throw new Unsupported('the address of one of several LDS variables');
+    }
+    const odd = instructions.flatMap(({ operands }) => operands).find(({ type }) => OTHER_SPACE.test(type.text));
+    if (odd && reads) throw new Unsupported(`${odd.type.text} in machine code`);
+  }
+
+  #calls(test: (name: string) => boolean): boolean {
+    return [...this.pair.source.calls.keys()].some(test);
+  }
+
+  get readsSegments(): boolean {
+    return this.#calls((name) => SEGMENT_POINTERS.has(name));
+  }
+
+  get readsGrid(): boolean {
+    return this.readsSegments || this.#calls((name) => GRID_ID.test(name));
+  }
+
+  /** The IR of one lane has no meaning for these, unless no other lane is active. */
+  get needsLoneLane(): boolean {
+    return this.#calls((name) => SEES_OTHER_LANES.test(name));
+  }
+
+  hardwareFor(lane: Lane, alone: boolean, signature: Signature, grid: Grid | undefined): Hardware {
+    return {
+      lane: { position: lane.position, alone },
+      globalAddress: (name) => (!this.hasOwnLds && name === this.lds[0]?.name ? 0n : undefined),
+      register(_, name) {
+        const [, of, axis] = GRID_ID.exec(name) ?? [];
+        return of ? (of === 'item' ? grid!.itemId[lane.index] : grid!.groupId)['xyz'.indexOf(axis)] : undefined;
+      },
+      external(name) {
+        const pointer = SEGMENT_POINTERS.get(name);
+        if (pointer) return [datum(Segments.addressAt(segmentPointers(signature)[pointer]), FALSE, constant(64, 0), ANYWHERE)];
+        return WITHOUT_EFFECT.test(name) ? [] : undefined;
+      },
+    };
+  }
+}

@@ -1,0 +1,267 @@
+// Two LLVM functions as one comparison.
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant, TRUE } from '../../core/language/constant.ts';
+import { InputError, Unsupported } from '../../support/errors.ts';
+import type { Trap } from '../../core/language/program.ts';
+import { sameFunctionAndReferences } from '../../llvm/edit.ts';
+import { referencedByOthers } from '../../llvm/edit/references.ts';
+import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
+import { explainArguments, makeArguments } from '../../llvm/lower/values/arguments.ts';
+import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
+import { isLibraryFunction } from '../../llvm/lower/calls/callees.ts';
+import { explainValue } from '../../llvm/lower/values/display.ts';
+import { Globals, hasLocalLinkage } from '../../llvm/lower/function/globals.ts';
+import { scalarTypes } from '../../llvm/lower/values/lanes.ts';
+import type { Context, Lanes } from '../../llvm/lower/instructions/operation.ts';
+import { Pair } from '../../llvm/lower/function/pair.ts';
+import { addressOf, spaceOf } from '../../llvm/lower/instructions/pointers.ts';
+import { Survey } from '../../llvm/lower/function/survey.ts';
+import { Unit } from '../../llvm/lower/function/unit.ts';
+import type { Type } from '../../llvm/types.ts';
+import { datum, isUndefOrPoison, requireRefinement } from '../../model/values/datum.ts';
+import { Ending, ending, requireSameEvents } from '../../model/calls/events.ts';
+import { explain, explains } from '../../model/explain.ts';
+import { input, UNIFORM } from '../../model/values/inputs.ts';
+import { capture, requireSamePointer, sourceReturned } from '../../model/memory/escapes.ts';
+import { requireDisjointObjects } from '../../model/memory/objects.ts';
+import { compareFinalMemory, finalSnapshot, UNDEF_TO_POISON } from '../../model/memory/visible.ts';
+import { approximatedIf, mismatch, Reason } from '../../model/outcomes.ts';
+import type { Setting } from '../../model/setting.ts';
+import type { CheckOptions, Comparison, Remarks, Result } from '../comparison.ts';
+import { unprovableBecause } from './promises.ts';
+import { reusedArgument } from './reused-argument.ts';
+
+export interface LlvmSide {
+  readonly module: LlvmModule;
+  readonly fn: LlvmFunction;
+}
+
+const NO_MACHINE = {};
+const VSCALES = [1, 2, 4];
+
+/** Typed pointers of one space are all alike. */
+function shapeOf(type: Type): string {
+  if (type.kind === 'pointer') return `ptr${type.space}`;
+  if (type.kind === 'struct') return `{${type.fields.map(shapeOf)}}`;
+  return type.kind === 'vector' || type.kind === 'array'
+    ? `${type.text.slice(0, type.text.lastIndexOf(type.element.text))}${shapeOf(type.element)}`
+    : type.text;
+}
+
+function sameShape(x: Type, y: Type): boolean {
+  return x === y || shapeOf(x) === shapeOf(y);
+}
+
+export function sameSignature(x: LlvmFunction, y: LlvmFunction): boolean {
+  return (
+    sameShape(x.result, y.result) &&
+    x.parameters.length === y.parameters.length &&
+    x.parameters.every(({ type }, index) => sameShape(type, y.parameters[index].type))
+  );
+}
+
+function denormalModes({ attributes }: LlvmFunction): string {
+  if (attributes.function.length === 0) return '';
+  const [all, float] = ['"denormal-fp-math"', '"denormal-fp-math-f32"'].map(
+    (name) => findAttribute(attributes.function, name)?.argument,
+  );
+  const spelled = (mode = 'ieee'): string => (mode.includes(',') ? mode : `${mode},${mode}`).replace('ieee,ieee', '');
+  return spelled(all) === '' && spelled(float) === '' ? '' : `${spelled(all)} ${spelled(float ?? all)}`;
+}
+
+function compareResults(source: Context, target: Context, before: Lanes, after: Lanes): void {
+  const {
+    b,
+    side: { setting },
+    fn: { result },
+  } = source;
+  if (explains(setting) && before.length > 0) {
+    explainValue(source, 'source', 'returns', result, before);
+    explainValue(target, 'target', 'returns', result, after);
+  }
+  const scalars = scalarTypes(source, result);
+  before.forEach((old, lane) => {
+    const now = after[lane];
+    if (explains(setting)) {
+      b.when(
+        b.andNot(
+          b.any(
+            now.poison,
+            b.ne(old.bits, now.bits),
+            b.ne(old.undef, now.undef),
+            old.object ? b.ne(old.object, now.object!) : now.poison,
+          ),
+          old.poison,
+        ),
+        () => {
+          const suffix = before.length > 1 ? `, lane ${lane}` : '';
+          explainValue(source, 'difference', `source result${suffix}`, scalars[lane], [old]);
+          explainValue(target, 'difference', `target result${suffix}`, scalars[lane], [now]);
+        },
+      );
+    }
+    if (source.undefInMemory)
+      b.trapIf(b.andNot(b.and(now.poison, b.eq(old.undef, -1)), old.poison), mismatch(Reason.morePoisonous, UNDEF_TO_POISON));
+    if (!old.object) return requireRefinement(b, old, now);
+    const ignoringBits = (value: typeof old): typeof old => datum(constant(value.bits.width, 0), value.poison, value.undef);
+    requireRefinement(b, ignoringBits(old), ignoringBits(now));
+    approximatedIf(
+      b,
+      source.side,
+      b.andNot(b.and(b.ne(old.undef, 0), b.ne(old.undef, -1)), old.poison),
+      'a partly undefined pointer',
+    );
+    const flat = (value: typeof old): { object: typeof old.bits; address: typeof old.bits } => ({
+      object: value.object!,
+      address: addressOf(b, spaceOf(scalars[lane]), value.bits),
+    });
+    b.when(b.not(isUndefOrPoison(b, old)), () => {
+      b.set(sourceReturned, TRUE);
+      requireSamePointer(b, setting, Reason.value, flat(old), flat(now));
+    });
+  });
+}
+
+export class LlvmComparison implements Comparison {
+  readonly name: string;
+  readonly #source: LlvmSide;
+  readonly #target: LlvmSide;
+
+  constructor(source: LlvmSide, target: LlvmSide) {
+    this.name = source.fn.name;
+    this.#source = source;
+    this.#target = target;
+  }
+
+  /** Made anew each time, since keeping thousands costs more in garbage collection. */
+  #pair(): Pair {
+    return new Pair(new Survey(this.#source.module, this.#source.fn), new Survey(this.#target.module, this.#target.fn));
+  }
+
+  get reusedArgument(): string | undefined {
+    return reusedArgument(this.#source.fn, this.#target.fn);
+  }
+
+  get identical(): boolean {
+    return sameFunctionAndReferences(this.#source.fn, this.#target.fn, [this.#source.module, this.#target.module]);
+  }
+
+  /** An interprocedural pass may rely on what an internal function's callers pass and use. */
+  get #hasKnownCallers(): boolean {
+    const { module, fn } = this.#source;
+    if (!hasLocalLinkage(fn) || module === this.#target.module) return false;
+    return referencedByOthers(module).has(fn.name) || this.#target.fn.blocks[0].instructions[0].opcode === 'unreachable';
+  }
+
+  excuse({ perFunction }: CheckOptions): string | undefined {
+    if (isLibraryFunction(this.#source.fn))
+      return 'it has the name of a C library function, so LLVM assumes that it is that function';
+    const { source, target } = this.#pair();
+    const replaced = [...source.functions].find(
+      (fn) =>
+        !hasLocalLinkage(fn) &&
+        isLibraryFunction(fn) &&
+        (target.calls.get(fn.name)?.length ?? 0) < (source.calls.get(fn.name)?.length ?? 0),
+    );
+    if (replaced) return `LLVM may have taken @${replaced.name} for the library function of that name, whatever its body is`;
+    if (perFunction || !this.#hasKnownCallers) return undefined;
+    return 'it is internal and differs on an input that its callers, which are checked with it, may never give';
+  }
+
+  knownClass({ reason, detail }: Trap): Result['knownClass'] {
+    const { source, target } = this.#pair();
+    const becameLoads = source.copies > target.copies && target.reads;
+    return becameLoads && /poison|does not refine/.test(reason + detail) ? 'copy spreads poison' : undefined;
+  }
+
+  #buildAt(b: Builder, setting: Setting, pair: Pair, vscale: number): Globals {
+    const globals = new Globals(pair, setting.source, NO_MACHINE);
+    const source = new Unit({ pair, globals, side: setting.source, machine: NO_MACHINE, vscale });
+    const target = new Unit({ pair, globals, side: setting.target, machine: NO_MACHINE, vscale });
+    const [sourceContext, targetContext] = [source.context(b), target.context(b)];
+    const matters = ({ entry, usedInEntry }: Survey, index: number): boolean =>
+      usedInEntry.has(entry.parameters[index].name) || entry.attributes.parameters[index]?.length > 0;
+
+    source.prepare(b);
+    const values = makeArguments(
+      sourceContext,
+      'argument',
+      (index) => matters(pair.source, index) || matters(pair.target, index),
+    );
+    // What the target says of its parameters was inferred from the callers, which are checked too, or from its name.
+    if ((this.#hasKnownCallers || isLibraryFunction(pair.source.entry)) && setting.purpose !== 'prove') {
+      pair.target.entry.attributes.parameters.forEach((inferred, index) => {
+        if (inferred.length > 0)
+          applyAttributes(
+            sourceContext,
+            pair.source.entry.parameters[index].type,
+            values[index],
+            [...inferred, { name: 'noundef' }],
+            true,
+          );
+      });
+    }
+    source.initialiseGlobals(b);
+    target.initialiseGlobals(b);
+    const before = source.run(b, values);
+    const returned = pair.hasEvents ? b.eq(b.get(ending.source), Ending.returned) : TRUE;
+    b.when(returned, () =>
+      before.forEach(
+        (lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting.source, lane.object!)),
+      ),
+    );
+    const snapshot = pair.source.writes || pair.target.writes ? finalSnapshot(b, setting, pair.storesPointers) : undefined;
+    if (!snapshot) requireDisjointObjects(b, setting.source);
+    explainArguments(sourceContext, values);
+
+    const after = target.run(b, values);
+    if (
+      denormalModes(pair.source.entry) !== denormalModes(pair.target.entry) &&
+      !denormalModes(pair.source.entry).includes('dynamic')
+    ) {
+      b.trapIf(TRUE, mismatch(Reason.attributes, 'assumes another denormal mode'));
+    }
+    if (pair.hasEvents) requireSameEvents(b, setting.target);
+    b.when(returned, () => compareResults(sourceContext, targetContext, before, after));
+    if (snapshot)
+      b.when(pair.hasEvents ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () =>
+        compareFinalMemory(b, setting, snapshot, pair.storesPointers),
+      );
+    return globals;
+  }
+
+  #requireComparable(): void {
+    const [source, target] = [this.#source, this.#target];
+    if (!sameSignature(source.fn, target.fn)) {
+      throw new InputError(`@${source.fn.name} and @${target.fn.name} have different signatures`, {
+        file: target.module.file,
+        line: target.fn.line,
+      });
+    }
+    const layouts = [source, target].map(({ module }) => module.dataLayout);
+    if (layouts[0] !== layouts[1] && layouts[0] && layouts[1] && layouts[0].includes('E') !== layouts[1].includes('E')) {
+      throw new Unsupported('a change of byte order');
+    }
+  }
+
+  build(b: Builder, setting: Setting): Remarks {
+    this.#requireComparable();
+    const pair = this.#pair();
+    if (!pair.source.scalable && !pair.target.scalable) {
+      const globals = this.#buildAt(b, setting, pair, 1);
+      return setting.purpose === 'prove' ? { incomplete: globals.incomplete ?? unprovableBecause(pair) } : {};
+    }
+    const [least, most] = (findAttribute(this.#source.fn.attributes.function, 'vscale_range')?.argument ?? '1,0')
+      .split(',')
+      .map(Number);
+    const vscales = VSCALES.map((factor) => factor * least).filter((vscale) => vscale <= ((most ?? least) || Infinity));
+    const chosen = b.urem(input(b, setting, 'vscale', 8, UNIFORM), vscales.length);
+    vscales.forEach((vscale, index) =>
+      b.when(b.eq(chosen, index), () => {
+        if (explains(setting)) explain(b, 'input', 'vscale', [], () => String(vscale));
+        this.#buildAt(b, setting, pair, vscale);
+      }),
+    );
+    return { incomplete: 'only some values of vscale are tried' };
+  }
+}

@@ -1,0 +1,31 @@
+// A proof leaves out undef arguments. This finds the pairs for which that is likely to matter.
+import { allOperands } from '../../llvm/instructions.ts';
+import { findAttribute, type Instruction, type LlvmFunction } from '../../llvm/ir.ts';
+import { printName } from '../../llvm/syntax/print.ts';
+
+/** Whether each use of the result is one more use of an undef operand. */
+function passesUndefOn({ name, opcode, call }: Instruction): boolean {
+  if (name === undefined || opcode === 'freeze' || opcode === 'load') return false;
+  return !call || (call.callee.kind === 'global' && call.callee.name.startsWith('llvm.'));
+}
+
+/** For each parameter, on how many chains of uses it can have an effect. Uses that close a loop are left out. */
+function chainsOfUses(fn: LlvmFunction): number[] {
+  const chains = new Map<string, number>();
+  for (const instruction of fn.blocks.flatMap(({ instructions }) => instructions).reverse()) {
+    const count = passesUndefOn(instruction) ? (chains.get(instruction.name!) ?? 0) : 1;
+    for (const operand of allOperands(instruction)) {
+      if (operand.kind === 'local') chains.set(operand.name, (chains.get(operand.name) ?? 0) + count);
+    }
+  }
+  return fn.parameters.map(({ name }) => chains.get(name) ?? 0);
+}
+
+/** An argument that may be undef and that the target uses more often than the source, so that its uses may disagree. */
+export function reusedArgument(source: LlvmFunction, target: LlvmFunction): string | undefined {
+  const [before, after] = [source, target].map(chainsOfUses);
+  const reused = source.parameters.find(
+    (_, index) => after[index] > Math.max(before[index], 1) && !findAttribute(source.attributes.parameters[index], 'noundef'),
+  );
+  return reused && `%${printName(reused.name)}`;
+}

@@ -1,0 +1,146 @@
+// Machine code before and after a pass.
+import { Entry } from '../../amdgpu/convention/entry.ts';
+import { drawGrid } from '../../amdgpu/convention/grid.ts';
+import { declaredLiveIns, passLiveIns } from '../../amdgpu/convention/live-ins.ts';
+import { type Signature, signatureOf } from '../../amdgpu/convention/signature.ts';
+import { type Leaf, resultMasks } from '../../amdgpu/convention/values.ts';
+import { Machine } from '../../amdgpu/machine.ts';
+import type { MirModule } from '../../amdgpu/mir.ts';
+import { Observations, observedOperands } from '../../amdgpu/function/observations.ts';
+import { runMachine } from '../../amdgpu/function/run.ts';
+import { widerCount } from '../../amdgpu/function/survey.ts';
+import { Space } from '../../amdgpu/wave/address-spaces.ts';
+import { drawLanes } from '../../amdgpu/wave/lanes.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import { InputError, Unsupported } from '../../support/errors.ts';
+import { formatOf } from '../../amdgpu/opcodes/float-arithmetic.ts';
+import type { Value } from '../../core/language/program.ts';
+import { findAttribute } from '../../llvm/ir.ts';
+import { input, INTEGER } from '../../model/values/inputs.ts';
+import { inputPointer } from '../../model/memory/initial.ts';
+import { FIRST_INPUT_INDEX, Kind, objectNumber } from '../../model/memory/provenance.ts';
+import { compareFinalMemory, finalSnapshot } from '../../model/memory/visible.ts';
+import type { Setting } from '../../model/setting.ts';
+import type { Comparison, Remarks } from '../comparison.ts';
+import { conflictsIn, hasInstruction, namedGlobals, readsGrid, remarksOn, withPlainInputs, WRITES_MEMORY } from './common.ts';
+
+export interface MachineSide {
+  readonly program: MirModule;
+  readonly name: string;
+}
+
+/** Hand-written code often has IR that says nothing about its registers, and then they are all plain inputs. */
+function followedSignature(machine: Machine): Signature | undefined {
+  if (!machine.compiled) return undefined;
+  try {
+    return signatureOf(machine, machine.module.ir!, machine.ir!);
+  } catch (error) {
+    if (error instanceof Unsupported) return undefined;
+    throw error;
+  }
+}
+
+function passSignature(b: Builder, setting: Setting, machine: Machine, signature: Signature, entry: Entry): void {
+  let pointers = 0;
+  const draw = (name: string, { type, width }: Leaf): Value => {
+    if (type.kind === 'pointer') {
+      return inputPointer(b, setting, name, width, objectNumber(Kind.input, FIRST_INPUT_INDEX + pointers++), 'inputs').bits;
+    }
+    return input(
+      b,
+      setting,
+      name,
+      width,
+      type.kind === 'float' && width <= 64 ? { kind: 'float', format: formatOf({ width }) } : INTEGER,
+    );
+  };
+  const values = signature.arguments.map(({ spread, uniform }, index) =>
+    entry.lanes.all
+      .slice(0, uniform ? 1 : undefined)
+      .map((lane) => spread.leaves.map((leaf, part) => draw(`argument ${index}.${part} of lane ${lane.index}`, leaf))),
+  );
+  entry.passArguments(signature, values, declaredLiveIns(machine));
+  entry.passDispatch(
+    machine,
+    signature,
+    readsGrid(machine) ? drawGrid(b, setting, entry.lanes, machine.gpu, machine.module.ir!, machine.ir!) : undefined,
+  );
+}
+
+/** Whether llc may know that accesses through different pointers are apart. */
+function hasAliasFacts({ ir, survey }: Machine): boolean {
+  return (
+    (ir?.attributes.parameters.some((attributes) => findAttribute(attributes, 'noalias')) ?? false) ||
+    survey.all.some(({ memory }) => memory.some(({ text }) => /!(alias\.scope|noalias|tbaa)/.test(text)))
+  );
+}
+
+function observesAnything(machine: Machine): boolean {
+  const shows = machine.survey.all.some(
+    (instruction) => /^(S_NOP|S_ENDPGM|SI_RETURN|S_SETPC)/.test(instruction.opcode) && observedOperands(instruction).length > 0,
+  );
+  return shows || hasInstruction(machine, WRITES_MEMORY);
+}
+
+function build(b: Builder, setting: Setting, source: Machine, target: Machine): Remarks {
+  if (source.gpu !== target.gpu || source.waveSize !== target.waveSize) {
+    const describe = ({ gpu, waveSize }: Machine): string => `${gpu.name} (wave${waveSize})`;
+    throw new InputError(`the source is for ${describe(source)} and the target for ${describe(target)}`, {
+      file: target.module.file,
+    });
+  }
+  const machines = [source, target];
+  const count = widerCount(source.survey.lanes, target.survey.lanes);
+  const entry = new Entry(b, setting, drawLanes(b, setting, source.waveSize, count));
+  const signature = followedSignature(source);
+  if (signature) passSignature(b, setting, source, signature, entry);
+  passLiveIns(b, setting, entry.lanes, source, entry);
+
+  // No machine pass knows where a global lies or what it holds.
+  const addresses = new Map(
+    namedGlobals(machines).map((name, index) => {
+      const narrow = source.module.ir?.globals.get(name)?.space === Space.lds;
+      return [name, narrow ? constant(32, (index + 1) << 12) : constant(64, BigInt(index + 1) << 40n)];
+    }),
+  );
+  for (const [name, address] of addresses) entry.segments.addSlot(name, address);
+
+  const observations = new Observations(b, source.waveSize, signature ? resultMasks(signature.result) : []);
+  const asWritten = new Set<bigint>();
+  const common = {
+    entry,
+    hasFrame: machines.some(({ fn }) => fn.stack.length > 0),
+    reachesCaller:
+      signature?.arguments.some(({ spread }) =>
+        spread.leaves.some(({ type }) => type.kind === 'pointer' && type.space === Space.private),
+      ) ?? false,
+    addressOfGlobal: (name: string): Value => addresses.get(name)!,
+    observe: observations.observer.bind(observations),
+  };
+  const conflicts = conflictsIn(b, source, entry.lanes, hasAliasFacts(source));
+  // An immediate that cannot be encoded is the pass's fault only if the source does not have it too.
+  runMachine(b, setting.source, source, { ...common, conflicts, excusesImmediate: (bits) => asWritten.add(bits).has(bits) });
+  const snapshot = machines.some((machine) => hasInstruction(machine, WRITES_MEMORY)) && finalSnapshot(b, setting);
+  runMachine(b, setting.target, target, { ...common, excusesImmediate: (bits) => asWritten.has(bits) });
+  if (snapshot) compareFinalMemory(b, setting, snapshot);
+
+  const nothingToObserve = machines.some(observesAnything)
+    ? undefined
+    : 'nothing to compare: no store, and no operand of S_ENDPGM, S_NOP or a return';
+  return { ...remarksOn(machines, count), nothingToObserve };
+}
+
+export function compareMachineFunctions(source: MachineSide, target: MachineSide): Comparison {
+  let machines: readonly [Machine, Machine] | undefined;
+  return {
+    name: source.name,
+    build(b, setting) {
+      machines ??= [
+        new Machine(source.program, source.name, target.program),
+        new Machine(target.program, target.name, source.program),
+      ];
+      return build(b, withPlainInputs(setting), ...machines);
+    },
+  };
+}

@@ -1,0 +1,66 @@
+// The reference interpreter's word on one input. Nothing is `incorrect` without it.
+import { allOnes } from '../../core/integer/bits.ts';
+import type { CoreFunction, Trap } from '../../core/language/program.ts';
+import type { Witness } from '../../core/language/witness.ts';
+import { Interpreter } from '../../engines/bigint/interpret.ts';
+import type { Partial } from '../../engines/bigint/unknown-bits.ts';
+import type { CheckOptions, Comparison } from '../../compare/comparison.ts';
+import { buildProgram } from '../settings.ts';
+
+export type Judgement =
+  /** It faults whatever the source chooses. */
+  | { readonly kind: 'confirmed'; readonly fault: Trap }
+  /** Some choice of the source matches the target, or is undefined, or the input is impossible. */
+  | { readonly kind: 'cleared'; readonly defined: boolean }
+  /** With `fault`, it faults for the choices tried, and a solver may rule out the rest. */
+  | { readonly kind: 'undecided'; readonly fault?: Trap; readonly limit?: Trap };
+
+/** Interpreter steps for splitting the choices of one input. */
+const SPLITTING_STEPS = 200_000;
+
+export class Judge {
+  readonly comparison: Comparison;
+  readonly options: CheckOptions;
+  /** Interpreter steps so far, by which callers pace themselves. */
+  work = 0;
+  #program: CoreFunction | undefined;
+
+  constructor(comparison: Comparison, options: CheckOptions) {
+    this.comparison = comparison;
+    this.options = options;
+  }
+
+  /** The comparison as built for the purpose `confirm`. */
+  get program(): CoreFunction {
+    return (this.#program ??= buildProgram(this.comparison, 'confirm', this.options).program);
+  }
+
+  /** Rules out the source's choices in sets: all unknown at first, and split on a bit wherever that leaves doubt. */
+  judge(witness: Witness, budget = SPLITTING_STEPS): Judgement {
+    const first = new Interpreter(witness);
+    const plain = first.run(this.program);
+    this.work += first.steps;
+    if (plain.kind === 'limit') return { kind: 'undecided', limit: plain };
+    if (plain.kind !== 'fault') return { kind: 'cleared', defined: plain.kind === 'return' };
+    if (first.choices.length === 0) return { kind: 'confirmed', fault: plain };
+
+    const end = this.work + Math.max(budget, first.steps + 1);
+    const pending = [new Map<number, Partial>()];
+    for (let fixed = pending.pop(); fixed; fixed = pending.pop()) {
+      if (this.work >= end) return { kind: 'undecided', fault: plain };
+      const choices = fixed;
+      const choose = (choice: number, width: number): Partial => choices.get(choice) ?? { bits: 0n, unknown: allOnes(width) };
+      const interpreter = new Interpreter(witness, { choose });
+      const outcome = interpreter.run(this.program);
+      this.work += interpreter.steps + 50;
+      if (outcome.kind === 'fault') continue;
+      if (outcome.kind === 'limit') return { kind: 'undecided', limit: outcome };
+      if (outcome.kind !== 'open') return { kind: 'cleared', defined: outcome.kind === 'return' };
+      const { bits, unknown } = choose(outcome.choice, interpreter.choices[outcome.choice]);
+      const bit = unknown & -unknown;
+      for (const value of [bits | bit, bits])
+        pending.push(new Map(choices).set(outcome.choice, { bits: value, unknown: unknown ^ bit }));
+    }
+    return { kind: 'confirmed', fault: plain };
+  }
+}

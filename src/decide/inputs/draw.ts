@@ -1,0 +1,141 @@
+// Random inputs, drawn inside WebAssembly and logged as they are.
+import { signBit } from '../../core/integer/bits.ts';
+import { type Builder, routine } from '../../core/builder/builder.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { CoreFunction, Value } from '../../core/language/program.ts';
+import type { InputPort, Shape } from '../../model/values/inputs.ts';
+import type { InputSource } from '../../model/setting.ts';
+import { Control, CONTROLS, Dice, isCalm, isSmall, POOL, remember, trialBits } from './dice.ts';
+import { drawFloat } from './draw-floats.ts';
+import { drawInteger } from './draw-integers.ts';
+import { logInput } from './input-log.ts';
+
+const word = (value: number | bigint): Value => constant(64, value);
+
+function drawOffset(b: Builder, dice: Dice, width: Value): Value {
+  const aligned = b.shl(dice.bits(4), b.add(dice.below(5), 2));
+  const near = b.select(
+    isCalm(b),
+    dice.pick(word(0), b.shl(dice.bits(3), 4)),
+    dice.pick(word(0), aligned, aligned, dice.bits(4)),
+  );
+  // From the middle of the space an index can go far in both directions.
+  const middle = b.shl(b.zext(b.eq(trialBits(b, 2, 2), 0), 64), b.and(b.sub(width, 1), 63));
+  return b.either(
+    b.or(isCalm(b), b.ne(trialBits(b, 4, 2), 0)),
+    () => [b.add(near, middle)],
+    () => {
+      const far = drawInteger(b, dice, width);
+      return [dice.pick(far, b.and(far, -16), near, near)];
+    },
+  )[0];
+}
+
+function drawChoice(b: Builder, dice: Dice): Value {
+  return b.select(b.eq(trialBits(b, 6, 1), 0), word(0), dice.pick(word(-1), dice.bits(64), dice.bits(64), dice.bits(2)));
+}
+
+function drawRare(b: Builder, dice: Dice, width: Value, rarity: Value): Value {
+  b.when(b.ne(b.and(dice.bits(16), b.sub(b.shl(word(1), rarity), 1)), 0), () => b.return(word(0)));
+  return b.or(dice.bits(32), b.zext(b.eq(width, 1), 64));
+}
+
+type Draw = (b: Builder, dice: Dice, width: Value, rarity: Value) => Value;
+
+const DRAWS: Record<Exclude<Shape['kind'], 'float'>, Draw> = {
+  integer: drawInteger,
+  rare: drawRare,
+  offset: drawOffset,
+  choice: drawChoice,
+  uniform: (_b, dice) => dice.bits(64),
+};
+
+/** A port as a draw routine gets it: width, rarity, number, and a hash of its name, since numbers depend on what ran before. */
+function describe({ name, shape, id }: InputPort, width: number): Value {
+  const rarity = shape.kind === 'rare' ? Math.log2(shape.oneIn) : 0;
+  return constant(64, BigInt(width + (rarity << 7) + id * 2 ** 11) | (BigInt(saltOf(name)) << 32n));
+}
+
+function saltOf(name: string): number {
+  let hash = 0;
+  for (let index = 0; index < name.length; index++) hash = Math.imul(hash ^ name.charCodeAt(index), 16777619);
+  return hash >>> 0;
+}
+
+function drawRoutine(shape: Shape, keyed: boolean): CoreFunction {
+  const signature = { name: `draw ${shape.kind}`, parameters: keyed ? [64, 64, 64] : [64], results: [64] };
+  return routine(signature, (b, port, first = word(0), second = word(0)) => {
+    if (shape.kind === 'rare') b.when(isCalm(b), () => b.return(word(0)));
+    const [width, rarity, id] = [
+      [0, 7],
+      [7, 4],
+      [11, 21],
+    ].map(([low, size]) => b.and(b.lshr(port, low), 2 ** size - 1));
+    const dice = new Dice(b, b.lshr(port, 32), first, second);
+    const drawn = shape.kind === 'float' ? drawFloat(b, dice, shape.format) : DRAWS[shape.kind](b, dice, width, rarity);
+    const spare = b.and(b.sub(word(64), width), 63);
+    const value = b.lshr(b.shl(drawn, spare), spare);
+    if (!keyed && (shape.kind === 'integer' || shape.kind === 'float')) remember(b, b.ashr(b.shl(drawn, spare), spare));
+    logInput(b, id, first, second, value);
+    return [value];
+  })();
+}
+
+const routines = new Map<string, CoreFunction>();
+/** By the port's number, without keys and with them. */
+const readers: { routine: CoreFunction; port: Value }[][] = [[], []];
+
+function readerOf(port: InputPort, keyed: boolean): { routine: CoreFunction; port: Value } {
+  const { shape } = port;
+  const key = `${shape.kind === 'float' ? shape.format.name : shape.kind} ${keyed}`;
+  if (!routines.has(key)) routines.set(key, drawRoutine(shape, keyed));
+  // A limb of a wide float is drawn as the float's top 64 bits.
+  return {
+    routine: routines.get(key)!,
+    port: describe(port, shape.kind === 'float' && shape.format.width > 64 ? 64 : port.width),
+  };
+}
+
+function readWord(b: Builder, port: InputPort, first?: Value, second?: Value): Value {
+  const reader = (readers[first ? 1 : 0][port.id] ??= readerOf(port, first !== undefined));
+  return (first ? b.call(reader.routine, reader.port, first, second ?? 0) : b.call(reader.routine, reader.port))[0];
+}
+
+function read(b: Builder, port: InputPort, first?: Value, second?: Value): Value {
+  return b.zext(readWord(b, port, first, second), port.width);
+}
+
+function drawWide(b: Builder, parts: readonly InputPort[], first?: Value, second?: Value): Value {
+  const width = parts.reduce((sum, part) => sum + part.width, 0);
+  const { shape } = parts[0];
+  const limbs = parts.map((part) => (shape.kind === 'float' ? readWord : read)(b, part, first, second));
+  if (shape.kind !== 'integer' && shape.kind !== 'float') return b.join(limbs);
+  const dice = new Dice(b, word(saltOf(parts[0].name) + 1), first ?? word(0), second ?? word(0));
+  const record = dice.below(b.read(CONTROLS, Control.poolSize));
+  const pooled = b.sext(b.join([0, 1, 2, 3].map((limb) => b.read(POOL, record, limb))), width);
+  if (shape.kind === 'float') {
+    const low = b.zext(dice.pick(word(0), word(0), word(-1), dice.bits(64)), width - 64);
+    return b.select(b.eq(dice.bits(3), 0), pooled, b.concat(limbs[0], low));
+  }
+  const narrow = b.sext(limbs[0], width);
+  const power = b.shl(constant(width, 1), b.zext(dice.below(width), width));
+  const top = b.shl(b.zext(limbs[0], width), width - 64);
+  const base = dice.pick(b.join(limbs), b.join(limbs), narrow, narrow, power, pooled, top, constant(width, signBit(width)));
+  const nudge = b.sext(dice.pick(word(0), word(0), word(1), word(-1)), width);
+  return b.select(isSmall(b), narrow, b.add(base, nudge));
+}
+
+function suggest(b: Builder, port: InputPort, value: Value, first = word(0), second = word(0)): void {
+  logInput(b, word(port.id), first, second, b.zext(value, 64));
+}
+
+export const RANDOM_INPUTS: InputSource = {
+  random: true,
+  read,
+  suggest,
+  readWide(b, parts, first, second) {
+    const value = drawWide(b, parts, first, second);
+    b.split(value, 64).forEach((limb, index) => suggest(b, parts[index], limb, first, second));
+    return value;
+  },
+};

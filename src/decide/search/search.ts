@@ -1,0 +1,109 @@
+// Runs one compiled comparison on random inputs, and hands the suspects to the judge.
+import type { Trap } from '../../core/language/program.ts';
+import type { Witness } from '../../core/language/witness.ts';
+import type { Machine } from '../../engines/wasm/machine.ts';
+import { choicesMade, metUnknown } from '../../model/values/choice.ts';
+import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
+import type { Judge } from '../confirm/judge.ts';
+import { Control, CONTROLS } from '../inputs/dice.ts';
+import { clearLog, loggedWitness } from '../inputs/input-log.ts';
+
+/** Without `--inputs`: at most this many inputs, and about this many core operations. */
+const MOST_INPUTS = 1 << 16;
+const MOST_OPERATIONS = 40_000_000;
+/** A smaller one that always runs out of steps is most likely a fuzzer's endless loop. */
+const LARGE_PROGRAM = 4000;
+const FIRST_ROUND = 256;
+/** Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. */
+const JUDGING_STEPS = { perInput: 20, least: 20_000 };
+const MOST_UNDECIDED_KEPT = 8;
+
+export class Search {
+  inputs = 0;
+  defined = 0;
+  undecided = 0;
+  /** An input that the judge confirmed. */
+  failing: Witness | undefined;
+  /** Inputs that fault for the source's choices that were tried. */
+  readonly doubtful: Witness[] = [];
+  lastLimit: Trap | undefined;
+  lastDiscard: Trap | undefined;
+  readonly #machine: Machine;
+  readonly #program: number;
+  readonly #judge: Judge;
+  /** Spent on suspects for which the source made choices, and on the others, so that neither starves the other. */
+  readonly #wasted = [0, 0];
+
+  constructor(machine: Machine, program: number, judge: Judge) {
+    this.#machine = machine;
+    this.#program = program;
+    this.#judge = judge;
+  }
+
+  #examine(): void {
+    const { storage } = this.#machine;
+    const judge = this.#judge;
+    const account = storage.get(choicesMade.source) !== 0n || storage.get(metUnknown) !== 0n ? 1 : 0;
+    const allowance = Math.max(JUDGING_STEPS.least, JUDGING_STEPS.perInput * (judge.options.inputs ?? 4 * this.inputs + 8192));
+    if (this.#wasted[account] > allowance) return void this.undecided++;
+    const witness = loggedWitness(storage);
+    const before = judge.work;
+    const judgement = judge.judge(witness, allowance / 4);
+    this.#wasted[account] += judge.work - before + 200;
+    if (judgement.kind === 'confirmed') this.failing = witness;
+    if (judgement.kind === 'undecided') {
+      this.undecided++;
+      this.lastLimit = judgement.limit ?? this.lastLimit;
+      if (judgement.fault && this.doubtful.length < MOST_UNDECIDED_KEPT) this.doubtful.push(witness);
+    } else if (judgement.kind === 'confirmed' || judgement.defined) this.defined++;
+  }
+
+  /** Runs `count` trials from `seed` on, unless one fails. */
+  run(seed: bigint, count: number): void {
+    const { storage } = this.#machine;
+    // A program that does not use them would leave another's values there.
+    storage.clear(choicesMade.source);
+    storage.clear(metUnknown);
+    clearLog(storage);
+    for (let done = 0; done < count && !this.failing;) {
+      const tally = this.#machine.run(this.#program, seed + BigInt(done), count - done);
+      const ran = tally.returned + tally.discarded + tally.limited + (tally.fault ? 1 : 0);
+      done += ran;
+      this.inputs += ran;
+      this.defined += tally.returned;
+      this.undecided += tally.limited;
+      this.lastLimit = tally.lastLimit ?? this.lastLimit;
+      if (tally.last?.kind === 'discard') this.lastDiscard = tally.last;
+      if (tally.fault) this.#examine();
+    }
+  }
+
+  /** `size` is about what a trial costs outside loops. No clock is read, so a seed always gives the same result. */
+  explore(size: number, takesInput: boolean): void {
+    const { storage } = this.#machine;
+    const { seed = 0, inputs } = this.#judge.options;
+    const first = BigInt(seed) << 32n;
+    const operations = (): number => this.inputs * size + 8 * Number(storage.read(STEP_METER, 0));
+    this.#machine.useFewRecords();
+    storage.write(STEP_METER, 0, 0, 0n);
+    storage.write(CONTROLS, Control.leastSteps, 0, 0n);
+
+    if (!takesInput) this.run(first, 1);
+    else if (inputs !== undefined) this.run(first, inputs);
+    else {
+      while (!this.failing && this.inputs < MOST_INPUTS && operations() < MOST_OPERATIONS / 2) {
+        this.run(first + BigInt(this.inputs), this.inputs || Math.min(FIRST_ROUND, Math.ceil(MOST_OPERATIONS / size)));
+      }
+    }
+
+    // A program that always runs long gets a few inputs with many more steps.
+    for (const [steps, count] of [
+      [1n << 18n, 8],
+      [1n << 22n, 2],
+    ] as const) {
+      if (this.defined > 0 || this.lastLimit?.reason !== OUT_OF_STEPS || (inputs !== undefined && size < LARGE_PROGRAM)) return;
+      storage.write(CONTROLS, Control.leastSteps, 0, steps);
+      this.run(first + BigInt(this.inputs), takesInput ? count : 1);
+    }
+  }
+}

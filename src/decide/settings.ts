@@ -1,0 +1,47 @@
+// The programs that are built from one comparison.
+import { Builder } from '../core/builder/builder.ts';
+import { constant } from '../core/language/constant.ts';
+import type { CoreFunction, Note } from '../core/language/program.ts';
+import type { InputPort } from '../model/values/inputs.ts';
+import { type InputSource, type Purpose, Setting } from '../model/setting.ts';
+import type { CheckOptions, Comparison, Remarks } from '../compare/comparison.ts';
+
+/** Its values are the two keys and the value. */
+export interface Suggestion extends Note {
+  readonly port: InputPort;
+}
+
+/** Ports as they are, for the interpreter and the solver. */
+export const PLAIN_INPUTS: InputSource = {
+  random: false,
+  read: (b, port, first, second) => b.input(port, first, second),
+  readWide: (b, parts, first, second) => b.join(parts.map((part) => b.input(part, first, second))),
+  suggest(b, port, value, first = constant(64, 0), second = constant(64, 0)) {
+    const suggestion: Suggestion = { section: 'suggestion', label: port.name, port, show: () => undefined };
+    b.note(suggestion, [first, second, value]);
+  },
+};
+
+const settings = new Map<InputSource, Map<string, Setting>>();
+
+export function settingFor(purpose: Purpose, options: CheckOptions, inputs = PLAIN_INPUTS): Setting {
+  const [poisonInputs, undefInputs] = [options.poisonInputs ?? true, options.undefInputs === true];
+  let known = settings.get(inputs);
+  if (!known) settings.set(inputs, (known = new Map()));
+  const key = purpose + (poisonInputs ? ' poison' : '') + (undefInputs ? ' undef' : '');
+  let setting = known.get(key);
+  if (!setting) known.set(key, (setting = new Setting({ purpose, inputs, poisonInputs, undefInputs })));
+  return setting;
+}
+
+export interface Built {
+  readonly program: CoreFunction;
+  readonly remarks: Remarks;
+}
+
+/** The comparison on plain ports, as a function with no parameters. */
+export function buildProgram(comparison: Comparison, purpose: Purpose, options: CheckOptions, inputs = PLAIN_INPUTS): Built {
+  const b = new Builder({ name: comparison.name });
+  const remarks = comparison.build(b, settingFor(purpose, options, inputs)) ?? {};
+  return { program: b.finish(), remarks };
+}

@@ -1,0 +1,258 @@
+// Intrinsics and C functions that allocate, free, copy and fill memory.
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
+import { Unsupported } from '../../../support/errors.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { choose } from '../../../model/values/choice.ts';
+import { type Datum, datum, isUndefOrPoison, selectDatum } from '../../../model/values/datum.ts';
+import { input, rare } from '../../../model/values/inputs.ts';
+import { copyBytes, fillBytes, requireApart } from '../../../model/memory/bulk.ts';
+import { freeObject, markStack, releaseStack, setLifetime } from '../../../model/memory/locals.ts';
+import { ObjectRecord } from '../../../model/memory/objects.ts';
+import { resolve } from '../../../model/memory/pointers.ts';
+import { NO_OBJECT, withoutTags } from '../../../model/memory/provenance.ts';
+import { Mark } from '../../../model/memory/words.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { findAttribute, type LlvmFunction } from '../../ir.ts';
+import type { Type } from '../../types.ts';
+import { allocateLocal } from '../instructions/accesses.ts';
+import { checkAliasClaims } from '../function/alias-claims.ts';
+import { effectsOf, WRITES } from './attributes.ts';
+import { pointerOf } from '../values/memory.ts';
+import type { Operation, Rule } from '../instructions/operation.ts';
+import { spaceOf } from '../instructions/pointers.ts';
+import { directCallee } from '../function/survey.ts';
+import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from './varargs.ts';
+
+function sizeOperand({ b, side, operands }: Operation, index: number): Value {
+  undefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'uses a poison or undef size');
+  return b.saturate(operands[index][0].bits, 64);
+}
+
+function pointerOperand(
+  { b, side, context, instruction, operands }: Operation,
+  index: number,
+  length?: Value,
+): ReturnType<typeof pointerOf> {
+  // With a length of zero, LangRef allows any pointer and Alive2 does not.
+  arguablyUndefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'passes a poison or undef pointer to a memory function');
+  return pointerOf(context, operands[index][0], instruction.operands[index].type, length ? b.ne(length, 0) : TRUE);
+}
+
+/** The C functions return their first argument. */
+function bulkResult({ b, side, instruction, operands }: Operation): Datum[] {
+  if (operands.length > 3) approximatedIf(b, side, b.ne(operands[3][0].bits, 0), 'a volatile or atomic access');
+  return instruction.type.kind === 'void' ? [] : [operands[0][0]];
+}
+
+const copyRule =
+  (mayOverlap: boolean): Rule =>
+  (operation) => {
+    const { b, side } = operation;
+    const length = sizeOperand(operation, 2);
+    const [to, from] = [pointerOperand(operation, 0, length), pointerOperand(operation, 1, length)];
+    if (!mayOverlap) requireApart(b, side, to, from, length);
+    checkAliasClaims(operation, from, length, false);
+    checkAliasClaims(operation, to, length, true);
+    copyBytes(b, side, to, from, length, mayOverlap);
+    return bulkResult(operation);
+  };
+
+const fillRule: Rule = (operation) => {
+  const {
+    b,
+    side,
+    operands: [, [value]],
+  } = operation;
+  const length = sizeOperand(operation, 2);
+  const to = pointerOperand(operation, 0, length);
+  const marks = b.select(value.poison, constant(8, Mark.poison), 0);
+  checkAliasClaims(operation, to, length, true);
+  fillBytes(
+    b,
+    side,
+    to,
+    { bits: b.zext(value.bits, 8), undef: b.zext(value.undef, 8), marks, provenance: constant(8, 0) },
+    length,
+  );
+  return bulkResult(operation);
+};
+
+const lifetimeRule =
+  (starts: boolean): Rule =>
+  ({ b, side, operands }) => {
+    const [pointer] = operands.at(-1)!;
+    b.when(b.not(isUndefOrPoison(b, pointer)), () => setLifetime(b, side, pointer.object!, starts));
+    return [];
+  };
+
+/** The saved pointer holds how many stack objects there were, and how much room they took. */
+const saveStackRule: Rule = ({ b, side, context, instruction }) => {
+  approximatedIf(b, side, TRUE, 'llvm.stacksave');
+  const [count, used] = markStack(b, side);
+  const width = context.layout.pointerWidth(spaceOf(instruction.type));
+  return [datum(b.zext(used, width), FALSE, constant(width, 0), b.or(b.shl(count, 2), 1))];
+};
+
+const restoreStackRule: Rule = ({ b, side, operands: [[saved]] }) => {
+  undecidedIf(b, isUndefOrPoison(b, saved), 'llvm.stackrestore of an undefined pointer');
+  releaseStack(b, side, [b.lshr(withoutTags(b, saved.object!), 2), b.zext(saved.bits, 64)]);
+  return [];
+};
+
+/** Allocation fails only on the rare inputs that allow it, and then either side may fail or not, since one may be removed. */
+function allocateOnHeap(
+  { b, side, context, instruction }: Operation,
+  size: Value,
+  mayFail: boolean,
+  zeroed = false,
+  align = 16,
+): Datum {
+  const space = spaceOf(instruction.type);
+  const pointer = allocateLocal(context, 'heap', space, size, align, 0, zeroed);
+  if (!mayFail || side.setting.purpose === 'run') return pointer;
+  const allowed = input(b, side.setting, 'allocation may fail', 1, rare(4), constant(64, 0));
+  const zero = constant(pointer.bits.width, 0);
+  return selectDatum(b, b.and(allowed, choose(b, side, 1, allowed)), datum(zero, FALSE, zero, NO_OBJECT), pointer);
+}
+
+/** LLVM believes such attributes over the name, and may drop the call. */
+function claimsToFreeNothing({ context, instruction }: Operation): boolean {
+  const call = instruction.call!;
+  const attributes = [...call.attributes.function, ...(directCallee(context.module, call)?.attributes.function ?? [])];
+  return findAttribute(attributes, 'nofree') !== undefined || !(effectsOf(attributes).argument & WRITES);
+}
+
+function release(operation: Operation, needed: Value = TRUE): void {
+  const {
+    b,
+    side,
+    context,
+    operands: [[pointer]],
+  } = operation;
+  const { object, address } = pointerOperand(operation, 0);
+  b.when(b.and(needed, b.ne(pointer.bits, 0)), () => {
+    if (context.fn === context.unit.survey.entry && findAttribute(context.fn.attributes.function, 'nofree'))
+      approximatedIf(b, side, TRUE, 'nofree');
+    if (claimsToFreeNothing(operation)) arguablyUndefinedIf(b, side, TRUE, 'frees memory although its attributes rule that out');
+    freeObject(b, side, resolve(b, side, object, address), address);
+  });
+}
+
+const freeRule: Rule = (operation) => {
+  release(operation);
+  return [];
+};
+
+const callocRule: Rule = (operation) => {
+  const { b } = operation;
+  const [count, each] = [sizeOperand(operation, 0), sizeOperand(operation, 1)];
+  undecidedIf(b, b.overflows('mul', false, count, each), 'there is no room for an allocation');
+  return [allocateOnHeap(operation, b.mul(count, each), true, true)];
+};
+
+function reallocate(operation: Operation, size: Value): Datum[] {
+  const {
+    b,
+    side,
+    context,
+    instruction,
+    operands: [[old]],
+  } = operation;
+  const from = pointerOperand(operation, 0);
+  undecidedIf(b, b.eq(size, 0), 'realloc to size zero');
+  approximatedIf(b, side, TRUE, 'realloc');
+  const pointer = allocateOnHeap(operation, size, true);
+  const moved = b.and(b.ne(pointer.bits, 0), b.ne(old.bits, 0));
+  b.when(moved, () => {
+    const high = new ObjectRecord(b, side, resolve(b, side, from.object, from.address)).get('high');
+    const kept = b.select(b.ult(high, from.address), constant(64, 0), b.umin(b.sub(high, from.address), size));
+    copyBytes(b, side, pointerOf(context, pointer, instruction.type), from, kept);
+  });
+  release(operation, moved);
+  return [pointer];
+}
+
+export interface Builtin {
+  readonly rule: Rule;
+  /** The result and the parameters: `p` for a pointer, `i` for an integer and `v` for void. */
+  readonly prototype?: string;
+  readonly allocates?: boolean;
+}
+
+let builtins: Map<string, Builtin> | undefined;
+
+function makeBuiltins(): Map<string, Builtin> {
+  const malloc = (mayFail: boolean): Builtin => ({
+    prototype: 'pi',
+    allocates: true,
+    rule: (operation) => [allocateOnHeap(operation, sizeOperand(operation, 0), mayFail)],
+  });
+  return new Map<string, Builtin>([
+    ['llvm.memcpy', { rule: copyRule(false) }],
+    ['llvm.memmove', { rule: copyRule(true) }],
+    ['llvm.memset', { rule: fillRule }],
+    ['llvm.lifetime.start', { rule: lifetimeRule(true) }],
+    ['llvm.lifetime.end', { rule: lifetimeRule(false) }],
+    ['llvm.stacksave', { rule: saveStackRule }],
+    ['llvm.stackrestore', { rule: restoreStackRule }],
+    ['llvm.va_start', { rule: startArgumentsRule }],
+    ['llvm.va_end', { rule: endArgumentsRule }],
+    ['llvm.va_copy', { rule: copyArgumentsRule }],
+    ['memcpy', { prototype: 'pppi', rule: copyRule(false) }],
+    ['memmove', { prototype: 'pppi', rule: copyRule(true) }],
+    ['memset', { prototype: 'ppii', rule: fillRule }],
+    ['malloc', malloc(true)],
+    ['calloc', { prototype: 'pii', allocates: true, rule: callocRule }],
+    ['realloc', { prototype: 'ppi', allocates: true, rule: (operation) => reallocate(operation, sizeOperand(operation, 1)) }],
+    ...['_Znwm', '_Znam', '_Znwj', '_Znaj'].map((name) => [name, malloc(false)] as const),
+    ...['free', '_ZdlPv', '_ZdaPv'].map((name) => [name, { prototype: 'vp', rule: freeRule }] as const),
+    ...['_ZdlPvm', '_ZdaPvm', '_ZdlPvj', '_ZdaPvj'].map((name) => [name, { prototype: 'vpi', rule: freeRule }] as const),
+  ]);
+}
+
+/** Room enough for any access to an allocation whose size is not declared. */
+const UNKNOWN_SIZE = 1 << 20;
+
+const refuseOddAllocator: Rule = () => {
+  throw new Unsupported('allockind on a function of this type');
+};
+
+/** A function that `allockind` declares an allocator, whose calls LLVM may add and remove. */
+function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Builtin | undefined {
+  const kinds = findAttribute(attributes.function, 'allockind')?.argument?.match(/\w+/g);
+  if (!kinds) return undefined;
+  const freed = parameters.findIndex((_, index) => findAttribute(attributes.parameters[index], 'allocptr'));
+  const factors = findAttribute(attributes.function, 'allocsize')?.argument?.split(',').map(Number) ?? [];
+  const rule: Rule = (operation) => {
+    const { b, side, instruction } = operation;
+    approximatedIf(b, side, TRUE, 'a custom allocator');
+    const size = factors.reduce(
+      (product, index) => b.mul(product, sizeOperand(operation, index)),
+      constant(64, factors.length > 0 ? 1 : UNKNOWN_SIZE),
+    );
+    if (freed < 0)
+      return [allocateOnHeap(operation, size, false, kinds.includes('zeroed'), kinds.includes('aligned') ? 4096 : 16)];
+    const only = {
+      ...operation,
+      operands: [operation.operands[freed]],
+      instruction: { ...instruction, operands: [instruction.operands[freed]] },
+    };
+    return kinds.includes('free') ? freeRule(only) : reallocate(only, size);
+  };
+  const fits = kinds.includes('free') ? result.kind === 'void' && freed >= 0 : result.kind === 'pointer';
+  return { rule: fits ? rule : refuseOddAllocator, allocates: true };
+}
+
+export function builtinFor(callee: LlvmFunction): Builtin | undefined {
+  const { name, result, parameters } = callee;
+  const base = name.startsWith('llvm.')
+    ? name.replace(/(\.inline|\.element\.unordered\.atomic)?(\.(p\d[^.]*|i\d+))*$/, '')
+    : name;
+  const builtin = (builtins ??= makeBuiltins()).get(base);
+  if (!builtin) return declaredAllocator(callee);
+  const letter = (type: Type): string => (type.kind === 'vector' ? '?' : type.kind[0]);
+  return builtin.prototype === undefined ||
+    builtin.prototype === letter(result) + parameters.map(({ type }) => letter(type)).join('')
+    ? builtin
+    : undefined;
+}

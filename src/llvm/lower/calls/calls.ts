@@ -1,0 +1,177 @@
+// Calls: attributes around them, and the choice between a body, a rule and an unknown callee.
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
+import { Unsupported } from '../../../support/errors.ts';
+import { Block, type Value } from '../../../core/language/program.ts';
+import { isUndefOrPoison } from '../../../model/values/datum.ts';
+import { ending } from '../../../model/calls/events.ts';
+import { isKind, Kind, withoutTags } from '../../../model/memory/provenance.ts';
+import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { type Attribute, type CallSite, FAST_MATH, findAttribute, Flag, type LlvmFunction, type Operand } from '../../ir.ts';
+import type { Type } from '../../types.ts';
+import { applyAttributes, applyToResult, isMisaligned, metadataAsAttributes } from './attributes.ts';
+import { calleeKind, ruleForCallee } from './callees.ts';
+import { applyFastMath } from '../instructions/floats.ts';
+import { Carrier, scalarTypes, widthOf } from '../values/lanes.ts';
+import type { Context, Lanes, Operation } from '../instructions/operation.ts';
+import { directCallee } from '../function/survey.ts';
+import { callUnknown } from './unknown-calls.ts';
+
+type Evaluate = (operand: Operand) => Lanes;
+/** Is given the condition under which the callee did not return. */
+export type Leave = (stopped: Value) => void;
+
+function assume({ b, side, context, instruction, operands: [[condition]] }: Operation, evaluate: Evaluate): Lanes {
+  const requireThat = (broken: Value): void => undefinedIf(b, side, broken, 'assumes what is not true');
+  requireThat(b.or(isUndefOrPoison(b, condition), b.not(condition.bits)));
+  for (const { tag, operands } of instruction.call!.bundles) {
+    if (tag === 'ignore' || tag === 'cold') continue;
+    const [value, ...rest] = operands.map(evaluate);
+    if (tag === 'align') {
+      const [[pointer], [align], [offset] = []] = [value, ...rest];
+      requireThat(b.any(...[pointer, ...rest.flat()].map((lane) => isUndefOrPoison(b, lane))));
+      const amount = b.saturate(align.bits, 64);
+      const bits = offset ? b.sub(pointer.bits, b.sext(offset.bits, pointer.bits.width)) : pointer.bits;
+      requireThat(b.select(b.eq(b.count('popcount', amount), 1), isMisaligned(context, pointer, bits, amount), b.ne(bits, 0)));
+    } else if (tag === 'separate_storage') {
+      undecidedIf(
+        b,
+        side.role === 'source' ? b.eq(withoutTags(b, value[0].object!), withoutTags(b, rest[0][0].object!)) : FALSE,
+        'separate_storage',
+      );
+      approximatedIf(b, side, TRUE, 'separate_storage');
+    } else if (
+      ['nonnull', 'noundef', 'dereferenceable', 'dereferenceable_or_null'].includes(tag) &&
+      rest.every(([{ bits }]) => bits.bits !== undefined)
+    ) {
+      applyAttributes(context, operands[0].type, value, [
+        { name: tag, argument: rest[0]?.[0].bits.bits!.toString() },
+        { name: 'noundef' },
+      ]);
+    } else throw new Unsupported(`the "${tag}" bundle of llvm.assume`);
+  }
+  return [];
+}
+
+function matches(context: Context, { type }: CallSite, callee: LlvmFunction): boolean {
+  const shape = (of: Type): string =>
+    scalarTypes(context, of)
+      .map((scalar) => scalar.kind + widthOf(context, scalar))
+      .join();
+  return (
+    type.variadic === callee.variadic &&
+    type.parameters.length === callee.parameters.length &&
+    shape(type.result) === shape(callee.result) &&
+    type.parameters.every((parameter, index) => shape(parameter) === shape(callee.parameters[index].type))
+  );
+}
+
+function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunction, leave: Leave): Lanes {
+  approximatedIf(b, side, /^(weak|linkonce)$/.test(callee.linkage) ? TRUE : FALSE, 'a callee that the linker may replace');
+  const parameters = new Carrier(
+    context,
+    callee.parameters.map(({ type }) => type),
+  );
+  const results = b.call(
+    context.unit.coreFunction(callee),
+    ...parameters.pack(b, operands.slice(0, callee.parameters.length).flat(), side),
+  );
+  if (context.unit.pair.hasEvents) leave(b.ne(b.get(ending[side.role]), 0));
+  return new Carrier(context, [callee.result]).unpack(results);
+}
+
+const joined = (first: readonly Attribute[] = [], second: readonly Attribute[] = []): readonly Attribute[] =>
+  first.length === 0 ? second : [...first, ...second];
+
+/** A tail call promises that its callee does not use the caller's stack. */
+function passesStackToTailCall(
+  { b, side, context, instruction, operands }: Operation,
+  attributes: readonly (readonly Attribute[])[],
+): Value {
+  const inEntry = context.fn === context.unit.survey.entry && side.setting.purpose !== 'run';
+  if (!(instruction.flags & (Flag.tail | Flag.musttail)) || !context.hasLocals || !inEntry) return FALSE;
+  const used = operands.filter((_, index) => !attributes[index].some(({ name }) => name === 'byval' || name === 'readnone'));
+  return b.any(...used.flat().map(({ object, poison }) => (object ? b.andNot(isKind(b, object, Kind.stack), poison) : FALSE)));
+}
+
+function callOne(original: Operation, callee: LlvmFunction | undefined, address: Value, evaluate: Evaluate, leave: Leave): Lanes {
+  const { b, side, context, instruction } = original;
+  const call = instruction.call!;
+  const kind = callee ? calleeKind(callee) : 'unknown';
+  const conventionsDiffer = kind === 'defined' && (call.convention ?? 'ccc') !== (callee!.convention ?? 'ccc');
+  if (callee && (conventionsDiffer || !matches(context, call, callee))) {
+    undefinedIf(b, side, TRUE, 'calls a function through the wrong type or convention');
+    return new Carrier(context, [instruction.type]).unpack(new Carrier(context, [instruction.type]).zeros());
+  }
+  // A body applies its own attributes.
+  const declared = kind === 'defined' ? undefined : callee?.attributes;
+  const parameterAttributes = original.operands.map((_, index) =>
+    joined(call.attributes.parameters[index], declared?.parameters[index]),
+  );
+  const operands = original.operands.map((lanes, index) =>
+    applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index]),
+  );
+  const operation = { ...original, operands, fastMath: { applied: false } };
+  if (callee?.name === 'llvm.assume') return assume(operation, evaluate);
+  const bundle = call.bundles.find(({ tag }) => tag !== 'convergencectrl');
+  if (bundle) throw new Unsupported(`the operand bundle "${bundle.tag}"`);
+
+  const rule = callee && ruleForCallee(callee);
+  const onStack = passesStackToTailCall(operation, parameterAttributes);
+  if (/^(llvm\.)?mem(cpy|move|set)/.test(callee?.name ?? '') && rule) {
+    undefinedIf(b, side, b.and(onStack, b.ne(operands[2][0].bits, 0)), 'passes its stack to a tail call');
+  } else approximatedIf(b, side, onStack, 'a tail call');
+
+  let result = callee && kind !== 'defined' ? context.machine.external?.(callee.name, operation) : undefined;
+  result ??= rule?.(operation);
+  if (!result && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
+  result ??=
+    kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, onStack, leave);
+
+  if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))
+    undefinedIf(b, side, TRUE, 'returns from a noreturn call');
+  if (instruction.flags & FAST_MATH && !operation.fastMath.applied) result = applyFastMath(operation, result);
+  if (instruction.metadata) result = applyToResult(context, instruction.type, result, metadataAsAttributes(context, instruction));
+  return applyToResult(context, instruction.type, result, joined(call.attributes.result, declared?.result));
+}
+
+export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {
+  const { b, side, context, instruction } = operation;
+  const { unit, module } = context;
+  const direct = directCallee(module, instruction.call!);
+  if (direct) return callOne(operation, direct, constant(64, 0), evaluate, leave);
+
+  const [pointer] = evaluate(instruction.call!.callee);
+  undefinedIf(b, side, b.or(isUndefOrPoison(b, pointer), b.eq(pointer.bits, 0)), 'calls a null, poison or undef pointer');
+  approximatedIf(b, side, instruction.metadata?.has('callees') ? TRUE : FALSE, '!callees');
+  const carrier = new Carrier(context, [instruction.type]);
+  const variables = carrier.variables(b);
+  const done = new Block();
+  const finish = (callee?: LlvmFunction): void => {
+    carrier
+      .pack(b, callOne(operation, callee, b.zext(pointer.bits, 64), evaluate, leave), side)
+      .forEach((value, index) => b.set(variables[index], value));
+    b.jump(done);
+  };
+  b.region(done, () => {
+    for (const name of unit.globals.functionNames) {
+      const callee = module.functions.get(name);
+      const isIt = b.eq(b.zext(pointer.bits, 64), b.zext(unit.globals.addressOf(b, side, name), 64));
+      b.when(isIt, () =>
+        callee && (callee.blocks.length === 0 || unit.survey.functions.has(callee))
+          ? finish(callee)
+          : undecidedIf(b, TRUE, 'a callee is missing on one side'),
+      );
+    }
+    if (side.setting.purpose === 'run') undefinedIf(b, side, TRUE, 'calls a pointer that is no function');
+    else {
+      // LLVM may know every function that such a pointer can be, and we do not.
+      undecidedIf(
+        b,
+        side.role === 'source' && instruction.metadata?.has('callees') ? TRUE : FALSE,
+        'an indirect call goes to none of its !callees',
+      );
+      finish();
+    }
+  });
+  return carrier.unpack(variables.map((variable) => b.get(variable)));
+}

@@ -1,0 +1,247 @@
+// The blocks of one function: branches, phis and returns.
+import { FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
+import { Unsupported } from '../../../support/errors.ts';
+import { reversePostorder } from '../../../core/language/order.ts';
+import { Block, type Value, type Variable } from '../../../core/language/program.ts';
+import { isUndefOrPoison } from '../../../model/values/datum.ts';
+import { Ending, ending } from '../../../model/calls/events.ts';
+import { explain, explains } from '../../../model/explain.ts';
+import { isKind, Kind } from '../../../model/memory/provenance.ts';
+import { spendSteps, undefinedBehaviour, undefinedIf } from '../../../model/outcomes.ts';
+import { type BasicBlock, FAST_MATH, findAttribute, type Instruction, type Operand } from '../../ir.ts';
+import { printInstruction } from '../../syntax/print.ts';
+import { applyAttributes } from '../calls/attributes.ts';
+import { lowerCall } from '../calls/calls.ts';
+import { lowerConstant } from '../values/constants.ts';
+import { explainValue } from '../values/display.ts';
+import { EndlessLoops } from './endless.ts';
+import { applyFastMath } from '../instructions/floats.ts';
+import { Carrier } from '../values/lanes.ts';
+import type { Context, Lanes, Operation } from '../instructions/operation.ts';
+import { ruleFor } from '../instructions/rules.ts';
+
+interface Phi {
+  readonly instruction: Instruction;
+  readonly carrier: Carrier;
+  readonly variables: readonly Variable[];
+  readonly incoming: ReadonlyMap<string, Operand>;
+}
+
+interface Target {
+  readonly source: BasicBlock;
+  readonly block: Block;
+  readonly position: number;
+  readonly phis: readonly Phi[];
+}
+
+export class Body {
+  readonly #context: Context;
+  readonly #values = new Map<string, Lanes>();
+  readonly #targets = new Map<string, Target>();
+  readonly #traced: boolean;
+  /** Instructions before each block, in the order of lowering, which prices a trip round a loop. */
+  readonly #before: number[] = [0];
+  #endless: EndlessLoops | undefined;
+  #current!: Target;
+  #after!: Block;
+  #result!: { carrier: Carrier; variables: Variable[] };
+
+  constructor(context: Context, parameters: readonly Lanes[]) {
+    this.#context = context;
+    this.#traced = explains(context.side.setting) || context.machine.traced === true;
+    context.fn.parameters.forEach(({ name }, index) => this.#values.set(name, parameters[index]));
+  }
+
+  operand(operand: Operand): Lanes {
+    return (operand.kind === 'local' && this.#values.get(operand.name)) || lowerConstant(this.#context, operand);
+  }
+
+  #announce(instruction: Instruction): void {
+    const { b, side, machine, fn } = this.#context;
+    machine.before?.(b, instruction, fn);
+    if (this.#traced) explain(b, side.role, printInstruction(instruction), [], () => '');
+  }
+
+  #define(instruction: Instruction, result: Lanes, operands: readonly Lanes[]): void {
+    if (instruction.name === undefined) return;
+    this.#values.set(instruction.name, result);
+    if (this.#traced) this.#explain(instruction, result, operands);
+  }
+
+  #explain(instruction: Instruction, result: Lanes, operands: readonly Lanes[]): void {
+    const { b, side } = this.#context;
+    const inherited = instruction.opcode === 'phi' ? TRUE : operands.flat().reduce((any, lane) => b.or(any, lane.poison), FALSE);
+    explainValue(this.#context, side.role, printInstruction(instruction), instruction.type, result, inherited);
+  }
+
+  #compute(instruction: Instruction): void {
+    const context = this.#context;
+    this.#announce(instruction);
+    const operands = instruction.operands.map((operand) => this.operand(operand));
+    const operation = { b: context.b, side: context.side, context, instruction, operands };
+    const result = instruction.call ? this.#call(operation) : ruleFor(instruction)(operation);
+    this.#define(instruction, result, operands);
+  }
+
+  #call(operation: Operation): Lanes {
+    return lowerCall(
+      operation,
+      (operand) => this.operand(operand),
+      (stopped) => this.#leaveIf(stopped, operation.instruction),
+    );
+  }
+
+  /** A callee has exited or is unwinding. */
+  #leaveIf(stopped: Value, call?: Instruction): void {
+    const { b, side, fn } = this.#context;
+    b.when(stopped, () => {
+      const unwinding = b.eq(b.get(ending[side.role]), Ending.unwinding);
+      if (call?.opcode === 'invoke') {
+        b.when(unwinding, () => {
+          b.set(ending[side.role], Ending.returned);
+          this.#goTo(call.labels![1]);
+        });
+      } else if (findAttribute(fn.attributes.function, 'nounwind'))
+        undefinedIf(b, side, unwinding, 'unwinds although it is nounwind');
+      if (findAttribute(fn.attributes.function, 'willreturn'))
+        undefinedIf(b, side, b.not(unwinding), 'does not return although it is willreturn');
+      b.jump(this.#after);
+    });
+  }
+
+  #goTo(label: string): void {
+    const context = this.#context;
+    const { b, side } = context;
+    const [from, to] = [this.#current, this.#targets.get(label)!];
+    if (to.position <= from.position) spendSteps(b, side, this.#before[from.position + 1] - this.#before[to.position]);
+    const values = to.phis.map(({ carrier, incoming }) => carrier.pack(b, this.operand(incoming.get(from.source.name)!), side));
+    if (to.position <= from.position) this.#endless?.goBack(from.position, to.position, values.flat());
+    to.phis.forEach(({ variables }, phi) => values[phi].forEach((value, index) => b.set(variables[index], value)));
+    b.jump(to.block);
+  }
+
+  #goToIf(condition: Value, label: string): void {
+    const { b } = this.#context;
+    const to = this.#targets.get(label)!;
+    if (to.phis.length === 0 && to.position > this.#current.position) b.jumpIf(condition, to.block);
+    else if (!isZero(condition)) b.when(condition, () => this.#goTo(label));
+  }
+
+  #condition(operand: Operand): Value {
+    const { b, side } = this.#context;
+    const [value] = this.operand(operand);
+    undefinedIf(b, side, isUndefOrPoison(b, value), 'branches on poison or undef');
+    return value.bits;
+  }
+
+  #returned({ operands }: Instruction): Lanes {
+    const context = this.#context;
+    const { b, side, fn } = context;
+    if (findAttribute(fn.attributes.function, 'noreturn')) undefinedIf(b, side, TRUE, 'returns although it is noreturn');
+    if (operands.length === 0) return [];
+    const result = applyAttributes(context, fn.result, this.operand(operands[0]), fn.attributes.result);
+    if (
+      fn === context.unit.survey.entry &&
+      result[0]?.object &&
+      fn.attributes.result.some(({ name }) => name.startsWith('dereferenceable'))
+    ) {
+      undefinedIf(b, side, isKind(b, result[0].object, Kind.stack), 'returns its own stack as dereferenceable');
+    }
+    return result;
+  }
+
+  #terminate(instruction: Instruction): void {
+    const { b, side } = this.#context;
+    const { opcode, operands, labels } = instruction;
+    if (opcode === 'invoke') this.#compute(instruction);
+    else this.#announce(instruction);
+    switch (opcode) {
+      case 'br':
+      case 'invoke':
+        if (opcode === 'br' && operands.length > 0) this.#goToIf(this.#condition(operands[0]), labels![0]);
+        return this.#goTo(labels![opcode === 'br' ? labels!.length - 1 : 0]);
+      case 'switch': {
+        const value = this.#condition(operands[0]);
+        for (let index = 1; index < operands.length; index++)
+          this.#goToIf(b.eq(value, this.operand(operands[index])[0].bits), labels![index]);
+        return this.#goTo(labels![0]);
+      }
+      case 'ret':
+        this.#result.carrier
+          .pack(b, this.#returned(instruction), side)
+          .forEach((value, index) => b.set(this.#result.variables[index], value));
+        return b.jump(this.#after);
+      case 'resume':
+        b.set(ending[side.role], Ending.unwinding);
+        return this.#leaveIf(TRUE);
+      case 'unreachable':
+        return b.trap(undefinedBehaviour(side, 'reaches unreachable'));
+      default:
+        throw new Unsupported(`instruction ${opcode === 'other' ? /\w+/.exec(instruction.text ?? '')?.[0] : opcode}`);
+    }
+  }
+
+  #plan(): Target[] {
+    const context = this.#context;
+    const byName = new Map(context.fn.blocks.map((block) => [block.name, block]));
+    const order = reversePostorder(
+      context.fn.blocks[0],
+      (block) => block.instructions.at(-1)!.labels?.map((label) => byName.get(label)!) ?? [],
+    );
+    return order.map((source, position) => {
+      const phis = source.instructions
+        .filter(({ opcode }) => opcode === 'phi')
+        .map((instruction) => {
+          const carrier = new Carrier(context, [instruction.type]);
+          const incoming = new Map(instruction.labels!.map((label, index) => [label, instruction.operands[index]]));
+          return { instruction, carrier, variables: carrier.variables(context.b), incoming };
+        });
+      const target = { source, block: new Block(), position, phis };
+      this.#targets.set(source.name, target);
+      this.#before.push(this.#before[position] + source.instructions.length);
+      return target;
+    });
+  }
+
+  #lowerBlock(target: Target): void {
+    const context = this.#context;
+    const { b, side } = context;
+    this.#current = target;
+    if (target.position > 0) b.enter(target.block);
+    for (const { instruction, carrier, variables } of target.phis) {
+      const value = carrier.unpack(variables.map((variable) => b.get(variable)));
+      this.#define(
+        instruction,
+        instruction.flags & FAST_MATH ? applyFastMath({ b, side, context, instruction, operands: [value] }, value) : value,
+        [],
+      );
+    }
+    const { instructions } = target.source;
+    for (let index = target.phis.length; index < instructions.length - 1; index++) this.#compute(instructions[index]);
+    this.#terminate(instructions.at(-1)!);
+  }
+
+  /** Returns the function's result, which means nothing unless `ending` says that it returned. */
+  lower(): Lanes {
+    const context = this.#context;
+    const { b, side, fn } = context;
+    const { instructions } = fn.blocks[0];
+    const last = instructions.at(-1)!;
+    if (last.opcode === 'ret' && !context.unit.pair.hasEvents) {
+      for (let index = 0; index < instructions.length - 1; index++) this.#compute(instructions[index]);
+      this.#announce(last);
+      return this.#returned(last);
+    }
+    const carrier = new Carrier(context, [fn.result]);
+    this.#result = { carrier, variables: carrier.variables(b) };
+    this.#after = new Block();
+    const targets = this.#plan();
+    if (side.role === 'target' && !side.loose && context.unit.survey.loops)
+      this.#endless = new EndlessLoops(
+        b,
+        targets.map(({ source }) => source),
+      );
+    b.region(this.#after, () => targets.forEach((target) => this.#lowerBlock(target)));
+    return carrier.unpack(this.#result.variables.map((variable) => b.get(variable)));
+  }
+}

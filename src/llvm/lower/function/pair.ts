@@ -1,0 +1,60 @@
+// What the two sides have in common. A function that is run or compared with machine code is paired with itself.
+import type { Aliasing } from '../../../model/memory/initial.ts';
+import { findAttribute } from '../../ir.ts';
+import { type DataLayout, dataLayoutOf } from '../../layout.ts';
+import { scalarOf } from '../../types.ts';
+import { effectsOf, WRITES } from '../calls/attributes.ts';
+import { nullIsValidIn } from '../values/constants.ts';
+import type { Survey } from './survey.ts';
+
+export class Pair {
+  readonly source: Survey;
+  readonly target: Survey;
+  readonly layout: DataLayout;
+  readonly hasEvents: boolean;
+  readonly hasLocals: boolean;
+  readonly storesPointers: boolean;
+  readonly makesPointers: boolean;
+  readonly nullIsInvalid: boolean;
+  readonly usesOtherSpaces: boolean;
+  readonly aliasing: Aliasing;
+  /** A callee must also keep the promises of the function that calls it. */
+  readonly calleesWrite: boolean;
+  readonly calleesFree: boolean;
+  readonly calleesUnwind: boolean;
+
+  constructor(source: Survey, target: Survey) {
+    this.source = source;
+    this.target = target;
+    // `opt` adds the layout of a bare triple to its output.
+    this.layout = dataLayoutOf({
+      dataLayout: source.module.dataLayout ?? target.module.dataLayout,
+      triple: source.module.triple,
+    });
+    this.hasEvents = source.events || target.events;
+    this.hasLocals = source.locals || target.locals;
+    this.storesPointers = source.storesPointers || target.storesPointers;
+    this.makesPointers = source.makesPointers;
+    this.nullIsInvalid = !nullIsValidIn({ fn: source.entry }, 0);
+    const globals = [...source.globals];
+    this.usesOtherSpaces =
+      globals.some(({ space }) => space !== 0) ||
+      source.entry.parameters.some(({ type }) => {
+        const scalar = scalarOf(type);
+        return scalar.kind === 'pointer' && scalar.space !== 0;
+      });
+    this.aliasing =
+      globals.length + target.globals.size === 0
+        ? 'inputs'
+        : this.usesOtherSpaces
+          ? 'inputs and unsought globals'
+          : 'inputs and globals';
+    const promised = source.entry.attributes.function;
+    this.calleesWrite =
+      this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0 && !source.hasAliasMetadata;
+    this.calleesFree = this.calleesWrite && !findAttribute(promised, 'nofree');
+    this.calleesUnwind = !source.entry.attributes.parameters.some((list) =>
+      list.some(({ name }) => /^(dead_on_unwind|sret)$/.test(name)),
+    );
+  }
+}

@@ -1,0 +1,235 @@
+// What a function can reach and what it does, found before lowering, so that the core pays only for what is there.
+import {
+  type CallSite,
+  Flag,
+  type GlobalValue,
+  type Instruction,
+  type LlvmFunction,
+  type LlvmModule,
+  type Operand,
+} from '../../ir.ts';
+import { declaration, findGlobal } from '../../module.ts';
+import type { Type } from '../../types.ts';
+import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
+import { calleeKind } from '../calls/callees.ts';
+
+/** Whether a type or any part of it passes the test. Structs are remembered, since they may nest exponentially. */
+function containing(test: (type: Type) => boolean): (type: Type) => boolean {
+  const known = new WeakMap<Type, boolean>();
+  const contains = (type: Type): boolean => {
+    if (test(type)) return true;
+    if (type.kind !== 'struct') return (type.kind === 'vector' || type.kind === 'array') && contains(type.element);
+    if (!known.has(type)) known.set(type, type.fields.some(contains));
+    return known.get(type)!;
+  };
+  return contains;
+}
+
+const hasPointer = containing((type) => type.kind === 'pointer');
+const isScalable = containing((type) => type.kind === 'vector' && type.scalable);
+const hasPadding = containing(
+  (type) => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0),
+);
+
+/** The function that a call names, through aliases and casts. Inline assembly is an unknown function, named by its text. */
+export function directCallee(module: LlvmModule, { callee, type }: CallSite): LlvmFunction | undefined {
+  if (callee.kind === 'other' && callee.text.startsWith('asm')) return declaration(callee.text, type);
+  for (let hops = 0; hops < 32; hops++) {
+    if (callee.kind === 'expression' && callee.instruction.opcode === 'bitcast') callee = callee.instruction.operands[0];
+    else if (callee.kind !== 'global') return undefined;
+    else if (module.aliases.has(callee.name)) callee = module.aliases.get(callee.name)!.aliasee;
+    else return module.functions.get(callee.name);
+  }
+  return undefined;
+}
+
+export class Survey {
+  readonly module: LlvmModule;
+  readonly entry: LlvmFunction;
+  /** The defined functions that may run. */
+  readonly functions = new Set<LlvmFunction>();
+  /** Variables and functions whose address is used. */
+  readonly globals = new Set<GlobalValue>();
+  /** By the callee's name; the empty name for indirect calls. */
+  readonly calls = new Map<string, CallSite[]>();
+  readonly usedInEntry = new Set<string>();
+  undef = false;
+  locals = false;
+  writes = false;
+  reads = false;
+  storesPointers = false;
+  makesPointers = false;
+  events = false;
+  scalable = false;
+  loops = false;
+  /** Calls of `memcpy` and `memmove`. */
+  copies = 0;
+  hasAliasMetadata = false;
+  /** A volatile `memcpy`, `memmove` or `memset`, whose accesses LangRef leaves open. */
+  volatileBulk = false;
+  #aliasClaims: AliasClaims | undefined;
+  #dormant: Set<Instruction> | undefined;
+
+  constructor(module: LlvmModule, entry: LlvmFunction) {
+    this.module = module;
+    this.entry = entry;
+    this.functions.add(entry);
+    for (const { type } of entry.parameters) this.#visitType(type);
+    for (const fn of this.functions) {
+      const seen = fn.blocks.length > 1 || fn.blocks[0].instructions.at(-1)!.labels ? new Set<string>() : undefined;
+      for (const block of fn.blocks) {
+        seen?.add(block.name);
+        for (const instruction of block.instructions) this.#visit(instruction, fn);
+        if (seen && block.instructions.at(-1)!.labels?.some((label) => seen.has(label))) this.loops = true;
+      }
+    }
+  }
+
+  #visitType(type: Type): void {
+    if (type.kind !== 'int' && type.kind !== 'pointer' && isScalable(type)) this.scalable = true;
+  }
+
+  #visitOperand(operand: Operand, fn?: LlvmFunction): void {
+    switch (operand.kind) {
+      case 'local':
+        return void (fn === this.entry && this.usedInEntry.add(operand.name));
+      case 'int':
+        return;
+      case 'undef':
+        this.undef = true;
+        return this.#visitType(operand.type);
+      case 'aggregate':
+        return operand.elements.forEach((element) => this.#visitOperand(element));
+      case 'splat':
+        this.#visitType(operand.type);
+        return this.#visitOperand(operand.element);
+      case 'expression':
+        return this.#visit(operand.instruction);
+      case 'global':
+        return this.#visitGlobal(operand.name);
+      default:
+        return this.#visitType(operand.type);
+    }
+  }
+
+  #visitGlobal(name: string): void {
+    const { module } = this;
+    const global = findGlobal(module, name)!;
+    if (this.globals.has(global)) return;
+    this.globals.add(global);
+    const content = module.globals.get(name)?.initializer ?? module.aliases.get(name)?.aliasee;
+    if (content) this.#visitOperand(content);
+    const fn = module.functions.get(name);
+    if (fn && this.calls.has('')) this.#reach(fn);
+  }
+
+  #reach(callee: LlvmFunction): void {
+    const kind = calleeKind(callee);
+    if (kind === 'defined') this.functions.add(callee);
+    if (kind === 'defined' || kind === 'computed') {
+      if (callee.attributes.parameters.some((list) => list.some(({ name }) => name === 'byval'))) this.locals = true;
+      if (callee.name.startsWith('llvm.vscale') || callee.name.includes('.nxv')) this.scalable = true;
+      if (kind === 'defined') return;
+    }
+    const touches = callee.parameters.some(({ type }) => hasPointer(type));
+    if (kind === 'allocator') this.locals = this.undef = true;
+    if (kind === 'unknown' || kind === 'ending') this.events = true;
+    if (kind === 'unknown' || touches) this.reads = this.writes = true;
+    if (callee.name.startsWith('llvm.masked') && touches) this.storesPointers = true;
+  }
+
+  #visitCall(call: CallSite, fn?: LlvmFunction): void {
+    const callee = directCallee(this.module, call);
+    const first = !this.calls.has(callee?.name ?? '');
+    if (first) this.calls.set(callee?.name ?? '', []);
+    this.calls.get(callee?.name ?? '')!.push(call);
+    for (const bundle of call.bundles) for (const operand of bundle.operands) this.#visitOperand(operand, fn);
+    if (callee && /^((llvm\.)?mem(p?cpy|move)|bcopy)/.test(callee.name)) this.copies++;
+    if (callee) return first ? this.#reach(callee) : undefined;
+    this.#visitOperand(call.callee, fn);
+    this.events = this.reads = this.writes = true;
+    if (first)
+      for (const global of this.globals)
+        if (this.module.functions.get(global.name) === global) this.#reach(global as LlvmFunction);
+  }
+
+  #visit(instruction: Instruction, fn?: LlvmFunction): void {
+    const { opcode, operands, metadata } = instruction;
+    for (const operand of operands) this.#visitOperand(operand, fn);
+    this.#visitType(instruction.type);
+    if (metadata && ALIAS_METADATA.some((kind) => metadata.has(kind))) this.hasAliasMetadata = true;
+    switch (opcode) {
+      case 'call':
+      case 'invoke': {
+        const { callee } = instruction.call!;
+        const last = operands.at(-1);
+        if (callee.kind === 'global' && callee.name.startsWith('llvm.mem') && last?.kind === 'int' && last.bits === 1n)
+          this.volatileBulk = true;
+        return this.#visitCall(instruction.call!, fn);
+      }
+      case 'alloca':
+        this.locals = this.undef = true;
+        return this.#visitType(instruction.elementType!);
+      case 'getelementptr':
+        return this.#visitType(instruction.elementType!);
+      case 'inttoptr':
+        return void (this.makesPointers = true);
+      case 'va_arg':
+        this.writes = true;
+        break;
+      case 'resume':
+        return void (this.events = true);
+      case 'store':
+      case 'cmpxchg':
+      case 'atomicrmw': {
+        const { type } = operands[opcode === 'store' ? 0 : 1];
+        this.writes = true;
+        this.storesPointers ||= hasPointer(type);
+        this.undef ||= hasPadding(type);
+        break;
+      }
+      case 'load':
+        // An integer that is stored and loaded back as a pointer is one too.
+        this.makesPointers ||= hasPointer(instruction.type);
+        break;
+      default:
+        return;
+    }
+    this.reads = true;
+    if (instruction.flags & Flag.volatile) this.events = true;
+  }
+
+  *#instructions(): Generator<[LlvmFunction, Instruction]> {
+    for (const fn of this.functions)
+      for (const block of fn.blocks) for (const instruction of block.instructions) yield [fn, instruction];
+  }
+
+  get aliasClaims(): AliasClaims | undefined {
+    if (!this.hasAliasMetadata) return undefined;
+    return (this.#aliasClaims ??= new AliasClaims(
+      this.module,
+      [...this.#instructions()].map(([, instruction]) => instruction),
+    ));
+  }
+
+  /** An alloca that `llvm.lifetime.start` names is dead until then. */
+  startsDormant(alloca: Instruction): boolean {
+    if (!this.#dormant) {
+      this.#dormant = new Set();
+      for (const fn of this.functions) {
+        const instructions = fn.blocks.flatMap((block) => block.instructions);
+        const byName = new Map(instructions.map((instruction) => [instruction.name, instruction]));
+        for (const { call, operands } of instructions) {
+          if (call?.callee.kind !== 'global' || !call.callee.name.startsWith('llvm.lifetime.start')) continue;
+          const definitionOf = (operand: Operand): Instruction | undefined =>
+            operand.kind === 'local' ? byName.get(operand.name) : undefined;
+          let marked = definitionOf(operands.at(-1)!);
+          for (let hops = 0; hops < 32 && (marked?.opcode === 'bitcast' || marked?.opcode === 'getelementptr'); hops++)
+            marked = definitionOf(marked.operands[0]);
+          if (marked) this.#dormant.add(marked);
+        }
+      }
+    }
+    return this.#dormant.has(alloca);
+  }
+}

@@ -1,0 +1,195 @@
+// One side's module on its way to the core: the entry function inline, and each callee as a core function.
+import { Builder, globalVariable } from '../../../core/builder/builder.ts';
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
+import type { CoreFunction } from '../../../core/language/program.ts';
+import { type Datum, datum } from '../../../model/values/datum.ts';
+import { Access, forbiddenAccess } from '../../../model/memory/access.ts';
+import { nullIsValid, usesOtherSpaces } from '../../../model/memory/addresses.ts';
+import { copyBytes } from '../../../model/memory/bulk.ts';
+import { markStack, releaseStack } from '../../../model/memory/locals.ts';
+import { isLocal, NO_OBJECT, Tag, withoutTags } from '../../../model/memory/provenance.ts';
+import { spendSteps, undecidedIf } from '../../../model/outcomes.ts';
+import type { Side } from '../../../model/setting.ts';
+import { findAttribute, type LlvmFunction } from '../../ir.ts';
+import { allocateLocal } from '../instructions/accesses.ts';
+import { applyAttributes, effectsOf, READS, tagsOf, WRITES } from '../calls/attributes.ts';
+import { Body } from './body.ts';
+import { lowerConstant } from '../values/constants.ts';
+import type { Globals } from './globals.ts';
+import { Carrier, laneCount } from '../values/lanes.ts';
+import { pointerOf } from '../values/memory.ts';
+import type { Context, Lanes, Machine } from '../instructions/operation.ts';
+import type { Pair } from './pair.ts';
+import { spaceOf } from '../instructions/pointers.ts';
+import type { Survey } from './survey.ts';
+
+const callDepth = globalVariable(32);
+const DEEPEST_CALLS = { check: 200, run: 10_000 };
+
+export interface UnitOptions {
+  readonly pair: Pair;
+  readonly globals: Globals;
+  readonly side: Side;
+  readonly machine: Machine;
+  readonly vscale: number;
+}
+
+export class Unit {
+  readonly pair: Pair;
+  readonly globals: Globals;
+  readonly survey: Survey;
+  readonly #options: UnitOptions;
+  readonly #functions = new Map<LlvmFunction, Builder>();
+  readonly #pending: LlvmFunction[] = [];
+
+  constructor(options: UnitOptions) {
+    this.#options = options;
+    this.pair = options.pair;
+    this.globals = options.globals;
+    this.survey = options.pair[options.side.role];
+  }
+
+  context(b: Builder, fn = this.survey.entry): Context {
+    const { pair, side, machine, vscale } = this.#options;
+    const undefInMemory = pair.source.undef || pair.target.undef || side.setting.undefInputs;
+    return {
+      b,
+      side,
+      module: this.survey.module,
+      layout: pair.layout,
+      vscale,
+      machine,
+      fn,
+      undefInMemory,
+      hasLocals: pair.hasLocals,
+      unit: this,
+    };
+  }
+
+  pointerTo(context: Context, name: string): Datum {
+    const alias = context.module.aliases.get(name);
+    if (alias) return lowerConstant(context, alias.aliasee)[0];
+    return datum(
+      this.globals.addressOf(context.b, context.side, name),
+      FALSE,
+      undefined,
+      this.globals.objectOf(context.side, name),
+    );
+  }
+
+  /** Its body is built later, so that long chains of calls do not nest here. */
+  coreFunction(fn: LlvmFunction): CoreFunction {
+    let b = this.#functions.get(fn);
+    if (!b) {
+      const sizing = this.context(new Builder({ name: '' }), fn);
+      const parameters = new Carrier(
+        sizing,
+        fn.parameters.map(({ type }) => type),
+      ).widths;
+      this.#functions.set(fn, (b = new Builder({ name: fn.name, parameters, results: new Carrier(sizing, [fn.result]).widths })));
+      this.#pending.push(fn);
+    }
+    return b.function;
+  }
+
+  #receive(context: Context, values: readonly Lanes[]): Lanes[] {
+    const { b, side, fn, layout } = context;
+    const received = fn.parameters.map(({ type }, index) => {
+      const attributes = fn.attributes.parameters[index];
+      const lanes = applyAttributes(context, type, values[index], attributes, true);
+      const copied = findAttribute(attributes, 'byval')?.type;
+      if (!copied) return lanes;
+      const size = constant(64, layout.allocSize(copied, context.vscale));
+      const copy = allocateLocal(
+        context,
+        'stack',
+        spaceOf(type),
+        size,
+        Number(findAttribute(attributes, 'align')?.argument ?? layout.alignOf(copied)),
+      );
+      copyBytes(b, side, pointerOf(context, copy, type), pointerOf(context, lanes[0], type), size);
+      return [copy];
+    });
+    if (side.role === 'source' && side.setting.purpose === 'confirm') {
+      // Whether sharing breaks `noalias` depends on the accesses. No fault rests on an input that shares.
+      received.forEach(([pointer], index) => {
+        if (!pointer?.object || !findAttribute(fn.attributes.parameters[index], 'noalias')) return;
+        const object = withoutTags(b, pointer.object);
+        const others = received
+          .filter((_, other) => other !== index)
+          .flat()
+          .filter((lane) => lane.object);
+        const shared = b.any(...others.map((lane) => b.eq(withoutTags(b, lane.object!), object)));
+        undecidedIf(b, b.all(shared, b.not(isLocal(b, object)), b.ne(object, NO_OBJECT)), 'a noalias argument shares its object');
+      });
+    }
+    return received;
+  }
+
+  #lowerCallee(fn: LlvmFunction): void {
+    const b = this.#functions.get(fn)!;
+    const context = this.context(b, fn);
+    const { side } = context;
+    const deepest = side.setting.purpose === 'run' ? DEEPEST_CALLS.run : DEEPEST_CALLS.check;
+    undecidedIf(b, b.uge(b.increment(callDepth), deepest), `calls nest more than ${deepest} deep`);
+    spendSteps(b, side, fn.blocks[0].instructions.length);
+    const allocates =
+      fn.blocks.some((block) => block.instructions.some(({ opcode }) => opcode === 'alloca')) ||
+      fn.attributes.parameters.some((list) => findAttribute(list, 'byval'));
+    const mark = allocates ? markStack(b, side) : undefined;
+    const lanes = new Carrier(
+      context,
+      fn.parameters.map(({ type }) => type),
+    ).unpack(b.function.parameters);
+    const result = new Body(
+      context,
+      this.#receive(
+        context,
+        fn.parameters.map(({ type }) => lanes.splice(0, laneCount(context, type))),
+      ),
+    ).lower();
+    if (mark) releaseStack(b, side, mark);
+    b.increment(callDepth, -1);
+    b.finish(...new Carrier(context, [fn.result]).pack(b, result, side));
+  }
+
+  /** The entry's promises about memory travel as tags on its pointers. */
+  #tagged(context: Context, values: readonly Lanes[]): Lanes[] {
+    const { b, side, fn } = context;
+    const { argument, other } = effectsOf(fn.attributes.function);
+    const forbidden =
+      (argument & READS ? 0 : Access.readArgument) |
+      (argument & WRITES ? 0 : Access.writeArgument) |
+      (other & READS ? 0 : Access.readOther) |
+      (other & WRITES ? 0 : Access.writeOther);
+    if (forbidden !== 0 && this.survey.reads) b.set(forbiddenAccess[side.role], forbidden);
+    return values.map((value, index) => {
+      if (value.length === 0) return value;
+      const attributes = fn.attributes.parameters[index];
+      const tags = tagsOf(attributes) | (forbidden === 0 ? 0 : Tag.argument);
+      const lanes = applyAttributes(context, fn.parameters[index].type, value, attributes, true);
+      return tags === 0 ? lanes : lanes.map((lane) => (lane.object ? { ...lane, object: b.or(lane.object, tags) } : lane));
+    });
+  }
+
+  /** Declares the globals. Call it once, on the source's unit, before anything else. */
+  prepare(b: Builder): void {
+    const { pair, side } = this.#options;
+    if (!pair.nullIsInvalid) b.set(nullIsValid, TRUE);
+    if (pair.usesOtherSpaces && side.setting.purpose === 'prove')
+      for (const flag of [nullIsValid, usesOtherSpaces]) b.set(flag, TRUE);
+    this.globals.declare(b, side);
+  }
+
+  initialiseGlobals(b: Builder): void {
+    if (!this.globals.isEmpty) this.globals.initialise(this.context(b));
+  }
+
+  /** Runs the entry function inline. An argument that it does not use may be left empty. */
+  run(b: Builder, values: readonly Lanes[]): Lanes {
+    const context = this.context(b);
+    const result = new Body(context, context.side.setting.purpose === 'run' ? values : this.#tagged(context, values)).lower();
+    for (let fn = this.#pending.pop(); fn; fn = this.#pending.pop()) this.#lowerCallee(fn);
+    return result;
+  }
+}

@@ -1,0 +1,200 @@
+// Instructions that allocate and access memory. Atomics run on one thread.
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
+import { Unsupported } from '../../../support/errors.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { choose } from '../../../model/values/choice.ts';
+import { type Datum, datum, isUndefOrPoison, selectDatum, use } from '../../../model/values/datum.ts';
+import { beginEvent, passPointer, passScalar } from '../../../model/calls/events.ts';
+import { forbiddenAccess } from '../../../model/memory/access.ts';
+import { allocate } from '../../../model/memory/locals.ts';
+import { Trait } from '../../../model/memory/objects.ts';
+import type { FlatPointer } from '../../../model/memory/pointers.ts';
+import { isLocal, Kind, Tag } from '../../../model/memory/provenance.ts';
+import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { draftInstruction } from '../../instructions.ts';
+import { Flag, type Opcode } from '../../ir.ts';
+import type { Type } from '../../types.ts';
+import { checkAliasClaims } from '../function/alias-claims.ts';
+import { isConstantSpace } from '../values/arguments.ts';
+import { applyToResult, metadataAsAttributes } from '../calls/attributes.ts';
+import { intrinsicRule } from '../intrinsics/index.ts';
+import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
+import { combine, type Context, type Lanes, type Operation, type Rule } from './operation.ts';
+import { spaceOf } from './pointers.ts';
+import { ruleFor } from './rules.ts';
+
+export function allocateLocal(
+  context: Context,
+  kind: 'stack' | 'heap',
+  space: number,
+  size: Value,
+  align: number,
+  traits = 0,
+  zeroed = false,
+): Datum {
+  const width = context.layout.pointerWidth(space);
+  if (width < 16 || width > 64) throw new Unsupported(`an allocation with ${width}-bit pointers`);
+  const [object, address] = allocate(context.b, context.side, { kind: Kind[kind], space, width, size, align, traits, zeroed });
+  return datum(context.b.zext(address, width), FALSE, constant(width, 0), object);
+}
+
+export const allocaRule: Rule = ({ b, side, context, instruction, operands: [[count] = [datum(constant(64, 1))]] }) => {
+  const { layout, vscale } = context;
+  if (instruction.text) throw new Unsupported(`alloca ${instruction.text}`);
+  undefinedIf(b, side, isUndefOrPoison(b, count), 'allocates a poison or undef number of elements');
+  const [elements, each] = [b.saturate(count.bits, 64), constant(64, layout.allocSize(instruction.elementType!, vscale))];
+  undecidedIf(b, b.overflows('mul', false, elements, each), 'there is no room for an allocation');
+  const traits = context.unit.survey.startsDormant(instruction) ? Trait.dormant : 0;
+  const align = instruction.align ?? layout.preferredAlignOf(instruction.elementType!);
+  return [allocateLocal(context, 'stack', spaceOf(instruction.type), b.mul(elements, each), align, traits)];
+};
+
+const VOLATILE_ACCESS = { load: 1, store: 2 };
+
+/** Volatile accesses keep their number and order, except on locals, which LLVM splits and retypes. */
+function recordVolatile(
+  { b, side, context }: Operation,
+  kind: 'load' | 'store',
+  pointer: FlatPointer,
+  type: Type,
+  stored: Lanes,
+): void {
+  if (side.setting.purpose === 'run') return;
+  approximatedIf(b, side, TRUE, 'a volatile access');
+  if (context.unit.pair.source.volatileBulk || context.unit.pair.target.volatileBulk) return;
+  b.when(b.not(isLocal(b, pointer.object)), () => {
+    const shape = context.layout.storeSize(type, context.vscale) * 2 ** 16 + stored.length;
+    beginEvent(b, side, { callee: constant(64, VOLATILE_ACCESS[kind]), shape, lenient: false, promises: 0 });
+    passPointer(
+      b,
+      side,
+      datum(pointer.address, FALSE, constant(64, 0), pointer.object),
+      pointer.address,
+      Tag.noRead | Tag.noWrite | Tag.noCapture,
+    );
+    for (const lane of stored) passScalar(b, side, lane.object ? datum(constant(1, 0)) : lane);
+  });
+}
+
+interface Place {
+  load(): Lanes;
+  store(lanes: Lanes): void;
+}
+
+function placeOf(operation: Operation, operand: number, type: Type): Place {
+  const { b, side, context, instruction } = operation;
+  const pointer = pointerOf(context, operation.operands[operand][0], instruction.operands[operand].type);
+  const align = instruction.align ?? context.layout.alignOf(type);
+  if (instruction.ordering) approximatedIf(b, side, TRUE, 'an atomic access');
+  if (align > 1 && context.layout.storeSize(type, context.vscale) === 0)
+    approximatedIf(b, side, TRUE, 'the alignment of an empty access');
+  const access = (kind: 'load' | 'store', stored: Lanes): void => {
+    if (instruction.flags & Flag.volatile && instruction.opcode === kind) recordVolatile(operation, kind, pointer, type, stored);
+    checkAliasClaims(operation, pointer, constant(64, context.layout.storeSize(type, context.vscale)), kind === 'store');
+  };
+  return {
+    load() {
+      access('load', []);
+      if (!isConstantSpace(context, spaceOf(instruction.operands[operand].type))) return loadValue(context, pointer, type, align);
+      // No promise about memory covers constants.
+      const forbidden = b.get(forbiddenAccess[side.role]);
+      b.set(forbiddenAccess[side.role], 0);
+      const loaded = loadValue(context, { ...pointer, object: b.and(pointer.object, ~Tag.noRead) }, type, align);
+      b.set(forbiddenAccess[side.role], forbidden);
+      return loaded;
+    },
+    store(lanes) {
+      access('store', lanes);
+      storeValue(context, pointer, type, lanes, align);
+    },
+  };
+}
+
+export const loadRule: Rule = (operation) => {
+  const { context, instruction } = operation;
+  const loaded = placeOf(operation, 0, instruction.type).load();
+  return instruction.metadata
+    ? applyToResult(context, instruction.type, loaded, metadataAsAttributes(context, instruction))
+    : loaded;
+};
+
+export const storeRule: Rule = (operation) => {
+  placeOf(operation, 1, operation.instruction.operands[0].type).store(operation.operands[0]);
+  return [];
+};
+
+export const fenceRule: Rule = ({ b, side }) => {
+  approximatedIf(b, side, TRUE, 'a fence');
+  return [];
+};
+
+export const compareExchangeRule: Rule = (operation) => {
+  const {
+    b,
+    side,
+    instruction,
+    operands: [, [expected], [replacement]],
+  } = operation;
+  const place = placeOf(operation, 0, instruction.operands[1].type);
+  const [old] = place.load();
+  undecidedIf(b, b.or(old.poison, expected.poison), 'cmpxchg compares poison');
+  const spurious = instruction.flags & Flag.weak && side.role === 'source' ? choose(b, side, 1) : FALSE;
+  const success = b.andNot(b.eq(use(b, side, old), use(b, side, expected)), spurious);
+  place.store([selectDatum(b, success, replacement, old)]);
+  return [old, datum(success)];
+};
+
+const UPDATE_OPCODES = new Set(['add', 'sub', 'and', 'or', 'xor', 'fadd', 'fsub']);
+const UPDATE_INTRINSICS: Record<string, string | undefined> = {
+  max: 'smax',
+  min: 'smin',
+  umax: 'umax',
+  umin: 'umin',
+  usub_sat: 'usub.sat',
+  fmax: 'maxnum',
+  fmin: 'minnum',
+  fmaximum: 'maximum',
+  fminimum: 'minimum',
+};
+
+function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
+  const {
+    b,
+    side,
+    instruction: {
+      predicate,
+      operands: [, value],
+    },
+  } = operation;
+  const kind = predicate!;
+  if (kind === 'xchg') return operand;
+  const intrinsic = UPDATE_INTRINSICS[kind];
+  if (intrinsic || UPDATE_OPCODES.has(kind)) {
+    const instruction = draftInstruction(intrinsic ? 'call' : (kind as Opcode), value.type, [value, value], 0);
+    const rule = intrinsic ? intrinsicRule(`llvm.${intrinsic}.${value.type.text}`)! : ruleFor(instruction);
+    return rule({ ...operation, instruction, operands: [old, operand] });
+  }
+  return [
+    combine(b, side, [old[0], operand[0]], ([x, y]) => {
+      switch (kind) {
+        case 'nand':
+          return b.not(b.and(x, y));
+        case 'uinc_wrap':
+          return b.select(b.ult(x, y), b.add(x, 1), 0);
+        case 'udec_wrap':
+          return b.select(b.or(b.eq(x, 0), b.ugt(x, y)), y, b.sub(x, 1));
+        case 'usub_cond':
+          return b.select(b.uge(x, y), b.sub(x, y), x);
+        default:
+          throw new Unsupported(`atomicrmw ${kind}`);
+      }
+    }),
+  ];
+}
+
+export const atomicUpdateRule: Rule = (operation) => {
+  const place = placeOf(operation, 0, operation.instruction.type);
+  const old = place.load();
+  place.store(updated(operation, old, operation.operands[1]));
+  return old;
+};

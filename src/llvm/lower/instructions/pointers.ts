@@ -1,0 +1,184 @@
+// Pointer arithmetic, comparison and casts.
+import { allOnes } from '../../../core/integer/bits.ts';
+import type { Builder } from '../../../core/builder/builder.ts';
+import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
+import { Unsupported } from '../../../support/errors.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { blur } from '../../../model/values/choice.ts';
+import { type Datum, datum, use } from '../../../model/values/datum.ts';
+import { aperture, flatAddress } from '../../../model/memory/addresses.ts';
+import {
+  comparesAlike,
+  expose,
+  requireWithinWindow,
+  staysInBounds,
+  unspecifiedAddressBits,
+} from '../../../model/memory/pointers.ts';
+import { WILD } from '../../../model/memory/provenance.ts';
+import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
+import { Flag } from '../../ir.ts';
+import { type ArrayType, type PointerType, scalarOf, type Type } from '../../types.ts';
+import { compareBits } from './integers.ts';
+import { nullIsValidIn } from '../values/constants.ts';
+import { laneCount, type ScalarType, widthOf } from '../values/lanes.ts';
+import { type Context, type Operation, type Rule, undefFrom } from './operation.ts';
+
+export const spaceOf = (type: Type): number => (scalarOf(type) as PointerType).space;
+
+/** An AMDGPU buffer pointer is a descriptor, whose base takes 48 bits, above a 32-bit offset if it has one. */
+export function addressOf(b: Builder, space: number, bits: Value): Value {
+  if (bits.width <= 64) return flatAddress(b, space, bits);
+  if (bits.width !== 160) return b.zext(b.extract(bits, 0, 48), 64);
+  return b.add(b.zext(b.extract(bits, 32, 48), 64), b.zext(b.extract(bits, 0, 32), 64));
+}
+
+const withLowBits = (b: Builder, whole: Value, low: Value): Value =>
+  low.width === whole.width ? low : b.concat(b.extract(whole, low.width, whole.width - low.width), low);
+
+function elementPointer({ b, side, context, instruction }: Operation, base: Datum, indices: readonly Datum[]): Datum {
+  const { layout, vscale } = context;
+  const space = spaceOf(instruction.type);
+  const width = layout.indexWidth(space);
+  const { flags } = instruction;
+  const [signed, unsigned] = [(flags & (Flag.inbounds | Flag.nusw)) !== 0, (flags & Flag.nuw) !== 0];
+  const wraps = (op: 'add' | 'mul', x: Value, y: Value): Value =>
+    b.or(signed ? b.overflows(op, true, x, y) : FALSE, unsigned ? b.overflows(op, false, x, y) : FALSE);
+
+  const start = use(b, side, base);
+  const stops = [b.zext(start, width)];
+  let [poison, moves, total] = [base.poison, FALSE, constant(width, 0)];
+  let type: Type | undefined;
+  for (const index of indices) {
+    let offset: Value;
+    if (type?.kind === 'struct') {
+      const field = Number(index.bits.bits);
+      offset = constant(width, layout.fieldOffsets(type, vscale)[field]);
+      type = type.fields[field];
+      moves = b.or(moves, field === 0 ? FALSE : TRUE);
+    } else {
+      const isLane = type?.kind === 'vector';
+      type = type ? (type as ArrayType).element : instruction.elementType!;
+      const written = use(b, side, index);
+      const [count, size] = [
+        b.sext(written, width),
+        constant(width, isLane ? layout.storeSize(type) : layout.allocSize(type, vscale)),
+      ];
+      if (written.width > width) {
+        poison = b.any(
+          poison,
+          signed ? b.ne(b.sext(count, written.width), written) : FALSE,
+          unsigned ? b.ne(b.zext(count, written.width), written) : FALSE,
+        );
+      }
+      offset = b.mul(count, size);
+      poison = b.or(b.or(poison, index.poison), size.bits === 1n ? FALSE : wraps('mul', count, size));
+      // LangRef asks for an index other than zero, but LLVM drops steps over empty types.
+      if (flags & Flag.inbounds) moves = b.or(moves, b.ne(side.loose ? count : offset, 0));
+    }
+    if (isZero(offset)) continue;
+    const address = stops.at(-1)!;
+    const next = b.add(address, offset);
+    if (flags !== 0) {
+      const leavesSpace = signed ? b.xor(b.ult(next, address), b.isNegative(offset)) : FALSE;
+      poison = b.any(poison, wraps('add', total, offset), leavesSpace, unsigned ? b.ult(next, address) : FALSE);
+    }
+    total = b.add(total, offset);
+    stops.push(next);
+  }
+
+  if (flags & Flag.inbounds) {
+    const flat = (low: Value): Value => addressOf(b, space, withLowBits(b, start, low));
+    const [lowest, highest] =
+      stops.length <= 2
+        ? [stops[0], stops.at(-1)!]
+        : [stops.reduce((x, y) => b.umin(x, y)), stops.reduce((x, y) => b.umax(x, y))];
+    const leaves = (): Value[] => [
+      b.not(staysInBounds(b, side, base.object!, flat(lowest), flat(highest), nullIsValidIn(context, space))),
+    ];
+    const extent = context.unit.globals.extentOf(side, base.object!);
+    if (extent?.[0].width === width)
+      poison = b.or(poison, b.and(moves, b.any(...stops.map((stop) => b.ugt(b.sub(stop, extent[0]), extent[1])))));
+    else poison = b.either(b.andNot(moves, poison), leaves, () => [poison])[0];
+  }
+  return datum(withLowBits(b, start, stops.at(-1)!), poison, undefFrom(b, side, [base, ...indices], start.width), base.object);
+}
+
+export const elementPointerRule: Rule = (operation) =>
+  Array.from({ length: laneCount(operation.context, operation.instruction.type) }, (_, lane) => {
+    const [base, ...indices] = operation.operands.map((operand) => operand[operand.length === 1 ? 0 : lane]);
+    return elementPointer(operation, base, indices);
+  });
+
+/** `value`, except that the `open` bits depend on where locals are put, which the source may choose. */
+export function dependingOnPlacement({ b, side }: Pick<Context, 'b' | 'side'>, value: Value, open: () => Value): Value {
+  if (side.setting.purpose === 'prove') approximatedIf(b, side, b.ne(open(), 0), 'the address of a local');
+  else if (side.loose) return blur(b, side, value, open());
+  return value;
+}
+
+export const pointerCompareRule: Rule = ({ b, side, context, instruction, operands: [left, right] }) =>
+  left.map((lane, index) => {
+    const other = right[index];
+    const space = spaceOf(instruction.operands[0].type);
+    const predicate = instruction.predicate!;
+    const [x, y] = [use(b, side, lane), use(b, side, other)];
+    const compared = compareBits(b, predicate, instruction.flags, x, y);
+    const order =
+      predicate[0] === 's' || instruction.flags & Flag.samesign ? 'signed' : predicate[0] === 'u' ? 'unsigned' : 'equal';
+    const pointers = [
+      { object: lane.object!, address: addressOf(b, space, x) },
+      { object: other.object!, address: addressOf(b, space, y) },
+    ] as const;
+    const bits = context.hasLocals
+      ? dependingOnPlacement(context, compared.bits, () => b.not(comparesAlike(b, side, ...pointers, order)))
+      : compared.bits;
+    return datum(bits, b.any(lane.poison, other.poison, compared.poison), undefFrom(b, side, [lane, other], 1));
+  });
+
+export const pointerToIntegerRule: Rule = ({ b, side, context, instruction, operands: [pointers] }) =>
+  pointers.map(({ bits, poison, undef, object }) => {
+    const space = spaceOf(instruction.operands[0].type);
+    const width = widthOf(context, scalarOf(instruction.type) as ScalarType);
+    if (instruction.opcode === 'ptrtoint' && context.unit.pair.makesPointers) expose(b, side, object!, addressOf(b, space, bits));
+    const open = (): Value =>
+      b.zext(b.zext(unspecifiedAddressBits(b, side, object!, addressOf(b, space, bits)), bits.width), width);
+    const address = b.zext(bits, width);
+    return datum(context.hasLocals ? dependingOnPlacement(context, address, open) : address, poison, b.zext(undef, width));
+  });
+
+export const integerToPointerRule: Rule = ({ b, side, context, instruction, operands: [integers] }) => {
+  approximatedIf(b, side, TRUE, 'inttoptr');
+  const width = context.layout.pointerWidth(spaceOf(instruction.type));
+  return integers.map(({ bits, poison, undef }) => datum(b.zext(bits, width), poison, b.zext(undef, width), WILD));
+};
+
+/** On AMDGPU the null of these spaces is all ones. */
+const AMDGPU_SEGMENTS = [2, 3, 5];
+
+export const addressSpaceCastRule: Rule = ({ b, side, context, instruction, operands: [pointers] }) => {
+  const [from, to] = [spaceOf(instruction.operands[0].type), spaceOf(instruction.type)];
+  const width = context.layout.pointerWidth(to);
+  const isAmdgpu = context.module.triple?.startsWith('amdgcn') ?? false;
+  const nullOf = (space: number, size: number): bigint => (isAmdgpu && AMDGPU_SEGMENTS.includes(space) ? allOnes(size) : 0n);
+  // What a cast does to the bits is the target's business.
+  approximatedIf(b, side, isAmdgpu ? FALSE : TRUE, 'addrspacecast');
+  return pointers.map((pointer) => {
+    const bits = use(b, side, pointer);
+    const undef = undefFrom(b, side, [pointer], width);
+    if (bits.width === 128 && width === 160) return datum(b.concat(bits, constant(32, 0)), pointer.poison, undef, pointer.object);
+    if (Math.max(bits.width, width) > 64) throw new Unsupported(`addrspacecast from space ${from} to ${to}`);
+    if (bits.width === width) return datum(bits, pointer.poison, undef, pointer.object);
+    const flat = addressOf(b, from, bits);
+    const isNull = b.eq(bits, nullOf(from, bits.width));
+    if (bits.width <= 32) requireWithinWindow(b, side, pointer.object!, flat, b.not(b.or(isNull, pointer.poison)));
+    const strays =
+      width >= 64 ? FALSE : b.andNot(b.ne(b.and(flat, ~allOnes(width)), aperture(to, width)), b.or(isNull, pointer.poison));
+    undecidedIf(b, strays, 'a pointer is cast to a space that it does not point into');
+    return datum(
+      b.select(isNull, constant(width, nullOf(to, width)), b.zext(flat, width)),
+      pointer.poison,
+      undef,
+      pointer.object,
+    );
+  });
+};

@@ -1,0 +1,96 @@
+// The rule for each instruction that is not a call, a phi or a terminator.
+import { Unsupported } from '../../../support/errors.ts';
+import type { Instruction } from '../../ir.ts';
+import { scalarOf } from '../../types.ts';
+import { allocaRule, atomicUpdateRule, compareExchangeRule, fenceRule, loadRule, storeRule } from './accesses.ts';
+import {
+  bitcastRule,
+  extractElementRule,
+  extractValueRule,
+  insertElementRule,
+  insertValueRule,
+  shuffleRule,
+} from './aggregates.ts';
+import { FLOAT_RULES } from './floats.ts';
+import { freezeRule, integerCastRule, integerCompareRule, integerRule, selectRule } from './integers.ts';
+import type { Rule } from './operation.ts';
+import {
+  addressSpaceCastRule,
+  elementPointerRule,
+  integerToPointerRule,
+  pointerCompareRule,
+  pointerToIntegerRule,
+} from './pointers.ts';
+import { landingPadRule } from '../calls/unknown-calls.ts';
+import { nextArgumentRule } from '../calls/varargs.ts';
+
+export function ruleFor({ opcode, operands, text }: Instruction): Rule {
+  switch (opcode) {
+    case 'add':
+    case 'sub':
+    case 'mul':
+    case 'and':
+    case 'or':
+    case 'xor':
+    case 'shl':
+    case 'lshr':
+    case 'ashr':
+    case 'udiv':
+    case 'sdiv':
+    case 'urem':
+    case 'srem':
+      return integerRule;
+    case 'icmp':
+      return scalarOf(operands[0].type).kind === 'pointer' ? pointerCompareRule : integerCompareRule;
+    case 'select':
+      return selectRule;
+    case 'trunc':
+    case 'zext':
+    case 'sext':
+      return integerCastRule;
+    case 'getelementptr':
+      return elementPointerRule;
+    case 'load':
+      return loadRule;
+    case 'store':
+      return storeRule;
+    case 'freeze':
+      return freezeRule;
+    case 'bitcast':
+      return bitcastRule;
+    case 'ptrtoint':
+    case 'ptrtoaddr':
+      return pointerToIntegerRule;
+    case 'inttoptr':
+      return integerToPointerRule;
+    case 'addrspacecast':
+      return addressSpaceCastRule;
+    case 'extractelement':
+      return extractElementRule;
+    case 'insertelement':
+      return insertElementRule;
+    case 'shufflevector':
+      return shuffleRule;
+    case 'extractvalue':
+      return extractValueRule;
+    case 'insertvalue':
+      return insertValueRule;
+    case 'alloca':
+      return allocaRule;
+    case 'fence':
+      return fenceRule;
+    case 'cmpxchg':
+      return compareExchangeRule;
+    case 'atomicrmw':
+      return atomicUpdateRule;
+    case 'va_arg':
+      return nextArgumentRule;
+    case 'landingpad':
+      return landingPadRule;
+    default: {
+      const rule = FLOAT_RULES[opcode];
+      if (!rule) throw new Unsupported(`instruction ${opcode === 'other' ? /\w+/.exec(text ?? '')?.[0] : opcode}`);
+      return rule;
+    }
+  }
+}

@@ -1,0 +1,58 @@
+// Constant operands.
+import { constant, FALSE } from '../../../core/language/constant.ts';
+import { Unsupported } from '../../../support/errors.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { datum, poisonDatum, undefDatum } from '../../../model/values/datum.ts';
+import { NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';
+import { findAttribute, type Operand } from '../../ir.ts';
+import { laneCount, type ScalarType, scalarTypes, widthOf } from './lanes.ts';
+import type { Context, Lanes } from '../instructions/operation.ts';
+import { ruleFor } from '../instructions/rules.ts';
+
+export function nullIsValidIn({ fn }: Pick<Context, 'fn'>, space: number): boolean {
+  return space !== 0 || findAttribute(fn.attributes.function, 'null_pointer_is_valid') !== undefined;
+}
+
+/** Of a pointer that may be anything: the source's can stand for any other, and the target's reaches nothing. */
+export function arbitraryProvenance({ side }: Pick<Context, 'side'>): Value {
+  return side.role === 'source' ? WILD : NO_OBJECT;
+}
+
+export function lowerConstant(context: Context, operand: Operand): Lanes {
+  const { type } = operand;
+  switch (operand.kind) {
+    case 'int':
+    case 'float':
+      return [datum(constant(widthOf(context, type as ScalarType), operand.bits))];
+    case 'global':
+      return [context.unit.pointerTo(context, operand.name)];
+    case 'aggregate':
+      return operand.elements.flatMap((element) => lowerConstant(context, element));
+    case 'string':
+      return Array.from(operand.bytes, (byte) => datum(constant(8, byte)));
+    case 'splat':
+      return new Array(laneCount(context, type)).fill(lowerConstant(context, operand.element)[0]);
+    case 'metadata':
+      return [];
+    case 'zero':
+    case 'undef':
+    case 'poison':
+      return scalarTypes(context, type).map((scalar) => {
+        const width = widthOf(context, scalar);
+        const isPointer = scalar.kind === 'pointer';
+        if (operand.kind !== 'zero')
+          return (operand.kind === 'undef' ? undefDatum : poisonDatum)(width, isPointer ? NO_OBJECT : undefined);
+        const zero = constant(width, 0);
+        return datum(zero, FALSE, zero, isPointer ? (nullIsValidIn(context, scalar.space) ? WILD : NO_OBJECT) : undefined);
+      });
+    case 'expression': {
+      const { instruction } = operand;
+      const operands = instruction.operands.map((inner) => lowerConstant(context, inner));
+      return ruleFor(instruction)({ b: context.b, side: context.side, context, instruction, operands });
+    }
+    case 'other':
+      throw new Unsupported(/^\w+/.exec(operand.text)?.[0] ?? 'this kind of constant');
+    case 'local':
+      throw new Error(`%${operand.name} is used before it is defined`);
+  }
+}

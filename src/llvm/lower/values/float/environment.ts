@@ -1,0 +1,112 @@
+// What a function's attributes say about its floats, and the parts of the float environment that only a run decides.
+import type { Builder } from '../../../../core/builder/builder.ts';
+import { constant, TRUE } from '../../../../core/language/constant.ts';
+import { Unsupported } from '../../../../support/errors.ts';
+import { isDenormal, signedZero } from '../../../../core/float/bits.ts';
+import { FLOAT, type FloatFormat, type Rounding } from '../../../../core/float/formats.ts';
+import type { Value } from '../../../../core/language/program.ts';
+import { choose } from '../../../../model/values/choice.ts';
+import { input, UNIFORM } from '../../../../model/values/inputs.ts';
+import type { Side } from '../../../../model/setting.ts';
+import { findAttribute, Flag, type LlvmFunction, type LlvmModule } from '../../../ir.ts';
+import type { Context } from '../../instructions/operation.ts';
+
+/**
+ * Whether this side may also do what only some releases of LLVM, or only its practice, allow. A search leaves that to
+ * the confirmation, since sampling it would only set the source apart from the target.
+ */
+export function takesLiberties(side: Side): boolean {
+  return side.loose && side.setting.purpose !== 'search';
+}
+
+const FLAG_ATTRIBUTES: Readonly<Record<string, number>> = {
+  '"no-nans-fp-math"': Flag.nnan,
+  '"no-infs-fp-math"': Flag.ninf,
+  '"no-signed-zeros-fp-math"': Flag.nsz,
+  '"approx-func-fp-math"': Flag.afn,
+  '"unsafe-fp-math"': Flag.nsz | Flag.arcp | Flag.contract | Flag.afn | Flag.reassoc,
+};
+
+/** An instruction's flags, given that passes turn the function's attributes into flags wherever they like. */
+export function effectiveFlags({ fn, side }: Context, flags: number): number {
+  let granted = 0;
+  for (const { name, argument } of fn.attributes.function) if (argument === 'true') granted |= FLAG_ATTRIBUTES[name] ?? 0;
+  return side.loose ? flags | granted : flags & ~granted;
+}
+
+export type Direction = 'output' | 'input';
+
+function denormalMode(fn: LlvmFunction, format: FloatFormat, direction: Direction): string {
+  const attributes = fn.attributes.function;
+  const attribute =
+    (format === FLOAT ? findAttribute(attributes, '"denormal-fp-math-f32"') : undefined) ??
+    findAttribute(attributes, '"denormal-fp-math"');
+  if (!attribute?.argument) return 'ieee';
+  const [output, operands = output] = attribute.argument.split(',');
+  return direction === 'output' ? output : operands;
+}
+
+const flushingModules = new WeakMap<LlvmModule, boolean>();
+
+function fixesFlushing(module: LlvmModule): boolean {
+  if (!flushingModules.has(module)) {
+    flushingModules.set(
+      module,
+      [...module.functions.values()].some((fn) =>
+        fn.attributes.function.some(
+          ({ name, argument = '' }) => name.startsWith('"denormal-fp-math') && /-(sign|zero)/.test(argument),
+        ),
+      ),
+    );
+  }
+  return flushingModules.get(module)!;
+}
+
+const Mode = { flushes: 0, dropsSign: 1 };
+
+function modeBits({ b, side, module }: Context, mode: string, format: FloatFormat, direction: Direction): Value {
+  if (mode === 'preserve-sign' || mode === 'positive-zero') return constant(2, mode === 'preserve-sign' ? 1 : 3);
+  if (mode !== 'dynamic') throw new Unsupported(`the denormal mode "${mode}"`);
+  // Once inlined, the function takes on its caller's mode.
+  if (takesLiberties(side) && fixesFlushing(module)) return b.concat(choose(b, side, 1), TRUE);
+  const key = constant(64, (format === FLOAT ? 2 : 0) + (direction === 'input' ? 1 : 0));
+  return input(b, side.setting, 'denormal mode', 2, UNIFORM, key);
+}
+
+/** Applies the function's denormal mode to an operand or a result. Unless it is `required`, flushing is a choice. */
+export function flush(context: Context, format: FloatFormat, direction: Direction, x: Value, required: boolean): Value {
+  const name = denormalMode(context.fn, format, direction);
+  if (name === 'ieee') return x;
+  const { b, side } = context;
+  const mode = modeBits(context, name, format, direction);
+  const applies = b.and(b.bit(mode, Mode.flushes), isDenormal(b, format, x));
+  const flushes = required && !takesLiberties(side) ? applies : b.andNot(applies, choose(b, side, 1, applies));
+  return b.select(flushes, b.select(b.bit(mode, Mode.dropsSign), constant(x.width, 0), signedZero(b, x)), x);
+}
+
+/** In the order of their codes in `currentRounding`, under their names in metadata. */
+export const ROUNDINGS: Readonly<Record<string, Rounding>> = {
+  'round.tonearest': 'nearestEven',
+  'round.downward': 'down',
+  'round.upward': 'up',
+  'round.towardzero': 'towardZero',
+  'round.tonearestaway': 'nearestAway',
+};
+
+function currentRounding(b: Builder, side: Side): Value {
+  return b.urem(input(b, side.setting, 'rounding mode', 3, UNIFORM, constant(64, 0)), 5);
+}
+
+export function isCurrentRounding(b: Builder, side: Side, rounding: Rounding): Value {
+  return b.eq(currentRounding(b, side), Object.values(ROUNDINGS).indexOf(rounding));
+}
+
+export function withCurrentRounding(b: Builder, side: Side, compute: (rounding: Rounding) => Value): Value {
+  const among = ([rounding, ...others]: readonly Rounding[]): readonly Value[] =>
+    b.either(
+      others.length === 0 ? TRUE : isCurrentRounding(b, side, rounding),
+      () => [compute(rounding)],
+      () => among(others),
+    );
+  return among(Object.values(ROUNDINGS))[0];
+}

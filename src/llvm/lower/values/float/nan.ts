@@ -1,0 +1,74 @@
+// The NaN that an operation returns: of either sign, and with no payload or with that of an operand, quieted or not.
+import { bitLength, signBit } from '../../../../core/integer/bits.ts';
+import type { Builder } from '../../../../core/builder/builder.ts';
+import { constant, TRUE } from '../../../../core/language/constant.ts';
+import { isNan } from '../../../../core/float/bits.ts';
+import type { FloatFormat } from '../../../../core/float/formats.ts';
+import type { CoreFunction, Value } from '../../../../core/language/program.ts';
+import { choose } from '../../../../model/values/choice.ts';
+import { inputPort, UNIFORM } from '../../../../model/values/inputs.ts';
+import { type Side, sideRoutine } from '../../../../model/setting.ts';
+
+/** A conversion keeps the high bits of a payload. */
+function payloadOf(b: Builder, from: FloatFormat, to: FloatFormat, x: Value): Value {
+  const fraction = b.select(isNan(b, from, x), b.zext(x, from.fractionBits), 0);
+  const gained = to.fractionBits - from.fractionBits;
+  return gained > 0 ? b.concat(fraction, constant(gained, 0)) : b.extract(fraction, -gained, to.fractionBits);
+}
+
+/** Where an input is judged, 1 makes the target pass on its first NaN operand as it is, and 2 with the other sign. */
+export const STEADY_NANS = inputPort('steady NaNs', 2, UNIFORM);
+
+function steadyNan(b: Builder, from: FloatFormat, to: FloatFormat, operands: readonly Value[], quietOnly: boolean): Value {
+  const first = operands.reduceRight((later, x) => b.select(isNan(b, from, x), x, later), constant(from.width, 0));
+  const payload = payloadOf(b, from, to, first);
+  const fraction = b.select(quietOnly ? TRUE : b.eq(payload, 0), b.or(payload, signBit(to.fractionBits)), payload);
+  return b.join([fraction, constant(to.exponentBits, -1), b.isNegative(first)]);
+}
+
+const pickers = new Map<string, (side: Side) => CoreFunction>();
+
+function picker(from: FloatFormat, to: FloatFormat, count: number, quietOnly: boolean): (side: Side) => CoreFunction {
+  const name = `${quietOnly ? 'quiet ' : ''}NaN of ${to.name} from ${count} ${from.name}`;
+  const parameters = new Array<number>(count).fill(from.width);
+  let pick = pickers.get(name);
+  if (pick) return pick;
+  pickers.set(
+    name,
+    (pick = sideRoutine({ name, parameters, results: [to.width] }, (b, side, ...operands) => {
+      if (side.role === 'target' && side.setting.purpose === 'confirm') {
+        const steady = side.setting.inputs.read(b, STEADY_NANS);
+        const flip = b.select(b.eq(steady, 2), constant(to.width, signBit(to.width)), 0);
+        b.when(b.ne(steady, 0), () => b.return(b.xor(steadyNan(b, from, to, operands, quietOnly), flip)));
+      }
+      let payload = constant(to.fractionBits, 0);
+      if (count > 0) {
+        const donor = choose(b, side, bitLength(BigInt(count)));
+        operands.forEach((x, index) => (payload = b.select(b.eq(donor, index + 1), payloadOf(b, from, to, x), payload)));
+      }
+      const maySignal = b.and(b.and(b.ne(payload, 0), b.ult(payload, signBit(to.fractionBits))), quietOnly ? 0 : 1);
+      const fraction = b.select(
+        b.and(maySignal, choose(b, side, 1, maySignal)),
+        payload,
+        b.or(payload, signBit(to.fractionBits)),
+      );
+      return [b.join([fraction, constant(to.exponentBits, -1), choose(b, side, 1)])];
+    })),
+  );
+  return pick;
+}
+
+/** `result`, or if it is a NaN, any that `operands` of format `from` allow. */
+export function withAnyNan(
+  b: Builder,
+  side: Side,
+  from: FloatFormat,
+  operands: readonly Value[],
+  to: FloatFormat,
+  result: Value,
+  quietOnly: boolean,
+): Value {
+  const donors = operands.filter((x) => x.bits === undefined || isNan(b, from, x).bits === 1n);
+  const pick = (): Value[] => b.call(picker(from, to, donors.length, quietOnly)(side), ...donors);
+  return b.either(isNan(b, to, result), pick, () => [result])[0];
+}

@@ -1,0 +1,181 @@
+// Values of any type, to and from the bytes of memory.
+import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
+import { advance, initialiseBytes, loadBytes, storeBytes } from '../../../model/memory/access.ts';
+import { Hint } from '../../../model/memory/initial.ts';
+import type { FlatPointer } from '../../../model/memory/pointers.ts';
+import { isLocal, NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';
+import {
+  type Bytes,
+  everyByte,
+  fromPlanes,
+  isTorn,
+  Mark,
+  markedBits,
+  planesOf,
+  pointerMarks,
+} from '../../../model/memory/words.ts';
+import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { intType, type Type } from '../../types.ts';
+import { regroupLanes } from '../instructions/aggregates.ts';
+import { laneCount, type ScalarType, scalarTypes, vectorLength, widthOf } from './lanes.ts';
+import type { Context, Lanes } from '../instructions/operation.ts';
+import { addressOf, dependingOnPlacement, spaceOf } from '../instructions/pointers.ts';
+
+/** The pointer of an access. Unless `needed` is clear, it is undefined behaviour for it to be poison or undef. */
+export function pointerOf({ b, side }: Context, pointer: Datum, type: Type, needed: Value = TRUE): FlatPointer {
+  undefinedIf(b, side, b.and(needed, isUndefOrPoison(b, pointer)), 'accesses memory through a poison or undef pointer');
+  return { object: pointer.object!, address: addressOf(b, spaceOf(type), pointer.bits) };
+}
+
+/** A run of scalars that lie one after the other, or a vector whose lanes are packed into one integer. */
+interface Piece {
+  readonly offset: number;
+  readonly scalar: ScalarType;
+  readonly count: number;
+  readonly packedWidth?: number;
+}
+
+function piecesOf(context: Context, type: Type, offset = 0): Piece[] {
+  const { layout, vscale } = context;
+  if (laneCount(context, type) === 0) return [];
+  if (type.kind === 'struct')
+    return type.fields.flatMap((field, index) => piecesOf(context, field, offset + layout.fieldOffsets(type, vscale)[index]));
+  if (type.kind === 'array') {
+    const stride = layout.allocSize(type.element, vscale);
+    return Array.from({ length: type.length }, (_, index) => piecesOf(context, type.element, offset + index * stride)).flat();
+  }
+  if (type.kind !== 'vector') return [{ offset, scalar: type as ScalarType, count: 1 }];
+  const [scalar, count] = [type.element as ScalarType, vectorLength(context, type)];
+  const width = widthOf(context, scalar);
+  return [width % 8 === 0 ? { offset, scalar, count } : { offset, scalar: intType(width * count), count: 1, packedWidth: width }];
+}
+
+const bitsInMemory = (width: number): number => 8 * Math.ceil(width / 8);
+
+function inByteOrder({ b, layout }: Context, value: Value): Value {
+  return layout.bigEndian ? b.join(b.split(value, 8).reverse()) : value;
+}
+
+function encode(context: Context, value: Datum): Bytes {
+  const { b, side } = context;
+  const size = bitsInMemory(value.bits.width);
+  const marked = (condition: Value, mark: number): Value => b.select(condition, constant(size, everyByte(mark, size)), 0);
+  let undef = b.zext(value.undef, size);
+  if (size !== value.bits.width) {
+    approximatedIf(b, side, TRUE, 'a value that does not fill its bytes');
+    if (side.loose) undef = b.concat(constant(size - value.bits.width, -1), value.undef);
+  }
+  const punnable = side.role === 'source' && side.setting.purpose === 'confirm' && context.unit.pair.makesPointers;
+  const places = value.object && side.setting.purpose === 'confirm' ? pointerMarks(size) : 0;
+  const origin = value.object
+    ? b.or(marked(context.hasLocals ? isLocal(b, value.object) : FALSE, Mark.localAddress), places)
+    : marked(punnable ? TRUE : FALSE, Mark.integer);
+  return {
+    bits: inByteOrder(context, b.zext(value.bits, size)),
+    undef: inByteOrder(context, undef),
+    marks: b.or(marked(value.poison, Mark.poison), origin),
+    provenance: value.object ? b.zext(value.object, size) : constant(size, 0),
+  };
+}
+
+function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
+  const { b, side } = context;
+  const width = widthOf(context, type);
+  const whole = inByteOrder(context, bytes.bits);
+  let bits = b.zext(whole, width);
+  let poison = b.ne(b.and(bytes.marks, everyByte(Mark.poison, whole.width)), 0);
+  const undef = context.undefInMemory ? b.zext(inByteOrder(context, bytes.undef), width) : constant(width, 0);
+  if (type.kind === 'pointer') {
+    // Bytes of several pointers, or of none, reach whatever lies at their address.
+    const object = b.zext(bytes.provenance, 32);
+    const local = everyByte(Mark.localAddress, whole.width);
+    const torn = isTorn(b, side, bytes.marks);
+    const intact = b.all(
+      b.not(torn),
+      b.eq(b.zext(object, whole.width), bytes.provenance),
+      b.eq(b.eq(b.and(bytes.marks, local), local), isLocal(b, object)),
+    );
+    const fromZeros = b.and(b.eq(bytes.provenance, 0), b.eq(bits, 0));
+    const plainNull = type.space === 0 && side.setting.purpose !== 'run' && context.unit.pair.nullIsInvalid ? NO_OBJECT : WILD;
+    // Alive2 has poison here, unless all the bytes are zero.
+    if (side.loose && side.setting.purpose === 'confirm') {
+      const hasInteger = b.ne(b.and(bytes.marks, everyByte(Mark.integer, whole.width)), 0);
+      poison = b.or(poison, b.andNot(b.or(hasInteger, torn), fromZeros));
+    }
+    return datum(bits, poison, undef, b.select(fromZeros, plainNull, b.select(intact, object, WILD)));
+  }
+  // LangRef leaves open what such a load gives, unless a store of the same type wrote the bytes.
+  if (side.loose && whole.width !== width) poison = b.or(poison, b.ne(b.extract(whole, width, whole.width - width), 0));
+  if (context.hasLocals && context.unit.pair.storesPointers) {
+    bits = dependingOnPlacement(context, bits, () =>
+      b.zext(inByteOrder(context, markedBits(b, bytes.marks, Mark.localAddress)), width),
+    );
+  }
+  return datum(bits, poison, undef);
+}
+
+function hintFor(context: Context, type: ScalarType): Hint {
+  const width = widthOf(context, type);
+  if (type.kind === 'pointer') return width === 32 ? Hint.pointer32 : Hint.pointer64;
+  if (type.kind === 'float' && type.name in Hint) return Hint[type.name as 'half' | 'float' | 'double'];
+  return width <= 8 ? Hint.i8 : width <= 16 ? Hint.i16 : width <= 32 ? Hint.i32 : Hint.i64;
+}
+
+export function loadValue(context: Context, from: FlatPointer, type: Type, align = 1): Lanes {
+  const { b, side, layout, vscale } = context;
+  const scalars = scalarTypes(context, type);
+  if (scalars.length === 0) return [];
+  const planes = planesOf(loadBytes(b, side, from, layout.storeSize(type, vscale), align, hintFor(context, scalars[0])));
+  return piecesOf(context, type).flatMap(({ offset, scalar, count, packedWidth }) => {
+    const size = bitsInMemory(widthOf(context, scalar));
+    const lanes = Array.from({ length: count }, (_, lane) =>
+      decode(context, fromPlanes(planes.map((plane) => b.extract(plane, 8 * offset + lane * size, size))), scalar),
+    );
+    return packedWidth ? regroupLanes({ b, context }, lanes, packedWidth) : lanes;
+  });
+}
+
+function packLanes(context: Context, lanes: Lanes, width: number): Lanes {
+  const { b, side } = context;
+  const [packed] = regroupLanes({ b, context }, lanes, width);
+  // A byte is poison as a whole, so a strict side keeps poison only if every lane has it.
+  return side.loose ? [packed] : [datum(packed.bits, b.all(...lanes.map((lane) => lane.poison)), packed.undef)];
+}
+
+function bytesOf(context: Context, type: Type, lanes: Lanes): Bytes {
+  const { b, side, layout, vscale } = context;
+  const parts: Bytes[] = [];
+  let [end, next] = [0, 0];
+  const padTo = (offset: number): void => {
+    if (offset === end) return;
+    // Padding is undef in LangRef and poison in Alive2.
+    const size = 8 * (offset - end);
+    parts.push(fromPlanes([0n, -1n, side.loose ? everyByte(Mark.poison, size) : 0n, 0n].map((bits) => constant(size, bits))));
+    end = offset;
+  };
+  for (const { offset, scalar, count, packedWidth } of piecesOf(context, type)) {
+    padTo(offset);
+    const width = widthOf(context, scalar);
+    const taken = lanes.slice(next, (next += packedWidth ? width / packedWidth : count));
+    for (const lane of packedWidth ? packLanes(context, taken, width) : taken) parts.push(encode(context, lane));
+    end += (count * bitsInMemory(width)) / 8;
+  }
+  padTo(layout.storeSize(type, vscale));
+  return parts.length === 1
+    ? parts[0]
+    : fromPlanes([0, 1, 2, 3].map((plane) => b.join(parts.map((part) => planesOf(part)[plane]))));
+}
+
+export function storeValue(context: Context, to: FlatPointer, type: Type, lanes: Lanes, align = 1): void {
+  if (lanes.length === 0) return;
+  storeBytes(context.b, context.side, to, bytesOf(context, type, lanes), align);
+}
+
+/** Gives part of a global its first value. The object is zero to begin with. */
+export function initialiseValue(context: Context, object: FlatPointer, offset: number, type: Type, lanes: Lanes): void {
+  if (lanes.length === 0) return;
+  const bytes = bytesOf(context, type, lanes);
+  if (!planesOf(bytes).every(isZero)) initialiseBytes(context.b, context.side, advance(context.b, object, offset), bytes);
+}

@@ -1,0 +1,136 @@
+// The one pool of workers. They are processes, so that one can be ended at any moment and gives all of its memory back.
+import type { ChildProcess } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Tinypool, type TinypoolChannel } from 'tinypool';
+import { awaitInTime, currentDeadline, onNewDeadline, OutOfTime, throwIfCutOff } from '../deadline.ts';
+import { InputError, Unsupported } from '../errors.ts';
+import { kill, trackChild } from './leftovers.ts';
+import type { FromWorker, Reply, Request, Tasks, ToWorker } from './pool-protocol.ts';
+import { workerFlags } from '../v8-flags.ts';
+
+/** V8 keeps a little of each WebAssembly module until its process ends, so workers are replaced once one is this large. */
+const REPLACE_AT_MEGABYTES = 380;
+/** A worker is cut off at the same moment as this process, and then has this long to answer. */
+const LAST_ANSWER_MS = 400;
+
+export interface PoolOptions {
+  /** Of the `*.worker.ts` file. */
+  readonly name: string;
+  readonly size: number;
+  /** A worker whose heap would grow past this dies. */
+  readonly heapMegabytes?: number;
+  /** Answers `TaskContext.fetchShared`. */
+  readonly shared?: (key: number) => unknown;
+}
+
+export interface TaskOptions<Progress> {
+  readonly onProgress?: (progress: Progress) => void;
+  /** Asks the task for what it has so far. */
+  readonly finish?: AbortSignal;
+  /** Ends the task and its worker. */
+  readonly cancel?: AbortSignal;
+}
+
+/** Running out of memory is the usual cause. */
+export class WorkerDied extends Error {
+  override readonly name = 'WorkerDied';
+}
+
+/** An error loses its class on the way from a worker. */
+function revived(thrown: Error): Error {
+  const hasDied = thrown.message === 'Worker exited unexpectedly' || thrown.name === 'CancelError';
+  if (hasDied) return new WorkerDied('a worker died, most likely for lack of memory');
+  if (thrown instanceof Error) return thrown;
+  const { name, message, problem, position } = thrown as Error & Partial<InputError>;
+  if (name === 'InputError') return new InputError(problem!, position);
+  if (name === 'Unsupported') return new Unsupported(message);
+  return name === 'OutOfTime' ? new OutOfTime() : Object.assign(new Error(), thrown);
+}
+
+export class WorkerPool<Offered extends Tasks> {
+  readonly #pool: Tinypool;
+  readonly #shared: PoolOptions['shared'];
+  /** The processes that are in the middle of a task, and so would not notice that this one has ended. */
+  readonly #busy = new Set<number>();
+
+  constructor({ name, size, heapMegabytes, shared }: PoolOptions) {
+    this.#shared = shared;
+    this.#pool = new Tinypool({
+      filename: import.meta.resolve(`#workers/${name}`),
+      runtime: 'child_process',
+      serialization: 'advanced',
+      env: process.env as Record<string, string>,
+      execArgv: workerFlags(heapMegabytes),
+      minThreads: 0,
+      maxThreads: size,
+      idleTimeout: 60_000,
+    });
+    // A worker has died without a task. If it was the only one and could not even start, the tasks would wait for ever.
+    this.#pool.on('error', () => this.#pool.threads.length === 0 && this.#pool.cancelPendingTasks());
+  }
+
+  /** V8 prints a native stack trace when a heap is full. `WorkerDied` says it in a line. */
+  #muteWorkers(): void {
+    if (process.env.REFUTE_DEBUG) return;
+    for (const worker of this.#pool.threads) (worker as { process?: ChildProcess }).process?.stderr?.unpipe().resume();
+  }
+
+  /** The conversation with the worker of one task. Call `end` when the task is over. */
+  #converse<Progress>({ onProgress, finish }: TaskOptions<Progress>): { channel: TinypoolChannel; end(): void } {
+    const cleanUps: (() => void)[] = [];
+    let send: (message: ToWorker) => void;
+    const sendDeadline = (): void => send({ kind: 'deadline', deadline: currentDeadline() });
+    const sendFinish = (): void => send({ kind: 'finish' });
+    const onStart = (id: number): void => {
+      this.#muteWorkers();
+      this.#busy.add(id);
+      finish?.addEventListener('abort', sendFinish);
+      cleanUps.push(trackChild(id), onNewDeadline(sendDeadline), () => {
+        this.#busy.delete(id);
+        finish?.removeEventListener('abort', sendFinish);
+      });
+      sendDeadline();
+      if (finish?.aborted) sendFinish();
+    };
+    const channel: TinypoolChannel = {
+      onMessage(sender) {
+        send = sender;
+      },
+      postMessage: (message: FromWorker) => {
+        if (message.kind === 'started') onStart(message.process);
+        else if (message.kind === 'progress') onProgress?.(message.progress as Progress);
+        else send({ kind: 'shared', value: this.#shared!(message.key) });
+      },
+    };
+    return { channel, end: () => cleanUps.forEach((cleanUp) => cleanUp()) };
+  }
+
+  /** Throws what the task throws, `WorkerDied`, or `OutOfTime` if the task does not answer when `--time` ends. */
+  async run<Name extends keyof Offered & string, Progress = never>(
+    task: Name,
+    input: Parameters<Offered[Name]>[0],
+    options: TaskOptions<Progress> = {},
+  ): Promise<Awaited<ReturnType<Offered[Name]>>> {
+    throwIfCutOff();
+    const { channel, end } = this.#converse(options);
+    const request: Request = { task, input, deadline: currentDeadline() };
+    const running: Promise<Reply> = this.#pool
+      .run(request, { channel, signal: options.cancel })
+      .catch((error) => Promise.reject(revived(error)))
+      .finally(end);
+    this.#muteWorkers();
+    const { result, residentBytes } = await awaitInTime(running).catch((error) =>
+      Promise.race([running, sleep(LAST_ANSWER_MS).then(() => Promise.reject(error))]),
+    );
+    // All grow alike. One that is busy is replaced after its task.
+    if (residentBytes > REPLACE_AT_MEGABYTES * 2 ** 20) await this.#pool.recycleWorkers();
+    return result as Awaited<ReturnType<Offered[Name]>>;
+  }
+
+  /** Tasks that still run are lost. */
+  async close(): Promise<void> {
+    const closed = this.#pool.destroy();
+    this.#busy.forEach(kill);
+    await closed;
+  }
+}
