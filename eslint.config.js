@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
@@ -29,6 +30,15 @@ const layering = LAYERS.slice(0, -1).map((layer) => ({
   },
 }));
 
+const ASSIGNMENT_AS_VALUE = {
+  selector: 'AssignmentExpression:not(ExpressionStatement > *, ForStatement > .init, ForStatement > .update)',
+  message: 'Give an assignment a statement of its own.',
+};
+const STORED_FUNCTION = {
+  selector: 'PropertyDefinition > :function.value, AssignmentExpression[left.type="MemberExpression"] > :function.right',
+  message: 'V8 puts such a function in its old generation, where it keeps all that it reaches alive. Use a method.',
+};
+
 export default typescript.config(
   { ignores: ['dist'] },
   js.configs.recommended,
@@ -37,19 +47,29 @@ export default typescript.config(
     languageOptions: { globals: globals.node },
     rules: {
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+      'no-nested-ternary': 'error',
+      'no-restricted-syntax': ['error', ASSIGNMENT_AS_VALUE],
     },
   },
   {
     files: ['src/{core,model,llvm,amdgpu,engines,compare,decide,passes,generate}/**/*.ts'],
     ignores: ['**/*.test.ts'],
     rules: {
-      'no-restricted-syntax': [
-        'error',
-        {
-          selector: 'PropertyDefinition > :function.value, AssignmentExpression[left.type="MemberExpression"] > :function.right',
-          message: 'V8 puts such a function in its old generation, where it keeps all that it reaches alive. Use a method.',
-        },
-      ],
+      'no-restricted-syntax': ['error', ASSIGNMENT_AS_VALUE, STORED_FUNCTION],
+    },
+  },
+  {
+    // In a cycle, a module may run before one that it needs. Imports of types alone are gone by then.
+    files: ['src/**/*.ts'],
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts'] },
+      'import-x/resolver-next': [createNodeResolver()],
+    },
+    rules: {
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      '@typescript-eslint/no-import-type-side-effects': 'error',
     },
   },
   layering,

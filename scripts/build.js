@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 /** These are needed on every start. Unbundled, yargs alone takes as long to load as Node takes to start. */
-const BUNDLED = ['yargs', 'picocolors'];
+const BUNDLED = ['yargs', 'picocolors', 'fastest-levenshtein'];
 /** The code that these need goes into the command's code cache. */
 const USUAL_PAIRS = [
   'corpus/mutants/m000.srctgt.ll',
