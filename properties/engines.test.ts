@@ -6,13 +6,13 @@ import { constant } from '../src/core/language/constant.ts';
 import { BFLOAT, DOUBLE, EXTENDED, FLOAT, HALF, QUAD } from '../src/core/float/formats.ts';
 import { Witness } from '../src/core/language/witness.ts';
 import { interpret, Interpreter } from '../src/engines/bigint/interpret.ts';
-import { Machine } from '../src/engines/wasm/machine.ts';
+import { WasmEngine } from '../src/engines/wasm/engine.ts';
 import { BINARY, bitsOf, COMPARISONS, COUNTS, follow, step } from './core-expressions.ts';
 import { body, PORTS, programOf } from './core-programs.ts';
 
 const SCALE = Number(process.env.REFUTE_PROPERTY_SCALE ?? 1);
 const RESULT = { section: 'result', label: '', show: () => undefined };
-const machine = new Machine();
+const engine = new WasmEngine();
 
 const anyWidth = fc.oneof(fc.integer({ min: 1, max: 300 }), fc.constantFrom(1, 8, 31, 32, 33, 63, 64, 65, 128, 129, 1100));
 
@@ -34,10 +34,10 @@ function programComputing(compute) {
 /** What each engine notes, for each list of operands. */
 function resultsOf(program, lists) {
   const [fast, reference] = [[], []];
-  machine.load([program]);
+  engine.load([program]);
   for (const inputs of lists.map(inputsOf)) {
-    machine.host = { input: inputs.get, note: (_, values) => fast.push(values) };
-    machine.run(0, 0n, 1);
+    engine.host = { input: inputs.get, note: (_, values) => fast.push(values) };
+    engine.run(0, 0n, 1);
     interpret(program, inputs, [0n], (_, values) => reference.push(values));
   }
   return { fast, reference };
@@ -138,14 +138,14 @@ test('WebAssembly and the interpreter end alike on programs with any flow graph'
   fc.assert(
     fc.property(body, body, fc.nat(4), (outer, inner, observed) => {
       const program = programOf(outer, inner, observed, [64]);
-      machine.load([program]);
+      engine.load([program]);
       for (let input = 0n; input < 64n; input += 5n) {
         const witness = new Witness();
         for (const key of [0n, 1n, 2n, 5n]) witness.set(PORTS[2], key, 0n, (key + input) % 8n);
         witness.set(PORTS[0], 0n, 0n, input % 8n);
         witness.set(PORTS[1], 0n, 0n, input / 8n);
-        machine.host = { input: (port, first, second) => witness.get(port, first, second) };
-        t.is(machine.run(0, 0n, 1).last?.reason, interpret(program, witness, [0n]).reason);
+        engine.host = { input: (port, first, second) => witness.get(port, first, second) };
+        t.is(engine.run(0, 0n, 1).last?.reason, interpret(program, witness, [0n]).reason);
       }
     }),
     { seed: 1, numRuns: 400 * SCALE },

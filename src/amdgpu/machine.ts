@@ -3,8 +3,8 @@ import { InputError, Unsupported } from '../support/errors.ts';
 import { findAttribute, type LlvmFunction } from '../llvm/ir.ts';
 import { findGpu, type Gpu } from './gpus.ts';
 import type { MirFunction, MirModule, MirTarget } from './mir.ts';
-import { type Place, placeOfRegister } from './registers.ts';
-import { type Survey, surveyFunction } from './function/survey.ts';
+import { type RegisterPlace, placeOfRegister } from './registers.ts';
+import { type MirSurvey, surveyFunction } from './function/survey.ts';
 import { targetOfIr } from './syntax/target.ts';
 
 export interface Denormals {
@@ -55,9 +55,9 @@ export class Machine {
   readonly gpu: Gpu;
   readonly waveSize: number;
   readonly mode: FloatMode;
-  readonly survey: Survey;
+  readonly survey: MirSurvey;
   readonly #features: readonly string[];
-  readonly #places = new Map<string, Place>();
+  readonly #places = new Map<string, RegisterPlace>();
 
   /** `fallback` is the other side's module, for a file that does not name its target. */
   constructor(module: MirModule, name: string, fallback?: MirTarget) {
@@ -93,7 +93,7 @@ export class Machine {
     return this.gpu.flatScratch || this.hasFeature('enable-flat-scratch') ? 1 : this.waveSize;
   }
 
-  placeOf(name: string): Place {
+  placeOf(name: string): RegisterPlace {
     let place = this.#places.get(name);
     if (!place) this.#places.set(name, (place = placeOfRegister(this.fn, this.waveSize, name)));
     return place;

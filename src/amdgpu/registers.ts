@@ -3,7 +3,7 @@ import { Unsupported } from '../support/errors.ts';
 import { memoByText } from '../support/memo.ts';
 import { isVirtual, type MirFunction } from './mir.ts';
 
-export interface Place {
+export interface RegisterPlace {
   /** A virtual register, or a family of physical ones such as `$vgpr`, `$vcc` or `$m0`. */
   readonly file: string;
   /** Each lane has its own. */
@@ -16,12 +16,12 @@ export interface Place {
 const NUMBERED = /^\$(sgpr|vgpr|agpr|ttmp)(\d+)((?:_\1\d+)*)(?:_(lo|hi)16)?$/;
 const PAIRED = /^\$(vcc|exec|flat_scr|src_shared_base|src_private_base)(?:_(lo|hi))?$/;
 
-const scalar = (file: string, width: number): Place => ({ file, vector: false, offset: 0, width });
+const scalar = (file: string, width: number): RegisterPlace => ({ file, vector: false, offset: 0, width });
 
 /** Reads as zero, and what is written to it is lost. */
 export const NULL_FILE = '$sgpr_null';
 
-const SPECIAL_PLACES = new Map<string, Place>([
+const SPECIAL_PLACES = new Map<string, RegisterPlace>([
   ['$scc', scalar('$scc', 1)],
   ['$src_scc', scalar('$scc', 32)],
   ['$m0', scalar('$m0', 32)],
@@ -33,7 +33,7 @@ const SPECIAL_PLACES = new Map<string, Place>([
   ['$private_rsrc_reg', scalar('$private_rsrc_reg', 128)],
 ]);
 
-function parsePhysical(name: string): Place | undefined {
+function parsePhysical(name: string): RegisterPlace | undefined {
   const numbered = NUMBERED.exec(name);
   if (numbered) {
     const [, family, first, others, half] = numbered;
@@ -53,7 +53,7 @@ function parsePhysical(name: string): Place | undefined {
 /** Undefined for a register that is not modelled, such as `$mode`. */
 export const findPhysical = memoByText((name) => SPECIAL_PLACES.get(name) ?? parsePhysical(name));
 
-export function physical(name: string): Place {
+export function physical(name: string): RegisterPlace {
   const place = findPhysical(name);
   if (!place) throw new Unsupported(`register ${name}`);
   return place;
@@ -61,7 +61,7 @@ export function physical(name: string): Place {
 
 const CLASS = /^(?:(vgpr|vreg|agpr|areg|av)|(?:gfx_)?(?:ccr_)?(?:sgpr|sreg|ttmp))_(?:lo)?(\d+)/;
 
-function virtual(fn: MirFunction, waveSize: number, name: string): Place {
+function virtual(fn: MirFunction, waveSize: number, name: string): RegisterPlace {
   const registerClass = fn.registers.get(name)?.class ?? '_';
   const match = CLASS.exec(registerClass);
   if (!match || registerClass === 'vreg_1') throw new Unsupported(`register class ${registerClass}`);
@@ -71,7 +71,7 @@ function virtual(fn: MirFunction, waveSize: number, name: string): Place {
 const SUBREGISTER = /^(?:sub(\d+)((?:_sub\d+)*))?_?(?:(lo|hi)16)?$/;
 
 /** `index` is such as `sub1`, `sub2_sub3`, `hi16` or `sub1_lo16`. */
-export function subregister(place: Place, index: string): Place {
+export function subregister(place: RegisterPlace, index: string): RegisterPlace {
   const match = SUBREGISTER.exec(index);
   if (!match) throw new Unsupported(`subregister ${index}`);
   const [, first = '0', others = '', half] = match;
@@ -81,18 +81,18 @@ export function subregister(place: Place, index: string): Place {
   return part(place, offset, width);
 }
 
-export function part(place: Place, offset: number, width: number): Place {
+export function part(place: RegisterPlace, offset: number, width: number): RegisterPlace {
   return { file: place.file, vector: place.vector, offset: place.offset + offset, width };
 }
 
-export function placeOfRegister(fn: MirFunction, waveSize: number, name: string): Place {
+export function placeOfRegister(fn: MirFunction, waveSize: number, name: string): RegisterPlace {
   return isVirtual(name) ? virtual(fn, waveSize, name) : physical(name);
 }
 
 const NUMBERED_FILES = new Set(['$sgpr', '$vgpr', '$agpr', '$ttmp']);
 
 /** The names of the 32-bit registers that a physical place overlaps. */
-export function dwordNames({ file, offset, width }: Place): string[] {
+export function dwordNames({ file, offset, width }: RegisterPlace): string[] {
   const names: string[] = [];
   for (let index = offset >> 5; index * 32 < offset + width; index++) {
     names.push(NUMBERED_FILES.has(file) ? file + index : PAIRED.test(file) ? `${file}_${index === 0 ? 'lo' : 'hi'}` : file);

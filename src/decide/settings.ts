@@ -3,7 +3,8 @@ import { Builder } from '../core/builder/builder.ts';
 import { constant } from '../core/language/constant.ts';
 import type { CoreFunction, Note } from '../core/language/program.ts';
 import type { InputPort } from '../model/values/inputs.ts';
-import { type InputSource, type Purpose, Setting } from '../model/setting.ts';
+import type { Purpose } from '../model/policy.ts';
+import { type InputSource, Setting } from '../model/setting.ts';
 import type { CheckOptions, Comparison, Remarks } from '../compare/comparison.ts';
 
 /** Its values are the two keys and the value. */

@@ -8,7 +8,7 @@ export type Section = 'input' | 'source' | 'target' | 'difference' | 'names';
 
 /** Test this before working out a label. */
 export function explains(setting: Setting): boolean {
-  return setting.purpose === 'confirm';
+  return setting.policy.explains;
 }
 
 export function explain(b: Builder, section: Section, label: string, values: readonly Value[], show: Note['show']): void {

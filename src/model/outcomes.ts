@@ -30,7 +30,7 @@ export function undefinedIf(b: Builder, side: Side, condition: Value, detail: st
 
 /** Undefined in one reading of LangRef and not in another, so that a fault on such an input does not count. */
 export function arguablyUndefinedIf(b: Builder, side: Side, condition: Value, detail: string): void {
-  if (side.role === 'source' && side.setting.purpose === 'confirm') undefinedIf(b, side, condition, detail);
+  if (side.role === 'source' && side.policy.scrutinises) undefinedIf(b, side, condition, detail);
 }
 
 /** No real caller or machine gives such an input. */
@@ -45,7 +45,7 @@ export function undecidedIf(b: Builder, condition: Value, reason: string): void 
 
 /** What follows is good enough to refute, but a proof may not rest on it. */
 export function approximatedIf(b: Builder, side: Side, condition: Value, what: string): void {
-  if (side.setting.purpose === 'prove') undecidedIf(b, condition, `${what} is approximated`);
+  if (side.policy.coversAll) undecidedIf(b, condition, `${what} is approximated`);
 }
 
 const stepsTaken = { source: globalVariable(32), target: globalVariable(32) };
@@ -66,8 +66,8 @@ export const OUT_OF_STEPS = 'the step budget ran out';
 
 /** Call this on every edge that closes a cycle, with about the number of instructions in it. */
 export function spendSteps(b: Builder, side: Side, steps: number | Value): void {
-  const { purpose, inputs } = side.setting;
-  if (purpose === 'run') return;
+  const { policy, inputs } = side.setting;
+  if (policy.runsAlone) return;
   // Large loop bodies still get some trips.
   const cost = typeof steps === 'number' ? constant(32, Math.min(steps, 256)) : steps;
   // The target gets more, so that it is seldom the one to run out.

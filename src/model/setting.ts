@@ -1,15 +1,8 @@
 // What a core program is built for, and for which side of a comparison.
 import { type Builder, routine, type Signature } from '../core/builder/builder.ts';
 import type { CoreFunction, Value } from '../core/language/program.ts';
+import { type Policy, policyFor, type ProgramPolicy, type Purpose } from './policy.ts';
 import type { InputPort } from './values/inputs.ts';
-
-/**
- * - `search`: finds suspects. Objects grow around the source's accesses, and the source's choices are sampled.
- * - `confirm`: judges one fixed input, for all choices of the source, and explains it.
- * - `prove`: no fault or limit on any input means that the target refines the source.
- * - `run`: executes one program from its initial state.
- */
-export type Purpose = 'search' | 'confirm' | 'prove' | 'run';
 
 export interface InputSource {
   read(b: Builder, port: InputPort, first?: Value, second?: Value): Value;
@@ -32,30 +25,35 @@ export interface SettingOptions {
 
 export interface Side {
   readonly role: 'source' | 'target';
-  /**
-   * Where the model cannot be exact, a loose side may do more than the real program, and a strict one less. To refute,
-   * the source is loose and the target strict; to prove, it is the other way round.
-   */
-  readonly loose: boolean;
+  readonly policy: Policy;
   readonly setting: Setting;
 }
 
 /** Shared routines are built once for each setting, so keep and reuse one. */
-export class Setting implements SettingOptions {
-  readonly purpose: Purpose;
+export class Setting {
+  readonly policy: ProgramPolicy;
   readonly inputs: InputSource;
   readonly poisonInputs: boolean;
   readonly undefInputs: boolean;
   readonly source: Side;
   readonly target: Side;
+  readonly #purpose: Purpose;
+  #plain: Setting | undefined;
 
   constructor({ purpose, inputs, poisonInputs, undefInputs }: SettingOptions) {
-    this.purpose = purpose;
     this.inputs = inputs;
     this.poisonInputs = poisonInputs;
     this.undefInputs = undefInputs;
-    this.source = { role: 'source', loose: purpose === 'search' || purpose === 'confirm', setting: this };
-    this.target = { role: 'target', loose: purpose === 'prove', setting: this };
+    this.source = { role: 'source', policy: policyFor(purpose, 'source'), setting: this };
+    this.target = { role: 'target', policy: policyFor(purpose, 'target'), setting: this };
+    this.policy = this.source.policy;
+    this.#purpose = purpose;
+  }
+
+  /** For machine code, whose registers and memory hold bits, never poison or undef. */
+  withPlainInputs(): Setting {
+    this.#plain ??= new Setting({ purpose: this.#purpose, inputs: this.inputs, poisonInputs: false, undefInputs: false });
+    return this.#plain;
   }
 }
 

@@ -2,11 +2,11 @@
 import { isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirOperand } from '../mir.ts';
 import { LANE_READS, LANE_WRITES } from '../opcodes/cross-lane.ts';
 import { semanticsOf } from '../opcodes/index.ts';
-import { findPhysical, type Place } from '../registers.ts';
+import { findPhysical, type RegisterPlace } from '../registers.ts';
 import { isTerminator } from '../syntax/flow.ts';
 import type { LaneCount } from '../wave/lanes.ts';
 
-export interface Survey {
+export interface MirSurvey {
   /** Of each block, with bundles opened. */
   readonly instructions: readonly (readonly MirInstruction[])[];
   /** The same in one list. */
@@ -40,7 +40,7 @@ function namedLanes(instructions: readonly MirInstruction[], opcodes: readonly s
 }
 
 /** How far past the program counter, as `S_GETPC_B64` gave it, the literal lies that holds each relative address. */
-export function literalOffsets({ all }: Survey): Map<MirOperand, number> {
+export function literalOffsets({ all }: MirSurvey): Map<MirOperand, number> {
   const offsets = new Map<MirOperand, number>();
   let distance = 0;
   for (const { opcode, operands } of all) {
@@ -58,7 +58,7 @@ function opened({ instructions }: MirBlock): readonly MirInstruction[] {
   return instructions.flatMap((head) => (head.bundled ? [head, ...head.bundled] : head));
 }
 
-export function surveyFunction(fn: MirFunction, placeOf: (register: string) => Place): Survey {
+export function surveyFunction(fn: MirFunction, placeOf: (register: string) => RegisterPlace): MirSurvey {
   const instructions = fn.blocks.map(opened);
   const all = instructions.length === 1 ? instructions[0] : instructions.flat();
   const entersOnce = !all.some(

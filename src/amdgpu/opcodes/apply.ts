@@ -80,7 +80,7 @@ export function applyRow(
   }
   if (row.approximation && alu.lane.index === 0) options.trace?.remark(`${instruction.opcode} is ${row.approximation}`);
   // Searches and proofs make do with the default NaN and with what the hardware does. A verdict of `incorrect` may not.
-  if (side.setting.purpose !== 'confirm') return { result, flag };
+  if (!side.policy.scrutinises) return { result, flag };
   if (side.role === 'source') {
     return { result: blur(alu.b, side, result, freeBits(alu, instruction, named, sources, result)), flag };
   }

@@ -3,7 +3,7 @@ import { constant, TRUE } from '../../core/language/constant.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { Value } from '../../core/language/program.ts';
 import { type MirInstruction, type MirOperand, RegisterFlag } from '../mir.ts';
-import { physical, type Place, subregister } from '../registers.ts';
+import { physical, type RegisterPlace, subregister } from '../registers.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
 import { resultOf } from './control.ts';
@@ -11,7 +11,7 @@ import type { Lower, Semantics } from './semantics.ts';
 import { malformed, OperandReader } from './vector-encoding.ts';
 
 /** What a move into `to` takes from `operand`; nothing if that is undefined. */
-export function moved(wave: Wave, operand: MirOperand, to: Place, lane: Lane): Value | undefined {
+export function moved(wave: Wave, operand: MirOperand, to: RegisterPlace, lane: Lane): Value | undefined {
   const { b } = wave;
   if (operand.kind === 'immediate') return constant(to.width, operand.value);
   if (operand.kind !== 'register') return wave.read(operand, { kind: 'b', width: to.width }, lane);
@@ -40,7 +40,7 @@ const copyWholeWave: Lower = (wave, instruction) => {
 function assemble(wave: Wave, instruction: MirInstruction, reader: OperandReader, base?: MirOperand): void {
   const def = resultOf(instruction);
   const whole = wave.place(def);
-  const parts: [MirOperand, Place][] = [];
+  const parts: [MirOperand, RegisterPlace][] = [];
   while (reader.remaining > 0) {
     const [source, index] = [reader.operand(), reader.operand()];
     if (index.kind !== 'subregister') throw malformed(instruction);

@@ -3,7 +3,7 @@ import { Unsupported } from '../../support/errors.ts';
 import type { Value } from '../../core/language/program.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import { isDef, type MirInstruction, type MirOperand } from '../mir.ts';
-import { part, physical, type Place } from '../registers.ts';
+import { part, physical, type RegisterPlace } from '../registers.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
 import { resultOf } from './control.ts';
@@ -42,7 +42,7 @@ function withElement(wave: Wave, vector: Value, index: Value, element: Value, la
 }
 
 /** The operand is the element at index 0, and the last implicit operand is the vector that it lies in. */
-function reach(wave: Wave, instruction: MirInstruction, first: MirOperand): Place {
+function reach(wave: Wave, instruction: MirInstruction, first: MirOperand): RegisterPlace {
   const base = first.kind === 'register' && wave.place(first);
   const whole =
     base &&

@@ -7,14 +7,14 @@ import { resultOf } from './control.ts';
 import { arithmetic, convert, unfusedMultiplyAdd } from './float-arithmetic.ts';
 import { type Alu, DWORD, operation } from './operation.ts';
 import type { Semantics } from './semantics.ts';
-import { malformed, Modifier, OperandReader, type Source } from './vector-encoding.ts';
+import { malformed, Modifier, OperandReader, type VectorInput } from './vector-encoding.ts';
 import { dotProduct } from './vector-integer.ts';
 import { readPair, withFloatModifiers } from './vector.ts';
 
 function packedOperands(
   instruction: MirInstruction,
   count: number,
-): { reader: OperandReader; sources: Source[]; clamp: boolean } {
+): { reader: OperandReader; sources: VectorInput[]; clamp: boolean } {
   const reader = new OperandReader(instruction);
   const sources = Array.from({ length: count }, () => reader.source(true));
   return { reader, sources, clamp: reader.number() !== 0 };

@@ -16,7 +16,7 @@ export const Modifier = {
   signExtend: 1 | 16,
 } as const;
 
-export interface Source {
+export interface VectorInput {
   readonly operand: MirOperand;
   readonly modifiers: number;
   /** SDWA: 0 to 3 are bytes, 4 and 5 words, 6 the dword. */
@@ -24,7 +24,7 @@ export interface Source {
 }
 
 export interface VectorOperands {
-  readonly sources: readonly Source[];
+  readonly sources: readonly VectorInput[];
   /** Of the carries or conditions; VCC if there is none. */
   readonly mask?: MirOperand;
   readonly clamp: boolean;
@@ -68,7 +68,7 @@ export class OperandReader {
     return numbers;
   }
 
-  source(modified: boolean): Source {
+  source(modified: boolean): VectorInput {
     const modifiers = modified ? this.number() : 0;
     return { modifiers, operand: this.operand() };
   }

@@ -13,7 +13,7 @@ import { applyRow, type NamedOperation } from './apply.ts';
 import { resultOf } from './control.ts';
 import { shuffleByDpp } from './cross-lane.ts';
 import type { OperandType } from './operation.ts';
-import { malformed, Modifier, OperandReader, plainOperands, type Source, type VectorOperands } from './vector-encoding.ts';
+import { malformed, Modifier, OperandReader, plainOperands, type VectorInput, type VectorOperands } from './vector-encoding.ts';
 
 const SDWA_FIELDS = [
   [0, 8],
@@ -36,7 +36,7 @@ export function withFloatModifiers(b: Builder, value: Value, modifiers: number):
   return modifiers & Modifier.negate ? b.xor(magnitude, signBit(value.width)) : magnitude;
 }
 
-function readSource(wave: Wave, { operand, modifiers, select }: Source, type: OperandType, lane: Lane): Value {
+function readSource(wave: Wave, { operand, modifiers, select }: VectorInput, type: OperandType, lane: Lane): Value {
   const { b } = wave;
   let value = wave.readUnselected(operand, type, lane);
   if (select !== undefined) {
@@ -184,7 +184,7 @@ export function lowerPacked(wave: Wave, instruction: MirInstruction, named: Name
 }
 
 /** An immediate is not repeated: its high half is whatever its value has there. */
-export function readPair(wave: Wave, operand: Source['operand'], width: number, lane: Lane): Value[] {
+export function readPair(wave: Wave, operand: VectorInput['operand'], width: number, lane: Lane): Value[] {
   const both =
     operand.kind === 'immediate' ? constant(2 * width, operand.value) : wave.read(operand, { kind: 'b', width: 2 * width }, lane);
   return wave.b.split(both, width);

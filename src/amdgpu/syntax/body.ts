@@ -2,7 +2,7 @@
 import { InputError } from '../../support/errors.ts';
 import type { MirBlock, MirInstruction } from '../mir.ts';
 import { type InstructionReader, withoutComments } from './instruction.ts';
-import type { Source, Span } from './yaml.ts';
+import type { MirText, Span } from './yaml.ts';
 
 interface OpenBlock extends MirBlock {
   successors?: { number: number; probability?: number }[];
@@ -16,7 +16,7 @@ const LABEL = /^bb\.(\d{1,9})(?!\d)([^:]*|.*?):\s*(?:;.*)?$/;
 const SUCCESSOR = /^%bb\.(\d{1,9})(?:\.[^(\s]*)?(?:\s*\((0x[\da-fA-F]{1,8}|\d{1,10})\))?$/;
 const LIVE_IN = /^(\$\w+)(?:\s*:\s*(0x[\da-fA-F]{1,16}|\d{1,20}))?$/;
 
-export function readBody({ file, lines }: Source, { start, end }: Span, reader: InstructionReader): MirBlock[] {
+export function readBody({ file, lines }: MirText, { start, end }: Span, reader: InstructionReader): MirBlock[] {
   const blocks: OpenBlock[] = [];
   let bundle: MirInstruction[] | undefined;
   let index = start;

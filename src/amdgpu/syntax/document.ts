@@ -3,7 +3,7 @@ import { InputError, type Position } from '../../support/errors.ts';
 import type { MachineFunctionInfo, MirBlock, MirFunction, StackObject, VirtualRegister, YamlMap, YamlValue } from '../mir.ts';
 import { readBody } from './body.ts';
 import type { InstructionReader } from './instruction.ts';
-import { entriesOf, isMap, readEntry, type Source, type Span } from './yaml.ts';
+import { entriesOf, isMap, readEntry, type MirText, type Span } from './yaml.ts';
 
 type Kind = 'string' | 'number' | 'boolean';
 
@@ -87,7 +87,7 @@ function readStack(value: YamlValue, fixed: boolean, place: Position): StackObje
 }
 
 /** Undefined for an empty document, and for a function without a body, which is only a declaration. */
-export function readFunction(source: Source, document: Span, reader: InstructionReader): MirFunction | undefined {
+export function readFunction(source: MirText, document: Span, reader: InstructionReader): MirFunction | undefined {
   const { file, lines } = source;
   const entries = entriesOf(source, document);
   if (entries.length === 0) return undefined;

@@ -4,7 +4,7 @@ import type { MirFunction, StackObject } from '../mir.ts';
 import { readBody } from './body.ts';
 import { InstructionReader } from './instruction.ts';
 import { verifyReferences } from './verify.ts';
-import type { Source, Span } from './yaml.ts';
+import type { MirText, Span } from './yaml.ts';
 
 export interface Dump {
   /** The pass in the banner, by the name that `-run-pass` takes. Undefined without a banner. */
@@ -30,7 +30,7 @@ const PROPERTY_KEYS = {
   Selected: 'selected',
 };
 
-export const holdsDumps = ({ lines }: Source): boolean => lines.some((line) => line.startsWith(OPENING));
+export const holdsDumps = ({ lines }: MirText): boolean => lines.some((line) => line.startsWith(OPENING));
 
 function stackOf(header: readonly string[]): StackObject[] {
   // Fixed objects have negative indices, and operands count them from the lowest. Dead objects keep their places.
@@ -46,7 +46,7 @@ function stackOf(header: readonly string[]): StackObject[] {
     });
 }
 
-function readDump(source: Source, name: string, { start, end }: Span, reader: InstructionReader): MirFunction {
+function readDump(source: MirText, name: string, { start, end }: Span, reader: InstructionReader): MirFunction {
   const { lines } = source;
   let first = start;
   while (first < end && !/^\s*(?:\d+B\s+)?bb\./.test(lines[first])) first++;
@@ -74,7 +74,7 @@ function readDump(source: Source, name: string, { start, end }: Span, reader: In
 }
 
 /** Every dump of a machine function, in order. Whatever stands between them, such as dumps of IR, is passed over. */
-export function findDumps(source: Source): Dump[] {
+export function findDumps(source: MirText): Dump[] {
   const { file, lines } = source;
   const reader = new InstructionReader(file);
   const dumps: Dump[] = [];

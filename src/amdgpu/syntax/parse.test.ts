@@ -5,7 +5,7 @@ import { changesIn, findDumps } from './dump.ts';
 import { successorsOf } from './flow.ts';
 import { parseMir } from './parse.ts';
 import { printMir } from './print.ts';
-import { sourceOf } from './yaml.ts';
+import { mirTextOf } from './yaml.ts';
 
 const LIT_TEST = `# RUN: llc -mtriple=amdgcn \\
 # RUN:   -mcpu=gfx1030 -mattr=+wavefrontsize64 -run-pass=none %s -o - | FileCheck %s
@@ -167,7 +167,7 @@ bb.0:
 `;
 
 test('dumps give their pass, frame, live-ins and code', (t) => {
-  const dumps = findDumps(sourceOf(DUMPS, 'log'));
+  const dumps = findDumps(mirTextOf(DUMPS, 'log'));
   t.deepEqual(
     dumps.map(({ pass }) => pass),
     ['register-coalescer', 'si-shrink-instructions'],
@@ -190,7 +190,7 @@ test('dumps give their pass, frame, live-ins and code', (t) => {
 test('a change belongs to the pass that ran between two dumps', (t) => {
   const dump = ([when, pass, value]) =>
     `# *** IR Dump ${when} Some Pass (${pass}) ***:\n# Machine code for function f: IsSSA\nbb.0:\n  S_NOP ${value}\n# End machine code for function f.\n`;
-  const passesOf = (...dumps) => changesIn(findDumps(sourceOf(dumps.map(dump).join(''), 'log'))).map(({ pass }) => pass);
+  const passesOf = (...dumps) => changesIn(findDumps(mirTextOf(dumps.map(dump).join(''), 'log'))).map(({ pass }) => pass);
   t.deepEqual(passesOf(['After', 'amdgpu-isel', 0], ['After', 'finalize-isel', 1], ['After', 'a', 1], ['After', 'b', 2]), ['b']);
   t.deepEqual(passesOf(['Before', 'a', 0], ['Before', 'b', 1], ['Before', 'c', 1]), ['a']);
   t.deepEqual(passesOf(['Before', 'a', 0], ['After', 'a', 1], ['Before', 'a', 2], ['After', 'a', 2]), ['a', 'llc']);

@@ -7,7 +7,7 @@ import { findDumps, holdsDumps } from './dump.ts';
 import { InstructionReader } from './instruction.ts';
 import { definedOnly, targetOfComments, targetOfIr } from './target.ts';
 import { verifyMir } from './verify.ts';
-import { documentsOf, indentOf, type Source, sourceOf, type Span } from './yaml.ts';
+import { documentsOf, indentOf, type MirText, mirTextOf, type Span } from './yaml.ts';
 
 export interface MirDocuments {
   readonly functions: Map<string, MirFunction>;
@@ -16,7 +16,7 @@ export interface MirDocuments {
 }
 
 /** The functions of a YAML file. It neither reads the embedded IR nor verifies, so it suits what llc has just written. */
-export function readDocuments(source: Source): MirDocuments {
+export function readDocuments(source: MirText): MirDocuments {
   const { file, lines } = source;
   const reader = new InstructionReader(file);
   const functions = new Map<string, MirFunction>();
@@ -42,7 +42,7 @@ export function readDocuments(source: Source): MirDocuments {
 }
 
 /** Without its indentation, which `printMir` puts back. */
-function embeddedText({ lines }: Source, { start, end }: Span): string {
+function embeddedText({ lines }: MirText, { start, end }: Span): string {
   return lines
     .slice(start, end)
     .map((line) => (line[0] === '#' ? '' : line.replace(/^ {1,2}/, '')))
@@ -50,7 +50,7 @@ function embeddedText({ lines }: Source, { start, end }: Span): string {
     .trimEnd();
 }
 
-function readEmbedded(source: Source, span: Span): Pick<MirModule, 'ir' | 'irText'> {
+function readEmbedded(source: MirText, span: Span): Pick<MirModule, 'ir' | 'irText'> {
   // The blank lines make an error in the IR name its line in the file.
   const inPlace =
     '\n'.repeat(span.start) +
@@ -61,12 +61,12 @@ function readEmbedded(source: Source, span: Span): Pick<MirModule, 'ir' | 'irTex
   return { ir: parseModule(inPlace, source.file), irText: embeddedText(source, span) };
 }
 
-function readLastDumps(source: Source): MirDocuments {
+function readLastDumps(source: MirText): MirDocuments {
   const last = new Map(findDumps(source).map((dump) => [dump.name, dump]));
   return { functions: new Map([...last].map(([name, dump]) => [name, dump.read()])) };
 }
 
-function refusePastedMarkup({ file, lines }: Source): void {
+function refusePastedMarkup({ file, lines }: MirText): void {
   for (const [index, line] of lines.entries()) {
     const place = { file, line: index + 1, column: 1 };
     if (line.startsWith('```')) throw new InputError('this is a Markdown code fence; keep only what stands inside it', place);
@@ -81,7 +81,7 @@ function refusePastedMarkup({ file, lines }: Source): void {
  * function, the last counts.
  */
 export function parseMir(text: string, file: string, given: MirTarget = {}): MirModule {
-  const source = sourceOf(text, file);
+  const source = mirTextOf(text, file);
   refusePastedMarkup(source);
   const { functions, embedded } = holdsDumps(source) ? readLastDumps(source) : readDocuments(source);
   const ir = embedded && readEmbedded(source, embedded);

@@ -16,7 +16,7 @@ export interface Span {
   readonly end: number;
 }
 
-export interface Source {
+export interface MirText {
   readonly file: string;
   readonly lines: readonly string[];
 }
@@ -26,7 +26,10 @@ const MAX_ENTRY_LENGTH = 1 << 16;
 const REMEMBERED_ENTRIES = 20_000;
 const remembered = new Map<string, YamlValue>();
 
-export const sourceOf = (text: string, file: string): Source => ({ file, lines: text.replace(/^\uFEFF/, '').split(/\r\n?|\n/) });
+export const mirTextOf = (text: string, file: string): MirText => ({
+  file,
+  lines: text.replace(/^\uFEFF/, '').split(/\r\n?|\n/),
+});
 
 /** Where the content of a line begins, or -1 if it is blank or a comment. */
 export function indentOf(line: string): number {
@@ -35,7 +38,7 @@ export function indentOf(line: string): number {
 }
 
 /** Each begins with its `---` line, if it has one. */
-export function documentsOf({ lines }: Source): Span[] {
+export function documentsOf({ lines }: MirText): Span[] {
   const documents: Span[] = [];
   let start = 0;
   lines.forEach((line, index) => {
@@ -47,7 +50,7 @@ export function documentsOf({ lines }: Source): Span[] {
 }
 
 /** The entries of a block mapping, or the items of a block sequence. */
-export function entriesOf({ file, lines }: Source, { start, end }: Span): Span[] {
+export function entriesOf({ file, lines }: MirText, { start, end }: Span): Span[] {
   const starts: number[] = [];
   let level = -1;
   let isSequence = false;
@@ -74,7 +77,7 @@ function nestingOf(text: string): number {
   return deepest;
 }
 
-function parseWithLibrary({ file, lines }: Source, { start, end }: Span, schema: 'core' | 'failsafe'): YamlValue {
+function parseWithLibrary({ file, lines }: MirText, { start, end }: Span, schema: 'core' | 'failsafe'): YamlValue {
   const text = lines.slice(start, end).join('\n');
   const known = schema === 'core' ? remembered.get(text) : remembered.get(`\0${text}`);
   if (known !== undefined) return known;
@@ -103,7 +106,7 @@ export const isMap = (value: YamlValue | undefined): value is YamlMap =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** One `key: value`. With `asText`, a scalar stays a string, so that a function may be named `1e3` or `true`. */
-export function readEntry(source: Source, span: Span, asText = false, depth = 0): [key: string, value: YamlValue] {
+export function readEntry(source: MirText, span: Span, asText = false, depth = 0): [key: string, value: YamlValue] {
   const { file, lines } = source;
   const key = depth < MAX_NESTING && span.end - span.start > 1 ? /^\s*([\w-]+):\s*$/.exec(lines[span.start])?.[1] : undefined;
   const children = key === undefined ? [] : entriesOf(source, { start: span.start + 1, end: span.end });

@@ -4,7 +4,7 @@ import { constant, isAllOnes, isZero } from '../../core/language/constant.ts';
 import type { Value, Variable } from '../../core/language/program.ts';
 import { choose } from '../../model/values/choice.ts';
 import type { Side } from '../../model/setting.ts';
-import { NULL_FILE, type Place } from '../registers.ts';
+import { NULL_FILE, type RegisterPlace } from '../registers.ts';
 
 /** 32 bits of one lane, or of the wave. */
 class Cell {
@@ -40,7 +40,7 @@ export class RegisterFile {
     this.#isSettled = isSettled;
   }
 
-  #cell({ file, vector }: Place, lane: number, dword: number): Cell {
+  #cell({ file, vector }: RegisterPlace, lane: number, dword: number): Cell {
     let lanes = this.#cells.get(file);
     if (!lanes) this.#cells.set(file, (lanes = []));
     return ((lanes[vector ? lane : 0] ??= [])[dword] ??= new Cell(this.#isSettled(file, dword)));
@@ -64,7 +64,7 @@ export class RegisterFile {
     return (cell.value = value);
   }
 
-  read(place: Place, lane: number): Value {
+  read(place: RegisterPlace, lane: number): Value {
     const { offset, width } = place;
     if (place.file === NULL_FILE) return constant(width, 0);
     if (width <= 32) return this.#b.extract(this.#get(this.#cell(place, lane, offset >> 5)), offset & 31, width);
@@ -74,7 +74,7 @@ export class RegisterFile {
   }
 
   /** Where `enabled` holds. With no value, the bits become undefined. */
-  write(place: Place, lane: number, value: Value | undefined, enabled: Value): void {
+  write(place: RegisterPlace, lane: number, value: Value | undefined, enabled: Value): void {
     if (place.file === NULL_FILE || isZero(enabled)) return;
     const b = this.#b;
     for (let low = 0; low < place.width; low += 32) {
@@ -90,7 +90,7 @@ export class RegisterFile {
     }
   }
 
-  #withHalf(cell: Cell, { offset }: Place, half: Value): Value {
+  #withHalf(cell: Cell, { offset }: RegisterPlace, half: Value): Value {
     const [low, high] = this.#b.split(this.#get(cell), 16);
     return offset % 32 === 0 ? this.#b.concat(high, half) : this.#b.concat(half, low);
   }

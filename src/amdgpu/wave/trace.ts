@@ -3,7 +3,7 @@ import type { Builder } from '../../core/builder/builder.ts';
 import type { Value } from '../../core/language/program.ts';
 import { explain, type Section } from '../../model/explain.ts';
 import type { MirInstruction } from '../mir.ts';
-import { dwordNames, type Place } from '../registers.ts';
+import { dwordNames, type RegisterPlace } from '../registers.ts';
 import type { Lane } from './lanes.ts';
 import type { Wave } from './wave.ts';
 
@@ -46,7 +46,7 @@ export class Trace {
     this.#section = section;
   }
 
-  wrote(place: Place, lane: Lane, value: Value, shown: Value, wave: Wave): void {
+  wrote(place: RegisterPlace, lane: Lane, value: Value, shown: Value, wave: Wave): void {
     if (lane.index >= wave.lanes.all.length) return;
     const whole = place.file.startsWith('%') ? wave.machine.placeOf(place.file) : undefined;
     const range = (low: number): string => `[${low + place.width - 1}:${low}]`;

@@ -9,7 +9,7 @@ import type { Side } from '../../model/setting.ts';
 import type { FloatMode, Machine } from '../machine.ts';
 import { isVirtual, type MirOperand, RegisterFlag, type RegisterOperand } from '../mir.ts';
 import type { OperandType } from '../opcodes/operation.ts';
-import { NULL_FILE, part, physical, type Place, subregister } from '../registers.ts';
+import { NULL_FILE, part, physical, type RegisterPlace, subregister } from '../registers.ts';
 import { immediateValue } from './immediates.ts';
 import { type Lane, laneAt, type Lanes } from './lanes.ts';
 import type { WaveMemory } from './memory.ts';
@@ -42,8 +42,8 @@ export class Wave {
   readonly registers: RegisterFile;
   /** Stands for the wave in scalar instructions. */
   readonly scalar: Lane;
-  readonly execPlace: Place;
-  readonly vccPlace: Place;
+  readonly execPlace: RegisterPlace;
+  readonly vccPlace: RegisterPlace;
   /** Code may change it for a few instructions, within one block. */
   mode: FloatMode;
   #checkedExec: Value | undefined;
@@ -88,7 +88,7 @@ export class Wave {
     return this.machine.survey.writesExec ? this.lanes.bitOf(this.exec, lane) : lane.live;
   }
 
-  lanesOf(place: Place): readonly Lane[] {
+  lanesOf(place: RegisterPlace): readonly Lane[] {
     return place.vector ? this.lanes.all : [this.scalar];
   }
 
@@ -116,7 +116,7 @@ export class Wave {
     return this.options.staleRegisters === true && !isVirtual(name);
   }
 
-  place(operand: RegisterOperand): Place {
+  place(operand: RegisterOperand): RegisterPlace {
     const whole = this.machine.placeOf(operand.name);
     return operand.subregister ? subregister(whole, operand.subregister) : whole;
   }
@@ -169,7 +169,12 @@ export class Wave {
     return this.machine.survey.writesExec || this.lanes.whole ? this.isActive(lane) : TRUE;
   }
 
-  writePlace(place: Place, lane: Lane, value: Value | undefined, enabled = place.vector ? this.writes(lane) : TRUE): void {
+  writePlace(
+    place: RegisterPlace,
+    lane: Lane,
+    value: Value | undefined,
+    enabled = place.vector ? this.writes(lane) : TRUE,
+  ): void {
     this.registers.write(place, lane.index, value, enabled);
     if (value) this.options.trace?.wrote(place, lane, value, this.b.and(enabled, lane.live), this);
   }

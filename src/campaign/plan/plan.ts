@@ -184,7 +184,7 @@ export async function planOneTarget(request: FuzzRequest, seed: number | undefin
   const name = quoteWords(['fuzz', ...switches, ...optionsOf(spec)]);
   const usesLlvm = tasks.some(({ target }) => (target.spec.pass ?? target.spec.command) === undefined);
   const target = await targetOf(name, tasks, 1, usesLlvm ? await findLlvm(spec.llvm) : undefined);
-  // The survey of the reference passes is a self-test, so it is the same every time. Another run should try new programs.
+  // Trying the reference passes is a self-test, so it is the same every time. Another run should try new programs.
   const newSeed = references ? 1 : Math.floor(Math.random() * 1e9);
   return { ...partsOf([target]), seconds, seed, newSeed, limits: {}, corpus: [], tolerated: [], notes, references };
 }

@@ -33,7 +33,7 @@ export interface FuzzPlan {
 export const UNIT_PROGRAMS = 4096;
 /** A command is started for each program, and `llc` takes milliseconds for each. */
 const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512, machine: 2048 };
-const SURVEY = { unitPrograms: 1024, mostPrograms: 64 * 1024, leastChecked: 100 };
+const SELF_TEST = { unitPrograms: 1024, mostPrograms: 64 * 1024, leastChecked: 100 };
 const DEFAULT_SECONDS = 30;
 
 /** The scalar and vector passes of `-O2`, with their shares of the time. The vectorisers are told to ignore the cost. */
@@ -109,7 +109,7 @@ async function specsOfSeeds(
   return [...groups.values()];
 }
 
-async function surveyOfReferences({ spec, programs, seconds, check }: FuzzRequest, seeds: readonly Seed[]): Promise<FuzzPlan> {
+async function selfTest({ spec, programs, seconds, check }: FuzzRequest, seeds: readonly Seed[]): Promise<FuzzPlan> {
   if (optionsOf({ ...spec, llvm: undefined }).length > 0) {
     throw new InputError('--mtriple and the options after -- would have no effect without a pass. Name one with --passes');
   }
@@ -117,11 +117,11 @@ async function surveyOfReferences({ spec, programs, seconds, check }: FuzzReques
   const tasks = references.map(({ name, sound }): FuzzTask => ({
     name,
     target: { spec: { pass: name }, seeds, check },
-    unitPrograms: SURVEY.unitPrograms,
-    programs: programs ?? (seconds !== undefined ? Infinity : SURVEY.mostPrograms),
+    unitPrograms: SELF_TEST.unitPrograms,
+    programs: programs ?? (seconds !== undefined ? Infinity : SELF_TEST.mostPrograms),
     share: 1,
     untilFound: !sound,
-    untilChecked: sound && (programs ?? seconds) === undefined ? SURVEY.leastChecked : undefined,
+    untilChecked: sound && (programs ?? seconds) === undefined ? SELF_TEST.leastChecked : undefined,
   }));
   return { tasks, seconds, references };
 }
@@ -165,7 +165,7 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
   const notes: string[] = [];
   const wanted = await passesWanted(request, seeds, notes);
   if (wanted.length === 0 && notes.length > 0) throw new InputError(`no RUN line of the seeds can be used. ${notes[0]}`);
-  if (wanted.length === 0) return surveyOfReferences(request, seeds);
+  if (wanted.length === 0) return selfTest(request, seeds);
   const tasks: FuzzTask[] = [];
   for (const { spec, seeds: own, share = 1 } of wanted) {
     const target: FuzzTarget = { spec, seeds: own, check, cost };

@@ -10,7 +10,7 @@ import type { PassOutcome } from '../../passes/pass.ts';
 import { type Failure, failureOf, type Subject } from '../../findings/subjects/soundness.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { minimize } from '../../findings/minimize/minimize.ts';
-import { withSolver } from '../../findings/minimize/survey.ts';
+import { withSolver } from '../../findings/minimize/failures.ts';
 
 /** A program that the pass changed, and in which testing found nothing. */
 export interface Survivor {

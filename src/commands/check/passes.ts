@@ -12,7 +12,7 @@ import { ToolUsageError } from '../../passes/toolchain/tool.ts';
 import type { Pairing, PairingRequest, Prepared } from './pairings.ts';
 import { type CheckRecord, outOfTime, withoutInputs } from './record.ts';
 import { programOf } from '../../passes/input-files.ts';
-import { piecesOf } from '../../findings/minimize/survey.ts';
+import { piecesOf } from '../../findings/minimize/failures.ts';
 
 const FAULTS = { crashed: 'crash', hung: 'hang', invalid: 'invalid output' } as const;
 const FAULT_REASONS = { crashed: 'The pass crashed', hung: 'The pass did not finish', invalid: 'The pass wrote invalid code' };

@@ -7,7 +7,7 @@ import { findLlvm } from '../../passes/toolchain/llvm.ts';
 import { checkCase, type CorpusCase, meetsExpectation } from './corpus.ts';
 import { programOf } from '../../passes/input-files.ts';
 import { type FuzzTarget, subjectOf } from '../../campaign/units/target.ts';
-import { withSolver } from '../../findings/minimize/survey.ts';
+import { withSolver } from '../../findings/minimize/failures.ts';
 import type { Fault, StoredFinding } from '../../findings/store/format.ts';
 import { inputPathOf } from '../../findings/store/ids.ts';
 

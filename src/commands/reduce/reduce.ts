@@ -11,7 +11,7 @@ import { soundnessOf, type Subject } from '../../findings/subjects/soundness.ts'
 import { displayName, programOf, readRunLines, readText } from '../../passes/input-files.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { distinctReduced, type Reduced, reduceFailures, type ReduceOptions } from '../../findings/minimize/reduce.ts';
-import { survey, withSolver } from '../../findings/minimize/survey.ts';
+import { findFailures, withSolver } from '../../findings/minimize/failures.ts';
 
 export interface ReduceRequest extends Pick<ReduceOptions, 'check' | 'jobs' | 'onSmaller'> {
   readonly spec: PassSpec;
@@ -59,7 +59,7 @@ export async function reduceFile(path: string, request: ReduceRequest): Promise<
     for (const written of specs) {
       const spec = await spelledOut({ ...written, language: first.language });
       const program = await programOf(text, file, spec);
-      const found = await survey(await subjectFor(spec), program, { ...check, prove }, functions);
+      const found = await findFailures(await subjectFor(spec), program, { ...check, prove }, functions);
       if (found.outcome.kind === 'rejected' && specs.length === 1)
         throw new InputError(found.outcome.message.replaceAll('<stdin>', file));
       changed = Math.max(changed, found.changed);

@@ -3,13 +3,13 @@ import { Builder, globalVariable } from '../../core/builder/builder.ts';
 import { InputError } from '../../support/errors.ts';
 import type { CoreFunction, Note, Trap } from '../../core/language/program.ts';
 import { didYouMean } from '../../support/spelling.ts';
-import { Machine } from '../../engines/wasm/machine.ts';
+import { WasmEngine } from '../../engines/wasm/engine.ts';
 import { optimiseAtOnce } from '../../support/v8-flags.ts';
 import type { Instruction, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
 import { explainValue } from '../../llvm/lower/values/display.ts';
 import { Globals } from '../../llvm/lower/function/globals.ts';
-import type { Machine as Environment } from '../../llvm/lower/instructions/operation.ts';
+import type { Host } from '../../llvm/lower/instructions/operation.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
 import { Unit } from '../../llvm/lower/function/unit.ts';
@@ -29,7 +29,7 @@ export interface RunOptions {
   readonly trace?: (line: Line) => void;
 }
 
-export interface Place {
+export interface Location {
   readonly function: string;
   readonly instruction: string;
   readonly line?: number;
@@ -40,7 +40,7 @@ export type Execution =
   | { readonly kind: 'returned'; readonly value?: string }
   | { readonly kind: 'exited'; readonly status: number }
   /** `stopped` is at something that is not modelled, or at a limit. */
-  | { readonly kind: 'undefined' | 'stopped'; readonly reason: string; readonly place?: Place };
+  | { readonly kind: 'undefined' | 'stopped'; readonly reason: string; readonly place?: Location };
 
 /** Words of memory, and objects, that a program can have. Only the pages that it touches cost anything. */
 const RECORDS = 1 << 23;
@@ -65,7 +65,7 @@ function build(
 ): CoreFunction {
   const b = new Builder({ name: fn.name, parameters: [64] });
   const side = settingFor('run', {}).source;
-  const machine: Environment = {
+  const host: Host = {
     traced: options.trace !== undefined,
     external: consoleCall,
     before(inner, instruction, owner) {
@@ -77,7 +77,7 @@ function build(
   };
   const survey = new Survey(module, fn);
   const pair = new Pair(survey, survey);
-  const unit = new Unit({ pair, globals: new Globals(pair, side, machine), side, machine, vscale: 1 });
+  const unit = new Unit({ pair, globals: new Globals(pair, side, host), side, host, vscale: 1 });
   const context = unit.context(b);
   unit.prepare(b);
   unit.initialiseGlobals(b);
@@ -98,7 +98,7 @@ function attempt(
 ): Execution | undefined {
   const sites: [Instruction, LlvmFunction][] = [];
   const program = build(module, fn, options, sites, inHaste);
-  const machine = new Machine(RECORDS);
+  const engine = new WasmEngine(RECORDS);
   const console = new Console(write);
   let value: string | undefined;
   let announced: Line | undefined;
@@ -110,13 +110,13 @@ function attempt(
     if (announced && (announced.label !== shown.label || text === '')) options.trace!(announced);
     announced = text === '' ? { label: shown.label, text } : void options.trace!({ label: shown.label, text });
   };
-  machine.host = { note, input: (port) => console.input(port) };
-  const [refusal] = machine.load([program]);
+  engine.host = { note, input: (port) => console.input(port) };
+  const [refusal] = engine.load([program]);
   if (refusal) throw refusal;
 
   let end: Trap | undefined;
   try {
-    end = machine.run(0, 0n, 1).last;
+    end = engine.run(0, 0n, 1).last;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     end = { kind: 'limit', reason: 'calls nest too deep for the stack' };
@@ -125,7 +125,7 @@ function attempt(
   if (!end) return { kind: 'returned', value };
   if (end.reason === RUNS_LONG.reason) return undefined;
   if (end.reason === EXITED.reason) return { kind: 'exited', status: console.status! };
-  const [instruction, owner] = sites[Number(machine.storage.get(currentSite)) - 1] ?? [];
+  const [instruction, owner] = sites[Number(engine.storage.get(currentSite)) - 1] ?? [];
   const place = instruction && {
     function: owner.name,
     instruction: printInstruction(instruction),

@@ -14,7 +14,7 @@ import type { FuzzTask } from '../../campaign/task.ts';
 import { MemoryLedger } from '../../campaign/ledger.ts';
 import { LocalRunner } from '../../campaign/runners/local.ts';
 import { distinctReduced, type Reduced, reduceFailures, type ReduceOptions } from '../../findings/minimize/reduce.ts';
-import { piecesOf, survey } from '../../findings/minimize/survey.ts';
+import { piecesOf, findFailures } from '../../findings/minimize/failures.ts';
 import { runUnits, type ScheduleOptions } from '../../campaign/scheduler.ts';
 import { usualCommandOf } from './evidence.ts';
 import { findBuild, type NamedBuild, planTrials, type Trial } from './plan.ts';
@@ -94,7 +94,7 @@ async function startTrial(
   let judged = 0;
   for (const { text, file, functions } of tests) {
     const program = await programOf(text, file, spec);
-    const found = await survey(subject, program, { ...options.check, prove: false }, functions);
+    const found = await findFailures(subject, program, { ...options.check, prove: false }, functions);
     for (const obstacle of found.obstacles) notes.add(`${file}: ${obstacle.replaceAll('<stdin>:', 'line ')}`);
     judged += Math.max(0, found.changed - found.obstacles.length);
     failures.push(...found.failures);

@@ -126,6 +126,6 @@ export class CompiledComparison implements Comparison {
   }
 
   build(b: Builder, setting: Setting): Remarks {
-    return build(b, withPlainInputs(setting), (this.#sides ??= this.#prepare()));
+    return build(b, setting.withPlainInputs(), (this.#sides ??= this.#prepare()));
   }
 }

@@ -36,7 +36,7 @@ function resultRegisters(wave: Wave, { role, result }: Signature, instruction: M
 
 /** A search samples the source's NaNs and never hits on the hardware's, and clearing each such suspect would take long. */
 function differsInPayload({ b, side }: Context, { type, width }: Leaf, before: Datum, after: Datum): Value {
-  if (side.setting.purpose !== 'search' || type.kind !== 'float' || width > 64) return FALSE;
+  if (!side.policy.samples || type.kind !== 'float' || width > 64) return FALSE;
   const format = type.name === 'bfloat' ? BFLOAT : formatOf(type);
   return b.all(b.ne(b.get(choicesMade.source), 0), isNan(b, format, before.bits), isNan(b, format, after.bits));
 }

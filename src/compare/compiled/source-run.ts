@@ -46,7 +46,7 @@ export class SourceRun {
     this.#source = source;
     this.#lanes = lanes;
     this.globals = globals;
-    this.#units = hardware.map((machine) => new Unit({ pair, globals, side: setting.source, machine, vscale: 1 }));
+    this.#units = hardware.map((host) => new Unit({ pair, globals, side: setting.source, host, vscale: 1 }));
     this.context = this.#units[0].context(b);
     this.#units[0].prepare(b);
     this.#units[0].initialiseGlobals(b);
@@ -103,7 +103,7 @@ export class SourceRun {
   /** Gives the target's globals their initial contents, and returns the objects of those that are not in LDS. */
   prepareTarget(): Value[] {
     const [{ pair }, { globals }, side] = [this.#source, this, this.context.side.setting.target];
-    new Unit({ pair, globals, side, machine: {}, vscale: 1 }).initialiseGlobals(this.#b);
+    new Unit({ pair, globals, side, host: {}, vscale: 1 }).initialiseGlobals(this.#b);
     return [...pair.source.globals].filter(({ space }) => space !== Space.lds).map(({ name }) => globals.objectOf(side, name));
   }
 }

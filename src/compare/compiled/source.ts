@@ -10,7 +10,7 @@ import { constant, FALSE } from '../../core/language/constant.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { calleeKind } from '../../llvm/lower/calls/callees.ts';
-import type { Machine as Hardware } from '../../llvm/lower/instructions/operation.ts';
+import type { Host } from '../../llvm/lower/instructions/operation.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
 import { datum } from '../../model/values/datum.ts';
@@ -88,7 +88,7 @@ export class CompiledSource {
     return this.#calls((name) => SEES_OTHER_LANES.test(name));
   }
 
-  hardwareFor(lane: Lane, alone: boolean, signature: Signature, grid: Grid | undefined): Hardware {
+  hardwareFor(lane: Lane, alone: boolean, signature: Signature, grid: Grid | undefined): Host {
     return {
       lane: { position: lane.position, alone },
       globalAddress: (name) => (!this.hasOwnLds && name === this.lds[0]?.name ? 0n : undefined),

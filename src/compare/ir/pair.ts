@@ -36,7 +36,7 @@ export interface LlvmSide {
   readonly fn: LlvmFunction;
 }
 
-const NO_MACHINE = {};
+const NO_HOST = {};
 const VSCALES = [1, 2, 4];
 
 /** Typed pointers of one space are all alike. */
@@ -175,9 +175,9 @@ export class LlvmComparison implements Comparison {
   }
 
   #buildAt(b: Builder, setting: Setting, pair: Pair, vscale: number): Globals {
-    const globals = new Globals(pair, setting.source, NO_MACHINE);
-    const source = new Unit({ pair, globals, side: setting.source, machine: NO_MACHINE, vscale });
-    const target = new Unit({ pair, globals, side: setting.target, machine: NO_MACHINE, vscale });
+    const globals = new Globals(pair, setting.source, NO_HOST);
+    const source = new Unit({ pair, globals, side: setting.source, host: NO_HOST, vscale });
+    const target = new Unit({ pair, globals, side: setting.target, host: NO_HOST, vscale });
     const [sourceContext, targetContext] = [source.context(b), target.context(b)];
     const matters = ({ entry, usedInEntry }: Survey, index: number): boolean =>
       usedInEntry.has(entry.parameters[index].name) || entry.attributes.parameters[index]?.length > 0;
@@ -189,7 +189,7 @@ export class LlvmComparison implements Comparison {
       (index) => matters(pair.source, index) || matters(pair.target, index),
     );
     // What the target says of its parameters was inferred from the callers, which are checked too, or from its name.
-    if ((this.#hasKnownCallers || isLibraryFunction(pair.source.entry)) && setting.purpose !== 'prove') {
+    if ((this.#hasKnownCallers || isLibraryFunction(pair.source.entry)) && !setting.policy.coversAll) {
       pair.target.entry.attributes.parameters.forEach((inferred, index) => {
         if (inferred.length > 0)
           applyAttributes(
@@ -249,7 +249,7 @@ export class LlvmComparison implements Comparison {
     const pair = this.#pair();
     if (!pair.source.scalable && !pair.target.scalable) {
       const globals = this.#buildAt(b, setting, pair, 1);
-      return setting.purpose === 'prove' ? { incomplete: globals.incomplete ?? unprovableBecause(pair) } : {};
+      return setting.policy.coversAll ? { incomplete: globals.incomplete ?? unprovableBecause(pair) } : {};
     }
     const [least, most] = (findAttribute(this.#source.fn.attributes.function, 'vscale_range')?.argument ?? '1,0')
       .split(',')

@@ -5,17 +5,7 @@ import type { Machine } from '../../amdgpu/machine.ts';
 import { Conflicts } from '../../amdgpu/wave/conflicts.ts';
 import type { LaneCount, Lanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
-import { Setting } from '../../model/setting.ts';
 import type { Remarks } from '../comparison.ts';
-
-const plainSettings = new WeakMap<Setting, Setting>();
-
-/** Registers and memory hold bits, never poison or undef. */
-export function withPlainInputs(setting: Setting): Setting {
-  let plain = plainSettings.get(setting);
-  if (!plain) plainSettings.set(setting, (plain = new Setting({ ...setting, poisonInputs: false, undefInputs: false })));
-  return plain;
-}
 
 export function hasInstruction({ survey }: Machine, opcode: RegExp): boolean {
   return opcode.test(survey.opcodes);

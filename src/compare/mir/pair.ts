@@ -23,7 +23,7 @@ import { FIRST_INPUT_INDEX, Kind, objectNumber } from '../../model/memory/proven
 import { compareFinalMemory, finalSnapshot } from '../../model/memory/visible.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Comparison, Remarks } from '../comparison.ts';
-import { conflictsIn, hasInstruction, namedGlobals, readsGrid, remarksOn, withPlainInputs, WRITES_MEMORY } from './common.ts';
+import { conflictsIn, hasInstruction, namedGlobals, readsGrid, remarksOn, WRITES_MEMORY } from './common.ts';
 
 export interface MachineSide {
   readonly program: MirModule;
@@ -140,7 +140,7 @@ export function compareMachineFunctions(source: MachineSide, target: MachineSide
         new Machine(source.program, source.name, target.program),
         new Machine(target.program, target.name, source.program),
       ];
-      return build(b, withPlainInputs(setting), ...machines);
+      return build(b, setting.withPlainInputs(), ...machines);
     },
   };
 }

@@ -8,7 +8,7 @@ import { startTrial } from '../inputs/dice.ts';
 import { RANDOM_INPUTS } from '../inputs/draw.ts';
 import { Search } from '../search/search.ts';
 import { settingFor } from '../settings.ts';
-import { searchMachine } from '../search/examine.ts';
+import { searchEngine } from '../search/examine.ts';
 
 const MOST_WATCHED = 512;
 /** Record `2n + outcome` is set once comparison `n` has had that outcome. */
@@ -42,13 +42,13 @@ export function hasUnflippedComparison(comparison: Comparison, options: CheckOpt
   startTrial(b, b.function.parameters[0]);
   comparison.build(b, settingFor('search', options, RANDOM_INPUTS));
   const program = b.finish();
-  const machine = searchMachine();
-  if (machine.load([program])[0]) return false;
-  const { storage } = machine;
+  const engine = searchEngine();
+  if (engine.load([program])[0]) return false;
+  const { storage } = engine;
   for (let record = 0; record < 2 * b.watched.length; record++) storage.write(OUTCOMES, record, 0, 0n);
   const { constants, size } = profileOf(program);
   fillPool(storage, constants, true);
-  new Search(machine, 0, new Judge(comparison, options)).explore(size, true);
+  new Search(engine, 0, new Judge(comparison, options)).explore(size, true);
   return b.watched.some(
     (value, index) => !b.verdicts.has(value) && storage.read(OUTCOMES, 2 * index, 0) !== storage.read(OUTCOMES, 2 * index + 1, 0),
   );

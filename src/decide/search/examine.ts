@@ -4,7 +4,7 @@ import { computeInTime, TIME_RAN_OUT, unlessOutOfTime } from '../../support/dead
 import { InputError, Unsupported } from '../../support/errors.ts';
 import type { CoreFunction } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
-import { Machine, MOST_PROGRAMS } from '../../engines/wasm/machine.ts';
+import { WasmEngine, MOST_PROGRAMS } from '../../engines/wasm/engine.ts';
 import type { InputSource } from '../../model/setting.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from '../../compare/comparison.ts';
 import { Judge } from '../confirm/judge.ts';
@@ -55,11 +55,11 @@ interface Job {
 
 /** Words of memory that one input can touch. Only the pages that are used cost anything. */
 const MOST_RECORDS = 1 << 20;
-let sharedMachine: Machine | undefined;
+let sharedEngine: WasmEngine | undefined;
 
-export function searchMachine(): Machine {
-  if (!sharedMachine) fillRecipes((sharedMachine = new Machine(MOST_RECORDS)).storage);
-  return sharedMachine;
+export function searchEngine(): WasmEngine {
+  if (!sharedEngine) fillRecipes((sharedEngine = new WasmEngine(MOST_RECORDS)).storage);
+  return sharedEngine;
 }
 
 function prepare(index: number, judge: Judge): Job {
@@ -102,18 +102,18 @@ function conclude({ judge, remarks }: Job, search: Search): Tested {
   return { judge, doubtful, result: reason ? { ...counts, verdict: 'inconclusive', reason } : { ...counts, verdict: 'tested' } };
 }
 
-function enumerate(machine: Machine, job: Job, tested: Tested): Tested {
+function enumerate(engine: WasmEngine, job: Job, tested: Tested): Tested {
   const { judge, inputBits } = job;
   const { program, remarks } = enumeratingProgram(judge.comparison, judge.options, inputBits);
-  if (remarks.incomplete || machine.load([program])[0]) return tested;
+  if (remarks.incomplete || engine.load([program])[0]) return tested;
   // The first trials are a probe, so that a space that cannot be enumerated costs little.
   let [done, defined] = [0, 0];
   for (const end of [Math.min(16, 2 ** inputBits), 2 ** inputBits]) {
     if (done === end) break;
-    const tally = machine.run(0, BigInt(done), end - done);
+    const tally = engine.run(0, BigInt(done), end - done);
     if (tally.limited > 0) return tested;
     if (tally.fault) {
-      const search = new Search(machine, 0, judge);
+      const search = new Search(engine, 0, judge);
       search.run(BigInt(done + tally.returned + tally.discarded), 1);
       return search.failing ? conclude(job, search) : tested;
     }
@@ -129,7 +129,7 @@ function enumerate(machine: Machine, job: Job, tested: Tested): Tested {
 }
 
 function runBatch(jobs: readonly Job[], results: Tested[]): void {
-  const machine = searchMachine();
+  const engine = searchEngine();
   const guarded = (job: Job, test: () => Tested): void => {
     try {
       results[job.index] = test();
@@ -137,14 +137,14 @@ function runBatch(jobs: readonly Job[], results: Tested[]): void {
       results[job.index] = refusal(job.judge, error);
     }
   };
-  const refusals = machine.load(jobs.map((job) => job.program));
+  const refusals = engine.load(jobs.map((job) => job.program));
   const small: Job[] = [];
   jobs.forEach((job, slot) =>
     guarded(job, () => {
       if (refusals[slot]) throw refusals[slot];
       const { constants, size, calls } = profileOf(job.program);
-      fillPool(machine.storage, constants, job.hasWideInputs);
-      const search = new Search(machine, slot, job.judge);
+      fillPool(engine.storage, constants, job.hasWideInputs);
+      const search = new Search(engine, slot, job.judge);
       // The one call that every program has starts the trial.
       search.explore(size, calls > 1);
       const cheap = job.inputBits <= MOST_ENUMERATED_BITS && 2 ** job.inputBits * size < 2 ** 28;
@@ -152,7 +152,7 @@ function runBatch(jobs: readonly Job[], results: Tested[]): void {
       return conclude(job, search);
     }),
   );
-  for (const job of small) guarded(job, () => enumerate(machine, job, results[job.index]));
+  for (const job of small) guarded(job, () => enumerate(engine, job, results[job.index]));
 }
 
 function runAll(comparisons: readonly Comparison[], options: CheckOptions, results: Tested[]): void {

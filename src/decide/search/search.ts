@@ -1,7 +1,7 @@
 // Runs one compiled comparison on random inputs, and hands the suspects to the judge.
 import type { Trap } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
-import type { Machine } from '../../engines/wasm/machine.ts';
+import type { WasmEngine } from '../../engines/wasm/engine.ts';
 import { choicesMade, metUnknown } from '../../model/values/choice.ts';
 import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
 import type { Judge } from '../confirm/judge.ts';
@@ -28,20 +28,20 @@ export class Search {
   readonly doubtful: Witness[] = [];
   lastLimit: Trap | undefined;
   lastDiscard: Trap | undefined;
-  readonly #machine: Machine;
+  readonly #engine: WasmEngine;
   readonly #program: number;
   readonly #judge: Judge;
   /** Spent on suspects for which the source made choices, and on the others, so that neither starves the other. */
   readonly #wasted = [0, 0];
 
-  constructor(machine: Machine, program: number, judge: Judge) {
-    this.#machine = machine;
+  constructor(engine: WasmEngine, program: number, judge: Judge) {
+    this.#engine = engine;
     this.#program = program;
     this.#judge = judge;
   }
 
   #examine(): void {
-    const { storage } = this.#machine;
+    const { storage } = this.#engine;
     const judge = this.#judge;
     const account = storage.get(choicesMade.source) !== 0n || storage.get(metUnknown) !== 0n ? 1 : 0;
     const allowance = Math.max(JUDGING_STEPS.least, JUDGING_STEPS.perInput * (judge.options.inputs ?? 4 * this.inputs + 8192));
@@ -60,13 +60,13 @@ export class Search {
 
   /** Runs `count` trials from `seed` on, unless one fails. */
   run(seed: bigint, count: number): void {
-    const { storage } = this.#machine;
+    const { storage } = this.#engine;
     // A program that does not use them would leave another's values there.
     storage.clear(choicesMade.source);
     storage.clear(metUnknown);
     clearLog(storage);
     for (let done = 0; done < count && !this.failing;) {
-      const tally = this.#machine.run(this.#program, seed + BigInt(done), count - done);
+      const tally = this.#engine.run(this.#program, seed + BigInt(done), count - done);
       const ran = tally.returned + tally.discarded + tally.limited + (tally.fault ? 1 : 0);
       done += ran;
       this.inputs += ran;
@@ -80,11 +80,11 @@ export class Search {
 
   /** `size` is about what a trial costs outside loops. No clock is read, so a seed always gives the same result. */
   explore(size: number, takesInput: boolean): void {
-    const { storage } = this.#machine;
+    const { storage } = this.#engine;
     const { seed = 0, inputs } = this.#judge.options;
     const first = BigInt(seed) << 32n;
     const operations = (): number => this.inputs * size + 8 * Number(storage.read(STEP_METER, 0));
-    this.#machine.useFewRecords();
+    this.#engine.useFewRecords();
     storage.write(STEP_METER, 0, 0, 0n);
     storage.write(CONTROLS, Control.leastSteps, 0, 0n);
 

@@ -22,7 +22,7 @@ export const freeingCalls = { source: globalVariable(64), target: globalVariable
 
 function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value): Value {
   const freed = object.has(freedTrait(side));
-  if (side.setting.purpose === 'run') {
+  if (side.policy.runsAlone) {
     return b.or(freed, b.and(isLocal(b, provenance), b.ne(b.extract(object.get('traits'), PROVENANCE_SHIFT, 32), provenance)));
   }
   const calls = b.get(freeingCalls[side.role]);
@@ -36,7 +36,7 @@ function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value)
     () => {
       const key = b.zext(object.number, 64);
       const byCall = b.zext(input(b, side.setting, 'freed by call', 2, rare(8), key), 64);
-      const later = side.setting.purpose === 'search' ? 0 : b.zext(input(b, side.setting, 'freed later', 32, rare(8), key), 64);
+      const later = side.policy.samples ? 0 : b.zext(input(b, side.setting, 'freed later', 32, rare(8), key), 64);
       return [b.or(freed, b.ult(b.sub(b.add(byCall, later), 1), calls))];
     },
     () => [freed],
@@ -50,7 +50,7 @@ function reach(b: Builder, side: Side, pointer: Value, address: Value, size: Val
   const provenance = resolve(b, side, pointer, address);
   const object = new ObjectRecord(b, side, provenance);
   // The bounds imply this. Said alone, it spares a solver the case of null from here on.
-  if (side.setting.purpose === 'prove') undefinedIf(b, side, b.and(b.eq(object.number, NO_OBJECT), b.ne(size, 0)), OUT_OF_BOUNDS);
+  if (side.policy.coversAll) undefinedIf(b, side, b.and(b.eq(object.number, NO_OBJECT), b.ne(size, 0)), OUT_OF_BOUNDS);
   b.when(b.ne(provenance, ANYWHERE), () => {
     undefinedIf(b, side, b.not(spans(b, side, object, address, b.add(address, size))), OUT_OF_BOUNDS);
     undefinedIf(b, side, isGone(b, side, object, provenance), 'accesses freed memory');
@@ -63,24 +63,24 @@ function reach(b: Builder, side: Side, pointer: Value, address: Value, size: Val
 }
 
 function requirePermission(b: Builder, side: Side, object: ObjectRecord, provenance: Value, writes: boolean): void {
-  const { purpose, inputs } = side.setting;
+  const { policy, inputs } = side.setting;
   if (writes) {
     undefinedIf(b, side, object.has(Trait.constant), 'writes to constant memory');
     undefinedIf(b, side, object.has(Trait.dormant), 'writes to a stack object outside its lifetime');
   }
-  if (purpose === 'run') return;
+  if (policy.runsAlone) return;
   const [argument, other] = writes ? [Access.writeArgument, Access.writeOther] : [Access.readArgument, Access.readOther];
   const access = b.select(hasAny(b, provenance, Tag.argument), constant(32, argument), other);
   const unseen = b.or(b.andNot(isLocal(b, provenance), hasAny(b, provenance, Tag.argument)), object.has(Trait.constant));
   // What a wild pointer is based on is not known, so a strict side gets the benefit of the doubt.
   const forbidden = b.andNot(
     b.ne(b.and(b.get(forbiddenAccess[side.role]), access), 0),
-    side.loose ? unseen : b.or(unseen, b.eq(provenance, 0)),
+    side.policy.mayDoMore ? unseen : b.or(unseen, b.eq(provenance, 0)),
   );
   const broken = b.or(forbidden, hasAny(b, provenance, writes ? Tag.noWrite : Tag.noRead));
   undefinedIf(b, side, broken, `${writes ? 'writes' : 'reads'} memory that its attributes rule out`);
 
-  if (!writes || purpose !== 'search') return;
+  if (!writes || !policy.samples) return;
   if (side.role === 'source') return object.add(Trait.writable);
   b.when(b.andNot(b.ne(object.number, ANYWHERE), object.has(Trait.writable)), () => {
     inputs.suggest(b, OBJECT_IS_CONSTANT, TRUE, b.zext(object.number, 64));
@@ -102,7 +102,7 @@ const load = sideRoutine(
     requirePermission(b, side, object, provenance, false);
     b.when(object.has(Trait.dormant), () => {
       // Releases differ on this: undefined behaviour in old ones, poison in new ones.
-      if (side.loose) b.trap(undefinedBehaviour(side, 'reads a stack object outside its lifetime'));
+      if (side.policy.mayDoMore) b.trap(undefinedBehaviour(side, 'reads a stack object outside its lifetime'));
       else b.return(constant(64, 0), constant(64, 0), constant(64, everyByte(Mark.poison)), constant(64, 0));
     });
     const shift = b.shl(b.and(address, 7), 3);
@@ -117,7 +117,7 @@ const load = sideRoutine(
       () => first,
     );
     const isAddress = b.all(b.eq(hint, Hint.i64), b.ne(planes[3], 0), b.eq(size, 8));
-    if (side.loose) b.when(isAddress, () => expose(b, side, b.zext(planes[3], 32), planes[0]));
+    if (side.policy.mayDoMore) b.when(isAddress, () => expose(b, side, b.zext(planes[3], 32), planes[0]));
     return planes;
   },
 );

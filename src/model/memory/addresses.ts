@@ -30,7 +30,7 @@ export function windowAround(b: Builder, address: Value): [Value, Value] {
 }
 
 /** An object does not wrap, hold null, take more than half of its space, or reach into another space's window. */
-export function isValidExtent(b: Builder, { purpose, inputs }: Setting, low: Value, high: Value): Value {
+export function isValidExtent(b: Builder, { policy, inputs }: Setting, low: Value, high: Value): Value {
   const [first, last] = windowAround(b, low);
   const fits = b.all(
     b.ule(first, low),
@@ -39,7 +39,7 @@ export function isValidExtent(b: Builder, { purpose, inputs }: Setting, low: Val
     b.ule(b.sub(high, low), b.lshr(b.sub(last, first), 1)),
   );
   const intrudes = b.and(b.ult(low, APERTURE_MARK << 48n), b.uge(high, APERTURE_MARK << 48n));
-  return b.andNot(fits, purpose === 'prove' && !inputs.replayable ? b.and(intrudes, b.get(usesOtherSpaces)) : intrudes);
+  return b.andNot(fits, policy.objects === 'any' && !inputs.replayable ? b.and(intrudes, b.get(usesOtherSpaces)) : intrudes);
 }
 
 /** Where an input object lies unless the input moves it: far from the others, and in the lower half of the space. */

@@ -64,7 +64,7 @@ export function lastEscaped(b: Builder, side: Side): readonly Value[] {
 
 /** Others may keep the pointer. */
 export function handOn(b: Builder, side: Side, provenance: Value): void {
-  if (side.role !== 'source' || side.setting.purpose === 'prove') return;
+  if (side.role !== 'source' || side.policy.coversAll) return;
   const object = new ObjectRecord(b, side, provenance);
   b.when(object.has(Trait.fresh), () => object.remove(Trait.fresh));
 }

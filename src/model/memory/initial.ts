@@ -79,7 +79,7 @@ function makePointer(
   const addressWidth = Math.min(width, 64);
   const isNull = draw(' is null', 1, rare(8));
   const plain = setting.inputs.random ? undefined : plainPointer(b, draw, addressWidth, own, aliasing);
-  if (setting.purpose === 'prove') {
+  if (setting.policy.coversAll) {
     impossibleIf(b, b.not(plain!.isUsed), 'A proof needs only plain pointers');
     return { object: b.select(isNull, NO_OBJECT, plain!.object), bits: b.zext(plain!.bits, width) };
   }
@@ -196,7 +196,7 @@ export function initialWord(b: Builder, side: Side, key: Value, epoch: Value, hi
   const [bits, provenance] = inputs.random
     ? steeredWord(b, side, key, epoch, hint)
     : [inputs.read(b, WORD_BITS, key, epoch), b.and(inputs.read(b, WORD_PROVENANCE, key, epoch), SHARED_OBJECTS)];
-  if (side.setting.purpose === 'confirm') {
+  if (side.policy.scrutinises) {
     for (const object of b.split(provenance, 32)) {
       impossibleIf(b, b.or(b.eq(object, ANYWHERE), isUnreachable(b, side.setting, object)), UNREACHABLE);
     }

@@ -41,8 +41,7 @@ const allocator = (kind: LocalKind): ReturnType<typeof sideRoutine> =>
 
       const object = new ObjectRecord(b, side, b.or(b.shl(index, 2), kind));
       const epoch = refill(b, side, object, fill);
-      const provenance =
-        side.setting.purpose === 'run' ? b.or(object.number, b.shl(b.zext(epoch, 32), NUMBER_BITS)) : object.number;
+      const provenance = side.policy.runsAlone ? b.or(object.number, b.shl(b.zext(epoch, 32), NUMBER_BITS)) : object.number;
       const low = b.add(start, offset);
       object.set('low', low);
       object.set('high', b.add(low, size));
@@ -89,7 +88,7 @@ const release = sideRoutine({ name: 'releaseStack', parameters: [32, 64] }, (b, 
     new ObjectRecord(b, side, b.or(b.shl(index, 2), Kind.stack)).add(freedTrait(side)),
   );
   // Only a long run needs the room back. Its generations tell an old pointer from a new one.
-  if (side.setting.purpose !== 'run') return;
+  if (!side.policy.runsAlone) return;
   b.set(count, countBefore);
   b.set(used, usedBefore);
 });
@@ -113,7 +112,7 @@ const changeLifetime = sideRoutine({ name: 'changeLifetime', parameters: [32, 1]
     },
     () => {
       // Old releases make such an object poison; today's do not allow it.
-      if (side.loose || side.setting.purpose === 'prove')
+      if (side.policy.mayDoMore || side.policy.coversAll)
         undecidedIf(b, b.ne(object.number, 1), 'a lifetime marker is not on a stack object');
     },
   );
@@ -135,7 +134,7 @@ const free = sideRoutine({ name: 'free', parameters: [32, 64], results: [64] }, 
   const valid = b.all(b.or(fromCaller, onHeap), startsHere, b.not(object.has(freedTrait(side))));
   undefinedIf(b, side, b.not(valid), 'frees what is not the start of a live heap object');
   object.add(b.select(isLocal(b, provenance), constant(64, freedTrait(side)), freedTrait(side) | Trait.writable));
-  b.when(side.setting.purpose === 'run' ? FALSE : fromCaller, () => {
+  b.when(side.policy.runsAlone ? FALSE : fromCaller, () => {
     const place = b.increment(freedCount);
     undecidedIf(b, b.eq(place, FREED.capacity!), 'too many objects were freed');
     b.write(FREED, place, 0, b.zext(object.number, 64));

@@ -67,7 +67,7 @@ export class ObjectRecord {
 
   get(field: keyof typeof FIELDS): Value {
     const stored = this.#b.read(OBJECTS, this.#key, FIELDS[field]);
-    if (this.#side.setting.purpose !== 'prove' || (field !== 'low' && field !== 'high')) return stored;
+    if (this.#side.policy.objects !== 'any' || (field !== 'low' && field !== 'high')) return stored;
     return this.#b.select(this.isUnopened(), givenExtent(this.#b, this.#side, this)[field], stored);
   }
 
@@ -83,7 +83,7 @@ export class ObjectRecord {
   has(traits: number): Value {
     const b = this.#b;
     const stored = hasAny(b, this.get('traits'), traits);
-    if (this.#side.setting.purpose !== 'prove' || (traits & Trait.constant) === 0) return stored;
+    if (this.#side.policy.objects !== 'any' || (traits & Trait.constant) === 0) return stored;
     return b.or(stored, b.and(this.isUnopened(), isGivenAsConstant(b, this.#side, this)));
   }
 
@@ -124,7 +124,7 @@ export function forEachPlaced(b: Builder, side: Side, body: (object: ObjectRecor
 }
 
 function listAsPlaced(b: Builder, { setting }: Side, object: ObjectRecord): void {
-  if (setting.purpose === 'prove' && !setting.inputs.replayable) return;
+  if (setting.policy.objects === 'any' && !setting.inputs.replayable) return;
   undecidedIf(b, b.eq(b.get(placedCount), PLACED.capacity!), 'there are too many objects');
   b.write(PLACED, b.increment(placedCount), 0, b.zext(object.number, 64));
 }
@@ -139,9 +139,9 @@ function setExtent(b: Builder, side: Side, object: ObjectRecord, low: Value, hig
 const declare = sideRoutine(
   { name: 'declareObject', parameters: [32, 64, 64, 64, 64] },
   (b, side, provenance, low, size, traits, filling) => {
-    const { purpose, inputs } = side.setting;
+    const { policy, inputs } = side.setting;
     const object = new ObjectRecord(b, side, provenance);
-    const open = b.and(b.not(hasAny(b, traits, Trait.sized)), purpose === 'confirm' || purpose === 'prove' ? 1 : 0);
+    const open = b.and(b.not(hasAny(b, traits, Trait.sized)), policy.objects === 'given' || policy.objects === 'any' ? 1 : 0);
     const [extra] = b.either(
       open,
       () => [inputs.read(b, OBJECT_SIZE, b.zext(provenance, 64))],
@@ -175,14 +175,14 @@ export function declareObject(
 
 /** Where the input is fixed, an input object takes its extent from it. */
 export function openObject(b: Builder, side: Side, object: ObjectRecord): void {
-  const { purpose } = side.setting;
-  if (purpose === 'search' || purpose === 'run') return;
+  const { policy } = side;
+  if (policy.objects === 'grow' || policy.objects === 'own') return;
   b.when(object.isUnopened(), () => {
     const { low, high } = givenExtent(b, side, object);
-    const isEmpty = b.eq(purpose === 'prove' ? b.or(low, high) : high, 0);
+    const isEmpty = b.eq(policy.objects === 'any' ? b.or(low, high) : high, 0);
     impossibleIf(b, b.not(b.or(isEmpty, isValidExtent(b, side.setting, low, high))), 'An object lies at an impossible place');
     // What a solver is not told to remember, it need not tell apart from every other object.
-    if (purpose === 'prove') return listAsPlaced(b, side, object);
+    if (policy.objects === 'any') return listAsPlaced(b, side, object);
     setExtent(b, side, object, b.select(isEmpty, high, low), high);
     object.add(b.select(isGivenAsConstant(b, side, object), constant(64, Trait.constant), 0));
   });
@@ -217,7 +217,7 @@ const grow = sideRoutine({ name: 'growObject', parameters: [32, 64, 64], results
 export function spans(b: Builder, side: Side, object: ObjectRecord, first: Value, end: Value, mayGrow?: () => Value): Value {
   openObject(b, side, object);
   const covered = object.covers(first, end);
-  if (side.role === 'target' || side.setting.purpose !== 'search') return covered;
+  if (side.role === 'target' || side.policy.objects !== 'grow') return covered;
   const tryGrowing = (): readonly Value[] => b.call(grow(side), object.number, first, end);
   return b.either(covered, () => [covered], mayGrow ? () => b.either(mayGrow(), tryGrowing, () => [covered]) : tryGrowing)[0];
 }
@@ -251,5 +251,5 @@ const requireDisjoint = sideRoutine({ name: 'requireDisjoint' }, (b, side) => {
 
 /** Discards a fixed input whose objects overlap. Call it when the source has finished. */
 export function requireDisjointObjects(b: Builder, side: Side): void {
-  if (side.setting.purpose === 'confirm' || side.setting.inputs.replayable) b.call(requireDisjoint(side));
+  if (side.policy.objects === 'given' || side.setting.inputs.replayable) b.call(requireDisjoint(side));
 }

@@ -36,11 +36,11 @@ const exposeRoutine = sideRoutine({ name: 'expose', parameters: [32, 64] }, (b, 
 
 /** Records that the source has turned this pointer into an integer. */
 export function expose(b: Builder, side: Side, provenance: Value, address: Value): void {
-  if (side.role === 'source' && side.loose) b.call(exposeRoutine(side), provenance, address);
+  if (side.policy.isForgiven) b.call(exposeRoutine(side), provenance, address);
 }
 
 const findObject = sideRoutine({ name: 'findObject', parameters: [64], results: [32] }, (b, side, address) => {
-  if (side.loose) {
+  if (side.policy.mayDoMore) {
     // LLVM folds a round trip through an integer to the pointer itself, so the source gets no more than that pointer.
     const nearest = b.variable(32, WILD);
     const distance = b.variable(64, -1);
@@ -63,7 +63,7 @@ const findObject = sideRoutine({ name: 'findObject', parameters: [64], results: 
 
 /** The provenance with which a pointer accesses memory. What no object holds belongs to `WILD` itself. */
 export function resolve(b: Builder, side: Side, provenance: Value, address: Value): Value {
-  if (side.setting.purpose === 'prove') return provenance;
+  if (side.policy.coversAll) return provenance;
   return b.either(
     b.eq(provenance, WILD),
     () => b.call(findObject(side), address),
@@ -76,9 +76,9 @@ const inBounds = sideRoutine(
   (b, side, provenance, from, to, nullIsValid) => {
     b.when(b.eq(provenance, WILD), () => {
       b.when(b.andNot(b.eq(from, 0), nullIsValid), () => b.return(FALSE));
-      if (!side.loose && side.setting.purpose !== 'prove') b.return(TRUE);
+      if (!side.policy.mayDoMore && !side.policy.coversAll) b.return(TRUE);
     });
-    const object = new ObjectRecord(b, side, side.loose ? resolve(b, side, provenance, from) : provenance);
+    const object = new ObjectRecord(b, side, side.policy.mayDoMore ? resolve(b, side, provenance, from) : provenance);
     // Now and then the source's arithmetic leaves its object, to show whether the target minds more than the source does.
     const mayGrow = (): Value => b.not(input(b, side.setting, 'tight objects', 1, rare(8), constant(64, 0)));
     return [spans(b, side, object, b.umin(from, to), b.umax(from, to), mayGrow)];
@@ -98,7 +98,7 @@ const freeBits = sideRoutine(
     // Both sides' locals share their highest set bit, and no pass can want it clear. Keeping it shows that they are not null.
     const [first, last] = windowAround(b, address);
     const highest = b.lshr(constant(64, signBit(64)), b.count('clz', b.and(address, b.xor(first, last))));
-    const kept = side.setting.purpose === 'prove' ? constant(64, 0) : b.select(object.covers(address, address), highest, 0);
+    const kept = side.policy.coversAll ? constant(64, 0) : b.select(object.covers(address, address), highest, 0);
     return [b.andNot(aboveAlignment, kept)];
   },
 );
@@ -164,7 +164,7 @@ export function comparesAlike(
 
 /** The object of a narrow pointer lies in that pointer's space, although flat arithmetic could stretch it further. */
 export function requireWithinWindow(b: Builder, side: Side, provenance: Value, address: Value, needed: Value): void {
-  if (side.role !== 'source' || side.setting.purpose !== 'confirm') return;
+  if (side.role !== 'source' || !side.policy.scrutinises) return;
   b.when(needed, () => {
     const object = new ObjectRecord(b, side, provenance);
     openObject(b, side, object);

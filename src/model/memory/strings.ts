@@ -85,14 +85,16 @@ const byteDifference = sideRoutine({ name: 'compareBytes', ...PAIR, results: [9,
   b.forRange(0, length, (offset, exit) => {
     const [x, y] = pointers.map((pointer) => byteAt(b, side, pointer, offset));
     const undecided = b.eq(b.get(difference), 0);
-    const [left, right] = [x, y].map(({ bits, undef: open }) => b.zext(side.loose ? bits : blur(b, side, bits, open), 9));
+    const [left, right] = [x, y].map(({ bits, undef: open }) =>
+      b.zext(side.policy.mayDoMore ? bits : blur(b, side, bits, open), 9),
+    );
     b.set(difference, b.select(undecided, b.sub(left, right), b.get(difference)));
     b.set(poison, b.any(b.get(poison), x.poison, y.poison));
     // LLVM turns the call into loads of whole words, which poison and undef spoil wherever they lie.
-    if (side.loose) b.set(undef, b.or(b.get(undef), b.ne(b.or(x.undef, y.undef), 0)));
+    if (side.policy.mayDoMore) b.set(undef, b.or(b.get(undef), b.ne(b.or(x.undef, y.undef), 0)));
     else b.jumpIf(b.ne(b.get(difference), 0), exit);
   });
-  return [b.get(difference), b.get(poison), side.loose ? b.get(undef) : FALSE];
+  return [b.get(difference), b.get(poison), side.policy.mayDoMore ? b.get(undef) : FALSE];
 });
 
 /** Like `compareStrings`, but all the bytes must be there, and a zero is like any other. */

@@ -193,7 +193,7 @@ export function finalSnapshot(b: Builder, setting: Setting, storesPointers = fal
 
 export function compareFinalMemory(b: Builder, setting: Setting, snapshot: Snapshot, storesPointers = false): void {
   // Passes put a `nocapture` pointer in the place of poison. So a fault needs one that the source stored, which the comparison finds.
-  if (storesPointers && setting.purpose === 'prove') b.call(captureStored(setting.target));
+  if (storesPointers && setting.policy.coversAll) b.call(captureStored(setting.target));
   b.set(sourceReturned, 1);
   compareSnapshot(b, setting, AT_END, snapshot);
 }

@@ -42,7 +42,7 @@ export function pointerMarks(width: number): bigint {
 
 /** Whether bytes have part of a stored pointer and something else, so that their provenance is no object's. */
 export function isTorn(b: Builder, side: Side, marks: Value): Value {
-  if (side.setting.purpose !== 'confirm') return FALSE;
+  if (!side.policy.scrutinises) return FALSE;
   const places = b.and(marks, everyByte(PLACE_IN_POINTER, marks.width));
   return b.and(b.ne(places, 0), b.ne(places, pointerMarks(marks.width)));
 }
@@ -67,7 +67,7 @@ export const worldStamp = { source: globalVariable(64), target: globalVariable(6
 
 export function stampOf(b: Builder, side: Side, object: ObjectRecord): Value {
   const own = object.get(side.role);
-  if (side.setting.purpose === 'run') return own;
+  if (side.policy.runsAlone) return own;
   const apart = b.or(isLocal(b, object.number), object.has(Trait.private | Trait.constant));
   const world = b.get(worldStamp[side.role]);
   return b.select(b.andNot(b.ugt(world, own), apart), world, own);
@@ -115,7 +115,7 @@ const fill = sideRoutine({ name: 'fill', parameters: [64, 64, 32], results: [64,
   const kind = b.and(filling, 3);
   const zero = constant(64, 0);
   const plain = (): Value[] => [zero, b.sext(b.eq(kind, Fill.undef), 64), zero, zero];
-  if (side.setting.purpose === 'run') return plain();
+  if (side.policy.runsAlone) return plain();
   return b.either(b.eq(kind, Fill.input), () => initialWord(b, side, key, b.lshr(filling, 2), hint), plain);
 });
 
@@ -134,7 +134,7 @@ export function readWord(b: Builder, side: Side, object: ObjectRecord, key: Valu
     return planesOf(pristineWord(b, side, sourceKey, filling, hint));
   };
   // To a solver, each word that is kept is one more that any later access may meet.
-  if (side.setting.purpose === 'prove') return fromPlanes(b.either(isStale, pristine, stored));
+  if (side.policy.coversAll) return fromPlanes(b.either(isStale, pristine, stored));
   b.when(isStale, () => {
     pristine().forEach((plane, field) => b.write(table, key, field, plane));
     b.write(table, key, STAMP, b.add(filling, 1));
@@ -152,8 +152,8 @@ export const writtenCount = { source: globalVariable(64), target: globalVariable
 export function writeWord(b: Builder, side: Side, object: ObjectRecord, key: Value, bytes: Bytes): void {
   const table = WORDS[side.role];
   planesOf(bytes).forEach((plane, field) => b.write(table, key, field, plane));
-  if (side.setting.purpose === 'run') return;
-  const proving = side.setting.purpose === 'prove';
+  if (side.policy.runsAlone) return;
+  const proving = side.policy.coversAll;
   if (proving) b.write(table, key, STAMP, b.add(stampOf(b, side, object), 1));
   const listed = b.read(table, key, LISTED);
   // A proof lists a word again, so that the length of the list does not depend on which pointers alias.

@@ -21,10 +21,10 @@ const nextChoice = sideRoutine({ name: 'nextChoice', results: [64] }, (b, side) 
  * other side is likeliest to do too.
  */
 export function choose(b: Builder, side: Side, width: number, needed: Value = TRUE): Value {
-  const { purpose } = side.setting;
+  const { policy } = side;
   const zero = constant(width, 0);
-  if (isZero(needed) || purpose === 'run') return zero;
-  if (side.role === 'source' && purpose !== 'search') return b.choose(width);
+  if (isZero(needed) || policy.runsAlone) return zero;
+  if (side.role === 'source' && !policy.samples) return b.choose(width);
   const draw = (): Value[] => {
     const parts = Array.from({ length: Math.ceil(width / 64) }, () => b.call(nextChoice(side))[0]);
     return [b.zext(b.join(parts), width)];
@@ -60,9 +60,9 @@ export function digest(b: Builder, salt: string, values: readonly Value[]): Valu
  * operands; a fault counts only if it occurs whatever the value is, on either side; a proof stops here.
  */
 export function unknown(b: Builder, side: Side, what: string, width: number, operands: readonly Value[]): Value {
-  const { purpose, inputs } = side.setting;
-  if (purpose === 'confirm') return b.choose(width);
-  if (purpose !== 'search') {
+  const { policy, inputs } = side.setting;
+  if (policy.scrutinises) return b.choose(width);
+  if (!policy.samples) {
     undecidedIf(b, TRUE, `${what} is not computed`);
     return constant(width, 0);
   }

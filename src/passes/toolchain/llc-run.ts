@@ -3,7 +3,7 @@ import type { MirFunction, MirModule, MirTarget } from '../../amdgpu/mir.ts';
 import { changesIn, type Dump, findDumps } from '../../amdgpu/syntax/dump.ts';
 import { readDocuments } from '../../amdgpu/syntax/parse.ts';
 import { definedOnly, optionsOfTarget, targetOfOptions } from '../../amdgpu/syntax/target.ts';
-import { sourceOf } from '../../amdgpu/syntax/yaml.ts';
+import { mirTextOf } from '../../amdgpu/syntax/yaml.ts';
 import { InputError } from '../../support/errors.ts';
 import { didYouMean } from '../../support/spelling.ts';
 import type { Stage } from '../pass.ts';
@@ -101,7 +101,7 @@ export class Llc {
     const outcome = await this.#run(target, options, input, lastPass);
     if (outcome.kind !== 'done') return clarified(outcome);
     try {
-      return readDocuments(sourceOf(outcome.stdout, OUTPUT_NAME)).functions;
+      return readDocuments(mirTextOf(outcome.stdout, OUTPUT_NAME)).functions;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return { kind: 'rejected', message: `refute cannot read what llc wrote: ${error.message}` };
@@ -123,7 +123,7 @@ export class Llc {
       const fn = { ...dump.read(), info: start.functions.get(dump.name)!.info };
       return { ...start, irText: undefined, functions: new Map([[fn.name, fn]]) };
     };
-    const dumps = findDumps(sourceOf(outcome.stderr, OUTPUT_NAME)).filter(({ name }) => start.functions.has(name));
+    const dumps = findDumps(mirTextOf(outcome.stderr, OUTPUT_NAME)).filter(({ name }) => start.functions.has(name));
     return changesIn(dumps).map(({ pass, before, after }) => ({ pass, before: moduleOf(before), after: moduleOf(after) }));
   }
 }

@@ -83,7 +83,7 @@ export function applyAttributes(
     const scalars = scalarTypes(context, type);
     lanes = lanes.map((lane, index) => {
       const violated = violation(context, attribute, scalars[index], lane);
-      if (side.role === 'source' && side.loose && attributes.includes(FROM_METADATA) && !isZero(violated)) {
+      if (side.policy.isForgiven && attributes.includes(FROM_METADATA) && !isZero(violated)) {
         undefinedIf(b, side, b.andNot(violated, lane.poison), 'gets a value that its metadata rules out');
       }
       return withPoison(b, lane, violated);
@@ -118,7 +118,7 @@ export function applyAttributes(
 
 /** For what a call or a load gives. LLVM takes it to stay dereferenceable, although a later callee might free it. */
 export function applyToResult(context: Context, type: Type, value: Lanes, attributes: readonly Attribute[]): Lanes {
-  return applyAttributes(context, type, value, attributes, context.side.role === 'source' && context.side.loose);
+  return applyAttributes(context, type, value, attributes, context.side.policy.isForgiven);
 }
 
 export const READS = 1;

@@ -109,7 +109,7 @@ function allocateOnHeap(
 ): Datum {
   const space = spaceOf(instruction.type);
   const pointer = allocateLocal(context, 'heap', space, size, align, 0, zeroed);
-  if (!mayFail || side.setting.purpose === 'run') return pointer;
+  if (!mayFail || side.policy.runsAlone) return pointer;
   const allowed = input(b, side.setting, 'allocation may fail', 1, rare(4), constant(64, 0));
   const zero = constant(pointer.bits.width, 0);
   return selectDatum(b, b.and(allowed, choose(b, side, 1, allowed)), datum(zero, FALSE, zero, NO_OBJECT), pointer);

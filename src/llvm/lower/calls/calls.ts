@@ -87,7 +87,7 @@ function passesStackToTailCall(
   { b, side, context, instruction, operands }: Operation,
   attributes: readonly (readonly Attribute[])[],
 ): Value {
-  const inEntry = context.fn === context.unit.survey.entry && side.setting.purpose !== 'run';
+  const inEntry = context.fn === context.unit.survey.entry && !side.policy.runsAlone;
   if (!(instruction.flags & (Flag.tail | Flag.musttail)) || !context.hasLocals || !inEntry) return FALSE;
   const used = operands.filter((_, index) => !attributes[index].some(({ name }) => name === 'byval' || name === 'readnone'));
   return b.any(...used.flat().map(({ object, poison }) => (object ? b.andNot(isKind(b, object, Kind.stack), poison) : FALSE)));
@@ -121,7 +121,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     undefinedIf(b, side, b.and(onStack, b.ne(operands[2][0].bits, 0)), 'passes its stack to a tail call');
   } else approximatedIf(b, side, onStack, 'a tail call');
 
-  let result = callee && kind !== 'defined' ? context.machine.external?.(callee.name, operation) : undefined;
+  let result = callee && kind !== 'defined' ? context.host.external?.(callee.name, operation) : undefined;
   result ??= rule?.(operation);
   if (!result && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
   result ??=
@@ -162,7 +162,7 @@ export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave
           : undecidedIf(b, TRUE, 'a callee is missing on one side'),
       );
     }
-    if (side.setting.purpose === 'run') undefinedIf(b, side, TRUE, 'calls a pointer that is no function');
+    if (side.policy.runsAlone) undefinedIf(b, side, TRUE, 'calls a pointer that is no function');
     else {
       // LLVM may know every function that such a pointer can be, and we do not.
       undecidedIf(

@@ -119,7 +119,7 @@ function answer(operation: Operation, behaviour: Behaviour, name: string, key: V
     key,
   );
   if (name.startsWith('llvm.')) return value.map(({ bits, object }) => datum(bits, FALSE, undefined, object));
-  if (type.kind !== 'pointer' || !context.hasLocals || behaviour.pure || side.setting.purpose === 'prove') return value;
+  if (type.kind !== 'pointer' || !context.hasLocals || behaviour.pure || side.policy.coversAll) return value;
   // A callee may hand back a local that it was given, now or before.
   const [any, object, address] = lastEscaped(b, side);
   const local = datum(b.zext(address, value[0].bits.width), FALSE, undefined, object);
@@ -278,7 +278,7 @@ export function callUnknown(
   leave: Leave,
 ): Lanes {
   const { b, side, context } = operation;
-  if (side.setting.purpose === 'run') {
+  if (side.policy.runsAlone) {
     undecidedIf(b, TRUE, `it calls @${callee?.name}, which has no body`);
     return scalarTypes(context, operation.instruction.type).map((scalar) =>
       poisonDatum(widthOf(context, scalar), scalar.kind === 'pointer' ? WILD : undefined),

@@ -23,7 +23,7 @@ function setCursor(operation: Operation, cursor: Datum): [] {
 
 export const startArgumentsRule: Rule = (operation) => {
   const { b, side, context } = operation;
-  if (context.fn !== context.unit.survey.entry || side.setting.purpose === 'run') {
+  if (context.fn !== context.unit.survey.entry || side.policy.runsAlone) {
     undecidedIf(b, TRUE, 'a callee reads its variable arguments');
   }
   return setCursor(operation, datum(constant(CURSOR.width, 0)));

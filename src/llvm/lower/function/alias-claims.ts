@@ -103,6 +103,6 @@ export function checkAliasClaims(
   size: Value,
   writes: boolean,
 ): void {
-  const claims = side.role === 'source' && side.setting.purpose === 'confirm' ? context.unit.survey.aliasClaims : undefined;
+  const claims = side.role === 'source' && side.policy.scrutinises ? context.unit.survey.aliasClaims : undefined;
   if (claims) b.call(check(side), pointer.address, size, ...claims.bitsOf(instruction), constant(1, writes ? 1 : 0));
 }

@@ -48,7 +48,7 @@ export class Body {
 
   constructor(context: Context, parameters: readonly Lanes[]) {
     this.#context = context;
-    this.#traced = explains(context.side.setting) || context.machine.traced === true;
+    this.#traced = explains(context.side.setting) || context.host.traced === true;
     context.fn.parameters.forEach(({ name }, index) => this.#values.set(name, parameters[index]));
   }
 
@@ -57,8 +57,8 @@ export class Body {
   }
 
   #announce(instruction: Instruction): void {
-    const { b, side, machine, fn } = this.#context;
-    machine.before?.(b, instruction, fn);
+    const { b, side, host, fn } = this.#context;
+    host.before?.(b, instruction, fn);
     if (this.#traced) explain(b, side.role, printInstruction(instruction), [], () => '');
   }
 
@@ -236,7 +236,7 @@ export class Body {
     this.#result = { carrier, variables: carrier.variables(b) };
     this.#after = new Block();
     const targets = this.#plan();
-    if (side.role === 'target' && !side.loose && context.unit.survey.loops)
+    if (side.policy.isAccused && context.unit.survey.loops)
       this.#endless = new EndlessLoops(
         b,
         targets.map(({ source }) => source),

@@ -14,7 +14,7 @@ import { otherSide, type Side } from '../../../model/setting.ts';
 import type { GlobalValue, GlobalVariable } from '../../ir.ts';
 import { printName, printOperand } from '../../syntax/print.ts';
 import { storeInitialiser } from './initialisers.ts';
-import type { Context, Machine } from '../instructions/operation.ts';
+import type { Context, Host } from '../instructions/operation.ts';
 import type { Pair } from './pair.ts';
 import { hasReader } from './readers.ts';
 
@@ -49,11 +49,11 @@ export class Globals {
   readonly #all: Placed[] = [];
   readonly #ends = new Map<number, bigint>();
   readonly #pair: Pair;
-  readonly #machine: Machine;
+  readonly #host: Host;
 
-  constructor(pair: Pair, { setting: { purpose } }: Side, machine: Machine) {
+  constructor(pair: Pair, { policy }: Side, host: Host) {
     this.#pair = pair;
-    this.#machine = machine;
+    this.#host = host;
     const [source, target] = [pair.source.module, pair.target.module];
     for (const name of new Set([...pair.source.globals, ...pair.target.globals].map((global) => global.name))) {
       const fn = source.functions.get(name) ?? target.functions.get(name);
@@ -72,8 +72,8 @@ export class Globals {
       ) {
         this.#placeVariable(
           { source: before, target: after },
-          purpose === 'prove',
-          purpose === 'run' || (source !== target && hasLocalLinkage(before)),
+          policy.objects === 'any',
+          policy.objects === 'own' || (source !== target && hasLocalLinkage(before)),
         );
         continue;
       }
@@ -81,7 +81,7 @@ export class Globals {
         ['source', before],
         ['target', after],
       ] as const) {
-        if (variable) this.#placeVariable({ [role]: variable }, purpose === 'prove', hasLocalLinkage(variable));
+        if (variable) this.#placeVariable({ [role]: variable }, policy.objects === 'any', hasLocalLinkage(variable));
       }
     }
   }
@@ -124,7 +124,7 @@ export class Globals {
   ): void {
     const width = this.#pair.layout.pointerWidth(space);
     if (width > 64 || width < 16) throw new Unsupported(`a global with ${width}-bit pointers`);
-    const fixed = this.#machine.globalAddress?.(name);
+    const fixed = this.#host.globalAddress?.(name);
     // No better aligned than it says, so that an access which claims more is caught.
     const step = BigInt(Math.max(2 * align, 32));
     const address = fixed ?? ((this.#ends.get(width) ?? firstGlobalAddress(width)) / step + 1n) * step + BigInt(align);
@@ -155,21 +155,21 @@ export class Globals {
   /** The start and size of a global whose place and size are settled, so that its bounds need no table. */
   extentOf(side: Side, object: Value): [Value, number] | undefined {
     const placed =
-      object.bits === undefined || side.setting.purpose === 'prove' ? undefined : this.#all[Number(object.bits >> 2n) - 1];
+      object.bits === undefined || side.policy.objects === 'any' ? undefined : this.#all[Number(object.bits >> 2n) - 1];
     return placed?.object.bits === object.bits && placed && placed.traits & Trait.sized ? [placed.bits, placed.size] : undefined;
   }
 
   /** In the pointer's own width. A proof covers every address; anything else uses a fixed one. */
   addressOf(b: Builder, side: Side, name: string): Value {
     const { bits, object } = this.#placed[side.role].get(name)!;
-    return side.setting.purpose === 'prove' ? b.zext(new ObjectRecord(b, side, object).get('low'), bits.width) : bits;
+    return side.policy.objects === 'any' ? b.zext(new ObjectRecord(b, side, object).get('low'), bits.width) : bits;
   }
 
   declare(b: Builder, side: Side): void {
     const extents: [Value, Value][] = [];
     this.#all.forEach(({ object, space, bits, size, align, traits, initialised }, index) => {
-      const { purpose, inputs } = side.setting;
-      const free = purpose === 'prove' && !inputs.replayable && b.extract(object, 0, 2).bits === BigInt(Kind.global);
+      const { policy, inputs } = side.setting;
+      const free = policy.objects === 'any' && !inputs.replayable && b.extract(object, 0, 2).bits === BigInt(Kind.global);
       const low = flatAddress(
         b,
         space,

@@ -18,7 +18,7 @@ import { lowerConstant } from '../values/constants.ts';
 import type { Globals } from './globals.ts';
 import { Carrier, laneCount } from '../values/lanes.ts';
 import { pointerOf } from '../values/memory.ts';
-import type { Context, Lanes, Machine } from '../instructions/operation.ts';
+import type { Context, Lanes, Host } from '../instructions/operation.ts';
 import type { Pair } from './pair.ts';
 import { spaceOf } from '../instructions/pointers.ts';
 import type { Survey } from './survey.ts';
@@ -30,7 +30,7 @@ export interface UnitOptions {
   readonly pair: Pair;
   readonly globals: Globals;
   readonly side: Side;
-  readonly machine: Machine;
+  readonly host: Host;
   readonly vscale: number;
 }
 
@@ -50,7 +50,7 @@ export class Unit {
   }
 
   context(b: Builder, fn = this.survey.entry): Context {
-    const { pair, side, machine, vscale } = this.#options;
+    const { pair, side, host, vscale } = this.#options;
     const undefInMemory = pair.source.undef || pair.target.undef || side.setting.undefInputs;
     return {
       b,
@@ -58,7 +58,7 @@ export class Unit {
       module: this.survey.module,
       layout: pair.layout,
       vscale,
-      machine,
+      host,
       fn,
       undefInMemory,
       hasLocals: pair.hasLocals,
@@ -110,7 +110,7 @@ export class Unit {
       copyBytes(b, side, pointerOf(context, copy, type), pointerOf(context, lanes[0], type), size);
       return [copy];
     });
-    if (side.role === 'source' && side.setting.purpose === 'confirm') {
+    if (side.role === 'source' && side.policy.scrutinises) {
       // Whether sharing breaks `noalias` depends on the accesses. No fault rests on an input that shares.
       received.forEach(([pointer], index) => {
         if (!pointer?.object || !findAttribute(fn.attributes.parameters[index], 'noalias')) return;
@@ -130,7 +130,7 @@ export class Unit {
     const b = this.#functions.get(fn)!;
     const context = this.context(b, fn);
     const { side } = context;
-    const deepest = side.setting.purpose === 'run' ? DEEPEST_CALLS.run : DEEPEST_CALLS.check;
+    const deepest = side.policy.runsAlone ? DEEPEST_CALLS.run : DEEPEST_CALLS.check;
     undecidedIf(b, b.uge(b.increment(callDepth), deepest), `calls nest more than ${deepest} deep`);
     spendSteps(b, side, fn.blocks[0].instructions.length);
     const allocates =
@@ -176,8 +176,7 @@ export class Unit {
   prepare(b: Builder): void {
     const { pair, side } = this.#options;
     if (!pair.nullIsInvalid) b.set(nullIsValid, TRUE);
-    if (pair.usesOtherSpaces && side.setting.purpose === 'prove')
-      for (const flag of [nullIsValid, usesOtherSpaces]) b.set(flag, TRUE);
+    if (pair.usesOtherSpaces && side.policy.coversAll) for (const flag of [nullIsValid, usesOtherSpaces]) b.set(flag, TRUE);
     this.globals.declare(b, side);
   }
 
@@ -188,7 +187,7 @@ export class Unit {
   /** Runs the entry function inline. An argument that it does not use may be left empty. */
   run(b: Builder, values: readonly Lanes[]): Lanes {
     const context = this.context(b);
-    const result = new Body(context, context.side.setting.purpose === 'run' ? values : this.#tagged(context, values)).lower();
+    const result = new Body(context, context.side.policy.runsAlone ? values : this.#tagged(context, values)).lower();
     for (let fn = this.#pending.pop(); fn; fn = this.#pending.pop()) this.#lowerCallee(fn);
     return result;
   }

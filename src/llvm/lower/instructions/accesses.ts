@@ -59,7 +59,7 @@ function recordVolatile(
   type: Type,
   stored: Lanes,
 ): void {
-  if (side.setting.purpose === 'run') return;
+  if (side.policy.runsAlone) return;
   approximatedIf(b, side, TRUE, 'a volatile access');
   if (context.unit.pair.source.volatileBulk || context.unit.pair.target.volatileBulk) return;
   b.when(b.not(isLocal(b, pointer.object)), () => {
@@ -76,12 +76,12 @@ function recordVolatile(
   });
 }
 
-interface Place {
+interface Cell {
   load(): Lanes;
   store(lanes: Lanes): void;
 }
 
-function placeOf(operation: Operation, operand: number, type: Type): Place {
+function cellOf(operation: Operation, operand: number, type: Type): Cell {
   const { b, side, context, instruction } = operation;
   const pointer = pointerOf(context, operation.operands[operand][0], instruction.operands[operand].type);
   const align = instruction.align ?? context.layout.alignOf(type);
@@ -112,14 +112,14 @@ function placeOf(operation: Operation, operand: number, type: Type): Place {
 
 export const loadRule: Rule = (operation) => {
   const { context, instruction } = operation;
-  const loaded = placeOf(operation, 0, instruction.type).load();
+  const loaded = cellOf(operation, 0, instruction.type).load();
   return instruction.metadata
     ? applyToResult(context, instruction.type, loaded, metadataAsAttributes(context, instruction))
     : loaded;
 };
 
 export const storeRule: Rule = (operation) => {
-  placeOf(operation, 1, operation.instruction.operands[0].type).store(operation.operands[0]);
+  cellOf(operation, 1, operation.instruction.operands[0].type).store(operation.operands[0]);
   return [];
 };
 
@@ -135,7 +135,7 @@ export const compareExchangeRule: Rule = (operation) => {
     instruction,
     operands: [, [expected], [replacement]],
   } = operation;
-  const place = placeOf(operation, 0, instruction.operands[1].type);
+  const place = cellOf(operation, 0, instruction.operands[1].type);
   const [old] = place.load();
   undecidedIf(b, b.or(old.poison, expected.poison), 'cmpxchg compares poison');
   const spurious = instruction.flags & Flag.weak && side.role === 'source' ? choose(b, side, 1) : FALSE;
@@ -193,7 +193,7 @@ function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
 }
 
 export const atomicUpdateRule: Rule = (operation) => {
-  const place = placeOf(operation, 0, operation.instruction.type);
+  const place = cellOf(operation, 0, operation.instruction.type);
   const old = place.load();
   place.store(updated(operation, old, operation.operands[1]));
   return old;

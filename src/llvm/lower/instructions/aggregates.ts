@@ -15,7 +15,7 @@ interface LaneIndex {
 function laneIndex({ b, side }: Operation, index: Datum, length: number): LaneIndex {
   const bits = b.zext(use(b, side, index), Math.max(index.bits.width, 32));
   const poison = b.or(index.poison, b.uge(bits, length));
-  const varies = side.loose ? b.ne(index.undef, 0) : FALSE;
+  const varies = side.policy.mayDoMore ? b.ne(index.undef, 0) : FALSE;
   return {
     is: (lane) => b.eq(bits, lane),
     taint: (result) =>
@@ -49,7 +49,7 @@ export const shuffleRule: Rule = ({ side, operands: [first, second, mask] }) => 
   return mask.map(({ bits, poison, undef }) => {
     if (isZero(poison) && isZero(undef)) return first[Number(bits.bits)] ?? second[Number(bits.bits) - first.length];
     // Up to LLVM 16 an undef mask element gave undef, and those releases print nothing else.
-    const givesUndef = isZero(poison) && side.role === 'target' && !side.loose;
+    const givesUndef = isZero(poison) && side.policy.isAccused;
     return (givesUndef ? undefDatum : poisonDatum)(width, object);
   });
 };

@@ -110,7 +110,7 @@ export const selectRule: Rule = (operation) => {
     const condition = conditions[which];
     const chosen = selectDatum(b, choices[which], yes, no);
     let undef = chosen.undef;
-    if (side.loose && !isZero(condition.undef)) {
+    if (side.policy.mayDoMore && !isZero(condition.undef)) {
       const otherObject = yes.object ? b.sext(b.ne(yes.object, no.object!), undef.width) : 0;
       undef = b.select(condition.undef, b.or(b.or(b.or(yes.undef, no.undef), b.xor(yes.bits, no.bits)), otherObject), undef);
     }

@@ -12,7 +12,7 @@ import type { Unit } from '../function/unit.ts';
 export type Lanes = readonly Datum[];
 
 /** What the hardware tells a function, such as its work-item id. It is the same for both sides. */
-export interface Machine {
+export interface Host {
   /** The value of a register-like intrinsic (`llvm.amdgcn.workitem.id.x`), or undefined to take it from the input. */
   register?(b: Builder, name: string, width: number): Value | undefined;
   /** The lane's place in its wave, in 32 bits, and whether it is the only active one. */
@@ -34,7 +34,7 @@ export interface Context {
   readonly module: LlvmModule;
   readonly layout: DataLayout;
   readonly vscale: number;
-  readonly machine: Machine;
+  readonly host: Host;
   /** The function that holds the instruction. */
   readonly fn: LlvmFunction;
   /** False when neither side can meet undef, or a local's address, in memory. */
@@ -66,7 +66,7 @@ export interface LaneResult {
 /** A result computed from operands that may be undef: on a loose side all of it may be, and on a strict side none. */
 export function undefFrom(b: Builder, side: Side, operands: Lanes, width: number): Value {
   let any = FALSE;
-  if (side.loose) for (const { undef } of operands) if (!isZero(undef)) any = b.or(any, b.ne(undef, 0));
+  if (side.policy.mayDoMore) for (const { undef } of operands) if (!isZero(undef)) any = b.or(any, b.ne(undef, 0));
   return isZero(any) ? constant(width, 0) : b.sext(any, width);
 }
 

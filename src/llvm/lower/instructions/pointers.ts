@@ -73,7 +73,7 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
       offset = b.mul(count, size);
       poison = b.or(b.or(poison, index.poison), size.bits === 1n ? FALSE : wraps('mul', count, size));
       // LangRef asks for an index other than zero, but LLVM drops steps over empty types.
-      if (flags & Flag.inbounds) moves = b.or(moves, b.ne(side.loose ? count : offset, 0));
+      if (flags & Flag.inbounds) moves = b.or(moves, b.ne(side.policy.mayDoMore ? count : offset, 0));
     }
     if (isZero(offset)) continue;
     const address = stops.at(-1)!;
@@ -111,8 +111,8 @@ export const elementPointerRule: Rule = (operation) =>
 
 /** `value`, except that the `open` bits depend on where locals are put, which the source may choose. */
 export function dependingOnPlacement({ b, side }: Pick<Context, 'b' | 'side'>, value: Value, open: () => Value): Value {
-  if (side.setting.purpose === 'prove') approximatedIf(b, side, b.ne(open(), 0), 'the address of a local');
-  else if (side.loose) return blur(b, side, value, open());
+  if (side.policy.coversAll) approximatedIf(b, side, b.ne(open(), 0), 'the address of a local');
+  else if (side.policy.mayDoMore) return blur(b, side, value, open());
   return value;
 }
 

@@ -82,7 +82,7 @@ const dotProduct =
 const inLoneLane =
   (rule: Rule): Rule =>
   (operation) => {
-    if (operation.context.machine.lane?.alone === false) return notComputed(operation);
+    if (operation.context.host.lane?.alone === false) return notComputed(operation);
     approximatedIf(operation.b, operation.side, TRUE, `@${calleeName(operation)}`);
     return rule(operation);
   };

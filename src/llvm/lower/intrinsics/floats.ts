@@ -48,7 +48,7 @@ function constrained(name: string): Rule | undefined {
     const quietNans = !words.includes('fpexcept.ignore');
     if (quietNans || (rounding ?? 'nearestEven') !== 'nearestEven')
       approximatedIf(b, side, TRUE, 'the floating-point environment');
-    if (rounding && rounding !== 'dynamic' && side.role === 'source' && side.loose) {
+    if (rounding && rounding !== 'dynamic' && side.policy.isForgiven) {
       impossibleIf(b, b.not(isCurrentRounding(b, side, rounding)), 'The rounding mode is not the one that the source assumes');
     }
     return new FloatScope(operation, { rounding, quietNans }).map(named ?? comparison(words[0]));

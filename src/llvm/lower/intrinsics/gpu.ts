@@ -61,8 +61,8 @@ function fromInput({ b, side }: Operation, name: string, [low, end]: Range): Val
     });
     drawn = b.zext(b.sub(b.get(first), 1), 32);
   }
-  const value = side.setting.purpose === 'run' ? constant(32, low) : drawn;
-  if (side.role === 'source' || !side.loose) {
+  const value = side.policy.runsAlone ? constant(32, low) : drawn;
+  if (side.role === 'source' || !side.policy.mayDoMore) {
     impossibleIf(b, b.uge(b.zext(b.sub(value, low), 64), end - low), `No launch gives that value to ${name}`);
   }
   return value;
@@ -74,7 +74,7 @@ function register(name: string, range: (context: Context) => Range): [string, Ru
     (operation) => {
       const { b, context, instruction } = operation;
       if (instruction.type.kind !== 'int' || resultWidth(operation) !== 32) throw oddCall(operation);
-      return [datum(context.machine.register?.(b, `llvm.${name}`, 32) ?? fromInput(operation, `llvm.${name}`, range(context)))];
+      return [datum(context.host.register?.(b, `llvm.${name}`, 32) ?? fromInput(operation, `llvm.${name}`, range(context)))];
     },
   ];
 }
@@ -88,7 +88,7 @@ export function laneIndex(operation: Operation): Value {
   const { b, side, context } = operation;
   const text = (name: string): string => findAttribute(context.fn.attributes.function, name)?.argument ?? '';
   const wide = /^gfx[6-9]..$/.test(text('"target-cpu"')) || text('"target-features"').includes('+wavefrontsize64');
-  if (context.machine.lane) return b.zext(context.machine.lane.position, 6);
+  if (context.host.lane) return b.zext(context.host.lane.position, 6);
   approximatedIf(b, side, TRUE, 'the index of a lane');
   return b.zext(readRegister(operation, 'amdgcn.workitem.id.x'), wide ? 6 : 5);
 }

@@ -26,8 +26,7 @@ const isConstant: Rule = (operation) => {
 /** Where the cleared bits depend on where a local lies, a search takes it as it lies, and nothing can be confirmed. */
 function followPlacement(b: Builder, side: Side, object: Value, cleared: Value): void {
   const depends = b.ne(b.and(unspecifiedAddressBits(b, side, object), cleared), 0);
-  if (side.setting.purpose === 'confirm' || side.setting.purpose === 'prove')
-    undecidedIf(b, depends, "llvm.ptrmask on a local's address");
+  if (side.policy.scrutinises || side.policy.coversAll) undecidedIf(b, depends, "llvm.ptrmask on a local's address");
   else b.when(depends, () => new ObjectRecord(b, side, object).add(63 << ALIGNMENT_SHIFT));
 }
 
@@ -38,7 +37,7 @@ const maskPointer: Rule = ({ b, side, context, operands: [pointers, masks] }) =>
     const widened = (bits: Value): Value => b.not(b.zext(b.not(bits), width));
     const mask = widened(use(b, side, masks[lane]));
     if (context.hasLocals) followPlacement(b, side, pointer.object!, b.zext(b.not(mask), 64));
-    const open = side.loose ? b.zext(masks[lane].undef, width) : constant(width, 0);
+    const open = side.policy.mayDoMore ? b.zext(masks[lane].undef, width) : constant(width, 0);
     const undef = b.or(b.and(pointer.undef, b.or(mask, open)), b.and(open, pointer.bits));
     return datum(b.and(pointer.bits, mask), b.or(pointer.poison, masks[lane].poison), undef, pointer.object);
   });

@@ -115,7 +115,7 @@ const fixedPoint =
         undefinedIf(
           b,
           side,
-          side.loose ? b.or(b.eq(y, 0), second.poison) : b.andNot(b.eq(y, 0), second.poison),
+          side.policy.mayDoMore ? b.or(b.eq(y, 0), second.poison) : b.andNot(b.eq(y, 0), second.poison),
           'divides by zero',
         );
         inexact = b.ne(b.srem(b.shl(x, scale), y), 0);
@@ -124,7 +124,7 @@ const fixedPoint =
       const exact = b.add(floor, b.zext(takesLiberties(side) ? b.and(inexact, choose(b, side, 1, inexact)) : FALSE, x.width));
       if (saturates) return saturate(b, signed, exact, width);
       const overflows = b.ne(extend(b, signed, b.zext(exact, width), x.width), exact);
-      if (side.loose)
+      if (side.policy.mayDoMore)
         undefinedIf(b, side, b.andNot(overflows, b.or(first.poison, second.poison)), 'overflows a fixed-point number');
       return { bits: b.zext(exact, width), poison: overflows };
     });

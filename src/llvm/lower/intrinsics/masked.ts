@@ -52,7 +52,7 @@ function accessesOf(operation: Operation, placement: Placement, element: Type, p
   let packedSize = constant(64, 0);
   return operands[pointerAt + (written ? 2 : 1)].map((selector, lane) => {
     // Scalarised code branches on the mask, yet the vectoriser leaves poison in lanes that it does not need.
-    if (side.loose) undefinedIf(b, side, selector.poison, 'accesses memory under a poison mask');
+    if (side.policy.mayDoMore) undefinedIf(b, side, selector.poison, 'accesses memory under a poison mask');
     const active = b.andNot(use(b, side, selector), selector.poison);
     const offset = placement === 'packed' ? packedSize : constant(64, placement === 'apart' ? 0 : lane * size);
     if (placement === 'packed') packedSize = b.add(packedSize, b.select(active, constant(64, size), 0));
@@ -60,7 +60,7 @@ function accessesOf(operation: Operation, placement: Placement, element: Type, p
     const locate = (writes: boolean): FlatPointer => {
       const base = operands[pointerAt][placement === 'apart' ? lane : 0];
       const pointer = advance(b, pointerOf(context, base, instruction.operands[pointerAt].type), offset);
-      if (side.loose)
+      if (side.policy.mayDoMore)
         undefinedIf(b, side, b.ne(b.and(base.bits, align - 1), 0), 'accesses memory with less alignment than it claims');
       checkAliasClaims(operation, pointer, constant(64, size), writes);
       return pointer;

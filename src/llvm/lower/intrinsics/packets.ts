@@ -34,7 +34,7 @@ type Fields = (operation: Operation, axis: number) => [number, Value][];
 const dispatchFields: Fields = (operation, axis) => {
   const { b, side } = operation;
   const { size, count } = launch(operation, axis);
-  undecidedIf(b, side.setting.purpose === 'confirm' ? b.ugt(b.mul(size, count), 2 ** 32 - 1) : FALSE, 'the grid is too large');
+  undecidedIf(b, side.policy.scrutinises ? b.ugt(b.mul(size, count), 2 ** 32 - 1) : FALSE, 'the grid is too large');
   return [
     [4 + 2 * axis, b.zext(size, 16)],
     [12 + 4 * axis, b.zext(b.mul(size, count), 32)],
@@ -62,7 +62,7 @@ const packet =
       context,
       instruction: { type },
     } = operation;
-    if (context.machine.register || type.kind !== 'pointer' || resultWidth(operation) !== 64) throw oddCall(operation);
+    if (context.host.register || type.kind !== 'pointer' || resultWidth(operation) !== 64) throw oddCall(operation);
     approximatedIf(b, side, TRUE, "the runtime's packets");
     const object = objectNumber(Kind.global, 2 ** (NUMBER_BITS - 2) - index);
     const address = constant(64, firstGlobalAddress(64) - BigInt(2 * index * PACKET_SIZE));

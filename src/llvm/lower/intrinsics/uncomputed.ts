@@ -12,7 +12,7 @@ export const notComputed: Rule = (operation) => {
   const { b, side, context, instruction } = operation;
   const lanes = operation.operands.flat();
   const bits = lanes.map((lane) => b.select(lane.poison, constant(lane.bits.width, 0), use(b, side, lane)));
-  const poison = side.loose ? lanes.reduce((any, lane) => b.or(any, lane.poison), FALSE) : FALSE;
+  const poison = side.policy.mayDoMore ? lanes.reduce((any, lane) => b.or(any, lane.poison), FALSE) : FALSE;
   return scalarTypes(context, instruction.type).map((scalar, at) => {
     const width = widthOf(context, scalar);
     const value = unknown(b, side, calleeName(operation), width, [...bits, constant(32, at)]);

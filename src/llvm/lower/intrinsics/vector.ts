@@ -54,7 +54,7 @@ const activeLaneMask: Rule = (operation) => {
     combine(b, side, operands.flat(), ([base, end]) => ({
       bits: BigInt(lane) > allOnes(base.width) ? FALSE : b.and(b.ult(base, end), b.ugt(b.sub(end, base), lane)),
       // Up to LLVM 21, an empty range gave poison.
-      poison: side.loose ? b.eq(end, 0) : FALSE,
+      poison: side.policy.mayDoMore ? b.eq(end, 0) : FALSE,
     })),
   );
 };
@@ -71,7 +71,7 @@ const countTrailingZeroLanes: Rule = (operation) => {
     const isSet = b.ne(use(b, side, lanes[lane]), 0);
     found = withPoison(b, selectDatum(b, isSet, datum(constant(width, lane)), found), lanes[lane].poison);
   }
-  return side.loose ? underMask(operation, lanes, [found]) : [found];
+  return side.policy.mayDoMore ? underMask(operation, lanes, [found]) : [found];
 };
 
 /** Lanes that a mask has picked: poison if any of the mask is, and on a loose side undef if any of it is. */

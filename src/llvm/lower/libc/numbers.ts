@@ -67,7 +67,7 @@ function mathsEntry(prototype: string, entry: string): [string, LibraryFunction]
         const strict = findAttribute(context.fn.attributes.function, 'strictfp');
         if (entry.endsWith('!') || strict) approximatedIf(b, side, TRUE, `what ${name} does with errno and the environment`);
         // LLVM gives these `nsz`, since C leaves the order of the zeros open.
-        const unsigned = side.loose && (name === 'fmin' || name === 'fmax');
+        const unsigned = side.policy.mayDoMore && (name === 'fmin' || name === 'fmax');
         return rule(
           unsigned ? { ...operation, instruction: { ...instruction, flags: instruction.flags | Flag.nsz } } : operation,
         );

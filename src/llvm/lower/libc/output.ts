@@ -86,7 +86,7 @@ function writeRecords(operation: Operation): Lanes | undefined {
   const size = b.mul(each, count);
   const from = pointer(operation, 0, size);
   // LLVM passes a single byte to `fputc`, as a `noundef` argument.
-  if (side.loose) b.when(b.eq(size, 1), () => characterAt(b, side, from, constant(64, 0)));
+  if (side.policy.mayDoMore) b.when(b.eq(size, 1), () => characterAt(b, side, from, constant(64, 0)));
   return write(operation, [{ from, size }], 3);
 }
 
@@ -128,6 +128,6 @@ export function lowerOutput(operation: Operation, callee: LlvmFunction): Lanes |
   const name = callee.name.replace(/_unlocked$/, '');
   if (!Object.hasOwn(OUTPUT, name) || !hasPrototype(callee, OUTPUT[name][0])) return undefined;
   approximatedIf(operation.b, operation.side, TRUE, `@${name}`);
-  if (operation.side.loose) requireDefinedArguments(operation, callee);
+  if (operation.side.policy.mayDoMore) requireDefinedArguments(operation, callee);
   return OUTPUT[name][1](operation);
 }

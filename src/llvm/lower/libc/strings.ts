@@ -44,7 +44,7 @@ const comparison =
     const difference = compare(b, side, pointer(operation, 0, limit), pointer(operation, 1, limit), limit);
     const [differs, wide] = [b.ne(difference.bits, 0), b.sext(difference.bits, width)];
     // A choice of zero gives what LLVM folds the call to.
-    const usual = limit.bits === 1n || side.setting.purpose === 'run' ? wide : b.or(b.ashr(wide, width - 1), 1);
+    const usual = limit.bits === 1n || side.policy.runsAlone ? wide : b.or(b.ashr(wide, width - 1), 1);
     const any = b.xor(usual, b.zext(choose(b, side, ordered ? width - 1 : width, differs), width));
     const bits = b.select(differs, b.or(any, b.zext(b.eq(any, 0), width)), 0);
     return [datum(bits, difference.poison, undefFrom(b, side, [difference], width))];

@@ -49,9 +49,9 @@ export function guardUnmodelled(operation: Operation, callee: LlvmFunction): voi
     instruction,
     operands,
   } = operation;
-  if (side.role !== 'source' || !side.loose || !callee.parameters.some(({ type }) => type.kind === 'pointer')) return;
+  if (!side.policy.isForgiven || !callee.parameters.some(({ type }) => type.kind === 'pointer')) return;
   // Where the call is gone, the target may make the accesses that the callee would have made.
-  if (side.setting.purpose === 'confirm' && countLike(pair.target, instruction) < countLike(pair.source, instruction)) {
+  if (side.policy.scrutinises && countLike(pair.target, instruction) < countLike(pair.source, instruction)) {
     undecidedIf(b, TRUE, `a call to @${callee.name} was rewritten, and that function is not modelled`);
   }
   requireDefinedArguments(operation, callee);

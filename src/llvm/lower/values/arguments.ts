@@ -77,7 +77,7 @@ export function makeArguments(context: Context, name = 'argument', wanted: (inde
     fn,
     unit: { pair },
   } = context;
-  const proving = side.setting.purpose === 'prove';
+  const proving = side.policy.coversAll;
   let [shared, exclusive] = [0, 0];
   const firstSpace = fn.parameters.map(({ type }) => scalarOf(type)).find((type) => type.kind === 'pointer' && type.space !== 0);
 

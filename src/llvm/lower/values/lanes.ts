@@ -4,6 +4,7 @@ import { constant } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
 import type { Value, Variable } from '../../../core/language/program.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
+import type { Side } from '../../../model/setting.ts';
 import type { DataLayout } from '../../layout.ts';
 import type { FloatType, IntType, PointerType, Type, VectorType } from '../../types.ts';
 import type { Lanes } from '../instructions/operation.ts';
@@ -84,10 +85,10 @@ export class Carrier {
     }
   }
 
-  pack(b: Builder, lanes: Lanes, side: { readonly loose: boolean }): Value[] {
+  pack(b: Builder, lanes: Lanes, side: Side): Value[] {
     return lanes.flatMap(({ bits, poison, undef, object }) => {
       // With no room for undef bits, a loose side rounds up to poison and a strict one down to a fixed value.
-      const rest = this.#withUndef ? [poison, undef] : [side.loose ? b.or(poison, b.ne(undef, 0)) : poison];
+      const rest = this.#withUndef ? [poison, undef] : [side.policy.mayDoMore ? b.or(poison, b.ne(undef, 0)) : poison];
       return object ? [bits, ...rest, object] : [bits, ...rest];
     });
   }

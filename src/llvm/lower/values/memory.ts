@@ -65,10 +65,10 @@ function encode(context: Context, value: Datum): Bytes {
   let undef = b.zext(value.undef, size);
   if (size !== value.bits.width) {
     approximatedIf(b, side, TRUE, 'a value that does not fill its bytes');
-    if (side.loose) undef = b.concat(constant(size - value.bits.width, -1), value.undef);
+    if (side.policy.mayDoMore) undef = b.concat(constant(size - value.bits.width, -1), value.undef);
   }
-  const punnable = side.role === 'source' && side.setting.purpose === 'confirm' && context.unit.pair.makesPointers;
-  const places = value.object && side.setting.purpose === 'confirm' ? pointerMarks(size) : 0;
+  const punnable = side.role === 'source' && side.policy.scrutinises && context.unit.pair.makesPointers;
+  const places = value.object && side.policy.scrutinises ? pointerMarks(size) : 0;
   const origin = value.object
     ? b.or(marked(context.hasLocals ? isLocal(b, value.object) : FALSE, Mark.localAddress), places)
     : marked(punnable ? TRUE : FALSE, Mark.integer);
@@ -98,16 +98,17 @@ function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
       b.eq(b.eq(b.and(bytes.marks, local), local), isLocal(b, object)),
     );
     const fromZeros = b.and(b.eq(bytes.provenance, 0), b.eq(bits, 0));
-    const plainNull = type.space === 0 && side.setting.purpose !== 'run' && context.unit.pair.nullIsInvalid ? NO_OBJECT : WILD;
+    const plainNull = type.space === 0 && !side.policy.runsAlone && context.unit.pair.nullIsInvalid ? NO_OBJECT : WILD;
     // Alive2 has poison here, unless all the bytes are zero.
-    if (side.loose && side.setting.purpose === 'confirm') {
+    if (side.policy.mayDoMore && side.policy.scrutinises) {
       const hasInteger = b.ne(b.and(bytes.marks, everyByte(Mark.integer, whole.width)), 0);
       poison = b.or(poison, b.andNot(b.or(hasInteger, torn), fromZeros));
     }
     return datum(bits, poison, undef, b.select(fromZeros, plainNull, b.select(intact, object, WILD)));
   }
   // LangRef leaves open what such a load gives, unless a store of the same type wrote the bytes.
-  if (side.loose && whole.width !== width) poison = b.or(poison, b.ne(b.extract(whole, width, whole.width - width), 0));
+  if (side.policy.mayDoMore && whole.width !== width)
+    poison = b.or(poison, b.ne(b.extract(whole, width, whole.width - width), 0));
   if (context.hasLocals && context.unit.pair.storesPointers) {
     bits = dependingOnPlacement(context, bits, () =>
       b.zext(inByteOrder(context, markedBits(b, bytes.marks, Mark.localAddress)), width),
@@ -141,7 +142,7 @@ function packLanes(context: Context, lanes: Lanes, width: number): Lanes {
   const { b, side } = context;
   const [packed] = regroupLanes({ b, context }, lanes, width);
   // A byte is poison as a whole, so a strict side keeps poison only if every lane has it.
-  return side.loose ? [packed] : [datum(packed.bits, b.all(...lanes.map((lane) => lane.poison)), packed.undef)];
+  return side.policy.mayDoMore ? [packed] : [datum(packed.bits, b.all(...lanes.map((lane) => lane.poison)), packed.undef)];
 }
 
 function bytesOf(context: Context, type: Type, lanes: Lanes): Bytes {
@@ -152,7 +153,9 @@ function bytesOf(context: Context, type: Type, lanes: Lanes): Bytes {
     if (offset === end) return;
     // Padding is undef in LangRef and poison in Alive2.
     const size = 8 * (offset - end);
-    parts.push(fromPlanes([0n, -1n, side.loose ? everyByte(Mark.poison, size) : 0n, 0n].map((bits) => constant(size, bits))));
+    parts.push(
+      fromPlanes([0n, -1n, side.policy.mayDoMore ? everyByte(Mark.poison, size) : 0n, 0n].map((bits) => constant(size, bits))),
+    );
     end = offset;
   };
   for (const { offset, scalar, count, packedWidth } of piecesOf(context, type)) {

@@ -15,7 +15,7 @@ export function undefAfterInteger(b: Builder, side: Side, opcode: IntegerOpcode,
   const { width } = x.bits;
   const none = constant(width, 0);
   // A flag ties the bits together, since some of their values give poison.
-  if (flags !== 0 && !side.loose) return none;
+  if (flags !== 0 && !side.policy.mayDoMore) return none;
   const either = b.or(x.undef, y.undef);
   const mayBeOne = (value: Datum): Value => b.or(value.bits, value.undef);
   const mayBeZero = (value: Datum): Value => b.or(b.not(value.bits), value.undef);
@@ -29,16 +29,16 @@ export function undefAfterInteger(b: Builder, side: Side, opcode: IntegerOpcode,
       return b.and(either, b.and(mayBeZero(x), mayBeZero(y)));
     case 'add':
     case 'sub':
-      return side.loose ? upwards(b, either) : b.sext(b.or(isAll(x), isAll(y)), width);
+      return side.policy.mayDoMore ? upwards(b, either) : b.sext(b.or(isAll(x), isAll(y)), width);
     case 'mul': {
       const times = (mask: Value, other: Datum): Value => b.shl(upwards(b, mask), b.count('ctz', mayBeOne(other)));
-      return side.loose ? b.or(times(x.undef, y), times(y.undef, x)) : none;
+      return side.policy.mayDoMore ? b.or(times(x.undef, y), times(y.undef, x)) : none;
     }
     case 'shl':
     case 'lshr':
     case 'ashr':
-      if (opcode === 'ashr' && !side.loose) return none;
-      return b.select(b.eq(y.undef, 0), b[opcode](x.undef, y.bits), side.loose ? -1 : 0);
+      if (opcode === 'ashr' && !side.policy.mayDoMore) return none;
+      return b.select(b.eq(y.undef, 0), b[opcode](x.undef, y.bits), side.policy.mayDoMore ? -1 : 0);
     default:
       return undefFrom(b, side, [x, y], width);
   }
@@ -46,7 +46,7 @@ export function undefAfterInteger(b: Builder, side: Side, opcode: IntegerOpcode,
 
 export function undefAfterCompare(b: Builder, side: Side, predicate: string, flags: number, x: Datum, y: Datum): Value {
   const either = b.or(x.undef, y.undef);
-  if (isZero(either) || (flags !== 0 && !side.loose)) return constant(1, 0);
+  if (isZero(either) || (flags !== 0 && !side.policy.mayDoMore)) return constant(1, 0);
   if (predicate === 'eq' || predicate === 'ne') return b.and(b.ne(either, 0), b.eq(b.andNot(b.xor(x.bits, y.bits), either), 0));
   const bias = predicate[0] === 's' ? signBit(either.width) : 0;
   const [low, high] = (/lt|ge/.test(predicate) ? [x, y] : [y, x]).map(({ bits, undef }) => {
@@ -57,6 +57,6 @@ export function undefAfterCompare(b: Builder, side: Side, predicate: string, fla
 }
 
 export function undefAfterCast(b: Builder, side: Side, signed: boolean, flags: number, x: Datum, width: number): Value {
-  if (isZero(x.undef) || (!side.loose && (signed || flags !== 0))) return constant(width, 0);
+  if (isZero(x.undef) || (!side.policy.mayDoMore && (signed || flags !== 0))) return constant(width, 0);
   return signed ? b.sext(x.undef, width) : b.zext(x.undef, width);
 }

@@ -16,7 +16,7 @@ import type { Context } from '../../instructions/operation.ts';
  * the confirmation, since sampling it would only set the source apart from the target.
  */
 export function takesLiberties(side: Side): boolean {
-  return side.loose && side.setting.purpose !== 'search';
+  return side.policy.mayDoMore && !side.policy.samples;
 }
 
 const FLAG_ATTRIBUTES: Readonly<Record<string, number>> = {
@@ -31,7 +31,7 @@ const FLAG_ATTRIBUTES: Readonly<Record<string, number>> = {
 export function effectiveFlags({ fn, side }: Context, flags: number): number {
   let granted = 0;
   for (const { name, argument } of fn.attributes.function) if (argument === 'true') granted |= FLAG_ATTRIBUTES[name] ?? 0;
-  return side.loose ? flags | granted : flags & ~granted;
+  return side.policy.mayDoMore ? flags | granted : flags & ~granted;
 }
 
 export type Direction = 'output' | 'input';

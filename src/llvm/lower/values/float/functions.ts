@@ -110,7 +110,7 @@ function fusedOrNot(scope: FloatScope, x: Value, y: Value, z: Value): Value {
   const separate = (): Value[] => [
     scope.calculate('add', flush(context, format, 'output', scope.calculate('multiply', x, y), false), z),
   ];
-  if (side.setting.purpose === 'confirm') {
+  if (side.policy.scrutinises) {
     const [[first], [second]] = [fused(), separate()];
     return b.select(choose(b, side, 1, b.ne(first, second)), first, second);
   }

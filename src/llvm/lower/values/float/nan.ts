@@ -36,7 +36,7 @@ function picker(from: FloatFormat, to: FloatFormat, count: number, quietOnly: bo
   pickers.set(
     name,
     (pick = sideRoutine({ name, parameters, results: [to.width] }, (b, side, ...operands) => {
-      if (side.role === 'target' && side.setting.purpose === 'confirm') {
+      if (side.role === 'target' && side.policy.scrutinises) {
         const steady = side.setting.inputs.read(b, STEADY_NANS);
         const flip = b.select(b.eq(steady, 2), constant(to.width, signBit(to.width)), 0);
         b.when(b.ne(steady, 0), () => b.return(b.xor(steadyNan(b, from, to, operands, quietOnly), flip)));

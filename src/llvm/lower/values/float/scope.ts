@@ -57,7 +57,7 @@ function breaksFlags(b: Builder, flags: number, format: FloatFormat, x: Value): 
 
 /** A choice of zero gives +0 whichever zero came in, so that two sides with `nsz` agree. */
 export function withAnyZeroSign(b: Builder, side: Side, x: Value, applies: Value = isFloatZero(b, x)): Value {
-  if (side.setting.purpose === 'run' || isZero(applies)) return x;
+  if (side.policy.runsAlone || isZero(applies)) return x;
   return b.select(applies, b.select(choose(b, side, 1, applies), constant(x.width, signBit(x.width)), 0), x);
 }
 
@@ -154,7 +154,7 @@ export class FloatScope {
   /** Up to LLVM 22 `nsz` covers any zero result, but it is being narrowed to operands, so no fault may rest on the rest. */
   #zeroIsUnsigned(operands: readonly Value[], result: Value): Value {
     const { b, side } = this;
-    const anyResult = takesLiberties(side) || side.setting.purpose === 'prove';
+    const anyResult = takesLiberties(side) || side.policy.coversAll;
     return b.and(isFloatZero(b, result), anyResult ? TRUE : b.any(...operands.map((x) => isFloatZero(b, x))));
   }
 
@@ -166,7 +166,7 @@ export class FloatScope {
   #finish(fn: FloatFunction, operands: readonly Value[], format: FloatFormat, exact: Value): Value {
     const { b, side } = this;
     const result = this.#flush(fn, format, 'output', exact);
-    if (this.flags & Flag.nnan || operands.length === 0 || side.setting.purpose === 'run') return result;
+    if (this.flags & Flag.nnan || operands.length === 0 || side.policy.runsAlone) return result;
     const quietOnly = (fn.canonicalises || this.#options.quietNans) === true && !takesLiberties(side);
     return withAnyNan(b, side, this.format, operands, format, result, quietOnly);
   }
@@ -175,10 +175,10 @@ export class FloatScope {
   #mayBeRewritten({ rewrites = 0 }: FloatFunction): boolean {
     const { b, side } = this;
     const inexact = rewrites !== 0 && this.#operation.instruction.metadata?.has('fpmath');
-    if (!side.loose || !(this.flags & rewrites || inexact)) return false;
+    if (!side.policy.mayDoMore || !(this.flags & rewrites || inexact)) return false;
     approximatedIf(b, side, TRUE, 'arithmetic that fast-math flags allow to be rewritten');
-    if (side.setting.purpose === 'search') b.set(metUnknown, 1);
-    return side.setting.purpose === 'confirm';
+    if (side.policy.samples) b.set(metUnknown, 1);
+    return side.policy.scrutinises;
   }
 }
 
@@ -190,7 +190,7 @@ export function applyFastMath({ b, side, context, instruction, operands }: Opera
   const breaks = (of: FloatFormat, lane: Datum): Value =>
     flags === Flag.nsz ? FALSE : breaksFlags(b, flags, of, toCore(b, use(b, side, lane)));
   let byArguments = FALSE;
-  if (side.loose && instruction.call) {
+  if (side.policy.mayDoMore && instruction.call) {
     instruction.operands.forEach(({ type }, index) => {
       if (scalarOf(type).kind === 'float')
         for (const lane of operands[index]) byArguments = b.or(byArguments, breaks(formatOf(type)!, lane));
@@ -199,7 +199,7 @@ export function applyFastMath({ b, side, context, instruction, operands }: Opera
   return result.map((lane) => {
     const poison = b.any(lane.poison, byArguments, breaks(format, lane));
     if (!(flags & Flag.nsz)) return datum(lane.bits, poison, lane.undef);
-    const mayBeZero = isFloatZero(b, side.loose ? b.andNot(lane.bits, lane.undef) : b.or(lane.bits, lane.undef));
+    const mayBeZero = isFloatZero(b, side.policy.mayDoMore ? b.andNot(lane.bits, lane.undef) : b.or(lane.bits, lane.undef));
     return datum(withAnyZeroSign(b, side, lane.bits, mayBeZero), poison, lane.undef);
   });
 }

@@ -80,7 +80,7 @@ function guess(scope: FloatScope, name: string, operands: Value[]): Value {
   const { host, parity, shortcut } = GUIDES[name];
   const [x] = operands;
   const opaque = (of: readonly Value[]): Value => unknown(b, side, name, format.width, of);
-  if (side.setting.purpose !== 'search') return opaque(operands);
+  if (!side.policy.samples) return opaque(operands);
   // Made in any case, since it tells the search that the result is a guess.
   const value = opaque(parity ? [floatAbs(b, x)] : operands);
   if (host && operands.every(({ bits }) => bits !== undefined)) {

@@ -9,7 +9,7 @@ import { extractFunction } from '../../llvm/edit.ts';
 import { type PassOutcome, sawOneFunctionAtATime } from '../../passes/pass.ts';
 import { type Failure, failureOf, type Subject } from '../subjects/soundness.ts';
 
-export interface Survey {
+export interface ModuleFailures {
   readonly outcome: PassOutcome;
   /** Of the functions that the pass changed: how many there are, and why some could not be judged. */
   readonly changed: number;
@@ -54,12 +54,12 @@ export function withSolver(subject: Subject): Subject {
 }
 
 /** With `options.prove`, the subject must be one that asks the solver. */
-export async function survey(
+export async function findFailures(
   subject: Subject,
   program: Program,
   check: CheckOptions,
   functions?: readonly string[],
-): Promise<Survey> {
+): Promise<ModuleFailures> {
   const options = { ...check, explain: false, perFunction: await sawOneFunctionAtATime(subject.pass, [program]) };
   const failuresOf = async (programs: readonly Program[]): Promise<Failure[]> =>
     (await subject.examine(programs, options)).flatMap(({ failure }) => failure ?? []);

@@ -41,7 +41,7 @@ const typeOf = (fn: CoreFunction): FunctionType => ({
   results: fn.results.map((width) => codesFor(width).type),
 });
 
-export class Machine {
+export class WasmEngine {
   readonly storage: Storage;
   host: Host = {};
   readonly #table = new WebAssembly.Table({ element: 'anyfunc', initial: MOST_PROGRAMS });
