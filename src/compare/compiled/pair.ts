@@ -16,15 +16,7 @@ import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Comparison, Remarks } from '../comparison.ts';
 import type { LlvmSide } from '../ir/pair.ts';
-import {
-  conflictsIn,
-  hasInstruction,
-  namedGlobals,
-  readsGrid,
-  remarksOn,
-  withPlainInputs,
-  WRITES_MEMORY,
-} from '../mir/common.ts';
+import { conflictsIn, hasInstruction, namedGlobals, readsGrid, remarksOn, WRITES_MEMORY } from '../mir/common.ts';
 import { CompiledSource } from './source.ts';
 import type { MachineSide } from '../mir/pair.ts';
 import { resultObserver } from './results.ts';
