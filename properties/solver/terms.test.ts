@@ -1,11 +1,11 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { constant } from '../src/core/language/constant.ts';
-import { Witness } from '../src/core/language/witness.ts';
-import { propagate, subterms } from '../src/engines/smt/rewrite.ts';
-import { valuesUnder } from '../src/engines/smt/satisfy.ts';
-import { Terms } from '../src/engines/smt/terms.ts';
-import { follow, step } from './core-expressions.ts';
+import { constant } from '../../src/core/language/constant.ts';
+import { Witness } from '../../src/core/language/witness.ts';
+import { propagate, subterms } from '../../src/engines/smt/rewrite.ts';
+import { valuesUnder } from '../../src/engines/smt/satisfy.ts';
+import { Terms } from '../../src/engines/smt/terms.ts';
+import { follow, step } from '../support/core-expressions.ts';
 
 const SCALE = Number(process.env.REFUTE_PROPERTY_SCALE ?? 1);
 

@@ -1,16 +1,16 @@
 // Functions of one instruction on random constants, made from templates, and their comparison with known answers.
 import fc from 'fast-check';
-import { compareFunctions } from '../src/compare/pairs.ts';
-import { testComparisons } from '../src/decide/search/examine.ts';
-import { Builder } from '../src/core/builder/builder.ts';
-import { constant } from '../src/core/language/constant.ts';
-import { formatOf, fromCore } from '../src/llvm/lower/values/float/formats.ts';
-import { parseModule } from '../src/llvm/syntax/parse.ts';
-import { printOperand } from '../src/llvm/syntax/print.ts';
-import { FLOAT_TYPES } from '../src/llvm/types.ts';
-import { runTool } from '../src/passes/toolchain/tool.ts';
-import { bitsOf } from './core-expressions.ts';
-import { floatBitsOf } from './float-values.ts';
+import { compareFunctions } from '../../src/compare/pairs.ts';
+import { testComparisons } from '../../src/decide/search/examine.ts';
+import { Builder } from '../../src/core/builder/builder.ts';
+import { constant } from '../../src/core/language/constant.ts';
+import { formatOf, fromCore } from '../../src/llvm/lower/values/float/formats.ts';
+import { parseModule } from '../../src/llvm/syntax/parse.ts';
+import { printOperand } from '../../src/llvm/syntax/print.ts';
+import { FLOAT_TYPES } from '../../src/llvm/types.ts';
+import { runTool } from '../../src/passes/toolchain/tool.ts';
+import { bitsOf } from '../support/core-expressions.ts';
+import { floatBitsOf } from '../support/float-values.ts';
 
 const SAMPLES = Number(process.env.REFUTE_SAMPLES ?? 8);
 const ANY_WIDTH = fc.oneof(fc.integer({ min: 1, max: 300 }), fc.constantFrom(1, 2, 8, 16, 32, 64, 65, 128, 300));

@@ -2,11 +2,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import test from 'ava';
 import fc from 'fast-check';
-import { compareFunctions } from '../src/compare/pairs.ts';
-import { testComparisons } from '../src/decide/search/examine.ts';
-import { InputError } from '../src/support/errors.ts';
-import { printModule } from '../src/llvm/syntax/print.ts';
-import { sample, verified } from '../src/llvm/testing.ts';
+import { compareFunctions } from '../../src/compare/pairs.ts';
+import { testComparisons } from '../../src/decide/search/examine.ts';
+import { InputError } from '../../src/support/errors.ts';
+import { printModule } from '../../src/llvm/syntax/print.ts';
+import { sample, verified } from '../../src/llvm/testing.ts';
 import { damaged } from './damage.ts';
 
 function readOrRefuse(text) {
@@ -34,7 +34,7 @@ test('damaged IR is refused with a position, or is read and survives printing', 
 });
 
 test('a damaged pair of the corpus is refused, or gets a verdict with no internal error', (t) => {
-  const folder = new URL('../corpus/rewrites/', import.meta.url);
+  const folder = new URL('../../corpus/rewrites/', import.meta.url);
   const texts = readdirSync(folder)
     .sort()
     .map((file) => readFileSync(new URL(file, folder), 'utf8').replace(/^;.*\n/gm, ''));

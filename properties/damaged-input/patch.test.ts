@@ -2,9 +2,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import fc from 'fast-check';
-import { TestReader } from '../src/commands/triage/tests.ts';
-import { inProject, workspace } from '../src/cli/testing.ts';
-import { InputError } from '../src/support/errors.ts';
+import { TestReader } from '../../src/commands/triage/tests.ts';
+import { inProject, workspace } from '../../src/cli/testing.ts';
+import { InputError } from '../../src/support/errors.ts';
 import { damaged } from './damage.ts';
 
 const added = ['xor-offset', 'reg-sequence'].map((name) => readFileSync(inProject(`docs/examples/${name}.patch`), 'utf8'));

@@ -1,7 +1,7 @@
 // Bit patterns of floats, with the edges of each class as likely as anything else.
 import fc from 'fast-check';
-import { allOnes } from '../src/core/integer/bits.ts';
-import { exponentBias } from '../src/core/float/bits.ts';
+import { allOnes } from '../../src/core/integer/bits.ts';
+import { exponentBias } from '../../src/core/float/bits.ts';
 import { bitsOf } from './core-expressions.ts';
 
 export function floatBitsOf(format) {

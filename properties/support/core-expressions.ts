@@ -1,7 +1,7 @@
 // Random expressions of the core, as recipes that any builder can follow.
 import fc from 'fast-check';
-import { allOnes } from '../src/core/integer/bits.ts';
-import { constant } from '../src/core/language/constant.ts';
+import { allOnes } from '../../src/core/integer/bits.ts';
+import { constant } from '../../src/core/language/constant.ts';
 
 export const BINARY = [
   'add',

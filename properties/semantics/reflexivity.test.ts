@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import test from 'ava';
 import fc from 'fast-check';
-import { comparePrograms } from '../src/compare/pairs.ts';
-import { testComparisons } from '../src/decide/search/examine.ts';
-import { LLVM_SPACE } from '../src/generate/llvm/space.ts';
-import { llvmPrograms, mutantsOf, parseProgram, printProgram } from '../src/library/index.ts';
+import { comparePrograms } from '../../src/compare/pairs.ts';
+import { testComparisons } from '../../src/decide/search/examine.ts';
+import { LLVM_SPACE } from '../../src/generate/llvm/space.ts';
+import { llvmPrograms, mutantsOf, parseProgram, printProgram } from '../../src/library/index.ts';
 
 const SAMPLE = { seed: 1, numRuns: 1000 };
 

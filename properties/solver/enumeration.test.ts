@@ -1,10 +1,10 @@
 // At small widths every input can be run, which gives the solver's verdicts something independent to agree with.
 import test from 'ava';
 import fc from 'fast-check';
-import { compareFunctions } from '../src/compare/pairs.ts';
-import { parseProgram } from '../src/compare/program.ts';
-import { prove } from '../src/decide/prove/prove.ts';
-import { examine } from '../src/decide/search/examine.ts';
+import { compareFunctions } from '../../src/compare/pairs.ts';
+import { parseProgram } from '../../src/compare/program.ts';
+import { prove } from '../../src/decide/prove/prove.ts';
+import { examine } from '../../src/decide/search/examine.ts';
 
 const PAIRS = 200 * Number(process.env.REFUTE_PROPERTY_SCALE ?? 1);
 

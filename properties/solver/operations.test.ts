@@ -1,15 +1,15 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { allOnes, signBit } from '../src/core/integer/bits.ts';
-import { evaluate } from '../src/core/language/evaluate.ts';
-import { BFLOAT, DOUBLE, EXTENDED, FLOAT, floatResultWidth, HALF, QUAD } from '../src/core/float/formats.ts';
-import { Value } from '../src/core/language/program.ts';
-import { infinityBits } from '../src/core/float/softfloat.ts';
-import { isFree } from '../src/engines/smt/rewrite.ts';
-import { queryOf, readValues } from '../src/engines/smt/smtlib.ts';
-import { bundledZ3 } from '../src/engines/smt/z3.ts';
-import { constant, TRUE } from '../src/core/language/constant.ts';
-import { BINARY, bitsOf, COMPARISONS, COUNTS } from './core-expressions.ts';
+import { allOnes, signBit } from '../../src/core/integer/bits.ts';
+import { evaluate } from '../../src/core/language/evaluate.ts';
+import { BFLOAT, DOUBLE, EXTENDED, FLOAT, floatResultWidth, HALF, QUAD } from '../../src/core/float/formats.ts';
+import { Value } from '../../src/core/language/program.ts';
+import { infinityBits } from '../../src/core/float/softfloat.ts';
+import { isFree } from '../../src/engines/smt/rewrite.ts';
+import { queryOf, readValues } from '../../src/engines/smt/smtlib.ts';
+import { bundledZ3 } from '../../src/engines/smt/z3.ts';
+import { constant, TRUE } from '../../src/core/language/constant.ts';
+import { BINARY, bitsOf, COMPARISONS, COUNTS } from '../support/core-expressions.ts';
 
 const SCALE = Number(process.env.REFUTE_PROPERTY_SCALE ?? 1);
 const ROUNDINGS = ['nearestEven', 'nearestAway', 'towardZero', 'up', 'down'];

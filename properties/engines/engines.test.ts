@@ -1,14 +1,14 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { allOnes, toSigned } from '../src/core/integer/bits.ts';
-import { Builder } from '../src/core/builder/builder.ts';
-import { constant } from '../src/core/language/constant.ts';
-import { BFLOAT, DOUBLE, EXTENDED, FLOAT, HALF, QUAD } from '../src/core/float/formats.ts';
-import { Witness } from '../src/core/language/witness.ts';
-import { interpret, Interpreter } from '../src/engines/bigint/interpret.ts';
-import { WasmEngine } from '../src/engines/wasm/engine.ts';
-import { BINARY, bitsOf, COMPARISONS, COUNTS, follow, step } from './core-expressions.ts';
-import { body, PORTS, programOf } from './core-programs.ts';
+import { allOnes, toSigned } from '../../src/core/integer/bits.ts';
+import { Builder } from '../../src/core/builder/builder.ts';
+import { constant } from '../../src/core/language/constant.ts';
+import { BFLOAT, DOUBLE, EXTENDED, FLOAT, HALF, QUAD } from '../../src/core/float/formats.ts';
+import { Witness } from '../../src/core/language/witness.ts';
+import { interpret, Interpreter } from '../../src/engines/bigint/interpret.ts';
+import { WasmEngine } from '../../src/engines/wasm/engine.ts';
+import { BINARY, bitsOf, COMPARISONS, COUNTS, follow, step } from '../support/core-expressions.ts';
+import { body, PORTS, programOf } from '../support/core-programs.ts';
 
 const SCALE = Number(process.env.REFUTE_PROPERTY_SCALE ?? 1);
 const RESULT = { section: 'result', label: '', show: () => undefined };

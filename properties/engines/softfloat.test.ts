@@ -1,14 +1,14 @@
 // The reference arithmetic against the machine's own.
 import test from 'ava';
 import fc from 'fast-check';
-import { Builder } from '../src/core/builder/builder.ts';
-import { constant } from '../src/core/language/constant.ts';
-import { compareFloats, Relation } from '../src/core/float/bits.ts';
-import { arithmetic, conversion, fromInteger, toInteger } from '../src/core/float/operations.ts';
-import { DOUBLE, FLOAT } from '../src/core/float/formats.ts';
-import { evaluateFloat } from '../src/core/float/softfloat.ts';
-import { bitsOf } from './core-expressions.ts';
-import { floatBitsOf } from './float-values.ts';
+import { Builder } from '../../src/core/builder/builder.ts';
+import { constant } from '../../src/core/language/constant.ts';
+import { compareFloats, Relation } from '../../src/core/float/bits.ts';
+import { arithmetic, conversion, fromInteger, toInteger } from '../../src/core/float/operations.ts';
+import { DOUBLE, FLOAT } from '../../src/core/float/formats.ts';
+import { evaluateFloat } from '../../src/core/float/softfloat.ts';
+import { bitsOf } from '../support/core-expressions.ts';
+import { floatBitsOf } from '../support/float-values.ts';
 
 const RUNS = { seed: 1, numRuns: 2000 };
 

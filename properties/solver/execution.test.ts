@@ -1,12 +1,12 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { Witness } from '../src/core/language/witness.ts';
-import { interpret } from '../src/engines/bigint/interpret.ts';
-import { execute } from '../src/engines/smt/execute.ts';
-import { subterms } from '../src/engines/smt/rewrite.ts';
-import { valuesUnder } from '../src/engines/smt/satisfy.ts';
-import { Terms } from '../src/engines/smt/terms.ts';
-import { body, PORTS, programOf } from './core-programs.ts';
+import { Witness } from '../../src/core/language/witness.ts';
+import { interpret } from '../../src/engines/bigint/interpret.ts';
+import { execute } from '../../src/engines/smt/execute.ts';
+import { subterms } from '../../src/engines/smt/rewrite.ts';
+import { valuesUnder } from '../../src/engines/smt/satisfy.ts';
+import { Terms } from '../../src/engines/smt/terms.ts';
+import { body, PORTS, programOf } from '../support/core-programs.ts';
 
 const SCALE = Number(process.env.REFUTE_PROPERTY_SCALE ?? 1);
 

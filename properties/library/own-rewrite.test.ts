@@ -14,7 +14,7 @@ import {
   reduce,
   REFERENCE_PASSES,
   soundness,
-} from '../src/library/index.ts';
+} from '../../src/library/index.ts';
 
 /** `x - C` becomes `x + -C`, with those of the flags that are in `kept`. */
 const subtractByAdding = (kept) =>

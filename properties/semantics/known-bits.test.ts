@@ -1,13 +1,13 @@
 // Known bits and the expansion of wide additions, judged by the checker.
 import test from 'ava';
 import fc from 'fast-check';
-import { comparePrograms } from '../src/compare/pairs.ts';
-import { testComparisons } from '../src/decide/search/examine.ts';
-import { intConstant } from '../src/llvm/edit.ts';
-import { printModule } from '../src/llvm/syntax/print.ts';
-import { verified } from '../src/llvm/testing.ts';
-import { peepholePass } from '../src/passes/function-pass.ts';
-import { REFERENCE_PASSES } from '../src/passes/reference/index.ts';
+import { comparePrograms } from '../../src/compare/pairs.ts';
+import { testComparisons } from '../../src/decide/search/examine.ts';
+import { intConstant } from '../../src/llvm/edit.ts';
+import { printModule } from '../../src/llvm/syntax/print.ts';
+import { verified } from '../../src/llvm/testing.ts';
+import { peepholePass } from '../../src/passes/function-pass.ts';
+import { REFERENCE_PASSES } from '../../src/passes/reference/index.ts';
 
 const BINARY = [
   'and',

@@ -1,12 +1,12 @@
 // Each arithmetic instruction and intrinsic, on constants, against what LLVM folds it to.
 import fc from 'fast-check';
-import { Builder } from '../src/core/builder/builder.ts';
-import { constant } from '../src/core/language/constant.ts';
-import { isFloatFinite, isNan } from '../src/core/float/bits.ts';
-import { FLOAT_PREDICATES, INTEGER_PREDICATES } from '../src/llvm/instructions.ts';
-import { formatOf, toCore } from '../src/llvm/lower/values/float/formats.ts';
-import { printOperand } from '../src/llvm/syntax/print.ts';
-import { testWithLlvm } from '../src/passes/toolchain/testing.ts';
+import { Builder } from '../../src/core/builder/builder.ts';
+import { constant } from '../../src/core/language/constant.ts';
+import { isFloatFinite, isNan } from '../../src/core/float/bits.ts';
+import { FLOAT_PREDICATES, INTEGER_PREDICATES } from '../../src/llvm/instructions.ts';
+import { formatOf, toCore } from '../../src/llvm/lower/values/float/formats.ts';
+import { printOperand } from '../../src/llvm/syntax/print.ts';
+import { testWithLlvm } from '../../src/passes/toolchain/testing.ts';
 import { casesOf, definitions, disagreements, each, optimised } from './templates.ts';
 
 const test = await testWithLlvm();

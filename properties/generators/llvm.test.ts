@@ -1,10 +1,10 @@
 // The laws of the IR generator, mutator and shrinker.
 import test from 'ava';
 import fc from 'fast-check';
-import { LLVM_SPACE } from '../src/generate/llvm/space.ts';
-import { Random } from '../src/generate/random.ts';
-import { llvmPrograms, mutantsOf, parseProgram, printProgram, resolvePass, THEMES } from '../src/library/index.ts';
-import { testWithLlvm } from '../src/passes/toolchain/testing.ts';
+import { LLVM_SPACE } from '../../src/generate/llvm/space.ts';
+import { Random } from '../../src/generate/random.ts';
+import { llvmPrograms, mutantsOf, parseProgram, printProgram, resolvePass, THEMES } from '../../src/library/index.ts';
+import { testWithLlvm } from '../../src/passes/toolchain/testing.ts';
 
 const SEED = 1;
 const RELEASES = await Promise.all(

@@ -1,10 +1,10 @@
 // Intrinsics and library functions that LLVM does not fold, against what they give when compiled and run.
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { runProcess } from '../src/support/processes/process.ts';
-import { parseModule } from '../src/llvm/syntax/parse.ts';
-import { toolPath } from '../src/passes/toolchain/llvm.ts';
-import { testWithLlvm } from '../src/passes/toolchain/testing.ts';
+import { runProcess } from '../../src/support/processes/process.ts';
+import { parseModule } from '../../src/llvm/syntax/parse.ts';
+import { toolPath } from '../../src/passes/toolchain/llvm.ts';
+import { testWithLlvm } from '../../src/passes/toolchain/testing.ts';
 import { casesOf, definitions, disagreements, each, optimised } from './templates.ts';
 
 const test = await testWithLlvm({ tools: ['lli'] });

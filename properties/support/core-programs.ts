@@ -1,8 +1,8 @@
 // Random programs of the core, with any flow graph, tables and calls.
 import fc from 'fast-check';
-import { Builder, globalVariable } from '../src/core/builder/builder.ts';
-import { constant } from '../src/core/language/constant.ts';
-import { Block } from '../src/core/language/program.ts';
+import { Builder, globalVariable } from '../../src/core/builder/builder.ts';
+import { constant } from '../../src/core/language/constant.ts';
+import { Block } from '../../src/core/language/program.ts';
 import { follow, step } from './core-expressions.ts';
 
 const WIDTH = 3;
