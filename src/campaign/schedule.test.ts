@@ -15,8 +15,9 @@ test('shards that stop anywhere and resume do every unit once', (t) => {
       const done = programs.map(() => new Map());
       for (let index = 1; index <= count; index++) {
         const session = sessionFor(pipelines, { index, count });
-        for (let schedule; !(schedule = new Schedule(pipelines, session)).isExhausted;) {
-          for (let next; (next = schedule.take(() => true));) {
+        while (!new Schedule(pipelines, session).isExhausted) {
+          const schedule = new Schedule(pipelines, session);
+          for (let next = schedule.take(() => true); next; next = schedule.take(() => true)) {
             if (!choices.next().value) continue;
             t.false(done[next.task].has(next.unit.number));
             done[next.task].set(next.unit.number, next.unit.programs);

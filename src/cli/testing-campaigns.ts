@@ -34,12 +34,12 @@ export function fakeOpt(line: string, release = '22.0.0git'): string {
 /** Starts a program that ends with the test at the latest. */
 export function launch(t: ExecutionContext, program: string, words: readonly string[], cwd: string) {
   const child = spawn(program, words, { cwd, stdio: ['ignore', 'pipe', 'pipe'] });
-  let output = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (output += chunk));
+  const output: string[] = [];
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => output.push(String(chunk)));
   const ended = once(child, 'close').then(([code]) => code as number | null);
   const stop = (signal: NodeJS.Signals = 'SIGKILL') => (child.kill(signal), ended);
   t.teardown(async () => void (await stop()));
-  return { ended, stop, output: () => output };
+  return { ended, stop, output: () => output.join('') };
 }
 
 export async function until(condition: () => unknown): Promise<void> {

@@ -17,5 +17,6 @@ export function printCosts(records: readonly CostRecord[], { json, quiet }: { js
   const changed = records.filter((record) => record.changed).length;
   if (json) lines.push(summaryLine({ programs: records.length, changed, findings: count('dearer'), seconds: process.uptime() }));
   process.stdout.write(lines.join(''));
-  return count('dearer') > 0 ? 1 : count('unsupported') > 0 ? 3 : 0;
+  if (count('dearer') > 0) return 1;
+  return count('unsupported') > 0 ? 3 : 0;
 }

@@ -49,12 +49,13 @@ export interface LitTest {
   readonly output: string;
 }
 
+function checksOf(output: string): string[] {
+  if (/^body:/m.test(output)) return checksOfMir(output);
+  return /^define /m.test(output) ? checksOfIr(output) : checksOfAssembly(output);
+}
+
 export function renderLitTest({ command, input, language, output }: LitTest): string {
-  const checks = /^body:/m.test(output)
-    ? checksOfMir(output)
-    : /^define /m.test(output)
-      ? checksOfIr(output)
-      : checksOfAssembly(output);
+  const checks = checksOf(output);
   const comments = (lines: readonly string[]): string =>
     lines.map((line) => `${language === 'mir' ? '#' : ';'} ${line}\n`).join('');
   return `${comments([`RUN: ${quoteWords(command)} < %s | FileCheck --match-full-lines %s`])}\n${comments(checks)}\n${input}`;

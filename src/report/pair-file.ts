@@ -11,7 +11,8 @@ import { printModule } from '../llvm/syntax/print.ts';
 function side(module: LlvmModule, root: string, role: string, own: ReadonlySet<string>, firstNode: number): LlvmModule {
   const { functions, globals, aliases, metadata, ...rest } = extractGlobals(module, [root]);
   const node = (name: string): string => (/^\d+$/.test(name) ? String(Number(name) + firstNode) : name);
-  const mapper = new ReferenceMapper((name) => (name === root ? role : own.has(name) ? `${name}.${role}` : name), node);
+  const suffixed = (name: string): string => (own.has(name) ? `${name}.${role}` : name);
+  const mapper = new ReferenceMapper((name) => (name === root ? role : suffixed(name)), node);
   return {
     ...rest,
     ...byKind([...globals.values(), ...aliases.values(), ...functions.values()].map((value) => mapper.definition(value))),

@@ -17,7 +17,8 @@ export class Pace {
   /** Call it after each batch. */
   paysForWorkers(progress: number): boolean {
     const seconds = this.#waitsForSolver ? process.uptime() : process.cpuUsage().user / 1e6;
-    const start = (this.#start ??= { seconds, progress });
+    this.#start ??= { seconds, progress };
+    const start = this.#start;
     const spent = seconds - start.seconds;
     const remaining = (spent * (1 - progress)) / (progress - start.progress);
     return spent > SECONDS_WORTH_WORKERS / 2 && remaining > Math.max(SECONDS_WORTH_WORKERS, TIMES_THE_START * start.seconds);

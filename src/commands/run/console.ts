@@ -115,8 +115,10 @@ export class Console {
 
   note(note: Note, [value, width]: readonly bigint[]): void {
     if (note === BYTE) this.#bytes += String.fromCharCode(Number(value));
-    else if (note === FORMAT) this.#state = (this.#printing = formatting(this.#takeBytes())).next();
-    else if (note === STRING) this.#feed(this.#takeBytes());
+    else if (note === FORMAT) {
+      this.#printing = formatting(this.#takeBytes());
+      this.#state = this.#printing.next();
+    } else if (note === STRING) this.#feed(this.#takeBytes());
     else if (note === SCALAR) this.#feed({ bits: value, width: Number(width) });
     else if (note === EXIT) this.status = Number(value & 0xffn);
   }

@@ -3,9 +3,9 @@ import { verified } from '../../llvm/testing.ts';
 import { execute } from './execute.ts';
 
 function run(text, options = {}) {
-  let output = '';
-  const execution = execute(verified(text), { ...options, write: (bytes) => (output += bytes) });
-  return { ...execution, output };
+  const output = [];
+  const execution = execute(verified(text), { ...options, write: (bytes) => output.push(bytes) });
+  return { ...execution, output: output.join('') };
 }
 
 const printing = (format, operands) => `

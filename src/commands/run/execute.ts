@@ -105,7 +105,10 @@ function attempt(
   const note = (shown: Note, values: readonly bigint[]): void => {
     const text = shown.show(values);
     if (text === undefined) return console.note(shown, values);
-    if (shown.section === 'difference') return void (value = text);
+    if (shown.section === 'difference') {
+      value = text;
+      return;
+    }
     // An instruction is announced before it runs, and shown then only if no value follows at once.
     if (announced && (announced.label !== shown.label || text === '')) options.trace!(announced);
     announced = text === '' ? { label: shown.label, text } : void options.trace!({ label: shown.label, text });

@@ -37,6 +37,10 @@ function formatFloat(magnitude: number, letter: string, precision: number, keeps
   return isPlain ? trimmed : `${trimmed}e${exponent < 0 ? '-' : '+'}${String(Math.abs(exponent)).padStart(2, '0')}`;
 }
 
+function asText(given: string | Scalar): string {
+  return typeof given === 'string' ? given : String.fromCharCode(Number(given.bits & 0xffn));
+}
+
 /** The prefix, such as a sign, and the digits. */
 function formatNumber(
   { bits, width }: Scalar,
@@ -45,7 +49,8 @@ function formatNumber(
   size: string,
   letter: string,
 ): [string, string] {
-  const sign = (negative: boolean): string => (negative ? '-' : flags.includes('+') ? '+' : flags.includes(' ') ? ' ' : '');
+  const positiveSign = ['+', ' '].find((flag) => flags.includes(flag)) ?? '';
+  const sign = (negative: boolean): string => (negative ? '-' : positiveSign);
   const radix = RADIXES[letter];
   if (radix === undefined) {
     const [value] = new Float64Array(BigUint64Array.of(bits).buffer);
@@ -56,7 +61,9 @@ function formatNumber(
   const digits =
     value === 0n && precision === 0 ? '' : (value < 0n ? -value : value).toString(radix).padStart(precision ?? 0, '0');
   const marked = letter === 'p' || (flags.includes('#') && value !== 0n);
-  return [signed ? sign(value < 0n) : marked && radix !== 10 ? (radix === 8 ? '0' : '0x') : '', digits];
+  const radixMark = { 8: '0', 16: '0x' }[radix] ?? '';
+  if (signed) return [sign(value < 0n), digits];
+  return [marked ? radixMark : '', digits];
 }
 
 /** Yields the most bytes of a string that it wants, or undefined for a scalar. Returns undefined for a conversion that it lacks. */
@@ -68,31 +75,18 @@ export function* formatting(format: string): Generator<number | undefined, strin
     if (!/[diuoxXpcsfFeEgG%]/.test(letter) || size === 'L') return undefined;
     const numbers: (number | undefined)[] = [];
     for (const field of [widthText, precisionText]) {
-      numbers.push(
-        field === '*'
-          ? Number(toSigned(32, ((yield undefined) as Scalar).bits))
-          : field === undefined
-            ? undefined
-            : Number(field),
-      );
+      if (field === '*') numbers.push(Number(toSigned(32, ((yield undefined) as Scalar).bits)));
+      else numbers.push(field === undefined ? undefined : Number(field));
     }
     const [width = 0, precision] = [numbers[0], numbers[1]! < 0 ? undefined : numbers[1]];
     const given = letter === '%' ? '%' : yield letter === 's' ? (precision ?? Infinity) : undefined;
     const isText = typeof given === 'string' || letter === 'c';
-    const [prefix, body] =
-      typeof given === 'string'
-        ? ['', given]
-        : isText
-          ? ['', String.fromCharCode(Number(given.bits & 0xffn))]
-          : formatNumber(given, written, precision, size, letter);
+    const [prefix, body] = isText ? ['', asText(given)] : formatNumber(given, written, precision, size, letter);
+    const isLeftAligned = written.includes('-') || width < 0;
     const zeroPadded =
       written.includes('0') && !isText && !/[in][na][fn]/.test(body) && (precision === undefined || !RADIXES[letter]);
-    const padded =
-      written.includes('-') || width < 0
-        ? (prefix + body).padEnd(Math.abs(width))
-        : zeroPadded
-          ? prefix + body.padStart(width - prefix.length, '0')
-          : (prefix + body).padStart(width);
+    const field = prefix + (zeroPadded && !isLeftAligned ? body.padStart(width - prefix.length, '0') : body);
+    const padded = isLeftAligned ? field.padEnd(Math.abs(width)) : field.padStart(width);
     text += /[XFEG]/.test(letter) ? padded.toUpperCase() : padded;
   }
   return text + format.slice(end);

@@ -83,7 +83,8 @@ function entriesOf(findings: Iterable<StoredFinding>, { since, sessions }: Run):
   for (const finding of [...findings].sort((a, b) => compareFindings(findingOf(a), findingOf(b)))) {
     const { fixed, returned, firstSeen, lastSeen } = finding;
     const tolerance = toleranceOf(finding, tolerated);
-    const status = fixed !== undefined ? 'fixed' : !tolerance && (returned ?? firstSeen) >= since ? 'new' : 'known';
+    const statusIfOpen = !tolerance && (returned ?? firstSeen) >= since ? 'new' : 'known';
+    const status = fixed === undefined ? statusIfOpen : 'fixed';
     if ((fixed ?? since) >= since) entries[status].push({ finding, status, tolerance, isSeen: lastSeen >= since });
   }
   return entries;

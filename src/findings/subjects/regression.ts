@@ -48,7 +48,8 @@ function regressionOf(bad: Pass, good: Pass): Subject {
       const badOutcomes = await bad.run(programs);
       const fired = [...badOutcomes.keys()].filter((index) => !['unchanged', 'rejected'].includes(badOutcomes[index].kind));
       const goodOutcomes: PassOutcome[] = [];
-      (await good.run(pick(programs, fired))).forEach((outcome, position) => (goodOutcomes[fired[position]] = outcome));
+      for (const [position, outcome] of (await good.run(pick(programs, fired))).entries())
+        goodOutcomes[fired[position]] = outcome;
 
       const examinations = badOutcomes.map((outcome, index): Examination => {
         const other = goodOutcomes[index];
@@ -56,9 +57,8 @@ function regressionOf(bad: Pass, good: Pass): Subject {
         return { outcome: other && agree(outcome, other) ? { kind: 'unchanged' } : outcome };
       });
       const differing = fired.filter((index) => examinations[index].outcome === badOutcomes[index]);
-      (await judge(bad, pick(badOutcomes, differing)).examine(pick(programs, differing), options)).forEach(
-        (examination, position) => (examinations[differing[position]] = examination),
-      );
+      const judged = await judge(bad, pick(badOutcomes, differing)).examine(pick(programs, differing), options);
+      for (const [position, examination] of judged.entries()) examinations[differing[position]] = examination;
 
       const failing = differing.filter((index) => examinations[index].failure);
       (await judge(good, pick(goodOutcomes, failing)).examine(pick(programs, failing), { ...options, explain: false })).forEach(

@@ -48,8 +48,7 @@ export function testPairs(pairs: readonly { before: Program; after: Program }[],
   const groups = pairs.map(({ before, after }) => comparePrograms(before, after));
   const results = testComparisons(groups.flat(), options);
   const gravity = ({ verdict, knownClass }: Result): number => GRAVITY.indexOf(verdict) * 2 + Number(knownClass === undefined);
-  let position = 0;
-  return groups.map(({ length }) => results.slice(position, (position += length)).sort((a, b) => gravity(b) - gravity(a))[0]);
+  return groups.map(({ length }) => results.splice(0, length).sort((a, b) => gravity(b) - gravity(a))[0]);
 }
 
 export function failureOf(before: Program, outcome: PassOutcome, result: Result | undefined): Failure | undefined {

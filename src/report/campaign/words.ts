@@ -54,7 +54,8 @@ export const titleOf = ({ kind, pass }: StoredFinding): string => `${kind} in ${
 export function remarkOn({ finding, status, tolerance, isSeen }: Entry): string | undefined {
   if (status === 'fixed') return undefined;
   if (!isSeen) return 'not replayed';
-  return tolerance ? 'tolerated' : status === 'new' && finding.returned !== undefined ? 'back after a fix' : undefined;
+  if (tolerance) return 'tolerated';
+  return status === 'new' && finding.returned !== undefined ? 'back after a fix' : undefined;
 }
 
 export const COVERAGE_HEADINGS = ['Time', 'Programs', 'Pass fired', 'Changes checked', 'Defined inputs'];

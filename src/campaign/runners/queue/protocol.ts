@@ -101,7 +101,9 @@ export async function connect(url: string, warn: (message: string) => void): Pro
     retryStrategy: (attempt) => Math.min(attempt * 100, 2000),
   });
   let cause: Error | undefined;
-  redis.on('error', (error) => (cause = error));
+  redis.on('error', (error) => {
+    cause = error;
+  });
   try {
     await redis.connect();
     await redis.ping();

@@ -109,7 +109,9 @@ testWithProgram('redis-server', 'a unit gets its answer, whichever key is lost a
   for (const [place, { keys, reach }] of Object.entries(places)) {
     for (const key of keys) {
       let outcome;
-      runner.run({ task: 0, unit: { seed: 1, number: number++, programs: 8 } }).then((result) => (outcome = result));
+      runner.run({ task: 0, unit: { seed: 1, number: number++, programs: 8 } }).then((result) => {
+        outcome = result;
+      });
       const [id] = await waitingJobs(client, 1);
       let job = await reach();
       await client.del(keyOf(key.replace('JOB', id)));

@@ -76,7 +76,9 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
     if (job.name === undefined) return { problem: 'the queue has lost the job' };
     const wanted = validated(VERSIONS, job.data, () => ({ file: 'the job' }));
     if (wanted.refute !== own.refute || (wanted.llvm ?? own.llvm) !== own.llvm) {
-      if (lastRefusal !== (lastRefusal = spellVersions(wanted))) say(`refusing work for ${lastRefusal}`);
+      const refusal = `refusing work for ${spellVersions(wanted)}`;
+      if (refusal !== lastRefusal) say(refusal);
+      lastRefusal = refusal;
       await job.updateProgress({ refusal: `One with ${spellVersions(own)} has refused` });
       return giveBack(job);
     }
