@@ -1,20 +1,9 @@
 // Integer arithmetic that the scalar and the vector unit share.
 import type { Builder } from '../../core/builder/builder.ts';
-import { constant, FALSE } from '../../core/language/constant.ts';
-import { findBit } from '../../core/integer/functions.ts';
+import { FALSE } from '../../core/language/constant.ts';
+import { lowMask, shift, shiftAmount } from '../../core/integer/gpu.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { Flagged } from './operation.ts';
-
-export type Shift = 'shl' | 'lshr' | 'ashr';
-
-/** The hardware reads only as many bits of an amount as it takes to name a bit of the value. */
-export function shiftAmount(b: Builder, amount: Value, width: number): Value {
-  return b.zext(b.and(amount, width - 1), width);
-}
-
-export function shift(b: Builder, op: Shift, value: Value, amount: Value): Value {
-  return b[op](value, shiftAmount(b, amount, value.width));
-}
 
 /** The flag is the carry or the borrow. */
 export function withCarry(b: Builder, op: 'add' | 'sub', x: Value, y: Value, carry: Value = FALSE): Flagged {
@@ -22,25 +11,8 @@ export function withCarry(b: Builder, op: 'add' | 'sub', x: Value, y: Value, car
   return [b[op](partial, unit), b.or(b.overflows(op, false, x, y), b.overflows(op, false, partial, unit))];
 }
 
-/** `size` ones. It may reach the width. */
-function lowMask(b: Builder, size: Value): Value {
-  return b.not(b.shl(constant(size.width, -1), size));
-}
-
 export function fieldMask(b: Builder, width: number, size: Value, offset: Value): Value {
   return shift(b, 'shl', lowMask(b, shiftAmount(b, size, width)), offset);
-}
-
-/** The `size` bits at `offset`. A signed field that reaches past the top is filled with the value's sign. */
-export function extractField(b: Builder, signed: boolean, value: Value, offset: Value, size: Value): Value {
-  if (!signed) return b.and(shift(b, 'lshr', value, offset), lowMask(b, size));
-  const unused = b.sub(constant(value.width, value.width), b.umin(size, value.width));
-  return b.ashr(b.shl(shift(b, 'ashr', value, offset), unused), unused);
-}
-
-/** Finds the first bit that differs from the sign. */
-export function findSignChange(b: Builder, value: Value): Value {
-  return findBit(b, 'clz', b.xor(value, b.ashr(value, value.width - 1)));
 }
 
 export type Test = (b: Builder, x: Value, y: Value) => Value;

@@ -1,5 +1,6 @@
 // Opcodes in the packed encoding that are not one operation on each half.
 import { FLOAT, HALF } from '../../core/float/formats.ts';
+import { products } from '../../core/integer/gpu.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { applyRow } from './apply.ts';
@@ -8,7 +9,7 @@ import { arithmetic, convert, unfusedMultiplyAdd } from './float-arithmetic.ts';
 import { type Alu, DWORD, operation } from './operation.ts';
 import type { Semantics } from './semantics.ts';
 import { malformed, Modifier, OperandReader, type VectorInput } from './vector-encoding.ts';
-import { dotProduct } from './vector-integer.ts';
+import { accumulating } from './vector-integer.ts';
 import { readPair, withFloatModifiers } from './vector.ts';
 
 function packedOperands(
@@ -56,7 +57,7 @@ function dotProductOf(fields: string, size: number): Semantics {
       const name = instruction.opcode;
       const { sources, clamp } = packedOperands(instruction, 3);
       const signed = sources.map(({ modifiers }) => (fields === 'IU' ? (modifiers & Modifier.negate) !== 0 : fields === 'I'));
-      const row = dotProduct(fields === 'U' ? 'u' : 'i', size, signed);
+      const row = accumulating(fields === 'U' ? 'u' : 'i', products(size, signed[0], signed[1]));
       const ignored = (fields === 'IU' ? Modifier.negate : 0) | (size < 16 ? Modifier.secondSelect : 0);
       if (sources.some(({ modifiers }) => (modifiers | ignored) !== (Modifier.secondSelect | ignored))) {
         throw malformed(instruction);

@@ -2,8 +2,9 @@
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import { extend, findBit, reverseBits } from '../../core/integer/functions.ts';
+import { extractField, findSignChange, shift, shiftAmount } from '../../core/integer/gpu.ts';
 import type { Value } from '../../core/language/program.ts';
-import { extractField, fieldMask, findSignChange, integerTests, LOGIC, shift, shiftAmount, withCarry } from './arithmetic.ts';
+import { fieldMask, integerTests, LOGIC, withCarry } from './arithmetic.ts';
 import { type Flagged, operation, type Operations, uniform, variants } from './operation.ts';
 
 const nonZero = (b: Builder, result: Value): Flagged => [result, b.ne(result, 0)];

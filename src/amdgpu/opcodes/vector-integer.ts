@@ -1,28 +1,34 @@
 // The vector unit's integer opcodes, for one lane. A row that returns a flag writes it to that lane's bit of a mask.
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
-import { absoluteDifference, extend, findBit, reverseBits, saturate } from '../../core/integer/functions.ts';
+import { extend, findBit, reverseBits, saturate } from '../../core/integer/functions.ts';
+import {
+  alignBits,
+  alignBytes,
+  countLanesBelow,
+  differences,
+  distance,
+  type Exact,
+  exactly,
+  extractField,
+  type FieldTerms,
+  findSignChange,
+  highProduct24,
+  permuteBytes,
+  product24,
+  products,
+  shift,
+  sumOverFields,
+} from '../../core/integer/gpu.ts';
 import type { Value } from '../../core/language/program.ts';
-import { extractField, fieldMask, findSignChange, integerTests, LOGIC, shift, type Test, withCarry } from './arithmetic.ts';
+import { fieldMask, integerTests, LOGIC, type Test, withCarry } from './arithmetic.ts';
 import { type Alu, type Flagged, type Operation, operation, type Operations, reversed, uniform, variants } from './operation.ts';
 
-type Exact = (b: Builder, ...sources: Value[]) => Value;
-
-/** Computes on unbounded integers, in effect, and then wraps or, with the clamp bit, saturates. */
-function exactly({ b, clamp }: Alu, signed: boolean, width: number, sources: readonly Value[], compute: Exact): Value {
-  const room = !clamp ? width : width <= 32 ? 64 : 128;
-  const exact = compute(b, ...sources.map((source) => extend(b, signed, source, room)));
-  return clamp ? saturate(b, signed, exact, width) : exact;
-}
-
-/** With `factorBits`, only so many low bits of the first two sources count. */
-function saturating(signature: string, compute: Exact, factorBits?: number): Operation {
+function saturating(signature: string, compute: Exact): Operation {
   const row: Operation = operation(
     signature,
-    (alu, ...sources) => {
-      const narrowed = sources.map((source, index) => (factorBits && index < 2 ? alu.b.zext(source, factorBits) : source));
-      return exactly(alu, row.result.kind === 'i', row.result.width, narrowed, compute);
-    },
+    ({ b, clamp }, ...sources) =>
+      exactly(b, { signed: row.result.kind === 'i', width: row.result.width, clamp }, sources, compute),
     { saturates: true },
   );
   return row;
@@ -30,7 +36,6 @@ function saturating(signature: string, compute: Exact, factorBits?: number): Ope
 
 const sum: Exact = (b, x, y) => b.add(x, y);
 const difference: Exact = (b, x, y) => b.sub(x, y);
-const product: Exact = (b, x, y) => b.mul(x, y);
 const multiplyAdd: Exact = (b, x, y, z) => b.add(b.mul(x, y), z);
 
 function carrying(op: 'add' | 'sub', readsFlag: boolean): Operation {
@@ -46,27 +51,21 @@ function carrying(op: 'add' | 'sub', readsFlag: boolean): Operation {
 }
 
 /** The flag is bit 64 of the exact result. */
-function wideMultiplyAdd(alu: Alu, signed: boolean, x: Value, y: Value, z: Value): Flagged {
-  const { b } = alu;
+function wideMultiplyAdd({ b, clamp }: Alu, signed: boolean, x: Value, y: Value, z: Value): Flagged {
   const wide = b.mul(extend(b, signed, x, 64), extend(b, signed, y, 64));
   const overflow = b.overflows('add', signed, wide, z);
-  return [exactly(alu, signed, 64, [wide, z], sum), signed ? b.xor(overflow, b.isNegative(b.add(wide, z))) : overflow];
+  return [
+    exactly(b, { signed, width: 64, clamp }, [wide, z], sum),
+    signed ? b.xor(overflow, b.isNegative(b.add(wide, z))) : overflow,
+  ];
 }
 
-const distance = (b: Builder, x: Value, y: Value): Value => b.zext(absoluteDifference(b, x, y), 32);
-
 /** Adds the third source to a term for each pair of fields of the first two. */
-function accumulating(kind: 'u' | 'i', size: number, term: Test): Operation {
-  return uniform(
-    `${kind}32`,
-    3,
-    (alu, x, y, z) => {
-      const others = alu.b.split(y, size);
-      const terms = alu.b.split(x, size).map((field, index) => term(alu.b, field, others[index]));
-      return exactly(alu, kind === 'i', 32, [z, ...terms], (b, ...all) => all.reduce((total, next) => b.add(total, next)));
-    },
-    { saturates: true },
-  );
+export function accumulating(kind: 'u' | 'i', terms: FieldTerms): Operation {
+  const signed = kind === 'i';
+  return uniform(`${kind}32`, 3, ({ b, clamp }, ...sources) => sumOverFields(b, { signed, width: 32, clamp }, terms, sources), {
+    saturates: true,
+  });
 }
 
 const arithmeticRows = (): Operations => ({
@@ -97,14 +96,16 @@ const arithmeticRows = (): Operations => ({
     ] as const,
     ([kind, letter, signed]) => {
       const [short, long] = [`${kind}16`, `${kind}32`];
-      const factor = (b: Builder, x: Value): Value => extend(b, signed, b.zext(x, 24), 32);
+      const product: Exact = (b, x, y) => product24(b, signed, x, y, x.width);
       const high = signed ? 'smulh' : 'umulh';
       return {
         [`V_MUL_LO_${letter}32`]: uniform(long, 2, ({ b }, x, y) => b.mul(x, y)),
         [`V_MUL_HI_${letter}32`]: uniform(long, 2, ({ b }, x, y) => b[high](x, y)),
-        [`V_MUL_${letter}32_${letter}24`]: saturating(`${long} ${long} ${long}`, product, 24),
-        [`V_MUL_HI_${letter}32_${letter}24`]: uniform(long, 2, ({ b }, x, y) => b[high](factor(b, x), factor(b, y))),
-        [`V_MAD_${letter}32_${letter}24`]: saturating(`${long} ${long} ${long} ${long}`, multiplyAdd, 24),
+        [`V_MUL_${letter}32_${letter}24`]: saturating(`${long} ${long} ${long}`, product),
+        [`V_MUL_HI_${letter}32_${letter}24`]: uniform(long, 2, ({ b }, x, y) => highProduct24(b, signed, x, y)),
+        [`V_MAD_${letter}32_${letter}24`]: saturating(`${long} ${long} ${long} ${long}`, (b, x, y, z) =>
+          b.add(product(b, x, y), z),
+        ),
         [`V_MAD_${letter}16`]: saturating(`${short} ${short} ${short} ${short}`, multiplyAdd),
         [`V_MAD_${letter}32_${letter}16`]: saturating(`${long} ${short} ${short} ${long}`, multiplyAdd),
         [`V_MAD_${letter}64_${letter}32`]: operation(
@@ -124,13 +125,13 @@ const arithmeticRows = (): Operations => ({
   ),
   V_SAT_PK_U8_I16: operation('b16 b32', ({ b }, x) => b.join(b.split(x, 16).map((half) => saturate(b, false, half, 8)))),
   ...variants([16, 8, 4], (size) => ({
-    [`V_DOT${32 / size}C_I32_I${size}`]: { ...dotProduct('i', size, [true, true]), accumulates: true },
+    [`V_DOT${32 / size}C_I32_I${size}`]: { ...accumulating('i', products(size, true)), accumulates: true },
   })),
-  V_SAD_U8: accumulating('u', 8, distance),
-  V_SAD_U16: accumulating('u', 16, distance),
-  V_SAD_U32: accumulating('u', 32, distance),
-  V_SAD_HI_U8: accumulating('u', 8, (b, x, y) => b.shl(distance(b, x, y), 16)),
-  V_MSAD_U8: accumulating('u', 8, (b, x, y) => b.select(b.ne(y, 0), distance(b, x, y), 0)),
+  V_SAD_U8: accumulating('u', differences(8)),
+  V_SAD_U16: accumulating('u', differences(16)),
+  V_SAD_U32: accumulating('u', differences(32)),
+  V_SAD_HI_U8: accumulating('u', differences(8, 16)),
+  V_MSAD_U8: accumulating('u', { size: 8, term: (b, x, y) => b.select(b.ne(y, 0), distance(b, x, y), 0) }),
   V_LERP_U8: uniform('u32', 3, ({ b }, x, y, rounding) =>
     b.join(
       [0, 8, 16, 24].map((low) => {
@@ -140,11 +141,6 @@ const arithmeticRows = (): Operations => ({
     ),
   ),
 });
-
-/** The fields of the first two sources are each signed or not, whatever the sum is. */
-export function dotProduct(kind: 'u' | 'i', size: number, signed: readonly boolean[]): Operation {
-  return accumulating(kind, size, (b, x, y) => b.mul(extend(b, signed[0], x, 32), extend(b, signed[1], y, 32)));
-}
 
 const extremeRows = (): Operations =>
   variants(['u16', 'i16', 'u32', 'i32'], (type) => {
@@ -163,14 +159,6 @@ const extremeRows = (): Operations =>
     };
   });
 
-/** Selectors 0 to 7 pick a byte, 8 to 11 the sign of an odd byte, 12 zeros and the rest ones. */
-function permutedByte(b: Builder, bytes: Value, selector: Value): Value {
-  const index = b.zext(selector, 64);
-  const byte = b.zext(b.lshr(bytes, b.shl(index, 3)), 8);
-  const sign = b.sext(b.bit(b.lshr(bytes, b.shl(b.and(index, 3), 4)), 15), 8);
-  return b.select(b.ult(selector, 8), byte, b.select(b.ult(selector, 12), sign, b.sext(b.ne(selector, 12), 8)));
-}
-
 /** Bit `4x + 2y + z` of the table is the result for the bits x, y and z. */
 function lookUp(b: Builder, table: Value, [first, ...others]: readonly Value[], width: number): Value {
   if (!first) return b.sext(table, width);
@@ -178,14 +166,8 @@ function lookUp(b: Builder, table: Value, [first, ...others]: readonly Value[], 
   return whenClear === whenSet ? whenSet : b.blend(first, whenSet, whenClear);
 }
 
-const funnel = (b: Builder, high: Value, low: Value, amount: Value): Value =>
-  b.zext(b.lshr(b.concat(high, low), b.zext(amount, 64)), 32);
-
-const lanesBelow = (half: number): Operation =>
-  uniform('u32', 2, ({ b, lane }, mask, base) => {
-    const below = b.sub(b.shl(constant(64, 1), b.zext(lane.position, 64)), 1);
-    return b.add(b.count('popcount', b.and(mask, b.extract(below, 32 * half, 32))), base);
-  });
+const lanesBelow = (first: number): Operation =>
+  uniform('u32', 2, ({ b, lane }, mask, base) => b.add(countLanesBelow(b, lane.position, mask, first), base));
 
 const bitRows = (): Operations => ({
   ...variants([16, 32], (width) => ({
@@ -230,14 +212,12 @@ const bitRows = (): Operations => ({
   V_BFE_U32: uniform('u32', 3, ({ b }, x, offset, size) => extractField(b, false, x, offset, b.and(size, 31))),
   V_BFE_I32: uniform('i32', 3, ({ b }, x, offset, size) => extractField(b, true, x, offset, b.and(size, 31))),
   V_BFREV_B32: uniform('b32', 1, ({ b }, x) => reverseBits(b, x)),
-  V_ALIGNBIT_B32: operation('b32 b32 b32 u16', ({ b }, high, low, amount) => funnel(b, high, low, b.and(amount, 31))),
-  V_ALIGNBYTE_B32: operation('b32 b32 b32 u16', ({ b }, high, low, amount) => funnel(b, high, low, b.shl(b.and(amount, 3), 3))),
-  V_PERM_B32: uniform('b32', 3, ({ b }, high, low, selectors) =>
-    b.join(b.split(selectors, 8).map((selector) => permutedByte(b, b.concat(high, low), selector))),
-  ),
+  V_ALIGNBIT_B32: operation('b32 b32 b32 u16', ({ b }, high, low, amount) => alignBits(b, high, low, b.and(amount, 31))),
+  V_ALIGNBYTE_B32: operation('b32 b32 b32 u16', ({ b }, high, low, amount) => alignBytes(b, high, low, amount)),
+  V_PERM_B32: uniform('b32', 3, ({ b }, high, low, selectors) => permuteBytes(b, high, low, selectors)),
   V_BCNT_U32_B32: uniform('u32', 2, ({ b }, x, base) => b.add(b.count('popcount', x), base)),
   V_MBCNT_LO_U32_B32: lanesBelow(0),
-  V_MBCNT_HI_U32_B32: lanesBelow(1),
+  V_MBCNT_HI_U32_B32: lanesBelow(32),
   V_FFBH_U32: uniform('u32', 1, ({ b }, x) => findBit(b, 'clz', x)),
   V_FFBL_B32: uniform('b32', 1, ({ b }, x) => findBit(b, 'ctz', x)),
   V_FFBH_I32: uniform('i32', 1, ({ b }, x) => findSignChange(b, x)),

@@ -1,7 +1,19 @@
 // AMDGPU's intrinsics on the values of one work-item.
 import type { Builder } from '../../../core/builder/builder.ts';
-import { constant, TRUE } from '../../../core/language/constant.ts';
-import { absoluteDifference, extend, findBit, saturate } from '../../../core/integer/functions.ts';
+import { TRUE } from '../../../core/language/constant.ts';
+import {
+  alignBytes,
+  countLanesBelow,
+  differences,
+  extractField,
+  findSignChange,
+  highProduct24,
+  permuteBytes,
+  product24,
+  products,
+  shiftAmount,
+  sumOverFields,
+} from '../../../core/integer/gpu.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { approximatedIf } from '../../../model/outcomes.ts';
 import { FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../values/float/functions.ts';
@@ -25,42 +37,19 @@ const taking =
 const onWords = (count: number, compute: (b: Builder, ...words: Value[]) => Value): Rule =>
   taking(new Array<number>(count).fill(32), eachLane(compute));
 
-const extractField = (shift: 'lshr' | 'ashr'): Rule =>
+const bitField = (signed: boolean): Rule =>
   taking(
     [0, 32, 32],
-    eachLane((b, x, ...place) => {
-      const [offset, size] = place.map((word) => b.and(b.zext(word, x.width), x.width - 1));
-      const unused = b.sub(constant(x.width, x.width), size);
-      return b[shift](b.shl(b[shift](x, offset), unused), unused);
-    }),
+    eachLane((b, x, offset, size) => extractField(b, signed, x, offset, shiftAmount(b, size, x.width))),
   );
-
-const product24 = (b: Builder, signed: boolean, x: Value, y: Value): Value =>
-  b.mul(extend(b, signed, b.zext(x, 24), 64), extend(b, signed, b.zext(y, 24), 64));
 
 const multiply24 =
-  (signed: boolean, low: number): Rule =>
+  (signed: boolean): Rule =>
   (operation) =>
-    onWords(2, (b, x, y) => b.zext(b.lshr(product24(b, signed, x, y), low), resultWidth(operation)))(operation);
+    onWords(2, (b, x, y) => product24(b, signed, x, y, resultWidth(operation)))(operation);
 
-function permuteBytes(b: Builder, high: Value, low: Value, selectors: Value): Value {
-  const bytes = b.concat(high, low);
-  return b.join(
-    b.split(selectors, 8).map((selector) => {
-      const index = b.zext(selector, 64);
-      const sign = b.sext(b.bit(b.lshr(bytes, b.shl(b.and(index, 3), 4)), 15), 8);
-      const special = b.select(b.ult(selector, 12), sign, b.sext(b.ne(selector, 12), 8));
-      return b.select(b.ult(selector, 8), b.zext(b.lshr(bytes, b.shl(index, 3)), 8), special);
-    }),
-  );
-}
-
-const sumOfDifferences = (size: number, shift = 0): Rule =>
-  onWords(3, (b, x, y, addend) => {
-    const others = b.split(y, size);
-    const differences = b.split(x, size).map((part, at) => b.zext(absoluteDifference(b, part, others[at]), 32));
-    return differences.reduce((sum, difference) => b.add(sum, b.shl(difference, shift)), addend);
-  });
+const sumOfDifferences = (size: number, shiftedBy = 0): Rule =>
+  onWords(3, (b, ...words) => sumOverFields(b, { signed: false, width: 32, clamp: false }, differences(size, shiftedBy), words));
 
 const dotProduct =
   (signed: boolean, size: number): Rule =>
@@ -71,9 +60,9 @@ const dotProduct =
     return [
       combine(b, side, lanes, (bits) => {
         const [x, y, addend, clamps] = b.split(b.join(bits), 32);
-        const [left, right] = [x, y].map((word) => b.split(word, size).map((part) => extend(b, signed, part, 64)));
-        const sum = left.reduce((total, part, at) => b.add(total, b.mul(part, right[at])), extend(b, signed, addend, 64));
-        return b.select(clamps, saturate(b, signed, sum, 32), b.zext(sum, 32));
+        const sum = (clamp: boolean): Value =>
+          sumOverFields(b, { signed, width: 32, clamp }, products(size, signed), [x, y, addend]);
+        return b.select(clamps, sum(true), sum(false));
       }),
     ];
   };
@@ -87,13 +76,10 @@ const inLoneLane =
     return rule(operation);
   };
 
-const countLanesBelow =
+const lanesBelow =
   (first: number): Rule =>
   (operation) =>
-    onWords(2, (b, mask, addend) => {
-      const below = b.sub(b.shl(constant(64, 1), b.zext(laneIndex(operation), 64)), 1);
-      return b.add(addend, b.count('popcount', b.and(mask, b.extract(below, first, 32))));
-    })(operation);
+    onWords(2, (b, mask, addend) => b.add(addend, countLanesBelow(b, laneIndex(operation), mask, first)))(operation);
 
 const ballot: Rule = (operation) => {
   const width = resultWidth(operation);
@@ -104,15 +90,15 @@ const ballot: Rule = (operation) => {
 };
 
 const ROWS: Rules = {
-  ubfe: extractField('lshr'),
-  sbfe: extractField('ashr'),
-  'mul.u24': multiply24(false, 0),
-  'mul.i24': multiply24(true, 0),
-  'mulhi.u24': multiply24(false, 32),
-  'mulhi.i24': multiply24(true, 32),
+  ubfe: bitField(false),
+  sbfe: bitField(true),
+  'mul.u24': multiply24(false),
+  'mul.i24': multiply24(true),
+  'mulhi.u24': onWords(2, (b, x, y) => highProduct24(b, false, x, y)),
+  'mulhi.i24': onWords(2, (b, x, y) => highProduct24(b, true, x, y)),
   perm: onWords(3, permuteBytes),
-  alignbyte: onWords(3, (b, high, low, count) => b.zext(b.lshr(b.concat(high, low), b.zext(b.shl(b.and(count, 3), 3), 64)), 32)),
-  sffbh: onWords(1, (b, x) => findBit(b, 'clz', b.xor(x, b.ashr(x, 31)))),
+  alignbyte: onWords(3, alignBytes),
+  sffbh: onWords(1, findSignChange),
   'sad.u8': sumOfDifferences(8),
   'sad.hi.u8': sumOfDifferences(8, 16),
   'sad.u16': sumOfDifferences(16),
@@ -127,8 +113,8 @@ const ROWS: Rules = {
   ldexp: taking([0, 32], floatRule(FLOAT_FUNCTIONS.ldexp)),
   'frexp.mant': taking([0], floatRule(FLOAT_PAIRS.frexp[0])),
 
-  'mbcnt.lo': countLanesBelow(0),
-  'mbcnt.hi': countLanesBelow(32),
+  'mbcnt.lo': lanesBelow(0),
+  'mbcnt.hi': lanesBelow(32),
   ballot: inLoneLane(ballot),
   readfirstlane: inLoneLane(({ operands }) => operands[0]),
 
