@@ -1,5 +1,5 @@
 // Swarm testing: each batch of programs uses a few features only, so that they meet each other often, and so that no
-// one fault is within reach of every batch.
+// one fault is within reach of every batch. weights.ts has the numbers, with their reasons.
 import type { Operand } from '../../llvm/ir.ts';
 import type { FloatName, Type } from '../../llvm/types.ts';
 import type { Random, Weighted } from '../random.ts';
@@ -22,6 +22,7 @@ import { LOAD_PRODUCTIONS, loaded, MEMORY_STATEMENTS, siblingAccesses, storeValu
 import { buildFromLanes, combineLanes, storeLanes, VECTOR_PRODUCTIONS } from './productions/vectors.ts';
 import type { Sketch } from './sketch.ts';
 import { compileTemplates, type Role, type Template } from './template.ts';
+import { Extra, Growth, Kept, MostIdioms, Reuse, Size, Statements, USUAL, VectorMixes, Weight } from './weights.ts';
 
 export type Kind = 'int' | 'bool' | 'float' | 'pointer';
 
@@ -34,9 +35,13 @@ export interface Mix {
   readonly dialect: Dialect;
   readonly widths: readonly number[];
   readonly floats: readonly FloatName[];
+  /** The length of every vector. */
   readonly lanes: number;
+  /** The address space of pointers. */
   readonly space: number;
+  /** Accesses claim the alignment of their type, and not just 1. */
   readonly aligned: boolean;
+  /** What the function returns, and what other values of no given type are. */
   readonly kinds: Weighted<Kind>;
   readonly productions: Readonly<Record<Kind, Weighted<Production>>>;
   /** Idioms for productions that supply the variables themselves. */
@@ -46,17 +51,29 @@ export interface Mix {
   readonly centre: Production | undefined;
   /** About the most instructions in a function. */
   readonly size: number;
+  /** That a value of no given type is a vector. */
   readonly vectorRate: number;
+  /** That a store, a call or the like comes before an instruction. */
   readonly statementRate: number;
+  /** That an operand is computed, and is not a leaf. */
   readonly growthRate: number;
+  /** That a leaf is an earlier value, and not a new argument. */
   readonly reuseRate: number;
+  /** That a leaf is a constant. */
   readonly constantRate: number;
+  /** That an instruction has a flag such as `nsw`. */
   readonly flagRate: number;
+  /** That a value has attributes, or a load has metadata. */
   readonly attributeRate: number;
+  /** That some value of the function is also passed to an unknown callee. */
   readonly extraUseRate: number;
+  /** That the lanes of a vector constant differ. */
   readonly unevenLaneRate: number;
+  /** That a vector constant has a poison lane. */
   readonly poisonLaneRate: number;
+  /** That a leaf is `undef` or `poison`. */
   readonly undefRate: number;
+  /** That an `i1` is made by arithmetic, like any other integer. */
   readonly booleanArithmeticRate: number;
   /** Of a departure from an idiom, at each of its parts. */
   readonly noise: number;
@@ -64,28 +81,65 @@ export interface Mix {
 
 const KINDS: readonly Kind[] = ['int', 'bool', 'float', 'pointer'];
 const KIND_OF_ROLE: Partial<Record<Role, Kind>> = { x: 'int', c: 'bool', f: 'float' };
-const WIDTHS: Weighted<readonly number[]> = [
-  [8, [8]],
-  [3, [8, 16]],
-  [3, [8, 32]],
-  [3, [32]],
-  [3, [32, 64]],
-  [2, [8, 16, 32, 64]],
-  [1, [64]],
-  [1, [4, 8]],
-  [1, [2, 3]],
-  [1, [5, 33]],
-];
+
+/** In operations. A lane's idiom is repeated for every lane. */
+const LARGEST_LANE_IDIOM = 3;
+/** From one idiom alone to a few that feed each other. */
+const PEEPHOLE_SIZES = [2, 4, 4, 6, 8];
+/** From one GEP with its index to a chain of them. */
+const ADDRESS_SIZES = [3, 5, 8];
+/** High, since a constant leaves an extended index only if each step has `nsw` or `nuw`. */
+const INDEX_FLAG_RATES = [0.4, 0.7, 0.9];
+/** Two and four limbs, beside one limb, and widths that fill no limb. */
+const WIDE_WIDTHS = [[128], [256], [64, 128], [64, 256], [65, 96]];
+/** The elements and lengths that the vectorisers find worthwhile. */
+const LANE_WIDTHS = [[8, 32], [32], [16, 32], [32, 64]];
+const LANE_COUNTS = [2, 4, 4];
+/** Inserts, extracts and reductions need scalars beside the vectors, and mixed accesses need both at one address. */
+const VECTOR_RATES = { vectors: 0.75, lanes: 0.5, memory: [0, 0, 0.4] };
+/** What a pass may do around an unknown call follows from the attributes, so every such mix has them. */
+const CALL_ATTRIBUTE_RATE = 0.3;
+
+/** What each family returns: mostly its subject, and otherwise a comparison or a conversion, which folds in other ways. */
+const RESULTS = {
+  integers: [
+    [3, 'int'],
+    [1, 'bool'],
+  ],
+  backgroundFloats: [
+    [3, 'float'],
+    [1, 'bool'],
+  ],
+  floats: [
+    [5, 'float'],
+    [2, 'bool'],
+    [0.5, 'int'],
+  ],
+  pointers: [
+    [2, 'bool'],
+    [1, 'int'],
+    [1, 'pointer'],
+  ],
+  memory: [
+    [8, 'int'],
+    [1, 'float'],
+    [1, 'pointer'],
+  ],
+} satisfies Record<string, Weighted<Kind>>;
+
+const only = (kind: Kind): Weighted<Kind> => [[1, kind]];
 
 /** By table and LLVM version. */
 const compiled = new Map<string, Template[][]>();
 
 function templatesOf(table: string, dialect: Dialect): readonly Template[] {
-  if (!compiled.has(table)) compiled.set(table, []);
+  const byVersion = compiled.get(table) ?? [];
+  compiled.set(table, byVersion);
   const isReadable = ({ nodes }: Template): boolean =>
     nodes.every(({ kind, choices }) => kind !== 'operation' || choices.some((name) => dialect.knows(name)));
   const role = table === FLOAT_BASICS || table === FLOAT_IDIOMS ? 'f' : 'x';
-  return (compiled.get(table)![dialect.version] ??= compileTemplates(table, role).filter(isReadable));
+  byVersion[dialect.version] ??= compileTemplates(table, role).filter(isReadable);
+  return byVersion[dialect.version];
 }
 
 /** Collects the features of one mix. */
@@ -102,26 +156,26 @@ export class Recipe {
   }
 
   /** A few idioms of the table, which share the weight. */
-  idioms(table: string, weight: number, most = 6): this {
+  idioms(table: string, weight: number, most: number = MostIdioms.USUAL): this {
     const templates = templatesOf(table, this.dialect);
     const count = this.random.between(2, most);
     for (let drawn = 0; drawn < count; drawn++) {
       const template = this.random.pick(templates);
       const kind = KIND_OF_ROLE[template.root.role]!;
       this.productions[kind].push([weight / count, (sketch, type) => Idiom.of(sketch, template, type)?.build()]);
-      if (template.size <= 3) this.laneTemplates[kind].push(template);
+      if (template.size <= LARGEST_LANE_IDIOM) this.laneTemplates[kind].push(template);
     }
     return this;
   }
 
   some(productions: readonly Production[], weight: number, kinds = KINDS): this {
-    const chosen = this.random.subset(productions, 0.5);
+    const chosen = this.random.subset(productions, Kept.PRODUCTIONS);
     for (const kind of kinds) for (const production of chosen) this.productions[kind].push([weight / chosen.length, production]);
     return this;
   }
 
-  doing(statements: readonly Statement[], weight = 1): this {
-    const chosen = this.random.subset(statements, 0.6);
+  doing(statements: readonly Statement[], weight: number = Weight.GARNISH): this {
+    const chosen = this.random.subset(statements, Kept.STATEMENTS);
     for (const statement of chosen) this.statements.push([weight / chosen.length, statement]);
     return this;
   }
@@ -141,165 +195,192 @@ export class Recipe {
       CONNECTIVE_IDIOMS,
       FLOAT_IDIOMS,
     ]);
-    this.idioms(INTEGER_BASICS, weight).maybe(0.7, () => this.idioms(table, weight));
-    if (table !== FLOAT_IDIOMS)
-      return {
-        kinds: [
-          [3, 'int'],
-          [1, 'bool'],
-        ],
-      };
-    this.idioms(FLOAT_BASICS, weight * 2, 10);
-    return {
-      kinds: [
-        [3, 'float'],
-        [1, 'bool'],
-      ],
-    };
+    this.idioms(INTEGER_BASICS, weight).maybe(Extra.MOSTLY, () => this.idioms(table, weight));
+    if (table !== FLOAT_IDIOMS) return { kinds: RESULTS.integers };
+    this.idioms(FLOAT_BASICS, weight * 2, MostIdioms.BROAD);
+    return { kinds: RESULTS.backgroundFloats };
   }
 }
 
 const peephole =
   (table: string, kinds: Weighted<Kind>) =>
   (recipe: Recipe): Partial<Mix> => {
-    recipe.idioms(table, 6, 10).maybe(0.1, () => recipe.some([assumed, guarded, phi], 1));
-    return { kinds, size: recipe.random.pick([2, 4, 4, 6, 8]), vectorRate: recipe.random.chance(0.25) ? 1 : 0 };
+    recipe
+      .idioms(table, Weight.LEADING, MostIdioms.BROAD)
+      .maybe(Extra.RARELY, () => recipe.some([assumed, guarded, phi], Weight.GARNISH));
+    return { kinds, size: recipe.random.pick(PEEPHOLE_SIZES), vectorRate: recipe.random.chance(VectorMixes.PEEPHOLES) ? 1 : 0 };
   };
 
 /** Each adds its features to the recipe, and gives the settings that it cares about. */
 const THEMES: Readonly<Record<string, (recipe: Recipe) => Partial<Mix>>> = {
-  algebra: peephole(INTEGER_ALGEBRA, [[1, 'int']]),
-  intrinsics: peephole(INTEGER_INTRINSICS, [[1, 'int']]),
-  selects: peephole(SELECT_IDIOMS, [[1, 'int']]),
-  comparisons: peephole(COMPARISON_IDIOMS, [[1, 'bool']]),
-  connectives: peephole(CONNECTIVE_IDIOMS, [[1, 'bool']]),
-  floats: (recipe) =>
-    peephole(FLOAT_IDIOMS, [
-      [5, 'float'],
-      [2, 'bool'],
-      [0.5, 'int'],
-    ])(recipe.idioms(FLOAT_BASICS, 2)),
-  chains: (recipe) => ({ ...recipe.scalars(3), size: 10, growthRate: 0.7, reuseRate: 0.85 }),
+  algebra: peephole(INTEGER_ALGEBRA, only('int')),
+  intrinsics: peephole(INTEGER_INTRINSICS, only('int')),
+  selects: peephole(SELECT_IDIOMS, only('int')),
+  comparisons: peephole(COMPARISON_IDIOMS, only('bool')),
+  connectives: peephole(CONNECTIVE_IDIOMS, only('bool')),
+  floats: (recipe) => peephole(FLOAT_IDIOMS, RESULTS.floats)(recipe.idioms(FLOAT_BASICS, Weight.MINOR)),
+  chains: (recipe) => ({
+    ...recipe.scalars(Weight.SUPPORTING),
+    size: Size.LARGE,
+    growthRate: Growth.DEEP,
+    reuseRate: Reuse.HIGH,
+  }),
   wide: (recipe) => {
-    recipe.idioms(INTEGER_ALGEBRA, 1).idioms(INDEX_IDIOMS, 4, 10);
-    return { widths: recipe.random.pick([[128], [256], [64, 128], [64, 256], [65, 96]]), size: 5, growthRate: 0.7 };
+    recipe.idioms(INTEGER_ALGEBRA, Weight.GARNISH).idioms(INDEX_IDIOMS, Weight.MAJOR, MostIdioms.BROAD);
+    return { widths: recipe.random.pick(WIDE_WIDTHS), size: Size.SMALL, growthRate: Growth.DEEP };
   },
-  vectors: (recipe) => ({ ...recipe.some(VECTOR_PRODUCTIONS, 6).scalars(2), vectorRate: 0.75, size: 6 }),
+  vectors: (recipe) => ({
+    ...recipe.some(VECTOR_PRODUCTIONS, Weight.LEADING).scalars(Weight.MINOR),
+    vectorRate: VECTOR_RATES.vectors,
+    size: Size.USUAL,
+  }),
   lanes: (recipe) => {
-    const settings = recipe.some([buildFromLanes, combineLanes], 1).doing([storeLanes]).scalars(1);
+    const settings = recipe.some([buildFromLanes, combineLanes], Weight.GARNISH).doing([storeLanes]).scalars(Weight.GARNISH);
     const centre: Production = (sketch, type) => (type.kind === 'vector' ? buildFromLanes : combineLanes)(sketch, type);
     return {
       ...settings,
       centre,
-      widths: recipe.random.pick([[8, 32], [32], [16, 32], [32, 64]]),
-      lanes: recipe.random.pick([2, 4, 4]),
-      vectorRate: 0.5,
-      size: 4,
-      statementRate: 0.3,
+      widths: recipe.random.pick(LANE_WIDTHS),
+      lanes: recipe.random.pick(LANE_COUNTS),
+      vectorRate: VECTOR_RATES.lanes,
+      size: Size.LANE,
+      statementRate: Statements.SOME,
     };
   },
   addresses: (recipe) => {
     const { random } = recipe;
     recipe
-      .idioms(INDEX_IDIOMS, 12, 10)
-      .some(ADDRESS_PRODUCTIONS, 8, ['pointer'])
-      .maybe(0.15, () => recipe.some([phi], 4, ['int']));
-    return { kinds: [[1, 'pointer']], size: random.pick([3, 5, 8]), vectorRate: random.chance(0.15) ? 1 : 0 };
+      .idioms(INDEX_IDIOMS, Weight.EXCLUSIVE, MostIdioms.BROAD)
+      .some(ADDRESS_PRODUCTIONS, Weight.DOMINANT, ['pointer'])
+      .maybe(Extra.SELDOM, () => recipe.some([phi], Weight.MAJOR, ['int']));
+    return { kinds: only('pointer'), size: random.pick(ADDRESS_SIZES), vectorRate: random.chance(VectorMixes.ADDRESSES) ? 1 : 0 };
   },
-  indices: ({ random }) => ({ kinds: [[1, 'pointer']], centre: indexedAddress, flagRate: random.pick([0.4, 0.7, 0.9]), size: 2 }),
+  indices: ({ random }) => ({
+    kinds: only('pointer'),
+    centre: indexedAddress,
+    flagRate: random.pick(INDEX_FLAG_RATES),
+    size: Size.TINY,
+  }),
   siblings: (recipe) => {
     recipe
-      .idioms(INDEX_IDIOMS, 12, 10)
+      .idioms(INDEX_IDIOMS, Weight.EXCLUSIVE, MostIdioms.BROAD)
       .doing([siblingAccesses])
-      .maybe(0.4, () => recipe.some([phi, phi, loop], 12, ['int']));
-    const centre: Production = (sketch, type) => (sketch.statement(), sketch.leaf(type));
-    return { centre, size: 5 };
+      .maybe(Extra.VERY_OFTEN, () => recipe.some([phi, phi, loop], Weight.EXCLUSIVE, ['int']));
+    const centre: Production = (sketch, type) => {
+      sketch.statement();
+      return sketch.leaf(type);
+    };
+    return { centre, size: Size.SMALL };
   },
   pointers: (recipe) => {
-    recipe.idioms(INDEX_IDIOMS, 3).some([...ADDRESS_PRODUCTIONS, ...POINTER_PRODUCTIONS, phi], 8, ['pointer']);
-    recipe.some([comparePointers], 8, ['bool']).some([pointerDistance], 2, ['int']);
+    recipe
+      .idioms(INDEX_IDIOMS, Weight.SUPPORTING)
+      .some([...ADDRESS_PRODUCTIONS, ...POINTER_PRODUCTIONS, phi], Weight.DOMINANT, ['pointer']);
+    recipe.some([comparePointers], Weight.DOMINANT, ['bool']).some([pointerDistance], Weight.MINOR, ['int']);
     return {
-      kinds: [
-        [2, 'bool'],
-        [1, 'int'],
-        [1, 'pointer'],
-      ],
-      reuseRate: 0.9,
-      size: 6,
+      kinds: RESULTS.pointers,
+      reuseRate: Reuse.HIGHEST,
+      size: Size.USUAL,
     };
   },
   memory: (recipe) => {
-    recipe.some(POINTER_PRODUCTIONS, 8, ['pointer']).some(LOAD_PRODUCTIONS, 4).doing(MEMORY_STATEMENTS, 4);
-    recipe.maybe(0.3, () => recipe.some([phi], 1).doing([conditionally])).maybe(0.25, () => recipe.doing([callForEffect]));
-    recipe.maybe(0.2, () => recipe.some(VECTOR_PRODUCTIONS, 2));
+    recipe
+      .some(POINTER_PRODUCTIONS, Weight.DOMINANT, ['pointer'])
+      .some(LOAD_PRODUCTIONS, Weight.MAJOR)
+      .doing(MEMORY_STATEMENTS, Weight.MAJOR);
+    recipe
+      .maybe(Extra.OFTEN, () => recipe.some([phi], Weight.GARNISH).doing([conditionally]))
+      .maybe(Extra.QUARTER, () => recipe.doing([callForEffect]));
+    recipe.maybe(Extra.AT_TIMES, () => recipe.some(VECTOR_PRODUCTIONS, Weight.MINOR));
     return {
-      kinds: [
-        [8, 'int'],
-        [1, 'float'],
-        [1, 'pointer'],
-      ],
-      statementRate: 0.6,
-      reuseRate: 0.85,
-      growthRate: 0.35,
-      size: 10,
-      vectorRate: recipe.random.pick([0, 0, 0.4]),
+      kinds: RESULTS.memory,
+      statementRate: Statements.MOST,
+      reuseRate: Reuse.HIGH,
+      growthRate: Growth.SHALLOW,
+      size: Size.LARGE,
+      vectorRate: recipe.random.pick(VECTOR_RATES.memory),
     };
   },
   calls: (recipe) => {
-    recipe.some([callForValue], 4).some([phi, guarded, assumed, loaded], 2).doing([callForEffect, storeValue]);
-    return { ...recipe.scalars(1), statementRate: 0.3, reuseRate: 0.9, attributeRate: 0.3, size: 8 };
+    recipe
+      .some([callForValue], Weight.MAJOR)
+      .some([phi, guarded, assumed, loaded], Weight.MINOR)
+      .doing([callForEffect, storeValue]);
+    return {
+      ...recipe.scalars(Weight.GARNISH),
+      statementRate: Statements.SOME,
+      reuseRate: Reuse.HIGHEST,
+      attributeRate: CALL_ATTRIBUTE_RATE,
+      size: Size.ROOMY,
+    };
   },
   branches: (recipe) => {
-    recipe.some([phi, phi, guarded, assumed], 4).maybe(0.3, () => recipe.doing([conditionally, storeValue]).some([loaded], 1));
-    return { ...recipe.scalars(2), statementRate: 0.2, reuseRate: 0.85, size: 10 };
+    recipe
+      .some([phi, phi, guarded, assumed], Weight.MAJOR)
+      .maybe(Extra.OFTEN, () => recipe.doing([conditionally, storeValue]).some([loaded], Weight.GARNISH));
+    return { ...recipe.scalars(Weight.MINOR), statementRate: Statements.FEW, reuseRate: Reuse.HIGH, size: Size.LARGE };
   },
   strides: (recipe) => {
-    recipe.idioms(INDEX_IDIOMS, 3);
-    return { kinds: [[1, 'pointer']], centre: loop, size: 6, vectorRate: recipe.random.chance(0.2) ? 1 : 0 };
+    recipe.idioms(INDEX_IDIOMS, Weight.SUPPORTING);
+    return {
+      kinds: only('pointer'),
+      centre: loop,
+      size: Size.USUAL,
+      vectorRate: recipe.random.chance(VectorMixes.STRIDES) ? 1 : 0,
+    };
   },
   loops: (recipe) => {
     const { random } = recipe;
-    recipe.maybe(0.4, () => recipe.doing([storeValue, callForEffect, conditionally]).some([loaded], 1));
-    recipe.maybe(0.3, () => recipe.some([phi, loop], 0.7));
-    const settings = recipe.scalars(3);
-    return { ...settings, centre: loop, reuseRate: 0.85, size: 8, vectorRate: random.chance(0.1) ? 1 : 0 };
+    recipe.maybe(Extra.VERY_OFTEN, () => recipe.doing([storeValue, callForEffect, conditionally]).some([loaded], Weight.GARNISH));
+    recipe.maybe(Extra.OFTEN, () => recipe.some([phi, loop], Weight.NESTED));
+    const settings = recipe.scalars(Weight.SUPPORTING);
+    return {
+      ...settings,
+      centre: loop,
+      reuseRate: Reuse.HIGH,
+      size: Size.ROOMY,
+      vectorRate: random.chance(VectorMixes.LOOPS) ? 1 : 0,
+    };
   },
 };
 
 export const THEME_NAMES: readonly string[] = Object.keys(THEMES);
 
 export function drawMix(theme: string, dialect: Dialect, random: Random): Mix {
-  const recipe = new Recipe(random, dialect).idioms(INTEGER_BASICS, 1.5).idioms(CONDITION_BASICS, 1.5).idioms(FLOAT_BASICS, 0.1);
-  recipe.some(ADDRESS_PRODUCTIONS, 1, ['pointer']);
+  const recipe = new Recipe(random, dialect)
+    .idioms(INTEGER_BASICS, Weight.BASICS)
+    .idioms(CONDITION_BASICS, Weight.BASICS)
+    .idioms(FLOAT_BASICS, Weight.TRACE);
+  recipe.some(ADDRESS_PRODUCTIONS, Weight.GARNISH, ['pointer']);
   const settings = (THEMES[theme] ?? GPU_THEMES[theme])(recipe);
   const { productions, laneTemplates, statements } = recipe;
-  for (const kind of KINDS) if (productions[kind].length === 0) recipe.some([() => undefined], 1, [kind]);
+  for (const kind of KINDS) if (productions[kind].length === 0) recipe.some([() => undefined], Weight.GARNISH, [kind]);
   return {
     dialect,
     productions,
     laneTemplates,
     statements,
-    widths: random.weighted(WIDTHS),
-    floats: random.pick([['float'], ['float'], ['half'], ['half'], ['double']]),
-    lanes: random.pick([2, 2, 2, 4, 4, 3]),
-    space: random.chance(0.8) ? 0 : random.pick(dialect.spaces),
-    aligned: random.chance(0.5),
-    kinds: [[1, 'int']],
+    widths: random.weighted<readonly number[]>(USUAL.widths),
+    floats: random.pick(USUAL.floats),
+    lanes: random.pick(USUAL.lanes),
+    space: random.chance(USUAL.defaultSpaceChance) ? 0 : random.pick(dialect.spaces),
+    aligned: random.chance(USUAL.alignedChance),
+    kinds: only('int'),
     centre: undefined,
-    size: 6,
+    size: Size.USUAL,
     vectorRate: 0,
     statementRate: 0,
-    growthRate: random.pick([0.2, 0.35, 0.5]),
-    reuseRate: random.pick([0.3, 0.6, 0.85]),
-    constantRate: random.pick([0, 0.05, 0.2]),
-    flagRate: random.pick([0, 0.2, 0.3, 0.4, 0.5, 0.5, 0.8]),
-    attributeRate: random.pick([0, 0, 0.1, 0.35]),
-    extraUseRate: random.pick([0, 0, 0, 0.3]),
-    unevenLaneRate: random.pick([0, 0.3, 0.8]),
-    poisonLaneRate: random.pick([0, 0.25, 0.5]),
-    undefRate: random.chance(0.03) ? 0.08 : 0,
-    booleanArithmeticRate: random.chance(0.08) ? 0.5 : 0,
-    noise: random.pick([0, 0.04, 0.12]),
+    growthRate: random.pick(USUAL.growthRates),
+    reuseRate: random.pick(USUAL.reuseRates),
+    constantRate: random.pick(USUAL.constantRates),
+    flagRate: random.pick(USUAL.flagRates),
+    attributeRate: random.pick(USUAL.attributeRates),
+    extraUseRate: random.pick(USUAL.extraUseRates),
+    unevenLaneRate: random.pick(USUAL.unevenLaneRates),
+    poisonLaneRate: random.pick(USUAL.poisonLaneRates),
+    undefRate: random.chance(USUAL.undef.chance) ? USUAL.undef.rate : 0,
+    booleanArithmeticRate: random.chance(USUAL.booleanArithmetic.chance) ? USUAL.booleanArithmetic.rate : 0,
+    noise: random.pick(USUAL.noises),
     ...settings,
   };
 }
