@@ -20,8 +20,11 @@ const ODD = [
 ];
 
 /** Tokens of one class can often stand in for each other, which gets the damage past the parser. */
-const classOf = (token: string): string =>
-  /^i\d+$/.test(token) ? 'type' : /^-?\d/.test(token) ? 'number' : /^\w/.test(token) ? 'word' : token[0];
+function classOf(token: string): string {
+  if (/^i\d+$/.test(token)) return 'type';
+  if (/^-?\d/.test(token)) return 'number';
+  return /^\w/.test(token) ? 'word' : token[0];
+}
 
 function slip(text: string, [kind, where, other]: readonly number[]): string {
   const byLine = kind >= 6;

@@ -28,6 +28,12 @@ const NATIVE = [
   ['roundToIntegral', 'nearestAway', (x) => Math.sign(x) * Math.round(Math.abs(x))],
 ];
 
+function relationOf(x, y) {
+  if (x < y) return Relation.less;
+  if (x > y) return Relation.greater;
+  return x === y ? Relation.equal : Relation.unordered;
+}
+
 for (const format of [FLOAT, DOUBLE]) {
   test(`arithmetic and comparisons on ${format.name} agree with the machine`, (t) => {
     const b = new Builder({ name: 'folding' });
@@ -35,7 +41,7 @@ for (const format of [FLOAT, DOUBLE]) {
       fc.assert(
         fc.property(floatBitsOf(format), floatBitsOf(format), (first, second) => {
           const [x, y] = [numberOf(format, first), numberOf(format, second)];
-          const relation = x < y ? Relation.less : x > y ? Relation.greater : x === y ? Relation.equal : Relation.unordered;
+          const relation = relationOf(x, y);
           const operands = [first, second].map((bits) => constant(format.width, bits));
           const holds = (relations) => compareFloats(b, format, relations, ...operands).bits;
           return (

@@ -36,7 +36,10 @@ function aliveRate(kind, ...options) {
 
 const once = (compute) => {
   let value;
-  return () => (value ??= compute());
+  return () => {
+    value ??= compute();
+    return value;
+  };
 };
 
 function checkRow(name, kind, count, ...aliveOptions) {

@@ -60,7 +60,10 @@ export class Random {
     let total = 0;
     for (const choice of choices) total += choice[0];
     let point = this.fraction() * total;
-    for (const choice of choices) if ((point -= choice[0]) < 0) return choice[1];
+    for (const choice of choices) {
+      point -= choice[0];
+      if (point < 0) return choice[1];
+    }
     return choices[choices.length - 1][1];
   }
 

@@ -50,9 +50,10 @@ const NO_PASS: Pass = {
 
 async function runAndPrice({ pass, pricing }: Side, programs: readonly LlvmModule[]): Promise<Measurement[]> {
   const outcomes = await pass.run(programs);
-  const outputs = outcomes.map((outcome, index) =>
-    outcome.kind === 'changed' ? (outcome.after as LlvmModule) : outcome.kind === 'unchanged' ? programs[index] : undefined,
-  );
+  const outputs = outcomes.map((outcome, index) => {
+    if (outcome.kind === 'changed') return outcome.after as LlvmModule;
+    return outcome.kind === 'unchanged' ? programs[index] : undefined;
+  });
   const prices = (await pricing(outputs.filter((output) => output !== undefined))).values();
   return outcomes.map((outcome, index) => {
     const price = outputs[index] && prices.next().value;

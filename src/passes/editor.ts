@@ -37,7 +37,10 @@ export class Editor {
   visit(action: (instruction: Instruction) => void): void {
     const { blocks } = this.function;
     for (const block of blocks.length === 1 ? [0] : this.analyse().dominators.order) {
-      for (const instruction of blocks[block].instructions) action((this.cursor = instruction));
+      for (const instruction of blocks[block].instructions) {
+        this.cursor = instruction;
+        action(instruction);
+      }
     }
   }
 
@@ -61,12 +64,14 @@ export class Editor {
     const place = operand.kind === 'local' ? this.uses.placeOf(operand.name) : undefined;
     if (!place || this.function.blocks.length === 1) return undefined;
     const { flow, dominators } = this.analyse();
-    return (this.loops ??= innermostLoops(flow, dominators))[place.block];
+    this.loops ??= innermostLoops(flow, dominators);
+    return this.loops[place.block];
   }
 
   /** Adds an instruction before the cursor, and gives its result. The arguments are those of `makeInstruction`. */
   emit(opcode: Opcode, operands: readonly Operand[], details?: Partial<Instruction>): Operand {
-    const name = (this.freshName ??= nameSupply(this.function))(details?.name ?? this.cursor.name ?? 'v');
+    this.freshName ??= nameSupply(this.function);
+    const name = this.freshName(details?.name ?? this.cursor.name ?? 'v');
     const instruction = makeInstruction(opcode, name, operands, details);
     this.created.set(name, instruction);
     if (!this.inserted.has(this.cursor)) this.inserted.set(this.cursor, []);

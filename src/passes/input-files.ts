@@ -44,7 +44,8 @@ export function filesBelow(folder: string): string[] {
     .filter(({ name }) => !name.startsWith('.'))
     .flatMap((entry) => {
       const path = join(folder, entry.name);
-      return entry.isDirectory() ? filesBelow(path) : PROGRAM_FILE.test(entry.name) ? path : [];
+      if (entry.isDirectory()) return filesBelow(path);
+      return PROGRAM_FILE.test(entry.name) ? path : [];
     });
 }
 

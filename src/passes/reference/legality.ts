@@ -34,8 +34,10 @@ export function targetOf(module: LlvmModule): Target {
 
 /** An odd width above the widest register counts as expanded, which it is after being rounded up. */
 export function typeAction(type: Type, { integers, vectors, widensVectors }: Target): TypeAction {
-  if (type.kind === 'int')
-    return integers.includes(type.width) ? 'legal' : type.width < integers.at(-1)! ? 'promoted' : 'expanded';
+  if (type.kind === 'int') {
+    if (integers.includes(type.width)) return 'legal';
+    return type.width < integers.at(-1)! ? 'promoted' : 'expanded';
+  }
   if (type.kind !== 'vector') return 'legal';
   const { width } = type.element as IntType;
   if (!Number.isInteger(Math.log2(type.length))) return 'widened';

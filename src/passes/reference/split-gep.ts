@@ -55,7 +55,8 @@ function splitGep(editor: Editor, extractor: OffsetExtractor, gep: Instruction):
   });
 
   const keepsNuw = gep.flags & Flag.nuw && paths.every((path) => path?.keepsNuw ?? true);
-  const flags = keepsNuw ? gep.flags : onlyMovesUp(editor, remaining, offset, type) ? gep.flags & ~Flag.nuw : 0;
+  let flags = gep.flags;
+  if (!keepsNuw) flags = onlyMovesUp(editor, remaining, offset, type) ? flags & ~Flag.nuw : 0;
   const operands = [gep.operands[0], ...remaining.map(({ index }) => index)];
   const details = { elementType: gep.elementType, flags };
   if (offset === 0n) editor.redefine(gep, 'getelementptr', operands, details);

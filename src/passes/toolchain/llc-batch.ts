@@ -25,7 +25,7 @@ async function sweep<Item>(items: readonly Item[], attempt: Attempt<Item>): Prom
       const found = Array.isArray(outcome)
         ? outcome
         : await runNarrowing(rest, (batch) => (batch === rest ? Promise.resolve(outcome) : attempt(batch)));
-      found.forEach((one, position) => (outcomes[start + position] = one));
+      for (const [position, one] of found.entries()) outcomes[start + position] = one;
       break;
     }
     for (let position = 0; position < outcome.suspect; position++) passed.push(start + position);
@@ -33,12 +33,9 @@ async function sweep<Item>(items: readonly Item[], attempt: Attempt<Item>): Prom
     start += outcome.suspect + 1;
   }
   if (passed.length > 0) {
-    (
-      await sweep(
-        passed.map((index) => items[index]),
-        attempt,
-      )
-    ).forEach((one, position) => (outcomes[passed[position]] = one));
+    const members = passed.map((index) => items[index]);
+    const found = await sweep(members, attempt);
+    for (const [position, index] of passed.entries()) outcomes[index] = found[position];
   }
   return outcomes;
 }
@@ -57,7 +54,8 @@ export async function runGrouped<Item>(
   const outcomes: PassOutcome[] = [];
   for (const group of groups.values()) {
     const members = group.map((index) => items[index]);
-    (await sweep(members, attempt)).forEach((outcome, position) => (outcomes[group[position]] = outcome));
+    const found = await sweep(members, attempt);
+    for (const [position, index] of group.entries()) outcomes[index] = found[position];
   }
   return outcomes;
 }

@@ -120,13 +120,15 @@ async function findNewest(): Promise<Llvm> {
   return found;
 }
 
+const findNamed = (name: string): Promise<Llvm> => (/^\d+$/.test(name) ? findVersion(name) : findInFolder(name));
+
 const known = new Map<string | undefined, Promise<Llvm>>();
 
 /** `name` is a major version, or a build, an install or its `bin`. Without one, it is the newest on the PATH. */
 export function findLlvm(name?: string): Promise<Llvm> {
   let llvm = known.get(name);
   if (!llvm) {
-    llvm = name === undefined ? findNewest() : /^\d+$/.test(name) ? findVersion(name) : findInFolder(name);
+    llvm = name === undefined ? findNewest() : findNamed(name);
     known.set(name, llvm);
   }
   return llvm;

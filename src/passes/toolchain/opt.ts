@@ -93,7 +93,7 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
       for (const merged of mergeModules(modules)) {
         const members = merged.members.map((index) => modules[index]);
         const found = await runNarrowing(members, (batch) => attempt(batch, batch === members ? merged : undefined));
-        merged.members.forEach((index, position) => (outcomes[index] = found[position]));
+        for (const [position, index] of merged.members.entries()) outcomes[index] = found[position];
       }
       return outcomes;
     },

@@ -13,8 +13,14 @@ export type Pipeline = readonly PipelineStep[];
 
 const MAX_NESTING = 32;
 
+/** A step that is still being read. */
+interface OpenStep {
+  text: string;
+  inner?: OpenStep[];
+}
+
 export function parsePipeline(text: string): Pipeline {
-  const open: { text: string; inner?: PipelineStep[] }[][] = [[]];
+  const open: OpenStep[][] = [[]];
   const malformed = (): InputError => new InputError(`the parentheses of the pipeline \`${text.slice(0, 200)}\` do not match`);
   for (const [token] of text.matchAll(/(?:[^,()<]|<[^<>]*>|<)+|[()]/g)) {
     const steps = open.at(-1)!;
@@ -22,7 +28,9 @@ export function parsePipeline(text: string): Pipeline {
       if (steps.length === 0) throw malformed();
       if (open.length > MAX_NESTING)
         throw new InputError(`the pipeline is nested more deeply than the limit of ${MAX_NESTING} levels`);
-      open.push((steps.at(-1)!.inner = []));
+      const inner: OpenStep[] = [];
+      steps.at(-1)!.inner = inner;
+      open.push(inner);
     } else if (token === ')') {
       if (open.length === 1) throw malformed();
       open.pop();
