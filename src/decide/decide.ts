@@ -1,8 +1,6 @@
 // The whole check: testing first, and the solver for what testing leaves open.
 import type { CheckOptions, Comparison, Result } from '../compare/comparison.ts';
-import { examine } from './search/examine.ts';
-
-export const isOpen = ({ verdict }: Result): boolean => verdict === 'tested' || verdict === 'inconclusive';
+import { examine, isOpen } from './search/examine.ts';
 
 /** Where undef arguments are likely to break a proof, it takes the user's word to leave them out. */
 function mindingUndef(result: Result, comparison: Comparison, { undefInputs }: CheckOptions): Result {

@@ -23,15 +23,22 @@ export const PLAIN_INPUTS: InputSource = {
   },
 };
 
-const settings = new Map<InputSource, Map<string, Setting>>();
+/** Only a cache, which lets programs share their routines. */
+const settings = new WeakMap<InputSource, Map<string, Setting>>();
 
 export function settingFor(purpose: Purpose, options: CheckOptions, inputs = PLAIN_INPUTS): Setting {
   const [poisonInputs, undefInputs] = [options.poisonInputs ?? true, options.undefInputs === true];
   let known = settings.get(inputs);
-  if (!known) settings.set(inputs, (known = new Map()));
+  if (!known) {
+    known = new Map();
+    settings.set(inputs, known);
+  }
   const key = purpose + (poisonInputs ? ' poison' : '') + (undefInputs ? ' undef' : '');
   let setting = known.get(key);
-  if (!setting) known.set(key, (setting = new Setting({ purpose, inputs, poisonInputs, undefInputs })));
+  if (!setting) {
+    setting = new Setting({ purpose, inputs, poisonInputs, undefInputs });
+    known.set(key, setting);
+  }
   return setting;
 }
 

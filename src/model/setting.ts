@@ -69,7 +69,10 @@ export function sideRoutine(
   const versions = new WeakMap<Side, CoreFunction>();
   return (side) => {
     let version = versions.get(side);
-    if (!version) versions.set(side, (version = routine(signature, (b, ...values) => build(b, side, ...values))()));
+    if (!version) {
+      version = routine(signature, (b, ...values) => build(b, side, ...values))();
+      versions.set(side, version);
+    }
     return version;
   };
 }

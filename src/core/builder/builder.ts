@@ -217,7 +217,10 @@ export class Builder extends Expressions {
     if (condition.bits !== undefined) return condition.bits === 0n ? whenFalse() : whenTrue();
     const results: Variable[] = [];
     const keep = (arm: () => readonly Value[]) => (): void =>
-      arm().forEach((value, index) => this.set((results[index] ??= this.edgeVariable(value.width)), value));
+      arm().forEach((value, index) => {
+        results[index] ??= this.edgeVariable(value.width);
+        this.set(results[index], value);
+      });
     this.when(condition, keep(whenTrue), keep(whenFalse));
     return results.map((result) => this.get(result));
   }
@@ -261,6 +264,7 @@ export function routine(
   return () => {
     if (built) return built;
     const b = new Builder({ ...signature, shared: true });
-    return (built = b.finish(...(build(b, ...b.function.parameters) ?? [])));
+    built = b.finish(...(build(b, ...b.function.parameters) ?? []));
+    return built;
   };
 }

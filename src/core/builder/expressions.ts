@@ -17,11 +17,17 @@ function sized(like: Value, operand: Operand): Value {
   return operand;
 }
 
+function firstNonConstant(a: Value, b: Value | undefined, c: Value | undefined): Value | undefined {
+  if (a.bits === undefined) return a;
+  if (b && b.bits === undefined) return b;
+  return c?.bits === undefined ? c : undefined;
+}
+
 export abstract class Expressions {
   protected abstract append(value: Value): Value;
 
   #pure(op: PureOp, width: number, a: Value, b?: Value, c?: Value, index = 0, detail?: FloatOperation): Value {
-    const anchor = a.bits === undefined ? a : b?.bits === undefined && b ? b : c?.bits === undefined ? c : undefined;
+    const anchor = firstNonConstant(a, b, c);
     if (!anchor) {
       return constant(width, evaluate(new Value(op, width, a, b, c, index, detail), a.bits!, b?.bits ?? 0n, c?.bits ?? 0n));
     }
@@ -85,18 +91,24 @@ export abstract class Expressions {
   mul(a: Value, operand: Operand): Value {
     const b = sized(a, operand);
     if (b.bits === undefined) return a.bits === undefined ? this.#pure('mul', a.width, a, b) : this.mul(b, a);
-    return b.bits === 0n ? b : b.bits === 1n ? a : this.#pure('mul', a.width, a, b);
+    if (b.bits === 0n) return b;
+    return b.bits === 1n ? a : this.#pure('mul', a.width, a, b);
   }
 
   and(a: Value, operand: Operand): Value {
     const b = sized(a, operand);
-    if (b.bits === undefined) return a === b ? a : a.bits === undefined ? this.#pure('and', a.width, a, b) : this.and(b, a);
-    return b.bits === 0n ? b : isAllOnes(b) ? a : this.#pure('and', a.width, a, b);
+    if (a === b) return a;
+    if (b.bits === undefined) return a.bits === undefined ? this.#pure('and', a.width, a, b) : this.and(b, a);
+    if (b.bits === 0n) return b;
+    return isAllOnes(b) ? a : this.#pure('and', a.width, a, b);
   }
 
   or(a: Value, operand: Operand): Value {
     const b = sized(a, operand);
-    if (b.bits !== undefined) return b.bits === 0n ? a : isAllOnes(b) ? b : this.#pure('or', a.width, a, b);
+    if (b.bits !== undefined) {
+      if (b.bits === 0n) return a;
+      return isAllOnes(b) ? b : this.#pure('or', a.width, a, b);
+    }
     if (a.bits !== undefined) return this.or(b, a);
     // Poison flags are joined again and again.
     if (a === b || (a.op === 'or' && (a.a === b || a.b === b))) return a;
@@ -157,7 +169,8 @@ export abstract class Expressions {
     return this.sub(constant(a.width, 0), a);
   }
   andNot(a: Value, b: Value): Value {
-    return isZero(a) ? a : a === b ? constant(a.width, 0) : this.and(a, this.not(b));
+    if (isZero(a)) return a;
+    return a === b ? constant(a.width, 0) : this.and(a, this.not(b));
   }
 
   eq(a: Value, operand: Operand): Value {

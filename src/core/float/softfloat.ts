@@ -112,7 +112,8 @@ function squareRoot(format: FloatFormat, x: Real): Real {
 
 function toInteger(x: Real, width: number, signed: boolean): bigint {
   if (x.kind === 'nan') return 0n;
-  const largest = signed ? signBit(width) - (x.negative ? 0n : 1n) : x.negative ? 0n : allOnes(width);
+  const [belowZero, aboveZero] = signed ? [signBit(width), signBit(width) - 1n] : [0n, allOnes(width)];
+  const largest = x.negative ? belowZero : aboveZero;
   const exact = x.kind === 'infinite' ? largest : roundTo(x, 0, 'towardZero');
   const magnitude = exact < largest ? exact : largest;
   return (x.negative ? -magnitude : magnitude) & allOnes(width);

@@ -3,7 +3,8 @@
 const masks: bigint[] = [];
 
 export function allOnes(width: number): bigint {
-  return (masks[width] ??= (1n << BigInt(width)) - 1n);
+  masks[width] ??= (1n << BigInt(width)) - 1n;
+  return masks[width];
 }
 
 export function signBit(width: number): bigint {

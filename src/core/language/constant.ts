@@ -15,9 +15,15 @@ function create(width: number, bits: bigint): Value {
 export function constant(width: number, value: bigint | number): Value {
   if (value >= 0 && value < SMALL) {
     const small = Number(value);
-    return ((smallConstants[width] ??= new Array<Value>(SMALL))[small] ??= create(width, BigInt(small) & allOnes(width)));
+    smallConstants[width] ??= new Array<Value>(SMALL);
+    const known = smallConstants[width];
+    known[small] ??= create(width, BigInt(small) & allOnes(width));
+    return known[small];
   }
-  if (value === -1) return (onesConstants[width] ??= create(width, allOnes(width)));
+  if (value === -1) {
+    onesConstants[width] ??= create(width, allOnes(width));
+    return onesConstants[width];
+  }
   return create(width, BigInt(value) & allOnes(width));
 }
 

@@ -42,7 +42,9 @@ export function orderBlocks(entry: Block): Block[] {
   entry.index = 0;
   if (successors(entry).length === 0) return [entry];
   const blocks = reversePostorder(entry, successors);
-  blocks.forEach((block, index) => (block.index = index));
+  blocks.forEach((block, index) => {
+    block.index = index;
+  });
   const enclosing = enclosingHeaders(blocks);
   if (!enclosing) return blocks;
 
@@ -56,6 +58,8 @@ export function orderBlocks(entry: Block): Block[] {
     if (block.loopEnd !== -1) block.loopEnd = ordered.length - 1;
   };
   outermost.forEach(place);
-  ordered.forEach((block, index) => (block.index = index));
+  ordered.forEach((block, index) => {
+    block.index = index;
+  });
   return ordered;
 }

@@ -32,7 +32,8 @@ export class Judge {
 
   /** The comparison as built for the purpose `confirm`. */
   get program(): CoreFunction {
-    return (this.#program ??= buildProgram(this.comparison, 'confirm', this.options).program);
+    this.#program ??= buildProgram(this.comparison, 'confirm', this.options).program;
+    return this.#program;
   }
 
   /** Rules out the source's choices in sets: all unknown at first, and split on a bit wherever that leaves doubt. */

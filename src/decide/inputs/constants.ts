@@ -64,12 +64,20 @@ class Inversion {
   }
 }
 
+function firstConstantOperand({ a, b, c }: Value): Value | undefined {
+  if (a?.bits !== undefined) return a;
+  if (b?.bits !== undefined) return b;
+  return c?.bits !== undefined ? c : undefined;
+}
+
 export interface Profile {
   /** Those that make a comparison flip come twice. */
   readonly constants: readonly bigint[];
   /** About what one trial costs outside loops, in core operations. */
   readonly size: number;
   readonly calls: number;
+  /** The program and all that it calls, but for shared routines. */
+  readonly functions: readonly CoreFunction[];
 }
 
 export function profileOf(program: CoreFunction): Profile {
@@ -87,7 +95,7 @@ export function profileOf(program: CoreFunction): Profile {
           if (!(value.detail as CoreFunction).shared) functions.add(value.detail as CoreFunction);
         }
         if (a === undefined || op === 'read' || op === 'write' || op === 'shl' || op === 'lshr' || op === 'ashr') continue;
-        const known = a.bits !== undefined ? a : b?.bits !== undefined ? b : value.c;
+        const known = firstConstantOperand(value);
         if (known?.bits === undefined || known.width === 1) continue;
         plain.add(toSigned(known.width, known.bits));
         if (op !== 'eq' && op !== 'ult' && op !== 'slt') continue;
@@ -97,17 +105,15 @@ export function profileOf(program: CoreFunction): Profile {
     }
   }
   const solved = [...inversion.found].filter((value) => value > 2n || value < -2n);
-  return { constants: [1n, ...plain, ...solved, ...solved], size: size + CALL_COST * calls, calls };
+  return { constants: [1n, ...plain, ...solved, ...solved], size: size + CALL_COST * calls, calls, functions: [...functions] };
 }
 
-/** `hasWideInputs` is whether more than the lowest limb will be read. */
-export function fillPool(storage: Storage, constants: readonly bigint[], hasWideInputs: boolean): void {
+/** Writes every limb, so that a wide input never draws on what another program left. */
+export function fillPool(storage: Storage, constants: readonly bigint[]): void {
   const size = Math.min(constants.length, POOL.capacity!);
   for (let place = 0; place < size; place++) {
     const value = constants[Math.floor((place * constants.length) / size)];
-    storage.write(POOL, place, 0, value);
-    if (hasWideInputs)
-      for (let limb = 1; limb < POOL.fields; limb++) storage.write(POOL, place, limb, value >> BigInt(64 * limb));
+    for (let limb = 0; limb < POOL.fields; limb++) storage.write(POOL, place, limb, value >> BigInt(64 * limb));
   }
   storage.write(CONTROLS, Control.poolSize, 0, BigInt(size));
 }

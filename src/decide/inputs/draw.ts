@@ -8,7 +8,7 @@ import type { InputSource } from '../../model/setting.ts';
 import { Control, CONTROLS, Dice, isCalm, isSmall, POOL, remember, trialBits } from './dice.ts';
 import { drawFloat } from './draw-floats.ts';
 import { drawInteger } from './draw-integers.ts';
-import { logInput } from './input-log.ts';
+import { logInput, type PortNumbers } from './input-log.ts';
 
 const word = (value: number | bigint): Value => constant(64, value);
 
@@ -51,9 +51,9 @@ const DRAWS: Record<Exclude<Shape['kind'], 'float'>, Draw> = {
 };
 
 /** A port as a draw routine gets it: width, rarity, number, and a hash of its name, since numbers depend on what ran before. */
-function describe({ name, shape, id }: InputPort, width: number): Value {
+function describe({ name, shape }: InputPort, number: number, width: number): Value {
   const rarity = shape.kind === 'rare' ? Math.log2(shape.oneIn) : 0;
-  return constant(64, BigInt(width + (rarity << 7) + id * 2 ** 11) | (BigInt(saltOf(name)) << 32n));
+  return constant(64, BigInt(width + (rarity << 7) + number * 2 ** 11) | (BigInt(saltOf(name)) << 32n));
 }
 
 function saltOf(name: string): number {
@@ -66,7 +66,7 @@ function drawRoutine(shape: Shape, keyed: boolean): CoreFunction {
   const signature = { name: `draw ${shape.kind}`, parameters: keyed ? [64, 64, 64] : [64], results: [64] };
   return routine(signature, (b, port, first = word(0), second = word(0)) => {
     if (shape.kind === 'rare') b.when(isCalm(b), () => b.return(word(0)));
-    const [width, rarity, id] = [
+    const [width, rarity, number] = [
       [0, 7],
       [7, 4],
       [11, 21],
@@ -76,39 +76,25 @@ function drawRoutine(shape: Shape, keyed: boolean): CoreFunction {
     const spare = b.and(b.sub(word(64), width), 63);
     const value = b.lshr(b.shl(drawn, spare), spare);
     if (!keyed && (shape.kind === 'integer' || shape.kind === 'float')) remember(b, b.ashr(b.shl(drawn, spare), spare));
-    logInput(b, id, first, second, value);
+    logInput(b, number, first, second, value);
     return [value];
   })();
 }
 
+/** Only a cache. */
 const routines = new Map<string, CoreFunction>();
-/** By the port's number, without keys and with them. */
-const readers: { routine: CoreFunction; port: Value }[][] = [[], []];
 
-function readerOf(port: InputPort, keyed: boolean): { routine: CoreFunction; port: Value } {
-  const { shape } = port;
+function routineFor(shape: Shape, keyed: boolean): CoreFunction {
   const key = `${shape.kind === 'float' ? shape.format.name : shape.kind} ${keyed}`;
-  if (!routines.has(key)) routines.set(key, drawRoutine(shape, keyed));
-  // A limb of a wide float is drawn as the float's top 64 bits.
-  return {
-    routine: routines.get(key)!,
-    port: describe(port, shape.kind === 'float' && shape.format.width > 64 ? 64 : port.width),
-  };
+  const known = routines.get(key) ?? drawRoutine(shape, keyed);
+  routines.set(key, known);
+  return known;
 }
 
-function readWord(b: Builder, port: InputPort, first?: Value, second?: Value): Value {
-  const reader = (readers[first ? 1 : 0][port.id] ??= readerOf(port, first !== undefined));
-  return (first ? b.call(reader.routine, reader.port, first, second ?? 0) : b.call(reader.routine, reader.port))[0];
-}
-
-function read(b: Builder, port: InputPort, first?: Value, second?: Value): Value {
-  return b.zext(readWord(b, port, first, second), port.width);
-}
-
-function drawWide(b: Builder, parts: readonly InputPort[], first?: Value, second?: Value): Value {
+/** `limbs` has a draw for each of the parts. */
+function drawWide(b: Builder, parts: readonly InputPort[], limbs: Value[], first?: Value, second?: Value): Value {
   const width = parts.reduce((sum, part) => sum + part.width, 0);
   const { shape } = parts[0];
-  const limbs = parts.map((part) => (shape.kind === 'float' ? readWord : read)(b, part, first, second));
   if (shape.kind !== 'integer' && shape.kind !== 'float') return b.join(limbs);
   const dice = new Dice(b, word(saltOf(parts[0].name) + 1), first ?? word(0), second ?? word(0));
   const record = dice.below(b.read(CONTROLS, Control.poolSize));
@@ -125,17 +111,61 @@ function drawWide(b: Builder, parts: readonly InputPort[], first?: Value, second
   return b.select(isSmall(b), narrow, b.add(base, nudge));
 }
 
-function suggest(b: Builder, port: InputPort, value: Value, first = word(0), second = word(0)): void {
-  logInput(b, word(port.id), first, second, b.zext(value, 64));
+/** The call that draws a port. */
+interface Reader {
+  readonly routine: CoreFunction;
+  readonly description: Value;
 }
 
-export const RANDOM_INPUTS: InputSource = {
-  random: true,
-  read,
-  suggest,
-  readWide(b, parts, first, second) {
-    const value = drawWide(b, parts, first, second);
-    b.split(value, 64).forEach((limb, index) => suggest(b, parts[index], limb, first, second));
+export class RandomInputs implements InputSource {
+  readonly random = true;
+  readonly #ports: PortNumbers;
+  readonly #plainReaders = new Map<InputPort, Reader>();
+  readonly #keyedReaders = new Map<InputPort, Reader>();
+  readonly #bitsDrawn = new WeakMap<CoreFunction, number>();
+
+  constructor(ports: PortNumbers) {
+    this.#ports = ports;
+  }
+
+  #readerOf(port: InputPort, keyed: boolean): Reader {
+    const readers = keyed ? this.#keyedReaders : this.#plainReaders;
+    let reader = readers.get(port);
+    if (!reader) {
+      const { shape } = port;
+      // A limb of a wide float is drawn as the float's top 64 bits.
+      const width = shape.kind === 'float' && shape.format.width > 64 ? 64 : port.width;
+      reader = { routine: routineFor(shape, keyed), description: describe(port, this.#ports.numberOf(port), width) };
+      readers.set(port, reader);
+    }
+    return reader;
+  }
+
+  #readWord(b: Builder, port: InputPort, first?: Value, second?: Value): Value {
+    this.#bitsDrawn.set(b.function, this.bitsDrawnBy(b.function) + (first ? Infinity : port.width));
+    const { routine, description } = this.#readerOf(port, first !== undefined);
+    return (first ? b.call(routine, description, first, second ?? 0) : b.call(routine, description))[0];
+  }
+
+  /** Its callees are not counted. A port with keys has no end of bits. */
+  bitsDrawnBy(fn: CoreFunction): number {
+    return this.#bitsDrawn.get(fn) ?? 0;
+  }
+
+  read(b: Builder, port: InputPort, first?: Value, second?: Value): Value {
+    return b.zext(this.#readWord(b, port, first, second), port.width);
+  }
+
+  readWide(b: Builder, parts: readonly InputPort[], first?: Value, second?: Value): Value {
+    const limbs = parts.map((part) =>
+      part.shape.kind === 'float' ? this.#readWord(b, part, first, second) : this.read(b, part, first, second),
+    );
+    const value = drawWide(b, parts, limbs, first, second);
+    b.split(value, 64).forEach((limb, index) => this.suggest(b, parts[index], limb, first, second));
     return value;
-  },
-};
+  }
+
+  suggest(b: Builder, port: InputPort, value: Value, first = word(0), second = word(0)): void {
+    logInput(b, word(this.#ports.numberOf(port)), first, second, b.zext(value, 64));
+  }
+}

@@ -3,10 +3,29 @@ import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { Witness } from '../../core/language/witness.ts';
 import type { Storage } from '../../engines/wasm/storage.ts';
-import { portWithId } from '../../model/values/inputs.ts';
+import type { InputPort } from '../../model/values/inputs.ts';
 
 const LOG: Table = { name: 'input log', fields: 4, capacity: 1 << 18 };
 const logLength = globalVariable(64);
+
+/** The log holds a number for each port. Ports are numbered as they are met, so nothing else may depend on the numbers. */
+export class PortNumbers {
+  readonly #ports: InputPort[] = [];
+  readonly #numbers = new Map<InputPort, number>();
+
+  numberOf(port: InputPort): number {
+    let number = this.#numbers.get(port);
+    if (number === undefined) {
+      number = this.#ports.push(port) - 1;
+      this.#numbers.set(port, number);
+    }
+    return number;
+  }
+
+  portOf(number: number): InputPort {
+    return this.#ports[number];
+  }
+}
 
 /** A later entry for the same port and keys replaces an earlier one. A full log loses entries, and with them the suspect. */
 export function logInput(b: Builder, port: Value, first: Value, second: Value, value: Value): void {
@@ -18,11 +37,11 @@ export function clearLog(storage: Storage): void {
   storage.clear(logLength);
 }
 
-export function loggedWitness(storage: Storage): Witness {
+export function loggedWitness(storage: Storage, ports: PortNumbers): Witness {
   const witness = new Witness();
   const length = Math.min(Number(storage.get(logLength)), LOG.capacity!);
   for (let place = 0; place < length; place++) {
-    const port = portWithId(Number(storage.read(LOG, place, 0)));
+    const port = ports.portOf(Number(storage.read(LOG, place, 0)));
     witness.set(port, storage.read(LOG, place, 1), storage.read(LOG, place, 2), storage.read(LOG, place, 3));
   }
   return witness;

@@ -11,10 +11,9 @@ import { CHOICES } from '../../model/values/choice.ts';
 import type { Result } from '../../compare/comparison.ts';
 import type { Judge } from '../confirm/judge.ts';
 import { describeFailure } from '../explain/counterexample.ts';
-import { isOpen } from '../decide.ts';
 import { assumptionsOf, NEVER_DEFINED } from './assumptions.ts';
 import { type Built, buildProgram, PLAIN_INPUTS } from '../settings.ts';
-import type { Tested } from '../search/examine.ts';
+import { isOpen, type Tested } from '../search/examine.ts';
 
 const DEFAULT_SECONDS = 2;
 const UNCONFIRMED = 'the solver found a difference that LLVM may allow';
@@ -75,7 +74,8 @@ class Attempt {
   async #proved({ program, remarks }: Built): Promise<Result> {
     const budget = new Budget(this.#seconds * DEFINEDNESS_SHARE, this.#budget);
     const defined = this.#result.defined > 0 || (await isEverDefined(program, this.#search({ budget })));
-    const reason = defined ? undefined : defined === false ? NEVER_DEFINED : 'no input was found on which the source is defined';
+    const caveat = defined === false ? NEVER_DEFINED : 'no input was found on which the source is defined';
+    const reason = defined ? undefined : caveat;
     return { ...this.#result, verdict: 'proved', reason, undecided: 0, assumptions: assumptionsOf(this.#judge.options, remarks) };
   }
 

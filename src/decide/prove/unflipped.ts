@@ -5,10 +5,9 @@ import type { CheckOptions, Comparison } from '../../compare/comparison.ts';
 import { Judge } from '../confirm/judge.ts';
 import { fillPool, profileOf } from '../inputs/constants.ts';
 import { startTrial } from '../inputs/dice.ts';
-import { RANDOM_INPUTS } from '../inputs/draw.ts';
 import { Search } from '../search/search.ts';
 import { settingFor } from '../settings.ts';
-import { searchEngine } from '../search/examine.ts';
+import { cachedRig } from '../search/rig.ts';
 
 const MOST_WATCHED = 512;
 /** Record `2n + outcome` is set once comparison `n` has had that outcome. */
@@ -37,18 +36,18 @@ class WatchingBuilder extends Builder {
 }
 
 /** Tests as these options ask, and watches. The comparison must be one that could be tested. */
-export function hasUnflippedComparison(comparison: Comparison, options: CheckOptions): boolean {
+export function hasUnflippedComparison(comparison: Comparison, options: CheckOptions, rig = cachedRig()): boolean {
   const b = new WatchingBuilder({ name: comparison.name, parameters: [64] });
   startTrial(b, b.function.parameters[0]);
-  comparison.build(b, settingFor('search', options, RANDOM_INPUTS));
+  comparison.build(b, settingFor('search', options, rig.randomInputs));
   const program = b.finish();
-  const engine = searchEngine();
+  const { engine } = rig;
   if (engine.load([program])[0]) return false;
   const { storage } = engine;
   for (let record = 0; record < 2 * b.watched.length; record++) storage.write(OUTCOMES, record, 0, 0n);
   const { constants, size } = profileOf(program);
-  fillPool(storage, constants, true);
-  new Search(engine, 0, new Judge(comparison, options)).explore(size, true);
+  fillPool(storage, constants);
+  new Search(rig, 0, new Judge(comparison, options)).explore(size, true);
   return b.watched.some(
     (value, index) => !b.verdicts.has(value) && storage.read(OUTCOMES, 2 * index, 0) !== storage.read(OUTCOMES, 2 * index + 1, 0),
   );

@@ -4,17 +4,15 @@ import { computeInTime, TIME_RAN_OUT, unlessOutOfTime } from '../../support/dead
 import { InputError, Unsupported } from '../../support/errors.ts';
 import type { CoreFunction } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
-import { WasmEngine, MOST_PROGRAMS } from '../../engines/wasm/engine.ts';
-import type { InputSource } from '../../model/setting.ts';
+import { MOST_PROGRAMS } from '../../engines/wasm/engine.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from '../../compare/comparison.ts';
 import { Judge } from '../confirm/judge.ts';
-import { fillPool, profileOf } from '../inputs/constants.ts';
+import { fillPool, type Profile, profileOf } from '../inputs/constants.ts';
 import { describeFailure } from '../explain/counterexample.ts';
 import { startTrial } from '../inputs/dice.ts';
-import { RANDOM_INPUTS } from '../inputs/draw.ts';
-import { fillRecipes } from '../inputs/draw-integers.ts';
 import { enumeratingProgram, MOST_ENUMERATED_BITS } from './enumerate.ts';
 import { assumptionsOf, NEVER_DEFINED } from '../prove/assumptions.ts';
+import { cachedRig, type Rig } from './rig.ts';
 import { Search } from './search.ts';
 import { settingFor } from '../settings.ts';
 
@@ -25,50 +23,30 @@ export interface Tested {
   readonly doubtful: readonly Witness[];
 }
 
+/** Whether testing has left something for a solver to decide. */
+export const isOpen = ({ verdict }: Result): boolean => verdict === 'tested' || verdict === 'inconclusive';
+
 /** A batch ends at this many core values, so that its programs die young. */
 const BATCH_SIZE = 12_000;
-
-/** What the program being built reads by itself, outside shared routines. */
-const reads = { bits: 0, wide: false };
-
-const COUNTED_INPUTS: InputSource = {
-  ...RANDOM_INPUTS,
-  read(b, port, first, second) {
-    if (!b.function.shared) reads.bits += first ? Infinity : port.width;
-    return RANDOM_INPUTS.read(b, port, first, second);
-  },
-  readWide(b, parts, first, second) {
-    reads.bits = Infinity;
-    reads.wide = true;
-    return RANDOM_INPUTS.readWide(b, parts, first, second);
-  },
-};
 
 interface Job {
   readonly index: number;
   readonly judge: Judge;
   readonly program: CoreFunction;
   readonly remarks: Remarks;
+  /** Those drawn outside shared routines. Enumeration finds out for itself if there are more. */
   readonly inputBits: number;
-  readonly hasWideInputs: boolean;
+  readonly profile: Profile;
 }
 
-/** Words of memory that one input can touch. Only the pages that are used cost anything. */
-const MOST_RECORDS = 1 << 20;
-let sharedEngine: WasmEngine | undefined;
-
-export function searchEngine(): WasmEngine {
-  if (!sharedEngine) fillRecipes((sharedEngine = new WasmEngine(MOST_RECORDS)).storage);
-  return sharedEngine;
-}
-
-function prepare(index: number, judge: Judge): Job {
+function prepare({ randomInputs }: Rig, index: number, judge: Judge): Job {
   const b = new Builder({ name: judge.comparison.name, parameters: [64] });
   startTrial(b, b.function.parameters[0]);
-  reads.bits = 0;
-  reads.wide = false;
-  const remarks = judge.comparison.build(b, settingFor('search', judge.options, COUNTED_INPUTS)) ?? {};
-  return { index, judge, program: b.finish(), remarks, inputBits: reads.bits, hasWideInputs: reads.wide };
+  const remarks = judge.comparison.build(b, settingFor('search', judge.options, randomInputs)) ?? {};
+  const program = b.finish();
+  const profile = profileOf(program);
+  const inputBits = profile.functions.reduce((bits, fn) => bits + randomInputs.bitsDrawnBy(fn), 0);
+  return { index, judge, program, remarks, inputBits, profile };
 }
 
 function untested(judge: Judge, verdict: Result['verdict'], reason: string): Tested {
@@ -82,11 +60,8 @@ function untested(judge: Judge, verdict: Result['verdict'], reason: string): Tes
 function refusal(judge: Judge, error: unknown): Tested {
   if (error instanceof Unsupported) return untested(judge, 'unsupported', error.message);
   if (error instanceof InputError) return untested(judge, 'error', error.message);
-  return untested(
-    judge,
-    'error',
-    `internal error: ${error instanceof Error ? (process.env.REFUTE_DEBUG ? error.stack : error.message) : error}`,
-  );
+  if (!(error instanceof Error)) return untested(judge, 'error', `internal error: ${error}`);
+  return untested(judge, 'error', `internal error: ${process.env.REFUTE_DEBUG ? error.stack : error.message}`);
 }
 
 function conclude({ judge, remarks }: Job, search: Search): Tested {
@@ -102,9 +77,10 @@ function conclude({ judge, remarks }: Job, search: Search): Tested {
   return { judge, doubtful, result: reason ? { ...counts, verdict: 'inconclusive', reason } : { ...counts, verdict: 'tested' } };
 }
 
-function enumerate(engine: WasmEngine, job: Job, tested: Tested): Tested {
+function enumerate(rig: Rig, job: Job, tested: Tested): Tested {
+  const { engine } = rig;
   const { judge, inputBits } = job;
-  const { program, remarks } = enumeratingProgram(judge.comparison, judge.options, inputBits);
+  const { program, remarks } = enumeratingProgram(judge.comparison, judge.options, rig.enumeratedInputs, inputBits);
   if (remarks.incomplete || engine.load([program])[0]) return tested;
   // The first trials are a probe, so that a space that cannot be enumerated costs little.
   let [done, defined] = [0, 0];
@@ -113,7 +89,7 @@ function enumerate(engine: WasmEngine, job: Job, tested: Tested): Tested {
     const tally = engine.run(0, BigInt(done), end - done);
     if (tally.limited > 0) return tested;
     if (tally.fault) {
-      const search = new Search(engine, 0, judge);
+      const search = new Search(rig, 0, judge);
       search.run(BigInt(done + tally.returned + tally.discarded), 1);
       return search.failing ? conclude(job, search) : tested;
     }
@@ -128,8 +104,8 @@ function enumerate(engine: WasmEngine, job: Job, tested: Tested): Tested {
   };
 }
 
-function runBatch(jobs: readonly Job[], results: Tested[]): void {
-  const engine = searchEngine();
+function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
+  const { engine } = rig;
   const guarded = (job: Job, test: () => Tested): void => {
     try {
       results[job.index] = test();
@@ -142,9 +118,9 @@ function runBatch(jobs: readonly Job[], results: Tested[]): void {
   jobs.forEach((job, slot) =>
     guarded(job, () => {
       if (refusals[slot]) throw refusals[slot];
-      const { constants, size, calls } = profileOf(job.program);
-      fillPool(engine.storage, constants, job.hasWideInputs);
-      const search = new Search(engine, slot, job.judge);
+      const { constants, size, calls } = job.profile;
+      fillPool(engine.storage, constants);
+      const search = new Search(rig, slot, job.judge);
       // The one call that every program has starts the trial.
       search.explore(size, calls > 1);
       const cheap = job.inputBits <= MOST_ENUMERATED_BITS && 2 ** job.inputBits * size < 2 ** 28;
@@ -152,32 +128,32 @@ function runBatch(jobs: readonly Job[], results: Tested[]): void {
       return conclude(job, search);
     }),
   );
-  for (const job of small) guarded(job, () => enumerate(engine, job, results[job.index]));
+  for (const job of small) guarded(job, () => enumerate(rig, job, results[job.index]));
 }
 
-function runAll(comparisons: readonly Comparison[], options: CheckOptions, results: Tested[]): void {
+function runAll(rig: Rig, comparisons: readonly Comparison[], options: CheckOptions, results: Tested[]): void {
   let batch: Job[] = [];
   let size = 0;
   comparisons.forEach((comparison, index) => {
     const judge = new Judge(comparison, options);
     try {
-      batch.push(prepare(index, judge));
+      batch.push(prepare(rig, index, judge));
       size += batch.at(-1)!.program.valueCount;
     } catch (error) {
       results[index] = refusal(judge, error);
     }
     if (batch.length > 0 && (batch.length === MOST_PROGRAMS || size >= BATCH_SIZE || index === comparisons.length - 1)) {
-      runBatch(batch, results);
+      runBatch(rig, batch, results);
       [batch, size] = [[], 0];
     }
   });
 }
 
 /** Like `testComparisons`, with what a solver needs to go on. What `--time` cuts off is `inconclusive`. */
-export function examine(comparisons: readonly Comparison[], options: CheckOptions = {}): Tested[] {
+export function examine(comparisons: readonly Comparison[], options: CheckOptions = {}, rig = cachedRig()): Tested[] {
   const results: Tested[] = [];
   try {
-    computeInTime(() => runAll(comparisons, options, results));
+    computeInTime(() => runAll(rig, comparisons, options, results));
   } catch (error) {
     unlessOutOfTime(error);
     for (const [index, comparison] of comparisons.entries()) {
@@ -186,23 +162,24 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
   }
   // A fault that LLVM knowingly has must not hide one that it does not.
   if (options.poisonInputs !== false)
-    retry(results, ({ knownClass }) => knownClass === 'copy spreads poison', {
+    retry(rig, results, ({ knownClass }) => knownClass === 'copy spreads poison', {
       ...options,
       poisonInputs: false,
       undefInputs: false,
     });
   if (options.undefInputs === 'last')
-    retry(results, ({ verdict }) => verdict === 'tested' || verdict === 'proved', { ...options, undefInputs: true });
+    retry(rig, results, ({ verdict }) => verdict === 'tested' || verdict === 'proved', { ...options, undefInputs: true });
   return results;
 }
 
 /** Replaces the chosen results by any failure that other options give. */
-function retry(results: Tested[], isChosen: (result: Result) => boolean, options: CheckOptions): void {
+function retry(rig: Rig, results: Tested[], isChosen: (result: Result) => boolean, options: CheckOptions): void {
   const chosen = results.flatMap(({ result }, index) => (isChosen(result) ? [index] : []));
   if (chosen.length === 0) return;
   examine(
     chosen.map((index) => results[index].judge.comparison),
     { ...options, prove: false },
+    rig,
   ).forEach((tested, position) => {
     if (tested.result.verdict === 'incorrect') results[chosen[position]] = tested;
   });

@@ -1,12 +1,12 @@
 // Runs one compiled comparison on random inputs, and hands the suspects to the judge.
 import type { Trap } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
-import type { WasmEngine } from '../../engines/wasm/engine.ts';
 import { choicesMade, metUnknown } from '../../model/values/choice.ts';
 import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
 import type { Judge } from '../confirm/judge.ts';
 import { Control, CONTROLS } from '../inputs/dice.ts';
 import { clearLog, loggedWitness } from '../inputs/input-log.ts';
+import type { Rig } from './rig.ts';
 
 /** Without `--inputs`: at most this many inputs, and about this many core operations. */
 const MOST_INPUTS = 1 << 16;
@@ -28,25 +28,25 @@ export class Search {
   readonly doubtful: Witness[] = [];
   lastLimit: Trap | undefined;
   lastDiscard: Trap | undefined;
-  readonly #engine: WasmEngine;
+  readonly #rig: Rig;
   readonly #program: number;
   readonly #judge: Judge;
   /** Spent on suspects for which the source made choices, and on the others, so that neither starves the other. */
   readonly #wasted = [0, 0];
 
-  constructor(engine: WasmEngine, program: number, judge: Judge) {
-    this.#engine = engine;
+  constructor(rig: Rig, program: number, judge: Judge) {
+    this.#rig = rig;
     this.#program = program;
     this.#judge = judge;
   }
 
   #examine(): void {
-    const { storage } = this.#engine;
+    const { storage } = this.#rig.engine;
     const judge = this.#judge;
     const account = storage.get(choicesMade.source) !== 0n || storage.get(metUnknown) !== 0n ? 1 : 0;
     const allowance = Math.max(JUDGING_STEPS.least, JUDGING_STEPS.perInput * (judge.options.inputs ?? 4 * this.inputs + 8192));
     if (this.#wasted[account] > allowance) return void this.undecided++;
-    const witness = loggedWitness(storage);
+    const witness = loggedWitness(storage, this.#rig.ports);
     const before = judge.work;
     const judgement = judge.judge(witness, allowance / 4);
     this.#wasted[account] += judge.work - before + 200;
@@ -60,13 +60,13 @@ export class Search {
 
   /** Runs `count` trials from `seed` on, unless one fails. */
   run(seed: bigint, count: number): void {
-    const { storage } = this.#engine;
+    const { storage } = this.#rig.engine;
     // A program that does not use them would leave another's values there.
     storage.clear(choicesMade.source);
     storage.clear(metUnknown);
     clearLog(storage);
     for (let done = 0; done < count && !this.failing;) {
-      const tally = this.#engine.run(this.#program, seed + BigInt(done), count - done);
+      const tally = this.#rig.engine.run(this.#program, seed + BigInt(done), count - done);
       const ran = tally.returned + tally.discarded + tally.limited + (tally.fault ? 1 : 0);
       done += ran;
       this.inputs += ran;
@@ -80,11 +80,11 @@ export class Search {
 
   /** `size` is about what a trial costs outside loops. No clock is read, so a seed always gives the same result. */
   explore(size: number, takesInput: boolean): void {
-    const { storage } = this.#engine;
+    const { storage } = this.#rig.engine;
     const { seed = 0, inputs } = this.#judge.options;
     const first = BigInt(seed) << 32n;
     const operations = (): number => this.inputs * size + 8 * Number(storage.read(STEP_METER, 0));
-    this.#engine.useFewRecords();
+    this.#rig.engine.useFewRecords();
     storage.write(STEP_METER, 0, 0, 0n);
     storage.write(CONTROLS, Control.leastSteps, 0, 0n);
 

@@ -59,9 +59,15 @@ export class Interpreter {
 
   #record(table: Table, index: bigint): Cell[] {
     let records = this.#tables.get(table);
-    if (!records) this.#tables.set(table, (records = new Map()));
+    if (!records) {
+      records = new Map();
+      this.#tables.set(table, records);
+    }
     let record = records.get(index);
-    if (!record) records.set(index, (record = new Array<Cell>(table.fields).fill(0n)));
+    if (!record) {
+      record = new Array<Cell>(table.fields).fill(0n);
+      records.set(index, record);
+    }
     return record;
   }
 
@@ -82,7 +88,9 @@ export class Interpreter {
   /** Undefined once the run has stopped. */
   #call(fn: CoreFunction, parameters: readonly Cell[]): readonly Cell[] | undefined {
     const cells = new Array<Cell>(fn.valueCount);
-    parameters.forEach((cell, index) => (cells[index] = cell));
+    parameters.forEach((cell, index) => {
+      cells[index] = cell;
+    });
     const locals = new Map<Variable, Cell>();
     const of = (value: Value | undefined): Cell => (value === undefined ? 0n : (value.bits ?? cells[value.id]));
     let results: readonly Cell[] | undefined;

@@ -221,7 +221,10 @@ class Execution {
   }
 
   #leave({ waiting, fn }: Activation, { exit }: Block, state: State, termOf: (value: Value) => Value): void {
-    const send = (to: number, sent: State): void => void (waiting[to] ??= []).push(sent);
+    const send = (to: number, sent: State): void => {
+      waiting[to] ??= [];
+      waiting[to].push(sent);
+    };
     this.#spend(1);
     if (exit!.kind === 'jump') send(exit!.to.index, state);
     else if (exit!.kind === 'return') {

@@ -58,6 +58,9 @@ function layOut(fn: CoreFunction): Frame {
 
 export function frameOf(fn: CoreFunction): Frame {
   let frame = frames.get(fn);
-  if (!frame) frames.set(fn, (frame = layOut(fn)));
+  if (!frame) {
+    frame = layOut(fn);
+    frames.set(fn, frame);
+  }
   return frame;
 }

@@ -19,7 +19,9 @@ export function inOrder(t: Terms, order: readonly Value[], targetChoices: Port):
   const instance = new Map<Value, Value>();
   let next = 0;
   for (const choice of order.filter(isChoice)) {
-    const parts = drawn.slice(next, (next += Math.ceil(choice.width / targetChoices.width)));
+    const count = Math.ceil(choice.width / targetChoices.width);
+    const parts = drawn.slice(next, next + count);
+    next += count;
     if (parts.length > 0) instance.set(choice, t.zext(t.join(parts), choice.width));
   }
   return instance;

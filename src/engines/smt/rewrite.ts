@@ -9,7 +9,9 @@ import type { Terms } from './terms.ts';
 export const isFree = ({ op }: Value): boolean => op === 'input' || op === 'choose';
 
 export function operandsOf({ a, b, c }: Value): Value[] {
-  return c ? [a!, b!, c] : b ? [a!, b] : a ? [a] : [];
+  if (!a) return [];
+  if (!b) return [a];
+  return c ? [a, b, c] : [a, b];
 }
 
 /** All that the roots are made of, other than constants, with operands first. */

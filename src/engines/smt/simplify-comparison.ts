@@ -7,8 +7,10 @@ import { baseOf, scale, subtractSums } from './linear.ts';
 import type { Terms } from './terms.ts';
 
 /** Where a term is made of a high part and a low one. */
-const seamOf = (term: Value): number | undefined =>
-  term.op === 'concat' ? term.b!.width : term.op === 'zext' ? term.a!.width : undefined;
+function seamOf(term: Value): number | undefined {
+  if (term.op === 'concat') return term.b!.width;
+  return term.op === 'zext' ? term.a!.width : undefined;
+}
 
 function equalByStructure(t: Terms, a: Value, b: Value): Value | undefined {
   if (a.width === 1) return t.not(t.xor(a, b));
@@ -60,7 +62,10 @@ export function simplifyOrder(t: Terms, op: 'ult' | 'slt', a: Value, b: Value): 
     if (b.bits === 0n) return t.bit(a, width - 1);
     const [signA, signB] = [a, b]
       .map((term) => t.bounds(term))
-      .map(({ least, most }) => (most < sign ? 0 : least >= sign ? 1 : undefined));
+      .map(({ least, most }) => {
+        if (most < sign) return 0;
+        return least >= sign ? 1 : undefined;
+      });
     if (signA === undefined || signB === undefined) return undefined;
     return signA === signB ? t.ult(a, b) : constant(1, signA);
   }

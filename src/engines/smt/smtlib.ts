@@ -114,7 +114,8 @@ export function queryOf(goal: Value, isOpen: (term: Value) => boolean, universal
   }
   const declarations = variables.map((variable) => `(declare-fun ${nameOf(variable)} () ${sortOf(variable)})\n`).join('');
   const text = `${declarations}(assert ${withBindings(outer, `(and true ${conditions.join('\n')})`)})\n`;
-  return { logic: universal ? (hasFloats ? 'ALL' : 'BV') : hasFloats ? 'QF_BVFP' : 'QF_BV', text, variables };
+  if (universal) return { logic: hasFloats ? 'ALL' : 'BV', text, variables };
+  return { logic: hasFloats ? 'QF_BVFP' : 'QF_BV', text, variables };
 }
 
 export function valuesCommand({ variables }: Query): string {

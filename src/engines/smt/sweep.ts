@@ -15,7 +15,10 @@ const SHARE_PER_PAIR = 1 / 6;
 
 function sample(order: readonly Value[], seed: number): Valuation {
   let state = BigInt(seed);
-  const next = (): bigint => (state = (state * 0x5851f42d4c957f2dn + 0x14057b7ef767814fn) & allOnes(64)) >> 32n;
+  const next = (): bigint => {
+    state = (state * 0x5851f42d4c957f2dn + 0x14057b7ef767814fn) & allOnes(64);
+    return state >> 32n;
+  };
   const draw = (width: number): bigint => {
     let bits = 0n;
     for (let filled = 0; filled < width; filled += 32) bits = (bits << 32n) | next();

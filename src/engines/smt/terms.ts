@@ -65,7 +65,10 @@ export class Terms extends Expressions {
   /** The first term that was built under `meaning`, which any term of that meaning may stand for. */
   firstWith(meaning: string, build: () => Value): Value {
     let term = this.#known.get(meaning);
-    if (!term) this.#known.set(meaning, (term = build()));
+    if (!term) {
+      term = build();
+      this.#known.set(meaning, term);
+    }
     return term;
   }
 

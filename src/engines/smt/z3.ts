@@ -50,7 +50,8 @@ async function start(): Promise<Worker> {
 }
 
 async function ask(query: Query, seconds: number): ReturnType<Solver> {
-  const worker = (running ??= await start());
+  running ??= await start();
+  const worker = running;
   const clockSeconds = (seconds * CLOCK_FACTOR + CLOCK_SLACK_SECONDS) * slowdown;
   const whole = (amount: number): number => Math.min(Math.ceil(amount), LARGEST_OPTION);
   const limits = { memory_max_size: MEMORY_MEGABYTES, rlimit: seconds * WORK_PER_SECOND, timeout: clockSeconds * 1000 };

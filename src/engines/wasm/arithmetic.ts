@@ -94,14 +94,14 @@ export abstract class Arithmetic implements FloatContext {
       case 'xor':
         this.push(a);
         this.push(b);
-        out.byte(op === 'and' ? codes.and : op === 'or' ? codes.or : codes.xor);
+        out.byte(codes[op]);
         return;
       case 'add':
       case 'sub':
       case 'mul':
         this.push(a);
         this.push(b);
-        out.byte(op === 'add' ? codes.add : op === 'sub' ? codes.sub : codes.mul);
+        out.byte(codes[op]);
         return this.#truncate(width);
       case 'eq':
       case 'ult':

@@ -49,7 +49,10 @@ export class Control {
     }
     this.reducible = reducible;
     for (const block of blocks) {
-      if (!reducible || isTarget.has(block)) (this.#targets[reducible ? (around(block)?.index ?? -1) + 1 : 0] ??= []).push(block);
+      if (reducible && !isTarget.has(block)) continue;
+      const level = reducible ? (around(block)?.index ?? -1) + 1 : 0;
+      this.#targets[level] ??= [];
+      this.#targets[level].push(block);
     }
   }
 

@@ -140,7 +140,8 @@ export class Writer {
   /** Writes what `fill` writes, after its size. */
   sized(fill: () => void): this {
     this.#reserve(5);
-    const start = (this.length += 5);
+    this.length += 5;
+    const start = this.length;
     fill();
     const size = this.length - start;
     for (let index = 0; index < 5; index++)

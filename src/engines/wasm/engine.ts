@@ -85,8 +85,10 @@ export class WasmEngine {
         else if (op === 'trap') unit.traps = true;
         else if (op === 'get' || op === 'set') {
           if ((detail as Variable).global) unit.variables.add(detail as Variable);
-        } else if ((op === 'read' || op === 'write') && (detail as Table).capacity === undefined)
-          unit.usesRecords = unit.traps = true;
+        } else if ((op === 'read' || op === 'write') && (detail as Table).capacity === undefined) {
+          unit.usesRecords = true;
+          unit.traps = true;
+        }
       }
     }
     if (fn.shared) for (const callee of unit.callees) absorb(unit, callee);

@@ -249,7 +249,10 @@ export class FunctionEmitter extends Arithmetic {
           continue;
         this.#local[value.a!.id] = 0;
         let tables = this.#records.get(value.a!);
-        if (!tables) this.#records.set(value.a!, (tables = new Map()));
+        if (!tables) {
+          tables = new Map();
+          this.#records.set(value.a!, tables);
+        }
         if (!tables.has(table)) tables.set(table, this.locals.add(32));
       }
       if (block.exit!.kind === 'branch') pin(block.exit!.condition);
@@ -273,7 +276,8 @@ export class FunctionEmitter extends Arithmetic {
     }
     this.#local.fill(NO_SLOT, 0, fn.valueCount);
     this.#loops = innermostLoops(fn.blocks);
-    const control = (this.#control = new Control(out, fn.blocks, this.#loops));
+    const control = new Control(out, fn.blocks, this.#loops);
+    this.#control = control;
     this.#survey(usesRecords);
 
     // A trap leaves this block with its code, which goes into the status register.

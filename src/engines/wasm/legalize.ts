@@ -77,7 +77,11 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
   };
   const group = (flat: readonly Value[], widths: readonly number[]): Limbs[] => {
     let next = 0;
-    return widths.map((width) => flat.slice(next, (next += Math.ceil(width / 64))));
+    return widths.map((width) => {
+      const first = next;
+      next += Math.ceil(width / 64);
+      return flat.slice(first, next);
+    });
   };
 
   const onHost = (
@@ -96,8 +100,9 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
           for (let limb = 0; limb < size; limb++) bits |= storage.read(HOST_OPERANDS, next++) << BigInt(64 * limb);
           return bits;
         });
-        let result = act(values, host) ?? 0n;
-        for (let limb = 0; 64 * limb < width; limb++, result >>= 64n) storage.write(HOST_OPERANDS, limb, 0, result & allOnes(64));
+        const result = act(values, host) ?? 0n;
+        for (let limb = 0; 64 * limb < width; limb++)
+          storage.write(HOST_OPERANDS, limb, 0, (result >> BigInt(64 * limb)) & allOnes(64));
       }),
     );
     return limbWidths(width).map((size, index) => b.zext(b.read(HOST_OPERANDS, index), size));
@@ -144,7 +149,9 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
   group(
     b.function.parameters,
     fn.parameters.map(({ width }) => width),
-  ).forEach((parts, index) => (limbs[index] = parts));
+  ).forEach((parts, index) => {
+    limbs[index] = parts;
+  });
   const blocks = fn.blocks.map(() => new Block());
   for (const { index, instructions, exit } of fn.blocks) {
     if (index > 0) b.enter(blocks[index]);

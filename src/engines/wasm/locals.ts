@@ -36,7 +36,9 @@ export class Locals {
 
   /** A real local that holds nothing for long. */
   scratch(type: number, which: 0 | 1): number {
-    return (this.#scratch[2 * (I32 - type) + which] ??= this.addLocal(type));
+    const place = 2 * (I32 - type) + which;
+    this.#scratch[place] ??= this.addLocal(type);
+    return this.#scratch[place];
   }
 
   /** One that starts as zero and is nobody else's. */
@@ -79,7 +81,8 @@ export class Locals {
   openFrame(storage: Storage, places: number): void {
     const out = this.#out;
     const { base } = storage.table(FRAMES);
-    const frame = (this.#frame = this.addLocal(I32));
+    const frame = this.addLocal(I32);
+    this.#frame = frame;
     out.small(NARROW, 0).small(NARROW, 0).memory(NARROW.load, Register.framesUsed).indexed(Code.localTee, frame);
     out
       .small(NARROW, 8 * places)

@@ -30,7 +30,8 @@ export class ModuleBuilder {
     const key = `${parameters}>${results}`;
     let index = this.#types.get(key);
     if (index === undefined) {
-      this.#types.set(key, (index = this.#types.size));
+      index = this.#types.size;
+      this.#types.set(key, index);
       this.#typeBytes.byte(0x60).unsigned(parameters.length).bytes(parameters).unsigned(results.length).bytes(results);
     }
     return index;

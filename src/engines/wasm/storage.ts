@@ -80,7 +80,8 @@ export class Storage {
     let place = this.#tables.get(table);
     if (!place) {
       const stride = 8 * table.fields + (table.capacity === undefined ? RECORD_HEADER : 0);
-      this.#tables.set(table, (place = { base: this.#end, stride }));
+      place = { base: this.#end, stride };
+      this.#tables.set(table, place);
       this.#end += Math.ceil((stride * (table.capacity ?? this.records)) / 64) * 64;
       const missing = Math.ceil((this.#end - this.view.byteLength) / PAGE);
       if (missing > 0) this.memory.grow(missing);
@@ -117,10 +118,15 @@ export class Storage {
   /** Equal traps get one code, which has the kind in its two low bits. */
   trapCode(trap: Trap): number {
     let byDetail = this.#trapCodes.get(trap.reason);
-    if (!byDetail) this.#trapCodes.set(trap.reason, (byDetail = new Map()));
+    if (!byDetail) {
+      byDetail = new Map();
+      this.#trapCodes.set(trap.reason, byDetail);
+    }
     let number = byDetail.get(trap.detail);
-    if (number === undefined || this.#traps[number].kind !== trap.kind)
-      byDetail.set(trap.detail, (number = this.#traps.push(trap) - 1));
+    if (number === undefined || this.#traps[number].kind !== trap.kind) {
+      number = this.#traps.push(trap) - 1;
+      byDetail.set(trap.detail, number);
+    }
     return 4 * number + KIND_CODES[trap.kind];
   }
 

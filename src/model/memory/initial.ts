@@ -55,7 +55,8 @@ function plainPointer(
 ): Pointer & { readonly isUsed: Value } {
   const number = b.and(b.zext(draw(' object', 14, UNIFORM), 32), ~(2 | EXCLUSIVE));
   const anInput = b.or(b.and(number, ~Kind.global), PLAIN_OBJECT);
-  const object = aliasing === 'none' ? own : aliasing === 'inputs' ? anInput : b.select(b.bit(number, 0), number, anInput);
+  let object = own;
+  if (aliasing !== 'none') object = aliasing === 'inputs' ? anInput : b.select(b.bit(number, 0), number, anInput);
   return { object, bits: draw(' address', width, UNIFORM), isUsed: draw(' is plain', 1, UNIFORM) };
 }
 

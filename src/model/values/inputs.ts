@@ -22,11 +22,10 @@ export const OFFSET: Shape = { kind: 'offset' };
 export const rare = (oneIn: number): Shape => ({ kind: 'rare', oneIn });
 
 export interface InputPort extends Port {
-  readonly id: number;
   readonly shape: Shape;
 }
 
-const ports: InputPort[] = [];
+/** Only a cache: the builder compares ports by identity, so equal ones are made once. */
 const portsByName = new Map<string, InputPort[]>();
 
 function sameShape(a: Shape, b: Shape): boolean {
@@ -34,20 +33,22 @@ function sameShape(a: Shape, b: Shape): boolean {
   return a.kind === 'rare' && b.kind === 'rare' ? a.oneIn === b.oneIn : a.kind === b.kind;
 }
 
+function shapeName(shape: Shape): string {
+  if (shape.kind === 'float') return shape.format.name;
+  return shape.kind === 'rare' ? `rare${shape.oneIn}` : shape.kind;
+}
+
 /** Ports are kept for good, so name them by position (`argument 2`) and never after a user's value. */
 export function inputPort(name: string, width: number, shape: Shape): InputPort {
   let namesakes = portsByName.get(name);
-  if (!namesakes) portsByName.set(name, (namesakes = []));
+  if (!namesakes) {
+    namesakes = [];
+    portsByName.set(name, namesakes);
+  }
   for (const port of namesakes) if (port.width === width && sameShape(port.shape, shape)) return port;
-  const variant = shape.kind === 'float' ? shape.format.name : shape.kind === 'rare' ? `rare${shape.oneIn}` : shape.kind;
-  const port = { name: `${name}:${variant}:${width}`, width, shape, id: ports.length };
-  ports.push(port);
+  const port = { name: `${name}:${shapeName(shape)}:${width}`, width, shape };
   namesakes.push(port);
   return port;
-}
-
-export function portWithId(id: number): InputPort {
-  return ports[id];
 }
 
 /**

@@ -1,0 +1,40 @@
+import test from 'ava';
+import { comparePrograms } from '../../compare/pairs.ts';
+import { verified } from '../../llvm/testing.ts';
+import { examine } from './examine.ts';
+import { Rig } from './rig.ts';
+
+const BODIES = [
+  ['i8 @f(i8 %x)', 'ret i8 %x', '%y = or i8 %x, 0\nret i8 %y'],
+  ['i32 @f(i32 %x)', '%y = add i32 %x, 77\nret i32 %y', '%y = add nsw i32 %x, 77\nret i32 %y'],
+  ['i1 @f(i200 %x)', '%y = icmp eq i200 %x, -98765432109876543210987\nret i1 %y', 'ret i1 false'],
+  [
+    'i8 @f(ptr %p, ptr %q)',
+    'store i8 1, ptr %p\nstore i8 2, ptr %q\n%y = load i8, ptr %p\nret i8 %y',
+    'store i8 1, ptr %p\nstore i8 2, ptr %q\nret i8 1',
+  ],
+  ['float @f(float %x)', '%y = fadd float %x, 0.0\nret float %y', 'ret float %x'],
+  ['i32 @f(ptr %p)', '%y = load i32, ptr %p\nret i32 %y', '%y = load i32, ptr %p\n%z = freeze i32 %y\nret i32 %z'],
+];
+
+test('a result does not depend on what a rig has tested before', (t) => {
+  const comparisons = BODIES.flatMap(([signature, ...bodies]) => {
+    const [before, after] = bodies.map((body) => verified(`define ${signature} {\n${body}\n}`));
+    return comparePrograms(before, after);
+  });
+  const resultOn = (rig, comparison) => examine([comparison], { inputs: 2000 }, rig)[0].result;
+  const alone = comparisons.map((comparison) => resultOn(new Rig(), comparison));
+  t.deepEqual(
+    alone.map(({ verdict }) => verdict),
+    ['proved', 'incorrect', 'incorrect', 'incorrect', 'incorrect', 'tested'],
+  );
+  const used = new Rig();
+  t.deepEqual(
+    comparisons.toReversed().map((comparison) => resultOn(used, comparison)),
+    alone.toReversed(),
+  );
+  t.deepEqual(
+    comparisons.map((comparison) => resultOn(used, comparison)),
+    alone,
+  );
+});
