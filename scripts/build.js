@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
 /** These are needed on every start. Unbundled, yargs alone takes as long to load as Node takes to start. */
-const BUNDLED = ['yargs', 'picocolors', 'fastest-levenshtein'];
+const BUNDLED = ['yargs', 'picocolors', 'fastest-levenshtein', 'bigint-crypto-utils'];
 /** The code that these need goes into the command's code cache. */
 const USUAL_PAIRS = [
   'corpus/mutants/m000.srctgt.ll',
@@ -21,6 +21,10 @@ const common = {
   external: Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies }).filter(
     (name) => !BUNDLED.includes(name),
   ),
+  // Its build for Node loads `crypto` and listens to a worker's messages, for primes that refute never asks for. The build
+  // for browsers has the same arithmetic, and only looks at `self`.
+  alias: { 'bigint-crypto-utils': 'bigint-crypto-utils/esm-browser-bundle-nomin' },
+  define: { self: 'globalThis' },
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
@@ -52,8 +56,8 @@ await Promise.all([
     lineLimit: 200,
     banner: { js: '(function (require, importMeta) {' },
     footer: { js: '})' },
-    alias: { 'string-width': './scripts/ascii-width.js' },
-    define: { 'import.meta': 'importMeta' },
+    alias: { ...common.alias, 'string-width': './scripts/ascii-width.js' },
+    define: { ...common.define, 'import.meta': 'importMeta' },
     supported: { 'dynamic-import': false },
   }),
   build({ ...common, entryPoints: { refute: 'src/cli/launch.ts', 'warm-up': 'src/cli/warm-up.ts' }, outdir: 'dist' }),

@@ -39,8 +39,8 @@ test('normalised terms, their bounds and propagated conditions agree with evalua
         const witness = new Witness(ports.map((port, index) => ({ port, keys: [0n, 0n], value: leaves[index].bits })));
         const of = valuesUnder(order, { witness, choices: new Map() });
         const isWithinBounds = (term) => {
-          const { zeros, ones, least, most } = terms.bounds(term);
-          return (of(term) & zeros) === 0n && (of(term) & ones) === ones && least <= of(term) && of(term) <= most;
+          const { zero, one, least, most } = terms.bounds(term);
+          return (of(term) & zero) === 0n && (of(term) & one) === one && least <= of(term) && of(term) <= most;
         };
         return (
           build(steps, leaves).every(({ bits }, index) => bits === of(symbolic[index])) &&

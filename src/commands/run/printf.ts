@@ -1,4 +1,5 @@
 // C's `printf`, fed one argument at a time. Text is held as bytes, a character each.
+import { abs } from '../../core/integer/arithmetic.ts';
 import { toSigned, wrap } from '../../core/integer/bits.ts';
 
 const CONVERSION = /%([-+ #0]*)(\*|\d+)?(?:\.(\*|\d*))?(hh|h|ll|l|j|z|t|L)?([a-zA-Z%])/g;
@@ -59,7 +60,11 @@ function formatNumber(
   const signed = letter === 'd' || letter === 'i';
   const value = (signed ? toSigned : wrap)(INTEGER_WIDTHS[size] ?? width, bits);
   const digits =
-    value === 0n && precision === 0 ? '' : (value < 0n ? -value : value).toString(radix).padStart(precision ?? 0, '0');
+    value === 0n && precision === 0
+      ? ''
+      : abs(value)
+          .toString(radix)
+          .padStart(precision ?? 0, '0');
   const marked = letter === 'p' || (flags.includes('#') && value !== 0n);
   const radixMark = { 8: '0', 16: '0x' }[radix] ?? '';
   if (signed) return [sign(value < 0n), digits];

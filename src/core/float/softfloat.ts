@@ -1,4 +1,5 @@
 // The reference for IEEE 754 arithmetic: compute exactly, round once.
+import { abs, min } from '../integer/arithmetic.ts';
 import { allOnes, bitLength, signBit, toSigned } from '../integer/bits.ts';
 import type { FloatFormat, FloatOperation, Rounding } from './formats.ts';
 
@@ -68,7 +69,7 @@ function add(x: Real, y: Real, rounding: Rounding): Real {
   const scaled = (z: Real): bigint => (z.negative ? -z.significand : z.significand) << BigInt(z.exponent - exponent);
   const sum = scaled(x) + scaled(y);
   if (sum === 0n) return finite(x.negative === y.negative ? x.negative : rounding === 'down', 0n, 0);
-  return finite(sum < 0n, sum < 0n ? -sum : sum, exponent);
+  return finite(sum < 0n, abs(sum), exponent);
 }
 
 function multiply(x: Real, y: Real): Real {
@@ -115,7 +116,7 @@ function toInteger(x: Real, width: number, signed: boolean): bigint {
   const [belowZero, aboveZero] = signed ? [signBit(width), signBit(width) - 1n] : [0n, allOnes(width)];
   const largest = x.negative ? belowZero : aboveZero;
   const exact = x.kind === 'infinite' ? largest : roundTo(x, 0, 'towardZero');
-  const magnitude = exact < largest ? exact : largest;
+  const magnitude = min(exact, largest);
   return (x.negative ? -magnitude : magnitude) & allOnes(width);
 }
 
@@ -126,7 +127,7 @@ function exactResult(operation: RoundedOperation, width: number, a: bigint, b: b
   if (operation.kind === 'convert') return decode(operation.from, a);
   if (operation.kind === 'fromInteger') {
     const integer = operation.signed ? toSigned(width, a) : a;
-    return finite(integer < 0n, integer < 0n ? -integer : integer, 0);
+    return finite(integer < 0n, abs(integer), 0);
   }
   const x = decode(format, a);
   switch (operation.kind) {

@@ -19,6 +19,7 @@ export function toSigned(width: number, bits: bigint): bigint {
   return BigInt.asIntN(width, bits);
 }
 
+/** That of bigint-crypto-utils shifts once for each bit, too slowly for soft floats, and gives 1 for zero. */
 export function bitLength(bits: bigint): number {
   if (bits <= 0xffffffffn) return 32 - Math.clz32(Number(bits));
   const digits = bits.toString(16);

@@ -1,6 +1,6 @@
 // The values worth trying for a program: its constants, and what its inputs must be for its comparisons to flip.
 import { toSigned, wrap } from '../../core/integer/bits.ts';
-import { multiplicativeInverse } from '../../core/integer/inverse.ts';
+import { multiplicativeInverse } from '../../core/integer/arithmetic.ts';
 import type { CoreFunction, Value } from '../../core/language/program.ts';
 import type { Storage } from '../../engines/wasm/storage.ts';
 import { Control, CONTROLS, POOL } from './dice.ts';

@@ -1,5 +1,7 @@
 // Three-valued evaluation: which bits of a result can depend on the unknown bits of its operands.
+import { min } from '../../core/integer/arithmetic.ts';
 import { allOnes, bitLength, signBit, trailingZeros } from '../../core/integer/bits.ts';
+import * as rules from '../../core/integer/known-bits.ts';
 import { evaluate } from '../../core/language/evaluate.ts';
 import type { Value } from '../../core/language/program.ts';
 
@@ -11,6 +13,7 @@ export interface Partial {
 
 const least = (x: Partial): bigint => x.bits;
 const greatest = (x: Partial): bigint => x.bits | x.unknown;
+const knownOf = (x: Partial, width: number): rules.KnownBits => ({ zero: allOnes(width) ^ greatest(x), one: x.bits });
 
 function flipSign(x: Partial, width: number): Partial {
   return { bits: (x.bits ^ signBit(width)) & ~x.unknown, unknown: x.unknown };
@@ -25,19 +28,16 @@ function orderIsOpen(a: Partial, b: Partial): bigint {
 export function unknownBits(value: Value, a: Partial, b: Partial, c: Partial): bigint {
   const width = value.width;
   const all = allOnes(width);
-  const either = a.unknown | b.unknown;
   switch (value.op) {
     case 'and':
-      return either & greatest(a) & greatest(b);
     case 'or':
-      return either & ~a.bits & ~b.bits;
     case 'xor':
-      return either;
+      return rules.openBits(width, rules[value.op](knownOf(a, width), knownOf(b, width)));
     case 'add':
-      return (either | ((least(a) + least(b)) ^ (greatest(a) + greatest(b)))) & all;
     case 'sub':
-      return (either | ((least(a) - greatest(b)) ^ (greatest(a) - least(b)))) & all;
+      return rules.openBits(width, rules[value.op](width, knownOf(a, width), knownOf(b, width)));
     case 'mul': {
+      // Unlike the shared rule, this knows all low bits that no unknown bit reaches, whether they are zeros or not.
       const zeros = (x: bigint): number => trailingZeros(width, x);
       const known = Math.min(zeros(a.unknown) + zeros(greatest(b)), zeros(b.unknown) + zeros(greatest(a)), width);
       return allOnes(Math.min(width, bitLength(greatest(a) * greatest(b)))) & ~allOnes(known);
@@ -54,19 +54,20 @@ export function unknownBits(value: Value, a: Partial, b: Partial, c: Partial): b
     case 'udiv':
       return least(b) === 0n ? all : allOnes(bitLength(greatest(a) / least(b)));
     case 'urem':
-      return allOnes(bitLength(least(b) === 0n || greatest(a) < greatest(b) ? greatest(a) : greatest(b)));
+      return allOnes(bitLength(least(b) === 0n ? greatest(a) : min(greatest(a), greatest(b))));
     case 'clz':
     case 'ctz':
     case 'popcount':
       return allOnes(bitLength(BigInt(width))) & all;
     case 'eq':
-      return ((a.bits ^ b.bits) & ~either) === 0n ? 1n : 0n;
+      return rules.mustDiffer(knownOf(a, value.a!.width), knownOf(b, value.a!.width)) ? 0n : 1n;
     case 'ult':
       return orderIsOpen(a, b);
     case 'slt':
       return orderIsOpen(flipSign(a, value.a!.width), flipSign(b, value.a!.width));
     case 'select':
-      return a.unknown === 0n ? (a.bits === 0n ? c : b).unknown : b.unknown | c.unknown | (b.bits ^ c.bits);
+      if (a.unknown === 0n) return (a.bits === 0n ? c : b).unknown;
+      return rules.openBits(width, rules.either(knownOf(b, width), knownOf(c, width)));
     default:
       return all;
   }

@@ -1,6 +1,6 @@
 // Rules for comparisons. They decide most questions of whether two table indices are the same.
 import { allOnes, signBit } from '../../core/integer/bits.ts';
-import { multiplicativeInverse } from '../../core/integer/inverse.ts';
+import { multiplicativeInverse } from '../../core/integer/arithmetic.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
 import { baseOf, scale, subtractSums } from './linear.ts';

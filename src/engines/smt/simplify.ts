@@ -66,18 +66,18 @@ function simplifyLogic(t: Terms, op: 'and' | 'or', a: Value, b: Value): Value | 
 }
 
 function simplifyMask(t: Terms, op: 'and' | 'or', a: Value, mask: bigint): Value | undefined {
-  const { zeros, ones } = t.bounds(a);
+  const { zero, one } = t.bounds(a);
   const all = allOnes(a.width);
-  if (op === 'and' ? (mask | zeros) === all : (mask & ones) === mask) return a;
+  if (op === 'and' ? (mask | zero) === all : (mask & one) === mask) return a;
   if (a.op === op && a.b!.bits !== undefined) return t[op](a.a!, op === 'and' ? a.b!.bits & mask : a.b!.bits | mask);
   if (op === 'or') return undefined;
   const length = bitLength(mask);
-  if (((mask | zeros) & allOnes(length)) === allOnes(length)) return t.zext(t.extract(a, 0, length), a.width);
+  if (((mask | zero) & allOnes(length)) === allOnes(length)) return t.zext(t.extract(a, 0, length), a.width);
   if (a.op === 'or' || a.op === 'xor') {
-    if ((t.bounds(a.b!).zeros & mask) === mask) return t.and(a.a!, mask);
-    if ((t.bounds(a.a!).zeros & mask) === mask) return t.and(a.b!, mask);
+    if ((t.bounds(a.b!).zero & mask) === mask) return t.and(a.a!, mask);
+    if ((t.bounds(a.a!).zero & mask) === mask) return t.and(a.b!, mask);
   }
-  return (mask & zeros) === 0n ? undefined : t.and(a, mask & ~zeros);
+  return (mask & zero) === 0n ? undefined : t.and(a, mask & ~zero);
 }
 
 function shiftAsSlice(t: Terms, { op, a, width }: Value, amount: bigint): Value {
@@ -100,7 +100,7 @@ function asQuotient(t: Terms, { op, a, b, width }: Value, low: number): Value | 
 
 function simplifyExtract(t: Terms, a: Value, low: number, width: number): Value | undefined {
   const part = (whole: Value): Value => t.extract(whole, low, width);
-  const isKnown = (whole: Value, mask: bigint): boolean => ((t.bounds(whole).zeros | t.bounds(whole).ones) & mask) === mask;
+  const isKnown = (whole: Value, mask: bigint): boolean => ((t.bounds(whole).zero | t.bounds(whole).one) & mask) === mask;
   const isKnownHere = (whole: Value): boolean => isKnown(whole, allOnes(width) << BigInt(low));
   switch (a.op) {
     case 'zext':
@@ -126,7 +126,7 @@ function simplifyExtract(t: Terms, a: Value, low: number, width: number): Value 
       // With a known carry from below, an address stays a base plus a constant.
       const below = allOnes(low);
       if (a.b!.bits === undefined || ((a.b!.bits & below) !== 0n && !isKnown(a.a!, below))) return undefined;
-      return t.add(part(a.a!), (a.b!.bits + (t.bounds(a.a!).ones & below)) >> BigInt(low));
+      return t.add(part(a.a!), (a.b!.bits + (t.bounds(a.a!).one & below)) >> BigInt(low));
     }
     default:
       return undefined;

@@ -121,7 +121,7 @@ export class Terms extends Expressions {
       case 'or':
       case 'xor':
         if (op === 'xor' && isAllOnes(b)) return subtractSums(width, this.sum(b), this.sum(a));
-        if ((this.bounds(a).zeros | this.bounds(b).zeros) !== allOnes(width)) return undefined;
+        if ((this.bounds(a).zero | this.bounds(b).zero) !== allOnes(width)) return undefined;
         return addSums(width, this.sum(a), this.sum(b));
       default:
         return undefined;

@@ -1,4 +1,5 @@
 // How large a program is, and what it is made of.
+import { abs } from '../../core/integer/arithmetic.ts';
 import { bitLength, populationCount, toSigned } from '../../core/integer/bits.ts';
 import { changeInstruction, constantBits, isTerminator, mapOperands, withFunctions } from '../../llvm/edit.ts';
 import { type AttributeList, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../../llvm/ir.ts';
@@ -48,7 +49,7 @@ function constantWeight(operand: Operand): number {
   switch (operand.kind) {
     case 'int': {
       const value = toSigned(widthOf(operand.type), operand.bits);
-      const magnitude = value < 0n ? -value : value;
+      const magnitude = abs(value);
       return bitLength(magnitude) * 2 + populationCount(magnitude) + Number(value < 0n);
     }
     case 'float':

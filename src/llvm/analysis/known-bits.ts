@@ -1,5 +1,7 @@
 // The bits of an integer that are the same in every run and every lane, whenever it is not poison.
-import { allOnes, bitLength, signBit, trailingZeros, wrap } from '../../core/integer/bits.ts';
+import { allOnes, signBit, wrap } from '../../core/integer/bits.ts';
+import * as rules from '../../core/integer/known-bits.ts';
+import { between, either, exactly, type KnownBits, largest, lowZeros, UNKNOWN } from '../../core/integer/known-bits.ts';
 import {
   findAttribute,
   Flag,
@@ -11,47 +13,17 @@ import {
 } from '../ir.ts';
 import { widthOf } from '../types.ts';
 
-export interface KnownBits {
-  readonly zero: bigint;
-  readonly one: bigint;
-}
-
-export const UNKNOWN: KnownBits = { zero: 0n, one: 0n };
 /** As in LLVM. */
 const MAX_DEPTH = 6;
 
-export const exactly = (width: number, bits: bigint): KnownBits => ({ zero: wrap(width, ~bits), one: wrap(width, bits) });
-export const largest = (width: number, known: KnownBits): bigint => wrap(width, ~known.zero);
-const either = (a: KnownBits, b: KnownBits): KnownBits => ({ zero: a.zero & b.zero, one: a.one & b.one });
-const inverted = ({ zero, one }: KnownBits): KnownBits => ({ zero: one, one: zero });
-const lowZeros = (width: number, known: KnownBits): number => trailingZeros(width, largest(width, known));
-
-/** The leading bits that all values from `low` to `high` share. */
-function between(width: number, low: bigint, high: bigint): KnownBits {
-  if (low > high || high > allOnes(width)) return UNKNOWN;
-  const shared = allOnes(width) ^ allOnes(bitLength(low ^ high));
-  return { zero: shared & ~low, one: shared & low };
-}
-
-function sum(width: number, a: KnownBits, b: KnownBits, carry: bigint): KnownBits {
-  const most = largest(width, a) + largest(width, b) + carry;
-  const least = a.one + b.one + carry;
-  // The carry into a bit is known where the smallest sum and the largest agree on it.
-  const carryKnown = ~(most ^ largest(width, a) ^ largest(width, b) ^ (least ^ a.one ^ b.one));
-  const known = (a.zero | a.one) & (b.zero | b.one) & carryKnown;
-  return { zero: known & ~least, one: known & least };
-}
-
-function shifted(opcode: string, width: number, value: KnownBits, amount: KnownBits): KnownBits {
+function shifted(opcode: 'shl' | 'lshr' | 'ashr', width: number, value: KnownBits, amount: KnownBits): KnownBits {
   const by = amount.one;
   if (by >= width) return UNKNOWN;
   if (by !== largest(width, amount)) {
     if (opcode === 'shl') return { zero: wrap(width, allOnes(lowZeros(width, value) + Number(by))), one: 0n };
     return opcode === 'lshr' || value.zero & signBit(width) ? between(width, 0n, largest(width, value) >> by) : UNKNOWN;
   }
-  if (opcode === 'shl') return { zero: wrap(width, (value.zero << by) | allOnes(Number(by))), one: wrap(width, value.one << by) };
-  if (opcode === 'lshr') return { zero: wrap(width, ~(largest(width, value) >> by)), one: value.one >> by };
-  return { zero: wrap(width, BigInt.asIntN(width, value.zero) >> by), one: wrap(width, BigInt.asIntN(width, value.one) >> by) };
+  return rules[opcode](width, value, by);
 }
 
 export function constantKnownBits(constant: Operand): KnownBits {
@@ -86,13 +58,11 @@ export function transferKnownBits(instruction: Instruction, of: (operand: Operan
     case 'ashr':
       return binary(instruction, width, of(operands[0]), of(operands[1]));
     case 'trunc':
+      return rules.trunc(width, of(operands[0]));
     case 'zext':
-    case 'sext': {
-      const from = widthOf(operands[0].type);
-      const { zero, one } = of(operands[0]);
-      if (opcode !== 'zext') return { zero: wrap(width, BigInt.asIntN(from, zero)), one: wrap(width, BigInt.asIntN(from, one)) };
-      return { zero: zero | (allOnes(width) ^ allOnes(flags & Flag.nneg ? from - 1 : from)), one };
-    }
+      return rules.zext(widthOf(operands[0].type) - (flags & Flag.nneg ? 1 : 0), width, of(operands[0]));
+    case 'sext':
+      return rules.sext(widthOf(operands[0].type), width, of(operands[0]));
     case 'select':
       return either(of(operands[1]), of(operands[2]));
     case 'extractelement':
@@ -116,28 +86,25 @@ function binary({ opcode, flags }: Instruction, width: number, a: KnownBits, b: 
     flags & Flag.nsw ? { zero: known.zero | (nonNegative & signBit(width)), one: known.one } : known;
   switch (opcode) {
     case 'and':
-      return { zero: a.zero | b.zero, one: a.one & b.one };
     case 'or':
-      return { zero: a.zero & b.zero, one: a.one | b.one };
     case 'xor':
-      return { zero: (a.zero & b.zero) | (a.one & b.one), one: (a.zero & b.one) | (a.one & b.zero) };
+      return rules[opcode](a, b);
     case 'add':
-      return withSign(sum(width, a, b, 0n), a.zero & b.zero);
+    case 'mul':
+      return withSign(rules[opcode](width, a, b), a.zero & b.zero);
     case 'sub':
-      return withSign(sum(width, a, inverted(b), 1n), a.zero & b.one);
-    case 'mul': {
-      const low = wrap(width, allOnes(lowZeros(width, a) + lowZeros(width, b)));
-      const high = between(width, a.one * b.one, largest(width, a) * largest(width, b));
-      return withSign({ zero: low | high.zero, one: high.one }, a.zero & b.zero);
-    }
+      return withSign(rules.sub(width, a, b), a.zero & b.one);
     case 'udiv':
       return between(width, 0n, largest(width, a) / (b.one || 1n));
     case 'urem':
       return between(width, 0n, largest(width, a) < largest(width, b) ? largest(width, a) : largest(width, b) - 1n);
     case 'shl':
       return withSign(shifted(opcode, width, a, b), a.zero);
-    default:
+    case 'lshr':
+    case 'ashr':
       return shifted(opcode, width, a, b);
+    default:
+      return UNKNOWN;
   }
 }
 

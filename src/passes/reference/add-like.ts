@@ -1,6 +1,7 @@
 // Moves the constant of an `or` or `xor` that acts as an addition to the outside of a sum.
 import { signBit } from '../../core/integer/bits.ts';
-import { constantKnownBits, largest } from '../../llvm/analysis/known-bits.ts';
+import { largest } from '../../core/integer/known-bits.ts';
+import { constantKnownBits } from '../../llvm/analysis/known-bits.ts';
 import { constantBits } from '../../llvm/edit.ts';
 import { Flag, type Instruction, type Operand } from '../../llvm/ir.ts';
 import { widthOf } from '../../llvm/types.ts';

@@ -1,6 +1,7 @@
 // Expands each addition that is wider than a register into a chain of additions with carry, and counts additions.
 import { allOnes, wrap } from '../../core/integer/bits.ts';
-import { constantKnownBits, transferKnownBits, UNKNOWN, type KnownBits } from '../../llvm/analysis/known-bits.ts';
+import { type KnownBits, UNKNOWN } from '../../core/integer/known-bits.ts';
+import { constantKnownBits, transferKnownBits } from '../../llvm/analysis/known-bits.ts';
 import { intConstant, removeDeadCode } from '../../llvm/edit.ts';
 import type { Instruction, LlvmModule, Operand } from '../../llvm/ir.ts';
 import { intType, widthOf, type IntType, type Type } from '../../llvm/types.ts';

@@ -1,6 +1,6 @@
 // Splits a GEP into one on the variable parts of its indices and one that adds a constant number of bytes.
 import { signBit, toSigned, wrap } from '../../core/integer/bits.ts';
-import { largest } from '../../llvm/analysis/known-bits.ts';
+import { largest } from '../../core/integer/known-bits.ts';
 import { constantBits, intConstant, stepInto } from '../../llvm/edit.ts';
 import { Flag, type Instruction, type Operand } from '../../llvm/ir.ts';
 import type { DataLayout } from '../../llvm/layout.ts';

@@ -1,4 +1,5 @@
 // LLVM values as a counterexample shows them.
+import { abs } from '../../../core/integer/arithmetic.ts';
 import { allOnes, toSigned } from '../../../core/integer/bits.ts';
 import { constant } from '../../../core/language/constant.ts';
 import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF } from '../../../core/float/formats.ts';
@@ -35,7 +36,7 @@ function showScalar(
   if (type.kind === 'pointer') {
     if (object <= NO_OBJECT.bits!) return bits === 0n ? 'null' : `${hex(bits)} (${describeObject(object)})`;
     const offset = toSigned(Math.min(width, 64), bits - low);
-    const place = low === 0n ? '' : ` ${offset < 0n ? '-' : '+'} ${offset < 0n ? -offset : offset}`;
+    const place = low === 0n ? '' : ` ${offset < 0n ? '-' : '+'} ${abs(offset)}`;
     return `${hex(bits)} (${names.get(object) ?? describeObject(object)}${place})`;
   }
   if (width === 1) return bits === 0n ? 'false' : 'true';

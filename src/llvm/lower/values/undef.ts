@@ -1,4 +1,5 @@
 // Which bits of an integer result may differ at each use. A loose side may have too many and a strict side too few.
+// These masks are known only when the program runs, so they are core code and cannot use core/integer/known-bits.ts.
 import { signBit } from '../../../core/integer/bits.ts';
 import type { Builder } from '../../../core/builder/builder.ts';
 import { constant, isZero } from '../../../core/language/constant.ts';
