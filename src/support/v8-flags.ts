@@ -56,6 +56,8 @@ export function allowV8Flags(): void {
   isOwnProcess = true;
 }
 
+export const maySetV8Flags = (): boolean => isOwnProcess;
+
 /** Call it after the imports, since Node compiles its own modules afresh once a flag has changed. */
 export function tuneFor(work: keyof typeof FOR_WORK): void {
   setOnce(FOR_WORK[work]);

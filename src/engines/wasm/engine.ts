@@ -1,5 +1,6 @@
 // The fast engine: compiles core programs to WebAssembly and runs each on many seeds without leaving it.
 import { Unsupported } from '../../support/errors.ts';
+import { maySetV8Flags } from '../../support/v8-flags.ts';
 import type { CoreFunction, Table, Trap, Variable } from '../../core/language/program.ts';
 import { Code, codesFor, NARROW, WIDE, Writer } from './encoding.ts';
 import { FunctionEmitter } from './function.ts';
@@ -35,6 +36,14 @@ const FEW_RECORDS = 1 << 8;
 /** V8's limits for one function. */
 const MOST_BYTES = 7_000_000;
 const MOST_PARAMETERS = 1000;
+/** In core values. One run of such a program takes several times as long as catching an exception. */
+export const HUGE_PROGRAM = 10_000;
+
+/**
+ * Optimising a huge program costs more than all its runs. Where no flag may forbid that, the program leaves by throwing:
+ * V8 measures how hot a function is only when it returns or loops.
+ */
+const leavesByThrowing = ({ fn }: Unit): boolean => fn.valueCount >= HUGE_PROGRAM && !maySetV8Flags();
 
 const typeOf = (fn: CoreFunction): FunctionType => ({
   parameters: fn.parameters.map(({ width }) => codesFor(width).type),
@@ -128,8 +137,10 @@ export class WasmEngine {
     const isSmall = (unit: Unit): boolean => Math.max(unit.fn.parameters.length, unit.fn.results.length) <= MOST_PARAMETERS;
     const tooLarge = new Set([...own].filter((unit) => !isSmall(unit) || ![...unit.callees].every(isSmall)));
     const starts = new Map(fresh.length > 0 ? [] : entries.map((entry, index) => [entry, reached[index]]));
+    const throwing = new Set([...starts.keys()].filter(leavesByThrowing));
     for (const unit of own) {
       emitter.out.length = 0;
+      emitter.leavesByThrowing = throwing.has(unit);
       this.#emitStart(emitter, starts.get(unit));
       if (!tooLarge.has(unit)) emitter.emit(unit.fn, unit.usesRecords);
       if (emitter.out.length > MOST_BYTES) tooLarge.add(unit);
@@ -138,7 +149,10 @@ export class WasmEngine {
       else module.define(typeOf(unit.fn), emitter.locals.types, emitter.out);
     }
 
-    const roots = entries.map((entry) => indices.get(entry)!);
+    const roots = entries.map((entry) => {
+      const index = indices.get(entry)!;
+      return throwing.has(entry) ? module.defineCatcher(typeOf(entry.fn), index) : index;
+    });
     module.instantiate(this.storage.memory, roots).forEach((callable, index) => {
       if (fresh.length === 0) this.#table.set(index, callable);
       else entries[index].callable = callable;

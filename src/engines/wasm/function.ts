@@ -1,4 +1,5 @@
 // One core function, with no value wider than 64 bits, as the body of a WebAssembly function.
+import { LEAVING } from './module.ts';
 import type { Block, CoreFunction, Table, Trap, Value, Variable } from '../../core/language/program.ts';
 import { Arithmetic } from './arithmetic.ts';
 import { Control, innermostLoops } from './control.ts';
@@ -18,6 +19,8 @@ export interface Linker {
 const DEEPEST_EXPRESSION = 40;
 
 export class FunctionEmitter extends Arithmetic {
+  /** For a function without results: it throws `LEAVING` wherever it would return. */
+  leavesByThrowing = false;
   locals!: Locals;
   readonly #linker: Linker;
   #fn!: CoreFunction;
@@ -217,7 +220,8 @@ export class FunctionEmitter extends Arithmetic {
     if (exit.kind === 'return') {
       for (const value of exit.values) this.push(value);
       this.locals.closeFrame(this.#linker.storage);
-      this.out.byte(Code.return);
+      if (this.leavesByThrowing) this.out.indexed(Code.throw, LEAVING);
+      else this.out.byte(Code.return);
     } else if (exit.kind === 'unreachable') this.out.byte(Code.unreachable);
     else if (exit.kind === 'jump') {
       if (!follows(exit.to)) control.goTo(Code.br, block, exit.to);
@@ -300,6 +304,7 @@ export class FunctionEmitter extends Arithmetic {
       if (!control.inLoop) this.locals.endLoops();
     }
     out.byte(Code.unreachable).byte(Code.end).memory(NARROW.store, Register.status);
+    if (this.leavesByThrowing) out.indexed(Code.throw, LEAVING);
     for (const width of fn.results) out.small(codesFor(width), 0);
     if (this.locals.framed <= framed) return;
     out.length = start;

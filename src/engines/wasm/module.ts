@@ -1,6 +1,6 @@
 // Puts function bodies together as a module that imports the machine's memory, its table and other modules' functions.
 import { compileWebAssembly } from '../../support/v8-flags.ts';
-import { Code, Writer } from './encoding.ts';
+import { Code, NO_RESULT, Writer } from './encoding.ts';
 import { MOST_PAGES } from './storage.ts';
 
 /** Bytes of code in one function, past which V8 is not to optimise it. */
@@ -13,7 +13,9 @@ export interface FunctionType {
 
 export type Callable = (...operands: never[]) => unknown;
 
-const Section = { type: 1, import: 2, function: 3, export: 7, code: 10 };
+const Section = { type: 1, import: 2, function: 3, export: 7, code: 10, tag: 13 };
+/** A module's only kind of exception, which a function may throw in place of returning. */
+export const LEAVING = 0;
 const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 
 /** Imports come first, because they take the lowest function indices. */
@@ -25,6 +27,7 @@ export class ModuleBuilder {
   readonly #names = new Map<number, string>();
   readonly #code = new Writer();
   #largestFunction = 0;
+  #leavingType: number | undefined;
 
   typeIndex({ parameters, results }: FunctionType): number {
     const key = `${parameters}>${results}`;
@@ -53,6 +56,14 @@ export class ModuleBuilder {
     return this.#imports.length + this.#functions.push(this.typeIndex(type)) - 1;
   }
 
+  /** Defines a function that calls one without results, and returns when that throws `LEAVING`. */
+  defineCatcher(type: FunctionType, callee: number): number {
+    this.#leavingType = this.typeIndex({ parameters: [], results: [] });
+    const body = new Writer().indexed(Code.try, NO_RESULT);
+    type.parameters.forEach((_, index) => body.indexed(Code.localGet, index));
+    return this.define(type, [], body.indexed(Code.call, callee).indexed(Code.catch, LEAVING).byte(Code.end));
+  }
+
   /** For profiles. */
   nameFunction(index: number, name: string): void {
     this.#names.set(index, name);
@@ -73,6 +84,8 @@ export class ModuleBuilder {
       this.#imports.forEach(({ type }, index) => out.name('linked').name(String(index)).indexed(0, type));
     });
     section(Section.function, this.#functions.length, () => this.#functions.forEach((type) => out.unsigned(type)));
+    const leavingType = this.#leavingType;
+    if (leavingType !== undefined) section(Section.tag, 1, () => out.indexed(0, leavingType));
     section(Section.export, exported.length, () => exported.forEach((fn, index) => out.name(String(index)).indexed(0, fn)));
     section(Section.code, this.#functions.length, () => out.bytes(this.#code.view()));
     out.byte(0).sized(() =>
