@@ -29,7 +29,8 @@ export type Role = 'kernel' | 'shader' | 'function';
 
 export function roleOf(fn: LlvmFunction | undefined): Role {
   const convention = fn?.convention ?? '';
-  return KERNELS.has(convention) ? 'kernel' : SHADERS.test(convention) ? 'shader' : 'function';
+  if (KERNELS.has(convention)) return 'kernel';
+  return SHADERS.test(convention) ? 'shader' : 'function';
 }
 
 function floatMode({ info: { mode = {} } }: MirFunction, ir: LlvmFunction | undefined, gpu: Gpu): FloatMode {
@@ -95,7 +96,10 @@ export class Machine {
 
   placeOf(name: string): RegisterPlace {
     let place = this.#places.get(name);
-    if (!place) this.#places.set(name, (place = placeOfRegister(this.fn, this.waveSize, name)));
+    if (!place) {
+      place = placeOfRegister(this.fn, this.waveSize, name);
+      this.#places.set(name, place);
+    }
     return place;
   }
 }

@@ -95,7 +95,9 @@ const NUMBERED_FILES = new Set(['$sgpr', '$vgpr', '$agpr', '$ttmp']);
 export function dwordNames({ file, offset, width }: RegisterPlace): string[] {
   const names: string[] = [];
   for (let index = offset >> 5; index * 32 < offset + width; index++) {
-    names.push(NUMBERED_FILES.has(file) ? file + index : PAIRED.test(file) ? `${file}_${index === 0 ? 'lo' : 'hi'}` : file);
+    if (NUMBERED_FILES.has(file)) names.push(file + index);
+    else if (PAIRED.test(file)) names.push(`${file}_${index === 0 ? 'lo' : 'hi'}`);
+    else names.push(file);
   }
   return names;
 }

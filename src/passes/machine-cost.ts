@@ -54,7 +54,7 @@ export async function machineCodeOf(
   };
   const results: (MachineCode | string)[] = [];
   for (const merged of mergeModules(modules)) {
-    (await attempt(merged)).forEach((code, position) => (results[merged.members[position]] = code));
+    for (const [position, code] of (await attempt(merged)).entries()) results[merged.members[position]] = code;
   }
   return results;
 }

@@ -12,7 +12,7 @@ import {
   type RegisterOperand,
   registersOf,
 } from '../mir.ts';
-import { isTerminator } from '../syntax/flow.ts';
+import { rowOf } from '../opcodes/index.ts';
 import type { DataKind } from './encoding.ts';
 import { findForm } from './forms.ts';
 
@@ -29,7 +29,7 @@ export const definition = (name: string, subregister?: string): RegisterOperand 
 export const implicitUse = (name: string): RegisterOperand => withFlags(use(name), RegisterFlag.implicit);
 export const implicitDef = (name: string): RegisterOperand => withFlags(use(name), RegisterFlag.implicit | RegisterFlag.def);
 
-/** An opcode of `forms.ts` gets its implicit operands from there. */
+/** An opcode that has a form gets its implicit operands from there. */
 export function instruction(
   opcode: string,
   defs: readonly RegisterOperand[],
@@ -100,8 +100,7 @@ export function moveOpcode(kind: DataKind, value: bigint): string {
 export const moveOf = (kind: DataKind, result: RegisterOperand, value: bigint): MirInstruction =>
   instruction(moveOpcode(kind, value), [result], [immediate(value)]);
 
-export const isMove = ({ opcode }: MirInstruction): boolean =>
-  /^[SV]_MOV_B(?:32|64)(?:_e32|_e64|_PSEUDO|_IMM_PSEUDO)?$/.test(opcode);
+export const isMove = ({ opcode }: MirInstruction): boolean => rowOf(opcode).isMove === true;
 
 /** The value that the instruction moves into its result, if that is an immediate. */
 export function movedImmediate(move: MirInstruction | undefined): bigint | undefined {
@@ -109,13 +108,11 @@ export function movedImmediate(move: MirInstruction | undefined): bigint | undef
   return source?.kind === 'immediate' && isMove(move!) ? source.value : undefined;
 }
 
-const WITHOUT_EFFECT = /^(?:COPY|PHI|REG_SEQUENCE|INSERT_SUBREG|IMPLICIT_DEF|SI_IF_BREAK)$|^V_(?!CMPX)/;
-
 function hasEffect(present: MirInstruction): boolean {
-  const form = findForm(present.opcode);
-  if (isTerminator(present) || !(form ? form.family !== 'memory' || form.defs.length > 0 : WITHOUT_EFFECT.test(present.opcode))) {
-    return true;
-  }
+  const { terminator, pure, stores } = rowOf(present.opcode);
+  // Of an opcode with a form, every effect is known to be in its operands, unless it stores.
+  const isRemovable = pure || (findForm(present.opcode) !== undefined && !stores);
+  if (terminator || !isRemovable) return true;
   return registersOf(present).some(
     (operand) => isDef(operand) && !isVirtual(operand.name) && !(operand.flags & RegisterFlag.dead),
   );

@@ -1,7 +1,8 @@
 // Which registers and immediates an instruction can encode. These rules are a little stricter than llc's verifier.
 import type { Gpu } from '../gpus.ts';
 import { isVirtual, type MirFunction, type MirOperand, type RegisterOperand } from '../mir.ts';
-import { type Form, isField, type Slot, takesImmediate, type ValueKind, widthOfSlot } from './forms.ts';
+import { rowOf } from '../opcodes/index.ts';
+import { type Form, isField, refusesVector, type Slot, takesImmediate, type ValueKind, widthOfSlot } from './forms.ts';
 
 export type Registers = MirFunction['registers'];
 export type DataKind = Exclude<ValueKind, 'mask'>;
@@ -19,6 +20,14 @@ const KIND_OF_CLASS: Readonly<Record<string, DataKind>> = {
   sreg_64: 's64',
 };
 
+/** Of one dword, or of an aligned pair. */
+function widthOfSubregister(name: string): 32 | 64 | undefined {
+  if (/^sub\d+$/.test(name)) return 32;
+  return /^sub\d*[02468]_sub\d+$/.test(name) ? 64 : undefined;
+}
+
+export const isScalarKind = (kind: DataKind): boolean => kind === 's32' || kind === 's64';
+
 /** Undefined for wider and narrower registers, accumulators and special ones. It cannot tell a lane mask from data. */
 export function kindOf({ name, subregister }: RegisterOperand, registers: Registers): DataKind | undefined {
   if (!isVirtual(name)) {
@@ -27,7 +36,7 @@ export function kindOf({ name, subregister }: RegisterOperand, registers: Regist
   }
   const registerClass = registers.get(name)?.class ?? '';
   if (subregister === undefined) return KIND_OF_CLASS[registerClass.slice(0, 7)];
-  const parts = /^sub\d+$/.test(subregister) ? 32 : /^sub\d*[02468]_sub\d+$/.test(subregister) ? 64 : undefined;
+  const parts = widthOfSubregister(subregister);
   return parts && /^(?:vreg|sreg|sgpr)_/.test(registerClass) ? (`${registerClass[0]}${parts}` as DataKind) : undefined;
 }
 
@@ -44,8 +53,8 @@ function isInline(value: bigint, slot: Slot): boolean {
   return slot.endsWith('32') && INLINE_FLOATS.includes(value & 0x7fffffffn);
 }
 
-function isLiteral(value: bigint, slot: Slot, opcode: string): boolean {
-  if (opcode.endsWith('_PSEUDO')) return true;
+function isLiteral(value: bigint, slot: Slot, form: Form): boolean {
+  if (form.anyLiteral) return true;
   // Opcodes extend a literal to 64 bits in different ways, which agree only while its sign bit is clear.
   if (slot.endsWith('64')) return value >= 0n && value < 2n ** 31n;
   if (slot.endsWith('16')) return slot !== 'P16' && value >= 0n && value < 2n ** 15n;
@@ -58,7 +67,8 @@ function holdsRegister(slot: Slot, operand: RegisterOperand, registers: Register
     return kind === `s${gpu.waveSize}` && (!isVirtual(operand.name) || /xexec$|^sgpr/.test(registers.get(operand.name)!.class));
   }
   if (kind === undefined || Number(kind.slice(1)) !== widthOfSlot(slot)) return false;
-  return takesImmediate(slot) ? slot[0] !== 'S' || kind[0] === 's' : kind[0] === (slot[0] === 's' ? 's' : 'v');
+  if (refusesVector(slot)) return isScalarKind(kind);
+  return takesImmediate(slot) || !isScalarKind(kind);
 }
 
 /** `operands` may be only the first few, or have gaps. */
@@ -71,22 +81,19 @@ export function canEncode(form: Form, operands: readonly (MirOperand | undefined
     if (slot === 'mask') scalars.add('the mask');
     if (operand === undefined) continue;
     if (operand.kind === 'register') {
-      if (isField(slot) || form.opcode.endsWith('_IMM_PSEUDO') || !holdsRegister(slot, operand, registers, gpu)) return false;
-      if (slot !== 'mask' && kindOf(operand, registers)![0] === 's') scalars.add(`${operand.name}.${operand.subregister}`);
+      if (isField(slot) || form.onlyImmediate || !holdsRegister(slot, operand, registers, gpu)) return false;
+      if (slot !== 'mask' && isScalarKind(kindOf(operand, registers)!)) scalars.add(`${operand.name}.${operand.subregister}`);
     } else if (operand.kind !== 'immediate' || !(isField(slot) || takesImmediate(slot))) return false;
     else if (!isField(slot) && !isInline(operand.value, slot)) {
-      if (
-        !isLiteral(operand.value, slot, form.opcode) ||
-        (literals.size > 0 && form.slots.some((other) => other.endsWith('64')))
-      ) {
+      if (!isLiteral(operand.value, slot, form) || (literals.size > 0 && form.slots.some((other) => other.endsWith('64')))) {
         return false;
       }
       literals.add(operand.value);
     }
   }
   if (literals.size > 1) return false;
-  if (form.opcode.startsWith('S_')) return true;
-  if (literals.size > 0 && gpu.generation < 10 && !/_e32$|_PSEUDO$/.test(form.opcode)) return false;
-  const constantBus = gpu.generation >= 10 && !/REV_[BI]64/.test(form.opcode) ? 2 : 1;
+  if (rowOf(form.opcode).unit === 'scalar') return true;
+  if (literals.size > 0 && gpu.generation < 10 && form.encoding !== 'e32' && !form.anyLiteral) return false;
+  const constantBus = gpu.generation >= 10 && !form.narrowBus ? 2 : 1;
   return scalars.size + literals.size <= constantBus;
 }

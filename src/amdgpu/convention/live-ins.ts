@@ -35,7 +35,7 @@ function inputRegisters(machine: Machine): string[] {
 }
 
 function floatFormats({ survey }: Machine): FloatFormat[] {
-  return [FLOAT, HALF, DOUBLE].filter(({ width }) => survey.opcodes.includes(`_F${width}`));
+  return [FLOAT, HALF, DOUBLE].filter(({ width }) => survey.floatWidths.has(width));
 }
 
 /** Any 32 bits, which a search draws as an integer or as floats of one of the formats. */

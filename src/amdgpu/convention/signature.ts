@@ -89,12 +89,13 @@ function inRegisters(machine: Machine, fn: LlvmFunction, spreads: readonly Sprea
     isUniform(index) ? new Array<boolean>(registers).fill(isUsed(fn, index)) : [],
   );
   const scalars = isWanted.length > 0 ? scalarArgumentRegisters(machine, fn, isWanted) : [];
-  const vectors = numbered('vgpr', 0, roleOf(fn) === 'shader' ? 136 : fn.convention === 'amdgpu_gfx' ? 32 : 31);
-  let [stack, pixelInputs] = [0, 0];
+  const ofFunction = fn.convention === 'amdgpu_gfx' ? 32 : 31;
+  const vectors = numbered('vgpr', 0, roleOf(fn) === 'shader' ? 136 : ofFunction);
+  let [stackSlots, pixelInputs] = [0, 0];
   return spreads.map((spread, index) => {
     const uniform = isUniform(index);
     const skipped = !uniform && isSkippedPixelInput(fn, index, pixelInputs++);
-    const next = (): Location => (uniform ? scalars.shift() : undefined) ?? vectors.shift() ?? (stack += 4) - 4;
+    const next = (): Location => (uniform ? scalars.shift() : undefined) ?? vectors.shift() ?? 4 * stackSlots++;
     return { spread, uniform, locations: Array.from({ length: spread.registers }, () => (skipped ? undefined : next())) };
   });
 }

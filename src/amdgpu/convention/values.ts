@@ -69,8 +69,12 @@ export function spreadOf(gpu: Gpu, layout: DataLayout, whole: Type, attributes: 
     registers += Math.ceil((count * stride) / 32);
   };
   if (whole.kind !== 'void') add(whole, 0);
-  const extension = findAttribute(attributes, 'zeroext') ? 'zext' : findAttribute(attributes, 'signext') ? 'sext' : undefined;
-  return { leaves, registers, extension: whole.kind === 'int' ? extension : undefined };
+  return { leaves, registers, extension: whole.kind === 'int' ? extensionOf(attributes) : undefined };
+}
+
+function extensionOf(attributes: readonly Attribute[] | undefined): 'zext' | 'sext' | undefined {
+  if (findAttribute(attributes, 'zeroext')) return 'zext';
+  return findAttribute(attributes, 'signext') ? 'sext' : undefined;
 }
 
 function changeFormat(b: Builder, value: Value): Value {

@@ -10,7 +10,7 @@ import { moved } from '../opcodes/generic.ts';
 import { semanticsOf } from '../opcodes/index.ts';
 import type { Semantics } from '../opcodes/semantics.ts';
 import { malformed } from '../opcodes/vector-encoding.ts';
-import { isPhi, isTerminator, successorsOf } from '../syntax/flow.ts';
+import { isPhi, successorsOf } from '../syntax/flow.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
 
@@ -72,16 +72,15 @@ class FunctionLowering {
     for (const [position, instruction] of instructions.entries()) {
       const semantics = semanticsOf(instruction.opcode);
       if (inPlace.has(instruction)) semantics.atBlockStart!(wave, instruction);
-      if (!execBeforeExits && isTerminator(instruction)) execBeforeExits = wave.exec;
+      if (!execBeforeExits && semantics.terminator) execBeforeExits = wave.exec;
       semantics.lower?.(wave, instruction);
       wave.options.trace?.finish(instruction);
-      if (instruction.opcode === 'S_NOP') this.#observer.pause(instruction);
+      if (semantics.pauses) this.#observer.pause(instruction);
       if (semantics.ends) return this.#end(instruction, semantics.ends);
       if (!semantics.branchIf) continue;
       const target = this.#targetOf(instruction);
       if (semantics.parks) {
-        const onward = instructions.slice(position + 1).find(({ opcode }) => semanticsOf(opcode).branchIf);
-        const waitsAt = semantics.parks === 'taken' ? target : onward ? this.#targetOf(onward) : index + 1;
+        const waitsAt = semantics.parks === 'taken' ? target : this.#onwardFrom(index, position);
         this.#passPhis(index, waitsAt, wave.b.andNot(execBeforeExits!, wave.exec), false);
       }
       const condition = semantics.branchIf(wave);
@@ -90,6 +89,12 @@ class FunctionLowering {
       wave.b.when(condition, () => this.#follow(index, target, execBeforeExits));
     }
     this.#fallThrough(index, execBeforeExits);
+  }
+
+  /** The block that control goes on to if the branch at that position is not taken. */
+  #onwardFrom(index: number, position: number): number {
+    const branch = this.#blocks[index].slice(position + 1).find(({ opcode }) => semanticsOf(opcode).branchIf);
+    return branch ? this.#targetOf(branch) : index + 1;
   }
 
   /** Runs what belongs at the start of the block, and returns what has to wait for its operand. */

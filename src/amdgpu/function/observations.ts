@@ -6,6 +6,7 @@ import { explain, explains } from '../../model/explain.ts';
 import { mismatch, Reason, undecidedIf } from '../../model/outcomes.ts';
 import type { Observer } from './control-flow.ts';
 import { isDef, isVirtual, type MirInstruction, type RegisterOperand } from '../mir.ts';
+import { rowOf } from '../opcodes/index.ts';
 import { findPhysical } from '../registers.ts';
 import type { Lane } from '../wave/lanes.ts';
 import { hex } from '../wave/trace.ts';
@@ -15,7 +16,7 @@ const EXEC_NOT_RESTORED = 'exec differs on return';
 const SHAPES_DIFFER = 'the two sides do not observe the same operands';
 
 export function observedOperands({ opcode, operands, implicit }: MirInstruction): RegisterOperand[] {
-  const explicit = opcode === 'SI_RETURN_TO_EPILOG' ? operands.filter((operand) => operand.kind === 'register') : [];
+  const explicit = rowOf(opcode).returnsOperands ? operands.filter((operand) => operand.kind === 'register') : [];
   return [...explicit, ...implicit].filter(
     (operand) => !isDef(operand) && operand.name !== '$sgpr30_sgpr31' && (isVirtual(operand.name) || findPhysical(operand.name)),
   );
@@ -96,7 +97,10 @@ export class Observations {
 
   #pause(wave: Wave, instruction: MirInstruction): void {
     const b = this.#b;
-    const counter = (role: 'source' | 'target', lane: Lane): Variable => (this.#pauses[role][lane.index] ??= b.variable(32));
+    const counter = (role: 'source' | 'target', lane: Lane): Variable => {
+      this.#pauses[role][lane.index] ??= b.variable(32);
+      return this.#pauses[role][lane.index];
+    };
     for (const { name, lane, value } of sightsAt(wave, instruction)) {
       b.when(wave.isActive(lane), () => {
         const count = b.increment(counter(wave.side.role, lane));
@@ -111,7 +115,8 @@ export class Observations {
   #keep(wave: Wave, instruction: MirInstruction, returns: boolean): void {
     const b = this.#b;
     sightsAt(wave, instruction).forEach(({ value, seen }, index) => {
-      const kept = (this.#atEnd[index] ??= { value: b.variable(32), seen: b.variable(1) });
+      this.#atEnd[index] ??= { value: b.variable(32), seen: b.variable(1) };
+      const kept = this.#atEnd[index];
       b.set(kept.value, value);
       b.set(kept.seen, seen);
     });

@@ -1,9 +1,8 @@
 // What has to be known about a function before its first instruction is lowered.
 import { isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirOperand } from '../mir.ts';
-import { LANE_READS, LANE_WRITES } from '../opcodes/cross-lane.ts';
-import { semanticsOf } from '../opcodes/index.ts';
+import { rowOf, semanticsOf } from '../opcodes/index.ts';
 import { findPhysical, type RegisterPlace } from '../registers.ts';
-import { isTerminator } from '../syntax/flow.ts';
+import { isPhi } from '../syntax/flow.ts';
 import type { LaneCount } from '../wave/lanes.ts';
 
 export interface MirSurvey {
@@ -11,8 +10,9 @@ export interface MirSurvey {
   readonly instructions: readonly (readonly MirInstruction[])[];
   /** The same in one list. */
   readonly all: readonly MirInstruction[];
-  /** Each opcode once, a line each, so that one search tells whether the function has a kind. */
-  readonly opcodes: string;
+  readonly stores: boolean;
+  /** Of the floats that its opcodes read or write. */
+  readonly floatWidths: ReadonlySet<number>;
   readonly lanes: LaneCount;
   /** An opcode that reads lanes whether or not they are active, so that no few of them will do. */
   readonly shuffle: string | undefined;
@@ -31,9 +31,9 @@ export function widerCount(one: LaneCount, other: LaneCount): LaneCount {
 }
 
 /** The lanes that the opcodes name, where each is a constant. */
-function namedLanes(instructions: readonly MirInstruction[], opcodes: readonly string[]): (number | undefined)[] {
+function namedLanes(instructions: readonly MirInstruction[], access: 'reads' | 'writes'): (number | undefined)[] {
   return instructions
-    .filter(({ opcode }) => opcodes.includes(opcode))
+    .filter(({ opcode }) => rowOf(opcode).namedLane === access)
     .map(({ operands: [, lane] }) =>
       lane?.kind === 'immediate' && lane.value >= 0n && lane.value < 64n ? Number(lane.value) : undefined,
     );
@@ -44,9 +44,10 @@ export function literalOffsets({ all }: MirSurvey): Map<MirOperand, number> {
   const offsets = new Map<MirOperand, number>();
   let distance = 0;
   for (const { opcode, operands } of all) {
-    distance = opcode.startsWith('S_GETPC') ? 0 : distance + 4;
+    const { programCounter } = rowOf(opcode);
+    distance = programCounter === 'gives' ? 0 : distance + 4;
     const symbol = operands.find(({ kind }) => kind === 'global');
-    if (!symbol || opcode === 'SI_PC_ADD_REL_OFFSET') continue;
+    if (!symbol || programCounter === 'adds') continue;
     offsets.set(symbol, distance);
     distance += 4;
   }
@@ -62,12 +63,14 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
   const instructions = fn.blocks.map(opened);
   const all = instructions.length === 1 ? instructions[0] : instructions.flat();
   const entersOnce = !all.some(
-    ({ opcode, operands }) =>
-      opcode !== 'PHI' && operands.some((operand) => operand.kind === 'block' && operand.number === fn.blocks[0].number),
+    (instruction) =>
+      instruction.operands.some((operand) => operand.kind === 'block' && operand.number === fn.blocks[0].number) &&
+      !isPhi(instruction),
   );
   const rewritten = new Set<string>();
   let lanes: LaneCount = fn.blocks.length > 1 ? 2 : 1;
-  let [writesExec, comparesLanes, readsScc] = [false, false, false];
+  let [writesExec, comparesLanes, readsScc, stores] = [false, false, false, false];
+  const floatWidths = new Set<number>();
   let approximation: string | undefined;
 
   let straight = entersOnce;
@@ -77,9 +80,11 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
       lanes = widerCount(lanes, semantics.lanes ?? 1);
       approximation ??= semantics.approximation;
       writesExec ||= semantics.writesExec || instruction.defs.some(({ name }) => findPhysical(name)?.file === '$exec');
-      comparesLanes ||= instruction.opcode.startsWith('V_CMP');
+      comparesLanes ||= semantics.comparesLanes === true;
+      stores ||= semantics.stores === true;
+      for (const width of semantics.floatWidths ?? []) floatWidths.add(width);
       readsScc ||= instruction.implicit.some((operand) => operand.name === '$scc' && !isDef(operand));
-      straight &&= !isTerminator(instruction);
+      straight &&= !semantics.terminator;
       if (straight) continue;
       for (const { name } of [...instruction.defs, ...instruction.implicit.filter(isDef)]) {
         if (!isVirtual(name) && !findPhysical(name)) continue;
@@ -90,13 +95,12 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
     straight = false;
   }
 
-  const written = namedLanes(all, LANE_WRITES);
+  const written = namedLanes(all, 'writes');
   const spillLanes = [...new Set(written)].filter((lane) => lane !== undefined);
-  const onlySpills = [...written, ...namedLanes(all, LANE_READS)].every(
-    (lane) => lane !== undefined && spillLanes.includes(lane),
-  );
+  const onlySpills = [...written, ...namedLanes(all, 'reads')].every((lane) => lane !== undefined && spillLanes.includes(lane));
   // A mask that passes through SCC is treated as one value for the wave, which takes two lanes to put to the test.
-  lanes = widerCount(lanes, !onlySpills ? 'all' : writesExec || (comparesLanes && readsScc) ? 2 : 1);
+  if (writesExec || (comparesLanes && readsScc)) lanes = widerCount(lanes, 2);
+  if (!onlySpills) lanes = 'all';
   const isSettled = (file: string, dword: number): boolean => {
     if (file === '$exec') return !writesExec;
     return (
@@ -104,6 +108,5 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
     );
   };
   const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
-  const opcodes = [...new Set(all.map(({ opcode }) => opcode))].join('\n');
-  return { instructions, all, opcodes, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
+  return { instructions, all, stores, floatWidths, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
 }

@@ -19,19 +19,18 @@ export interface NamedOperation {
 function breaksFlags(
   { b }: Alu,
   flags: readonly string[],
-  { name, row }: NamedOperation,
+  { row }: NamedOperation,
   sources: readonly Value[],
   result: Value,
 ): Value {
   const floats = [result, ...sources].filter((_, index) => [row.result, ...row.sources][index]?.kind === 'f');
-  const [x, y] = name.includes('REV') ? [sources[1], sources[0]] : sources;
-  const op = /^[SV]_(ADD|SUB|MUL)(REV|_CO|REV_CO|_NC|_LO)?_[IU]\d+$/.exec(name)?.[1].toLowerCase() as
-    'add' | 'sub' | 'mul' | undefined;
+  const [x, y] = row.isReversed ? [sources[1], sources[0]] : sources;
+  const op = row.promises;
   return b.any(
     ...flags.map((flag) => {
       if (flag === 'nnan') return b.any(...floats.map((value) => isNan(b, formatOf(value), value)));
       if (flag === 'ninf') return b.any(...floats.map((value) => isInfinite(b, formatOf(value), value)));
-      if (flag === 'disjoint' && /^[SV]_OR_B/.test(name)) return b.ne(b.and(x, y), 0);
+      if (op === 'or') return flag === 'disjoint' ? b.ne(b.and(x, y), 0) : FALSE;
       return op && (flag === 'nuw' || flag === 'nsw') ? b.overflows(op, flag === 'nsw', x, y) : FALSE;
     }),
   );

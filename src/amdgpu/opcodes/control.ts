@@ -51,36 +51,50 @@ const execUpdates = (): Record<string, Semantics> =>
     ),
   );
 
+const branch = (branchIf: Semantics['branchIf'], more?: Semantics): Semantics => ({
+  terminator: 'conditional',
+  branchIf,
+  ...more,
+});
+const RETURN: Semantics = { terminator: 'barrier', ends: 'return' };
+
 export const controlOpcodes = (): Record<string, Semantics> => ({
   ...execUpdates(),
-  S_BRANCH: { branchIf: () => TRUE },
-  S_CBRANCH_SCC0: { branchIf: (wave) => wave.b.not(wave.scc) },
-  S_CBRANCH_SCC1: { branchIf: (wave) => wave.scc },
-  S_CBRANCH_VCCZ: { branchIf: (wave) => wave.b.eq(wave.vcc, 0) },
-  S_CBRANCH_VCCNZ: { branchIf: (wave) => wave.b.ne(wave.vcc, 0) },
-  S_CBRANCH_EXECZ: { branchIf: noLanes, parks: 'taken' },
-  S_CBRANCH_EXECNZ: { branchIf: someLanes, parks: 'not taken' },
-  SI_WATERFALL_LOOP: { branchIf: someLanes, parks: 'not taken' },
-  SI_IF: { lower: narrow, writesExec: true, branchIf: noLanes, parks: 'taken' },
-  SI_ELSE: { atBlockStart: rejoin, lower: narrow, writesExec: true, branchIf: noLanes, parks: 'taken' },
-  SI_END_CF: { atBlockStart: rejoin, writesExec: true },
+  S_BRANCH: { terminator: 'barrier', branchIf: () => TRUE },
+  S_CBRANCH_SCC0: branch((wave) => wave.b.not(wave.scc)),
+  S_CBRANCH_SCC1: branch((wave) => wave.scc),
+  S_CBRANCH_VCCZ: branch((wave) => wave.b.eq(wave.vcc, 0), { namesWholeVcc: true }),
+  S_CBRANCH_VCCNZ: branch((wave) => wave.b.ne(wave.vcc, 0), { namesWholeVcc: true }),
+  S_CBRANCH_EXECZ: branch(noLanes, { parks: 'taken' }),
+  S_CBRANCH_EXECNZ: branch(someLanes, { parks: 'not taken' }),
+  SI_WATERFALL_LOOP: branch(someLanes, { parks: 'not taken' }),
+  SI_IF: branch(noLanes, { structured: 'opens', lower: narrow, writesExec: true, parks: 'taken' }),
+  SI_ELSE: branch(noLanes, { structured: 'continues', atBlockStart: rejoin, lower: narrow, writesExec: true, parks: 'taken' }),
+  SI_END_CF: { structured: 'continues', atBlockStart: rejoin, writesExec: true },
   SI_IF_BREAK: {
+    structured: 'breaks',
+    pure: true,
     lower(wave, instruction) {
       const reader = new OperandReader(instruction);
       const leaving = wave.b.and(wave.readMask(reader.operand()), wave.exec);
       wave.writeScalar(resultOf(instruction), wave.b.or(leaving, wave.readMask(reader.operand())));
     },
   },
-  SI_LOOP: {
+  SI_LOOP: branch(someLanes, {
+    structured: 'loops',
     lower: (wave, instruction) => setExec(wave, wave.b.andNot(wave.exec, maskOperand(wave, instruction))),
     writesExec: true,
-    branchIf: someLanes,
     parks: 'not taken',
-  },
+  }),
   ENTER_STRICT_WWM: { ...combiningWithExec('OR', true), lanes: 'all' },
-  EXIT_STRICT_WWM: { lower: (wave, instruction) => void (wave.exec = maskOperand(wave, instruction)), writesExec: true },
-  S_ENDPGM: { ends: 'program' },
-  SI_RETURN: { ends: 'return' },
-  SI_RETURN_TO_EPILOG: { ends: 'return' },
-  S_SETPC_B64_return: { ends: 'return' },
+  EXIT_STRICT_WWM: {
+    lower(wave, instruction) {
+      wave.exec = maskOperand(wave, instruction);
+    },
+    writesExec: true,
+  },
+  S_ENDPGM: { terminator: 'barrier', ends: 'program' },
+  SI_RETURN: RETURN,
+  SI_RETURN_TO_EPILOG: { ...RETURN, returnsOperands: true },
+  S_SETPC_B64_return: RETURN,
 });

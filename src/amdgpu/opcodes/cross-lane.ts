@@ -9,6 +9,7 @@ import { resultOf } from './control.ts';
 import { DWORD } from './operation.ts';
 import type { Lower, Semantics } from './semantics.ts';
 import { OperandReader } from './vector-encoding.ts';
+import { fuzzed, plain } from './fuzzed.ts';
 
 /** `valueOf` the first of the lanes that is `wanted`. What other lanes hold is not known. */
 function pick(wave: Wave, lanes: readonly Lane[], wanted: (lane: Lane) => Value, valueOf: (lane: Lane) => Value): Value {
@@ -149,17 +150,20 @@ export function shuffleByDpp(
     const from = dppSource(control, index, lanes.waveSize);
     const valid = from === undefined ? FALSE : wave.isActive(lanes.all[from]);
     const enabled = (rowMask >> (index >> 4)) & (bankMask >> ((index >> 2) & 3)) & 1;
-    return { value: b.select(valid, values[from ?? index], 0), writes: !enabled ? FALSE : readsZero ? TRUE : valid };
+    const hasValue = readsZero ? TRUE : valid;
+    return { value: b.select(valid, values[from ?? index], 0), writes: enabled ? hasValue : FALSE };
   });
 }
 
-export const LANE_READS = ['V_READLANE_B32', 'SI_RESTORE_S32_FROM_VGPR'];
-export const LANE_WRITES = ['V_WRITELANE_B32', 'SI_SPILL_S32_TO_VGPR'];
-
 export const crossLaneOpcodes = (): Record<string, Semantics> => ({
-  ...Object.fromEntries(LANE_READS.map((name) => [name, { lower: readLane }])),
-  ...Object.fromEntries(LANE_WRITES.map((name) => [name, { lower: writeLane }])),
-  V_READFIRSTLANE_B32: { lower: readFirstLane, lanes: 2 },
+  V_READLANE_B32: { lower: readLane, namedLane: 'reads' },
+  SI_RESTORE_S32_FROM_VGPR: { lower: readLane, namedLane: 'reads' },
+  V_WRITELANE_B32: { lower: writeLane, namedLane: 'writes' },
+  SI_SPILL_S32_TO_VGPR: { lower: writeLane, namedLane: 'writes' },
+  V_READFIRSTLANE_B32: fuzzed<Semantics>(
+    { lower: readFirstLane, lanes: 2 },
+    { ...plain('lanes', 's32 = v32'), resultClass: 'sreg_32_xm0' },
+  ),
   DS_BPERMUTE_B32: { lower: backwardPermute, lanes: 'all' },
   DS_SWIZZLE_B32: { lower: swizzle, lanes: 'all' },
 });

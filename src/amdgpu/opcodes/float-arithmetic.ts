@@ -21,9 +21,13 @@ import type { Value } from '../../core/language/program.ts';
 import { infinityBits, quietNanBits } from '../../core/float/softfloat.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import type { Denormals } from '../machine.ts';
-import { type Alu, type Flagged } from './operation.ts';
+import type { Alu, Flagged } from './operation.ts';
 
-export const formatOf = ({ width }: { width: number }): FloatFormat => (width === 16 ? HALF : width === 32 ? FLOAT : DOUBLE);
+export function formatOf({ width }: { width: number }): FloatFormat {
+  if (width === 16) return HALF;
+  return width === 32 ? FLOAT : DOUBLE;
+}
+
 export const power = (x: Value, exponent: number): Value => constant(x.width, powerOfTwoBits(formatOf(x), exponent));
 const nan = (x: Value): Value => constant(x.width, quietNanBits(formatOf(x)));
 const flush = ({ b }: Alu, x: Value): Value => flushDenormal(b, formatOf(x), x);

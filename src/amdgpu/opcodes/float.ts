@@ -29,12 +29,13 @@ import {
   unfusedMultiplyAdd,
 } from './float-arithmetic.ts';
 import { type Alu, operation, type Operations, reversed, uniform, variants } from './operation.ts';
+import { type Availability, e32, e64, from, fuzzed } from './fuzzed.ts';
 
 const { equal, greater, less, unordered } = Relation;
 const RELATIONS = {
   F: 0,
-  LT: less,
   EQ: equal,
+  LT: less,
   LE: less | equal,
   GT: greater,
   LG: less | greater,
@@ -43,12 +44,20 @@ const RELATIONS = {
 };
 const NEGATIONS = { F: 'TRU', LT: 'NLT', EQ: 'NEQ', LE: 'NLE', GT: 'NGT', LG: 'NLG', GE: 'NGE', O: 'U' };
 
+const hasMad: Availability = ({ name, generation }) => generation <= 10 && !/^gfx(?:9[45].|103.)$/.test(name);
+const hasFmac: Availability = ({ name, generation }) => generation >= 10 || /^gfx9(?:06|08|0a|[45].)$/.test(name);
+
+const BINARY = [e32('float', 'v32 = F32 v32 <mode'), e64('float', 'v32 = negabs F32 negabs F32 clamp omod <mode')];
+const BINARY_HALF = e64('half', 'v32 = negabs F16 negabs F16 clamp zero <mode', from(8, 10));
+const COMPARE = e64('float', 'mask = negabs F32 negabs F32 zero <mode');
+
 function compares(type: string): Operations {
   const test = (relations: number) =>
     operation(`b1 ${type} ${type}`, (alu, x, y) => compareFloats(alu.b, formatOf(x), relations, taken(alu, x), taken(alu, y)));
+  const formsOf = (name: string) => type === 'f32' && !['F', 'LG', 'O'].includes(name) && COMPARE;
   return variants(Object.keys(RELATIONS) as (keyof typeof RELATIONS)[], (name) => ({
-    [`V_CMP_${name}_${type.toUpperCase()}`]: test(RELATIONS[name]),
-    [`V_CMP_${NEGATIONS[name]}_${type.toUpperCase()}`]: test(unordered | (RELATIONS.O & ~RELATIONS[name])),
+    [`V_CMP_${name}_${type.toUpperCase()}`]: fuzzed(test(RELATIONS[name]), formsOf(name)),
+    [`V_CMP_${NEGATIONS[name]}_${type.toUpperCase()}`]: fuzzed(test(unordered | (RELATIONS.O & ~RELATIONS[name])), formsOf(name)),
   }));
 }
 
@@ -59,24 +68,38 @@ function family(width: number): Operations {
   const integer = width === 16 ? 16 : 32;
   const fused = (alu: Alu, x: Value, y: Value, z: Value): Value => arithmetic(alu, 'fma', x, y, z);
   const subtract = uniform(type, 2, (alu, x, y) => arithmetic(alu, 'subtract', x, y));
+  const [ofSingles, ofHalves] = [width === 32 && BINARY, width === 16 && BINARY_HALF];
   return {
-    ...compares(type),
     [`V_CMP_CLASS_${suffix}`]: operation(`b1 ${type} b${integer}`, ({ b }, x, mask) => isInClass(b, formatOf(x), x, mask)),
-    [`V_ADD_${suffix}`]: uniform(type, 2, (alu, x, y) => arithmetic(alu, 'add', x, y)),
-    [`V_SUB_${suffix}`]: subtract,
-    [`V_SUBREV_${suffix}`]: reversed(subtract),
-    [`V_MUL_${suffix}`]: uniform(type, 2, (alu, x, y) => arithmetic(alu, 'multiply', x, y)),
+    [`V_ADD_${suffix}`]: fuzzed(
+      uniform(type, 2, (alu, x, y) => arithmetic(alu, 'add', x, y)),
+      ofSingles,
+      ofHalves,
+    ),
+    [`V_SUB_${suffix}`]: fuzzed(subtract, ofSingles),
+    [`V_SUBREV_${suffix}`]: fuzzed(reversed(subtract), ofSingles),
+    [`V_MUL_${suffix}`]: fuzzed(
+      uniform(type, 2, (alu, x, y) => arithmetic(alu, 'multiply', x, y)),
+      ofSingles,
+      ofHalves,
+    ),
     ...variants(
       [
-        ['FMA', 'FMAC', fused],
-        ['MAD', 'MAC', unfusedMultiplyAdd],
+        ['FMA', 'FMAC', fused, from(6), hasFmac],
+        ['MAD', 'MAC', unfusedMultiplyAdd, hasMad, hasMad],
       ] as const,
-      ([name, accumulating, compute]) => ({
-        [`V_${name}_${suffix}`]: uniform(type, 3, compute),
-        [`V_${accumulating}_${suffix}`]: uniform(type, 3, compute, { accumulates: true }),
+      ([name, accumulating, compute, isOn, accumulatesOn]) => ({
+        [`V_${name}_${suffix}`]: fuzzed(
+          uniform(type, 3, compute),
+          width === 32 && e64('float', 'v32 = negabs F32 negabs F32 negabs F32 clamp omod <mode', isOn),
+        ),
+        [`V_${accumulating}_${suffix}`]: fuzzed(
+          uniform(type, 3, compute, { accumulates: true }),
+          width === 32 && e64('float', 'v32 = negabs F32 negabs F32 zero v32 clamp omod <mode', accumulatesOn),
+        ),
         // The literal stands where it is used, as a factor or as the addend.
-        [`V_${name}MK_${suffix}`]: uniform(type, 3, compute),
-        [`V_${name}AK_${suffix}`]: uniform(type, 3, compute),
+        [`V_${name}MK_${suffix}`]: uniform(type, 3, compute, { keepsOtherHalf: true }),
+        [`V_${name}AK_${suffix}`]: uniform(type, 3, compute, { keepsOtherHalf: true }),
       }),
     ),
     ...variants(
@@ -91,12 +114,17 @@ function family(width: number): Operations {
             [max, 'max', min, 'min'],
           ] as const,
           ([name, which, otherName, other]) => ({
-            [`V_${name}_${suffix}`]: uniform(type, 2, (alu, x, y) => pick(alu, which, x, y)),
+            [`V_${name}_${suffix}`]: fuzzed(
+              uniform(type, 2, (alu, x, y) => pick(alu, which, x, y)),
+              pick === extreme && ofSingles,
+              name === 'MAX' && ofHalves,
+            ),
             [`V_${name}3_${suffix}`]: uniform(type, 3, (alu, x, y, z) => pick(alu, which, pick(alu, which, x, y), z)),
             [`V_${name}${otherName}_${suffix}`]: uniform(type, 3, (alu, x, y, z) => pick(alu, other, pick(alu, which, x, y), z)),
           }),
         ),
     ),
+    ...compares(type),
     [`V_MED3_${suffix}`]: uniform(type, 3, median),
     ...variants(
       [

@@ -9,6 +9,7 @@ import type { Wave } from '../wave/wave.ts';
 import { resultOf } from './control.ts';
 import type { Lower, Semantics } from './semantics.ts';
 import { malformed, OperandReader } from './vector-encoding.ts';
+import { fuzzed, plain } from './fuzzed.ts';
 
 /** What a move into `to` takes from `operand`; nothing if that is undefined. */
 export function moved(wave: Wave, operand: MirOperand, to: RegisterPlace, lane: Lane): Value | undefined {
@@ -75,14 +76,15 @@ function wideSum(op: 'add' | 'sub'): Semantics {
   return { lower };
 }
 
-export const NO_EFFECT: Semantics = {};
-
 export const genericOpcodes = (): Record<string, Semantics> => ({
+  COPY: { lower: copy, pure: true },
+  S_MOV_B64_IMM_PSEUDO: fuzzed(
+    { lower: copy, isMove: true },
+    { ...plain('move', 's64 = S64'), anyLiteral: true, onlyImmediate: true },
+  ),
+  V_MOV_B64_PSEUDO: fuzzed({ lower: copy, isMove: true }, { ...plain('move', 'v64 = I64'), anyLiteral: true }),
   ...Object.fromEntries(
     [
-      'COPY',
-      'S_MOV_B64_IMM_PSEUDO',
-      'V_MOV_B64_PSEUDO',
       'AV_MOV_B32_IMM_PSEUDO',
       'AV_MOV_B64_IMM_PSEUDO',
       'V_ACCVGPR_READ_B32_e64',
@@ -97,34 +99,35 @@ export const genericOpcodes = (): Record<string, Semantics> => ({
   V_ADD_U64_PSEUDO: wideSum('add'),
   V_SUB_U64_PSEUDO: wideSum('sub'),
   WWM_COPY: { lower: copyWholeWave },
-  REG_SEQUENCE: { lower: (wave, instruction) => assemble(wave, instruction, new OperandReader(instruction)) },
+  REG_SEQUENCE: { pure: true, lower: (wave, instruction) => assemble(wave, instruction, new OperandReader(instruction)) },
   INSERT_SUBREG: {
+    pure: true,
     lower(wave, instruction) {
       const reader = new OperandReader(instruction);
       assemble(wave, instruction, reader, reader.operand());
     },
   },
   IMPLICIT_DEF: {
+    pure: true,
     lower(wave, instruction) {
       const def = resultOf(instruction);
       if (!wave.keepsStaleBits(def)) for (const lane of wave.lanesOf(wave.place(def))) wave.write(def, lane, undefined);
     },
   },
   // PHIs take effect on the edges that lead to them.
-  PHI: NO_EFFECT,
+  PHI: { isPhi: true, pure: true },
+  S_NOP: { pauses: true },
 });
 
 /** Waits, hints, caches, and barriers, which a wave that runs alone passes at once. */
-export const WITHOUT_EFFECT = new RegExp(
+const WITHOUT_EFFECT = new RegExp(
   `^(${[
     'KILL',
     'BUNDLE',
-    'DBG_.*',
     'CFI_INSTRUCTION',
     'LIFETIME_(START|END)',
     'FAKE_USE',
     'SI_MASKED_UNREACHABLE',
-    'S_NOP',
     'V_NOP_e(32|64)',
     'DS_NOP',
     'S_WAIT.*',
@@ -147,6 +150,11 @@ export const WITHOUT_EFFECT = new RegExp(
   ].join('|')})$`,
 );
 
+export function idleSemantics(opcode: string): Semantics | undefined {
+  if (opcode.startsWith('DBG_')) return { isDebug: true };
+  return WITHOUT_EFFECT.test(opcode) ? {} : undefined;
+}
+
 /** Until the frame is laid out, nothing but these pseudos touches a spill slot, so it can be one more register. */
 export function spillSemantics(opcode: string): Semantics | undefined {
   const match = /^SI_SPILL_(WWM_)?(S|V|A|AV)\d+_(SAVE|RESTORE)$/.exec(opcode);
@@ -163,7 +171,8 @@ export function spillSemantics(opcode: string): Semantics | undefined {
       offset,
       width: wave.place(register).width,
     };
-    for (const lane of wholeWave ? wave.everyLane : place.vector ? wave.movedLanes : [wave.scalar]) {
+    const ownLanes = place.vector ? wave.movedLanes : [wave.scalar];
+    for (const lane of wholeWave ? wave.everyLane : ownLanes) {
       const enabled = wholeWave || !place.vector ? TRUE : wave.writes(lane);
       if (direction === 'SAVE') wave.registers.write(place, lane.index, moved(wave, register, place, lane), enabled);
       else wave.write(register, lane, wave.registers.read(place, lane.index), enabled);

@@ -1,4 +1,4 @@
-// From the spelling of an opcode to its meaning.
+// From the spelling of an opcode to its row.
 import { Unsupported } from '../../support/errors.ts';
 import { memoByText } from '../../support/memo.ts';
 import type { MirInstruction } from '../mir.ts';
@@ -7,25 +7,48 @@ import { applyRow, type NamedOperation } from './apply.ts';
 import { controlOpcodes, resultOf } from './control.ts';
 import { crossLaneOpcodes } from './cross-lane.ts';
 import { floatRows } from './float.ts';
-import { genericOpcodes, NO_EFFECT, spillSemantics, WITHOUT_EFFECT } from './generic.ts';
+import { genericOpcodes, idleSemantics, spillSemantics } from './generic.ts';
 import { indirectSemantics } from './indirect.ts';
-import { memorySemantics } from './memory.ts';
+import { fuzzedAccesses, memorySemantics } from './memory.ts';
 import { mixedOpcodes } from './mixed.ts';
+import { impliedByName } from './naming.ts';
 import type { Operation } from './operation.ts';
 import { scalarIntegerRows } from './scalar-integer.ts';
 import type { Semantics } from './semantics.ts';
 import { specialOpcodes } from './special.ts';
+import { unmodelledRow } from './unmodelled.ts';
 import { type Encoding, malformed, vectorOperands } from './vector-encoding.ts';
 import { vectorIntegerRows } from './vector-integer.ts';
 import { computeVector, lowerDual, lowerPacked } from './vector.ts';
 
 // The tables are built on first use, so that checking IR does not wait for them.
-let rows: ReadonlyMap<string, Operation> | undefined;
+let arithmetic: ReadonlyMap<string, Operation> | undefined;
 let spelled: ReadonlyMap<string, Semantics> | undefined;
+
+/** By their names without suffixes. Each stands for all its encodings. */
+export function arithmeticRows(): ReadonlyMap<string, Operation> {
+  arithmetic ??= new Map(Object.entries({ ...scalarIntegerRows(), ...vectorIntegerRows(), ...floatRows() }));
+  return arithmetic;
+}
+
+/** By their whole spellings. */
+export function spelledRows(): ReadonlyMap<string, Semantics> {
+  spelled ??= new Map(
+    Object.entries({
+      ...genericOpcodes(),
+      ...controlOpcodes(),
+      ...crossLaneOpcodes(),
+      ...mixedOpcodes(),
+      ...specialOpcodes(),
+      ...fuzzedAccesses(),
+    }),
+  );
+  return spelled;
+}
 
 /** `name` is without the suffixes for encodings and generations. */
 function named(name: string): NamedOperation | undefined {
-  const row = (rows ??= new Map(Object.entries({ ...scalarIntegerRows(), ...vectorIntegerRows(), ...floatRows() }))).get(name);
+  const row = arithmeticRows().get(name);
   return row && { name, row };
 }
 
@@ -49,7 +72,12 @@ const SCALAR_FLOAT =
 function scalarSemantics(opcode: string): Semantics | undefined {
   const name = baseName(opcode).replace(/^S_MUL_(U64_U32|I64_I32)_PSEUDO$/, 'S_MUL_U64');
   const operation = named(name) ?? (SCALAR_FLOAT.test(name) ? named(`V${name.slice(1).replace('PK_RTZ', 'PKRTZ')}`) : undefined);
-  return operation && { lower: (wave, instruction) => lowerScalar(wave, instruction, operation) };
+  return (
+    operation && {
+      lower: (wave, instruction) => lowerScalar(wave, instruction, operation),
+      isMove: operation.row.isMove && opcode === name,
+    }
+  );
 }
 
 function vectorSemantics(opcode: string): Semantics | undefined {
@@ -72,25 +100,31 @@ function vectorSemantics(opcode: string): Semantics | undefined {
     writesExec: name.startsWith('V_CMPX_'),
     lanes: encoding.endsWith('dpp') ? 'all' : 1,
     approximation: operation.row.approximation,
+    isMove: operation.row.isMove && (opcode === `${name}_e32` || opcode === `${name}_e64`),
   };
 }
 
-function lookUp(opcode: string): Semantics | undefined {
-  if (WITHOUT_EFFECT.test(opcode)) return NO_EFFECT;
-  spelled ??= new Map(
-    Object.entries({ ...genericOpcodes(), ...controlOpcodes(), ...crossLaneOpcodes(), ...mixedOpcodes(), ...specialOpcodes() }),
-  );
-  return (
-    spelled.get(opcode.replace(/_term$/, '')) ??
+function modelledRow(opcode: string): Semantics | undefined {
+  const row =
+    idleSemantics(opcode) ??
+    spelledRows().get(opcode.replace(/_term$/, '')) ??
     memorySemantics(opcode) ??
     spillSemantics(opcode) ??
-    indirectSemantics(opcode) ??
-    (opcode.startsWith('S_') ? scalarSemantics(opcode) : opcode.startsWith('V_') ? vectorSemantics(opcode) : undefined)
-  );
+    indirectSemantics(opcode);
+  if (row) return row;
+  if (opcode.startsWith('S_')) return scalarSemantics(opcode);
+  return opcode.startsWith('V_') ? vectorSemantics(opcode) : undefined;
 }
 
-export const semanticsOf = memoByText((opcode): Semantics => {
-  const semantics = lookUp(opcode);
-  if (!semantics) throw new Unsupported(`opcode ${opcode}`);
-  return semantics;
-});
+/** Every spelling has a row, if only one that says that it is not modelled. */
+export const rowOf = memoByText((opcode): Semantics => ({
+  ...impliedByName(opcode),
+  ...(modelledRow(opcode) ?? unmodelledRow(opcode)),
+}));
+
+/** The row of an opcode that is to be run. */
+export function semanticsOf(opcode: string): Semantics {
+  const row = rowOf(opcode);
+  if (row.unmodelled) throw new Unsupported(`opcode ${opcode}`);
+  return row;
+}

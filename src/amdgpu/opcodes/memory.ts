@@ -13,6 +13,7 @@ import { resultOf } from './control.ts';
 import { DWORD, QWORD } from './operation.ts';
 import type { Semantics } from './semantics.ts';
 import { malformed, OperandReader } from './vector-encoding.ts';
+import { from, fuzzed, plain } from './fuzzed.ts';
 
 interface Transfer {
   readonly bytes: number;
@@ -51,7 +52,8 @@ const SIZES = new Map(
 function transferOf(name: string): Transfer | undefined {
   const [, size, d16, high] = /^([A-Z\d]+)(_D16(_HI)?)?$/.exec(name) ?? [];
   const bytes = SIZES.get(size);
-  return bytes ? { bytes, signed: /^(I|SB|SS)/.test(size), half: d16 ? (high ? 'high' : 'low') : undefined } : undefined;
+  const half = high ? 'high' : 'low';
+  return bytes ? { bytes, signed: /^(I|SB|SS)/.test(size), half: d16 ? half : undefined } : undefined;
 }
 
 /** The new contents, from the old ones and the data. */
@@ -157,6 +159,7 @@ const lanesFor = (wave: Wave, { space }: Addressed): readonly Lane[] => (space =
 
 function loading(addressing: Addressing, { bytes, signed, half }: Transfer): Semantics {
   return {
+    loads: true,
     lower(wave, instruction) {
       const { b } = wave;
       const def = resultOf(instruction);
@@ -175,6 +178,7 @@ function loading(addressing: Addressing, { bytes, signed, half }: Transfer): Sem
 
 function storing(addressing: Addressing, { bytes, half }: Transfer, elements = 1): Semantics {
   return {
+    stores: true,
     lower(wave, instruction) {
       const addressed = addressing(wave, instruction, elements);
       if (addressed.space !== 'private') wave.requireFollowedLanes();
@@ -204,6 +208,8 @@ function updating(
   const update = UPDATES.get(name);
   return (
     update && {
+      loads: true,
+      stores: true,
       lower(wave, instruction) {
         const {
           b,
@@ -227,6 +233,21 @@ function updating(
   );
 }
 
+/** How many registers each mode adds up, where that is not one. */
+const SCRATCH_TERMS: Readonly<Record<string, number | undefined>> = { ST: 0, SVS: 2 };
+
+function vectorAddressing(family: string, mode: string): Addressing {
+  if (family === 'BUFFER') return bufferAddressing(mode);
+  if (family === 'SCRATCH') return scratchAddressing(SCRATCH_TERMS[mode] ?? 1);
+  return flatAddressing(family === 'FLAT' ? 'flat' : 'global', mode === 'SADDR');
+}
+
+function vectorAccess(addressing: Addressing, kind: string, name: string): Semantics | undefined {
+  if (kind === 'ATOMIC') return updating(addressing, name.replace(/_X2$/, ''), name.endsWith('_X2') ? 64 : 32);
+  const transfer = transferOf(name);
+  return transfer && (kind === 'LOAD' ? loading(addressing, transfer) : storing(addressing, transfer));
+}
+
 function vectorMemory(opcode: string): Semantics | undefined {
   const match =
     /^(GLOBAL|FLAT|SCRATCH|BUFFER)_(LOAD|STORE|ATOMIC)_(.+?)(?:_VBUFFER)?(?:_(SADDR|SVS|ST|OFFSET|OFFEN|ADDR64))?(?:_RTN)?$/.exec(
@@ -235,17 +256,7 @@ function vectorMemory(opcode: string): Semantics | undefined {
   if (!match) return undefined;
   const [, family, kind, name, mode = ''] = match;
   if (family === 'BUFFER' && !mode) return undefined;
-  const addressing =
-    family === 'BUFFER'
-      ? bufferAddressing(mode)
-      : family === 'SCRATCH'
-        ? scratchAddressing(mode === 'ST' ? 0 : mode === 'SVS' ? 2 : 1)
-        : flatAddressing(family === 'FLAT' ? 'flat' : 'global', mode === 'SADDR');
-  const transfer = transferOf(name);
-  const semantics =
-    kind === 'ATOMIC'
-      ? updating(addressing, name.replace(/_X2$/, ''), name.endsWith('_X2') ? 64 : 32)
-      : transfer && (kind === 'LOAD' ? loading(addressing, transfer) : storing(addressing, transfer));
+  const semantics = vectorAccess(vectorAddressing(family, mode), kind, name);
   return semantics && family === 'BUFFER'
     ? { ...semantics, approximation: 'a buffer access, whose range is not checked' }
     : semantics;
@@ -261,8 +272,8 @@ function ldsMemory(opcode: string): Semantics | undefined {
   }
   const [, name, kind, width] = /^DS_([A-Z]+)(?:_RTN)?_([BUI])(32|64)$/.exec(opcode) ?? [];
   if (name === 'CMPST' || name === 'CMPSTORE') return updating(ldsAddressing(), 'CMPSWAP', Number(width), 2, name === 'CMPST');
-  const signedness = name === 'MIN' || name === 'MAX' ? (kind === 'I' ? 'S' : 'U') : '';
-  return updating(ldsAddressing(), name === 'WRXCHG' ? 'SWAP' : signedness + name, Number(width));
+  if (name === 'MIN' || name === 'MAX') return updating(ldsAddressing(), (kind === 'I' ? 'S' : 'U') + name, Number(width));
+  return updating(ldsAddressing(), name === 'WRXCHG' ? 'SWAP' : name, Number(width));
 }
 
 function scalarMemory(opcode: string): Semantics | undefined {
@@ -270,6 +281,7 @@ function scalarMemory(opcode: string): Semantics | undefined {
   const transfer = transferOf(name);
   return (
     transfer && {
+      loads: true,
       lower(wave, instruction) {
         const { b, machine } = wave;
         const reader = new OperandReader(instruction);
@@ -292,5 +304,27 @@ function scalarMemory(opcode: string): Semantics | undefined {
 
 export function memorySemantics(spelling: string): Semantics | undefined {
   const opcode = spelling.replace(/(_gfx9|_agpr|_t16|_exact|_ec|_ci)+$/, '');
-  return opcode.startsWith('DS_') ? ldsMemory(opcode) : opcode.startsWith('S_') ? scalarMemory(opcode) : vectorMemory(opcode);
+  if (opcode.startsWith('DS_')) return ldsMemory(opcode);
+  return opcode.startsWith('S_') ? scalarMemory(opcode) : vectorMemory(opcode);
 }
+
+function fuzzedAccess(opcode: string, accessBits: number, signature: string): [string, Semantics] {
+  const form = { ...plain('memory', `${signature} offset zero`, from(9)), accessBits };
+  return [opcode, fuzzed({ ...memorySemantics(opcode) }, form)];
+}
+
+/** Of the thousands of spellings, the few that refute also writes. */
+export const fuzzedAccesses = (): Record<string, Semantics> =>
+  Object.fromEntries([
+    fuzzedAccess('GLOBAL_LOAD_DWORD', 32, 'v32 = global'),
+    fuzzedAccess('GLOBAL_LOAD_UBYTE', 8, 'v32 = global'),
+    fuzzedAccess('GLOBAL_LOAD_SSHORT', 16, 'v32 = global'),
+    fuzzedAccess('GLOBAL_LOAD_DWORDX2', 64, 'v64 = global'),
+    fuzzedAccess('GLOBAL_STORE_DWORD', 32, '= global v32'),
+    fuzzedAccess('GLOBAL_STORE_SHORT', 16, '= global v32'),
+    fuzzedAccess('GLOBAL_STORE_DWORDX2', 64, '= global v64'),
+    fuzzedAccess('DS_READ_B32_gfx9', 32, 'v32 = local'),
+    fuzzedAccess('DS_READ_B64_gfx9', 64, 'v64 = local'),
+    fuzzedAccess('DS_WRITE_B32_gfx9', 32, '= local v32'),
+    fuzzedAccess('DS_WRITE_B64_gfx9', 64, '= local v64'),
+  ]);

@@ -3,6 +3,7 @@ import type { Builder } from '../../core/builder/builder.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
+import type { FormRow } from './fuzzed.ts';
 
 /** As in the manuals: `b` is bits, `u` unsigned, `i` signed and `f` floating point. */
 export interface OperandType {
@@ -32,6 +33,14 @@ export interface Traits {
   readonly table?: boolean;
   /** The hardware's result is only close to this one. */
   readonly approximation?: string;
+  /** The operation on its first two sources that the flags `nuw`, `nsw` and `disjoint` make promises about. */
+  readonly promises?: 'add' | 'sub' | 'mul' | 'or';
+  readonly isReversed?: boolean;
+  readonly isMove?: boolean;
+  /** On gfx9, its 16-bit result leaves the other half of the register alone. */
+  readonly keepsOtherHalf?: boolean;
+  /** The forms in which refute writes it. */
+  readonly forms?: readonly FormRow[];
 }
 
 export interface Operation extends Traits {
@@ -58,7 +67,12 @@ export function uniform(type: string, count: number, compute: Compute, traits?: 
 /** The `REV` form, whose first two sources are swapped. */
 export function reversed(row: Operation): Operation {
   const [first, second, ...others] = row.sources;
-  return { ...row, sources: [second, first, ...others], compute: (alu, x, y, ...rest) => row.compute(alu, y, x, ...rest) };
+  return {
+    ...row,
+    isReversed: true,
+    sources: [second, first, ...others],
+    compute: (alu, x, y, ...rest) => row.compute(alu, y, x, ...rest),
+  };
 }
 
 /** The rows of a family, for each of its variants. */

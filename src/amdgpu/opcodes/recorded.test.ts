@@ -76,7 +76,17 @@ function run(machine, rows, scalarRow, outputs) {
     staleRegisters: true,
     reachesCaller: false,
     excusesImmediate: () => false,
-    observe: (wave) => ({ end: () => b.note({ show: (values) => void (found = values) }, read(wave)) }),
+    observe: (wave) => ({
+      end: () =>
+        b.note(
+          {
+            show(values) {
+              found = values;
+            },
+          },
+          read(wave),
+        ),
+    }),
   });
   const outcome = interpret(b.finish(), new Witness(), [], (note, values) => note.show(values));
   return outcome.kind === 'return' ? found : [outcome.reason];

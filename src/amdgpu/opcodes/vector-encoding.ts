@@ -113,16 +113,17 @@ function dppOperands(reader: OperandReader, row: Operation, long: boolean): Vect
   return { ...(long ? longOperands(reader, row, 4) : short()), dpp: { old, controls: reader.numbers(4) } };
 }
 
+const LAYOUTS: Readonly<Record<Encoding, (reader: OperandReader, row: Operation) => VectorOperands>> = {
+  e32: plainOperands,
+  e64: (reader, row) => longOperands(reader, row, 0),
+  sdwa: sdwaOperands,
+  dpp: (reader, row) => dppOperands(reader, row, false),
+  e64_dpp: (reader, row) => dppOperands(reader, row, true),
+};
+
 export function vectorOperands(instruction: MirInstruction, row: Operation, encoding: Encoding): VectorOperands {
   const reader = new OperandReader(instruction);
-  const operands =
-    encoding === 'e32'
-      ? plainOperands(reader, row)
-      : encoding === 'e64'
-        ? longOperands(reader, row, 0)
-        : encoding === 'sdwa'
-          ? sdwaOperands(reader, row)
-          : dppOperands(reader, row, encoding === 'e64_dpp');
+  const operands = LAYOUTS[encoding](reader, row);
   if (reader.remaining > 0) throw malformed(instruction);
   return operands;
 }

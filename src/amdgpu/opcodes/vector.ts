@@ -60,9 +60,9 @@ function placedBySdwa(wave: Wave, instruction: MirInstruction, lane: Lane, resul
 }
 
 /** Up to gfx9 most 16-bit opcodes clear the other half of the register. */
-function clearsOtherHalf(wave: Wave, { name, row }: NamedOperation, operands: VectorOperands): boolean {
+function clearsOtherHalf(wave: Wave, { row }: NamedOperation, operands: VectorOperands): boolean {
   const { generation } = wave.machine.gpu;
-  const keeps = operands.hasOpSel || row.accumulates || /[AM]K_F16$|_PK_/.test(name);
+  const keeps = operands.hasOpSel || row.accumulates || row.keepsOtherHalf;
   return generation < 9 || (generation === 9 && !keeps);
 }
 
@@ -89,6 +89,8 @@ function writeResult(
   else writeHalf(wave, def, lane, result, (sources[0].modifiers & Modifier.secondSelect) !== 0);
 }
 
+const readFlags = (wave: Wave, { mask }: VectorOperands): Value => (mask ? wave.readMask(mask) : wave.vcc);
+
 function writeMask(wave: Wave, def: RegisterOperand | undefined, mask: Value): void {
   if (def) wave.writeScalar(def, mask);
   else wave.writePlace(wave.vccPlace, wave.scalar, mask);
@@ -107,8 +109,9 @@ export function computeVector(
   const compares = row.result.width === 1;
   const scalar = instruction.opcode.startsWith('V_S_');
   if (!compares && wave.place(resultOf(instruction)).vector === scalar) throw malformed(instruction);
-  const mask = row.readsFlag ? (operands.mask ? wave.readMask(operands.mask) : wave.vcc) : undefined;
-  const running = scalar ? [wave.scalar] : name === 'V_MOV_B32' ? wave.movedLanes : lanes.all;
+  const mask = row.readsFlag ? readFlags(wave, operands) : undefined;
+  const vectorLanes = name === 'V_MOV_B32' ? wave.movedLanes : lanes.all;
+  const running = scalar ? [wave.scalar] : vectorLanes;
   const inputs = running.map((lane) =>
     operands.sources.map((source, index) => readSource(wave, source, row.sources[index], lane)),
   );

@@ -94,7 +94,10 @@ export function findDumps(source: MirText): Dump[] {
       .join('\n')
       .replace(/^\d*B?\t/gm, '');
     let fn: MirFunction | undefined;
-    const read = (): MirFunction => (fn ??= readDump(source, name, span, reader));
+    const read = (): MirFunction => {
+      fn ??= readDump(source, name, span, reader);
+      return fn;
+    };
     dumps.push({ pass: banner?.[2] ?? banner?.[3], precedesPass: banner?.[1] === 'Before', name, code, read });
   }
   return dumps;

@@ -1,17 +1,11 @@
 // The control-flow graph of a machine function, as llc's parser sees it.
 import type { ControlFlow } from '../../llvm/analysis/flow.ts';
 import type { MirBlock, MirFunction, MirInstruction } from '../mir.ts';
+import { rowOf } from '../opcodes/index.ts';
 
-const BARRIER = /^(S_BRANCH|S_ENDPGM|S_SETPC_B64|S_SET_PC_I64|SI_RETURN|SI_TCRETURN|SI_CS_CHAIN_TC|G_BR$)/;
-const TERMINATOR = /^(S_CBRANCH_|SI_IF$|SI_ELSE$|SI_LOOP$|SI_WATERFALL_LOOP$|SI_KILL_.*_TERMINATOR$|G_BRCOND$)|_term$/;
-
-export const isPhi = ({ opcode }: MirInstruction): boolean => opcode === 'PHI' || opcode === 'G_PHI';
-
-/** Control never passes from this instruction to the next. */
-const isBarrier = ({ opcode }: MirInstruction): boolean => BARRIER.test(opcode);
-
-export const isTerminator = (instruction: MirInstruction): boolean =>
-  isBarrier(instruction) || TERMINATOR.test(instruction.opcode);
+export const isPhi = ({ opcode }: MirInstruction): boolean => rowOf(opcode).isPhi === true;
+export const isTerminator = ({ opcode }: MirInstruction): boolean => rowOf(opcode).terminator !== undefined;
+const isBarrier = ({ opcode }: MirInstruction): boolean => rowOf(opcode).terminator === 'barrier';
 
 /** The numbers of the blocks that can follow the one at `index` in the layout. */
 export function successorsOf(fn: MirFunction, index: number): number[] {

@@ -16,6 +16,11 @@ const WORD = /\s*([A-Za-z][\w-]*)(?=\s|$|::)/y;
 const TRAILER =
   /^(?:debug-location|debug-instr-number|pre-instr-symbol|post-instr-symbol|heap-alloc-marker|pcsections|mmra|cfi-type|deactivation-symbol) /;
 
+/** Flags and trailers do, and opcodes do not. */
+const startsInLowerCase = (word: string): boolean => word[0] >= 'a';
+/** The first test spares registers and numbers the second. */
+const isTrailer = (part: string): boolean => startsInLowerCase(part) && TRAILER.test(part);
+
 /** The line without its comments. The columns of the rest stay as they were. */
 export function withoutComments(line: string): string {
   if (!line.includes(';') && !line.includes('/*')) return line;
@@ -64,7 +69,7 @@ export class InstructionReader {
     }
     let flags: readonly string[] = NONE;
     let opcode = this.#word();
-    for (; opcode[0] >= 'a'; opcode = this.#word()) flags = [...flags.slice(0, 32), opcode];
+    for (; startsInLowerCase(opcode); opcode = this.#word()) flags = [...flags.slice(0, 32), opcode];
 
     const operands: MirOperand[] = [];
     let trailers: string[] | undefined;
@@ -72,17 +77,25 @@ export class InstructionReader {
     if (opcode === 'CFI_INSTRUCTION') operands.push({ kind: 'other', text: text.slice(this.#position).trim() });
     else {
       const hasMemory = this.#eachPart(text.length, (part) => {
-        if (part[0] >= 'c' && TRAILER.test(part)) (trailers ??= []).push(part);
-        else if (opcode === 'INLINEASM' && /^\$\d/.test(part)) operands.push({ kind: 'other', text: part });
+        if (isTrailer(part)) {
+          trailers ??= [];
+          trailers.push(part);
+        } else if (opcode === 'INLINEASM' && /^\$\d/.test(part)) operands.push({ kind: 'other', text: part });
         else operands.push(this.#operand(part, this.#uses, 0));
       });
-      if (hasMemory) this.#eachPart(text.length, (part) => (memory ??= []).push(this.#access(part)));
+      if (hasMemory) memory = this.#memoryOperands();
     }
     let explicit = operands.length;
     while (explicit > 0 && ((operands[explicit - 1] as Partial<RegisterOperand>).flags ?? 0) & RegisterFlag.implicit) explicit--;
     const implicit = operands.splice(explicit) as RegisterOperand[];
     const instruction = { opcode, defs, operands, implicit, flags, memory: memory ?? NONE, line: this.#line, column: start + 1 };
     return trailers ? { ...instruction, trailers } : instruction;
+  }
+
+  #memoryOperands(): MemoryOperand[] {
+    const memory: MemoryOperand[] = [];
+    this.#eachPart(this.#text.length, (part) => memory.push(this.#access(part)));
+    return memory;
   }
 
   #word(): string {
@@ -122,7 +135,10 @@ export class InstructionReader {
 
   #operand(text: string, known: Map<string, Spelling>, flags: number): MirOperand {
     let spelling = known.get(text);
-    if (!spelling) known.set(text, (spelling = readOperand(text, flags)));
+    if (!spelling) {
+      spelling = readOperand(text, flags);
+      known.set(text, spelling);
+    }
     if (spelling.class ?? spelling.type) this.#declare((spelling.operand as RegisterOperand).name, spelling);
     return spelling.operand;
   }
@@ -138,7 +154,10 @@ export class InstructionReader {
 
   #access(text: string): MemoryOperand {
     let access = this.#accesses.get(text);
-    if (!access) this.#accesses.set(text, (access = readMemoryOperand(text)));
+    if (!access) {
+      access = readMemoryOperand(text);
+      this.#accesses.set(text, access);
+    }
     return access;
   }
 }

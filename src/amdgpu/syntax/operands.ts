@@ -73,14 +73,18 @@ function readOther(text: string): MirOperand | undefined {
   return OPAQUE.test(text) ? { kind: 'other', text } : undefined;
 }
 
+const FIRST_WORD = /^([a-z-]+)\s+/;
+
 /** `text` is trimmed. `flags` are those that the operand's place implies. */
 export function readOperand(text: string, flags = 0): Spelling {
   let rest = text;
-  for (let word; (word = /^([a-z-]+)\s+/.exec(rest)) && REGISTER_FLAG_WORDS.has(word[1]); rest = rest.slice(word[0].length)) {
+  for (let word = FIRST_WORD.exec(rest); word && REGISTER_FLAG_WORDS.has(word[1]); word = FIRST_WORD.exec(rest)) {
     flags |= REGISTER_FLAG_WORDS.get(word[1])!;
+    rest = rest.slice(word[0].length);
   }
   const operand = flags === 0 ? readOther(rest) : undefined;
-  const spelling = operand ? { operand } : /^%(?:bb|stack|subreg)\./.test(rest) ? undefined : readRegister(rest, flags);
+  if (operand) return { operand };
+  const spelling = /^%(?:bb|stack|subreg)\./.test(rest) ? undefined : readRegister(rest, flags);
   if (spelling) return spelling;
   const found = rest === '' ? 'nothing' : `\`${rest.slice(0, 40)}\``;
   const hint = /^-?0x/i.test(rest) ? '; llc reads immediates in decimal only' : '';
@@ -94,7 +98,8 @@ function sizeOf(access: string): number | undefined {
   if (bytes) return Number(bytes[1]);
   const type = /\((?:<(\d+) x )?([spif])(\d+)>?\)/.exec(access);
   if (!type) return undefined;
-  const bits = type[2] !== 'p' ? Number(type[3]) : NARROW_POINTERS.has(type[3]) ? 32 : 64;
+  const pointerBits = NARROW_POINTERS.has(type[3]) ? 32 : 64;
+  const bits = type[2] === 'p' ? pointerBits : Number(type[3]);
   return Math.ceil((Number(type[1] ?? 1) * bits) / 8);
 }
 

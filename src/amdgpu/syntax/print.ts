@@ -18,6 +18,7 @@ import {
 import { REGISTER_FLAG_WORDS } from './operands.ts';
 import { optionsOfTarget } from './target.ts';
 import { writeMap, writeYaml } from './yaml.ts';
+import { rowOf } from '../opcodes/index.ts';
 
 export interface PrintOptions {
   /** Leave out what refers to the IR: the names of blocks and stack objects, the values in memory operands, debug information. */
@@ -45,7 +46,10 @@ function spellFlags(flags: number): string {
   return text;
 }
 
-const printFlags = (flags: number): string => (spelledFlags[flags] ??= spellFlags(flags));
+function printFlags(flags: number): string {
+  spelledFlags[flags] ??= spellFlags(flags);
+  return spelledFlags[flags];
+}
 
 function printRegister(operand: RegisterOperand, flags: number, register?: VirtualRegister): string {
   const { name, subregister, tiedDef } = operand;
@@ -77,7 +81,8 @@ export function printMirOperand(operand: MirOperand, registers?: Context['regist
       return operand.text;
     case 'global': {
       const { name, offset, targetFlags } = operand;
-      const distance = offset === 0n ? '' : offset < 0n ? ` - ${-offset}` : ` + ${offset}`;
+      const signed = offset < 0n ? ` - ${-offset}` : ` + ${offset}`;
+      const distance = offset === 0n ? '' : signed;
       return `${targetFlags ? `target-flags(${targetFlags}) ` : ''}@${printName(name)}${distance}`;
     }
   }
@@ -88,7 +93,7 @@ function printInstruction(instruction: MirInstruction, { registers, detached, wh
   const results = defs.map((def) =>
     printRegister(def, def.flags & RegisterFlag.implicit ? def.flags : def.flags & ~RegisterFlag.def, registers?.get(def.name)),
   );
-  const widens = wholeVcc && /^(?:V_(?!DUAL).*_(?:e32|sdwa|dpp)|V_DIV_FMAS|S_CBRANCH_VCC)/.test(opcode);
+  const widens = wholeVcc && rowOf(opcode).namesWholeVcc;
   const implicit = instruction.implicit.map((operand) =>
     widens && operand.name === '$vcc_lo' ? { ...operand, name: '$vcc' } : operand,
   );
@@ -120,7 +125,7 @@ function printBlock({ number, suffix, successors, liveIns, instructions }: MirBl
     text += `    liveins: ${liveIns.map(({ name, laneMask }) => (laneMask === undefined ? name : `${name}:0x${laneMask.toString(16)}`)).join(', ')}\n`;
   }
   for (const instruction of instructions) {
-    if (context.detached && instruction.opcode.startsWith('DBG_')) continue;
+    if (context.detached && rowOf(instruction.opcode).isDebug) continue;
     const inner = instruction.bundled?.map((member) => `      ${printInstruction(member, context)}\n`).join('');
     text += `    ${printInstruction(instruction, context)}${inner === undefined ? '' : ` {\n${inner}    }`}\n`;
   }

@@ -1,4 +1,4 @@
-// The rules of llc's parser and verifier that need no table of opcodes.
+// The rules of llc's parser and verifier that need no operand lists.
 import { InputError } from '../../support/errors.ts';
 import { reversePostorder } from '../../core/language/order.ts';
 import {
@@ -13,6 +13,7 @@ import {
   registersOf,
 } from '../mir.ts';
 import { flowOf, isPhi } from './flow.ts';
+import { rowOf } from '../opcodes/index.ts';
 
 function failing(file: string): (problem: string, place: { readonly line?: number; readonly column?: number }) => never {
   return (problem, { line, column }) => {
@@ -85,7 +86,7 @@ function verifyRegisters(fn: MirFunction, file: string): void {
       .map(({ name }) => name),
   );
   for (const instruction of instructions) {
-    if (instruction.opcode.startsWith('DBG_')) continue;
+    if (rowOf(instruction.opcode).isDebug) continue;
     for (const { name, flags } of registersOf(instruction)) {
       if (!isVirtual(name)) continue;
       if (!written.has(name) && !(flags & RegisterFlag.undef)) fail(`${name} is read, but nothing writes it`, instruction);

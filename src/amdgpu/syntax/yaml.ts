@@ -8,7 +8,10 @@ import type { YamlMap, YamlValue } from '../mir.ts';
 
 let loaded: typeof Yaml | undefined;
 /** Loaded on first use, so that checking LLVM IR does not pay for it. */
-const library = (): typeof Yaml => (loaded ??= createRequire(import.meta.url)('yaml') as typeof Yaml);
+function library(): typeof Yaml {
+  loaded ??= createRequire(import.meta.url)('yaml') as typeof Yaml;
+  return loaded;
+}
 
 /** Lines from `start` up to, but not including, `end`. They count from 0. */
 export interface Span {
@@ -73,7 +76,10 @@ export function entriesOf({ file, lines }: MirText, { start, end }: Span): Span[
 
 function nestingOf(text: string): number {
   let [depth, deepest] = [0, 0];
-  for (const [bracket] of text.matchAll(/[[\]{}]/g)) deepest = Math.max(deepest, (depth += '[{'.includes(bracket) ? 1 : -1));
+  for (const [bracket] of text.matchAll(/[[\]{}]/g)) {
+    depth += '[{'.includes(bracket) ? 1 : -1;
+    deepest = Math.max(deepest, depth);
+  }
   return deepest;
 }
 
@@ -126,7 +132,10 @@ const written = new WeakMap<YamlMap, string>();
 /** Whole lines, or nothing for an empty map. */
 export function writeMap(map: YamlMap): string {
   let text = written.get(map);
-  if (text === undefined) written.set(map, (text = Object.keys(map).length === 0 ? '' : writeYaml(map, 'block')));
+  if (text === undefined) {
+    text = Object.keys(map).length === 0 ? '' : writeYaml(map, 'block');
+    written.set(map, text);
+  }
   return text;
 }
 

@@ -44,7 +44,8 @@ export class Conflicts {
   #groupOf({ memory: [operand] }: MirInstruction): number {
     const unchanging =
       operand && (operand.space === Space.constant || operand.space === Space.constant32 || /\binvariant\b/.test(operand.text));
-    const name = unchanging ? 'unchanging' : this.#byPointer ? (/%ir\.[^\s,]+/.exec(operand?.text ?? '')?.[0] ?? '') : '';
+    const pointer = this.#byPointer ? /%ir\.[^\s,]+/.exec(operand?.text ?? '')?.[0] : undefined;
+    const name = unchanging ? 'unchanging' : (pointer ?? '');
     if (!this.#groups.has(name)) this.#groups.set(name, this.#groups.size + 1);
     return this.#groups.get(name)!;
   }

@@ -24,6 +24,9 @@ import { type Frame, layOutFrame } from './frame.ts';
 import type { Lane } from './lanes.ts';
 import type { Segments } from './segments.ts';
 
+/** By the size of an access in bytes. */
+const NARROW_HINTS: Readonly<Record<number, Hint | undefined>> = { 1: Hint.i8, 2: Hint.i16 };
+
 export interface Access {
   readonly instruction?: MirInstruction;
   /** Addresses in `lds` and `private` have 32 bits, and the others 64. */
@@ -83,7 +86,8 @@ export class WaveMemory {
     const b = this.#b;
     const symbol = b.zext(this.#around.addressOfGlobal(operand.name), 64);
     const address = kind === 'gotprel' ? this.#around.segments.slotOf(operand.name) : symbol;
-    const literal = kind === 'abs' ? 0 : ((this.#literals ??= literalOffsets(this.#machine.survey)).get(operand) ?? 0);
+    this.#literals ??= literalOffsets(this.#machine.survey);
+    const literal = kind === 'abs' ? 0 : (this.#literals.get(operand) ?? 0);
     return b.extract(b.add(address, operand.offset - BigInt(literal)), half === 'hi' ? 32 : 0, 32);
   }
 
@@ -93,7 +97,7 @@ export class WaveMemory {
     const { segments } = this.#around;
     const fromMemory = (): Value[] => {
       const { pointer, isPlain } = this.#locate(access, flat, size, false);
-      const hint = size === 1 ? Hint.i8 : size === 2 ? Hint.i16 : Hint.i32;
+      const hint = NARROW_HINTS[size] ?? Hint.i32;
       const bytes = this.#around.globals?.length
         ? this.#loadPastEnd(pointer, size)
         : loadBytes(b, this.#side, pointer, size, 1, hint);

@@ -42,8 +42,19 @@ export class RegisterFile {
 
   #cell({ file, vector }: RegisterPlace, lane: number, dword: number): Cell {
     let lanes = this.#cells.get(file);
-    if (!lanes) this.#cells.set(file, (lanes = []));
-    return ((lanes[vector ? lane : 0] ??= [])[dword] ??= new Cell(this.#isSettled(file, dword)));
+    if (!lanes) {
+      lanes = [];
+      this.#cells.set(file, lanes);
+    }
+    const index = vector ? lane : 0;
+    lanes[index] ??= [];
+    lanes[index][dword] ??= new Cell(this.#isSettled(file, dword));
+    return lanes[index][dword];
+  }
+
+  #variableOf(cell: Cell): Variable {
+    cell.variable ??= this.#b.variable(32);
+    return cell.variable;
   }
 
   #get(cell: Cell): Value {
@@ -54,14 +65,16 @@ export class RegisterFile {
     if (!cell.fetched) this.#fetched.push(cell);
     cell.fetched = true;
     cell.stretch = this.#stretch;
-    return (cell.value = this.#b.get((cell.variable ??= this.#b.variable(32))));
+    cell.value = this.#b.get(this.#variableOf(cell));
+    return cell.value;
   }
 
   #put(cell: Cell, value: Value | undefined): Value | undefined {
     if (!cell.changed) this.#changed.push(cell);
     cell.changed = true;
     cell.stretch = this.#stretch;
-    return (cell.value = value);
+    cell.value = value;
+    return value;
   }
 
   read(place: RegisterPlace, lane: number): Value {
@@ -103,7 +116,7 @@ export class RegisterFile {
       if (entry && !cell.value) continue;
       cell.initialised ||= entry;
       if (entry && cell.settled) continue;
-      this.#b.set((cell.variable ??= this.#b.variable(32)), cell.value ?? choose(this.#b, this.#side, 32));
+      this.#b.set(this.#variableOf(cell), cell.value ?? choose(this.#b, this.#side, 32));
     }
     this.#changed = [];
     this.#stretch++;

@@ -16,7 +16,7 @@ import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Comparison, Remarks } from '../comparison.ts';
 import type { LlvmSide } from '../ir/pair.ts';
-import { conflictsIn, hasInstruction, namedGlobals, readsGrid, remarksOn, WRITES_MEMORY } from '../mir/common.ts';
+import { conflictsIn, namedGlobals, readsGrid, remarksOn } from '../mir/common.ts';
 import { CompiledSource } from './source.ts';
 import type { MachineSide } from '../mir/pair.ts';
 import { resultObserver } from './results.ts';
@@ -70,7 +70,7 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
 
   const results = sourceRun.run();
   requireRoomForMachine(b, setting, sides);
-  const snapshot = (source.pair.source.writes || hasInstruction(machine, WRITES_MEMORY)) && finalSnapshot(b, setting);
+  const snapshot = (source.pair.source.writes || machine.survey.stores) && finalSnapshot(b, setting);
   if (!snapshot) requireDisjointObjects(b, setting.source);
 
   runMachine(b, setting.target, machine, {
@@ -118,6 +118,7 @@ export class CompiledComparison implements Comparison {
   }
 
   build(b: Builder, setting: Setting): Remarks {
-    return build(b, setting.withPlainInputs(), (this.#sides ??= this.#prepare()));
+    this.#sides ??= this.#prepare();
+    return build(b, setting.withPlainInputs(), this.#sides);
   }
 }

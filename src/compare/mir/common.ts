@@ -7,14 +7,8 @@ import type { LaneCount, Lanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import type { Remarks } from '../comparison.ts';
 
-export function hasInstruction({ survey }: Machine, opcode: RegExp): boolean {
-  return opcode.test(survey.opcodes);
-}
-
-export const WRITES_MEMORY = /_(STORE|ATOMIC)_|^DS_(?!READ|BPERMUTE|SWIZZLE|NOP)/m;
-
 export function conflictsIn(b: Builder, machine: Machine, lanes: Lanes, byPointer: boolean): Conflicts | undefined {
-  return hasInstruction(machine, WRITES_MEMORY) ? new Conflicts(b, lanes, byPointer) : undefined;
+  return machine.survey.stores ? new Conflicts(b, lanes, byPointer) : undefined;
 }
 
 /** The globals that the instructions name. */
@@ -37,13 +31,14 @@ export function readsGrid(machine: Machine): boolean {
 const LANES = { 1: '1 live lane', 2: 'at most 2 live lanes', all: 'one wave' };
 
 export function remarksOn(machines: readonly Machine[], lanes: LaneCount): Remarks {
-  const any = (opcode: RegExp): boolean => machines.some((machine) => hasInstruction(machine, opcode));
+  const stores = machines.some(({ survey }) => survey.stores);
+  const hasFloats = machines.some(({ survey }) => survey.floatWidths.size > 0);
   const approximation = machines.map(({ survey }) => survey.approximation).find((text) => text);
   return {
     assumptions: [
       LANES[lanes],
-      ...(any(WRITES_MEMORY) ? ['no races, no writes to memory that is read as constant, and no access that wraps'] : []),
-      ...(any(/_F(16|32|64)/) ? ['arithmetic makes only the default NaN'] : []),
+      ...(stores ? ['no races, no writes to memory that is read as constant, and no access that wraps'] : []),
+      ...(hasFloats ? ['arithmetic makes only the default NaN'] : []),
     ],
     incomplete: approximation && `the code has ${approximation}`,
   };

@@ -14,6 +14,7 @@ import { drawLanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
+import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { formatOf } from '../../amdgpu/opcodes/float-arithmetic.ts';
 import type { Value } from '../../core/language/program.ts';
 import { findAttribute } from '../../llvm/ir.ts';
@@ -23,7 +24,7 @@ import { FIRST_INPUT_INDEX, Kind, objectNumber } from '../../model/memory/proven
 import { compareFinalMemory, finalSnapshot } from '../../model/memory/visible.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Comparison, Remarks } from '../comparison.ts';
-import { conflictsIn, hasInstruction, namedGlobals, readsGrid, remarksOn, WRITES_MEMORY } from './common.ts';
+import { conflictsIn, namedGlobals, readsGrid, remarksOn } from './common.ts';
 
 export interface MachineSide {
   readonly program: MirModule;
@@ -77,10 +78,11 @@ function hasAliasFacts({ ir, survey }: Machine): boolean {
 }
 
 function observesAnything(machine: Machine): boolean {
-  const shows = machine.survey.all.some(
-    (instruction) => /^(S_NOP|S_ENDPGM|SI_RETURN|S_SETPC)/.test(instruction.opcode) && observedOperands(instruction).length > 0,
-  );
-  return shows || hasInstruction(machine, WRITES_MEMORY);
+  const shows = machine.survey.all.some((instruction) => {
+    const { pauses, ends } = rowOf(instruction.opcode);
+    return (pauses || ends) && observedOperands(instruction).length > 0;
+  });
+  return shows || machine.survey.stores;
 }
 
 function build(b: Builder, setting: Setting, source: Machine, target: Machine): Remarks {
@@ -121,7 +123,7 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   const conflicts = conflictsIn(b, source, entry.lanes, hasAliasFacts(source));
   // An immediate that cannot be encoded is the pass's fault only if the source does not have it too.
   runMachine(b, setting.source, source, { ...common, conflicts, excusesImmediate: (bits) => asWritten.add(bits).has(bits) });
-  const snapshot = machines.some((machine) => hasInstruction(machine, WRITES_MEMORY)) && finalSnapshot(b, setting);
+  const snapshot = machines.some((machine) => machine.survey.stores) && finalSnapshot(b, setting);
   runMachine(b, setting.target, target, { ...common, excusesImmediate: (bits) => asWritten.has(bits) });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
 

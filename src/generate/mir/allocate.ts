@@ -12,6 +12,7 @@ import {
 } from '../../amdgpu/mir.ts';
 import type { Random } from '../random.ts';
 import { unitsOf } from './physical.ts';
+import { ODDS } from './odds.ts';
 
 /** The return address and the stack pointer come next. */
 const USABLE_REGISTERS = 30;
@@ -22,7 +23,7 @@ export function allocateRegisters(fn: MirFunction, random: Random): MirFunction 
   const lastUse = new Map(block.instructions.flatMap((present, index) => registersOf(present).map(({ name }) => [name, index])));
   const homes = new Map<string, readonly string[]>();
   const busy = new Set(block.liveIns.flatMap(({ name }) => unitsOf(name)));
-  const renamable = random.chance(0.7) ? RegisterFlag.renamable : 0;
+  const renamable = random.chance(ODDS.renamable) ? RegisterFlag.renamable : 0;
 
   const place = ({ name, subregister, flags }: RegisterOperand): RegisterOperand => {
     const units = homes.get(name) ?? unitsOf(name);
@@ -37,7 +38,7 @@ export function allocateRegisters(fn: MirFunction, random: Random): MirFunction 
     const free = Array.from({ length: USABLE_REGISTERS / count }, (_, index) =>
       [0, 1].slice(0, count).map((part) => `${kind[0]}gpr${index * count + part}`),
     ).filter((units) => units.every((unit) => !busy.has(unit)));
-    return (random.chance(0.7) && free.find(([first]) => freed.includes(first))) || free[0];
+    return (random.chance(ODDS.reusedRegister) && free.find(([first]) => freed.includes(first))) || free[0];
   };
 
   const instructions: MirInstruction[] = [];

@@ -4,6 +4,7 @@ import type { DataKind } from '../../amdgpu/assembly/encoding.ts';
 import { findForm, type ValueKind } from '../../amdgpu/assembly/forms.ts';
 import type { MirBlock, MirInstruction, MirOperand, RegisterOperand } from '../../amdgpu/mir.ts';
 import type { Draft, Value } from './draft.ts';
+import { ODDS } from './odds.ts';
 
 const CHANGES_EXEC = [implicitDef('$exec'), implicitDef('$scc'), implicitUse('$exec')];
 const label = (number: number): MirOperand => ({ kind: 'block', number });
@@ -58,7 +59,9 @@ export class Layout {
 
   #initial(kind: DataKind): RegisterOperand {
     const draft = this.#draft;
-    return draft.shop.random.chance(0.4) ? draft.materialize(kind, immediate(draft.drawConstant(kind))) : draft.value(kind);
+    return draft.shop.random.chance(ODDS.constantIntoPhi)
+      ? draft.materialize(kind, immediate(draft.drawConstant(kind)))
+      : draft.value(kind);
   }
 
   /** The mask that a control-flow pseudo saves is nobody else's to read. */
@@ -98,7 +101,7 @@ export class Layout {
     const kinds = this.#kinds(['v32', 's32', 's32', 's64', 'v64']);
     const initial = kinds.map((kind) => this.#initial(kind));
     const [head, join] = [this.#current, this.#labels++];
-    if (!draft.conditions.has('$scc') || draft.shop.random.chance(0.7)) draft.compareScalars();
+    if (!draft.conditions.has('$scc') || draft.shop.random.chance(ODDS.compareBeforeBranch)) draft.compareScalars();
     draft.emit(`S_CBRANCH_SCC${draft.shop.random.below(2)}`, [], [label(join)], [implicitUse('$scc')]);
     const results = this.#arm(body, kinds);
     this.#start(join);

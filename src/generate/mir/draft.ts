@@ -5,6 +5,7 @@ import {
   findForm,
   type Form,
   isField,
+  refusesVector,
   type Slot,
   takesImmediate,
   type ValueKind,
@@ -12,11 +13,13 @@ import {
 } from '../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../amdgpu/gpus.ts';
 import type { MirFunction, MirInstruction, MirOperand, RegisterOperand, VirtualRegister } from '../../amdgpu/mir.ts';
+import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { readMemoryOperand } from '../../amdgpu/syntax/operands.ts';
 import { toSigned } from '../../core/integer/bits.ts';
 import { Random } from '../random.ts';
 import { drawConstant, drawField } from './constants.ts';
 import { unitsNamedIn } from './physical.ts';
+import { ODDS } from './odds.ts';
 
 export interface Value {
   readonly name: string;
@@ -42,13 +45,13 @@ export interface Workshop {
 }
 
 const MAX_ARGUMENTS = 12;
+const ADDRESS_KINDS = { global: 'v64', local: 'v32' } as const;
 const HALVES = ['sub0', 'sub1'];
 const narrow = (kind: DataKind): DataKind => `${kind[0]}32` as DataKind;
 const wide = (kind: DataKind): DataKind => `${kind[0]}64` as DataKind;
 
-function accessOf({ opcode, defs, slots }: Form): string {
-  const bits = /BYTE/.test(opcode) ? 8 : /SHORT/.test(opcode) ? 16 : /X2|B64/.test(opcode) ? 64 : 32;
-  return `(${defs.length > 0 ? 'load' : 'store'} (s${bits}), ${bits === 64 ? 'align 4, ' : ''}addrspace ${slots[0] === 'global' ? 1 : 3})`;
+function accessOf({ opcode, slots, accessBits: bits }: Form): string {
+  return `(${rowOf(opcode).loads ? 'load' : 'store'} (s${bits}), ${bits === 64 ? 'align 4, ' : ''}addrspace ${slots[0] === 'global' ? 1 : 3})`;
 }
 
 export class Draft {
@@ -116,7 +119,8 @@ export class Draft {
         implicit,
       ),
     );
-    if (opcode === 'V_READFIRSTLANE_B32') this.registers.set(results[0].name, { class: 'sreg_32_xm0' });
+    const resultClass = findForm(opcode)?.resultClass;
+    if (resultClass) this.registers.set(results[0].name, { class: resultClass });
     for (const result of results) {
       this.values.push(result);
       this.unread.add(result.name);
@@ -144,12 +148,11 @@ export class Draft {
       const slot = form.slots[index];
       operands[index] = given[index] ?? this.#source(slot, form);
       if (canEncode(form, operands, this.registers, gpu)) continue;
-      const kind = `${/^s/i.test(slot) ? 's' : 'v'}${widthOfSlot(slot)}` as DataKind;
-      operands[index] = form.opcode.endsWith('_IMM_PSEUDO')
-        ? immediate(this.drawConstant(slot))
-        : this.materialize(kind, operands[index]);
+      const kind = `${refusesVector(slot) ? 's' : 'v'}${widthOfSlot(slot)}` as DataKind;
+      operands[index] = form.onlyImmediate ? immediate(this.drawConstant(slot)) : this.materialize(kind, operands[index]);
     }
-    if (form.reads.includes('$scc') && (!this.conditions.has('$scc') || random.chance(0.2))) this.compareScalars();
+    if (form.reads.includes('$scc') && (!this.conditions.has('$scc') || random.chance(ODDS.compareBeforeSelect)))
+      this.compareScalars();
     if (form.reads.includes('$vcc') && !this.conditions.has('$vcc')) this.apply(findForm('V_CMP_LT_U32_e32')!);
     return operands;
   }
@@ -165,17 +168,18 @@ export class Draft {
       return immediate(drawField(slot, mayBeSet && random.chance(habits.modifiers), random, llvmVersion));
     }
     if (slot === 'mask' || slot === 'global' || slot === 'local') return this.value(slot);
-    const isScalar = /^s/i.test(slot) || (takesImmediate(slot) && random.chance(habits.scalars));
+    const isScalar = refusesVector(slot) || (takesImmediate(slot) && random.chance(habits.scalars));
     const kind = `${isScalar ? 's' : 'v'}${widthOfSlot(slot)}` as DataKind;
     if (!random.chance(habits.constants)) return this.data(kind);
     const constant = this.drawConstant(slot);
-    return takesImmediate(slot) && random.chance(0.25) ? immediate(constant) : this.constant(kind, constant);
+    return takesImmediate(slot) && random.chance(ODDS.foldedConstant) ? immediate(constant) : this.constant(kind, constant);
   }
 
   /** A program repeats its constants, since many folds look for equal ones. */
   drawConstant(slot: Slot): bigint {
     const { random } = this.shop;
-    if (this.#constants.length > 0 && random.chance(0.2)) return toSigned(widthOfSlot(slot), random.pick(this.#constants));
+    if (this.#constants.length > 0 && random.chance(ODDS.repeatedConstant))
+      return toSigned(widthOfSlot(slot), random.pick(this.#constants));
     this.#constants.push(drawConstant(slot, random));
     return this.#constants.at(-1)!;
   }
@@ -223,9 +227,11 @@ export class Draft {
   data(kind: DataKind): RegisterOperand {
     const { random, habits } = this.shop;
     const hasWide = this.values.some((value) => value.kind === wide(kind));
-    if (kind.endsWith('32') && hasWide && random.chance(0.25)) return use(this.value(wide(kind)).name, random.pick(HALVES));
+    if (kind.endsWith('32') && hasWide && random.chance(ODDS.halfOfWide))
+      return use(this.value(wide(kind)).name, random.pick(HALVES));
     if (!random.chance(habits.detours / 2)) return this.value(kind);
-    if (kind[0] === 'v' && random.chance(0.4)) return this.materialize(kind, this.value(`s${kind.slice(1)}` as DataKind));
+    if (kind[0] === 'v' && random.chance(ODDS.detourFromScalar))
+      return this.materialize(kind, this.value(`s${kind.slice(1)}` as DataKind));
     if (kind.endsWith('32')) {
       return random.chance(0.5) ? this.detour(kind, this.value(kind)) : this.materialize(kind, this.value(kind));
     }
@@ -237,7 +243,7 @@ export class Draft {
     const { random } = this.shop;
     const local = this.values.filter((value) => value.kind === kind);
     const unread = local.filter(({ name }) => this.unread.has(name));
-    if (unread.length > 0 && random.chance(0.7)) return use(unread.at(-1)!.name);
+    if (unread.length > 0 && random.chance(ODDS.newestValue)) return use(unread.at(-1)!.name);
     const all = [...this.#arguments.filter((value) => value.kind === kind), ...local];
     const wantsAnother = random.chance(0.5 / (all.length + 1)) && this.#arguments.length < MAX_ARGUMENTS;
     if (all.length > 0 && !wantsAnother) return use(random.pick(all).name);
@@ -246,7 +252,7 @@ export class Draft {
   }
 
   argument(kind: Exclude<Value['kind'], 'mask'>): RegisterOperand {
-    const held = kind === 'global' ? 'v64' : kind === 'local' ? 'v32' : kind;
+    const held = kind === 'global' || kind === 'local' ? ADDRESS_KINDS[kind] : kind;
     const count = widthOfSlot(held) / 32;
     const unitsFrom = (first: number): string[] => Array.from({ length: count }, (_, index) => `${held[0]}gpr${first + index}`);
     let first = 0;

@@ -3,6 +3,7 @@ import { immediate, implicitUse, use, withoutDeadCode } from '../../amdgpu/assem
 import { type Family, findForm } from '../../amdgpu/assembly/forms.ts';
 import { findGpu, type Gpu, GPUS } from '../../amdgpu/gpus.ts';
 import type { MirFunction, MirModule, MirTarget, RegisterOperand } from '../../amdgpu/mir.ts';
+import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { InputError } from '../../support/errors.ts';
 import type { Random } from '../random.ts';
 import { allocateRegisters } from './allocate.ts';
@@ -11,6 +12,7 @@ import { Draft, type Habits, type Workshop } from './draft.ts';
 import { emitFrom } from './idioms.ts';
 import { withTrueFlags } from './physical.ts';
 import { renumbered } from './tidy.ts';
+import { ODDS } from './odds.ts';
 
 interface Theme {
   /** In every mix. */
@@ -50,6 +52,8 @@ export const THEMES: Readonly<Record<string, Theme>> = {
   allocated: { core: [], extra: COMPUTING, allocated: true },
 };
 
+/** The most idioms in a function. Folds span few instructions, and short functions are quick to check. */
+const SIZES = [2, 3, 5, 8];
 const DEFAULT_GPU = 'gfx900';
 const PROPERTIES = { tracksRegLiveness: true };
 const DEFAULT_INFO = {};
@@ -60,6 +64,7 @@ export function gpuOf({ gpu = DEFAULT_GPU }: MirTarget): Gpu {
   throw new InputError(`MIR cannot be generated for ${gpu}. The GPUs include ${GPUS.map(({ name }) => name).join(', ')}.`);
 }
 
+/** Habits differ between mixes, and some are absent, because a feature that is everywhere hides the folds that it blocks. */
 export function drawHabits(random: Random): Habits {
   return {
     constants: random.pick([0.2, 0.35, 0.5]),
@@ -75,14 +80,17 @@ function observe(draft: Draft): void {
   const select = (opcode: string, mask?: RegisterOperand): unknown =>
     draft.apply(findForm(opcode)!, mask && [immediate(0), immediate(0), immediate(0), immediate(1), mask]);
   const last = draft.code.at(-1);
-  if (last?.defs.length === 0 && /^[SV]_CMP/.test(last.opcode)) {
-    select(last.opcode[0] === 'S' ? 'S_CSELECT_B32' : 'V_CNDMASK_B32_e32');
+  const onlySetsCondition = last?.defs.length === 0 && (findForm(last.opcode)?.writes.length ?? 0) > 0;
+  if (onlySetsCondition) {
+    select(rowOf(last.opcode).unit === 'scalar' ? 'S_CSELECT_B32' : 'V_CNDMASK_B32_e32');
   }
   for (const { name, kind } of [...draft.values]) {
-    if (kind === 'mask' && draft.unread.has(name) && random.chance(0.6)) select('V_CNDMASK_B32_e64', use(name));
+    if (kind === 'mask' && draft.unread.has(name) && random.chance(ODDS.maskObserved)) select('V_CNDMASK_B32_e64', use(name));
   }
   const data = draft.values.filter(({ kind }) => kind !== 'mask');
-  const observed = data.filter(({ name }) => draft.unread.has(name) || random.chance(0.04)).map(({ name }) => name);
+  const observed = data
+    .filter(({ name }) => draft.unread.has(name) || random.chance(ODDS.readValueObserved))
+    .map(({ name }) => name);
   if (observed.length === 0) observed.push(draft.value('v32').name);
   draft.emit('S_ENDPGM', [], [immediate(0)], observed.map(implicitUse));
 }
@@ -97,11 +105,12 @@ function makeFunction(shop: Workshop, families: readonly Family[], size: number,
   const construct = (depth: number): void => {
     const body = (): void => {
       straight(random.between(1, 2));
-      if (depth === 0 && random.chance(0.15)) construct(1);
+      if (depth === 0 && random.chance(ODDS.nestedConstruct)) construct(1);
     };
-    if (control === 'loops' && (depth === 0 || random.chance(0.3))) layout.loop(body, random.chance(0.75));
-    else if (random.chance(0.3)) layout.uniformIf(body);
-    else layout.divergentIf(body, random.chance(0.35));
+    if (control === 'loops' && (depth === 0 || random.chance(ODDS.innerLoop)))
+      layout.loop(body, random.chance(ODDS.divergentLoop));
+    else if (random.chance(ODDS.uniformBranch)) layout.uniformIf(body);
+    else layout.divergentIf(body, random.chance(ODDS.elseArm));
   };
   straight(control ? random.below(3) : random.between(1, size));
   if (control) {
@@ -116,8 +125,9 @@ function makeFunction(shop: Workshop, families: readonly Family[], size: number,
 
 export function mirGenerator(themeName: string, target: MirTarget, random: Random): (random: Random) => MirModule {
   const { core, extra, control, allocated } = THEMES[themeName];
-  const families = [...core, ...core, ...random.subset(extra, 0.3)];
-  const size = random.pick([2, 3, 5, 8]);
+  // Core families are drawn twice as often, so that a mix stays true to its theme.
+  const families = [...core, ...core, ...random.subset(extra, ODDS.extraFamily)];
+  const size = random.pick(SIZES);
   const { llvmVersion, triple = 'amdgcn' } = target;
   const [gpu, habits] = [gpuOf(target), drawHabits(random)];
   return (random) => {

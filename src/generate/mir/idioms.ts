@@ -4,6 +4,7 @@ import { allForms, type Family, findForm, type Form } from '../../amdgpu/assembl
 import type { Gpu } from '../../amdgpu/gpus.ts';
 import type { MirOperand, RegisterOperand } from '../../amdgpu/mir.ts';
 import type { Draft } from './draft.ts';
+import { ODDS } from './odds.ts';
 
 type Idiom = (draft: Draft) => unknown;
 
@@ -46,7 +47,7 @@ const encoding = (draft: Draft): string => draft.shop.random.pick(['e32', 'e64']
 const plainLogic: Idiom = (draft) => {
   const { random } = draft.shop;
   const name = `${random.pick(['AND', 'OR', 'XOR'])}_B32`;
-  return apply(draft, random.chance(0.3) ? `S_${name}` : `V_${name}_${encoding(draft)}`);
+  return apply(draft, random.chance(ODDS.scalarLogic) ? `S_${name}` : `V_${name}_${encoding(draft)}`);
 };
 
 function lowHalf(draft: Draft, source = operation(draft, ['half'])): RegisterOperand {
@@ -85,13 +86,17 @@ const insertField: Idiom = (draft) => {
   const { random } = draft.shop;
   const result = operation(draft, ['vector logic', 'vector arithmetic', 'half', 'sdwa']);
   const shifted = apply(draft, `V_LSHLREV_B32_${encoding(draft)}`, constant(draft, random.pick([16, 24])), result);
-  if (random.chance(0.6)) apply(draft, 'V_OR_B32_e64', shifted, random.chance(0.5) ? lowHalf(draft) : operation(draft, ['sdwa']));
+  if (random.chance(ODDS.fieldMerged))
+    apply(draft, 'V_OR_B32_e64', shifted, random.chance(0.5) ? lowHalf(draft) : operation(draft, ['sdwa']));
 };
 
 const addPairs: Idiom = (draft) => {
   const { random } = draft.shop;
   const kind = random.pick(['s64', 'v64', 'v64'] as const);
-  const [a, b] = [draft.data(kind), random.chance(0.6) ? draft.constant(kind, draft.drawConstant('I64')) : draft.data(kind)];
+  const [a, b] = [
+    draft.data(kind),
+    random.chance(ODDS.constantAddend) ? draft.constant(kind, draft.drawConstant('I64')) : draft.data(kind),
+  ];
   const halves = (index: string): RegisterOperand[] => [a, b].map(({ name }) => use(name, index));
   const [first, second] = random.pick([
     ['ADD', 'ADDC'],
@@ -126,7 +131,7 @@ const testBit: Idiom = (draft) => {
 
 const combineMasks: Idiom = (draft) => {
   const { random, gpu } = draft.shop;
-  const operands = [draft.value('mask'), random.chance(0.7) ? draft.value('mask') : immediate(random.pick([0, -1]))];
+  const operands = [draft.value('mask'), random.chance(ODDS.secondMask) ? draft.value('mask') : immediate(random.pick([0, -1]))];
   draft.emit(`S_${random.pick(['AND', 'OR', 'XOR', 'ANDN2'])}_B${gpu.waveSize}`, ['mask'], operands, [implicitDef('$scc')]);
   draft.conditions.add('$scc');
   apply(draft, 'V_CNDMASK_B32_e64');
@@ -143,17 +148,15 @@ const neighbours: Idiom = (draft) => {
   const { random, gpu } = draft.shop;
   const forms = formsOf('memory', gpu);
   if (forms.length === 0) return;
-  const form = random.pick(forms.filter(({ opcode }) => /DWORD|_B/.test(opcode)));
+  const form = random.pick(forms.filter(({ accessBits = 0 }) => accessBits >= 32));
   const address = draft.value(form.slots[0] as 'global' | 'local');
   const step = [...form.defs, ...form.slots].includes('v64') ? 8 : 4;
   const first = random.pick([0, 0, 8, 256, 1016, 2048]);
   const distance = form.slots[0] === 'global' ? step : step * random.pick([1, 1, 3, 64, 255, 256]);
   for (const offset of random.shuffled([first, first + distance])) {
-    draft.apply(
-      form,
-      form.slots.map((slot, index) => (index === 0 ? address : slot === 'offset' ? immediate(offset) : undefined)),
-    );
-    if (random.chance(0.3)) draft.apply(random.pick(forms));
+    const given = form.slots.map((slot): MirOperand | undefined => (slot === 'offset' ? immediate(offset) : undefined));
+    draft.apply(form, given.with(0, address));
+    if (random.chance(ODDS.accessBetween)) draft.apply(random.pick(forms));
   }
 };
 
@@ -176,6 +179,7 @@ const IDIOMS: Readonly<Partial<Record<Family, readonly Idiom[]>>> = {
 export function emitFrom(family: Family, draft: Draft): void {
   const { random, gpu } = draft.shop;
   const [forms, idioms] = [formsOf(family, gpu), IDIOMS[family]];
-  if (idioms && (forms.length === 0 || random.chance(family === 'sdwa' ? 0.8 : 0.4))) random.pick(idioms)(draft);
+  if (idioms && (forms.length === 0 || random.chance(family === 'sdwa' ? ODDS.sdwaIdiom : ODDS.idiom)))
+    random.pick(idioms)(draft);
   else draft.apply(random.pick(forms.length > 0 ? forms : formsOf('vector arithmetic', gpu)));
 }

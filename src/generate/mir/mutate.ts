@@ -9,7 +9,7 @@ import {
   withFunction,
 } from '../../amdgpu/assembly/edit.ts';
 import { canEncode, type DataKind, kindOf } from '../../amdgpu/assembly/encoding.ts';
-import { findForm, type Form, isField, takesImmediate } from '../../amdgpu/assembly/forms.ts';
+import { findForm, type Form, isField, refusesVector, takesImmediate } from '../../amdgpu/assembly/forms.ts';
 import {
   instructionsOf,
   isDef,
@@ -21,6 +21,7 @@ import {
   type MirTarget,
   type RegisterOperand,
 } from '../../amdgpu/mir.ts';
+import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';
 import type { Random, Weighted } from '../random.ts';
 import { drawField } from './constants.ts';
@@ -31,6 +32,7 @@ import { countEmptyReads, withTrueFlags } from './physical.ts';
 import { underForm } from '../shrink/mir/respell.ts';
 import { isControlPseudo, isObserver, Scopes, withOperand } from './scope.ts';
 import { asSeed } from './seed.ts';
+import { ODDS } from './odds.ts';
 
 /** One instruction, and a draft whose code will stand just before it. */
 interface Site {
@@ -55,7 +57,7 @@ function pickSource({ fn, old, form, scopes }: Site, random: Random): [index: nu
     const slot = form?.slots[index];
     if (slot === 'global' || slot === 'local') return [];
     if (operand.kind === 'immediate' && slot && takesImmediate(slot)) {
-      return [[index, `${slot[0] === 'S' ? 's' : random.pick(['s', 'v'])}${slot.endsWith('64') ? 64 : 32}` as DataKind]];
+      return [[index, `${refusesVector(slot) ? 's' : random.pick(['s', 'v'])}${slot.endsWith('64') ? 64 : 32}` as DataKind]];
     }
     const kind =
       operand.kind === 'register' &&
@@ -84,14 +86,16 @@ const changeImmediate: Mutation = (site, random) => {
   if (operand?.kind !== 'immediate' || slot === undefined || slot === 'zero') return undefined;
   const { gpu, llvmVersion } = draft.shop;
   if (isField(slot)) {
-    const isSet = (gpu.generation >= 8 || form!.family === 'float') && random.chance(0.7);
+    const isSet = (gpu.generation >= 8 || form!.family === 'float') && random.chance(ODDS.modifierSet);
     return setOperand(site, index, immediate(drawField(slot, isSet, random, llvmVersion)));
   }
   const near = random.pick([operand.value + 1n, operand.value - 1n, ~operand.value, -operand.value]);
   return setOperand(
     site,
     index,
-    immediate(random.chance(0.25) ? BigInt.asIntN(slot.endsWith('64') ? 64 : 32, near) : draft.drawConstant(slot)),
+    immediate(
+      random.chance(ODDS.nearbyImmediate) ? BigInt.asIntN(slot.endsWith('64') ? 64 : 32, near) : draft.drawConstant(slot),
+    ),
   );
 };
 
@@ -111,7 +115,7 @@ const swapSources: Mutation = (site, random) => {
 
 const changeOpcode: Mutation = ({ fn, old, form, draft }, random) => {
   const { gpu } = draft.shop;
-  const others = form ? formsOf(random.chance(0.7) ? form.family : random.pick(COMPUTING), gpu) : [];
+  const others = form ? formsOf(random.chance(ODDS.sameFamily) ? form.family : random.pick(COMPUTING), gpu) : [];
   for (const other of random.shuffled(others)) {
     const changed = underForm(fn, old, other, gpu);
     if (changed) return changed;
@@ -129,7 +133,7 @@ const otherValue = replacingSource(({ draft }, kind) => draft.data(kind));
 
 const newConstant = replacingSource(({ draft }, kind, _present, random) => {
   const value = draft.drawConstant(kind);
-  return random.chance(0.25) ? immediate(value) : draft.constant(kind, value);
+  return random.chance(ODDS.foldedConstant) ? immediate(value) : draft.constant(kind, value);
 });
 
 /** The same value, by a longer route. */
@@ -137,9 +141,11 @@ const reroute = replacingSource(({ draft, scopes }, kind, present, random) => {
   const known = present.kind === 'immediate' ? present.value : undefined;
   const moved =
     present.kind === 'register' && !present.subregister ? movedImmediate(scopes.definitions.get(present.name)) : undefined;
-  if (moved !== undefined && random.chance(0.2)) return immediate(moved);
+  if (moved !== undefined && random.chance(ODDS.shortcut)) return immediate(moved);
   const register = known === undefined ? (present as RegisterOperand) : draft.constant(kind, known);
-  return kind.endsWith('32') && random.chance(0.7) ? draft.detour(kind, register) : draft.materialize(kind, register);
+  return kind.endsWith('32') && random.chance(ODDS.throughSequence)
+    ? draft.detour(kind, register)
+    : draft.materialize(kind, register);
 });
 
 /** Puts an operation between a source and its reader. A donor's opcodes are preferred, since they are known to matter. */
@@ -166,7 +172,7 @@ const interpose = replacingSource(({ draft, donors }, kind, present, random) => 
 /** Computes something more from the function's values, or only exposes one of them. */
 const observeMore: Mutation = ({ old, draft }, random) => {
   if (!isObserver(old)) return undefined;
-  const isNew = random.chance(0.7);
+  const isNew = random.chance(ODDS.newObservation);
   if (isNew) emitFrom(random.pick(COMPUTING), draft);
   const data = draft.values.filter(({ kind }) => kind !== 'mask');
   return data.length === 0
@@ -175,13 +181,20 @@ const observeMore: Mutation = ({ old, draft }, random) => {
 };
 
 const MUTATIONS: Weighted<Mutation> = [
+  // A fold's conditions are mostly on immediates. Many draws also miss, by landing on a register.
   [6, changeImmediate],
+  // A fold that is right for one opcode gets applied to its relatives.
   [3, changeOpcode],
+  // Commuted operands take other paths through a fold.
   [2, swapSources],
+  // Few instructions read a subregister.
   [1, otherHalf],
+  // These two change what a fold finds, and often lose the pattern that the seed was written for.
   [2, otherValue],
   [2, newConstant],
+  // It keeps the pattern, and makes the pass look through copies and subregisters for it.
   [3, reroute],
+  // These two add readers, which a fold that assumes a single use forgets.
   [2, interpose],
   [2, observeMore],
 ];
@@ -193,7 +206,7 @@ function mutateOnce(fn: MirFunction, shop: Workshop, donors: readonly MirModule[
   const old = fn.blocks[block].instructions[index];
   if (!old || old.bundled || isPhi(old) || isControlPseudo(old) || (isTerminator(old) && !isObserver(old))) return undefined;
   const scopes = new Scopes(fn);
-  if (old.defs.length === 1 && scopes.masks.has(old.defs[0].name) && old.opcode[0] !== 'V') return undefined;
+  if (old.defs.length === 1 && scopes.masks.has(old.defs[0].name) && rowOf(old.opcode).unit !== 'vector') return undefined;
 
   const draft = new Draft(shop, fn);
   draft.values = scopes.valuesAt({ block, index });
@@ -207,6 +220,9 @@ function mutateOnce(fn: MirFunction, shop: Workshop, donors: readonly MirModule[
   return countEmptyReads(mutant) <= countEmptyReads(fn) ? mutant : undefined;
 }
 
+/** Mostly one, so that a mutant stays near the fold that its seed reaches. */
+const MUTATION_COUNTS = [1, 1, 2, 3];
+/** Many draws find nothing to change. */
 const DRAWS = 24;
 
 export function mutateMir(
@@ -221,7 +237,7 @@ export function mutateMir(
   const given = onlyFunction(module);
   const original = given.line === undefined ? given : { ...asSeed(given, gpu), line: undefined };
   let fn = original;
-  for (let wanted = random.pick([1, 1, 2, 3]), draws = 0; wanted > 0 && draws < DRAWS; draws++) {
+  for (let wanted = random.pick(MUTATION_COUNTS), draws = 0; wanted > 0 && draws < DRAWS; draws++) {
     const mutant = mutateOnce(fn, shop, donors);
     if (mutant) [fn, wanted] = [mutant, wanted - 1];
   }

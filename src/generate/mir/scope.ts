@@ -4,6 +4,7 @@ import { canEncode, kindOf } from '../../amdgpu/assembly/encoding.ts';
 import { findForm } from '../../amdgpu/assembly/forms.ts';
 import type { Gpu } from '../../amdgpu/gpus.ts';
 import { instructionsOf, isVirtual, type MirFunction, type MirInstruction, type MirOperand } from '../../amdgpu/mir.ts';
+import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { flowOf, isPhi } from '../../amdgpu/syntax/flow.ts';
 import { Dominators } from '../../llvm/analysis/dominators.ts';
 import type { Value } from './draft.ts';
@@ -14,8 +15,10 @@ export interface Point {
   readonly index: number;
 }
 
-export const isObserver = ({ opcode }: MirInstruction): boolean => opcode === 'S_ENDPGM' || opcode === 'S_NOP';
-export const isControlPseudo = ({ opcode }: MirInstruction): boolean => /^SI_(?:IF|ELSE|IF_BREAK|LOOP|END_CF)$/.test(opcode);
+export const isObserver = ({ opcode }: MirInstruction): boolean =>
+  rowOf(opcode).ends === 'program' || rowOf(opcode).pauses === true;
+export const isControlPseudo = ({ opcode }: MirInstruction): boolean => rowOf(opcode).structured !== undefined;
+export const passesValueOn = (present: MirInstruction): boolean => present.opcode === 'COPY' || isPhi(present);
 
 /** The registers that hold a bit for each lane, or that are used as if they did. */
 function laneMasksOf(fn: MirFunction): Set<string> {
@@ -26,7 +29,9 @@ function laneMasksOf(fn: MirFunction): Set<string> {
   const all = instructionsOf(fn);
   for (const present of all) {
     const { opcode, defs, operands } = present;
-    const makesMask = /^(?:V_CMP|SI_)/.test(opcode) || (/^(?:COPY|PHI|S_)/.test(opcode) && operands.some(isMask));
+    const row = rowOf(opcode);
+    const keepsMasks = row.unit === 'scalar' || passesValueOn(present);
+    const makesMask = row.makesMask || (keepsMasks && operands.some(isMask));
     // A second result is a carry.
     defs.slice(makesMask ? 0 : 1).forEach(mark);
     operands.filter((_, index) => isControlPseudo(present) || findForm(opcode)?.slots[index] === 'mask').forEach(mark);
@@ -89,5 +94,7 @@ export function withOperand(
   const isAlike =
     fn.registers.get(present.name)?.class === fn.registers.get(operand.name)?.class &&
     present.subregister === operand.subregister;
-  return isAlike && (newKind?.[0] === 'v' || isPhi(old) || !old.opcode.startsWith('V_')) ? { ...old, operands } : undefined;
+  return isAlike && (newKind?.[0] === 'v' || isPhi(old) || rowOf(old.opcode).unit !== 'vector')
+    ? { ...old, operands }
+    : undefined;
 }

@@ -61,6 +61,6 @@ function withoutUnusedInputs(fn: MirFunction): MirFunction {
 
 export function tidy(fn: MirFunction): MirFunction {
   let result = withTrueFlags(fn);
-  for (let pruned; (pruned = withoutDeadCode(result)) !== result;) result = withTrueFlags(pruned);
+  for (let pruned = withoutDeadCode(result); pruned !== result; pruned = withoutDeadCode(result)) result = withTrueFlags(pruned);
   return renumbered(withoutUnusedInputs(result));
 }

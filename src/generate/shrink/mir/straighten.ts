@@ -1,9 +1,10 @@
 // Removes branches and loops from a machine function, one at a time.
 import { instruction, mapInstructions } from '../../../amdgpu/assembly/edit.ts';
 import { instructionsOf, type MirBlock, type MirFunction, type MirInstruction, type MirOperand } from '../../../amdgpu/mir.ts';
+import { rowOf } from '../../../amdgpu/opcodes/index.ts';
 import { isPhi, isTerminator, successorsOf } from '../../../amdgpu/syntax/flow.ts';
 import { reversePostorder } from '../../../core/language/order.ts';
-import { isControlPseudo } from '../../mir/scope.ts';
+import { isControlPseudo, passesValueOn } from '../../mir/scope.ts';
 
 const jump = (target: MirOperand): MirInstruction => instruction('S_BRANCH', [], [target]);
 const targetOf = ({ operands }: MirInstruction): MirOperand | undefined => operands.find(({ kind }) => kind === 'block');
@@ -59,7 +60,8 @@ function constructOf(fn: MirFunction, branch: MirInstruction): Set<MirInstructio
     operand?.kind === 'register' ? operand.name : undefined;
   const saved = new Set([nameOf(branch.defs[0] ?? branch.operands[0])]);
   for (const present of instructionsOf(fn)) {
-    if (!/^(?:SI_ELSE|SI_END_CF|PHI|COPY)$/.test(present.opcode) || !saved.has(nameOf(present.operands[0]))) continue;
+    const takesMask = rowOf(present.opcode).structured === 'continues' || passesValueOn(present);
+    if (!takesMask || !saved.has(nameOf(present.operands[0]))) continue;
     members.add(present);
     for (const { name } of present.defs) saved.add(name);
   }
@@ -70,7 +72,8 @@ function constructOf(fn: MirFunction, branch: MirInstruction): Set<MirInstructio
 export function* straightened(fn: MirFunction): Iterable<MirFunction> {
   for (const branch of instructionsOf(fn)) {
     const target = targetOf(branch);
-    if (!target || !isTerminator(branch) || branch.opcode === 'S_BRANCH' || branch.opcode === 'SI_ELSE') continue;
+    const { terminator, structured } = rowOf(branch.opcode);
+    if (!target || terminator !== 'conditional' || structured === 'continues') continue;
     const members = constructOf(fn, branch);
     const removed = mapInstructions(fn, (present) => (members.has(present) ? [] : present));
     yield withPlainFlow(removed);

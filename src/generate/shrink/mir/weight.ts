@@ -16,7 +16,7 @@ export function countInstructions({ functions }: MirModule): number {
 
 let ranks: ReadonlyMap<string, number> | undefined;
 
-/** Opcodes are the plainer the earlier they stand in the table of forms. */
+/** Opcodes are the plainer the earlier they stand among the forms. */
 export function rankOf(opcode: string): number {
   ranks ??= new Map(['COPY', ...allForms().keys()].map((name, index) => [name, index]));
   return ranks.get(opcode) ?? ranks.size;

@@ -59,7 +59,8 @@ export function simplify(
   if (other.kind !== 'register') return undefined;
   const copy = instruction('COPY', old.defs, [other]);
   if (constant === 0n) {
-    return operation === 'AND_B32' ? moveOf(0n) : operation === 'OR_B32' || operation === 'XOR_B32' ? copy : undefined;
+    if (operation === 'AND_B32') return moveOf(0n);
+    return operation === 'OR_B32' || operation === 'XOR_B32' ? copy : undefined;
   }
   if (constant !== ALL_ONES) return undefined;
   if (operation === 'OR_B32') return rules.orKeepsAllOnes ? moveOf(ALL_ONES) : move(other);

@@ -3,6 +3,7 @@ import { mapInstructions, mapRegisters, movedImmediate, uniqueDefinitions } from
 import type { Gpu } from '../../../amdgpu/gpus.ts';
 import { instructionsOf, type MirFunction, type MirInstruction, RegisterFlag } from '../../../amdgpu/mir.ts';
 
+// The pass has its own list, as LLVM's has. Were it to ask the opcodes' rows, a mistake there would hide itself.
 const CLEARS_UP_TO_GFX9 = new RegExp(
   `^V_(?:${[
     '(?:ADD|SUB|SUBREV|MUL_LO|MIN|MAX)_U16',
