@@ -202,6 +202,13 @@ export const floatRows = (): Operations => ({
       fromInteger(alu, false, FLOAT, alu.b.zext(alu.b.extract(x, 8 * byte, 8), 32)),
     ),
   })),
+  V_CVT_OFF_F32_I4: fuzzed(
+    operation('f32 i32', (alu, x) => {
+      const sixteenths = fromInteger(alu, true, FLOAT, alu.b.sext(alu.b.zext(x, 4), 32));
+      return arithmetic(alu, 'multiply', sixteenths, power(x, -4));
+    }),
+    e32('float', 'v32 = I32'),
+  ),
   V_CVT_FLR_I32_F32: operation('i32 f32', (alu, x) => toInteger(alu, true, 32, integral(alu, x, 'down'))),
   V_CVT_PKRTZ_F16_F32: packing((alu, x) => convert(alu, x, HALF, 'towardZero')),
   V_CVT_PK_F16_F32: packing((alu, x) => convert(alu, x, HALF)),

@@ -54,7 +54,7 @@ test('most opcodes of the table get generated', (t) => {
 
 test('shrinking lowers the weight at each step, and strips all but what the failure needs', (t) => {
   const hasAdd = (program) => instructionsOf(onlyFunction(program)).some(({ opcode }) => opcode === 'V_ADD_U32_e64');
-  const starts = sample({ gpu: 'gfx900' }, 80, new Random(2)).filter(
+  const starts = sample({ gpu: 'gfx900' }, 200, new Random(2)).filter(
     (program) => hasAdd(program) && onlyFunction(program).blocks.length > 1,
   );
   t.true(starts.length >= 3);
