@@ -108,15 +108,21 @@ export class DataLayout {
   /** What an `alloca` or a defined global gets when it names no alignment. */
   preferredAlignOf(type: Type): number {
     if (type.kind === 'array') return this.preferredAlignOf(type.element);
-    const item =
-      type.kind === 'struct'
-        ? 'a0'
-        : type.kind === 'pointer'
-          ? `p${this.pointers.has(type.space) ? type.space : 0}`
-          : type.kind === 'int'
-            ? `i${this.integerWidths.find((width) => width >= type.width) ?? this.integerWidths.at(-1)}`
-            : `${type.kind === 'float' ? 'f' : 'v'}${this.sizeInBits(type)}`;
-    return Math.max(this.alignOf(type), this.preferred.get(item) ?? 1);
+    return Math.max(this.alignOf(type), this.preferred.get(this.itemFor(type)) ?? 1);
+  }
+
+  /** How the item of a layout string begins that gives this type its alignment. */
+  private itemFor(type: Type): string {
+    switch (type.kind) {
+      case 'struct':
+        return 'a0';
+      case 'pointer':
+        return `p${this.pointers.has(type.space) ? type.space : 0}`;
+      case 'int':
+        return `i${this.integerWidths.find((width) => width >= type.width) ?? this.integerWidths.at(-1)}`;
+      default:
+        return `${type.kind === 'float' ? 'f' : 'v'}${this.sizeInBits(type)}`;
+    }
   }
 
   /** The array is shared, so leave it as it is. */
@@ -140,7 +146,10 @@ export class DataLayout {
   private placeFields(struct: StructType, vscale: number): { offsets: number[]; size: number } {
     if (struct.opaque) throw new Unsupported(`the size of opaque type ${struct.text}`);
     let byScale = this.structOffsets.get(struct);
-    if (!byScale) this.structOffsets.set(struct, (byScale = []));
+    if (!byScale) {
+      byScale = [];
+      this.structOffsets.set(struct, byScale);
+    }
     if (byScale[vscale]) return byScale[vscale];
     let end = 0;
     const offsets = struct.fields.map((field) => {
@@ -148,7 +157,8 @@ export class DataLayout {
       end = offset + this.allocSize(field, vscale);
       return offset;
     });
-    return (byScale[vscale] = { offsets, size: struct.packed ? end : roundUp(end, this.widestField(struct)) });
+    byScale[vscale] = { offsets, size: struct.packed ? end : roundUp(end, this.widestField(struct)) };
+    return byScale[vscale];
   }
 
   /** False if the item is malformed. */
@@ -166,9 +176,13 @@ export class DataLayout {
         this.bigEndian = letters === 'E';
         return item === letters;
       case 'A':
+        this.allocaSpace = first;
+        return true;
       case 'P':
+        this.programSpace = first;
+        return true;
       case 'G':
-        this[letters === 'A' ? 'allocaSpace' : letters === 'P' ? 'programSpace' : 'globalSpace'] = first;
+        this.globalSpace = first;
         return true;
       case 'n':
         this.legalWidths = [first, ...rest];

@@ -1,5 +1,5 @@
 // Makes modules and functions.
-import { NONE, type GlobalValue, type LlvmFunction, type LlvmModule } from './ir.ts';
+import { type CallSite, type GlobalValue, type LlvmFunction, type LlvmModule, NONE } from './ir.ts';
 import { functionType, type FunctionType, type Type } from './types.ts';
 
 export function emptyModule(file: string, target: { readonly dataLayout?: string; readonly triple?: string } = {}): LlvmModule {
@@ -72,10 +72,23 @@ export function mangle(type: Type): string {
     case 'pointer':
       return `p${type.space}${type.pointee ? mangle(type.pointee) : ''}`;
     case 'float':
-      return type.name === 'bfloat' ? 'bf16' : type.name === 'ppc_fp128' ? 'ppcf128' : `f${type.width}`;
+      if (type.name === 'bfloat') return 'bf16';
+      return type.name === 'ppc_fp128' ? 'ppcf128' : `f${type.width}`;
     case 'struct':
       return type.name === undefined ? `sl_${type.fields.map(mangle).join('')}s` : `s_${type.name}s`;
     default:
       return type.kind === 'void' ? 'isVoid' : type.text;
   }
+}
+
+/** The function that a call names, through aliases and casts. Inline assembly is an unknown function, named by its text. */
+export function directCallee(module: LlvmModule, { callee, type }: CallSite): LlvmFunction | undefined {
+  if (callee.kind === 'other' && callee.text.startsWith('asm')) return declaration(callee.text, type);
+  for (let hops = 0; hops < 32; hops++) {
+    if (callee.kind === 'expression' && callee.instruction.opcode === 'bitcast') callee = callee.instruction.operands[0];
+    else if (callee.kind !== 'global') return undefined;
+    else if (module.aliases.has(callee.name)) callee = module.aliases.get(callee.name)!.aliasee;
+    else return module.functions.get(callee.name);
+  }
+  return undefined;
 }

@@ -70,7 +70,8 @@ export const FLOAT_TYPES: Readonly<Record<FloatName, FloatType>> = {
 
 const intTypes: IntType[] = [];
 export function intType(width: number): IntType {
-  return (intTypes[width] ??= { kind: 'int', text: `i${width}`, width });
+  intTypes[width] ??= { kind: 'int', text: `i${width}`, width };
+  return intTypes[width];
 }
 
 const opaquePointers = new Map<number, PointerType>();
@@ -78,7 +79,10 @@ export function pointerType(space = 0, pointee?: Type): PointerType {
   const suffix = space === 0 ? '' : ` addrspace(${space})`;
   if (pointee) return { kind: 'pointer', text: `${pointee.text}${suffix}*`, space, pointee };
   let type = opaquePointers.get(space);
-  if (!type) opaquePointers.set(space, (type = { kind: 'pointer', text: `ptr${suffix}`, space }));
+  if (!type) {
+    type = { kind: 'pointer', text: `ptr${suffix}`, space };
+    opaquePointers.set(space, type);
+  }
   return type;
 }
 

@@ -15,9 +15,7 @@ export function drawFlags(random: Random, allowed: number, rate: number): number
   let flags = 0;
   for (let rest = rate > 0 ? allowed : 0; rest !== 0; rest &= rest - 1) {
     const flag = rest & -rest;
-    const share =
-      flag & FREE_RESULT ? 0.02 : flag & (Flag.nusw | Flag.samesign) ? 0.5 : flag === Flag.nsz ? 0.4 : flag & FAST_MATH ? 0.7 : 1;
-    if (random.chance(rate * share)) flags |= flag;
+    if (random.chance(rate * shareOf(flag))) flags |= flag;
   }
   return flags & Flag.inbounds ? flags & ~Flag.nusw : flags;
 }
@@ -65,4 +63,12 @@ export function drawLoadMetadata(random: Random, dialect: Dialect, type: Type): 
   // Older releases take a broken promise for undefined behaviour, which today it is only together with `noundef`.
   if (metadata.size === 0 || dialect.version < 17 || random.chance(0.3)) metadata.set('noundef', tuple(type, []));
   return metadata;
+}
+
+/** How often a flag is drawn, beside the usual ones. */
+function shareOf(flag: number): number {
+  if (flag & FREE_RESULT) return 0.02;
+  if (flag & (Flag.nusw | Flag.samesign)) return 0.5;
+  if (flag === Flag.nsz) return 0.4;
+  return flag & FAST_MATH ? 0.7 : 1;
 }

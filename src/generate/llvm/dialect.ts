@@ -39,7 +39,8 @@ export class Dialect {
     this.version = llvmVersion;
     this.triple = triple;
     this.dataLayout = triple === undefined ? LAYOUT_WITHOUT_TARGET : undefined;
-    this.spaces = isAmdgpu || triple?.startsWith('nvptx') ? [0, 1, 3] : triple === undefined ? [0, 3] : [0];
+    if (triple === undefined) this.spaces = [0, 3];
+    else this.spaces = isAmdgpu || triple.startsWith('nvptx') ? [0, 1, 3] : [0];
     this.stackSpace = isAmdgpu ? 5 : 0;
   }
 

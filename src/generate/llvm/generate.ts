@@ -26,7 +26,8 @@ export function assemble(module: LlvmModule, fn: LlvmFunction, sketch?: Sketch):
 
 export function generateModule(random: Random, mix: Mix): LlvmModule {
   const sketch = new Sketch(random, mix);
-  const type = (sketch.result = sketch.someType());
+  const type = sketch.someType();
+  sketch.result = type;
   while (sketch.fuel > 2 && mix.statements.length > 0 && random.chance(mix.statementRate)) sketch.statement();
   const result = mix.centre?.(sketch, type) ?? sketch.compute(type);
   if (random.chance(mix.statementRate)) sketch.statement();

@@ -70,7 +70,8 @@ export class Idiom {
   }
 
   #typeOf(role: Role): Type {
-    return (this.#types[role] ??= shapedLike(this.#shape, this.#drawScalar(role)));
+    this.#types[role] ??= shapedLike(this.#shape, this.#drawScalar(role));
+    return this.#types[role];
   }
 
   #drawScalar(role: Role): Type {
@@ -138,20 +139,19 @@ export class Idiom {
   /** Undefined unless the node is a constant or folds to one. */
   #lanesOf(node: Node): bigint[] | undefined {
     if (node.kind === 'variable' || node === this.#template.root) return undefined;
-    if (this.#lanes[node.slot]) return this.#lanes[node.slot];
+    this.#lanes[node.slot] ??= this.#drawOrFold(node);
+    return this.#lanes[node.slot];
+  }
+
+  #drawOrFold(node: Node): bigint[] | undefined {
     const type = this.#typeOf(node.role);
     const width = widthOf(type);
-    if (node.kind === 'constant') {
-      return (this.#lanes[node.slot] = this.#sketch.drawLanes(type, () => wrap(width, this.#drawConstant(node.name, type))));
-    }
+    if (node.kind === 'constant') return this.#sketch.drawLanes(type, () => wrap(width, this.#drawConstant(node.name, type)));
     const a = this.#lanesOf(node.operands[0]);
     const b = a && this.#lanesOf(node.operands.at(-1)!);
     const fold = b && FOLDS[this.#operationOf(node)];
     if (!a || !b || !fold) return undefined;
-    const lanes = (a.length > b.length ? a : b).map((_, lane) =>
-      wrap(width, fold(width, a[lane % a.length], b[lane % b.length])),
-    );
-    return (this.#lanes[node.slot] = lanes);
+    return (a.length > b.length ? a : b).map((_, lane) => wrap(width, fold(width, a[lane % a.length], b[lane % b.length])));
   }
 
   #valueOf(node: Node): Operand {

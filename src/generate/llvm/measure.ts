@@ -2,7 +2,7 @@
 import { abs } from '../../core/integer/arithmetic.ts';
 import { bitLength, populationCount, toSigned } from '../../core/integer/bits.ts';
 import { changeInstruction, constantBits, isTerminator, mapOperands, withFunctions } from '../../llvm/edit.ts';
-import { type AttributeList, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../../llvm/ir.ts';
+import type { AttributeList, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
 import { scalarOf, type Type, widthOf } from '../../llvm/types.ts';
 import { familyOf, intrinsicOf, operationOf } from './operations.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
@@ -133,7 +133,8 @@ export function countInstructions(module: LlvmModule): number {
 function describeOperand(operand: Operand): string {
   if (operand.kind === 'local') return '';
   const bits = constantBits(operand);
-  return bits === undefined ? operand.kind[0] : bits === 0n ? '0' : 'c';
+  if (bits === undefined) return operand.kind[0];
+  return bits === 0n ? '0' : 'c';
 }
 
 function describeInstruction(instruction: Instruction): string {
@@ -163,8 +164,10 @@ function renameFunction(fn: LlvmFunction): LlvmFunction {
     names.set(old, name);
     return name;
   };
-  const lettersFor = (type: Type): string =>
-    scalarOf(type).kind === 'pointer' ? 'pqr' : scalarOf(type).text === 'i1' ? 'cde' : 'xyzw';
+  const lettersFor = (type: Type): string => {
+    if (scalarOf(type).kind === 'pointer') return 'pqr';
+    return scalarOf(type).text === 'i1' ? 'cde' : 'xyzw';
+  };
   const parameters = fn.parameters.map(({ name, type }) => ({ name: assign(name, lettersFor(type)), type }));
   fn.blocks.forEach(({ name, instructions }, position) => {
     names.set(name, position === 0 ? 'entry' : `b${position}`);

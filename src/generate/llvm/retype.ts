@@ -3,7 +3,7 @@ import { allOnes, signBit, toSigned, wrap } from '../../core/integer/bits.ts';
 import { evaluateFloat } from '../../core/float/softfloat.ts';
 import { changeInstruction, declaration, mangle, mapInstructions, splat, withFunctions, zeroConstant } from '../../llvm/edit.ts';
 import type { Attribute, AttributeList, CallSite, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
-import { functionType, scalarOf, structType, type Type, vectorType, widthOf } from '../../llvm/types.ts';
+import { functionType, scalarOf, shapedLike, structType, type Type, vectorType, widthOf } from '../../llvm/types.ts';
 import { formatOf, scalarConstant, vectorConstant } from './constants.ts';
 import { intrinsicOf } from './operations.ts';
 import { commit, instructionsOf } from './surgery.ts';
@@ -20,8 +20,7 @@ export interface Retyping {
 export function replacingScalar(from: Type, to: Type, relative = true): Retyping {
   return {
     relative,
-    type: (type) =>
-      scalarOf(type).text !== from.text ? type : type.kind === 'vector' ? vectorType(type.length, to, type.scalable) : to,
+    type: (type) => (scalarOf(type).text === from.text ? shapedLike(type, to) : type),
   };
 }
 

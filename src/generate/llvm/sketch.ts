@@ -90,7 +90,8 @@ export class Sketch {
   someType(): Type {
     const { random, mix } = this;
     const kind = random.weighted(mix.kinds);
-    const scalar = kind === 'int' ? (random.chance(0.8) ? this.int : this.someInteger()) : kind === 'bool' ? BOOL : this[kind];
+    let scalar: Type = kind === 'bool' ? BOOL : this[kind];
+    if (kind === 'int' && !random.chance(0.8)) scalar = this.someInteger();
     return random.chance(mix.vectorRate) ? vectorType(mix.lanes, scalar) : scalar;
   }
 

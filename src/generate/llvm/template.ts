@@ -108,7 +108,8 @@ function compile(text: string, fallback: Role): Template {
     const choices = trees.length > 0 ? choicesOf(name) : [];
     const operands = trees.map((tree, position) => resolve(tree, operandRole(choices[0], role, trees, position)));
     const key = `${name}:${role}(${operands.map(({ slot }) => slot)})`;
-    const kind = trees.length > 0 ? 'operation' : VARIABLES[name] ? 'variable' : 'constant';
+    const leafKind = VARIABLES[name] ? 'variable' : 'constant';
+    const kind = trees.length > 0 ? 'operation' : leafKind;
     if (!nodes.has(key)) nodes.set(key, { kind, name, role, operands, choices, slot: nodes.size });
     return nodes.get(key)!;
   };

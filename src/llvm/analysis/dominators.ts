@@ -18,12 +18,14 @@ export class Dominators {
     });
     this.order = order;
     this.immediate = immediate;
-    const size = (this.size = immediate.map(() => 0));
+    const size = immediate.map(() => 0);
+    this.size = size;
     for (let rank = order.length - 1; rank >= 0; rank--) {
       size[order[rank]]++;
       if (rank > 0) size[immediate[order[rank]]] += size[order[rank]];
     }
-    const start = (this.start = immediate.map(() => 0));
+    const start = immediate.map(() => 0);
+    this.start = start;
     const free = immediate.map(() => 1);
     for (const block of order.slice(1)) {
       start[block] = free[immediate[block]];
@@ -62,7 +64,7 @@ function depthFirst({ successors }: ControlFlow): { order: number[]; parents: nu
 /** Works on ranks throughout. */
 function immediateDominators({ predecessors }: ControlFlow, order: readonly number[], parents: readonly number[]): number[] {
   const ranks = predecessors.map(() => -1);
-  order.forEach((block, rank) => (ranks[block] = rank));
+  for (let rank = 0; rank < order.length; rank++) ranks[order[rank]] = rank;
   const semi = order.map((_, rank) => rank);
   const best = semi.slice();
   const ancestor = order.map(() => -1);

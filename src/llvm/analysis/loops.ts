@@ -13,7 +13,8 @@ export function innermostLoops({ predecessors }: ControlFlow, dominators: Domina
   for (const header of dominators.order.toReversed()) {
     const pending = predecessors[header].filter((from) => dominators.isReachable(from) && dominators.dominates(header, from));
     if (pending.length === 0) continue;
-    const loop: Loop = (loops[header] = { header, parent: undefined });
+    const loop: Loop = { header, parent: undefined };
+    loops[header] = loop;
     for (let block = pending.pop(); block !== undefined; block = pending.pop()) {
       if (!dominators.isReachable(block)) continue;
       let inner = loops[block];

@@ -72,11 +72,8 @@ function laneOf(operand: Operand, index: number): Operand | undefined {
   if (operand.kind === 'aggregate') return operand.elements[index];
   if (operand.kind === 'string') return intConstant(intType(8), operand.bytes[index]);
   if (operand.kind === 'poison' || operand.kind === 'undef') return { kind: operand.kind, type: memberOf(operand.type, 0)! };
-  return operand.kind === 'splat'
-    ? operand.element
-    : operand.kind === 'zero'
-      ? zeroConstant(memberOf(operand.type, 0)!)
-      : undefined;
+  if (operand.kind === 'splat') return operand.element;
+  return operand.kind === 'zero' ? zeroConstant(memberOf(operand.type, 0)!) : undefined;
 }
 
 class Matcher {
@@ -102,7 +99,8 @@ class Matcher {
 
   function(a: LlvmFunction, b: LlvmFunction): boolean {
     if (a.blocks.length !== b.blocks.length || instructionsOf(a) !== instructionsOf(b)) return false;
-    const locals = (this.locals = new Map());
+    const locals = new Map();
+    this.locals = locals;
     const pair = (x: { name?: string }, y: { name?: string }): boolean => Boolean(locals.set(x.name, y.name));
     return (
       this.global(a, b) &&
@@ -147,7 +145,8 @@ class Matcher {
     if (!a || !b || !sameType(a, b)) return false;
     if (a.kind === 'array' && b.kind === 'array') return this.type(a.element, b.element);
     if (a.kind !== 'struct' || b.kind !== 'struct' || this.structs?.get(a) === b) return true;
-    (this.structs ??= new Map()).set(a, b);
+    this.structs ??= new Map();
+    this.structs.set(a, b);
     return a.packed === b.packed && a.opaque === b.opaque && pairwise(a.fields, b.fields, (x, y) => this.type(x, y));
   }
 
@@ -248,7 +247,8 @@ class Matcher {
     for (const [a, b] of pending) {
       if (!a || !b) return false;
       if (a.kind === 'reference' && b.kind === 'reference') {
-        const { forward, taken } = (this.nodes ??= { forward: new Map(), taken: new Set() });
+        this.nodes ??= { forward: new Map(), taken: new Set() };
+        const { forward, taken } = this.nodes;
         if (!this.modules ? a.name === b.name : forward.get(a.name) === b.name) continue;
         if (!this.modules || forward.has(a.name) || taken.has(b.name)) return false;
         forward.set(a.name, b.name);

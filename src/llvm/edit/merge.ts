@@ -136,7 +136,10 @@ export function mergeModules(modules: readonly LlvmModule[]): MergedModule[] {
     if (!mergers.has(key)) mergers.set(key, []);
     const candidates = mergers.get(key)!;
     let merger = candidates.find((candidate) => candidate.admits(module));
-    if (!merger) candidates.push((merger = new Merger()));
+    if (!merger) {
+      merger = new Merger();
+      candidates.push(merger);
+    }
     merger.add(module, position);
   });
   return [...[...mergers.values()].flat().map((merger) => merger.finish()), ...separate];

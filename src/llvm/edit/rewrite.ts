@@ -9,7 +9,9 @@ export function mapShared<Item>(items: readonly Item[], change: (item: Item, ind
   let copy: Item[] | undefined;
   for (let index = 0; index < items.length; index++) {
     const item = change(items[index], index);
-    if (item !== items[index]) (copy ??= items.slice())[index] = item;
+    if (item === items[index]) continue;
+    copy ??= items.slice();
+    copy[index] = item;
   }
   return copy ?? items;
 }

@@ -39,9 +39,11 @@ export function parseFloatLiteral(text: string, type: FloatType): bigint | undef
     const digits = text.slice(3);
     if (letter !== LETTERS[type.name] || digits.length * 4 > type.width) return undefined;
     // LLVM fills the word that it writes first from the leading digits, if there are enough of them.
-    const leading = type.width === 80 ? 4 : digits.length >= 16 ? 16 : 0;
+    const wholeWord = digits.length >= 16 ? 16 : 0;
+    const leading = type.width === 80 ? 4 : wholeWord;
     const [first, rest] = [digits.slice(0, leading), digits.slice(leading)].map((part) => BigInt(`0x0${part}`));
-    return type.width === 16 ? rest : type.width === 80 ? (first << 64n) | rest : (rest << 64n) | first;
+    if (type.width === 16) return rest;
+    return type.width === 80 ? (first << 64n) | rest : (rest << 64n) | first;
   }
   const format = FORMATS[type.name];
   if (!format) return undefined;

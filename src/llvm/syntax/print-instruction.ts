@@ -91,13 +91,15 @@ function printMemoryOperation(instruction: Instruction, spelling: Spelling): str
     return `alloca ${text ? `${text} ` : ''}${instruction.elementType!.text}${tail}`;
   }
   const atomic = ordering && (opcode === 'load' || opcode === 'store') ? ' atomic' : '';
-  const subject = opcode === 'load' ? ` ${type.text},` : opcode === 'atomicrmw' ? ` ${instruction.predicate}` : '';
+  let subject = '';
+  if (opcode === 'load') subject = ` ${type.text},`;
+  else if (opcode === 'atomicrmw') subject = ` ${instruction.predicate}`;
   return `${opcode}${atomic}${printFlags(instruction.flags)}${subject} ${operands}${ordering ? ` ${ordering}` : ''}${align}`;
 }
 
 function printCall(keyword: string, { call, flags, operands }: Instruction, spelling: Spelling): string {
   const { callee, type, convention, attributes, bundles } = call!;
-  const marker = flags & Flag.tail ? 'tail ' : flags & Flag.musttail ? 'musttail ' : flags & Flag.notail ? 'notail ' : '';
+  const marker = tailMarker(flags);
   const space = callee.type.kind === 'pointer' ? callee.type.space : 0;
   const list = operands.map(
     (operand, index) => `${operand.type.text}${printAttributes(attributes.parameters[index])} ${untyped(operand, spelling)}`,
@@ -144,4 +146,10 @@ function printControl(instruction: Instruction, spelling: Spelling): string {
     default:
       return instruction.text ?? opcode;
   }
+}
+
+function tailMarker(flags: number): string {
+  if (flags & Flag.tail) return 'tail ';
+  if (flags & Flag.musttail) return 'musttail ';
+  return flags & Flag.notail ? 'notail ' : '';
 }

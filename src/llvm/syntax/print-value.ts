@@ -53,7 +53,8 @@ export function printFlags(flags: number): string {
   if (text === undefined) {
     const fast = (flags & FAST_MATH) === FAST_MATH;
     const names = FLAG_ORDER.filter((name) => flags & Flag[name] & (fast ? ~FAST_MATH : -1));
-    flagTexts.set(flags, (text = ['', ...names, ...(fast ? ['fast'] : [])].join(' ')));
+    text = ['', ...names, ...(fast ? ['fast'] : [])].join(' ');
+    flagTexts.set(flags, text);
   }
   return text;
 }
@@ -94,7 +95,8 @@ export function untyped(operand: Operand, spelling: Spelling): string {
       return printFloatLiteral(operand.bits, type as FloatType);
     case 'zero':
       if (type.kind === 'int' || type.kind === 'float') return untyped({ kind: type.kind, type, bits: 0n }, spelling);
-      return type.kind === 'pointer' ? 'null' : type.kind === 'token' ? 'none' : 'zeroinitializer';
+      if (type.kind === 'pointer') return 'null';
+      return type.kind === 'token' ? 'none' : 'zeroinitializer';
     case 'undef':
     case 'poison':
       return operand.kind;

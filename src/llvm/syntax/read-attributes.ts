@@ -106,7 +106,8 @@ function readArgument(r: Reader): string {
   let joined = true;
   for (let depth = 0; depth > 0 || !r.at(')'); r.next()) {
     if (r.at('end') || r.at('{') || r.at('}')) r.expected("')'");
-    depth += r.at('(') ? 1 : r.at(')') ? -1 : 0;
+    if (r.at('(')) depth++;
+    else if (r.at(')')) depth--;
     text += (joined || r.at(',') || r.at(')') || r.at(':') ? '' : ' ') + r.source.slice(r.start, r.end);
     joined = r.at('(');
   }

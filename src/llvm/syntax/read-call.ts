@@ -1,9 +1,9 @@
 // Calls and exception handling.
 import { draftInstruction, type Draft } from '../instructions.ts';
-import { FAST_MATH, NONE, type Attribute, type CallSite, type Instruction, type Operand } from '../ir.ts';
+import { type Attribute, type CallSite, FAST_MATH, type Instruction, NONE, type Opcode, type Operand } from '../ir.ts';
 import { functionType, pointerType, TOKEN, VOID } from '../types.ts';
 import { readAttributes, readConvention, readFunctionAttributes } from './read-attributes.ts';
-import { readFlags } from './read-instruction.ts';
+import { readFlags } from './read-parts.ts';
 import { intern, readAddressSpace, readAnyType, readType } from './read-type.ts';
 import { readConstant, readOperand, readValue } from './read-value.ts';
 import type { Reader } from './reader.ts';
@@ -30,7 +30,10 @@ export function readCall(r: Reader): Draft<Instruction> {
   let forwardsArguments = false;
   r.expect('(');
   r.list(')', () => {
-    if (r.acceptWord('...')) return (forwardsArguments = true);
+    if (r.acceptWord('...')) {
+      forwardsArguments = true;
+      return;
+    }
     const type = readType(r);
     parameters.push(readAttributes(r));
     return operands.push(readValue(r, type));
@@ -50,7 +53,9 @@ export function readCall(r: Reader): Draft<Instruction> {
   const call: Draft<CallSite> = { callee, type, convention, attributes, bundles: r.accept('[') ? r.list(']', readBundle) : NONE };
   if (callee.kind === 'global' && callee.name.startsWith('llvm.') && !r.functions.has(callee.name)) r.intrinsicCalls.push(call);
 
-  const opcode = keyword === 'invoke' ? keyword : keyword === 'callbr' ? 'other' : 'call';
+  let opcode: Opcode = 'call';
+  if (keyword === 'invoke') opcode = keyword;
+  else if (keyword === 'callbr') opcode = 'other';
   const instruction = draftInstruction(opcode, type.result, operands.slice(), flags);
   instruction.call = call;
   if (opcode === 'call') return instruction;

@@ -15,7 +15,8 @@ import { findGlobal } from '../module.ts';
 import { pointerType, scalarOf, VOID } from '../types.ts';
 import { printName } from './names.ts';
 import { readAlignment, readAttributes, readConvention, readFunctionAttributes } from './read-attributes.ts';
-import { readConstantExpression, readInstruction } from './read-instruction.ts';
+import { readConstantExpression } from './read-expression.ts';
+import { readInstruction } from './read-instruction.ts';
 import { readAddressSpace, readAnyType, readType } from './read-type.ts';
 import { readAttachment, readConstant, readConstantOf } from './read-value.ts';
 import type { Reader } from './reader.ts';
@@ -47,7 +48,8 @@ function readQualifiers(r: Reader): string | undefined {
 }
 
 function readUnnamedAddress(r: Reader): GlobalValue['unnamedAddress'] {
-  return r.acceptWord('unnamed_addr') ? 'unnamed_addr' : r.acceptWord('local_unnamed_addr') ? 'local_unnamed_addr' : undefined;
+  if (r.acceptWord('unnamed_addr')) return 'unnamed_addr';
+  return r.acceptWord('local_unnamed_addr') ? 'local_unnamed_addr' : undefined;
 }
 
 /** One of the things that may end the line of any global. False if none is there. */
@@ -98,7 +100,7 @@ function readAlias(r: Reader, common: Omit<GlobalValue, 'space'>): void {
   const type = readAnyType(r);
   r.expect(',');
   const { start } = r;
-  const instruction = r.word.form && readConstantExpression(r);
+  const instruction = r.word.form && readConstantExpression(r, readConstant);
   let aliasee: Operand = instruction ? { kind: 'expression', type: instruction.type, instruction } : readConstant(r);
   const pointer = scalarOf(aliasee.type);
   if (pointer.kind !== 'pointer') r.fail('an alias must stand for a pointer', start);
@@ -137,7 +139,9 @@ export function readFunction(r: Reader): void {
   let variadic = false;
   r.nextNumber = 0;
   r.expect('(');
-  for (let more = !r.at(')'); more && !(variadic = r.acceptWord('...')); more = r.accept(',')) {
+  for (let more = !r.at(')'); more; more = r.accept(',')) {
+    variadic = r.acceptWord('...');
+    if (variadic) break;
     const type = readType(r);
     parameterAttributes.push(readAttributes(r));
     const written = r.at('local') ? r.name : undefined;

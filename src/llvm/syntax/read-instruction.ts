@@ -1,18 +1,13 @@
-// Instructions that compute or branch, and the constant expressions that look like them.
-import { draftInstruction, FLOAT_PREDICATES, INTEGER_PREDICATES, resultTypeOf, type Draft } from '../instructions.ts';
+// Instructions that compute or branch.
+import { draftInstruction, type Draft } from '../instructions.ts';
 import { NONE, type Instruction, type Metadata, type Opcode, type Operand } from '../ir.ts';
 import { intType, VOID } from '../types.ts';
 import { readCall, readExceptionInstruction, readLabel } from './read-call.ts';
 import { readMemoryInstruction } from './read-memory.ts';
-import { intern, readAnyType, readType } from './read-type.ts';
-import { readAttachment, readConstant, readOperand, readValue } from './read-value.ts';
+import { readFlags, readIndices, readPredicate, withResultType } from './read-parts.ts';
+import { readAnyType, readType } from './read-type.ts';
+import { readAttachment, readConstant, readNextOperand, readOperand, readValue } from './read-value.ts';
 import type { Reader } from './reader.ts';
-
-export function readFlags(r: Reader, allowed: number): number {
-  let flags = 0;
-  for (; (r.word.flag & allowed) !== 0; r.next()) flags |= r.word.flag;
-  return flags;
-}
 
 /** From the opcode to the last attachment. */
 export function readInstruction(r: Reader): Draft<Instruction> {
@@ -90,40 +85,9 @@ function readOperation(r: Reader): Draft<Instruction> {
   return withResultType(r, instruction, start);
 }
 
-export function readNextOperand(r: Reader): Operand {
-  r.expect(',');
-  return readOperand(r);
-}
-
-function withResultType(r: Reader, instruction: Draft<Instruction>, start: number): Draft<Instruction> {
-  const type = resultTypeOf(instruction);
-  if (!type) {
-    const { elementType } = instruction;
-    if (elementType?.kind === 'struct' && r.undefinedTypes.has(elementType.name!)) {
-      r.fail(`type ${elementType.text} must be defined before this point`, start);
-    }
-    r.fail(`the operands or indices of this '${instruction.opcode}' do not fit its types`, start);
-  }
-  instruction.type = type.kind === 'vector' ? intern(r, type) : type;
-  return instruction;
-}
-
-function readPredicate(r: Reader, instruction: Draft<Instruction>): void {
-  const predicates = instruction.opcode === 'icmp' ? INTEGER_PREDICATES : FLOAT_PREDICATES;
-  if (!predicates.includes(r.word.text)) r.expected(`a predicate of '${instruction.opcode}'`);
-  instruction.predicate = r.takeWord();
-}
-
-function readIndices(r: Reader): number[] {
-  const indices: number[] = [];
-  r.expect(',');
-  do indices.push(r.takeCount('an index', 2 ** 32 - 1));
-  while (r.continues());
-  return indices;
-}
-
 function readPhi(r: Reader, instruction: Draft<Instruction>): void {
-  const type = (instruction.type = readType(r));
+  const type = readType(r);
+  instruction.type = type;
   const operands: Operand[] = [];
   const labels: string[] = [];
   for (let more = r.at('['); more; more = r.continues()) {
@@ -164,43 +128,4 @@ function readBranch(r: Reader, instruction: Draft<Instruction>): void {
     r.expect(',');
   }
   instruction.labels = labels;
-}
-
-const CONSTANT_OPERANDS: Readonly<Record<string, number>> = { binary: 2, compare: 2, extractelement: 2, ternary: 3, cast: 1 };
-
-export function readConstantExpression(r: Reader): Instruction {
-  const { form, text, allowedFlags } = r.word;
-  const { start } = r;
-  const count = text === 'insertvalue' ? 2 : text === 'extractvalue' || text === 'fneg' ? 1 : CONSTANT_OPERANDS[form!];
-  if (count === undefined && form !== 'getelementptr') r.expected('a value');
-  r.next();
-  const operands: Operand[] = [];
-  const instruction = draftInstruction(text as Opcode, VOID, operands, readFlags(r, allowedFlags));
-  instruction.line = r.line;
-  instruction.column = start - r.lineStart + 1;
-  if (form === 'compare') readPredicate(r, instruction);
-  if (form === 'getelementptr' && r.acceptWord('inrange')) {
-    const open = r.start;
-    r.expect('(');
-    r.list(')', () => r.expect('integer'));
-    instruction.text = `inrange${r.written(open, r.previousEnd)}`;
-  }
-  r.expect('(');
-  if (form === 'getelementptr') {
-    instruction.elementType = readType(r);
-    do {
-      r.expect(',');
-      if (r.acceptWord('inrange')) instruction.text = `inrange ${operands.length}`;
-      operands.push(readConstant(r));
-    } while (r.at(','));
-  } else {
-    for (operands.push(readConstant(r)); operands.length < count; operands.push(readConstant(r))) r.expect(',');
-  }
-  if (form === 'aggregate') instruction.indices = readIndices(r);
-  if (form === 'cast') {
-    r.expectWord('to');
-    instruction.type = readType(r);
-  }
-  r.expect(')');
-  return withResultType(r, instruction, start);
 }

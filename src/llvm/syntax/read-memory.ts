@@ -3,9 +3,8 @@ import type { Draft } from '../instructions.ts';
 import { Flag, type Instruction } from '../ir.ts';
 import { pointerType } from '../types.ts';
 import { readAlignment } from './read-attributes.ts';
-import { readNextOperand } from './read-instruction.ts';
 import { intern, readAddressSpace, readType } from './read-type.ts';
-import { readOperand } from './read-value.ts';
+import { readNextOperand, readOperand } from './read-value.ts';
 import type { Reader } from './reader.ts';
 
 /** Reads what follows the opcode and the flags into `instruction`. */
@@ -49,7 +48,8 @@ function readOrdering(r: Reader, count: number): string {
 function readAlloca(r: Reader, instruction: Draft<Instruction>): void {
   const markers = ['inalloca', 'swifterror'].filter((marker) => r.acceptWord(marker));
   if (markers.length > 0) instruction.text = markers.join(' ');
-  const allocated = (instruction.elementType = readType(r));
+  const allocated = readType(r);
+  instruction.elementType = allocated;
   let space = 0;
   while (r.continues()) {
     if (r.acceptWord('align')) instruction.align = readAlignment(r);

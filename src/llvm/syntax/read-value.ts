@@ -3,7 +3,7 @@ import { NONE, type Metadata, type Operand } from '../ir.ts';
 import { memberOf, sameType, type Type } from '../types.ts';
 import { parseFloatLiteral } from './float-literal.ts';
 import { printName, unescapeBytes } from './names.ts';
-import { readConstantExpression } from './read-instruction.ts';
+import { readConstantExpression } from './read-expression.ts';
 import { readType } from './read-type.ts';
 import type { Reader } from './reader.ts';
 
@@ -12,8 +12,18 @@ export const DEBUG_NODE: Metadata = { kind: 'tuple', distinct: false, elements: 
 
 const smallIntegers: (bigint | undefined)[] = new Array(256).fill(undefined);
 
+function smallInteger(value: number): bigint {
+  smallIntegers[value] ??= BigInt(value);
+  return smallIntegers[value];
+}
+
 export function readOperand(r: Reader): Operand {
   return readValue(r, readType(r));
+}
+
+export function readNextOperand(r: Reader): Operand {
+  r.expect(',');
+  return readOperand(r);
 }
 
 export function readConstant(r: Reader): Operand {
@@ -25,7 +35,9 @@ export function readValue(r: Reader, type: Type): Operand {
   const { name } = r;
   r.next();
   const last = name.local;
-  return last !== undefined && last.type === type ? last : (name.local = { kind: 'local', type, name: name.text });
+  if (last !== undefined && last.type === type) return last;
+  name.local = { kind: 'local', type, name: name.text };
+  return name.local;
 }
 
 export function readConstantOf(r: Reader, type: Type): Operand {
@@ -33,7 +45,7 @@ export function readConstantOf(r: Reader, type: Type): Operand {
   const value = r.smallInteger();
   const bits =
     value >= 0 && value < smallIntegers.length && type.width >= 8
-      ? (smallIntegers[value] ??= BigInt(value))
+      ? smallInteger(value)
       : BigInt.asUintN(type.width, BigInt(Number.isNaN(value) ? r.source.slice(r.start, r.end) : value));
   r.next();
   return { kind: 'int', type, bits };
@@ -83,7 +95,8 @@ function readAggregate(r: Reader, type: Type): Operand {
   const angled = isStruct ? type.packed : type.kind === 'vector';
   if (angled) r.expect('<');
   if (type.kind !== 'vector') r.expect(isStruct ? '{' : '[');
-  const elements = r.list(isStruct ? '}' : angled ? '>' : ']', readConstant);
+  const closing = angled ? '>' : ']';
+  const elements = r.list(isStruct ? '}' : closing, readConstant);
   if (angled && isStruct) r.expect('>');
   const length = isStruct ? type.fields.length : type.length;
   if (elements.length !== length) r.fail(`${type.text} has ${length} elements, but this constant has ${elements.length}`, start);
@@ -144,7 +157,7 @@ function readKeywordConstant(r: Reader, type: Type): Operand {
     return { kind: 'int', type, bits: BigInt.asUintN(type.width, signed) };
   }
   if (!r.word.form) mismatch(r, type);
-  const instruction = readConstantExpression(r);
+  const instruction = readConstantExpression(r, readConstant);
   if (!sameType(instruction.type, type)) r.fail(`this expression has type ${instruction.type.text}, not ${type.text}`, start);
   return { kind: 'expression', type, instruction };
 }
@@ -207,6 +220,9 @@ export function readAttachment(r: Reader, attached: Map<string, Metadata> | unde
   }
   const node = readMetadata(r);
   if (name === 'dbg') return attached;
-  if (!attached) r.attachments.push({ attached: (attached = new Map()), at: start });
+  if (!attached) {
+    attached = new Map();
+    r.attachments.push({ attached, at: start });
+  }
   return attached.set(name, node);
 }

@@ -66,7 +66,8 @@ export class Scanner {
   /** In one piece, and so too large to be inlined into its many callers. Compiling those copies cost more than parsing. */
   next(): void {
     const bytes = this.bytes;
-    let at = (this.previousEnd = this.end);
+    let at = this.end;
+    this.previousEnd = at;
     let byte = bytes[at];
     for (;;) {
       if (byte === 32) at++;
@@ -141,7 +142,10 @@ export class Scanner {
   fail(problem: string, at = this.start): never {
     let line = 1;
     let lineStart = 0;
-    for (let end = this.endOfLine(0); end < at; end = this.endOfLine(lineStart), line++) lineStart = end + 1;
+    for (let end = this.endOfLine(0); end < at; end = this.endOfLine(lineStart)) {
+      lineStart = end + 1;
+      line++;
+    }
     throw new InputError(problem, { file: this.file, line, column: at - lineStart + 1 });
   }
 

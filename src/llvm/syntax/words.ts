@@ -89,7 +89,7 @@ function classify(spelling: string): Word {
   return {
     text,
     type: typeNamed(text),
-    flag: text === 'fast' ? FAST_MATH : Object.hasOwn(Flag, text) ? Flag[text as keyof typeof Flag] : 0,
+    flag: flagNamed(text),
     form: keyWith(FORMS, text),
     allowedFlags: Object.hasOwn(ALLOWED_FLAGS, text) ? ALLOWED_FLAGS[text as Opcode]! : 0,
     role: keyWith(ROLES, text) ?? (/cc\d*$|^amdgpu_|^aarch64_sme_/.test(text) ? 'convention' : undefined),
@@ -108,3 +108,8 @@ export function wordFor(spelling: string): Word {
 }
 
 export const NO_WORD: Word = { text: '', type: undefined, flag: 0, form: undefined, allowedFlags: 0, role: undefined };
+
+function flagNamed(text: string): number {
+  if (text === 'fast') return FAST_MATH;
+  return Object.hasOwn(Flag, text) ? Flag[text as keyof typeof Flag] : 0;
+}

@@ -227,7 +227,9 @@ function memoryProblem({ opcode, operands, type, elementType, predicate, orderin
       ? expectType(operands[2], accessed)
       : `cannot compare ${accessed.text}`;
   if (opcode !== 'atomicrmw' || predicate === 'xchg') return undefined;
-  const updates = accessed.kind === 'int' ? INTEGER_UPDATES : holds(accessed, 'float') ? FLOAT_UPDATES : [];
+  let updates: readonly string[] = [];
+  if (accessed.kind === 'int') updates = INTEGER_UPDATES;
+  else if (holds(accessed, 'float')) updates = FLOAT_UPDATES;
   return updates.includes(predicate!) ? undefined : `has no operation '${predicate}' on ${accessed.text}`;
 }
 

@@ -76,7 +76,9 @@ export function gpuGenerator(drawMix: () => Mix, audience: Audience, random: Ran
   };
   let mix: Mix;
   let example: LlvmModule | undefined;
-  do example = suitable((mix = drawMix()), random);
-  while (!example);
+  do {
+    mix = drawMix();
+    example = suitable(mix, random);
+  } while (!example);
   return (source) => withGpuArguments(suitable(mix, source) ?? example, uniformRate, source);
 }

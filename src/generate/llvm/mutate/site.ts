@@ -27,13 +27,10 @@ export type Mutation = (site: Site) => LlvmFunction | LlvmModule | undefined;
 export function scopeAt({ fn, instruction }: Site): Operand[] {
   const home = fn.blocks.findIndex(({ instructions }) => instructions.includes(instruction));
   const dominators = fn.blocks.length > 1 ? new Dominators(controlFlowOf(fn)) : undefined;
-  const earlier = fn.blocks.flatMap(({ instructions }, block) =>
-    block === home
-      ? instructions.slice(0, instructions.indexOf(instruction))
-      : dominators!.dominates(block, home)
-        ? instructions
-        : [],
-  );
+  const earlier = fn.blocks.flatMap(({ instructions }, block) => {
+    if (block === home) return instructions.slice(0, instructions.indexOf(instruction));
+    return dominators!.dominates(block, home) ? instructions : [];
+  });
   return [...fn.parameters, ...earlier.filter(({ name }) => name !== undefined)].map(valueOf);
 }
 

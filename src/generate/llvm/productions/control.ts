@@ -204,9 +204,8 @@ export const loop: Production = (sketch, type) => {
     loopBound(sketch, counterType),
   ];
   const [start, bound] = stride > 0 ? ends : ends.reverse();
-  const predicate = random.pick(
-    random.chance(0.1) ? CLASSES.COMPARE : stride > 0 ? ['ult', 'slt', 'slt', 'ule', 'sle', 'ne'] : ['ugt', 'sgt', 'sge', 'ne'],
-  );
+  const towardsBound = stride > 0 ? ['ult', 'slt', 'slt', 'ule', 'sle', 'ne'] : ['ugt', 'sgt', 'sge', 'ne'];
+  const predicate = random.pick(random.chance(0.1) ? CLASSES.COMPARE : towardsBound);
   const initial = sketch.leaf(type);
   const [header, exit] = [sketch.name('loop'), sketch.name('done')];
   const labels = [sketch.block.name];

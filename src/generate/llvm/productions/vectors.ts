@@ -201,12 +201,9 @@ function alikeLanes(sketch: Sketch, type: Type, count: number): Operand[] {
   const idioms = [someIdiom(sketch, type), someIdiom(sketch, type)];
   const order = [...Array(count).keys()];
   const sources = new Map<string, (lane: number) => Operand>();
+  const disordered = (): number[] => (random.chance(0.5) ? random.shuffled(order) : order.map(() => random.below(count)));
   const drawSource = (wanted: Type): ((lane: number) => Operand) => {
-    const places = random.chance(0.8)
-      ? order
-      : random.chance(0.5)
-        ? random.shuffled(order)
-        : order.map(() => random.below(count));
+    const places = random.chance(0.8) ? order : disordered();
     if (random.chance(0.15)) return () => sketch.leaf(wanted);
     if (widthOf(wanted) % 8 !== 0 || random.chance(0.4)) {
       const vector = sketch.leaf(vectorType(count, wanted));

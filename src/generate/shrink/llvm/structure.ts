@@ -104,10 +104,8 @@ function* loopSlices(fn: LlvmFunction): Iterable<LlvmFunction> {
       const onward = flow.successors[block].filter((next) => next > block && dominators.dominates(next, latch));
       const back = makeInstruction('br', undefined, [again], { labels: [fn.blocks[header].name, exit] });
       const isFork = own.at(-1)!.opcode === 'br' && onward.length === 1;
-      return {
-        name,
-        instructions: block === latch ? own.with(-1, back) : isFork ? own.with(-1, jump(fn.blocks[onward[0]].name)) : own,
-      };
+      if (block === latch) return { name, instructions: own.with(-1, back) };
+      return { name, instructions: isFork ? own.with(-1, jump(fn.blocks[onward[0]].name)) : own };
     });
     for (const value of instructions.filter(({ name }) => name !== undefined).map(valueOf)) {
       const others = withResult({ ...wider, blocks }, value.type, () => zeroConstant(value.type));
@@ -163,7 +161,10 @@ function* bypasses(fn: LlvmFunction, instruction: Instruction): Iterable<LlvmFun
       changeInstruction(user, {
         operands: user.operands.map((operand) => (operand.kind === 'local' && operand.name === name ? source : operand)),
       });
-    yield mapInstructions(fn, (user) => (user === instruction ? [] : user.opcode === 'getelementptr' ? skipping(user) : user));
+    yield mapInstructions(fn, (user) => {
+      if (user === instruction) return [];
+      return user.opcode === 'getelementptr' ? skipping(user) : user;
+    });
   }
 }
 

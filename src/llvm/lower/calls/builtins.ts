@@ -13,6 +13,7 @@ import { NO_OBJECT, withoutTags } from '../../../model/memory/provenance.ts';
 import { Mark } from '../../../model/memory/words.ts';
 import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { findAttribute, type LlvmFunction } from '../../ir.ts';
+import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { allocateLocal } from '../instructions/accesses.ts';
 import { checkAliasClaims } from '../function/alias-claims.ts';
@@ -20,7 +21,6 @@ import { effectsOf, WRITES } from './attributes.ts';
 import { pointerOf } from '../values/memory.ts';
 import type { Operation, Rule } from '../instructions/operation.ts';
 import { spaceOf } from '../instructions/pointers.ts';
-import { directCallee } from '../function/survey.ts';
 import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from './varargs.ts';
 
 function sizeOperand({ b, side, operands }: Operation, index: number): Value {
@@ -248,7 +248,8 @@ export function builtinFor(callee: LlvmFunction): Builtin | undefined {
   const base = name.startsWith('llvm.')
     ? name.replace(/(\.inline|\.element\.unordered\.atomic)?(\.(p\d[^.]*|i\d+))*$/, '')
     : name;
-  const builtin = (builtins ??= makeBuiltins()).get(base);
+  builtins ??= makeBuiltins();
+  const builtin = builtins.get(base);
   if (!builtin) return declaredAllocator(callee);
   const letter = (type: Type): string => (type.kind === 'vector' ? '?' : type.kind[0]);
   return builtin.prototype === undefined ||

@@ -1,7 +1,9 @@
 // Which model a callee gets.
 import { findAttribute, type LlvmFunction } from '../../ir.ts';
+import { isOpaqueIntrinsic } from '../intrinsics/opaque.ts';
+import { libraryRule, libraryTraits } from '../libc/index.ts';
 import { builtinFor } from './builtins.ts';
-import { intrinsicRule, isOpaqueIntrinsic, libraryRule, libraryTraits } from '../intrinsics/index.ts';
+import { intrinsicRule } from '../intrinsics/index.ts';
 import type { Rule } from '../instructions/operation.ts';
 
 export type CalleeKind = 'defined' | 'computed' | 'allocator' | 'ending' | 'unknown';

@@ -7,13 +7,13 @@ import { ending } from '../../../model/calls/events.ts';
 import { isKind, Kind, withoutTags } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { type Attribute, type CallSite, FAST_MATH, findAttribute, Flag, type LlvmFunction, type Operand } from '../../ir.ts';
+import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { applyAttributes, applyToResult, isMisaligned, metadataAsAttributes } from './attributes.ts';
 import { calleeKind, ruleForCallee } from './callees.ts';
 import { applyFastMath } from '../instructions/floats.ts';
 import { Carrier, scalarTypes, widthOf } from '../values/lanes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
-import { directCallee } from '../function/survey.ts';
 import { callUnknown } from './unknown-calls.ts';
 
 type Evaluate = (operand: Operand) => Lanes;

@@ -2,8 +2,9 @@
 // it at any call: a callee that does less than it may is still a legal one.
 import { Tag } from '../../../model/memory/provenance.ts';
 import { type Attribute, type AttributeList, findAttribute, type LlvmFunction } from '../../ir.ts';
+import { impliedAttributes } from '../intrinsics/opaque.ts';
+import { libraryTraits } from '../libc/index.ts';
 import { effectsOf, type Effects, READS, tagsOf, WRITES } from './attributes.ts';
-import { impliedAttributes, libraryTraits } from '../intrinsics/index.ts';
 import type { Pair } from '../function/pair.ts';
 
 export interface Behaviour extends Effects {
@@ -40,10 +41,8 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
   const declarations = [source, target].map(({ module }) => module.functions.get(name)?.attributes);
   const sites = [source, target].map(({ calls }) => (calls.get(name) ?? []).map((call) => call.attributes));
   const indirect = (source.calls.get('') ?? []).map((call) => call.attributes);
-  const lists = [
-    declarations[0] ?? declarations[1],
-    ...(sites[0].length > 0 ? sites[0] : indirect.length > 0 ? indirect : sites[1]),
-  ].filter((list) => list !== undefined);
+  const telling = [sites[0], indirect].find((calls) => calls.length > 0) ?? sites[1];
+  const lists = [declarations[0] ?? declarations[1], ...telling].filter((list) => list !== undefined);
   // An intrinsic has LLVM's attributes, which `opt` writes out and a test often leaves off.
   if (name.startsWith('llvm.') && declarations[1]) lists.push(declarations[1]);
   const own = [...lists.flatMap((list) => list.function), ...impliedAttributes(name)];

@@ -107,8 +107,11 @@ export class Globals {
       (closed && !proving ? Trait.private : 0) |
       (closed && !proving && !hasReader(this.#pair.target.module, first.name) ? Trait.hidden : 0) |
       (lone && (closed || first.constant) ? Trait.static | Trait.hidden : 0);
-    const implied = ({ type, initializer }: GlobalVariable): number =>
-      size === 0 ? 1 : initializer ? Math.max(layout.preferredAlignOf(type), size > 16 ? 16 : 1) : layout.alignOf(type);
+    const implied = ({ type, initializer }: GlobalVariable): number => {
+      if (size === 0) return 1;
+      if (!initializer) return layout.alignOf(type);
+      return Math.max(layout.preferredAlignOf(type), size > 16 ? 16 : 1);
+    };
     const align = Math.max(...all.map((variable) => variable.align ?? implied(variable)));
     this.#place(first, Object.keys(variables) as Role[], size, align, traits, initialised, variables);
   }

@@ -4,7 +4,7 @@ import { findAttribute } from '../../ir.ts';
 import { type DataLayout, dataLayoutOf } from '../../layout.ts';
 import { scalarOf } from '../../types.ts';
 import { effectsOf, WRITES } from '../calls/attributes.ts';
-import { nullIsValidIn } from '../values/constants.ts';
+import { nullIsValidIn } from '../values/provenance.ts';
 import type { Survey } from './survey.ts';
 
 export class Pair {
@@ -43,12 +43,8 @@ export class Pair {
         const scalar = scalarOf(type);
         return scalar.kind === 'pointer' && scalar.space !== 0;
       });
-    this.aliasing =
-      globals.length + target.globals.size === 0
-        ? 'inputs'
-        : this.usesOtherSpaces
-          ? 'inputs and unsought globals'
-          : 'inputs and globals';
+    if (globals.length + target.globals.size === 0) this.aliasing = 'inputs';
+    else this.aliasing = this.usesOtherSpaces ? 'inputs and unsought globals' : 'inputs and globals';
     const promised = source.entry.attributes.function;
     this.calleesWrite =
       this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0 && !source.hasAliasMetadata;

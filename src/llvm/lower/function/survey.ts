@@ -8,7 +8,7 @@ import {
   type LlvmModule,
   type Operand,
 } from '../../ir.ts';
-import { declaration, findGlobal } from '../../module.ts';
+import { directCallee, findGlobal } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
 import { calleeKind } from '../calls/callees.ts';
@@ -30,18 +30,6 @@ const isScalable = containing((type) => type.kind === 'vector' && type.scalable)
 const hasPadding = containing(
   (type) => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0),
 );
-
-/** The function that a call names, through aliases and casts. Inline assembly is an unknown function, named by its text. */
-export function directCallee(module: LlvmModule, { callee, type }: CallSite): LlvmFunction | undefined {
-  if (callee.kind === 'other' && callee.text.startsWith('asm')) return declaration(callee.text, type);
-  for (let hops = 0; hops < 32; hops++) {
-    if (callee.kind === 'expression' && callee.instruction.opcode === 'bitcast') callee = callee.instruction.operands[0];
-    else if (callee.kind !== 'global') return undefined;
-    else if (module.aliases.has(callee.name)) callee = module.aliases.get(callee.name)!.aliasee;
-    else return module.functions.get(callee.name);
-  }
-  return undefined;
-}
 
 export class Survey {
   readonly module: LlvmModule;
@@ -123,6 +111,17 @@ export class Survey {
     if (fn && this.calls.has('')) this.#reach(fn);
   }
 
+  /** New memory holds undef. */
+  #allocates(): void {
+    this.locals = true;
+    this.undef = true;
+  }
+
+  #accessesMemory(): void {
+    this.reads = true;
+    this.writes = true;
+  }
+
   #reach(callee: LlvmFunction): void {
     const kind = calleeKind(callee);
     if (kind === 'defined') this.functions.add(callee);
@@ -132,9 +131,9 @@ export class Survey {
       if (kind === 'defined') return;
     }
     const touches = callee.parameters.some(({ type }) => hasPointer(type));
-    if (kind === 'allocator') this.locals = this.undef = true;
+    if (kind === 'allocator') this.#allocates();
     if (kind === 'unknown' || kind === 'ending') this.events = true;
-    if (kind === 'unknown' || touches) this.reads = this.writes = true;
+    if (kind === 'unknown' || touches) this.#accessesMemory();
     if (callee.name.startsWith('llvm.masked') && touches) this.storesPointers = true;
   }
 
@@ -147,7 +146,8 @@ export class Survey {
     if (callee && /^((llvm\.)?mem(p?cpy|move)|bcopy)/.test(callee.name)) this.copies++;
     if (callee) return first ? this.#reach(callee) : undefined;
     this.#visitOperand(call.callee, fn);
-    this.events = this.reads = this.writes = true;
+    this.events = true;
+    this.#accessesMemory();
     if (first)
       for (const global of this.globals)
         if (this.module.functions.get(global.name) === global) this.#reach(global as LlvmFunction);
@@ -168,17 +168,19 @@ export class Survey {
         return this.#visitCall(instruction.call!, fn);
       }
       case 'alloca':
-        this.locals = this.undef = true;
+        this.#allocates();
         return this.#visitType(instruction.elementType!);
       case 'getelementptr':
         return this.#visitType(instruction.elementType!);
       case 'inttoptr':
-        return void (this.makesPointers = true);
+        this.makesPointers = true;
+        return;
       case 'va_arg':
         this.writes = true;
         break;
       case 'resume':
-        return void (this.events = true);
+        this.events = true;
+        return;
       case 'store':
       case 'cmpxchg':
       case 'atomicrmw': {
@@ -206,10 +208,11 @@ export class Survey {
 
   get aliasClaims(): AliasClaims | undefined {
     if (!this.hasAliasMetadata) return undefined;
-    return (this.#aliasClaims ??= new AliasClaims(
+    this.#aliasClaims ??= new AliasClaims(
       this.module,
       [...this.#instructions()].map(([, instruction]) => instruction),
-    ));
+    );
+    return this.#aliasClaims;
   }
 
   /** An alloca that `llvm.lifetime.start` names is dead until then. */

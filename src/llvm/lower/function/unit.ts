@@ -86,7 +86,8 @@ export class Unit {
         sizing,
         fn.parameters.map(({ type }) => type),
       ).widths;
-      this.#functions.set(fn, (b = new Builder({ name: fn.name, parameters, results: new Carrier(sizing, [fn.result]).widths })));
+      b = new Builder({ name: fn.name, parameters, results: new Carrier(sizing, [fn.result]).widths });
+      this.#functions.set(fn, b);
       this.#pending.push(fn);
     }
     return b.function;

@@ -1,9 +1,8 @@
-// Instructions that allocate and access memory. Atomics run on one thread.
+// Instructions that allocate and access memory.
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
-import { choose } from '../../../model/values/choice.ts';
-import { type Datum, datum, isUndefOrPoison, selectDatum, use } from '../../../model/values/datum.ts';
+import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { beginEvent, passPointer, passScalar } from '../../../model/calls/events.ts';
 import { forbiddenAccess } from '../../../model/memory/access.ts';
 import { allocate } from '../../../model/memory/locals.ts';
@@ -11,17 +10,14 @@ import { Trait } from '../../../model/memory/objects.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { isLocal, Kind, Tag } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
-import { draftInstruction } from '../../instructions.ts';
-import { Flag, type Opcode } from '../../ir.ts';
+import { Flag } from '../../ir.ts';
 import type { Type } from '../../types.ts';
 import { checkAliasClaims } from '../function/alias-claims.ts';
 import { isConstantSpace } from '../values/arguments.ts';
 import { applyToResult, metadataAsAttributes } from '../calls/attributes.ts';
-import { intrinsicRule } from '../intrinsics/index.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
-import { combine, type Context, type Lanes, type Operation, type Rule } from './operation.ts';
+import type { Context, Lanes, Operation, Rule } from './operation.ts';
 import { spaceOf } from './pointers.ts';
-import { ruleFor } from './rules.ts';
 
 export function allocateLocal(
   context: Context,
@@ -81,7 +77,7 @@ interface Cell {
   store(lanes: Lanes): void;
 }
 
-function cellOf(operation: Operation, operand: number, type: Type): Cell {
+export function cellOf(operation: Operation, operand: number, type: Type): Cell {
   const { b, side, context, instruction } = operation;
   const pointer = pointerOf(context, operation.operands[operand][0], instruction.operands[operand].type);
   const align = instruction.align ?? context.layout.alignOf(type);
@@ -121,80 +117,4 @@ export const loadRule: Rule = (operation) => {
 export const storeRule: Rule = (operation) => {
   cellOf(operation, 1, operation.instruction.operands[0].type).store(operation.operands[0]);
   return [];
-};
-
-export const fenceRule: Rule = ({ b, side }) => {
-  approximatedIf(b, side, TRUE, 'a fence');
-  return [];
-};
-
-export const compareExchangeRule: Rule = (operation) => {
-  const {
-    b,
-    side,
-    instruction,
-    operands: [, [expected], [replacement]],
-  } = operation;
-  const place = cellOf(operation, 0, instruction.operands[1].type);
-  const [old] = place.load();
-  undecidedIf(b, b.or(old.poison, expected.poison), 'cmpxchg compares poison');
-  const spurious = instruction.flags & Flag.weak && side.role === 'source' ? choose(b, side, 1) : FALSE;
-  const success = b.andNot(b.eq(use(b, side, old), use(b, side, expected)), spurious);
-  place.store([selectDatum(b, success, replacement, old)]);
-  return [old, datum(success)];
-};
-
-const UPDATE_OPCODES = new Set(['add', 'sub', 'and', 'or', 'xor', 'fadd', 'fsub']);
-const UPDATE_INTRINSICS: Record<string, string | undefined> = {
-  max: 'smax',
-  min: 'smin',
-  umax: 'umax',
-  umin: 'umin',
-  usub_sat: 'usub.sat',
-  fmax: 'maxnum',
-  fmin: 'minnum',
-  fmaximum: 'maximum',
-  fminimum: 'minimum',
-};
-
-function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
-  const {
-    b,
-    side,
-    instruction: {
-      predicate,
-      operands: [, value],
-    },
-  } = operation;
-  const kind = predicate!;
-  if (kind === 'xchg') return operand;
-  const intrinsic = UPDATE_INTRINSICS[kind];
-  if (intrinsic || UPDATE_OPCODES.has(kind)) {
-    const instruction = draftInstruction(intrinsic ? 'call' : (kind as Opcode), value.type, [value, value], 0);
-    const rule = intrinsic ? intrinsicRule(`llvm.${intrinsic}.${value.type.text}`)! : ruleFor(instruction);
-    return rule({ ...operation, instruction, operands: [old, operand] });
-  }
-  return [
-    combine(b, side, [old[0], operand[0]], ([x, y]) => {
-      switch (kind) {
-        case 'nand':
-          return b.not(b.and(x, y));
-        case 'uinc_wrap':
-          return b.select(b.ult(x, y), b.add(x, 1), 0);
-        case 'udec_wrap':
-          return b.select(b.or(b.eq(x, 0), b.ugt(x, y)), y, b.sub(x, 1));
-        case 'usub_cond':
-          return b.select(b.uge(x, y), b.sub(x, y), x);
-        default:
-          throw new Unsupported(`atomicrmw ${kind}`);
-      }
-    }),
-  ];
-}
-
-export const atomicUpdateRule: Rule = (operation) => {
-  const place = cellOf(operation, 0, operation.instruction.type);
-  const old = place.load();
-  place.store(updated(operation, old, operation.operands[1]));
-  return old;
 };

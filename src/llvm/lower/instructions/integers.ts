@@ -9,7 +9,7 @@ import { undefinedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
 import { FAST_MATH, Flag, type IntegerOpcode } from '../../ir.ts';
 import { type IntType, scalarOf } from '../../types.ts';
-import { arbitraryProvenance } from '../values/constants.ts';
+import { arbitraryProvenance } from '../values/provenance.ts';
 import { applyFastMath } from './floats.ts';
 import { widthOf } from '../values/lanes.ts';
 import { lanewise, type Rule } from './operation.ts';

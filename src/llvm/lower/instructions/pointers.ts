@@ -18,8 +18,8 @@ import { WILD } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import { Flag } from '../../ir.ts';
 import { type ArrayType, type PointerType, scalarOf, type Type } from '../../types.ts';
+import { nullIsValidIn } from '../values/provenance.ts';
 import { compareBits } from './integers.ts';
-import { nullIsValidIn } from '../values/constants.ts';
 import { laneCount, type ScalarType, widthOf } from '../values/lanes.ts';
 import { type Context, type Operation, type Rule, undefFrom } from './operation.ts';
 
@@ -123,8 +123,7 @@ export const pointerCompareRule: Rule = ({ b, side, context, instruction, operan
     const predicate = instruction.predicate!;
     const [x, y] = [use(b, side, lane), use(b, side, other)];
     const compared = compareBits(b, predicate, instruction.flags, x, y);
-    const order =
-      predicate[0] === 's' || instruction.flags & Flag.samesign ? 'signed' : predicate[0] === 'u' ? 'unsigned' : 'equal';
+    const order = orderOf(predicate, instruction.flags);
     const pointers = [
       { object: lane.object!, address: addressOf(b, space, x) },
       { object: other.object!, address: addressOf(b, space, y) },
@@ -182,3 +181,8 @@ export const addressSpaceCastRule: Rule = ({ b, side, context, instruction, oper
     );
   });
 };
+
+function orderOf(predicate: string, flags: number): 'signed' | 'unsigned' | 'equal' {
+  if (predicate[0] === 's' || flags & Flag.samesign) return 'signed';
+  return predicate[0] === 'u' ? 'unsigned' : 'equal';
+}

@@ -2,7 +2,7 @@
 import { Unsupported } from '../../../support/errors.ts';
 import type { Instruction } from '../../ir.ts';
 import { scalarOf } from '../../types.ts';
-import { allocaRule, atomicUpdateRule, compareExchangeRule, fenceRule, loadRule, storeRule } from './accesses.ts';
+import { allocaRule, loadRule, storeRule } from './accesses.ts';
 import {
   bitcastRule,
   extractElementRule,
@@ -11,6 +11,7 @@ import {
   insertValueRule,
   shuffleRule,
 } from './aggregates.ts';
+import { atomicUpdateRule, compareExchangeRule, fenceRule } from './atomics.ts';
 import { FLOAT_RULES } from './floats.ts';
 import { freezeRule, integerCastRule, integerCompareRule, integerRule, selectRule } from './integers.ts';
 import type { Rule } from './operation.ts';

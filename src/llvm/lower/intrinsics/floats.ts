@@ -43,7 +43,8 @@ function constrained(name: string): Rule | undefined {
     const { b, side } = operation;
     const words = metadataWords(operation);
     const mode = words.find((word) => word.startsWith('round.'));
-    const rounding = mode === 'round.dynamic' ? 'dynamic' : mode === undefined ? undefined : ROUNDINGS[mode];
+    const fixed = mode === undefined ? undefined : ROUNDINGS[mode];
+    const rounding = mode === 'round.dynamic' ? 'dynamic' : fixed;
     if ((mode && !rounding) || (compares && !FLOAT_PREDICATES.includes(words[0]))) throw oddCall(operation);
     const quietNans = !words.includes('fpexcept.ignore');
     if (quietNans || (rounding ?? 'nearestEven') !== 'nearestEven')

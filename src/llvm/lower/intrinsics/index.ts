@@ -14,9 +14,6 @@ import { isUncomputedFamily, notComputed, UNCOMPUTED_INTRINSICS } from './uncomp
 import { VECTOR_INTRINSICS } from './vector.ts';
 import { x86Intrinsic } from './x86.ts';
 
-export { libraryRule, libraryTraits, lowerLibraryCall } from '../libc/index.ts';
-export { impliedAttributes, isOpaqueIntrinsic } from './opaque.ts';
-
 const TABLES = [
   INTEGER_INTRINSICS,
   VECTOR_INTRINSICS,

@@ -22,7 +22,8 @@ const outlines = new WeakMap<Survey, Map<string, number>>();
 function countLike(survey: Survey, wanted: Instruction): number {
   let counts = outlines.get(survey);
   if (!counts) {
-    outlines.set(survey, (counts = new Map()));
+    counts = new Map();
+    outlines.set(survey, counts);
     const instructions = [...survey.functions].flatMap((fn) => fn.blocks).flatMap((block) => block.instructions);
     for (const key of instructions.filter(({ call }) => call).map(outline)) counts.set(key, (counts.get(key) ?? 0) + 1);
   }

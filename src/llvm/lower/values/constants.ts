@@ -1,22 +1,13 @@
 // Constant operands.
 import { constant, FALSE } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
-import type { Value } from '../../../core/language/program.ts';
 import { datum, poisonDatum, undefDatum } from '../../../model/values/datum.ts';
 import { NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';
-import { findAttribute, type Operand } from '../../ir.ts';
+import type { Operand } from '../../ir.ts';
 import { laneCount, type ScalarType, scalarTypes, widthOf } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { ruleFor } from '../instructions/rules.ts';
-
-export function nullIsValidIn({ fn }: Pick<Context, 'fn'>, space: number): boolean {
-  return space !== 0 || findAttribute(fn.attributes.function, 'null_pointer_is_valid') !== undefined;
-}
-
-/** Of a pointer that may be anything: the source's can stand for any other, and the target's reaches nothing. */
-export function arbitraryProvenance({ side }: Pick<Context, 'side'>): Value {
-  return side.role === 'source' ? WILD : NO_OBJECT;
-}
+import { nullIsValidIn } from './provenance.ts';
 
 export function lowerConstant(context: Context, operand: Operand): Lanes {
   const { type } = operand;
@@ -43,7 +34,8 @@ export function lowerConstant(context: Context, operand: Operand): Lanes {
         if (operand.kind !== 'zero')
           return (operand.kind === 'undef' ? undefDatum : poisonDatum)(width, isPointer ? NO_OBJECT : undefined);
         const zero = constant(width, 0);
-        return datum(zero, FALSE, zero, isPointer ? (nullIsValidIn(context, scalar.space) ? WILD : NO_OBJECT) : undefined);
+        if (!isPointer) return datum(zero, FALSE, zero);
+        return datum(zero, FALSE, zero, nullIsValidIn(context, scalar.space) ? WILD : NO_OBJECT);
       });
     case 'expression': {
       const { instruction } = operand;

@@ -20,7 +20,8 @@ function showFloat(name: string, bits: bigint): string {
   if (!from) return hex(bits);
   const double = evaluateFloat({ kind: 'convert', from, format: DOUBLE, rounding: 'nearestEven' }, from.width, bits);
   const value = new Float64Array(BigUint64Array.of(double).buffer)[0];
-  return `${Object.is(value, -0) ? '-0' : from === DOUBLE ? value : Number(value.toPrecision(9))} (${hex(bits)})`;
+  const rounded = from === DOUBLE ? value : Number(value.toPrecision(9));
+  return `${Object.is(value, -0) ? '-0' : rounded} (${hex(bits)})`;
 }
 
 function showScalar(

@@ -121,7 +121,9 @@ function hintFor(context: Context, type: ScalarType): Hint {
   const width = widthOf(context, type);
   if (type.kind === 'pointer') return width === 32 ? Hint.pointer32 : Hint.pointer64;
   if (type.kind === 'float' && type.name in Hint) return Hint[type.name as 'half' | 'float' | 'double'];
-  return width <= 8 ? Hint.i8 : width <= 16 ? Hint.i16 : width <= 32 ? Hint.i32 : Hint.i64;
+  if (width <= 8) return Hint.i8;
+  if (width <= 16) return Hint.i16;
+  return width <= 32 ? Hint.i32 : Hint.i64;
 }
 
 export function loadValue(context: Context, from: FlatPointer, type: Type, align = 1): Lanes {
@@ -161,7 +163,9 @@ function bytesOf(context: Context, type: Type, lanes: Lanes): Bytes {
   for (const { offset, scalar, count, packedWidth } of piecesOf(context, type)) {
     padTo(offset);
     const width = widthOf(context, scalar);
-    const taken = lanes.slice(next, (next += packedWidth ? width / packedWidth : count));
+    const first = next;
+    next += packedWidth ? width / packedWidth : count;
+    const taken = lanes.slice(first, next);
     for (const lane of packedWidth ? packLanes(context, taken, width) : taken) parts.push(encode(context, lane));
     end += (count * bitsInMemory(width)) / 8;
   }

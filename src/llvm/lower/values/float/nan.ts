@@ -33,28 +33,22 @@ function picker(from: FloatFormat, to: FloatFormat, count: number, quietOnly: bo
   const parameters = new Array<number>(count).fill(from.width);
   let pick = pickers.get(name);
   if (pick) return pick;
-  pickers.set(
-    name,
-    (pick = sideRoutine({ name, parameters, results: [to.width] }, (b, side, ...operands) => {
-      if (side.role === 'target' && side.policy.scrutinises) {
-        const steady = side.setting.inputs.read(b, STEADY_NANS);
-        const flip = b.select(b.eq(steady, 2), constant(to.width, signBit(to.width)), 0);
-        b.when(b.ne(steady, 0), () => b.return(b.xor(steadyNan(b, from, to, operands, quietOnly), flip)));
-      }
-      let payload = constant(to.fractionBits, 0);
-      if (count > 0) {
-        const donor = choose(b, side, bitLength(BigInt(count)));
-        operands.forEach((x, index) => (payload = b.select(b.eq(donor, index + 1), payloadOf(b, from, to, x), payload)));
-      }
-      const maySignal = b.and(b.and(b.ne(payload, 0), b.ult(payload, signBit(to.fractionBits))), quietOnly ? 0 : 1);
-      const fraction = b.select(
-        b.and(maySignal, choose(b, side, 1, maySignal)),
-        payload,
-        b.or(payload, signBit(to.fractionBits)),
-      );
-      return [b.join([fraction, constant(to.exponentBits, -1), choose(b, side, 1)])];
-    })),
-  );
+  pick = sideRoutine({ name, parameters, results: [to.width] }, (b, side, ...operands) => {
+    if (side.role === 'target' && side.policy.scrutinises) {
+      const steady = side.setting.inputs.read(b, STEADY_NANS);
+      const flip = b.select(b.eq(steady, 2), constant(to.width, signBit(to.width)), 0);
+      b.when(b.ne(steady, 0), () => b.return(b.xor(steadyNan(b, from, to, operands, quietOnly), flip)));
+    }
+    let payload = constant(to.fractionBits, 0);
+    if (count > 0) {
+      const donor = choose(b, side, bitLength(BigInt(count)));
+      for (const [index, x] of operands.entries()) payload = b.select(b.eq(donor, index + 1), payloadOf(b, from, to, x), payload);
+    }
+    const maySignal = b.and(b.and(b.ne(payload, 0), b.ult(payload, signBit(to.fractionBits))), quietOnly ? 0 : 1);
+    const fraction = b.select(b.and(maySignal, choose(b, side, 1, maySignal)), payload, b.or(payload, signBit(to.fractionBits)));
+    return [b.join([fraction, constant(to.exponentBits, -1), choose(b, side, 1)])];
+  });
+  pickers.set(name, pick);
   return pick;
 }
 
