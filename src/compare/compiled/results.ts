@@ -1,12 +1,12 @@
 // The result of an IR function against the registers that its machine code returns.
-import { type Signature } from '../../amdgpu/convention/signature.ts';
+import type { Signature } from '../../amdgpu/convention/signature.ts';
 import { fromRegisters, type Leaf } from '../../amdgpu/convention/values.ts';
 import type { Observer } from '../../amdgpu/function/control-flow.ts';
 import type { MirInstruction } from '../../amdgpu/mir.ts';
 import { observedOperands, requireEqual } from '../../amdgpu/function/observations.ts';
 import { formatOf } from '../../amdgpu/opcodes/float-arithmetic.ts';
 import { physical } from '../../amdgpu/registers.ts';
-import { type Lane } from '../../amdgpu/wave/lanes.ts';
+import type { Lane } from '../../amdgpu/wave/lanes.ts';
 import type { Wave } from '../../amdgpu/wave/wave.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { FALSE, TRUE } from '../../core/language/constant.ts';

@@ -1,8 +1,8 @@
 // The IR that machine code was compiled from, run once for each live lane of the wave.
-import { type Grid } from '../../amdgpu/convention/grid.ts';
-import { type Signature } from '../../amdgpu/convention/signature.ts';
+import type { Grid } from '../../amdgpu/convention/grid.ts';
+import type { Signature } from '../../amdgpu/convention/signature.ts';
 import { OWN_BYTES, Space } from '../../amdgpu/wave/address-spaces.ts';
-import { type Lanes as WaveLanes } from '../../amdgpu/wave/lanes.ts';
+import type { Lanes as WaveLanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { Value } from '../../core/language/program.ts';
