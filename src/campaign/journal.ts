@@ -169,12 +169,12 @@ export class Journal implements Ledger {
   /** It is news if the store had it as fixed, or not at all. */
   addFinding(task: number, found: Finding): boolean {
     const pipeline = this.#pipelines[task];
-    const { since, seed } = this.session;
+    const { since, started, seed } = this.session;
     const sighting = this.#record(pipeline, faultOf(found), checkOf(pipeline, seed));
     const own = this.store.findings.get(sighting.id);
     let finding = own ? combine(own, sighting, since) : sighting;
     // Users may have reported an earlier run's example, so it stays for as long as it is not shown to be fixed.
-    if (own && own.firstSeen < since && own.fixed === undefined) finding = { ...own, lastSeen: sighting.lastSeen };
+    if (own && own.firstSeen < started && own.fixed === undefined) finding = { ...own, lastSeen: sighting.lastSeen };
     this.store.saveFinding(finding);
     this.session.found[finding.id] ??= this.session.seconds;
     return !own || own.returned !== finding.returned;

@@ -31,13 +31,24 @@ for (const words of [['check'], ['reduce'], ['triage', '--bad', 'bin']]) {
   });
 }
 
-test('--time ends the wait for standard input', async (t) => {
-  const { run } = workspace(t);
-  const script = 'mkfifo pipe; exec "$@" 0<> pipe';
-  const { code, stdout } = await run('sh', ['-c', script, 'sh', process.execPath, COMMAND, 'check', '-', '--time', '1']);
-  t.is(code, 3);
-  t.regex(stdout, /--time ran out/);
-});
+for (const input of ['-', 'pipe']) {
+  test(`--time ends the wait for the input ${input}`, async (t) => {
+    const script = 'mkfifo pipe; exec "$@" 0<> pipe';
+    const { code, stdout } = await workspace(t).run('sh', [
+      '-c',
+      script,
+      'sh',
+      process.execPath,
+      COMMAND,
+      'check',
+      input,
+      '--time',
+      '1',
+    ]);
+    t.is(code, 3);
+    t.regex(stdout, /--time ran out/);
+  });
+}
 
 test('a result appears while the next file still waits for its tool', async (t) => {
   const { folder } = workspace(t, { 'cases/a.ll': pair('', 0), 'cases/b.ll': WITH_RUN_LINE, 'bin/opt': HANGING_OPT });

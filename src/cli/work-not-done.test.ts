@@ -42,6 +42,7 @@ test('an option that would have no effect is refused', async (t) => {
     ['reduce a.ll --pass gep-merge -- -O2', 'after --'],
     ['fuzz --mtriple x86_64', '--mtriple'],
     ['fuzz --pass gep-merge --shard 1/2', '--shard'],
+    ['fuzz --pass gep-merge --mcpu gfx942', '--mcpu'],
     ['triage a.ll --bad gep-merge --solver z3', '--solver'],
     ['triage a.ll --bad gep-merge --passes gvn', '--passes'],
   ]) {
@@ -61,6 +62,19 @@ test('triage that checks no change says so', async (t) => {
   const { code, stdout } = await refute(['triage', 'a.ll', '--bad', 'gep-merge', '--good', 'gep-merge', '--time', '4', '-j1']);
   t.is(code, 3);
   t.regex(stdout, /No change was checked|--time ran out/);
+});
+
+test('a RUN line that cannot be used keeps every command from exiting with 0', async (t) => {
+  const opt = fakeOpt(
+    `case "$*" in *print-passes*) printf "Function passes:\\n  gvn\\n"; exit;; esac\nsed 's/add i8 %x, 0$/or i8 %x, 0/'`,
+  );
+  const text = `; RUN: opt -passes=gvn %s\n; RUN: opt $(cat flags) %s\n${define('f', '%r = add i8 %x, 0\n  ret i8 %r')}`;
+  const { refute } = workspace(t, { 'a.ll': text, 'bin/opt': opt });
+  for (const line of ['reduce --llvm bin --no-prove', 'fuzz --llvm bin --programs 1', 'triage --bad bin --time 3']) {
+    const { code, stdout, stderr } = await refute([...line.split(' '), 'a.ll', '-j1']);
+    t.is(code, 3, line);
+    t.regex(stdout + stderr, /a RUN line was not used/, line);
+  }
 });
 
 test('--func gives the pass that function, its callees and the users of internal ones', async (t) => {

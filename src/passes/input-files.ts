@@ -1,6 +1,7 @@
 // Users' files, as text and as programs.
-import { createReadStream, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
+import { constants, createReadStream, openSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
 import { definedOnly, targetOfOptions } from '../amdgpu/syntax/target.ts';
 import { parseProgram, type Program } from '../compare/program.ts';
 import { awaitInTime } from '../support/deadline.ts';
@@ -37,6 +38,10 @@ export function isFolder(path: string): boolean {
   return path !== STANDARD_INPUT && statusOf(path).isDirectory();
 }
 
+export function requireFolder(path: string): void {
+  if (!isFolder(path)) throw new InputError('this is not a folder', { file: path });
+}
+
 /** The program files below a folder, in the order of their names. Links to folders are not followed. */
 export function filesBelow(folder: string): string[] {
   return withSystemErrors(folder, () => readdirSync(folder, { withFileTypes: true }))
@@ -68,13 +73,20 @@ async function readPipe(stream: NodeJS.ReadableStream, path: string): Promise<Bu
   return Buffer.concat(chunks);
 }
 
+/** A read of a named pipe as a file would block one of Node's threads, and with it the end of the process. */
+function openStream(path: string, status: Stats): Readable {
+  if (!status.isFIFO()) return createReadStream(path);
+  const fd = withSystemErrors(path, () => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK));
+  return new (process.getBuiltinModule('node:net').Socket)({ fd, writable: false });
+}
+
 export async function readBytes(path: string): Promise<Buffer> {
   const status = path === STANDARD_INPUT ? undefined : statusOf(path);
   if (status?.isFile() || status?.isDirectory()) {
     if (status.size > MAX_FILE_BYTES) throw tooLarge(path);
     return withSystemErrors(path, () => readFileSync(path));
   }
-  const stream = status ? createReadStream(path) : process.stdin;
+  const stream = status ? openStream(path, status) : process.stdin;
   return awaitInTime(readPipe(stream, path), () => stream.destroy());
 }
 

@@ -17,6 +17,12 @@ async function referencePass(name: string, { triple, gpu }: PassSpec): Promise<P
   throw new InputError(`there is no reference pass \`${name}\`.${hint}`);
 }
 
+/** For commands that generate programs. Those for a reference pass on IR can have a triple, but no processor. */
+export async function requireGpuUsed({ pass, gpu }: PassSpec): Promise<void> {
+  if (pass === undefined || gpu === undefined || (await referencePass(pass, {})).accepts === 'mir') return;
+  throw new InputError(`--mcpu would have no effect on ${pass}, which runs on IR`);
+}
+
 async function toolFor(llvm: Llvm, spec: PassSpec): Promise<'opt' | 'llc'> {
   const { tool, passes, language, gpu, triple } = spec;
   if (tool) return tool;

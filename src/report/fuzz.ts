@@ -121,7 +121,7 @@ function exitCodeOf({ plan, signal, problems }: FuzzSummary, rows: readonly Row[
   // An unsound reference pass that was not given its programs has not been missed.
   if (surprises.some(({ findings, hasTriedAll }) => findings.length > 0 || hasTriedAll)) return 1;
   if (problems.length > 0) return 2;
-  return surprises.length > 0 || signal !== undefined || totalOf(rows).checked === 0 ? 3 : 0;
+  return surprises.length > 0 || plan.hasSkippedWork || signal !== undefined || totalOf(rows).checked === 0 ? 3 : 0;
 }
 
 /** Returns the exit code. */

@@ -2,6 +2,7 @@
 import { locatedIn, saveFinding } from '../findings/finding-files.ts';
 import type { ReduceReport } from '../commands/reduce/reduce.ts';
 import { findingLine, summaryLine } from './json.ts';
+import { warn } from './progress.ts';
 import { counted, printable, renderFinding } from './terminal.ts';
 
 function renderEnd({ findings, programs, changed, obstacles }: ReduceReport, folder: string | undefined): string {
@@ -21,7 +22,8 @@ function renderEnd({ findings, programs, changed, obstacles }: ReduceReport, fol
 
 /** Saves the findings if there is a folder, prints them, and returns the exit code. */
 export function printReduce(report: ReduceReport, { out: folder, json }: { out?: string; json?: boolean }): number {
-  const { programs, changed, obstacles } = report;
+  const { programs, changed, obstacles, notes } = report;
+  if (!json) for (const note of notes.all) warn(note);
   const findings = report.findings.map((finding) =>
     folder === undefined ? finding : locatedIn(folder, saveFinding(folder, finding)),
   );
@@ -34,9 +36,10 @@ export function printReduce(report: ReduceReport, { out: folder, json }: { out?:
             findings: findings.length,
             seconds: process.uptime(),
             obstacles: [...new Set(obstacles)],
+            notes: notes.all,
           })
       : findings.map((finding) => renderFinding(finding)).join('') + renderEnd(report, folder),
   );
   if (findings.length > 0) return 1;
-  return obstacles.length > 0 ? 3 : 0;
+  return obstacles.length > 0 || notes.hasSkippedWork ? 3 : 0;
 }

@@ -51,6 +51,7 @@ export interface Plan {
   readonly fingerprint: string;
   /** What was not used of the seeds' `RUN:` lines. */
   readonly notes: readonly string[];
+  readonly hasSkippedWork?: boolean;
   /** Set when no pass was named: what is known of each pipeline's pass. */
   readonly references?: readonly ReferencePass[];
 }
@@ -179,12 +180,23 @@ export async function planCampaign(config: Config, overrides: Overrides): Promis
 /** The target goes by its options, so that the findings of different commands in one folder stay apart. */
 export async function planOneTarget(request: FuzzRequest, seed: number | undefined): Promise<Plan> {
   const { spec, commonPasses, cost } = request;
-  const { tasks, seconds = Infinity, notes = [], references } = await planFuzz(request);
+  const { tasks, seconds = Infinity, notes = [], hasSkippedWork, references } = await planFuzz(request);
   const switches = [...(commonPasses ? ['--common-passes'] : []), ...(cost ? ['--cost'] : [])];
   const name = quoteWords(['fuzz', ...switches, ...optionsOf(spec)]);
   const usesLlvm = tasks.some(({ target }) => (target.spec.pass ?? target.spec.command) === undefined);
   const target = await targetOf(name, tasks, 1, usesLlvm ? await findLlvm(spec.llvm) : undefined);
   // Trying the reference passes is a self-test, so it is the same every time. Another run should try new programs.
   const newSeed = references ? 1 : Math.floor(Math.random() * 1e9);
-  return { ...partsOf([target]), seconds, seed, newSeed, limits: {}, corpus: [], tolerated: [], notes, references };
+  return {
+    ...partsOf([target]),
+    seconds,
+    seed,
+    newSeed,
+    limits: {},
+    corpus: [],
+    tolerated: [],
+    notes,
+    hasSkippedWork,
+    references,
+  };
 }

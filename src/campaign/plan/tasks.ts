@@ -1,4 +1,6 @@
 // From the command line to the tasks of a run.
+import { Notes } from '../../passes/guard/notes.ts';
+import { requireGpuUsed } from '../../passes/resolve.ts';
 import type { CheckOptions } from '../../compare/comparison.ts';
 import { definedFunctions, type Language } from '../../compare/program.ts';
 import { InputError } from '../../support/errors.ts';
@@ -26,6 +28,8 @@ export interface FuzzPlan {
   readonly seconds?: number;
   /** What was not used of the seeds' `RUN:` lines. */
   readonly notes?: readonly string[];
+  /** One of them could not be used at all. */
+  readonly hasSkippedWork?: boolean;
   /** Set when no pass was named: what is known of each task's pass. */
   readonly references?: readonly ReferencePass[];
 }
@@ -90,15 +94,11 @@ async function readSeeds(paths: readonly string[], spec: PassSpec): Promise<Seed
 }
 
 /** The passes of the seeds' `RUN:` lines, each with the seeds that name it. */
-async function specsOfSeeds(
-  seeds: readonly Seed[],
-  given: PassSpec,
-  notes: string[],
-): Promise<{ spec: PassSpec; seeds: Seed[] }[]> {
+async function specsOfSeeds(seeds: readonly Seed[], given: PassSpec, notes: Notes): Promise<{ spec: PassSpec; seeds: Seed[] }[]> {
   const groups = new Map<string, { spec: PassSpec; seeds: Seed[] }>();
   for (const seed of seeds) {
     const runs = await readRunLines(seed.text, given.llvm);
-    if (runs.length > 0) notes.push(...(await import('../../passes/guard/run-lines.ts')).notesOn(runs, seed.file));
+    notes.addRunLines(runs, seed.file);
     for (const run of runs) {
       if ('refused' in run || run.expectsFailure) continue;
       const spec = { ...overriding(run.spec, given), language: seed.language };
@@ -132,11 +132,7 @@ interface Wanted {
   readonly share?: number;
 }
 
-async function passesWanted(
-  { spec, commonPasses, cost }: FuzzRequest,
-  seeds: readonly Seed[],
-  notes: string[],
-): Promise<Wanted[]> {
+async function passesWanted({ spec, commonPasses, cost }: FuzzRequest, seeds: readonly Seed[], notes: Notes): Promise<Wanted[]> {
   if (commonPasses) {
     return COMMON_PASSES.map(([passes, share, ...toolOptions]) => ({
       spec: commonSpec(spec, passes, toolOptions),
@@ -161,10 +157,11 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
     throw new InputError('give either --common-passes or a pass');
   if (given.pass !== undefined && !cost && given.toolOptions?.length)
     throw new InputError('the options after -- would have no effect on a reference pass');
+  if (!cost) await requireGpuUsed(given);
   const seeds = await readSeeds(request.paths, given);
-  const notes: string[] = [];
+  const notes = new Notes();
   const wanted = await passesWanted(request, seeds, notes);
-  if (wanted.length === 0 && notes.length > 0) throw new InputError(`no RUN line of the seeds can be used. ${notes[0]}`);
+  if (wanted.length === 0 && notes.all.length > 0) throw new InputError(`no RUN line of the seeds can be used. ${notes.all[0]}`);
   if (wanted.length === 0) return selfTest(request, seeds);
   const tasks: FuzzTask[] = [];
   for (const { spec, seeds: own, share = 1 } of wanted) {
@@ -172,5 +169,10 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
     const { pass } = await subjectOf(target);
     tasks.push({ name: pass.name, target, unitPrograms: unitProgramsFor(spec, pass), programs: programs ?? Infinity, share });
   }
-  return { tasks, notes, seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined) };
+  return {
+    tasks,
+    notes: notes.all,
+    hasSkippedWork: notes.hasSkippedWork,
+    seconds: seconds ?? (programs === undefined ? DEFAULT_SECONDS : undefined),
+  };
 }

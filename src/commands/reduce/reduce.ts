@@ -1,4 +1,5 @@
 // `refute reduce`: the faults of one file, under the pass that is named or those of its RUN lines.
+import { Notes } from '../../passes/guard/notes.ts';
 import { definedFunctions } from '../../compare/program.ts';
 import { isTimeUp, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
 import { InputError } from '../../support/errors.ts';
@@ -25,10 +26,15 @@ export interface ReduceReport {
   readonly changed: number;
   /** Why some of those could not be judged. */
   readonly obstacles: readonly string[];
+  readonly notes: Notes;
 }
 
-async function specsOfRunLines(text: string, file: string, given: PassSpec): Promise<PassSpec[]> {
+async function specsOfRunLines(text: string, file: string, given: PassSpec, notes: Notes): Promise<PassSpec[]> {
   const runs = await readRunLines(text, given.llvm);
+  notes.addRunLines(
+    runs.filter((run) => 'refused' in run || !run.expectsFailure),
+    file,
+  );
   const specs = runs.flatMap((run) => ('spec' in run ? overriding(run.spec, given) : []));
   if (specs.length > 0) return specs;
   const [first] = runs;
@@ -44,7 +50,8 @@ export async function reduceFile(path: string, request: ReduceRequest): Promise<
   const first = await programOf(text, file, given);
   for (const name of functions ?? []) requireFunction(first, name);
   new OptionUse(request, 1).note(originOf(given), first.language);
-  const specs = appliesPass(given, first.language === 'mir') ? [given] : await specsOfRunLines(text, file, given);
+  const notes = new Notes();
+  const specs = appliesPass(given, first.language === 'mir') ? [given] : await specsOfRunLines(text, file, given, notes);
 
   const reduced: Reduced[] = [];
   let changed = 0;
@@ -75,6 +82,7 @@ export async function reduceFile(path: string, request: ReduceRequest): Promise<
     findings: distinctReduced(reduced).map(({ finding }) => finding),
     programs: definedFunctions(first).length,
     changed,
+    notes,
     obstacles: isTimeUp() ? [...obstacles, TIME_RAN_OUT] : obstacles,
   };
 }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { didYouMean } from '../../support/spelling.ts';
-import { notesOn } from '../../passes/guard/run-lines.ts';
+import type { Notes } from '../../passes/guard/notes.ts';
 import { REFERENCE_PASSES } from '../../passes/reference/index.ts';
 import { spelledOut } from '../../passes/resolve.ts';
 import { overriding, type PassSpec } from '../../passes/spec.ts';
@@ -33,7 +33,7 @@ export async function findBuild(name: string): Promise<NamedBuild> {
   return { build: { llvm: name }, title: `LLVM ${(await findLlvm(name)).release}${/^\d+$/.test(name) ? '' : ` in ${name}`}` };
 }
 
-async function specsFor(test: Test, given: PassSpec, notes: Set<string>): Promise<PassSpec[]> {
+async function specsFor(test: Test, given: PassSpec, notes: Notes): Promise<PassSpec[]> {
   const { file, language, runs, sources } = test;
   if (given.pass !== undefined) {
     if (REFERENCE_PASSES.find(({ name }) => name === given.pass)!.accepts === language) return [given];
@@ -41,7 +41,7 @@ async function specsFor(test: Test, given: PassSpec, notes: Set<string>): Promis
     return [];
   }
   if (appliesPass(given, language === 'mir')) return [given];
-  for (const note of notesOn(runs, file)) notes.add(note);
+  notes.addRunLines(runs, file);
   const specs = runs.flatMap((run) => ('spec' in run && !run.expectsFailure ? run.spec : []));
   if (runs.length === 0) {
     specs.push(...(sources ? await guessPasses(file, sources, await findLlvm(given.llvm)) : []));
@@ -54,7 +54,7 @@ async function specsFor(test: Test, given: PassSpec, notes: Set<string>): Promis
 }
 
 /** `given` has the bad build, and any pass or target of the command line. */
-export async function planTrials(tests: readonly Test[], given: PassSpec, notes: Set<string>): Promise<Trial[]> {
+export async function planTrials(tests: readonly Test[], given: PassSpec, notes: Notes): Promise<Trial[]> {
   const trials = new Map<string, Trial>();
   for (const test of tests) {
     for (const written of await specsFor(test, given, notes)) {
@@ -64,7 +64,7 @@ export async function planTrials(tests: readonly Test[], given: PassSpec, notes:
         if (!trials.get(key)?.tests.push(test)) trials.set(key, { spec, tests: [test] });
       } catch (error) {
         if (!(error instanceof Unsupported)) throw error;
-        notes.add(`${test.file}: ${error.message}`);
+        notes.skip(`${test.file}: ${error.message}`);
       }
     }
   }

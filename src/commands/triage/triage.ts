@@ -1,13 +1,14 @@
 // `refute triage`: checks the tests as they are, then their mutants, and reduces what only the bad build gets wrong.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Notes } from '../../passes/guard/notes.ts';
 import type { CheckOptions } from '../../compare/comparison.ts';
 import { definedFunctions, EXTENSIONS, printProgram, type Program } from '../../compare/program.ts';
 import { isTimeUp, OutOfTime, throwIfCutOff, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
-import { resolvePass } from '../../passes/resolve.ts';
+import { requireGpuUsed, resolvePass } from '../../passes/resolve.ts';
 import type { PassSpec } from '../../passes/spec.ts';
 import { ToolUsageError } from '../../passes/toolchain/tool.ts';
-import { programOf } from '../../passes/input-files.ts';
+import { programOf, requireFolder } from '../../passes/input-files.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { addStatistics, noStatistics, type Statistics } from '../../findings/statistics.ts';
 import type { FuzzTask } from '../../campaign/task.ts';
@@ -82,12 +83,7 @@ async function differingSeeds(seeds: readonly Program[], spec: PassSpec, good: B
 }
 
 /** Checks the tests as they are, and makes the task that will mutate them. */
-async function startTrial(
-  { spec, tests }: Trial,
-  good: Build | undefined,
-  options: ReduceOptions,
-  notes: Set<string>,
-): Promise<Start> {
+async function startTrial({ spec, tests }: Trial, good: Build | undefined, options: ReduceOptions, notes: Notes): Promise<Start> {
   const subject = await options.subjectFor(spec);
   const seeds: Program[] = [];
   const failures = [];
@@ -171,9 +167,12 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
     throw new InputError('--passes and the options after -- would have no effect on a reference pass');
   }
   const given = { ...request.spec, ...bad.build };
+  await requireGpuUsed(given);
+  if (request.repository !== undefined) requireFolder(request.repository);
   const reader = new TestReader(given, request.repository);
   for (const input of inputs) await reader.read(input);
-  const notes = new Set(reader.notes);
+  const notes = new Notes();
+  for (const note of reader.notes) notes.add(note);
   const options: ReduceOptions = {
     subjectFor: (spec) => triageSubject(spec, good?.build),
     check: request.check,
@@ -193,11 +192,11 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
         break;
       }
       if (!(error instanceof Unsupported || (error instanceof ToolUsageError && trial.spec.confined))) throw error;
-      notes.add(`${trial.tests[0].file}: ${error.message}`);
+      notes.skip(`${trial.tests[0].file}: ${error.message}`);
     }
   }
   if (unfinished === undefined && starts.every(({ seeds }) => seeds === 0)) {
-    throw new InputError(['there is no test to start from', ...notes].join('\n  '));
+    throw new InputError(['there is no test to start from', ...notes.all].join('\n  '));
   }
   const reduced = starts.flatMap((start) => start.reduced);
   // A test that fails as it is shows what the user came for, whatever its kind.
@@ -216,13 +215,14 @@ export async function triage(inputs: readonly string[], request: TriageRequest):
     found = reduced.some(({ finding }) => isMiscompile(finding));
   }
   const trials = starts.map(({ task: _task, reduced: _reduced, ...trial }) => trial);
+  if (notes.hasSkippedWork) unfinished ??= 'a RUN line could not be used';
   if (request.interruption?.aborted) unfinished = `the signal ${request.interruption.reason} interrupted it`;
   return {
     bad,
     good,
     trials,
     reduced: distinctReduced(reduced),
-    notes: [...notes],
+    notes: notes.all,
     unfinished,
     usualCommand: usualCommandOf(reader.tests),
   };

@@ -104,12 +104,3 @@ export async function runLinesOf(text: string, llvm?: string): Promise<RunLine[]
   }
   return [...distinct.values()];
 }
-
-/** What a command that uses the runs should say of those that it cannot use as they were written. */
-export function notesOn(runs: readonly RunLine[], file: string): string[] {
-  return runs.flatMap((run) => {
-    if ('refused' in run) return `${file}: a RUN line was not used: ${run.refused}`;
-    if (run.expectsFailure) return `${file}: a RUN line was not used: it expects a failure`;
-    return run.leftOut.length > 0 ? `${file}: left out of a RUN line: ${run.leftOut.join(' ')}` : [];
-  });
-}
