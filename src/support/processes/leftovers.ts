@@ -11,12 +11,17 @@ export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 const FOLDER_PREFIX = 'refute-';
 
+/** It is in the environment of each tool, and holds the watcher's `$1`. */
+const MARK = 'REFUTE_STARTED_BY';
+
 /**
  * Nothing in a process runs after SIGKILL, so a small shell outlives it. Each line that it reads lists the present
  * children, and the end of its input means that this process is gone. `$1` begins the name of each of its folders.
+ * A child that was just being started has no id yet, but on Linux its mark gives it away.
  */
 const WATCHER = `
-while read -r line; do children=$line; done
+while read -r state ids; do last=$state children=$ids; done
+[ "$last" != starting ] || children="$children $(grep -lzxF "${MARK}=$1" /proc/[0-9]*/environ | cut -d/ -f3)"
 [ -z "$children" ] || kill -s KILL -- $children
 for folder in "$1"*; do [ ! -d "$folder" ] || rm -rf -- "$folder"; done`;
 
@@ -61,8 +66,8 @@ function updateListeners(): void {
   }
 }
 
-function tellWatcher(): void {
-  watch?.watcher?.stdin!.write(`${[...children].join(' ')}\n`);
+function tellWatcher(state: 'starting' | 'running' = 'running'): void {
+  watch?.watcher?.stdin!.write(`${state} ${[...children].join(' ')}\n`);
 }
 
 /** For when the watcher was killed too, as by a power cut. */
@@ -89,8 +94,8 @@ function startWatcher(folderStem: string): ChildProcess {
   return watcher;
 }
 
-/** Call it before starting a child, so that the child is never unwatched. Returns how the names of folders begin. */
-export function startWatching(): string {
+/** Returns how the names of this process's folders begin. */
+function startWatching(): string {
   if (!watch) {
     const folderStem = resolve(tmpdir(), `${FOLDER_PREFIX}${nameOfThisProcess()}-${threadId}-`);
     watch = { folderStem, watcher: HAS_PROCESS_GROUPS ? startWatcher(folderStem) : undefined };
@@ -98,6 +103,13 @@ export function startWatching(): string {
     removeFoldersOfEndedProcesses();
   }
   return watch.folderStem;
+}
+
+/** Call it just before starting a tool, so that the tool is never unwatched, and add the result to its environment. */
+export function announceChild(): NodeJS.ProcessEnv {
+  const mark = startWatching();
+  tellWatcher('starting');
+  return { [MARK]: mark };
 }
 
 /** `target` is a process, or a group by its negative id. Call the result when it has ended. */

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { InputError } from '../errors.ts';
 import { awaitInTime, LONGEST_DELAY_MS, throwIfCutOff } from '../deadline.ts';
-import { HAS_PROCESS_GROUPS, kill, startWatching, trackChild } from './leftovers.ts';
+import { announceChild, HAS_PROCESS_GROUPS, kill, trackChild } from './leftovers.ts';
 
 const MAX_OUTPUT_BYTES = 480 << 20;
 
@@ -96,13 +96,13 @@ let environment: NodeJS.ProcessEnv | undefined;
 /** Throws `OutOfTime` if `--time` ends first. */
 export async function runProcess(command: string, words: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
   throwIfCutOff();
-  startWatching();
   // To put names on a stack trace, LLVM would start another program, which takes seconds.
   environment ??= { ...process.env, LLVM_DISABLE_SYMBOLIZATION: '1' };
+  const temporaryFiles = options.folder === undefined ? {} : { TMPDIR: options.folder };
   const sink = options.sharesOutput ? 'inherit' : 'pipe';
   const child = spawn(command, words, {
     cwd: options.folder,
-    env: options.folder === undefined ? environment : { ...environment, TMPDIR: options.folder },
+    env: { ...environment, ...temporaryFiles, ...announceChild() },
     detached: HAS_PROCESS_GROUPS,
     stdio: ['pipe', sink, sink],
   });
