@@ -1,4 +1,5 @@
 // Promises of the target that no run enforces. A proof is possible only if the source makes them too, or they are idle.
+import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import type { Attribute, LlvmFunction } from '../../llvm/ir.ts';
 import type { Pair } from '../../llvm/lower/function/pair.ts';
 import type { Survey } from '../../llvm/lower/function/survey.ts';
@@ -20,7 +21,7 @@ function differing(these: readonly Attribute[] = [], those: readonly Attribute[]
 }
 
 function newPromise(before: LlvmFunction, after: LlvmFunction, survey: Survey): string | undefined {
-  const calls = survey.events || survey.functions.size > 1 || [...survey.calls.keys()].some((name) => !name.startsWith('llvm.'));
+  const calls = survey.events || survey.functions.size > 1 || [...survey.calls.keys()].some((name) => !isIntrinsicName(name));
   const idle = (attribute: string): boolean =>
     HINTS.test(attribute) ||
     (!calls && (ENFORCED_ON_FUNCTIONS.test(attribute) || (!survey.loops && ABOUT_CALLS_AND_LOOPS.test(attribute))));

@@ -1,4 +1,5 @@
 // A proof leaves out undef arguments. This finds the pairs for which that is likely to matter.
+import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import { allOperands } from '../../llvm/instructions.ts';
 import { findAttribute, type Instruction, type LlvmFunction } from '../../llvm/ir.ts';
 import { printName } from '../../llvm/syntax/print.ts';
@@ -6,7 +7,7 @@ import { printName } from '../../llvm/syntax/print.ts';
 /** Whether each use of the result is one more use of an undef operand. */
 function passesUndefOn({ name, opcode, call }: Instruction): boolean {
   if (name === undefined || opcode === 'freeze' || opcode === 'load') return false;
-  return !call || (call.callee.kind === 'global' && call.callee.name.startsWith('llvm.'));
+  return !call || (call.callee.kind === 'global' && isIntrinsicName(call.callee.name));
 }
 
 /** For each parameter, on how many chains of uses it can have an effect. Uses that close a loop are left out. */

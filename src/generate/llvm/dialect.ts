@@ -3,25 +3,12 @@ import { ALLOWED_FLAGS } from '../../llvm/instructions.ts';
 import { FAST_MATH, Flag, type Instruction } from '../../llvm/ir.ts';
 import { scalarOf } from '../../llvm/types.ts';
 import type { Audience } from '../space.ts';
+import { rowOf } from './operations.ts';
 
 const NEWEST = 22;
 
-/** The first release that has each of these operations and attributes. The oldest release that we read has all others. */
-const SINCE: Readonly<Record<string, number | undefined>> = {
-  'is.fpclass': 15,
-  memory: 16,
-  ldexp: 17,
-  nofpclass: 17,
-  'vector.reduce.fmaximum': 17,
-  'vector.reduce.fminimum': 17,
-  writable: 18,
-  scmp: 19,
-  ucmp: 19,
-  range: 19,
-  'vector.reverse': 19,
-  minimumnum: 20,
-  maximumnum: 20,
-};
+/** The first release that has each of these attributes. The oldest release that we read has all others. */
+const ATTRIBUTE_SINCE: Readonly<Record<string, number | undefined>> = { memory: 16, nofpclass: 17, writable: 18, range: 19 };
 
 /** Many folds ask which integers are legal, and a narrow address space brings narrow indices. */
 const LAYOUT_WITHOUT_TARGET = 'p3:32:32-n8:16:32:64';
@@ -44,8 +31,10 @@ export class Dialect {
     this.stackSpace = isAmdgpu ? 5 : 0;
   }
 
+  /** An operation or an attribute. */
   knows(name: string): boolean {
-    return this.version >= (SINCE[name] ?? 0);
+    const row = rowOf(name);
+    return this.version >= (row?.since ?? ATTRIBUTE_SINCE[name] ?? 0) && this.version <= (row?.until ?? Infinity);
   }
 
   /** The flags that make poison or loosen the result. */

@@ -1,4 +1,5 @@
 // One function from a mix of features.
+import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import { declaration, emptyModule, makeFunction } from '../../llvm/edit.ts';
 import { type LlvmFunction, type LlvmModule, NONE, type Parameter } from '../../llvm/ir.ts';
 import type { Random } from '../random.ts';
@@ -13,7 +14,7 @@ export function assemble(module: LlvmModule, fn: LlvmFunction, sketch?: Sketch):
   for (const callee of sketch?.callees.values() ?? NONE) if (!functions.has(callee.name)) functions.set(callee.name, callee);
   for (const { instructions } of fn.blocks) {
     for (const { call } of instructions) {
-      if (call?.callee.kind !== 'global' || !call.callee.name.startsWith('llvm.') || functions.has(call.callee.name)) continue;
+      if (call?.callee.kind !== 'global' || !isIntrinsicName(call.callee.name) || functions.has(call.callee.name)) continue;
       functions.set(call.callee.name, declaration(call.callee.name, call.type));
     }
   }

@@ -202,9 +202,6 @@ export class Idiom {
       case 'trunc':
       case 'fpext':
         return sketch.resize(first, type);
-      case 'scmp':
-      case 'ucmp':
-        return sketch.apply(widthOf(type) === 1 ? 'ne' : operation, operands, type);
       case 'is.fpclass': {
         const mask = random.chance(0.2) ? random.below(0x400) : random.pick(FLOAT_CLASS_MASKS) ^ (random.chance(0.3) ? 0x3ff : 0);
         return sketch.apply(operation, [first, sketch.index(mask)]);

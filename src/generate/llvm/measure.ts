@@ -1,10 +1,12 @@
 // How large a program is, and what it is made of.
 import { abs } from '../../core/integer/arithmetic.ts';
 import { bitLength, populationCount, toSigned } from '../../core/integer/bits.ts';
+import { intrinsicOf } from '../../llvm/catalogue/index.ts';
+import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import { changeInstruction, constantBits, isTerminator, mapOperands, withFunctions } from '../../llvm/edit.ts';
 import type { AttributeList, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
 import { scalarOf, type Type, widthOf } from '../../llvm/types.ts';
-import { familyOf, intrinsicOf, operationOf } from './operations.ts';
+import { familyOf, operationOf } from './operations.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
 
 /** The plainest first. */
@@ -101,7 +103,7 @@ function functionWeight(fn: LlvmFunction): number {
     Boolean,
   ).length;
   // An intrinsic's declaration comes and goes with its calls.
-  if (fn.name.startsWith('llvm.')) return attributeCount(fn.attributes);
+  if (isIntrinsicName(fn.name)) return attributeCount(fn.attributes);
   return (
     COST.definition +
     (attributeCount(fn.attributes) + decorations) * COST.annotation +

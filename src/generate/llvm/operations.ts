@@ -1,17 +1,31 @@
 // Opcodes, predicates and intrinsics under one name each, so that one can stand in for another.
-import { declaration, intConstant, makeCall, makeInstruction, mangle } from '../../llvm/edit.ts';
+import { intrinsicOf, listedRows, rowNamed } from '../../llvm/catalogue/index.ts';
+import { mangledName } from '../../llvm/catalogue/names.ts';
+import type { Intrinsic, OperationClass } from '../../llvm/catalogue/row.ts';
+import { formsOf, isImmediate, matchSignature, resultFor } from '../../llvm/catalogue/signature.ts';
+import { declaration, intConstant, makeCall, makeInstruction } from '../../llvm/edit.ts';
 import { FLOAT_PREDICATES, INTEGER_PREDICATES } from '../../llvm/instructions.ts';
 import { type Instruction, type LlvmFunction, NO_ATTRIBUTES, NONE, type Opcode, type Operand } from '../../llvm/ir.ts';
-import { functionType, intType, scalarOf, shapedLike, structType, type Type } from '../../llvm/types.ts';
+import { type FunctionType, functionType, intType, scalarOf, type Type, VOID } from '../../llvm/types.ts';
 import type { Random } from '../random.ts';
 
 const list = (names: string): readonly string[] => names.split(' ');
-const MINMAX = 'smin smax umin umax';
-const SAT = 'uadd.sat usub.sat sadd.sat ssub.sat';
-const ROUND = 'floor ceil ftrunc rint nearbyint round roundeven';
-const FMINMAX = 'minnum maxnum minimum maximum minimumnum maximumnum';
 
-/** A name that is repeated is drawn more often. `ftrunc` is `llvm.trunc`. */
+/** The opcode `trunc` has taken that name, so the intrinsic goes by this one. */
+const FLOAT_TRUNC = 'ftrunc';
+const operationNamed = (intrinsic: string): string => (intrinsic === 'trunc' ? FLOAT_TRUNC : intrinsic);
+const intrinsicFor = (operation: string): string => (operation === FLOAT_TRUNC ? 'trunc' : operation);
+
+const CLASSED_ROWS = listedRows().filter(([, { classes }]) => classes);
+
+/** The intrinsics whose rows name a class. */
+function members(wanted: OperationClass): string[] {
+  return CLASSED_ROWS.flatMap(([name, { classes = [] }]) =>
+    classes.filter((each) => each === wanted).map(() => operationNamed(name)),
+  );
+}
+
+/** A name that is repeated is drawn more often. */
 export const CLASSES = {
   BINARY: list('add add add sub sub sub mul mul and and and or or xor xor shl shl lshr lshr ashr ashr udiv sdiv urem srem'),
   ARITH: list('add sub mul'),
@@ -23,30 +37,30 @@ export const CLASSES = {
   REMAINDER: list('urem srem'),
   DIVREM: list('udiv sdiv urem srem'),
   EXT: list('zext sext'),
-  MINMAX: list(MINMAX),
-  SAT: list(SAT),
-  INTRINSIC: list(`${MINMAX} ${SAT}`),
-  COUNT: list('ctlz cttz'),
-  REVERSE: list('bswap bitreverse'),
-  UNARY: list('abs ctlz cttz ctpop bswap bitreverse'),
-  FUNNEL: list('fshl fshr'),
-  CHECKED: ['sadd', 'uadd', 'ssub', 'usub', 'smul', 'umul'].map((name) => `${name}.with.overflow`),
-  THREEWAY: list('scmp ucmp'),
+  MINMAX: members('MINMAX'),
+  SAT: members('SAT'),
+  INTRINSIC: members('INTRINSIC'),
+  COUNT: members('COUNT'),
+  REVERSE: members('REVERSE'),
+  UNARY: members('UNARY'),
+  FUNNEL: members('FUNNEL'),
+  CHECKED: members('CHECKED'),
+  THREEWAY: members('THREEWAY'),
   COMPARE: [...INTEGER_PREDICATES, 'eq', 'ne'],
   EQUAL: INTEGER_PREDICATES.slice(0, 2),
   ORDER: INTEGER_PREDICATES.slice(2),
   FARITH: list('fadd fsub fmul fdiv'),
-  FMINMAX: list(FMINMAX),
-  FBINARY: list(`fadd fsub fmul fdiv frem copysign ${FMINMAX}`),
-  FSIGN: list('fneg fabs'),
-  ROUND: list(ROUND),
-  FUNARY: list(`fneg fneg fabs fabs fabs sqrt sqrt canonicalize ${ROUND}`),
-  FUSED: list('fma fmuladd'),
+  FMINMAX: members('FMINMAX'),
+  FBINARY: [...list('fadd fsub fmul fdiv frem'), ...members('FBINARY')],
+  FSIGN: [...list('fneg'), ...members('FSIGN')],
+  ROUND: members('ROUND'),
+  FUNARY: [...list('fneg fneg'), ...members('FUNARY')],
+  FUSED: members('FUSED'),
   FCOMPARE: FLOAT_PREDICATES.slice(1, -1),
   ITOF: list('sitofp uitofp'),
   FTOI: list('fptosi fptoui'),
-  REDUCE: list(`add mul and or xor ${MINMAX}`).map((name) => `vector.reduce.${name}`),
-  FREDUCE: list('fmax fmin fmaximum fminimum').map((name) => `vector.reduce.${name}`),
+  REDUCE: members('REDUCE'),
+  FREDUCE: members('FREDUCE'),
 } as const;
 
 /** Operations with the same operands and result, the plainest first. */
@@ -66,7 +80,7 @@ const FAMILIES: readonly (readonly string[])[] = [
   CLASSES.FREDUCE,
 ];
 
-const COMMUTATIVE = new Set(list(`add mul and or xor eq ne fadd fmul ${MINMAX} uadd.sat sadd.sat ${FMINMAX}`));
+const COMMUTATIVE = new Set(list('add mul and or xor eq ne fadd fmul'));
 const OPCODES = new Set([
   ...CLASSES.BINARY,
   ...CLASSES.FARITH,
@@ -76,26 +90,29 @@ const OPCODES = new Set([
   ...list('frem fneg trunc fptrunc fpext bitcast ptrtoint inttoptr addrspacecast select freeze'),
 ]);
 const PREDICATES = new Set([...INTEGER_PREDICATES, ...FLOAT_PREDICATES]);
-const TAKES_POISON_SWITCH = new Set(['abs', ...CLASSES.COUNT]);
 
-export const isCommutative = (operation: string): boolean => COMMUTATIVE.has(operation);
-export const isPredicate = (operation: string): boolean => PREDICATES.has(operation);
+/** Undefined for an opcode or a predicate. */
+export const rowOf = (operation: string): Intrinsic | undefined =>
+  OPCODES.has(operation) ? undefined : rowNamed(intrinsicFor(operation));
 
-/** The intrinsic that an instruction calls, without `llvm.` and the types. */
-export function intrinsicOf({ call }: Instruction): string | undefined {
-  if (call?.callee.kind !== 'global' || !call.callee.name.startsWith('llvm.')) return undefined;
-  return call.callee.name.slice('llvm.'.length).replace(/(\.((nx)?v\d|[ifp]\d|bf16)[^.]*)+$/, '');
+/** As `abs` has: a constant after the operand, which says whether a corner case is poison. */
+function takesPoisonSwitch(operation: string): boolean {
+  const row = rowOf(operation);
+  return isImmediate(row, 2, 1) && formsOf(row)[0].parameters[1] === 'i1';
 }
+
+export const isCommutative = (operation: string): boolean => COMMUTATIVE.has(operation) || rowOf(operation)?.commutative === true;
+export const isPredicate = (operation: string): boolean => PREDICATES.has(operation);
 
 export function operationOf(instruction: Instruction): string {
   const intrinsic = intrinsicOf(instruction);
-  if (intrinsic) return intrinsic === 'trunc' ? 'ftrunc' : intrinsic;
+  if (intrinsic) return operationNamed(intrinsic);
   return instruction.opcode === 'icmp' || instruction.opcode === 'fcmp' ? instruction.predicate! : instruction.opcode;
 }
 
-/** Without the switch of `abs`, `ctlz` and `cttz`. */
+/** Without a poison switch. */
 function dataOperands(instruction: Instruction): readonly Operand[] {
-  return TAKES_POISON_SWITCH.has(operationOf(instruction)) ? instruction.operands.slice(0, 1) : instruction.operands;
+  return takesPoisonSwitch(operationOf(instruction)) ? instruction.operands.slice(0, 1) : instruction.operands;
 }
 
 /** What can take the place of the instruction's operation, which is among them unless there are none. */
@@ -117,48 +134,35 @@ export function relativeOf(random: Random, instruction: Instruction): string | u
   return random.pick(close.length > 0 ? random.pick(close) : family);
 }
 
-const intrinsics = new Map<string, LlvmFunction>();
+/** The type of a call. `open` is its result where the operands do not decide that. */
+function typeOfCall(row: Intrinsic, operands: readonly Operand[], open: Type): FunctionType {
+  const parameters = operands.map(({ type }) => type);
+  return functionType(resultFor(row, parameters) ?? open, parameters);
+}
 
-/** `overloads` are the types that go into the name. */
-export function intrinsic(base: string, overloads: readonly Type[], result: Type, operands: readonly Operand[]): LlvmFunction {
-  const name = ['llvm', base, ...overloads.map(mangle)].join('.');
-  let callee = intrinsics.get(name);
-  if (!callee)
-    intrinsics.set(
-      name,
-      (callee = declaration(
-        name,
-        functionType(
-          result,
-          operands.map(({ type }) => type),
-        ),
-      )),
-    );
+/** The operation, or what its row puts in its place if it cannot take these types. */
+export function suitedTo(operation: string, operands: readonly Operand[], result: Type): string {
+  const row = rowOf(operation);
+  return row?.standIn && !matchSignature(row, typeOfCall(row, operands, result)) ? row.standIn : operation;
+}
+
+const declarations = new Map<string, LlvmFunction>();
+
+/** The declaration for a call with these operands. If they do not fit, the verifier will refuse the call. */
+export function intrinsic(name: string, operands: readonly Operand[], result: Type = VOID): LlvmFunction {
+  let key = `${name} ${result.text}`;
+  for (const { type } of operands) key += `,${type.text}`;
+  let callee = declarations.get(key);
+  if (!callee) {
+    const row = rowNamed(name)!;
+    const type = typeOfCall(row, operands, result);
+    callee = declaration(mangledName(name, row.experimental, matchSignature(row, type)?.overloads ?? type.parameters), type);
+    declarations.set(key, callee);
+  }
   return callee;
 }
 
-function intrinsicFor(operation: string, operands: readonly Operand[], result: Type): LlvmFunction {
-  const { type } = operands[0];
-  const bool = shapedLike(type, intType(1));
-  if (operation.endsWith('.overflow')) return intrinsic(operation, [type], structType([type, bool]), operands);
-  if (operation.startsWith('vector.reduce.')) return intrinsic(operation, [operands.at(-1)!.type], scalarOf(type), operands);
-  switch (operation) {
-    case 'is.fpclass':
-      return intrinsic(operation, [type], bool, operands);
-    case 'scmp':
-    case 'ucmp':
-    case 'fptosi.sat':
-    case 'fptoui.sat':
-      return intrinsic(operation, [result, type], result, operands);
-    case 'ldexp':
-    case 'ptrmask':
-      return intrinsic(operation, [type, operands[1].type], type, operands);
-    default:
-      return intrinsic(operation === 'ftrunc' ? 'trunc' : operation, [type], type, operands);
-  }
-}
-
-/** It has no flags. `result` matters only to conversions, and `poisonSwitch` only to `abs`, `ctlz` and `cttz`. */
+/** It has no flags. `result` matters only to conversions, and `poisonSwitch` only to what takes one. */
 export function makeOperation(
   operation: string,
   name: string | undefined,
@@ -172,8 +176,8 @@ export function makeOperation(
       predicate: operation,
     });
   }
-  const all = TAKES_POISON_SWITCH.has(operation) ? [operands[0], intConstant(intType(1), Number(poisonSwitch))] : operands;
-  return makeCall(name, intrinsicFor(operation, all, result), all);
+  const all = takesPoisonSwitch(operation) ? [operands[0], intConstant(intType(1), Number(poisonSwitch))] : operands;
+  return makeCall(name, intrinsic(intrinsicFor(operation), all, result), all);
 }
 
 /** The same name, operands and type under another operation of the family, with the flags that `allowedIn` keeps. */

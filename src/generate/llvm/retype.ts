@@ -1,11 +1,13 @@
 // Changes types throughout a function: other widths, vectors for scalars, and back.
 import { allOnes, signBit, toSigned, wrap } from '../../core/integer/bits.ts';
 import { evaluateFloat } from '../../core/float/softfloat.ts';
+import { intrinsicCalledBy } from '../../llvm/catalogue/index.ts';
+import { isBulkAccess } from '../../llvm/catalogue/row.ts';
+import { isImmediate } from '../../llvm/catalogue/signature.ts';
 import { changeInstruction, declaration, mangle, mapInstructions, splat, withFunctions, zeroConstant } from '../../llvm/edit.ts';
 import type { Attribute, AttributeList, CallSite, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
 import { functionType, scalarOf, shapedLike, structType, type Type, vectorType, widthOf } from '../../llvm/types.ts';
 import { formatOf, scalarConstant, vectorConstant } from './constants.ts';
-import { intrinsicOf } from './operations.ts';
 import { commit, instructionsOf } from './surgery.ts';
 
 export interface Retyping {
@@ -184,20 +186,24 @@ export function hasFixedType(instruction: Instruction, position: number): boolea
   if (operands[position].kind !== 'int') return false;
   if (opcode === 'getelementptr') return position > 1;
   if (opcode === 'extractelement' || opcode === 'insertelement') return position === operands.length - 1;
-  return position > 0 && /^(abs|ct[lt]z|is\.fpclass|masked\.|mem|lifetime)/.test(intrinsicOf(instruction) ?? '');
+  const row = intrinsicCalledBy(instruction);
+  return isBulkAccess(row) || isImmediate(row, operands.length, position);
 }
 
 /** Up to LLVM 21, a masked access has its alignment as an argument. */
 export function isAlignment(instruction: Instruction, position: number): boolean {
-  return instruction.operands[position].kind === 'int' && /^masked\./.test(intrinsicOf(instruction) ?? '');
+  const row = intrinsicCalledBy(instruction);
+  return row?.effect === 'masked access' && isImmediate(row, instruction.operands.length, position);
 }
 
 export function retype(module: LlvmModule, fn: LlvmFunction, retyping: Retyping): LlvmModule | undefined {
   const retyper = new Retyper(module, retyping);
   // Some releases take these in one shape only.
-  const keepsShape = (instruction: Instruction): boolean =>
-    !/^(ptrmask|masked)/.test(intrinsicOf(instruction) ?? '') ||
-    instruction.operands.every(({ type }) => type.kind === retyper.type(type).kind);
+  const keepsShape = (instruction: Instruction): boolean => {
+    const row = intrinsicCalledBy(instruction);
+    if (!row?.masksAddress && row?.effect !== 'masked access') return true;
+    return instruction.operands.every(({ type }) => type.kind === retyper.type(type).kind);
+  };
   if (!instructionsOf(fn).every(keepsShape)) return undefined;
   const edited = {
     ...mapInstructions(fn, (instruction) => retyper.instruction(instruction)),

@@ -1,5 +1,6 @@
 // A function under construction. Values are made from the top down: asking for one emits whatever it depends on.
 import { toSigned } from '../../core/integer/bits.ts';
+import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import { changeInstruction, intConstant, localValue, makeCall, makeInstruction, valueOf, zeroConstant } from '../../llvm/edit.ts';
 import {
   type Attribute,
@@ -27,7 +28,7 @@ import { drawAttribute, drawFlags } from './annotations.ts';
 import { floatBits, formatOf, integerBits, scalarConstant, vectorConstant } from './constants.ts';
 import type { Dialect } from './dialect.ts';
 import type { Kind, Mix } from './mix.ts';
-import { makeOperation } from './operations.ts';
+import { makeOperation, suitedTo } from './operations.ts';
 
 export const [BOOL, I8, I16, I32, I64] = [1, 8, 16, 32, 64].map(intType);
 const MOST_PARAMETERS = 6;
@@ -206,7 +207,7 @@ export class Sketch {
 
   /** An operation of operations.ts. */
   apply(operation: string, operands: readonly Operand[], result: Type = operands[0].type): Operand {
-    const known = operation === 'bswap' && widthOf(result) % 16 !== 0 ? 'bitreverse' : operation;
+    const known = suitedTo(operation, operands, result);
     const instruction = makeOperation(known, this.name('v'), operands, result, this.random.chance(0.5));
     if (!instruction.call || instruction.type.kind === 'struct') return this.flagged(instruction);
     const attributes = { function: NONE, result: this.attributes(instruction.type), parameters: NONE };
@@ -216,7 +217,7 @@ export class Sketch {
   call(callee: LlvmFunction, operands: readonly Operand[]): Operand {
     const instruction = makeCall(this.name('v'), callee, operands);
     this.callees.set(callee.name, callee);
-    if (callee.name.startsWith('llvm.')) return this.add(instruction);
+    if (isIntrinsicName(callee.name)) return this.add(instruction);
     const parameters = operands.map(({ type }) => this.attributes(type));
     const attributes = { function: NONE, result: this.attributes(callee.result), parameters };
     return this.add(changeInstruction(instruction, { call: { ...instruction.call!, attributes } }));

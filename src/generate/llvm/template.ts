@@ -3,7 +3,8 @@
 //   choice, so write `SHIFT2` for another. Equal subexpressions are one value.
 // - A variable's letter gives its type (see VARIABLES). A conversion gives the type of `x`, or the one after its colon.
 // - A constant takes the type of its place (see idiom.ts). Operations on constants alone are folded, except the outermost.
-import { CLASSES, isPredicate } from './operations.ts';
+import { type Form, formsOf } from '../../llvm/catalogue/signature.ts';
+import { CLASSES, isPredicate, rowOf } from './operations.ts';
 
 /** An integer, a narrower and a wider one, `i1`, `i32`, a float and another float. */
 export type Role = 'x' | 'n' | 'w' | 'c' | 'k' | 'f' | 'e';
@@ -36,17 +37,8 @@ const CLASSES_WITH_SHORTHANDS: Readonly<Record<string, readonly string[] | undef
   RESIZE: ['fpext'],
 };
 
-const TESTS = new Set(['negative', 'overflow', 'is.fpclass']);
-const CONVERSIONS = new Set([
-  ...CLASSES.EXT,
-  ...CLASSES.ITOF,
-  ...CLASSES.FTOI,
-  ...CLASSES.THREEWAY,
-  'trunc',
-  'fpext',
-  'bitcast',
-  'fptosi.sat',
-]);
+const TESTS = new Set(['negative', 'overflow']);
+const CONVERSIONS = new Set([...CLASSES.EXT, ...CLASSES.ITOF, ...CLASSES.FTOI, 'trunc', 'fpext', 'bitcast']);
 
 export interface Node {
   readonly kind: 'variable' | 'constant' | 'operation';
@@ -83,7 +75,19 @@ function parseTree(tokens: string[]): Tree {
 }
 
 const choicesOf = (name: string): readonly string[] => CLASSES_WITH_SHORTHANDS[name.replace(/\d$/, '')] ?? name.split('|');
-const isTest = (operation: string): boolean => isPredicate(operation) || TESTS.has(operation);
+const formOf = (operation: string): Form | undefined => formsOf(rowOf(operation))[0];
+const isTest = (operation: string): boolean =>
+  isPredicate(operation) || TESTS.has(operation) || formOf(operation)?.result === 'B';
+
+/** Its operands do not decide the type of its result. */
+function isConversion(operation: string): boolean {
+  const form = formOf(operation);
+  return form ? form.result === 'I' && !form.parameters.includes('I') : CONVERSIONS.has(operation);
+}
+
+/** It works on a float, with an integer after it. */
+const takesExponent = (operation: string): boolean => formOf(operation)?.parameters.join() === 'F,I';
+
 const firstRole = (trees: readonly Tree[]): Role | undefined => trees.map(roleOf).find((role) => role !== undefined);
 
 /** Undefined if only the place can tell. */
@@ -91,14 +95,14 @@ function roleOf({ name, written, operands }: Tree): Role | undefined {
   if (written || operands.length === 0) return written ?? VARIABLES[name];
   const [operation] = choicesOf(name);
   if (isTest(operation)) return 'c';
-  if (operation === 'ldexp') return 'f';
-  return CONVERSIONS.has(operation) ? 'x' : firstRole(operation === 'select' ? operands.slice(1) : operands);
+  if (takesExponent(operation)) return 'f';
+  return isConversion(operation) ? 'x' : firstRole(operation === 'select' ? operands.slice(1) : operands);
 }
 
 function operandRole(operation: string, role: Role, operands: readonly Tree[], position: number): Role {
-  if (isTest(operation) || CONVERSIONS.has(operation)) return firstRole(operands) ?? 'x';
+  if (isTest(operation) || isConversion(operation)) return firstRole(operands) ?? 'x';
   if (operation === 'select' && position === 0) return 'c';
-  return operation === 'ldexp' && position === 1 ? 'k' : role;
+  return position === 1 && takesExponent(operation) ? 'k' : role;
 }
 
 /** `fallback` is the role of an idiom that selects between constants. */

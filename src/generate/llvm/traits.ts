@@ -1,7 +1,7 @@
 // What tells the cause of a minimal failure, beyond its list of operations.
+import { intrinsicOf } from '../../llvm/catalogue/index.ts';
 import { type Attribute, Flag, type Instruction, type LlvmModule, type Opcode, type Operand } from '../../llvm/ir.ts';
 import { scalarOf } from '../../llvm/types.ts';
-import { intrinsicOf } from './operations.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
 
 function readsUnwrittenLocal(instructions: readonly Instruction[]): boolean {

@@ -1,4 +1,5 @@
 // Structural equality. It ignores the names of values, blocks and metadata nodes, and errs towards "different".
+import { isIntrinsicName } from '../catalogue/names.ts';
 import {
   Flag,
   NONE,
@@ -119,7 +120,7 @@ class Matcher {
   private definition(a: Definition, b: Definition): boolean {
     if (isFunction(a) || isFunction(b)) {
       // LLVM gives an intrinsic its own attributes, whatever the text says.
-      return isFunction(a) && isFunction(b) && (a.name.startsWith('llvm.') || this.function(a, b));
+      return isFunction(a) && isFunction(b) && (isIntrinsicName(a.name) || this.function(a, b));
     }
     if (!this.global(a, b) || !this.type(a.type, b.type)) return false;
     if (isAlias(a) || isAlias(b)) return isAlias(a) && isAlias(b) && this.operand(a.aliasee, b.aliasee);

@@ -1,4 +1,5 @@
 // Puts many small modules into few large ones, so that one run of a tool serves them all, and takes its output apart again.
+import { isIntrinsicName } from '../catalogue/names.ts';
 import type { LlvmFunction, LlvmModule, Metadata } from '../ir.ts';
 import { signatureOf } from '../module.ts';
 import { structType, type StructType } from '../types.ts';
@@ -32,7 +33,7 @@ const bodyOf = (struct: StructType): string => (struct.opaque ? '' : structType(
 /** Whether renaming would change what the module means. */
 function standsAlone(module: LlvmModule): boolean {
   const isSpecial = (value: Definition): boolean =>
-    value.comdat !== undefined || (value.name.startsWith('llvm.') && !isDeclaration(value)) || MEMBER_MARK.test(value.name);
+    value.comdat !== undefined || (isIntrinsicName(value.name) && !isDeclaration(value)) || MEMBER_MARK.test(value.name);
   return (
     Boolean(module.assembly?.length) ||
     definitionsOf(module).some(isSpecial) ||
@@ -65,7 +66,7 @@ class Merger {
       if (known && known !== struct && bodyOf(known) !== bodyOf(struct)) return false;
     }
     for (const fn of module.functions.values()) {
-      const known = fn.name.startsWith('llvm.') && (this.definitions.get(fn.name) as LlvmFunction | undefined);
+      const known = isIntrinsicName(fn.name) && (this.definitions.get(fn.name) as LlvmFunction | undefined);
       if (known && known !== fn && signatureOf(known).text !== signatureOf(fn).text) return false;
     }
     return true;
@@ -100,7 +101,7 @@ class Merger {
   private isShared(fn: LlvmFunction | undefined): boolean {
     if (!fn || fn.blocks.length > 0) return false;
     const known = this.definitions.get(fn.name) as LlvmFunction | undefined;
-    return fn.name.startsWith('llvm.') || (fn.metadata === undefined && (!known || sameFunction(known, fn)));
+    return isIntrinsicName(fn.name) || (fn.metadata === undefined && (!known || sameFunction(known, fn)));
   }
 
   finish(): MergedModule {

@@ -1,4 +1,5 @@
 // Calls and exception handling.
+import { isIntrinsicName } from '../catalogue/names.ts';
 import { draftInstruction, type Draft } from '../instructions.ts';
 import { type Attribute, type CallSite, FAST_MATH, type Instruction, NONE, type Opcode, type Operand } from '../ir.ts';
 import { functionType, pointerType, TOKEN, VOID } from '../types.ts';
@@ -51,7 +52,7 @@ export function readCall(r: Reader): Draft<Instruction> {
   if (forwardsArguments && keyword !== 'musttail') r.fail("only a 'musttail' call can pass on '...'", start);
   const attributes = { function: readFunctionAttributes(r, false), result, parameters: parameters.slice() };
   const call: Draft<CallSite> = { callee, type, convention, attributes, bundles: r.accept('[') ? r.list(']', readBundle) : NONE };
-  if (callee.kind === 'global' && callee.name.startsWith('llvm.') && !r.functions.has(callee.name)) r.intrinsicCalls.push(call);
+  if (callee.kind === 'global' && isIntrinsicName(callee.name) && !r.functions.has(callee.name)) r.intrinsicCalls.push(call);
 
   let opcode: Opcode = 'call';
   if (keyword === 'invoke') opcode = keyword;

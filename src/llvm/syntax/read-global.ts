@@ -1,4 +1,5 @@
 // Functions, variables and aliases.
+import { isDebugIntrinsicName } from '../catalogue/names.ts';
 import { isTerminator, type Draft } from '../instructions.ts';
 import type {
   Attribute,
@@ -243,5 +244,5 @@ function skipDebugRecord(r: Reader, block: string): void {
 }
 
 function isDebugCall({ opcode, type, call }: Instruction): boolean {
-  return opcode === 'call' && type === VOID && call!.callee.kind === 'global' && call!.callee.name.startsWith('llvm.dbg.');
+  return opcode === 'call' && type === VOID && call!.callee.kind === 'global' && isDebugIntrinsicName(call!.callee.name);
 }

@@ -1,4 +1,5 @@
 // Settles the references that a module may make before the definitions, once all of it has been read.
+import { isDebugIntrinsicName } from '../catalogue/names.ts';
 import { NONE, type Attribute, type Metadata } from '../ir.ts';
 import { declaration, findGlobal, mangle } from '../module.ts';
 import { sameType, type FunctionType, type Type } from '../types.ts';
@@ -20,7 +21,7 @@ export function resolveReferences(r: Reader): void {
   declareIntrinsics(r);
   upgradeIntrinsics(r.functions);
   for (const [name, at] of r.globalUses) {
-    if (findGlobal(r, name) || name.startsWith('llvm.dbg.')) continue;
+    if (findGlobal(r, name) || isDebugIntrinsicName(name)) continue;
     r.fail(`@${printName(name)} is not declared. ${FILTERED}`, at);
   }
   resolveMetadata(r);
@@ -59,7 +60,7 @@ function declareIntrinsics(r: Reader): void {
   const implied = new Map<string, FunctionType>();
   for (const call of r.intrinsicCalls) {
     const { callee, type } = call;
-    if (callee.kind !== 'global' || callee.name.startsWith('llvm.dbg.')) continue;
+    if (callee.kind !== 'global' || isDebugIntrinsicName(callee.name)) continue;
     let { name } = callee;
     // Since LLVM 21, one name without a suffix can stand for several overloads.
     if (implied.has(name) && !sameType(implied.get(name)!, type)) {

@@ -1,20 +1,21 @@
-// Intrinsics in forms from before LLVM 13, which LLVM still reads and its old tests still use.
-import { changeInstruction, intConstant } from '../edit/construct.ts';
+// A `memcpy`, `memmove` or `memset` with its alignment as an argument, which `opt` still reads and bug reports still have.
+import { intrinsicNamed } from '../catalogue/index.ts';
+import { isBulkAccess } from '../catalogue/row.ts';
+import { changeInstruction } from '../edit/construct.ts';
 import { mapInstructions } from '../edit/rewrite.ts';
 import { constantBits } from '../instructions.ts';
 import { NONE, type Instruction, type LlvmFunction } from '../ir.ts';
 import { declaration } from '../module.ts';
-import { functionType, intType } from '../types.ts';
+import { functionType } from '../types.ts';
 
-const hadAlignment = (name: string, count: number): boolean => count === 5 && /^llvm\.mem(cpy|move|set)\.p/.test(name);
-const lackedFlag = (name: string, count: number): boolean => count === 1 && /^llvm\.ct[lt]z\./.test(name);
+const ALIGNMENT_AT = 3;
+const hasAlignment = ({ length }: readonly unknown[]): boolean => length === 5;
 
 export function upgradeIntrinsics(functions: Map<string, LlvmFunction>): void {
   const outdated = new Set<string>();
   for (const { name, result, parameters, blocks } of functions.values()) {
-    if (blocks.length > 0 || !(hadAlignment(name, parameters.length) || lackedFlag(name, parameters.length))) continue;
-    const types = parameters.map(({ type }) => type);
-    const current = types.length === 1 ? [...types, intType(1)] : types.toSpliced(3, 1);
+    if (blocks.length > 0 || !hasAlignment(parameters) || !isBulkAccess(intrinsicNamed(name))) continue;
+    const current = parameters.map(({ type }) => type).toSpliced(ALIGNMENT_AT, 1);
     functions.set(name, declaration(name, functionType(result, current)));
     outdated.add(name);
   }
@@ -28,10 +29,9 @@ export function upgradeIntrinsics(functions: Map<string, LlvmFunction>): void {
 
 function upgradeCall(instruction: Instruction, outdated: ReadonlySet<string>): Instruction {
   const { call, operands: old } = instruction;
-  if (call?.callee.kind !== 'global' || !outdated.has(call.callee.name) || (old.length !== 1 && old.length !== 5))
-    return instruction;
-  const operands = old.length === 1 ? [...old, intConstant(intType(1), 0)] : old.toSpliced(3, 1);
-  const align = old.length === 5 ? Number(constantBits(old[3])) : 0;
+  if (call?.callee.kind !== 'global' || !outdated.has(call.callee.name) || !hasAlignment(old)) return instruction;
+  const operands = old.toSpliced(ALIGNMENT_AT, 1);
+  const align = Number(constantBits(old[ALIGNMENT_AT]));
   const parameters = operands.map(({ type }, index) => [
     ...(call.attributes.parameters[index] ?? NONE),
     ...(type.kind === 'pointer' && Number.isInteger(Math.log2(align)) ? [{ name: 'align', argument: String(align) }] : []),

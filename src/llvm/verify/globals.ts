@@ -1,6 +1,8 @@
 // The checks that need the module but no function body: constants, calls and globals.
 import { allOnes } from '../../core/integer/bits.ts';
 import { InputError } from '../../support/errors.ts';
+import { intrinsicNamed } from '../catalogue/index.ts';
+import { isIntrinsicName } from '../catalogue/names.ts';
 import type { GlobalValue, Instruction, LlvmModule, Operand } from '../ir.ts';
 import { dataLayoutOf } from '../layout.ts';
 import { findGlobal } from '../module.ts';
@@ -85,7 +87,7 @@ function callProblem(instruction: Instruction, module: LlvmModule): Problem {
   const problem =
     firstProblem(parameters, (parameter, index) => expectType(operands[index], parameter)) ??
     attributesProblem(call.attributes, type.result, operands);
-  if (problem || callee.kind !== 'global' || !callee.name.startsWith('llvm.')) return problem;
+  if (problem || callee.kind !== 'global' || !isIntrinsicName(callee.name)) return problem;
   // Any other function may be called with the wrong type, which is undefined behaviour.
   const declared = module.functions.get(callee.name);
   const agrees =
@@ -93,9 +95,12 @@ function callProblem(instruction: Instruction, module: LlvmModule): Problem {
     sameType(declared.result, type.result) &&
     declared.parameters.every((parameter, index) => sameType(parameter.type, parameters[index]));
   if (!agrees) return `has type ${type.text}, unlike the declaration of @${callee.name}`;
-  const isMask = callee.name.startsWith('llvm.ptrmask') && parameters.length === 2;
-  const ofMask = isMask ? addressWidthProblem(parameters[0], parameters[1], module) : undefined;
-  return intrinsicProblem(callee.name, instruction) ?? ofMask;
+  const row = intrinsicNamed(callee.name);
+  if (!row) return undefined;
+  return (
+    intrinsicProblem(callee.name, row, instruction) ??
+    (row.masksAddress ? addressWidthProblem(parameters[0], parameters[1], module) : undefined)
+  );
 }
 
 export function reportGlobal(problem: Problem, { name, line }: GlobalValue, { file }: LlvmModule): void {

@@ -2,6 +2,7 @@
 import { InputError } from '../../support/errors.ts';
 import { Dominators } from '../analysis/dominators.ts';
 import { controlFlowOf, type ControlFlow } from '../analysis/flow.ts';
+import { isIntrinsicName } from '../catalogue/names.ts';
 import { allOperands, isTerminator } from '../instructions.ts';
 import { NONE, type Instruction, type LlvmFunction, type LlvmModule, type Operand } from '../ir.ts';
 import { isNumbered, printName } from '../syntax/names.ts';
@@ -20,7 +21,7 @@ export function verifyModule(module: LlvmModule): void {
 export function verifyFunction(fn: LlvmFunction, module: LlvmModule): void {
   reportGlobal(attributesProblem(fn.attributes, fn.result, fn.parameters), fn, module);
   if (fn.blocks.length === 0) return;
-  if (fn.name.startsWith('llvm.')) reportGlobal('is an intrinsic, and cannot have a body', fn, module);
+  if (isIntrinsicName(fn.name)) reportGlobal('is an intrinsic, and cannot have a body', fn, module);
   new BodyVerifier(fn, module).verify();
 }
 

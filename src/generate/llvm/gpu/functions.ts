@@ -1,5 +1,6 @@
 // What a function needs in order to be checked against llc's code for a GPU.
 import { findGpu } from '../../../amdgpu/gpus.ts';
+import { isIntrinsicName } from '../../../llvm/catalogue/names.ts';
 import type { Attribute, Instruction, LlvmModule, Parameter } from '../../../llvm/ir.ts';
 import { scalarOf, type Type, widthOf } from '../../../llvm/types.ts';
 import type { Random } from '../../random.ts';
@@ -38,7 +39,7 @@ function suitsInstruction(instruction: Instruction, generation: number): boolean
 
 /** The simulator runs one function, without the data of a module. */
 export function suitsGpu({ functions, globals }: LlvmModule, { gpu = '' }: Audience): boolean {
-  const [fn, another] = [...functions.values()].filter(({ name }) => !name.startsWith('llvm.'));
+  const [fn, another] = [...functions.values()].filter(({ name }) => !isIntrinsicName(name));
   const generation = findGpu(gpu)?.generation ?? Infinity;
   if (globals.size > 0 || another) return false;
   return fn.blocks.every(({ instructions }) => instructions.every((instruction) => suitsInstruction(instruction, generation)));

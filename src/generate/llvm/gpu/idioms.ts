@@ -59,7 +59,7 @@ export const CARRY_IDIOMS = `
   select(EQUAL(add(x, 1), 0), y, add(x, 1)); ADDSUB(ADDSUB2(x, EXT(COMPARE(y, z))), EXT2(COMPARE2(x, z))); sub(EXT(COMPARE(x, y)), z)
   MINMAX(MINMAX2(x, C), D); MINMAX(MINMAX2(x, y), z); MINMAX(MINMAX2(x, y), MINMAX2(MINMAX(x, y), z)); trunc(MINMAX(MINMAX2(w, C), D))
   trunc(smin(smax(w, neg(shl(1, sub(X, 1)))), sub(shl(1, sub(X, 1)), 1))); SAT(x, y); SAT(x, C); SAT(EXT(n), EXT2(m)); abs(x); abs(sub(x, y))
-  add(sub(MINMAX(x, y), MINMAX2(x, y)), z); select(ORDER(x, y), sub(x, y), sub(y, x)); abs(sub(EXT(n), EXT(m))); scmp|ucmp(x, y)
+  add(sub(MINMAX(x, y), MINMAX2(x, y)), z); select(ORDER(x, y), sub(x, y), sub(y, x)); abs(sub(EXT(n), EXT(m))); THREEWAY(x, y)
   select(COMPARE(x, C), C, y); select(COMPARE(x, C), x, D); select(COMPARE(EXT(c), C), x, y); select(COMPARE(select(c, C, D), C), x, y)
   select(EQUAL(and(x, P), 0), y, z); select(COMPARE(and(x, P), P), y, z); select(JOIN(COMPARE(x, C), COMPARE2(y, D)), x, z)
   BINARY(select(c, C, D), E); BINARY(E, select(c, C, D)); lshr|ashr(add(add(EXT(n), EXT(m)), 1), 1); select(COMPARE(BINARY(x, y), 0), z, BINARY(x, y))

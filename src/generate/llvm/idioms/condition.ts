@@ -23,7 +23,7 @@ export const COMPARISON_IDIOMS = `
   COMPARE(UNARY(x), C); COMPARE(UNARY(x), S); COMPARE(UNARY(x), x); COMPARE(UNARY(x), UNARY(y)); COMPARE(trunc(UNARY(w)), S)
   COMPARE(INTRINSIC(x, y), x); COMPARE(INTRINSIC(x, y), z); COMPARE(INTRINSIC(x, C), D); COMPARE(INTRINSIC(x, y), 0); COMPARE(INTRINSIC(x, C), x)
   COMPARE(MINMAX(x, y), MINMAX2(x, z)); COMPARE(SAT(x, y), ADDSUB(x, y)); COMPARE(FUNNEL(x, x, y), C); COMPARE(FUNNEL(x, x, y), FUNNEL(z, z, S))
-  COMPARE(scmp|ucmp(x, y), C); overflow(CHECKED(x, y)); overflow(CHECKED(x, C)); overflow(CHECKED(x, x)); overflow(CHECKED(ARITH(x, C), D))
+  COMPARE(THREEWAY(x, y), C); overflow(CHECKED(x, y)); overflow(CHECKED(x, C)); overflow(CHECKED(x, x)); overflow(CHECKED(ARITH(x, C), D))
   COMPARE(result(CHECKED(x, y)), x); overflow(CHECKED(EXT(n), EXT(m))); COMPARE(select(c, x, C), D); COMPARE(select(c, C, D), x)
   COMPARE(select(c, x, y), x); COMPARE(select(c, x, y), select(c, z, x)); COMPARE(select(COMPARE2(x, C), x, D), E); COMPARE(freeze(x), x)
   COMPARE(select(EQUAL(x, y), C, select(ORDER(x, y), D, E)), C); freeze(COMPARE(x, C)); freeze(COMPARE(BINARY(x, C), D))

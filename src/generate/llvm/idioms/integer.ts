@@ -10,7 +10,7 @@ export const INTEGER_BASICS = `
 export const INTEGER_INTRINSICS = `
   MINMAX(x, y); MINMAX(x, C); SAT(x, y); SAT(x, C); SAT(C, x); abs(x); COUNT(x); ctpop(x); REVERSE(x)
   FUNNEL(x, y, z); FUNNEL(x, x, y); FUNNEL(x, y, C); FUNNEL(x, C, y); FUNNEL(C, x, S); result(CHECKED(x, y)); result(CHECKED(x, C))
-  scmp|ucmp(x, y); scmp|ucmp(n, C); ushl.sat|sshl.sat(x, y); ushl.sat|sshl.sat(x, S)
+  THREEWAY(x, y); THREEWAY(n, C); ushl.sat|sshl.sat(x, y); ushl.sat|sshl.sat(x, S)
   MINMAX(MINMAX2(x, C), D); MINMAX(MINMAX2(x, y), MINMAX3(x, z)); MINMAX(not(x), not(y)); MINMAX(not(x), C); MINMAX(x, neg(x))
   MINMAX(ARITH(x, C), D); MINMAX(BINARY(x, y), BINARY(x, z)); MINMAX(BINARY(y, x), BINARY(z, x)); MINMAX(EXT(n), EXT(m))
   MINMAX(EXT(n), C); MINMAX(x, BINARY(x, y)); MINMAX(COUNT(x), C); MINMAX(COUNT(x), COUNT(y)); MINMAX(shl(P, x), shl(Q, y))

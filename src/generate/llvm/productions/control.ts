@@ -1,7 +1,7 @@
 // Branches, assumptions and loops.
 import { intConstant, localValue, makeInstruction, valueOf } from '../../../llvm/edit.ts';
 import type { Instruction, Operand } from '../../../llvm/ir.ts';
-import { intType, type Type, VOID, widthOf } from '../../../llvm/types.ts';
+import { intType, type Type, widthOf } from '../../../llvm/types.ts';
 import { Idiom } from '../idiom.ts';
 import type { Production, Statement } from '../mix.ts';
 import { CLASSES, intrinsic } from '../operations.ts';
@@ -39,7 +39,7 @@ export function conditionOn(sketch: Sketch, subject: Operand): Operand {
 }
 
 export function assume(sketch: Sketch, condition: Operand): void {
-  sketch.call(intrinsic('assume', [], VOID, [condition]), [condition]);
+  sketch.call(intrinsic('assume', [condition]), [condition]);
 }
 
 function guard(sketch: Sketch, condition: Operand): void {

@@ -2,7 +2,7 @@
 import { intConstant, makeInstruction } from '../../../llvm/edit.ts';
 import { Flag, type Operand } from '../../../llvm/ir.ts';
 import { dataLayoutOf } from '../../../llvm/layout.ts';
-import { intType, pointerType, scalarOf, type Type, VOID, widthOf } from '../../../llvm/types.ts';
+import { intType, pointerType, scalarOf, type Type, widthOf } from '../../../llvm/types.ts';
 import { drawLoadMetadata } from '../annotations.ts';
 import type { Production, Statement } from '../mix.ts';
 import { CLASSES, intrinsic } from '../operations.ts';
@@ -28,8 +28,7 @@ export function store(sketch: Sketch, value: Operand, address: Operand): void {
 
 function transfer(sketch: Sketch, name: string, to: Operand, from: Operand, length: Operand): void {
   const operands = [to, from, length, intConstant(BOOL, 0)];
-  const overloads = (name === 'memset' ? [to, length] : [to, from, length]).map(({ type }) => type);
-  sketch.call(intrinsic(name, overloads, VOID, operands), operands);
+  sketch.call(intrinsic(name, operands), operands);
 }
 
 /** Later statements find it in scope. It is nearly always filled, since reading it otherwise gives undef. */
@@ -104,10 +103,7 @@ const maskedAccess: Production = (sketch, type) => {
   const value = sketch.value(type);
   const reads = sketch.random.chance(0.6);
   const operands = reads ? [...place, value] : [value, ...place];
-  const result = sketch.call(
-    intrinsic(reads ? 'masked.load' : 'masked.store', [type, sketch.pointer], reads ? type : VOID, operands),
-    operands,
-  );
+  const result = sketch.call(intrinsic(reads ? 'masked.load' : 'masked.store', operands), operands);
   return reads ? result : load(sketch, type, place[0]);
 };
 

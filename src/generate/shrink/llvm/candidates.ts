@@ -1,4 +1,5 @@
 // Smaller programs, for any parsed module.
+import { intrinsicNamed } from '../../../llvm/catalogue/index.ts';
 import { extractGlobals, withFunctions } from '../../../llvm/edit.ts';
 import type { LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
 import { Dialect } from '../../llvm/dialect.ts';
@@ -38,7 +39,7 @@ function* allReductions(module: LlvmModule): Iterable<LlvmModule | undefined> {
   yield* committed(module, plainerOperands);
   yield* plainerDeclarations(module);
   // The layout decides the type of a pointer's mask.
-  const masksPointers = [...module.functions.keys()].some((name) => name.startsWith('llvm.ptrmask'));
+  const masksPointers = [...module.functions.keys()].some((name) => intrinsicNamed(name)?.masksAddress);
   if (module.triple === undefined && !masksPointers) yield { ...module, dataLayout: undefined };
 }
 

@@ -1,5 +1,6 @@
 // Candidates with the same instructions but plainer types, annotations and constants.
 import { toSigned } from '../../../core/integer/bits.ts';
+import { isIntrinsicName } from '../../../llvm/catalogue/names.ts';
 import { changeInstruction, mapInstructions, splat, withFunctions, zeroConstant } from '../../../llvm/edit.ts';
 import {
   type AttributeList,
@@ -96,7 +97,7 @@ export function* plainerDeclarations(module: LlvmModule): Iterable<LlvmModule> {
   for (const fn of module.functions.values()) {
     if (fn.blocks.length > 0) continue;
     yield withFunctions(module, { ...fn, attributes: NO_ATTRIBUTES });
-    if (!fn.name.startsWith('llvm.'))
+    if (!isIntrinsicName(fn.name))
       for (const attributes of fewerAttributes(fn.attributes)) yield withFunctions(module, { ...fn, attributes });
   }
   for (const global of module.globals.values()) {

@@ -1,103 +1,25 @@
-// Intrinsics and C functions that allocate, free, copy and fill memory.
+// C functions that allocate, free, copy and fill memory.
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { choose } from '../../../model/values/choice.ts';
-import { type Datum, datum, isUndefOrPoison, selectDatum } from '../../../model/values/datum.ts';
+import { type Datum, datum, selectDatum } from '../../../model/values/datum.ts';
 import { input, rare } from '../../../model/values/inputs.ts';
-import { copyBytes, fillBytes, requireApart } from '../../../model/memory/bulk.ts';
-import { freeObject, markStack, releaseStack, setLifetime } from '../../../model/memory/locals.ts';
+import { copyBytes } from '../../../model/memory/bulk.ts';
+import { freeObject } from '../../../model/memory/locals.ts';
 import { ObjectRecord } from '../../../model/memory/objects.ts';
 import { resolve } from '../../../model/memory/pointers.ts';
-import { NO_OBJECT, withoutTags } from '../../../model/memory/provenance.ts';
-import { Mark } from '../../../model/memory/words.ts';
-import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { NO_OBJECT } from '../../../model/memory/provenance.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf } from '../../../model/outcomes.ts';
 import { findAttribute, type LlvmFunction } from '../../ir.ts';
 import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { allocateLocal } from '../instructions/accesses.ts';
-import { checkAliasClaims } from '../function/alias-claims.ts';
+import { copyRule, fillRule, pointerOperand, sizeOperand } from '../intrinsics/memory.ts';
 import { effectsOf, WRITES } from './attributes.ts';
 import { pointerOf } from '../values/memory.ts';
 import type { Operation, Rule } from '../instructions/operation.ts';
 import { spaceOf } from '../instructions/pointers.ts';
-import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from './varargs.ts';
-
-function sizeOperand({ b, side, operands }: Operation, index: number): Value {
-  undefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'uses a poison or undef size');
-  return b.saturate(operands[index][0].bits, 64);
-}
-
-function pointerOperand(
-  { b, side, context, instruction, operands }: Operation,
-  index: number,
-  length?: Value,
-): ReturnType<typeof pointerOf> {
-  // With a length of zero, LangRef allows any pointer and Alive2 does not.
-  arguablyUndefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'passes a poison or undef pointer to a memory function');
-  return pointerOf(context, operands[index][0], instruction.operands[index].type, length ? b.ne(length, 0) : TRUE);
-}
-
-/** The C functions return their first argument. */
-function bulkResult({ b, side, instruction, operands }: Operation): Datum[] {
-  if (operands.length > 3) approximatedIf(b, side, b.ne(operands[3][0].bits, 0), 'a volatile or atomic access');
-  return instruction.type.kind === 'void' ? [] : [operands[0][0]];
-}
-
-const copyRule =
-  (mayOverlap: boolean): Rule =>
-  (operation) => {
-    const { b, side } = operation;
-    const length = sizeOperand(operation, 2);
-    const [to, from] = [pointerOperand(operation, 0, length), pointerOperand(operation, 1, length)];
-    if (!mayOverlap) requireApart(b, side, to, from, length);
-    checkAliasClaims(operation, from, length, false);
-    checkAliasClaims(operation, to, length, true);
-    copyBytes(b, side, to, from, length, mayOverlap);
-    return bulkResult(operation);
-  };
-
-const fillRule: Rule = (operation) => {
-  const {
-    b,
-    side,
-    operands: [, [value]],
-  } = operation;
-  const length = sizeOperand(operation, 2);
-  const to = pointerOperand(operation, 0, length);
-  const marks = b.select(value.poison, constant(8, Mark.poison), 0);
-  checkAliasClaims(operation, to, length, true);
-  fillBytes(
-    b,
-    side,
-    to,
-    { bits: b.zext(value.bits, 8), undef: b.zext(value.undef, 8), marks, provenance: constant(8, 0) },
-    length,
-  );
-  return bulkResult(operation);
-};
-
-const lifetimeRule =
-  (starts: boolean): Rule =>
-  ({ b, side, operands }) => {
-    const [pointer] = operands.at(-1)!;
-    b.when(b.not(isUndefOrPoison(b, pointer)), () => setLifetime(b, side, pointer.object!, starts));
-    return [];
-  };
-
-/** The saved pointer holds how many stack objects there were, and how much room they took. */
-const saveStackRule: Rule = ({ b, side, context, instruction }) => {
-  approximatedIf(b, side, TRUE, 'llvm.stacksave');
-  const [count, used] = markStack(b, side);
-  const width = context.layout.pointerWidth(spaceOf(instruction.type));
-  return [datum(b.zext(used, width), FALSE, constant(width, 0), b.or(b.shl(count, 2), 1))];
-};
-
-const restoreStackRule: Rule = ({ b, side, operands: [[saved]] }) => {
-  undecidedIf(b, isUndefOrPoison(b, saved), 'llvm.stackrestore of an undefined pointer');
-  releaseStack(b, side, [b.lshr(withoutTags(b, saved.object!), 2), b.zext(saved.bits, 64)]);
-  return [];
-};
 
 /** Allocation fails only on the rare inputs that allow it, and then either side may fail or not, since one may be removed. */
 function allocateOnHeap(
@@ -188,16 +110,6 @@ function makeBuiltins(): Map<string, Builtin> {
     rule: (operation) => [allocateOnHeap(operation, sizeOperand(operation, 0), mayFail)],
   });
   return new Map<string, Builtin>([
-    ['llvm.memcpy', { rule: copyRule(false) }],
-    ['llvm.memmove', { rule: copyRule(true) }],
-    ['llvm.memset', { rule: fillRule }],
-    ['llvm.lifetime.start', { rule: lifetimeRule(true) }],
-    ['llvm.lifetime.end', { rule: lifetimeRule(false) }],
-    ['llvm.stacksave', { rule: saveStackRule }],
-    ['llvm.stackrestore', { rule: restoreStackRule }],
-    ['llvm.va_start', { rule: startArgumentsRule }],
-    ['llvm.va_end', { rule: endArgumentsRule }],
-    ['llvm.va_copy', { rule: copyArgumentsRule }],
     ['memcpy', { prototype: 'pppi', rule: copyRule(false) }],
     ['memmove', { prototype: 'pppi', rule: copyRule(true) }],
     ['memset', { prototype: 'ppii', rule: fillRule }],
@@ -245,15 +157,9 @@ function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Bu
 
 export function builtinFor(callee: LlvmFunction): Builtin | undefined {
   const { name, result, parameters } = callee;
-  const base = name.startsWith('llvm.')
-    ? name.replace(/(\.inline|\.element\.unordered\.atomic)?(\.(p\d[^.]*|i\d+))*$/, '')
-    : name;
   builtins ??= makeBuiltins();
-  const builtin = builtins.get(base);
+  const builtin = builtins.get(name);
   if (!builtin) return declaredAllocator(callee);
   const letter = (type: Type): string => (type.kind === 'vector' ? '?' : type.kind[0]);
-  return builtin.prototype === undefined ||
-    builtin.prototype === letter(result) + parameters.map(({ type }) => letter(type)).join('')
-    ? builtin
-    : undefined;
+  return builtin.prototype === letter(result) + parameters.map(({ type }) => letter(type)).join('') ? builtin : undefined;
 }

@@ -4,12 +4,14 @@ import { Unsupported } from '../../../support/errors.ts';
 import { Block, type Value } from '../../../core/language/program.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
 import { ending } from '../../../model/calls/events.ts';
-import { isKind, Kind, withoutTags } from '../../../model/memory/provenance.ts';
+import { isKind, Kind } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { intrinsicNamed } from '../../catalogue/index.ts';
+import { isBulkAccess } from '../../catalogue/row.ts';
 import { type Attribute, type CallSite, FAST_MATH, findAttribute, Flag, type LlvmFunction, type Operand } from '../../ir.ts';
 import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
-import { applyAttributes, applyToResult, isMisaligned, metadataAsAttributes } from './attributes.ts';
+import { applyAttributes, applyToResult, metadataAsAttributes } from './attributes.ts';
 import { calleeKind, ruleForCallee } from './callees.ts';
 import { applyFastMath } from '../instructions/floats.ts';
 import { Carrier, scalarTypes, widthOf } from '../values/lanes.ts';
@@ -19,38 +21,6 @@ import { callUnknown } from './unknown-calls.ts';
 type Evaluate = (operand: Operand) => Lanes;
 /** Is given the condition under which the callee did not return. */
 export type Leave = (stopped: Value) => void;
-
-function assume({ b, side, context, instruction, operands: [[condition]] }: Operation, evaluate: Evaluate): Lanes {
-  const requireThat = (broken: Value): void => undefinedIf(b, side, broken, 'assumes what is not true');
-  requireThat(b.or(isUndefOrPoison(b, condition), b.not(condition.bits)));
-  for (const { tag, operands } of instruction.call!.bundles) {
-    if (tag === 'ignore' || tag === 'cold') continue;
-    const [value, ...rest] = operands.map(evaluate);
-    if (tag === 'align') {
-      const [[pointer], [align], [offset] = []] = [value, ...rest];
-      requireThat(b.any(...[pointer, ...rest.flat()].map((lane) => isUndefOrPoison(b, lane))));
-      const amount = b.saturate(align.bits, 64);
-      const bits = offset ? b.sub(pointer.bits, b.sext(offset.bits, pointer.bits.width)) : pointer.bits;
-      requireThat(b.select(b.eq(b.count('popcount', amount), 1), isMisaligned(context, pointer, bits, amount), b.ne(bits, 0)));
-    } else if (tag === 'separate_storage') {
-      undecidedIf(
-        b,
-        side.role === 'source' ? b.eq(withoutTags(b, value[0].object!), withoutTags(b, rest[0][0].object!)) : FALSE,
-        'separate_storage',
-      );
-      approximatedIf(b, side, TRUE, 'separate_storage');
-    } else if (
-      ['nonnull', 'noundef', 'dereferenceable', 'dereferenceable_or_null'].includes(tag) &&
-      rest.every(([{ bits }]) => bits.bits !== undefined)
-    ) {
-      applyAttributes(context, operands[0].type, value, [
-        { name: tag, argument: rest[0]?.[0].bits.bits!.toString() },
-        { name: 'noundef' },
-      ]);
-    } else throw new Unsupported(`the "${tag}" bundle of llvm.assume`);
-  }
-  return [];
-}
 
 function matches(context: Context, { type }: CallSite, callee: LlvmFunction): boolean {
   const shape = (of: Type): string =>
@@ -111,13 +81,14 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index]),
   );
   const operation = { ...original, operands, fastMath: { applied: false } };
-  if (callee?.name === 'llvm.assume') return assume(operation, evaluate);
+  const intrinsic = callee && intrinsicNamed(callee.name);
+  if (intrinsic?.effect === 'assumes') return intrinsic.rule!({ ...operation, evaluate });
   const bundle = call.bundles.find(({ tag }) => tag !== 'convergencectrl');
   if (bundle) throw new Unsupported(`the operand bundle "${bundle.tag}"`);
 
   const rule = callee && ruleForCallee(callee);
   const onStack = passesStackToTailCall(operation, parameterAttributes);
-  if (/^(llvm\.)?mem(cpy|move|set)/.test(callee?.name ?? '') && rule) {
+  if (rule && (isBulkAccess(intrinsic) || /^mem(cpy|move|set)/.test(callee.name))) {
     undefinedIf(b, side, b.and(onStack, b.ne(operands[2][0].bits, 0)), 'passes its stack to a tail call');
   } else approximatedIf(b, side, onStack, 'a tail call');
 

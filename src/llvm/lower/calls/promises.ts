@@ -1,8 +1,10 @@
 // What is known of a callee that has no body. Both sides must get the same callee, so it obeys all that the source says of
 // it at any call: a callee that does less than it may is still a legal one.
 import { Tag } from '../../../model/memory/provenance.ts';
+import { intrinsicNamed } from '../../catalogue/index.ts';
+import { isIntrinsicName } from '../../catalogue/names.ts';
+import { type Intrinsic, isOpaque, isTrapOrBreakpoint } from '../../catalogue/row.ts';
 import { type Attribute, type AttributeList, findAttribute, type LlvmFunction } from '../../ir.ts';
-import { impliedAttributes } from '../intrinsics/opaque.ts';
 import { libraryTraits } from '../libc/index.ts';
 import { effectsOf, type Effects, READS, tagsOf, WRITES } from './attributes.ts';
 import type { Pair } from '../function/pair.ts';
@@ -36,6 +38,14 @@ function spelling({ function: own, result, parameters }: AttributeList): string 
   return [own, result, ...parameters].map(spell).join(';').replace(/;+$/, '');
 }
 
+/** What LLVM knows of an opaque intrinsic, although a declaration need not say it. */
+function impliedAttributes(intrinsic: Intrinsic | undefined): Attribute[] {
+  if (!isOpaque(intrinsic)) return [];
+  return ['nounwind', 'willreturn', ...(intrinsic?.effect === 'opaque without memory' ? ['readnone'] : [])].map((name) => ({
+    name,
+  }));
+}
+
 export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | undefined): Behaviour {
   const name = callee?.name ?? '';
   const declarations = [source, target].map(({ module }) => module.functions.get(name)?.attributes);
@@ -44,17 +54,18 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
   const telling = [sites[0], indirect].find((calls) => calls.length > 0) ?? sites[1];
   const lists = [declarations[0] ?? declarations[1], ...telling].filter((list) => list !== undefined);
   // An intrinsic has LLVM's attributes, which `opt` writes out and a test often leaves off.
-  if (name.startsWith('llvm.') && declarations[1]) lists.push(declarations[1]);
-  const own = [...lists.flatMap((list) => list.function), ...impliedAttributes(name)];
+  if (isIntrinsicName(name) && declarations[1]) lists.push(declarations[1]);
+  const intrinsic = intrinsicNamed(name);
+  const own = [...lists.flatMap((list) => list.function), ...impliedAttributes(intrinsic)];
   const parameter = (index: number): Attribute[] => lists.flatMap((list) => list.parameters[index] ?? []);
   const library = callee && libraryTraits(name);
   const has = (attribute: string): boolean =>
     findAttribute(own, attribute) !== undefined ||
     (attribute === 'nounwind' && ASSEMBLY_THAT_CANNOT_UNWIND.test(name)) ||
-    (/^llvm\.(ubsan)?trap$/.test(name) && (attribute === 'noreturn' || attribute === 'nounwind'));
+    (intrinsic?.effect === 'trap' && (attribute === 'noreturn' || attribute === 'nounwind'));
 
   const effects =
-    library || /^llvm\.\w*trap$/.test(name)
+    library || isTrapOrBreakpoint(intrinsic)
       ? { argument: 0, other: 0, inaccessible: library?.pure ? 0 : READS | WRITES }
       : effectsOf(own);
   // Such calls may be merged or reordered when they are sure to return, or when they cannot read what they write.

@@ -25,6 +25,7 @@ import { isKind, isLocal, Kind, Tag, WILD } from '../../../model/memory/provenan
 import { ALL_REACHABLE } from '../../../model/memory/visible.ts';
 import { Mark, worldStamp } from '../../../model/memory/words.ts';
 import { approximatedIf, mismatch, Reason, undecidedIf } from '../../../model/outcomes.ts';
+import { isIntrinsicName } from '../../catalogue/names.ts';
 import { findAttribute, Flag, type LlvmFunction } from '../../ir.ts';
 import { arrayType, intType } from '../../types.ts';
 import { lowerLibraryCall } from '../libc/index.ts';
@@ -118,7 +119,7 @@ function answer(operation: Operation, behaviour: Behaviour, name: string, key: V
     context.unit.pair.aliasing,
     key,
   );
-  if (name.startsWith('llvm.')) return value.map(({ bits, object }) => datum(bits, FALSE, undefined, object));
+  if (isIntrinsicName(name)) return value.map(({ bits, object }) => datum(bits, FALSE, undefined, object));
   if (type.kind !== 'pointer' || !context.hasLocals || behaviour.pure || side.policy.coversAll) return value;
   // A callee may hand back a local that it was given, now or before.
   const [any, object, address] = lastEscaped(b, side);
@@ -155,7 +156,7 @@ function callPure(operation: Operation, behaviour: Behaviour, name: string, iden
   }
   const madeAlike = b.ne(b.read(PURE_CALLS, call), 0);
   const mayRefine = side.role === 'target' ? b.ne(b.read(GIVEN_UNDEFINED, identity), 0) : FALSE;
-  if (side.role === 'target' && !behaviour.has('speculatable') && !behaviour.library && !name.startsWith('llvm.')) {
+  if (side.role === 'target' && !behaviour.has('speculatable') && !behaviour.library && !isIntrinsicName(name)) {
     const madeBySource = b.or(b.andNot(madeAlike, undefinedArgument), mayRefine);
     b.trapIf(b.not(madeBySource), mismatch(Reason.moreDefined, 'makes a call that the source does not make'));
   }
@@ -239,7 +240,7 @@ function callWithEffects(
   const given = argumentsOf(operation, behaviour);
   const shape = digest(b, given.map(({ value }) => (value.object ? 'p' : value.bits.width)).join(), [constant(1, 0)]);
   // Inlining copies a caller's promises onto the calls that it brings in, and passes infer them for intrinsics.
-  const inferred = side.role === 'target' && (context.unit.pair.source.functions.size > 1 || name.startsWith('llvm.'));
+  const inferred = side.role === 'target' && (context.unit.pair.source.functions.size > 1 || isIntrinsicName(name));
   const promises = inferred
     ? 0
     : promisesAt([instruction.call!.attributes, ...(callee ? [callee.attributes] : [])], operation.operands.length);

@@ -1,4 +1,6 @@
 // What a function can reach and what it does, found before lowering, so that the core pays only for what is there.
+import { intrinsicCalledBy, intrinsicNamed } from '../../catalogue/index.ts';
+import { isBulkAccess } from '../../catalogue/row.ts';
 import {
   type CallSite,
   Flag,
@@ -124,17 +126,18 @@ export class Survey {
 
   #reach(callee: LlvmFunction): void {
     const kind = calleeKind(callee);
+    const intrinsic = intrinsicNamed(callee.name);
     if (kind === 'defined') this.functions.add(callee);
     if (kind === 'defined' || kind === 'computed') {
       if (callee.attributes.parameters.some((list) => list.some(({ name }) => name === 'byval'))) this.locals = true;
-      if (callee.name.startsWith('llvm.vscale') || callee.name.includes('.nxv')) this.scalable = true;
+      if (intrinsic?.readsVscale || callee.name.includes('.nxv')) this.scalable = true;
       if (kind === 'defined') return;
     }
     const touches = callee.parameters.some(({ type }) => hasPointer(type));
     if (kind === 'allocator') this.#allocates();
     if (kind === 'unknown' || kind === 'ending') this.events = true;
     if (kind === 'unknown' || touches) this.#accessesMemory();
-    if (callee.name.startsWith('llvm.masked') && touches) this.storesPointers = true;
+    if (intrinsic?.effect === 'masked access') this.storesPointers = true;
   }
 
   #visitCall(call: CallSite, fn?: LlvmFunction): void {
@@ -143,7 +146,8 @@ export class Survey {
     if (first) this.calls.set(callee?.name ?? '', []);
     this.calls.get(callee?.name ?? '')!.push(call);
     for (const bundle of call.bundles) for (const operand of bundle.operands) this.#visitOperand(operand, fn);
-    if (callee && /^((llvm\.)?mem(p?cpy|move)|bcopy)/.test(callee.name)) this.copies++;
+    if (callee && (intrinsicNamed(callee.name)?.effect === 'copies' || /^(mem(p?cpy|move)|bcopy)/.test(callee.name)))
+      this.copies++;
     if (callee) return first ? this.#reach(callee) : undefined;
     this.#visitOperand(call.callee, fn);
     this.events = true;
@@ -161,10 +165,8 @@ export class Survey {
     switch (opcode) {
       case 'call':
       case 'invoke': {
-        const { callee } = instruction.call!;
         const last = operands.at(-1);
-        if (callee.kind === 'global' && callee.name.startsWith('llvm.mem') && last?.kind === 'int' && last.bits === 1n)
-          this.volatileBulk = true;
+        if (isBulkAccess(intrinsicCalledBy(instruction)) && last?.kind === 'int' && last.bits === 1n) this.volatileBulk = true;
         return this.#visitCall(instruction.call!, fn);
       }
       case 'alloca':
@@ -222,11 +224,11 @@ export class Survey {
       for (const fn of this.functions) {
         const instructions = fn.blocks.flatMap((block) => block.instructions);
         const byName = new Map(instructions.map((instruction) => [instruction.name, instruction]));
-        for (const { call, operands } of instructions) {
-          if (call?.callee.kind !== 'global' || !call.callee.name.startsWith('llvm.lifetime.start')) continue;
+        for (const instruction of instructions) {
+          if (intrinsicCalledBy(instruction)?.effect !== 'starts lifetime') continue;
           const definitionOf = (operand: Operand): Instruction | undefined =>
             operand.kind === 'local' ? byName.get(operand.name) : undefined;
-          let marked = definitionOf(operands.at(-1)!);
+          let marked = definitionOf(instruction.operands.at(-1)!);
           for (let hops = 0; hops < 32 && (marked?.opcode === 'bitcast' || marked?.opcode === 'getelementptr'); hops++)
             marked = definitionOf(marked.operands[0]);
           if (marked) this.#dormant.add(marked);

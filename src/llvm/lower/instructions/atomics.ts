@@ -4,9 +4,9 @@ import { Unsupported } from '../../../support/errors.ts';
 import { choose } from '../../../model/values/choice.ts';
 import { datum, selectDatum, use } from '../../../model/values/datum.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
+import { rowNamed } from '../../catalogue/index.ts';
 import { draftInstruction } from '../../instructions.ts';
 import { Flag, type Opcode } from '../../ir.ts';
-import { intrinsicRule } from '../intrinsics/index.ts';
 import { cellOf } from './accesses.ts';
 import { FLOAT_RULES } from './floats.ts';
 import { integerRule } from './integers.ts';
@@ -60,7 +60,7 @@ function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
   const intrinsic = UPDATE_INTRINSICS[kind];
   if (intrinsic || UPDATE_OPCODES.has(kind)) {
     const instruction = draftInstruction(intrinsic ? 'call' : (kind as Opcode), value.type, [value, value], 0);
-    const rule = intrinsic ? intrinsicRule(`llvm.${intrinsic}`)! : (FLOAT_RULES[instruction.opcode] ?? integerRule);
+    const rule = intrinsic ? rowNamed(intrinsic)!.rule! : (FLOAT_RULES[instruction.opcode] ?? integerRule);
     return rule({ ...operation, instruction, operands: [old, operand] });
   }
   return [

@@ -4,7 +4,7 @@ import { constant, FALSE, isZero } from '../../../core/language/constant.ts';
 import { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, use } from '../../../model/values/datum.ts';
 import type { Side } from '../../../model/setting.ts';
-import type { Instruction, LlvmFunction, LlvmModule } from '../../ir.ts';
+import type { Instruction, LlvmFunction, LlvmModule, Operand } from '../../ir.ts';
 import type { DataLayout } from '../../layout.ts';
 import type { Unit } from '../function/unit.ts';
 
@@ -52,6 +52,8 @@ export interface Operation {
   readonly operands: readonly Lanes[];
   /** For a call. Float arithmetic applies its own fast-math flags and says so here; any other result gets them afterwards. */
   readonly fastMath?: { applied: boolean };
+  /** For a call that assumes something: gives the operands of its bundles. */
+  readonly evaluate?: (operand: Operand) => Lanes;
 }
 
 export type Rule = (operation: Operation) => Lanes;

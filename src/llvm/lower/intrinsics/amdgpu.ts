@@ -16,39 +16,44 @@ import {
 } from '../../../core/integer/gpu.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { approximatedIf } from '../../../model/outcomes.ts';
+import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import { FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../values/float/functions.ts';
 import { floatRule } from '../instructions/floats.ts';
-import { combine, type Rule } from '../instructions/operation.ts';
+import { combine, lanewise, type Rule } from '../instructions/operation.ts';
 import { laneIndex } from './gpu.ts';
 import { eachLane } from './integer.ts';
-import { allNamed, calleeName, oddCall, resultWidth, type Rules } from './operands.ts';
-import { notComputed } from './uncomputed.ts';
+import { calleeName, oddCall, resultWidth } from './operands.ts';
+import { notComputed, uncomputed } from './uncomputed.ts';
 
-/** Takes the call only if its operands have these widths; 0 stands for the result's. */
-const taking =
-  (widths: readonly number[], rule: Rule): Rule =>
+const onWords = (count: number, compute: (b: Builder, ...words: Value[]) => Value): Intrinsic => ({
+  signature: `i32${' i32'.repeat(count)}`,
+  rule: eachLane(compute),
+});
+
+/** LLVM's verifier lets these have vectors, but no GPU has such an instruction. */
+const onScalars =
+  (rule: Rule): Rule =>
   (operation) => {
-    const { operands } = operation;
-    const fits = (width: number, at: number): boolean => operands[at][0]?.bits.width === (width || resultWidth(operation));
-    if (operands.length !== widths.length || !widths.every(fits)) throw oddCall(operation);
+    if (operation.instruction.type.kind === 'vector') throw oddCall(operation);
     return rule(operation);
   };
 
-const onWords = (count: number, compute: (b: Builder, ...words: Value[]) => Value): Rule =>
-  taking(new Array<number>(count).fill(32), eachLane(compute));
+const bitField = (signed: boolean): Intrinsic => ({
+  signature: 'I I i32 i32',
+  rule: onScalars(eachLane((b, x, offset, size) => extractField(b, signed, x, offset, shiftAmount(b, size, x.width)))),
+});
 
-const bitField = (signed: boolean): Rule =>
-  taking(
-    [0, 32, 32],
-    eachLane((b, x, offset, size) => extractField(b, signed, x, offset, shiftAmount(b, size, x.width))),
-  );
+const multiply24 = (signed: boolean): Intrinsic => ({
+  signature: 'i32 i32 i32|I i32 i32',
+  rule: onScalars((operation) => lanewise(operation, ([x, y]) => product24(operation.b, signed, x, y, resultWidth(operation)))),
+});
 
-const multiply24 =
-  (signed: boolean): Rule =>
-  (operation) =>
-    onWords(2, (b, x, y) => product24(b, signed, x, y, resultWidth(operation)))(operation);
+const firstSignChange: Rule = (operation) => {
+  if (resultWidth(operation) !== 32) throw oddCall(operation);
+  return eachLane(findSignChange)(operation);
+};
 
-const sumOfDifferences = (size: number, shiftedBy = 0): Rule =>
+const sumOfDifferences = (size: number, shiftedBy = 0): Intrinsic =>
   onWords(3, (b, ...words) => sumOverFields(b, { signed: false, width: 32, clamp: false }, differences(size, shiftedBy), words));
 
 const dotProduct =
@@ -56,7 +61,6 @@ const dotProduct =
   (operation) => {
     const { b, side } = operation;
     const lanes = operation.operands.flat();
-    if (lanes.reduce((sum, { bits }) => sum + bits.width, 0) !== 97) throw oddCall(operation);
     return [
       combine(b, side, lanes, (bits) => {
         const [x, y, addend, clamps] = b.split(b.join(bits), 32);
@@ -76,57 +80,82 @@ const inLoneLane =
     return rule(operation);
   };
 
-const lanesBelow =
-  (first: number): Rule =>
-  (operation) =>
-    onWords(2, (b, mask, addend) => b.add(addend, countLanesBelow(b, laneIndex(operation), mask, first)))(operation);
+const lanesBelow = (first: number): Intrinsic => ({
+  signature: 'i32 i32 i32',
+  rule: (operation) =>
+    eachLane((b, mask, addend) => b.add(addend, countLanesBelow(b, laneIndex(operation), mask, first)))(operation),
+});
 
 const ballot: Rule = (operation) => {
   const width = resultWidth(operation);
-  return taking(
-    [1],
-    eachLane((b, holds) => b.shl(b.zext(holds, width), b.zext(laneIndex(operation), width))),
-  )(operation);
+  return eachLane((b, holds) => b.shl(b.zext(holds, width), b.zext(laneIndex(operation), width)))(operation);
 };
 
-const ROWS: Rules = {
+const ROWS: Rows = {
   ubfe: bitField(false),
   sbfe: bitField(true),
   'mul.u24': multiply24(false),
   'mul.i24': multiply24(true),
-  'mulhi.u24': onWords(2, (b, x, y) => highProduct24(b, false, x, y)),
-  'mulhi.i24': onWords(2, (b, x, y) => highProduct24(b, true, x, y)),
+  'mulhi.u24': { ...onWords(2, (b, x, y) => highProduct24(b, false, x, y)), since: 14 },
+  'mulhi.i24': { ...onWords(2, (b, x, y) => highProduct24(b, true, x, y)), since: 14 },
   perm: onWords(3, permuteBytes),
   alignbyte: onWords(3, alignBytes),
-  sffbh: onWords(1, findSignChange),
+  sffbh: { signature: 'I I', rule: onScalars(firstSignChange) },
   'sad.u8': sumOfDifferences(8),
   'sad.hi.u8': sumOfDifferences(8, 16),
   'sad.u16': sumOfDifferences(16),
-  sdot2: dotProduct(true, 16),
-  udot2: dotProduct(false, 16),
-  sdot4: dotProduct(true, 8),
-  udot4: dotProduct(false, 8),
-  sdot8: dotProduct(true, 4),
-  udot8: dotProduct(false, 4),
+  sdot2: { signature: 'i32 v2i16 v2i16 i32 i1!', rule: dotProduct(true, 16) },
+  udot2: { signature: 'i32 v2i16 v2i16 i32 i1!', rule: dotProduct(false, 16) },
+  sdot4: { signature: 'i32 i32 i32 i32 i1!', rule: dotProduct(true, 8) },
+  udot4: { signature: 'i32 i32 i32 i32 i1!', rule: dotProduct(false, 8) },
+  sdot8: { signature: 'i32 i32 i32 i32 i1!', rule: dotProduct(true, 4) },
+  udot8: { signature: 'i32 i32 i32 i32 i1!', rule: dotProduct(false, 4) },
 
-  class: floatRule(FLOAT_FUNCTIONS['is.fpclass']),
-  ldexp: taking([0, 32], floatRule(FLOAT_FUNCTIONS.ldexp)),
-  'frexp.mant': taking([0], floatRule(FLOAT_PAIRS.frexp[0])),
+  class: { signature: 'B F i32', accepts: ({ result }) => result.kind === 'int', rule: floatRule(FLOAT_FUNCTIONS['is.fpclass']) },
+  ldexp: { signature: 'F F i32', until: 17, rule: floatRule(FLOAT_FUNCTIONS.ldexp) },
+  'frexp.mant': { signature: 'F F', rule: floatRule(FLOAT_PAIRS.frexp[0]) },
 
   'mbcnt.lo': lanesBelow(0),
   'mbcnt.hi': lanesBelow(32),
-  ballot: inLoneLane(ballot),
-  readfirstlane: inLoneLane(({ operands }) => operands[0]),
+  ballot: { signature: 'I i1', effect: 'sees other lanes', rule: onScalars(inLoneLane(ballot)) },
+  readfirstlane: { signature: 'T T', effect: 'sees other lanes', rule: inLoneLane(({ operands }) => operands[0]) },
 
-  ...allNamed(
-    'rcp rcp.legacy rsq rsq.legacy rsq.clamp sqrt sin cos tanh log log.clamp exp2 fract frexp.exp fmed3 fmul.legacy fma.legacy ' +
-      'fmad.ftz fdiv.fast div.scale div.fmas div.fixup trig.preop cubeid cubema cubesc cubetc fdot2 sudot4 sudot8 lerp msad.u8 ' +
-      'qsad.pk.u16.u8 mqsad.pk.u16.u8 mqsad.u32.u8 ' +
-      'prng.b32 bitop3 s.wqm s.quadmask s.bitreplicate wavefrontsize icmp fcmp readlane update.dpp ds.bpermute permlane16 ' +
-      'permlanex16 permlane64 wqm softwqm wwm strict.wwm strict.wqm wqm.vote set.inactive inverse.ballot is.shared is.private ' +
-      'groupstaticsize dispatch.id s.getreg s.getpc',
-    notComputed,
-  ),
+  ...uncomputed('rcp rsq rsq.clamp sqrt sin cos log.clamp fract', 'F F'),
+  ...uncomputed('log exp2', 'F F', { since: 17 }),
+  ...uncomputed('tanh', 'F F', { since: 21 }),
+  ...uncomputed('rcp.legacy rsq.legacy', 'f32 f32'),
+  ...uncomputed('fmul.legacy fdiv.fast', 'f32 f32 f32'),
+  ...uncomputed('fma.legacy cubeid cubema cubesc cubetc', 'f32 f32 f32 f32'),
+  ...uncomputed('fmed3 fmad.ftz div.fixup', 'F F F F'),
+  ...uncomputed('frexp.exp', 'ints floats'),
+  ...uncomputed('div.scale', '{F,i1} F F i1!'),
+  ...uncomputed('div.fmas', 'F F F F i1'),
+  ...uncomputed('trig.preop', 'F F i32'),
+  ...uncomputed('fdot2', 'f32 v2f16 v2f16 f32 i1!'),
+  ...uncomputed('sudot4 sudot8', 'i32 i1! i32 i1! i32 i32 i1!', { since: 15 }),
+  ...uncomputed('lerp msad.u8', 'i32 i32 i32 i32'),
+  ...uncomputed('qsad.pk.u16.u8 mqsad.pk.u16.u8', 'i64 i64 i32 i64'),
+  ...uncomputed('mqsad.u32.u8', 'v4i32 i64 i32 v4i32'),
+  ...uncomputed('prng.b32', 'i32 i32', { since: 20 }),
+  ...uncomputed('bitop3', 'I I I I i32!', { since: 20 }),
+  ...uncomputed('s.wqm s.quadmask', 'ints ints', { since: 18 }),
+  ...uncomputed('s.bitreplicate', 'i64 i32', { since: 18 }),
+
+  ...uncomputed('icmp', 'ints I I i32!'),
+  ...uncomputed('fcmp', 'ints F F i32!'),
+  ...uncomputed('readlane', 'T T i32'),
+  ...uncomputed('update.dpp', 'T T T i32! i32! i32! i1!'),
+  ...uncomputed('ds.bpermute', 'i32 i32 i32'),
+  ...uncomputed('permlane16 permlanex16', 'T T T i32 i32 i1! i1!'),
+  ...uncomputed('permlane64', 'T T', { since: 15 }),
+  ...uncomputed('wqm softwqm wwm strict.wwm strict.wqm', 'T T'),
+  ...uncomputed('wqm.vote', 'i1 i1'),
+  ...uncomputed('set.inactive', 'T T T'),
+  ...uncomputed('inverse.ballot', 'i1 ints', { since: 17 }),
+  ...uncomputed('is.shared is.private', 'i1 p0'),
+  ...uncomputed('wavefrontsize groupstaticsize', 'i32'),
+  ...uncomputed('dispatch.id s.getpc', 'i64'),
+  ...uncomputed('s.getreg', 'i32 i32!'),
 };
 
-export const AMDGPU_INTRINSICS: Rules = Object.fromEntries(Object.entries(ROWS).map(([name, rule]) => [`amdgcn.${name}`, rule]));
+export const AMDGPU_INTRINSICS: Rows = Object.fromEntries(Object.entries(ROWS).map(([name, row]) => [`amdgcn.${name}`, row]));

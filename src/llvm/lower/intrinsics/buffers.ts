@@ -5,6 +5,7 @@ import { datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { advance } from '../../../model/memory/access.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import type { Type } from '../../types.ts';
 import { checkAliasClaims } from '../function/alias-claims.ts';
 import { FLOAT_RULES } from '../instructions/floats.ts';
@@ -13,7 +14,7 @@ import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import { combine, type Lanes, type Operation, type Rule } from '../instructions/operation.ts';
 import { eachLane } from './integer.ts';
 import { eitherLanes } from './masked.ts';
-import { oddCall, resultWidth, type Rules } from './operands.ts';
+import { oddCall, resultWidth } from './operands.ts';
 
 const BASE_BITS = 48;
 
@@ -21,7 +22,7 @@ const makeResource: Rule = (operation) => {
   const { b, side, operands } = operation;
   const width = resultWidth(operation);
   const lanes = operands.flat();
-  if (lanes.length !== 4 || !lanes[0].object || (width !== 128 && width !== 160)) throw oddCall(operation);
+  if (width !== 128 && width !== 160) throw oddCall(operation);
   approximatedIf(b, side, TRUE, 'a buffer resource');
   const made = combine(b, side, lanes, ([base, stride, size, flags]) => {
     const tooWide = b.or(b.ne(b.lshr(base, BASE_BITS), 0), b.ne(b.lshr(b.zext(size, 64), 32), 0));
@@ -36,7 +37,7 @@ const makeResource: Rule = (operation) => {
 function locate(operation: Operation, at: number, type: Type, writes: boolean): { inside: Value; pointer: () => FlatPointer } {
   const { b, side, context, instruction, operands } = operation;
   const [resource, ...words] = operands.slice(at).flat();
-  if (resource?.bits.width !== 128 || !resource.object || words.length !== 3) throw oddCall(operation);
+  if (resource.bits.width !== 128) throw oddCall(operation);
   approximatedIf(b, side, TRUE, 'a buffer access');
   const base = pointerOf(context, resource, instruction.operands[at].type);
   undefinedIf(b, side, b.any(...words.map((word) => isUndefOrPoison(b, word))), 'accesses a buffer at a poison or undef offset');
@@ -112,11 +113,28 @@ const atomic =
 
 const UPDATES = ['add', 'sub', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax'] as const;
 
-export const BUFFER_INTRINSICS: Rules = {
-  'amdgcn.make.buffer.rsrc': makeResource,
-  'amdgcn.raw.ptr.buffer.load': load,
-  'amdgcn.raw.ptr.buffer.store': store,
-  'amdgcn.raw.ptr.buffer.atomic.swap': atomic(({ operands }) => operands[1]),
-  'amdgcn.raw.ptr.buffer.atomic.fadd': atomic(FLOAT_RULES.fadd!),
-  ...Object.fromEntries(UPDATES.map((op) => [`amdgcn.raw.ptr.buffer.atomic.${op}`, atomic(eachLane((b, x, y) => b[op](x, y)))])),
+/** The resource, the two offsets and the cache policy. */
+const PLACE = 'p8 i32 i32 i32!';
+
+const updating = (type: string, update: Rule): Intrinsic => ({
+  signature: `${type} ${type} ${PLACE}`,
+  since: 17,
+  rule: atomic(update),
+});
+
+export const BUFFER_INTRINSICS: Rows = {
+  'amdgcn.make.buffer.rsrc': { signature: 'ptr ptr i16 i64 i32|p8 ptr i16 i32 i32|p7 ptr i16 i32 i32', since: 17, rule: makeResource },
+  'amdgcn.raw.ptr.buffer.load': { signature: `T ${PLACE}`, since: 17, rule: load },
+  'amdgcn.raw.ptr.buffer.store': { signature: `void T ${PLACE}`, since: 17, rule: store },
+  'amdgcn.raw.ptr.buffer.atomic.swap': updating('T', ({ operands }) => operands[1]),
+  'amdgcn.raw.ptr.buffer.atomic.fadd': updating('F', FLOAT_RULES.fadd!),
+  ...Object.fromEntries(
+    UPDATES.map((op) => [
+      `amdgcn.raw.ptr.buffer.atomic.${op}`,
+      updating(
+        'T',
+        eachLane((b, x, y) => b[op](x, y)),
+      ),
+    ]),
+  ),
 };

@@ -5,11 +5,10 @@ import type { Value, Variable } from '../../../core/language/program.ts';
 import { datum } from '../../../model/values/datum.ts';
 import { INTEGER, inputPort } from '../../../model/values/inputs.ts';
 import { approximatedIf, impossibleIf } from '../../../model/outcomes.ts';
+import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import { findAttribute } from '../../ir.ts';
-import { intType } from '../../types.ts';
 import { elementsOf } from '../function/alias-claims.ts';
 import type { Context, Operation, Rule } from '../instructions/operation.ts';
-import { oddCall, resultWidth, type Rules } from './operands.ts';
 
 /** The lowest value, and one more than the highest. */
 type Range = readonly [number, number];
@@ -68,19 +67,16 @@ function fromInput({ b, side }: Operation, name: string, [low, end]: Range): Val
   return value;
 }
 
-function register(name: string, range: (context: Context) => Range): [string, Rule] {
-  return [
-    name,
-    (operation) => {
-      const { b, context, instruction } = operation;
-      if (instruction.type.kind !== 'int' || resultWidth(operation) !== 32) throw oddCall(operation);
-      return [datum(context.host.register?.(b, `llvm.${name}`, 32) ?? fromInput(operation, `llvm.${name}`, range(context)))];
-    },
-  ];
+function register(name: string, range: (context: Context) => Range, gridId?: Intrinsic['gridId']): [string, Intrinsic] {
+  const rule: Rule = (operation) => {
+    const { b, context } = operation;
+    return [datum(context.host.register?.(b, `llvm.${name}`, 32) ?? fromInput(operation, `llvm.${name}`, range(context)))];
+  };
+  return [name, { signature: 'i32', gridId, rule }];
 }
 
 export function readRegister(operation: Operation, name: string): Value {
-  return GPU_REGISTERS[name]({ ...operation, instruction: { ...operation.instruction, type: intType(32) } })[0].bits;
+  return GPU_REGISTERS[name].rule!(operation)[0].bits;
 }
 
 /** Assumes that a wave is filled along the x axis. Lanes below 32 exist whatever the size of a wave is. */
@@ -93,10 +89,10 @@ export function laneIndex(operation: Operation): Value {
   return b.zext(readRegister(operation, 'amdgcn.workitem.id.x'), wide ? 6 : 5);
 }
 
-export const GPU_REGISTERS: Rules = Object.fromEntries([
+export const GPU_REGISTERS: Rows = Object.fromEntries([
   ...AXES.flatMap((letter, axis) => [
-    register(`amdgcn.workitem.id.${letter}`, (context) => [0, amdgpuGroupSize(context, axis)]),
-    register(`amdgcn.workgroup.id.${letter}`, (context) => [0, amdgpuGroupCount(context, axis)]),
+    register(`amdgcn.workitem.id.${letter}`, (context) => [0, amdgpuGroupSize(context, axis)], { of: 'itemId', axis }),
+    register(`amdgcn.workgroup.id.${letter}`, (context) => [0, amdgpuGroupCount(context, axis)], { of: 'groupId', axis }),
     register(`nvvm.read.ptx.sreg.tid.${letter}`, (context) => [0, nvptxGroupSizes(context, axis)[1] - 1]),
     register(`nvvm.read.ptx.sreg.ntid.${letter}`, (context) => nvptxGroupSizes(context, axis)),
     register(`nvvm.read.ptx.sreg.ctaid.${letter}`, () => [0, nvptxGridSize(axis)]),

@@ -8,10 +8,11 @@ import { ALIGNMENT_SHIFT, ObjectRecord, Trait } from '../../../model/memory/obje
 import { unspecifiedAddressBits } from '../../../model/memory/pointers.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
+import { allNamed, type Rows } from '../../catalogue/row.ts';
 import { takesLiberties } from '../values/float/environment.ts';
 import type { Rule } from '../instructions/operation.ts';
 import { addressOf, spaceOf } from '../instructions/pointers.ts';
-import { allNamed, immediate, resultWidth, type Rules } from './operands.ts';
+import { immediate, resultWidth } from './operands.ts';
 
 /** A choice of zero gives `usual`, which is what the intrinsic is lowered to. */
 const eitherAnswer =
@@ -69,19 +70,40 @@ const typeNumber: Rule = ({ b, side, operands: [[typeInfo]] }) => {
   return [datum(b.lshr(b.add(typeInfo.object!, 4), 2))];
 };
 
-export const HINT_INTRINSICS: Rules = {
-  ...allNamed(
-    'expect expect.with.probability ssa.copy launder.invariant.group strip.invariant.group threadlocal.address annotation ptr.annotation',
-    ({ operands }) => operands[0],
-  ),
-  ...allNamed(
-    'donothing sideeffect fake.use pseudoprobe prefetch var.annotation codeview.annotation noalias.scope.decl invariant.end ' +
-      'dbg.value dbg.declare dbg.assign dbg.label dbg.addr reloc.none',
-    () => [],
-  ),
-  ...allNamed('allow.runtime.check allow.ubsan.check widenable.condition', eitherAnswer(1)),
-  'is.constant': isConstant,
-  objectsize: objectSize,
-  ptrmask: maskPointer,
-  'eh.typeid.for': typeNumber,
+const firstOperand: Rule = ({ operands }) => operands[0];
+const nothing: Rule = () => [];
+
+/** Whether it is for a write, how long to keep the line, and whether it is data. */
+const PREFETCH_LIMITS = [1n, 3n, 1n];
+
+export const HINT_INTRINSICS: Rows = {
+  expect: { signature: 'I I I', rule: firstOperand },
+  'expect.with.probability': { signature: 'I I I f64!', rule: firstOperand },
+  'ssa.copy': { signature: 'T T', rule: firstOperand },
+  ...allNamed('launder.invariant.group strip.invariant.group', { signature: 'P P', rule: firstOperand }),
+  'threadlocal.address': { signature: 'P P', since: 16, rule: firstOperand },
+  annotation: { signature: 'I I ptr ptr i32', rule: firstOperand },
+  'ptr.annotation': { signature: 'P P ptr ptr i32 ptr', rule: firstOperand },
+
+  ...allNamed('donothing sideeffect', { signature: 'void', rule: nothing }),
+  'fake.use': { signature: 'void ...', since: 20, rule: nothing },
+  pseudoprobe: { signature: 'void i64 i64 i32 i64', rule: nothing },
+  prefetch: {
+    signature: 'void ptr i32! i32! i32!',
+    allows: (value, _, position) => value <= PREFETCH_LIMITS[position - 1],
+    rule: nothing,
+  },
+  'var.annotation': { signature: 'void ptr ptr ptr i32 ptr', rule: nothing },
+  'codeview.annotation': { signature: 'void metadata', rule: nothing },
+  'noalias.scope.decl': { signature: 'void metadata', experimental: true, rule: nothing },
+  'invariant.end': { signature: 'void p0 i64! ptr', rule: nothing },
+  'reloc.none': { signature: 'void metadata', since: 22, rule: nothing },
+
+  'allow.runtime.check': { signature: 'i1 metadata', since: 19, rule: eitherAnswer(1) },
+  'allow.ubsan.check': { signature: 'i1 i8!', since: 19, rule: eitherAnswer(1) },
+  'widenable.condition': { signature: 'i1', experimental: true, rule: eitherAnswer(1) },
+  'is.constant': { signature: 'i1 any', rule: isConstant },
+  objectsize: { signature: 'int ptr i1! i1! i1!', rule: objectSize },
+  ptrmask: { signature: 'P P I', masksAddress: true, rule: maskPointer },
+  'eh.typeid.for': { signature: 'i32 ptr', rule: typeNumber },
 };

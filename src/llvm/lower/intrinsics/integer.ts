@@ -7,9 +7,11 @@ import type { Value } from '../../../core/language/program.ts';
 import { choose } from '../../../model/values/choice.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
+import type { Intrinsic, Rows } from '../../catalogue/row.ts';
+import { widthOf } from '../../types.ts';
 import { takesLiberties } from '../values/float/environment.ts';
 import { type LaneResult, lanewise, type Rule } from '../instructions/operation.ts';
-import { immediate, resultWidth, type Rules } from './operands.ts';
+import { immediate, resultWidth } from './operands.ts';
 
 export function eachLane(compute: (b: Builder, ...operands: Value[]) => Value | LaneResult): Rule {
   return (operation) => lanewise(operation, (bits) => compute(operation.b, ...bits));
@@ -130,68 +132,107 @@ const fixedPoint =
     });
   };
 
-export const INTEGER_INTRINSICS: Rules = {
-  abs: eachLane((b, x, minimumIsPoison) => ({
-    bits: b.select(b.isNegative(x), b.negate(x), x),
-    poison: b.and(minimumIsPoison, b.eq(x, signBit(x.width))),
-  })),
-  smax: within(
-    inSignedOrder(aboveBoth),
-    eachLane((b, x, y) => b.smax(x, y)),
+const extremum = (op: 'smin' | 'smax' | 'umin' | 'umax', reach: typeof belowBoth): Intrinsic => ({
+  signature: 'I I I',
+  classes: ['MINMAX', 'INTRINSIC'],
+  commutative: true,
+  gives: 'an operand',
+  rule: within(
+    reach,
+    eachLane((b, x, y) => b[op](x, y)),
   ),
-  smin: within(
-    inSignedOrder(belowBoth),
-    eachLane((b, x, y) => b.smin(x, y)),
-  ),
-  umax: within(
-    aboveBoth,
-    eachLane((b, x, y) => b.umax(x, y)),
-  ),
-  umin: within(
-    belowBoth,
-    eachLane((b, x, y) => b.umin(x, y)),
-  ),
-  scmp: threeWay('slt'),
-  ucmp: threeWay('ult'),
+});
 
-  ctlz: countZeros('clz'),
-  cttz: countZeros('ctz'),
-  ctpop: within(
-    aCount,
-    eachLane((b, x) => b.count('popcount', x)),
-  ),
-  bswap: reverse(8),
-  bitreverse: reverse(1),
-  fshl: funnel('left'),
-  fshr: funnel('right'),
-  clmul: eachLane(carrylessProduct),
+const saturated = (op: 'add' | 'sub', signed: boolean, reach?: typeof belowBoth): Intrinsic => {
+  const rule = eachLane((b, x, y) => saturating(b, op, signed, x, y));
+  return {
+    signature: 'I I I',
+    classes: ['SAT', 'INTRINSIC'],
+    commutative: op === 'add',
+    rule: reach ? within(reach, rule) : rule,
+  };
+};
 
-  'sadd.with.overflow': withOverflow('add', true),
-  'uadd.with.overflow': withOverflow('add', false),
-  'ssub.with.overflow': withOverflow('sub', true),
-  'usub.with.overflow': withOverflow('sub', false),
-  'smul.with.overflow': withOverflow('mul', true),
-  'umul.with.overflow': withOverflow('mul', false),
+const comparing = (less: 'slt' | 'ult'): Intrinsic => ({
+  signature: 'I J J',
+  accepts: ({ result }) => widthOf(result) > 1,
+  since: 19,
+  classes: ['THREEWAY'],
+  standIn: 'ne',
+  rule: threeWay(less),
+});
 
-  'sadd.sat': eachLane((b, x, y) => saturating(b, 'add', true, x, y)),
-  'uadd.sat': within(
-    aboveBoth,
-    eachLane((b, x, y) => saturating(b, 'add', false, x, y)),
-  ),
-  'ssub.sat': eachLane((b, x, y) => saturating(b, 'sub', true, x, y)),
-  'usub.sat': within(
-    (b, x, y) => belowBoth(b, x, complement(b, y)),
-    eachLane((b, x, y) => saturating(b, 'sub', false, x, y)),
-  ),
-  'sshl.sat': saturatingShift(true),
-  'ushl.sat': saturatingShift(false),
+const checked = (op: 'add' | 'sub' | 'mul', signed: boolean): Intrinsic => ({
+  signature: '{I,B} I I',
+  classes: ['CHECKED'],
+  rule: withOverflow(op, signed),
+});
 
-  'smul.fix': fixedPoint('mul', true, false),
-  'umul.fix': fixedPoint('mul', false, false),
-  'smul.fix.sat': fixedPoint('mul', true, true),
-  'umul.fix.sat': fixedPoint('mul', false, true),
-  'sdiv.fix': fixedPoint('div', true, false),
-  'udiv.fix': fixedPoint('div', false, false),
-  'sdiv.fix.sat': fixedPoint('div', true, true),
-  'udiv.fix.sat': fixedPoint('div', false, true),
+const scaled = (op: 'mul' | 'div', signed: boolean, saturates: boolean): Intrinsic => ({
+  signature: 'I I I i32!',
+  allows: (scale, { result }) => scale <= widthOf(result) - (signed ? 1 : 0),
+  rule: fixedPoint(op, signed, saturates),
+});
+
+export const INTEGER_INTRINSICS: Rows = {
+  smin: extremum('smin', inSignedOrder(belowBoth)),
+  smax: extremum('smax', inSignedOrder(aboveBoth)),
+  umin: extremum('umin', belowBoth),
+  umax: extremum('umax', aboveBoth),
+  scmp: comparing('slt'),
+  ucmp: comparing('ult'),
+
+  abs: {
+    signature: 'I I i1!',
+    classes: ['UNARY'],
+    rule: eachLane((b, x, minimumIsPoison) => ({
+      bits: b.select(b.isNegative(x), b.negate(x), x),
+      poison: b.and(minimumIsPoison, b.eq(x, signBit(x.width))),
+    })),
+  },
+  ctlz: { signature: 'I I i1!', classes: ['COUNT', 'UNARY'], gives: 'a bit count', rule: countZeros('clz') },
+  cttz: { signature: 'I I i1!', classes: ['COUNT', 'UNARY'], gives: 'a bit count', rule: countZeros('ctz') },
+  ctpop: {
+    signature: 'I I',
+    classes: ['UNARY'],
+    gives: 'a bit count',
+    rule: within(
+      aCount,
+      eachLane((b, x) => b.count('popcount', x)),
+    ),
+  },
+  bswap: {
+    signature: 'I I',
+    accepts: ({ result }) => widthOf(result) % 16 === 0,
+    classes: ['REVERSE', 'UNARY'],
+    standIn: 'bitreverse',
+    rule: reverse(8),
+  },
+  bitreverse: { signature: 'I I', classes: ['REVERSE', 'UNARY'], rule: reverse(1) },
+  fshl: { signature: 'I I I I', classes: ['FUNNEL'], rule: funnel('left') },
+  fshr: { signature: 'I I I I', classes: ['FUNNEL'], rule: funnel('right') },
+  clmul: { signature: 'I I I', since: 22, rule: eachLane(carrylessProduct) },
+
+  'sadd.with.overflow': checked('add', true),
+  'uadd.with.overflow': checked('add', false),
+  'ssub.with.overflow': checked('sub', true),
+  'usub.with.overflow': checked('sub', false),
+  'smul.with.overflow': checked('mul', true),
+  'umul.with.overflow': checked('mul', false),
+
+  'uadd.sat': saturated('add', false, aboveBoth),
+  'usub.sat': saturated('sub', false, (b, x, y) => belowBoth(b, x, complement(b, y))),
+  'sadd.sat': saturated('add', true),
+  'ssub.sat': saturated('sub', true),
+  'sshl.sat': { signature: 'I I I', rule: saturatingShift(true) },
+  'ushl.sat': { signature: 'I I I', rule: saturatingShift(false) },
+
+  'smul.fix': scaled('mul', true, false),
+  'umul.fix': scaled('mul', false, false),
+  'smul.fix.sat': scaled('mul', true, true),
+  'umul.fix.sat': scaled('mul', false, true),
+  'sdiv.fix': scaled('div', true, false),
+  'udiv.fix': scaled('div', false, false),
+  'sdiv.fix.sat': scaled('div', true, true),
+  'udiv.fix.sat': scaled('div', false, true),
 };

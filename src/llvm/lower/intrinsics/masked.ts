@@ -6,13 +6,14 @@ import { type Datum, use, withPoison } from '../../../model/values/datum.ts';
 import { advance } from '../../../model/memory/access.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
+import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import { findAttribute } from '../../ir.ts';
 import { scalarOf, type Type } from '../../types.ts';
 import { checkAliasClaims } from '../function/alias-claims.ts';
 import { Carrier } from '../values/lanes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import type { Context, Lanes, Operation, Rule } from '../instructions/operation.ts';
-import { immediate, type Rules } from './operands.ts';
+import { immediate } from './operands.ts';
 
 /** Runs only the arm that it needs. */
 export function eitherLanes(context: Context, type: Type, condition: Value, yes: () => Lanes, no: () => Lanes): Lanes {
@@ -69,7 +70,7 @@ function accessesOf(operation: Operation, placement: Placement, element: Type, p
   });
 }
 
-const load =
+export const maskedLoad =
   (placement: Placement): Rule =>
   (operation) => {
     const { b, context, instruction, operands } = operation;
@@ -80,7 +81,7 @@ const load =
     });
   };
 
-const store =
+export const maskedStore =
   (placement: Placement): Rule =>
   (operation) => {
     const {
@@ -96,11 +97,19 @@ const store =
     return [];
   };
 
-export const MASKED_INTRINSICS: Rules = {
-  'masked.load': load('in place'),
-  'masked.store': store('in place'),
-  'masked.gather': load('apart'),
-  'masked.scatter': store('apart'),
-  'masked.expandload': load('packed'),
-  'masked.compressstore': store('packed'),
+const access = (signature: string, rule: Rule): Intrinsic => ({
+  signature,
+  // An alignment, where 0 stands for the default of a gather or a scatter.
+  allows: (align) => (align & (align - 1n)) === 0n,
+  effect: 'masked access',
+  rule,
+});
+
+export const MASKED_INTRINSICS: Rows = {
+  'masked.load': access('V ptr i32! B V|V ptr B V', maskedLoad('in place')),
+  'masked.store': access('void V ptr i32! B|void V ptr B', maskedStore('in place')),
+  'masked.gather': access('V P i32! B V|V P B V', maskedLoad('apart')),
+  'masked.scatter': access('void V P i32! B|void V P B', maskedStore('apart')),
+  'masked.expandload': access('V ptr B V', maskedLoad('packed')),
+  'masked.compressstore': access('void V ptr B', maskedStore('packed')),
 };

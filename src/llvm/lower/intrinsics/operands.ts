@@ -2,9 +2,7 @@
 import { Unsupported } from '../../../support/errors.ts';
 import { scalarOf } from '../../types.ts';
 import { laneCount } from '../values/lanes.ts';
-import type { Operation, Rule } from '../instructions/operation.ts';
-
-export type Rules = Readonly<Record<string, Rule>>;
+import type { Operation } from '../instructions/operation.ts';
 
 export function calleeName({ instruction }: Operation): string {
   const { callee } = instruction.call!;
@@ -27,9 +25,4 @@ export const resultLanes = ({ context, instruction }: Operation): number => lane
 
 export function indices(count: number): number[] {
   return Array.from({ length: count }, (_, index) => index);
-}
-
-/** One rule under several names, separated by spaces. */
-export function allNamed(names: string, rule: Rule): Rules {
-  return Object.fromEntries(names.split(' ').map((name) => [name, rule]));
 }

@@ -9,9 +9,10 @@ import { firstGlobalAddress } from '../../../model/memory/addresses.ts';
 import { declareObject, Trait } from '../../../model/memory/objects.ts';
 import { Kind, NUMBER_BITS, objectNumber } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
+import type { Rows } from '../../catalogue/row.ts';
 import type { Operation, Rule } from '../instructions/operation.ts';
 import { amdgpuGroupCount, amdgpuGroupSize, AXES, readRegister, requiredGroupSize } from './gpu.ts';
-import { oddCall, resultWidth, type Rules } from './operands.ts';
+import { oddCall, resultWidth } from './operands.ts';
 
 const PACKET_SIZE = 1 << 12;
 
@@ -56,13 +57,8 @@ const implicitFields: Fields = (operation, axis) => {
 const packet =
   (index: number, fields?: Fields): Rule =>
   (operation) => {
-    const {
-      b,
-      side,
-      context,
-      instruction: { type },
-    } = operation;
-    if (context.host.register || type.kind !== 'pointer' || resultWidth(operation) !== 64) throw oddCall(operation);
+    const { b, side, context } = operation;
+    if (context.host.register || resultWidth(operation) !== 64) throw oddCall(operation);
     approximatedIf(b, side, TRUE, "the runtime's packets");
     const object = objectNumber(Kind.global, 2 ** (NUMBER_BITS - 2) - index);
     const address = constant(64, firstGlobalAddress(64) - BigInt(2 * index * PACKET_SIZE));
@@ -73,9 +69,9 @@ const packet =
     return [datum(address, FALSE, undefined, object)];
   };
 
-export const AMDGPU_PACKETS: Rules = {
-  'amdgcn.dispatch.ptr': packet(1, dispatchFields),
-  'amdgcn.implicitarg.ptr': packet(2, implicitFields),
-  'amdgcn.queue.ptr': packet(3),
-  'amdgcn.kernarg.segment.ptr': packet(4),
+export const AMDGPU_PACKETS: Rows = {
+  'amdgcn.dispatch.ptr': { signature: 'p4', segment: 'dispatchPtr', rule: packet(1, dispatchFields) },
+  'amdgcn.implicitarg.ptr': { signature: 'p4', segment: 'implicitArgPtr', rule: packet(2, implicitFields) },
+  'amdgcn.queue.ptr': { signature: 'p4', segment: 'queuePtr', rule: packet(3) },
+  'amdgcn.kernarg.segment.ptr': { signature: 'p4', segment: 'kernargSegmentPtr', rule: packet(4) },
 };

@@ -1,21 +1,22 @@
 // The `llvm.vp` intrinsics that the loop vectoriser emits. A lane is on if the mask has it and it lies below the length.
+import { toSigned } from '../../../core/integer/bits.ts';
 import { constant, TRUE } from '../../../core/language/constant.ts';
 import { type Datum, datum, isUndefOrPoison, poisonDatum, selectDatum, use, withPoison } from '../../../model/values/datum.ts';
 import { WILD } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
+import type { Rows } from '../../catalogue/row.ts';
 import { findAttribute } from '../../ir.ts';
 import { scalarOf } from '../../types.ts';
 import { scalarTypes, widthOf } from '../values/lanes.ts';
 import { combine, type Lanes, type Operation, type Rule, undefFrom } from '../instructions/operation.ts';
-import { MASKED_INTRINSICS } from './masked.ts';
-import { immediate, oddCall, type Rules } from './operands.ts';
+import { maskedLoad, maskedStore } from './masked.ts';
+import { immediate } from './operands.ts';
 import { REDUCTIONS } from './vector.ts';
 
 /** Operand `at` is the mask, and the last one the length. */
-function enabled(operation: Operation, at: number, count: number): Lanes {
+function enabled(operation: Operation, at: number): Lanes {
   const { b, side, operands } = operation;
   const [mask, [length]] = [operands[at], operands.at(-1)!];
-  if (operands.length !== count || mask[0]?.bits.width !== 1 || length?.bits.width !== 32) throw oddCall(operation);
   undefinedIf(
     b,
     side,
@@ -31,11 +32,11 @@ function pick({ b, side }: Operation, on: Datum, whenOn: Datum, whenOff: Datum):
 }
 
 const access =
-  (masked: string, pointerAt: number): Rule =>
+  (masked: Rule, pointerAt: number): Rule =>
   (operation) => {
     const { context, instruction, operands } = operation;
     const { type } = pointerAt === 0 ? instruction : instruction.operands[0];
-    const mask = enabled(operation, pointerAt + 1, pointerAt + 3);
+    const mask = enabled(operation, pointerAt + 1);
     const off = scalarTypes(context, type).map((scalar) =>
       poisonDatum(widthOf(context, scalar), scalar.kind === 'pointer' ? WILD : undefined),
     );
@@ -44,7 +45,7 @@ const access =
     const natural = context.layout.alignOf(operands[pointerAt].length > 1 ? scalarOf(type) : type);
     const align = findAttribute(attributes.parameters[pointerAt], 'align') ?? { name: 'align', argument: String(natural) };
     const call = { ...instruction.call!, attributes: { ...attributes, parameters: operands.map(() => [align]) } };
-    return MASKED_INTRINSICS[masked]({
+    return masked({
       ...operation,
       instruction: { ...instruction, call },
       operands: [...operands.slice(0, pointerAt + 1), mask, off],
@@ -60,7 +61,7 @@ const reduction =
       operands: [[start], lanes],
     } = operation;
     return [
-      enabled(operation, 2, 4).reduce(
+      enabled(operation, 2).reduce(
         (total, on, lane) =>
           pick(
             operation,
@@ -86,13 +87,25 @@ const vectorLength: Rule = (operation) => {
   return [combine(b, side, count, ([x]) => b.zext(b.umin(b.zext(x, Math.max(x.width, 32)), lanes), 32))];
 };
 
-export const PREDICATED_INTRINSICS: Rules = {
-  'get.vector.length': vectorLength,
-  'vp.load': access('masked.load', 0),
-  'vp.gather': access('masked.gather', 0),
-  'vp.store': access('masked.store', 1),
-  'vp.scatter': access('masked.scatter', 1),
-  'vp.merge': (operation) =>
-    enabled(operation, 0, 4).map((on, lane) => pick(operation, on, operation.operands[1][lane], operation.operands[2][lane])),
-  ...Object.fromEntries(REDUCTIONS.map((op) => [`vp.reduce.${op}`, reduction(op)])),
+export const PREDICATED_INTRINSICS: Rows = {
+  'get.vector.length': {
+    signature: 'i32 int i32! i1!',
+    allows: (lanes, _, position) => position !== 1 || toSigned(32, lanes) > 0n,
+    since: 17,
+    experimental: true,
+    rule: vectorLength,
+  },
+  'vp.load': { signature: 'V ptr B i32', effect: 'masked access', rule: access(maskedLoad('in place'), 0) },
+  'vp.gather': { signature: 'V P B i32', effect: 'masked access', rule: access(maskedLoad('apart'), 0) },
+  'vp.store': { signature: 'void V ptr B i32', effect: 'masked access', rule: access(maskedStore('in place'), 1) },
+  'vp.scatter': { signature: 'void V P B i32', effect: 'masked access', rule: access(maskedStore('apart'), 1) },
+  'vp.merge': {
+    signature: 'V B V V i32',
+    since: 14,
+    rule: (operation) =>
+      enabled(operation, 0).map((on, lane) => pick(operation, on, operation.operands[1][lane], operation.operands[2][lane])),
+  },
+  ...Object.fromEntries(
+    REDUCTIONS.map((op) => [`vp.reduce.${op}`, { signature: 'e e I B i32', since: 14, rule: reduction(op) }]),
+  ),
 };

@@ -3,9 +3,10 @@ import { constant, FALSE } from '../../../core/language/constant.ts';
 import { unknown } from '../../../model/values/choice.ts';
 import { datum, use } from '../../../model/values/datum.ts';
 import { WILD } from '../../../model/memory/provenance.ts';
+import { allNamed, type Family, type Intrinsic, type Rows } from '../../catalogue/row.ts';
 import { scalarTypes, widthOf } from '../values/lanes.ts';
 import { type Rule, undefFrom } from '../instructions/operation.ts';
-import { allNamed, calleeName, type Rules } from './operands.ts';
+import { calleeName } from './operands.ts';
 
 /** Some operands go unread, so only a loose side spreads poison. */
 export const notComputed: Rule = (operation) => {
@@ -20,11 +21,17 @@ export const notComputed: Rule = (operation) => {
   });
 };
 
-export const UNCOMPUTED_INTRINSICS: Rules = allNamed(
-  'read_register returnaddress addressofreturnaddress frameaddress sponentry thread.pointer stackguard get.dynamic.area.offset ' +
-    'get.rounding flt.rounds',
-  notComputed,
-);
+export const uncomputed = (names: string, signature: string, more?: Intrinsic): Rows =>
+  allNamed(names, { signature, ...more, rule: notComputed });
+
+export const UNCOMPUTED_INTRINSICS: Rows = {
+  ...uncomputed('read_register', 'ints metadata'),
+  ...uncomputed('returnaddress frameaddress', 'ptr i32!'),
+  ...uncomputed('addressofreturnaddress sponentry thread.pointer stackguard', 'ptr'),
+  ...uncomputed('get.dynamic.area.offset', 'int'),
+  ...uncomputed('get.rounding', 'i32', { since: 16 }),
+  ...uncomputed('flt.rounds', 'i32', { until: 15 }),
+};
 
 const FAMILIES = [
   /^amdgcn\.(image\.(load|sample|gather4|get)|cvt\.|permlane(16|32)\.swap|mfma\.scale)(?!.*\.nortn)/,
@@ -33,6 +40,5 @@ const FAMILIES = [
 ];
 
 /** Reads of images and formatted buffers, and the GPUs' own arithmetic and conversions. */
-export function isUncomputedFamily(name: string): boolean {
-  return FAMILIES.some((family) => family.test(name));
-}
+export const uncomputedFamily: Family = (name) =>
+  FAMILIES.some((family) => family.test(name)) ? { rule: notComputed } : undefined;

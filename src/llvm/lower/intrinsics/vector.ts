@@ -2,11 +2,13 @@
 import { allOnes, bitLength, toSigned } from '../../../core/integer/bits.ts';
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import { type Datum, datum, poisonDatum, selectDatum, use, withPoison } from '../../../model/values/datum.ts';
-import type { Type } from '../../types.ts';
+import type { Intrinsic, Rows } from '../../catalogue/row.ts';
+import { sameType, scalarOf, type StructType, type Type, vectorType, widthOf } from '../../types.ts';
+import { holds } from '../../verify/typing.ts';
 import { combine, type Lanes, lanewise, type Operation, type Rule, undefFrom } from '../instructions/operation.ts';
-import { immediate, indices, resultLanes, resultWidth, type Rules } from './operands.ts';
+import { immediate, indices, resultLanes, resultWidth } from './operands.ts';
 
-export const REDUCTIONS = ['add', 'mul', 'and', 'or', 'xor', 'smax', 'smin', 'umax', 'umin'] as const;
+export const REDUCTIONS = ['add', 'mul', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax'] as const;
 
 const reduction =
   (op: (typeof REDUCTIONS)[number]): Rule =>
@@ -120,25 +122,95 @@ const vscale: Rule = (operation) => {
   return [datum(constant(width, value), bitLength(BigInt(value)) > width ? TRUE : FALSE)];
 };
 
-export const VECTOR_INTRINSICS: Rules = {
-  ...Object.fromEntries(REDUCTIONS.map((op) => [`vector.reduce.${op}`, reduction(op)])),
+/** `whole` has as many lanes as `count` parts, and the same elements. */
+function isMadeOf(whole: Type, part: Type, count: number): boolean {
+  return part.kind === 'vector' && sameType(whole, vectorType(count * part.length, part.element, part.scalable));
+}
+
+function sameElements(whole: Type, part: Type): boolean {
+  return whole.kind === 'vector' && part.kind === 'vector' && sameType(whole.element, part.element);
+}
+
+/** Where only one of them is scalable, `vscale` decides whether the part lies inside. */
+function canStartAt(start: bigint, whole: Type, part: Type): boolean {
+  if (whole.kind !== 'vector' || part.kind !== 'vector') return false;
+  return start % BigInt(part.length) === 0n && (whole.scalable !== part.scalable || start + BigInt(part.length) <= whole.length);
+}
+
+function interleavings(factor: number): [string, Intrinsic][] {
+  const [parts, since] = [new Array<string>(factor).fill('V'), factor === 2 ? 19 : 21];
+  return [
+    [
+      `vector.interleave${factor}`,
+      {
+        signature: `vector ${parts.join(' ')}`,
+        accepts: ({ result, parameters }) => isMadeOf(result, parameters[0], factor),
+        since,
+        rule: interleave,
+      },
+    ],
+    [
+      `vector.deinterleave${factor}`,
+      {
+        signature: `{${parts.join()}} vector`,
+        accepts: ({ result, parameters }) => isMadeOf(parameters[0], (result as StructType).fields[0], factor),
+        since,
+        rule: deinterleave(factor),
+      },
+    ],
+  ];
+}
+
+export const VECTOR_INTRINSICS: Rows = {
   ...Object.fromEntries(
-    [2, 3, 4, 5, 6, 7, 8].flatMap((factor) => [
-      [`vector.interleave${factor}`, interleave],
-      [`vector.deinterleave${factor}`, deinterleave(factor)],
-    ]),
+    REDUCTIONS.map((op) => [`vector.reduce.${op}`, { signature: 'e I', classes: ['REDUCE'], rule: reduction(op) }]),
   ),
-  'vector.insert': insert,
-  'vector.extract': extract,
-  'vector.reverse': ({ operands: [lanes] }) => [...lanes].reverse(),
-  'vector.splice': splice((offset, count) => (offset < 0 ? count + offset : offset)),
-  'vector.splice.left': splice((offset) => offset),
-  'vector.splice.right': splice((offset, count) => count - offset),
-  'vector.compress': compress,
-  'vector.extract.last.active': lastActive,
-  'vector.match': match,
-  'cttz.elts': countTrailingZeroLanes,
-  'get.active.lane.mask': activeLaneMask,
-  stepvector: (operation) => indices(resultLanes(operation)).map((lane) => datum(constant(resultWidth(operation), lane))),
-  vscale,
+  ...Object.fromEntries([2, 3, 4, 5, 6, 7, 8].flatMap(interleavings)),
+  'vector.insert': {
+    signature: 'V V vector i64!',
+    accepts: ({ parameters: [whole, part] }) => sameElements(whole, part),
+    allows: (start, { parameters: [whole, part] }) => canStartAt(start, whole, part),
+    since: 15,
+    rule: insert,
+  },
+  'vector.extract': {
+    signature: 'vector vector i64!',
+    accepts: ({ result, parameters: [whole] }) => sameElements(whole, result),
+    allows: (start, { result, parameters: [whole] }) => canStartAt(start, whole, result),
+    since: 15,
+    rule: extract,
+  },
+  'vector.reverse': { signature: 'V V', since: 19, rule: ({ operands: [lanes] }) => [...lanes].reverse() },
+  'vector.splice': {
+    signature: 'V V V i32!',
+    since: 19,
+    until: 21,
+    rule: splice((offset, count) => (offset < 0 ? count + offset : offset)),
+  },
+  'vector.splice.left': { signature: 'V V V i32!', since: 22, rule: splice((offset) => offset) },
+  'vector.splice.right': { signature: 'V V V i32!', since: 22, rule: splice((offset, count) => count - offset) },
+  'vector.compress': { signature: 'V V B V', since: 19, experimental: true, rule: compress },
+  'vector.extract.last.active': { signature: 'e V B e', since: 20, experimental: true, rule: lastActive },
+  'vector.match': {
+    signature: 'B V vector B',
+    accepts: ({ parameters: [lanes, wanted] }) => sameElements(lanes, wanted) && holds(lanes, 'int'),
+    since: 20,
+    experimental: true,
+    rule: match,
+  },
+  'cttz.elts': {
+    signature: 'int V i1!',
+    accepts: ({ parameters: [lanes] }) => holds(lanes, 'int'),
+    since: 18,
+    experimental: true,
+    rule: countTrailingZeroLanes,
+  },
+  'get.active.lane.mask': { signature: 'V n n', accepts: ({ result }) => scalarOf(result).text === 'i1', rule: activeLaneMask },
+  stepvector: {
+    signature: 'V',
+    accepts: ({ result }) => holds(result, 'int') && widthOf(result) >= 8,
+    since: 20,
+    rule: (operation) => indices(resultLanes(operation)).map((lane) => datum(constant(resultWidth(operation), lane))),
+  },
+  vscale: { signature: 'int', readsVscale: true, rule: vscale },
 };

@@ -4,9 +4,10 @@ import { constant, FALSE } from '../../../core/language/constant.ts';
 import { absoluteDifference, saturate, saturating } from '../../../core/integer/functions.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, selectDatum, use } from '../../../model/values/datum.ts';
+import type { Family } from '../../catalogue/row.ts';
 import { combine, type Lanes, type Operation, type Rule, undefFrom } from '../instructions/operation.ts';
 import { eachLane } from './integer.ts';
-import { indices, oddCall, resultWidth } from './operands.ts';
+import { indices, resultWidth } from './operands.ts';
 
 type Shift = 'shl' | 'lshr' | 'ashr';
 
@@ -125,100 +126,101 @@ const extractField = eachLane((b, x, control) => lowBits(b, b.lshr(x, b.and(cont
 const blend = eachLane((b, x, y, mask) => b.select(b.isNegative(mask), y, x));
 
 /**
- * By the name without the instruction set and the suffixes for sizes. The letters give the operands: `v` is sized like
- * the result, `h` has lanes of half the width, `d` of double the width and `b` of a byte; `c` has 128 bits, `i` is an
- * i32, and `*` is any vector.
+ * By the name without the instruction set and the suffixes for sizes. In the signature, `v` is the whole register; `h` has
+ * lanes of half the width, `d` of double the width and `b` of a byte; `x` has integers for lanes, and `c` only 128 bits.
+ * The type of a lane comes last, unless the name ends in it.
  */
-const ROWS: Readonly<Record<string, readonly [operands: string, rule: Rule]>> = {
-  psll: ['vc', shiftAll('shl')],
-  psrl: ['vc', shiftAll('lshr')],
-  psra: ['vc', shiftAll('ashr')],
-  pslli: ['vi', shiftEach('shl')],
-  psrli: ['vi', shiftEach('lshr')],
-  psrai: ['vi', shiftEach('ashr')],
-  psllv: ['vv', shiftEach('shl')],
-  psrlv: ['vv', shiftEach('lshr')],
-  psrav: ['vv', shiftEach('ashr')],
+const ROWS: Readonly<Record<string, readonly [signature: string, rule: Rule, lane?: string]>> = {
+  psll: ['v v c', shiftAll('shl')],
+  psrl: ['v v c', shiftAll('lshr')],
+  psra: ['v v c', shiftAll('ashr')],
+  pslli: ['v v i32', shiftEach('shl')],
+  psrli: ['v v i32', shiftEach('lshr')],
+  psrai: ['v v i32', shiftEach('ashr')],
+  psllv: ['v v v', shiftEach('shl')],
+  psrlv: ['v v v', shiftEach('lshr')],
+  psrav: ['v v v', shiftEach('ashr')],
 
-  pavg: ['vv', eachLane((b, x, y) => b.sub(b.or(x, y), b.lshr(b.xor(x, y), 1)))],
-  psign: ['vv', eachLane((b, x, sign) => b.select(b.isNegative(sign), b.negate(x), b.select(b.ne(sign, 0), x, 0)))],
-  pmulh: ['vv', eachLane((b, x, y) => b.smulh(x, y))],
-  pmulhu: ['vv', eachLane((b, x, y) => b.umulh(x, y))],
-  'pmul.hr.sw': ['vv', eachLane((b, x, y) => b.extract(b.add(b.mul(b.sext(x, 32), b.sext(y, 32)), 0x4000), 15, 16))],
-  pternlog: ['vvvi', eachLane(ternaryLogic)],
-  pblendvb: ['vvv', blend],
-  blendv: ['vvv', blend],
-  blendvps: ['vvv', blend],
-  blendvpd: ['vvv', blend],
+  pavg: ['v v v', eachLane((b, x, y) => b.sub(b.or(x, y), b.lshr(b.xor(x, y), 1)))],
+  psign: ['v v v', eachLane((b, x, sign) => b.select(b.isNegative(sign), b.negate(x), b.select(b.ne(sign, 0), x, 0)))],
+  pmulh: ['v v v', eachLane((b, x, y) => b.smulh(x, y))],
+  pmulhu: ['v v v', eachLane((b, x, y) => b.umulh(x, y))],
+  'pmul.hr.sw': ['v v v', eachLane((b, x, y) => b.extract(b.add(b.mul(b.sext(x, 32), b.sext(y, 32)), 0x4000), 15, 16)), 'i16'],
+  pternlog: ['v v v v i32!', eachLane(ternaryLogic)],
+  pblendvb: ['v v v v', blend, 'i8'],
+  blendv: ['v v v v', blend],
+  blendvps: ['v v v v', blend, 'f32'],
+  blendvpd: ['v v v v', blend, 'f64'],
 
-  phadd: ['vv', sideBySide(2, (b, x, y) => b.add(x, y))],
-  phsub: ['vv', sideBySide(2, (b, x, y) => b.sub(x, y))],
-  'phadd.sw': ['vv', sideBySide(2, (b, x, y) => saturating(b, 'add', true, x, y))],
-  'phsub.sw': ['vv', sideBySide(2, (b, x, y) => saturating(b, 'sub', true, x, y))],
-  packsswb: ['dd', pack(true)],
-  packssdw: ['dd', pack(true)],
-  packuswb: ['dd', pack(false)],
-  packusdw: ['dd', pack(false)],
+  phadd: ['v v v', sideBySide(2, (b, x, y) => b.add(x, y))],
+  phsub: ['v v v', sideBySide(2, (b, x, y) => b.sub(x, y))],
+  'phadd.sw': ['v v v', sideBySide(2, (b, x, y) => saturating(b, 'add', true, x, y)), 'i16'],
+  'phsub.sw': ['v v v', sideBySide(2, (b, x, y) => saturating(b, 'sub', true, x, y)), 'i16'],
+  packsswb: ['v d d', pack(true), 'i8'],
+  packssdw: ['v d d', pack(true), 'i16'],
+  packuswb: ['v d d', pack(false), 'i8'],
+  packusdw: ['v d d', pack(false), 'i16'],
 
-  'pmadd.wd': ['hh', multiplyWords],
-  pmaddw: ['hh', multiplyWords],
-  'pmadd.ub.sw': ['hh', multiplyBytes],
-  pmaddubs: ['hh', multiplyBytes],
-  'psad.bw': ['bb', sumOver((b, x, y, width) => b.zext(absoluteDifference(b, x, y), width))],
+  'pmadd.wd': ['v h h', multiplyWords, 'i32'],
+  pmaddw: ['v h h', multiplyWords],
+  'pmadd.ub.sw': ['v h h', multiplyBytes, 'i16'],
+  pmaddubs: ['v h h', multiplyBytes],
+  'psad.bw': ['v b b', sumOver((b, x, y, width) => b.zext(absoluteDifference(b, x, y), width)), 'i64'],
 
-  pshuf: ['bb', withinBlocks(0, true)],
-  'vpermilvar.ps': ['vv', withinBlocks(0, false)],
-  'vpermilvar.pd': ['vv', withinBlocks(1, false)],
-  permd: ['vv', permute],
-  permps: ['vv', permute],
-  permvar: ['vv', permute],
-  vpermi2var: ['vvv', permute],
-  pmovmskb: ['*', signMask],
-  movmsk: ['*', signMask],
+  pshuf: ['v v v', withinBlocks(0, true)],
+  'vpermilvar.ps': ['v v x', withinBlocks(0, false), 'f32'],
+  'vpermilvar.pd': ['v v x', withinBlocks(1, false), 'f64'],
+  permd: ['v v v', permute, 'i32'],
+  permps: ['v v x', permute, 'f32'],
+  permvar: ['v v x', permute],
+  vpermi2var: ['v v x v', permute],
+  pmovmskb: ['i32 v', signMask, 'i8'],
+  movmsk: ['i32 v', signMask],
 
-  bextr: ['vv', extractField],
-  bextri: ['vv', extractField],
-  bzhi: ['vv', eachLane(lowBits)],
-  pdep: ['vv', moveBits('deposit')],
-  pext: ['vv', moveBits('extract')],
+  bextr: ['v v v', extractField],
+  bextri: ['v v v!', extractField],
+  bzhi: ['v v v', eachLane(lowBits)],
+  pdep: ['v v v', moveBits('deposit')],
+  pext: ['v v v', moveBits('extract')],
 };
 
-function hasShapes(operation: Operation, letters: string): boolean {
-  const {
-    instruction: { type },
-    context,
-    operands,
-  } = operation;
-  if (operands.length !== letters.length || operands.some((lanes) => lanes.length === 0)) return false;
-  if (type.kind === 'int' ? ![32, 64].includes(type.width) : type.kind !== 'vector') return false;
-  const [size, width] = [context.layout.sizeInBits(type), resultWidth(operation)];
-  if (type.kind === 'vector' && (![128, 256, 512].includes(size) || width < 8 || width > 64)) return false;
-  const shapes: Record<string, number[]> = {
-    v: [size, width],
-    h: [size, width / 2],
-    d: [size, width * 2],
-    b: [size, 8],
-    c: [128, width],
-    i: [32, 32],
-  };
-  return operands.every((lanes, at) => {
-    const own = lanes[0].bits.width;
-    return letters[at] === '*'
-      ? lanes.length <= 32
-      : shapes[letters[at]][0] === lanes.length * own && shapes[letters[at]][1] === own;
-  });
+const LANE_SUFFIXES: Readonly<Record<string, string | undefined>> = {
+  ...{ b: 'i8', w: 'i16', d: 'i32', q: 'i64', ps: 'f32', pd: 'f64' },
+  ...{ qi: 'i8', hi: 'i16', si: 'i32', di: 'i64', sf: 'f32', df: 'f64' },
+  ...{ 32: 'i32', 64: 'i64', u32: 'i32', u64: 'i64' },
+};
+
+/** The width of a register where the name has none. The forms of SSSE3 without one are MMX's, which are not modelled. */
+function impliedSize(set: string, operation: string): number | undefined {
+  if (set === 'ssse3') return undefined;
+  if (set === 'avx2') return /^ps..v$/.test(operation) ? 128 : 256;
+  return set === 'avx512' ? 512 : 128;
 }
 
-/** `name` is what follows `llvm.x86.`. */
-export function x86Intrinsic(name: string): Rule | undefined {
-  const operation = /^(?:sse2?|ssse3|sse41|avx2?|avx512|bmi|tbm)\.(.+?)(?:\.(?:128|256|512))?$/.exec(name)?.[1] ?? '';
-  const key = [operation, operation.replace(/\.([bwdq]|[qhsd]i|[sd]f|p[sd]|u?32|u?64)$/, '')].find((each) =>
-    Object.hasOwn(ROWS, each),
-  );
-  if (!key) return undefined;
-  const [letters, rule] = ROWS[key];
-  return (call) => {
-    if (!hasShapes(call, letters)) throw oddCall(call);
-    return rule(call);
+/** Spells the letters of a signature as types. Without a size, `v` is a scalar. */
+function spell(signature: string, lane: string, size: number | undefined): string {
+  const width = Number(lane.slice(1));
+  const vector = (kind: string, bits: number, whole = size): string => (whole ? `v${whole / bits}${kind}${bits}` : lane);
+  const types: Record<string, string> = {
+    v: vector(lane[0], width),
+    h: vector('i', width / 2),
+    d: vector('i', width * 2),
+    b: vector('i', 8),
+    x: vector('i', width),
+    c: vector('i', width, 128),
   };
+  return signature.replace(/\b[a-z]\b/g, (letter) => types[letter]);
 }
+
+export const x86Family: Family = (name) => {
+  const [, set, whole, written] = /^x86\.(sse2?|ssse3|sse41|avx2?|avx512|bmi|tbm)\.(.+?)(?:\.(128|256|512))?$/.exec(name) ?? [];
+  if (!set) return undefined;
+  const [operation, suffix] = Object.hasOwn(ROWS, whole) ? [whole, ''] : whole.split(/\.(?=\w+$)/);
+  // SSE has these integer operations only on MMX registers.
+  if (!Object.hasOwn(ROWS, operation) || (set === 'sse' && operation !== 'movmsk')) return undefined;
+  const [signature, rule, lane = LANE_SUFFIXES[suffix]] = ROWS[operation];
+  if (!lane) return undefined;
+  if (set === 'bmi' || set === 'tbm') return { signature: spell(signature, lane, undefined), rule };
+  const size = written ? Number(written) : impliedSize(set, operation);
+  return size ? { signature: spell(signature, lane, size), rule } : undefined;
+};

@@ -1,5 +1,5 @@
 // The C library functions that LLVM may fold or rewrite, or whose effects it knows by their name alone.
-import { isTextureWrite } from '../intrinsics/opaque.ts';
+import { intrinsicNamed } from '../../catalogue/index.ts';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -75,5 +75,6 @@ export function libraryTraits(name: string): LibraryTraits | undefined {
   ]);
   const builtin = openClBuiltin(name);
   if (builtin) return builtin === 'sincos' ? impure('1') : PURE;
-  return OPERATOR.test(name) || isTextureWrite(name) ? impure() : known.get(name.replace(DECORATION, ''));
+  if (OPERATOR.test(name) || intrinsicNamed(name)?.effect === 'opaque texture write') return impure();
+  return known.get(name.replace(DECORATION, ''));
 }

@@ -1,0 +1,49 @@
+// Intrinsics that end a run, or that rule some out.
+import { FALSE, TRUE } from '../../../core/language/constant.ts';
+import { Unsupported } from '../../../support/errors.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { isUndefOrPoison } from '../../../model/values/datum.ts';
+import { withoutTags } from '../../../model/memory/provenance.ts';
+import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import type { Rows } from '../../catalogue/row.ts';
+import { applyAttributes, isMisaligned } from '../calls/attributes.ts';
+import type { Lanes, Operation } from '../instructions/operation.ts';
+
+function assume({ b, side, context, instruction, operands: [[condition]], evaluate }: Operation): Lanes {
+  const requireThat = (broken: Value): void => undefinedIf(b, side, broken, 'assumes what is not true');
+  requireThat(b.or(isUndefOrPoison(b, condition), b.not(condition.bits)));
+  for (const { tag, operands } of instruction.call!.bundles) {
+    if (tag === 'ignore' || tag === 'cold') continue;
+    const [value, ...rest] = operands.map(evaluate!);
+    if (tag === 'align') {
+      const [[pointer], [align], [offset] = []] = [value, ...rest];
+      requireThat(b.any(...[pointer, ...rest.flat()].map((lane) => isUndefOrPoison(b, lane))));
+      const amount = b.saturate(align.bits, 64);
+      const bits = offset ? b.sub(pointer.bits, b.sext(offset.bits, pointer.bits.width)) : pointer.bits;
+      requireThat(b.select(b.eq(b.count('popcount', amount), 1), isMisaligned(context, pointer, bits, amount), b.ne(bits, 0)));
+    } else if (tag === 'separate_storage') {
+      undecidedIf(
+        b,
+        side.role === 'source' ? b.eq(withoutTags(b, value[0].object!), withoutTags(b, rest[0][0].object!)) : FALSE,
+        'separate_storage',
+      );
+      approximatedIf(b, side, TRUE, 'separate_storage');
+    } else if (
+      ['nonnull', 'noundef', 'dereferenceable', 'dereferenceable_or_null'].includes(tag) &&
+      rest.every(([{ bits }]) => bits.bits !== undefined)
+    ) {
+      applyAttributes(context, operands[0].type, value, [
+        { name: tag, argument: rest[0]?.[0].bits.bits!.toString() },
+        { name: 'noundef' },
+      ]);
+    } else throw new Unsupported(`the "${tag}" bundle of llvm.assume`);
+  }
+  return [];
+}
+
+export const CONTROL_INTRINSICS: Rows = {
+  assume: { signature: 'void i1', effect: 'assumes', rule: assume },
+  trap: { signature: 'void', effect: 'trap' },
+  ubsantrap: { signature: 'void i8!', effect: 'trap' },
+  debugtrap: { signature: 'void', effect: 'breakpoint' },
+};

@@ -1,0 +1,111 @@
+// Intrinsics that copy and fill memory, and that manage the stack.
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
+import { copyBytes, fillBytes, requireApart } from '../../../model/memory/bulk.ts';
+import { markStack, releaseStack, setLifetime } from '../../../model/memory/locals.ts';
+import { withoutTags } from '../../../model/memory/provenance.ts';
+import { Mark } from '../../../model/memory/words.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { allNamed, type Rows } from '../../catalogue/row.ts';
+import { sameType } from '../../types.ts';
+import { checkAliasClaims } from '../function/alias-claims.ts';
+import { pointerOf } from '../values/memory.ts';
+import type { Operation, Rule } from '../instructions/operation.ts';
+import { spaceOf } from '../instructions/pointers.ts';
+import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from '../calls/varargs.ts';
+
+export function sizeOperand({ b, side, operands }: Operation, index: number): Value {
+  undefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'uses a poison or undef size');
+  return b.saturate(operands[index][0].bits, 64);
+}
+
+export function pointerOperand(
+  { b, side, context, instruction, operands }: Operation,
+  index: number,
+  length?: Value,
+): ReturnType<typeof pointerOf> {
+  // With a length of zero, LangRef allows any pointer and Alive2 does not.
+  arguablyUndefinedIf(b, side, isUndefOrPoison(b, operands[index][0]), 'passes a poison or undef pointer to a memory function');
+  return pointerOf(context, operands[index][0], instruction.operands[index].type, length ? b.ne(length, 0) : TRUE);
+}
+
+/** The C functions return their first argument. */
+function bulkResult({ b, side, instruction, operands }: Operation): Datum[] {
+  if (operands.length > 3) approximatedIf(b, side, b.ne(operands[3][0].bits, 0), 'a volatile or atomic access');
+  return instruction.type.kind === 'void' ? [] : [operands[0][0]];
+}
+
+export const copyRule =
+  (mayOverlap: boolean): Rule =>
+  (operation) => {
+    const { b, side } = operation;
+    const length = sizeOperand(operation, 2);
+    const [to, from] = [pointerOperand(operation, 0, length), pointerOperand(operation, 1, length)];
+    if (!mayOverlap) requireApart(b, side, to, from, length);
+    checkAliasClaims(operation, from, length, false);
+    checkAliasClaims(operation, to, length, true);
+    copyBytes(b, side, to, from, length, mayOverlap);
+    return bulkResult(operation);
+  };
+
+export const fillRule: Rule = (operation) => {
+  const {
+    b,
+    side,
+    operands: [, [value]],
+  } = operation;
+  const length = sizeOperand(operation, 2);
+  const to = pointerOperand(operation, 0, length);
+  const marks = b.select(value.poison, constant(8, Mark.poison), 0);
+  checkAliasClaims(operation, to, length, true);
+  fillBytes(
+    b,
+    side,
+    to,
+    { bits: b.zext(value.bits, 8), undef: b.zext(value.undef, 8), marks, provenance: constant(8, 0) },
+    length,
+  );
+  return bulkResult(operation);
+};
+
+const lifetimeRule =
+  (starts: boolean): Rule =>
+  ({ b, side, operands }) => {
+    const [pointer] = operands.at(-1)!;
+    b.when(b.not(isUndefOrPoison(b, pointer)), () => setLifetime(b, side, pointer.object!, starts));
+    return [];
+  };
+
+/** The saved pointer holds how many stack objects there were, and how much room they took. */
+const saveStackRule: Rule = ({ b, side, context, instruction }) => {
+  approximatedIf(b, side, TRUE, 'llvm.stacksave');
+  const [count, used] = markStack(b, side);
+  const width = context.layout.pointerWidth(spaceOf(instruction.type));
+  return [datum(b.zext(used, width), FALSE, constant(width, 0), b.or(b.shl(count, 2), 1))];
+};
+
+const restoreStackRule: Rule = ({ b, side, operands: [[saved]] }) => {
+  undecidedIf(b, isUndefOrPoison(b, saved), 'llvm.stackrestore of an undefined pointer');
+  releaseStack(b, side, [b.lshr(withoutTags(b, saved.object!), 2), b.zext(saved.bits, 64)]);
+  return [];
+};
+
+export const MEMORY_INTRINSICS: Rows = {
+  ...allNamed('memcpy memcpy.inline', { signature: 'void ptr ptr int i1!', effect: 'copies', rule: copyRule(false) }),
+  memmove: { signature: 'void ptr ptr int i1!', effect: 'copies', rule: copyRule(true) },
+  memset: { signature: 'void ptr i8 int i1!', effect: 'fills', rule: fillRule },
+  'memset.inline': { signature: 'void ptr i8 int i1!', since: 15, effect: 'fills', rule: fillRule },
+  'memcpy.element.unordered.atomic': { signature: 'void ptr ptr int i32!', effect: 'copies', rule: copyRule(false) },
+  'memmove.element.unordered.atomic': { signature: 'void ptr ptr int i32!', effect: 'copies', rule: copyRule(true) },
+  'memset.element.unordered.atomic': { signature: 'void ptr i8 int i32!', effect: 'fills', rule: fillRule },
+
+  'lifetime.start': { signature: 'void i64! ptr|void ptr', effect: 'starts lifetime', rule: lifetimeRule(true) },
+  'lifetime.end': { signature: 'void i64! ptr|void ptr', rule: lifetimeRule(false) },
+  stacksave: { signature: 'ptr', rule: saveStackRule },
+  stackrestore: { signature: 'void ptr', rule: restoreStackRule },
+
+  va_start: { signature: 'void ptr', rule: startArgumentsRule },
+  va_end: { signature: 'void ptr', rule: endArgumentsRule },
+  va_copy: { signature: 'void ptr ptr', accepts: ({ parameters: [to, from] }) => sameType(to, from), rule: copyArgumentsRule },
+};
