@@ -7,6 +7,8 @@ import { Space } from '../../amdgpu/wave/address-spaces.ts';
 import type { Lane } from '../../amdgpu/wave/lanes.ts';
 import { Segments } from '../../amdgpu/wave/segments.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
+import { intrinsicNamed } from '../../llvm/catalogue/index.ts';
+import type { Intrinsic } from '../../llvm/catalogue/row.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { calleeKind } from '../../llvm/lower/calls/callees.ts';
@@ -16,17 +18,6 @@ import { Survey } from '../../llvm/lower/function/survey.ts';
 import { datum } from '../../model/values/datum.ts';
 import { ANYWHERE } from '../../model/memory/provenance.ts';
 
-/** A wave that runs alone passes these at once. */
-const WITHOUT_EFFECT =
-  /^llvm\.amdgcn\.(s\.(barrier(\.signal|\.wait)?$|wait(cnt|\.\w+cnt)|sleep$|setprio|nop)|(wave|sched|sched\.group)\.barrier|iglp\.opt)/;
-const SEES_OTHER_LANES = /^llvm\.amdgcn\.(ballot|readfirstlane)/;
-const GRID_ID = /^llvm\.amdgcn\.work(item|group)\.id\.([xyz])$/;
-const SEGMENT_POINTERS = new Map([
-  ['llvm.amdgcn.dispatch.ptr', 'dispatchPtr'],
-  ['llvm.amdgcn.queue.ptr', 'queuePtr'],
-  ['llvm.amdgcn.implicitarg.ptr', 'implicitArgPtr'],
-  ['llvm.amdgcn.kernarg.segment.ptr', 'kernargSegmentPtr'],
-] as const) as ReadonlyMap<string, keyof ReturnType<typeof segmentPointers>>;
 const OTHER_SPACE = /addrspace\(([26-9]|\d\d+)\)/;
 
 export class CompiledSource {
@@ -55,7 +46,7 @@ export class CompiledSource {
     for (const name of calls.keys()) {
       const callee = this.module.functions.get(name);
       const kind = callee ? calleeKind(callee) : 'unknown';
-      if (kind === 'defined' || kind === 'computed' || WITHOUT_EFFECT.test(name) || SEGMENT_POINTERS.has(name)) continue;
+      if (kind === 'defined' || kind === 'computed' || intrinsicNamed(name)?.effect === 'opaque wait') continue;
       throw new Unsupported(name ? `a call to @${name} in machine code` : 'an indirect call in machine code');
     }
     if (this.lds.length > 0 && role !== 'kernel') throw new Unsupported('an LDS variable outside a kernel');
@@ -71,21 +62,21 @@ export class CompiledSource {
     if (odd && reads) throw new Unsupported(`${odd.type.text} in machine code`);
   }
 
-  #calls(test: (name: string) => boolean): boolean {
-    return [...this.pair.source.calls.keys()].some(test);
+  #calls(test: (row: Intrinsic) => boolean): boolean {
+return [...this.pair.source.calls.keys()].flatMap((name) => intrinsicNamed(name) ?? []).some(test);
   }
 
   get readsSegments(): boolean {
-    return this.#calls((name) => SEGMENT_POINTERS.has(name));
+    return this.#calls(({ segment }) => segment !== undefined);
   }
 
   get readsGrid(): boolean {
-    return this.readsSegments || this.#calls((name) => GRID_ID.test(name));
+    return this.readsSegments || this.#calls(({ gridId }) => gridId !== undefined);
   }
 
   /** The IR of one lane has no meaning for these, unless no other lane is active. */
   get needsLoneLane(): boolean {
-    return this.#calls((name) => SEES_OTHER_LANES.test(name));
+    return this.#calls(({ effect }) => effect === 'sees other lanes');
   }
 
   hardwareFor(lane: Lane, alone: boolean, signature: Signature, grid: Grid | undefined): Host {
@@ -93,13 +84,14 @@ export class CompiledSource {
       lane: { position: lane.position, alone },
       globalAddress: (name) => (!this.hasOwnLds && name === this.lds[0]?.name ? 0n : undefined),
       register(_, name) {
-        const [, of, axis] = GRID_ID.exec(name) ?? [];
-        return of ? (of === 'item' ? grid!.itemId[lane.index] : grid!.groupId)['xyz'.indexOf(axis)] : undefined;
+const id = intrinsicNamed(name)?.gridId;
+if (!id) return undefined;
+return (id.of === 'itemId' ? grid!.itemId[lane.index] : grid!.groupId)[id.axis];
       },
       external(name) {
-        const pointer = SEGMENT_POINTERS.get(name);
-        if (pointer) return [datum(Segments.addressAt(segmentPointers(signature)[pointer]), FALSE, constant(64, 0), ANYWHERE)];
-        return WITHOUT_EFFECT.test(name) ? [] : undefined;
+        const { segment, effect } = intrinsicNamed(name) ?? {};
+if (segment) return [datum(Segments.addressAt(segmentPointers(signature)[segment]), FALSE, constant(64, 0), ANYWHERE)];
+        return effect === 'opaque wait' ? [] : undefined;
       },
     };
   }

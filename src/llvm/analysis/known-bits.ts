@@ -2,6 +2,7 @@
 import { allOnes, signBit, wrap } from '../../core/integer/bits.ts';
 import * as rules from '../../core/integer/known-bits.ts';
 import { between, either, exactly, type KnownBits, largest, lowZeros, UNKNOWN } from '../../core/integer/known-bits.ts';
+import { intrinsicNamed } from '../catalogue/index.ts';
 import {
   findAttribute,
   Flag,
@@ -162,8 +163,9 @@ export class KnownBitsAnalysis {
   private ofCall({ call, operands, type }: Instruction, depth: number): KnownBits {
     const width = widthOf(type);
     const name = call!.callee.kind === 'global' ? call!.callee.name : '';
-    if (/^llvm\.(ctpop|ctlz|cttz)\./.test(name)) return between(width, 0n, BigInt(width));
-    if (/^llvm\.[su](min|max)\./.test(name)) return either(this.of(operands[0], depth + 1), this.of(operands[1], depth + 1));
+    const gives = intrinsicNamed(name)?.gives;
+if (gives === 'a bit count') return between(width, 0n, BigInt(width));
+    if (gives === 'an operand') return either(this.of(operands[0], depth + 1), this.of(operands[1], depth + 1));
     const declared = this.module.functions.get(name);
     const promised = declared?.result.text === type.text ? declared.attributes.result : undefined;
     return fromRange(call!.attributes.result, width) ?? fromRange(promised, width) ?? UNKNOWN;
