@@ -63,7 +63,7 @@ export class CompiledSource {
   }
 
   #calls(test: (row: Intrinsic) => boolean): boolean {
-return [...this.pair.source.calls.keys()].flatMap((name) => intrinsicNamed(name) ?? []).some(test);
+    return [...this.pair.source.calls.keys()].flatMap((name) => intrinsicNamed(name) ?? []).some(test);
   }
 
   get readsSegments(): boolean {
@@ -84,13 +84,13 @@ return [...this.pair.source.calls.keys()].flatMap((name) => intrinsicNamed(name)
       lane: { position: lane.position, alone },
       globalAddress: (name) => (!this.hasOwnLds && name === this.lds[0]?.name ? 0n : undefined),
       register(_, name) {
-const id = intrinsicNamed(name)?.gridId;
-if (!id) return undefined;
-return (id.of === 'itemId' ? grid!.itemId[lane.index] : grid!.groupId)[id.axis];
+        const id = intrinsicNamed(name)?.gridId;
+        if (!id) return undefined;
+        return (id.of === 'itemId' ? grid!.itemId[lane.index] : grid!.groupId)[id.axis];
       },
       external(name) {
         const { segment, effect } = intrinsicNamed(name) ?? {};
-if (segment) return [datum(Segments.addressAt(segmentPointers(signature)[segment]), FALSE, constant(64, 0), ANYWHERE)];
+        if (segment) return [datum(Segments.addressAt(segmentPointers(signature)[segment]), FALSE, constant(64, 0), ANYWHERE)];
         return effect === 'opaque wait' ? [] : undefined;
       },
     };

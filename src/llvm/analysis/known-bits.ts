@@ -164,7 +164,7 @@ export class KnownBitsAnalysis {
     const width = widthOf(type);
     const name = call!.callee.kind === 'global' ? call!.callee.name : '';
     const gives = intrinsicNamed(name)?.gives;
-if (gives === 'a bit count') return between(width, 0n, BigInt(width));
+    if (gives === 'a bit count') return between(width, 0n, BigInt(width));
     if (gives === 'an operand') return either(this.of(operands[0], depth + 1), this.of(operands[1], depth + 1));
     const declared = this.module.functions.get(name);
     const promised = declared?.result.text === type.text ? declared.attributes.result : undefined;

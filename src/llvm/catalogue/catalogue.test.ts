@@ -78,12 +78,21 @@ test('an ill-typed call is an error in the input', (t) => {
 });
 
 for (const [index, version] of VERSIONS.entries()) {
-const withLlvm = withReleases[index];
+  const withLlvm = withReleases[index];
 
   withLlvm(`LLVM ${version} has the intrinsics whose rows say so, and no others`, (t, llvm) => {
     // LLVM 13 and 14 take `vector.extract.last.active` for an overload of `vector.extract`.
     const rows = ROWS.filter(([name]) => version >= 15 || name !== 'vector.extract.last.active');
-    const declared = (form) => opt(llvm, moduleOf(rows.flatMap(([name, row]) => samplesOf(name, row)[form] ?? []), version), '-S', '-disable-verify').stdout;
+    const declared = (form) =>
+      opt(
+        llvm,
+        moduleOf(
+          rows.flatMap(([name, row]) => samplesOf(name, row)[form] ?? []),
+          version,
+        ),
+        '-S',
+        '-disable-verify',
+      ).stdout;
     const stdout = declared(0) + declared(1);
     // LLVM gives attributes to the intrinsics that it knows.
     const known = new Set([...stdout.matchAll(/^declare .*@(llvm\.[\w.]+)\(.* #\d+$/gm)].map(([, name]) => rowName(name)));
@@ -94,7 +103,9 @@ const withLlvm = withReleases[index];
   });
 
   withLlvm(`LLVM ${version} accepts a form of each signature`, (t, llvm) => {
-    const samples = ROWS.filter(([name, row]) => isIn(row, version) && !asksMore(name, row, version)).map(([name, row]) => samplesOf(name, row));
+    const samples = ROWS.filter(([name, row]) => isIn(row, version) && !asksMore(name, row, version)).map(([name, row]) =>
+      samplesOf(name, row),
+    );
     const accepted = acceptedAmong(llvm, samples);
     t.deepEqual(
       samples.filter((forms) => !forms.some((form) => accepted.has(form))).map(([{ text }]) => text),
@@ -105,7 +116,9 @@ const withLlvm = withReleases[index];
 
 withNewest('with one type or constant changed, the verifier agrees with that of LLVM', (t, llvm) => {
   // The type of `get.dynamic.area.offset` depends on the data layout, and its value is not computed.
-const samples = ROWS.filter(([name, row]) => isIn(row, llvm.version) && name !== 'get.dynamic.area.offset').map(([name, row]) => samplesOf(name, row));
+  const samples = ROWS.filter(([name, row]) => isIn(row, llvm.version) && name !== 'get.dynamic.area.offset').map(([name, row]) =>
+    samplesOf(name, row),
+  );
   const current = acceptedAmong(llvm, samples);
   const variants = samples.map((forms) =>
     forms
@@ -116,5 +129,9 @@ const samples = ROWS.filter(([name, row]) => isIn(row, llvm.version) && name !==
   const accepted = acceptedAmong(llvm, variants);
   const texts = (calls) => calls.map(({ text }) => text);
   t.deepEqual(texts(variants.flat().filter((each) => isAccepted(each) && !accepted.has(each))), [], 'only refute accepts');
-  t.deepEqual(texts(variants.flat().filter((each) => !isAccepted(each) && accepted.has(each) && !slipsThrough(each))), [], 'only LLVM accepts');
+  t.deepEqual(
+    texts(variants.flat().filter((each) => !isAccepted(each) && accepted.has(each) && !slipsThrough(each))),
+    [],
+    'only LLVM accepts',
+  );
 });

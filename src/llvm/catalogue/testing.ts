@@ -50,7 +50,7 @@ function constantOf(type: string, name: string): string {
 
 function functionOf({ name, row, types: [result, ...parameters], constants }: Call, index: number): string {
   // LLVM puts the types into the name itself. With none at all, it takes this one for an old name of `vector.extract`.
-const callee = `@${mangledName(name, row.experimental, [])}${name.endsWith('last.active') ? '.v2i32' : ''}`;
+  const callee = `@${mangledName(name, row.experimental, [])}${name.endsWith('last.active') ? '.v2i32' : ''}`;
   const words = WORDS.find(([pattern]) => pattern.test(name))![1];
   const valueOf = (type: string, at: number): string => {
     if (type === 'metadata') return words.at(at - parameters.length) ?? words[0];

@@ -123,7 +123,11 @@ const updating = (type: string, update: Rule): Intrinsic => ({
 });
 
 export const BUFFER_INTRINSICS: Rows = {
-  'amdgcn.make.buffer.rsrc': { signature: 'ptr ptr i16 i64 i32|p8 ptr i16 i32 i32|p7 ptr i16 i32 i32', since: 17, rule: makeResource },
+  'amdgcn.make.buffer.rsrc': {
+    signature: 'ptr ptr i16 i64 i32|p8 ptr i16 i32 i32|p7 ptr i16 i32 i32',
+    since: 17,
+    rule: makeResource,
+  },
   'amdgcn.raw.ptr.buffer.load': { signature: `T ${PLACE}`, since: 17, rule: load },
   'amdgcn.raw.ptr.buffer.store': { signature: `void T ${PLACE}`, since: 17, rule: store },
   'amdgcn.raw.ptr.buffer.atomic.swap': updating('T', ({ operands }) => operands[1]),
