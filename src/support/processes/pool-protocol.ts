@@ -16,12 +16,8 @@ export interface Request {
   readonly task: string;
   readonly input: unknown;
   readonly deadline: number;
-}
-
-export interface Reply {
-  readonly result: unknown;
-  /** All of the worker's memory. What V8 keeps of each WebAssembly module lies outside its heap. */
-  readonly residentBytes: number;
+  /** Of all its memory. What V8 keeps of each WebAssembly module lies outside the heap, which is all that tinypool counts. */
+  readonly replaceAtBytes: number;
 }
 
 export type ToWorker =
@@ -32,4 +28,6 @@ export type ToWorker =
 export type FromWorker =
   | { readonly kind: 'started'; readonly process: number }
   | { readonly kind: 'progress'; readonly progress: unknown }
-  | { readonly kind: 'fetch'; readonly key: number };
+  | { readonly kind: 'fetch'; readonly key: number }
+  /** The worker has grown too large, and now waits to be ended. */
+  | { readonly kind: 'last result'; readonly result: unknown };

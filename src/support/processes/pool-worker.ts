@@ -2,7 +2,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { setDeadline } from '../deadline.ts';
 import { ENDING_SIGNALS } from './leftovers.ts';
-import type { FromWorker, Reply, Request, TaskContext, Tasks, ToWorker } from './pool-protocol.ts';
+import type { FromWorker, Request, TaskContext, Tasks, ToWorker } from './pool-protocol.ts';
 import { allowV8Flags } from '../v8-flags.ts';
 
 function send(message: FromWorker): void {
@@ -11,7 +11,7 @@ function send(message: FromWorker): void {
 }
 
 /** Make the result the default export of a `*.worker.ts` file. It gets one task at a time. */
-export function serve(tasks: Tasks): (request: Request) => Promise<Reply> {
+export function serve(tasks: Tasks): (request: Request) => Promise<unknown> {
   let isBusy = false;
   let isAskedToFinish = false;
   let receiveShared: ((value: unknown) => void) | undefined;
@@ -40,13 +40,16 @@ export function serve(tasks: Tasks): (request: Request) => Promise<Reply> {
     },
   };
 
-  return async ({ task, input, deadline }) => {
+  return async ({ task, input, deadline, replaceAtBytes }) => {
     isBusy = true;
     isAskedToFinish = false;
     setDeadline(deadline);
     send({ kind: 'started', process: process.pid });
     try {
-      return { result: await tasks[task](input as never, context), residentBytes: process.memoryUsage.rss() };
+      const result = await tasks[task](input as never, context);
+      if (process.memoryUsage.rss() < replaceAtBytes) return result;
+      send({ kind: 'last result', result });
+      return new Promise(() => {});
     } finally {
       isBusy = false;
     }

@@ -2,13 +2,13 @@
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Tinypool, type TinypoolChannel } from 'tinypool';
-import { awaitInTime, currentDeadline, onNewDeadline, OutOfTime, throwIfCutOff } from '../deadline.ts';
+import { awaitInTime, currentDeadline, LONGEST_DELAY_MS, onNewDeadline, OutOfTime, throwIfCutOff } from '../deadline.ts';
 import { InputError, Unsupported } from '../errors.ts';
 import { kill, trackChild } from './leftovers.ts';
-import type { FromWorker, Reply, Request, Tasks, ToWorker } from './pool-protocol.ts';
+import type { FromWorker, Request, Tasks, ToWorker } from './pool-protocol.ts';
 import { workerFlags } from '../v8-flags.ts';
 
-/** V8 keeps a little of each WebAssembly module until its process ends, so workers are replaced once one is this large. */
+/** V8 keeps a little of each WebAssembly module until its process ends, so a worker is replaced once it is this large. */
 const REPLACE_AT_MEGABYTES = 380;
 /** A worker is cut off at the same moment as this process, and then has this long to answer. */
 const LAST_ANSWER_MS = 400;
@@ -19,6 +19,8 @@ export interface PoolOptions {
   readonly size: number;
   /** A worker whose heap would grow past this dies. */
   readonly heapMegabytes?: number;
+  /** By default `REPLACE_AT_MEGABYTES`. */
+  readonly replaceAtMegabytes?: number;
   /** Answers `TaskContext.fetchShared`. */
   readonly shared?: (key: number) => unknown;
 }
@@ -49,11 +51,17 @@ function revived(thrown: Error): Error {
 
 export class WorkerPool<Offered extends Tasks> {
   readonly #pool: Tinypool;
+  readonly #replaceAtBytes: number;
   readonly #shared: PoolOptions['shared'];
   /** The processes that are in the middle of a task, and so would not notice that this one has ended. */
   readonly #busy = new Set<number>();
+  /** Tasks wait here, since tinypool starts no worker for those in its own queue when one has been ended. */
+  readonly #waiting: (() => void)[] = [];
+  #room: number;
 
-  constructor({ name, size, heapMegabytes, shared }: PoolOptions) {
+  constructor({ name, size, heapMegabytes, replaceAtMegabytes = REPLACE_AT_MEGABYTES, shared }: PoolOptions) {
+    this.#replaceAtBytes = replaceAtMegabytes * 2 ** 20;
+    this.#room = size;
     this.#shared = shared;
     this.#pool = new Tinypool({
       filename: import.meta.resolve(`#workers/${name}`),
@@ -76,7 +84,10 @@ export class WorkerPool<Offered extends Tasks> {
   }
 
   /** The conversation with the worker of one task. Call `end` when the task is over. */
-  #converse<Progress>({ onProgress, finish }: TaskOptions<Progress>): { channel: TinypoolChannel; end(): void } {
+  #converse<Progress>(
+    { onProgress, finish }: TaskOptions<Progress>,
+    onLastResult: (result: unknown) => void,
+  ): { channel: TinypoolChannel; end(): void } {
     const cleanUps: (() => void)[] = [];
     let send: (message: ToWorker) => void;
     const sendDeadline = (): void => send({ kind: 'deadline', deadline: currentDeadline() });
@@ -99,10 +110,50 @@ export class WorkerPool<Offered extends Tasks> {
       postMessage: (message: FromWorker) => {
         if (message.kind === 'started') onStart(message.process);
         else if (message.kind === 'progress') onProgress?.(message.progress as Progress);
+        else if (message.kind === 'last result') onLastResult(message.result);
         else send({ kind: 'shared', value: this.#shared!(message.key) });
       },
     };
     return { channel, end: () => cleanUps.forEach((cleanUp) => cleanUp()) };
+  }
+
+  async #runOnWorker<Progress>(task: string, input: unknown, options: TaskOptions<Progress>): Promise<unknown> {
+    // Aborting a task is how tinypool ends one worker.
+    const ending = new AbortController();
+    const endWorker = (): void => ending.abort();
+    let last: { readonly result: unknown } | undefined;
+    const { channel, end } = this.#converse(options, (result) => {
+      last = { result };
+      endWorker();
+    });
+    // A worker that is still starting does not keep this process alive.
+    const keepAlive = setTimeout(() => {}, LONGEST_DELAY_MS);
+    options.cancel?.addEventListener('abort', endWorker);
+    try {
+      const request: Request = { task, input, deadline: currentDeadline(), replaceAtBytes: this.#replaceAtBytes };
+      const running = this.#pool.run(request, { channel, signal: ending.signal });
+      this.#muteWorkers();
+      return await running;
+    } catch (error) {
+      if (last) return last.result;
+      throw revived(error as Error);
+    } finally {
+      options.cancel?.removeEventListener('abort', endWorker);
+      clearTimeout(keepAlive);
+      end();
+    }
+  }
+
+  async #inTurn<T>(action: () => Promise<T>): Promise<T> {
+    if (this.#room > 0) this.#room--;
+    else await new Promise<void>((resolve) => this.#waiting.push(resolve));
+    try {
+      return await action();
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next();
+      else this.#room++;
+    }
   }
 
   /** Throws what the task throws, `WorkerDied`, or `OutOfTime` if the task does not answer when `--time` ends. */
@@ -112,23 +163,16 @@ export class WorkerPool<Offered extends Tasks> {
     options: TaskOptions<Progress> = {},
   ): Promise<Awaited<ReturnType<Offered[Name]>>> {
     throwIfCutOff();
-    const { channel, end } = this.#converse(options);
-    const request: Request = { task, input, deadline: currentDeadline() };
-    const running: Promise<Reply> = this.#pool
-      .run(request, { channel, signal: options.cancel })
-      .catch((error) => Promise.reject(revived(error)))
-      .finally(end);
-    this.#muteWorkers();
-    const { result, residentBytes } = await awaitInTime(running).catch((error) =>
+    const running = this.#inTurn(() => this.#runOnWorker(task, input, options));
+    const result = await awaitInTime(running).catch((error) =>
       Promise.race([running, sleep(LAST_ANSWER_MS).then(() => Promise.reject(error))]),
     );
-    // All grow alike. One that is busy is replaced after its task.
-    if (residentBytes > REPLACE_AT_MEGABYTES * 2 ** 20) await this.#pool.recycleWorkers();
     return result as Awaited<ReturnType<Offered[Name]>>;
   }
 
   /** Tasks that still run are lost. */
   async close(): Promise<void> {
+    this.#waiting.length = 0;
     const closed = this.#pool.destroy();
     this.#busy.forEach(kill);
     await closed;
