@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import test from 'ava';
 import { comparePrograms } from '../../compare/pairs.ts';
 import { testComparisons } from '../../decide/search/examine.ts';
+import { allPromises } from '../../llvm/catalogue/promises/index.ts';
 import { testWithLlvm } from '../../passes/toolchain/testing.ts';
 import { checkCase, meetsExpectation, readCorpus } from './corpus.ts';
 import { readProgram } from '../../passes/input-files.ts';
@@ -18,6 +19,20 @@ for (const [index, entry] of cases.entries()) {
     t.true(meetsExpectation(entry, records), records.map(({ verdict, reason }) => `${verdict}: ${reason}`).join('\n'));
   });
 }
+
+test('each rule of the catalogue of promises has a case that assumes it and one that enforces it', (t) => {
+  const tested = (expectations: string[]) =>
+    new Set(cases.filter(({ expected }) => expectations.includes(expected)).flatMap(({ promises }) => promises));
+  const uses = { assumed: tested(['correct', 'proved']), enforced: tested(['incorrect']) };
+  const missing = allPromises()
+    .filter(({ row }) => row.meaning === 'rule')
+    .flatMap(({ kind, names }) =>
+      Object.entries(uses)
+        .filter(([, named]) => !names.some((name) => named.has(`${kind} ${name}`)))
+        .map(([use]) => `${kind} ${names[0]} is never ${use}`),
+    );
+  t.deepEqual(missing, []);
+});
 
 test.serial('every function refines itself', async (t) => {
   for (const { path, against } of cases) {

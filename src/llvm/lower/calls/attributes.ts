@@ -8,7 +8,7 @@ import { Tag } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { type Attribute, findAttribute, type Instruction } from '../../ir.ts';
 import { scalarOf, type Type } from '../../types.ts';
-import { elementsOf } from '../function/alias-claims.ts';
+import { elementsOf } from '../../metadata.ts';
 import { violatesNoFpClass } from '../instructions/floats.ts';
 import { type ScalarType, scalarTypes } from '../values/lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';

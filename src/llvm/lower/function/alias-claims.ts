@@ -6,14 +6,10 @@ import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
 import { sideRoutine } from '../../../model/setting.ts';
 import type { Instruction, LlvmModule, Metadata } from '../../ir.ts';
+import { elementsOf } from '../../metadata.ts';
 import type { Operation } from '../instructions/operation.ts';
 
 export const ALIAS_METADATA = ['tbaa', 'alias.scope', 'noalias', 'invariant.load', 'invariant.group'];
-
-export function elementsOf(module: LlvmModule, node: Metadata | undefined): readonly Metadata[] {
-  const resolved = node?.kind === 'reference' ? module.metadata.get(node.name) : node;
-  return resolved?.kind === 'tuple' ? resolved.elements : [];
-}
 
 const nameOf = (node: Metadata | undefined): string => (node?.kind === 'reference' ? node.name : '');
 

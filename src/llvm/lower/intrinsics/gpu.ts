@@ -7,7 +7,7 @@ import { INTEGER, inputPort } from '../../../model/values/inputs.ts';
 import { approximatedIf, impossibleIf } from '../../../model/outcomes.ts';
 import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import { findAttribute } from '../../ir.ts';
-import { elementsOf } from '../function/alias-claims.ts';
+import { elementsOf } from '../../metadata.ts';
 import type { Context, Operation, Rule } from '../instructions/operation.ts';
 
 /** The lowest value, and one more than the highest. */

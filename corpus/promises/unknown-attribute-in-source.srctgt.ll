@@ -1,0 +1,12 @@
+; expect: unproved
+; Nobody knows what it asks for.
+; reason: "homemade" is not known
+define i8 @src(i8 %x) "homemade" {
+  %y = add i8 %x, %x
+  ret i8 %y
+}
+
+define i8 @tgt(i8 %x) {
+  %y = shl i8 %x, 1
+  ret i8 %y
+}
