@@ -13,11 +13,11 @@ export interface ProgramSpace<P extends Program = Program> {
   readonly themes: readonly string[];
   /** The themes for this audience, if they are not all of them. */
   themesFor?(audience: Audience): readonly string[];
-  /** Draws a mix of features within a theme (swarm testing), and returns a maker of one-function programs with that mix. */
+  /** Draws a mix of features within a theme (swarm testing), and returns a maker of programs with that mix. */
   generator(theme: string, audience: Audience, random: Random): (random: Random) => P;
   /** A program for each defined function, with what it refers to. */
   split(program: P): P[];
-  /** A neighbour of a one-function program, perhaps with a part of a donor. Undefined if the draw led nowhere. */
+  /** A neighbour of a program, perhaps with a part of a donor. Undefined if the draw led nowhere. */
   mutate(program: P, audience: Audience, random: Random, donors: readonly P[]): P | undefined;
   /** Programs of a lower weight, boldest first. They are made on demand, since there may be very many. */
   shrink(program: P): Iterable<P>;
@@ -38,7 +38,8 @@ export interface ProgramSpace<P extends Program = Program> {
   instructions(program: P): number;
   /**
    * A phrase for each instruction, free of names. The first word is the operation, and goes into signatures. The others
-   * (flags, predicate, kinds of operand) tell the fuzzer when a pass has done something new.
+   * (flags, predicate, kinds of operand) tell the fuzzer when a pass has done something new. Promises that tell faults apart
+   * get a phrase too.
    */
   describe(program: P): string[];
 }

@@ -9,6 +9,7 @@ import type { Pass } from '../../passes/pass.ts';
 import type { ReferencePass } from '../../passes/reference/index.ts';
 import { namesPass, optionsOf, overriding, type PassSpec } from '../../passes/spec.ts';
 import { displayName, filesBelow, isFolder, programOf, readRunLines, readText } from '../../passes/input-files.ts';
+import { isInterprocedural } from '../../generate/llvm/modules/audience.ts';
 import { type FuzzTarget, type SeedFile, subjectOf } from '../units/target.ts';
 import type { FuzzTask } from '../task.ts';
 
@@ -35,12 +36,12 @@ export interface FuzzPlan {
 }
 
 export const UNIT_PROGRAMS = 4096;
-/** A command is started for each program, and `llc` takes milliseconds for each. */
-const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512, machine: 2048 };
+/** A command is started for each program, and `llc` takes milliseconds for each. A module has several functions. */
+const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512, machine: 2048, modules: 1024 };
 const SELF_TEST = { unitPrograms: 1024, mostPrograms: 64 * 1024, leastChecked: 100 };
 const DEFAULT_SECONDS = 30;
 
-/** The scalar and vector passes of `-O2`, with their shares of the time. The vectorisers are told to ignore the cost. */
+/** The scalar, vector and interprocedural passes, with their shares of the time. The vectorisers are told to ignore the cost. */
 const COMMON_PASSES: readonly (readonly [passes: string, share: number, ...toolOptions: string[]])[] = [
   ['instcombine', 16],
   ['instsimplify', 2],
@@ -66,7 +67,16 @@ const COMMON_PASSES: readonly (readonly [passes: string, share: number, ...toolO
   ['loop(loop-idiom,loop-deletion)', 0.3],
   // A forced width would also allow it to reorder float arithmetic.
   ['loop-vectorize', 0.5, '-force-vector-width=2', '-hints-allow-reordering=false'],
-  ['default<O2>', 0.5],
+  ['cgscc(inline)', 1],
+  ['ipsccp', 0.5],
+  ['globalopt', 0.5],
+  ['cgscc(argpromotion)', 0.5],
+  ['deadargelim', 0.3],
+  ['cgscc(function-attrs),rpo-function-attrs', 0.7],
+  ['attributor', 0.5],
+  ['mergefunc', 0.3],
+  ['default<O2>', 1],
+  ['default<O3>', 0.5],
 ];
 /** Vectorisers and others do nothing without a cost model. */
 const COMMON_TARGET = 'x86_64-unknown-linux-gnu';
@@ -145,9 +155,11 @@ async function passesWanted({ spec, commonPasses, cost }: FuzzRequest, seeds: re
   return [{ spec: { ...spec, language }, seeds }];
 }
 
-function unitProgramsFor(spec: PassSpec, { name, accepts }: Pass): number {
+function unitProgramsFor(spec: PassSpec, pass: Pass): number {
+  const { name, accepts } = pass;
   if (spec.command !== undefined) return SLOW_UNIT_PROGRAMS.command;
   if (name === 'llc') return SLOW_UNIT_PROGRAMS.compiler;
+  if (isInterprocedural(pass)) return SLOW_UNIT_PROGRAMS.modules;
   return accepts === 'mir' ? SLOW_UNIT_PROGRAMS.machine : UNIT_PROGRAMS;
 }
 

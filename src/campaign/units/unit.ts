@@ -9,6 +9,7 @@ import type { Subject } from '../../findings/subjects/soundness.ts';
 import { distinctFindings, type Finding } from '../../findings/finding.ts';
 import type { Survivor } from './solver.ts';
 import { countExamination, noStatistics, type Statistics } from '../../findings/statistics.ts';
+import { thoseThatFailAlone } from './alone.ts';
 import { Supply } from './supply.ts';
 import { shrinkSuspects, type Suspect, suspectOf } from './suspects.ts';
 import { operationsIn, phrasesOf, rewriteOf, surplus } from '../../findings/causes/signature.ts';
@@ -109,11 +110,12 @@ export async function runUnit(
   const hasSearchedAll = (await runRounds().catch(unlessOutOfTime)) ?? false;
   const withKnownClasses = seeds.length > 0 || number % KNOWN_CLASS_PERIOD === 0;
   const wanted = suspects.filter(({ likelyClass }) => withKnownClasses || likelyClass === undefined);
-  const findings = await shrinkSuspects(subject, wanted, {
+  const shrunk = await shrinkSuspects(subject, wanted, {
     check,
     respell: !control.nearSeeds,
     shouldStop: control.shouldStopShrinking,
   });
+  const findings = await thoseThatFailAlone(subject, shrunk, check);
   if (hasSearchedAll && survivors.length > 0) {
     const { solveSurvivors } = await import('./solver.ts');
     findings.push(...((await solveSurvivors(subject, survivors, check).catch(unlessOutOfTime)) ?? []));

@@ -60,8 +60,7 @@ export function drawLoadMetadata(random: Random, dialect: Dialect, type: Type): 
   if (type.kind === 'int' && random.chance(0.7)) metadata.set('range', tuple(type, drawRange(random, widthOf(type))));
   if (type.kind === 'pointer' && random.chance(0.6)) metadata.set('nonnull', tuple(type, []));
   if (type.kind === 'pointer' && random.chance(0.3)) metadata.set('align', tuple(intType(64), [random.pick([2n, 8n])]));
-  // Older releases take a broken promise for undefined behaviour, which today it is only together with `noundef`.
-  if (metadata.size === 0 || dialect.version < 17 || random.chance(0.3)) metadata.set('noundef', tuple(type, []));
+  if (metadata.size === 0 || !dialect.hasPoisonMetadata || random.chance(0.3)) metadata.set('noundef', tuple(type, []));
   return metadata;
 }
 

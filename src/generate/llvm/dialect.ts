@@ -8,7 +8,16 @@ import { rowOf } from './operations.ts';
 const NEWEST = 22;
 
 /** The first release that has each of these attributes. The oldest release that we read has all others. */
-const ATTRIBUTE_SINCE: Readonly<Record<string, number | undefined>> = { memory: 16, nofpclass: 17, writable: 18, range: 19 };
+const ATTRIBUTE_SINCE: Readonly<Record<string, number | undefined>> = {
+  memory: 16,
+  nofpclass: 17,
+  writable: 18,
+  dead_on_unwind: 18,
+  range: 19,
+  initializes: 19,
+  captures: 21,
+  dead_on_return: 21,
+};
 
 /** Many folds ask which integers are legal, and a narrow address space brings narrow indices. */
 const LAYOUT_WITHOUT_TARGET = 'p3:32:32-n8:16:32:64';
@@ -29,6 +38,11 @@ export class Dialect {
     if (triple === undefined) this.spaces = [0, 3];
     else this.spaces = isAmdgpu || triple.startsWith('nvptx') ? [0, 1, 3] : [0];
     this.stackSpace = isAmdgpu ? 5 : 0;
+  }
+
+  /** Older releases take a load's broken promise for undefined behaviour, which today it is only together with `!noundef`. */
+  get hasPoisonMetadata(): boolean {
+    return this.version >= 17;
   }
 
   /** An operation or an attribute. */

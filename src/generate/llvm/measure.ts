@@ -4,7 +4,7 @@ import { bitLength, populationCount, toSigned } from '../../core/integer/bits.ts
 import { intrinsicOf } from '../../llvm/catalogue/index.ts';
 import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import { changeInstruction, constantBits, isTerminator, mapOperands, withFunctions } from '../../llvm/edit.ts';
-import type { AttributeList, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
+import type { AttributeList, GlobalVariable, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
 import { scalarOf, type Type, widthOf } from '../../llvm/types.ts';
 import { familyOf, operationOf } from './operations.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
@@ -12,6 +12,8 @@ import { definitionsOf, instructionsOf } from './surgery.ts';
 /** The plainest first. */
 const PLAIN_SCALARS: readonly string[] = ['i8', 'i1', 'i16', 'i32', 'i64', 'float', 'double'];
 const PLAIN_OPERATIONS: readonly string[] = ['and', 'add', 'or', 'xor'];
+
+const ALIAS_METADATA = ['tbaa', 'tbaa.struct', 'alias.scope', 'noalias', 'invariant.load', 'llvm.access.group'];
 
 const COST = {
   instruction: 2 ** 28,
@@ -99,17 +101,27 @@ function instructionWeight(instruction: Instruction): number {
 }
 
 function functionWeight(fn: LlvmFunction): number {
-  const decorations = [fn.linkage !== 'external', fn.qualifiers, fn.unnamedAddress, fn.align, fn.metadata?.size].filter(
-    Boolean,
-  ).length;
+  const decorations = [
+    fn.linkage !== 'external',
+    fn.qualifiers,
+    fn.convention,
+    fn.unnamedAddress,
+    fn.align,
+    fn.metadata?.size,
+  ].filter(Boolean).length;
   // An intrinsic's declaration comes and goes with its calls.
   if (isIntrinsicName(fn.name)) return attributeCount(fn.attributes);
   return (
     COST.definition +
     (attributeCount(fn.attributes) + decorations) * COST.annotation +
-    fn.parameters.length * COST.parameter +
+    (fn.parameters.length + Number(fn.blocks.length === 0 && fn.result.kind !== 'void')) * COST.parameter +
     sum(instructionsOf(fn), instructionWeight)
   );
+}
+
+function variableWeight({ initializer, linkage, unnamedAddress, constant }: GlobalVariable): number {
+  const decorations = [linkage !== 'external', unnamedAddress, constant].filter(Boolean).length;
+  return COST.definition + decorations * COST.annotation + (initializer ? 1 + constantWeight(initializer) : 0);
 }
 
 const weights = new WeakMap<LlvmModule, number>();
@@ -119,7 +131,7 @@ export function weightOf(module: LlvmModule): number {
   if (weight === undefined) {
     weight =
       sum(module.functions.values(), functionWeight) +
-      sum(module.globals.values(), ({ initializer }) => COST.definition + (initializer ? 1 + constantWeight(initializer) : 0)) +
+      sum(module.globals.values(), variableWeight) +
       (module.aliases.size + module.metadata.size + module.structs.size) * COST.type +
       Number(module.dataLayout !== undefined) +
       Number(module.triple !== undefined);
@@ -145,6 +157,21 @@ function describeInstruction(instruction: Instruction): string {
   return `${intrinsicOf(instruction) ?? opcode} ${predicate}${shape} ${operands.map(describeOperand).join()} ${flags === 0 ? '' : 'flagged'}`;
 }
 
+/** What tells one fault of an interprocedural pass from another, where the instructions are just calls. */
+function describePromises(module: LlvmModule): string[] {
+  if (module.functions.size === 1 && module.metadata.size + module.globals.size === 0) return [];
+  const definitions = definitionsOf(module);
+  const instructions = definitions.flatMap(instructionsOf);
+  const phrases = instructions.flatMap(({ metadata }) => (metadata ? ALIAS_METADATA.filter((kind) => metadata.has(kind)) : []));
+  const marks = phrases.map((kind) => `!${kind}`);
+  if (definitions.length === 1 && module.aliases.size === 0) return marks;
+  const calls = instructions.flatMap((instruction) => (intrinsicOf(instruction) ? [] : (instruction.call ?? [])));
+  for (const { attributes } of [...definitions, ...calls])
+    for (const { name } of [attributes.function, attributes.result, ...attributes.parameters].flat()) marks.push(name);
+  for (const { linkage } of [...definitions, ...module.globals.values()]) if (linkage !== 'external') marks.push(linkage);
+  return module.aliases.size > 0 ? [...marks, 'alias'] : marks;
+}
+
 export function describeModule(module: LlvmModule): string[] {
   const phrases: string[] = [];
   for (const fn of module.functions.values()) {
@@ -153,7 +180,7 @@ export function describeModule(module: LlvmModule): string[] {
         phrases.push(describeInstruction(instruction));
     }
   }
-  return phrases;
+  return phrases.concat(describePromises(module));
 }
 
 function renameFunction(fn: LlvmFunction): LlvmFunction {

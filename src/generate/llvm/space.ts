@@ -8,18 +8,27 @@ import { gpuGenerator, isGpuCompiler, suitsGpu } from './gpu/functions.ts';
 import { GPU_THEMES } from './gpu/themes.ts';
 import { countInstructions, describeModule, renameValues, weightOf } from './measure.ts';
 import { drawMix, THEME_NAMES } from './mix.ts';
+import { themesOfPipeline } from './modules/audience.ts';
+import { generateLinkedModule } from './modules/generate.ts';
+import { drawStyle, INTERPROCEDURAL_THEMES, PROMISE_THEMES } from './modules/style.ts';
 import { mutateModule } from './mutate/mutate.ts';
 import { respellModule, shrinkModule } from '../shrink/llvm/candidates.ts';
 import { definitionsOf } from './surgery.ts';
 import { causeOf, traitsOf } from './traits.ts';
 
+const MODULE_THEMES = { ...PROMISE_THEMES, ...INTERPROCEDURAL_THEMES };
+
 export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   language: 'llvm',
-  themes: THEME_NAMES,
-  themesFor: (audience) => (isGpuCompiler(audience) ? Object.keys(GPU_THEMES) : THEME_NAMES),
+  themes: [...THEME_NAMES, ...Object.keys(MODULE_THEMES)],
+  themesFor: (audience) => (isGpuCompiler(audience) ? Object.keys(GPU_THEMES) : themesOfPipeline(audience, THEME_NAMES)),
   generator(theme, audience, random) {
     const dialect = new Dialect(audience);
     if (isGpuCompiler(audience)) return gpuGenerator(() => drawMix(theme, dialect, random), audience, random);
+    if (theme in MODULE_THEMES) {
+      const style = drawStyle(MODULE_THEMES[theme], dialect, random);
+      return (source) => generateLinkedModule(source, style);
+    }
     const mix = drawMix(theme, dialect, random);
     return (source) => generateModule(source, mix);
   },

@@ -1,5 +1,7 @@
 // Edits that mutation and shrinking share.
 import { InputError } from '../../support/errors.ts';
+import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
+import { referencedByOthers } from '../../llvm/edit/references.ts';
 import {
   allOperands,
   changeInstruction,
@@ -11,13 +13,28 @@ import {
   replaceUses,
   signatureOf,
 } from '../../llvm/edit.ts';
-import { type Instruction, type LlvmFunction, type LlvmModule, NONE, type Operand } from '../../llvm/ir.ts';
+import {
+  type AttributeList,
+  findAttribute,
+  type Instruction,
+  type LlvmFunction,
+  type LlvmModule,
+  NONE,
+  type Operand,
+} from '../../llvm/ir.ts';
 import type { Type } from '../../llvm/types.ts';
 import { verifyFunction } from '../../llvm/verify/verify.ts';
 import { assemble } from './generate.ts';
 
 export const definitionsOf = (module: LlvmModule): LlvmFunction[] =>
   [...module.functions.values()].filter(({ blocks }) => blocks.length > 0);
+
+/** What a module holds for its own sake: its code, its aliases, and lists such as `llvm.global_ctors`. */
+export const rootsOf = (module: LlvmModule): string[] => [
+  ...definitionsOf(module).map(({ name }) => name),
+  ...module.aliases.keys(),
+  ...[...module.globals.keys()].filter(isIntrinsicName),
+];
 
 export const instructionsOf = ({ blocks }: LlvmFunction): readonly Instruction[] =>
   blocks.length === 1 ? blocks[0].instructions : blocks.flatMap(({ instructions }) => instructions);
@@ -68,6 +85,7 @@ export function withoutOrphans(fn: LlvmFunction, usedBefore: ReadonlySet<string>
 
 function isReferenced(module: LlvmModule, { name }: LlvmFunction): boolean {
   const names = (operand: Operand): boolean => operand.kind === 'global' && operand.name === name;
+  if (module.globals.size + module.aliases.size > 0 && referencedByOthers(module).has(name)) return true;
   return definitionsOf(module).some((fn) => instructionsOf(fn).some((instruction) => allOperands(instruction).some(names)));
 }
 
@@ -79,6 +97,40 @@ function withoutUnusedParameters(fn: LlvmFunction): LlvmFunction {
   return { ...fn, parameters: kept.map((position) => fn.parameters[position]), attributes };
 }
 
+/** Rules of LLVM that the checker does not rely on, and that an edit of a type or an attribute may break. */
+function breaksFinerRule(fn: LlvmFunction): boolean {
+  const clashes = ({ function: own, parameters }: AttributeList, result: Type, values: readonly { type: Type }[]): boolean =>
+    parameters.some(
+      (list, position) =>
+        (findAttribute(list, 'returned') && values[position]?.type.text !== result.text) ||
+        (findAttribute(list, 'writable') &&
+          !/^(?:read)?write|argmem: (?:read)?write/.test(findAttribute(own, 'memory')?.argument ?? 'write')),
+    );
+  const isOddAtomic = ({ opcode, ordering, type, operands }: Instruction): boolean =>
+    ordering !== undefined &&
+    (opcode === 'load' || opcode === 'store') &&
+    !/^(?:i(?:8|16|32|64|128)|half|float|double|ptr.*|.*\*)$/.test((opcode === 'load' ? type : operands[0].type).text);
+  return (
+    clashes(fn.attributes, fn.result, fn.parameters) ||
+    instructionsOf(fn).some((each) => isOddAtomic(each) || (each.call && clashes(each.call.attributes, each.type, each.operands)))
+  );
+}
+
+function isValid(fn: LlvmFunction, module: LlvmModule): boolean {
+  try {
+    verifyFunction(fn, module);
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+  return !breaksFinerRule(fn);
+}
+
+/** For an edit of several functions. What nothing refers to goes. */
+export function ifValid(module: LlvmModule): LlvmModule | undefined {
+  return [...module.functions.values()].every((fn) => isValid(fn, module)) ? extractGlobals(module, rootsOf(module)) : undefined;
+}
+
 /** The module with the edited function and without what nothing refers to. Undefined if the edit made it invalid. */
 export function commit(module: LlvmModule, edited: LlvmFunction): LlvmModule | undefined {
   const original = module.functions.get(edited.name)!;
@@ -86,18 +138,8 @@ export function commit(module: LlvmModule, edited: LlvmFunction): LlvmModule | u
   if (hasCallers && signatureOf(edited).text !== signatureOf(original).text) return undefined;
   const fn = hasCallers ? edited : withoutUnusedParameters(edited);
   const whole = assemble(module, fn);
-  try {
-    verifyFunction(fn, whole);
-  } catch (error) {
-    if (error instanceof InputError) return undefined;
-    throw error;
-  }
+  if (!isValid(fn, whole)) return undefined;
   const standsAlone =
     whole.functions.size === 1 && whole.globals.size + whole.aliases.size + whole.metadata.size + whole.structs.size === 0;
-  return standsAlone
-    ? whole
-    : extractGlobals(
-        whole,
-        definitionsOf(whole).map(({ name }) => name),
-      );
+  return standsAlone ? whole : extractGlobals(whole, rootsOf(whole));
 }

@@ -1,6 +1,6 @@
 // Many programs as one input of `opt`, and its output as an outcome for each.
 import { computeInTime } from '../../support/deadline.ts';
-import { type MergedModule, sameModule } from '../../llvm/edit.ts';
+import { type MergedModule, sameModule, withFunctions } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import { parseModule } from '../../llvm/syntax/parse.ts';
 import { printModule } from '../../llvm/syntax/print.ts';
@@ -10,6 +10,7 @@ const UNCHANGED: PassOutcome = { kind: 'unchanged' };
 /** `mergeModules` begins each name with the position of its member. */
 const DEFINITION = /^define [^@\n]*@"?m(\d+)\$.*\n(?:[^}\n].*\n|\n)*\}\n/gm;
 const MEMBER = /\bm(\d+)\$/g;
+const MEMBER_ATTRIBUTE = '"refute-member"';
 
 /** Without a layout in its output, `opt` used the default one, whatever the triple. */
 export function readOutput(text: string): LlvmModule {
@@ -45,15 +46,28 @@ function isSimple({ functions, globals, aliases, metadata }: LlvmModule): boolea
   return definitions === 1 && globals.size + aliases.size + metadata.size === 0;
 }
 
+/** `mergefunc` joins only functions with equal attributes, so one that names the member keeps members apart. */
+function withMemberAttributes({ module, memberOf }: MergedModule): LlvmModule {
+  const marked = [...module.functions.values()]
+    .filter(({ blocks }) => blocks.length > 0)
+    .map((fn) => {
+      const mark = { name: MEMBER_ATTRIBUTE, argument: String(memberOf(fn.name)) };
+      return { ...fn, attributes: { ...fn.attributes, function: [...fn.attributes.function, mark] } };
+    });
+  return withFunctions(module, ...marked);
+}
+
+const withoutMemberAttributes = (text: string): string => text.replace(new RegExp(` ${MEMBER_ATTRIBUTE}="\\d+"`, 'g'), '');
+
 export class OptBatch {
   readonly text: string;
   readonly #modules: readonly LlvmModule[];
   readonly #merged: MergedModule;
 
-  constructor(modules: readonly LlvmModule[], merged: MergedModule) {
+  constructor(modules: readonly LlvmModule[], merged: MergedModule, mergesFunctions = false) {
     this.#modules = modules;
     this.#merged = merged;
-    this.text = printModule(merged.module);
+    this.text = printModule(mergesFunctions ? withMemberAttributes(merged) : merged.module);
   }
 
   /** Most functions come back as they went, and those are not parsed. */
@@ -69,8 +83,15 @@ export class OptBatch {
       return '';
     });
     if (unchanged.size === this.#modules.length) return this.#modules.map(() => UNCHANGED);
-    const parts = this.#merged.split(readOutput(rest));
+    const parts = this.#merged.split(readOutput(withoutMemberAttributes(rest)));
     return this.#modules.map((module, member) => (unchanged.has(member) ? UNCHANGED : outcomeOf(module, parts[member])));
+  }
+
+  /** Whether the pass made a member use what belongs to another, as `constmerge` does. Alone, it would fare otherwise. */
+  isEntangled(outcome: PassOutcome): boolean {
+    if (outcome.kind !== 'changed' || outcome.after.language !== 'llvm') return false;
+    const { functions, globals, aliases } = outcome.after;
+    return [...functions.keys(), ...globals.keys(), ...aliases.keys()].some((name) => this.#merged.memberOf(name) !== undefined);
   }
 
   /** The member that a message of `opt` points at, by a line number or as the last that it names. */

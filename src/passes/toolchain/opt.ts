@@ -40,6 +40,7 @@ function dumpsOf(log: string): { pass: string; perFunction: boolean; text: strin
 export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
   const spec = await withPipeline(llvm, { ...given, llvm: llvm.name });
   const common = optArguments(llvm, spec);
+  const mergesFunctions = common.some((word) => /merge-?func/.test(word));
 
   async function opt(options: readonly string[], text: string): Promise<ToolOutcome> {
     try {
@@ -63,9 +64,16 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
       const outcome = await optOnOne(['-S'], modules[0]);
       return outcome.kind === 'done' ? unlessUnreadable(() => [outcomeOf(modules[0], readOutput(outcome.stdout))]) : outcome;
     }
-    const batch = new OptBatch(modules, merged ?? mergeModules(modules)[0]);
+    const batch = new OptBatch(modules, merged ?? mergeModules(modules)[0], mergesFunctions);
     const outcome = await opt(['-S'], batch.text);
-    if (outcome.kind === 'done') return unlessUnreadable(() => batch.outcomes(outcome.stdout));
+    if (outcome.kind === 'done') {
+      const outcomes = unlessUnreadable(() => batch.outcomes(outcome.stdout));
+      if (!Array.isArray(outcomes)) return outcomes;
+      for (const [member, found] of outcomes.entries()) {
+        if (batch.isEntangled(found)) [outcomes[member]] = await runNarrowing([modules[member]], attempt);
+      }
+      return outcomes;
+    }
     const suspect = batch.suspectIn(outcome.log ?? '');
     if (suspect !== undefined || outcome.kind === 'rejected' || modules.length <= FEW) return { ...outcome, suspect };
     const traced = await opt(['-disable-output', '-debug-pass-manager', '-verify-each'], batch.text);

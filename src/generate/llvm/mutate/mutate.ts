@@ -15,6 +15,7 @@ import type { Random, Weighted } from '../../random.ts';
 import { drawAttribute, drawFlags, drawLoadMetadata } from '../annotations.ts';
 import { floatBits, formatOf, integerBits, relatedInteger, scalarConstant, vectorConstant } from '../constants.ts';
 import type { Dialect } from '../dialect.ts';
+import { PROMISE_MUTATIONS } from './promises.ts';
 import { RESHAPING_MUTATIONS } from './reshape.ts';
 import { integersIn, type Mutation, scopeAt, type Site } from './site.ts';
 import { relativeOf, withOperation } from '../operations.ts';
@@ -192,16 +193,20 @@ const MUTATIONS: Weighted<Mutation> = [
   ...RESHAPING_MUTATIONS,
 ];
 
+const MUTATIONS_OF_MODULES = [...MUTATIONS, ...PROMISE_MUTATIONS];
+
 const ATTEMPTS = 12;
 
 function mutateOnce(module: LlvmModule, dialect: Dialect, random: Random, donors: readonly LlvmModule[]): LlvmModule | undefined {
-  const fn = random.pick(definitionsOf(module));
+  const definitions = definitionsOf(module);
+  const mutations = definitions.length > 1 || module.metadata.size > 0 ? MUTATIONS_OF_MODULES : MUTATIONS;
+  const fn = random.pick(definitions);
   const instructions = instructionsOf(fn);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const instruction = random.pick(instructions);
     const position = random.below(instruction.operands.length);
     const site = { random, dialect, donors, module, fn, instruction, position, operand: instruction.operands[position] };
-    const result = random.weighted(MUTATIONS)(site);
+    const result = random.weighted(mutations)(site);
     const mutant = result && ('language' in result ? result : commit(module, withoutOrphans(result, usedNames(fn))));
     if (mutant) return mutant;
   }

@@ -7,6 +7,7 @@ import { weightOf } from '../../llvm/measure.ts';
 import { familyOf, operationOf, withOperation } from '../../llvm/operations.ts';
 import { fewerAnnotations, plainerDeclarations, plainerOperands, plainerTypes } from './details.ts';
 import { byKnownBits, runsOf, structuralReductions } from './structure.ts';
+import { fewerSymbols, plainerCallees } from './symbols.ts';
 import { commit, definitionsOf, instructionsOf, replaceInstruction, usedNames, withoutOrphans } from '../../llvm/surgery.ts';
 
 function* fewerDefinitions(module: LlvmModule): Iterable<LlvmModule> {
@@ -33,7 +34,9 @@ function* committed(
 
 function* allReductions(module: LlvmModule): Iterable<LlvmModule | undefined> {
   yield* fewerDefinitions(module);
+  yield* fewerSymbols(module);
   yield* committed(module, structuralReductions);
+  yield* plainerCallees(module);
   yield* committed(module, fewerAnnotations);
   for (const fn of definitionsOf(module)) yield* plainerTypes(fn, module);
   yield* committed(module, plainerOperands);

@@ -86,6 +86,7 @@ export function* fewerAnnotations(fn: LlvmFunction): Iterable<LlvmFunction> {
   yield mapInstructions(plain, (instruction) => changeInstruction(instruction, { flags: 0 }));
   yield plain;
   yield { ...fn, linkage: 'external', qualifiers: undefined, unnamedAddress: undefined, align: undefined, metadata: undefined };
+  if (fn.unnamedAddress) yield { ...fn, unnamedAddress: undefined };
   for (const attributes of fewerAttributes(fn.attributes)) yield { ...fn, attributes };
   for (const instruction of instructionsOf(fn)) {
     if (instruction.flags & (instruction.flags - 1)) yield changed(fn, instruction, { flags: 0 });
@@ -101,12 +102,13 @@ export function* plainerDeclarations(module: LlvmModule): Iterable<LlvmModule> {
       for (const attributes of fewerAttributes(fn.attributes)) yield withFunctions(module, { ...fn, attributes });
   }
   for (const global of module.globals.values()) {
-    if (!global.initializer) continue;
+    if (!global.initializer || isIntrinsicName(global.name)) continue;
     const withGlobal = (changes: object): LlvmModule => ({
       ...module,
       globals: new Map(module.globals).set(global.name, { ...global, ...changes }),
     });
-    yield withGlobal({ initializer: undefined, linkage: 'external', comdat: undefined });
+    // An alias must name a definition.
+    if (module.aliases.size === 0) yield withGlobal({ initializer: undefined, linkage: 'external', comdat: undefined });
     yield withGlobal({ initializer: zeroConstant(global.type) });
   }
 }
