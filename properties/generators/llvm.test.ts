@@ -2,7 +2,7 @@
 import test from 'ava';
 import fc from 'fast-check';
 import { LLVM_SPACE } from '../../src/generate/llvm/space.ts';
-import { Random } from '../../src/generate/random.ts';
+import { Random } from '../../src/core/random.ts';
 import { llvmPrograms, mutantsOf, parseProgram, printProgram, resolvePass, THEMES } from '../../src/library/index.ts';
 import { testWithLlvm } from '../../src/passes/toolchain/testing.ts';
 

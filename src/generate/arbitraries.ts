@@ -7,7 +7,7 @@ import type { LlvmModule } from '../llvm/ir.ts';
 import { ProgramArbitrary } from './arbitrary.ts';
 import { LLVM_SPACE } from './llvm/space.ts';
 import { MIR_SPACE } from './mir/space.ts';
-import type { Random } from './random.ts';
+import type { Random } from '../core/random.ts';
 import type { Audience, ProgramSpace } from './space.ts';
 
 /** A `Pass` will do, to get programs that it can read. */

@@ -1,7 +1,7 @@
 // Any program space as a fast-check arbitrary.
 import fc from 'fast-check';
 import type { Program } from '../compare/program.ts';
-import { Random } from './random.ts';
+import { Random } from '../core/random.ts';
 import type { ProgramSpace } from './space.ts';
 
 /** It shrinks by structure alone, so it can also shrink a program that it did not make, such as one of `examples`. */

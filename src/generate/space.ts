@@ -1,7 +1,7 @@
 // What fuzzing, reduction and triage need to know about a language.
 import type { Program } from '../compare/program.ts';
 import type { Pass } from '../passes/pass.ts';
-import type { Random } from './random.ts';
+import type { Random } from '../core/random.ts';
 
 /** The tool that will read the programs. Every `Pass` is one. */
 export type Audience = Partial<Pick<Pass, 'name' | 'triple' | 'gpu' | 'llvmVersion'>>;

@@ -3,7 +3,7 @@
 import fc from 'fast-check';
 import type { Program } from '../../compare/program.ts';
 import { ProgramArbitrary } from '../../generate/arbitrary.ts';
-import type { Random } from '../../generate/random.ts';
+import type { Random } from '../../core/random.ts';
 import type { Audience, ProgramSpace } from '../../generate/space.ts';
 
 interface Score {

@@ -3,7 +3,7 @@
 import type { CheckOptions } from '../../compare/comparison.ts';
 import type { Program } from '../../compare/program.ts';
 import { computeInTime, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
-import { Random } from '../../generate/random.ts';
+import { Random } from '../../core/random.ts';
 import { loadSpace } from '../../generate/spaces.ts';
 import type { Subject } from '../../findings/subjects/soundness.ts';
 import { distinctFindings, type Finding } from '../../findings/finding.ts';

@@ -3,7 +3,7 @@ import { toSigned, wrap } from '../../core/integer/bits.ts';
 import { intConstant } from '../../llvm/edit.ts';
 import { type Attribute, FAST_MATH, Flag, type Metadata } from '../../llvm/ir.ts';
 import { intType, scalarOf, type Type, widthOf } from '../../llvm/types.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../../core/random.ts';
 import { integerBits } from './constants.ts';
 import type { Dialect } from './dialect.ts';
 

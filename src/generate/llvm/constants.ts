@@ -4,7 +4,7 @@ import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float/
 import { evaluateFloat, infinityBits, quietNanBits } from '../../core/float/softfloat.ts';
 import type { Operand } from '../../llvm/ir.ts';
 import { scalarOf, type Type } from '../../llvm/types.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../../core/random.ts';
 
 const FORMATS: Readonly<Record<string, FloatFormat | undefined>> = { half: HALF, bfloat: BFLOAT, float: FLOAT, double: DOUBLE };
 

@@ -2,7 +2,7 @@
 import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import { declaration, emptyModule, makeFunction } from '../../llvm/edit.ts';
 import { type LlvmFunction, type LlvmModule, NONE, type Parameter } from '../../llvm/ir.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../../core/random.ts';
 import type { Mix } from './mix.ts';
 import { returning } from './productions/control.ts';
 import { useAgain } from './productions/calls.ts';

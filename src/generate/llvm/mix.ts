@@ -2,7 +2,7 @@
 // one fault is within reach of every batch. weights.ts has the numbers, with their reasons.
 import type { Operand } from '../../llvm/ir.ts';
 import type { FloatName, Type } from '../../llvm/types.ts';
-import type { Random, Weighted } from '../random.ts';
+import type { Random, Weighted } from '../../core/random.ts';
 import type { Dialect } from './dialect.ts';
 import { GPU_THEMES } from './gpu/themes.ts';
 import { Idiom } from './idiom.ts';

@@ -7,7 +7,7 @@ import { declaration, intConstant, makeCall, makeInstruction } from '../../llvm/
 import { FLOAT_PREDICATES, INTEGER_PREDICATES } from '../../llvm/instructions.ts';
 import { type Instruction, type LlvmFunction, NO_ATTRIBUTES, NONE, type Opcode, type Operand } from '../../llvm/ir.ts';
 import { type FunctionType, functionType, intType, scalarOf, type Type, VOID } from '../../llvm/types.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../../core/random.ts';
 
 const list = (names: string): readonly string[] => names.split(' ');
 

@@ -1,5 +1,5 @@
 import test from 'ava';
-import { Random } from '../random.ts';
+import { Random } from '../../core/random.ts';
 import { Dialect } from './dialect.ts';
 import { drawMix } from './mix.ts';
 import { I8, Sketch } from './sketch.ts';

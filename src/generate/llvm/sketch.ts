@@ -23,7 +23,7 @@ import {
   VOID,
   widthOf,
 } from '../../llvm/types.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../../core/random.ts';
 import { drawAttribute, drawFlags } from './annotations.ts';
 import { floatBits, formatOf, integerBits, scalarConstant, vectorConstant } from './constants.ts';
 import type { Dialect } from './dialect.ts';

@@ -1,7 +1,7 @@
 // The numbers that shape generated programs. They are judgements, not fitted values. A change to one changes the
 // programs that every seed gives.
 import type { FloatName } from '../../llvm/types.ts';
-import type { Weighted } from '../random.ts';
+import type { Weighted } from '../../core/random.ts';
 
 /**
  * How often a feature is drawn, beside the others that make the same kind of value. Only ratios matter, so each is best

@@ -10,7 +10,7 @@ import {
   type RegisterOperand,
   registersOf,
 } from '../../amdgpu/mir.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../../core/random.ts';
 import { unitsOf } from './physical.ts';
 import { ODDS } from './odds.ts';
 

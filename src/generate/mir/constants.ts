@@ -2,7 +2,7 @@
 import { INLINE_FLOATS, INLINE_HALVES } from '../../amdgpu/assembly/encoding.ts';
 import type { Field, Slot } from '../../amdgpu/assembly/forms.ts';
 import { toSigned, wrap } from '../../core/integer/bits.ts';
-import type { Random, Weighted } from '../random.ts';
+import type { Random, Weighted } from '../../core/random.ts';
 import { ODDS } from './odds.ts';
 
 const SHIFTS = [1n, 2n, 8n, 15n, 16n, 24n, 31n, 32n, 33n, 63n];

@@ -16,7 +16,7 @@ import type { MirFunction, MirInstruction, MirOperand, RegisterOperand, VirtualR
 import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { readMemoryOperand } from '../../amdgpu/syntax/operands.ts';
 import { toSigned } from '../../core/integer/bits.ts';
-import { Random } from '../random.ts';
+import { Random } from '../../core/random.ts';
 import { drawConstant, drawField } from './constants.ts';
 import { unitsNamedIn } from './physical.ts';
 import { ODDS } from './odds.ts';

@@ -5,7 +5,7 @@ import { findGpu, type Gpu, GPUS } from '../../amdgpu/gpus.ts';
 import type { MirFunction, MirModule, MirTarget, RegisterOperand } from '../../amdgpu/mir.ts';
 import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { InputError } from '../../support/errors.ts';
-import type { Random } from '../random.ts';
+import type { Random } from '../../core/random.ts';
 import { allocateRegisters } from './allocate.ts';
 import { Layout } from './control.ts';
 import { Draft, type Habits, type Workshop } from './draft.ts';

@@ -23,7 +23,7 @@ import {
 } from '../../amdgpu/mir.ts';
 import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { isPhi, isTerminator } from '../../amdgpu/syntax/flow.ts';
-import type { Random, Weighted } from '../random.ts';
+import type { Random, Weighted } from '../../core/random.ts';
 import { drawField } from './constants.ts';
 import { Draft, type Workshop } from './draft.ts';
 import { COMPUTING, drawHabits, gpuOf } from './generate.ts';

@@ -7,7 +7,7 @@ import { parseMir } from '../../amdgpu/syntax/parse.ts';
 import { printMir } from '../../amdgpu/syntax/print.ts';
 import { llcPass } from '../../passes/toolchain/llc.ts';
 import { testWithLlvm } from '../../passes/toolchain/testing.ts';
-import { Random } from '../random.ts';
+import { Random } from '../../core/random.ts';
 import { MIR_SPACE } from './space.ts';
 
 const withLlvm = await testWithLlvm();

@@ -1,7 +1,7 @@
 import { verifyModule } from '../../../llvm/verify/verify.ts';
 import { llcPass } from '../../../passes/toolchain/llc.ts';
 import { testWithLlvm } from '../../../passes/toolchain/testing.ts';
-import { Random } from '../../random.ts';
+import { Random } from '../../../core/random.ts';
 import { LLVM_SPACE } from '../space.ts';
 
 const test = await testWithLlvm();

@@ -3,7 +3,7 @@ import { findGpu } from '../../../amdgpu/gpus.ts';
 import { isIntrinsicName } from '../../../llvm/catalogue/names.ts';
 import type { Attribute, Instruction, LlvmModule, Parameter } from '../../../llvm/ir.ts';
 import { scalarOf, type Type, widthOf } from '../../../llvm/types.ts';
-import type { Random } from '../../random.ts';
+import type { Random } from '../../../core/random.ts';
 import type { Audience } from '../../space.ts';
 import { generateModule } from '../generate.ts';
 import type { Mix } from '../mix.ts';

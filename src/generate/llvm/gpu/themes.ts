@@ -1,5 +1,5 @@
 // Mixes for llc on a GPU: legal types, and the shapes that its combines, selection patterns and machine passes match.
-import type { Weighted } from '../../random.ts';
+import type { Weighted } from '../../../core/random.ts';
 import { COMPARISON_IDIOMS, CONNECTIVE_IDIOMS } from '../idioms/condition.ts';
 import { INDEX_IDIOMS, INTEGER_ALGEBRA, INTEGER_INTRINSICS, SELECT_IDIOMS } from '../idioms/integer.ts';
 import type { Kind, Mix, Recipe } from '../mix.ts';

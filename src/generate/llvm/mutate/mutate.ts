@@ -11,7 +11,7 @@ import {
 } from '../../../llvm/edit.ts';
 import { type AttributeList, type LlvmFunction, type LlvmModule, NONE, type Operand } from '../../../llvm/ir.ts';
 import { intType, scalarOf, type Type } from '../../../llvm/types.ts';
-import type { Random, Weighted } from '../../random.ts';
+import type { Random, Weighted } from '../../../core/random.ts';
 import { drawAttribute, drawFlags, drawLoadMetadata } from '../annotations.ts';
 import { floatBits, formatOf, integerBits, relatedInteger, scalarConstant, vectorConstant } from '../constants.ts';
 import type { Dialect } from '../dialect.ts';

@@ -2,7 +2,7 @@
 import { changeInstruction, mapOperands, nameSupply } from '../../../llvm/edit.ts';
 import { NONE, type Operand } from '../../../llvm/ir.ts';
 import { FLOAT_TYPES, intType, scalarOf, vectorType } from '../../../llvm/types.ts';
-import type { Weighted } from '../../random.ts';
+import type { Weighted } from '../../../core/random.ts';
 import { vectorConstant } from '../constants.ts';
 import { assemble } from '../generate.ts';
 import { drawMix } from '../mix.ts';

@@ -4,7 +4,7 @@ import { controlFlowOf } from '../../../llvm/analysis/flow.ts';
 import { constantBits, valueOf } from '../../../llvm/edit.ts';
 import type { Instruction, LlvmFunction, LlvmModule, Operand } from '../../../llvm/ir.ts';
 import { widthOf } from '../../../llvm/types.ts';
-import type { Random } from '../../random.ts';
+import type { Random } from '../../../core/random.ts';
 import type { Dialect } from '../dialect.ts';
 import { instructionsOf } from '../surgery.ts';
 

@@ -1,4 +1,4 @@
-import { wrap } from '../core/integer/bits.ts';
+import { wrap } from './integer/bits.ts';
 
 /** Items with their relative weights. */
 export type Weighted<T> = readonly (readonly [weight: number, item: T])[];
