@@ -2,6 +2,7 @@
 import { type Builder, routine, type Signature } from '../core/builder/builder.ts';
 import type { CoreFunction, Value } from '../core/language/program.ts';
 import { type Policy, policyFor, type ProgramPolicy, type Purpose } from './policy.ts';
+import type { Probes } from './probes.ts';
 import type { InputPort } from './values/inputs.ts';
 
 export interface InputSource {
@@ -14,6 +15,8 @@ export interface InputSource {
   readonly random: boolean;
   /** With the purpose `prove`: allows only inputs that `confirm` can replay. Such a program finds faults and proves nothing. */
   readonly replayable?: boolean;
+  /** Those of the program that is being built. */
+  readonly probes?: Probes | undefined;
 }
 
 export interface SettingOptions {

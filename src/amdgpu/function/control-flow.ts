@@ -11,6 +11,7 @@ import { semanticsOf } from '../opcodes/index.ts';
 import type { Semantics } from '../opcodes/semantics.ts';
 import { malformed } from '../opcodes/vector-encoding.ts';
 import { isPhi, successorsOf } from '../syntax/flow.ts';
+import { probeBlock } from './probing.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
 
@@ -67,6 +68,7 @@ class FunctionLowering {
   #block(index: number): void {
     const wave = this.#wave;
     const instructions = this.#blocks[index];
+    probeBlock(wave, index);
     const inPlace = this.#hoist(instructions);
     let execBeforeExits: Value | undefined;
     for (const [position, instruction] of instructions.entries()) {

@@ -5,6 +5,7 @@ import { Unsupported } from '../../support/errors.ts';
 import { isFloatZero, isInfinite, isNan } from '../../core/float/bits.ts';
 import type { Value } from '../../core/language/program.ts';
 import { infinityBits } from '../../core/float/softfloat.ts';
+import { probesOf } from '../../model/probes.ts';
 import { blur } from '../../model/values/choice.ts';
 import type { MirInstruction } from '../mir.ts';
 import { formatOf, resizedNan, withOutputModifiers } from './float-arithmetic.ts';
@@ -69,6 +70,8 @@ export function applyRow(
 ): { result: Value; flag?: Value } {
   const { row } = named;
   const { side, options } = alu.wave;
+  const comparesIntegers = row.result.width === 1 && row.sources.length === 2 && row.sources[0].kind !== 'f';
+  if (comparesIntegers) probesOf(side)?.comparison?.(alu.b, side, { bits: sources[0] }, { bits: sources[1] });
   const outcome = row.compute(alu, ...sources);
   const [computed, flag] = 'width' in outcome ? [outcome] : outcome;
   let result = computed;

@@ -15,6 +15,7 @@ import { lowerCall } from '../calls/calls.ts';
 import { lowerConstant } from '../values/constants.ts';
 import { explainValue } from '../values/display.ts';
 import { EndlessLoops } from './endless.ts';
+import { probeBlock, probeComparison } from './probing.ts';
 import { applyFastMath } from '../instructions/floats.ts';
 import { Carrier } from '../values/lanes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
@@ -78,6 +79,7 @@ export class Body {
     const context = this.#context;
     this.#announce(instruction);
     const operands = instruction.operands.map((operand) => this.operand(operand));
+    if (instruction.opcode === 'icmp') probeComparison(context, operands[0], operands[1]);
     const operation = { b: context.b, side: context.side, context, instruction, operands };
     const result = instruction.call ? this.#call(operation) : ruleFor(instruction)(operation);
     this.#define(instruction, result, operands);
@@ -162,8 +164,10 @@ export class Body {
         return this.#goTo(labels![opcode === 'br' ? labels!.length - 1 : 0]);
       case 'switch': {
         const value = this.#condition(operands[0]);
-        for (let index = 1; index < operands.length; index++)
+        for (let index = 1; index < operands.length; index++) {
+          probeComparison(this.#context, this.operand(operands[0]), this.operand(operands[index]));
           this.#goToIf(b.eq(value, this.operand(operands[index])[0].bits), labels![index]);
+        }
         return this.#goTo(labels![0]);
       }
       case 'ret':
@@ -216,6 +220,7 @@ export class Body {
         [],
       );
     }
+    probeBlock(context, target.source);
     const { instructions } = target.source;
     for (let index = target.phis.length; index < instructions.length - 1; index++) this.#compute(instructions[index]);
     this.#terminate(instructions.at(-1)!);
@@ -228,6 +233,7 @@ export class Body {
     const { instructions } = fn.blocks[0];
     const last = instructions.at(-1)!;
     if (last.opcode === 'ret' && !context.unit.pair.hasEvents) {
+      probeBlock(context, fn.blocks[0]);
       for (let index = 0; index < instructions.length - 1; index++) this.#compute(instructions[index]);
       this.#announce(last);
       return this.#returned(last);

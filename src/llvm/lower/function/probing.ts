@@ -1,0 +1,57 @@
+// Tells a search's probes of the blocks and comparisons of an LLVM function.
+import { probesOf } from '../../../model/probes.ts';
+import type { BasicBlock, Instruction, LlvmFunction, Operand } from '../../ir.ts';
+import type { Context, Lanes } from '../instructions/operation.ts';
+
+/** How many instructions back an operand is followed. More would let one change colour all that comes after it. */
+const FINGERPRINT_DEPTH = 1;
+
+const definitions = new WeakMap<LlvmFunction, Map<string, Instruction | number>>();
+
+/** The instruction that defines each name, or the position of the parameter. */
+function definitionsOf(fn: LlvmFunction): Map<string, Instruction | number> {
+  let known = definitions.get(fn);
+  if (!known) {
+    known = new Map(fn.parameters.map(({ name }, index) => [name, index]));
+    for (const { instructions } of fn.blocks)
+      for (const instruction of instructions) if (instruction.name !== undefined) known.set(instruction.name, instruction);
+    definitions.set(fn, known);
+  }
+  return known;
+}
+
+function fingerprint(fn: LlvmFunction, instruction: Instruction, depth: number): string {
+  const describe = (operand: Operand): string => {
+    if (operand.kind === 'int' || operand.kind === 'float') return String(operand.bits);
+    if (operand.kind === 'global') return operand.name;
+    if (operand.kind === 'splat') return describe(operand.element);
+    if (operand.kind === 'aggregate') return operand.elements.map(describe).join(' ');
+    if (operand.kind !== 'local') return operand.kind;
+    const definition = definitionsOf(fn).get(operand.name);
+    if (typeof definition !== 'object') return `%${definition}`;
+    return depth === 0 ? definition.opcode : fingerprint(fn, definition, depth - 1);
+  };
+  const { opcode, flags, predicate = '', type, call, operands } = instruction;
+  const parts = (call ? [call.callee, ...operands] : operands).map(describe);
+  // Passes put the operands of these in any order.
+  if (/^(phi|add|mul|and|or|xor)$/.test(opcode)) parts.sort();
+  return `${opcode} ${flags} ${predicate} ${type.text}(${parts})`;
+}
+
+export function probeBlock({ b, side, fn, unit }: Context, block: BasicBlock): void {
+  const { name, instructions } = block;
+  probesOf(side)?.block(b, side, {
+    identity: block,
+    label: `%${name}`,
+    instructions: instructions.length,
+    isOwn: fn === unit.survey.entry,
+    isFirst: block === fn.blocks[0],
+    isDeadEnd: instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call),
+    fingerprints: () => instructions.map((instruction) => fingerprint(fn, instruction, FINGERPRINT_DEPTH)),
+  });
+}
+
+/** The first lane stands for a vector. */
+export function probeComparison({ b, side }: Context, [left]: Lanes, [right]: Lanes): void {
+  probesOf(side)?.comparison?.(b, side, left, right);
+}

@@ -1,0 +1,35 @@
+// How a search watches the code that it runs. Lowering tells the probes of each block and comparison, if there are any.
+import type { Builder } from '../core/builder/builder.ts';
+import type { Value } from '../core/language/program.ts';
+import type { Side } from './setting.ts';
+
+/** A basic block of either language. */
+export interface CodeBlock {
+  /** The same object each time that the block is lowered. */
+  readonly identity: object;
+  readonly label: string;
+  readonly instructions: number;
+  /** It belongs to the function being compared, and not to a callee. */
+  readonly isOwn: boolean;
+  /** Every call of its function runs it. */
+  readonly isFirst: boolean;
+  /** Reaching it is undefined behaviour, so that no defined input does. */
+  readonly isDeadEnd: boolean;
+  /** A text for each instruction that is the same for its unchanged counterpart, whatever the values are called. */
+  fingerprints(): string[];
+}
+
+export interface Compared {
+  readonly bits: Value;
+  /** For a pointer, its provenance. */
+  readonly object?: Value | undefined;
+}
+
+export interface Probes {
+  /** At the start of a block. */
+  block(b: Builder, side: Side, block: CodeBlock): void;
+  /** At a comparison of two integers or pointers in the block that was announced last. */
+  comparison?(b: Builder, side: Side, left: Compared, right: Compared): void;
+}
+
+export const probesOf = (side: Side): Probes | undefined => side.setting.inputs.probes;
