@@ -1,5 +1,5 @@
 // Attributes of functions, parameters, results and calls, as text. None is given to code that plainly breaks it.
-import type { Random } from '../../random.ts';
+import type { Random } from '../../../core/random.ts';
 import type { Style } from './style.ts';
 
 /** What a function may do, with one of its pointers or at all. `beyond` is an access to anything but its arguments. */

@@ -1,5 +1,5 @@
 // A module and its functions under construction. They are written as text, in which attributes and metadata read best.
-import { Random } from '../../random.ts';
+import { Random } from '../../../core/random.ts';
 import type { Signature, Slot, Use } from './attributes.ts';
 import { Nodes } from './metadata.ts';
 import type { Style } from './style.ts';

@@ -1,5 +1,5 @@
 // Calls of the module's own functions, and of unknown ones.
-import type { Random } from '../../random.ts';
+import type { Random } from '../../../core/random.ts';
 import { type Action, metadataFor, stackObject } from './actions.ts';
 import { type Attributes, drawAttributes, drawPassing, needsWrites, type Signature, type Slot, type Use } from './attributes.ts';
 import { type Body, type Callee, type Draft, typed, type Value, words } from './body.ts';

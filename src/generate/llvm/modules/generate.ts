@@ -2,7 +2,7 @@
 import { extractGlobals } from '../../../llvm/edit.ts';
 import type { LlvmModule } from '../../../llvm/ir.ts';
 import { parseModule } from '../../../llvm/syntax/parse.ts';
-import type { Random } from '../../random.ts';
+import type { Random } from '../../../core/random.ts';
 import { rootsOf } from '../surgery.ts';
 import { declareScope, stackObject } from './actions.ts';
 import { drawAttributes, type Signature, type Use } from './attributes.ts';

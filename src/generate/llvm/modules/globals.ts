@@ -1,5 +1,5 @@
 // Global variables, aliases and the list of constructors.
-import type { Random } from '../../random.ts';
+import type { Random } from '../../../core/random.ts';
 import { type Callee, type Draft, drawConstant, type Value, words } from './body.ts';
 import type { Style } from './style.ts';
 

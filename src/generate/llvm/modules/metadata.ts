@@ -1,5 +1,5 @@
 // The metadata of accesses and calls, as text.
-import type { Random } from '../../random.ts';
+import type { Random } from '../../../core/random.ts';
 import { RANGES } from './attributes.ts';
 import type { Style } from './style.ts';
 

@@ -1,5 +1,5 @@
 // The features of one batch of modules. As with the mixes of single functions, each batch has only a few of them.
-import type { Random, Weighted } from '../../random.ts';
+import type { Random, Weighted } from '../../../core/random.ts';
 import type { Dialect } from '../dialect.ts';
 
 /** One access, call or computation. */

@@ -3,7 +3,7 @@ import { isIntrinsicName } from '../../../llvm/catalogue/names.ts';
 import { withFunctions } from '../../../llvm/edit.ts';
 import { type Attribute, type AttributeList, type Instruction, type LlvmModule, NONE } from '../../../llvm/ir.ts';
 import type { Type } from '../../../llvm/types.ts';
-import type { Weighted } from '../../random.ts';
+import type { Weighted } from '../../../core/random.ts';
 import { DRAWN_ATTRIBUTES } from '../modules/attributes.ts';
 import { changed, definitionsOf, instructionsOf } from '../surgery.ts';
 import type { Mutation, Site } from './site.ts';
