@@ -2,6 +2,7 @@
 import { Unsupported } from '../../support/errors.ts';
 import { maySetV8Flags } from '../../support/v8-flags.ts';
 import type { CoreFunction, Table, Trap, Variable } from '../../core/language/program.ts';
+import { Copies } from './copies.ts';
 import { Code, codesFor, NARROW, WIDE, Writer } from './encoding.ts';
 import { FunctionEmitter } from './function.ts';
 import { CALL_HOST, hasWideSignature, type Host, type HostAction, isLegal, legalBuilder, legalize } from './legalize.ts';
@@ -56,6 +57,8 @@ export class WasmEngine {
   readonly #table = new WebAssembly.Table({ element: 'anyfunc', initial: MOST_PROGRAMS });
   readonly #runtime: Runtime;
   #records: number;
+  /** Of the loaded programs, where V8's flags may not be set. */
+  #copies: Copies | undefined;
   readonly #sharedUnits = new Map<CoreFunction, Unit>();
   #units = new Map<CoreFunction, Unit>();
   /** Those of shared functions get even numbers, and those of the current programs odd ones. */
@@ -138,11 +141,13 @@ export class WasmEngine {
     const tooLarge = new Set([...own].filter((unit) => !isSmall(unit) || ![...unit.callees].every(isSmall)));
     const starts = new Map(fresh.length > 0 ? [] : entries.map((entry, index) => [entry, reached[index]]));
     const throwing = new Set([...starts.keys()].filter(leavesByThrowing));
+    const sizes = new Map<Unit, number>();
     for (const unit of own) {
       emitter.out.length = 0;
       emitter.leavesByThrowing = throwing.has(unit);
       this.#emitStart(emitter, starts.get(unit));
       if (!tooLarge.has(unit)) emitter.emit(unit.fn, unit.usesRecords);
+      sizes.set(unit, emitter.out.length);
       if (emitter.out.length > MOST_BYTES) tooLarge.add(unit);
       if (unit.fn.shared) module.nameFunction(indices.get(unit)!, unit.fn.name);
       if (tooLarge.has(unit)) module.define(isSmall(unit) ? typeOf(unit.fn) : HOST_TYPE, [], new Writer().byte(Code.unreachable));
@@ -153,10 +158,14 @@ export class WasmEngine {
       const index = indices.get(entry)!;
       return throwing.has(entry) ? module.defineCatcher(typeOf(entry.fn), index) : index;
     });
-    module.instantiate(this.storage.memory, roots).forEach((callable, index) => {
-      if (fresh.length === 0) this.#table.set(index, callable);
-      else entries[index].callable = callable;
-    });
+    const instantiate = module.compile(this.storage.memory, roots);
+    if (fresh.length > 0) for (const [index, callable] of instantiate().entries()) entries[index].callable = callable;
+    else if (maySetV8Flags()) instantiate().forEach((callable, index) => this.#table.set(index, callable));
+    else
+      this.#copies = new Copies(
+        instantiate,
+        entries.map((entry) => (throwing.has(entry) ? 0 : sizes.get(entry)!)),
+      );
     const refusal = (): Unsupported => new Unsupported('a function too large to compile');
     return reached.map((units) => ([...tooLarge].some((unit) => units.has(unit)) ? refusal() : undefined));
   }
@@ -196,9 +205,12 @@ export class WasmEngine {
     for (let address = Register.tallies; address <= Register.lastLimit; address += 4) setRegister(address, 0);
     for (let done = 0; done < count;) {
       setRegister(Register.recordMask, this.#records - 1);
-      this.#runtime.repeat(program, seed + BigInt(done), count - done);
-      if (register(Register.overflow) === 0) break;
-      if (this.#records < storage.records) this.#records = Math.min(16 * this.#records, storage.records);
+      const copy = this.#copies?.take(program, count - done);
+      if (copy) this.#table.set(program, copy.callable);
+      this.#runtime.repeat(program, seed + BigInt(done), copy?.runs ?? count - done);
+      if (register(Register.overflow) === 0) {
+        if (!copy || (register(Register.status) & 3) === FAULT) break;
+      } else if (this.#records < storage.records) this.#records = Math.min(16 * this.#records, storage.records);
       else {
         for (const address of [Register.status, Register.lastLimit]) setRegister(address, storage.trapCode(OUT_OF_ROOM));
         setRegister(Register.tallies + 4 * LIMIT, register(Register.tallies + 4 * LIMIT) + 1);

@@ -69,8 +69,11 @@ export class ModuleBuilder {
     this.#names.set(index, name);
   }
 
-  /** Returns the functions in `exported`. V8 keeps an instance for as long as a table that it imports, so few may have one. */
-  instantiate(memory: WebAssembly.Memory, exported: readonly number[], table?: WebAssembly.Table): Callable[] {
+  /**
+   * Each call of the result compiles the module anew, and gives its functions in `exported`. V8 keeps an instance for as long as a
+   * table that it imports, so few may have one.
+   */
+  compile(memory: WebAssembly.Memory, exported: readonly number[], table?: WebAssembly.Table): () => Callable[] {
     const out = new Writer().bytes(HEADER);
     const section = (id: number, count: number, fill: () => void): void =>
       void out.byte(id).sized(() => {
@@ -99,8 +102,12 @@ export class ModuleBuilder {
     );
 
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
-    const compiled = compileWebAssembly(out.view(), this.#largestFunction <= LARGEST_OPTIMISED);
-    const { exports } = new WebAssembly.Instance(compiled, { machine: table ? { memory, table } : { memory }, linked });
-    return exported.map((_, index) => exports[index] as Callable);
+    return () => {
+      // V8 takes two modules with the same bytes for one.
+      out.byte(0).sized(() => out.name('copy'));
+      const compiled = compileWebAssembly(out.view(), this.#largestFunction <= LARGEST_OPTIMISED);
+      const { exports } = new WebAssembly.Instance(compiled, { machine: table ? { memory, table } : { memory }, linked });
+      return exported.map((_, index) => exports[index] as Callable);
+    };
   }
 }
