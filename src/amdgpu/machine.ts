@@ -6,6 +6,7 @@ import type { MirFunction, MirModule, MirTarget } from './mir.ts';
 import { type RegisterPlace, placeOfRegister } from './registers.ts';
 import { type MirSurvey, surveyFunction } from './function/survey.ts';
 import { targetOfIr } from './syntax/target.ts';
+import { requireRead } from '../llvm/module.ts';
 
 export interface Denormals {
   readonly input: boolean;
@@ -34,6 +35,7 @@ export function roleOf(fn: LlvmFunction | undefined): Role {
 }
 
 function floatMode({ info: { mode = {} } }: MirFunction, ir: LlvmFunction | undefined, gpu: Gpu): FloatMode {
+  requireRead(ir);
   const attribute = (name: string): string | undefined => findAttribute(ir?.attributes.function, `"${name}"`)?.argument;
   const denormals = (prefix: string, written = 'ieee'): Denormals => {
     const [output, input = output] = written.split(',').map((word) => word === 'ieee' || word === 'dynamic');

@@ -4,7 +4,7 @@ import type { Comparison } from './comparison.ts';
 import { LlvmComparison, sameSignature } from './ir/pair.ts';
 import { CompiledComparison } from './compiled/pair.ts';
 import { compareMachineFunctions } from './mir/pair.ts';
-import type { Program } from './program.ts';
+import { type Program, unreadReason } from './program.ts';
 
 export interface NamedFunction {
   readonly program: Program;
@@ -26,6 +26,8 @@ export function compareFunctions(source: NamedFunction, target: NamedFunction): 
   const missing = [source, target].find((side) => !isDefined(side));
   if (missing) return refused(source.name, new InputError(`@${missing.name} is not defined`, { file: missing.program.file }));
   const [before, after] = [source.program, target.program];
+  const unread = after.language === 'mir' && unreadReason(before, source.name);
+  if (unread) return refused(source.name, new Unsupported(unread));
   if (before.language === 'llvm' && after.language === 'llvm') {
     return new LlvmComparison(
       { module: before, fn: before.functions.get(source.name)! },
@@ -49,7 +51,9 @@ function wasRetired(before: Program, after: Program, name: string): boolean {
   if (before.language !== 'llvm') return false;
   const fn = before.functions.get(name)!;
   if (!/^(internal|private|linkonce|linkonce_odr|available_externally)$/.test(fn.linkage)) return false;
-  return !isDefined({ program: after, name }) || (after.language === 'llvm' && !sameSignature(fn, after.functions.get(name)!));
+  if (!isDefined({ program: after, name })) return true;
+  const namesake = after.language === 'llvm' ? after.functions.get(name) : undefined;
+  return namesake !== undefined && !namesake.unread && !sameSignature(fn, namesake);
 }
 
 /** Each function that `before` defines, or each of `names`, against its namesake. */

@@ -3,7 +3,7 @@ import type { MirModule, MirTarget } from '../amdgpu/mir.ts';
 import { printMir, printMirFunction } from '../amdgpu/syntax/print.ts';
 import { computeInTime } from '../support/deadline.ts';
 import type { LlvmModule } from '../llvm/ir.ts';
-import { parseModule } from '../llvm/syntax/parse.ts';
+import { parseModule, type ParseOptions } from '../llvm/syntax/parse.ts';
 import { printFunction, printModule } from '../llvm/syntax/print.ts';
 import { verifyModule } from '../llvm/verify/verify.ts';
 
@@ -21,12 +21,12 @@ function languageOf(text: string, file: string): Language {
 const sources = new WeakMap<Program, string>();
 
 /** Parses and verifies. `target` is for MIR, whose reader is loaded only when it is needed. */
-export async function parseProgram(text: string, file: string, target?: MirTarget): Promise<Program> {
+export async function parseProgram(text: string, file: string, target?: MirTarget, options?: ParseOptions): Promise<Program> {
   if (languageOf(text, file) === 'mir') {
     const { parseMir } = await import('../amdgpu/syntax/parse.ts');
     return computeInTime(() => parseMir(text, file, target));
   }
-  const module = computeInTime(() => parseModule(text, file));
+  const module = computeInTime(() => parseModule(text, file, options));
   computeInTime(() => verifyModule(module));
   sources.set(module, text);
   return module;
@@ -43,6 +43,11 @@ export function textOf(program: Program): string {
 
 export function definedFunctions(program: Program): string[] {
   return [...program.functions.values()].filter(({ blocks }) => blocks.length > 0).map(({ name }) => name);
+}
+
+/** The unknown syntax that a function uses, if it does. */
+export function unreadReason(program: Program, name: string): string | undefined {
+  return program.language === 'llvm' ? program.functions.get(name)?.unread?.reason : undefined;
 }
 
 export function printFunctionOf(program: Program, name: string): string | undefined {

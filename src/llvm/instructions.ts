@@ -41,7 +41,8 @@ export const ALLOWED_FLAGS: Readonly<Partial<Record<Opcode, number>>> = {
   ashr: Flag.exact,
   or: Flag.disjoint,
   zext: Flag.nneg,
-  uitofp: Flag.nneg,
+  uitofp: Flag.nneg | FAST_MATH,
+  sitofp: FAST_MATH,
   icmp: Flag.samesign,
   getelementptr: Flag.inbounds | Flag.nusw | Flag.nuw,
   fneg: FAST_MATH,
@@ -81,6 +82,10 @@ export const FLOAT_PREDICATES: readonly string[] = [
   'uno',
   'true',
 ];
+
+/** The operations of `atomicrmw`, besides `xchg`. */
+export const INTEGER_UPDATES = 'add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat'.split(' ');
+export const FLOAT_UPDATES = 'fadd fsub fmax fmin fmaximum fminimum'.split(' ');
 
 export function isTerminator({ opcode, labels }: Instruction): boolean {
   switch (opcode) {

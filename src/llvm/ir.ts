@@ -174,6 +174,18 @@ export interface Parameter {
   readonly type: Type;
 }
 
+/** What is kept of a function or variable that uses, or refers to something that uses, syntax which refute does not know. */
+export interface Unread {
+  /** Names that syntax and its place. */
+  readonly reason: string;
+  /** For printing. */
+  readonly text: string;
+  /** Its text and that of the types, attribute groups and metadata that it refers to. */
+  readonly identity: string;
+  /** The other globals that those name. */
+  readonly globals: readonly string[];
+}
+
 export interface GlobalValue {
   readonly name: string;
   /** Such as `internal` or `weak_odr`; `external` if none is written. */
@@ -188,6 +200,8 @@ export interface GlobalValue {
   readonly comdat?: string;
   readonly metadata?: ReadonlyMap<string, Metadata>;
   readonly line?: number;
+  /** With this, only the name and the line are real. All that refers to such a value has it too. */
+  readonly unread?: Unread;
 }
 
 export interface LlvmFunction extends GlobalValue {
@@ -233,6 +247,8 @@ export interface LlvmModule {
   readonly comdats?: ReadonlyMap<string, string>;
   /** The strings of `module asm`, with their quotes. */
   readonly assembly?: readonly string[];
+  /** Types and unknown top-level entities that could not be read, as written. */
+  readonly unreadEntities?: readonly string[];
 }
 
 export const NONE: readonly never[] = [];

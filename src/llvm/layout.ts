@@ -2,6 +2,7 @@
 import { InputError, Unsupported } from '../support/errors.ts';
 import { memoByText } from '../support/memo.ts';
 import type { StructType, Type } from './types.ts';
+import { isAmdgpuTriple } from './triple.ts';
 
 interface PointerSpecification {
   readonly width: number;
@@ -31,6 +32,8 @@ export class DataLayout {
   private readonly pointers = new Map<number, PointerSpecification>();
   private readonly nonIntegral = new Set<number>();
   private readonly alignments = { i: new Map<number, number>(), f: new Map<number, number>(), v: new Map<number, number>() };
+  private readonly nullIsAllOnes = new Set<number>();
+  private alignsVectorsAsElements = false;
   private aggregateAlign = 1;
   /** By the start of the item that gives it, such as `i64`, `p0` or `a0`. */
   private readonly preferred = new Map<string, number>();
@@ -47,6 +50,7 @@ export class DataLayout {
   }
 
   pointerWidth(space: number): number {
+    if (this.nullIsAllOnes.has(space)) throw new Unsupported(`address space ${space}, whose null pointer is all ones`);
     return this.pointer(space).width;
   }
 
@@ -100,6 +104,7 @@ export class DataLayout {
         return type.packed ? 1 : Math.max(this.aggregateAlign, this.widestField(type));
       default: {
         const given = this.alignments[type.kind === 'float' ? 'f' : 'v'].get(this.sizeInBits(type));
+        if (given === undefined && type.kind === 'vector' && this.alignsVectorsAsElements) return this.alignOf(type.element);
         return given ?? 2 ** Math.ceil(Math.log2(this.storeSize(type)));
       }
     }
@@ -163,8 +168,12 @@ export class DataLayout {
 
   /** False if the item is malformed. */
   private read(item: string): boolean {
+    if (item === 've') {
+      this.alignsVectorsAsElements = true;
+      return true;
+    }
     if (/^(m:\w|S\d+|F[in]\d+|s[\d:]*)$/.test(item)) return true;
-    const match = /^(ni|p[ue]*|[eEAPGnifva])(\d*)(?:\((\w+)\))?((?::\d+)*)$/.exec(item);
+    const match = /^(ni|p[uezo]*|[eEAPGnifva])(\d*)(?:\((\w+)\))?((?::\d+)*)$/.exec(item);
     if (!match) return false;
     const [, letters, digits, name, tail] = match;
     const first = Number(digits);
@@ -201,7 +210,8 @@ export class DataLayout {
       default: {
         const [width, align, , indexWidth = width] = rest;
         this.pointers.set(first, { width, align: align / 8, indexWidth });
-        if (letters !== 'p') this.nonIntegral.add(first);
+        if (/[ue]/.test(letters)) this.nonIntegral.add(first);
+        if (letters.includes('o')) this.nullIsAllOnes.add(first);
         if (name) this.namedSpaces.set(name, first);
         return indexWidth > 0 && indexWidth <= width && width <= MAX_POINTER_WIDTH && align >= 8 && isPowerOfTwo(align);
       }
@@ -211,7 +221,7 @@ export class DataLayout {
 
 /** The layout string that a GPU triple stands for, or the empty one. */
 function impliedLayout(triple: string | undefined): string {
-  if (triple?.startsWith('amdgcn')) return AMDGPU;
+  if (isAmdgpuTriple(triple)) return AMDGPU;
   if (triple?.startsWith('nvptx64')) return `e-p6:32:32-${NVPTX}`;
   return triple?.startsWith('nvptx') ? `e-p:32:32-p6:32:32-p7:32:32-${NVPTX}` : '';
 }

@@ -1,6 +1,7 @@
 // Makes modules and functions.
 import { type CallSite, type GlobalValue, type LlvmFunction, type LlvmModule, NONE } from './ir.ts';
 import { functionType, type FunctionType, type Type } from './types.ts';
+import { Unsupported } from '../support/errors.ts';
 
 export function emptyModule(file: string, target: { readonly dataLayout?: string; readonly triple?: string } = {}): LlvmModule {
   const { dataLayout, triple } = target;
@@ -53,6 +54,10 @@ export function signatureOf({ result, parameters, variadic }: LlvmFunction): Fun
 
 export function findGlobal(module: Pick<LlvmModule, 'functions' | 'globals' | 'aliases'>, name: string): GlobalValue | undefined {
   return module.functions.get(name) ?? module.globals.get(name) ?? module.aliases.get(name);
+}
+
+export function requireRead(value: GlobalValue | undefined): void {
+  if (value?.unread) throw new Unsupported(value.unread.reason);
 }
 
 /** A copy of the module in which these functions replace those of the same name, or are added. */

@@ -10,6 +10,7 @@ import { MAX_FILE_BYTES } from '../llvm/syntax/limits.ts';
 import type { PassSpec } from './spec.ts';
 import { underLayoutOption } from './toolchain/data-layout.ts';
 import type { RunLine } from './guard/run-lines.ts';
+import { gpuOfTriple } from '../llvm/triple.ts';
 
 export const STANDARD_INPUT = '-';
 const PROGRAM_FILE = /\.(?:ll|bc|mir)$/;
@@ -116,12 +117,22 @@ export async function readRunLines(text: string, llvm: string | undefined): Prom
 }
 
 /** MIR runs on the target that `spec` names, if it names one. */
-export function programOf(text: string, file: string, { gpu, triple, llvm, toolOptions = [] }: PassSpec = {}): Promise<Program> {
+export async function programOf(
+  text: string,
+  file: string,
+  { gpu, triple, llvm, toolOptions = [] }: PassSpec = {},
+): Promise<Program> {
   const llvmVersion = /^\d+$/.test(llvm ?? '') ? Number(llvm) : undefined;
-  return parseProgram(underLayoutOption(text, toolOptions), file, {
-    ...targetOfOptions(toolOptions),
-    ...definedOnly({ gpu, triple, llvmVersion }),
-  });
+  const target = { ...targetOfOptions(toolOptions), ...definedOnly({ gpu: gpu ?? gpuOfTriple(triple), triple, llvmVersion }) };
+  const source = underLayoutOption(text, toolOptions);
+  try {
+    return await parseProgram(source, file, target);
+  } catch (error) {
+    // What looks like a mistake may be syntax that is newer than refute.
+    if (!(error instanceof InputError) || !(await (await import('./toolchain/accepts.ts')).newLlvmAccepts(source, llvm)))
+      throw error;
+    return parseProgram(source, file, target, { isValid: true });
+  }
 }
 
 export async function readProgram(path: string, spec: PassSpec = {}): Promise<Program> {

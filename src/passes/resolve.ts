@@ -4,6 +4,7 @@ import { didYouMean } from '../support/spelling.ts';
 import type { Pass } from './pass.ts';
 import type { PassSpec } from './spec.ts';
 import { findLlvm, findTool, type Llvm } from './toolchain/llvm.ts';
+import { isAmdgpuTriple, gpuOfTriple } from '../llvm/triple.ts';
 
 const LANGUAGE_NAMES = { llvm: 'LLVM IR', mir: 'MIR' };
 
@@ -27,7 +28,7 @@ async function toolFor(llvm: Llvm, spec: PassSpec): Promise<'opt' | 'llc'> {
   const { tool, passes, language, gpu, triple } = spec;
   if (tool) return tool;
   if (passes === undefined || language === 'mir') return 'llc';
-  if (gpu === undefined && !triple?.startsWith('amdgcn')) return 'opt';
+  if (gpu === undefined && !isAmdgpuTriple(triple)) return 'opt';
   const kind =
     findTool(llvm, 'opt') && (await (await import('./toolchain/opt-pipeline.ts')).kindOfPipeline(llvm, { ...spec, passes }));
   if (language === undefined) return kind === 'machine' || (kind !== 'ir' && gpu !== undefined) ? 'llc' : 'opt';
@@ -36,7 +37,8 @@ async function toolFor(llvm: Llvm, spec: PassSpec): Promise<'opt' | 'llc'> {
   return 'opt';
 }
 
-async function makePass(spec: PassSpec): Promise<Pass> {
+async function makePass(given: PassSpec): Promise<Pass> {
+  const spec = { ...given, gpu: given.gpu ?? gpuOfTriple(given.triple) };
   if (spec.pass !== undefined) return referencePass(spec.pass, spec);
   if (spec.command !== undefined) return (await import('./toolchain/command.ts')).commandPass(spec.command, spec);
   if ((spec.passes ?? spec.gpu ?? spec.tool) === undefined)

@@ -1,4 +1,5 @@
 import type { Language } from '../compare/program.ts';
+import { gpuOfTriple } from '../llvm/triple.ts';
 
 /** Names a pass in plain data, which can go to another thread. `resolvePass` makes the pass. */
 export interface PassSpec {
@@ -21,8 +22,8 @@ export interface PassSpec {
   readonly confined?: boolean;
 }
 
-export function namesPass({ pass, passes, command, tool, gpu }: PassSpec): boolean {
-  return (pass ?? passes ?? command ?? tool ?? gpu) !== undefined;
+export function namesPass({ pass, passes, command, tool, gpu, triple }: PassSpec): boolean {
+  return (pass ?? passes ?? command ?? tool ?? gpu ?? gpuOfTriple(triple)) !== undefined;
 }
 
 /** The options of `refute` that give this spec. Those for the tool come last, after `--`. */
@@ -36,6 +37,6 @@ export function optionsOf({ pass, passes, command, llvm, triple, gpu, toolOption
 
 /** The pass of a `RUN:` line, with the LLVM, the target and the tool's options of the command line. */
 export function overriding(own: PassSpec, { llvm, triple, gpu, toolOptions = [] }: PassSpec): PassSpec {
-  const target = { triple: triple ?? own.triple, gpu: gpu ?? own.gpu };
+  const target = { triple: triple ?? own.triple, gpu: gpu ?? gpuOfTriple(triple) ?? own.gpu };
   return { ...own, ...target, llvm, toolOptions: [...(own.toolOptions ?? []), ...toolOptions] };
 }

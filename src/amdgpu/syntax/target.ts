@@ -1,6 +1,7 @@
 // Where MIR gets its GPU, triple and features from.
 import { findAttribute, type LlvmModule } from '../../llvm/ir.ts';
 import type { MirTarget } from '../mir.ts';
+import { gpuOfTriple } from '../../llvm/triple.ts';
 
 /** What llc's options say about the target. Both `-mcpu=gfx900` and `--mcpu gfx900` count, and the last of several. */
 export function targetOfOptions(words: readonly string[]): MirTarget {
@@ -12,9 +13,10 @@ export function targetOfOptions(words: readonly string[]): MirTarget {
   const features = valuesOf('mattr')
     .flatMap((list) => list.split(','))
     .filter((feature) => feature !== '');
+  const triple = valuesOf('mtriple').at(-1) ?? valuesOf('march').at(-1);
   return definedOnly({
-    gpu: valuesOf('mcpu').at(-1),
-    triple: valuesOf('mtriple').at(-1) ?? valuesOf('march').at(-1),
+    gpu: valuesOf('mcpu').at(-1) ?? gpuOfTriple(triple),
+    triple,
     features: features.length > 0 ? features : undefined,
   });
 }
@@ -45,7 +47,7 @@ export function targetOfIr(ir: LlvmModule | undefined, name?: string): MirTarget
     functions.map((fn) => findAttribute(fn?.attributes.function, attribute)?.argument).find((value) => value);
   // Features belong to one function, so those of the first say nothing about the module.
   const features = name === undefined ? undefined : valueOf('"target-features"')?.split(',');
-  return definedOnly({ gpu: valueOf('"target-cpu"'), triple: ir?.triple, features });
+  return definedOnly({ gpu: valueOf('"target-cpu"') ?? gpuOfTriple(ir?.triple), triple: ir?.triple, features });
 }
 
 export function definedOnly({ gpu, triple, features, llvmVersion }: MirTarget): MirTarget {

@@ -5,6 +5,7 @@ import { didYouMean } from '../../support/spelling.ts';
 import { comparisonsOf, type Slice } from './decide.ts';
 import type { Pairing, Preparation, Prepared } from './pairings.ts';
 import { type CheckRecord, outOfTime, withoutInputs } from './record.ts';
+import { unreadReason } from '../../compare/program.ts';
 
 export interface Selection {
   /** Check only these. */
@@ -75,7 +76,12 @@ function workIn(pairing: Pairing, isWanted: (name: string) => boolean): (number 
     const [name] = namesAt(pairing, position);
     if (!isWanted(name)) return [];
     if (isTimeUp()) return { ...outOfTime(labels.file, name), ...labels };
-    if (labels.pass === undefined || (before !== after && !comparison.identical)) return position;
+    if (labels.pass === undefined || (before !== after && !comparison.identical)) {
+      // A worker gets printed text, which has lost the place of what was not understood.
+      const reason =
+        unreadReason(before, pairing.names?.[position][0] ?? name) ?? unreadReason(after, pairing.names?.[position][1] ?? name);
+      return reason === undefined ? position : { ...withoutInputs(labels.file, name, 'unsupported', reason), ...labels };
+    }
     return changedOnly ? [] : { ...withoutInputs(labels.file, name, 'proved', 'unchanged'), ...labels, unchanged: true };
   });
 }

@@ -16,7 +16,7 @@ async function decide({ slices, options }: Assignment, context: TaskContext): Pr
     let program = programs.get(key) ?? earlierPrograms.get(key);
     if (!program) {
       const { text, file, target } = small ?? ((await context.fetchShared(key)) as ProgramText);
-      program = await parseProgram(text, file, target);
+      program = await parseProgram(text, file, target, { isValid: true });
     }
     programs.set(key, program);
     return program;

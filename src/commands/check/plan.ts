@@ -12,7 +12,7 @@ export interface CheckJob {
 
 /** For MIR, `--mcpu` alone only says what the code runs on. */
 export function appliesPass(spec: PassSpec, gpuIsTarget: boolean): boolean {
-  return namesPass(gpuIsTarget ? { ...spec, gpu: undefined } : spec);
+  return namesPass(gpuIsTarget ? { ...spec, gpu: undefined, triple: undefined } : spec);
 }
 
 function partnerOf(path: string, exists: (path: string) => boolean): string | undefined {

@@ -30,6 +30,7 @@ import type { Setting } from '../../model/setting.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from '../comparison.ts';
 import { unprovableBecause } from './promises.ts';
 import { reusedArgument } from './reused-argument.ts';
+import { requireRead } from '../../llvm/module.ts';
 
 export interface LlvmSide {
   readonly module: LlvmModule;
@@ -232,6 +233,8 @@ export class LlvmComparison implements Comparison {
 
   #requireComparable(): void {
     const [source, target] = [this.#source, this.#target];
+    requireRead(source.fn);
+    requireRead(target.fn);
     if (!sameSignature(source.fn, target.fn)) {
       throw new InputError(`@${source.fn.name} and @${target.fn.name} have different signatures`, {
         file: target.module.file,

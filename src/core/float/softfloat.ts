@@ -61,6 +61,11 @@ function encode(format: FloatFormat, x: Real, rounding: Rounding): bigint {
   return sign | (infinityBits(format) - (staysFinite ? 1n : 0n));
 }
 
+/** The float nearest to `significand * 2 ** exponent`, with ties to even. */
+export function nearestBits(format: FloatFormat, negative: boolean, significand: bigint, exponent: number): bigint {
+  return encode(format, finite(negative, significand, exponent), 'nearestEven');
+}
+
 function add(x: Real, y: Real, rounding: Rounding): Real {
   if (x.kind === 'nan' || y.kind === 'nan') return NAN;
   if (x.kind === 'infinite') return y.kind === 'infinite' && x.negative !== y.negative ? NAN : x;

@@ -4,6 +4,8 @@ import { FAST_MATH, Flag, type Instruction } from '../../llvm/ir.ts';
 import { scalarOf } from '../../llvm/types.ts';
 import type { Audience } from '../space.ts';
 import { rowOf } from './operations.ts';
+import { NEW_SYNTAX_SINCE } from '../../llvm/releases.ts';
+import { isAmdgpuTriple } from '../../llvm/triple.ts';
 
 const NEWEST = 22;
 
@@ -31,7 +33,7 @@ export class Dialect {
   readonly stackSpace: number;
 
   constructor({ triple, llvmVersion = NEWEST }: Audience) {
-    const isAmdgpu = triple?.startsWith('amdgcn') ?? false;
+    const isAmdgpu = isAmdgpuTriple(triple);
     this.version = llvmVersion;
     this.triple = triple;
     this.dataLayout = triple === undefined ? LAYOUT_WITHOUT_TARGET : undefined;
@@ -60,8 +62,11 @@ export class Dialect {
       case 'zext':
         return from(18);
       case 'trunc':
-      case 'uitofp':
         return from(19);
+      case 'uitofp':
+        return from(NEW_SYNTAX_SINCE, from(19) & Flag.nneg);
+      case 'sitofp':
+        return from(NEW_SYNTAX_SINCE);
       case 'getelementptr':
         return from(19, Flag.inbounds);
       case 'icmp':

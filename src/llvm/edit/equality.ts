@@ -120,7 +120,7 @@ class Matcher {
   private definition(a: Definition, b: Definition): boolean {
     if (isFunction(a) || isFunction(b)) {
       // LLVM gives an intrinsic its own attributes, whatever the text says.
-      return isFunction(a) && isFunction(b) && (isIntrinsicName(a.name) || this.function(a, b));
+      return isFunction(a) && isFunction(b) && ((isIntrinsicName(a.name) && !a.unread && !b.unread) || this.function(a, b));
     }
     if (!this.global(a, b) || !this.type(a.type, b.type)) return false;
     if (isAlias(a) || isAlias(b)) return isAlias(a) && isAlias(b) && this.operand(a.aliasee, b.aliasee);
@@ -129,7 +129,9 @@ class Matcher {
   }
 
   private global(a: GlobalValue, b: GlobalValue): boolean {
+    for (const name of a.unread?.globals ?? NONE) this.globals.add(name);
     return (
+      a.unread?.identity === b.unread?.identity &&
       a.linkage === b.linkage &&
       a.space === b.space &&
       a.unnamedAddress === b.unnamedAddress &&

@@ -51,7 +51,8 @@ export function extractGlobals(module: LlvmModule, roots: Iterable<string>, rena
   }
   close();
   definitions.sort((a, b) => (a.line ?? Number.MAX_VALUE) - (b.line ?? Number.MAX_VALUE));
-  const structs = module.structs.size === 0 ? module.structs : structsUsedBy(definitions);
+  const structs =
+    module.structs.size === 0 || definitions.some(({ unread }) => unread) ? module.structs : structsUsedBy(definitions);
   return { ...module, ...byKind(definitions), structs, metadata };
 }
 

@@ -33,7 +33,10 @@ const bodyOf = (struct: StructType): string => (struct.opaque ? '' : structType(
 /** Whether renaming would change what the module means. */
 function standsAlone(module: LlvmModule): boolean {
   const isSpecial = (value: Definition): boolean =>
-    value.comdat !== undefined || (isIntrinsicName(value.name) && !isDeclaration(value)) || MEMBER_MARK.test(value.name);
+    value.comdat !== undefined ||
+    value.unread !== undefined ||
+    (isIntrinsicName(value.name) && !isDeclaration(value)) ||
+    MEMBER_MARK.test(value.name);
   return (
     Boolean(module.assembly?.length) ||
     definitionsOf(module).some(isSpecial) ||

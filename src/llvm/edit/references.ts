@@ -31,6 +31,11 @@ export class ReferenceMapper {
   /** Its own name goes through the mapping too. */
   definition(value: Definition): Definition {
     const name = this.global(value.name);
+    const { unread } = value;
+    if (unread) {
+      const globals = unread.globals.map((other) => this.global(other));
+      return { ...value, name, unread: { ...unread, text: this.text(unread.text), globals } };
+    }
     const metadata = this.attachments(value.metadata);
     if (isAlias(value)) return { ...value, name, metadata, aliasee: this.operand(value.aliasee) };
     if (!isFunction(value)) {

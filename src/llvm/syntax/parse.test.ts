@@ -130,7 +130,7 @@ test('an error has its line, its column and its cause', (t) => {
     [IDENTITY.replace('  ret i8 %y\n', ''), /3:1: block %0 does not end with a terminator/],
     [IDENTITY.replace('}', ''), /'}' that ends the function, but the file ends/],
     [IDENTITY + IDENTITY, /5:11: @f is defined twice/],
-    ['@g = global float 0.1', /not exactly a value of type float/],
+    ['@g = global float 0x3FB999999999999A', /not exactly a value of type float/],
     ['@g = global ptr @h', /1:17: @h is not declared.*Compiler Explorer/],
     ['@g = external global %T', /1:22: type %T is not defined/],
     ['%T = type { [1 x %T] }', /contains itself/],

@@ -50,6 +50,7 @@ export function printModule(module: LlvmModule): string {
     ],
     (module.assembly ?? []).map((text) => `module asm ${text}`),
     Array.from(module.structs.values(), (s) => `${s.text} = type ${s.opaque ? 'opaque' : structType(s.fields, s.packed).text}`),
+    module.unreadEntities ?? [],
     Array.from(comdats, (name) => `${printComdat(name)} = comdat ${module.comdats?.get(name) ?? 'any'}`),
     Array.from(module.globals.values(), (variable) => spellVariable(variable, spelling)),
     Array.from(module.aliases.values(), (alias) => spellAlias(alias, spelling)),
@@ -139,6 +140,7 @@ function printProperties({ name, placement, comdat, align }: GlobalValue, separa
 }
 
 function spellVariable(variable: GlobalVariable, spelling: Spelling): string {
+  if (variable.unread) return variable.unread.text;
   const { initializer, space } = variable;
   return (
     `${spelling.global(variable.name)} =${printLinkage(variable, !initializer)}${optional(variable.unnamedAddress)}` +
@@ -158,6 +160,7 @@ function spellAlias(alias: GlobalAlias, spelling: Spelling): string {
 }
 
 function spellFunction(fn: LlvmFunction, spelling: ModuleSpelling): string {
+  if (fn.unread) return fn.unread.text;
   const { attributes, blocks } = fn;
   const defined = blocks.length > 0;
   spelling.locals = numberUnnamed(fn);

@@ -3,11 +3,17 @@ import { MAX_ALIGNMENT } from './limits.ts';
 import { quote } from './names.ts';
 import { readAnyType } from './read-type.ts';
 import type { Reader } from './reader.ts';
+import { NEW_SYNTAX_SINCE } from '../releases.ts';
+import { DENORMAL_ARGUMENT, denormalAttributes, FOR_ALL_TYPES } from './denormal-modes.ts';
+import { printAttributes } from './print-value.ts';
 
 const TAKES_TYPE = ['byval', 'byref', 'sret', 'inalloca', 'preallocated', 'elementtype'];
 
+/** Attributes of LLVM 23 that code is as right without. */
+const NEW_AND_OPTIONAL = ['flatten', 'nofreeobj', 'noipa'];
+
 const CAPTURED = '(none|address|address_is_null|provenance|read_provenance)';
-const ACCESS = '(\\w+: )?(none|read|write|readwrite)';
+const ACCESS = '((argmem|inaccessiblemem|errnomem|target_mem\\d*): )?(none|read|write|readwrite)';
 const FLOAT_CLASS = '(all|[sq]?nan|[np]?(inf|norm|sub|zero))';
 
 /** What may stand in the parentheses. An attribute whose pattern matches the empty string may go without them. */
@@ -17,6 +23,7 @@ const ARGUMENTS: Readonly<Record<string, string>> = {
   allocsize: '\\d+(, \\d+)?',
   captures: `(ret: )?${CAPTURED}(, (ret: )?${CAPTURED})*`,
   dead_on_return: '\\d*',
+  denormal_fpenv: DENORMAL_ARGUMENT,
   dereferenceable: '\\d+',
   dereferenceable_or_null: '\\d+',
   initializes: '\\(-?\\d+, -?\\d+\\)(, \\(-?\\d+, -?\\d+\\))*',
@@ -39,7 +46,7 @@ export function readAlignment(r: Reader): number {
 export function readAttributes(r: Reader): readonly Attribute[] {
   if (!atAttribute(r)) return NONE;
   const attributes: Attribute[] = [];
-  while (atAttribute(r)) attributes.push(readAttribute(r));
+  while (atAttribute(r)) readAttributeInto(r, attributes);
   return attributes;
 }
 
@@ -52,7 +59,7 @@ export function readFunctionAttributes(r: Reader, stopAtAlignment: boolean): rea
   const groups: string[] = [];
   while (atGroup() || (atAttribute(r) && !(stopAtAlignment && r.word.text === 'align'))) {
     if (atGroup()) groups.push(r.takeName('#'));
-    else attributes.push(readAttribute(r));
+    else readAttributeInto(r, attributes);
   }
   if (groups.length === 0) return attributes;
   const key = r.source.slice(start, r.previousEnd);
@@ -66,11 +73,35 @@ export function readAttributeGroup(r: Reader): void {
   r.expect('=');
   r.expect('{');
   r.attributeGroups.set(name, [...(r.attributeGroups.get(name) ?? NONE), ...readAttributes(r)]);
-  if (!r.accept('}')) r.expected("an attribute of LLVM 13 to 22, or '}'");
+  if (!r.accept('}')) r.expected("an attribute or '}'");
 }
 
 function atAttribute(r: Reader): boolean {
   return r.word.role === 'attribute' || r.kind === 'string';
+}
+
+function readAttributeInto(r: Reader, attributes: Attribute[]): void {
+  const { start } = r;
+  const attribute = readAttribute(r);
+  if (attribute.name === 'denormal_fpenv') {
+    const strings = denormalAttributes(attribute.argument!);
+    attributes.push(...strings);
+    // LLVM refuses a group that is empty.
+    r.before(NEW_SYNTAX_SINCE, start, printAttributes(strings).trim() || `${FOR_ALL_TYPES}="ieee,ieee"`);
+    return;
+  }
+  attributes.push(attribute);
+  if (r.audience !== undefined && NEW_AND_OPTIONAL.includes(attribute.name))
+    r.before(NEW_SYNTAX_SINCE, start, attribute.name === 'nofreeobj' ? '' : quote(attribute.name));
+}
+
+/** Where the first word of a malformed argument is that the attribute never takes, or else `start`. */
+function strangerIn(r: Reader, name: string, start: number): number {
+  const words = [...r.source.slice(start, r.previousEnd).matchAll(/\b[a-z]\w*/g)].slice(1);
+  const stranger = words.find(
+    ([word]) => !ARGUMENTS[name].includes(word) && !/^(i\d+|target_mem\d*|[np](inf|norm|sub|zero)|[sq]nan)$/.test(word),
+  );
+  return start + (stranger?.index ?? 0);
 }
 
 function readAttribute(r: Reader): Attribute {
@@ -95,7 +126,7 @@ function readAttribute(r: Reader): Attribute {
   if (!Object.hasOwn(ARGUMENTS, name)) return { name };
   const argument = r.at('(') ? readArgument(r) : '';
   if (!argumentPatterns.has(name)) argumentPatterns.set(name, new RegExp(`^(${ARGUMENTS[name]})$`));
-  if (!argumentPatterns.get(name)!.test(argument)) r.fail(`'${name}' has a malformed argument`, start);
+  if (!argumentPatterns.get(name)!.test(argument)) r.fail(`'${name}' has a malformed argument`, strangerIn(r, name, start));
   return argument ? { name, argument } : { name };
 }
 
@@ -108,8 +139,8 @@ function readArgument(r: Reader): string {
     if (r.at('end') || r.at('{') || r.at('}')) r.expected("')'");
     if (r.at('(')) depth++;
     else if (r.at(')')) depth--;
-    text += (joined || r.at(',') || r.at(')') || r.at(':') ? '' : ' ') + r.source.slice(r.start, r.end);
-    joined = r.at('(');
+    text += (joined || r.at(',') || r.at(')') || r.at(':') || r.at('|') ? '' : ' ') + r.source.slice(r.start, r.end);
+    joined = r.at('(') || r.at('|');
   }
   r.next();
   return text;

@@ -22,6 +22,7 @@ import { readAddressSpace, readAnyType, readType } from './read-type.ts';
 import { readAttachment, readConstant, readConstantOf } from './read-value.ts';
 import type { Reader } from './reader.ts';
 import type { Name } from './scanner.ts';
+import { NEW_SYNTAX_SINCE } from '../releases.ts';
 
 const PLACEMENTS = ['section', 'partition', 'code_model'];
 const SANITIZER_MARKS = ['no_sanitize_address', 'no_sanitize_hwaddress', 'sanitize_address_dyninit', 'sanitize_memtag'];
@@ -149,7 +150,7 @@ export function readFunction(r: Reader): void {
     if (written) r.next();
     parameters.push({ name: localName(r, written), type });
   }
-  if (!r.accept(')')) r.expected(r.at('word') ? 'an attribute of LLVM 13 to 22' : "',' or ')'");
+  if (!r.accept(')')) r.expected(r.at('word') ? 'an attribute' : "',' or ')'");
 
   const unnamedAddress = readUnnamedAddress(r);
   const space = readAddressSpace(r, r.layout.programSpace);
@@ -185,6 +186,7 @@ function readFunctionProperties(r: Reader, fn: Draft<LlvmFunction>, defined: boo
   while (defined || !r.at('metadata')) {
     const keyword = r.word.text;
     if (r.acceptWord('gc')) fn.collector = r.takeQuoted();
+    else if (keyword === 'prefalign') skipPreferredAlignment(r);
     else if (keyword === 'prefix' || keyword === 'prologue' || keyword === 'personality') {
       r.next();
       fn.constants = new Map(fn.constants).set(keyword, readConstant(r));
@@ -195,8 +197,18 @@ function readFunctionProperties(r: Reader, fn: Draft<LlvmFunction>, defined: boo
   }
 }
 
+/** Only the assembler heeds it. */
+function skipPreferredAlignment(r: Reader): void {
+  const { start } = r;
+  r.next();
+  r.expect('(');
+  readAlignment(r);
+  r.expect(')');
+  r.before(NEW_SYNTAX_SINCE, start, '');
+}
+
 function readBody(r: Reader): BasicBlock[] {
-  if (!r.accept('{')) r.expected(r.at('word') ? "an attribute of LLVM 13 to 22, or '{'" : "'{'");
+  if (!r.accept('{')) r.expected(r.at('word') ? "an attribute or '{'" : "'{'");
   const blocks: BasicBlock[] = [];
   do {
     blocks.push(readBlock(r));

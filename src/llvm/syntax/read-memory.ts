@@ -1,5 +1,5 @@
 // Instructions that allocate or access memory.
-import type { Draft } from '../instructions.ts';
+import { type Draft, FLOAT_UPDATES, INTEGER_UPDATES } from '../instructions.ts';
 import { Flag, type Instruction } from '../ir.ts';
 import { pointerType } from '../types.ts';
 import { readAlignment } from './read-attributes.ts';
@@ -21,7 +21,7 @@ export function readMemoryInstruction(r: Reader, instruction: Draft<Instruction>
     instruction.operands = [readNextOperand(r)];
   } else if (opcode === 'cmpxchg') instruction.operands = [readOperand(r), readNextOperand(r), readNextOperand(r)];
   else if (opcode !== 'fence') {
-    if (opcode === 'atomicrmw') instruction.predicate = r.takeWord();
+    if (opcode === 'atomicrmw') instruction.predicate = readUpdate(r);
     instruction.operands = [readOperand(r), readNextOperand(r)];
   }
   if (orderings > 0) instruction.ordering = readOrdering(r, orderings);
@@ -29,6 +29,13 @@ export function readMemoryInstruction(r: Reader, instruction: Draft<Instruction>
     r.expectWord('align');
     instruction.align = readAlignment(r);
   }
+}
+
+function readUpdate(r: Reader): string {
+  const { text } = r.word;
+  if (text !== 'xchg' && !INTEGER_UPDATES.includes(text) && !FLOAT_UPDATES.includes(text))
+    r.expected("an operation of 'atomicrmw'");
+  return r.takeWord();
 }
 
 function readOrdering(r: Reader, count: number): string {

@@ -1,11 +1,12 @@
 // Operands: local values, constants and metadata.
 import { NONE, type Metadata, type Operand } from '../ir.ts';
 import { memberOf, sameType, type Type } from '../types.ts';
-import { parseFloatLiteral } from './float-literal.ts';
+import { parseFloatLiteral, parseOldLiteral, printFloatLiteral } from './float-literal.ts';
 import { printName, unescapeBytes } from './names.ts';
 import { readConstantExpression } from './read-expression.ts';
 import { readType } from './read-type.ts';
 import type { Reader } from './reader.ts';
+import { NEW_SYNTAX_SINCE } from '../releases.ts';
 
 /** Stands for any specialised node, such as `!DILocation(...)`, until the references to those are dropped. */
 export const DEBUG_NODE: Metadata = { kind: 'tuple', distinct: false, elements: NONE };
@@ -61,13 +62,8 @@ function readOtherConstant(r: Reader, type: Type): Operand {
     case 'global':
       if (type.kind !== 'pointer') mismatch(r, type);
       return { kind: 'global', type, name: readGlobalName(r) };
-    case 'float': {
-      if (type.kind !== 'float') mismatch(r, type);
-      const bits = parseFloatLiteral(r.source.slice(r.start, r.end), type);
-      if (bits === undefined) r.fail(`${r.quotation()} is not exactly a value of type ${type.text}`);
-      r.next();
-      return { kind: 'float', type, bits };
-    }
+    case 'float':
+      return readFloat(r, type);
     case '[':
     case '{':
     case '<':
@@ -79,6 +75,18 @@ function readOtherConstant(r: Reader, type: Type): Operand {
       r.enter();
       return r.leave(readKeywordConstant(r, type));
   }
+}
+
+function readFloat(r: Reader, type: Type): Operand {
+  if (type.kind !== 'float') mismatch(r, type);
+  const { start, end, audience } = r;
+  const text = r.source.slice(start, end);
+  const bits = parseFloatLiteral(text, type);
+  if (typeof bits === 'string') r.fail(`${r.quotation()} ${bits}`);
+  if (audience !== undefined && (audience >= NEW_SYNTAX_SINCE || parseOldLiteral(text, type) === undefined))
+    r.respellings.push({ start, end, replacement: printFloatLiteral(bits, type, audience) });
+  r.next();
+  return { kind: 'float', type, bits };
 }
 
 function readGlobalName(r: Reader): string {
@@ -131,7 +139,7 @@ function readKeywordConstant(r: Reader, type: Type): Operand {
       const element = readConstant(r);
       r.expect(')');
       if (!sameType(element.type, memberOf(type, 0)!)) r.fail(`${type.text} cannot hold ${element.type.text}`, start);
-      return { kind: 'splat', type, element };
+      return element.kind === 'zero' ? { kind: 'zero', type } : { kind: 'splat', type, element };
     }
     case 'c': {
       take(type.kind === 'array' && type.element.text === 'i8');
@@ -156,6 +164,7 @@ function readKeywordConstant(r: Reader, type: Type): Operand {
     const signed = keyword[0] === 's' ? BigInt.asIntN(value.toString(2).length, value) : value;
     return { kind: 'int', type, bits: BigInt.asUintN(type.width, signed) };
   }
+  if (/^f0x[0-9a-fA-F]+$/.test(keyword)) return readFloat(r, type);
   if (!r.word.form) mismatch(r, type);
   const instruction = readConstantExpression(r, readConstant);
   if (!sameType(instruction.type, type)) r.fail(`this expression has type ${instruction.type.text}, not ${type.text}`, start);
@@ -197,6 +206,7 @@ export function readMetadata(r: Reader, readWrapped: (r: Reader) => Operand = re
       return { kind: 'reference', name };
     }
     if (!r.at('(')) r.expected("'('");
+    if (!/^(?:Generic)?DI/.test(name)) r.fail(`!${name} is no kind of node`, r.previousEnd - name.length);
     r.skipParentheses();
     r.hasDebugNodes = true;
     return DEBUG_NODE;

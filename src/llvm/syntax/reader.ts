@@ -50,7 +50,21 @@ export class Reader extends Scanner {
   hasDebugNodes = false;
   /** What the next unnamed value or block is called. */
   nextNumber = 0;
+  /** The release for which the text is being respelt, if it is, and the changes so far. */
+  audience: number | undefined = undefined;
+  readonly respellings: { readonly start: number; readonly end: number; readonly replacement: string }[] = [];
   private depth = 0;
+
+  override seek(at: number, line: number): void {
+    this.depth = 0;
+    super.seek(at, line);
+  }
+
+  /** Says how the text from `start` to the last token taken is written for a release before `since`. */
+  before(since: number, start: number, replacement: string): void {
+    if (this.audience !== undefined && this.audience < since)
+      this.respellings.push({ start, end: this.previousEnd, replacement });
+  }
 
   at(kind: TokenKind): boolean {
     return this.kind === kind;

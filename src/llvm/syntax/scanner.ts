@@ -4,7 +4,7 @@ import type { Operand } from '../ir.ts';
 import { isNumbered, unescapeText } from './names.ts';
 import { NO_WORD, wordFor, type Word } from './words.ts';
 
-type Punctuation = '=' | ',' | '*' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '!' | ':' | '^';
+type Punctuation = '=' | ',' | '*' | '(' | ')' | '[' | ']' | '{' | '}' | '<' | '>' | '!' | ':' | '^' | '|';
 /** `metadata` is `!name` or `!0`, and `#` is `#0` or `#dbg_value`. */
 export type TokenKind =
   Punctuation | 'word' | 'local' | 'global' | 'metadata' | '#' | 'comdat' | 'label' | 'integer' | 'float' | 'string' | 'end';
@@ -20,7 +20,7 @@ export interface Name {
 const NAME_BYTES = new Uint8Array(256);
 for (const range of ['09', 'AZ', 'az', '-.', '$$', '__']) NAME_BYTES.fill(1, range.charCodeAt(0), range.charCodeAt(1) + 1);
 const PUNCTUATION = new Array<Punctuation | undefined>(256).fill(undefined);
-for (const mark of ['=', ',', '*', '(', ')', '[', ']', '{', '}', '<', '>', '!', ':', '^'] as const)
+for (const mark of ['=', ',', '*', '(', ')', '[', ']', '{', '}', '<', '>', '!', ':', '^', '|'] as const)
   PUNCTUATION[mark.charCodeAt(0)] = mark;
 
 // Recent names and words by hash. Up to four bytes, the hash is the text itself and nothing needs comparing.
@@ -33,7 +33,8 @@ const recentNames = new Array<Name>(1 << CACHE_BITS).fill(NO_NAME);
 const recentWords = new Array<Word>(1 << CACHE_BITS).fill(NO_WORD);
 const recentWordHashes = new Int32Array(1 << CACHE_BITS);
 
-const FLOAT_LITERAL = /0x[KLMHR]?[0-9a-fA-F]+|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
+const FLOAT_LITERAL =
+  /[-+]?0x[\da-fA-F]+\.[\da-fA-F]*[pP][-+]?\d+|[-+](?:(?:inf|qnan)\b|s?nan\(0x[\da-fA-F]+\))|0x[KLMHR]?[\da-fA-F]+|[-+]?\d+\.\d*(?:[eE][-+]?\d+)?/y;
 const LABEL_TOKEN = /[-\w$.]+:/y;
 const EXACT_DIGITS = 15;
 
@@ -53,6 +54,8 @@ export class Scanner {
   word = NO_WORD;
   /** Of a token with a sigil, or of a label. */
   name = NO_NAME;
+  /** Where the last error was. */
+  failedAt = 0;
 
   constructor(text: string, file: string) {
     const size = Buffer.byteLength(text);
@@ -139,7 +142,16 @@ export class Scanner {
     this.next();
   }
 
+  /** Goes on with the token at `at`, which is on that line. */
+  seek(at: number, line: number): void {
+    this.end = at;
+    this.line = line;
+    this.lineStart = at;
+    this.next();
+  }
+
   fail(problem: string, at = this.start): never {
+    this.failedAt = at;
     let line = 1;
     let lineStart = 0;
     for (let end = this.endOfLine(0); end < at; end = this.endOfLine(lineStart)) {

@@ -65,12 +65,25 @@ const ROLES: Record<Role, string> = {
     'sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability ' +
     'sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack signext skipprofile ' +
     'speculatable speculative_load_hardening sret ssp sspreq sspstrong strictfp swiftasync swifterror swiftself uwtable ' +
-    'vscale_range willreturn writable writeonly zeroext',
+    'vscale_range willreturn writable writeonly zeroext denormal_fpenv flatten nofreeobj noipa',
   linkage: 'private internal available_externally linkonce weak common appending extern_weak linkonce_odr weak_odr external',
   qualifier: 'dso_local dso_preemptable default hidden protected dllimport dllexport thread_local',
   convention: 'ptx_kernel ptx_device spir_func spir_kernel aarch64_vector_pcs aarch64_sve_vector_pcs',
   ordering: 'unordered monotonic acquire release acq_rel seq_cst',
 };
+
+const OTHER_KEYWORDS =
+  'define declare global constant alias ifunc attributes target triple datalayout source_filename module asm type opaque ' +
+  'comdat section partition addrspace unnamed_addr local_unnamed_addr personality distinct atomic syncscope to unwind vscale ' +
+  'true false null none undef poison zeroinitializer splat blockaddress void label metadata token ptr fast ' +
+  'read write readwrite argmem inaccessiblemem address provenance ieee preservesign positivezero dynamic';
+
+/** The words that a slip of the finger may have been meant for. */
+export const KEYWORDS: readonly string[] = [
+  ...[...Object.values(FORMS), ...Object.values(ROLES), OTHER_KEYWORDS].flatMap((list) => list.split(' ')),
+  ...Object.keys(Flag),
+  ...Object.keys(FLOAT_TYPES),
+];
 
 function keyWith<Key extends string>(table: Record<Key, string>, text: string): Key | undefined {
   return (Object.keys(table) as Key[]).find((key) => ` ${table[key]} `.includes(` ${text} `));

@@ -1,5 +1,14 @@
 // The rules for the types of one instruction. Each check returns what is wrong, or undefined.
-import { ALLOWED_FLAGS, constantBits, FLOAT_PREDICATES, INTEGER_PREDICATES, memberAt, resultTypeOf } from '../instructions.ts';
+import {
+  ALLOWED_FLAGS,
+  constantBits,
+  FLOAT_PREDICATES,
+  INTEGER_PREDICATES,
+  memberAt,
+  resultTypeOf,
+  FLOAT_UPDATES,
+  INTEGER_UPDATES,
+} from '../instructions.ts';
 import { FAST_MATH, type Instruction, type Operand } from '../ir.ts';
 import { sameType, scalarOf, widthOf, type Type, type VectorType } from '../types.ts';
 
@@ -196,8 +205,6 @@ function addressProblem({ operands, elementType, type }: Instruction): Problem {
   return undefined;
 }
 
-const INTEGER_UPDATES = 'add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat'.split(' ');
-const FLOAT_UPDATES = 'fadd fsub fmax fmin fmaximum fminimum'.split(' ');
 const MEMORY_OPERANDS: Readonly<Record<string, number>> = { load: 1, store: 2, fence: 0, cmpxchg: 3, atomicrmw: 2 };
 
 function memoryProblem({ opcode, operands, type, elementType, predicate, ordering, align }: Instruction): Problem {

@@ -19,6 +19,7 @@ export function verifyModule(module: LlvmModule): void {
 }
 
 export function verifyFunction(fn: LlvmFunction, module: LlvmModule): void {
+  if (fn.unread) return;
   reportGlobal(attributesProblem(fn.attributes, fn.result, fn.parameters), fn, module);
   if (fn.blocks.length === 0) return;
   if (isIntrinsicName(fn.name)) reportGlobal('is an intrinsic, and cannot have a body', fn, module);

@@ -21,7 +21,7 @@ const TARGETS: readonly (readonly [RegExp, Target])[] = [
   [/^i\d86/, { integers: [8, 16, 32], vectors: [] }],
   [/^(arm|thumb|riscv32)/, { integers: [32], vectors: [] }],
   [/^riscv64/, { integers: [64], vectors: [] }],
-  [/^amdgcn/, { integers: [32, 64], vectors: [] }],
+  [/^amd(?:gcn|gpu)/, { integers: [32, 64], vectors: [] }],
   [/^nvptx/, { integers: [16, 32, 64], vectors: [] }],
 ];
 

@@ -10,6 +10,7 @@ import type { Stage } from '../pass.ts';
 import type { PassSpec } from '../spec.ts';
 import type { Llvm } from './llvm.ts';
 import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from './tool.ts';
+import { isAmdgpuTriple, portableTriple } from '../../llvm/triple.ts';
 
 export const DEFAULT_TRIPLE = 'amdgcn';
 /** What runs after it changes no instruction that has an effect on values. */
@@ -34,7 +35,7 @@ export class Llc {
     const { gpu, triple, confined } = this.#spec;
     // The features that a file has from its first RUN line do not belong to its other RUN lines.
     const inherited = {
-      triple: own.triple?.startsWith('amdgcn') ? own.triple : DEFAULT_TRIPLE,
+      triple: own.triple !== undefined && isAmdgpuTriple(own.triple) ? portableTriple(own.triple) : DEFAULT_TRIPLE,
       gpu: own.gpu,
       features: confined ? [] : own.features,
     };

@@ -9,11 +9,12 @@ import { machinePass } from './llc-machine.ts';
 import { DEFAULT_TRIPLE, Llc } from './llc-run.ts';
 import type { Llvm } from './llvm.ts';
 import { runTool, ToolUsageError } from './tool.ts';
+import { isAmdgpuTriple } from '../../llvm/triple.ts';
 
 /** llc only warns about a processor that it does not know, and then compiles for another. */
 async function checkTarget(llvm: Llvm, { triple = DEFAULT_TRIPLE, gpu, confined }: PassSpec): Promise<void> {
   const Refusal = confined ? Unsupported : InputError;
-  if (!triple.startsWith('amdgcn')) throw new Refusal(`machine code is checked for AMDGPU (amdgcn) only, not for ${triple}`);
+  if (!isAmdgpuTriple(triple)) throw new Refusal(`machine code is checked for AMDGPU (amdgcn) only, not for ${triple}`);
   if (gpu === undefined || (findGpu(gpu)?.since ?? Infinity) <= llvm.version) return;
   const outcome = await runTool(llvm, 'llc', [`-mtriple=${triple}`, `-mcpu=${gpu}`, '-filetype=null'], '');
   if (outcome.kind === 'done' && !outcome.stderr.includes('not a recognized processor')) return;

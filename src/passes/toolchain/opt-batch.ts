@@ -14,7 +14,7 @@ const MEMBER_ATTRIBUTE = '"refute-member"';
 
 /** Without a layout in its output, `opt` used the default one, whatever the triple. */
 export function readOutput(text: string): LlvmModule {
-  const module = computeInTime(() => parseModule(text, '<output of opt>'));
+  const module = computeInTime(() => parseModule(text, '<output of opt>', { isValid: true }));
   return module.dataLayout === undefined && module.triple !== undefined ? { ...module, dataLayout: 'e' } : module;
 }
 

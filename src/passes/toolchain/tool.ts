@@ -4,6 +4,8 @@ import { withTemporaryFolder } from '../../support/processes/leftovers.ts';
 import type { PassOutcome } from '../pass.ts';
 import { type Llvm, toolPath } from './llvm.ts';
 import { type ProcessResult, runProcess } from '../../support/processes/process.ts';
+import { NEW_SYNTAX_SINCE } from '../../llvm/releases.ts';
+import { spelledForRelease, withKnownTriples } from './spelling.ts';
 
 /** `log` is all of standard error. */
 export type ToolFailure = Extract<PassOutcome, { message: string }> & { readonly log?: string };
@@ -64,9 +66,21 @@ export async function runTool(
   input: string,
   options: ToolOptions = {},
 ): Promise<ToolOutcome> {
-  const allArguments = [...pointerOptions(llvm, input), ...toolArguments];
+  const given = withKnownTriples(llvm.version, { options: [...pointerOptions(llvm, input), ...toolArguments], text: input });
   const seconds = options.seconds ?? timeLimit(input);
-  const runIn = (folder?: string): Promise<ProcessResult> =>
-    runProcess(toolPath(llvm, tool), allArguments, { input, seconds, folder });
-  return classify(tool, await (options.confined ? withTemporaryFolder(runIn) : runIn()));
+  async function runOn(text: string): Promise<ToolOutcome> {
+    const runIn = (folder?: string): Promise<ProcessResult> =>
+      runProcess(toolPath(llvm, tool), given.options, { input: text, seconds, folder });
+    return classify(tool, await (options.confined ? withTemporaryFolder(runIn) : runIn()));
+  }
+
+  // Most text suits an old release as it is. A build of main from before the new syntax has the new version all the same.
+  const isNew = llvm.version >= NEW_SYNTAX_SINCE;
+  const first = isNew ? spelledForRelease(llvm.version, given.text) : given.text;
+  const outcome = await runOn(first);
+  if (outcome.kind !== 'rejected') return outcome;
+  const second = spelledForRelease(Math.min(llvm.version, NEW_SYNTAX_SINCE - 1), given.text);
+  if (second === first) return outcome;
+  const retried = await runOn(second);
+  return isNew && retried.kind === 'rejected' ? outcome : retried;
 }

@@ -22,6 +22,7 @@ export const VALUE_PROMISES: PromiseTable = {
     }),
     byval: rule('The callee gets a copy.', { stopsProof: 'if changed' }),
     'sret byref': notModelled('The pointer reaches a value of the type.', { stopsProof: 'if changed' }),
+    nofreeobj: notModelled('No pointer frees the object.', { stopsProof: 'in the target' }),
     'initializes returned writable dead_on_return dead_on_unwind nofree': notModelled('Not followed.', {
       stopsProof: 'in the target',
     }),
@@ -31,6 +32,8 @@ export const VALUE_PROMISES: PromiseTable = {
     'range nonnull align noundef dereferenceable dereferenceable_or_null': rule('As the attribute of that name.'),
     'tbaa tbaa.struct alias.scope noalias invariant.load invariant.group llvm.access.group llvm.mem.parallel_loop_access':
       notModelled('Not followed.', { stopsProof: 'in the target', unless: changesNoMemory }),
+    callgraph: noMeaning('It names a type for the call graph section.'),
+    nofreeobj: notModelled('No pointer frees the object.', { stopsProof: 'in the target' }),
     'captures noalias.addrspace nofree': notModelled('Not followed.', { stopsProof: 'in the target' }),
     'callees callee_type callback': notModelled('Says which functions a pointer may be.', { stopsProof: 'in the target' }),
     mmra: notModelled('Weakens the ordering between threads.', { stopsProof: 'in the target' }),

@@ -10,7 +10,7 @@ import {
   type LlvmModule,
   type Operand,
 } from '../../ir.ts';
-import { directCallee, findGlobal } from '../../module.ts';
+import { directCallee, findGlobal, requireRead } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
 import { calleeKind } from '../calls/callees.ts';
@@ -61,6 +61,7 @@ export class Survey {
   #dormant: Set<Instruction> | undefined;
 
   constructor(module: LlvmModule, entry: LlvmFunction) {
+    requireRead(entry);
     this.module = module;
     this.entry = entry;
     this.functions.add(entry);

@@ -22,6 +22,7 @@ import { nullIsValidIn } from '../values/provenance.ts';
 import { compareBits } from './integers.ts';
 import { laneCount, type ScalarType, widthOf } from '../values/lanes.ts';
 import { type Context, type Operation, type Rule, undefFrom } from './operation.ts';
+import { isAmdgpuTriple } from '../../triple.ts';
 
 export const spaceOf = (type: Type): number => (scalarOf(type) as PointerType).space;
 
@@ -157,7 +158,7 @@ const AMDGPU_SEGMENTS = [2, 3, 5];
 export const addressSpaceCastRule: Rule = ({ b, side, context, instruction, operands: [pointers] }) => {
   const [from, to] = [spaceOf(instruction.operands[0].type), spaceOf(instruction.type)];
   const width = context.layout.pointerWidth(to);
-  const isAmdgpu = context.module.triple?.startsWith('amdgcn') ?? false;
+  const isAmdgpu = isAmdgpuTriple(context.module.triple);
   const nullOf = (space: number, size: number): bigint => (isAmdgpu && AMDGPU_SEGMENTS.includes(space) ? allOnes(size) : 0n);
   // What a cast does to the bits is the target's business.
   approximatedIf(b, side, isAmdgpu ? FALSE : TRUE, 'addrspacecast');

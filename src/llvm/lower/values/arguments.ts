@@ -15,6 +15,7 @@ import { explainValue } from './display.ts';
 import { formatOf, fromCore } from '../instructions/floats.ts';
 import { type ScalarType, scalarTypes, widthOf } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
+import { isAmdgpuTriple } from '../../triple.ts';
 
 const [OFTEN, SELDOM, HARDLY_EVER] = [rare(4), rare(8), rare(64)];
 
@@ -66,7 +67,7 @@ export function inputValue(
 
 /** AMDGPU's constant address spaces, which LLVM takes to be written by nobody. */
 export const isConstantSpace = ({ module }: Context, space: number): boolean =>
-  (space === 4 || space === 6) && module.triple?.startsWith('amdgcn') === true;
+  (space === 4 || space === 6) && isAmdgpuTriple(module.triple);
 const MOST_OWN_OBJECTS = 28;
 
 /** The source's arguments. With several sets of them, as for the lanes of a wave, each needs its own `name`. */
