@@ -55,17 +55,19 @@ function loop(body: Body, action: Action): void {
   );
 }
 
-/** The `ret`, whose function then no longer always returns one parameter, unless this is that one. */
+/** Gives a `ret`, and notes whether every one so far has returned the same parameter. */
 export function returning(body: Body): string {
   const { fn } = body;
   if (fn.result === 'void') return 'ret void';
-  const latest = body.scope.findLast(({ type, isLocal }) => type === fn.result && !isLocal);
+  const copies = fn.parameters.filter(({ passing }) => passing?.startsWith('byval'));
+  const isDangling = ({ isLocal, uses }: Value): boolean => isLocal ?? copies.some((copy) => copy.uses === uses);
+  const latest = body.scope.findLast((other) => other.type === fn.result && !isDangling(other));
   const value = latest && body.random.chance(0.7) ? latest : body.value(fn.result, 0.2);
   const position = body.scope.slice(0, fn.parameters.length).indexOf(value);
   const isSame = (fn.returned ?? position) === position && !fn.parameters[position]?.passing;
   fn.returned = isSame ? position : -1;
   body.note('capture', value);
-  return `ret ${value.isLocal ? 'ptr null' : typed(value)}`;
+  return `ret ${isDangling(value) ? 'ptr null' : typed(value)}`;
 }
 
 const SHAPES: Record<ShapeName, (body: Body, action: Action) => void> = {

@@ -8,6 +8,7 @@ import { familyOf, operationOf, withOperation } from '../../llvm/operations.ts';
 import { fewerAnnotations, plainerDeclarations, plainerOperands, plainerTypes } from './details.ts';
 import { byKnownBits, runsOf, structuralReductions } from './structure.ts';
 import { fewerSymbols, plainerCallees } from './symbols.ts';
+import { agreesOnCopies, fewerPromises, smallerClones } from './together.ts';
 import { commit, definitionsOf, instructionsOf, replaceInstruction, usedNames, withoutOrphans } from '../../llvm/surgery.ts';
 
 function* fewerDefinitions(module: LlvmModule): Iterable<LlvmModule> {
@@ -35,6 +36,8 @@ function* committed(
 function* allReductions(module: LlvmModule): Iterable<LlvmModule | undefined> {
   yield* fewerDefinitions(module);
   yield* fewerSymbols(module);
+  yield* smallerClones(module);
+  yield* fewerPromises(module);
   yield* committed(module, structuralReductions);
   yield* plainerCallees(module);
   yield* committed(module, fewerAnnotations);
@@ -65,7 +68,9 @@ function* otherOperations(fn: LlvmFunction, module: LlvmModule): Iterable<LlvmFu
 }
 
 function* lighter(module: LlvmModule, candidates: Iterable<LlvmModule | undefined>): Iterable<LlvmModule> {
-  for (const candidate of candidates) if (candidate && weightOf(candidate) < weightOf(module)) yield candidate;
+  const mustAgree = module.functions.size > 1 && agreesOnCopies(module);
+  for (const candidate of candidates)
+    if (candidate && weightOf(candidate) < weightOf(module) && (!mustAgree || agreesOnCopies(candidate))) yield candidate;
 }
 
 export const shrinkModule = (module: LlvmModule): Iterable<LlvmModule> => lighter(module, allReductions(module));
