@@ -6,7 +6,7 @@ import { llvmPrograms, mutantsOf, parseProgram, printProgram, resolvePass } from
 import { testWithLlvm } from '../../src/passes/toolchain/testing.ts';
 
 const SEED = 1;
-const THEMES = ['aliasing', 'twins', 'callees', 'arguments', 'recursion', 'globals', 'clones'];
+const THEMES = ['aliasing', 'twins', 'callees', 'arguments', 'wrappers', 'recursion', 'globals', 'clones'];
 const testWithNewest = await testWithLlvm({ versions: [22] });
 const RELEASES = await Promise.all(
   [13, 16, 19, 22].map(async (version) => [version, await testWithLlvm({ versions: [version] })]),

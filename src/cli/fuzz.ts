@@ -41,7 +41,11 @@ exits with 0 if each is as sound or unsound as recorded.`,
     })
     .options({
       ...passOptions,
-      'common-passes': { type: 'boolean', describe: "Each of opt's common scalar and vector passes in turn", group: 'The pass:' },
+      'common-passes': {
+        type: 'boolean',
+        describe: "Each of opt's common scalar, vector and module passes in turn",
+        group: 'The pass:',
+      },
       'each-pass': {
         type: 'boolean',
         describe: 'Name the first wrong pass of a pipeline, which fuzz always does',

@@ -18,7 +18,7 @@ export function heading(callee: Callee, { own, result, parameters }: Attributes,
 export function drawSignature({ style }: Draft, random: Random, least: number): Signature {
   const types = Array.from({ length: random.between(least, least + 1) }, () => random.pick(style.parameterTypes));
   return {
-    result: random.chance(0.2) ? 'void' : random.pick(style.types),
+    result: random.chance(0.7) ? style.result : random.pick(['void', ...style.types]),
     parameters: types.map((type) => ({ type, passing: drawPassing(type, style, random) })),
   };
 }

@@ -19,6 +19,8 @@ export interface Theme {
   readonly shapes: Partial<Record<ShapeName, number>>;
   /** The share of batches that have alias metadata. */
   readonly aliasing: number;
+  /** The share of the kinds of promise that a batch has, if not the usual one. */
+  readonly promiseShare?: number;
   /** Most parameters are pointers. */
   readonly isAboutPointers?: boolean;
   /** Functions call themselves and their callers, with a counter that soon reaches zero. */
@@ -70,6 +72,17 @@ export const INTERPROCEDURAL_THEMES: Readonly<Record<string, Theme>> = {
     isAboutPointers: true,
     actions: { load: 6, store: 2, compute: 1, unknown: 1, known: 1 },
   },
+  // The inliner moves the attributes of a call to the calls inside the callee.
+  wrappers: {
+    ...CALLEES,
+    helpers: [1, 1],
+    globals: [0, 0],
+    statements: [1, 2],
+    actions: { unknown: 8, compute: 1, store: 1 },
+    shapes: { plain: 4, twice: 1, exit: 3, guarded: 1 },
+    aliasing: 0.1,
+    promiseShare: 0.7,
+  },
   recursion: { ...CALLEES, actions: { ...CALLEES.actions, known: 6 }, isRecursive: true },
   globals: {
     ...CALLEES,
@@ -91,6 +104,8 @@ export interface Style {
   readonly int: string;
   /** Of results and of what memory holds. */
   readonly types: readonly string[];
+  /** What most functions return, so that one can return the result of another. */
+  readonly result: string;
   readonly parameterTypes: readonly string[];
   readonly actions: Weighted<ActionName>;
   readonly shapes: Weighted<ShapeName>;
@@ -126,12 +141,13 @@ function someOf<Name extends string>(random: Random, weights: Partial<Record<Nam
 export function drawStyle(theme: Theme, dialect: Dialect, random: Random): Style {
   const int = random.pick(['i8', 'i32', 'i32']);
   const types = [int, ...random.pick(TYPES)];
-  const [key, share] = [random.word(), random.pick(KEPT.promises)];
+  const [key, share] = [random.word(), theme.promiseShare ?? random.pick(KEPT.promises)];
   return {
     theme,
     dialect,
     int,
     types,
+    result: random.pick(types),
     parameterTypes: theme.isAboutPointers ? [int, 'ptr', 'ptr', 'ptr'] : types,
     actions: someOf(random, theme.actions),
     shapes: someOf(random, theme.shapes),
