@@ -15,6 +15,8 @@ export interface Comparison {
   readonly identical?: boolean;
   /** An argument that the target uses more often than the source does, which is often wrong if it is undef. */
   readonly reusedArgument?: string;
+  /** A comparison in more circumstances, which is tried if this one shows no fault. Only a fault of it is reported. */
+  sequel?(): Comparison | undefined;
   /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */
   excuse?(options: CheckOptions): string | undefined;
   knownClass?(fault: Trap): Result['knownClass'];

@@ -1,7 +1,9 @@
 // Which functions of two programs are compared, and how.
 import { InputError, Unsupported } from '../support/errors.ts';
 import type { Comparison } from './comparison.ts';
-import { LlvmComparison, sameSignature } from './ir/pair.ts';
+import { isDiscardable } from '../llvm/analysis/linkage.ts';
+import { comparisonsOfModules } from './ir/module/comparisons.ts';
+import { WHOLE_MODULE } from './ir/module/interface.ts';
 import { CompiledComparison } from './compiled/pair.ts';
 import { compareMachineFunctions } from './mir/pair.ts';
 import { type Program, unreadReason } from './program.ts';
@@ -29,10 +31,8 @@ export function compareFunctions(source: NamedFunction, target: NamedFunction): 
   const unread = after.language === 'mir' && unreadReason(before, source.name);
   if (unread) return refused(source.name, new Unsupported(unread));
   if (before.language === 'llvm' && after.language === 'llvm') {
-    return new LlvmComparison(
-      { module: before, fn: before.functions.get(source.name)! },
-      { module: after, fn: after.functions.get(target.name)! },
-    );
+    const comparison = comparisonsOfModules(before, after).ofFunctions(source.name, target.name);
+    return comparison ?? refused(source.name, new InputError(`@${target.name} is not defined`, { file: after.file }));
   }
   if (before.language === 'mir' && after.language === 'mir') {
     return compareMachineFunctions({ program: before, name: source.name }, { program: after, name: target.name });
@@ -46,23 +46,20 @@ export function compareFunctions(source: NamedFunction, target: NamedFunction): 
   return refused(source.name, new Unsupported('IR as the target of machine code'));
 }
 
-/** A pass may delete a function that no other module needs from this one, or change the signature of an internal one. */
+/** A pass may delete a function that no other module needs from this one. */
 function wasRetired(before: Program, after: Program, name: string): boolean {
-  if (before.language !== 'llvm') return false;
-  const fn = before.functions.get(name)!;
-  if (!/^(internal|private|linkonce|linkonce_odr|available_externally)$/.test(fn.linkage)) return false;
-  if (!isDefined({ program: after, name })) return true;
-  const namesake = after.language === 'llvm' ? after.functions.get(name) : undefined;
-  return namesake !== undefined && !namesake.unread && !sameSignature(fn, namesake);
+  return before.language === 'llvm' && isDiscardable(before.functions.get(name)!) && !isDefined({ program: after, name });
 }
 
-/** Each function that `before` defines, or each of `names`, against its namesake. */
-export function comparePrograms(
-  before: Program,
-  after: Program,
-  names: Iterable<string> = before.functions.keys(),
-): Comparison[] {
-  return [...names]
-    .filter((name) => isDefined({ program: before, name }) && !wasRetired(before, after, name))
+/**
+ * Each function that `before` defines against its counterpart, and whatever else of an LLVM module has changed. With `names`,
+ * only those functions, among which `WHOLE_MODULE` stands for all else.
+ */
+export function comparePrograms(before: Program, after: Program, names?: readonly string[]): Comparison[] {
+  const functions = (names ?? [...before.functions.keys()]).filter((name) => isDefined({ program: before, name }));
+  if (before.language === 'llvm' && after.language === 'llvm')
+    return comparisonsOfModules(before, after).list(functions, names?.includes(WHOLE_MODULE) ?? true);
+  return functions
+    .filter((name) => !wasRetired(before, after, name))
     .map((name) => compareFunctions({ program: before, name }, { program: after, name }));
 }

@@ -35,6 +35,7 @@ export class DataLayout {
   private readonly nullIsAllOnes = new Set<number>();
   private alignsVectorsAsElements = false;
   private aggregateAlign = 1;
+  private functionPointers: { readonly align: number; readonly isIndependent: boolean } | undefined;
   /** By the start of the item that gives it, such as `i64`, `p0` or `a0`. */
   private readonly preferred = new Map<string, number>();
   private readonly integerWidths: readonly number[];
@@ -116,6 +117,12 @@ export class DataLayout {
     return Math.max(this.alignOf(type), this.preferred.get(this.itemFor(type)) ?? 1);
   }
 
+  /** Of the address of a function that names the alignment `written`, or none. */
+  functionPointerAlignment(written = 1): number {
+    const { align = 1, isIndependent = false } = this.functionPointers ?? {};
+    return isIndependent ? align : Math.max(align, written);
+  }
+
   /** How the item of a layout string begins that gives this type its alignment. */
   private itemFor(type: Type): string {
     switch (type.kind) {
@@ -172,6 +179,8 @@ export class DataLayout {
       this.alignsVectorsAsElements = true;
       return true;
     }
+    if (/^F[in]\d+$/.test(item))
+      this.functionPointers = { align: Math.max(Number(item.slice(2)) / 8, 1), isIndependent: item[1] === 'i' };
     if (/^(m:\w|S\d+|F[in]\d+|s[\d:]*)$/.test(item)) return true;
     const match = /^(ni|p[uezo]*|[eEAPGnifva])(\d*)(?:\((\w+)\))?((?::\d+)*)$/.exec(item);
     if (!match) return false;

@@ -1,5 +1,5 @@
 // Makes modules and functions.
-import { type CallSite, type GlobalValue, type LlvmFunction, type LlvmModule, NONE } from './ir.ts';
+import { type CallSite, type GlobalAlias, type GlobalVariable, type LlvmFunction, type LlvmModule, NONE } from './ir.ts';
 import { functionType, type FunctionType, type Type } from './types.ts';
 import { Unsupported } from '../support/errors.ts';
 
@@ -52,7 +52,10 @@ export function signatureOf({ result, parameters, variadic }: LlvmFunction): Fun
   );
 }
 
-export function findGlobal(module: Pick<LlvmModule, 'functions' | 'globals' | 'aliases'>, name: string): GlobalValue | undefined {
+export function findGlobal(
+  module: Pick<LlvmModule, 'functions' | 'globals' | 'aliases'>,
+  name: string,
+): LlvmFunction | GlobalVariable | GlobalAlias | undefined {
   return module.functions.get(name) ?? module.globals.get(name) ?? module.aliases.get(name);
 }
 

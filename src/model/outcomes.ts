@@ -13,6 +13,8 @@ export const Reason = {
   memory: 'Mismatch in memory',
   returnDomain: "Source and target don't have the same return domain",
   attributes: 'Function attributes not refined',
+  /** Alive2 has no word for this. */
+  module: 'Module not refined',
 } as const;
 
 export function mismatch(reason: string, detail?: string): Trap {

@@ -127,7 +127,8 @@ export function renderResult(record: CheckRecord, colours = coloursFor()): strin
   if (record.reason?.startsWith(`${record.file}:`) && record.function === '')
     return `${verdict}  ${printable(record.reason)}${leftOut}\n`;
   const pass = record.pass === undefined ? '' : `${record.pass}: `;
-  return `${verdict}  ${subject}  ${colours.dim(printable(pass + remarksOn(record)))}${leftOut}\n`;
+  const input = record.counterexample ? `\n${renderCounterexample(record.counterexample, colours)}\n` : '';
+  return `${verdict}  ${subject}  ${colours.dim(printable(pass + remarksOn(record)))}${leftOut}\n${input}`;
 }
 
 export function renderTally(tally: Tally, seconds: number, colours = coloursFor()): string {

@@ -26,6 +26,8 @@ const BATCHES_AHEAD = 4;
 /** The options of a replay command that pick one comparison. */
 function selectionOf(pairing: Pairing, [source, target]: readonly [string, string], request: CheckRequest): string[] {
   if ((request.sourceName ?? request.targetName) !== undefined) return [`--src-fn=${source}`, `--tgt-fn=${target}`];
+  // What is wrong with a variable or with the whole module shows only when the whole is checked.
+  if (!pairing.before.functions.has(source)) return [];
   const hasOthers = comparisonsOf(pairing).length > 1 || pairing.only !== undefined || request.functions !== undefined;
   return hasOthers ? [`--func=${source}`] : [];
 }

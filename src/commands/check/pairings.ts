@@ -73,7 +73,8 @@ function pairFiles(before: Program, after: Program, request: PairingRequest): Pa
   if (named) return named;
   const [sources, targets] = [definedFunctions(before), definedFunctions(after)];
   const known = new Set(targets);
-  if (sources.some((name) => known.has(name))) return undefined;
+  const isWholeModule = after.language === 'llvm' && (sources.length === 0 || targets.length === 0);
+  if (isWholeModule || sources.some((name) => known.has(name))) return undefined;
   if (sources.length === 1 && targets.length === 1) return [[sources[0], targets[0]]];
   throw new InputError(`no function here has the name of one in ${after.file}. Name a pair with --src-fn and --tgt-fn`, {
     file: before.file,
@@ -86,7 +87,8 @@ async function prepare({ path, against }: CheckJob, request: PairingRequest, use
   if (isTimeUp()) throw new OutOfTime();
   const text = await readText(path, spec.llvm);
   const before = await programOf(text, file, spec);
-  if (definedFunctions(before).length === 0) throw new InputError('no function is defined here', { file });
+  const hasVariables = before.language === 'llvm' && before.globals.size > 0 && against !== undefined;
+  if (definedFunctions(before).length === 0 && !hasVariables) throw new InputError('no function is defined here', { file });
   const replay = [path, ...(against === undefined ? [] : [against]), ...optionsOf(spec)];
   function given(after: Program, names: Pairing['names']): Pairing {
     use.note('given', before.language === 'mir' ? 'mir' : after.language);

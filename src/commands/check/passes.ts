@@ -1,4 +1,5 @@
 // The pairs that `refute check` gets by running a pass.
+import { WHOLE_MODULE } from '../../compare/ir/module/interface.ts';
 import { definedFunctions, type Program, textOf } from '../../compare/program.ts';
 import { computeInTime, isTimeUp, OutOfTime, unlessOutOfTime } from '../../support/deadline.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
@@ -110,7 +111,7 @@ class PassRun {
     const whole = { ...this.#pairing(program, outcome.kind === 'changed' ? outcome.after : program), perFunction };
     if (!eachPass || !this.#pass.stages) return [whole];
     if (definedFunctions(program).length <= MAX_FUNCTIONS_FOR_STAGES) return [...(await this.#stages(program)), whole];
-    return [{ later: names.map((name) => () => this.#alone(whole, name)) }];
+    return [{ later: names.map((name) => () => this.#alone(whole, name)) }, { ...whole, only: WHOLE_MODULE }];
   }
 }
 

@@ -4,13 +4,15 @@ import { constant, TRUE } from '../../core/language/constant.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import type { Trap } from '../../core/language/program.ts';
 import { sameFunctionAndReferences } from '../../llvm/edit.ts';
+import { hasLocalLinkage } from '../../llvm/analysis/linkage.ts';
 import { referencedByOthers } from '../../llvm/edit/references.ts';
-import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
+import { findAttribute, type Instruction, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
 import { explainArguments, makeArguments } from '../../llvm/lower/values/arguments.ts';
 import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
 import { isLibraryFunction } from '../../llvm/lower/calls/callees.ts';
 import { explainValue } from '../../llvm/lower/values/display.ts';
-import { Globals, hasLocalLinkage } from '../../llvm/lower/function/globals.ts';
+import { isExposed } from '../../llvm/analysis/exposure.ts';
+import { Globals } from '../../llvm/lower/function/globals.ts';
 import { scalarTypes } from '../../llvm/lower/values/lanes.ts';
 import type { Context, Lanes } from '../../llvm/lower/instructions/operation.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
@@ -22,6 +24,7 @@ import { datum, isUndefOrPoison, requireRefinement } from '../../model/values/da
 import { Ending, ending, requireSameEvents } from '../../model/calls/events.ts';
 import { explain, explains } from '../../model/explain.ts';
 import { input, UNIFORM } from '../../model/values/inputs.ts';
+import { nullIsValid } from '../../model/memory/addresses.ts';
 import { capture, requireSamePointer, sourceReturned } from '../../model/memory/escapes.ts';
 import { requireDisjointObjects } from '../../model/memory/objects.ts';
 import { compareFinalMemory, finalSnapshot, UNDEF_TO_POISON } from '../../model/memory/visible.ts';
@@ -35,6 +38,26 @@ import { requireRead } from '../../llvm/module.ts';
 export interface LlvmSide {
   readonly module: LlvmModule;
   readonly fn: LlvmFunction;
+}
+
+/** A function on each side that stands for the callers of the one that is compared. */
+export interface Scene {
+  readonly source: LlvmSide;
+  readonly target: LlvmSide;
+  /** As in `Moment`. */
+  readonly untouched: ReadonlySet<string>;
+}
+
+/** What the rest of the modules adds to a comparison. */
+export interface Surroundings {
+  /** By default the source function's. */
+  readonly name?: string;
+  readonly untouched?: ReadonlySet<string>;
+  /** Why they rule out a proof. */
+  readonly obstacle?: string;
+  /** What a search runs in place of the bare functions, which have the same parameters. A proof covers any state anyway. */
+  readonly firstCall?: Scene;
+  laterCalls?(): Scene | undefined;
 }
 
 const NO_HOST = {};
@@ -59,6 +82,15 @@ export function sameSignature(x: LlvmFunction, y: LlvmFunction): boolean {
     x.parameters.length === y.parameters.length &&
     x.parameters.every(({ type }, index) => sameShape(type, y.parameters[index].type))
   );
+}
+
+/** Whether it accesses memory and has no pointer into the default address space, the only one whose null holds no object. */
+function keepsToOtherSpaces({ reads, entry, functions }: Survey): boolean {
+  const isDefault = (type: Type): boolean => /ptr(?! addrspace)|\*|%/.test(type.text);
+  const hasDefault = ({ type, operands }: Instruction): boolean =>
+    isDefault(type) || operands.some((operand) => isDefault(operand.type));
+  if (!reads || entry.parameters.some(({ type }) => isDefault(type))) return false;
+  return [...functions].every(({ blocks }) => blocks.every(({ instructions }) => !instructions.some(hasDefault)));
 }
 
 function denormalModes({ attributes }: LlvmFunction): string {
@@ -127,16 +159,27 @@ export class LlvmComparison implements Comparison {
   readonly name: string;
   readonly #source: LlvmSide;
   readonly #target: LlvmSide;
+  readonly #surroundings: Surroundings;
 
-  constructor(source: LlvmSide, target: LlvmSide) {
-    this.name = source.fn.name;
+  constructor(source: LlvmSide, target: LlvmSide, surroundings: Surroundings = {}) {
+    this.name = surroundings.name ?? source.fn.name;
+    this.#surroundings = surroundings;
     this.#source = source;
     this.#target = target;
   }
 
   /** Made anew each time, since keeping thousands costs more in garbage collection. */
-  #pair(): Pair {
-    return new Pair(new Survey(this.#source.module, this.#source.fn), new Survey(this.#target.module, this.#target.fn));
+  #pair({ source, target } = { source: this.#source, target: this.#target }): Pair {
+    return new Pair(new Survey(source.module, source.fn), new Survey(target.module, target.fn));
+  }
+
+  #sceneFor({ policy }: Setting): Scene | undefined {
+    return policy.coversAll ? undefined : this.#surroundings.firstCall;
+  }
+
+  sequel(): Comparison | undefined {
+    const scene = this.#surroundings.laterCalls?.();
+    return scene && new LlvmComparison(scene.source, scene.target, { name: this.name, untouched: scene.untouched });
   }
 
   get reusedArgument(): string | undefined {
@@ -144,13 +187,21 @@ export class LlvmComparison implements Comparison {
   }
 
   get identical(): boolean {
-    return sameFunctionAndReferences(this.#source.fn, this.#target.fn, [this.#source.module, this.#target.module]);
+    const { source, target } = this.#surroundings.firstCall ?? { source: this.#source, target: this.#target };
+    return sameFunctionAndReferences(source.fn, target.fn, [source.module, target.module]);
+  }
+
+  /** Whether only its own module can call it. */
+  get #isInternal(): boolean {
+    return (
+      hasLocalLinkage(this.#source.fn) && ![this.#source, this.#target].every(({ module, fn }) => isExposed(module, fn.name))
+    );
   }
 
   /** An interprocedural pass may rely on what an internal function's callers pass and use. */
   get #hasKnownCallers(): boolean {
     const { module, fn } = this.#source;
-    if (!hasLocalLinkage(fn) || module === this.#target.module) return false;
+    if (!this.#isInternal || module === this.#target.module) return false;
     return referencedByOthers(module).has(fn.name) || this.#target.fn.blocks[0].instructions[0].opcode === 'unreachable';
   }
 
@@ -176,7 +227,8 @@ export class LlvmComparison implements Comparison {
   }
 
   #buildAt(b: Builder, setting: Setting, pair: Pair, vscale: number): Globals {
-    const globals = new Globals(pair, setting.source, NO_HOST);
+    const moment = { untouched: (this.#sceneFor(setting) ?? this.#surroundings).untouched, isInternal: this.#isInternal };
+    const globals = new Globals(pair, setting.source, NO_HOST, moment);
     const source = new Unit({ pair, globals, side: setting.source, host: NO_HOST, vscale });
     const target = new Unit({ pair, globals, side: setting.target, host: NO_HOST, vscale });
     const [sourceContext, targetContext] = [source.context(b), target.context(b)];
@@ -184,6 +236,7 @@ export class LlvmComparison implements Comparison {
       usedInEntry.has(entry.parameters[index].name) || entry.attributes.parameters[index]?.length > 0;
 
     source.prepare(b);
+    if (keepsToOtherSpaces(pair.source)) b.set(nullIsValid, TRUE);
     const values = makeArguments(
       sourceContext,
       'argument',
@@ -191,7 +244,7 @@ export class LlvmComparison implements Comparison {
     );
     // What the target says of its parameters was inferred from the callers, which are checked too, or from its name.
     if ((this.#hasKnownCallers || isLibraryFunction(pair.source.entry)) && !setting.policy.coversAll) {
-      pair.target.entry.attributes.parameters.forEach((inferred, index) => {
+      this.#target.fn.attributes.parameters.forEach((inferred, index) => {
         if (inferred.length > 0)
           applyAttributes(
             sourceContext,
@@ -211,10 +264,12 @@ export class LlvmComparison implements Comparison {
         (lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting.source, lane.object!)),
       ),
     );
-    const snapshot = pair.source.writes || pair.target.writes ? finalSnapshot(b, setting, pair.storesPointers) : undefined;
+    const changesMemory = pair.source.writes || pair.target.writes || moment.untouched !== undefined;
+    const snapshot = changesMemory ? finalSnapshot(b, setting, pair.storesPointers) : undefined;
     if (!snapshot) requireDisjointObjects(b, setting.source);
     explainArguments(sourceContext, values);
 
+    globals.turnToTarget(b, setting.target);
     const after = target.run(b, values);
     if (
       denormalModes(pair.source.entry) !== denormalModes(pair.target.entry) &&
@@ -249,10 +304,12 @@ export class LlvmComparison implements Comparison {
 
   build(b: Builder, setting: Setting): Remarks {
     this.#requireComparable();
-    const pair = this.#pair();
+    const pair = this.#pair(this.#sceneFor(setting));
     if (!pair.source.scalable && !pair.target.scalable) {
       const globals = this.#buildAt(b, setting, pair, 1);
-      return setting.policy.coversAll ? { incomplete: globals.incomplete ?? unprovableBecause(pair) } : {};
+      return setting.policy.coversAll
+        ? { incomplete: this.#surroundings.obstacle ?? globals.incomplete ?? unprovableBecause(pair) }
+        : {};
     }
     const [least, most] = (findAttribute(this.#source.fn.attributes.function, 'vscale_range')?.argument ?? '1,0')
       .split(',')

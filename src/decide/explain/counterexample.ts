@@ -87,8 +87,8 @@ export function describeFailure(judge: Judge, witness: Witness): Failure {
   const fault = interpret(judge.program, witness);
   if (fault.kind !== 'fault') throw new Error('the input does not fault when it is replayed');
   const excuse = judge.comparison.excuse?.(judge.options);
-  if (excuse) return { verdict: 'inconclusive', reason: excuse };
-  const knownClass = knownClassOf(judge, witness, fault);
   const counterexample = judge.options.explain === false ? undefined : trace(judge, shrinkInput(judge, witness, fault), fault);
+  if (excuse) return { verdict: 'inconclusive', reason: excuse, counterexample };
+  const knownClass = knownClassOf(judge, witness, fault);
   return { verdict: 'incorrect', reason: fault.reason, detail: fault.detail, counterexample, knownClass };
 }

@@ -1,6 +1,6 @@
 // Decides comparisons by running them: many to a WebAssembly module, on random inputs.
 import { Builder } from '../../core/builder/builder.ts';
-import { computeInTime, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
+import { computeInTime, isTimeUp, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import type { CoreFunction } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
@@ -160,6 +160,7 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
       results[index] ??= untested(new Judge(comparison, options), 'inconclusive', TIME_RAN_OUT);
     }
   }
+  trySequels(rig, results, options);
   // A fault that LLVM knowingly has must not hide one that it does not.
   if (options.poisonInputs !== false)
     retry(rig, results, ({ knownClass }) => knownClass === 'copy spreads poison', {
@@ -170,6 +171,18 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
   if (options.undefInputs === 'last')
     retry(rig, results, ({ verdict }) => verdict === 'tested' || verdict === 'proved', { ...options, undefInputs: true });
   return results;
+}
+
+function trySequels(rig: Rig, results: Tested[], options: CheckOptions): void {
+  const sequels = results.flatMap(({ result, judge }, index) => {
+    const comparison = isOpen(result) && !isTimeUp() && judge.comparison.sequel?.();
+    return comparison ? { index, comparison } : [];
+  });
+  if (sequels.length === 0) return;
+  const comparisons = sequels.map(({ comparison }) => comparison);
+  examine(comparisons, { ...options, prove: false }, rig).forEach((tested, position) => {
+    if (tested.result.verdict === 'incorrect') results[sequels[position].index] = tested;
+  });
 }
 
 /** Replaces the chosen results by any failure that other options give. */

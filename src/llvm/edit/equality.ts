@@ -1,4 +1,5 @@
 // Structural equality. It ignores the names of values, blocks and metadata nodes, and errs towards "different".
+import { hasLocalLinkage } from '../analysis/linkage.ts';
 import { isIntrinsicName } from '../catalogue/names.ts';
 import {
   Flag,
@@ -35,6 +36,28 @@ export function sameFunctionAndReferences(a: LlvmFunction, b: LlvmFunction, modu
   return sameLayout(modules) && matcher.function(a, b) && matcher.referencedGlobals();
 }
 
+/** Whether two symbols have the same body, initialiser or aliasee, whatever their names, linkages and alignments are. */
+export function sameContents(a: Definition, b: Definition, modules: Modules, leeway?: 'any local names'): boolean {
+  const isLocal = (name: string, side: number): boolean => {
+    const symbol = findGlobal(modules[side], name);
+    return leeway !== undefined && symbol !== undefined && hasLocalLinkage(symbol);
+  };
+  const sameName = (x: string, y: string): boolean =>
+    x === y || (x === a.name && y === b.name) || (isLocal(x, 0) && isLocal(y, 1));
+  return new Matcher(modules, sameName).contents(a, b);
+}
+
+/** Whether the symbols with these names, and all that they can reach, are the same. */
+export function sameDefinitions(names: readonly string[], modules: Modules): boolean {
+  const matcher = new Matcher(modules);
+  for (const name of names) matcher.globals.add(name);
+  return matcher.referencedGlobals();
+}
+
+export function sameOperand(a: Operand, b: Operand, modules: Modules): boolean {
+  return new Matcher(modules).operand(a, b);
+}
+
 /** Unused declarations do not count, and nor does a layout string that only one of the two has. */
 export function sameModule(a: LlvmModule, b: LlvmModule): boolean {
   const matcher = new Matcher([a, b]);
@@ -43,7 +66,8 @@ export function sameModule(a: LlvmModule, b: LlvmModule): boolean {
     for (const name of module.globals.keys()) matcher.globals.add(name);
     for (const name of module.aliases.keys()) matcher.globals.add(name);
   }
-  return (!a.dataLayout || !b.dataLayout || sameLayout([a, b])) && matcher.referencedGlobals();
+  const sameAssembly = pairwise(a.assembly, b.assembly, Object.is);
+  return sameAssembly && (!a.dataLayout || !b.dataLayout || sameLayout([a, b])) && matcher.referencedGlobals();
 }
 
 function sameLayout([a, b]: Modules): boolean {
@@ -86,25 +110,37 @@ class Matcher {
   private nodes: { readonly forward: Map<string, string>; readonly taken: Set<string> } | undefined;
   private structs: Map<Type, Type> | undefined;
 
-  constructor(modules: Modules | undefined) {
+  private readonly sameName: (a: string, b: string) => boolean;
+
+  constructor(modules: Modules | undefined, sameName: (a: string, b: string) => boolean = Object.is) {
     this.modules = modules;
+    this.sameName = sameName;
   }
 
   referencedGlobals(): boolean {
     for (const name of this.globals) {
-      const [a, b] = this.modules!.map((module) => findGlobal(module, name) as Definition | undefined);
+      const [a, b] = this.modules!.map((module) => findGlobal(module, name));
       if (!a || !b || !this.definition(a, b)) return false;
     }
     return true;
   }
 
   function(a: LlvmFunction, b: LlvmFunction): boolean {
+    return this.code(a, b) && this.global(a, b);
+  }
+
+  contents(a: Definition, b: Definition): boolean {
+    if (isFunction(a) || isFunction(b)) return isFunction(a) && isFunction(b) && this.code(a, b);
+    if (isAlias(a) || isAlias(b)) return isAlias(a) && isAlias(b) && this.operand(a.aliasee, b.aliasee);
+    return a.initializer && b.initializer ? this.operand(a.initializer, b.initializer) : a.initializer === b.initializer;
+  }
+
+  private code(a: LlvmFunction, b: LlvmFunction): boolean {
     if (a.blocks.length !== b.blocks.length || instructionsOf(a) !== instructionsOf(b)) return false;
     const locals = new Map();
     this.locals = locals;
     const pair = (x: { name?: string }, y: { name?: string }): boolean => Boolean(locals.set(x.name, y.name));
     return (
-      this.global(a, b) &&
       a.variadic === b.variadic &&
       a.convention === b.convention &&
       a.collector === b.collector &&
@@ -122,10 +158,9 @@ class Matcher {
       // LLVM gives an intrinsic its own attributes, whatever the text says.
       return isFunction(a) && isFunction(b) && ((isIntrinsicName(a.name) && !a.unread && !b.unread) || this.function(a, b));
     }
-    if (!this.global(a, b) || !this.type(a.type, b.type)) return false;
-    if (isAlias(a) || isAlias(b)) return isAlias(a) && isAlias(b) && this.operand(a.aliasee, b.aliasee);
-    if (a.constant !== b.constant || Boolean(a.externallyInitialized) !== Boolean(b.externallyInitialized)) return false;
-    return a.initializer && b.initializer ? this.operand(a.initializer, b.initializer) : a.initializer === b.initializer;
+    if (!this.global(a, b) || !this.type(a.type, b.type) || !this.contents(a, b)) return false;
+    if (isAlias(a) || isAlias(b)) return true;
+    return a.constant === b.constant && Boolean(a.externallyInitialized) === Boolean(b.externallyInitialized);
   }
 
   private global(a: GlobalValue, b: GlobalValue): boolean {
@@ -137,6 +172,7 @@ class Matcher {
       a.unnamedAddress === b.unnamedAddress &&
       a.align === b.align &&
       a.qualifiers === b.qualifiers &&
+      a.comdat === b.comdat &&
       pairwise(a.placement, b.placement, Object.is) &&
       byKey(a.metadata, b.metadata, (x, y) => this.metadata(x, y))
     );
@@ -192,7 +228,7 @@ class Matcher {
     );
   }
 
-  private operand(a: Operand, b: Operand): boolean {
+  operand(a: Operand, b: Operand): boolean {
     if (!this.type(a.type, b.type)) return false;
     if (a.kind !== b.kind) return (a.type.kind === 'vector' || a.type.kind === 'array') && this.lanes(a, b, a.type.length);
     const other = b as never;
@@ -201,7 +237,7 @@ class Matcher {
         return this.local(a.name, (other as typeof a).name);
       case 'global':
         this.globals.add(a.name);
-        return a.name === (other as typeof a).name;
+        return this.sameName(a.name, (other as typeof a).name);
       case 'int':
       case 'float':
         return a.bits === (other as typeof a).bits;

@@ -36,7 +36,7 @@ export function extractGlobals(module: LlvmModule, roots: Iterable<string>, rena
       size = names.size + nodes.size;
       for (const name of pendingNames()) {
         const value = findGlobal(module, name);
-        if (value) definitions.push(mapper.definition(value as Definition));
+        if (value) definitions.push(mapper.definition(value));
       }
       for (const name of pendingNodes()) {
         const node = module.metadata.get(name);

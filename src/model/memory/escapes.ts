@@ -7,6 +7,7 @@ import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { freedTrait, ObjectRecord, Trait } from './objects.ts';
 import type { FlatPointer } from './pointers.ts';
 import { hasAny, isKind, isLocal, Kind, NO_OBJECT, Tag, WILD } from './provenance.ts';
+import { mayBeMerged } from './twins.ts';
 
 export const PROVENANCE_DIFFERS = 'has a pointer with the same address but from another object';
 
@@ -86,6 +87,7 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     b.trapIf(newPromise, mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'));
 
     b.when(b.not(b.or(isLocal(b, before), isLocal(b, after))), () => {
+      if (!side.policy.coversAll) b.when(mayBeMerged(b, source, before, address, after, newAddress), () => b.return());
       undecidedIf(b, b.or(old.has(Trait.static), now.has(Trait.static)), 'a pointer to a global has no clear counterpart');
       b.trapIf(b.ne(address, newAddress), differ);
       const matters = b.all(b.ne(old.number, now.number), b.ne(old.number, NO_OBJECT), b.ne(b.zext(address, 32), 0));

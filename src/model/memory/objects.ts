@@ -38,11 +38,11 @@ export const Trait = {
   static: 1 << 11,
   freedBySource: 1 << 12,
   freedByTarget: 1 << 13,
-  /** A callee's `noalias` result that the source has not handed on, so that the caller cannot see it. */
+  /** A callee's `noalias` result or a private global that the source has not handed on, so that the caller cannot see it. */
   fresh: 1 << 14,
 } as const;
 
-/** Above the traits stand a local's alignment, as a logarithm, and its whole provenance. */
+/** Above the traits stand the alignment of a local or global, as a logarithm, and its whole provenance. */
 export const ALIGNMENT_SHIFT = 16;
 export const PROVENANCE_SHIFT = 32;
 
@@ -166,7 +166,7 @@ export function declareObject(
   side: Side,
   object: Value,
   low: Value,
-  size: number,
+  size: Operand,
   traits: number,
   filling = 0,
 ): void {
@@ -243,7 +243,10 @@ const requireDisjoint = sideRoutine({ name: 'requireDisjoint' }, (b, side) => {
     forEachPlaced(b, side, (other) => {
       b.when(b.ult(other.number, object.number), () => {
         const [overlap] = b.call(overlapsAnother(), object.get('low'), object.get('high'), other.get('low'), other.get('high'));
-        impossibleIf(b, overlap, 'Two objects overlap');
+        // The words of globals are keyed by object, so that two of them may be neighbours.
+        const areGlobals = b.and(isKind(b, object.number, Kind.global), isKind(b, other.number, Kind.global));
+        const sharesByte = b.and(b.ult(object.get('low'), other.get('high')), b.ult(other.get('low'), object.get('high')));
+        impossibleIf(b, b.and(overlap, b.or(b.not(areGlobals), sharesByte)), 'Two objects overlap');
       });
     }),
   );

@@ -109,6 +109,7 @@ export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave
   const { b, side, context, instruction } = operation;
   const { unit, module } = context;
   const direct = directCallee(module, instruction.call!);
+  if (direct) undefinedIf(b, side, unit.globals.isAbsent(b, side, direct.name), 'calls a weak function that no module defines');
   if (direct) return callOne(operation, direct, constant(64, 0), evaluate, leave);
 
   const [pointer] = evaluate(instruction.call!.callee);

@@ -49,6 +49,8 @@ export class Survey {
   reads = false;
   storesPointers = false;
   makesPointers = false;
+  /** It compares pointers, or turns one into an integer. */
+  observesAddresses = false;
   events = false;
   scalable = false;
   loops = false;
@@ -175,6 +177,11 @@ export class Survey {
         return this.#visitType(instruction.elementType!);
       case 'getelementptr':
         return this.#visitType(instruction.elementType!);
+      case 'icmp':
+      case 'ptrtoint':
+      case 'ptrtoaddr':
+        this.observesAddresses ||= hasPointer(operands[0].type);
+        return;
       case 'inttoptr':
         this.makesPointers = true;
         return;

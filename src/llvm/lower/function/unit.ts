@@ -15,6 +15,7 @@ import { allocateLocal } from '../instructions/accesses.ts';
 import { applyAttributes, effectsOf, READS, tagsOf, WRITES } from '../calls/attributes.ts';
 import { Body } from './body.ts';
 import { lowerConstant } from '../values/constants.ts';
+import { layoutOf } from './global-objects.ts';
 import type { Globals } from './globals.ts';
 import { Carrier, laneCount } from '../values/lanes.ts';
 import { pointerOf } from '../values/memory.ts';
@@ -56,7 +57,7 @@ export class Unit {
       b,
       side,
       module: this.survey.module,
-      layout: pair.layout,
+      layout: layoutOf(pair, side.role),
       vscale,
       host,
       fn,

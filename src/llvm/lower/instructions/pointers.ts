@@ -10,10 +10,14 @@ import { aperture, flatAddress } from '../../../model/memory/addresses.ts';
 import {
   comparesAlike,
   expose,
+  type FlatPointer,
   requireWithinWindow,
   staysInBounds,
   unspecifiedAddressBits,
 } from '../../../model/memory/pointers.ts';
+import { ALIGNMENT_SHIFT, ObjectRecord, Trait } from '../../../model/memory/objects.ts';
+import { mayBeMerged } from '../../../model/memory/twins.ts';
+import type { Side } from '../../../model/setting.ts';
 import { WILD } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import { Flag } from '../../ir.ts';
@@ -117,6 +121,21 @@ export function dependingOnPlacement({ b, side }: Pick<Context, 'b' | 'side'>, v
   return value;
 }
 
+/** The outcome of a comparison, which may be the other one if the two objects are merged. */
+function dependingOnMerging({ b, side }: Context, outcome: Value, left: FlatPointer, right: FlatPointer): Value {
+  const mayMerge = (merger: Side): Value => mayBeMerged(b, merger, left.object, left.address, right.object, right.address);
+  const bySource = mayMerge(side.setting.source);
+  // A linker that merges what both sides allow does so for both.
+  return blur(b, side, outcome, side.role === 'source' ? bySource : b.andNot(mayMerge(side), bySource));
+}
+
+/** The bits of a global's address that say nothing of the other side, which has that global elsewhere or not at all. */
+function loneAddressBits({ b, side }: Context, provenance: Value): Value {
+  const object = new ObjectRecord(b, side, provenance);
+  const aboveAlignment = b.shl(constant(64, -1), b.and(b.lshr(object.get('traits'), ALIGNMENT_SHIFT), 63));
+  return b.select(object.has(Trait.static), aboveAlignment, 0);
+}
+
 export const pointerCompareRule: Rule = ({ b, side, context, instruction, operands: [left, right] }) =>
   left.map((lane, index) => {
     const other = right[index];
@@ -129,9 +148,9 @@ export const pointerCompareRule: Rule = ({ b, side, context, instruction, operan
       { object: lane.object!, address: addressOf(b, space, x) },
       { object: other.object!, address: addressOf(b, space, y) },
     ] as const;
-    const bits = context.hasLocals
-      ? dependingOnPlacement(context, compared.bits, () => b.not(comparesAlike(b, side, ...pointers, order)))
-      : compared.bits;
+    let { bits } = compared;
+    if (context.hasLocals) bits = dependingOnPlacement(context, bits, () => b.not(comparesAlike(b, side, ...pointers, order)));
+    if (context.unit.globals.hasTwins) bits = dependingOnMerging(context, bits, ...pointers);
     return datum(bits, b.any(lane.poison, other.poison, compared.poison), undefFrom(b, side, [lane, other], 1));
   });
 
@@ -142,7 +161,9 @@ export const pointerToIntegerRule: Rule = ({ b, side, context, instruction, oper
     if (instruction.opcode === 'ptrtoint' && context.unit.pair.makesPointers) expose(b, side, object!, addressOf(b, space, bits));
     const open = (): Value =>
       b.zext(b.zext(unspecifiedAddressBits(b, side, object!, addressOf(b, space, bits)), bits.width), width);
-    const address = b.zext(bits, width);
+    let address = b.zext(bits, width);
+    if (context.unit.globals.hasLoneObjects)
+      address = dependingOnPlacement(context, address, () => b.zext(loneAddressBits(context, object!), width));
     return datum(context.hasLocals ? dependingOnPlacement(context, address, open) : address, poison, b.zext(undef, width));
   });
 

@@ -1,0 +1,7 @@
+@x = alias i32 (), ptr @b
+define i32 @a() {
+  ret i32 1
+}
+define i32 @b() {
+  ret i32 2
+}

@@ -1,0 +1,4 @@
+target datalayout = "E"
+define i32 @f() {
+  ret i32 0
+}

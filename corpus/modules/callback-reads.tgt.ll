@@ -1,0 +1,11 @@
+@g = internal global i32 0
+declare void @ext()
+define i32 @f() {
+  %v = load i32, ptr @g
+  ret i32 %v
+}
+define void @h() {
+  call void @ext()
+  store i32 2, ptr @g
+  ret void
+}

@@ -1,0 +1,6 @@
+; expect: incorrect
+; Other modules call it through the table.
+@table = constant [1 x ptr] [ptr @g]
+define internal i32 @g(i32 %x) {
+  ret i32 %x
+}

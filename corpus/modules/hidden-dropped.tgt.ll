@@ -1,0 +1,3 @@
+define dso_local i32 @f() {
+  ret i32 0
+}

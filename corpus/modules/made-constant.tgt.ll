@@ -1,0 +1,4 @@
+@g = constant i32 0
+define i32 @f() {
+  ret i32 0
+}

@@ -1,0 +1,8 @@
+@g = internal global i32 0
+define i32 @f() {
+  %v = load i32, ptr @g
+  %w = add i32 %v, 1
+  store i32 %w, ptr @g
+  %r = mul i32 %v, %v
+  ret i32 %v
+}

@@ -1,0 +1,9 @@
+; expect: incorrect
+; reason: thread-local
+; promise: global thread_local
+; All threads now share it.
+@g = thread_local global i32 0
+define i32 @f() {
+  %v = load i32, ptr @g
+  ret i32 %v
+}

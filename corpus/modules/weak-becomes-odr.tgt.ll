@@ -1,0 +1,3 @@
+define weak_odr i32 @f() {
+  ret i32 0
+}

@@ -1,0 +1,107 @@
+// Two LLVM modules as comparisons: one for each function, and one for whatever else may have changed for other modules.
+import { TRUE } from '../../../core/language/constant.ts';
+import { isDiscardable } from '../../../llvm/analysis/linkage.ts';
+import { reachedFrom } from '../../../llvm/analysis/symbol-graph.ts';
+import type { LlvmModule } from '../../../llvm/ir.ts';
+import { explain, explains } from '../../../model/explain.ts';
+import { mismatch, Reason } from '../../../model/outcomes.ts';
+import type { Comparison } from '../../comparison.ts';
+import { LlvmComparison, sameSignature } from '../pair.ts';
+import { interfaceFaults } from './interface.ts';
+import { asLinked } from './linking.ts';
+import { type Matched, matchModules, type Modules } from './matching.ts';
+import { afterConstructors, amongOtherCalls } from './sequences.ts';
+import { startupComparisons } from './startup.ts';
+
+/** It fails on any input. */
+function faultOfInterface(name: string, detail: string): Comparison {
+  return {
+    name,
+    build(b, setting) {
+      if (explains(setting)) explain(b, 'difference', 'module', [], () => detail);
+      b.trapIf(TRUE, mismatch(Reason.module, detail));
+    },
+  };
+}
+
+class ModuleComparisons {
+  readonly #matched: Matched;
+  readonly #linked: Modules;
+  readonly after: LlvmModule;
+
+  constructor(before: LlvmModule, after: LlvmModule) {
+    this.after = after;
+    this.#matched = matchModules(before, after);
+    const source = asLinked(this.#matched.source);
+    this.#linked = { source, target: before === after ? source : asLinked(this.#matched.target) };
+  }
+
+  /** Linking makes an object of its own of an ifunc or a weak alias, which it need not be. */
+  #obstacleFor(roots: Record<keyof Modules, string>): string | undefined {
+    for (const role of ['source', 'target'] as const) {
+      const [matched, linked] = [this.#matched[role], this.#linked[role]];
+      if (matched.aliases.size === linked.aliases.size) continue;
+      const name = [...reachedFrom(matched, [roots[role]])].find(
+        (each) => matched.aliases.has(each) && !linked.aliases.has(each),
+      );
+      if (name !== undefined) return `what @${name} stands for is approximated`;
+    }
+    return undefined;
+  }
+
+  /** By the names in the files. */
+  ofFunctions(name: string, targetName: string): Comparison | undefined {
+    const { sourceNames, targetNames } = this.#matched;
+    return this.#ofMatched(sourceNames.get(name) ?? name, targetNames.get(targetName) ?? targetName);
+  }
+
+  /** Undefined if a side does not define its function. */
+  #ofMatched(name: string, targetName = name): Comparison | undefined {
+    const linked = this.#linked;
+    const [source, target] = [this.#matched.source.functions.get(name), this.#matched.target.functions.get(targetName)];
+    if (!source?.blocks.length || !target?.blocks.length) return undefined;
+    const sides = [
+      { module: linked.source, fn: source },
+      { module: linked.target, fn: target },
+    ] as const;
+    const obstacle = this.#obstacleFor({ source: name, target: targetName });
+    const hasState = linked.source !== linked.target && linked.source.globals.size + linked.target.globals.size > 0;
+    if (!hasState || name !== targetName || !sameSignature(source, target)) return new LlvmComparison(...sides, { obstacle });
+    return new LlvmComparison(...sides, {
+      obstacle,
+      firstCall: afterConstructors(linked, { source, target }),
+      laterCalls: () => amongOtherCalls(linked, name),
+    });
+  }
+
+  /** A pass may delete a function that no other module needs from this one, or change the signature of an internal one. */
+  #ofNamesakes(name: string): Comparison | undefined {
+    const [source, target] = [this.#matched.source.functions.get(name), this.#matched.target.functions.get(name)];
+    return source && target && isDiscardable(source) && !sameSignature(source, target) ? undefined : this.#ofMatched(name);
+  }
+
+  /** For each of the functions, and with `isWhole` for the rest of the module too. */
+  list(functions: readonly string[], isWhole: boolean): Comparison[] {
+    const { source, target } = this.#matched;
+    const faults = source === target ? new Map<string, string>() : interfaceFaults(this.#matched);
+    const ofFunctions = functions
+      .map((name) => this.#matched.sourceNames.get(name) ?? name)
+      .flatMap((name) => (faults.has(name) ? faultOfInterface(name, faults.get(name)!) : (this.#ofNamesakes(name) ?? [])));
+    if (!isWhole || source === target) return ofFunctions;
+    const others = [...faults].filter(([name]) => !source.functions.get(name)?.blocks.length);
+    const startup = startupComparisons(this.#matched, this.#linked).filter(({ name }) => !faults.has(name));
+    return [...ofFunctions, ...others.map(([name, detail]) => faultOfInterface(name, detail)), ...startup];
+  }
+}
+
+const MOST_FUNCTIONS_TO_MATCH_ANEW = 16;
+const lastMatched = new WeakMap<LlvmModule, ModuleComparisons>();
+
+/** Matching a large module takes a while, and callers may ask for its functions one at a time. */
+export function comparisonsOfModules(before: LlvmModule, after: LlvmModule): ModuleComparisons {
+  const known = lastMatched.get(before);
+  if (known?.after === after) return known;
+  const made = new ModuleComparisons(before, after);
+  if (before.functions.size > MOST_FUNCTIONS_TO_MATCH_ANEW) lastMatched.set(before, made);
+  return made;
+}
