@@ -83,9 +83,8 @@ const identity: Rule = (before, after, { source, mergedInto }) => {
   const original = twin && findGlobal(source, twin.name);
   const mayMerge = original && [before, original].some(hasInsignificantAddress) && !(isVariable(before) && !before.constant);
   if (original && !mayMerge) return `now has the address of @${printName(twin.name)}`;
-  const isLost = isDefinition(before) && hasInsignificantAddress(after) && !hasInsignificantAddress(before);
-  // A pass sees for itself whether anything looks at the address of a local symbol, and so do we, by running the code.
-  return isLost && !hasLocalLinkage(after) && 'has become unnamed_addr, so it may be merged with another';
+  const isLost = isDefinition(before) && after.unnamedAddress === 'unnamed_addr' && !hasInsignificantAddress(before);
+  return isLost && 'has become unnamed_addr, so it may be merged with another';
 };
 
 const constness: Rule = (before, after) => {

@@ -54,8 +54,10 @@ function withObjectsForAliases(module: LlvmModule, other: LlvmModule): Unaliased
   for (const alias of module.aliases.values()) {
     const [namesake, object] = [findGlobal(other, alias.name), aliasedObject(module, alias)];
     if (!namesake || isAlias(namesake) || !object) continue;
-    const { name, linkage, qualifiers, unnamedAddress } = alias;
-    if (hasLocalLinkage(object) && !findGlobal(other, object.name) && !names.has(object.name)) names.set(object.name, name);
+    const { name, linkage, qualifiers } = alias;
+    const takesName = hasLocalLinkage(object) && !findGlobal(other, object.name) && !names.has(object.name);
+    const { unnamedAddress } = takesName ? object : alias;
+    if (takesName) names.set(object.name, name);
     else origins.set(name, object);
     objects.push({ ...object, name, linkage, qualifiers, unnamedAddress });
   }

@@ -131,7 +131,9 @@ export function startupComparisons(matched: Modules, linked: Modules): Compariso
   const runsOtherwise = !sameDefinitions(lists, [linked.source, linked.target]);
   return [
     ...(runsOtherwise ? [afterLoading(lists[0], linked, exposedVariables(linked, reached), lists)] : []),
-    ...changed.filter((name) => !runsOtherwise || !reached.has(name)).map((name) => afterLoading(name, matched, withLocalData(matched, name), [])),
+    ...changed
+      .filter((name) => !runsOtherwise || !reached.has(name))
+      .map((name) => afterLoading(name, matched, withLocalData(matched, name), [])),
     ...aliases.map((alias) => whereItPoints(matched, alias)),
   ];
 }

@@ -1,0 +1,8 @@
+; expect: correct
+; promise: global externally_initialized
+; The target relies on less.
+@g = global i32 0
+define i32 @f() {
+  %v = load i32, ptr @g
+  ret i32 %v
+}

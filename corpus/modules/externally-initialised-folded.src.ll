@@ -1,0 +1,8 @@
+; expect: incorrect
+; promise: global externally_initialized
+; It may start with any value.
+@g = internal externally_initialized global i32 0
+define i32 @f() {
+  %v = load i32, ptr @g
+  ret i32 %v
+}

@@ -1,0 +1,5 @@
+@g = thread_local global i32 0
+define i32 @f() {
+  %v = load i32, ptr @g
+  ret i32 %v
+}
