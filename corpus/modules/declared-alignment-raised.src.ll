@@ -1,5 +1,5 @@
 ; expect: incorrect
-; reason: aligned to 16
+; reason: less alignment
 ; The definition is another module's.
 @g = external global i32, align 4
 define i32 @f() {

@@ -106,6 +106,8 @@ const sectionOf = ({ placement }: Definition): string | undefined => placement?.
 const alignment: Rule = (before, after, { source, target }) => {
   if (isAlias(before) || isAlias(after) || before.align === after.align) return undefined;
   const [was, is] = [alignmentOfSymbol(dataLayoutOf(source), before), alignmentOfSymbol(dataLayoutOf(target), after)];
+  // Alive2 lets a declaration claim more. That is a fault once the target relies on it, which running shows.
+  if (!isDefinition(before)) return undefined;
   if (isForeign(before)) return is > was && `is taken to be aligned to ${is}, although it may be aligned to ${was} only`;
   if (is > was && before.align && sectionOf(before) && isVariable(before))
     return `is aligned to ${is} in place of ${was}, in a section`;
@@ -153,6 +155,7 @@ function faultOf(before: Definition, modules: Matched): string | false | undefin
   const { source, target } = modules;
   const after = findGlobal(target, before.name);
   if (!after) return isDefinition(before) && !isDiscardable(before) && 'is no longer defined';
+  if ([before, after].some((symbol) => isFunction(symbol) && symbol.unread)) return undefined;
   if (!isDefinition(before) && !referencedByOthers(target).has(after.name)) return undefined;
   const isSeen = !hasLocalLinkage(after) || [source, target].every((module) => isExposed(module, before.name));
   for (const rule of isSeen ? [...OF_ANY_SYMBOL, ...OF_EXPOSED_SYMBOLS] : OF_ANY_SYMBOL) {
