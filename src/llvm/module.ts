@@ -1,5 +1,13 @@
 // Makes modules and functions.
-import { type CallSite, type GlobalAlias, type GlobalVariable, type LlvmFunction, type LlvmModule, NONE } from './ir.ts';
+import {
+  type CallSite,
+  type GlobalAlias,
+  type GlobalValue,
+  type GlobalVariable,
+  type LlvmFunction,
+  type LlvmModule,
+  NONE,
+} from './ir.ts';
 import { functionType, type FunctionType, type Type } from './types.ts';
 import { Unsupported } from '../support/errors.ts';
 

@@ -77,7 +77,9 @@ class ModuleComparisons {
   /** A pass may delete a function that no other module needs from this one, or change the signature of an internal one. */
   #ofNamesakes(name: string): Comparison | undefined {
     const [source, target] = [this.#matched.source.functions.get(name), this.#matched.target.functions.get(name)];
-    return source && target && !target.unread && isDiscardable(source) && !sameSignature(source, target) ? undefined : this.#ofMatched(name);
+    return source && target && !target.unread && isDiscardable(source) && !sameSignature(source, target)
+      ? undefined
+      : this.#ofMatched(name);
   }
 
   /** For each of the functions, and with `isWhole` for the rest of the module too. */
