@@ -11,7 +11,7 @@ process.on('exit', () => rmSync(folder, { recursive: true }));
 const [opt, llvmReduce] = ['opt', 'llvm-reduce'].map((tool) => findCommand(`${tool}-22`, tool));
 const [alive, llubi] = [process.env.ALIVE_TV, process.env.LLUBI];
 
-const TESTING = ['--no-prove', '--inputs', '1000', '--jobs', '1', '--seed', String(seed)];
+const TESTING = ['--no-prove', '--disable-undef-input', '--inputs', '1000', '--jobs', '1', '--seed', String(seed)];
 const ALIVE_OPTIONS = ['--disable-undef-input', '--smt-to=100'];
 /** The peer gets the first pairs only, since it is the rate that counts. */
 const PEER_SAMPLE = 150;
@@ -126,7 +126,7 @@ const ROWS = [
     run() {
       const file = fromRoot('corpus/rewrites/xor-or-draft-overlap.srctgt.ll');
       const [seconds, idle] = [
-        fastestOf(9, () => refute('check', file)),
+        fastestOf(9, () => refute('check', file, '--disable-undef-input')),
         fastestOf(9, () => measure(process.execPath, '-e', '0')),
       ];
       return {

@@ -68,6 +68,13 @@ test('a single pair is tried with undef last, unless that is turned off', async 
   t.is((await json(['check', 'a.ll', '--disable-undef-input'])).code, 0);
 });
 
+test('a pair is tried with undef among others too', async (t) => {
+  const pairs = fn('src', 'mul i8 %x, 2') + fn('tgt', 'add i8 %x, %x') + fn('src2', PLAIN) + fn('tgt2', PLAIN);
+  const { code, records } = await workspace(t).json(['check', '-'], pairs);
+  t.is(code, 1);
+  t.like(records, [{ verdict: 'incorrect', knownClass: 'undef input' }, { verdict: 'proved' }]);
+});
+
 test('what is not modelled exits with 3', async (t) => {
   const pair =
     fn('src', 'call i8 asm "", "=r"()').replace('%r = call', '%r = callbr').replace('()\n', '() to label %b []\nb:\n') +

@@ -13,6 +13,7 @@ import {
   passOptions,
   passSpecOf,
   refuseOptions,
+  strictOption,
   textOption,
   timeOption,
   withoutSigil,
@@ -20,7 +21,7 @@ import {
 import { limitTime } from './stopping.ts';
 import { pathsOf } from './usage.ts';
 
-const NOT_FOR_COSTS = [...Object.keys(inputOptions), 'each-pass', 'src-fn', 'tgt-fn', 'bidirectional', 'out'];
+const NOT_FOR_COSTS = [...Object.keys(inputOptions), 'each-pass', 'src-fn', 'tgt-fn', 'bidirectional', 'strict', 'out'];
 
 const builder = (yargs: Argv) =>
   yargs
@@ -44,6 +45,7 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
       bidirectional: { type: 'boolean', describe: 'Also check that the source refines the target', group: FUNCTIONS },
       ...costOptions,
       ...inputOptions,
+      ...strictOption,
       ...timeOption,
       ...jobsOption,
       out: textOption('A folder for results.jsonl, which has what --json prints'),
@@ -87,6 +89,7 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
       targetName: given['tgt-fn'] && withoutSigil(given['tgt-fn']),
       bidirectional: given.bidirectional,
       options: checkOptionsOf(given),
+      strict: given.strict,
       jobs: jobsOf(given),
     };
     const tally = await printCheck((onProgress) => runCheck(pathsOf(given.paths), { ...request, onProgress }), given);

@@ -1,5 +1,5 @@
 import type { Argv, CommandModule } from 'yargs';
-import { type ArgumentsOf, checkOptionsOf, inputOptions, passOptions, textOption } from './options.ts';
+import { type ArgumentsOf, checkOptionsOf, inputOptions, passOptions, strictOption, textOption } from './options.ts';
 
 const builder = (yargs: Argv) =>
   yargs
@@ -12,6 +12,7 @@ A miscompile is printed on standard error and fails the test.`,
     .options({
       llvm: passOptions.llvm,
       ...inputOptions,
+      ...strictOption,
       log: textOption('Append every result to this file, as JSON Lines'),
     })
     .example('llvm-lit -Dopt="$0 opt --llvm $PWD/build --" llvm/test/Transforms/InstCombine', '')
@@ -27,7 +28,7 @@ export const optCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
       import('../report/check.ts'),
     ]);
     const words = ((given['--'] ?? []) as unknown[]).map(String);
-    const { code, records } = await standInForOpt(words, given.llvm, checkOptionsOf(given));
+    const { code, records } = await standInForOpt(words, given.llvm, { options: checkOptionsOf(given), strict: given.strict });
     const faulty = reportStandIn(records, given.log);
     process.exitCode = code || Number(faulty);
   },

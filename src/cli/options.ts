@@ -61,6 +61,10 @@ export const inputOptions = {
   'smt-to': numberOption('smt-to', "The solver's time for one function, in milliseconds", { least: 1, group: INPUTS }),
 } as const;
 
+export const strictOption = {
+  strict: { type: 'boolean', describe: 'Also fail on a fault that LLVM knowingly lives with, when its pass made the target' },
+} as const;
+
 export const functionOption = {
   func: { type: 'string', array: true, nargs: 1, describe: 'Only this function. It may be repeated', group: FUNCTIONS },
 } as const;

@@ -1,6 +1,6 @@
 // What the checker decides, and what it answers.
 import type { Builder } from '../core/builder/builder.ts';
-import type { Trap } from '../core/language/program.ts';
+import type { Pardon } from '../model/known-classes.ts';
 import type { Setting } from '../model/setting.ts';
 
 /** Two functions, in any language, as one core program. */
@@ -15,11 +15,16 @@ export interface Comparison {
   readonly identical?: boolean;
   /** An argument that the target uses more often than the source does, which is often wrong if it is undef. */
   readonly reusedArgument?: string;
+  /** Whether it could be wrong for an undef argument although it is right for all others. */
+  readonly mindsUndef?: boolean;
+  /** The source states assumptions. If it is then never defined, they contradict each other, which is no proof. */
+  readonly hasAssumptions?: boolean;
   /** A comparison in more circumstances, which is tried if this one shows no fault. Only a fault of it is reported. */
   sequel?(): Comparison | undefined;
   /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */
   excuse?(options: CheckOptions): string | undefined;
-  knownClass?(fault: Trap): Result['knownClass'];
+  /** The known classes that a fault here could be of. */
+  readonly pardons?: readonly Pardon[];
 }
 
 export interface Remarks {
@@ -62,7 +67,7 @@ export interface Result {
   readonly undecided: number;
   readonly counterexample?: Counterexample;
   /** Set for a fault of a kind that LLVM knowingly lives with. */
-  readonly knownClass?: 'undef input' | 'undef to poison' | 'provenance' | 'copy spreads poison' | 'NaN bits';
+  readonly knownClass?: 'undef input' | Pardon;
   readonly assumptions?: readonly string[];
 }
 
@@ -72,8 +77,13 @@ export interface CheckOptions {
   readonly inputs?: number;
   /** Default true. */
   readonly poisonInputs?: boolean;
-  /** `last` tries them only when nothing else fails. Default false. */
-  readonly undefInputs?: boolean | 'last';
+  /**
+   * With true, arguments, memory and the answers of callees may be undef. `last`, the default of `check`, tries undef
+   * `arguments` when nothing else fails.
+   */
+  readonly undefInputs?: boolean | 'arguments' | 'last';
+  /** Known classes whose cause is taken away, in order to find the faults behind them. */
+  readonly pardoned?: readonly Pardon[];
   /** The pass saw one function at a time, so it knew nothing of an internal function's callers. Default false. */
   readonly perFunction?: boolean;
   /** Shrink and trace a failing input. Default true; a fuzzer's inner loop turns it off. */

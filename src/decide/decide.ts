@@ -1,23 +1,46 @@
 // The whole check: testing first, and the solver for what testing leaves open.
 import type { CheckOptions, Comparison, Result } from '../compare/comparison.ts';
-import { examine, isOpen } from './search/examine.ts';
+import { pastKnownClasses } from './confirm/known-class.ts';
+import { NEVER_DEFINED } from './prove/assumptions.ts';
+import { examine, isOpen, type Tested } from './search/examine.ts';
+import { mindingUndef, testUndefArguments } from './undef-arguments.ts';
 
-/** Where undef arguments are likely to break a proof, it takes the user's word to leave them out. */
-function mindingUndef(result: Result, comparison: Comparison, { undefInputs }: CheckOptions): Result {
-  const reused = result.verdict === 'proved' && !result.reason && typeof undefInputs !== 'boolean' && comparison.reusedArgument;
-  if (!reused) return result;
-  const reason = `the target uses ${reused} more often, so a proof needs --disable-undef-input`;
-  return { ...result, verdict: 'tested', reason, assumptions: undefined };
+const asksSolver = ({ result, judge }: Tested): boolean => judge.options.prove !== false && isOpen(result);
+
+async function solved(tested: Tested): Promise<Result> {
+  return asksSolver(tested) ? (await import('./prove/prove.ts')).prove(tested) : tested.result;
+}
+
+/** A fault that LLVM knowingly has must not hide one that it does not, so the whole check goes on past it. */
+async function worstFault(fault: Result, comparison: Comparison, options: CheckOptions): Promise<Result> {
+  if (fault.knownClass === undefined) return fault;
+  const other = await solved(examine([comparison], pastKnownClasses(comparison, options))[0]);
+  return other.verdict === 'incorrect' ? other : fault;
+}
+
+/** `withUndef` is what testing made of undef arguments, if they can matter. */
+async function conclude(tested: Tested, withUndef: Tested | undefined): Promise<Result> {
+  const { comparison, options } = tested.judge;
+  const result = await solved(tested);
+  if (result.verdict === 'incorrect') return worstFault(result, comparison, options);
+  if (result.reason === NEVER_DEFINED && comparison.hasAssumptions) {
+    return { ...result, verdict: 'inconclusive', reason: "the source's assumptions never hold", assumptions: undefined };
+  }
+  // Where there is no proof without undef, there is none with it.
+  const last = withUndef && (result.verdict === 'proved' ? await solved(withUndef) : withUndef.result);
+  if (last?.verdict === 'incorrect') return last;
+  if (last?.verdict === 'proved' && result.verdict === 'proved') return { ...result, assumptions: last.assumptions };
+  return mindingUndef(result, comparison, options);
 }
 
 /** A result for each comparison, in order. Those that are known come out before the solver is asked about the next. */
 export async function* decideInParts(comparisons: readonly Comparison[], options: CheckOptions = {}): AsyncGenerator<Result[]> {
   const known: Result[] = [];
-  for (const tested of examine(comparisons, options)) {
-    const asksSolver = options.prove !== false && isOpen(tested.result);
-    if (asksSolver && known.length > 0) yield known.splice(0);
-    const result = asksSolver ? await (await import('./prove/prove.ts')).prove(tested) : tested.result;
-    known.push(mindingUndef(result, tested.judge.comparison, options));
+  const examined = examine(comparisons, options);
+  const withUndef = testUndefArguments(examined, options);
+  for (const tested of examined) {
+    if (asksSolver(tested) && known.length > 0) yield known.splice(0);
+    known.push(await conclude(tested, withUndef.get(tested.judge.comparison)));
   }
   yield known;
 }

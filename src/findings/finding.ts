@@ -5,7 +5,7 @@ import type { Language } from '../compare/program.ts';
 export type FaultKind = 'miscompile' | 'crash' | 'hang' | 'invalid output' | 'cost';
 
 /** Kinds of fault that LLVM knowingly lives with. */
-export type KnownClass = NonNullable<Result['knownClass']> | 'undef constant' | 'signed zero';
+export type KnownClass = NonNullable<Result['knownClass']> | 'undef constant';
 
 export interface Finding {
   /** For a pipeline, the first pass that went wrong. */

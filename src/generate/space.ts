@@ -28,8 +28,8 @@ export interface ProgramSpace<P extends Program = Program> {
   respell?(program: P): Iterable<P>;
   /** The same program with short, regular names, for a report. */
   rename?(program: P): P;
-  /** Which it has of the features whose rules LLVM knowingly bends. */
-  traits?(program: P): ('undef' | 'nsz')[];
+  /** The program with other values in place of its undef. There are none if it has no undef. */
+  withoutUndef?(program: P): P[];
   /** For a minimal failure whose cause shows through many operations, so that their list would split it. */
   causeOf?(before: P, after: P): string | undefined;
   /** A natural number. Fewer instructions outweigh all else. */

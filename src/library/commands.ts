@@ -18,7 +18,7 @@ import { ThreadRunner } from '../campaign/runners/thread.ts';
 
 /** A result for each function that both programs define. */
 export function check(before: Program, after: Program, options: CheckOptions = {}): Promise<Result[]> {
-  return decide(comparePrograms(before, after), options);
+  return decide(comparePrograms(before, after), { ...options, undefInputs: options.undefInputs ?? 'last' });
 }
 
 export interface FuzzSettings extends Pick<CheckOptions, 'seed' | 'inputs' | 'poisonInputs' | 'undefInputs'> {

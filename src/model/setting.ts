@@ -1,6 +1,7 @@
 // What a core program is built for, and for which side of a comparison.
 import { type Builder, routine, type Signature } from '../core/builder/builder.ts';
 import type { CoreFunction, Value } from '../core/language/program.ts';
+import type { Pardon } from './known-classes.ts';
 import { type Policy, policyFor, type ProgramPolicy, type Purpose } from './policy.ts';
 import type { Probes } from './probes.ts';
 import type { InputPort } from './values/inputs.ts';
@@ -23,7 +24,9 @@ export interface SettingOptions {
   readonly purpose: Purpose;
   readonly inputs: InputSource;
   readonly poisonInputs: boolean;
-  readonly undefInputs: boolean;
+  /** With `arguments`, memory and the answers of callees are never undef. */
+  readonly undefInputs: boolean | 'arguments';
+  readonly pardoned?: readonly Pardon[];
 }
 
 export interface Side {
@@ -37,13 +40,14 @@ export class Setting {
   readonly policy: ProgramPolicy;
   readonly inputs: InputSource;
   readonly poisonInputs: boolean;
-  readonly undefInputs: boolean;
+  readonly undefInputs: SettingOptions['undefInputs'];
   readonly source: Side;
   readonly target: Side;
   readonly #purpose: Purpose;
+  readonly #pardoned: readonly Pardon[];
   #plain: Setting | undefined;
 
-  constructor({ purpose, inputs, poisonInputs, undefInputs }: SettingOptions) {
+  constructor({ purpose, inputs, poisonInputs, undefInputs, pardoned = [] }: SettingOptions) {
     this.inputs = inputs;
     this.poisonInputs = poisonInputs;
     this.undefInputs = undefInputs;
@@ -51,6 +55,11 @@ export class Setting {
     this.target = { role: 'target', policy: policyFor(purpose, 'target'), setting: this };
     this.policy = this.source.policy;
     this.#purpose = purpose;
+    this.#pardoned = pardoned;
+  }
+
+  pardons(knownClass: Pardon): boolean {
+    return this.#pardoned.includes(knownClass);
   }
 
   /** For machine code, whose registers and memory hold bits, never poison or undef. */

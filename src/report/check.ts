@@ -9,7 +9,7 @@ import { coloursFor, counted, renderResult, renderTally } from './terminal.ts';
 
 export interface Style {
   readonly json?: boolean;
-  /** Leave out what is tested or proved. JSON is always whole. */
+  /** Leave out what is tested, proved or tolerated. JSON is always whole. */
   readonly quiet?: boolean;
   /** A folder for a copy as JSON. */
   readonly out?: string;
@@ -23,7 +23,8 @@ export async function printCheck(
   const stream = process.stdout;
   const tally = new Tally();
   const colours = coloursFor(stream);
-  const isShown = ({ verdict }: CheckRecord): boolean => !quiet || (verdict !== 'tested' && verdict !== 'proved');
+  const isShown = ({ verdict, tolerated }: CheckRecord): boolean =>
+    !quiet || !(tolerated || verdict === 'tested' || verdict === 'proved');
   const render = (records: readonly CheckRecord[]): string[] =>
     json ? records.map(resultLine) : records.filter(isShown).map((record) => renderResult(record, colours));
   const copy = out === undefined ? undefined : join(out, 'results.jsonl');
@@ -52,16 +53,16 @@ export async function printCheck(
   }
   const { programs, changed, findings, verdicts } = tally;
   const seconds = process.uptime();
-  const summary = summaryLine({ programs, changed, findings, seconds, ...verdicts });
+  const summary = summaryLine({ programs, changed, findings, seconds, ...verdicts, tolerated: tally.toleratedCount });
   if (copy) appendFileSync(copy, summary);
   stream.write(json ? summary : renderTally(tally, seconds, colours));
   return tally;
 }
 
-/** Tests read standard error too, so only a miscompile is printed. Returns whether there was one. */
+/** Tests read standard error too, so only a miscompile that fails the test is printed. Returns whether there was one. */
 export function reportStandIn(records: readonly CheckRecord[], log?: string): boolean {
   if (log !== undefined) appendFileSync(log, records.map(resultLine).join(''));
-  const wrong = records.filter(({ verdict }) => verdict === 'incorrect');
+  const wrong = records.filter(({ verdict, tolerated }) => verdict === 'incorrect' && !tolerated);
   for (const record of wrong) process.stderr.write(renderResult(record, coloursFor(process.stderr)));
   return wrong.length > 0;
 }

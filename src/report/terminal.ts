@@ -100,6 +100,7 @@ function subjectOf(record: CheckRecord): string {
 }
 
 function remarksOn(record: CheckRecord): string {
+  if (record.tolerated) return `${record.knownClass}`;
   const { inputs, defined, undecided, assumptions = [] } = record;
   const counts =
     `${counted(inputs, 'input')}, ${counted(defined, 'defined', 'defined')}` +
@@ -115,7 +116,8 @@ function remarksOn(record: CheckRecord): string {
 
 /** One line, or for a fault all that is needed to understand it. */
 export function renderResult(record: CheckRecord, colours = coloursFor()): string {
-  const verdict = colours[VERDICT_COLOURS[record.verdict]](record.verdict.padEnd('inconclusive'.length));
+  const [word, colour] = record.tolerated ? (['known', 'yellow'] as const) : [record.verdict, VERDICT_COLOURS[record.verdict]];
+  const verdict = colours[colour](word.padEnd('inconclusive'.length));
   const subject = printable(subjectOf(record));
   const leftOut = record.leftOut ? `  ${colours.yellow(printable(`(left out: ${record.leftOut.join(' ')})`))}` : '';
   if (isFault(record)) {
@@ -131,11 +133,21 @@ export function renderResult(record: CheckRecord, colours = coloursFor()): strin
   return `${verdict}  ${subject}  ${colours.dim(printable(pass + remarksOn(record)))}${leftOut}\n${input}`;
 }
 
+function renderTolerated({ tolerated }: Tally): string {
+  if (tolerated.size === 0) return '';
+  const lines = [...tolerated].map(([knownClass, count]) => `  ${count} ${knownClass}\n`);
+  return `Faults that LLVM knowingly lives with. --strict shows them, and fails the run:\n${lines.join('')}`;
+}
+
 export function renderTally(tally: Tally, seconds: number, colours = coloursFor()): string {
-  const parts = VERDICTS.filter((verdict) => tally.verdicts[verdict] > 0).map((verdict) =>
-    colours[VERDICT_COLOURS[verdict]](counted(tally.verdicts[verdict], verdict, verdict === 'error' ? 'errors' : verdict)),
+  const known = tally.toleratedCount;
+  const counts = { ...tally.verdicts, incorrect: tally.verdicts.incorrect - known };
+  const parts = VERDICTS.filter((verdict) => counts[verdict] > 0).map((verdict) =>
+    colours[VERDICT_COLOURS[verdict]](counted(counts[verdict], verdict, verdict === 'error' ? 'errors' : verdict)),
   );
-  return `${counted(tally.programs, 'check')} in ${seconds.toFixed(2)} s${parts.length > 0 ? ': ' : ''}${parts.join(', ')}\n`;
+  if (known > 0) parts.push(colours.yellow(counted(known, 'known', 'known')));
+  const total = `${counted(tally.programs, 'check')} in ${seconds.toFixed(2)} s`;
+  return `${renderTolerated(tally)}${total}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}\n`;
 }
 
 export function renderFinding(finding: Finding, colours = coloursFor()): string {

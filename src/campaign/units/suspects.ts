@@ -2,9 +2,8 @@
 // that look unlike each other, and a frequent fault takes no more of it than a rare one.
 import type { ProgramSpace } from '../../generate/space.ts';
 import type { Failure, Subject } from '../../findings/subjects/soundness.ts';
-import { distinctFindings, type Finding, type KnownClass } from '../../findings/finding.ts';
+import { distinctFindings, type Finding } from '../../findings/finding.ts';
 import type { Lineage } from './supply.ts';
-import { knownClassOf } from '../../findings/causes/known-classes.ts';
 import { minimize, type MinimizeOptions } from '../../findings/minimize/minimize.ts';
 import { operationsIn } from '../../findings/causes/signature.ts';
 
@@ -12,7 +11,6 @@ export interface Suspect {
   readonly failure: Failure;
   readonly lineage: Lineage;
   readonly operations: readonly string[];
-  readonly likelyClass: KnownClass | undefined;
 }
 
 const WAVES = 2;
@@ -23,17 +21,16 @@ export function suspectOf(space: ProgramSpace, failure: Failure, lineage: Lineag
     failure,
     lineage,
     operations: operationsIn(space.describe(failure.before)),
-    likelyClass: knownClassOf(space, failure),
   };
 }
 
 const includesAll = (all: readonly string[], some: readonly string[]): boolean => some.every((item) => all.includes(item));
 
 function resembles(suspect: Suspect, chosen: Suspect): boolean {
-  if (suspect.failure.kind !== chosen.failure.kind || suspect.likelyClass !== chosen.likelyClass) return false;
+  if (suspect.failure.kind !== chosen.failure.kind || suspect.failure.knownClass !== chosen.failure.knownClass) return false;
   return (
     suspect.failure.kind === 'hang' ||
-    suspect.likelyClass !== undefined ||
+    suspect.failure.knownClass !== undefined ||
     suspect.lineage === chosen.lineage ||
     includesAll(suspect.operations, chosen.operations)
   );

@@ -5,13 +5,14 @@ import type { Program } from '../../compare/program.ts';
 import { computeInTime, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
 import { Random } from '../../core/random.ts';
 import { loadSpace } from '../../generate/spaces.ts';
-import type { Subject } from '../../findings/subjects/soundness.ts';
+import { withUndefClass } from '../../findings/causes/known-classes.ts';
+import type { Failure, Subject } from '../../findings/subjects/soundness.ts';
 import { distinctFindings, type Finding } from '../../findings/finding.ts';
 import type { Survivor } from './solver.ts';
 import { countExamination, noStatistics, type Statistics } from '../../findings/statistics.ts';
 import { thoseThatFailAlone } from './alone.ts';
-import { Supply } from './supply.ts';
-import { shrinkSuspects, type Suspect, suspectOf } from './suspects.ts';
+import { type Lineage, Supply } from './supply.ts';
+import { shrinkSuspects, suspectOf } from './suspects.ts';
 import { operationsIn, phrasesOf, rewriteOf, surplus } from '../../findings/causes/signature.ts';
 
 export interface Unit {
@@ -71,7 +72,7 @@ export async function runUnit(
   const check = { ...control.check, inputs: control.check?.inputs ?? SEARCH_INPUTS, seed, prove: false };
   const statistics = noStatistics();
   const rewrites = new Set<string>();
-  const suspects: Suspect[] = [];
+  const failed: { failure: Failure; lineage: Lineage }[] = [];
   const survivors: Survivor[] = [];
   const asksSolver =
     control.check?.prove !== false && !subject.command && number >= SOLVER_UNITS.first && number % SOLVER_UNITS.every === 0;
@@ -89,7 +90,7 @@ export async function runUnit(
       const { program, lineage } = batch[index];
       if (examination.result?.reason === TIME_RAN_OUT) continue;
       const isChecked = countExamination(statistics, examination);
-      if (failure) suspects.push(suspectOf(space, failure, lineage));
+      if (failure) failed.push({ failure, lineage });
       if (asksSolver && outcome.kind === 'changed' && examination.result?.verdict === 'tested') {
         survivors.push({ before: program, outcome });
       }
@@ -109,7 +110,11 @@ export async function runUnit(
 
   const hasSearchedAll = (await runRounds().catch(unlessOutOfTime)) ?? false;
   const withKnownClasses = seeds.length > 0 || number % KNOWN_CLASS_PERIOD === 0;
-  const wanted = suspects.filter(({ likelyClass }) => withKnownClasses || likelyClass === undefined);
+  const failures = failed.map(({ failure }) => failure);
+  const classed = (await withUndefClass(subject, failures, { ...check, explain: false }).catch(unlessOutOfTime)) ?? failures;
+  const wanted = classed
+    .map((failure, index) => suspectOf(space, failure, failed[index].lineage))
+    .filter(({ failure }) => withKnownClasses || failure.knownClass === undefined);
   const shrunk = await shrinkSuspects(subject, wanted, {
     check,
     respell: !control.nearSeeds,

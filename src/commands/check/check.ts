@@ -14,6 +14,8 @@ import { checkOptionWords } from '../../findings/option-words.ts';
 
 export interface CheckRequest extends PairingRequest, Selection {
   readonly options: CheckOptions;
+  /** A fault of a known class counts even if a pass of LLVM made the target. */
+  readonly strict?: boolean;
   /** Gets the share of the run that is done. */
   readonly onProgress?: (share: number) => void;
 }
@@ -40,12 +42,15 @@ function recordOf(pairing: Pairing, position: number, result: Result | undefined
   const outcome = result ?? outOfTime(labels.file, source);
   const record = { ...labels, ...outcome, function: source, target: target === source ? undefined : target };
   if (outcome.verdict !== 'incorrect') return record;
-  const options = outcome.knownClass === 'undef input' ? { ...request.options, undefInputs: true } : request.options;
+  const isTolerated = outcome.knownClass !== undefined && pairing.isByLlvm && !labels.reversed && !request.strict;
   const direction = labels.reversed ? ['--bidirectional'] : [];
+  const strictness = outcome.knownClass !== undefined && pairing.isByLlvm ? ['--strict'] : [];
+  const options = [...direction, ...strictness, ...checkOptionWords(request.options)];
   return {
     ...record,
+    ...(isTolerated ? { tolerated: true } : {}),
     ...(labels.pass === undefined ? {} : { before: printFunctionOf(before, source), after: printFunctionOf(after, source) }),
-    replay: ['refute', 'check', ...selectionOf(pairing, names, request), ...direction, ...checkOptionWords(options), ...replay],
+    replay: ['refute', 'check', ...selectionOf(pairing, names, request), ...options, ...replay],
   };
 }
 
@@ -75,22 +80,15 @@ async function* recordsOf(batch: Batch, parts: AsyncIterable<Result[]>, request:
   yield records;
 }
 
-function isSinglePair(slices: readonly Slice[]): boolean {
-  return slices.flatMap(({ pairing, positions }) => (pairing.labels.reversed ? [] : positions)).length === 1;
-}
-
 async function* checkAll(preparations: readonly Preparation[], request: CheckRequest): AsyncGenerator<CheckRecord[]> {
   const size = request.options.prove === false ? BATCH_SIZE.testing : BATCH_SIZE.proving;
   const pending: AsyncGenerator<CheckRecord[]>[] = [];
   const pace = new Pace(request.options.solver !== undefined);
   let pool: CheckPool | undefined;
-  let isFirst = true;
+  const options: CheckOptions = { undefInputs: 'last', ...request.options };
   try {
     for await (const batch of batchesOf(preparations, request, size)) {
       const slices = slicesOf(batch);
-      const isAlone = preparations.length === 1 && isFirst && batch.progress === 1 && isSinglePair(slices);
-      const options: CheckOptions = isAlone ? { undefInputs: 'last', ...request.options } : request.options;
-      isFirst = false;
       pending.push(recordsOf(batch, pool?.decide(slices, options) ?? decideSlices(slices, options), request));
       // A batch that is not full shows that the tools are the slow part, and then nothing is gained by running ahead.
       const isFull = slices.flatMap(({ positions }) => positions).length === size;
@@ -118,8 +116,11 @@ export async function* runCheck(paths: readonly string[], request: CheckRequest)
 }
 
 /** For pairings that are made already. Undef arguments are tried only if the options say so. */
-export async function checkPrepared(prepared: readonly Prepared[], options: CheckOptions): Promise<CheckRecord[]> {
-  const request = { spec: {}, options: { undefInputs: false, ...options }, jobs: 1 };
+export async function checkPrepared(
+  prepared: readonly Prepared[],
+  { options, strict }: Pick<CheckRequest, 'options' | 'strict'>,
+): Promise<CheckRecord[]> {
+  const request = { spec: {}, options: { undefInputs: false, ...options }, strict, jobs: 1 };
   const records = [];
   for await (const some of checkAll([async () => prepared], request)) records.push(...some);
   return records;

@@ -22,6 +22,8 @@ export interface Pairing {
   /** The one function to compare. */
   readonly only?: string;
   /** What each of its records says besides the result. */
+  /** A pass of LLVM made `after`. */
+  readonly isByLlvm?: boolean;
   readonly labels: Pick<CheckRecord, 'file' | 'pass' | 'reversed' | 'leftOut' | 'isStage'>;
   /** The arguments of `refute check` that lead to it. */
   readonly replay: readonly string[];

@@ -38,8 +38,9 @@ class PassRun {
   }
 
   #pairing(before: Program, after: Program, only?: string): Pairing {
-    const { name, options } = this.#pass;
-    return { before, after, only, labels: { file: this.#file, pass: name }, replay: [this.#path, ...options] };
+    const { name, options, llvmVersion } = this.#pass;
+    const isByLlvm = llvmVersion !== undefined;
+    return { before, after, only, isByLlvm, labels: { file: this.#file, pass: name }, replay: [this.#path, ...options] };
   }
 
   #failure({ kind, message, ...rest }: Failed, name: string): CheckRecord {
@@ -68,8 +69,8 @@ class PassRun {
 
   async #stages(program: Program, only?: string): Promise<Pairing[]> {
     return (await this.#pass.stages!(program)).map(({ pass, before, after, perFunction }) => {
-      const { replay, labels } = this.#pairing(before, after);
-      const stage = { before, after, only, perFunction, changedOnly: true };
+      const { replay, labels, isByLlvm } = this.#pairing(before, after);
+      const stage = { before, after, only, isByLlvm, perFunction, changedOnly: true };
       return { ...stage, labels: { ...labels, pass, isStage: true }, replay: ['--each-pass', ...replay] };
     });
   }

@@ -17,6 +17,8 @@ export interface CheckRecord extends Result {
   readonly unchanged?: boolean;
   /** With `--each-pass`, it is about one stage, and a record on the whole pipeline follows. */
   readonly isStage?: boolean;
+  /** The fault is of a known class and a pass of LLVM made it, so it does not fail the run. */
+  readonly tolerated?: boolean;
   /** With the verdict `error`, how the pass failed. */
   readonly fault?: FaultKind;
   /** The function on each side of a pass that was wrong. */
@@ -27,7 +29,7 @@ export interface CheckRecord extends Result {
 }
 
 export function isFault(record: CheckRecord): boolean {
-  return record.verdict === 'incorrect' || record.fault !== undefined;
+  return (record.verdict === 'incorrect' && !record.tolerated) || record.fault !== undefined;
 }
 
 /** A record for something on which no input ran. */
@@ -44,6 +46,8 @@ export const VERDICTS: readonly Verdict[] = ['incorrect', 'error', 'unsupported'
 
 export class Tally {
   readonly verdicts = Object.fromEntries(VERDICTS.map((verdict) => [verdict, 0])) as Record<Verdict, number>;
+  /** How many of the `incorrect` are tolerated, by their class. */
+  readonly tolerated = new Map<Result['knownClass'], number>();
   programs = 0;
   changed = 0;
   findings = 0;
@@ -53,6 +57,11 @@ export class Tally {
     this.programs++;
     if (!record.unchanged) this.changed++;
     if (isFault(record)) this.findings++;
+    if (record.tolerated) this.tolerated.set(record.knownClass, (this.tolerated.get(record.knownClass) ?? 0) + 1);
+  }
+
+  get toleratedCount(): number {
+    return [...this.tolerated.values()].reduce((sum, count) => sum + count, 0);
   }
 
   get exitCode(): number {

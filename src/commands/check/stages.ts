@@ -1,8 +1,14 @@
 // `--each-pass` gives a function a record for each stage of the pipeline, and then one for the whole. Users see one.
 import { type CheckRecord, VERDICTS } from './record.ts';
 
+/** Lower is worse. A known fault hides no other, and a tolerated one nothing that would fail the run. */
+function rankOf({ verdict, knownClass, tolerated }: CheckRecord): number {
+  if (tolerated) return VERDICTS.indexOf('inconclusive') + 0.5;
+  return VERDICTS.indexOf(verdict) + (knownClass === undefined ? 0 : 0.5);
+}
+
 function isMoreTelling(record: CheckRecord, earlier: CheckRecord): boolean {
-  const gap = VERDICTS.indexOf(record.verdict) - VERDICTS.indexOf(earlier.verdict);
+  const gap = rankOf(record) - rankOf(earlier);
   // The whole comes last, and speaks best for a pipeline in which nothing went wrong.
   return gap < 0 || (gap === 0 && (record.verdict === 'tested' || record.verdict === 'proved'));
 }

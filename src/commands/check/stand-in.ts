@@ -1,15 +1,16 @@
 // `refute opt`: runs the real `opt` for a lit test, and then checks what it does to the test's input.
 import { statSync } from 'node:fs';
 import { constants } from 'node:os';
-import type { CheckOptions } from '../../compare/comparison.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { runProcess } from '../../support/processes/process.ts';
 import { readInvocation } from '../../passes/guard/invocation.ts';
 import { findLlvm, toolPath } from '../../passes/toolchain/llvm.ts';
 import { namingLeftOut, throughPass } from './passes.ts';
 import { type CheckRecord, withoutInputs } from './record.ts';
-import { checkPrepared } from './check.ts';
+import { checkPrepared, type CheckRequest } from './check.ts';
 import { decodeText, displayName, programOf, readBytes, STANDARD_INPUT } from '../../passes/input-files.ts';
+
+type Checking = Pick<CheckRequest, 'options' | 'strict'>;
 
 /** lit has a limit of its own. */
 const OPT_SECONDS = 3600;
@@ -32,7 +33,7 @@ async function validate(
   bytes: Buffer,
   words: readonly string[],
   llvm: string,
-  options: CheckOptions,
+  checking: Checking,
 ): Promise<CheckRecord[]> {
   const file = displayName(path);
   try {
@@ -40,7 +41,7 @@ async function validate(
     const others = words.filter((word) => word !== path);
     const { spec, leftOut } = await readInvocation('opt', others, llvm);
     const program = await programOf(await decodeText(bytes, file, llvm), file, spec);
-    return await checkPrepared(namingLeftOut(await throughPass(path, program, { ...spec, llvm }), leftOut), options);
+    return await checkPrepared(namingLeftOut(await throughPass(path, program, { ...spec, llvm }), leftOut), checking);
   } catch (error) {
     if (!(error instanceof InputError || error instanceof Unsupported)) throw error;
     return [withoutInputs(file, '', error instanceof Unsupported ? 'unsupported' : 'error', error.message)];
@@ -51,7 +52,7 @@ async function validate(
 export async function standInForOpt(
   words: readonly string[],
   llvmName: string | undefined,
-  options: CheckOptions,
+  checking: Checking,
 ): Promise<{ code: number; records: CheckRecord[] }> {
   const llvm = await findLlvm(llvmName);
   const path = inputOf(words);
@@ -59,5 +60,5 @@ export async function standInForOpt(
   const input = path === STANDARD_INPUT ? bytes : undefined;
   const { code, signal } = await runProcess(toolPath(llvm, 'opt'), words, { input, seconds: OPT_SECONDS, sharesOutput: true });
   if (code !== 0 || !bytes) return { code: code ?? 128 + constants.signals[signal!], records: [] };
-  return { code, records: await validate(path!, bytes, words, llvm.name, options) };
+  return { code, records: await validate(path!, bytes, words, llvm.name, checking) };
 }

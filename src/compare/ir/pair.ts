@@ -2,7 +2,6 @@
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant, TRUE } from '../../core/language/constant.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
-import type { Trap } from '../../core/language/program.ts';
 import { sameFunctionAndReferences } from '../../llvm/edit.ts';
 import { hasLocalLinkage } from '../../llvm/analysis/linkage.ts';
 import { referencedByOthers } from '../../llvm/edit/references.ts';
@@ -20,9 +19,10 @@ import { addressOf, spaceOf } from '../../llvm/lower/instructions/pointers.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
 import { Unit } from '../../llvm/lower/function/unit.ts';
 import type { Type } from '../../llvm/types.ts';
-import { datum, isUndefOrPoison, requireRefinement } from '../../model/values/datum.ts';
+import { datum, isUndefOrPoison, requireRefinement, withPoison } from '../../model/values/datum.ts';
 import { Ending, ending, requireSameEvents } from '../../model/calls/events.ts';
 import { explain, explains } from '../../model/explain.ts';
+import type { Pardon } from '../../model/known-classes.ts';
 import { input, UNIFORM } from '../../model/values/inputs.ts';
 import { nullIsValid } from '../../model/memory/addresses.ts';
 import { capture, requireSamePointer, sourceReturned } from '../../model/memory/escapes.ts';
@@ -30,9 +30,10 @@ import { requireDisjointObjects } from '../../model/memory/objects.ts';
 import { compareFinalMemory, finalSnapshot, UNDEF_TO_POISON } from '../../model/memory/visible.ts';
 import { approximatedIf, mismatch, Reason } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
-import type { CheckOptions, Comparison, Remarks, Result } from '../comparison.ts';
+import type { CheckOptions, Comparison, Remarks } from '../comparison.ts';
+import { pardonsThatMatter } from './known-causes.ts';
 import { unprovableBecause } from './promises.ts';
-import { reusedArgument } from './reused-argument.ts';
+import { mindsUndef, reusedArgument } from './undef-arguments.ts';
 import { requireRead } from '../../llvm/module.ts';
 
 export interface LlvmSide {
@@ -113,7 +114,8 @@ function compareResults(source: Context, target: Context, before: Lanes, after: 
     explainValue(target, 'target', 'returns', result, after);
   }
   const scalars = scalarTypes(source, result);
-  before.forEach((old, lane) => {
+  before.forEach((given, lane) => {
+    const old = setting.pardons('undef to poison') ? withPoison(b, given, b.eq(given.undef, -1)) : given;
     const now = after[lane];
     if (explains(setting)) {
       b.when(
@@ -186,6 +188,14 @@ export class LlvmComparison implements Comparison {
     return reusedArgument(this.#source.fn, this.#target.fn);
   }
 
+  get mindsUndef(): boolean {
+    return mindsUndef(this.#source.fn, this.#target.fn) && !this.identical;
+  }
+
+  get hasAssumptions(): boolean {
+    return this.#pair().source.calls.has('llvm.assume');
+  }
+
   get identical(): boolean {
     const { source, target } = this.#surroundings.firstCall ?? { source: this.#source, target: this.#target };
     return sameFunctionAndReferences(source.fn, target.fn, [source.module, target.module]);
@@ -220,10 +230,8 @@ export class LlvmComparison implements Comparison {
     return 'it is internal and differs on an input that its callers, which are checked with it, may never give';
   }
 
-  knownClass({ reason, detail }: Trap): Result['knownClass'] {
-    const { source, target } = this.#pair();
-    const becameLoads = source.copies > target.copies && target.reads;
-    return becameLoads && /poison|does not refine/.test(reason + detail) ? 'copy spreads poison' : undefined;
+  get pardons(): Pardon[] {
+    return pardonsThatMatter(this.#pair());
   }
 
   #buildAt(b: Builder, setting: Setting, pair: Pair, vscale: number): Globals {

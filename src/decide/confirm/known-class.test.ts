@@ -28,3 +28,40 @@ test('a number in place of a NaN is of no known class', async (t) => {
   const result = await check([root('a'), copy('b', 'a')], [root('a'), '%b = call float @llvm.maxnum.f32(float %a, float -1.0)']);
   t.like(result, { verdict: 'incorrect', knownClass: undefined });
 });
+
+async function classOf(header, before, after) {
+  const program = (body) => parseProgram(`define ${header} {\n${body.replaceAll('; ', '\n')}\n}`, 'f.ll');
+  const [{ verdict, knownClass }] = testComparisons(comparePrograms(await program(before), await program(after)));
+  return verdict === 'incorrect' ? (knownClass ?? 'none') : verdict;
+}
+
+test('a copy that spreads poison hides no other fault', async (t) => {
+  const header = 'i8 @f(ptr %p, ptr %q, i8 %x)';
+  const before = 'call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 8, i1 false); ret i8 %x';
+  const byValue = '%v = load i64, ptr %q, align 1; store i64 %v, ptr %p, align 1';
+  t.is(await classOf(header, before, `${byValue}; ret i8 %x`), 'copy spreads poison');
+  t.is(await classOf(header, before, `${byValue}; %r = add nsw i8 %x, 1; %s = sub i8 %r, 1; ret i8 %s`), 'none');
+});
+
+test('a load that is widened over poison is of no known class', async (t) => {
+  const before = '%a = load i8, ptr %p; ret i8 %a';
+  const after = '%w = load i16, ptr %p, align 1; %a = trunc i16 %w to i8; ret i8 %a';
+  t.is(await classOf('i8 @f(ptr dereferenceable(2) %p)', before, after), 'none');
+});
+
+test('undef that becomes poison hides no other fault', async (t) => {
+  const lanes = (first, second) => `%s = alloca i8; ret <2 x i8> <i8 ${first}, i8 ${second}>`;
+  t.is(await classOf('<2 x i8> @f()', lanes('undef', 1), lanes('poison', 1)), 'undef to poison');
+  t.is(await classOf('<2 x i8> @f()', lanes('undef', 1), lanes('poison', 2)), 'none');
+});
+
+test('only the sign of a zero next to nsz is put down to it', async (t) => {
+  const header = 'float @f(float %x, float %y)';
+  const chosen = (flag, added) =>
+    `%c = fcmp ${flag} olt float %x, %y; %s = select i1 %c, float %x, float %y; %r = fadd float %s, ${added}; ret float %r`;
+  const negated =
+    '%a = fmul float %x, %y; %n = fneg nsz float %a; %c = fcmp oeq float %n, 7.0; %r = select i1 %c, float 1.0, float %a; ret float %r';
+  t.is(await classOf(header, negated, negated.replace('fmul', 'fmul nsz')), 'signed zero');
+  t.is(await classOf(header, negated, negated.replace('fmul', 'fadd nsz')), 'none');
+  t.is(await classOf(header, chosen('nsz', '0.0'), chosen('nsz', '-0.0')), 'none');
+});

@@ -1,42 +1,41 @@
-// Faults that LLVM knowingly lives with, as far as a failing input tells.
-import type { Trap } from '../../core/language/program.ts';
-import { Witness } from '../../core/language/witness.ts';
-import { interpret, Interpreter } from '../../engines/bigint/interpret.ts';
-import { STEADY_NANS } from '../../llvm/lower/values/float/nan.ts';
-import { PROVENANCE_DIFFERS } from '../../model/memory/escapes.ts';
-import { UNDEF_TO_POISON } from '../../model/memory/visible.ts';
-import type { Result } from '../../compare/comparison.ts';
-import type { Judge } from './judge.ts';
+// Whether a fault is one that LLVM knowingly lives with. It is only if it goes when the cause of that class is taken away.
+import type { Witness } from '../../core/language/witness.ts';
+import type { CheckOptions, Comparison, Result } from '../../compare/comparison.ts';
+import { Judge } from './judge.ts';
 
-const BY_DETAIL = new Map<string | undefined, Result['knownClass']>([
-  [PROVENANCE_DIFFERS, 'provenance'],
-  [UNDEF_TO_POISON, 'undef to poison'],
-]);
+type KnownClass = NonNullable<Result['knownClass']>;
 
-function needsUndef(judge: Judge, witness: Witness): boolean {
-  const withoutUndef = {
-    get: (...place: Parameters<Witness['get']>): bigint => (place[0].name.includes(' undef') ? 0n : witness.get(...place)),
-  };
-  return interpret(judge.program, withoutUndef).kind !== 'fault';
+function classesOpenTo({ pardons = [] }: Comparison, { undefInputs, pardoned }: CheckOptions): KnownClass[] {
+  if (pardoned) return [];
+  return undefInputs === true || undefInputs === 'arguments' ? ['undef input', ...pardons] : [...pardons];
 }
 
-/** The source is free to choose too, and the target is right if all its operations treat a NaN alike. */
-function needsUnsteadyNans(judge: Judge, witness: Witness): boolean {
-  let targetMadeNan = false;
-  const interpreter = new Interpreter({
-    get(port, ...keys) {
-      targetMadeNan ||= port === STEADY_NANS;
-      return witness.get(port, ...keys);
-    },
-  });
-  interpreter.run(judge.program);
-  if (!targetMadeNan || interpreter.choices.length === 0) return false;
-  const steadied = (value: bigint): Witness => new Witness([...witness.entries(), { port: STEADY_NANS, keys: [0n, 0n], value }]);
-  return [1n, 2n].some((way) => judge.judge(steadied(way)).kind === 'cleared');
+function without(causes: readonly KnownClass[], options: CheckOptions): CheckOptions {
+  const undefInputs = causes.includes('undef input') ? false : options.undefInputs;
+  return { ...options, undefInputs, pardoned: causes.filter((cause) => cause !== 'undef input') };
 }
 
-export function knownClassOf(judge: Judge, witness: Witness, fault: Trap): Result['knownClass'] {
-  if (judge.options.undefInputs === true && needsUndef(judge, witness)) return 'undef input';
-  const plain = BY_DETAIL.get(fault.detail) ?? judge.comparison.knownClass?.(fault);
-  return plain ?? (needsUnsteadyNans(judge, witness) ? 'NaN bits' : undefined);
+/** Options under which every fault is of no known class. */
+export function pastKnownClasses(comparison: Comparison, options: CheckOptions): CheckOptions {
+  return without(classesOpenTo(comparison, options), options);
+}
+
+export interface Classified {
+  readonly knownClass?: KnownClass;
+  /** It confirms the input. If the fault is of no known class, it overlooks those that are, so that none takes its place. */
+  readonly judge: Judge;
+}
+
+export function classify(judge: Judge, witness: Witness): Classified {
+  const { comparison, options } = judge;
+  const classes = classesOpenTo(comparison, options);
+  if (classes.length === 0) return { judge };
+  const judgeWithout = (causes: readonly KnownClass[]): Judge => new Judge(comparison, without(causes, options));
+  const lenient = judgeWithout(classes);
+  const { kind } = lenient.judge(witness);
+  if (kind === 'confirmed') return { judge: lenient };
+  // An input that needs an undef to get anywhere is of that class, whatever stops it without one.
+  if (kind === 'undecided' && classes[0] !== 'undef input') return { judge };
+  const clears = (count: number): boolean => judgeWithout(classes.slice(0, count)).judge(witness).kind !== 'confirmed';
+  return { judge, knownClass: classes.find((_, index) => index === classes.length - 1 || clears(index + 1)) };
 }

@@ -10,7 +10,7 @@ import { describeObject } from '../../model/memory/provenance.ts';
 import { describeWordKey } from '../../model/memory/words.ts';
 import type { Counterexample, Line, Result } from '../../compare/comparison.ts';
 import type { Judge } from '../confirm/judge.ts';
-import { knownClassOf } from '../confirm/known-class.ts';
+import { classify } from '../confirm/known-class.ts';
 import { inputsRead, shrinkInput } from './shrink-input.ts';
 
 /** A long trace keeps its start and its end. */
@@ -83,12 +83,18 @@ function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
 export type Failure = Pick<Result, 'verdict' | 'reason' | 'detail' | 'counterexample' | 'knownClass'>;
 
 /** For an input that faults whatever the source chooses, be it the judge or a solver that found so. */
-export function describeFailure(judge: Judge, witness: Witness): Failure {
+export function describeFailure(first: Judge, witness: Witness): Failure {
+  const { judge, knownClass } = classify(first, witness);
   const fault = interpret(judge.program, witness);
   if (fault.kind !== 'fault') throw new Error('the input does not fault when it is replayed');
   const excuse = judge.comparison.excuse?.(judge.options);
-  const counterexample = judge.options.explain === false ? undefined : trace(judge, shrinkInput(judge, witness, fault), fault);
-  if (excuse) return { verdict: 'inconclusive', reason: excuse, counterexample };
-  const knownClass = knownClassOf(judge, witness, fault);
-  return { verdict: 'incorrect', reason: fault.reason, detail: fault.detail, counterexample, knownClass };
+  const failure: Failure = excuse
+    ? { verdict: 'inconclusive', reason: excuse }
+    : { verdict: 'incorrect', reason: fault.reason, detail: fault.detail, knownClass };
+  if (judge.options.explain === false) return { ...failure, counterexample: undefined };
+  const small = shrinkInput(judge, witness, fault);
+  // A pardon changes values, so the trace does without one unless a known fault would then come first.
+  const plain = interpret(first.program, small);
+  const isSame = plain.kind === 'fault' && plain.reason === fault.reason && plain.detail === fault.detail;
+  return { ...failure, counterexample: trace(isSame ? first : judge, small, fault) };
 }

@@ -3,7 +3,7 @@ import type { CheckOptions, Remarks } from '../../compare/comparison.ts';
 /** What a proof under these options takes for granted. */
 export function assumptionsOf(options: CheckOptions, remarks: Remarks): string[] {
   return [
-    ...(options.undefInputs === true ? [] : ['no undef arguments']),
+    ...(options.undefInputs === true || options.undefInputs === 'arguments' ? [] : ['no undef arguments']),
     ...(options.poisonInputs === false ? ['no poison arguments'] : []),
     ...(remarks.assumptions ?? []),
   ];

@@ -126,6 +126,20 @@ test.serial('leaves out undef arguments where they may matter only if it is aske
   t.is((await decided([signature, target, source], byDefault)).verdict, 'proved');
 });
 
+test.serial('finds a fault that needs an undef argument and a rare value', async (t) => {
+  const rarely = (twice) =>
+    `%t = ${twice}; %h = mul i32 %y, 12345; %c = icmp eq i32 %h, 777; %r = select i1 %c, i32 %t, i32 0; ret i32 %r`;
+  const pair = ['i32(i32 %x, i32 %y)', rarely('and i32 %x, 0'), rarely('sub i32 %x, %x')];
+  t.like(await decided(pair, { undefInputs: 'last' }), { verdict: 'incorrect', knownClass: 'undef input' });
+});
+
+test.serial('proves nothing from assumptions that contradict each other', async (t) => {
+  const assuming = (least) =>
+    `%a = icmp ugt i32 %x, ${least}; call void @llvm.assume(i1 %a); %b = icmp ult i32 %x, 9; call void @llvm.assume(i1 %b); ret i1 %a`;
+  t.is((await decided(['i1(i32 %x)', assuming(20), 'ret i1 true'])).verdict, 'inconclusive');
+  t.is((await decided(['i1(i32 %x)', assuming(2), 'ret i1 true'])).verdict, 'proved');
+});
+
 test.serial('says that a loop was cut short', async (t) => {
   const result = await decided(['i32(i32 %n)', sumOfThrees(-1), closedForm(-1)], { proofSeconds: 0.2 });
   t.like(result, { verdict: 'tested', reason: 'a loop or a recursion was cut short' });

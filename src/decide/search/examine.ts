@@ -7,6 +7,7 @@ import type { Witness } from '../../core/language/witness.ts';
 import { MOST_PROGRAMS } from '../../engines/wasm/engine.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from '../../compare/comparison.ts';
 import { Judge } from '../confirm/judge.ts';
+import { pastKnownClasses } from '../confirm/known-class.ts';
 import { fillPool, type Profile, profileOf } from '../inputs/constants.ts';
 import { describeFailure } from '../explain/counterexample.ts';
 import { startTrial } from '../inputs/dice.ts';
@@ -161,15 +162,6 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
     }
   }
   trySequels(rig, results, options);
-  // A fault that LLVM knowingly has must not hide one that it does not.
-  if (options.poisonInputs !== false)
-    retry(rig, results, ({ knownClass }) => knownClass === 'copy spreads poison', {
-      ...options,
-      poisonInputs: false,
-      undefInputs: false,
-    });
-  if (options.undefInputs === 'last')
-    retry(rig, results, ({ verdict }) => verdict === 'tested' || verdict === 'proved', { ...options, undefInputs: true });
   return results;
 }
 
@@ -185,19 +177,12 @@ function trySequels(rig: Rig, results: Tested[], options: CheckOptions): void {
   });
 }
 
-/** Replaces the chosen results by any failure that other options give. */
-function retry(rig: Rig, results: Tested[], isChosen: (result: Result) => boolean, options: CheckOptions): void {
-  const chosen = results.flatMap(({ result }, index) => (isChosen(result) ? [index] : []));
-  if (chosen.length === 0) return;
-  examine(
-    chosen.map((index) => results[index].judge.comparison),
-    { ...options, prove: false },
-    rig,
-  ).forEach((tested, position) => {
-    if (tested.result.verdict === 'incorrect') results[chosen[position]] = tested;
-  });
-}
-
+/** A fault that LLVM knowingly has must not hide one that it does not, so testing goes on past it. */
 export function testComparisons(comparisons: readonly Comparison[], options: CheckOptions = {}): Result[] {
-  return examine(comparisons, options).map(({ result }) => result);
+  return examine(comparisons, options).map(({ result }, index) => {
+    if (result.knownClass === undefined) return result;
+    const comparison = comparisons[index];
+    const [other] = examine([comparison], { ...pastKnownClasses(comparison, options), prove: false });
+    return other.result.verdict === 'incorrect' ? other.result : result;
+  });
 }

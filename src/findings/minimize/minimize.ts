@@ -9,7 +9,7 @@ import { loadSpace } from '../../generate/spaces.ts';
 import type { Pass, Stage } from '../../passes/pass.ts';
 import { type Failure, replayWords, type Subject, testPairs } from '../subjects/soundness.ts';
 import type { Finding } from '../finding.ts';
-import { knownClassOf } from '../causes/known-classes.ts';
+import { gainsUndef, withUndefClass } from '../causes/known-classes.ts';
 import { isAnotherRewrite, isSameFault, operationsIn, signatureOf } from '../causes/signature.ts';
 
 export interface MinimizeOptions extends ShrinkOptions {
@@ -35,9 +35,8 @@ function judgeFor(subject: Subject, space: ProgramSpace, options: CheckOptions):
     const failures = examinations.values();
     return attempts.map((attempt) => {
       const failure = skipped.has(attempt) ? undefined : failures.next().value!.failure;
-      return failure && isSameFault(attempt.parent, failure) && !isAnotherRewrite(space, attempt.parent, failure)
-        ? failure
-        : undefined;
+      if (!failure || gainsUndef(space, attempt.parent, failure)) return undefined;
+      return isSameFault(attempt.parent, failure) && !isAnotherRewrite(space, attempt.parent, failure) ? failure : undefined;
     });
   };
 }
@@ -55,11 +54,10 @@ async function guiltyStage(pass: Pass, { kind, before }: Failure, options: Check
 }
 
 async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure, options: CheckOptions): Promise<Finding> {
-  const { before, after, output, kind, reason, detail, counterexample } = failure;
-  const knownClass = knownClassOf(space, failure);
+  const { before, after, output, kind, reason, detail, counterexample, knownClass } = failure;
   const stage = await guiltyStage(subject.pass, failure, { ...options, explain: false }).catch(unlessOutOfTime);
   const pass = stage?.pass ?? subject.pass.name;
-  const signature = await signatureOf(pass, { ...failure, knownClass }, stage?.isFirst ? undefined : stage);
+  const signature = await signatureOf(pass, failure, stage?.isFirst ? undefined : stage);
   const file = `${createHash('sha256').update(signature).digest('hex').slice(0, 12)}${EXTENSIONS[before.language]}`;
   return {
     pass,
@@ -103,10 +101,10 @@ export async function minimize(
       { ...check, explain: true },
     )
     .catch(unlessOutOfTime);
+  const shown = smallest.map((failure) => (failure.kind === 'hang' ? undefined : explained?.shift()!.failure) ?? failure);
   const findings: Finding[] = [];
-  for (const failure of smallest) {
-    const again = failure.kind === 'hang' ? undefined : explained?.shift()!.failure;
-    findings.push(await findingOf(subject, space, again ?? failure, check));
+  for (const failure of (await withUndefClass(subject, shown, check).catch(unlessOutOfTime)) ?? shown) {
+    findings.push(await findingOf(subject, space, failure, check));
   }
   return findings;
 }

@@ -14,7 +14,8 @@ import { drawStyle, INTERPROCEDURAL_THEMES, PROMISE_THEMES } from './modules/sty
 import { mutateModule } from './mutate/mutate.ts';
 import { respellModule, shrinkModule } from '../shrink/llvm/candidates.ts';
 import { definitionsOf } from './surgery.ts';
-import { causeOf, traitsOf } from './traits.ts';
+import { causeOf } from './traits.ts';
+import { withoutUndef } from './without-undef.ts';
 
 const MODULE_THEMES = { ...PROMISE_THEMES, ...INTERPROCEDURAL_THEMES };
 
@@ -40,7 +41,7 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   shrink: shrinkModule,
   respell: respellModule,
   rename: renameValues,
-  traits: traitsOf,
+  withoutUndef,
   causeOf,
   weight: weightOf,
   instructions: countInstructions,

@@ -1,32 +1,8 @@
 // What tells the cause of a minimal failure, beyond its list of operations.
 import { intrinsicOf } from '../../llvm/catalogue/index.ts';
-import { type Attribute, Flag, type Instruction, type LlvmModule, type Opcode, type Operand } from '../../llvm/ir.ts';
+import type { Attribute, LlvmModule, Opcode } from '../../llvm/ir.ts';
 import { scalarOf } from '../../llvm/types.ts';
 import { definitionsOf, instructionsOf } from './surgery.ts';
-
-function readsUnwrittenLocal(instructions: readonly Instruction[]): boolean {
-  const writesNothing = !instructions.some(({ opcode }) => ['store', 'call', 'atomicrmw', 'cmpxchg'].includes(opcode));
-  return instructions.some(({ opcode, name }) => {
-    if (opcode !== 'alloca') return false;
-    const users = instructions.filter(({ operands }) => operands.some((used) => used.kind === 'local' && used.name === name));
-    const loads = users.filter((user) => user.opcode === 'load');
-    return loads.length > 0 && (writesNothing || loads.length === users.length);
-  });
-}
-
-export function traitsOf(module: LlvmModule): ('undef' | 'nsz')[] {
-  const isUndef = (operand: Operand): boolean =>
-    operand.kind === 'undef' || (operand.kind === 'aggregate' && operand.elements.some(isUndef));
-  const instructions = definitionsOf(module).flatMap(instructionsOf);
-  // In a shuffle's mask, `undef` is an old spelling of `poison`.
-  const hasUndef = instructions.some(({ opcode, operands }) =>
-    operands.slice(0, opcode === 'shufflevector' ? 2 : undefined).some(isUndef),
-  );
-  return [
-    ...(hasUndef || readsUnwrittenLocal(instructions) ? ['undef' as const] : []),
-    ...(instructions.some(({ flags }) => flags & Flag.nsz) ? ['nsz' as const] : []),
-  ];
-}
 
 const ARITHMETIC: readonly Opcode[] = [
   'add',

@@ -1,5 +1,5 @@
 // Copies and fills of a length that is known only at run time.
-import type { Builder } from '../../core/builder/builder.ts';
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
 import { spendSteps, undefinedIf } from '../outcomes.ts';
@@ -8,7 +8,7 @@ import { advance, loadWord, requireDereferenceable, storeWord } from './access.t
 import { Hint } from './initial.ts';
 import type { FlatPointer } from './pointers.ts';
 import { withoutTags } from './provenance.ts';
-import { type Bytes, fromPlanes, planesOf } from './words.ts';
+import { type Bytes, everyByte, fromPlanes, Mark, planesOf } from './words.ts';
 
 function forEachWord(b: Builder, side: Side, length: Value, backwards: Value, body: (offset: Value, size: Value) => void): void {
   const words = b.add(b.lshr(length, 3), b.zext(b.ne(b.and(length, 7), 0), 64));
@@ -20,6 +20,9 @@ function forEachWord(b: Builder, side: Side, length: Value, backwards: Value, bo
   });
 }
 
+/** Whether the source has copied a poison byte. It is kept only where `copy spreads poison` is pardoned. */
+export const copiedPoison = globalVariable(1);
+
 const copy = sideRoutine(
   { name: 'copy', parameters: [32, 64, 32, 64, 64, 1] },
   (b, side, toObject, toAddress, fromObject, fromAddress, length, mayOverlap) => {
@@ -30,7 +33,12 @@ const copy = sideRoutine(
     b.when(b.eq(length, 0), () => b.return());
     for (const pointer of [to, from]) requireDereferenceable(b, side, pointer, length);
     forEachWord(b, side, length, b.and(mayOverlap, b.ugt(toAddress, fromAddress)), (offset, size) => {
-      storeWord(b, side, advance(b, to, offset), loadWord(b, side, advance(b, from, offset), size, 1, Hint.none), size);
+      const word = loadWord(b, side, advance(b, from, offset), size, 1, Hint.none);
+      if (side.role === 'source' && side.setting.pardons('copy spreads poison')) {
+        const copiedMarks = b.shl(word.marks, b.sub(constant(64, 64), b.shl(size, 3)));
+        b.when(b.ne(b.and(copiedMarks, everyByte(Mark.poison)), 0), () => b.set(copiedPoison, 1));
+      }
+      storeWord(b, side, advance(b, to, offset), word, size);
     });
   },
 );

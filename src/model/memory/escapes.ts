@@ -9,7 +9,7 @@ import type { FlatPointer } from './pointers.ts';
 import { hasAny, isKind, isLocal, Kind, NO_OBJECT, Tag, WILD } from './provenance.ts';
 import { mayBeMerged } from './twins.ts';
 
-export const PROVENANCE_DIFFERS = 'has a pointer with the same address but from another object';
+const PROVENANCE_DIFFERS = 'has a pointer with the same address but from another object';
 
 /** Whether the source has returned, so that its stack is gone. */
 export const sourceReturned = globalVariable(1);
@@ -98,7 +98,7 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
         b.andNot(b.ne(old.number, now.number), b.or(b.eq(old.number, NO_OBJECT), b.eq(address, 0))),
         'provenance',
       );
-      b.trapIf(b.andNot(matters, wild), mismatch(reason, PROVENANCE_DIFFERS));
+      if (!side.setting.pardons('provenance')) b.trapIf(b.andNot(matters, wild), mismatch(reason, PROVENANCE_DIFFERS));
       b.return();
     });
 

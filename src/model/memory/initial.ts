@@ -208,6 +208,6 @@ export function initialWord(b: Builder, side: Side, key: Value, epoch: Value, hi
       () => [constant(64, 0)],
       () => [b.join(b.split(flags, 1).map((flag) => b.zext(flag, 8)))],
     )[0];
-  const undef = undefInputs ? b.mul(perByte(inputs.read(b, WORD_UNDEF, key, epoch)), 255) : constant(64, 0);
+  const undef = undefInputs === true ? b.mul(perByte(inputs.read(b, WORD_UNDEF, key, epoch)), 255) : constant(64, 0);
   return [bits, undef, poisonInputs ? perByte(inputs.read(b, WORD_POISON, key, epoch)) : constant(64, 0), provenance];
 }

@@ -104,7 +104,7 @@ const refineWord = sideRoutine(
     }
     b.trapIf(b.ne(b.andNot(poisoned, before.undef), 0), mismatch(Reason.memory, POISON_IN_MEMORY));
     b.trapIf(b.ne(differing, 0), mismatch(Reason.memory));
-    b.trapIf(b.ne(poisoned, 0), mismatch(Reason.memory, UNDEF_TO_POISON));
+    if (!side.setting.pardons('undef to poison')) b.trapIf(b.ne(poisoned, 0), mismatch(Reason.memory, UNDEF_TO_POISON));
 
     const provenanceDiffers = b.ne(b.andNot(b.or(b.xor(before.provenance, after.provenance), local), free), 0);
     b.when(provenanceDiffers, () => {

@@ -52,7 +52,7 @@ export class Unit {
 
   context(b: Builder, fn = this.survey.entry): Context {
     const { pair, side, host, vscale } = this.#options;
-    const undefInMemory = pair.source.undef || pair.target.undef || side.setting.undefInputs;
+    const undefInMemory = pair.source.undef || pair.target.undef || side.setting.undefInputs !== false;
     return {
       b,
       side,

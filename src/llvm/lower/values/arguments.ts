@@ -17,6 +17,7 @@ import { type ScalarType, scalarTypes, widthOf } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { isAmdgpuTriple } from '../../triple.ts';
 
+const ARGUMENT = 'argument';
 const [OFTEN, SELDOM, HARDLY_EVER] = [rare(4), rare(8), rare(64)];
 
 function inputLane(
@@ -36,7 +37,8 @@ function inputLane(
   const poison = setting.poisonInputs
     ? input(b, setting, `${name} is poison`, 1, count > 8 ? HARDLY_EVER : SELDOM, ...keys)
     : FALSE;
-  const undef = setting.undefInputs
+  const mayBeUndef = setting.undefInputs === 'arguments' ? name.startsWith(ARGUMENT) : setting.undefInputs;
+  const undef = mayBeUndef
     ? b.sext(input(b, setting, `${name} undef`, 1, count > 8 ? HARDLY_EVER : OFTEN, ...keys), width)
     : constant(width, 0);
   if (scalar.kind === 'pointer') {
@@ -71,7 +73,7 @@ export const isConstantSpace = ({ module }: Context, space: number): boolean =>
 const MOST_OWN_OBJECTS = 28;
 
 /** The source's arguments. With several sets of them, as for the lanes of a wave, each needs its own `name`. */
-export function makeArguments(context: Context, name = 'argument', wanted: (index: number) => boolean = () => true): Lanes[] {
+export function makeArguments(context: Context, name = ARGUMENT, wanted: (index: number) => boolean = () => true): Lanes[] {
   const {
     b,
     side,

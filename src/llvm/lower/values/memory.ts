@@ -3,6 +3,7 @@ import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.t
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { advance, initialiseBytes, loadBytes, storeBytes } from '../../../model/memory/access.ts';
+import { copiedPoison } from '../../../model/memory/bulk.ts';
 import { Hint } from '../../../model/memory/initial.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { isLocal, NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';
@@ -80,12 +81,20 @@ function encode(context: Context, value: Datum): Bytes {
   };
 }
 
+/** One poison byte spoils a value. Where that is pardoned, it does not in a target whose source copies such bytes. */
+function isPoison({ b, side }: Context, { marks }: Bytes): Value {
+  const all = everyByte(Mark.poison, marks.width);
+  const poisoned = b.and(marks, all);
+  if (side.role === 'source' || !side.setting.pardons('copy spreads poison')) return b.ne(poisoned, 0);
+  return b.select(b.get(copiedPoison), b.eq(poisoned, all), b.ne(poisoned, 0));
+}
+
 function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
   const { b, side } = context;
   const width = widthOf(context, type);
   const whole = inByteOrder(context, bytes.bits);
   let bits = b.zext(whole, width);
-  let poison = b.ne(b.and(bytes.marks, everyByte(Mark.poison, whole.width)), 0);
+  let poison = isPoison(context, bytes);
   const undef = context.undefInMemory ? b.zext(inByteOrder(context, bytes.undef), width) : constant(width, 0);
   if (type.kind === 'pointer') {
     // Bytes of several pointers, or of none, reach whatever lies at their address.

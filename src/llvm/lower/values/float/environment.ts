@@ -8,8 +8,9 @@ import type { Value } from '../../../../core/language/program.ts';
 import { choose } from '../../../../model/values/choice.ts';
 import { input, UNIFORM } from '../../../../model/values/inputs.ts';
 import type { Side } from '../../../../model/setting.ts';
-import { findAttribute, Flag, type LlvmFunction, type LlvmModule } from '../../../ir.ts';
+import { findAttribute, Flag, type Instruction, type LlvmFunction, type LlvmModule } from '../../../ir.ts';
 import type { Context } from '../../instructions/operation.ts';
+import { isNearNsz } from './signed-zero.ts';
 
 /**
  * Whether this side may also do what only some releases of LLVM, or only its practice, allow. A search leaves that to
@@ -28,8 +29,10 @@ const FLAG_ATTRIBUTES: Readonly<Record<string, number>> = {
 };
 
 /** An instruction's flags, given that passes turn the function's attributes into flags wherever they like. */
-export function effectiveFlags({ fn, side }: Context, flags: number): number {
-  let granted = 0;
+export function effectiveFlags({ fn, side }: Context, instruction: Instruction): number {
+  const { flags } = instruction;
+  const spreadsNsz = side.setting.pardons('signed zero') && isNearNsz(fn, instruction);
+  let granted = spreadsNsz ? Flag.nsz : 0;
   for (const { name, argument } of fn.attributes.function) if (argument === 'true') granted |= FLAG_ATTRIBUTES[name] ?? 0;
   return side.policy.mayDoMore ? flags | granted : flags & ~granted;
 }

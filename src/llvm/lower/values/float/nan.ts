@@ -1,12 +1,11 @@
 // The NaN that an operation returns: of either sign, and with no payload or with that of an operand, quieted or not.
 import { bitLength, signBit } from '../../../../core/integer/bits.ts';
-import type { Builder } from '../../../../core/builder/builder.ts';
+import { type Builder, globalVariable } from '../../../../core/builder/builder.ts';
 import { constant, TRUE } from '../../../../core/language/constant.ts';
 import { isNan } from '../../../../core/float/bits.ts';
 import type { FloatFormat } from '../../../../core/float/formats.ts';
 import type { CoreFunction, Value } from '../../../../core/language/program.ts';
 import { choose } from '../../../../model/values/choice.ts';
-import { inputPort, UNIFORM } from '../../../../model/values/inputs.ts';
 import { type Side, sideRoutine } from '../../../../model/setting.ts';
 
 /** A conversion keeps the high bits of a payload. */
@@ -16,8 +15,11 @@ function payloadOf(b: Builder, from: FloatFormat, to: FloatFormat, x: Value): Va
   return gained > 0 ? b.concat(fraction, constant(gained, 0)) : b.extract(fraction, -gained, to.fractionBits);
 }
 
-/** Where an input is judged, 1 makes the target pass on its first NaN operand as it is, and 2 with the other sign. */
-export const STEADY_NANS = inputPort('steady NaNs', 2, UNIFORM);
+/**
+ * Where `NaN bits` is pardoned and the source has made a NaN, all operations of the target treat NaNs alike: each passes on
+ * its first NaN operand, and the source chooses once whether they flip the sign.
+ */
+const steady = { applies: globalVariable(1), flips: globalVariable(1) };
 
 function steadyNan(b: Builder, from: FloatFormat, to: FloatFormat, operands: readonly Value[], quietOnly: boolean): Value {
   const first = operands.reduceRight((later, x) => b.select(isNan(b, from, x), x, later), constant(from.width, 0));
@@ -34,10 +36,12 @@ function picker(from: FloatFormat, to: FloatFormat, count: number, quietOnly: bo
   let pick = pickers.get(name);
   if (pick) return pick;
   pick = sideRoutine({ name, parameters, results: [to.width] }, (b, side, ...operands) => {
-    if (side.role === 'target' && side.policy.scrutinises) {
-      const steady = side.setting.inputs.read(b, STEADY_NANS);
-      const flip = b.select(b.eq(steady, 2), constant(to.width, signBit(to.width)), 0);
-      b.when(b.ne(steady, 0), () => b.return(b.xor(steadyNan(b, from, to, operands, quietOnly), flip)));
+    if (side.setting.pardons('NaN bits') && side.role === 'source') {
+      b.when(b.not(b.get(steady.applies)), () => b.set(steady.flips, choose(b, side, 1)));
+      b.set(steady.applies, TRUE);
+    } else if (side.setting.pardons('NaN bits')) {
+      const flip = b.concat(b.get(steady.flips), constant(to.width - 1, 0));
+      b.when(b.get(steady.applies), () => b.return(b.xor(steadyNan(b, from, to, operands, quietOnly), flip)));
     }
     let payload = constant(to.fractionBits, 0);
     if (count > 0) {

@@ -83,7 +83,7 @@ export class FloatScope {
     this.resultFormat = formatOf(type);
     this.resultWidth = (type as { width: number }).width;
     this.format = formatOf(instruction.operands[0].type) ?? this.resultFormat!;
-    this.flags = effectiveFlags(context, instruction.flags);
+    this.flags = effectiveFlags(context, instruction);
     this.#operation = operation;
     this.#options = options;
     if (operation.fastMath) operation.fastMath.applied = true;
@@ -184,7 +184,7 @@ export class FloatScope {
 
 /** The flags of a `select`, a `phi` or a call that is no float arithmetic. */
 export function applyFastMath({ b, side, context, instruction, operands }: Operation, result: Lanes): Lanes {
-  const flags = effectiveFlags(context, instruction.flags) & (Flag.nnan | Flag.ninf | Flag.nsz);
+  const flags = effectiveFlags(context, instruction) & (Flag.nnan | Flag.ninf | Flag.nsz);
   const format = flags === 0 ? undefined : formatOf(instruction.type);
   if (!format || result.some(({ bits }) => bits.width !== result[0].bits.width)) return result;
   const breaks = (of: FloatFormat, lane: Datum): Value =>

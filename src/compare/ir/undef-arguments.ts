@@ -1,4 +1,4 @@
-// A proof leaves out undef arguments. This finds the pairs for which that is likely to matter.
+// Finds the pairs on which an undef argument can show more than the other values do.
 import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import { allOperands } from '../../llvm/instructions.ts';
 import { findAttribute, type Instruction, type LlvmFunction } from '../../llvm/ir.ts';
@@ -29,4 +29,22 @@ export function reusedArgument(source: LlvmFunction, target: LlvmFunction): stri
     (_, index) => after[index] > Math.max(before[index], 1) && !findAttribute(source.attributes.parameters[index], 'noundef'),
   );
   return reused && `%${printName(reused.name)}`;
+}
+
+/** Whether an undef in it does no more than stand for some value at each use: nothing keeps it, fixes it or repeats a use. */
+function onlyComputes({ blocks }: LlvmFunction): boolean {
+  const [{ instructions }] = blocks;
+  return blocks.length === 1 && instructions.every((instruction) => instruction.opcode === 'ret' || passesUndefOn(instruction));
+}
+
+/**
+ * If the target uses an undef once, it acts as on some value, which the source can take at each of its uses. So code that only
+ * computes is right for undef if it is right for every value and for poison.
+ */
+export function mindsUndef(source: LlvmFunction, target: LlvmFunction): boolean {
+  const chains = chainsOfUses(target).filter((_, index) => !findAttribute(source.attributes.parameters[index], 'noundef'));
+  if (chains.length === 0) return false;
+  const { result, parameters } = target.attributes;
+  const promises = [result, ...parameters].some((attributes) => findAttribute(attributes, 'noundef'));
+  return promises || chains.some((count) => count > 1) || !onlyComputes(source) || !onlyComputes(target);
 }
