@@ -1,6 +1,7 @@
 // Makes modules and functions.
 import {
   type CallSite,
+  findAttribute,
   type GlobalAlias,
   type GlobalValue,
   type GlobalVariable,
@@ -107,4 +108,10 @@ export function directCallee(module: LlvmModule, { callee, type }: CallSite): Ll
     else return module.functions.get(callee.name);
   }
   return undefined;
+}
+
+/** Whether LLVM must keep the call, although it may know the callee's name. */
+export function isNoBuiltin({ attributes }: CallSite, callee: LlvmFunction): boolean {
+  const forbids = findAttribute(attributes.function, 'nobuiltin') ?? findAttribute(callee.attributes.function, 'nobuiltin');
+  return forbids !== undefined && !findAttribute(attributes.function, 'builtin');
 }

@@ -266,7 +266,7 @@ export class LlvmComparison implements Comparison {
     source.initialiseGlobals(b);
     target.initialiseGlobals(b);
     const before = source.run(b, values);
-    const returned = pair.hasEvents ? b.eq(b.get(ending.source), Ending.returned) : TRUE;
+    const returned = pair.mayStop ? b.eq(b.get(ending.source), Ending.returned) : TRUE;
     b.when(returned, () =>
       before.forEach(
         (lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting.source, lane.object!)),
@@ -285,10 +285,10 @@ export class LlvmComparison implements Comparison {
     ) {
       b.trapIf(TRUE, mismatch(Reason.attributes, 'assumes another denormal mode'));
     }
-    if (pair.hasEvents) requireSameEvents(b, setting.target);
+    if (pair.mayStop) requireSameEvents(b, setting.target);
     b.when(returned, () => compareResults(sourceContext, targetContext, before, after));
     if (snapshot)
-      b.when(pair.hasEvents ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () =>
+      b.when(pair.mayStop ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () =>
         compareFinalMemory(b, setting, snapshot, pair.storesPointers),
       );
     return globals;

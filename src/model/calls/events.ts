@@ -29,6 +29,27 @@ function exchange(b: Builder, side: Side, ...fields: Operand[]): Value[] {
   return [];
 }
 
+/** The source gives a value of up to 64 bits, and both sides get it. Call this within an event. */
+export function asInSource(b: Builder, side: Side, value: Value): Value {
+  const [logged] = exchange(b, side, b.zext(value, 64));
+  return side.role === 'source' ? value : b.zext(logged, value.width);
+}
+
+/** How many callees so far may have written the memory that only callees see. */
+export const hiddenWrites = { source: globalVariable(64), target: globalVariable(64) };
+
+const lastRepeatable = { source: globalVariable(64), target: globalVariable(64) };
+
+/** `call` is a digest of the callee and the arguments of the last event. */
+export function noteRepeatable(b: Builder, side: Side, call: Value): void {
+  b.set(lastRepeatable[side.role], b.add(call, b.get(eventCount[side.role])));
+}
+
+export function repeatsLastEvent(b: Builder, side: Side, call: Value): Value {
+  const count = b.get(eventCount[side.role]);
+  return b.and(b.ne(count, 0), b.eq(b.get(lastRepeatable[side.role]), b.add(call, count)));
+}
+
 const LIBRARY_CALLS_DIFFER = 'calls to the C library differ, and those functions are not modelled';
 const callsDiffer = (detail: string): ReturnType<typeof mismatch> => mismatch(Reason.moreDefined, detail);
 

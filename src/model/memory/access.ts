@@ -3,6 +3,7 @@ import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Operand } from '../../core/builder/expressions.ts';
 import type { Value } from '../../core/language/program.ts';
+import { framesForbid } from '../calls/frames.ts';
 import { input, rare } from '../values/inputs.ts';
 import { undefinedBehaviour, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
@@ -79,6 +80,9 @@ function requirePermission(b: Builder, side: Side, object: ObjectRecord, provena
   );
   const broken = b.or(forbidden, hasAny(b, provenance, writes ? Tag.noWrite : Tag.noRead));
   undefinedIf(b, side, broken, `${writes ? 'writes' : 'reads'} memory that its attributes rule out`);
+
+  const limited = b.andNot(framesForbid(b, side, object.number, writes ? 'write' : 'read'), object.has(Trait.constant));
+  undefinedIf(b, side, limited, `${writes ? 'writes' : 'reads'} memory that the attributes of a call rule out`);
 
   if (!writes || !policy.samples) return;
   if (side.role === 'source') return object.add(Trait.writable);

@@ -77,6 +77,17 @@ export function forEachLocal(b: Builder, side: Side, body: (object: ObjectRecord
   }
 }
 
+/** How many stack objects and heap objects there have been, in 32 bits each. */
+export function markLocals(b: Builder, side: Side): Value {
+  return b.join([Kind.stack, Kind.heap].map((kind) => b.get(ARENAS[side.role][kind].count)));
+}
+
+/** Whether the object was there when `markLocals` gave the mark. */
+export function isOlderThan(b: Builder, number: Value, mark: Value): Value {
+  const [stack, heap] = b.split(mark, 32);
+  return b.or(b.not(isLocal(b, number)), b.ult(b.lshr(number, 2), b.select(isKind(b, number, Kind.stack), stack, heap)));
+}
+
 export function markStack(b: Builder, side: Side): Value[] {
   const { count, used } = ARENAS[side.role][Kind.stack];
   return [b.get(count), b.get(used)];

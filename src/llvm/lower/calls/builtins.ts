@@ -10,16 +10,24 @@ import { freeObject } from '../../../model/memory/locals.ts';
 import { ObjectRecord } from '../../../model/memory/objects.ts';
 import { resolve } from '../../../model/memory/pointers.ts';
 import { NO_OBJECT } from '../../../model/memory/provenance.ts';
-import { approximatedIf, arguablyUndefinedIf, undecidedIf } from '../../../model/outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { findAttribute, type LlvmFunction } from '../../ir.ts';
 import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { allocateLocal } from '../instructions/accesses.ts';
 import { copyRule, fillRule, pointerOperand, sizeOperand } from '../intrinsics/memory.ts';
 import { effectsOf, WRITES } from './attributes.ts';
+import { breaksPromise } from './limits.ts';
 import { pointerOf } from '../values/memory.ts';
 import type { Operation, Rule } from '../instructions/operation.ts';
 import { spaceOf } from '../instructions/pointers.ts';
+
+function nullLike({ bits: { width } }: Datum): Datum {
+  return datum(constant(width, 0), FALSE, constant(width, 0), NO_OBJECT);
+}
+
+/** Room enough for any access to an allocation whose size is not declared. */
+const UNKNOWN_SIZE = 1 << 20;
 
 /** Allocation fails only on the rare inputs that allow it, and then either side may fail or not, since one may be removed. */
 function allocateOnHeap(
@@ -30,11 +38,12 @@ function allocateOnHeap(
   align = 16,
 ): Datum {
   const space = spaceOf(instruction.type);
-  const pointer = allocateLocal(context, 'heap', space, size, align, 0, zeroed);
+  // No object can be that large, but LLVM removes such an allocation as if it had succeeded.
+  const pretends = side.policy.isForgiven ? b.bit(size, 63) : FALSE;
+  const pointer = allocateLocal(context, 'heap', space, b.select(pretends, constant(64, UNKNOWN_SIZE), size), align, 0, zeroed);
   if (!mayFail || side.policy.runsAlone) return pointer;
   const allowed = input(b, side.setting, 'allocation may fail', 1, rare(4), constant(64, 0));
-  const zero = constant(pointer.bits.width, 0);
-  return selectDatum(b, b.and(allowed, choose(b, side, 1, allowed)), datum(zero, FALSE, zero, NO_OBJECT), pointer);
+  return selectDatum(b, b.and(allowed, choose(b, side, 1, allowed)), nullLike(pointer), pointer);
 }
 
 /** LLVM believes such attributes over the name, and may drop the call. */
@@ -53,8 +62,13 @@ function release(operation: Operation, needed: Value = TRUE): void {
   } = operation;
   const { object, address } = pointerOperand(operation, 0);
   b.when(b.and(needed, b.ne(pointer.bits, 0)), () => {
-    if (context.fn === context.unit.survey.entry && findAttribute(context.fn.attributes.function, 'nofree'))
-      approximatedIf(b, side, TRUE, 'nofree');
+    if (!side.policy.runsAlone)
+      undefinedIf(
+        b,
+        side,
+        breaksPromise(context, object, 'free'),
+        'frees memory although the attributes of a call rule that out',
+      );
     if (claimsToFreeNothing(operation)) arguablyUndefinedIf(b, side, TRUE, 'frees memory although its attributes rule that out');
     freeObject(b, side, resolve(b, side, object, address), address);
   });
@@ -68,8 +82,9 @@ const freeRule: Rule = (operation) => {
 const callocRule: Rule = (operation) => {
   const { b } = operation;
   const [count, each] = [sizeOperand(operation, 0), sizeOperand(operation, 1)];
-  undecidedIf(b, b.overflows('mul', false, count, each), 'there is no room for an allocation');
-  return [allocateOnHeap(operation, b.mul(count, each), true, true)];
+  const overflows = b.overflows('mul', false, count, each);
+  const pointer = allocateOnHeap(operation, b.select(overflows, constant(64, 0), b.mul(count, each)), true, true);
+  return [selectDatum(b, overflows, nullLike(pointer), pointer)];
 };
 
 function reallocate(operation: Operation, size: Value): Datum[] {
@@ -121,9 +136,6 @@ function makeBuiltins(): Map<string, Builtin> {
     ...['_ZdlPvm', '_ZdaPvm', '_ZdlPvj', '_ZdaPvj'].map((name) => [name, { prototype: 'vpi', rule: freeRule }] as const),
   ]);
 }
-
-/** Room enough for any access to an allocation whose size is not declared. */
-const UNKNOWN_SIZE = 1 << 20;
 
 const refuseOddAllocator: Rule = () => {
   throw new Unsupported('allockind on a function of this type');

@@ -13,14 +13,16 @@ import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { applyAttributes, applyToResult, metadataAsAttributes } from './attributes.ts';
 import { calleeKind, ruleForCallee } from './callees.ts';
+import { requireSamePassing } from './conventions.ts';
+import { callUnderPromises, type Leave } from './function-promises.ts';
+import { applyResultPromises, markForResult } from './results.ts';
+import { keepCall } from './kept-calls.ts';
 import { applyFastMath } from '../instructions/floats.ts';
 import { Carrier, scalarTypes, widthOf } from '../values/lanes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
 import { callUnknown } from './unknown-calls.ts';
 
 type Evaluate = (operand: Operand) => Lanes;
-/** Is given the condition under which the callee did not return. */
-export type Leave = (stopped: Value) => void;
 
 function matches(context: Context, { type }: CallSite, callee: LlvmFunction): boolean {
   const shape = (of: Type): string =>
@@ -45,7 +47,7 @@ function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunc
     context.unit.coreFunction(callee),
     ...parameters.pack(b, operands.slice(0, callee.parameters.length).flat(), side),
   );
-  if (context.unit.pair.hasEvents) leave(b.ne(b.get(ending[side.role]), 0));
+  if (context.unit.pair.mayStop) leave(b.ne(b.get(ending[side.role]), 0));
   return new Carrier(context, [callee.result]).unpack(results);
 }
 
@@ -92,11 +94,16 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     undefinedIf(b, side, b.and(onStack, b.ne(operands[2][0].bits, 0)), 'passes its stack to a tail call');
   } else approximatedIf(b, side, onStack, 'a tail call');
 
-  let result = callee && kind !== 'defined' ? context.host.external?.(callee.name, operation) : undefined;
-  result ??= rule?.(operation);
-  if (!result && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
-  result ??=
-    kind === 'defined' ? callDefined(operation, callee!, leave) : callUnknown(operation, callee, address, onStack, leave);
+  if (kind === 'defined') requireSamePassing(operation, callee!);
+  else if (callee) keepCall(operation, callee);
+  const older = markForResult(operation, callee);
+  let result = callUnderPromises(operation, callee, leave, (stop) => {
+    if (kind === 'defined') return callDefined(operation, callee!, stop);
+    const computed = (callee && context.host.external?.(callee.name, operation)) ?? rule?.(operation);
+    if (!computed && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
+    return computed ?? callUnknown(operation, callee, address, onStack, stop);
+  });
+  if (!rule) result = applyResultPromises(operation, callee, result, older);
 
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))
     undefinedIf(b, side, TRUE, 'returns from a noreturn call');

@@ -1,5 +1,6 @@
-// What is known of a callee that has no body. Both sides must get the same callee, so it obeys all that the source says of
-// it at any call: a callee that does less than it may is still a legal one.
+// What is known of a callee that has no body. Both sides must get the same callee, and one that does less than it may is
+// still a legal one. So with its arguments, and if it is no event, it obeys all that the source says of it at any call.
+import { ALL_DEEDS, Deed } from '../../../model/calls/deeds.ts';
 import { Tag } from '../../../model/memory/provenance.ts';
 import { intrinsicNamed } from '../../catalogue/index.ts';
 import { isIntrinsicName } from '../../catalogue/names.ts';
@@ -8,10 +9,17 @@ import { type Attribute, type AttributeList, findAttribute, type LlvmFunction } 
 import { libraryTraits } from '../libc/index.ts';
 import { effectsOf, type Effects, READS, tagsOf, WRITES } from './attributes.ts';
 import type { Pair } from '../function/pair.ts';
+import { hasPointer, type Survey } from '../function/survey.ts';
 
 export interface Behaviour extends Effects {
   /** LLVM may remove, merge and move such a call, so it is no event. */
   readonly pure: boolean;
+  /** It cannot read what it writes, so a call that repeats the last one adds nothing. */
+  readonly repeatable: boolean;
+  /** The `Deed`s that it may do, unless a call under way rules them out. */
+  readonly deeds: number;
+  /** The `Deed`s that the source rules out at any call of it, or around one. */
+  readonly neverDoes: number;
   /** A C library function that is not modelled, of which LLVM knows more than we do. */
   readonly library: boolean;
   /** The calls say different things of it, so a proof cannot take it for all that it might be. */
@@ -46,7 +54,53 @@ function impliedAttributes(intrinsic: Intrinsic | undefined): Attribute[] {
   }));
 }
 
-export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | undefined): Behaviour {
+/** Reserved names, and the few others that LLVM knows and the model of the C library does not list. */
+const KNOWN_TO_LLVM = /^(_[^Z]|omp_|objc_|_ZSt9terminatev$|(abort|exit|fork|exec[lv][epP]*|[mc]alloc|realloc|free)$)/;
+
+/** LLVM may add attributes to the declaration of such a function. */
+export function isKnownByName(name: string): boolean {
+  return isIntrinsicName(name) || KNOWN_TO_LLVM.test(name) || libraryTraits(name) !== undefined;
+}
+
+const DEEDS_RULED_OUT: Record<string, number | undefined> = {
+  nosync: Deed.synchronises,
+  nofree: Deed.frees,
+  willreturn: Deed.neverReturns | Deed.stalls,
+  mustprogress: Deed.stalls,
+  norecurse: Deed.callsBack,
+  nocallback: Deed.callsBack,
+  nounwind: Deed.unwinds,
+};
+
+function deedsBeyond({ other, inaccessible }: Effects): number {
+  return (
+    (other & READS ? 0 : Deed.readsOther) |
+    (other & WRITES ? 0 : Deed.writesOther) |
+    (inaccessible & READS ? 0 : Deed.readsInaccessible) |
+    (inaccessible & WRITES ? 0 : Deed.writesInaccessible)
+  );
+}
+
+export function deedsRuledOutBy(attributes: readonly Attribute[]): number {
+  return attributes.reduce((deeds, { name }) => deeds | (DEEDS_RULED_OUT[name] ?? 0), deedsBeyond(effectsOf(attributes)));
+}
+
+/** The attributes of the source's functions and call sites under which the callee may be called. */
+function promisedAround(source: Survey, name: string): Attribute[] {
+  return [...source.functionsAround(name)].flatMap((fn) => [
+    ...fn.attributes.function,
+    ...(source.calls.get(fn.name) ?? []).flatMap((site) => site.attributes.function),
+  ]);
+}
+
+/** Whether the source's attributes let LLVM drop or merge calls, whatever the name of the callee means. */
+export function isPromisedPure({ source }: Pair, callee: LlvmFunction): boolean {
+  const sites = (source.calls.get(callee.name) ?? []).flatMap((site) => site.attributes.function);
+  const { other, inaccessible } = effectsOf([...callee.attributes.function, ...sites, ...promisedAround(source, callee.name)]);
+  return !((other | inaccessible) & WRITES);
+}
+
+function findBehaviour({ source, target }: Pair, callee: LlvmFunction | undefined): Behaviour {
   const name = callee?.name ?? '';
   const declarations = [source, target].map(({ module }) => module.functions.get(name)?.attributes);
   const sites = [source, target].map(({ calls }) => (calls.get(name) ?? []).map((call) => call.attributes));
@@ -54,28 +108,44 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
   const telling = [sites[0], indirect].find((calls) => calls.length > 0) ?? sites[1];
   const lists = [declarations[0] ?? declarations[1], ...telling].filter((list) => list !== undefined);
   // An intrinsic has LLVM's attributes, which `opt` writes out and a test often leaves off.
-  if (isIntrinsicName(name) && declarations[1]) lists.push(declarations[1]);
+  if ((isIntrinsicName(name) || (KNOWN_TO_LLVM.test(name) && !libraryTraits(name))) && declarations[1])
+    lists.push(declarations[1]);
   const intrinsic = intrinsicNamed(name);
+  const takesPointers = !callee || callee.variadic || callee.parameters.some(({ type }) => hasPointer(type));
   const own = [...lists.flatMap((list) => list.function), ...impliedAttributes(intrinsic)];
   const parameter = (index: number): Attribute[] => lists.flatMap((list) => list.parameters[index] ?? []);
   const library = callee && libraryTraits(name);
   const has = (attribute: string): boolean =>
-    findAttribute(own, attribute) !== undefined ||
-    (attribute === 'nounwind' && ASSEMBLY_THAT_CANNOT_UNWIND.test(name)) ||
-    (intrinsic?.effect === 'trap' && (attribute === 'noreturn' || attribute === 'nounwind'));
+    findAttribute(own, attribute) !== undefined || (intrinsic?.effect === 'trap' && attribute === 'noreturn');
 
   const effects =
     library || isTrapOrBreakpoint(intrinsic)
       ? { argument: 0, other: 0, inaccessible: library?.pure ? 0 : READS | WRITES }
       : effectsOf(own);
-  // Such calls may be merged or reordered when they are sure to return, or when they cannot read what they write.
-  const repeatable = !(effects.argument & WRITES) && effects.inaccessible !== (READS | WRITES);
-  const quiet = !(effects.other & WRITES) && (repeatable || has('willreturn'));
+  const around = library || isIntrinsicName(name) ? [] : promisedAround(source, name);
+  const { other, inaccessible } = library || isTrapOrBreakpoint(intrinsic) ? effects : effectsOf([...own, ...around]);
+  const returns = has('willreturn') || findAttribute(around, 'willreturn') !== undefined;
+  // An intrinsic may claim hidden state only to stay in its place, and LLVM knows when it can go.
+  const keepsState = isIntrinsicName(name) ? inaccessible === (READS | WRITES) && !returns : inaccessible & WRITES;
+  const quiet = !(other & WRITES) && !keepsState && (!(effects.argument & WRITES) || returns || !takesPointers);
+  const pure =
+    (quiet || (library !== undefined && !Object.values(effectsOf(own)).some((mode) => mode & WRITES))) && !has('noreturn');
+  const readsWhatItWrites = [other | (takesPointers ? effects.argument : 0), inaccessible].includes(READS | WRITES);
+  // What one call site promises of an event binds that call alone.
+  const declared = isKnownByName(name) ? own : ((declarations[0] ?? declarations[1])?.function ?? []);
+  const beyond = library || isTrapOrBreakpoint(intrinsic) ? deedsBeyond(effects) : 0;
+  const stays = library ? Deed.unwinds | Deed.neverReturns : 0;
+  const cannotUnwind = ASSEMBLY_THAT_CANNOT_UNWIND.test(name) || intrinsic?.effect === 'trap' ? Deed.unwinds : 0;
   const spellings = (all: readonly (AttributeList | undefined)[]): number =>
     new Set(all.filter((list) => list !== undefined).map(spelling)).size;
   return {
     ...effects,
-    pure: (quiet || (library !== undefined && !Object.values(effectsOf(own)).some((mode) => mode & WRITES))) && !has('noreturn'),
+    other: pure ? other : effects.other,
+    inaccessible: pure ? inaccessible : effects.inaccessible,
+    pure,
+    repeatable: !isKnownByName(name) && !readsWhatItWrites,
+    deeds: ALL_DEEDS & ~((library ? 0 : deedsRuledOutBy(declared)) | beyond | stays | cannotUnwind),
+    neverDoes: deedsRuledOutBy([...own, ...around]) | stays | cannotUnwind,
     library: library !== undefined,
     varies: spellings(declarations) > 1 || spellings(sites.flat()) > 1,
     has,
@@ -93,6 +163,15 @@ export function behaviourOf({ source, target }: Pair, callee: LlvmFunction | und
       );
     },
   };
+}
+
+const behaviours = new WeakMap<Pair, Map<string, Behaviour>>();
+
+export function behaviourOf(pair: Pair, callee: LlvmFunction | undefined): Behaviour {
+  const known = behaviours.get(pair) ?? new Map<string, Behaviour>();
+  const behaviour = known.get(callee?.name ?? '') ?? findBehaviour(pair, callee);
+  behaviours.set(pair, known.set(callee?.name ?? '', behaviour));
+  return behaviour;
 }
 
 /** One call's own promises about its callee, a bit each. The target may not make more than the source. */

@@ -1,229 +1,104 @@
 // Calls to functions with no body. What such a callee answers and does comes from the input.
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
-import { Unsupported } from '../../../support/errors.ts';
-import type { Table, Value } from '../../../core/language/program.ts';
-import { digest, unknown } from '../../../model/values/choice.ts';
-import { type Datum, datum, isUndefOrPoison, poisonDatum, selectDatum, withPoison } from '../../../model/values/datum.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { digest } from '../../../model/values/choice.ts';
+import { isUndefOrPoison, poisonDatum } from '../../../model/values/datum.ts';
 import {
   beginEvent,
-  Ending,
-  ending,
   eventCount,
   observeMemory,
   overwriteObject,
   overwriteReachable,
   passPointer,
   passScalar,
+  asInSource,
+  hiddenWrites,
+  repeatsLastEvent,
+  noteRepeatable,
 } from '../../../model/calls/events.ts';
 import { explain, explains } from '../../../model/explain.ts';
 import { input, rare } from '../../../model/values/inputs.ts';
-import { advance, freeingCalls, loadBytes } from '../../../model/memory/access.ts';
-import { escape, escapeCount, forgetEscapes, handOn, lastEscaped } from '../../../model/memory/escapes.ts';
-import { anonymousObject, EXCLUSIVE } from '../../../model/memory/initial.ts';
+import { freeingCalls } from '../../../model/memory/access.ts';
+import { escape, escapeCount, forgetEscapes, handOn } from '../../../model/memory/escapes.ts';
+import { anonymousObject } from '../../../model/memory/initial.ts';
 import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
-import { isKind, isLocal, Kind, Tag, WILD } from '../../../model/memory/provenance.ts';
+import { hasAny, Tag, WILD } from '../../../model/memory/provenance.ts';
 import { ALL_REACHABLE } from '../../../model/memory/visible.ts';
-import { Mark, worldStamp } from '../../../model/memory/words.ts';
-import { approximatedIf, mismatch, Reason, undecidedIf } from '../../../model/outcomes.ts';
+import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { isIntrinsicName } from '../../catalogue/names.ts';
 import { findAttribute, Flag, type LlvmFunction } from '../../ir.ts';
-import { arrayType, intType } from '../../types.ts';
 import { lowerLibraryCall } from '../libc/index.ts';
 import { inputValue } from '../values/arguments.ts';
 import { READS, WRITES } from './attributes.ts';
-import type { Leave } from './calls.ts';
 import { scalarTypes, widthOf } from '../values/lanes.ts';
-import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import type { Lanes, Operation, Rule } from '../instructions/operation.ts';
-import { addressOf, spaceOf } from '../instructions/pointers.ts';
 import { type Behaviour, behaviourOf, promisesAt } from './promises.ts';
+import { Deed, deedsOfCallee, isRuledOut, MEMORY_DEEDS, requireDeedsAllowed } from '../../../model/calls/deeds.ts';
+import { passingOf } from './conventions.ts';
+import type { Leave } from './function-promises.ts';
+import { breaksPromise } from './limits.ts';
+import { answer, type Argument, argumentsOf, discardInitialised, stopIf } from './unknown-values.ts';
+import { callPure } from './pure-calls.ts';
 
-interface Argument {
-  readonly value: Datum;
-  /** For a pointer. */
-  readonly address?: Value;
-  readonly tags: number;
-}
-
-const LARGEST_BY_VALUE = 1024;
-
-/** Scalars, with a `byval` pointer replaced by the bytes behind it. */
-function argumentsOf({ b, context, instruction, operands }: Operation, behaviour: Behaviour): Argument[] {
-  return operands.flatMap((lanes, index) => {
-    const { type } = instruction.operands[index];
-    const copied = findAttribute(behaviour.parameter(index), 'byval')?.type;
-    if (copied) {
-      const size = context.layout.storeSize(copied, context.vscale);
-      if (size > LARGEST_BY_VALUE)
-        throw new Unsupported(`a byval argument of more than ${LARGEST_BY_VALUE} bytes to an unknown function`);
-      return loadValue(context, pointerOf(context, lanes[0], type), arrayType(size, intType(8))).map((value) => ({
-        value,
-        tags: 0,
-      }));
-    }
-    const scalars = scalarTypes(context, type);
-    return lanes.map((value, lane) => ({
-      value,
-      tags: behaviour.tags(index),
-      address: value.object && addressOf(b, spaceOf(scalars[lane]), value.bits),
-    }));
-  });
-}
-
-/** What a callee will overwrite before reading it does not matter to it. */
-function discardInitialised({ b, context, instruction, operands }: Operation, behaviour: Behaviour): void {
-  operands.forEach(([pointer], index) => {
-    for (const [, low, high] of findAttribute(behaviour.parameter(index), 'initializes')?.argument?.matchAll(
-      /(-?\d+), *(-?\d+)/g,
-    ) ?? []) {
-      const bytes = new Array<Datum>(Math.min(Number(high) - Number(low), LARGEST_BY_VALUE)).fill(datum(constant(8, 0)));
-      storeValue(
-        context,
-        advance(b, pointerOf(context, pointer, instruction.operands[index].type), Number(low)),
-        arrayType(bytes.length, intType(8)),
-        bytes,
-      );
-    }
-  });
-}
-
-function answer(operation: Operation, behaviour: Behaviour, name: string, key: Value, given: readonly Argument[]): Lanes {
-  const {
-    b,
-    side,
-    context,
-    instruction: { type },
-    operands,
-  } = operation;
-  const returned = operands.findIndex((_, index) => findAttribute(behaviour.parameter(index), 'returned'));
-  if (returned >= 0) return operands[returned];
-  if (behaviour.library) {
-    return scalarTypes(context, type).map((scalar, lane) => {
-      const bits = unknown(b, side, name, widthOf(context, scalar), [key, constant(64, lane)]);
-      return datum(bits, FALSE, undefined, scalar.kind === 'pointer' ? WILD : undefined);
-    });
-  }
-  if (type.kind === 'pointer' && behaviour.resultHas('noalias')) {
-    undecidedIf(b, behaviour.pure ? TRUE : b.ugt(key, 63), 'there are too many noalias results');
-    approximatedIf(b, side, TRUE, 'a noalias result');
-    const own = b.add(b.shl(b.zext(key, 32), 2), EXCLUSIVE + 128);
-    const unseen = (side.role === 'source' ? Trait.fresh : 0) | (behaviour.has('allockind') ? Trait.hidden : 0);
-    new ObjectRecord(b, side, own).add(Trait.private | Trait.writable | unseen);
-    return inputValue(context, 'answer', type, () => own, 'none', key);
-  }
-  const value = inputValue(
-    context,
-    'answer',
-    type,
-    (lane) => anonymousObject(b, b.add(key, lane)),
-    context.unit.pair.aliasing,
-    key,
-  );
-  if (isIntrinsicName(name)) return value.map(({ bits, object }) => datum(bits, FALSE, undefined, object));
-  if (type.kind !== 'pointer' || !context.hasLocals || behaviour.pure || side.policy.coversAll) return value;
-  // A callee may hand back a local that it was given, now or before.
-  const [any, object, address] = lastEscaped(b, side);
-  const local = datum(b.zext(address, value[0].bits.width), FALSE, undefined, object);
-  const sees = behaviour.other & READS || given.length > 0;
-  return [
-    selectDatum(b, b.and(any, sees ? input(b, side.setting, 'answers with a local', 1, rare(2), key) : FALSE), local, value[0]),
-  ];
-}
-
-const PURE_CALLS: Table = { name: 'pure calls of the source', fields: 1 };
-/** Apart from the calls, since a solver can make a digest come out as any key. */
-const GIVEN_UNDEFINED: Table = { name: 'pure callees that the source gave an undefined argument', fields: 1 };
-
-/** The answer is a function of the arguments, and poison if one is undefined, so a refining call gets a refining answer. */
-function callPure(operation: Operation, behaviour: Behaviour, name: string, identity: Value): Lanes {
-  const { b, side } = operation;
-  approximatedIf(b, side, TRUE, 'a call to an unknown function without effects');
-  const given = argumentsOf(operation, behaviour);
-  let undefinedArgument = b.any(...given.map(({ value }) => isUndefOrPoison(b, value)));
-  // The two sides may have other locals and constant globals, so their addresses do not tell calls apart.
-  const isMovable = (object: Value): Value =>
-    b.or(
-      isLocal(b, object),
-      b.and(isKind(b, object, Kind.global), new ObjectRecord(b, side, object).has(Trait.static | Trait.constant)),
-    );
-  const stable = ({ value: { bits, object } }: Argument): Value =>
-    object ? b.select(isMovable(object), constant(bits.width, 0), bits) : bits;
-  const call = digest(b, '', [identity, ...given.map(stable)]);
-
-  if (side.role === 'source') {
-    b.when(undefinedArgument, () => b.write(GIVEN_UNDEFINED, identity, 0, 1));
-    b.when(b.not(undefinedArgument), () => b.write(PURE_CALLS, call, 0, 1));
-  }
-  const madeAlike = b.ne(b.read(PURE_CALLS, call), 0);
-  const mayRefine = side.role === 'target' ? b.ne(b.read(GIVEN_UNDEFINED, identity), 0) : FALSE;
-  if (side.role === 'target' && !behaviour.has('speculatable') && !behaviour.library && !isIntrinsicName(name)) {
-    const madeBySource = b.or(b.andNot(madeAlike, undefinedArgument), mayRefine);
-    b.trapIf(b.not(madeBySource), mismatch(Reason.moreDefined, 'makes a call that the source does not make'));
-  }
-
-  // The answer to any other call of the target is one that the source had as poison, or did not need.
-  const seen = behaviour.other & READS ? [b.get(worldStamp[side.role])] : [];
-  for (const { value, address, tags } of behaviour.library || behaviour.has('speculatable') ? [] : given) {
-    if (!address || tags & Tag.noRead) continue;
-    const peeks = b.all(input(b, side.setting, 'callee reads', 1, rare(2), identity), b.not(undefinedArgument), madeAlike);
-    undecidedIf(b, b.and(peeks, mayRefine), 'a call has no clear counterpart');
-    const [byte, isOpen] = b.either(
-      peeks,
-      () => {
-        const { bits, undef, marks } = loadBytes(b, side, { object: value.object!, address }, 1);
-        return [bits, b.ne(b.or(undef, b.and(marks, Mark.poison | Mark.localAddress)), 0)];
-      },
-      () => [constant(8, 0), FALSE],
-    );
-    seen.push(byte);
-    undefinedArgument = b.or(undefinedArgument, isOpen);
-  }
-  const result = answer(operation, behaviour, name, digest(b, '', [call, ...seen]), given);
-  if (behaviour.library && side.role === 'target') return result;
-  return result.map((lane) => withPoison(b, lane, undefinedArgument));
+/** Whether the callee does that to the object. The source's promises decide, and the target's must allow it. */
+function usesArgument({ b, side, context }: Operation, isTrusted: boolean, object: Value, access: 'read' | 'write'): Value {
+  if (isTrusted) return TRUE;
+  const broken = breaksPromise(context, object, access);
+  if (side.role === 'source') approximatedIf(b, side, broken, 'what callees may do');
+  const uses = asInSource(b, side, b.not(broken));
+  undefinedIf(b, side, b.and(uses, broken), `lets a callee ${access} memory that its attributes rule out`);
+  return uses;
 }
 
 function runCallee(
-  { b, side, context }: Operation,
-  behaviour: Behaviour,
+  operation: Operation,
+  isTrusted: boolean,
+  deeds: Value,
   event: Value,
   pointers: readonly { object: Value; tags: number }[],
 ): void {
+  const { b, side, context } = operation;
   const { pair } = context.unit;
+  const [readsOther, writesOther] = [hasAny(b, deeds, Deed.readsOther), hasAny(b, deeds, Deed.writesOther)];
   const mark = context.hasLocals ? escapeCount(b, side) : undefined;
   const readable = pointers.filter(({ tags }) => !(tags & Tag.noRead));
   if (mark) for (const { object } of readable) escape(b, side, object);
-  if (behaviour.other & READS) observeMemory(b, side, ALL_REACHABLE);
+  b.when(readsOther, () => observeMemory(b, side, ALL_REACHABLE));
   for (const { object } of readable) {
-    const unreached = behaviour.other & READS ? new ObjectRecord(b, side, object).has(Trait.private) : TRUE;
+    const isApart = b.or(b.not(readsOther), new ObjectRecord(b, side, object).has(Trait.private));
+    const unreached = b.and(usesArgument(operation, isTrusted, object, 'read'), isApart);
     // Both sides must observe as often, whatever the pointers are.
     observeMemory(b, side, b.select(unreached, new ObjectRecord(b, side, object).number, 1));
   }
   if (mark) forgetEscapes(b, side, mark);
 
   const writable = pointers.filter(({ tags }) => !(tags & Tag.noWrite));
-  if (pair.calleesWrite && (behaviour.other & WRITES || writable.length > 0)) {
-    b.when(input(b, side.setting, 'callee writes', 1, rare(2), event), () => {
+  const written = writable.map(({ object }) => usesArgument(operation, isTrusted, object, 'write'));
+  if (pair.calleesWriteArguments) {
+    const writesAll = pair.calleesWrite ? writesOther : FALSE;
+    b.when(b.and(b.any(writesAll, ...written), input(b, side.setting, 'callee writes', 1, rare(2), event)), () => {
       if (explains(side.setting)) explain(b, side.role, 'callee', [event], ([number]) => `writes memory (call ${number})`);
-      if (behaviour.other & WRITES) overwriteReachable(b, side, event);
-      for (const { object } of writable) overwriteObject(b, side, object, event);
+      b.when(writesAll, () => overwriteReachable(b, side, event));
+      writable.forEach(({ object }, index) => b.when(written[index], () => overwriteObject(b, side, object, event)));
     });
   }
   for (const { object } of pointers.filter(({ tags }) => !(tags & Tag.noCapture))) {
     if (mark) escape(b, side, object);
     handOn(b, side, object);
   }
-  if (pair.calleesFree && behaviour.other & WRITES && !behaviour.has('nofree')) b.increment(freeingCalls[side.role]);
+  if (pair.calleesFree) b.increment(freeingCalls[side.role], b.zext(b.and(writesOther, hasAny(b, deeds, Deed.frees)), 64));
+  if (!isTrusted) b.increment(hiddenWrites[side.role], b.zext(hasAny(b, deeds, Deed.writesInaccessible), 64));
 }
 
-function callWithEffects(
+function makeEvent(
   operation: Operation,
   behaviour: Behaviour,
   callee: LlvmFunction | undefined,
   identity: Value,
   onStack: Value,
+  given: readonly Argument[],
   leave: Leave,
-): Lanes {
+): void {
   const { b, side, context, instruction } = operation;
   const name = callee?.name ?? '';
   const exact = (behaviour.other & behaviour.argument) === (READS | WRITES) || (behaviour.other | behaviour.argument) === 0;
@@ -236,9 +111,12 @@ function callWithEffects(
     behaviour.varies || behaviour.library || !exact || pointerPromises || instruction.flags & Flag.musttail ? TRUE : FALSE,
     'this unknown call',
   );
-  discardInitialised(operation, behaviour);
-  const given = argumentsOf(operation, behaviour);
-  const shape = digest(b, given.map(({ value }) => (value.object ? 'p' : value.bits.width)).join(), [constant(1, 0)]);
+  if (side.role === 'source') approximatedIf(b, side, isRuledOut(b, side, MEMORY_DEEDS & behaviour.deeds), 'what callees may do');
+  const shape = digest(
+    b,
+    given.map(({ value }) => (value.object ? 'p' : value.bits.width)).join() + passingOf(operation, callee),
+    [constant(1, 0)],
+  );
   // Inlining copies a caller's promises onto the calls that it brings in, and passes infer them for intrinsics.
   const inferred = side.role === 'target' && (context.unit.pair.source.functions.size > 1 || isIntrinsicName(name));
   const promises = inferred
@@ -255,19 +133,40 @@ function callWithEffects(
     passScalar(b, side, value);
     return [];
   });
-  runCallee(operation, behaviour, event, pointers);
+  const site = findAttribute(instruction.call!.attributes.function, 'nounwind') ? Deed.unwinds : 0;
+  const deeds = asInSource(b, side, deedsOfCallee(b, side, behaviour.deeds & ~site));
+  // LLVM knows more of these than their attributes say.
+  const isTrusted = behaviour.library || isIntrinsicName(name);
+  if (side.role === 'target' && !isTrusted) requireDeedsAllowed(b, side, deeds);
+  runCallee(operation, isTrusted, deeds, event, pointers);
 
-  const mayStop = (attribute: string, what: string, oneIn: number): Value =>
-    behaviour.has(attribute) || behaviour.library ? FALSE : input(b, side.setting, what, 1, rare(oneIn), event);
-  const unwinds = context.unit.pair.calleesUnwind ? mayStop('nounwind', 'callee unwinds', 8) : FALSE;
-  const stops = b.any(unwinds, behaviour.has('noreturn') ? TRUE : FALSE, mayStop('willreturn', 'callee exits', 16));
-  b.when(stops, () => {
-    b.set(ending[side.role], b.select(unwinds, constant(2, Ending.unwinding), Ending.exited));
-    if (explains(side.setting))
-      explain(b, side.role, 'callee', [unwinds], ([flag]) => (flag === 0n ? 'never returns' : 'unwinds'));
-    leave(TRUE);
-  });
-  return answer(operation, behaviour, name, event, given);
+  const stops = (deed: number, what: string, oneIn: number): Value =>
+    behaviour.deeds & deed ? b.and(hasAny(b, deeds, deed), input(b, side.setting, what, 1, rare(oneIn), event)) : FALSE;
+  const unwinds = context.unit.pair.calleesUnwind ? stops(Deed.unwinds, 'callee unwinds', 8) : FALSE;
+  stopIf(operation, unwinds, behaviour.has('noreturn') ? TRUE : stops(Deed.neverReturns, 'callee exits', 16), leave);
+}
+
+function callWithEffects(
+  operation: Operation,
+  behaviour: Behaviour,
+  callee: LlvmFunction | undefined,
+  identity: Value,
+  onStack: Value,
+  leave: Leave,
+): Lanes {
+  const { b, side } = operation;
+  discardInitialised(operation, behaviour);
+  const given = argumentsOf(operation, behaviour);
+  const make = (): void => makeEvent(operation, behaviour, callee, identity, onStack, given, leave);
+  if (behaviour.repeatable) {
+    approximatedIf(b, side, TRUE, 'a call to an unknown function that cannot read what it writes');
+    const isOpen = b.any(...given.map(({ value }) => isUndefOrPoison(b, value)));
+    if (side.role === 'source') undecidedIf(b, isOpen, 'a call has no clear counterpart');
+    const call = digest(b, '', [identity, ...given.map(({ value }) => value.bits)]);
+    b.when(b.or(isOpen, b.not(repeatsLastEvent(b, side, call))), make);
+    noteRepeatable(b, side, call);
+  } else make();
+  return answer(operation, behaviour, callee?.name ?? '', b.get(eventCount[side.role]), given);
 }
 
 /** `address` names the callee of an indirect call. `onStack` is whether this is a tail call that is given the stack. */
@@ -290,7 +189,7 @@ export function callUnknown(
   if (written) return written;
   const identity = callee ? digest(b, callee.name, [constant(1, 0)]) : address;
   return behaviour.pure
-    ? callPure(operation, behaviour, callee?.name ?? '', identity)
+    ? callPure(operation, behaviour, callee, identity, leave)
     : callWithEffects(operation, behaviour, callee, identity, onStack, leave);
 }
 

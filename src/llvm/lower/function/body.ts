@@ -117,7 +117,7 @@ export class Body {
     const [from, to] = [this.#current, this.#targets.get(label)!];
     if (to.position <= from.position) spendSteps(b, side, this.#before[from.position + 1] - this.#before[to.position]);
     const values = to.phis.map(({ carrier, incoming }) => carrier.pack(b, this.operand(incoming.get(from.source.name)!), side));
-    if (to.position <= from.position) this.#endless?.goBack(from.position, to.position, values.flat());
+    if (to.position <= from.position) this.#endless?.goBack(from.position, to.position, values.flat(), () => b.jump(this.#after));
     to.phis.forEach(({ variables }, phi) => values[phi].forEach((value, index) => b.set(variables[index], value)));
     b.jump(to.block);
   }
@@ -232,7 +232,7 @@ export class Body {
     const { b, side, fn } = context;
     const { instructions } = fn.blocks[0];
     const last = instructions.at(-1)!;
-    if (last.opcode === 'ret' && !context.unit.pair.hasEvents) {
+    if (last.opcode === 'ret' && !context.unit.pair.mayStop) {
       probeBlock(context, fn.blocks[0]);
       for (let index = 0; index < instructions.length - 1; index++) this.#compute(instructions[index]);
       this.#announce(last);
@@ -242,9 +242,10 @@ export class Body {
     this.#result = { carrier, variables: carrier.variables(b) };
     this.#after = new Block();
     const targets = this.#plan();
-    if (side.policy.isAccused && context.unit.survey.loops)
+    const { pair, survey } = context.unit;
+    if (survey.loops && pair.source !== pair.target && !side.policy.coversAll)
       this.#endless = new EndlessLoops(
-        b,
+        context,
         targets.map(({ source }) => source),
       );
     b.region(this.#after, () => targets.forEach((target) => this.#lowerBlock(target)));

@@ -12,6 +12,8 @@ export class Pair {
   readonly target: Survey;
   readonly layout: DataLayout;
   readonly hasEvents: boolean;
+  /** A side may unwind or never return. */
+  readonly mayStop: boolean;
   readonly hasLocals: boolean;
   readonly storesPointers: boolean;
   readonly makesPointers: boolean;
@@ -20,6 +22,7 @@ export class Pair {
   readonly aliasing: Aliasing;
   /** A callee must also keep the promises of the function that calls it. */
   readonly calleesWrite: boolean;
+  readonly calleesWriteArguments: boolean;
   readonly calleesFree: boolean;
   readonly calleesUnwind: boolean;
 
@@ -32,6 +35,7 @@ export class Pair {
       triple: source.module.triple,
     });
     this.hasEvents = source.events || target.events;
+    this.mayStop = this.hasEvents || (source !== target && (source.loops || target.loops));
     this.hasLocals = source.locals || target.locals;
     this.storesPointers = source.storesPointers || target.storesPointers;
     this.makesPointers = source.makesPointers;
@@ -48,6 +52,7 @@ export class Pair {
     const promised = source.entry.attributes.function;
     this.calleesWrite =
       this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0 && !source.hasAliasMetadata;
+    this.calleesWriteArguments = this.hasEvents && !source.hasAliasMetadata;
     this.calleesFree = this.calleesWrite && !findAttribute(promised, 'nofree');
     this.calleesUnwind = !source.entry.attributes.parameters.some((list) =>
       list.some(({ name }) => /^(dead_on_unwind|sret)$/.test(name)),

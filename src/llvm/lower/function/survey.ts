@@ -10,7 +10,7 @@ import {
   type LlvmModule,
   type Operand,
 } from '../../ir.ts';
-import { directCallee, findGlobal, requireRead } from '../../module.ts';
+import { directCallee, findGlobal, requireRead, isNoBuiltin } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
 import { calleeKind } from '../calls/callees.ts';
@@ -27,7 +27,7 @@ function containing(test: (type: Type) => boolean): (type: Type) => boolean {
   return contains;
 }
 
-const hasPointer = containing((type) => type.kind === 'pointer');
+export const hasPointer = containing((type) => type.kind === 'pointer');
 const isScalable = containing((type) => type.kind === 'vector' && type.scalable);
 const hasPadding = containing(
   (type) => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0),
@@ -59,6 +59,8 @@ export class Survey {
   hasAliasMetadata = false;
   /** A volatile `memcpy`, `memmove` or `memset`, whose accesses LangRef leaves open. */
   volatileBulk = false;
+  /** By the callee's name, as `calls` is. */
+  readonly #callers = new Map<string, Set<LlvmFunction>>();
   #aliasClaims: AliasClaims | undefined;
   #dormant: Set<Instruction> | undefined;
 
@@ -147,8 +149,10 @@ export class Survey {
     const callee = directCallee(this.module, call);
     const first = !this.calls.has(callee?.name ?? '');
     if (first) this.calls.set(callee?.name ?? '', []);
+    if (fn) this.#callers.set(callee?.name ?? '', (this.#callers.get(callee?.name ?? '') ?? new Set<LlvmFunction>()).add(fn));
     this.calls.get(callee?.name ?? '')!.push(call);
     for (const bundle of call.bundles) for (const operand of bundle.operands) this.#visitOperand(operand, fn);
+    if (callee && callee.blocks.length === 0 && isNoBuiltin(call, callee)) this.events = true;
     if (callee && (intrinsicNamed(callee.name)?.effect === 'copies' || /^(mem(p?cpy|move)|bcopy)/.test(callee.name)))
       this.copies++;
     if (callee) return first ? this.#reach(callee) : undefined;
@@ -209,6 +213,21 @@ export class Survey {
     }
     this.reads = true;
     if (instruction.flags & Flag.volatile) this.events = true;
+  }
+
+  /** The defined functions that may be running when the function of that name is called. */
+  functionsAround(name: string): Set<LlvmFunction> {
+    const callersOf = (callee: string): LlvmFunction[] => {
+      const isPointedTo = this.globals.has(this.module.functions.get(callee)!);
+      return [...(this.#callers.get(callee) ?? []), ...((isPointedTo && this.#callers.get('')) || [])];
+    };
+    const around = new Set(callersOf(name));
+    for (const fn of around) for (const caller of callersOf(fn.name)) around.add(caller);
+    return around;
+  }
+
+  mayRecurse(fn: LlvmFunction): boolean {
+    return this.functionsAround(fn.name).has(fn);
   }
 
   *#instructions(): Generator<[LlvmFunction, Instruction]> {

@@ -14,6 +14,7 @@ import { findAttribute, type LlvmFunction } from '../../ir.ts';
 import { allocateLocal } from '../instructions/accesses.ts';
 import { applyAttributes, effectsOf, READS, tagsOf, WRITES } from '../calls/attributes.ts';
 import { Body } from './body.ts';
+import { runEntry } from './entry.ts';
 import { lowerConstant } from '../values/constants.ts';
 import { layoutOf } from './global-objects.ts';
 import type { Globals } from './globals.ts';
@@ -189,7 +190,8 @@ export class Unit {
   /** Runs the entry function inline. An argument that it does not use may be left empty. */
   run(b: Builder, values: readonly Lanes[]): Lanes {
     const context = this.context(b);
-    const result = new Body(context, context.side.policy.runsAlone ? values : this.#tagged(context, values)).lower();
+    const received = context.side.policy.runsAlone ? values : this.#tagged(context, values);
+    const result = runEntry(context, received, () => new Body(context, received).lower());
     for (let fn = this.#pending.pop(); fn; fn = this.#pending.pop()) this.#lowerCallee(fn);
     return result;
   }

@@ -4,6 +4,7 @@ import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { beginEvent, passPointer, passScalar } from '../../../model/calls/events.ts';
+import { frameCount } from '../../../model/calls/frames.ts';
 import { forbiddenAccess } from '../../../model/memory/access.ts';
 import { allocate } from '../../../model/memory/locals.ts';
 import { Trait } from '../../../model/memory/objects.ts';
@@ -94,9 +95,12 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
       if (!isConstantSpace(context, spaceOf(instruction.operands[operand].type))) return loadValue(context, pointer, type, align);
       // No promise about memory covers constants.
       const forbidden = b.get(forbiddenAccess[side.role]);
+      const frames = b.get(frameCount[side.role]);
       b.set(forbiddenAccess[side.role], 0);
+      b.set(frameCount[side.role], 0);
       const loaded = loadValue(context, { ...pointer, object: b.and(pointer.object, ~Tag.noRead) }, type, align);
       b.set(forbiddenAccess[side.role], forbidden);
+      b.set(frameCount[side.role], frames);
       return loaded;
     },
     store(lanes) {
