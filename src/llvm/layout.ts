@@ -66,6 +66,7 @@ export class DataLayout {
   sizeInBits(type: Type, vscale = 1): number {
     switch (type.kind) {
       case 'int':
+      case 'byte':
       case 'float':
         return type.width;
       case 'pointer':
@@ -96,6 +97,7 @@ export class DataLayout {
   alignOf(type: Type): number {
     switch (type.kind) {
       case 'int':
+      case 'byte':
         return this.alignments.i.get(this.integerWidths.find((width) => width >= type.width) ?? this.integerWidths.at(-1)!)!;
       case 'pointer':
         return this.pointer(type.space).align;
@@ -131,6 +133,7 @@ export class DataLayout {
       case 'pointer':
         return `p${this.pointers.has(type.space) ? type.space : 0}`;
       case 'int':
+      case 'byte':
         return `i${this.integerWidths.find((width) => width >= type.width) ?? this.integerWidths.at(-1)}`;
       default:
         return `${type.kind === 'float' ? 'f' : 'v'}${this.sizeInBits(type)}`;

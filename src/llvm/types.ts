@@ -9,6 +9,11 @@ export interface IntType extends Spelled {
   readonly kind: 'int';
   readonly width: number;
 }
+/** Raw memory, such as `b64`. Its constants are `int` operands. */
+export interface ByteType extends Spelled {
+  readonly kind: 'byte';
+  readonly width: number;
+}
 export interface FloatType extends Spelled {
   readonly kind: 'float';
   readonly name: FloatName;
@@ -50,7 +55,7 @@ export interface PlainType extends Spelled {
   readonly kind: 'void' | 'label' | 'metadata' | 'token' | 'other';
 }
 
-export type Type = IntType | FloatType | PointerType | VectorType | ArrayType | StructType | FunctionType | PlainType;
+export type Type = IntType | ByteType | FloatType | PointerType | VectorType | ArrayType | StructType | FunctionType | PlainType;
 
 export const VOID: PlainType = { kind: 'void', text: 'void' };
 export const LABEL: PlainType = { kind: 'label', text: 'label' };
@@ -73,6 +78,13 @@ export function intType(width: number): IntType {
   intTypes[width] ??= { kind: 'int', text: `i${width}`, width };
   return intTypes[width];
 }
+
+const byteTypes: ByteType[] = [];
+export function byteType(width: number): ByteType {
+  byteTypes[width] ??= { kind: 'byte', text: `b${width}`, width };
+  return byteTypes[width];
+}
+export const BYTE = byteType(8);
 
 const opaquePointers = new Map<number, PointerType>();
 export function pointerType(space = 0, pointee?: Type): PointerType {
@@ -136,6 +148,15 @@ export function memberOf(type: Type, index: number): Type | undefined {
 /** The element type of a vector, or the type itself. */
 export function scalarOf(type: Type): Type {
   return type.kind === 'vector' ? type.element : type;
+}
+
+const structsWithBytes = new WeakMap<StructType, boolean>();
+
+export function holdsBytes(type: Type): boolean {
+  if (type.kind === 'vector' || type.kind === 'array') return holdsBytes(type.element);
+  if (type.kind !== 'struct') return type.kind === 'byte';
+  if (!structsWithBytes.has(type)) structsWithBytes.set(type, type.fields.some(holdsBytes));
+  return structsWithBytes.get(type) === true;
 }
 
 /** Of an integer or a float, or of each lane of a vector of them. */

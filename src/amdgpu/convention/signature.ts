@@ -5,6 +5,7 @@ import { dataLayoutOf } from '../../llvm/layout.ts';
 import { type Machine, type Role, roleOf } from '../machine.ts';
 import { dwordNames, findPhysical, physical } from '../registers.ts';
 import { type Spread, spreadOf } from './values.ts';
+import { holdsBytes } from '../../llvm/types.ts';
 
 /** A register, or an offset from the stack pointer. A pixel shader's unused input has neither. */
 export type Location = string | number | undefined;
@@ -123,6 +124,7 @@ function requireKnownLiveIns(machine: Machine, all: readonly Argument[]): void {
 
 export function signatureOf(machine: Machine, module: LlvmModule, fn: LlvmFunction): Signature {
   const role = roleOf(fn);
+  if ([fn.result, ...fn.parameters.map(({ type }) => type)].some(holdsBytes)) throw new Unsupported('passing a byte type');
   if (fn.variadic) throw new Unsupported('a variadic function');
   if (role === 'function' && !CALLABLE.has(fn.convention)) throw new Unsupported(`calling convention ${fn.convention}`);
   const layout = dataLayoutOf({ triple: 'amdgcn' });

@@ -35,6 +35,7 @@ import { pardonsThatMatter } from './known-causes.ts';
 import { unprovableBecause } from './promises.ts';
 import { mindsUndef, reusedArgument } from './undef-arguments.ts';
 import { requireRead } from '../../llvm/module.ts';
+import { bytesAsIntegers, requireProvenanceKept } from '../../llvm/lower/instructions/bytes.ts';
 
 export interface LlvmSide {
   readonly module: LlvmModule;
@@ -265,7 +266,9 @@ export class LlvmComparison implements Comparison {
     }
     source.initialiseGlobals(b);
     target.initialiseGlobals(b);
-    const before = source.run(b, values);
+    const { result } = pair.source.entry;
+    const rawBefore = source.run(b, values);
+    const before = bytesAsIntegers(sourceContext, result, rawBefore);
     const returned = pair.mayStop ? b.eq(b.get(ending.source), Ending.returned) : TRUE;
     b.when(returned, () =>
       before.forEach(
@@ -286,7 +289,10 @@ export class LlvmComparison implements Comparison {
       b.trapIf(TRUE, mismatch(Reason.attributes, 'assumes another denormal mode'));
     }
     if (pair.mayStop) requireSameEvents(b, setting.target);
-    b.when(returned, () => compareResults(sourceContext, targetContext, before, after));
+    b.when(returned, () => {
+      compareResults(sourceContext, targetContext, before, bytesAsIntegers(targetContext, result, after));
+      requireProvenanceKept(sourceContext, result, rawBefore, after);
+    });
     if (snapshot)
       b.when(pair.mayStop ? b.ne(b.get(ending.source), Ending.exited) : TRUE, () =>
         compareFinalMemory(b, setting, snapshot, pair.storesPointers),

@@ -19,6 +19,7 @@ import { VECTOR_INTRINSICS } from '../lower/intrinsics/vector.ts';
 import { x86Family } from '../lower/intrinsics/x86.ts';
 import { demangle, isIntrinsicName } from './names.ts';
 import type { Family, Intrinsic, Rows } from './row.ts';
+import { MASKED_DIVISIONS } from '../lower/intrinsics/masked-division.ts';
 
 const TABLES: readonly Rows[] = [
   INTEGER_INTRINSICS,
@@ -27,6 +28,7 @@ const TABLES: readonly Rows[] = [
   VECTOR_INTRINSICS,
   MEMORY_INTRINSICS,
   MASKED_INTRINSICS,
+  MASKED_DIVISIONS,
   PREDICATED_INTRINSICS,
   CONTROL_INTRINSICS,
   HINT_INTRINSICS,

@@ -87,7 +87,7 @@ export function untyped(operand: Operand, spelling: Spelling): string {
       return spelling.local(operand.name);
     case 'int': {
       const { width } = type as IntType;
-      return width === 1 ? String(operand.bits === 1n) : String(toSigned(width, operand.bits));
+      return width === 1 && type.kind === 'int' ? String(operand.bits === 1n) : String(toSigned(width, operand.bits));
     }
     case 'global':
       return spelling.global(operand.name);

@@ -103,7 +103,7 @@ function readLiteralType(r: Reader): Type {
     });
     return { kind: 'other', text: `target(${parts.join(', ')})` };
   }
-  if (/^i[1-9]\d*$/.test(r.word.text)) r.fail(`${r.quotation()} is over the limit of ${MAX_INTEGER_WIDTH} bits`);
+  if (/^[ib][1-9]\d*$/.test(r.word.text)) r.fail(`${r.quotation()} is over the limit of ${MAX_INTEGER_WIDTH} bits`);
   r.expected('a type');
 }
 
@@ -124,7 +124,7 @@ function readVectorBody(r: Reader): Type {
   r.expectWord('x');
   const element = readType(r);
   if (length === 0) r.fail('a vector needs at least one element', start);
-  if (!['int', 'float', 'pointer', 'other'].includes(element.kind)) r.fail(`a vector cannot hold ${element.text}`, start);
+  if (!['int', 'byte', 'float', 'pointer', 'other'].includes(element.kind)) r.fail(`a vector cannot hold ${element.text}`, start);
   return vectorType(length, element, scalable);
 }
 

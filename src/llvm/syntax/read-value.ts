@@ -42,7 +42,7 @@ export function readValue(r: Reader, type: Type): Operand {
 }
 
 export function readConstantOf(r: Reader, type: Type): Operand {
-  if (r.kind !== 'integer' || type.kind !== 'int') return readOtherConstant(r, type);
+  if (r.kind !== 'integer' || (type.kind !== 'int' && type.kind !== 'byte')) return readOtherConstant(r, type);
   const value = r.smallInteger();
   const bits =
     value >= 0 && value < smallIntegers.length && type.width >= 8
@@ -142,12 +142,17 @@ function readKeywordConstant(r: Reader, type: Type): Operand {
       return element.kind === 'zero' ? { kind: 'zero', type } : { kind: 'splat', type, element };
     }
     case 'c': {
-      take(type.kind === 'array' && type.element.text === 'i8');
+      take(type.kind === 'array' && /^[ib]8$/.test(type.element.text));
       const bytes = new Uint8Array(unescapeBytes(r.escaped()));
       r.expect('string');
-      if (type.text !== `[${bytes.length} x i8]`)
+      if (type.kind !== 'array' || type.length !== bytes.length)
         r.fail(`this string has ${bytes.length} bytes, but its type is ${type.text}`, start);
-      return { kind: 'string', type, bytes };
+      if (type.element.kind === 'int') return { kind: 'string', type, bytes };
+      return {
+        kind: 'aggregate',
+        type,
+        elements: Array.from(bytes, (byte) => ({ kind: 'int', type: type.element, bits: smallInteger(byte) })),
+      };
     }
     case 'asm':
     case 'blockaddress':
@@ -157,7 +162,7 @@ function readKeywordConstant(r: Reader, type: Type): Operand {
       take(type.kind === 'pointer');
       return { kind: 'other', type, text: `${keyword}${readUnmodelledConstant(r, keyword)}` };
   }
-  if (type.kind === 'int' && /^[us]0x[0-9a-fA-F]+$/.test(keyword)) {
+  if ((type.kind === 'int' || type.kind === 'byte') && /^[us]0x[0-9a-fA-F]+$/.test(keyword)) {
     r.next();
     const value = BigInt(keyword.slice(1));
     // LLVM takes the highest set bit of a signed literal for its sign.

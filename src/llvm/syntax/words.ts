@@ -1,7 +1,18 @@
 // The bare words of LLVM's text, and what each one can mean.
 import { ALLOWED_FLAGS } from '../instructions.ts';
 import { FAST_MATH, Flag, type Opcode } from '../ir.ts';
-import { FLOAT_TYPES, intType, LABEL, METADATA, pointerType, TOKEN, VOID, type FloatName, type Type } from '../types.ts';
+import {
+  FLOAT_TYPES,
+  intType,
+  LABEL,
+  METADATA,
+  pointerType,
+  TOKEN,
+  VOID,
+  type FloatName,
+  type Type,
+  byteType,
+} from '../types.ts';
 import { MAX_INTEGER_WIDTH } from './limits.ts';
 
 /** Instructions that are written alike. */
@@ -90,7 +101,10 @@ function keyWith<Key extends string>(table: Record<Key, string>, text: string): 
 }
 
 function typeNamed(text: string): Type | undefined {
-  if (/^i[1-9]\d*$/.test(text)) return Number(text.slice(1)) <= MAX_INTEGER_WIDTH ? intType(Number(text.slice(1))) : undefined;
+  if (/^[ib][1-9]\d*$/.test(text)) {
+    const width = Number(text.slice(1));
+    return width <= MAX_INTEGER_WIDTH ? (text[0] === 'i' ? intType : byteType)(width) : undefined;
+  }
   if (Object.hasOwn(FLOAT_TYPES, text)) return FLOAT_TYPES[text as FloatName];
   if (text === 'x86_amx' || text === 'x86_mmx') return { kind: 'other', text };
   return [pointerType(), VOID, LABEL, METADATA, TOKEN].find((type) => type.text === text);

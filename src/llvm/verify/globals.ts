@@ -10,14 +10,20 @@ import { printName } from '../syntax/names.ts';
 import { memberOf, sameType, scalarOf, widthOf, type Type } from '../types.ts';
 import { attachmentsProblem, attributesProblem } from './annotations.ts';
 import { intrinsicProblem } from './intrinsics.ts';
-import { expectType, isSized, typeProblem, type Problem } from './typing.ts';
+import { expectType, holds, isSized, typeProblem, type Problem } from './typing.ts';
 
 export function constantProblem(constant: Operand, module: LlvmModule): Problem {
   const { type } = constant;
   switch (constant.kind) {
     case 'int':
     case 'float':
-      if (type.kind === constant.kind && constant.bits >= 0n && constant.bits <= allOnes(type.width)) return undefined;
+      if (
+        'width' in type &&
+        (type.kind === 'float') === (constant.kind === 'float') &&
+        constant.bits >= 0n &&
+        constant.bits <= allOnes(type.width)
+      )
+        return undefined;
       return `has a constant that is not a value of type ${type.text}`;
     case 'local':
       return `has a constant that uses %${printName(constant.name)}`;
@@ -64,9 +70,17 @@ export function instructionProblem(instruction: Instruction, module: LlvmModule)
   const { opcode } = instruction;
   const problem = typeProblem(instruction);
   if (problem !== undefined) return problem;
+  if (opcode === 'bitcast' && (holds(instruction.type, 'byte') || holds(instruction.operands[0].type, 'byte')))
+    return pointerBytesProblem(instruction, module);
   if (opcode === 'ptrtoaddr') return addressWidthProblem(instruction.operands[0].type, instruction.type, module);
   const ofCall = opcode === 'call' || opcode === 'invoke' ? callProblem(instruction, module) : undefined;
   return ofCall ?? (instruction.metadata && attachmentsProblem(instruction, module));
+}
+
+/** Whether a pointer is as wide as some bytes depends on the data layout. */
+function pointerBytesProblem({ type: to, operands: [{ type: from }] }: Instruction, module: LlvmModule): Problem {
+  const layout = dataLayoutOf(module);
+  return layout.sizeInBits(from) === layout.sizeInBits(to) ? undefined : `cannot turn ${from.text} into ${to.text}`;
 }
 
 function addressWidthProblem(pointer: Type, address: Type, module: LlvmModule): Problem {

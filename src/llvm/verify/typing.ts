@@ -189,6 +189,8 @@ function canBitcast(from: Type, to: Type): boolean {
   const lanes = (type: Type): number => (type.kind === 'vector' ? type.length : 1);
   const isScalable = (type: Type): boolean => type.kind === 'vector' && type.scalable;
   if (isScalable(from) !== isScalable(to)) return false;
+  // The data layout has the last word on these.
+  if ([from, to].some((type) => holds(type, 'byte')) && [from, to].some((type) => holds(type, 'pointer'))) return true;
   if (holds(from, 'pointer')) return lanes(from) === lanes(to) && sameType(scalarOf(from), scalarOf(to));
   return widthOf(from) !== undefined && lanes(from) * widthOf(from) === lanes(to) * widthOf(to);
 }

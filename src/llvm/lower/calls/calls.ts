@@ -21,6 +21,7 @@ import { applyFastMath } from '../instructions/floats.ts';
 import { Carrier, scalarTypes, widthOf } from '../values/lanes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
 import { callUnknown } from './unknown-calls.ts';
+import { holdsBytes } from '../../types.ts';
 
 type Evaluate = (operand: Operand) => Lanes;
 
@@ -89,6 +90,8 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   if (bundle) throw new Unsupported(`the operand bundle "${bundle.tag}"`);
 
   const rule = callee && ruleForCallee(callee);
+  if (intrinsic && [call.type.result, ...call.type.parameters].some(holdsBytes))
+    throw new Unsupported(`intrinsic ${callee.name}`);
   const onStack = passesStackToTailCall(operation, parameterAttributes);
   if (rule && (isBulkAccess(intrinsic) || /^mem(cpy|move|set)/.test(callee.name))) {
     undefinedIf(b, side, b.and(onStack, b.ne(operands[2][0].bits, 0)), 'passes its stack to a tail call');

@@ -25,6 +25,7 @@ import { addressOf, spaceOf } from '../instructions/pointers.ts';
 import type { Behaviour } from './promises.ts';
 import { promisedAlignment } from './results.ts';
 import type { Leave } from './function-promises.ts';
+import { bytesAsIntegers } from '../instructions/bytes.ts';
 
 export interface Argument {
   readonly value: Datum;
@@ -52,7 +53,7 @@ export function argumentsOf({ b, context, instruction, operands }: Operation, be
       }));
     }
     const scalars = scalarTypes(context, type);
-    return lanes.map((value, lane) => ({
+    return bytesAsIntegers(context, type, lanes).map((value, lane) => ({
       value,
       tags: behaviour.tags(index),
       showsAddress: !(tagsOf(behaviour.parameter(index)) & Tag.noCapture) && (behaviour.tags(index) & Tag.noWrite) !== 0,

@@ -14,6 +14,7 @@ import { directCallee, findGlobal, requireRead, isNoBuiltin } from '../../module
 import type { Type } from '../../types.ts';
 import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
 import { calleeKind } from '../calls/callees.ts';
+import { holdsBytes } from '../../types.ts';
 
 /** Whether a type or any part of it passes the test. Structs are remembered, since they may nest exponentially. */
 function containing(test: (type: Type) => boolean): (type: Type) => boolean {
@@ -186,6 +187,11 @@ export class Survey {
       case 'ptrtoaddr':
         this.observesAddresses ||= hasPointer(operands[0].type);
         return;
+      case 'bitcast':
+        // To or from bytes, it is like a store and a load.
+        this.makesPointers ||= holdsBytes(operands[0].type) && hasPointer(instruction.type);
+        this.storesPointers ||= holdsBytes(instruction.type) && hasPointer(operands[0].type);
+        return;
       case 'inttoptr':
         this.makesPointers = true;
         return;
@@ -200,7 +206,7 @@ export class Survey {
       case 'atomicrmw': {
         const { type } = operands[opcode === 'store' ? 0 : 1];
         this.writes = true;
-        this.storesPointers ||= hasPointer(type);
+        this.storesPointers ||= hasPointer(type) || holdsBytes(type);
         this.undef ||= hasPadding(type);
         break;
       }

@@ -1,7 +1,7 @@
 // The rule for each instruction that is not a call, a phi or a terminator.
 import { Unsupported } from '../../../support/errors.ts';
 import type { Instruction } from '../../ir.ts';
-import { scalarOf } from '../../types.ts';
+import { scalarOf, holdsBytes } from '../../types.ts';
 import { allocaRule, loadRule, storeRule } from './accesses.ts';
 import {
   bitcastRule,
@@ -24,8 +24,10 @@ import {
 } from './pointers.ts';
 import { landingPadRule } from '../calls/unknown-calls.ts';
 import { nextArgumentRule } from '../calls/varargs.ts';
+import { byteCastRule, requireSingleByteElements } from './bytes.ts';
 
-export function ruleFor({ opcode, operands, text }: Instruction): Rule {
+export function ruleFor(instruction: Instruction): Rule {
+  const { opcode, operands, text } = instruction;
   switch (opcode) {
     case 'add':
     case 'sub':
@@ -44,6 +46,7 @@ export function ruleFor({ opcode, operands, text }: Instruction): Rule {
     case 'icmp':
       return scalarOf(operands[0].type).kind === 'pointer' ? pointerCompareRule : integerCompareRule;
     case 'select':
+      if (operands[0].type.kind === 'vector') requireSingleByteElements(opcode, instruction.type);
       return selectRule;
     case 'trunc':
     case 'zext':
@@ -58,7 +61,7 @@ export function ruleFor({ opcode, operands, text }: Instruction): Rule {
     case 'freeze':
       return freezeRule;
     case 'bitcast':
-      return bitcastRule;
+      return holdsBytes(instruction.type) || holdsBytes(operands[0].type) ? byteCastRule : bitcastRule;
     case 'ptrtoint':
     case 'ptrtoaddr':
       return pointerToIntegerRule;
@@ -67,10 +70,13 @@ export function ruleFor({ opcode, operands, text }: Instruction): Rule {
     case 'addrspacecast':
       return addressSpaceCastRule;
     case 'extractelement':
+      requireSingleByteElements(opcode, operands[0].type);
       return extractElementRule;
     case 'insertelement':
+      requireSingleByteElements(opcode, operands[0].type);
       return insertElementRule;
     case 'shufflevector':
+      requireSingleByteElements(opcode, operands[0].type);
       return shuffleRule;
     case 'extractvalue':
       return extractValueRule;

@@ -88,8 +88,15 @@ export const FLOAT_INTRINSICS: Rows = {
   'vector.reduce.fmin': { signature: 'e F', classes: ['FREDUCE'], rule: reduction(FLOAT_FUNCTIONS.minnum) },
   'vector.reduce.fmaximum': { signature: 'e F', since: 17, classes: ['FREDUCE'], rule: reduction(FLOAT_FUNCTIONS.maximum) },
   'vector.reduce.fminimum': { signature: 'e F', since: 17, classes: ['FREDUCE'], rule: reduction(FLOAT_FUNCTIONS.minimum) },
+  'vector.reduce.fmaximumnum': { signature: 'e F', since: 24, classes: ['FREDUCE'], rule: reduction(FLOAT_FUNCTIONS.maximumnum) },
+  'vector.reduce.fminimumnum': { signature: 'e F', since: 24, classes: ['FREDUCE'], rule: reduction(FLOAT_FUNCTIONS.minimumnum) },
 
-  'convert.from.fp16': { signature: 'F i16', accepts: ({ result }) => result.kind === 'float', rule: fromHalfBits },
-  'convert.to.fp16': { signature: 'i16 floats', accepts: ({ parameters }) => parameters[0].kind === 'float', rule: toHalfBits },
+  'convert.from.fp16': { signature: 'F i16', until: 22, accepts: ({ result }) => result.kind === 'float', rule: fromHalfBits },
+  'convert.to.fp16': {
+    signature: 'i16 floats',
+    until: 22,
+    accepts: ({ parameters }) => parameters[0].kind === 'float',
+    rule: toHalfBits,
+  },
   'fptrunc.round': { signature: 'F G metadata', since: 15, rule: truncateRounding },
 };

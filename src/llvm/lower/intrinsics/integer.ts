@@ -100,6 +100,21 @@ function carrylessProduct(b: Builder, x: Value, y: Value): Value {
   return product;
 }
 
+export const moveBits = (direction: 'deposit' | 'extract'): Rule =>
+  eachLane((b, x, mask) => {
+    let [result, packed] = [constant(x.width, 0), constant(x.width, 0)];
+    for (let bit = 0; bit < x.width; bit++) {
+      const selected = b.zext(b.bit(mask, bit), x.width);
+      const [from, to] = direction === 'deposit' ? [packed, bit] : [bit, packed];
+      result = b.or(result, b.shl(b.and(b.lshr(x, from), selected), to));
+      packed = b.add(packed, selected);
+    }
+    return result;
+  });
+
+const highProduct = (signed: boolean): Rule =>
+  eachLane((b, x, y) => b.extract(b.mul(extend(b, signed, x, 2 * x.width), extend(b, signed, y, 2 * x.width)), x.width, x.width));
+
 /** LangRef leaves the rounding open and calls an overflow undefined. LLVM rounds down, and speculates products. */
 const fixedPoint =
   (op: 'mul' | 'div', signed: boolean, saturates: boolean): Rule =>
@@ -212,6 +227,10 @@ export const INTEGER_INTRINSICS: Rows = {
   fshl: { signature: 'I I I I', classes: ['FUNNEL'], rule: funnel('left') },
   fshr: { signature: 'I I I I', classes: ['FUNNEL'], rule: funnel('right') },
   clmul: { signature: 'I I I', since: 22, rule: eachLane(carrylessProduct) },
+  pdep: { signature: 'I I I', since: 23, rule: moveBits('deposit') },
+  pext: { signature: 'I I I', since: 23, rule: moveBits('extract') },
+  smulh: { signature: 'I I I', since: 24, commutative: true, rule: highProduct(true) },
+  umulh: { signature: 'I I I', since: 24, commutative: true, rule: highProduct(false) },
 
   'sadd.with.overflow': checked('add', true),
   'uadd.with.overflow': checked('add', false),

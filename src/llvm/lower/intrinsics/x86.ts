@@ -6,7 +6,7 @@ import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, selectDatum, use } from '../../../model/values/datum.ts';
 import type { Family } from '../../catalogue/row.ts';
 import { combine, type Lanes, type Operation, type Rule, undefFrom } from '../instructions/operation.ts';
-import { eachLane } from './integer.ts';
+import { eachLane, moveBits } from './integer.ts';
 import { indices, resultWidth } from './operands.ts';
 
 type Shift = 'shl' | 'lshr' | 'ashr';
@@ -109,18 +109,6 @@ function ternaryLogic(b: Builder, x: Value, y: Value, z: Value, table: Value): V
 }
 
 const lowBits = (b: Builder, x: Value, count: Value): Value => b.andNot(x, b.shl(constant(x.width, -1), b.and(count, 255)));
-
-const moveBits = (direction: 'deposit' | 'extract'): Rule =>
-  eachLane((b, x, mask) => {
-    let [result, packed] = [constant(x.width, 0), constant(x.width, 0)];
-    for (let bit = 0; bit < x.width; bit++) {
-      const selected = b.zext(b.bit(mask, bit), x.width);
-      const [from, to] = direction === 'deposit' ? [packed, bit] : [bit, packed];
-      result = b.or(result, b.shl(b.and(b.lshr(x, from), selected), to));
-      packed = b.add(packed, selected);
-    }
-    return result;
-  });
 
 const extractField = eachLane((b, x, control) => lowBits(b, b.lshr(x, b.and(control, 255)), b.lshr(control, 8)));
 const blend = eachLane((b, x, y, mask) => b.select(b.isNegative(mask), y, x));

@@ -10,12 +10,14 @@ import { declareObject, ObjectRecord, Trait } from '../../../model/memory/object
 import { FIRST_INPUT_INDEX, Kind, objectNumber } from '../../../model/memory/provenance.ts';
 import { findAttribute } from '../../ir.ts';
 import { printName } from '../../syntax/print.ts';
-import { scalarOf, type Type } from '../../types.ts';
+import { scalarOf, type Type, pointerType } from '../../types.ts';
 import { explainValue } from './display.ts';
 import { formatOf, fromCore } from '../instructions/floats.ts';
 import { type ScalarType, scalarTypes, widthOf } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { isAmdgpuTriple } from '../../triple.ts';
+import { bytesOrPointer, isPointerSized, noteByteInput } from '../instructions/bytes.ts';
+import { NO_ORIGIN } from './bytes.ts';
 
 const ARGUMENT = 'argument';
 const [OFTEN, SELDOM, HARDLY_EVER] = [rare(4), rare(8), rare(64)];
@@ -49,7 +51,9 @@ function inputLane(
   const bits = format
     ? fromCore(b, input(b, setting, name, format.width, { kind: 'float', format }, ...keys))
     : input(b, setting, name, width, INTEGER, ...keys);
-  return datum(bits, poison, undef);
+  if (scalar.kind !== 'byte') return datum(bits, poison, undef);
+  noteByteInput(context);
+  return datum(bits, poison, undef, NO_ORIGIN);
 }
 
 /** `own` gives the object of a pointer lane, unless the input makes it share one. */
@@ -62,9 +66,13 @@ export function inputValue(
   ...keys: Value[]
 ): Lanes {
   const scalars = scalarTypes(context, type);
-  return scalars.map((scalar, lane) =>
+  const lanes = scalars.map((scalar, lane) =>
     inputLane(context, lane === 0 ? name : `${name}.${lane}`, scalar, scalars.length, () => own(lane), aliasing, keys),
   );
+  if (!isPointerSized(context, type)) return lanes;
+  const pointer = inputLane(context, `${name} as a pointer`, pointerType(), 1, () => own(0), 'none', keys);
+  const isPointer = input(context.b, context.side.setting, `${name} is a pointer`, 1, OFTEN, ...keys);
+  return bytesOrPointer(context, type, lanes, isPointer, pointer);
 }
 
 /** AMDGPU's constant address spaces, which LLVM takes to be written by nobody. */

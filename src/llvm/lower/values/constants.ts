@@ -4,16 +4,21 @@ import { Unsupported } from '../../../support/errors.ts';
 import { datum, poisonDatum, undefDatum } from '../../../model/values/datum.ts';
 import { NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';
 import type { Operand } from '../../ir.ts';
-import { laneCount, type ScalarType, scalarTypes, widthOf } from './lanes.ts';
+import { laneCount, type ScalarType, scalarTypes, widthOf, vectorLength } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { ruleFor } from '../instructions/rules.ts';
 import { nullIsValidIn } from './provenance.ts';
+import { reinterpret } from './memory.ts';
+import { NO_ORIGIN } from './bytes.ts';
+import { intType, type VectorType } from '../../types.ts';
 
 export function lowerConstant(context: Context, operand: Operand): Lanes {
   const { type } = operand;
   switch (operand.kind) {
     case 'int':
     case 'float':
+      if (type.kind === 'byte')
+        return reinterpret(context, intType(type.width), [datum(constant(type.width, operand.bits))], type);
       return [datum(constant(widthOf(context, type as ScalarType), operand.bits))];
     case 'global':
       return [context.unit.pointerTo(context, operand.name)];
@@ -22,6 +27,8 @@ export function lowerConstant(context: Context, operand: Operand): Lanes {
     case 'string':
       return Array.from(operand.bytes, (byte) => datum(constant(8, byte)));
     case 'splat':
+      if (operand.element.type.kind === 'byte')
+        return new Array(vectorLength(context, type as VectorType)).fill(lowerConstant(context, operand.element)).flat();
       return new Array(laneCount(context, type)).fill(lowerConstant(context, operand.element)[0]);
     case 'metadata':
       return [];
@@ -31,10 +38,11 @@ export function lowerConstant(context: Context, operand: Operand): Lanes {
       return scalarTypes(context, type).map((scalar) => {
         const width = widthOf(context, scalar);
         const isPointer = scalar.kind === 'pointer';
+        const origin = scalar.kind === 'byte' ? NO_ORIGIN : undefined;
         if (operand.kind !== 'zero')
-          return (operand.kind === 'undef' ? undefDatum : poisonDatum)(width, isPointer ? NO_OBJECT : undefined);
+          return (operand.kind === 'undef' ? undefDatum : poisonDatum)(width, isPointer ? NO_OBJECT : origin);
         const zero = constant(width, 0);
-        if (!isPointer) return datum(zero, FALSE, zero);
+        if (!isPointer) return datum(zero, FALSE, zero, origin);
         return datum(zero, FALSE, zero, nullIsValidIn(context, scalar.space) ? WILD : NO_OBJECT);
       });
     case 'expression': {

@@ -12,6 +12,8 @@ import { describeObject, NO_OBJECT, withoutTags } from '../../../model/memory/pr
 import type { Type } from '../../types.ts';
 import { laneCount, type ScalarType, scalarTypes, type Sizing } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
+import { hasProvenance } from './bytes.ts';
+import { type Datum } from '../../../model/values/datum.ts';
 
 const FORMATS: Record<string, FloatFormat | undefined> = { half: HALF, bfloat: BFLOAT, float: FLOAT, double: DOUBLE };
 
@@ -33,6 +35,7 @@ function showScalar(
   if (poison !== 0n) return 'poison';
   if (undef === allOnes(width)) return 'undef';
   if (undef !== 0n) return `${hex(bits & ~undef)} with undef bits ${hex(undef)}`;
+  if (type.kind === 'byte') return object === 0n ? hex(bits) : `${hex(bits)} (of a pointer)`;
   if (type.kind === 'float') return showFloat(type.name, bits);
   if (type.kind === 'pointer') {
     if (object <= NO_OBJECT.bits!) return bits === 0n ? 'null' : `${hex(bits)} (${describeObject(object)})`;
@@ -49,6 +52,7 @@ function nest(sizing: Sizing, type: Type, scalars: string[]): string {
   if (type.kind === 'struct') return `{ ${type.fields.map((field) => nest(sizing, field, scalars)).join(', ')} }`;
   if (type.kind === 'array')
     return `[${Array.from({ length: type.length }, () => nest(sizing, type.element, scalars)).join(', ')}]`;
+  if (type.kind === 'byte' && type.width > 8) return `bytes ${scalars.splice(0, laneCount(sizing, type)).join(', ')}`;
   return type.kind === 'vector' ? `<${scalars.splice(0, laneCount(sizing, type)).join(', ')}>` : (scalars.shift() ?? '');
 }
 
@@ -64,12 +68,11 @@ export function explainValue(
   const { b, side, unit } = context;
   const types = scalarTypes(context, type);
   const none = constant(1, 0);
-  const values = lanes.flatMap(({ bits, poison, undef, object }) => [
-    bits,
-    poison,
-    undef,
-    ...(object ? [withoutTags(b, object), new ObjectRecord(b, side, object).get('low')] : [none, none]),
-  ]);
+  const originOf = (lane: Datum, scalar: ScalarType): Value[] => {
+    if (scalar.kind === 'byte') return [hasProvenance(b, lane), none];
+    return lane.object ? [withoutTags(b, lane.object), new ObjectRecord(b, side, lane.object).get('low')] : [none, none];
+  };
+  const values = lanes.flatMap((lane, index) => [lane.bits, lane.poison, lane.undef, ...originOf(lane, types[index])]);
   explain(b, section, label, [...values, inherited ?? constant(1, 1)], (shown) => {
     const scalars = types.map((scalar, lane) =>
       showScalar(scalar, lanes[lane].bits.width, shown.slice(5 * lane, 5 * lane + 5), unit.globals.names),

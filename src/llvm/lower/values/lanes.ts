@@ -6,10 +6,10 @@ import type { Value, Variable } from '../../../core/language/program.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
 import type { Side } from '../../../model/setting.ts';
 import type { DataLayout } from '../../layout.ts';
-import type { FloatType, IntType, PointerType, Type, VectorType } from '../../types.ts';
+import { BYTE, type ByteType, type FloatType, type IntType, type PointerType, type Type, type VectorType } from '../../types.ts';
 import type { Lanes } from '../instructions/operation.ts';
 
-export type ScalarType = IntType | FloatType | PointerType;
+export type ScalarType = IntType | ByteType | FloatType | PointerType;
 
 export interface Sizing {
   readonly layout: DataLayout;
@@ -36,8 +36,11 @@ export function laneCount(sizing: Sizing, type: Type): number {
     case 'float':
     case 'pointer':
       return 1;
+    case 'byte':
+      if (type.width % 8 !== 0) throw new Unsupported(`type ${type.text}, which is not whole bytes`);
+      return type.width / 8;
     case 'vector':
-      return vectorLength(sizing, type);
+      return vectorLength(sizing, type) * (type.element.kind === 'byte' ? laneCount(sizing, type.element) : 1);
     case 'array':
       return type.length * laneCount(sizing, type.element);
     case 'struct':
@@ -60,6 +63,7 @@ export function scalarTypes(sizing: Sizing, type: Type): ScalarType[] {
   const count = laneCount(sizing, type);
   if (count > MOST_LANES) throw tooManyLanes();
   if (count === 0) return [];
+  if (type.kind === 'byte') return new Array(count).fill(BYTE);
   const parts = (type.kind === 'struct' ? type.fields : [(type as VectorType).element]).flatMap((part) =>
     scalarTypes(sizing, part),
   );
@@ -69,6 +73,9 @@ export function scalarTypes(sizing: Sizing, type: Type): ScalarType[] {
   }
   return scalars;
 }
+
+/** A byte keeps its origin where a pointer has its object. */
+const hasObject = ({ kind }: ScalarType): boolean => kind === 'pointer' || kind === 'byte';
 
 /** A type's lanes as a flat list of core values. */
 export class Carrier {
@@ -81,7 +88,7 @@ export class Carrier {
     this.#withUndef = context.undefInMemory;
     for (const scalar of this.#scalars) {
       const width = widthOf(context, scalar);
-      this.widths.push(width, 1, ...(this.#withUndef ? [width] : []), ...(scalar.kind === 'pointer' ? [32] : []));
+      this.widths.push(width, 1, ...(this.#withUndef ? [width] : []), ...(hasObject(scalar) ? [32] : []));
     }
   }
 
@@ -98,7 +105,7 @@ export class Carrier {
     return this.#scalars.map((scalar) => {
       const [bits, poison] = [values[next++], values[next++]];
       const undef = this.#withUndef ? values[next++] : constant(bits.width, 0);
-      return datum(bits, poison, undef, scalar.kind === 'pointer' ? values[next++] : undefined);
+      return datum(bits, poison, undef, hasObject(scalar) ? values[next++] : undefined);
     });
   }
 

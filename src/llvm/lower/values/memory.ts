@@ -18,11 +18,12 @@ import {
   pointerMarks,
 } from '../../../model/memory/words.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
-import { intType, type Type } from '../../types.ts';
+import { intType, type Type, BYTE, type ByteType, pointerType, scalarOf } from '../../types.ts';
 import { regroupLanes } from '../instructions/aggregates.ts';
 import { laneCount, type ScalarType, scalarTypes, vectorLength, widthOf } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { addressOf, dependingOnPlacement, spaceOf } from '../instructions/pointers.ts';
+import { byteFromMemory, byteToMemory } from './bytes.ts';
 
 /** The pointer of an access. Unless `needed` is clear, it is undefined behaviour for it to be poison or undef. */
 export function pointerOf({ b, side }: Context, pointer: Datum, type: Type, needed: Value = TRUE): FlatPointer {
@@ -47,6 +48,7 @@ function piecesOf(context: Context, type: Type, offset = 0): Piece[] {
     const stride = layout.allocSize(type.element, vscale);
     return Array.from({ length: type.length }, (_, index) => piecesOf(context, type.element, offset + index * stride)).flat();
   }
+  if (scalarOf(type).kind === 'byte') return [{ offset, scalar: BYTE, count: laneCount(context, type) }];
   if (type.kind !== 'vector') return [{ offset, scalar: type as ScalarType, count: 1 }];
   const [scalar, count] = [type.element as ScalarType, vectorLength(context, type)];
   const width = widthOf(context, scalar);
@@ -91,6 +93,7 @@ function isPoison({ b, side }: Context, { marks }: Bytes): Value {
 
 function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
   const { b, side } = context;
+  if (type.kind === 'byte') return byteFromMemory(b, context.undefInMemory ? bytes : { ...bytes, undef: constant(8, 0) });
   const width = widthOf(context, type);
   const whole = inByteOrder(context, bytes.bits);
   let bits = b.zext(whole, width);
@@ -139,7 +142,22 @@ export function loadValue(context: Context, from: FlatPointer, type: Type, align
   const { b, side, layout, vscale } = context;
   const scalars = scalarTypes(context, type);
   if (scalars.length === 0) return [];
-  const planes = planesOf(loadBytes(b, side, from, layout.storeSize(type, vscale), align, hintFor(context, scalars[0])));
+  const hint = hintFor(context, type.kind === 'byte' ? likelyContent(context, type) : scalars[0]);
+  return valueOf(context, type, loadBytes(b, side, from, layout.storeSize(type, vscale), align, hint));
+}
+
+function likelyContent({ layout, unit }: Context, type: ByteType): ScalarType {
+  return unit.pair.makesPointers && type.width === layout.pointerWidth(0) ? pointerType() : type;
+}
+
+/** As if the value were stored, and loaded as another type of its size. */
+export function reinterpret(context: Context, from: Type, lanes: Lanes, to: Type): Lanes {
+  return valueOf(context, to, bytesOf(context, from, lanes));
+}
+
+function valueOf(context: Context, type: Type, bytes: Bytes): Lanes {
+  const { b } = context;
+  const planes = planesOf(bytes);
   return piecesOf(context, type).flatMap(({ offset, scalar, count, packedWidth }) => {
     const size = bitsInMemory(widthOf(context, scalar));
     const lanes = Array.from({ length: count }, (_, lane) =>
@@ -175,7 +193,8 @@ function bytesOf(context: Context, type: Type, lanes: Lanes): Bytes {
     const first = next;
     next += packedWidth ? width / packedWidth : count;
     const taken = lanes.slice(first, next);
-    for (const lane of packedWidth ? packLanes(context, taken, width) : taken) parts.push(encode(context, lane));
+    for (const lane of packedWidth ? packLanes(context, taken, width) : taken)
+      parts.push(scalar.kind === 'byte' ? byteToMemory(b, lane) : encode(context, lane));
     end += (count * bitsInMemory(width)) / 8;
   }
   padTo(layout.storeSize(type, vscale));
