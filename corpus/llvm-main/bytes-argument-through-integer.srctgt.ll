@@ -1,3 +1,5 @@
+; expect: incorrect
+; An argument may be poison in part.
 define b32 @src(b32 %x) {
   ret b32 %x
 }

@@ -1,3 +1,4 @@
+; expect: correct
 define b64 @src(b64 %x) {
   %a = alloca b64
   store b64 %x, ptr %a

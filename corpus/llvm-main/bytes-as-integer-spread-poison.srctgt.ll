@@ -1,3 +1,5 @@
+; expect: incorrect
+; One poison byte makes a whole integer poison.
 define void @src(ptr %p, ptr %q) {
   %v = load b16, ptr %p
   store b16 %v, ptr %q

@@ -1,3 +1,4 @@
+; expect: correct
 define i8 @src(i8 %x) {
   ret i8 %x
 }

@@ -1,3 +1,4 @@
+; expect: correct
 define i8 @src(ptr %p) {
   %r = load i8, ptr %p
   ret i8 %r

@@ -1,3 +1,4 @@
+; expect: correct
 target datalayout = "E"
 
 define i8 @src() {

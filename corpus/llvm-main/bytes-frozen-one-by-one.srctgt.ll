@@ -1,3 +1,4 @@
+; expect: correct
 define i8 @src(i8 noundef %x) {
   ret i8 %x
 }

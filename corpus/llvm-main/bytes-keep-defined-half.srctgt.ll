@@ -1,3 +1,5 @@
+; expect: incorrect
+; Poison stays in its own byte.
 define i8 @src(i8 %x) {
   %v = insertelement <2 x i8> poison, i8 %x, i32 0
   %b = bitcast <2 x i8> %v to b16

@@ -1,3 +1,4 @@
+; expect: correct
 define ptr @src(ptr %p) {
   %b = load b64, ptr %p, align 8
   %r = bitcast b64 %b to ptr

@@ -1,3 +1,5 @@
+; expect: incorrect
+; An integer has no provenance to hand on.
 define b64 @src(ptr noundef %p) {
   %b = bitcast ptr %p to b64
   ret b64 %b

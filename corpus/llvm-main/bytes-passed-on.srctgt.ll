@@ -1,3 +1,4 @@
+; expect: incorrect
 declare b16 @use(b16)
 
 define b16 @src(i1 %c, b16 %x) {

@@ -1,3 +1,4 @@
+; expect: correct
 define i8 @src(i8 %x, i8 %y) {
   %a = sext i8 %x to i16
   %b = sext i8 %y to i16

@@ -1,3 +1,4 @@
+; expect: incorrect
 define half @src(i32 %x) {
   %r = uitofp i32 %x to half
   ret half %r

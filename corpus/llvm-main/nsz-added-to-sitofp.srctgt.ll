@@ -1,3 +1,5 @@
+; expect: incorrect
+; With nsz, 0 may become -0.
 define float @src(i8 %x) {
   %r = sitofp i8 %x to float
   ret float %r

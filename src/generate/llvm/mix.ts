@@ -23,6 +23,8 @@ import { buildFromLanes, combineLanes, storeLanes, VECTOR_PRODUCTIONS } from './
 import type { Sketch } from './sketch.ts';
 import { compileTemplates, type Role, type Template } from './template.ts';
 import { Extra, Growth, Kept, MostIdioms, Reuse, Size, Statements, USUAL, VectorMixes, Weight } from './weights.ts';
+import { NEW_SYNTAX_SINCE } from '../../llvm/releases.ts';
+import { RECENT_INTEGER_PRODUCTIONS, RECENT_STATEMENTS } from './productions/recent.ts';
 
 export type Kind = 'int' | 'bool' | 'float' | 'pointer';
 
@@ -354,6 +356,10 @@ export function drawMix(theme: string, dialect: Dialect, random: Random): Mix {
   recipe.some(ADDRESS_PRODUCTIONS, Weight.GARNISH, ['pointer']);
   const settings = (THEMES[theme] ?? GPU_THEMES[theme])(recipe);
   const { productions, laneTemplates, statements } = recipe;
+  if (dialect.version >= NEW_SYNTAX_SINCE) {
+    recipe.some(RECENT_INTEGER_PRODUCTIONS, Weight.GARNISH, ['int']);
+    if (statements.length > 0) recipe.doing(RECENT_STATEMENTS);
+  }
   for (const kind of KINDS) if (productions[kind].length === 0) recipe.some([() => undefined], Weight.GARNISH, [kind]);
   return {
     dialect,

@@ -1,7 +1,7 @@
 // `denormal_fpenv(...)` of LLVM 23 says what two string attributes said before. A module always holds the strings.
 import type { Attribute } from '../ir.ts';
 
-export const FOR_ALL_TYPES = '"denormal-fp-math"';
+const FOR_ALL_TYPES = '"denormal-fp-math"';
 const FOR_FLOAT = '"denormal-fp-math-f32"';
 const DEFAULT_PAIR = 'ieee,ieee';
 

@@ -4,7 +4,7 @@ import { quote } from './names.ts';
 import { readAnyType } from './read-type.ts';
 import type { Reader } from './reader.ts';
 import { NEW_SYNTAX_SINCE } from '../releases.ts';
-import { DENORMAL_ARGUMENT, denormalAttributes, FOR_ALL_TYPES } from './denormal-modes.ts';
+import { DENORMAL_ARGUMENT, denormalAttributes } from './denormal-modes.ts';
 import { printAttributes } from './print-value.ts';
 
 const TAKES_TYPE = ['byval', 'byref', 'sret', 'inalloca', 'preallocated', 'elementtype'];
@@ -86,13 +86,11 @@ function readAttributeInto(r: Reader, attributes: Attribute[]): void {
   if (attribute.name === 'denormal_fpenv') {
     const strings = denormalAttributes(attribute.argument!);
     attributes.push(...strings);
-    // LLVM refuses a group that is empty.
-    r.before(NEW_SYNTAX_SINCE, start, printAttributes(strings).trim() || `${FOR_ALL_TYPES}="ieee,ieee"`);
+    r.before(NEW_SYNTAX_SINCE, start, printAttributes(strings).trim());
     return;
   }
   attributes.push(attribute);
-  if (r.audience !== undefined && NEW_AND_OPTIONAL.includes(attribute.name))
-    r.before(NEW_SYNTAX_SINCE, start, attribute.name === 'nofreeobj' ? '' : quote(attribute.name));
+  if (r.audience !== undefined && NEW_AND_OPTIONAL.includes(attribute.name)) r.before(NEW_SYNTAX_SINCE, start, '');
 }
 
 /** Where the first word of a malformed argument is that the attribute never takes, or else `start`. */

@@ -10,12 +10,13 @@ const NEW = `target triple = "amdgpu9.42-amd-amdhsa"
 module asm(target_cpu: "gfx942")
   "; one"
   "; two"
-define float @f(i8 %x, ptr nofreeobj %p) noipa #0 prefalign(16) {
+define float @f(i8 %x, ptr nofreeobj %p) #1 #0 prefalign(16) {
   %a = uitofp nsz nneg i8 %x to float
   %b = fadd float %a, 0.1
   %c = fmul float %b, -inf
   ret float %c
 }
+attributes #1 = { noipa }
 attributes #0 = { denormal_fpenv(dynamic, float: preservesign|ieee) }
 `;
 

@@ -13,7 +13,7 @@ import type { Type } from '../../types.ts';
 import { laneCount, type ScalarType, scalarTypes, type Sizing } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { hasProvenance } from './bytes.ts';
-import { type Datum } from '../../../model/values/datum.ts';
+import type { Datum } from '../../../model/values/datum.ts';
 
 const FORMATS: Record<string, FloatFormat | undefined> = { half: HALF, bfloat: BFLOAT, float: FLOAT, double: DOUBLE };
 

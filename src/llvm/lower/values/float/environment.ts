@@ -76,14 +76,18 @@ function modeBits({ b, side, module }: Context, mode: string, format: FloatForma
   return input(b, side.setting, 'denormal mode', 2, UNIFORM, key);
 }
 
-/** Applies the function's denormal mode to an operand or a result. Unless it is `required`, flushing is a choice. */
-export function flush(context: Context, format: FloatFormat, direction: Direction, x: Value, required: boolean): Value {
+/** LangRef has flushing `required` in more places than LLVM's folds keep to it. Where they do, it is `certain`. */
+export type Flushing = 'optional' | 'required' | 'certain';
+
+/** Applies the function's denormal mode to an operand or a result. */
+export function flush(context: Context, format: FloatFormat, direction: Direction, x: Value, flushing: Flushing): Value {
   const name = denormalMode(context.fn, format, direction);
   if (name === 'ieee') return x;
   const { b, side } = context;
   const mode = modeBits(context, name, format, direction);
   const applies = b.and(b.bit(mode, Mode.flushes), isDenormal(b, format, x));
-  const flushes = required && !takesLiberties(side) ? applies : b.andNot(applies, choose(b, side, 1, applies));
+  const isChoice = flushing === 'optional' || (flushing === 'required' && takesLiberties(side));
+  const flushes = isChoice ? b.andNot(applies, choose(b, side, 1, applies)) : applies;
   return b.select(flushes, b.select(b.bit(mode, Mode.dropsSign), constant(x.width, 0), signedZero(b, x)), x);
 }
 

@@ -108,7 +108,7 @@ function fusedOrNot(scope: FloatScope, x: Value, y: Value, z: Value): Value {
   const { b, side, context, format } = scope;
   const fused = (): Value[] => [scope.calculate('fma', x, y, z)];
   const separate = (): Value[] => [
-    scope.calculate('add', flush(context, format, 'output', scope.calculate('multiply', x, y), false), z),
+    scope.calculate('add', flush(context, format, 'output', scope.calculate('multiply', x, y), 'optional'), z),
   ];
   if (side.policy.scrutinises) {
     const [[first], [second]] = [fused(), separate()];

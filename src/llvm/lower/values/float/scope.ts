@@ -154,13 +154,17 @@ export class FloatScope {
   /** Up to LLVM 22 `nsz` covers any zero result, but it is being narrowed to operands, so no fault may rest on the rest. */
   #zeroIsUnsigned(operands: readonly Value[], result: Value): Value {
     const { b, side } = this;
-    const anyResult = takesLiberties(side) || side.policy.coversAll;
+    const anyResult = takesLiberties(side) || side.policy.coversAll || operands.length === 0;
     return b.and(isFloatZero(b, result), anyResult ? TRUE : b.any(...operands.map((x) => isFloatZero(b, x))));
   }
 
   #flush(fn: FloatFunction, format: FloatFormat, direction: 'input' | 'output', x: Value): Value {
     if (fn.selects && !takesLiberties(this.side)) return x;
-    return flush(this.context, format, direction, x, direction === 'input' || fn.canonicalises === true);
+    // A comparison with a constant is a test of the class, which LLVM folds with the mode in mind.
+    const { opcode, operands } = this.#operation.instruction;
+    if (opcode === 'fcmp' && operands.some(({ kind }) => kind !== 'local'))
+      return flush(this.context, format, direction, x, 'certain');
+    return flush(this.context, format, direction, x, direction === 'input' || fn.canonicalises ? 'required' : 'optional');
   }
 
   #finish(fn: FloatFunction, operands: readonly Value[], format: FloatFormat, exact: Value): Value {
