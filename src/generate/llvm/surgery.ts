@@ -26,8 +26,9 @@ import type { Type } from '../../llvm/types.ts';
 import { verifyFunction } from '../../llvm/verify/verify.ts';
 import { assemble } from './generate.ts';
 
+/** Those that can be edited. */
 export const definitionsOf = (module: LlvmModule): LlvmFunction[] =>
-  [...module.functions.values()].filter(({ blocks }) => blocks.length > 0);
+  [...module.functions.values()].filter(({ blocks, unread }) => blocks.length > 0 && !unread);
 
 /** What a module holds for its own sake: its code, its aliases, and lists such as `llvm.global_ctors`. */
 export const rootsOf = (module: LlvmModule): string[] => [
