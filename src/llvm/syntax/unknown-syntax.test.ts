@@ -12,6 +12,7 @@ const unreadIn = ({ functions }) => [...functions.values()].filter(({ unread }) 
 const NEW = [
   [withBody('%y = frobnicate i8 %x'), 'frobnicate', '2:8'],
   [withBody('%y = add saturating i8 %x, 1'), 'saturating', '2:12'],
+  [withBody('%y = icmp fancy eq i8 %x, 1'), 'fancy', '2:13'],
   [withBody('%y = load f8e4m3, ptr %p'), 'f8e4m3', '2:13'],
   [withBody('store float +largest, ptr %p'), '+largest', '2:15'],
   [withBody('store float 0xZ12, ptr %p'), '0xZ12', '2:15'],

@@ -6,10 +6,12 @@ import { lexemeAt, mayBeNew } from './novelty.ts';
 import { readInstruction } from './read-instruction.ts';
 import { readEntity } from './read-module.ts';
 import type { Reader } from './reader.ts';
+import { FLOAT_PREDICATES, INTEGER_PREDICATES } from '../instructions.ts';
 
 /** Prose has none of these, and every entity of LLVM's has. */
 const LOOKS_LIKE_ENTITY = /^[a-z]\w*(?:\s+\w+)*\s*[=@%!$#"({]/;
 const STATEMENT = /\n[ \t]*(?:%(?:[-\w$.]+|"[^"\n]*")[ \t]*=[ \t]*)?(?=[a-z]\w*\s)/g;
+const PREDICATE_FOLLOWS = new RegExp(`^[\\w ]* (?:${[...INTEGER_PREDICATES, ...FLOAT_PREDICATES].join('|')}) `);
 const DEFINED_LOCAL = /(%(?:[-\w$.]+|"[^"]*"))\s*=|(?:^|\s)([-\w$.]+|"[^"]*"):/g;
 
 class TextSurvey {
@@ -65,7 +67,9 @@ class TextSurvey {
 
   private isNew(word: string, { code, mentions }: Entity, { problem }: InputError): boolean {
     if (problem.endsWith('is not modelled')) return true;
-    if (problem.startsWith('expected a predicate')) return false;
+    // The predicates are complete, so a new word there can only be a flag before one.
+    if (problem.startsWith('expected a predicate') && !PREDICATE_FOLLOWS.test(this.r.source.slice(this.r.end, this.r.end + 80)))
+      return false;
     return mayBeNew(word, mentions) && (!code.startsWith(word) || LOOKS_LIKE_ENTITY.test(code));
   }
 

@@ -12,6 +12,7 @@ import type { Context, Lanes, Operation } from '../instructions/operation.ts';
 import { calleeKind } from './callees.ts';
 import { deedsRuledOutBy, isKnownByName } from './promises.ts';
 import { limitsOf } from './limits.ts';
+import { scalarTypes } from '../values/lanes.ts';
 
 /** Is given the condition under which the callee did not return. */
 export type Leave = (stopped: Value) => void;
@@ -41,7 +42,7 @@ function forbidRecursion({ b, side, unit: { survey } }: Context, fn: LlvmFunctio
 }
 
 function limitMemory(
-  { b, side, instruction, operands }: Operation,
+  { b, side, context, instruction, operands }: Operation,
   attributes: readonly Attribute[],
   callee?: LlvmFunction,
 ): () => void {
@@ -50,7 +51,8 @@ function limitMemory(
   const given = operands.flatMap((lanes, index) => {
     const lists = [instruction.call!.attributes, callee?.attributes];
     const isCopied = lists.some((list) => findAttribute(list?.parameters[index], 'byval'));
-    return lanes.flatMap(({ object }) => (object ? [{ object, isCopied }] : []));
+    const scalars = scalarTypes(context, instruction.operands[index].type);
+    return lanes.flatMap(({ object }, lane) => (object && scalars[lane].kind === 'pointer' ? [{ object, isCopied }] : []));
   });
   const depth = beginFrame(b, side, limits, given);
   return () => b.set(frameCount[side.role], depth);

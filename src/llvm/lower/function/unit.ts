@@ -18,7 +18,7 @@ import { runEntry } from './entry.ts';
 import { lowerConstant } from '../values/constants.ts';
 import { layoutOf } from './global-objects.ts';
 import type { Globals } from './globals.ts';
-import { Carrier, laneCount } from '../values/lanes.ts';
+import { Carrier, laneCount, scalarTypes } from '../values/lanes.ts';
 import { pointerOf } from '../values/memory.ts';
 import type { Context, Lanes, Host } from '../instructions/operation.ts';
 import type { Pair } from './pair.ts';
@@ -171,7 +171,11 @@ export class Unit {
       const attributes = fn.attributes.parameters[index];
       const tags = tagsOf(attributes) | (forbidden === 0 ? 0 : Tag.argument);
       const lanes = applyAttributes(context, fn.parameters[index].type, value, attributes, true);
-      return tags === 0 ? lanes : lanes.map((lane) => (lane.object ? { ...lane, object: b.or(lane.object, tags) } : lane));
+      if (tags === 0) return lanes;
+      const scalars = scalarTypes(context, fn.parameters[index].type);
+      return lanes.map((lane, at) =>
+        lane.object && scalars[at].kind === 'pointer' ? { ...lane, object: b.or(lane.object, tags) } : lane,
+      );
     });
   }
 
