@@ -19,8 +19,10 @@ export interface Comparison {
   readonly mindsUndef?: boolean;
   /** The source states assumptions. If it is then never defined, they contradict each other, which is no proof. */
   readonly hasAssumptions?: boolean;
-  /** A comparison in more circumstances, which is tried if this one shows no fault. Only a fault of it is reported. */
+  /** One in more circumstances, tried if this one shows no fault. It counts if it finds one, or alone has defined inputs. */
   sequel?(): Comparison | undefined;
+  /** Leaves out of a counterexample what would tell its reader nothing. */
+  tidy?(trace: Trace): Trace;
   /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */
   excuse?(options: CheckOptions): string | undefined;
   /** The known classes that a fault here could be of. */
@@ -52,6 +54,8 @@ export interface Counterexample {
   /** The results or bytes that differ. */
   readonly difference: readonly Line[];
 }
+
+export type Trace = Pick<Counterexample, 'input' | 'source' | 'target'>;
 
 export interface Result {
   readonly function: string;

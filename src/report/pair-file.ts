@@ -1,7 +1,9 @@
 // A finding as one module with `@src` and `@tgt`, which `refute check` and `alive-tv` both read.
 import type { Finding } from '../findings/finding.ts';
 import { definedFunctions } from '../compare/program.ts';
-import { byKind, extractGlobals, sameFunction } from '../llvm/edit.ts';
+import { isPrivateState } from '../llvm/analysis/exposure.ts';
+import { Reason } from '../model/outcomes.ts';
+import { byKind, extractGlobals, sameContents, sameFunction } from '../llvm/edit.ts';
 import { ReferenceMapper } from '../llvm/edit/references.ts';
 import type { LlvmModule } from '../llvm/ir.ts';
 import { parseModule } from '../llvm/syntax/parse.ts';
@@ -20,10 +22,24 @@ function side(module: LlvmModule, root: string, role: string, own: ReadonlySet<s
   };
 }
 
-/** Undefined unless both sides are IR, and one function is the root of both. */
-export function renderPairFile({ before: beforeText, after: afterText, kind, afterLanguage, file }: Finding): string | undefined {
-  if (kind !== 'miscompile' || afterLanguage !== 'llvm') return undefined;
+/** Undefined unless both sides are IR, one function is the root of both, and one module can hold what the fault needs. */
+export function renderPairFile({
+  before: beforeText,
+  after: afterText,
+  kind,
+  afterLanguage,
+  file,
+  reason,
+}: Finding): string | undefined {
+  if (kind !== 'miscompile' || afterLanguage !== 'llvm' || reason === Reason.module) return undefined;
   const [before, after] = [parseModule(beforeText, file), parseModule(afterText, file)];
+  const variables = [...before.globals.keys()];
+  const sharesVariables = variables.every(
+    (name) =>
+      !isPrivateState([before, after], name) &&
+      (!after.globals.has(name) || sameContents(before.globals.get(name)!, after.globals.get(name)!, [before, after])),
+  );
+  if (!sharesVariables) return undefined;
   const defined = definedFunctions(before);
   const root = defined.find(
     (name) => after.functions.has(name) && definedFunctions(extractGlobals(before, [name])).length === defined.length,

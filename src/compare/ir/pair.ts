@@ -30,7 +30,7 @@ import { requireDisjointObjects } from '../../model/memory/objects.ts';
 import { compareFinalMemory, finalSnapshot, UNDEF_TO_POISON } from '../../model/memory/visible.ts';
 import { approximatedIf, mismatch, Reason } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
-import type { CheckOptions, Comparison, Remarks } from '../comparison.ts';
+import type { CheckOptions, Comparison, Remarks, Trace } from '../comparison.ts';
 import { pardonsThatMatter } from './known-causes.ts';
 import { unprovableBecause } from './promises.ts';
 import { mindsUndef, reusedArgument } from './undef-arguments.ts';
@@ -48,6 +48,7 @@ export interface Scene {
   readonly target: LlvmSide;
   /** As in `Moment`. */
   readonly untouched: ReadonlySet<string>;
+  readonly tidy: Comparison['tidy'];
 }
 
 /** What the rest of the modules adds to a comparison. */
@@ -55,8 +56,11 @@ export interface Surroundings {
   /** By default the source function's. */
   readonly name?: string;
   readonly untouched?: ReadonlySet<string>;
+  readonly tidy?: Comparison['tidy'];
   /** Why they rule out a proof. */
   readonly obstacle?: string;
+  /** Why a difference would not be a miscompile. */
+  readonly excuse?: string;
   /** What a search runs in place of the bare functions, which have the same parameters. A proof covers any state anyway. */
   readonly firstCall?: Scene;
   laterCalls?(): Scene | undefined;
@@ -74,7 +78,7 @@ function shapeOf(type: Type): string {
     : type.text;
 }
 
-function sameShape(x: Type, y: Type): boolean {
+export function sameShape(x: Type, y: Type): boolean {
   return x === y || shapeOf(x) === shapeOf(y);
 }
 
@@ -180,9 +184,16 @@ export class LlvmComparison implements Comparison {
     return policy.coversAll ? undefined : this.#surroundings.firstCall;
   }
 
+  tidy(trace: Trace): Trace {
+    return (this.#surroundings.firstCall ?? this.#surroundings).tidy?.(trace) ?? trace;
+  }
+
   sequel(): Comparison | undefined {
-    const scene = this.#surroundings.laterCalls?.();
-    return scene && new LlvmComparison(scene.source, scene.target, { name: this.name, untouched: scene.untouched });
+    // A fault in a sequence goes to the functions that have changed.
+    const scene = this.#surroundings.laterCalls && !this.identical ? this.#surroundings.laterCalls() : undefined;
+    return (
+      scene && new LlvmComparison(scene.source, scene.target, { ...scene, name: this.name, excuse: this.#surroundings.excuse })
+    );
   }
 
   get reusedArgument(): string | undefined {
@@ -217,6 +228,7 @@ export class LlvmComparison implements Comparison {
   }
 
   excuse({ perFunction }: CheckOptions): string | undefined {
+    if (this.#surroundings.excuse) return this.#surroundings.excuse;
     if (isLibraryFunction(this.#source.fn))
       return 'it has the name of a C library function, so LLVM assumes that it is that function';
     const { source, target } = this.#pair();

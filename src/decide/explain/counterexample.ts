@@ -67,6 +67,7 @@ function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
     if (text !== '' && lines.at(-1)?.label === note.label && lines.at(-1)!.text === '') lines.pop();
     lines.push({ label: note.label, text });
   });
+  Object.assign(sections, judge.comparison.tidy?.(sections));
   const { difference, target } = sections;
   if (fault.detail && difference.length === 0) {
     difference.push({ label: 'target', text: fault.detail });

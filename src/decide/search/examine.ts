@@ -173,7 +173,12 @@ function trySequels(rig: Rig, results: Tested[], options: CheckOptions): void {
   if (sequels.length === 0) return;
   const comparisons = sequels.map(({ comparison }) => comparison);
   examine(comparisons, { ...options, prove: false }, rig).forEach((tested, position) => {
-    if (tested.result.verdict === 'incorrect') results[sequels[position].index] = tested;
+    const { index } = sequels[position];
+    const first = results[index];
+    if (tested.result.verdict === 'incorrect') results[index] = tested;
+    // The first comparison stays the one to prove.
+    else if (tested.result.verdict === 'tested' && first.result.defined === 0 && !first.result.counterexample)
+      results[index] = { ...first, result: tested.result };
   });
 }
 

@@ -29,7 +29,9 @@ export async function piecesOf(program: Program, names: readonly string[]): Prom
 
 /** A caller of a wrong function is wrong too, so those whose own code changed come first, and of them the smallest. */
 function mostTelling(names: readonly string[], before: Program, after: Program): string[] {
-  const texts = names.map((name) => ({ name, text: printFunctionOf(before, name)! }));
+  const texts = names
+    .filter((name) => before.functions.has(name))
+    .map((name) => ({ name, text: printFunctionOf(before, name)! }));
   const changed = texts.filter(({ name, text }) => text !== printFunctionOf(after, name));
   return (changed.length > 0 ? changed : texts).sort((a, b) => a.text.length - b.text.length).map(({ name }) => name);
 }

@@ -20,6 +20,11 @@ export const hasLocalLinkage = ({ linkage }: GlobalValue): boolean => linkage ==
 /** The linker may put another module's definition, with other contents, in its place. */
 export const mayBeReplaced = ({ linkage }: GlobalValue): boolean => /^(weak|linkonce|common|extern_weak)$/.test(linkage);
 
+/** Whether the linked program is sure to have this very definition, so that the module decides how it is aligned. */
+export function isFinalDefinition(symbol: Definition): boolean {
+  return isDefinition(symbol) && /^(external|internal|private)$/.test(symbol.linkage);
+}
+
 /** No other module needs it from this one. */
 export const isDiscardable = ({ linkage }: GlobalValue): boolean =>
   /^(internal|private|linkonce|linkonce_odr|available_externally)$/.test(linkage);
@@ -55,6 +60,6 @@ export function alignmentOfSymbol(layout: DataLayout, symbol: Definition): numbe
   if (symbol.align !== undefined) return symbol.align;
   const size = sizeOfSymbol(layout, symbol);
   if (size === 0) return 1;
-  if (!isDefinition(symbol) || mayBeReplaced(symbol)) return layout.alignOf(symbol.type);
+  if (!isFinalDefinition(symbol)) return layout.alignOf(symbol.type);
   return Math.max(layout.preferredAlignOf(symbol.type), size > 16 ? 16 : 1);
 }

@@ -32,11 +32,15 @@ function freeCallees({ source, target }: Modules, entry: string): Set<string> {
   );
 }
 
-/** It makes no unknown call, so it is not running already, and it takes no pointer, of which it might demand anything. */
+/** It makes no unknown call, so it is not running already. If it takes a pointer, any will do, and it does not free it. */
 function canBeCalledBack(modules: Modules, name: string): boolean {
   return [modules.source, modules.target].every((module) => {
     const fn = module.functions.get(name)!;
-    return fn.parameters.every(({ type }) => type.kind === 'int' || type.kind === 'float') && !new Survey(module, fn).events;
+    const { events, calls } = new Survey(module, fn);
+    const takesNumbers = fn.parameters.every(({ type }) => type.kind === 'int' || type.kind === 'float');
+    return (
+      !events && (takesNumbers || (calls.size === 0 && !fn.attributes.parameters.some((list) => hasAny(list, LIMITS_POINTER))))
+    );
   });
 }
 

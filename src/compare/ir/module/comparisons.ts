@@ -2,13 +2,13 @@
 import { TRUE } from '../../../core/language/constant.ts';
 import { isDiscardable } from '../../../llvm/analysis/linkage.ts';
 import { reachedFrom } from '../../../llvm/analysis/symbol-graph.ts';
-import type { LlvmModule } from '../../../llvm/ir.ts';
+import type { LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
 import { explain, explains } from '../../../model/explain.ts';
 import { mismatch, Reason } from '../../../model/outcomes.ts';
 import type { Comparison } from '../../comparison.ts';
 import { LlvmComparison, sameSignature } from '../pair.ts';
 import { interfaceFaults } from './interface.ts';
-import { asLinked } from './linking.ts';
+import { asLinked, forcedInline } from './linking.ts';
 import { type Matched, matchModules, type Modules } from './matching.ts';
 import { afterConstructors, amongOtherCalls } from './sequences.ts';
 import { startupComparisons } from './startup.ts';
@@ -32,8 +32,9 @@ class ModuleComparisons {
   constructor(before: LlvmModule, after: LlvmModule) {
     this.after = after;
     this.#matched = matchModules(before, after);
-    const source = asLinked(this.#matched.source);
-    this.#linked = { source, target: before === after ? source : asLinked(this.#matched.target) };
+    const inlined = forcedInline(this.#matched.source);
+    const source = asLinked(this.#matched.source, inlined);
+    this.#linked = { source, target: before === after ? source : asLinked(this.#matched.target, inlined) };
   }
 
   /** Linking makes an object of its own of an ifunc or a weak alias, which it need not be. */
@@ -49,16 +50,31 @@ class ModuleComparisons {
     return undefined;
   }
 
+  /** GlobalMerge leaves an alias into one large variable, whose parts are not matched with the source's variables. */
+  #excuseFor(name: string): string | undefined {
+    const { source, target } = this.#matched;
+    const merged = [...target.aliases.keys()].find(
+      (alias) => source.globals.has(alias) && reachedFrom(source, [name]).has(alias),
+    );
+    return merged && `@${merged} has become part of another variable`;
+  }
+
   /** By the names in the files. */
   ofFunctions(name: string, targetName: string): Comparison | undefined {
     const { sourceNames, targetNames } = this.#matched;
     return this.#ofMatched(sourceNames.get(name) ?? name, targetNames.get(targetName) ?? targetName);
   }
 
+  /** A function that the linker may replace is unknown to its callers, but is itself compared as it stands. */
+  #definitionOf(role: keyof Modules, name: string): LlvmFunction | undefined {
+    const [written, linked] = [this.#matched[role].functions.get(name), this.#linked[role].functions.get(name)];
+    return written && linked?.blocks.length ? linked : written;
+  }
+
   /** Undefined if a side does not define its function. */
   #ofMatched(name: string, targetName = name): Comparison | undefined {
     const linked = this.#linked;
-    const [source, target] = [this.#matched.source.functions.get(name), this.#matched.target.functions.get(targetName)];
+    const [source, target] = [this.#definitionOf('source', name), this.#definitionOf('target', targetName)];
     if (!source?.blocks.length || !target?.blocks.length) return undefined;
     const sides = [
       { module: linked.source, fn: source },
@@ -69,6 +85,7 @@ class ModuleComparisons {
     if (!hasState || name !== targetName || !sameSignature(source, target)) return new LlvmComparison(...sides, { obstacle });
     return new LlvmComparison(...sides, {
       obstacle,
+      excuse: this.#excuseFor(name),
       firstCall: afterConstructors(linked, { source, target }),
       laterCalls: () => amongOtherCalls(linked, name),
     });

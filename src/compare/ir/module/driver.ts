@@ -1,8 +1,9 @@
 // Writes a function that stands for the rest of the program. Both sides get the same one, and it is compared like any other.
-import { intConstant, makeCall, makeFunction, makeInstruction, valueOf } from '../../../llvm/edit.ts';
+import { intConstant, localValue, makeCall, makeFunction, makeInstruction, valueOf } from '../../../llvm/edit.ts';
 import type {
   Attribute,
   BasicBlock,
+  GlobalValue,
   GlobalVariable,
   Instruction,
   LlvmFunction,
@@ -10,12 +11,17 @@ import type {
   Operand,
   Parameter,
 } from '../../../llvm/ir.ts';
+import type { Line, Trace } from '../../comparison.ts';
 import { intType, pointerType, type Type, VOID } from '../../../llvm/types.ts';
 import { withSymbols } from './matching.ts';
 
 /** What a caller must see to. The rest, the callee says for itself. */
 const DUTIES_OF_CALLERS = /^(noalias|byval|sret|writable|dead_on_return|dead_on_unwind)$/;
+/** Begins the name of each value and block that only steers the calls. */
+const AUXILIARY = 'driver: ';
 const CHOICE = intType(3);
+/** Enough for a counter to outgrow a byte. */
+const REPEATS = intType(9);
 
 export const addressOf = ({ name, space }: { name: string; space: number }): Operand => ({
   kind: 'global',
@@ -69,9 +75,12 @@ export class Driver {
   /** The input picks one of the alternatives, or none. There may be up to seven. */
   choose(label: string, alternatives: readonly (() => void)[]): void {
     const values = Array.from({ length: 2 ** CHOICE.width - 1 }, (_, index) => index + 1);
-    const [after, blockOf] = [`after ${label}`, (index: number): string => `${label}, case ${index % alternatives.length}`];
+    const [after, blockOf] = [
+      `${AUXILIARY}after ${label}`,
+      (index: number): string => `${AUXILIARY}${label}, case ${index % alternatives.length}`,
+    ];
     const labels = [after, ...values.map((value) => blockOf(value - 1))];
-    const operands = [this.input(label, CHOICE), ...values.map((value) => intConstant(CHOICE, value))];
+    const operands = [this.input(AUXILIARY + label, CHOICE), ...values.map((value) => intConstant(CHOICE, value))];
     this.add(makeInstruction('switch', undefined, operands, { labels }));
     alternatives.forEach((write, index) => {
       this.#blocks.push({ name: blockOf(index), instructions: [] });
@@ -81,6 +90,28 @@ export class Driver {
     this.#blocks.push({ name: after, instructions: [] });
   }
 
+  /** Does it as often as the input says, and at least once. A driver has one such loop at most. */
+  repeat(label: string, write: () => void): void {
+    const [before, loop, after] = [this.#blocks.at(-1)!.name, `${AUXILIARY}loop of ${label}`, `${AUXILIARY}after ${label}`];
+    const count = this.input(AUXILIARY + label, REPEATS);
+    this.add(makeInstruction('br', undefined, [], { labels: [loop] }));
+    this.#blocks.push({ name: loop, instructions: [] });
+    const next = localValue(REPEATS, `${AUXILIARY}next`);
+    const done = this.add(
+      makeInstruction('phi', `${AUXILIARY}done`, [intConstant(REPEATS, 0), next], { type: REPEATS, labels: [before, loop] }),
+    );
+    write();
+    this.add(makeInstruction('add', `${AUXILIARY}next`, [done, intConstant(REPEATS, 1)]));
+    const again = this.add(makeInstruction('icmp', `${AUXILIARY}again`, [done, count], { predicate: 'ult' }));
+    this.add(makeInstruction('br', undefined, [again], { labels: [loop, after] }));
+    this.#blocks.push({ name: after, instructions: [] });
+  }
+
+  /** Names a symbol, so that it is among the objects that are compared. */
+  mention(symbol: GlobalValue): void {
+    this.add(makeInstruction('freeze', `${AUXILIARY}address of ${symbol.name}`, [addressOf(symbol)]));
+  }
+
   /** The function, and the module with it and its variables. */
   finish(module: LlvmModule, result?: Operand): { module: LlvmModule; fn: LlvmFunction } {
     this.add(makeInstruction('ret', undefined, result ? [result] : []));
@@ -88,4 +119,14 @@ export class Driver {
     const fn = { ...plain, attributes: { ...plain.attributes, parameters: this.#attributes } };
     return { module: withSymbols(module, [...this.#variables, fn]), fn };
   }
+}
+
+/** The trace without the driver's own steering, and the input without the arguments of calls that were not made. */
+export function withoutSteering({ input, source, target }: Trace): Trace {
+  const isTelling = ({ label }: Line): boolean => !label.includes(`"${AUXILIARY}`) && !label.includes('@"result of ');
+  const isUsed = ({ label }: Line): boolean => {
+    const name = /%"call \d.*"$/.exec(label)?.[0];
+    return name === undefined || source.some((line) => line.label.includes(name));
+  };
+  return { input: input.filter(isTelling).filter(isUsed), source: source.filter(isTelling), target: target.filter(isTelling) };
 }

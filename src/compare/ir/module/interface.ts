@@ -7,6 +7,7 @@ import {
   hasLocalLinkage,
   isDefinition,
   isDiscardable,
+  isFinalDefinition,
   mayBeReplaced,
   qualifierOf,
   sizeOfSymbol,
@@ -19,6 +20,7 @@ import { type Definition, isAlias, isFunction, referencedByOthers } from '../../
 import type { GlobalVariable, LlvmModule, Operand } from '../../../llvm/ir.ts';
 import { dataLayoutOf } from '../../../llvm/layout.ts';
 import { hasReader } from '../../../llvm/lower/function/readers.ts';
+import { isNumbered } from '../../../llvm/syntax/names.ts';
 import { printName } from '../../../llvm/syntax/print.ts';
 import type { Matched, Modules } from './matching.ts';
 
@@ -108,7 +110,7 @@ const alignment: Rule = (before, after, { source, target }) => {
   const [was, is] = [alignmentOfSymbol(dataLayoutOf(source), before), alignmentOfSymbol(dataLayoutOf(target), after)];
   // Alive2 lets a declaration claim more. That is a fault once the target relies on it, which running shows.
   if (!isDefinition(before)) return undefined;
-  if (isForeign(before)) return is > was && `is taken to be aligned to ${is}, although it may be aligned to ${was} only`;
+  if (!isFinalDefinition(before) && is > was) return `is taken to be aligned to ${is}, although it may be aligned to ${was} only`;
   if (is > was && before.align && sectionOf(before) && isVariable(before))
     return `is aligned to ${is} in place of ${was}, in a section`;
   // Other modules know only what is written, or what the type needs.
@@ -154,15 +156,15 @@ export function isWorkgroupMemory({ triple }: LlvmModule, { space }: Definition)
 function faultOf(before: Definition, modules: Matched): string | false | undefined {
   const { source, target } = modules;
   const after = findGlobal(target, before.name);
-  if (!after) return isDefinition(before) && !isDiscardable(before) && 'is no longer defined';
+  // No other module can name a symbol that has only a number.
+  if (!after) return isDefinition(before) && !isDiscardable(before) && !isNumbered(before.name) && 'is no longer defined';
   if ([before, after].some((symbol) => isFunction(symbol) && symbol.unread)) return undefined;
-  if (!isDefinition(before) && !referencedByOthers(target).has(after.name)) return undefined;
-  const isSeen = !hasLocalLinkage(after) || [source, target].every((module) => isExposed(module, before.name));
-  for (const rule of isSeen ? [...OF_ANY_SYMBOL, ...OF_EXPOSED_SYMBOLS] : OF_ANY_SYMBOL) {
-    const fault = rule(before, after, modules);
-    if (fault) return fault;
-  }
-  return undefined;
+  const firstFault = (rules: readonly Rule[]): string | undefined =>
+    rules.map((rule) => rule(before, after, modules) || undefined).find(Boolean);
+  const isSeen = (): boolean => !hasLocalLinkage(after) || [source, target].every((module) => isExposed(module, before.name));
+  const fault = firstFault(OF_ANY_SYMBOL) ?? (isSeen() && firstFault(OF_EXPOSED_SYMBOLS));
+  // A declaration that nothing uses asks nothing of other modules.
+  return fault && (isDefinition(before) || referencedByOthers(target).has(after.name)) && fault;
 }
 
 /** The name under which a fault is reported that concerns no one symbol. */

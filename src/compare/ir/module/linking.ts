@@ -1,11 +1,27 @@
 // A module as its own code finds it after linking: what the linker may replace is unknown, and an ifunc asks its resolver.
 import { isDefinition, mayBeReplaced, qualifierOf } from '../../../llvm/analysis/linkage.ts';
 import { symbolsIn } from '../../../llvm/analysis/symbol-graph.ts';
-import { changeInstruction, declaration, makeCall, makeFunction, makeInstruction, valueOf } from '../../../llvm/edit.ts';
+import {
+  changeInstruction,
+  declaration,
+  directCallee,
+  makeCall,
+  makeFunction,
+  makeInstruction,
+  valueOf,
+} from '../../../llvm/edit.ts';
 import { type Definition, isFunction } from '../../../llvm/edit/references.ts';
-import type { GlobalAlias, GlobalValue, LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
+import {
+  type CallSite,
+  findAttribute,
+  type GlobalAlias,
+  type GlobalValue,
+  type LlvmFunction,
+  type LlvmModule,
+} from '../../../llvm/ir.ts';
 import { elementsOf } from '../../../llvm/metadata.ts';
 import { pointerType } from '../../../llvm/types.ts';
+import { withoutIdleExitHandlers } from './exit-handlers.ts';
 import { aliasedObject, withSymbols } from './matching.ts';
 
 function hasSemanticInterposition(module: LlvmModule): boolean {
@@ -36,13 +52,29 @@ function dispatcherOf(module: LlvmModule, ifunc: GlobalAlias): Definition {
   };
 }
 
-export function asLinked(module: LlvmModule): LlvmModule {
+/** The weak functions that LLVM inlines all the same, because they or their calls are `alwaysinline`. */
+export function forcedInline(module: LlvmModule): string[] {
+  const functions = [...module.functions.values()];
+  const weak = functions.filter((fn) => isDefinition(fn) && mayBeReplaced(fn));
+  if (weak.length === 0) return [];
+  const isForced = ({ attributes }: LlvmFunction | CallSite): boolean =>
+    findAttribute(attributes.function, 'alwaysinline') !== undefined;
+  const sites = functions.flatMap(({ blocks }) =>
+    blocks.flatMap(({ instructions }) => instructions.flatMap(({ call }) => call ?? [])),
+  );
+  const callees = new Set(sites.filter(isForced).map((site) => directCallee(module, site)));
+  return weak.filter((fn) => isForced(fn) || callees.has(fn)).map(({ name }) => name);
+}
+
+/** The functions in `kept` are taken not to be replaced. */
+export function asLinked(module: LlvmModule, kept: readonly string[]): LlvmModule {
   const interposes = module.metadata.size > 0 && hasSemanticInterposition(module);
   const isReplaceable = (symbol: GlobalValue): boolean =>
     mayBeReplaced(symbol) ||
     (interposes && symbol.linkage === 'external' && !qualifierOf(symbol, /^(dso_local|hidden|protected)$/));
   const changed: Definition[] = [];
-  for (const fn of module.functions.values()) if (isDefinition(fn) && isReplaceable(fn)) changed.push({ ...fn, blocks: [] });
+  for (const fn of module.functions.values())
+    if (isDefinition(fn) && isReplaceable(fn) && !kept.includes(fn.name)) changed.push({ ...fn, blocks: [] });
   for (const alias of module.aliases.values()) {
     const object = aliasedObject(module, alias);
     if (isReplaceable(alias)) changed.push(declarationOf(alias));
@@ -53,5 +85,5 @@ export function asLinked(module: LlvmModule): LlvmModule {
       changed.push(own, { ...alias, aliasee: { kind: 'global', type: pointerType(own.space), name: own.name } });
     }
   }
-  return withSymbols(module, changed);
+  return withoutIdleExitHandlers(withSymbols(module, changed));
 }

@@ -8,9 +8,9 @@ import { isLibraryFunction } from '../../../llvm/lower/calls/callees.ts';
 import { VOID } from '../../../llvm/types.ts';
 import { sameSignature, type Scene } from '../pair.ts';
 import { withCallbacks } from './callbacks.ts';
-import { Driver } from './driver.ts';
+import { Driver, withoutSteering } from './driver.ts';
 import type { Modules } from './matching.ts';
-import { exposedVariables, mention, onBothSides, reachedByStructors, type Role, runStructors } from './startup.ts';
+import { exposedVariables, onBothSides, reachedByStructors, type Role, runStructors } from './startup.ts';
 
 const MOST_PARTNERS = 3;
 const CALLS_BEFORE = 3;
@@ -56,11 +56,11 @@ function sceneOf(
   const untouched = runsConstructors ? exposedVariables(modules, reachedByStructors(modules, CONSTRUCTORS)) : [];
   const [source, target] = onBothSides((role) => {
     const driver = new Driver(`the callers of ${name}`);
-    mention(driver, modules[role], untouched);
+    for (const variable of untouched) driver.mention(modules[role].globals.get(variable)!);
     if (runsConstructors) runStructors(driver, modules, role, CONSTRUCTORS);
     return driver.finish(modules[role], write(driver, role));
   });
-  return { source, target, untouched: new Set(untouched) };
+  return { source, target, untouched: new Set(untouched), tidy: withoutSteering };
 }
 
 /** Whether the functions in the list can reach state that these functions use. */
@@ -92,13 +92,16 @@ export function amongOtherCalls(given: Modules, name: string): Scene | undefined
   const runsDestructors = sharesState(modules, DESTRUCTORS, names);
   const roots = runsDestructors ? [...names, DESTRUCTORS] : names;
   return sceneOf(modules, name, sharesState(modules, CONSTRUCTORS, roots), (driver, role) => {
-    for (let step = 1; step <= CALLS_BEFORE + 1 + CALLS_AFTER; step++) {
-      const call = (callee: string) => (): void => {
-        const operands = driver.argumentsFor(modules.source.functions.get(callee)!, `call ${step}, ${callee}: `);
-        driver.call(modules[role].functions.get(callee)!, operands, `call ${step}, ${callee}`);
-      };
-      if (step === CALLS_BEFORE + 1) call(name)();
-      else driver.choose(`call ${step}`, names.map(call));
+    const call = (step: string, callee: string): void => {
+      const operands = driver.argumentsFor(modules.source.functions.get(callee)!, `${step}, ${callee}: `);
+      driver.call(modules[role].functions.get(callee)!, operands, `${step}, ${callee}`);
+    };
+    for (let number = 1; number <= CALLS_BEFORE + 1 + CALLS_AFTER; number++) {
+      const step = `call ${number}`;
+      const alternatives = names.map((callee) => () => call(step, callee));
+      if (number === CALLS_BEFORE) alternatives.push(() => driver.repeat('repeats', () => call(`${step} repeated`, name)));
+      if (number === CALLS_BEFORE + 1) call(step, name);
+      else driver.choose(step, alternatives);
     }
     if (runsDestructors) runStructors(driver, modules, role, DESTRUCTORS);
     return undefined;

@@ -5,12 +5,12 @@ import { CONSTRUCTORS, DESTRUCTORS, reachedFrom, referencesOf, structorsOf } fro
 import { isIntrinsicName } from '../../../llvm/catalogue/names.ts';
 import { directCallee, findGlobal, makeCall, makeInstruction, sameContents, sameDefinitions } from '../../../llvm/edit.ts';
 import { type Definition, isFunction } from '../../../llvm/edit/references.ts';
-import { NO_ATTRIBUTES, NONE, type LlvmModule } from '../../../llvm/ir.ts';
+import { NO_ATTRIBUTES, NONE } from '../../../llvm/ir.ts';
 import { dataLayoutOf } from '../../../llvm/layout.ts';
 import { functionType, VOID } from '../../../llvm/types.ts';
 import type { Comparison } from '../../comparison.ts';
 import { LlvmComparison, type LlvmSide } from '../pair.ts';
-import { addressOf, Driver } from './driver.ts';
+import { addressOf, Driver, withoutSteering } from './driver.ts';
 import { isBlank, isWorkgroupMemory } from './interface.ts';
 import type { Modules } from './matching.ts';
 
@@ -69,20 +69,15 @@ export function exposedVariables({ source, target }: Modules, names: Iterable<st
   });
 }
 
-/** Has the driver name the variables, so that they are among the objects that are compared. */
-export function mention(driver: Driver, module: LlvmModule, names: Iterable<string>): void {
-  for (const name of names) driver.add(makeInstruction('freeze', `address of ${name}`, [addressOf(findGlobal(module, name)!)]));
-}
-
 function afterLoading(name: string, modules: Modules, variables: readonly string[], lists: readonly List[]): Comparison {
   const sides = onBothSides((role) => {
     const driver = new Driver('the start of the program');
-    mention(driver, modules[role], variables);
+    for (const variable of variables) driver.mention(findGlobal(modules[role], variable)!);
     if (lists.includes(CONSTRUCTORS)) runStructors(driver, modules, role, CONSTRUCTORS);
     if (lists.includes(DESTRUCTORS)) driver.choose('exits', [() => runStructors(driver, modules, role, DESTRUCTORS)]);
     return driver.finish(modules[role]);
   });
-  return new LlvmComparison(...sides, { name, untouched: new Set(variables) });
+  return new LlvmComparison(...sides, { name, untouched: new Set(variables), tidy: withoutSteering });
 }
 
 /** The symbol, and the local data that other modules reach through it. */

@@ -52,7 +52,9 @@ export const VALUE_PROMISES: PromiseTable = {
   marker: {
     'tail musttail': rule("The callee does not access the caller's stack."),
     notail: noMeaning('It guides the code generator.'),
-    inrange: notModelled('Not followed.', { stopsProof: 'in the target' }),
+    inrange: rule('An access stays within the range. It is followed through `getelementptr` alone.', {
+      stopsProof: 'in the target',
+    }),
   },
   bundle: {
     'align nonnull dereferenceable dereferenceable_or_null noundef separate_storage': rule('What `llvm.assume` assumes.'),

@@ -9,6 +9,7 @@ import {
   hasLocalLinkage,
   isDefinition,
   isDiscardable,
+  isFinalDefinition,
   mayBeReplaced,
   sizeOfSymbol,
 } from '../../analysis/linkage.ts';
@@ -76,7 +77,7 @@ function areOneObject([before, after]: readonly Version[]): boolean {
 /** A module can make its own definitions more aligned, but not those of others. */
 function alignmentOf(versions: readonly Version[]): number {
   const [{ symbol, align }] = versions;
-  return isDefinition(symbol) && !mayBeReplaced(symbol) ? Math.max(...versions.map((version) => version.align)) : align;
+  return isFinalDefinition(symbol) ? Math.max(...versions.map((version) => version.align)) : align;
 }
 
 function obstacleIn(versions: readonly Version[], pair: Pair): string | undefined {

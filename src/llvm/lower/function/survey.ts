@@ -52,6 +52,8 @@ export class Survey {
   makesPointers = false;
   /** It compares pointers, or turns one into an integer. */
   observesAddresses = false;
+  /** A `getelementptr` has `inrange`. */
+  hasRanges = false;
   events = false;
   scalable = false;
   loops = false;
@@ -181,6 +183,7 @@ export class Survey {
         this.#allocates();
         return this.#visitType(instruction.elementType!);
       case 'getelementptr':
+        this.hasRanges ||= instruction.text !== undefined;
         return this.#visitType(instruction.elementType!);
       case 'icmp':
       case 'ptrtoint':

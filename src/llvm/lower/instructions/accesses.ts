@@ -18,6 +18,7 @@ import { isConstantSpace } from '../values/arguments.ts';
 import { applyToResult, metadataAsAttributes } from '../calls/attributes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import type { Context, Lanes, Operation, Rule } from './operation.ts';
+import { requireInRange } from './inrange.ts';
 import { spaceOf } from './pointers.ts';
 
 export function allocateLocal(
@@ -82,6 +83,7 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
   const { b, side, context, instruction } = operation;
   const pointer = pointerOf(context, operation.operands[operand][0], instruction.operands[operand].type);
   const align = instruction.align ?? context.layout.alignOf(type);
+  requireInRange(context, operation.operands[operand][0], context.layout.storeSize(type, context.vscale));
   if (instruction.ordering) approximatedIf(b, side, TRUE, 'an atomic access');
   if (align > 1 && context.layout.storeSize(type, context.vscale) === 0)
     approximatedIf(b, side, TRUE, 'the alignment of an empty access');

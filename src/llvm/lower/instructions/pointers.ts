@@ -23,6 +23,7 @@ import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import { Flag } from '../../ir.ts';
 import { type ArrayType, type PointerType, scalarOf, type Type } from '../../types.ts';
 import { nullIsValidIn } from '../values/provenance.ts';
+import { carryRange } from './inrange.ts';
 import { compareBits } from './integers.ts';
 import { laneCount, type ScalarType, widthOf } from '../values/lanes.ts';
 import { type Context, type Operation, type Rule, undefFrom } from './operation.ts';
@@ -111,7 +112,7 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
 export const elementPointerRule: Rule = (operation) =>
   Array.from({ length: laneCount(operation.context, operation.instruction.type) }, (_, lane) => {
     const [base, ...indices] = operation.operands.map((operand) => operand[operand.length === 1 ? 0 : lane]);
-    return elementPointer(operation, base, indices);
+    return carryRange(operation, base, elementPointer(operation, base, indices));
   });
 
 /** `value`, except that the `open` bits depend on where locals are put, which the source may choose. */

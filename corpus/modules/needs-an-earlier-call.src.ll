@@ -1,0 +1,12 @@
+; expect: correct
+; The function is defined only once @set has run.
+@g = internal global i32 0
+define void @set() {
+  store i32 2, ptr @g
+  ret void
+}
+define i32 @f(i32 %x) {
+  %v = load i32, ptr @g
+  %r = udiv i32 %x, %v
+  ret i32 %r
+}
