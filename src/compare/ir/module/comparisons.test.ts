@@ -1,0 +1,68 @@
+import test from 'ava';
+import { check, reduce } from '../../../library/commands.ts';
+import { mergeModules } from '../../../llvm/edit.ts';
+import { verified } from '../../../llvm/testing.ts';
+import { testPairs } from '../../../findings/subjects/soundness.ts';
+import { printProgram } from '../../program.ts';
+
+const MODULE = `
+@limit = global i32 7
+@count = internal global i32 0
+define i32 @next() {
+  %old = load i32, ptr @count
+  %new = add i32 %old, 1
+  store i32 %new, ptr @count
+  ret i32 %old
+}
+define i32 @twice(i32 %x) {
+  %r = call i32 @scale(i32 %x, i32 2)
+  ret i32 %r
+}
+define internal i32 @scale(i32 %x, i32 %by) {
+  %r = mul i32 %x, %by
+  ret i32 %r
+}`;
+
+async function verdicts(from, to) {
+  const results = await check(verified(MODULE), verified(MODULE.replace(from, to)), { prove: false });
+  return results.filter(({ verdict }) => verdict !== 'tested');
+}
+
+test('a fault of a variable is reported under its name', async (t) => {
+  t.like(await verdicts('global i32 7', 'global i32 8'), [{ function: 'limit', verdict: 'incorrect' }]);
+});
+
+test('a fault that needs an earlier call shows that call, and none of the steering', async (t) => {
+  const [{ function: name, counterexample }] = await verdicts('%old, 1', '%old, 2');
+  t.is(name, 'next');
+  t.true(counterexample.source.filter(({ label, text }) => label.includes('call i32 @next') && text !== '').length >= 2);
+  t.false(counterexample.source.some(({ label }) => label.startsWith('switch')));
+});
+
+test('an internal function that relies on its callers is not blamed, but the input is shown', async (t) => {
+  const [result, ...others] = await verdicts('mul i32 %x, %by', 'shl i32 %x, 1');
+  t.deepEqual(others, []);
+  t.like(result, { function: 'scale', verdict: 'inconclusive' });
+  t.true(result.counterexample.input.some(({ label }) => label === 'i32 %by'));
+});
+
+test('a fault of the module is reduced to the symbol that has it', async (t) => {
+  const run = async (programs) =>
+    programs.map((program) => ({
+      kind: 'changed',
+      after: verified(printProgram(program).replace('@limit = global', '@limit = constant')),
+    }));
+  const finding = await reduce({ name: 'freeze-limit', accepts: 'llvm', options: [], run }, verified(MODULE));
+  t.is(finding.reason, 'Module not refined');
+  t.notRegex(finding.before, /@count|@scale/);
+});
+
+test('modules that were merged and split again have no fault', (t) => {
+  const modules = [verified(MODULE), verified(MODULE.replace('i32 7', 'i32 9'))];
+  const [merged] = mergeModules(modules);
+  const pairs = merged.split(merged.module).map((after, index) => ({ before: modules[index], after }));
+  t.deepEqual(
+    testPairs(pairs, { prove: false }).map(({ verdict }) => verdict),
+    ['tested', 'tested'],
+  );
+});
