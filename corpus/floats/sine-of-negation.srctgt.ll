@@ -1,5 +1,5 @@
 ; expect: correct
-; No fault rests on the value of a libm function.
+; No fault rests on the last digits of a libm function.
 define float @src(float %x) {
   %n = fneg float %x
   %r = call float @sinf(float %n)
@@ -12,5 +12,5 @@ define float @tgt(float %x) {
   ret float %r
 }
 
-declare float @sinf(float)
+declare float @sinf(float) memory(none)
 declare float @llvm.sin.f32(float)

@@ -113,6 +113,23 @@ test('the string functions agree with the C library', async (t, llvm) => {
   t.deepEqual(await differencesFromMachine(llvm, casesOf(STRING_FUNCTIONS)), []);
 });
 
+const MATHS = [
+  ...each('sin cos tan asin acos atan sinh cosh tanh exp exp2 log log2 log10', 'F: call F @llvm.#(F X)?'),
+  ...each('pow atan2', 'F: call F @llvm.#(F X, F Y)?'),
+];
+const MATHS_ARGUMENTS = '0.0 -0.0 0.5 -0.5 1.0 -1.0 2.0 3.0 -3.0 0x7FF0000000000000 0xFFF0000000000000 0x7FF8000000000000'.split(
+  ' ',
+);
+
+test("the values that are taken for libm's are those of the C library", async (t, llvm) => {
+  const filledIn = (hole) => (text) =>
+    text.includes(hole) ? MATHS_ARGUMENTS.map((value) => text.replace(hole, ` ${value}`)) : text;
+  const cases = MATHS.flatMap(filledIn(' X'))
+    .flatMap(filledIn(' Y'))
+    .flatMap((template) => casesOf([template], { floatType: 'float' })[0]);
+  t.deepEqual(await differencesFromMachine(llvm, cases), []);
+});
+
 /** The result's lanes, the names, and the operands. */
 const x86 = (shape, names, operands) => {
   const type = shape.includes('x') ? `<${shape.replace('x', ' x i')}>` : shape;

@@ -14,6 +14,7 @@ import { isExposed } from '../../llvm/analysis/exposure.ts';
 import { Globals } from '../../llvm/lower/function/globals.ts';
 import { scalarTypes } from '../../llvm/lower/values/lanes.ts';
 import type { Context, Lanes } from '../../llvm/lower/instructions/operation.ts';
+import { requireSameErrno } from '../../llvm/lower/libc/errno.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
 import { addressOf, spaceOf } from '../../llvm/lower/instructions/pointers.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
@@ -302,6 +303,7 @@ export class LlvmComparison implements Comparison {
     }
     if (pair.mayStop) requireSameEvents(b, setting.target);
     b.when(returned, () => {
+      requireSameErrno(b, pair, setting.target);
       compareResults(sourceContext, targetContext, before, bytesAsIntegers(targetContext, result, after));
       requireProvenanceKept(sourceContext, result, rawBefore, after);
     });

@@ -65,3 +65,9 @@ test('only the sign of a zero next to nsz is put down to it', async (t) => {
   t.is(await classOf(header, negated, negated.replace('fmul', 'fadd nsz')), 'none');
   t.is(await classOf(header, chosen('nsz', '0.0'), chosen('nsz', '-0.0')), 'none');
 });
+
+test('a zero that an added nsz operation changes is put down to it', async (t) => {
+  const pair = (first) =>
+    `%a = fadd nsz float %x, 0.5; %z = fadd nsz float %x, 0.0; %r = select i1 %c, float ${first}, float %a; ret float %r`;
+  t.is(await classOf('float @f(float nofpclass(nan) %x, i1 %c)', pair('%x'), pair('%z')), 'signed zero');
+});

@@ -5,6 +5,9 @@ import { Judge } from './judge.ts';
 
 type KnownClass = NonNullable<Result['knownClass']>;
 
+/** A pardon adds choices, and a long run has to be repeated for each. */
+const SPLITTING_STEPS = 3_000_000;
+
 function classesOpenTo({ pardons = [] }: Comparison, { undefInputs, pardoned }: CheckOptions): KnownClass[] {
   if (pardoned) return [];
   return undefInputs === true || undefInputs === 'arguments' ? ['undef input', ...pardons] : [...pardons];
@@ -32,10 +35,11 @@ export function classify(judge: Judge, witness: Witness): Classified {
   if (classes.length === 0) return { judge };
   const judgeWithout = (causes: readonly KnownClass[]): Judge => new Judge(comparison, without(causes, options));
   const lenient = judgeWithout(classes);
-  const { kind } = lenient.judge(witness);
+  const { kind } = lenient.judge(witness, SPLITTING_STEPS);
   if (kind === 'confirmed') return { judge: lenient };
   // An input that needs an undef to get anywhere is of that class, whatever stops it without one.
   if (kind === 'undecided' && classes[0] !== 'undef input') return { judge };
-  const clears = (count: number): boolean => judgeWithout(classes.slice(0, count)).judge(witness).kind !== 'confirmed';
+  const clears = (count: number): boolean =>
+    judgeWithout(classes.slice(0, count)).judge(witness, SPLITTING_STEPS).kind !== 'confirmed';
   return { judge, knownClass: classes.find((_, index) => index === classes.length - 1 || clears(index + 1)) };
 }

@@ -129,6 +129,7 @@ export interface Effects {
   readonly argument: number;
   readonly inaccessible: number;
   readonly other: number;
+  readonly errno: number;
 }
 
 const MODES: Record<string, number | undefined> = { none: 0, read: READS, write: WRITES, readwrite: READS | WRITES };
@@ -137,21 +138,22 @@ const ALL = READS | WRITES;
 
 /** What all of the attributes together still allow, in the spelling of any release. */
 export function effectsOf(attributes: readonly Attribute[]): Effects {
-  let [argument, inaccessible, other] = [ALL, ALL, ALL];
+  let left = [ALL, ALL, ALL, ALL];
   for (const { name, argument: text } of attributes) {
-    let allowed = new Array<number>(3).fill(OLD_MODES[name] ?? ALL);
-    if (name === 'argmemonly') allowed = [ALL, 0, 0];
-    else if (name === 'inaccessiblememonly') allowed = [0, ALL, 0];
-    else if (name === 'inaccessiblemem_or_argmemonly') allowed = [ALL, ALL, 0];
+    let allowed = new Array<number>(4).fill(OLD_MODES[name] ?? ALL);
+    if (name === 'argmemonly') allowed = [ALL, 0, 0, 0];
+    else if (name === 'inaccessiblememonly') allowed = [0, ALL, 0, 0];
+    else if (name === 'inaccessiblemem_or_argmemonly') allowed = [ALL, ALL, 0, 0];
     else if (name === 'memory') {
       const parts = text!.split(',').map((part) => part.split(':').map((word) => word.trim()));
       const modeOf = (place: string): number =>
         MODES[parts.find(([first]) => first === place)?.[1] ?? parts.find((part) => part.length === 1)?.[0] ?? 'none'] ?? ALL;
-      allowed = [modeOf('argmem'), modeOf('inaccessiblemem'), modeOf('other')];
+      allowed = [modeOf('argmem'), modeOf('inaccessiblemem'), modeOf('other'), modeOf('errnomem')];
     }
-    [argument, inaccessible, other] = [argument & allowed[0], inaccessible & allowed[1], other & allowed[2]];
+    left = left.map((mode, place) => mode & allowed[place]);
   }
-  return { argument, inaccessible, other };
+  const [argument, inaccessible, other, errno] = left;
+  return { argument, inaccessible, other, errno };
 }
 
 /** The `Tag`s that a pointer parameter's attributes promise. */

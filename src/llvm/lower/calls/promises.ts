@@ -120,7 +120,7 @@ function findBehaviour({ source, target }: Pair, callee: LlvmFunction | undefine
 
   const effects =
     library || isTrapOrBreakpoint(intrinsic)
-      ? { argument: 0, other: 0, inaccessible: library?.pure ? 0 : READS | WRITES }
+      ? { argument: 0, other: 0, errno: 0, inaccessible: library?.pure ? 0 : READS | WRITES }
       : effectsOf(own);
   const around = library || isIntrinsicName(name) ? [] : promisedAround(source, name);
   const { other, inaccessible } = library || isTrapOrBreakpoint(intrinsic) ? effects : effectsOf([...own, ...around]);

@@ -12,6 +12,7 @@ import { lanewise, type Rule } from '../instructions/operation.ts';
 import { floatFunction } from '../intrinsics/floats.ts';
 import { eachLane } from '../intrinsics/integer.ts';
 import { resultWidth } from '../intrinsics/operands.ts';
+import { settingErrno } from './errno.ts';
 import { openClBuiltin } from './known.ts';
 import type { Library, LibraryFunction } from './prototype.ts';
 
@@ -77,7 +78,8 @@ function mathsEntry(prototype: string, entry: string): [string, LibraryFunction]
 }
 
 /** In C, the name ends in `f` for float and in `l` for long double, which is double on some targets. */
-export function mathsFunction({ name, result }: LlvmFunction): LibraryFunction | undefined {
+export function mathsFunction(callee: LlvmFunction): LibraryFunction | undefined {
+  const { name, result } = callee;
   if (scalarOf(result).kind !== 'float') return undefined;
   maths ??= new Map(
     Object.entries(MATHS).flatMap(([prototype, entries]) => entries.split(' ').map((entry) => mathsEntry(prototype, entry))),
@@ -87,5 +89,6 @@ export function mathsFunction({ name, result }: LlvmFunction): LibraryFunction |
   if (result.kind !== 'float' || result.width === 16) return undefined;
   const plain = name.replace(/^__(\w+)_finite$/, '$1');
   const suffixed = plain.endsWith(result.name === 'float' ? 'f' : 'l') ? maths.get(plain.slice(0, -1)) : undefined;
-  return suffixed ?? (result.name === 'double' ? maths.get(plain) : undefined);
+  const found = suffixed ?? (result.name === 'double' ? maths.get(plain) : undefined);
+  return found && plain === name ? [found[0], settingErrno(found[1], callee)] : found;
 }

@@ -9,6 +9,7 @@ import { choose } from '../../../../model/values/choice.ts';
 import { input, UNIFORM } from '../../../../model/values/inputs.ts';
 import type { Side } from '../../../../model/setting.ts';
 import { findAttribute, Flag, type Instruction, type LlvmFunction, type LlvmModule } from '../../../ir.ts';
+import type { Survey } from '../../function/survey.ts';
 import type { Context } from '../../instructions/operation.ts';
 import { isNearNsz } from './signed-zero.ts';
 
@@ -20,6 +21,9 @@ export function takesLiberties(side: Side): boolean {
   return side.policy.mayDoMore && !side.policy.samples;
 }
 
+/** The flags that allow rewrites with no error bound. */
+export const REWRITES = Flag.reassoc | Flag.contract | Flag.arcp | Flag.afn;
+
 const FLAG_ATTRIBUTES: Readonly<Record<string, number>> = {
   '"no-nans-fp-math"': Flag.nnan,
   '"no-infs-fp-math"': Flag.ninf,
@@ -28,13 +32,32 @@ const FLAG_ATTRIBUTES: Readonly<Record<string, number>> = {
   '"unsafe-fp-math"': Flag.nsz | Flag.arcp | Flag.contract | Flag.afn | Flag.reassoc,
 };
 
+function grantedFlags(fn: LlvmFunction): number {
+  let granted = 0;
+  for (const { name, argument } of fn.attributes.function) if (argument === 'true') granted |= FLAG_ATTRIBUTES[name] ?? 0;
+  return granted;
+}
+
 /** An instruction's flags, given that passes turn the function's attributes into flags wherever they like. */
 export function effectiveFlags({ fn, side }: Context, instruction: Instruction): number {
   const { flags } = instruction;
-  const spreadsNsz = side.setting.pardons('signed zero') && isNearNsz(fn, instruction);
-  let granted = spreadsNsz ? Flag.nsz : 0;
-  for (const { name, argument } of fn.attributes.function) if (argument === 'true') granted |= FLAG_ATTRIBUTES[name] ?? 0;
-  return side.policy.mayDoMore ? flags | granted : flags & ~granted;
+  const granted = grantedFlags(fn);
+  const pardoned = side.setting.pardons('signed zero') && isNearNsz(fn, instruction) ? Flag.nsz : 0;
+  if (side.policy.mayDoMore) return flags | granted | pardoned;
+  // With the pardon, `nsz` lets the source pick the sign of the target's zero, so the target keeps the flag.
+  return (flags & ~granted) | (flags & pardoned);
+}
+
+const rewritable = new WeakMap<Survey, boolean>();
+
+/** Whether any operation that may run has one of `REWRITES`. */
+export function mayBeRewritten(survey: Survey): boolean {
+  const hasFlags = (fn: LlvmFunction): boolean =>
+    (grantedFlags(fn) & REWRITES) !== 0 ||
+    fn.blocks.some(({ instructions }) => instructions.some(({ flags }) => flags & REWRITES));
+  const answer = rewritable.get(survey) ?? [...survey.functions].some(hasFlags);
+  rewritable.set(survey, answer);
+  return answer;
 }
 
 export type Direction = 'output' | 'input';
@@ -71,7 +94,7 @@ function modeBits({ b, side, module }: Context, mode: string, format: FloatForma
   if (mode === 'preserve-sign' || mode === 'positive-zero') return constant(2, mode === 'preserve-sign' ? 1 : 3);
   if (mode !== 'dynamic') throw new Unsupported(`the denormal mode "${mode}"`);
   // Once inlined, the function takes on its caller's mode.
-  if (takesLiberties(side) && fixesFlushing(module)) return b.concat(choose(b, side, 1), TRUE);
+  if (takesLiberties(side) && fixesFlushing(module)) return b.xor(choose(b, side, 2), 1 << Mode.flushes);
   const key = constant(64, (format === FLOAT ? 2 : 0) + (direction === 'input' ? 1 : 0));
   return input(b, side.setting, 'denormal mode', 2, UNIFORM, key);
 }

@@ -1,6 +1,6 @@
 // The float functions that have an exact result. Instructions, intrinsics and the C library all refer to these rows.
 import { signBit } from '../../../../core/integer/bits.ts';
-import { constant, FALSE } from '../../../../core/language/constant.ts';
+import { constant, FALSE, TRUE } from '../../../../core/language/constant.ts';
 import {
   compareFloats,
   copySign,
@@ -24,19 +24,32 @@ import { infinityBits, quietNanBits } from '../../../../core/float/softfloat.ts'
 import { choose } from '../../../../model/values/choice.ts';
 import type { Datum } from '../../../../model/values/datum.ts';
 import { Flag } from '../../../ir.ts';
-import { flush, takesLiberties } from './environment.ts';
+import { flush, REWRITES, takesLiberties } from './environment.ts';
+import { isPowerOfTwo } from './exact-run.ts';
 import { toCore } from './formats.ts';
-import { type FloatFunction, type FloatScope, REWRITES, withAnyZeroSign } from './scope.ts';
+import { type FloatFunction, type FloatScope, withAnyZeroSign } from './scope.ts';
 
 const anyIsNan = ({ b, format }: FloatScope, operands: readonly Datum[]): Value =>
   b.any(...operands.map(({ bits, undef }) => b.and(b.eq(undef, 0), isNan(b, format, toCore(b, bits)))));
 
-const rounded = (kind: ArithmeticKind, rewrites = REWRITES): FloatFunction => ({
+const rounded = (kind: ArithmeticKind, grows: FloatFunction['grows'], rewrites = REWRITES): FloatFunction => ({
   rewrites,
+  grows,
   reach: (scope, ...operands) =>
     scope.b.select(anyIsNan(scope, operands), constant(scope.format.width, ~infinityBits(scope.format)), -1),
   compute: (scope, ...operands) => scope.calculate(kind, ...operands),
 });
+
+function quotient(scope: FloatScope, x: Value, y: Value): Value {
+  scope.isInexactIf(scope.b.not(isPowerOfTwo(scope.b, scope.format, y)));
+  return scope.calculate('divide', x, y);
+}
+
+function root(scope: FloatScope, x: Value): Value {
+  // An estimate may be off even for a square.
+  if (scope.flags & Flag.afn) scope.isInexactIf(TRUE);
+  return scope.calculate('sqrt', x);
+}
 
 function integral(scope: FloatScope, x: Value, rounding?: Rounding): Value {
   return rounding
@@ -85,6 +98,7 @@ const toFloat = (signed: boolean): FloatFunction => ({
 const convert: FloatFunction = {
   reach: ({ format, resultFormat }) => leadingBits(resultFormat!, format.fractionBits),
   rewrites: REWRITES,
+  grows: 'not',
   compute: (scope, x) => scope.rounded((rounding) => conversion(scope.format, scope.resultFormat!, rounding), x),
 };
 
@@ -131,14 +145,14 @@ export const FLOAT_FUNCTIONS = {
   'arithmetic.fence': { bitwise: true, compute: (_, x) => x },
   'is.fpclass': { bitwise: true, compute: ({ b, format }, x, mask) => isInClass(b, format, toCore(b, x), mask) },
 
-  fadd: rounded('add', Flag.reassoc | Flag.contract),
-  fsub: rounded('subtract', Flag.reassoc | Flag.contract),
-  fmul: rounded('multiply'),
-  fdiv: { ...rounded('divide'), readsZeroSign: true },
-  frem: rounded('remainder'),
-  fma: rounded('fma'),
-  fmuladd: { rewrites: REWRITES, compute: fusedOrNot },
-  sqrt: rounded('sqrt'),
+  fadd: rounded('add', 'by sums', Flag.reassoc | Flag.contract),
+  fsub: rounded('subtract', 'by sums', Flag.reassoc | Flag.contract),
+  fmul: rounded('multiply', 'by products'),
+  fdiv: { ...rounded('divide', 'by products'), readsZeroSign: true, compute: quotient },
+  frem: rounded('remainder', undefined),
+  fma: rounded('fma', 'by products'),
+  fmuladd: { rewrites: REWRITES, grows: 'by products', compute: fusedOrNot },
+  sqrt: { ...rounded('sqrt', 'not'), compute: root },
   ldexp: {
     rewrites: REWRITES,
     compute: (scope, x, power) => scope.calculate('multiply', ...scaleFactors(scope.b, scope.format, x, power)),
@@ -204,6 +218,7 @@ const PREDICATES = 'false oeq ogt oge olt ole one ord uno ueq ugt uge ult ule un
 export function comparison(predicate: string): FloatFunction {
   const relations = PREDICATES.indexOf(predicate);
   return {
+    heedsFlushing: true,
     reach: (scope, ...operands) => (relations % 15 === 0 ? FALSE : scope.b.not(anyIsNan(scope, operands))),
     compute: ({ b, format }, x, y) => compareFloats(b, format, relations, x, y),
   };

@@ -21,11 +21,10 @@ import {
   type Operation,
   undefFrom,
 } from '../../instructions/operation.ts';
-import { effectiveFlags, flush, takesLiberties, withCurrentRounding } from './environment.ts';
+import { effectiveFlags, flush, mayBeRewritten, takesLiberties, withCurrentRounding } from './environment.ts';
+import { endExactRunIf, isExactRun, meetNumber, takeRoom } from './exact-run.ts';
 import { formatOf, fromCore, isMalformed, toCore } from './formats.ts';
 import { withAnyNan } from './nan.ts';
-
-export const REWRITES = Flag.reassoc | Flag.contract | Flag.arcp | Flag.afn;
 
 export interface FloatFunction {
   /** Floats come and go in the core's formats, unless the function is `bitwise`. */
@@ -36,10 +35,17 @@ export interface FloatFunction {
   readonly reach?: (scope: FloatScope, ...operands: Datum[]) => Value;
   /** The flags that let a pass change the result by any amount. */
   readonly rewrites?: number;
+  /**
+   * How its result grows in a chain of such operations. With this, no rewrite changes the result in an exact run, unless
+   * `compute` calls `isInexactIf`.
+   */
+  readonly grows?: 'by sums' | 'by products' | 'not';
   /** The sign of a zero operand decides more than the sign of a zero result. */
   readonly readsZeroSign?: boolean;
   /** The result is one of the operands, and LLVM folds it without regard to the denormal mode. */
   readonly selects?: boolean;
+  /** LLVM's folds of it heed the denormal mode, so neither side may leave an operand unflushed. */
+  readonly heedsFlushing?: boolean;
   /** It must flush a denormal and quiet a NaN. */
   readonly canonicalises?: boolean;
 }
@@ -58,7 +64,9 @@ function breaksFlags(b: Builder, flags: number, format: FloatFormat, x: Value): 
 /** A choice of zero gives +0 whichever zero came in, so that two sides with `nsz` agree. */
 export function withAnyZeroSign(b: Builder, side: Side, x: Value, applies: Value = isFloatZero(b, x)): Value {
   if (side.policy.runsAlone || isZero(applies)) return x;
-  return b.select(applies, b.select(choose(b, side, 1, applies), constant(x.width, signBit(x.width)), 0), x);
+  // Where `signed zero` is pardoned, the target's zeros have whichever sign suits the source.
+  const chooser = side.setting.pardons('signed zero') ? side.setting.source : side;
+  return b.select(applies, b.select(choose(b, chooser, 1, applies), constant(x.width, signBit(x.width)), 0), x);
 }
 
 /** One instruction or call on floats. */
@@ -73,6 +81,8 @@ export class FloatScope {
   readonly flags: number;
   readonly #operation: Operation;
   readonly #options: FloatOptions;
+  /** Whether the side keeps track of its exact run, which is of use only where some operation may be rewritten. */
+  readonly #tracksExactness: boolean;
 
   constructor(operation: Operation, options: FloatOptions = {}) {
     const { instruction, context } = operation;
@@ -86,6 +96,7 @@ export class FloatScope {
     this.flags = effectiveFlags(context, instruction);
     this.#operation = operation;
     this.#options = options;
+    this.#tracksExactness = this.side.policy.isForgiven && mayBeRewritten(context.unit.survey);
     if (operation.fastMath) operation.fastMath.applied = true;
   }
 
@@ -98,6 +109,11 @@ export class FloatScope {
 
   calculate(kind: ArithmeticKind, ...operands: Value[]): Value {
     return this.rounded((rounding) => arithmetic(kind, this.format, rounding), ...operands);
+  }
+
+  /** Says when a rewrite of this operation could change its result, or a later one, even among short numbers. */
+  isInexactIf(condition: Value): void {
+    if (this.#tracksExactness) endExactRunIf(this.b, condition);
   }
 
   /** Applies the function to each lane of the operands, less those that are metadata. */
@@ -143,8 +159,10 @@ export class FloatScope {
     if (!(computed instanceof Value)) poison = b.or(poison, computed.poison ?? FALSE);
     if (!resultFormat) return { bits: result, poison };
 
+    if (this.#tracksExactness && !fn.bitwise) this.#continueExactRun(fn, floats, resultFormat, result);
     const rewritten = this.#mayBeRewritten(fn);
-    if (rewritten) result = b.choose(resultFormat.width);
+    // Even an exact rewrite, such as multiplying out, may change the sign of a zero.
+    if (rewritten) result = b.select(this.#isExact(fn), withAnyZeroSign(b, side, result), b.choose(resultFormat.width));
     poison = b.or(poison, breaksFlags(b, flags, resultFormat, toCore(b, result)));
     if (!fn.bitwise && !rewritten) result = this.#finish(fn, floats, resultFormat, result);
     if (flags & Flag.nsz && !rewritten) result = withAnyZeroSign(b, side, result, this.#zeroIsUnsigned(floats, result));
@@ -154,16 +172,14 @@ export class FloatScope {
   /** Up to LLVM 22 `nsz` covers any zero result, but it is being narrowed to operands, so no fault may rest on the rest. */
   #zeroIsUnsigned(operands: readonly Value[], result: Value): Value {
     const { b, side } = this;
-    const anyResult = takesLiberties(side) || side.policy.coversAll || operands.length === 0;
+    const anyResult =
+      takesLiberties(side) || side.policy.coversAll || operands.length === 0 || side.setting.pardons('signed zero');
     return b.and(isFloatZero(b, result), anyResult ? TRUE : b.any(...operands.map((x) => isFloatZero(b, x))));
   }
 
   #flush(fn: FloatFunction, format: FloatFormat, direction: 'input' | 'output', x: Value): Value {
     if (fn.selects && !takesLiberties(this.side)) return x;
-    // A comparison with a constant is a test of the class, which LLVM folds with the mode in mind.
-    const { opcode, operands } = this.#operation.instruction;
-    if (opcode === 'fcmp' && operands.some(({ kind }) => kind !== 'local'))
-      return flush(this.context, format, direction, x, 'certain');
+    if (fn.heedsFlushing) return flush(this.context, format, direction, x, 'certain');
     return flush(this.context, format, direction, x, direction === 'input' || fn.canonicalises ? 'required' : 'optional');
   }
 
@@ -175,13 +191,25 @@ export class FloatScope {
     return withAnyNan(b, side, this.format, operands, format, result, quietOnly);
   }
 
-  /** No error bound holds for a rewrite, so a fault counts only if it occurs whatever the source's result is. */
-  #mayBeRewritten({ rewrites = 0 }: FloatFunction): boolean {
+  #continueExactRun({ grows }: FloatFunction, operands: readonly Value[], format: FloatFormat, result: Value): void {
+    for (const x of operands) meetNumber(this.b, this.format, x);
+    meetNumber(this.b, format, result);
+    if (grows === 'by sums') takeRoom(this.b, format, []);
+    if (grows === 'by products') takeRoom(this.b, format, operands.slice(0, 2));
+  }
+
+  #isExact({ grows }: FloatFunction): Value {
+    return grows && this.#tracksExactness && !this.#operation.instruction.metadata?.has('fpmath') ? isExactRun(this.b) : FALSE;
+  }
+
+  /** No error bound holds for a rewrite, so outside an exact run a fault counts only if it occurs whatever the source's result is. */
+  #mayBeRewritten(fn: FloatFunction): boolean {
     const { b, side } = this;
+    const { rewrites = 0 } = fn;
     const inexact = rewrites !== 0 && this.#operation.instruction.metadata?.has('fpmath');
     if (!side.policy.mayDoMore || !(this.flags & rewrites || inexact)) return false;
     approximatedIf(b, side, TRUE, 'arithmetic that fast-math flags allow to be rewritten');
-    if (side.policy.samples) b.set(metUnknown, 1);
+    if (side.policy.samples) b.set(metUnknown, b.or(b.get(metUnknown), b.not(this.#isExact(fn))));
     return side.policy.scrutinises;
   }
 }
