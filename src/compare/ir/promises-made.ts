@@ -70,6 +70,9 @@ export class PromisesMade {
   #addAttributes({ function: own, result, parameters }: AttributeList, place: string): void {
     const addList = (kind: PromiseKind, list: readonly Attribute[], position: string): void => {
       const distinct = new Map(list.map(({ name, argument, type }) => [name, argument ?? type?.text]));
+      if (distinct.get('captures') === 'none') distinct.set('nocapture', undefined).delete('captures');
+      // That of a copy is part of how it is passed.
+      if (distinct.has('byval')) distinct.set('byval', `${distinct.get('byval')} ${distinct.get('align')}`);
       for (const [name, argument] of distinct) this.#add(kind, name, place, `${position} ${argument}`);
     };
     addList('function', own, '');

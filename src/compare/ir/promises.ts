@@ -6,13 +6,9 @@ import type { Pair } from '../../llvm/lower/function/pair.ts';
 import type { Survey } from '../../llvm/lower/function/survey.ts';
 import { type MadePromise, PromisesMade } from './promises-made.ts';
 
-function conductOf({ events, functions, calls, loops, reads, writes }: Survey): Conduct {
-  return {
-    calls: events || functions.size > 1 || [...calls.keys()].some((name) => !isIntrinsicName(name)),
-    loops,
-    reads,
-    writes,
-  };
+function conductOf({ events, functions, calls, loops, reads, writes, observesAddresses, storesPointers }: Survey): Conduct {
+  const callsOut = events || functions.size > 1 || [...calls.keys()].some((name) => !isIntrinsicName(name));
+  return { calls: callsOut, loops, reads, writes, revealsAddresses: observesAddresses || storesPointers };
 }
 
 function describe({ kind, name }: MadePromise): string {
@@ -26,7 +22,8 @@ function obstacleIn(own: PromisesMade, other: PromisesMade, conduct: Conduct, is
     const row = promiseNamed(promise.kind, promise.name);
     if (!row) return `${describe(promise)} is not known`;
     const { stopsProof, unless } = row;
-    if (!stopsProof || unless?.(conduct)) continue;
+    const isOnCallOrResult = promise.kind === 'value' && (promise.place !== 'entry' || promise.detail.startsWith('result'));
+    if (!stopsProof || (!isOnCallOrResult && unless?.(conduct))) continue;
     if (stopsProof === 'anywhere' || (stopsProof === 'in the target' && isTarget)) return `${describe(promise)} is not checked`;
     const differs = stopsProof === 'if changed' && other.hasPlace(promise) && !other.makes(promise);
     if (differs || (stopsProof === 'if added' && isTarget && !other.makes(promise)))

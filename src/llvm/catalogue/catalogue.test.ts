@@ -24,7 +24,7 @@ const isIn = ({ since = 0, until = Infinity }, version) => since <= version && v
 /** Older releases ask more of these than a signature says: a constant length, or typed pointers to certain types. */
 function asksMore(name, { effect }, version) {
   if (name.endsWith('.inline')) return version < 19;
-  return version < 15 && (effect === 'masked access' || name === 'invariant.end');
+  return version < 15 && (effect === 'masked access' || name.startsWith('invariant.'));
 }
 
 /** LLVM's verifier overlooks a vector where LangRef has a scalar, and it rewrites old forms before it checks them. */

@@ -11,6 +11,8 @@ export type Effect =
   | 'masked access'
   /** The object that its last argument names is dead until the call. */
   | 'starts lifetime'
+  /** The memory that it names does not change from now on. */
+  | 'freezes memory'
   /** Its operand bundles say what holds. */
   | 'assumes'
   /** An event that touches no memory. After a breakpoint, the program goes on. */

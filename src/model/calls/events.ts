@@ -7,7 +7,7 @@ import { type Datum, datum, isUndefOrPoison, requireRefinement } from '../values
 import { forEachEscaped, requireSamePointer } from '../memory/escapes.ts';
 import { ObjectRecord, Trait } from '../memory/objects.ts';
 import { hasAny, isLocal, Kind, Tag, withoutTags } from '../memory/provenance.ts';
-import { compareSnapshot, takeSnapshot } from '../memory/visible.ts';
+import { ALL_REACHABLE, compareSnapshot, takeSnapshot } from '../memory/visible.ts';
 import { Fill, stamp, worldStamp } from '../memory/words.ts';
 import { approximatedIf, arguablyUndefinedIf, mismatch, Reason, spendSteps, undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
@@ -156,7 +156,14 @@ export function passPointer(b: Builder, side: Side, value: Datum, address: Value
   return b.call(passAddress(side), value.object!, address, isUndefOrPoison(b, value), kept)[0];
 }
 
+/** On some inputs no callee touches memory, so that those are left on which the source's promises about memory hold. */
+export const calleesKeepAway = globalVariable(1);
+/** How many callees have read all that they can reach. */
+export const readingCalls = { source: globalVariable(64), target: globalVariable(64) };
+
 const observe = sideRoutine({ name: 'observeMemory', parameters: [32] }, (b, side, only) => {
+  b.when(b.get(calleesKeepAway), () => b.return());
+  b.increment(readingCalls[side.role], b.zext(b.eq(only, ALL_REACHABLE), 64));
   if (side.role === 'source') exchange(b, side, ...takeSnapshot(b, side.setting, only));
   else compareSnapshot(b, side.setting, only, exchange(b, side, 0, 0, 0));
 });
@@ -168,7 +175,7 @@ export function observeMemory(b: Builder, side: Side, only: Value): void {
 
 const overwriteOne = sideRoutine({ name: 'overwriteObject', parameters: [32, 64] }, (b, side, provenance, event) => {
   const object = new ObjectRecord(b, side, provenance);
-  const allowed = b.not(b.or(object.has(Trait.constant), hasAny(b, provenance, Tag.noWrite)));
+  const allowed = b.not(b.any(object.has(Trait.constant), hasAny(b, provenance, Tag.noWrite), b.get(calleesKeepAway)));
   b.when(allowed, () => object.set(side.role, stamp(b, event, Fill.input)));
 });
 
@@ -177,6 +184,7 @@ export function overwriteObject(b: Builder, side: Side, provenance: Value, event
 }
 
 const overwriteAll = sideRoutine({ name: 'overwriteReachable', parameters: [64] }, (b, side, event) => {
+  b.when(b.get(calleesKeepAway), () => b.return());
   b.set(worldStamp[side.role], stamp(b, event, Fill.input));
   forEachEscaped(b, side, (object) => object.set(side.role, stamp(b, event, Fill.input)));
 });

@@ -1,11 +1,13 @@
 // Loads and stores of bytes, with the checks that make them undefined.
+import { followsLoans } from './loans.ts';
+import { hasReadUnwritten, isWatched, watchAccess } from './watch.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Operand } from '../../core/builder/expressions.ts';
 import type { Value } from '../../core/language/program.ts';
 import { framesForbid } from '../calls/frames.ts';
 import { input, rare } from '../values/inputs.ts';
-import { undefinedBehaviour, undefinedIf } from '../outcomes.ts';
+import { approximatedIf, undefinedBehaviour, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { Hint } from './initial.ts';
 import { ALIGNMENT_SHIFT, freedTrait, OBJECT_IS_CONSTANT, ObjectRecord, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
@@ -46,9 +48,8 @@ function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value)
 
 const OUT_OF_BOUNDS = 'accesses memory out of bounds';
 
-/** Returns the object, once it is known to be live and to span the range. */
-function reach(b: Builder, side: Side, pointer: Value, address: Value, size: Value, align: Value): ObjectRecord {
-  const provenance = resolve(b, side, pointer, address);
+/** Returns the object of a resolved provenance, once it is known to be live and to span the range. */
+function reach(b: Builder, side: Side, provenance: Value, address: Value, size: Value, align: Value): ObjectRecord {
   const object = new ObjectRecord(b, side, provenance);
   // The bounds imply this. Said alone, it spares a solver the case of null from here on.
   if (side.policy.coversAll) undefinedIf(b, side, b.and(b.eq(object.number, NO_OBJECT), b.ne(size, 0)), OUT_OF_BOUNDS);
@@ -63,13 +64,8 @@ function reach(b: Builder, side: Side, pointer: Value, address: Value, size: Val
   return object;
 }
 
-function requirePermission(b: Builder, side: Side, object: ObjectRecord, provenance: Value, writes: boolean): void {
-  const { policy, inputs } = side.setting;
-  if (writes) {
-    undefinedIf(b, side, object.has(Trait.constant), 'writes to constant memory');
-    undefinedIf(b, side, object.has(Trait.dormant), 'writes to a stack object outside its lifetime');
-  }
-  if (policy.runsAlone) return;
+/** Whether the attributes of the function being compared, or of the calls under way, rule out such an access. */
+function isRuledOut(b: Builder, side: Side, object: ObjectRecord, provenance: Value, writes: boolean): Value {
   const [argument, other] = writes ? [Access.writeArgument, Access.writeOther] : [Access.readArgument, Access.readOther];
   const access = b.select(hasAny(b, provenance, Tag.argument), constant(32, argument), other);
   const unseen = b.or(b.andNot(isLocal(b, provenance), hasAny(b, provenance, Tag.argument)), object.has(Trait.constant));
@@ -78,18 +74,44 @@ function requirePermission(b: Builder, side: Side, object: ObjectRecord, provena
     b.ne(b.and(b.get(forbiddenAccess[side.role]), access), 0),
     side.policy.mayDoMore ? unseen : b.or(unseen, b.eq(provenance, 0)),
   );
-  const broken = b.or(forbidden, hasAny(b, provenance, writes ? Tag.noWrite : Tag.noRead));
-  undefinedIf(b, side, broken, `${writes ? 'writes' : 'reads'} memory that its attributes rule out`);
-
   const limited = b.andNot(framesForbid(b, side, object.number, writes ? 'write' : 'read'), object.has(Trait.constant));
-  undefinedIf(b, side, limited, `${writes ? 'writes' : 'reads'} memory that the attributes of a call rule out`);
+  return b.any(forbidden, limited, hasAny(b, provenance, writes ? Tag.noWrite : Tag.noRead));
+}
 
-  if (!writes || !policy.samples) return;
+const GIVEN_UP = 'accesses a stack frame that a tail call has given up';
+
+/** Returns whether the memory may only be written. Reading it is then allowed, but gives poison until it has been. */
+function requireReadable(b: Builder, side: Side, object: ObjectRecord, provenance: Value): Value {
+  if (side.policy.runsAlone) return FALSE;
+  undefinedIf(b, side, object.has(Trait.barred), GIVEN_UP);
+  const ruledOut = isRuledOut(b, side, object, provenance, false);
+  b.when(ruledOut, () => {
+    const untouchable = isRuledOut(b, side, object, provenance, true);
+    approximatedIf(b, side, b.not(untouchable), 'a read of write-only memory');
+    const isFollowed = followsLoans(side) ? b.get(isWatched[side.role]) : FALSE;
+    undefinedIf(b, side, b.or(untouchable, b.not(isFollowed)), 'reads memory that its attributes rule out');
+  });
+  return ruledOut;
+}
+
+function requireNotConstant(b: Builder, side: Side, object: ObjectRecord): void {
+  const { policy, inputs } = side.setting;
+  undefinedIf(b, side, object.has(Trait.constant), 'writes to constant memory');
+  if (!policy.samples) return;
   if (side.role === 'source') return object.add(Trait.writable);
   b.when(b.andNot(b.ne(object.number, ANYWHERE), object.has(Trait.writable)), () => {
     inputs.suggest(b, OBJECT_IS_CONSTANT, TRUE, b.zext(object.number, 64));
     b.trap(undefinedBehaviour(side, 'writes to constant memory'));
   });
+}
+
+function requireWritable(b: Builder, side: Side, object: ObjectRecord, provenance: Value): void {
+  undefinedIf(b, side, object.has(Trait.dormant), 'writes to a stack object outside its lifetime');
+  if (!side.policy.runsAlone) {
+    undefinedIf(b, side, object.has(Trait.barred), GIVEN_UP);
+    undefinedIf(b, side, isRuledOut(b, side, object, provenance, true), 'writes memory that its attributes rule out');
+  }
+  requireNotConstant(b, side, object);
 }
 
 const lowBytes = (b: Builder, size: Value): Value => b.lshr(constant(64, -1), b.sub(constant(64, 64), b.shl(size, 3)));
@@ -101,9 +123,10 @@ function straddles(b: Builder, object: ObjectRecord, address: Value, size: Value
 
 const load = sideRoutine(
   { name: 'load', parameters: [32, 64, 64, 64, 32], results: [64, 64, 64, 64] },
-  (b, side, provenance, address, size, align, hint) => {
+  (b, side, pointer, address, size, align, hint) => {
+    const provenance = resolve(b, side, pointer, address);
     const object = reach(b, side, provenance, address, size, align);
-    requirePermission(b, side, object, provenance, false);
+    const writeOnly = requireReadable(b, side, object, pointer);
     b.when(object.has(Trait.dormant), () => {
       // Releases differ on this: undefined behaviour in old ones, poison in new ones.
       if (side.policy.mayDoMore) b.trap(undefinedBehaviour(side, 'reads a stack object outside its lifetime'));
@@ -111,11 +134,19 @@ const load = sideRoutine(
     });
     const shift = b.shl(b.and(address, 7), 3);
     const key = wordKey(b, object, address);
-    const first = planesOf(readWord(b, side, object, key, hint)).map((plane) => b.lshr(plane, shift));
+    const read = (next: 0 | 1, place: (value: Value) => Value): Value[] => {
+      const word = readWord(b, side, object, b.add(key, next), hint);
+      const poisoned = watchAccess(b, side, () => {
+        const bytes = place(lowBytes(b, size));
+        return { pointer, provenance, address: b.add(address, 8 * next), bytes, changed: bytes, writes: FALSE, writeOnly };
+      });
+      return planesOf({ ...word, marks: b.or(word.marks, b.and(poisoned, everyByte(Mark.poison))) });
+    };
+    const first = read(0, (value) => b.shl(value, shift)).map((plane) => b.lshr(plane, shift));
     const planes = b.either(
       straddles(b, object, address, size, align),
       () => {
-        const next = planesOf(readWord(b, side, object, b.add(key, 1), hint));
+        const next = read(1, (value) => b.lshr(value, b.sub(constant(64, 64), shift)));
         return first.map((plane, index) => b.or(plane, b.shl(next[index], b.sub(constant(64, 64), shift))));
       },
       () => first,
@@ -126,22 +157,39 @@ const load = sideRoutine(
   },
 );
 
+/** LICM reads write-only memory and stores it back unchanged, which nobody can observe. */
+function putsBack(b: Builder, side: Side, marks: Value, bytes: Value, changed: Value): Value {
+  if (!side.policy.isAccused) return FALSE;
+  const isAllPoison = b.eq(b.andNot(b.and(bytes, everyByte(Mark.poison)), marks), 0);
+  return b.all(b.get(hasReadUnwritten), isAllPoison, b.eq(changed, 0));
+}
+
 function storeRoutine(checked: boolean): ReturnType<typeof sideRoutine> {
   return sideRoutine(
     { name: 'store', parameters: [32, 64, 64, 64, 64, 64, 64, 64] },
-    (b, side, provenance, address, size, align, ...planes) => {
+    (b, side, pointer, address, size, align, ...planes) => {
+      const provenance = checked ? resolve(b, side, pointer, address) : pointer;
       const object = checked ? reach(b, side, provenance, address, size, align) : new ObjectRecord(b, side, provenance);
-      if (checked) requirePermission(b, side, object, provenance, true);
-      const merge = (key: Value, place: (value: Value) => Value): void => {
-        const mask = place(lowBytes(b, size));
-        const before = planesOf(readWord(b, side, object, key, constant(32, Hint.none)));
-        writeWord(b, side, object, key, fromPlanes(planes.map((plane, index) => b.blend(mask, place(plane), before[index]))));
+      if (checked) requireWritable(b, side, object, pointer);
+      const key = wordKey(b, object, address);
+      const merge = (next: 0 | 1, place: (value: Value) => Value): void => {
+        const [bytes, stored] = [place(lowBytes(b, size)), fromPlanes(planes.map(place))];
+        const before = readWord(b, side, object, b.add(key, next), constant(32, Hint.none));
+        const differing = b.and(b.xor(before.bits, stored.bits), bytes);
+        if (checked) {
+          watchAccess(b, side, () => {
+            const changed = b.join(b.split(differing, 8).map((byte) => b.sext(b.ne(byte, 0), 8)));
+            return { pointer, provenance, address: b.add(address, 8 * next), bytes, changed, writes: TRUE, writeOnly: FALSE };
+          });
+        }
+        const mask = b.select(putsBack(b, side, stored.marks, bytes, differing), constant(64, 0), bytes);
+        const merged = planesOf(stored).map((plane, index) => b.blend(mask, plane, planesOf(before)[index]));
+        writeWord(b, side, object, b.add(key, next), fromPlanes(merged));
       };
       const shift = b.shl(b.and(address, 7), 3);
-      const key = wordKey(b, object, address);
-      merge(key, (value) => b.shl(value, shift));
+      merge(0, (value) => b.shl(value, shift));
       b.when(straddles(b, object, address, size, align), () =>
-        merge(b.add(key, 1), (value) => b.lshr(value, b.sub(constant(64, 64), shift))),
+        merge(1, (value) => b.lshr(value, b.sub(constant(64, 64), shift))),
       );
     },
   );
@@ -205,7 +253,7 @@ export function plainBytes(bits: Value): Bytes {
 const dereference = sideRoutine(
   { name: 'dereference', parameters: [32, 64, 64, 64, 1] },
   (b, side, provenance, address, size, align, lasts) => {
-    const object = reach(b, side, provenance, address, size, align);
+    const object = reach(b, side, resolve(b, side, provenance, address), address, size, align);
     b.when(lasts, () => object.add(Trait.lasting));
   },
 );
@@ -220,4 +268,13 @@ export function requireDereferenceable(
   lasts = false,
 ): void {
   b.call(dereference(side), pointer.object, pointer.address, size, align, lasts && side.role === 'source' ? TRUE : FALSE);
+}
+
+const permitStores = sideRoutine({ name: 'permitStores', parameters: [32, 64] }, (b, side, pointer, address) => {
+  requireNotConstant(b, side, new ObjectRecord(b, side, resolve(b, side, pointer, address)));
+});
+
+/** Undefined if the pointer's object is constant. */
+export function requireStoresAllowed(b: Builder, side: Side, { object, address }: FlatPointer): void {
+  b.call(permitStores(side), object, address);
 }

@@ -17,6 +17,11 @@ export function aperture(space: number, width: number): bigint {
   return (APERTURE_MARK << 48n) | (BigInt(space & 0x3ff) << 38n) | (BigInt(width) << 32n);
 }
 
+/** Whether a flat address lies behind an aperture, and the space of that aperture in 32 bits. */
+export function spaceOfAperture(b: Builder, address: Value): [Value, Value] {
+  return [b.eq(b.lshr(address, 48), APERTURE_MARK), b.zext(b.extract(address, 38, 10), 32)];
+}
+
 export function flatAddress(b: Builder, space: number, bits: Value): Value {
   return b.or(b.zext(bits, 64), aperture(space, bits.width));
 }

@@ -1,4 +1,5 @@
 // Pointers that leave the function. The two sides' locals are matched by where they appear, never by number or address.
+import { lastingTermsOf } from './loans.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
@@ -83,7 +84,8 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     const [old, now] = [new ObjectRecord(b, source, before), new ObjectRecord(b, target, after)];
     const differ = mismatch(reason, 'has a different pointer');
     const unmatched = 'a pointer to a local has no clear counterpart';
-    const newPromise = b.andNot(hasAny(b, after, Tag.noCapture), hasAny(b, before, Tag.noCapture));
+    const lostUses = b.andNot(lastingTermsOf(b, target, after), lastingTermsOf(b, source, before));
+    const newPromise = b.or(b.andNot(hasAny(b, after, Tag.noCapture), hasAny(b, before, Tag.noCapture)), b.ne(lostUses, 0));
     b.trapIf(newPromise, mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'));
 
     b.when(b.not(b.or(isLocal(b, before), isLocal(b, after))), () => {

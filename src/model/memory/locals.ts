@@ -1,4 +1,5 @@
 // Stack and heap objects: their making, lifetimes and end.
+import { Term, termsOf } from './loans.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
 import type { Table, Value, Variable } from '../../core/language/program.ts';
@@ -6,7 +7,7 @@ import { mismatch, Reason, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { aperture } from './addresses.ts';
 import { ALIGNMENT_SHIFT, freedTrait, ObjectRecord, openObject, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
-import { isKind, isLocal, Kind, NUMBER_BITS } from './provenance.ts';
+import { hasAny, isKind, isLocal, Kind, NUMBER_BITS } from './provenance.ts';
 import { Fill, stamp } from './words.ts';
 
 interface Arena {
@@ -139,6 +140,7 @@ const freedCount = globalVariable(64);
 const free = sideRoutine({ name: 'free', parameters: [32, 64], results: [64] }, (b, side, provenance, address) => {
   const object = new ObjectRecord(b, side, provenance);
   openObject(b, side, object);
+  undefinedIf(b, side, hasAny(b, termsOf(b, side, provenance), Term.noFree), 'frees a pointer that it promised not to');
   const fromCaller = b.andNot(isKind(b, provenance, Kind.input), object.has(Trait.anchored | Trait.constant));
   const onHeap = isKind(b, provenance, Kind.heap);
   const startsHere = b.and(spans(b, side, object, address, address), b.eq(object.get('low'), address));

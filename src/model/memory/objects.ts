@@ -40,6 +40,8 @@ export const Trait = {
   freedByTarget: 1 << 13,
   /** A callee's `noalias` result or a private global that the source has not handed on, so that the caller cannot see it. */
   fresh: 1 << 14,
+  /** Part of a frame that a tail call has given up. */
+  barred: 1 << 15,
 } as const;
 
 /** Above the traits stand the alignment of a local or global, as a logarithm, and its whole provenance. */

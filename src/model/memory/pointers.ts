@@ -1,4 +1,5 @@
 // What can be asked of a pointer without an access: its bounds, its address, and the object behind a wild one.
+import { Term, termsOf } from './loans.ts';
 import { signBit } from '../../core/integer/bits.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
@@ -28,6 +29,7 @@ const exposeRoutine = sideRoutine({ name: 'expose', parameters: [32, 64] }, (b, 
   const object = new ObjectRecord(b, side, provenance);
   b.when(b.not(b.or(object.has(Trait.exposed), b.eq(object.number, WILD))), () => {
     object.add(Trait.exposed);
+    termsOf(b, side, provenance, Term.kept);
     const place = b.and(b.increment(exposedCount), EXPOSED.capacity! - 1);
     b.write(EXPOSED, place, 0, b.zext(provenance, 64));
     b.write(EXPOSED, place, 1, address);
@@ -130,7 +132,9 @@ const comparable = sideRoutine(
     );
     const occupied = (object: ObjectRecord, address: Value): Value =>
       b.andNot(within(object, address, 1), object.has(freedTrait(side) | Trait.dormant | Trait.static));
-    return [b.or(b.andNot(againstNull, signed), b.all(equality, occupied(first, leftAddress), occupied(second, rightAddress)))];
+    // If they are equal all the same, the local was put on top of the other object, where it never really is.
+    const apart = b.all(occupied(first, leftAddress), occupied(second, rightAddress), b.ne(leftAddress, rightAddress));
+    return [b.or(b.andNot(againstNull, signed), b.and(equality, apart))];
   },
 );
 

@@ -29,6 +29,9 @@ export const Tag = {
   argument: 8 << NUMBER_BITS,
 } as const;
 
+/** Above the tags stands the number of the pointer's loan; see loans.ts. */
+export const LOAN_SHIFT = NUMBER_BITS + 4;
+
 export function withoutTags(b: Builder, provenance: Value): Value {
   return b.and(provenance, 2 ** NUMBER_BITS - 1);
 }

@@ -13,6 +13,7 @@ import { freedTrait, ObjectRecord, requireDisjointObjects, Trait } from './objec
 import { hasAny, isKind, isLocal, Kind, NUMBER_BITS, Tag } from './provenance.ts';
 import {
   type Bytes,
+  bytesAtPlace,
   everyByte,
   forEachWritten,
   fromPlanes,
@@ -84,6 +85,16 @@ export function takeSnapshot(b: Builder, setting: Setting, only: Value): Snapsho
   return b.call(take(setting.source), only);
 }
 
+/** Whether the words differ only in that a pointer, wherever it starts, has gained the promise not to be captured. */
+function gainsNoCapture(b: Builder, side: Side, before: Bytes, after: Bytes, free: Value): Value {
+  if (side.policy.coversAll) return FALSE;
+  const taggedByte = Math.log2(Tag.noCapture) / 8;
+  const candidates = side.policy.scrutinises ? bytesAtPlace(b, after.marks, taggedByte) : constant(64, everyByte(1));
+  const differing = b.andNot(b.xor(before.provenance, after.provenance), free);
+  const gained = b.and(b.and(differing, after.provenance), candidates);
+  return b.and(b.ne(gained, 0), b.eq(b.andNot(differing, markedBits(b, candidates, 1)), 0));
+}
+
 const refineWord = sideRoutine(
   { name: 'refineWord', parameters: [32, 64, 64, 64, 64, 64, 64, 64, 64, 64] },
   (b, side, number, key, ...planes) => {
@@ -108,6 +119,10 @@ const refineWord = sideRoutine(
 
     const provenanceDiffers = b.ne(b.andNot(b.or(b.xor(before.provenance, after.provenance), local), free), 0);
     b.when(provenanceDiffers, () => {
+      b.trapIf(
+        gainsNoCapture(b, side, before, after, free),
+        mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'),
+      );
       const whole = b.all(
         startsPointer(b, side, before),
         startsPointer(b, side, after),

@@ -40,11 +40,17 @@ export function pointerMarks(width: number): bigint {
   return marks;
 }
 
-/** Whether bytes have part of a stored pointer and something else, so that their provenance is no object's. */
+/** Whether bytes have some of an integer, or part of a stored pointer and something else, so that their provenance is no object's. */
 export function isTorn(b: Builder, side: Side, marks: Value): Value {
   if (!side.policy.scrutinises) return FALSE;
   const places = b.and(marks, everyByte(PLACE_IN_POINTER, marks.width));
-  return b.and(b.ne(places, 0), b.ne(places, pointerMarks(marks.width)));
+  const hasInteger = b.ne(b.and(marks, everyByte(Mark.integer, marks.width)), 0);
+  return b.or(hasInteger, b.and(b.ne(places, 0), b.ne(places, pointerMarks(marks.width))));
+}
+
+/** The lowest bit of each byte that is the given one of a stored pointer. Only where an input is judged. */
+export function bytesAtPlace(b: Builder, marks: Value, place: number): Value {
+  return b.join(b.split(marks, 8).map((byte) => b.zext(b.eq(b.and(byte, PLACE_IN_POINTER), Mark.pointer | (place << 4)), 8)));
 }
 
 export function withoutPlaces(b: Builder, marks: Value): Value {

@@ -30,11 +30,13 @@ export interface Conduct {
   readonly loops: boolean;
   readonly reads: boolean;
   readonly writes: boolean;
+  /** It compares pointers, turns one into an integer or stores one. */
+  readonly revealsAddresses: boolean;
 }
 
 export interface ProofLimit {
   readonly stopsProof?: ProofStop;
-  /** Whether the promise holds, or is checked in full, on a side that behaves so. Then it stops no proof. */
+  /** Whether the promise holds, or is checked in full, on a side that behaves so. Then it stops no proof, except on a callee's value or a result. */
   readonly unless?: (conduct: Conduct) => boolean;
 }
 

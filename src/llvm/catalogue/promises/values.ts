@@ -2,7 +2,11 @@
 import { type Conduct, noMeaning, notModelled, type PromiseTable, rule } from './row.ts';
 
 const makesNoCalls = ({ calls }: Conduct): boolean => !calls;
+const keepsToItself = ({ calls, revealsAddresses }: Conduct): boolean => !calls && !revealsAddresses;
 const changesNoMemory = ({ calls, writes }: Conduct): boolean => !calls && !writes;
+
+/** Refuting follows these rules, and proving does not. */
+const UNPROVED = { stopsProof: 'in the target' } as const;
 
 export const VALUE_PROMISES: PromiseTable = {
   value: {
@@ -11,32 +15,49 @@ export const VALUE_PROMISES: PromiseTable = {
     align: rule('A misaligned pointer is poison. With `byval`, it is the alignment of the copy.'),
     range: rule('A value outside the range is poison.'),
     'dereferenceable dereferenceable_or_null': rule('A pointer that does not reach so many bytes is undefined behaviour.'),
-    'readonly writeonly readnone': rule('Limits the accesses through the pointer.', {
+    'readonly readnone': rule('Such an access through the pointer is undefined behaviour.', {
       stopsProof: 'if added',
       unless: makesNoCalls,
     }),
-    'captures nocapture': notModelled('Limits what of the pointer outlives the call.', { stopsProof: 'if added' }),
-    noalias: notModelled('Bytes that are written during the call are reached through this pointer only, or not through it.', {
-      unless: changesNoMemory,
-      stopsProof: 'in the target',
+    writeonly: rule('Bytes that were not written first read as poison.', { stopsProof: 'if added', unless: makesNoCalls }),
+    nocapture: rule('Nothing of the pointer outlives the call. `captures(none)` has this row.', {
+      stopsProof: 'if added',
+      unless: keepsToItself,
     }),
+    captures: rule('Copies that outlive the call have only these components.', UNPROVED),
+    noalias: rule(
+      'Bytes that are written during the call are reached through this pointer only, or not through it. A result is new memory.',
+      { ...UNPROVED, unless: changesNoMemory },
+    ),
     byval: rule('The callee gets a copy.', { stopsProof: 'if changed' }),
     'sret byref': notModelled('The pointer reaches a value of the type.', { stopsProof: 'if changed' }),
-    nofreeobj: notModelled('No pointer frees the object.', { stopsProof: 'in the target' }),
-    'initializes returned writable dead_on_return dead_on_unwind nofree': notModelled('Not followed.', {
-      stopsProof: 'in the target',
+    nofreeobj: notModelled('No pointer frees the object.', UNPROVED),
+    initializes: rule('The bytes read as poison until they are written, and are undef if they never are.', UNPROVED),
+    returned: rule('The result is this argument.', { stopsProof: 'if added', unless: makesNoCalls }),
+    writable: rule('The dereferenceable bytes are not constant.', { stopsProof: 'if added' }),
+    dead_on_return: rule('What is written through the pointer becomes poison.', { ...UNPROVED, unless: changesNoMemory }),
+    dead_on_unwind: rule('What is written through the pointer becomes poison if the call unwinds.', {
+      ...UNPROVED,
+      unless: makesNoCalls,
     }),
+    nofree: rule('To free the pointer is undefined behaviour.', { ...UNPROVED, unless: makesNoCalls }),
     'immarg elementtype': noMeaning('It is for the verifier and the code generator.'),
   },
   metadata: {
     'range nonnull align noundef dereferenceable dereferenceable_or_null': rule('As the attribute of that name.'),
-    'tbaa tbaa.struct alias.scope noalias invariant.load invariant.group llvm.access.group llvm.mem.parallel_loop_access':
-      notModelled('Not followed.', { stopsProof: 'in the target', unless: changesNoMemory }),
+    tbaa: rule('Accesses of unrelated types never meet, and what a constant tag reads never changes.', UNPROVED),
+    'tbaa.struct': rule('The fields of a copy have these types, and the bytes between them become undef.', UNPROVED),
+    'alias.scope noalias': rule("An access never meets one whose scopes it names, since the scopes' declaration.", UNPROVED),
+    'invariant.load': rule('The bytes never change.', UNPROVED),
+    'invariant.group': rule('One pointer always has one value behind it.', UNPROVED),
+    'llvm.access.group llvm.mem.parallel_loop_access': rule('The trips of a parallel loop never meet.', UNPROVED),
+    captures: rule('The stored copy has only these components.', UNPROVED),
+    'noalias.addrspace': rule('The object is in none of these spaces.', UNPROVED),
+    nofree: notModelled('Nothing frees the object.', UNPROVED),
     callgraph: noMeaning('It names a type for the call graph section.'),
-    nofreeobj: notModelled('No pointer frees the object.', { stopsProof: 'in the target' }),
-    'captures noalias.addrspace nofree': notModelled('Not followed.', { stopsProof: 'in the target' }),
-    'callees callee_type callback': notModelled('Says which functions a pointer may be.', { stopsProof: 'in the target' }),
-    mmra: notModelled('Weakens the ordering between threads.', { stopsProof: 'in the target' }),
+    nofreeobj: notModelled('No pointer frees the object.', UNPROVED),
+    'callees callee_type callback': notModelled('Says which functions a pointer may be.', UNPROVED),
+    mmra: notModelled('Weakens the ordering between threads.', UNPROVED),
     'llvm.loop': noMeaning('Each of its properties has a row.'),
     'prof unpredictable irr_loop nontemporal make.implicit memprof callsite': noMeaning('It guides optimisation.'),
     'dbg DIAssignID annotation srcloc heapallocsite pcsections': noMeaning('It describes the code to other tools.'),
@@ -44,7 +65,7 @@ export const VALUE_PROMISES: PromiseTable = {
     'llvm.preserve.access.index coro.outside.frame': notModelled('It belongs to intrinsics that are not modelled.'),
   },
   loop: {
-    'llvm.loop.parallel_accesses': notModelled('Not followed.', { stopsProof: 'in the target' }),
+    'llvm.loop.parallel_accesses': rule('The accesses of these groups never meet those of another trip.', UNPROVED),
     ['llvm.loop.unroll* llvm.loop.vectorize.* llvm.loop.interleave.* llvm.loop.isvectorized llvm.loop.distribute.* ' +
     'llvm.loop.licm* llvm.licm.* llvm.loop.peeled.* llvm.loop.unswitch.* llvm.loop.pipeline.* llvm.loop.disable_nonforced ' +
     'llvm.loop.estimated_trip_count llvm.loop.align']: noMeaning('It guides optimisation.'),

@@ -2,7 +2,7 @@
 import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, isUndefOrPoison, use, withPoison } from '../../../model/values/datum.ts';
-import { requireDereferenceable } from '../../../model/memory/access.ts';
+import { requireDereferenceable, requireStoresAllowed } from '../../../model/memory/access.ts';
 import { unspecifiedAddressBits } from '../../../model/memory/pointers.ts';
 import { Tag } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
@@ -108,9 +108,10 @@ export function applyAttributes(
     );
     for (const { bits, object } of lanes) {
       const pointer = { object: object!, address: addressOf(b, scalar.space, bits) };
-      b.when(attribute.name === 'dereferenceable_or_null' ? b.ne(bits, 0) : TRUE, () =>
-        requireDereferenceable(b, side, pointer, extent, 1, lasts),
-      );
+      b.when(attribute.name === 'dereferenceable_or_null' ? b.ne(bits, 0) : TRUE, () => {
+        requireDereferenceable(b, side, pointer, extent, 1, lasts);
+        if (findAttribute(attributes, 'writable')) requireStoresAllowed(b, side, pointer);
+      });
     }
   }
   return lanes;

@@ -4,11 +4,9 @@ import { Unsupported } from '../../../support/errors.ts';
 import { Block, type Value } from '../../../core/language/program.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
 import { ending } from '../../../model/calls/events.ts';
-import { isKind, Kind } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { intrinsicNamed } from '../../catalogue/index.ts';
-import { isBulkAccess } from '../../catalogue/row.ts';
-import { type Attribute, type CallSite, FAST_MATH, findAttribute, Flag, type LlvmFunction, type Operand } from '../../ir.ts';
+import { type Attribute, type CallSite, FAST_MATH, findAttribute, type LlvmFunction, type Operand } from '../../ir.ts';
 import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { applyAttributes, applyToResult, metadataAsAttributes } from './attributes.ts';
@@ -20,6 +18,7 @@ import { keepCall } from './kept-calls.ts';
 import { applyFastMath } from '../instructions/floats.ts';
 import { Carrier, scalarTypes, widthOf } from '../values/lanes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
+import { callWithValuePromises, reachesGivenUpFrame } from '../promises/calls.ts';
 import { callUnknown } from './unknown-calls.ts';
 import { holdsBytes } from '../../types.ts';
 
@@ -55,17 +54,6 @@ function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunc
 const joined = (first: readonly Attribute[] = [], second: readonly Attribute[] = []): readonly Attribute[] =>
   first.length === 0 ? second : [...first, ...second];
 
-/** A tail call promises that its callee does not use the caller's stack. */
-function passesStackToTailCall(
-  { b, side, context, instruction, operands }: Operation,
-  attributes: readonly (readonly Attribute[])[],
-): Value {
-  const inEntry = context.fn === context.unit.survey.entry && !side.policy.runsAlone;
-  if (!(instruction.flags & (Flag.tail | Flag.musttail)) || !context.hasLocals || !inEntry) return FALSE;
-  const used = operands.filter((_, index) => !attributes[index].some(({ name }) => name === 'byval' || name === 'readnone'));
-  return b.any(...used.flat().map(({ object, poison }) => (object ? b.andNot(isKind(b, object, Kind.stack), poison) : FALSE)));
-}
-
 function callOne(original: Operation, callee: LlvmFunction | undefined, address: Value, evaluate: Evaluate, leave: Leave): Lanes {
   const { b, side, context, instruction } = original;
   const call = instruction.call!;
@@ -92,20 +80,22 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const rule = callee && ruleForCallee(callee);
   if (intrinsic && [call.type.result, ...call.type.parameters].some(holdsBytes))
     throw new Unsupported(`intrinsic ${callee.name}`);
-  const onStack = passesStackToTailCall(operation, parameterAttributes);
-  if (rule && (isBulkAccess(intrinsic) || /^mem(cpy|move|set)/.test(callee.name))) {
-    undefinedIf(b, side, b.and(onStack, b.ne(operands[2][0].bits, 0)), 'passes its stack to a tail call');
-  } else approximatedIf(b, side, onStack, 'a tail call');
+  const isUnknown = kind === 'unknown' || kind === 'ending';
+  const onStack = isUnknown ? reachesGivenUpFrame(operation, callee, parameterAttributes, evaluate) : FALSE;
+  approximatedIf(b, side, onStack, 'a tail call');
 
   if (kind === 'defined') requireSamePassing(operation, callee!);
   else if (callee) keepCall(operation, callee);
   const older = markForResult(operation, callee);
-  let result = callUnderPromises(operation, callee, leave, (stop) => {
-    if (kind === 'defined') return callDefined(operation, callee!, stop);
-    const computed = (callee && context.host.external?.(callee.name, operation)) ?? rule?.(operation);
+  const run = (lent: Operation, stop: Leave): Lanes => {
+    if (kind === 'defined') return callDefined(lent, callee!, stop);
+    const computed = (callee && context.host.external?.(callee.name, lent)) ?? rule?.(lent);
     if (!computed && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
-    return computed ?? callUnknown(operation, callee, address, onStack, stop);
-  });
+    return computed ?? callUnknown(lent, callee, address, onStack, stop);
+  };
+  let result = callUnderPromises(operation, callee, leave, (stop) =>
+    callWithValuePromises(operation, { callee, isUnknown, evaluate, leave: stop }, run),
+  );
   if (!rule) result = applyResultPromises(operation, callee, result, older);
 
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))

@@ -221,6 +221,7 @@ export class Body {
       );
     }
     probeBlock(context, target.source);
+    context.unit.aliasMetadata?.enterBlock(context, target.source);
     const { instructions } = target.source;
     for (let index = target.phis.length; index < instructions.length - 1; index++) this.#compute(instructions[index]);
     this.#terminate(instructions.at(-1)!);

@@ -18,7 +18,10 @@ export class Pair {
   readonly storesPointers: boolean;
   readonly makesPointers: boolean;
   readonly nullIsInvalid: boolean;
+  /** Of its arguments and globals, and then of all its pointers. */
   readonly usesOtherSpaces: boolean;
+  readonly hasOtherSpaces: boolean;
+  readonly hasOnlyOtherSpaces: boolean;
   readonly aliasing: Aliasing;
   /** A callee must also keep the promises of the function that calls it. */
   readonly calleesWrite: boolean;
@@ -47,12 +50,14 @@ export class Pair {
         const scalar = scalarOf(type);
         return scalar.kind === 'pointer' && scalar.space !== 0;
       });
+    const spaces = [...source.spaces, ...globals.map(({ space }) => space)];
+    this.hasOtherSpaces = this.usesOtherSpaces || spaces.some((space) => space !== 0);
+    this.hasOnlyOtherSpaces = this.hasOtherSpaces && !spaces.includes(0);
     if (globals.length + target.globals.size === 0) this.aliasing = 'inputs';
     else this.aliasing = this.usesOtherSpaces ? 'inputs and unsought globals' : 'inputs and globals';
     const promised = source.entry.attributes.function;
-    this.calleesWrite =
-      this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0 && !source.hasAliasMetadata;
-    this.calleesWriteArguments = this.hasEvents && !source.hasAliasMetadata;
+    this.calleesWrite = this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0;
+    this.calleesWriteArguments = this.hasEvents;
     this.calleesFree = this.calleesWrite && !findAttribute(promised, 'nofree');
     this.calleesUnwind = !source.entry.attributes.parameters.some((list) =>
       list.some(({ name }) => /^(dead_on_unwind|sret)$/.test(name)),

@@ -12,7 +12,6 @@ import {
 } from '../../ir.ts';
 import { directCallee, findGlobal, requireRead, isNoBuiltin } from '../../module.ts';
 import type { Type } from '../../types.ts';
-import { ALIAS_METADATA, AliasClaims } from './alias-claims.ts';
 import { calleeKind } from '../calls/callees.ts';
 import { holdsBytes } from '../../types.ts';
 
@@ -33,6 +32,11 @@ const isScalable = containing((type) => type.kind === 'vector' && type.scalable)
 const hasPadding = containing(
   (type) => type.kind === 'struct' || type.kind === 'array' || (type.kind === 'int' && type.width % 8 !== 0),
 );
+
+const ALIAS_METADATA = [
+  ...['tbaa', 'tbaa.struct', 'alias.scope', 'invariant.load', 'invariant.group', 'captures'],
+  ...['llvm.access.group', 'llvm.mem.parallel_loop_access'],
+];
 
 export class Survey {
   readonly module: LlvmModule;
@@ -59,12 +63,15 @@ export class Survey {
   loops = false;
   /** Calls of `memcpy` and `memmove`. */
   copies = 0;
-  hasAliasMetadata = false;
+  readonly metadataKinds = new Set<string>();
+  /** It calls `llvm.invariant.start`. */
+  freezesMemory = false;
+  /** The address spaces of its pointers, other than globals and those in vectors or aggregates. */
+  readonly spaces = new Set<number>();
   /** A volatile `memcpy`, `memmove` or `memset`, whose accesses LangRef leaves open. */
   volatileBulk = false;
   /** By the callee's name, as `calls` is. */
   readonly #callers = new Map<string, Set<LlvmFunction>>();
-  #aliasClaims: AliasClaims | undefined;
   #dormant: Set<Instruction> | undefined;
 
   constructor(module: LlvmModule, entry: LlvmFunction) {
@@ -84,7 +91,8 @@ export class Survey {
   }
 
   #visitType(type: Type): void {
-    if (type.kind !== 'int' && type.kind !== 'pointer' && isScalable(type)) this.scalable = true;
+    if (type.kind === 'pointer') this.spaces.add(type.space);
+    else if (type.kind !== 'int' && isScalable(type)) this.scalable = true;
   }
 
   #visitOperand(operand: Operand, fn?: LlvmFunction): void {
@@ -145,6 +153,7 @@ export class Survey {
     if (kind === 'allocator') this.#allocates();
     if (kind === 'unknown' || kind === 'ending') this.events = true;
     if (kind === 'unknown' || touches) this.#accessesMemory();
+    if (intrinsic?.effect === 'freezes memory') this.freezesMemory = true;
     if (intrinsic?.effect === 'masked access') this.storesPointers = true;
   }
 
@@ -171,7 +180,9 @@ export class Survey {
     const { opcode, operands, metadata } = instruction;
     for (const operand of operands) this.#visitOperand(operand, fn);
     this.#visitType(instruction.type);
-    if (metadata && ALIAS_METADATA.some((kind) => metadata.has(kind))) this.hasAliasMetadata = true;
+    if (metadata) for (const kind of metadata.keys()) this.metadataKinds.add(kind);
+    // The padding that a copy leaves out.
+    if (metadata?.has('tbaa.struct')) this.undef = true;
     switch (opcode) {
       case 'call':
       case 'invoke': {
@@ -239,18 +250,8 @@ export class Survey {
     return this.functionsAround(fn.name).has(fn);
   }
 
-  *#instructions(): Generator<[LlvmFunction, Instruction]> {
-    for (const fn of this.functions)
-      for (const block of fn.blocks) for (const instruction of block.instructions) yield [fn, instruction];
-  }
-
-  get aliasClaims(): AliasClaims | undefined {
-    if (!this.hasAliasMetadata) return undefined;
-    this.#aliasClaims ??= new AliasClaims(
-      this.module,
-      [...this.#instructions()].map(([, instruction]) => instruction),
-    );
-    return this.#aliasClaims;
+  get hasAliasMetadata(): boolean {
+    return this.freezesMemory || (this.metadataKinds.size > 0 && ALIAS_METADATA.some((kind) => this.metadataKinds.has(kind)));
   }
 
   /** An alloca that `llvm.lifetime.start` names is dead until then. */

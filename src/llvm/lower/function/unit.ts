@@ -1,18 +1,26 @@
 // One side's module on its way to the core: the entry function inline, and each callee as a core function.
 import { Builder, globalVariable } from '../../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
-import type { CoreFunction } from '../../../core/language/program.ts';
+import type { CoreFunction, Value } from '../../../core/language/program.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
 import { Access, forbiddenAccess } from '../../../model/memory/access.ts';
 import { nullIsValid, usesOtherSpaces } from '../../../model/memory/addresses.ts';
 import { copyBytes } from '../../../model/memory/bulk.ts';
 import { markStack, releaseStack } from '../../../model/memory/locals.ts';
-import { isLocal, NO_OBJECT, Tag, withoutTags } from '../../../model/memory/provenance.ts';
+import { Tag } from '../../../model/memory/provenance.ts';
+import { calleesKeepAway } from '../../../model/calls/events.ts';
+import { claimCount, hasUnknownCallees } from '../../../model/memory/claims.ts';
+import { followsLoans } from '../../../model/memory/loans.ts';
+import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
+import { isWatched } from '../../../model/memory/watch.ts';
+import { input, rare } from '../../../model/values/inputs.ts';
 import { spendSteps, undecidedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
 import { findAttribute, type LlvmFunction } from '../../ir.ts';
 import { allocateLocal } from '../instructions/accesses.ts';
 import { applyAttributes, effectsOf, READS, tagsOf, WRITES } from '../calls/attributes.ts';
+import { needsWatching, runWithValuePromises } from '../promises/functions.ts';
+import { AliasMetadata } from '../promises/metadata.ts';
 import { Body } from './body.ts';
 import { runEntry } from './entry.ts';
 import { lowerConstant } from '../values/constants.ts';
@@ -40,6 +48,10 @@ export class Unit {
   readonly pair: Pair;
   readonly globals: Globals;
   readonly survey: Survey;
+  /** Whether its accesses are held against loans and claims. */
+  isWatched = false;
+  aliasMetadata: AliasMetadata | undefined;
+  #entry: { context: Context; values: readonly Lanes[] } | undefined;
   readonly #options: UnitOptions;
   readonly #functions = new Map<LlvmFunction, Builder>();
   readonly #pending: LlvmFunction[] = [];
@@ -97,7 +109,7 @@ export class Unit {
 
   #receive(context: Context, values: readonly Lanes[]): Lanes[] {
     const { b, side, fn, layout } = context;
-    const received = fn.parameters.map(({ type }, index) => {
+    return fn.parameters.map(({ type }, index) => {
       const attributes = fn.attributes.parameters[index];
       const lanes = applyAttributes(context, type, values[index], attributes, true);
       const copied = findAttribute(attributes, 'byval')?.type;
@@ -110,23 +122,14 @@ export class Unit {
         size,
         Number(findAttribute(attributes, 'align')?.argument ?? layout.alignOf(copied)),
       );
+      // The caller makes the copy, so a tail call may pass its own frame this way.
+      const original = new ObjectRecord(b, side, lanes[0].object!);
+      const barred = b.and(original.get('traits'), Trait.barred);
+      original.remove(Trait.barred);
       copyBytes(b, side, pointerOf(context, copy, type), pointerOf(context, lanes[0], type), size);
+      original.add(barred);
       return [copy];
     });
-    if (side.role === 'source' && side.policy.scrutinises) {
-      // Whether sharing breaks `noalias` depends on the accesses. No fault rests on an input that shares.
-      received.forEach(([pointer], index) => {
-        if (!pointer?.object || !findAttribute(fn.attributes.parameters[index], 'noalias')) return;
-        const object = withoutTags(b, pointer.object);
-        const others = received
-          .filter((_, other) => other !== index)
-          .flat()
-          .filter((lane) => lane.object);
-        const shared = b.any(...others.map((lane) => b.eq(withoutTags(b, lane.object!), object)));
-        undecidedIf(b, b.all(shared, b.not(isLocal(b, object)), b.ne(object, NO_OBJECT)), 'a noalias argument shares its object');
-      });
-    }
-    return received;
   }
 
   #lowerCallee(fn: LlvmFunction): void {
@@ -144,13 +147,11 @@ export class Unit {
       context,
       fn.parameters.map(({ type }) => type),
     ).unpack(b.function.parameters);
-    const result = new Body(
+    const received = this.#receive(
       context,
-      this.#receive(
-        context,
-        fn.parameters.map(({ type }) => lanes.splice(0, laneCount(context, type))),
-      ),
-    ).lower();
+      fn.parameters.map(({ type }) => lanes.splice(0, laneCount(context, type))),
+    );
+    const result = runWithValuePromises(context, received, false, (lent) => new Body(context, lent).lower());
     if (mark) releaseStack(b, side, mark);
     b.increment(callDepth, -1);
     b.finish(...new Carrier(context, [fn.result]).pack(b, result, side));
@@ -182,8 +183,9 @@ export class Unit {
   /** Declares the globals. Call it once, on the source's unit, before anything else. */
   prepare(b: Builder): void {
     const { pair, side } = this.#options;
-    if (!pair.nullIsInvalid) b.set(nullIsValid, TRUE);
-    if (pair.usesOtherSpaces && side.policy.coversAll) for (const flag of [nullIsValid, usesOtherSpaces]) b.set(flag, TRUE);
+    // Null is an address like any other outside the default space, which one flag can say only if that space is not used.
+    if (!pair.nullIsInvalid || pair.hasOnlyOtherSpaces) b.set(nullIsValid, TRUE);
+    if (pair.hasOtherSpaces && side.policy.coversAll) for (const flag of [nullIsValid, usesOtherSpaces]) b.set(flag, TRUE);
     this.globals.declare(b, side);
   }
 
@@ -191,11 +193,36 @@ export class Unit {
     if (!this.globals.isEmpty) this.globals.initialise(this.context(b));
   }
 
+  #watch(context: Context): void {
+    const { b, side } = context;
+    this.isWatched = followsLoans(side) && needsWatching(context, this.survey);
+    if (!this.isWatched) return;
+    b.set(isWatched[side.role], TRUE);
+    if (this.survey.hasAliasMetadata) this.aliasMetadata = new AliasMetadata(context);
+    if (!this.pair.hasEvents) return;
+    b.set(hasUnknownCallees, TRUE);
+    if (side.role === 'source') b.set(calleesKeepAway, input(b, side.setting, 'callees keep away', 1, rare(4), constant(64, 0)));
+  }
+
+  /** The entry's pointer arguments, which the code of a callee cannot see. */
+  pointerArguments(context: Context): { object: Value; space: number }[] {
+    if (this.#entry?.context !== context) return [];
+    return this.#entry.values.flatMap(([lane], index) => {
+      const { type } = context.fn.parameters[index];
+      return lane?.object && type.kind === 'pointer' ? [{ object: lane.object, space: type.space }] : [];
+    });
+  }
+
   /** Runs the entry function inline. An argument that it does not use may be left empty. */
   run(b: Builder, values: readonly Lanes[]): Lanes {
     const context = this.context(b);
+    this.#entry = { context, values };
+    this.#watch(context);
     const received = context.side.policy.runsAlone ? values : this.#tagged(context, values);
-    const result = runEntry(context, received, () => new Body(context, received).lower());
+    const result = runEntry(context, received, () =>
+      runWithValuePromises(context, received, true, (lent) => new Body(context, lent).lower()),
+    );
+    if (this.aliasMetadata) b.set(claimCount, 0);
     for (let fn = this.#pending.pop(); fn; fn = this.#pending.pop()) this.#lowerCallee(fn);
     return result;
   }

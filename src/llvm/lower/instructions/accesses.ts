@@ -10,10 +10,11 @@ import { allocate } from '../../../model/memory/locals.ts';
 import { Trait } from '../../../model/memory/objects.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { isLocal, Kind, Tag } from '../../../model/memory/provenance.ts';
+import { storeIsSpecial } from '../../../model/memory/watch.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { Flag } from '../../ir.ts';
 import type { Type } from '../../types.ts';
-import { checkAliasClaims } from '../function/alias-claims.ts';
+import { asCaptured, requireAllowedSpace } from '../promises/accesses.ts';
 import { isConstantSpace } from '../values/arguments.ts';
 import { applyToResult, metadataAsAttributes } from '../calls/attributes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
@@ -87,27 +88,43 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
   if (instruction.ordering) approximatedIf(b, side, TRUE, 'an atomic access');
   if (align > 1 && context.layout.storeSize(type, context.vscale) === 0)
     approximatedIf(b, side, TRUE, 'the alignment of an empty access');
+  if (instruction.metadata) requireAllowedSpace(operation, pointer);
+  const { aliasMetadata, isWatched } = context.unit;
+  const isSpecial = isWatched && (instruction.ordering !== undefined || (instruction.flags & Flag.volatile) !== 0);
   const access = (kind: 'load' | 'store', stored: Lanes): void => {
     if (instruction.flags & Flag.volatile && instruction.opcode === kind) recordVolatile(operation, kind, pointer, type, stored);
-    checkAliasClaims(operation, pointer, constant(64, context.layout.storeSize(type, context.vscale)), kind === 'store');
+  };
+  const load = (): Lanes => {
+    const isConstant =
+      isConstantSpace(context, spaceOf(instruction.operands[operand].type)) || aliasMetadata?.readsConstant(instruction);
+    if (!isConstant) return loadValue(context, pointer, type, align);
+    // No promise about memory covers constants.
+    const forbidden = b.get(forbiddenAccess[side.role]);
+    const frames = b.get(frameCount[side.role]);
+    b.set(forbiddenAccess[side.role], 0);
+    b.set(frameCount[side.role], 0);
+    const loaded = loadValue(context, { ...pointer, object: b.and(pointer.object, ~Tag.noRead) }, type, align);
+    b.set(forbiddenAccess[side.role], forbidden);
+    b.set(frameCount[side.role], frames);
+    return loaded;
   };
   return {
     load() {
       access('load', []);
-      if (!isConstantSpace(context, spaceOf(instruction.operands[operand].type))) return loadValue(context, pointer, type, align);
-      // No promise about memory covers constants.
-      const forbidden = b.get(forbiddenAccess[side.role]);
-      const frames = b.get(frameCount[side.role]);
-      b.set(forbiddenAccess[side.role], 0);
-      b.set(frameCount[side.role], 0);
-      const loaded = loadValue(context, { ...pointer, object: b.and(pointer.object, ~Tag.noRead) }, type, align);
-      b.set(forbiddenAccess[side.role], forbidden);
-      b.set(frameCount[side.role], frames);
+      const endClaims = aliasMetadata?.beginClaims(operation);
+      const loaded = load();
+      endClaims?.();
+      aliasMetadata?.checkGroup(operation, pointer, loaded);
       return loaded;
     },
     store(lanes) {
       access('store', lanes);
-      storeValue(context, pointer, type, lanes, align);
+      const endClaims = aliasMetadata?.beginClaims(operation);
+      if (isSpecial) b.set(storeIsSpecial, TRUE);
+      storeValue(context, pointer, type, instruction.metadata ? asCaptured(operation, lanes) : lanes, align);
+      if (isSpecial) b.set(storeIsSpecial, FALSE);
+      endClaims?.();
+      aliasMetadata?.checkGroup(operation, pointer, lanes);
     },
   };
 }

@@ -7,7 +7,6 @@ import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import type { Type } from '../../types.ts';
-import { checkAliasClaims } from '../function/alias-claims.ts';
 import { FLOAT_RULES } from '../instructions/floats.ts';
 import { scalarTypes, widthOf } from '../values/lanes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
@@ -34,7 +33,7 @@ const makeResource: Rule = (operation) => {
 };
 
 /** The resource is operand `at`; the two offsets and the cache policy follow it. */
-function locate(operation: Operation, at: number, type: Type, writes: boolean): { inside: Value; pointer: () => FlatPointer } {
+function locate(operation: Operation, at: number, type: Type): { inside: Value; pointer: () => FlatPointer } {
   const { b, side, context, instruction, operands } = operation;
   const [resource, ...words] = operands.slice(at).flat();
   if (resource.bits.width !== 128) throw oddCall(operation);
@@ -50,7 +49,6 @@ function locate(operation: Operation, at: number, type: Type, writes: boolean): 
     inside,
     pointer() {
       const pointer = advance(b, base, b.add(offset, scalarOffset));
-      checkAliasClaims(operation, pointer, size, writes);
       return pointer;
     },
   };
@@ -71,7 +69,7 @@ const load: Rule = (operation) => {
     context,
     instruction: { type },
   } = operation;
-  const { inside, pointer } = locate(operation, 0, type, false);
+  const { inside, pointer } = locate(operation, 0, type);
   return readBuffer(operation, inside, () => loadValue(context, pointer(), type));
 };
 
@@ -84,7 +82,7 @@ const store: Rule = (operation) => {
     },
     operands: [lanes],
   } = operation;
-  const { inside, pointer } = locate(operation, 1, type, true);
+  const { inside, pointer } = locate(operation, 1, type);
   b.when(inside, () => storeValue(context, pointer(), type, lanes));
   return [];
 };
@@ -101,7 +99,7 @@ const atomic =
       type,
       operands: [value],
     } = instruction;
-    const { inside, pointer } = locate(operation, 1, type, true);
+    const { inside, pointer } = locate(operation, 1, type);
     return readBuffer(operation, inside, () => {
       const place = pointer();
       const old = loadValue(context, place, type);

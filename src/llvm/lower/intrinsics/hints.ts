@@ -95,8 +95,6 @@ export const HINT_INTRINSICS: Rows = {
   },
   'var.annotation': { signature: 'void ptr ptr ptr i32 ptr', rule: nothing },
   'codeview.annotation': { signature: 'void metadata', rule: nothing },
-  'noalias.scope.decl': { signature: 'void metadata', experimental: true, rule: nothing },
-  'invariant.end': { signature: 'void p0 i64! ptr', rule: nothing },
   'reloc.none': { signature: 'void metadata', since: 22, rule: nothing },
 
   'allow.runtime.check': { signature: 'i1 metadata', since: 19, rule: eitherAnswer(1) },

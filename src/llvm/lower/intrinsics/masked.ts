@@ -9,7 +9,6 @@ import { undefinedIf } from '../../../model/outcomes.ts';
 import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import { findAttribute } from '../../ir.ts';
 import { scalarOf, type Type } from '../../types.ts';
-import { checkAliasClaims } from '../function/alias-claims.ts';
 import { Carrier } from '../values/lanes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import type { Context, Lanes, Operation, Rule } from '../instructions/operation.ts';
@@ -36,7 +35,7 @@ interface LaneAccess {
   readonly active: Value;
   readonly align: number;
   /** Call it only where the lane is active. */
-  locate(writes: boolean): FlatPointer;
+  locate(): FlatPointer;
 }
 
 function accessesOf(operation: Operation, placement: Placement, element: Type, pointerAt: number): LaneAccess[] {
@@ -58,12 +57,11 @@ function accessesOf(operation: Operation, placement: Placement, element: Type, p
     const offset = placement === 'packed' ? packedSize : constant(64, placement === 'apart' ? 0 : lane * size);
     if (placement === 'packed') packedSize = b.add(packedSize, b.select(active, constant(64, size), 0));
     const step = offset.bits === undefined ? size : Number(offset.bits);
-    const locate = (writes: boolean): FlatPointer => {
+    const locate = (): FlatPointer => {
       const base = operands[pointerAt][placement === 'apart' ? lane : 0];
       const pointer = advance(b, pointerOf(context, base, instruction.operands[pointerAt].type), offset);
       if (side.policy.mayDoMore)
         undefinedIf(b, side, b.ne(b.and(base.bits, align - 1), 0), 'accesses memory with less alignment than it claims');
-      checkAliasClaims(operation, pointer, constant(64, size), writes);
       return pointer;
     };
     return { selector, active, align: step === 0 ? align : Math.min(align, step & -step), locate };
@@ -76,7 +74,7 @@ export const maskedLoad =
     const { b, context, instruction, operands } = operation;
     const element = scalarOf(instruction.type);
     return accessesOf(operation, placement, element, 0).map(({ selector, active, align, locate }, lane) => {
-      const loaded = (): Lanes => loadValue(context, locate(false), element, align);
+      const loaded = (): Lanes => loadValue(context, locate(), element, align);
       return withPoison(b, eitherLanes(context, element, active, loaded, () => [operands.at(-1)![lane]])[0], selector.poison);
     });
   };
@@ -92,7 +90,7 @@ export const maskedStore =
     } = operation;
     const element = scalarOf(instruction.operands[0].type);
     accessesOf(operation, placement, element, 1).forEach(({ active, align, locate }, lane) => {
-      b.when(active, () => storeValue(context, locate(true), element, [lanes[lane]], align));
+      b.when(active, () => storeValue(context, locate(), element, [lanes[lane]], align));
     });
     return [];
   };

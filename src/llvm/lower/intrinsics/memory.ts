@@ -4,12 +4,13 @@ import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { copyBytes, fillBytes, requireApart } from '../../../model/memory/bulk.ts';
 import { markStack, releaseStack, setLifetime } from '../../../model/memory/locals.ts';
-import { withoutTags } from '../../../model/memory/provenance.ts';
+import { ObjectRecord } from '../../../model/memory/objects.ts';
+import { NO_OBJECT, withoutTags } from '../../../model/memory/provenance.ts';
 import { Mark } from '../../../model/memory/words.ts';
 import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { allNamed, type Rows } from '../../catalogue/row.ts';
 import { sameType } from '../../types.ts';
-import { checkAliasClaims } from '../function/alias-claims.ts';
+import { keepOnlyFields } from '../promises/accesses.ts';
 import { pointerOf } from '../values/memory.ts';
 import type { Operation, Rule } from '../instructions/operation.ts';
 import { spaceOf } from '../instructions/pointers.ts';
@@ -43,9 +44,9 @@ export const copyRule =
     const length = sizeOperand(operation, 2);
     const [to, from] = [pointerOperand(operation, 0, length), pointerOperand(operation, 1, length)];
     if (!mayOverlap) requireApart(b, side, to, from, length);
-    checkAliasClaims(operation, from, length, false);
-    checkAliasClaims(operation, to, length, true);
     copyBytes(b, side, to, from, length, mayOverlap);
+    operation.context.unit.aliasMetadata?.claimFields(operation, to, from, length);
+    keepOnlyFields(operation, to, length);
     return bulkResult(operation);
   };
 
@@ -58,7 +59,6 @@ export const fillRule: Rule = (operation) => {
   const length = sizeOperand(operation, 2);
   const to = pointerOperand(operation, 0, length);
   const marks = b.select(value.poison, constant(8, Mark.poison), 0);
-  checkAliasClaims(operation, to, length, true);
   fillBytes(
     b,
     side,
@@ -76,6 +76,37 @@ const lifetimeRule =
     b.when(b.not(isUndefOrPoison(b, pointer)), () => setLifetime(b, side, pointer.object!, starts));
     return [];
   };
+
+const MOST_FROZEN_BYTES = 1 << 16;
+
+/** The size, which is -1 for the rest of the object, and the pointer are the last arguments. */
+const invariantRule =
+  (starts: boolean): Rule =>
+  ({ b, side, context, instruction, operands }) => {
+    const [[size], [pointer]] = operands.slice(-2);
+    if (starts && side.role === 'target') approximatedIf(b, side, TRUE, 'llvm.invariant.start');
+    b.when(b.not(isUndefOrPoison(b, pointer)), () => {
+      const at = pointerOf(context, pointer, instruction.operands[operands.length - 1].type);
+      const rest = b.sub(b.umax(new ObjectRecord(b, side, at.object).get('high'), at.address), at.address);
+      context.unit.aliasMetadata?.freeze(
+        context,
+        at,
+        b.umin(b.select(b.eq(size.bits, -1), rest, size.bits), MOST_FROZEN_BYTES),
+        starts,
+      );
+    });
+    return starts ? [datum(constant(context.layout.pointerWidth(0), 0), FALSE, undefined, NO_OBJECT)] : [];
+  };
+
+const declareScopeRule: Rule = ({
+  context,
+  instruction: {
+    operands: [list],
+  },
+}) => {
+  if (list.kind === 'metadata') context.unit.aliasMetadata?.declareScope(context, list.metadata);
+  return [];
+};
 
 /** The saved pointer holds how many stack objects there were, and how much room they took. */
 const saveStackRule: Rule = ({ b, side, context, instruction }) => {
@@ -102,6 +133,9 @@ export const MEMORY_INTRINSICS: Rows = {
 
   'lifetime.start': { signature: 'void i64! ptr|void ptr', effect: 'starts lifetime', rule: lifetimeRule(true) },
   'lifetime.end': { signature: 'void i64! ptr|void ptr', rule: lifetimeRule(false) },
+  'invariant.start': { signature: 'p0 i64! ptr', effect: 'freezes memory', rule: invariantRule(true) },
+  'invariant.end': { signature: 'void p0 i64! ptr', rule: invariantRule(false) },
+  'noalias.scope.decl': { signature: 'void metadata', experimental: true, rule: declareScopeRule },
   stacksave: { signature: 'ptr', rule: saveStackRule },
   stackrestore: { signature: 'void ptr', rule: restoreStackRule },
 

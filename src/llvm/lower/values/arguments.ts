@@ -3,7 +3,7 @@ import { constant, FALSE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
 import { explains } from '../../../model/explain.ts';
-import { input, INTEGER, rare } from '../../../model/values/inputs.ts';
+import { input, INTEGER, rare, UNIFORM } from '../../../model/values/inputs.ts';
 import { flatAddress, homeOf } from '../../../model/memory/addresses.ts';
 import { type Aliasing, EXCLUSIVE, inputPointer } from '../../../model/memory/initial.ts';
 import { declareObject, ObjectRecord, Trait } from '../../../model/memory/objects.ts';
@@ -111,7 +111,12 @@ export function makeArguments(context: Context, name = ARGUMENT, wanted: (index:
     const copied = findAttribute(attributes, 'byval')?.type;
     if (copied && scalar.kind === 'pointer') {
       const object = own();
-      const bits = homeOf(b, object, widthOf(context, scalar));
+      // The copy may lie wherever its alignment allows. A target that asks for more is passed to in another way.
+      const aligns = [pair.source, pair.target].map(({ entry }) => findAttribute(entry.attributes.parameters[index], 'align'));
+      const align = Math.max(...aligns.map((given) => Number(given?.argument ?? context.layout.preferredAlignOf(copied))));
+      const width = widthOf(context, scalar);
+      const slot = b.zext(input(b, side.setting, `${name} ${index} slot`, Math.min(width >> 2, 16), UNIFORM), width);
+      const bits = b.add(homeOf(b, object, width), b.and(slot, -align));
       declareObject(
         b,
         side,

@@ -6,7 +6,8 @@ import { advance, initialiseBytes, loadBytes, storeBytes } from '../../../model/
 import { copiedPoison } from '../../../model/memory/bulk.ts';
 import { Hint } from '../../../model/memory/initial.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
-import { isLocal, NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';
+import { Term, termsOf } from '../../../model/memory/loans.ts';
+import { hasAny, isLocal, NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';
 import {
   type Bytes,
   everyByte,
@@ -70,11 +71,11 @@ function encode(context: Context, value: Datum): Bytes {
     approximatedIf(b, side, TRUE, 'a value that does not fill its bytes');
     if (side.policy.mayDoMore) undef = b.concat(constant(size - value.bits.width, -1), value.undef);
   }
-  const punnable = side.role === 'source' && side.policy.scrutinises && context.unit.pair.makesPointers;
+  if (value.object && context.unit.isWatched) termsOf(b, side, value.object, Term.kept);
   const places = value.object && side.policy.scrutinises ? pointerMarks(size) : 0;
   const origin = value.object
     ? b.or(marked(context.hasLocals ? isLocal(b, value.object) : FALSE, Mark.localAddress), places)
-    : marked(punnable ? TRUE : FALSE, Mark.integer);
+    : marked(side.policy.scrutinises ? TRUE : FALSE, Mark.integer);
   return {
     bits: inByteOrder(context, b.zext(value.bits, size)),
     undef: inByteOrder(context, undef),
@@ -113,9 +114,9 @@ function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
     const plainNull = type.space === 0 && !side.policy.runsAlone && context.unit.pair.nullIsInvalid ? NO_OBJECT : WILD;
     // Alive2 has poison here, unless all the bytes are zero.
     if (side.policy.mayDoMore && side.policy.scrutinises) {
-      const hasInteger = b.ne(b.and(bytes.marks, everyByte(Mark.integer, whole.width)), 0);
-      poison = b.or(poison, b.andNot(b.or(hasInteger, torn), fromZeros));
+      poison = b.or(poison, b.andNot(torn, fromZeros));
     }
+    if (context.unit.isWatched) poison = b.or(poison, b.and(intact, hasAny(b, termsOf(b, side, object), Term.noAddress)));
     return datum(bits, poison, undef, b.select(fromZeros, plainNull, b.select(intact, object, WILD)));
   }
   // LangRef leaves open what such a load gives, unless a store of the same type wrote the bytes.
@@ -174,17 +175,19 @@ function packLanes(context: Context, lanes: Lanes, width: number): Lanes {
   return side.policy.mayDoMore ? [packed] : [datum(packed.bits, b.all(...lanes.map((lane) => lane.poison)), packed.undef)];
 }
 
+/** Padding is undef in LangRef and poison in Alive2. */
+export function paddingBytes({ side }: Context, count: number): Bytes {
+  const marks = side.policy.mayDoMore ? everyByte(Mark.poison, 8 * count) : 0n;
+  return fromPlanes([0n, -1n, marks, 0n].map((bits) => constant(8 * count, bits)));
+}
+
 function bytesOf(context: Context, type: Type, lanes: Lanes): Bytes {
-  const { b, side, layout, vscale } = context;
+  const { b, layout, vscale } = context;
   const parts: Bytes[] = [];
   let [end, next] = [0, 0];
   const padTo = (offset: number): void => {
     if (offset === end) return;
-    // Padding is undef in LangRef and poison in Alive2.
-    const size = 8 * (offset - end);
-    parts.push(
-      fromPlanes([0n, -1n, side.policy.mayDoMore ? everyByte(Mark.poison, size) : 0n, 0n].map((bits) => constant(size, bits))),
-    );
+    parts.push(paddingBytes(context, offset - end));
     end = offset;
   };
   for (const { offset, scalar, count, packedWidth } of piecesOf(context, type)) {

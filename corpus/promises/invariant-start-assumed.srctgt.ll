@@ -1,0 +1,18 @@
+; expect: correct
+; The bytes do not change from the call on.
+define i32 @src(ptr %p, ptr %q) {
+  %i = call ptr @llvm.invariant.start.p0(i64 4, ptr %p)
+  %a = load i32, ptr %p
+  store i32 2, ptr %q
+  %b = load i32, ptr %p
+  %d = sub i32 %a, %b
+  ret i32 %d
+}
+
+define i32 @tgt(ptr %p, ptr %q) {
+  store i32 2, ptr %q
+  ret i32 0
+}
+
+declare ptr @llvm.invariant.start.p0(i64, ptr)
+declare void @llvm.invariant.end.p0(ptr, i64, ptr)

@@ -1,0 +1,10 @@
+; expect: correct
+; The result is the first argument.
+; promise: value returned
+define i8 @src(i8 returned %x, i8 %y) {
+  ret i8 %y
+}
+
+define i8 @tgt(i8 %x, i8 %y) {
+  ret i8 %x
+}

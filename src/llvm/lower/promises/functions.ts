@@ -1,0 +1,74 @@
+// What a function's definition promises of its parameters and its result, in force while its body runs.
+import { TRUE } from '../../../core/language/constant.ts';
+import type { Value } from '../../../core/language/program.ts';
+import { Ending, ending } from '../../../model/calls/events.ts';
+import { undefinedIf } from '../../../model/outcomes.ts';
+import { isUndefOrPoison } from '../../../model/values/datum.ts';
+import { type Attribute, findAttribute } from '../../ir.ts';
+import { effectsOf, tagsOf, WRITES } from '../calls/attributes.ts';
+import type { Survey } from '../function/survey.ts';
+import type { Context, Lanes } from '../instructions/operation.ts';
+import { addressesRevealedBy, allowsRevealing } from './captures.ts';
+import { Lending, needsLoan } from './lending.ts';
+import { applyReturned } from './returned.ts';
+
+/** The attributes of the entry's parameters that need a loan. Tags stand for some, and inputs are made to obey others. */
+function lentAtEntry({ side, fn, unit: { pair } }: Context): Attribute[][] {
+  return fn.attributes.parameters.map((attributes, index) =>
+    attributes.filter((attribute) => {
+      if (side.policy.coversAll || tagsOf([attribute]) !== 0) return false;
+      if (attribute.name === 'dead_on_unwind') return pair.hasEvents;
+      const isOwnObject = ['noalias', 'byval'].some((name) =>
+        findAttribute(pair.source.entry.attributes.parameters[index], name),
+      );
+      return attribute.name !== 'noalias' || !isOwnObject;
+    }),
+  );
+}
+
+/** Whether the accesses of the side must be held against loans and claims. */
+export function needsWatching(context: Context, { entry, functions, calls, hasAliasMetadata, reads, events }: Survey): boolean {
+  if (!reads && !events) return lentAtEntry(context).some(needsLoan);
+  const callees = [...functions].filter((fn) => fn !== entry || calls.has(fn.name) || calls.has(''));
+  const lists = [...callees, ...[...calls.values()].flat()].map(({ attributes }) => attributes);
+  const writesOnly = ({ function: own }: Survey['entry']['attributes']): boolean =>
+    own.length > 0 && Object.values(effectsOf(own)).includes(WRITES);
+  return (
+    hasAliasMetadata ||
+    lentAtEntry(context).some(needsLoan) ||
+    entry.attributes.parameters.some((attributes) => findAttribute(attributes, 'writeonly')) ||
+    writesOnly(entry.attributes) ||
+    lists.some((list) => list.parameters.some(needsLoan) || writesOnly(list))
+  );
+}
+
+/** Only a promise that the source lacks is looked at, since the source may give an address away in ways that are not plain. */
+function requireAddressesKept({ b, side, fn, unit }: Context, values: readonly Lanes[], returned: Value): void {
+  const { parameters } = fn.attributes;
+  if (!side.policy.isAccused || !parameters.some((list) => list.some(({ name }) => /^(captures|nocapture)$/.test(name)))) return;
+  for (const revelation of addressesRevealedBy(fn)) {
+    const { parameter } = revelation;
+    const isNew = allowsRevealing(unit.pair.source.entry.attributes.parameters[parameter], revelation);
+    if (isNew && !allowsRevealing(parameters[parameter], revelation)) {
+      const isDefined = b.not(isUndefOrPoison(b, values[parameter][0]));
+      undefinedIf(b, side, b.and(returned, isDefined), 'captures an address that it promised not to');
+    }
+  }
+}
+
+export function runWithValuePromises(
+  context: Context,
+  values: readonly Lanes[],
+  isEntry: boolean,
+  runBody: (values: readonly Lanes[]) => Lanes,
+): Lanes {
+  const { b, side, fn, unit } = context;
+  const { attributes } = fn;
+  unit.aliasMetadata?.enterFunction(context);
+  if (attributes.result.length === 0 && attributes.parameters.every((list) => list.length === 0)) return runBody(values);
+  const lending = new Lending(context, values, fn.parameters, isEntry ? lentAtEntry(context) : attributes.parameters);
+  const result = lending.end(runBody(lending.values));
+  const returned = unit.pair.mayStop ? b.eq(b.get(ending[side.role]), Ending.returned) : TRUE;
+  if (isEntry) requireAddressesKept(context, values, returned);
+  return applyReturned(context, attributes, values, result, returned);
+}

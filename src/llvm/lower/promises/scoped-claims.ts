@@ -1,0 +1,135 @@
+// Alias scopes and parallel loops as claims. They hold within one run of their function, so their state is in its variables.
+import type { Builder } from '../../../core/builder/builder.ts';
+import type { Variable } from '../../../core/language/program.ts';
+import { type Claim, ClaimKind, INSIDE, OUTSIDE } from '../../../model/memory/claims.ts';
+import { nextSerial } from '../../../model/memory/loans.ts';
+import { Dominators } from '../../analysis/dominators.ts';
+import { controlFlowOf } from '../../analysis/flow.ts';
+import { innermostLoops, isWithin } from '../../analysis/loops.ts';
+import type { BasicBlock, Instruction, LlvmFunction, LlvmModule, Metadata } from '../../ir.ts';
+import { elementsOf } from '../../metadata.ts';
+
+/** The scopes of one domain that some access has. Another that names them all in its `!noalias` stays apart from it. */
+interface ScopeSet {
+  readonly group: number;
+  readonly scopes: readonly string[];
+  readonly instance: Variable;
+}
+
+interface ParallelLoop {
+  readonly group: number;
+  readonly header: BasicBlock;
+  /** The blocks outside that lead to the header. */
+  readonly entrances: readonly BasicBlock[];
+  readonly accesses: ReadonlySet<Instruction>;
+  readonly instance: Variable;
+  readonly trip: Variable;
+}
+
+const namesIn = (nodes: readonly (Metadata | undefined)[]): string[] =>
+  nodes.flatMap((node) => (node?.kind === 'reference' ? [node.name] : []));
+
+export class ScopedClaims {
+  readonly #b: Builder;
+  readonly #module: LlvmModule;
+  readonly #sets = new Map<string, ScopeSet>();
+  readonly #loops: ParallelLoop[] = [];
+
+  /** Call this where the function begins. */
+  constructor(b: Builder, module: LlvmModule, fn: LlvmFunction, newGroup: () => number) {
+    this.#b = b;
+    this.#module = module;
+    const annotated = fn.blocks.flatMap(({ instructions }) => instructions.filter(({ metadata }) => metadata));
+    for (const scopes of annotated.flatMap((instruction) => this.#scopesByDomain(instruction))) {
+      const key = scopes.join();
+      if (!this.#sets.has(key)) this.#sets.set(key, { group: newGroup(), scopes, instance: b.variable(64, nextSerial(b)) });
+    }
+    if (annotated.some(({ metadata }) => metadata?.has('llvm.access.group') || metadata?.has('llvm.mem.parallel_loop_access')))
+      this.#findParallelLoops(fn, newGroup);
+  }
+
+  #scopesByDomain({ metadata }: Instruction): string[][] {
+    const domains = new Map<string, string[]>();
+    for (const scope of elementsOf(this.#module, metadata?.get('alias.scope'))) {
+      const domain = namesIn([elementsOf(this.#module, scope)[1]]).join();
+      domains.set(domain, [...(domains.get(domain) ?? []), ...namesIn([scope])].sort());
+    }
+    return [...domains.values()].filter((scopes) => scopes.length > 0);
+  }
+
+  /** An access names one group or loop, or a list of them. */
+  #groupsOf({ metadata }: Instruction): string[] {
+    const nodes = [metadata?.get('llvm.access.group'), metadata?.get('llvm.mem.parallel_loop_access')];
+    return namesIn(nodes.flatMap((node) => [node, ...elementsOf(this.#module, node)]));
+  }
+
+  #findParallelLoops(fn: LlvmFunction, newGroup: () => number): void {
+    const flow = controlFlowOf(fn);
+    const loops = innermostLoops(flow, new Dominators(flow));
+    for (const loop of new Set(loops)) {
+      if (!loop) continue;
+      const isInside = (block: number): boolean => isWithin(loops[block], loop);
+      const before = flow.predecessors[loop.header];
+      const [latch, ...otherLatches] = before
+        .filter(isInside)
+        .map((block) => fn.blocks[block].instructions.at(-1)?.metadata?.get('llvm.loop'));
+      if (!latch || otherLatches.some((other) => namesIn([other])[0] !== namesIn([latch])[0])) continue;
+      const groups = elementsOf(this.#module, latch).flatMap((property) => {
+        const [name, ...rest] = elementsOf(this.#module, property);
+        return name?.kind === 'string' && name.value === 'llvm.loop.parallel_accesses' ? rest : [];
+      });
+      const parallel = namesIn([latch, ...groups]);
+      const inside = fn.blocks.filter((_, block) => isInside(block)).flatMap(({ instructions }) => instructions);
+      this.#loops.push({
+        group: newGroup(),
+        header: fn.blocks[loop.header],
+        entrances: before.filter((block) => !isInside(block)).map((block) => fn.blocks[block]),
+        accesses: new Set(inside.filter((access) => this.#groupsOf(access).some((group) => parallel.includes(group)))),
+        instance: this.#b.variable(64, 0),
+        trip: this.#b.variable(64, 0),
+      });
+    }
+  }
+
+  enterBlock(block: BasicBlock): void {
+    const b = this.#b;
+    for (const { header, entrances, instance, trip } of this.#loops) {
+      if (entrances.includes(block)) b.set(instance, nextSerial(b));
+      if (header === block) b.increment(trip);
+    }
+  }
+
+  /** Accesses from before a scope's declaration have nothing to do with those after it. */
+  declare(list: Metadata): void {
+    const declared = namesIn(elementsOf(this.#module, list));
+    for (const { scopes, instance } of this.#sets.values())
+      if (scopes.some((scope) => declared.includes(scope))) this.#b.set(instance, nextSerial(this.#b));
+  }
+
+  claimsOf(instruction: Instruction): Claim[] {
+    const b = this.#b;
+    const ownSets = this.#scopesByDomain(instruction).map((scopes) => scopes.join());
+    const apart = namesIn(elementsOf(this.#module, instruction.metadata?.get('noalias')));
+    const claims: Claim[] = [];
+    for (const [key, { group, scopes, instance }] of this.#sets) {
+      const [isInside, isOutside] = [ownSets.includes(key), scopes.every((scope) => apart.includes(scope))];
+      const [own, others] = [
+        (isInside ? INSIDE : 0) | (isOutside ? OUTSIDE : 0),
+        (isInside ? OUTSIDE : 0) | (isOutside ? INSIDE : 0),
+      ];
+      if (own !== 0) claims.push({ group, kind: ClaimKind.plain, instance: b.get(instance), own, others });
+    }
+    for (const { group, accesses, instance, trip } of this.#loops) {
+      if (accesses.has(instruction))
+        claims.push({
+          group,
+          kind: ClaimKind.parallel,
+          instance: b.get(instance),
+          trip: b.get(trip),
+          own: INSIDE,
+          others: OUTSIDE,
+        });
+    }
+    return claims;
+  }
+}

@@ -1,0 +1,208 @@
+// A claim says that certain accesses never touch the same byte if one of them writes it. That is what `noalias`, alias metadata
+// and invariance come to. While a claim is in force, every access leaves its mark on the bytes and looks for those of others.
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import type { Operand } from '../../core/builder/expressions.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import type { Table, Value } from '../../core/language/program.ts';
+import { undecidedIf, undefinedIf } from '../outcomes.ts';
+import { type Side, sideRoutine } from '../setting.ts';
+import { isBasedOn, Loan, Term } from './loans.ts';
+import { ObjectRecord, Trait } from './objects.ts';
+import { hasAny, isLocal, WILD, withoutTags } from './provenance.ts';
+import { stampOf } from './words.ts';
+
+/** The two marks of most groups. */
+export const [INSIDE, OUTSIDE] = [1, 2];
+
+export const ClaimKind = {
+  plain: 0,
+  /** Its marks last until the object gets new contents. */
+  typed: 1,
+  /** A write counts only if it changes the byte, except in a source that is being forgiven. */
+  invariant: 2,
+  /** `INSIDE` marks of earlier trips read as `OUTSIDE`. */
+  parallel: 4,
+  /** Accesses that are based on `lent` are `INSIDE`, and the others to its object `OUTSIDE`. */
+  exclusive: 8,
+} as const;
+
+export interface Claim {
+  /** Claims meet only those of their group. */
+  readonly group: Operand;
+  readonly kind: number;
+  /** The group's marks are forgotten when this changes. */
+  readonly instance?: Operand;
+  /** The mark that an access leaves, and those that it may not meet. */
+  readonly own?: Operand;
+  readonly others?: Operand;
+  readonly trip?: Operand;
+  readonly lent?: Operand;
+}
+
+const FIELDS = ['group', 'kind', 'instance', 'own', 'others', 'trip', 'lent'] as const;
+type StoredClaim = Record<(typeof FIELDS)[number], Value>;
+
+const IN_FORCE: Table = { name: 'claims in force', fields: FIELDS.length, capacity: 1024 };
+/** Set it back to end the claims that were made since. */
+export const claimCount = globalVariable(64);
+
+const push = sideRoutine({ name: 'claim', parameters: FIELDS.map(() => 64) }, (b, _, ...fields) => {
+  const place = b.increment(claimCount);
+  undecidedIf(b, b.eq(place, IN_FORCE.capacity!), 'too many promises are in force');
+  fields.forEach((value, field) => b.write(IN_FORCE, place, field, value));
+});
+
+export function makeClaim(b: Builder, side: Side, claim: Claim): void {
+  b.call(push(side), ...FIELDS.map((field) => claim[field] ?? 0));
+}
+
+function forEachClaim(b: Builder, first: Operand, body: (claim: StoredClaim) => void): void {
+  b.forRange(first, b.get(claimCount), (place) =>
+    body(Object.fromEntries(FIELDS.map((name, field) => [name, b.read(IN_FORCE, place, field)])) as StoredClaim),
+  );
+}
+
+const BROKEN = 'accesses memory that its attributes or metadata say it cannot';
+
+/** The instance, the trip, and for each byte of a word the marks of reads and of writes. */
+const MARKS = {
+  source: { name: 'marks of the source', fields: 18 } as Table,
+  target: { name: 'marks of the target', fields: 18 } as Table,
+};
+const MARK_FIELDS = Array.from({ length: 16 }, (_, index) => 2 + index);
+
+const meet = sideRoutine(
+  { name: 'meetMarks', parameters: [64, 64, 64, 64, 64, 64, 64, 1] },
+  (b, side, key, bytes, group, instance, trip, own, others, writes) => {
+    const table = MARKS[side.role];
+    const record = b.add(key, b.mul(group, 0x9e3779b97f4a7c15n));
+    const [sameInstance, sameTrip] = [b.eq(b.read(table, record, 0), instance), b.eq(b.read(table, record, 1), trip)];
+    b.when(b.not(b.and(sameInstance, sameTrip)), () => {
+      for (const field of MARK_FIELDS) {
+        const stays = b.and(sameInstance, b.ne(b.read(table, record, field), 0));
+        b.write(table, record, field, b.select(stays, constant(64, OUTSIDE), 0));
+      }
+      b.write(table, record, 0, instance);
+      b.write(table, record, 1, trip);
+    });
+    for (let byte = 0; byte < 8; byte++) {
+      b.when(b.bit(bytes, 8 * byte), () => {
+        const [read, written] = [b.read(table, record, 2 + byte), b.read(table, record, 10 + byte)];
+        undefinedIf(b, side, b.ne(b.and(b.select(writes, read, written), others), 0), BROKEN);
+        b.write(table, record, 2 + byte, b.or(read, own));
+        b.write(table, record, 10 + byte, b.or(written, b.select(writes, own, 0)));
+      });
+    }
+  },
+);
+
+/** In a search: the source has met an unknown callee that breaks its claims, so the target is not blamed for the same. */
+const metUnfitCallee = globalVariable(1);
+
+/** An unknown callee does what a promise rules out. Since it does so on most inputs, a search keeps them. */
+export function unfitCalleeIf(b: Builder, side: Side, condition: Value, detail: string): void {
+  if (side.role === 'target') undefinedIf(b, side, b.andNot(condition, b.get(metUnfitCallee)), detail);
+  else if (side.policy.scrutinises) undefinedIf(b, side, condition, detail);
+  else b.set(metUnfitCallee, b.or(b.get(metUnfitCallee), condition));
+}
+
+/** Whether the pair calls unknown functions. */
+export const hasUnknownCallees = globalVariable(1);
+
+/** A callee touches all that it can reach. So for each group: the instance, and the marks of the program and of its callees. */
+const REACHABLE = {
+  source: { name: 'marks of the source on reachable memory', fields: 5 } as Table,
+  target: { name: 'marks of the target on reachable memory', fields: 5 } as Table,
+};
+
+const meetReachable = sideRoutine(
+  { name: 'meetReachable', parameters: [64, 64, 64, 64, 1, 1] },
+  (b, side, group, instance, own, others, writes, byCallee) => {
+    const table = REACHABLE[side.role];
+    b.when(b.ne(b.read(table, group, 0), instance), () =>
+      [instance, 0, 0, 0, 0].forEach((value, field) => b.write(table, group, field, value)),
+    );
+    const leave = (mine: number, theirs: number) => (): void => {
+      const met = b.select(writes, b.read(table, group, theirs), b.read(table, group, theirs + 1));
+      unfitCalleeIf(b, side, b.ne(b.and(met, others), 0), 'calls a function that may access memory which it has ruled out');
+      b.write(table, group, mine, b.or(b.read(table, group, mine), own));
+      b.write(table, group, mine + 1, b.or(b.read(table, group, mine + 1), b.select(writes, own, 0)));
+    };
+    b.when(byCallee, leave(3, 1), leave(1, 3));
+  },
+);
+
+function isReachable(b: Builder, side: Side, object: ObjectRecord): Value {
+  if (side.policy.isForgiven && side.policy.scrutinises) return b.not(object.has(Trait.constant));
+  const apart = object.has(Trait.private | Trait.constant | Trait.hidden);
+  return b.select(isLocal(b, object.number), object.has(Trait.escaped), b.not(apart));
+}
+
+/** What is based on the pointer can no longer be told, so only a loose side goes on with the claim. */
+function isLostSight(b: Builder, side: Side, lent: Value): Value {
+  return side.policy.mayDoMore ? FALSE : new Loan(b, side, lent).has(Term.shared);
+}
+
+export interface WordAccess {
+  /** As the pointer has it, and that of the object which it reaches. They differ for a wild pointer. */
+  readonly pointer: Value;
+  readonly provenance: Value;
+  readonly key: Value;
+  /** All the bits of the bytes that are accessed, and of those that a write changes. */
+  readonly bytes: Value;
+  readonly changed: Value;
+  readonly writes: Value;
+}
+
+export function checkClaims(b: Builder, side: Side, access: WordAccess, firstClaim: Operand = 0): void {
+  const { pointer, provenance, key, bytes, changed, writes } = access;
+  const object = new ObjectRecord(b, side, provenance);
+  forEachClaim(b, firstClaim, ({ group, kind, instance, trip, ...claim }) => {
+    const [own, others] = b.either(
+      hasAny(b, kind, ClaimKind.exclusive),
+      () => {
+        const lent = b.zext(claim.lent, 32);
+        const unclear = b.or(isLostSight(b, side, lent), side.policy.mayDoMore ? FALSE : b.eq(pointer, WILD));
+        return b.either(
+          b.andNot(b.eq(withoutTags(b, lent), object.number), unclear),
+          () => {
+            const mark = b.select(isBasedOn(b, side, provenance, lent), constant(64, INSIDE), OUTSIDE);
+            return [mark, b.xor(mark, INSIDE | OUTSIDE)];
+          },
+          () => [constant(64, 0), constant(64, 0)],
+        );
+      },
+      () => [claim.own, claim.others],
+    );
+    b.when(b.ne(b.or(own, others), 0), () => {
+      const onlyChanges = side.policy.mayDoMore ? FALSE : b.and(writes, hasAny(b, kind, ClaimKind.invariant));
+      const lasting = b.select(hasAny(b, kind, ClaimKind.typed), stampOf(b, side, object), instance);
+      b.call(meet(side), key, b.select(onlyChanges, changed, bytes), group, lasting, trip, own, others, writes);
+      b.when(b.and(b.get(hasUnknownCallees), isReachable(b, side, object)), () =>
+        b.call(meetReachable(side), group, instance, own, others, writes, FALSE),
+      );
+    });
+  });
+}
+
+const callee = sideRoutine({ name: 'checkCallee', parameters: [1, 1] }, (b, side, touches, writes) => {
+  forEachClaim(b, 0, ({ group, kind, instance, own, others, lent }) => {
+    b.when(b.andNot(touches, hasAny(b, kind, ClaimKind.exclusive | ClaimKind.parallel)), () =>
+      b.call(meetReachable(side), group, instance, own, others, writes, TRUE),
+    );
+    b.when(hasAny(b, kind, ClaimKind.exclusive), () => {
+      const loan = new Loan(b, side, b.zext(lent, 32));
+      // A callee that has the pointer may use it. One that was stored, it may have found.
+      if (!side.policy.mayDoMore) b.when(loan.has(Term.kept), () => loan.add(Term.shared));
+      b.when(b.andNot(touches, loan.has(Term.shared)), () =>
+        b.call(meetReachable(side), group, instance, OUTSIDE, INSIDE, writes, TRUE),
+      );
+      if (side.policy.mayDoMore) loan.set('terms', b.and(loan.get('terms'), ~Term.shared));
+    });
+  });
+});
+
+/** Call this after each unknown callee. With `touches` it has read all that it can reach, and with `writes` written it too. */
+export function checkClaimsOnCallee(b: Builder, side: Side, touches: Value, writes: Value): void {
+  b.call(callee(side), touches, writes);
+}
