@@ -15,6 +15,12 @@ export function declareTwin(b: Builder, side: Side, object: Value, first: Value,
   new ObjectRecord(b, side, object).set('partner', marked);
 }
 
+/** Whether the source may put the object where another lies. */
+export function mayTakeTwinsPlace(b: Builder, side: Side, object: Value): Value {
+  const marks = new ObjectRecord(b, side, object).get('partner');
+  return b.and(isKind(b, object, Kind.global), b.ne(b.and(marks, INSIGNIFICANT_ADDRESS.source), 0));
+}
+
 /** Whether two pointers into different globals would be equal if the side merged what it may. */
 export function mayBeMerged(b: Builder, side: Side, left: Value, leftAddress: Value, right: Value, rightAddress: Value): Value {
   const ask = (): Value[] => {

@@ -11,6 +11,7 @@ import { Hint } from './initial.ts';
 import { requireSameFrees } from './locals.ts';
 import { freedTrait, ObjectRecord, requireDisjointObjects, Trait } from './objects.ts';
 import { hasAny, isKind, isLocal, Kind, NUMBER_BITS, Tag } from './provenance.ts';
+import { mayBeMerged } from './twins.ts';
 import {
   type Bytes,
   bytesAtPlace,
@@ -99,6 +100,16 @@ const refineWord = sideRoutine(
   { name: 'refineWord', parameters: [32, 64, 64, 64, 64, 64, 64, 64, 64, 64] },
   (b, side, number, key, ...planes) => {
     const [before, after] = [fromPlanes(planes), fromPlanes(planes.slice(4))];
+    if (!side.policy.coversAll) {
+      const [one, other] = [b.zext(before.provenance, 32), b.zext(after.provenance, 32)];
+      const areWhole = b.all(startsPointer(b, side, before), startsPointer(b, side, after), b.eq(before.marks, after.marks));
+      b.when(areWhole, () => b.when(mayBeMerged(b, side.setting.source, one, before.bits, other, after.bits), () => b.return()));
+      // What only one side has lies at an address that means nothing to the other.
+      const isLone = (object: Value): Value => new ObjectRecord(b, side, object).has(Trait.static);
+      b.when(b.and(areWhole, b.ne(before.bits, after.bits)), () =>
+        undecidedIf(b, b.or(isLone(one), isLone(other)), 'a pointer to a global has no clear counterpart'),
+      );
+    }
     const free = b.or(markedBits(b, before.marks, Mark.poison), before.undef);
     const local = markedBits(b, b.or(before.marks, after.marks), Mark.localAddress);
     const poisoned = b.andNot(markedBits(b, after.marks, Mark.poison), markedBits(b, before.marks, Mark.poison));

@@ -32,21 +32,36 @@ function freeCallees({ source, target }: Modules, entry: string): Set<string> {
   );
 }
 
+const takesNumbers = ({ parameters }: LlvmFunction): boolean =>
+  parameters.every(({ type }) => type.kind === 'int' || type.kind === 'float');
+
+/** It has one callee, and all that it can do when that one calls it again is what the callee may do itself. */
+function canBeReentered(module: LlvmModule, name: string): boolean {
+  const fn = module.functions.get(name)!;
+  const { calls } = new Survey(module, fn);
+  const sitesArePlain = [...calls.values()].flat().every(({ attributes }) => attributes.function.length === 0);
+  const promisesNothing =
+    !hasAny(fn.attributes.function, /^(norecurse|nounwind|willreturn|noreturn)$/) && !fn.constants?.has('personality');
+  return calls.size === 1 && sitesArePlain && promisesNothing && takesNumbers(fn);
+}
+
 /** It makes no unknown call, so it is not running already. If it takes a pointer, any will do, and it does not free it. */
 function canBeCalledBack(modules: Modules, name: string): boolean {
   return [modules.source, modules.target].every((module) => {
     const fn = module.functions.get(name)!;
     const { events, calls } = new Survey(module, fn);
-    const takesNumbers = fn.parameters.every(({ type }) => type.kind === 'int' || type.kind === 'float');
     return (
-      !events && (takesNumbers || (calls.size === 0 && !fn.attributes.parameters.some((list) => hasAny(list, LIMITS_POINTER))))
+      !events &&
+      (takesNumbers(fn) || (calls.size === 0 && !fn.attributes.parameters.some((list) => hasAny(list, LIMITS_POINTER))))
     );
   });
 }
 
 /** The modules, in which each unknown callee of `entry` that is free to do so may begin by calling one of `candidates`. */
 export function withCallbacks(modules: Modules, entry: string, candidates: readonly string[]): Modules {
-  const callbacks = candidates.filter((name) => canBeCalledBack(modules, name));
+  const callbacks = candidates.filter(
+    (name) => canBeCalledBack(modules, name) || (name === entry && canBeReentered(modules.source, name)),
+  );
   const callees = callbacks.length > 0 ? freeCallees(modules, entry) : new Set();
   if (callees.size === 0) return modules;
 
@@ -56,7 +71,7 @@ export function withCallbacks(modules: Modules, entry: string, candidates: reado
       const operands = driver.argumentsFor(modules.source.functions.get(name)!, `callback ${name}: `);
       driver.call(original.functions.get(name)!, operands, `callback ${name}`);
     };
-    driver.choose('callback', callbacks.map(callBack));
+    driver.unlessNested(() => driver.choose('callback', callbacks.map(callBack)));
     const { module, fn: callback } = driver.finish(original);
     const callers = [...reachedFrom(original, [entry, ...candidates])].flatMap((name) => original.functions.get(name) ?? []);
     const changed = callers.map((fn) =>

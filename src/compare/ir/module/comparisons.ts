@@ -37,13 +37,13 @@ class ModuleComparisons {
     this.#linked = { source, target: before === after ? source : asLinked(this.#matched.target, inlined) };
   }
 
-  /** Linking makes an object of its own of an ifunc or a weak alias, which it need not be. */
+  /** Linking makes an object of its own of an ifunc, a weak alias or an alias of a weak symbol, which it need not be. */
   #obstacleFor(roots: Record<keyof Modules, string>): string | undefined {
     for (const role of ['source', 'target'] as const) {
       const [matched, linked] = [this.#matched[role], this.#linked[role]];
-      if (matched.aliases.size === linked.aliases.size) continue;
+      if (matched.aliases.size === 0 || matched === linked) continue;
       const name = [...reachedFrom(matched, [roots[role]])].find(
-        (each) => matched.aliases.has(each) && !linked.aliases.has(each),
+        (each) => matched.aliases.get(each) !== linked.aliases.get(each),
       );
       if (name !== undefined) return `what @${name} stands for is approximated`;
     }

@@ -72,6 +72,23 @@ export class Driver {
       this.add(makeInstruction('store', undefined, [result, this.#variable(`result of ${label}`, callee.result)]));
   }
 
+  /** Does it unless the driver is in the middle of it already. */
+  unlessNested(write: () => void): void {
+    const [name, type] = [`${AUXILIARY}is running`, intType(1)];
+    const [first, after] = [`${AUXILIARY}not nested`, `${AUXILIARY}after nesting`];
+    this.#variables.push({ name, type, linkage: 'internal', space: 0, constant: false, initializer: intConstant(type, 0) });
+    const flag = addressOf({ name, space: 0 });
+    this.add(
+      makeInstruction('br', undefined, [this.add(makeInstruction('load', name, [flag], { type }))], { labels: [after, first] }),
+    );
+    this.#blocks.push({ name: first, instructions: [] });
+    this.add(makeInstruction('store', undefined, [intConstant(type, 1), flag]));
+    write();
+    this.add(makeInstruction('store', undefined, [intConstant(type, 0), flag]));
+    this.add(makeInstruction('br', undefined, [], { labels: [after] }));
+    this.#blocks.push({ name: after, instructions: [] });
+  }
+
   /** The input picks one of the alternatives, or none. There may be up to seven. */
   choose(label: string, alternatives: readonly (() => void)[]): void {
     const values = Array.from({ length: 2 ** CHOICE.width - 1 }, (_, index) => index + 1);

@@ -13,7 +13,7 @@ import {
   sizeOfSymbol,
   symbolsOf,
 } from '../../../llvm/analysis/linkage.ts';
-import { symbolsIn } from '../../../llvm/analysis/symbol-graph.ts';
+import { CONSTRUCTORS, DESTRUCTORS, structorsOf, symbolsIn } from '../../../llvm/analysis/symbol-graph.ts';
 import { isIntrinsicName } from '../../../llvm/catalogue/names.ts';
 import { findGlobal, sameOperand } from '../../../llvm/edit.ts';
 import { type Definition, isAlias, isFunction, referencedByOthers } from '../../../llvm/edit/references.ts';
@@ -80,10 +80,17 @@ const qualifiers: Rule = (before, after) => {
 const kind: Rule = (before, after) =>
   !isAlias(before) && !isAlias(after) && isFunction(before) !== isFunction(after) && 'is a function on one side only';
 
-const identity: Rule = (before, after, { source, mergedInto }) => {
+const space: Rule = (before, after) =>
+  before.space !== after.space && !hasLocalLinkage(before) && `has moved to address space ${after.space}`;
+
+const identity: Rule = (before, after, { source, mergedInto, splitFrom }) => {
+  const aliasee = splitFrom.get(before.name);
+  const isState = isVariable(before) && !before.constant;
+  if (aliasee && isExposed(source, aliasee.name) && (isState || ![before, aliasee].some(hasInsignificantAddress)))
+    return `no longer has the address of @${printName(aliasee.name)}`;
   const twin = mergedInto.get(before.name);
   const original = twin && findGlobal(source, twin.name);
-  const mayMerge = original && [before, original].some(hasInsignificantAddress) && !(isVariable(before) && !before.constant);
+  const mayMerge = original && [before, original].some(hasInsignificantAddress) && !isState;
   if (original && !mayMerge) return `now has the address of @${printName(twin.name)}`;
   const isLost = isDefinition(before) && after.unnamedAddress === 'unnamed_addr' && !hasInsignificantAddress(before);
   return isLost && 'has become unnamed_addr, so it may be merged with another';
@@ -130,6 +137,8 @@ const placement: Rule = (before, after, { source, target }) => {
   if (sectionOf(before) && sectionOf(before) !== sectionOf(after)) return `is no longer in ${sectionOf(before)}`;
   if (before.linkage === 'external' && before.comdat !== undefined && after.comdat === undefined)
     return 'is no longer in a comdat';
+  const [selection, newSelection] = [source.comdats?.get(before.comdat ?? ''), target.comdats?.get(after.comdat ?? '')];
+  if (after.comdat !== undefined && selection !== newSelection) return `is in a comdat of the kind ${newSelection ?? 'any'}`;
   const [was, is] = [before, after].map((symbol) => (isFunction(symbol) ? symbol.constants?.get('prefix') : undefined));
   return was && !(is && sameOperand(was, is, [source, target])) && 'has other prefix data';
 };
@@ -142,7 +151,7 @@ const absoluteAddress: Rule = (before, after, { source, target }) => {
 };
 
 const OF_ANY_SYMBOL = [kind, linkage, threadLocality, qualifiers];
-const OF_EXPOSED_SYMBOLS = [identity, constness, contents, alignment, size, placement, absoluteAddress];
+const OF_EXPOSED_SYMBOLS = [space, identity, constness, contents, alignment, size, placement, absoluteAddress];
 
 function namesIn(module: LlvmModule, ...lists: string[]): string[] {
   return lists.flatMap((list) => module.globals.get(list)?.initializer ?? []).flatMap(symbolsIn);
@@ -178,6 +187,16 @@ function faultOfWhole({ source, target }: Modules): string | undefined {
   return lost && `the module's assembly lacks ${lost}`;
 }
 
+/** A priority also orders a function among those of other modules. */
+function faultOfPriorities({ source, target }: Modules, list: typeof CONSTRUCTORS | typeof DESTRUCTORS): string | undefined {
+  const before = structorsOf(source, list);
+  const moved = structorsOf(target, list).find(({ name, priority }) => {
+    const namesakes = before.filter((each) => each.name === name);
+    return namesakes.length > 0 && namesakes.every((each) => each.priority !== priority);
+  });
+  return moved && `gives @${printName(moved.name)} another priority`;
+}
+
 /** What is wrong, by the name of the symbol. */
 export function interfaceFaults(modules: Matched): Map<string, string> {
   const { source, target } = modules;
@@ -191,6 +210,10 @@ export function interfaceFaults(modules: Matched): Map<string, string> {
   for (const before of symbolsOf(source)) {
     const fault = !isIntrinsicName(before.name) && !isWorkgroupMemory(source, before) && faultOf(before, modules);
     if (fault) note(before.name, fault);
+  }
+  for (const list of [CONSTRUCTORS, DESTRUCTORS] as const) {
+    const fault = faultOfPriorities(modules, list);
+    if (fault) note(list, fault);
   }
   const whole = faultOfWhole(modules);
   return whole ? faults.set(WHOLE_MODULE, whole) : faults;

@@ -79,9 +79,9 @@ export function asLinked(module: LlvmModule, kept: readonly string[]): LlvmModul
     const object = aliasedObject(module, alias);
     if (isReplaceable(alias)) changed.push(declarationOf(alias));
     else if (alias.ifunc) changed.push(dispatcherOf(module, alias));
-    else if (object && isFunction(object) && isReplaceable(object)) {
+    else if (object && isReplaceable(object)) {
       // An alias keeps to this module's definition.
-      const own: LlvmFunction = { ...object, name: `${object.name} as defined here`, linkage: 'private' };
+      const own = { ...object, name: `${object.name} as defined here`, linkage: isFunction(object) ? 'private' : 'external' };
       changed.push(own, { ...alias, aliasee: { kind: 'global', type: pointerType(own.space), name: own.name } });
     }
   }

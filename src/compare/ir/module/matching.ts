@@ -2,8 +2,9 @@
 import { hasLocalLinkage, isDefinition, symbolsOf } from '../../../llvm/analysis/linkage.ts';
 import { referencesOf } from '../../../llvm/analysis/symbol-graph.ts';
 import { byKind, findGlobal } from '../../../llvm/edit.ts';
-import { type Definition, isAlias, ReferenceMapper } from '../../../llvm/edit/references.ts';
+import { type Definition, isAlias, isFunction, ReferenceMapper } from '../../../llvm/edit/references.ts';
 import type { GlobalAlias, LlvmModule, Operand } from '../../../llvm/ir.ts';
+import { sameShape } from '../pair.ts';
 import { namesFromSource, renamed } from './renaming.ts';
 
 export interface Modules {
@@ -54,6 +55,8 @@ function withObjectsForAliases(module: LlvmModule, other: LlvmModule): Unaliased
   for (const alias of module.aliases.values()) {
     const [namesake, object] = [findGlobal(other, alias.name), aliasedObject(module, alias)];
     if (!namesake || isAlias(namesake) || !object) continue;
+    // The alias names only the first part of it.
+    if (!isFunction(object) && !isFunction(namesake) && !sameShape(object.type, namesake.type)) continue;
     const { name, linkage, qualifiers } = alias;
     const takesName = hasLocalLinkage(object) && !findGlobal(other, object.name) && !names.has(object.name);
     const { unnamedAddress } = takesName ? object : alias;
@@ -85,6 +88,8 @@ function withKnownDefinitions({ source, target }: Modules): LlvmModule {
 export interface Matched extends Modules {
   /** For each object of the source that the target has made an alias, what it now stands for. */
   readonly mergedInto: ReadonlyMap<string, Definition>;
+  /** The reverse: for each alias of the source that has become an object of its own, what it stood for. */
+  readonly splitFrom: ReadonlyMap<string, Definition>;
   /** The new names of the symbols that have one. */
   readonly sourceNames: ReadonlyMap<string, string>;
   readonly targetNames: ReadonlyMap<string, string>;
@@ -93,11 +98,12 @@ export interface Matched extends Modules {
 const NOTHING = new Map<never, never>();
 
 export function matchModules(before: LlvmModule, after: LlvmModule): Matched {
-  if (before === after) return { source: before, target: after, mergedInto: NOTHING, sourceNames: NOTHING, targetNames: NOTHING };
+  if (before === after)
+    return { source: before, target: after, mergedInto: NOTHING, splitFrom: NOTHING, sourceNames: NOTHING, targetNames: NOTHING };
   const laidOut = withOneLayout({ source: before, target: after });
-  const { module: source, names: sourceNames } = withObjectsForAliases(laidOut.source, after);
+  const { module: source, names: sourceNames, origins: splitFrom } = withObjectsForAliases(laidOut.source, after);
   const { module: unaliased, names, origins: mergedInto } = withObjectsForAliases(laidOut.target, before);
   const localNames = namesFromSource(source, unaliased);
   const target = withKnownDefinitions({ source, target: renamed(unaliased, localNames) });
-  return { source, target, mergedInto, sourceNames, targetNames: new Map([...names, ...localNames]) };
+  return { source, target, mergedInto, splitFrom, sourceNames, targetNames: new Map([...names, ...localNames]) };
 }

@@ -13,6 +13,7 @@ import {
   mayBeReplaced,
   sizeOfSymbol,
 } from '../../analysis/linkage.ts';
+import { referencesOf } from '../../analysis/symbol-graph.ts';
 import { sameContents } from '../../edit/equality.ts';
 import { isFunction } from '../../edit/references.ts';
 import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../ir.ts';
@@ -133,12 +134,29 @@ function variableObject(versions: readonly Version[], pair: Pair, policy: Progra
   };
 }
 
-export function globalObjectsOf(pair: Pair, policy: ProgramPolicy, moment: Moment): GlobalObject[] {
+/**
+ * A symbol that the source hands out and the target lacks cannot have become one of the others, if those are all handed out too.
+ * With an insignificant address it may have, unless it holds plain data, whose twins are all known.
+ */
+function withClearIdentities(objects: readonly GlobalObject[]): readonly GlobalObject[] {
+  const isLone = ({ traits }: GlobalObject): boolean => (traits & Trait.static) !== 0;
+  const isHandedOut = ({ versions: [{ role, module, symbol }] }: GlobalObject): boolean =>
+    role === 'source' && isExposed(module, symbol.name);
+  if (!objects.some(isLone) || !objects.every(isHandedOut)) return objects;
+  const isPlainData = (symbol: Version['symbol']): boolean => !isFunction(symbol) && referencesOf(symbol).length === 0;
+  const areAllSignificant = objects.every(({ versions }) => !hasInsignificantAddress(versions[0].symbol));
+  return objects.map((object) =>
+    areAllSignificant || isPlainData(object.versions[0].symbol) ? { ...object, traits: object.traits & ~Trait.static } : object,
+  );
+}
+
+export function globalObjectsOf(pair: Pair, policy: ProgramPolicy, moment: Moment): readonly GlobalObject[] {
   const names = new Set([...pair.source.globals, ...pair.target.globals].map(({ name }) => name));
-  return [...names]
+  const objects = [...names]
     .map((name) => versionsOf(pair, name))
     .flatMap((versions) => (versions.length === 2 && areOneObject(versions) ? [versions] : versions.map((version) => [version])))
     .map((versions) =>
       isFunction(versions[0].symbol) ? functionObject(versions, pair) : variableObject(versions, pair, policy, moment),
     );
+  return policy.coversAll ? objects : withClearIdentities(objects);
 }

@@ -16,7 +16,7 @@ import {
   unspecifiedAddressBits,
 } from '../../../model/memory/pointers.ts';
 import { ALIGNMENT_SHIFT, ObjectRecord, Trait } from '../../../model/memory/objects.ts';
-import { mayBeMerged } from '../../../model/memory/twins.ts';
+import { mayBeMerged, mayTakeTwinsPlace } from '../../../model/memory/twins.ts';
 import type { Side } from '../../../model/setting.ts';
 import { WILD } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
@@ -134,7 +134,7 @@ function dependingOnMerging({ b, side }: Context, outcome: Value, left: FlatPoin
 function loneAddressBits({ b, side }: Context, provenance: Value): Value {
   const object = new ObjectRecord(b, side, provenance);
   const aboveAlignment = b.shl(constant(64, -1), b.and(b.lshr(object.get('traits'), ALIGNMENT_SHIFT), 63));
-  return b.select(object.has(Trait.static), aboveAlignment, 0);
+  return b.select(b.or(object.has(Trait.static), mayTakeTwinsPlace(b, side, provenance)), aboveAlignment, 0);
 }
 
 export const pointerCompareRule: Rule = ({ b, side, context, instruction, operands: [left, right] }) =>
@@ -163,7 +163,7 @@ export const pointerToIntegerRule: Rule = ({ b, side, context, instruction, oper
     const open = (): Value =>
       b.zext(b.zext(unspecifiedAddressBits(b, side, object!, addressOf(b, space, bits)), bits.width), width);
     let address = b.zext(bits, width);
-    if (context.unit.globals.hasLoneObjects)
+    if (context.unit.globals.hasLoneObjects || context.unit.globals.hasTwins)
       address = dependingOnPlacement(context, address, () => b.zext(loneAddressBits(context, object!), width));
     return datum(context.hasLocals ? dependingOnPlacement(context, address, open) : address, poison, b.zext(undef, width));
   });
