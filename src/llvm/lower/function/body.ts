@@ -14,6 +14,7 @@ import { applyAttributes } from '../calls/attributes.ts';
 import { lowerCall } from '../calls/calls.ts';
 import { lowerConstant } from '../values/constants.ts';
 import { explainValue } from '../values/display.ts';
+import { drawn, drawsUndef } from './drawn-undef.ts';
 import { EndlessLoops } from './endless.ts';
 import { probeBlock, probeComparison } from './probing.ts';
 import { applyFastMath } from '../instructions/floats.ts';
@@ -40,6 +41,7 @@ export class Body {
   readonly #values = new Map<string, Lanes>();
   readonly #targets = new Map<string, Target>();
   readonly #traced: boolean;
+  readonly #drawsUndef: (instruction: Instruction) => boolean;
   /** Instructions before each block, in the order of lowering, which prices a trip round a loop. */
   readonly #before: number[] = [0];
   #endless: EndlessLoops | undefined;
@@ -49,12 +51,18 @@ export class Body {
 
   constructor(context: Context, parameters: readonly Lanes[]) {
     this.#context = context;
+    this.#drawsUndef = drawsUndef(context);
     this.#traced = explains(context.side.setting) || context.host.traced === true;
     context.fn.parameters.forEach(({ name }, index) => this.#values.set(name, parameters[index]));
   }
 
   operand(operand: Operand): Lanes {
     return (operand.kind === 'local' && this.#values.get(operand.name)) || lowerConstant(this.#context, operand);
+  }
+
+  #operandsOf(instruction: Instruction): Lanes[] {
+    const operands = instruction.operands.map((operand) => this.operand(operand));
+    return this.#drawsUndef(instruction) ? operands.map((lanes) => lanes.map((lane) => drawn(this.#context, lane))) : operands;
   }
 
   #announce(instruction: Instruction): void {
@@ -78,7 +86,7 @@ export class Body {
   #compute(instruction: Instruction): void {
     const context = this.#context;
     this.#announce(instruction);
-    const operands = instruction.operands.map((operand) => this.operand(operand));
+    const operands = this.#operandsOf(instruction);
     if (instruction.opcode === 'icmp') probeComparison(context, operands[0], operands[1]);
     const operation = { b: context.b, side: context.side, context, instruction, operands };
     const result = instruction.call ? this.#call(operation) : ruleFor(instruction)(operation);
@@ -136,12 +144,13 @@ export class Body {
     return value.bits;
   }
 
-  #returned({ operands }: Instruction): Lanes {
+  #returned(instruction: Instruction): Lanes {
+    const operands = this.#operandsOf(instruction);
     const context = this.#context;
     const { b, side, fn } = context;
     if (findAttribute(fn.attributes.function, 'noreturn')) undefinedIf(b, side, TRUE, 'returns although it is noreturn');
     if (operands.length === 0) return [];
-    const result = applyAttributes(context, fn.result, this.operand(operands[0]), fn.attributes.result);
+    const result = applyAttributes(context, fn.result, operands[0], fn.attributes.result);
     if (
       fn === context.unit.survey.entry &&
       result[0]?.object &&
