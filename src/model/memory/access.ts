@@ -13,7 +13,7 @@ import { Hint } from './initial.ts';
 import { ALIGNMENT_SHIFT, freedTrait, OBJECT_IS_CONSTANT, ObjectRecord, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
 import { expose, type FlatPointer, resolve } from './pointers.ts';
 import { ANYWHERE, hasAny, isLocal, NO_OBJECT, Tag } from './provenance.ts';
-import { type Bytes, everyByte, fromPlanes, Mark, planesOf, readWord, wordKey, writeWord } from './words.ts';
+import { type Bytes, everyByte, fromPlanes, Mark, noteStored, planesOf, readWord, wordKey, writeWord } from './words.ts';
 
 export const Access = { readArgument: 1, writeArgument: 2, readOther: 4, writeOther: 8 } as const;
 
@@ -177,6 +177,7 @@ function storeRoutine(checked: boolean): ReturnType<typeof sideRoutine> {
         const before = readWord(b, side, object, b.add(key, next), constant(32, Hint.none));
         const differing = b.and(b.xor(before.bits, stored.bits), bytes);
         if (checked) {
+          noteStored(b, side, object, b.add(key, next), bytes);
           watchAccess(b, side, () => {
             const changed = b.join(b.split(differing, 8).map((byte) => b.sext(b.ne(byte, 0), 8)));
             return { pointer, provenance, address: b.add(address, 8 * next), bytes, changed, writes: TRUE, writeOnly: FALSE };

@@ -18,6 +18,7 @@ import {
   everyByte,
   forEachWritten,
   fromPlanes,
+  hasNewStore,
   isTorn,
   keyIn,
   Mark,
@@ -31,6 +32,7 @@ import {
   writtenCount,
 } from './words.ts';
 
+const NEW_STORE = 'stores to a byte that the source does not, which another thread may be using';
 const POISON_IN_MEMORY = 'leaves poison in memory';
 export const UNDEF_TO_POISON = 'has poison where the source has undef';
 
@@ -185,6 +187,8 @@ const compare = sideRoutine({ name: 'compareSnapshot', parameters: [32, 64, 64, 
         readWord(b, target, object, key, NO_HINT),
       );
     });
+    const isShared = b.andNot(b.and(seen, b.eq(only, AT_END)), b.or(freed, object.has(Trait.private)));
+    b.when(isShared, () => b.trapIf(hasNewStore(b, object, key), mismatch(Reason.memory, NEW_STORE)));
   });
 });
 

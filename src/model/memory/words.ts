@@ -182,3 +182,28 @@ export function forEachWritten(b: Builder, side: Side, body: (key: Value, number
 export function wasWritten(b: Builder, side: Side, key: Value, count: Value): Value {
   return b.ult(b.sub(b.read(WORDS[side.role], key, LISTED), 1), count);
 }
+
+/** Zero while stores are not compared. */
+const comparedStores = globalVariable(2);
+const STORES_TO = { arguments: 1, 'arguments and globals': 2 } as const;
+const STORED = {
+  source: { name: 'bits that the source stored', fields: 1 } as Table,
+  target: { name: 'bits that the target stored', fields: 1 } as Table,
+};
+
+/** From here on, the target may store only to those bytes of that memory which the source stores to. */
+export function compareStoresTo(b: Builder, memory: keyof typeof STORES_TO): void {
+  b.set(comparedStores, STORES_TO[memory]);
+}
+
+export function noteStored(b: Builder, side: Side, object: ObjectRecord, key: Value, mask: Value): void {
+  if (side.policy.runsAlone) return;
+  const table = STORED[side.role];
+  const isCompared = b.andNot(b.ne(b.get(comparedStores), 0), isLocal(b, object.number));
+  b.when(isCompared, () => b.write(table, key, 0, b.or(b.read(table, key), mask)));
+}
+
+export function hasNewStore(b: Builder, object: ObjectRecord, key: Value): Value {
+  const isCompared = b.or(isKind(b, object.number, Kind.input), b.eq(b.get(comparedStores), STORES_TO['arguments and globals']));
+  return b.and(isCompared, b.ne(b.andNot(b.read(STORED.target, key), b.read(STORED.source, key)), 0));
+}

@@ -4,6 +4,7 @@ import { isIntrinsicName } from '../../catalogue/names.ts';
 import { isOpaque, isTrapOrBreakpoint } from '../../catalogue/row.ts';
 import { findAttribute, type LlvmFunction } from '../../ir.ts';
 import { libraryRule, libraryTraits } from '../libc/index.ts';
+import { atomicLibraryRule } from './atomic-library.ts';
 import { builtinFor } from './builtins.ts';
 import type { Rule } from '../instructions/operation.ts';
 
@@ -13,7 +14,7 @@ export function ruleForCallee(callee: LlvmFunction): Rule | undefined {
   if (callee.blocks.length > 0 || (findAttribute(callee.attributes.function, 'nobuiltin') && !callee.name.startsWith('_Z')))
     return undefined;
   if (isIntrinsicName(callee.name)) return intrinsicNamed(callee.name)?.rule;
-  return builtinFor(callee)?.rule ?? libraryRule(callee);
+  return builtinFor(callee)?.rule ?? libraryRule(callee) ?? atomicLibraryRule(callee);
 }
 
 export function isLibraryFunction(fn: LlvmFunction): boolean {

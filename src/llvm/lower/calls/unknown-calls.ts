@@ -20,7 +20,6 @@ import { explain, explains } from '../../../model/explain.ts';
 import { input, rare } from '../../../model/values/inputs.ts';
 import { freeingCalls } from '../../../model/memory/access.ts';
 import { escape, escapeCount, forgetEscapes, handOn } from '../../../model/memory/escapes.ts';
-import { anonymousObject } from '../../../model/memory/initial.ts';
 import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { hasAny, Tag, WILD } from '../../../model/memory/provenance.ts';
 import { ALL_REACHABLE } from '../../../model/memory/visible.ts';
@@ -28,10 +27,9 @@ import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcome
 import { isIntrinsicName } from '../../catalogue/names.ts';
 import { findAttribute, Flag, type LlvmFunction } from '../../ir.ts';
 import { lowerLibraryCall } from '../libc/index.ts';
-import { inputValue } from '../values/arguments.ts';
 import { READS, WRITES } from './attributes.ts';
 import { scalarTypes, widthOf } from '../values/lanes.ts';
-import type { Lanes, Operation, Rule } from '../instructions/operation.ts';
+import type { Lanes, Operation } from '../instructions/operation.ts';
 import { type Behaviour, behaviourOf, promisesAt } from './promises.ts';
 import { Deed, deedsOfCallee, isRuledOut, MEMORY_DEEDS, requireDeedsAllowed } from '../../../model/calls/deeds.ts';
 import { passingOf } from './conventions.ts';
@@ -192,9 +190,3 @@ export function callUnknown(
     ? callPure(operation, behaviour, callee, identity, leave)
     : callWithEffects(operation, behaviour, callee, identity, onStack, leave);
 }
-
-export const landingPadRule: Rule = ({ b, side, context, instruction }) => {
-  approximatedIf(b, side, TRUE, 'landingpad');
-  const key = b.get(eventCount[side.role]);
-  return inputValue(context, 'exception', instruction.type, () => anonymousObject(b, key), 'inputs', key);
-};

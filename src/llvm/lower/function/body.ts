@@ -7,10 +7,12 @@ import { isUndefOrPoison } from '../../../model/values/datum.ts';
 import { Ending, ending } from '../../../model/calls/events.ts';
 import { explain, explains } from '../../../model/explain.ts';
 import { isKind, Kind } from '../../../model/memory/provenance.ts';
-import { spendSteps, undefinedBehaviour, undefinedIf } from '../../../model/outcomes.ts';
+import { spendSteps, undecidedIf, undefinedBehaviour, undefinedIf } from '../../../model/outcomes.ts';
 import { type BasicBlock, FAST_MATH, findAttribute, type Instruction, type Operand } from '../../ir.ts';
+import { printName } from '../../syntax/names.ts';
 import { printInstruction } from '../../syntax/print.ts';
 import { applyAttributes } from '../calls/attributes.ts';
+import { catches } from '../calls/exceptions.ts';
 import { lowerCall } from '../calls/calls.ts';
 import { lowerConstant } from '../values/constants.ts';
 import { explainValue } from '../values/display.ts';
@@ -18,6 +20,7 @@ import { drawn, drawsUndef } from './drawn-undef.ts';
 import { EndlessLoops } from './endless.ts';
 import { probeBlock, probeComparison } from './probing.ts';
 import { applyFastMath } from '../instructions/floats.ts';
+import { addressOfLabel } from '../values/labels.ts';
 import { Carrier } from '../values/lanes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
 import { ruleFor } from '../instructions/rules.ts';
@@ -107,12 +110,13 @@ export class Body {
     b.when(stopped, () => {
       const unwinding = b.eq(b.get(ending[side.role]), Ending.unwinding);
       if (call?.opcode === 'invoke') {
-        b.when(unwinding, () => {
+        const { source, phis } = this.#targets.get(call.labels![1])!;
+        b.when(b.and(unwinding, catches(this.#context, source.instructions[phis.length])), () => {
           b.set(ending[side.role], Ending.returned);
           this.#goTo(call.labels![1]);
         });
-      } else if (findAttribute(fn.attributes.function, 'nounwind'))
-        undefinedIf(b, side, unwinding, 'unwinds although it is nounwind');
+      }
+      if (findAttribute(fn.attributes.function, 'nounwind')) undefinedIf(b, side, unwinding, 'unwinds although it is nounwind');
       if (findAttribute(fn.attributes.function, 'willreturn'))
         undefinedIf(b, side, b.not(unwinding), 'does not return although it is willreturn');
       b.jump(this.#after);
@@ -178,6 +182,16 @@ export class Body {
           this.#goToIf(b.eq(value, this.operand(operands[index])[0].bits), labels![index]);
         }
         return this.#goTo(labels![0]);
+      }
+      case 'indirectbr': {
+        const address = this.#condition(operands[0]);
+        for (const label of new Set(labels)) {
+          const known = addressOfLabel(this.#context, printName(label), address.width);
+          if (known) this.#goToIf(b.eq(address, known.bits), label);
+        }
+        // Other code may have taken the address of a block too.
+        undecidedIf(b, operands[0].kind === 'local' && side.role === 'source' ? TRUE : FALSE, 'a jump to an unknown address');
+        return b.trap(undefinedBehaviour(side, 'jumps to none of the blocks that it lists'));
       }
       case 'ret':
         this.#result.carrier

@@ -12,6 +12,8 @@ import { requireSameInterface } from '../calls/conventions.ts';
 import { enterUnderPromises } from '../calls/function-promises.ts';
 import { applyAllocationPromises, claimsNewMemory, isReachableOtherwise, NOT_NEW } from '../calls/results.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
+import { beginThreadChecks, finishThreadChecks } from '../instructions/threads.ts';
+import { requireSameVolatileCounts } from '../instructions/volatile.ts';
 import { Carrier } from '../values/lanes.ts';
 
 /** A target that has become `speculatable` may be called where the source is not, so on some inputs it runs alone. */
@@ -49,8 +51,13 @@ export function runEntry(context: Context, values: readonly Lanes[], run: () => 
   if (unit.pair.source === unit.pair.target) return run();
   const isTarget = side.role === 'target';
   if (isTarget) requireSameInterface(context);
+  else beginThreadChecks(context);
   const promisesNew = isTarget && findAttribute(fn.attributes.result, 'noalias') && !claimsNewMemory(unit.pair.source);
   const older = promisesNew ? markLocals(b, side) : undefined;
   const result = runOrSpeculate(context, () => enterUnderPromises(context, run));
+  if (isTarget) {
+    requireSameVolatileCounts(context);
+    finishThreadChecks(context);
+  }
   return fn.result.kind === 'pointer' ? applyToReturned(context, values, result, older) : result;
 }

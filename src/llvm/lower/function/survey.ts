@@ -12,6 +12,7 @@ import {
 } from '../../ir.ts';
 import { directCallee, findGlobal, requireRead, isNoBuiltin } from '../../module.ts';
 import type { Type } from '../../types.ts';
+import { labelIn } from '../values/labels.ts';
 import { calleeKind } from '../calls/callees.ts';
 import { holdsBytes } from '../../types.ts';
 
@@ -70,6 +71,13 @@ export class Survey {
   readonly spaces = new Set<number>();
   /** A volatile `memcpy`, `memmove` or `memset`, whose accesses LangRef leaves open. */
   volatileBulk = false;
+  hasVolatile = false;
+  /** How many instructions are atomic, and how many of those are `fence` and `cmpxchg`. */
+  atomics = 0;
+  fences = 0;
+  exchanges = 0;
+  /** The blocks whose address is used, by name as it is printed. */
+  readonly labels = new Set<string>();
   /** By the callee's name, as `calls` is. */
   readonly #callers = new Map<string, Set<LlvmFunction>>();
   #dormant: Set<Instruction> | undefined;
@@ -113,6 +121,10 @@ export class Survey {
         return this.#visit(operand.instruction);
       case 'global':
         return this.#visitGlobal(operand.name);
+      case 'other': {
+        const label = labelIn(operand.text);
+        return void (label && this.labels.add(label));
+      }
       default:
         return this.#visitType(operand.type);
     }
@@ -183,11 +195,18 @@ export class Survey {
     if (metadata) for (const kind of metadata.keys()) this.metadataKinds.add(kind);
     // The padding that a copy leaves out.
     if (metadata?.has('tbaa.struct')) this.undef = true;
+    if (instruction.ordering) {
+      this.atomics++;
+      this.fences += Number(opcode === 'fence');
+      this.exchanges += Number(opcode === 'cmpxchg');
+    }
+    this.hasVolatile ||= (instruction.flags & Flag.volatile) !== 0;
     switch (opcode) {
       case 'call':
       case 'invoke': {
         const last = operands.at(-1);
         if (isBulkAccess(intrinsicCalledBy(instruction)) && last?.kind === 'int' && last.bits === 1n) this.volatileBulk = true;
+        this.hasVolatile ||= this.volatileBulk;
         return this.#visitCall(instruction.call!, fn);
       }
       case 'alloca':

@@ -3,13 +3,12 @@ import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
-import { beginEvent, passPointer, passScalar } from '../../../model/calls/events.ts';
 import { frameCount } from '../../../model/calls/frames.ts';
 import { forbiddenAccess } from '../../../model/memory/access.ts';
 import { allocate } from '../../../model/memory/locals.ts';
 import { Trait } from '../../../model/memory/objects.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
-import { isLocal, Kind, Tag } from '../../../model/memory/provenance.ts';
+import { Kind, Tag } from '../../../model/memory/provenance.ts';
 import { storeIsSpecial } from '../../../model/memory/watch.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { Flag } from '../../ir.ts';
@@ -21,6 +20,8 @@ import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import type { Context, Lanes, Operation, Rule } from './operation.ts';
 import { requireInRange } from './inrange.ts';
 import { spaceOf } from './pointers.ts';
+import { noteLoadOrStore } from './threads.ts';
+import { recordVolatile } from './volatile.ts';
 
 export function allocateLocal(
   context: Context,
@@ -48,34 +49,8 @@ export const allocaRule: Rule = ({ b, side, context, instruction, operands: [[co
   return [allocateLocal(context, 'stack', spaceOf(instruction.type), b.mul(elements, each), align, traits)];
 };
 
-const VOLATILE_ACCESS = { load: 1, store: 2 };
-
-/** Volatile accesses keep their number and order, except on locals, which LLVM splits and retypes. */
-function recordVolatile(
-  { b, side, context }: Operation,
-  kind: 'load' | 'store',
-  pointer: FlatPointer,
-  type: Type,
-  stored: Lanes,
-): void {
-  if (side.policy.runsAlone) return;
-  approximatedIf(b, side, TRUE, 'a volatile access');
-  if (context.unit.pair.source.volatileBulk || context.unit.pair.target.volatileBulk) return;
-  b.when(b.not(isLocal(b, pointer.object)), () => {
-    const shape = context.layout.storeSize(type, context.vscale) * 2 ** 16 + stored.length;
-    beginEvent(b, side, { callee: constant(64, VOLATILE_ACCESS[kind]), shape, lenient: false, promises: 0 });
-    passPointer(
-      b,
-      side,
-      datum(pointer.address, FALSE, constant(64, 0), pointer.object),
-      pointer.address,
-      Tag.noRead | Tag.noWrite | Tag.noCapture,
-    );
-    for (const lane of stored) passScalar(b, side, lane.object ? datum(constant(1, 0)) : lane);
-  });
-}
-
 interface Cell {
+  readonly pointer: FlatPointer;
   load(): Lanes;
   store(lanes: Lanes): void;
 }
@@ -92,7 +67,8 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
   const { aliasMetadata, isWatched } = context.unit;
   const isSpecial = isWatched && (instruction.ordering !== undefined || (instruction.flags & Flag.volatile) !== 0);
   const access = (kind: 'load' | 'store', stored: Lanes): void => {
-    if (instruction.flags & Flag.volatile && instruction.opcode === kind) recordVolatile(operation, kind, pointer, type, stored);
+    if (instruction.flags & Flag.volatile) recordVolatile(operation, kind, pointer, type, stored);
+    if (instruction.opcode === kind) noteLoadOrStore(operation, pointer, kind);
   };
   const load = (): Lanes => {
     const isConstant =
@@ -109,6 +85,7 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
     return loaded;
   };
   return {
+    pointer,
     load() {
       access('load', []);
       const endClaims = aliasMetadata?.beginClaims(operation);

@@ -1,8 +1,9 @@
 // Fences and atomic updates. They run on one thread.
 import { FALSE, TRUE } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
+import type { Value } from '../../../core/language/program.ts';
 import { choose } from '../../../model/values/choice.ts';
-import { datum, selectDatum, use } from '../../../model/values/datum.ts';
+import { datum, isUndefOrPoison, selectDatum, use } from '../../../model/values/datum.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import { rowNamed } from '../../catalogue/index.ts';
 import { draftInstruction } from '../../instructions.ts';
@@ -11,11 +12,18 @@ import { cellOf } from './accesses.ts';
 import { FLOAT_RULES } from './floats.ts';
 import { integerRule } from './integers.ts';
 import { combine, type Lanes, type Operation, type Rule } from './operation.ts';
+import { noteFenceOf, noteUpdate } from './threads.ts';
 
-export const fenceRule: Rule = ({ b, side }) => {
-  approximatedIf(b, side, TRUE, 'a fence');
+export const fenceRule: Rule = (operation) => {
+  approximatedIf(operation.b, operation.side, TRUE, 'a fence');
+  noteFenceOf(operation);
   return [];
 };
+
+function changes({ b }: Operation, old: Lanes, now: Lanes): Value {
+  const isOpen = b.any(...[...old, ...now].map((lane) => isUndefOrPoison(b, lane)));
+  return b.andNot(b.any(...old.map((lane, index) => b.ne(lane.bits, now[index].bits))), isOpen);
+}
 
 export const compareExchangeRule: Rule = (operation) => {
   const {
@@ -27,9 +35,10 @@ export const compareExchangeRule: Rule = (operation) => {
   const place = cellOf(operation, 0, instruction.operands[1].type);
   const [old] = place.load();
   undecidedIf(b, b.or(old.poison, expected.poison), 'cmpxchg compares poison');
-  const spurious = instruction.flags & Flag.weak && side.role === 'source' ? choose(b, side, 1) : FALSE;
+  const spurious = instruction.flags & Flag.weak ? choose(b, side, 1) : FALSE;
   const success = b.andNot(b.eq(use(b, side, old), use(b, side, expected)), spurious);
   place.store([selectDatum(b, success, replacement, old)]);
+  noteUpdate(operation, place.pointer, changes(operation, [old], [replacement]), success);
   return [old, datum(success)];
 };
 
@@ -84,6 +93,8 @@ function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
 export const atomicUpdateRule: Rule = (operation) => {
   const place = cellOf(operation, 0, operation.instruction.type);
   const old = place.load();
-  place.store(updated(operation, old, operation.operands[1]));
+  const now = updated(operation, old, operation.operands[1]);
+  place.store(now);
+  noteUpdate(operation, place.pointer, changes(operation, old, now));
   return old;
 };

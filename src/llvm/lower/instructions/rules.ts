@@ -22,7 +22,7 @@ import {
   pointerCompareRule,
   pointerToIntegerRule,
 } from './pointers.ts';
-import { landingPadRule } from '../calls/unknown-calls.ts';
+import { landingPadRule } from '../calls/exceptions.ts';
 import { nextArgumentRule } from '../calls/varargs.ts';
 import { byteCastRule, requireSingleByteElements } from './bytes.ts';
 

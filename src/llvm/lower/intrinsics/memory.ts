@@ -13,6 +13,7 @@ import { sameType } from '../../types.ts';
 import { keepOnlyFields } from '../promises/accesses.ts';
 import { pointerOf } from '../values/memory.ts';
 import type { Operation, Rule } from '../instructions/operation.ts';
+import { countVolatile } from '../instructions/volatile.ts';
 import { spaceOf } from '../instructions/pointers.ts';
 import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from '../calls/varargs.ts';
 
@@ -32,7 +33,10 @@ export function pointerOperand(
 }
 
 /** The C functions return their first argument. */
-function bulkResult({ b, side, instruction, operands }: Operation): Datum[] {
+function bulkResult(operation: Operation): Datum[] {
+  const { b, side, instruction, operands } = operation;
+  if (operands[3]?.[0].bits.width === 1 && operands[3][0].bits.bits === 1n)
+    countVolatile(operation, 'store', b.ne(operands[2][0].bits, 0));
   if (operands.length > 3) approximatedIf(b, side, b.ne(operands[3][0].bits, 0), 'a volatile or atomic access');
   return instruction.type.kind === 'void' ? [] : [operands[0][0]];
 }

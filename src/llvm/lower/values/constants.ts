@@ -4,6 +4,7 @@ import { Unsupported } from '../../../support/errors.ts';
 import { datum, poisonDatum, undefDatum } from '../../../model/values/datum.ts';
 import { NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';
 import type { Operand } from '../../ir.ts';
+import { addressOfLabel, labelIn } from './labels.ts';
 import { laneCount, type ScalarType, scalarTypes, widthOf, vectorLength } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { ruleFor } from '../instructions/rules.ts';
@@ -50,8 +51,12 @@ export function lowerConstant(context: Context, operand: Operand): Lanes {
       const operands = instruction.operands.map((inner) => lowerConstant(context, inner));
       return ruleFor(instruction)({ b: context.b, side: context.side, context, instruction, operands });
     }
-    case 'other':
+    case 'other': {
+      const label = labelIn(operand.text);
+      const address = label && addressOfLabel(context, label, widthOf(context, type as ScalarType));
+      if (address) return [address];
       throw new Unsupported(/^\w+/.exec(operand.text)?.[0] ?? 'this kind of constant');
+    }
     case 'local':
       throw new Error(`%${operand.name} is used before it is defined`);
   }

@@ -1,0 +1,135 @@
+// What other threads can rely on. A run has one thread, so the target's atomics, fences and the accesses around them are
+// compared with the source's: none may be weaker, and no access may leave a critical section.
+import { type Builder, globalVariable } from '../../core/builder/builder.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
+import type { Table, Value, Variable } from '../../core/language/program.ts';
+import { mismatch, Reason, undecidedIf } from '../outcomes.ts';
+import { type Side, sideRoutine } from '../setting.ts';
+import { hasAny } from './provenance.ts';
+
+/** Scopes are numbered from one thread up to the whole system. */
+export const WIDEST_SCOPE = 5;
+
+const GUARANTEES = ['load', 'orderedLoad', 'store', 'orderedStore', 'update', 'acquire', 'release', 'total'] as const;
+export type Guarantee = (typeof GUARANTEES)[number];
+
+/** A bit for each guarantee in each scope up to the given one, so that a stronger operation has all bits of a weaker one. */
+export function strengthOf(guarantees: readonly Guarantee[], scope = WIDEST_SCOPE): bigint {
+  const scopes = (2n << BigInt(scope)) - 1n;
+  return guarantees.reduce((bits, name) => bits | (scopes << BigInt(GUARANTEES.indexOf(name) * (WIDEST_SCOPE + 1))), 0n);
+}
+
+const [LOADS, STORES] = [strengthOf(['load', 'orderedLoad']), strengthOf(['store', 'orderedStore'])];
+const ORDERS = strengthOf(['acquire', 'release', 'total']);
+export const Plain = { load: 1n << 62n, store: 1n << 63n } as const;
+const FENCE = 0;
+
+const perSide = (): Record<Side['role'], Variable> => ({ source: globalVariable(64), target: globalVariable(64) });
+const [acquires, releases] = [perSide(), perSide()];
+
+/** The source's operations that order others: an address, or `FENCE`, and what the target has yet to match of its strength. */
+const ORDERING: Table = { name: 'ordering operations', fields: 2, capacity: 1 << 16 };
+const cursor = perSide();
+/** Nothing stands between the source's last fence and here, so LLVM may merge the next one with it. */
+const followsFence = globalVariable(1);
+
+const PLACES = {
+  source: { name: 'places that the source accesses', fields: 6 } as Table,
+  target: { name: 'places that the target accesses', fields: 6 } as Table,
+};
+/** The last four hold one more than the number of acquires, or for the last store releases, that came before a plain access. */
+const Field = { strength: 0, atomics: 1, firstLoad: 2, lastLoad: 3, firstStore: 4, lastStore: 5 } as const;
+const ADDRESSES: Table = { name: 'addresses that the source accesses', fields: 1, capacity: 1 << 16 };
+const addressCount = globalVariable(64);
+
+function order(b: Builder, side: Side, address: Value, strength: Value): void {
+  b.increment(acquires[side.role], b.zext(hasAny(b, strength, strengthOf(['acquire'])), 64));
+  b.increment(releases[side.role], b.zext(hasAny(b, strength, strengthOf(['release'])), 64));
+  const isFence = b.eq(address, FENCE);
+  if (side.role === 'source') {
+    const place = b.sub(b.get(cursor.source), b.zext(b.and(isFence, b.get(followsFence)), 64));
+    undecidedIf(b, b.eq(place, ORDERING.capacity!), 'there are too many atomic operations');
+    b.write(ORDERING, place, 0, address);
+    b.write(ORDERING, place, 1, b.or(b.read(ORDERING, place, 1), strength));
+    b.set(cursor.source, b.add(place, 1));
+    return b.set(followsFence, isFence);
+  }
+  const place = b.get(cursor.target);
+  b.when(b.ult(place, b.get(cursor.source)), () =>
+    b.when(b.or(isFence, b.eq(b.read(ORDERING, place, 0), address)), () => {
+      const missing = b.andNot(b.read(ORDERING, place, 1), strength);
+      b.write(ORDERING, place, 1, missing);
+      b.increment(cursor.target, b.zext(b.eq(missing, 0), 64));
+    }),
+  );
+}
+
+const note = sideRoutine({ name: 'noteOrdering', parameters: [64, 64] }, (b, side, address, strength) => {
+  b.when(b.ne(address, FENCE), () => {
+    const table = PLACES[side.role];
+    const before = b.read(table, address, Field.strength);
+    if (side.role === 'source') {
+      const hasRoom = b.ult(b.get(addressCount), ADDRESSES.capacity!);
+      b.when(b.and(b.eq(before, 0), hasRoom), () => b.write(ADDRESSES, b.increment(addressCount), 0, address));
+      b.when(b.ne(strength, Plain.load), () => b.set(followsFence, FALSE));
+    }
+    b.write(table, address, Field.strength, b.or(before, strength));
+    const isAtomic = hasAny(b, strength, LOADS | STORES);
+    b.write(table, address, Field.atomics, b.add(b.read(table, address, Field.atomics), b.zext(isAtomic, 64)));
+    const stamp = (kind: bigint, first: number, last: number, counter: Variable): void =>
+      b.when(b.eq(strength, kind), () => {
+        b.when(b.eq(b.read(table, address, first), 0), () =>
+          b.write(table, address, first, b.add(b.get(acquires[side.role]), 1)),
+        );
+        b.write(table, address, last, b.add(b.get(counter), 1));
+      });
+    stamp(Plain.load, Field.firstLoad, Field.lastLoad, acquires[side.role]);
+    stamp(Plain.store, Field.firstStore, Field.lastStore, releases[side.role]);
+  });
+  b.when(hasAny(b, strength, ORDERS), () => order(b, side, address, b.and(strength, ORDERS)));
+});
+
+/** For memory that other threads can reach. `strength` is from `strengthOf`, or one of `Plain`. */
+export function noteAccess(b: Builder, side: Side, address: Value, strength: Value): void {
+  b.call(note(side), address, strength);
+}
+
+export function noteFence(b: Builder, side: Side, strength: bigint): void {
+  b.call(note(side), FENCE, constant(64, strength));
+}
+
+const weaker = (detail: string): ReturnType<typeof mismatch> => mismatch(Reason.moreDefined, detail);
+
+function comparePlace(b: Builder, address: Value, comparesPositions: Value): void {
+  const both = (field: number): Value[] => [PLACES.source, PLACES.target].map((table) => b.read(table, address, field));
+  const [before, after] = both(Field.strength);
+  const [atomicsBefore, atomicsAfter] = both(Field.atomics);
+  const [lost, gained] = [b.andNot(before, after), b.andNot(after, before)];
+  b.trapIf(hasAny(b, lost, strengthOf(['update'])), weaker('does not update memory in one step, as the source does'));
+  for (const [atomic, plain] of [
+    [LOADS, Plain.load],
+    [STORES, Plain.store],
+  ]) {
+    b.trapIf(b.and(hasAny(b, lost, atomic), hasAny(b, after, atomic)), weaker('has a weaker atomic access than the source'));
+    const isReplaced = b.all(hasAny(b, before, atomic), hasAny(b, gained, plain), b.ult(atomicsAfter, atomicsBefore));
+    b.trapIf(isReplaced, weaker('has a plain access where the source has an atomic one'));
+  }
+  const [[firstLoad], [, lastLoad]] = [both(Field.firstLoad), both(Field.lastLoad)];
+  const [firstStores, lastStores] = [both(Field.firstStore), both(Field.lastStore)];
+  const isEarlier = (one: Value, other: Value): Value => b.all(comparesPositions, b.ne(one, 0), b.ult(one, other));
+  const loadsEarly = b.and(isEarlier(lastLoad, firstLoad), b.eq(firstStores[0], 0));
+  b.trapIf(b.or(loadsEarly, isEarlier(firstStores[1], firstStores[0])), weaker('moves an access above an acquire'));
+  b.trapIf(isEarlier(lastStores[0], lastStores[1]), weaker('moves a store below a release'));
+}
+
+const compare = sideRoutine({ name: 'compareOrderings', parameters: [1] }, (b, _, allAccessesAreNoted) => {
+  b.trapIf(b.ne(b.get(cursor.target), b.get(cursor.source)), weaker('lacks an ordering or a fence that the source has'));
+  const countsAgree = [acquires, releases].map(({ source, target }) => b.eq(b.get(source), b.get(target)));
+  const comparesPositions = b.all(allAccessesAreNoted, ...countsAgree);
+  b.forRange(0, b.get(addressCount), (index) => comparePlace(b, b.read(ADDRESSES, index), comparesPositions));
+});
+
+/** Call this when both sides have finished. */
+export function requireSameOrderings(b: Builder, target: Side, allAccessesAreNoted: boolean): void {
+  b.call(compare(target), Number(allAccessesAreNoted));
+}
