@@ -3,6 +3,7 @@ import { type Conduct, noMeaning, notModelled, type PromiseTable, rule } from '.
 
 const makesNoCalls = ({ calls }: Conduct): boolean => !calls;
 const runsStraightThrough = ({ calls, loops }: Conduct): boolean => !calls && !loops;
+const ABOUT_CALLS_AND_LOOPS = { stopsProof: 'if added', unless: runsStraightThrough } as const;
 
 export const FUNCTION_PROMISES: PromiseTable = {
   function: {
@@ -11,18 +12,21 @@ export const FUNCTION_PROMISES: PromiseTable = {
       'Limits the memory that is accessed.',
       { stopsProof: 'if added', unless: makesNoCalls },
     ),
-    'willreturn mustprogress nofree nosync norecurse nocallback': notModelled('Not followed.', {
+    willreturn: rule('Never to return is undefined behaviour.', ABOUT_CALLS_AND_LOOPS),
+    mustprogress: rule('An endless loop without effects is undefined behaviour.', ABOUT_CALLS_AND_LOOPS),
+    nofree: rule('To free what was there before the call is undefined behaviour.', ABOUT_CALLS_AND_LOOPS),
+    nosync: rule('No ordered atomic, fence or volatile access to shared memory.', ABOUT_CALLS_AND_LOOPS),
+    norecurse: rule('It is not called while it runs, not even by an unknown callee.', ABOUT_CALLS_AND_LOOPS),
+    nocallback: rule('An unknown callee calls nothing in this module.', ABOUT_CALLS_AND_LOOPS),
+    speculatable: rule('It is defined on every input, and has no effects.', { stopsProof: 'if added' }),
+    allocsize: rule('The result is null or has that many bytes.', { stopsProof: 'if added' }),
+    'nobuiltin builtin': rule('Whether a call of a library function must stay.', { stopsProof: 'if changed' }),
+    convergent: rule('A call that all threads make does not move under a condition.', { stopsProof: 'if changed' }),
+    returns_twice: notModelled('The second return is not followed.'),
+    'nocreateundeforpoison nodivergencesource allockind "alloc-family" vscale_range': notModelled('Not checked.', {
       stopsProof: 'if added',
-      unless: runsStraightThrough,
     }),
-    'speculatable nocreateundeforpoison nodivergencesource allockind allocsize "alloc-family" vscale_range builtin': notModelled(
-      'Not followed.',
-      { stopsProof: 'if added' },
-    ),
-    'null_pointer_is_valid nobuiltin "no-builtins" "no-builtin-* convergent noduplicate returns_twice': notModelled(
-      'Not followed.',
-      { stopsProof: 'if changed' },
-    ),
+    'null_pointer_is_valid "no-builtins" "no-builtin-* noduplicate': notModelled('Not checked.', { stopsProof: 'if changed' }),
     'naked presplitcoroutine coro_only_destroy_when_complete coro_elide_safe preallocated': notModelled(
       'The body is not an ordinary function.',
     ),
@@ -41,16 +45,19 @@ export const FUNCTION_PROMISES: PromiseTable = {
     }),
   },
   value: {
-    'zeroext signext noext inreg nest alignstack swiftself swiftasync': notModelled('It says how the value is passed.', {
-      stopsProof: 'if changed',
-    }),
-    'allocalign allocptr': notModelled('Not followed.', { stopsProof: 'if added' }),
+    'zeroext signext inreg nest swiftself swiftasync': rule('Caller and callee must agree.', { stopsProof: 'if changed' }),
+    'noext alignstack': notModelled('It says how the value is passed.', { stopsProof: 'if changed' }),
+    allocalign: rule('The result has that alignment.', { stopsProof: 'if added' }),
+    allocptr: notModelled('Not checked.', { stopsProof: 'if added' }),
     'inalloca preallocated swifterror': notModelled('The argument lies in memory of a special kind.'),
   },
   marker: { 'inalloca swifterror': notModelled('Memory of a special kind.') },
   loop: {
-    'llvm.loop.mustprogress': notModelled('Not followed.', { stopsProof: 'in the target', unless: ({ loops }) => !loops }),
+    'llvm.loop.mustprogress': rule('As `mustprogress`, for one loop.', {
+      stopsProof: 'in the target',
+      unless: ({ loops }) => !loops,
+    }),
   },
   bundle: { convergencectrl: notModelled('Says which threads run a call together.') },
-  convention: { '*': notModelled('Caller and callee must agree.', { stopsProof: 'if changed' }) },
+  convention: { '*': rule('Caller and callee must agree.', { stopsProof: 'if changed' }) },
 };

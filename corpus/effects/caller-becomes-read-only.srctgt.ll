@@ -1,0 +1,13 @@
+; expect: incorrect
+; The unknown callee makes no such promise.
+define void @src() {
+  call void @g()
+  ret void
+}
+
+define void @tgt() memory(read) {
+  call void @g()
+  ret void
+}
+
+declare void @g()

@@ -1,0 +1,24 @@
+; expect: incorrect
+; The target catches another type.
+define i32 @src() personality ptr @personality {
+  invoke void @g() to label %ok unwind label %pad
+ok:
+  ret i32 0
+pad:
+  %e = landingpad { ptr, i32 } catch ptr @a
+  ret i32 1
+}
+
+define i32 @tgt() personality ptr @personality {
+  invoke void @g() to label %ok unwind label %pad
+ok:
+  ret i32 0
+pad:
+  %e = landingpad { ptr, i32 } catch ptr @b
+  ret i32 1
+}
+
+@a = external constant ptr
+@b = external constant ptr
+declare void @g()
+declare i32 @personality(...)
