@@ -1,6 +1,6 @@
 ; expect: incorrect
 ; The callee writes a global.
-; reason: attributes of a call
+; reason: writes memory
 ; promise: function memory
 define void @src() {
   call void @set()

@@ -123,7 +123,12 @@ export function beginThreadChecks({ b, side, unit: { pair } }: Context): void {
   const { source, target } = pair;
   if (!target.writes) return;
   if (side.policy.coversAll) return compareStoresTo(b, 'arguments and globals');
-  if (source.module.triple?.startsWith('wasm') || expandsAtomics(pair) || hasParameterWith(source, /^(writable|sret)$/)) return;
+  if (
+    source.module.triple?.startsWith('wasm') ||
+    expandsAtomics(pair) ||
+    hasParameterWith(source, /^(writable|sret|initializes|dead_on_.*)$/)
+  )
+    return;
   compareStoresTo(b, hasOwnVariables(source) ? 'arguments' : 'arguments and globals');
 }
 
