@@ -21,7 +21,7 @@ import {
 import { limitTime } from './stopping.ts';
 import { pathsOf } from './usage.ts';
 
-const NOT_FOR_COSTS = [...Object.keys(inputOptions), 'each-pass', 'src-fn', 'tgt-fn', 'bidirectional', 'strict', 'out'];
+const NOT_FOR_COSTS = [...Object.keys(inputOptions), 'each-pass', 'src-fn', 'tgt-fn', 'bidirectional', 'all-types', 'suggest', 'strict', 'out'];
 
 const builder = (yargs: Argv) =>
   yargs
@@ -43,6 +43,8 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
       'src-fn': textOption('The source function, in place of @src', FUNCTIONS),
       'tgt-fn': textOption('The target function, in place of @tgt', FUNCTIONS),
       bidirectional: { type: 'boolean', describe: 'Also check that the source refines the target', group: FUNCTIONS },
+      'all-types': { type: 'boolean', describe: 'Also check at other widths, float types and vector lengths', group: FUNCTIONS },
+      suggest: { type: 'boolean', describe: 'Say what mends a wrong pair, and what a right one can gain', group: FUNCTIONS },
       ...costOptions,
       ...inputOptions,
       ...strictOption,
@@ -53,6 +55,7 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
       quiet: { type: 'boolean', alias: 'q', describe: 'Leave out what is tested or proved' },
     })
     .example('$0 check pair.ll', '@src against @tgt, or else the RUN lines')
+    .example('$0 check pair.ll --all-types --suggest', 'Where a fold holds, and what mends it')
     .example('$0 check before.ll after.ll', 'Functions matched by name')
     .example('$0 check tests/ --no-prove', 'Every file below a folder')
     .example('$0 check f.ll --llvm 19 --passes instcombine', 'Before and after opt-19')
@@ -76,6 +79,8 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
       process.exitCode = printCosts(records, given);
       return;
     }
+    if (given['all-types'] && given['each-pass'])
+      refuseOptions(given, ['each-pass'], 'with --all-types, which runs the whole pipeline');
     const [{ runCheck }, { printCheck }] = await Promise.all([
       import('../commands/check/check.ts'),
       import('../report/check.ts'),
@@ -88,6 +93,8 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
       sourceName: given['src-fn'] && withoutSigil(given['src-fn']),
       targetName: given['tgt-fn'] && withoutSigil(given['tgt-fn']),
       bidirectional: given.bidirectional,
+      allTypes: given['all-types'],
+      suggest: given.suggest,
       options: checkOptionsOf(given),
       strict: given.strict,
       jobs: jobsOf(given),

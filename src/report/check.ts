@@ -3,6 +3,7 @@ import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type CheckRecord, Tally } from '../commands/check/record.ts';
 import { makeFolder } from '../support/whole-files.ts';
+import { renderFollowUps } from './follow-ups.ts';
 import { resultLine, summaryLine } from './json.ts';
 import { ProgressLine } from './progress.ts';
 import { coloursFor, counted, renderResult, renderTally } from './terminal.ts';
@@ -26,7 +27,9 @@ export async function printCheck(
   const isShown = ({ verdict, tolerated }: CheckRecord): boolean =>
     !quiet || !(tolerated || verdict === 'tested' || verdict === 'proved');
   const render = (records: readonly CheckRecord[]): string[] =>
-    json ? records.map(resultLine) : records.filter(isShown).map((record) => renderResult(record, colours));
+    json
+      ? records.map(resultLine)
+      : records.filter(isShown).map((record) => renderResult(record, colours) + renderFollowUps(record, colours));
   const copy = out === undefined ? undefined : join(out, 'results.jsonl');
   if (copy) {
     makeFolder(out!);

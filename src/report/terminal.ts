@@ -53,11 +53,11 @@ function indented(text: string): string {
   return printable(text.trimEnd()).replace(/^(?=.)/gm, '    ');
 }
 
-function section(title: string, body: string | undefined, colours: Colours): string[] {
+export function section(title: string, body: string | undefined, colours: Colours): string[] {
   return body?.trim() ? [`  ${colours.bold(title)}\n${indented(body)}\n`] : [];
 }
 
-function aligned(lines: readonly Line[]): string {
+export function aligned(lines: readonly Line[]): string {
   const lengths = lines.map(({ label }) => label.length).filter((length) => length <= WIDEST_ALIGNED_LABEL);
   const width = lengths.reduce((widest, length) => Math.max(widest, length), 0);
   return lines.map(({ label, text }) => `${label.padEnd(width)}  ${text}`.trimEnd()).join('\n');
@@ -95,8 +95,9 @@ export function withDetail(reason: string | undefined, detail: string | undefine
 
 function subjectOf(record: CheckRecord): string {
   const names = [record.function, record.target].filter(Boolean).map((name) => `@${name}`);
+  const type = record.failsAt === undefined ? '' : ` at ${record.failsAt}`;
   const direction = record.reversed && names.length === 1 ? ' (reversed)' : '';
-  return `${[record.file, (record.reversed ? names.reverse() : names).join(' => ')].filter(Boolean).join(' ')}${direction}`;
+  return `${[record.file, (record.reversed ? names.reverse() : names).join(' => ')].filter(Boolean).join(' ')}${direction}${type}`;
 }
 
 function remarksOn(record: CheckRecord): string {

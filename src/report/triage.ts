@@ -34,6 +34,11 @@ function renderTrial({ spec, seeds, differing, statistics }: TrialReport, compar
   );
 }
 
+function renderReview(trials: readonly TrialReport[], title: string): string[] {
+  const lines = new Set(trials.flatMap(({ review }) => review).map((note) => printable(`  @${note.function}: ${note.text}\n`)));
+  return lines.size > 0 ? [`${title}\n`, ...lines] : [];
+}
+
 /** Why finding nothing says nothing, if that is so. */
 function shortfallOf({ trials, good, unfinished }: TriageReport): string | undefined {
   if (unfinished !== undefined) return `The run is unfinished: ${unfinished}`;
@@ -52,6 +57,7 @@ function renderTriage(report: TriageReport, findings: readonly TriageFinding[], 
     ...findings.map((finding) => `${renderFinding(finding, colours)}${renderFiles(finding)}\n`),
     `${colours.bold('Tried')} ${printable(bad.title)}${good ? ` against ${printable(good.title)}` : ''}\n`,
     ...trials.map((trial) => renderTrial(trial, good !== undefined)),
+    ...renderReview(trials, colours.bold('For the review')),
     ...(notes.length > 0
       ? [`${colours.bold('Notes')}\n`, ...notes.map((note) => `  ${printable(note).replaceAll('\n', '\n    ')}\n`)]
       : []),

@@ -13,6 +13,8 @@ import { foldStages } from './stages.ts';
 import { checkOptionWords } from '../../findings/option-words.ts';
 
 export interface CheckRequest extends PairingRequest, Selection {
+  readonly allTypes?: boolean;
+  readonly suggest?: boolean;
   readonly options: CheckOptions;
   /** A fault of a known class counts even if a pass of LLVM made the target. */
   readonly strict?: boolean;
@@ -110,8 +112,10 @@ export async function* runCheck(paths: readonly string[], request: CheckRequest)
   const jobs = planJobs(paths, request.spec);
   const use = new OptionUse(request, jobs.length);
   const preparations = jobs.map((job) => () => prepareOrRecord(job, request, use, jobs.length === 1));
-  const records = checkAll(preparations, request);
-  yield* request.eachPass ? foldStages(records) : records;
+  const check = (some: readonly Preparation[]): AsyncGenerator<CheckRecord[]> =>
+    request.eachPass ? foldStages(checkAll(some, request)) : checkAll(some, request);
+  const followUp = request.allTypes || request.suggest ? await import('./follow-up.ts') : undefined;
+  yield* followUp ? followUp.withFollowUps(preparations, check, request) : check(preparations);
   use.requireAllUsed();
 }
 

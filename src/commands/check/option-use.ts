@@ -5,7 +5,9 @@ import type { PassSpec } from '../../passes/spec.ts';
 
 const TARGET_OPTIONS = ['--mcpu', '--mtriple'] as const;
 const TOOL_OPTIONS = 'the options after --';
-type Option = (typeof TARGET_OPTIONS)[number] | typeof TOOL_OPTIONS | '--each-pass' | '--src-fn or --tgt-fn';
+const IR_OPTIONS = ['--all-types', '--suggest'] as const;
+type Option =
+  (typeof TARGET_OPTIONS)[number] | (typeof IR_OPTIONS)[number] | typeof TOOL_OPTIONS | '--each-pass' | '--src-fn or --tgt-fn';
 
 /** How the two sides of a comparison came about. */
 export type Origin = 'given' | 'log' | 'tool' | 'command' | 'reference pass';
@@ -13,6 +15,8 @@ export type Origin = 'given' | 'log' | 'tool' | 'command' | 'reference pass';
 interface Request {
   readonly spec: PassSpec;
   readonly eachPass?: boolean;
+  readonly allTypes?: boolean;
+  readonly suggest?: boolean;
   readonly sourceName?: string;
   readonly targetName?: string;
 }
@@ -21,15 +25,19 @@ const NEEDS: Record<Option, string> = {
   '--mcpu': 'It is for MIR, opt and llc. To check IR against what llc makes of it, name one file at a time',
   '--mtriple': 'It is for MIR, opt and llc',
   [TOOL_OPTIONS]: 'They are for opt, llc or --command',
+  '--all-types': 'It is for LLVM IR, not MIR',
+  '--suggest': 'It needs LLVM IR on both sides',
   '--each-pass': 'It needs a pass, from --passes, --mcpu or a RUN line',
   '--src-fn or --tgt-fn': 'They name a given pair. With a pass, use --func',
 };
 
-function givenIn({ spec, eachPass, sourceName, targetName }: Request): Option[] {
+function givenIn({ spec, eachPass, allTypes, suggest, sourceName, targetName }: Request): Option[] {
   const isGiven: Record<Option, boolean> = {
     '--mcpu': spec.gpu !== undefined,
     '--mtriple': spec.triple !== undefined,
     [TOOL_OPTIONS]: (spec.toolOptions ?? []).length > 0,
+    '--all-types': allTypes === true,
+    '--suggest': suggest === true,
     '--each-pass': eachPass === true,
     '--src-fn or --tgt-fn': (sourceName ?? targetName) !== undefined,
   };
@@ -64,6 +72,7 @@ export class OptionUse {
   /** Call it for each file, before the work on it. `language` is `mir` if either side is. */
   note(origin: Origin, language: Language): void {
     for (const option of usedBy(origin, language)) this.#unused.delete(option);
+    if (language === 'llvm') for (const option of IR_OPTIONS) this.#unused.delete(option);
     this.#unread--;
     if (this.#isOneFile) this.requireAllUsed();
   }

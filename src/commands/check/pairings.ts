@@ -4,6 +4,7 @@ import { isTimeUp, OutOfTime } from '../../support/deadline.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { didYouMean } from '../../support/spelling.ts';
 import { referencedByOthers } from '../../llvm/edit/references.ts';
+import type { Pass } from '../../passes/pass.ts';
 import { namesPass, optionsOf, type PassSpec } from '../../passes/spec.ts';
 import { type OptionUse, originOf } from './option-use.ts';
 import { appliesPass, type CheckJob } from './plan.ts';
@@ -17,6 +18,8 @@ export interface Pairing {
   readonly names?: readonly (readonly [source: string, target: string])[];
   /** As in `CheckOptions`. */
   readonly perFunction?: boolean;
+  /** What made `after`, if a pass did. */
+  readonly pass?: Pass;
   /** Functions that are the same on both sides get no record. */
   readonly changedOnly?: boolean;
   /** The one function to compare. */

@@ -15,8 +15,12 @@ import { type CheckRecord, outOfTime, withoutInputs } from './record.ts';
 import { programOf } from '../../passes/input-files.ts';
 import { piecesOf } from '../../findings/minimize/failures.ts';
 
-const FAULTS = { crashed: 'crash', hung: 'hang', invalid: 'invalid output' } as const;
-const FAULT_REASONS = { crashed: 'The pass crashed', hung: 'The pass did not finish', invalid: 'The pass wrote invalid code' };
+export const FAULTS = { crashed: 'crash', hung: 'hang', invalid: 'invalid output' } as const;
+export const FAULT_REASONS = {
+  crashed: 'The pass crashed',
+  hung: 'The pass did not finish',
+  invalid: 'The pass wrote invalid code',
+};
 
 /** Every stage is a whole module, so beyond this many functions each goes through the pipeline alone. */
 const MAX_FUNCTIONS_FOR_STAGES = 16;
@@ -40,7 +44,7 @@ class PassRun {
   #pairing(before: Program, after: Program, only?: string): Pairing {
     const { name, options, llvmVersion } = this.#pass;
     const isByLlvm = llvmVersion !== undefined;
-    return { before, after, only, isByLlvm, labels: { file: this.#file, pass: name }, replay: [this.#path, ...options] };
+    return { before, after, only, isByLlvm, pass: this.#pass, labels: { file: this.#file, pass: name }, replay: [this.#path, ...options] };
   }
 
   #failure({ kind, message, ...rest }: Failed, name: string): CheckRecord {

@@ -2,6 +2,8 @@
 import type { Result, Verdict } from '../../compare/comparison.ts';
 import { TIME_RAN_OUT } from '../../support/deadline.ts';
 import type { FaultKind } from '../../findings/finding.ts';
+import type { TypeResult } from './all-types/type-result.ts';
+import type { CheckedSuggestion } from './suggest/suggestion.ts';
 
 export interface CheckRecord extends Result {
   /** The source side's path. */
@@ -26,11 +28,20 @@ export interface CheckRecord extends Result {
   readonly after?: string;
   /** The words of the command that shows a fault again. */
   readonly replay?: readonly string[];
+  /** With `--all-types`, the other types that were tried. */
+  readonly types?: readonly TypeResult[];
+  /** With `--all-types`, the type that the fault is at, if the code is right as it was given. */
+  readonly failsAt?: string;
+  readonly suggestions?: readonly CheckedSuggestion[];
+  /** `--time` ended the search for types or suggestions, so there may be more. */
+  readonly outOfTime?: boolean;
 }
 
 export function isFault(record: CheckRecord): boolean {
   return (record.verdict === 'incorrect' && !record.tolerated) || record.fault !== undefined;
 }
+
+export const isRight = ({ verdict }: Pick<Result, 'verdict'>): boolean => verdict === 'tested' || verdict === 'proved';
 
 /** A record for something on which no input ran. */
 export function withoutInputs(file: string, name: string, verdict: Verdict, reason: string): CheckRecord {

@@ -20,6 +20,7 @@ import { runUnits, type ScheduleOptions } from '../../campaign/scheduler.ts';
 import { usualCommandOf } from './evidence.ts';
 import { findBuild, type NamedBuild, planTrials, type Trial } from './plan.ts';
 import { agree, type Build, onBuild, triageSubject } from '../../findings/subjects/regression.ts';
+import { type ReviewNote, reviewNotes } from './review.ts';
 import { TestReader } from './tests.ts';
 
 export interface TriageRequest extends Pick<ScheduleOptions, 'interruption' | 'onProgress'> {
@@ -46,6 +47,8 @@ export interface TrialReport {
   readonly checked: number;
   /** Of the mutants. */
   readonly statistics: Statistics;
+  /** With a good build: where the change does not fire, or makes the code longer. */
+  readonly review: readonly ReviewNote[];
 }
 
 export interface TriageReport {
@@ -114,8 +117,10 @@ async function startTrial({ spec, tests }: Trial, good: Build | undefined, optio
   };
   if (failures.length === 0) throwIfCutOff();
   const reduced = await reduceFailures(spec, failures, options);
+  const passes = good && (await Promise.all([resolvePass(spec), resolvePass(onBuild(spec, good))]));
+  const review = passes && !isTimeUp() ? await reviewNotes(differing, ...passes).catch(unlessOutOfTime) : undefined;
   const counts = { seeds: seeds.length, differing: differing.length, checked: Math.min(judged, differing.length) };
-  return { pass: name, spec, ...counts, statistics: noStatistics(), task, reduced };
+  return { pass: name, spec, ...counts, statistics: noStatistics(), review: review ?? [], task, reduced };
 }
 
 /** The fuzzer has shrunk the code, but not the pipeline. */

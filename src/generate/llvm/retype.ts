@@ -4,11 +4,21 @@ import { evaluateFloat } from '../../core/float/softfloat.ts';
 import { intrinsicCalledBy } from '../../llvm/catalogue/index.ts';
 import { isBulkAccess } from '../../llvm/catalogue/row.ts';
 import { isImmediate } from '../../llvm/catalogue/signature.ts';
-import { changeInstruction, declaration, mangle, mapInstructions, splat, withFunctions, zeroConstant } from '../../llvm/edit.ts';
+import {
+  changeInstruction,
+  constantBits,
+  declaration,
+  intConstant,
+  mangle,
+  mapInstructions,
+  splat,
+  withFunctions,
+  zeroConstant,
+} from '../../llvm/edit.ts';
 import type { Attribute, AttributeList, CallSite, Instruction, LlvmFunction, LlvmModule, Operand } from '../../llvm/ir.ts';
 import { functionType, scalarOf, shapedLike, structType, type Type, vectorType, widthOf } from '../../llvm/types.ts';
 import { formatOf, scalarConstant, vectorConstant } from './constants.ts';
-import { commit, instructionsOf } from './surgery.ts';
+import { commit, definitionsOf, instructionsOf } from './surgery.ts';
 
 export interface Retyping {
   /** For a scalar or a vector type. */
@@ -17,6 +27,8 @@ export interface Retyping {
   readonly firstLane?: number;
   /** Constants near the width, or near a limit of the type, keep that distance in place of their value. */
   readonly relative?: boolean;
+  /** Decides what becomes of each scalar constant, also of one whose type stays. */
+  readonly constant?: (old: Operand, type: Type, isShiftAmount: boolean) => Operand;
 }
 
 export function replacingScalar(from: Type, to: Type, relative = true): Retyping {
@@ -61,12 +73,17 @@ function convertScalar(operand: Operand, type: Type, relative?: boolean): Operan
   );
 }
 
+const SHIFTS: readonly string[] = ['shl', 'lshr', 'ashr'];
+
 class Retyper {
   readonly declarations: LlvmFunction[] = [];
   readonly #module: LlvmModule;
   readonly #retyping: Retyping;
+  /** Whether the callees that the module defines are retyped too. */
+  readonly #hasCallees: boolean;
 
-  constructor(module: LlvmModule, retyping: Retyping) {
+  constructor(module: LlvmModule, retyping: Retyping, hasCallees: boolean) {
+    this.#hasCallees = hasCallees;
     this.#module = module;
     this.#retyping = retyping;
   }
@@ -80,17 +97,23 @@ class Retyper {
     return ['int', 'float', 'pointer', 'vector'].includes(type.kind) ? this.#retyping.type(type) : type;
   }
 
-  operand(operand: Operand): Operand {
+  #scalar(old: Operand, type: Type, isShiftAmount = false): Operand {
+    const { constant, relative } = this.#retyping;
+    const isNumber = old.kind === 'int' || old.kind === 'float';
+    return constant && isNumber ? constant(old, type, isShiftAmount) : convertScalar(old, type, relative);
+  }
+
+  operand(operand: Operand, isShiftAmount = false): Operand {
     const type = this.type(operand.type);
-    if (type.text === operand.type.text) return operand;
-    const { firstLane = 0, relative } = this.#retyping;
+    const { firstLane = 0, constant } = this.#retyping;
     const lanes = lanesOf(operand);
+    if (type.text === operand.type.text && !(constant && lanes)) return operand;
     if (!lanes)
       return operand.kind === 'local' || operand.kind === 'undef' || operand.kind === 'poison'
         ? { ...operand, type }
         : zeroConstant(type);
     const lane = (position: number): Operand =>
-      convertScalar(lanes[(firstLane + position) % lanes.length], scalarOf(type), relative);
+      this.#scalar(lanes[(firstLane + position) % lanes.length], scalarOf(type), isShiftAmount);
     if (type.kind !== 'vector' || type.scalable) return splat(type, lane(0));
     return vectorConstant(
       type,
@@ -102,10 +125,12 @@ class Retyper {
     const type = this.type(old);
     if (old.kind === 'pointer' && type.kind === 'vector') return undefined;
     if (attribute.name !== 'range') return attribute;
-    const [from, to] = [old, type].map(widthOf);
-    const [low, high] = attribute
-      .argument!.match(/(?<= )-?\d+/g)!
-      .map((bound) => toSigned(to, convertInteger(wrap(from, BigInt(bound)), from, to, this.#retyping.relative)));
+    const to = widthOf(type);
+    const convert = (bound: bigint): bigint =>
+      constantBits(this.#scalar(intConstant(scalarOf(old), bound), scalarOf(type))) ?? 0n;
+    const [first, end] = attribute.argument!.match(/(?<= )-?\d+/g)!.map(BigInt);
+    // The last value is what has a meaning, such as the width, and the end may not fit the type.
+    const [low, high] = [convert(first), convert(end - 1n) + 1n].map((bound) => toSigned(to, bound));
     return low === high ? undefined : { name: 'range', argument: `i${to} ${low}, ${high}` };
   }
 
@@ -146,7 +171,9 @@ class Retyper {
       type,
       operands.map((operand) => operand.type),
     );
-    if (!callee || callee.blocks.length > 0 || callee.variadic || signature.text === site.type.text) return site;
+    if (!callee || callee.variadic || (signature.text === site.type.text && !this.#retyping.constant)) return site;
+    const retyped = { ...site, type: signature, attributes: this.attributes(site.attributes, result, old) };
+    if (callee.blocks.length > 0) return this.#hasCallees ? retyped : site;
     const spellings = new Map([[mangle(result), mangle(type)]]);
     old.forEach(
       (operand, position) =>
@@ -154,20 +181,16 @@ class Retyper {
     );
     const name = callee.name.replace(/(?<=\.)[^.]+/g, (part) => spellings.get(part) ?? part);
     const attributes = this.attributes(callee.attributes, callee.result, callee.parameters);
-    this.declarations.push({ ...declaration(name, signature), attributes });
-    return {
-      ...site,
-      type: signature,
-      callee: { ...site.callee, name } as Operand,
-      attributes: this.attributes(site.attributes, result, old),
-    };
+    this.declarations.push({ ...declaration(name, signature), attributes, convention: callee.convention });
+    return { ...retyped, callee: { ...site.callee, name } as Operand };
   }
 
   instruction(instruction: Instruction): Instruction {
     const type = this.type(instruction.type);
     const operands = instruction.operands.map((operand, position) => {
       if (instruction.opcode === 'shufflevector' && position === 2) return this.#mask(instruction, type);
-      return hasFixedType(instruction, position) ? operand : this.operand(operand);
+      const isShiftAmount = position === 1 && SHIFTS.includes(instruction.opcode);
+      return hasFixedType(instruction, position) ? operand : this.operand(operand, isShiftAmount);
     });
     const metadata = type.text === instruction.type.text ? instruction.metadata : undefined;
     return changeInstruction(instruction, {
@@ -176,6 +199,15 @@ class Retyper {
       metadata,
       call: instruction.call && this.#call(instruction, type, operands),
     });
+  }
+
+  definition(fn: LlvmFunction): LlvmFunction {
+    return {
+      ...mapInstructions(fn, (instruction) => this.instruction(instruction)),
+      result: this.type(fn.result),
+      parameters: fn.parameters.map(({ name, type }) => ({ name, type: this.type(type) })),
+      attributes: this.attributes(fn.attributes, fn.result, fn.parameters),
+    };
   }
 }
 
@@ -197,7 +229,7 @@ export function isAlignment(instruction: Instruction, position: number): boolean
 }
 
 export function retype(module: LlvmModule, fn: LlvmFunction, retyping: Retyping): LlvmModule | undefined {
-  const retyper = new Retyper(module, retyping);
+  const retyper = new Retyper(module, retyping, false);
   // Some releases take these in one shape only.
   const keepsShape = (instruction: Instruction): boolean => {
     const row = intrinsicCalledBy(instruction);
@@ -205,11 +237,13 @@ export function retype(module: LlvmModule, fn: LlvmFunction, retyping: Retyping)
     return instruction.operands.every(({ type }) => type.kind === retyper.type(type).kind);
   };
   if (!instructionsOf(fn).every(keepsShape)) return undefined;
-  const edited = {
-    ...mapInstructions(fn, (instruction) => retyper.instruction(instruction)),
-    result: retyper.type(fn.result),
-    parameters: fn.parameters.map(({ name, type }) => ({ name, type: retyper.type(type) })),
-    attributes: retyper.attributes(fn.attributes, fn.result, fn.parameters),
-  };
+  const edited = retyper.definition(fn);
   return commit(withFunctions(module, ...retyper.declarations), edited);
+}
+
+/** Every function of the module, with the parameters that it had. The result may be invalid. */
+export function retypeModule(module: LlvmModule, retyping: Retyping): LlvmModule {
+  const retyper = new Retyper(module, retyping, true);
+  const definitions = definitionsOf(module).map((fn) => retyper.definition(fn));
+  return withFunctions(module, ...retyper.declarations, ...definitions);
 }
