@@ -21,7 +21,17 @@ import {
 import { limitTime } from './stopping.ts';
 import { pathsOf } from './usage.ts';
 
-const NOT_FOR_COSTS = [...Object.keys(inputOptions), 'each-pass', 'src-fn', 'tgt-fn', 'bidirectional', 'all-types', 'suggest', 'strict', 'out'];
+const NOT_FOR_COSTS = [
+  ...Object.keys(inputOptions),
+  'each-pass',
+  'src-fn',
+  'tgt-fn',
+  'bidirectional',
+  'all-types',
+  'suggest',
+  'strict',
+  'out',
+];
 
 const builder = (yargs: Argv) =>
   yargs

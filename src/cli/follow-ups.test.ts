@@ -3,23 +3,43 @@ import { inProject, workspace } from './testing.ts';
 
 const pair = (type, source, target) =>
   Object.entries({ src: source, tgt: target })
-    .map(([name, body]) => `define ${type} @${name}(${type} %x, ${type} %y) {\n${body.replaceAll('; ', '\n')}\nret ${type} %r\n}\n`)
+    .map(
+      ([name, body]) => `define ${type} @${name}(${type} %x, ${type} %y) {\n${body.replaceAll('; ', '\n')}\nret ${type} %r\n}\n`,
+    )
     .join('');
 
 async function checked(t, text, ...options) {
-  const { code, records } = await workspace(t, { 'a.ll': text }).json(['check', 'a.ll', '--no-prove', '--inputs=2048', ...options]);
+  const { code, records } = await workspace(t, { 'a.ll': text }).json([
+    'check',
+    'a.ll',
+    '--no-prove',
+    '--inputs=2048',
+    ...options,
+  ]);
   return { code, ...records[0] };
 }
 
 test('--all-types carries the width along, and shows the smallest type that fails', async (t) => {
-  const { code, records } = await workspace(t).json(['check', inProject('docs/examples/ctlz-to-cttz.ll'), '--all-types', '--no-prove']);
+  const { code, records } = await workspace(t).json([
+    'check',
+    inProject('docs/examples/ctlz-to-cttz.ll'),
+    '--all-types',
+    '--no-prove',
+  ]);
   t.like({ code, ...records[0] }, { code: 1, verdict: 'incorrect', failsAt: 'i3' });
   t.regex(records[0].before, /xor i3 %leading, 2/);
-  t.like(records[0].types.find(({ type }) => type === 'i64'), { verdict: 'tested' });
+  t.like(
+    records[0].types.find(({ type }) => type === 'i64'),
+    { verdict: 'tested' },
+  );
 });
 
 test('--all-types raises no alarm where the constants were worked out for one width', async (t) => {
-  const { code, types } = await checked(t, pair('i32', '%a = lshr i32 %x, 12; %r = lshr i32 %a, 10', '%a = lshr i32 %x, 22; %r = and i32 %a, 1023'), '--all-types');
+  const { code, types } = await checked(
+    t,
+    pair('i32', '%a = lshr i32 %x, 12; %r = lshr i32 %a, 10', '%a = lshr i32 %x, 22; %r = and i32 %a, 1023'),
+    '--all-types',
+  );
   t.is(code, 0);
   t.true(types.some(({ verdict }) => verdict === 'doubtful'));
 });
@@ -27,11 +47,18 @@ test('--all-types raises no alarm where the constants were worked out for one wi
 test('--all-types carries the sign bit along', async (t) => {
   const { code, types } = await checked(t, pair('i8', '%r = xor i8 %x, -128', '%r = add i8 %x, -128'), '--all-types');
   t.is(code, 0);
-  t.like(types.find(({ type }) => type === 'i65'), { verdict: 'tested', constants: ['-128 as the sign bit'] });
+  t.like(
+    types.find(({ type }) => type === 'i65'),
+    { verdict: 'tested', constants: ['-128 as the sign bit'] },
+  );
 });
 
 test('--suggest drops only the flag that is wrong', async (t) => {
-  const { code, suggestions } = await checked(t, pair('i32', '%r = add nuw i32 %x, %y', '%r = add nuw nsw i32 %y, %x'), '--suggest');
+  const { code, suggestions } = await checked(
+    t,
+    pair('i32', '%r = add nuw i32 %x, %y', '%r = add nuw nsw i32 %y, %x'),
+    '--suggest',
+  );
   t.is(code, 1);
   t.like(suggestions[0], { kind: 'drop', lines: ['%r = add nuw i32 %y, %x'], verdict: 'tested' });
 });
@@ -42,18 +69,33 @@ test('--suggest freezes what a select kept from being poison', async (t) => {
 });
 
 test('--suggest offers no precondition under which the source is only poison', async (t) => {
-  const { suggestions } = await checked(t, pair('i32', '%r = shl i32 %x, %y', '%a = shl i32 %x, %y; %r = xor i32 %a, -1'), '--suggest');
+  const { suggestions } = await checked(
+    t,
+    pair('i32', '%r = shl i32 %x, %y', '%a = shl i32 %x, %y; %r = xor i32 %a, -1'),
+    '--suggest',
+  );
   t.deepEqual(suggestions, []);
 });
 
 test('--suggest says what a right pair can keep and does not need', async (t) => {
   const { code, suggestions } = await checked(t, pair('i32', '%r = add nsw i32 %x, %y', '%r = add i32 %y, %x'), '--suggest');
   t.is(code, 0);
-  t.deepEqual(suggestions.map(({ text }) => text), ['the target can keep nsw on %r', 'the source does not need nsw on %r']);
+  t.deepEqual(
+    suggestions.map(({ text }) => text),
+    ['the target can keep nsw on %r', 'the source does not need nsw on %r'],
+  );
 });
 
 test('triage notes that a fold does not fire on vectors, and that is no finding', async (t) => {
-  const { summary } = await workspace(t).json(['triage', inProject('docs/examples/xor-offset.patch'), '--bad', 'xor-bits-draft', '--good', 'xor-bits-safe', '-j1']);
+  const { summary } = await workspace(t).json([
+    'triage',
+    inProject('docs/examples/xor-offset.patch'),
+    '--bad',
+    'xor-bits-draft',
+    '--good',
+    'xor-bits-safe',
+    '-j1',
+  ]);
   t.is(summary.findings, 1);
   t.true(summary.trials[0].review.some(({ kind }) => kind === 'vectors'));
 });

@@ -5,7 +5,7 @@ import { type Batch, batchesOf, namesAt, type Selection } from './batches.ts';
 import { comparisonsOf, decideSlices, type Slice } from './decide.ts';
 import { OptionUse } from './option-use.ts';
 import { Pace } from './pace.ts';
-import { type Pairing, type PairingRequest, type Preparation, type Prepared, prepareOrRecord } from './pairings.ts';
+import { isTolerated, type Pairing, type PairingRequest, type Preparation, type Prepared, prepareOrRecord } from './pairings.ts';
 import { planJobs } from './plan.ts';
 import type { CheckPool } from './pool.ts';
 import { type CheckRecord, outOfTime } from './record.ts';
@@ -44,13 +44,12 @@ function recordOf(pairing: Pairing, position: number, result: Result | undefined
   const outcome = result ?? outOfTime(labels.file, source);
   const record = { ...labels, ...outcome, function: source, target: target === source ? undefined : target };
   if (outcome.verdict !== 'incorrect') return record;
-  const isTolerated = outcome.knownClass !== undefined && pairing.isByLlvm && !labels.reversed && !request.strict;
   const direction = labels.reversed ? ['--bidirectional'] : [];
   const strictness = outcome.knownClass !== undefined && pairing.isByLlvm ? ['--strict'] : [];
   const options = [...direction, ...strictness, ...checkOptionWords(request.options)];
   return {
     ...record,
-    ...(isTolerated ? { tolerated: true } : {}),
+    ...(isTolerated(record, pairing, request) ? { tolerated: true } : {}),
     ...(labels.pass === undefined ? {} : { before: printFunctionOf(before, source), after: printFunctionOf(after, source) }),
     replay: ['refute', 'check', ...selectionOf(pairing, names, request), ...options, ...replay],
   };

@@ -4,7 +4,7 @@ import { checkOptionWords } from '../../findings/option-words.ts';
 import { InputError } from '../../support/errors.ts';
 import { checkAllTypes } from './all-types/all-types.ts';
 import { type Fold, sideOf } from './fold.ts';
-import type { Pairing, PairingRequest, Preparation, Prepared } from './pairings.ts';
+import { isTolerated, type Pairing, type PairingRequest, type Preparation, type Prepared } from './pairings.ts';
 import { type CheckRecord, isRight } from './record.ts';
 import { suggestFor } from './suggest/suggest.ts';
 
@@ -12,6 +12,7 @@ interface Request extends PairingRequest {
   readonly options: CheckOptions;
   readonly allTypes?: boolean;
   readonly suggest?: boolean;
+  readonly strict?: boolean;
 }
 
 /** A record has all the labels of its pairing. This one leads back to the pairing, and as a symbol stays out of JSON. */
@@ -43,6 +44,7 @@ function replayWithAllTypes(record: CheckRecord, pairing: Pairing, request: Requ
     ...['refute', 'check', '--all-types'],
     ...(isNamed ? [`--src-fn=${source}`, `--tgt-fn=${target}`] : [`--func=${source}`]),
     ...(record.reversed ? ['--bidirectional'] : []),
+    ...(request.strict ? ['--strict'] : []),
     ...checkOptionWords(request.options),
     ...pairing.replay,
   ];
@@ -54,10 +56,11 @@ async function followUp(given: CheckRecord, pairing: Pairing, request: Request):
   let record = given;
   let fold = foldOf(pairing, given);
   if (request.allTypes) {
-    const found = await checkAllTypes(given, pairing, fold, options);
+    const found = await checkAllTypes(given, pairing, fold, given.tolerated ? request.options : options);
     record = found.record;
     if (record.failsAt !== undefined) {
-      record = { ...record, replay: replayWithAllTypes(given, pairing, request) };
+      const tolerated = isTolerated(record, pairing, request) || undefined;
+      record = { ...record, tolerated, replay: replayWithAllTypes(given, pairing, request) };
       fold = found.failing;
     }
   }

@@ -44,6 +44,15 @@ export interface PairingRequest {
   readonly targetName?: string;
 }
 
+/** Whether the fault is one that LLVM knowingly makes, so that it does not fail the run. */
+export function isTolerated(
+  { knownClass, reversed }: CheckRecord,
+  { isByLlvm }: Pairing,
+  { strict }: { strict?: boolean },
+): boolean {
+  return knownClass !== undefined && isByLlvm === true && !reversed && !strict;
+}
+
 export function requireFunction(program: Program, name: string): string {
   const names = definedFunctions(program);
   if (names.includes(name)) return name;

@@ -44,7 +44,15 @@ class PassRun {
   #pairing(before: Program, after: Program, only?: string): Pairing {
     const { name, options, llvmVersion } = this.#pass;
     const isByLlvm = llvmVersion !== undefined;
-    return { before, after, only, isByLlvm, pass: this.#pass, labels: { file: this.#file, pass: name }, replay: [this.#path, ...options] };
+    return {
+      before,
+      after,
+      only,
+      isByLlvm,
+      pass: this.#pass,
+      labels: { file: this.#file, pass: name },
+      replay: [this.#path, ...options],
+    };
   }
 
   #failure({ kind, message, ...rest }: Failed, name: string): CheckRecord {

@@ -44,7 +44,10 @@ function commutations(side: Side): Variation[] {
     const [x, y] = operands;
     const commutes = opcode === 'icmp' || opcode === 'fcmp' || isCommutative(operationOf(instruction));
     if (!commutes || x?.kind !== 'local' || y?.kind !== 'local' || x.name === y.name) return [];
-    const swapped = changed(fn, instruction, { operands: [y, x, ...operands.slice(2)], predicate: predicate && mirrored(predicate) });
+    const swapped = changed(fn, instruction, {
+      operands: [y, x, ...operands.slice(2)],
+      predicate: predicate && mirrored(predicate),
+    });
     return { kind: 'commuted', words: `with the operands of ${nameOf(instruction)} commuted`, side: withFunction(side, swapped) };
   });
 }
@@ -70,7 +73,9 @@ function onVectors(given: Side): Variation[] {
 }
 
 function variationsOf(test: Side): Variation[] {
-  return [commutations, extraUses, onVectors].flatMap((vary) => vary(test).slice(0, MOST.ofOneKind)).filter(({ side }) => isValid(side));
+  return [commutations, extraUses, onVectors]
+    .flatMap((vary) => vary(test).slice(0, MOST.ofOneKind))
+    .filter(({ side }) => isValid(side));
 }
 
 /** What the two builds made of one program. */
@@ -83,7 +88,10 @@ interface Outcomes {
 function lengthAfter(outcome: PassOutcome, { program, name }: Side): number | undefined {
   if (outcome.kind !== 'changed' && outcome.kind !== 'unchanged') return undefined;
   const after = outcome.kind === 'changed' ? outcome.after : program;
-  return after.functions.get(name)?.blocks.map(({ instructions }) => instructions.length).reduce((sum, count) => sum + count, 0);
+  return after.functions
+    .get(name)
+    ?.blocks.map(({ instructions }) => instructions.length)
+    .reduce((sum, count) => sum + count, 0);
 }
 
 /** How many more instructions the patch leaves. Undefined if a build failed. */
@@ -114,12 +122,17 @@ function testIn(program: Program): Side[] {
 
 /** `differing` are tests on which the builds differ, which is taken to mean that the new fold fires. */
 export async function reviewNotes(differing: readonly Program[], bad: Pass, good: Pass): Promise<ReviewNote[]> {
-  const tests = differing.slice(0, MOST.tests).flatMap(testIn).map((side) => ({ side, variations: variationsOf(side) }));
+  const tests = differing
+    .slice(0, MOST.tests)
+    .flatMap(testIn)
+    .map((side) => ({ side, variations: variationsOf(side) }));
   if (tests.length === 0) return [];
   const sides = tests.flatMap(({ side, variations }) => [side, ...variations.map((variation) => variation.side)]);
   const [ofBad, ofGood] = await Promise.all([bad, good].map((pass) => pass.run(sides.map(({ program }) => program))));
   const outcomesOf = (side: Side): Outcomes => ({ side, bad: ofBad[sides.indexOf(side)], good: ofGood[sides.indexOf(side)] });
   return tests
     .filter(({ side }) => outcomesOf(side).bad.kind === 'changed')
-    .flatMap(({ side, variations }) => variations.flatMap((variation) => noteOn(variation, outcomesOf(variation.side), outcomesOf(side))));
+    .flatMap(({ side, variations }) =>
+      variations.flatMap((variation) => noteOn(variation, outcomesOf(variation.side), outcomesOf(side))),
+    );
 }

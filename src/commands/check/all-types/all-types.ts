@@ -51,7 +51,9 @@ export async function checkAllTypes(
   const record = { ...given, types: attempts.map(resultOf), outOfTime: isTimeUp() || undefined };
   const faults = attempts.filter(({ verdict, failure }) => verdict === 'incorrect' || failure !== undefined);
   const smallest = faults.find(({ knownClass }) => knownClass === undefined) ?? faults.at(0);
-  if (!isRight(given)) return { record };
+  // A fault that is tolerated must not hide one that is not.
+  const isOutranked = given.tolerated && smallest !== undefined && smallest.knownClass === undefined;
+  if (!isRight(given) && !isOutranked) return { record };
   if (!smallest) {
     const unfinished = { verdict: 'inconclusive', reason: `${TIME_RAN_OUT} before all types were checked` } as const;
     return { record: isTimeUp() ? { ...record, ...unfinished, assumptions: undefined } : record };
