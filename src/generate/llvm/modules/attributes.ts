@@ -10,6 +10,7 @@ interface Row {
   /** What may follow the name. */
   readonly forms?: readonly string[];
   readonly brokenBy?: readonly Use[];
+  readonly needs?: Use;
   /** A list has one attribute of a family at most. By default the name is the family. */
   readonly family?: string;
 }
@@ -33,7 +34,7 @@ const POINTER_PARAMETER: readonly Row[] = [
   { name: 'writeonly', brokenBy: ['read'], family: 'access' },
   { name: 'readnone', brokenBy: ['read', 'write'], family: 'access' },
   { name: 'writable', family: 'access' },
-  { name: 'initializes', forms: ['((0, 1))', '((0, 4))'], brokenBy: ['read'], family: 'access' },
+  { name: 'initializes', forms: ['((0, 1))', '((0, 4))'], brokenBy: ['read'], needs: 'write', family: 'access' },
   { name: 'dead_on_unwind' },
   { name: 'dead_on_return' },
 ];
@@ -81,11 +82,12 @@ function rowsFor(type: string, isParameter: boolean): readonly Row[] {
 
 function draw(rows: readonly Row[], style: Style, random: Random, uses: ReadonlySet<Use> | undefined): string[] {
   const byFamily = new Map<string, string>();
-  for (const { name, forms = [''], brokenBy = [], family = name } of random.shuffled(rows)) {
+  for (const { name, forms = [''], brokenBy = [], needs, family = name } of random.shuffled(rows)) {
     const isWanted = random.chance(style.promiseRate) && style.has(name);
     const form = random.pick(forms);
     const spelling = name === 'nocapture' && style.dialect.knows('captures') ? 'captures(none)' : name + form;
-    if (isWanted && !brokenBy.some((use) => uses?.has(use))) byFamily.set(family, spelling);
+    const isBroken = uses && (brokenBy.some((use) => uses.has(use)) || (needs && !uses.has(needs)));
+    if (isWanted && !isBroken) byFamily.set(family, spelling);
   }
   return [...byFamily.values()];
 }
