@@ -65,7 +65,7 @@ export async function checkCase(entry: CorpusCase): Promise<CheckRecord[]> {
     return records;
   }
   // The solver is slow, so it is asked only where it is the subject, or testing is not enough.
-  if (entry.expected === 'proved' || entry.expected === 'unproved' || entry.promises.length > 0) return check(true);
+  if (entry.expected === 'proved' || entry.expected === 'unproved') return check(true);
   const tested = await check(false);
   return meetsExpectation(entry, tested) || tested.some(({ verdict }) => verdict === 'incorrect') ? tested : check(true);
 }

@@ -1,5 +1,5 @@
 // The alias metadata of one side. An instruction's claims are in force while it runs, so a call's cover all that its callee does.
-import { globalVariable } from '../../../core/builder/builder.ts';
+import { type Builder, globalVariable } from '../../../core/builder/builder.ts';
 import { constant, TRUE } from '../../../core/language/constant.ts';
 import type { Table, Value } from '../../../core/language/program.ts';
 import { type Claim, claimCount, ClaimKind, INSIDE, makeClaim, OUTSIDE } from '../../../model/memory/claims.ts';
@@ -22,6 +22,9 @@ const [CONSTANT_GROUP, FROZEN_GROUP] = [1, 2];
 /** Types are on nearly every access, so a search of a program with loops follows them in some trials only. */
 const followsTypes = globalVariable(1);
 
+/** Tells the calls of a sequence apart, since each numbers its types and names its pointers in its own way. */
+const currentRun = globalVariable(64);
+
 const GROUP_VALUES: Table = { name: 'values of invariant groups', fields: 2 };
 
 export class AliasMetadata {
@@ -35,6 +38,7 @@ export class AliasMetadata {
       blocks.flatMap(({ instructions }) => instructions.filter(({ metadata }) => metadata)),
     );
     this.#typed = new TypedClaims(module, annotated, side.policy.isForgiven && side.policy.scrutinises);
+    b.set(currentRun, b.shl(nextSerial(b), 24));
     const samples = side.policy.samples && pair.source.loops;
     b.set(followsTypes, samples ? input(b, side.setting, 'follows types', 1, rare(4), constant(64, 0)) : TRUE);
     if (annotated.some((instruction) => this.readsConstant(instruction)))
@@ -58,10 +62,14 @@ export class AliasMetadata {
     return metadata !== undefined && (metadata.has('invariant.load') || this.#typed.isConstant(metadata.get('tbaa')));
   }
 
+  #typedClaims(b: Builder, tag: Metadata | undefined): Claim[] {
+    return this.#typed.claimsOf(tag).map((claim) => ({ ...claim, group: b.add(b.get(currentRun), claim.group) }));
+  }
+
   /** Returns what ends them. */
   beginClaims({ b, side, context, instruction }: Operation): (() => void) | undefined {
     if (!instruction.metadata) return undefined;
-    const typed = this.#typed.claimsOf(instruction.metadata.get('tbaa'));
+    const typed = this.#typedClaims(b, instruction.metadata.get('tbaa'));
     const claims = this.#scoped.get(context)?.claimsOf(instruction) ?? [];
     if (this.readsConstant(instruction)) claims.push({ group: CONSTANT_GROUP, kind: INVARIANT, own: OUTSIDE, others: INSIDE });
     if (typed.length + claims.length === 0) return undefined;
@@ -74,7 +82,7 @@ export class AliasMetadata {
   /** The fields of `!tbaa.struct`, for a copy that has been made. */
   claimFields({ b, side, context, instruction }: Operation, to: FlatPointer, from: FlatPointer, length: Value): void {
     for (const { offset, size, tag } of taggedFields(context.module, instruction)) {
-      const claims = this.#typed.claimsOf(tag);
+      const claims = this.#typedClaims(b, tag);
       if (claims.length === 0) continue;
       b.when(b.and(b.get(followsTypes), b.ugt(length, offset)), () => {
         const covered = b.umin(b.sub(length, offset), size);
@@ -104,7 +112,7 @@ export class AliasMetadata {
     const anyOperand = side.policy.isForgiven && side.policy.scrutinises;
     if (!anyOperand && (name === undefined || fn !== unit.survey.entry || !(operand.kind === 'global' || isComputedOnce))) return;
     const identity = anyOperand ? '' : `${operand.kind} ${name}`;
-    const key = digest(b, `${side.role} ${identity} ${value.bits.width}`, [pointer.address]);
+    const key = digest(b, `${side.role} ${identity} ${value.bits.width}`, [pointer.address, b.get(currentRun)]);
     const bits = digest(b, '', [value.bits]);
     b.when(b.not(isUndefOrPoison(b, value)), () => {
       const differs = b.and(b.ne(b.read(GROUP_VALUES, key, 0), 0), b.ne(b.read(GROUP_VALUES, key, 1), bits));
