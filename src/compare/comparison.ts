@@ -57,6 +57,23 @@ export interface Counterexample {
 
 export type Trace = Pick<Counterexample, 'input' | 'source' | 'target'>;
 
+/** What defined inputs reached of one function, without its callees. */
+export interface SideCoverage {
+  readonly instructions: { readonly reached: number; readonly unreached: number };
+  /** Their labels. */
+  readonly blocks: { readonly reached: readonly string[]; readonly unreached: readonly string[] };
+}
+
+/** Distinct inputs are counted up to this many. */
+export const MOST_DISTINCT = 32;
+
+export interface Coverage {
+  readonly source: SideCoverage;
+  readonly target: SideCoverage;
+  /** Defined inputs that differ from each other, up to `MOST_DISTINCT`. */
+  readonly distinctInputs: number;
+}
+
 export interface Result {
   readonly function: string;
   readonly verdict: Verdict;
@@ -69,6 +86,8 @@ export interface Result {
   readonly defined: number;
   /** Inputs that ran out of steps, or on which the source's choices could not all be ruled out. */
   readonly undecided: number;
+  /** Left out where no input ran, and in a fuzzer's inner loop. */
+  readonly coverage?: Coverage;
   readonly counterexample?: Counterexample;
   /** Set for a fault of a kind that LLVM knowingly lives with. */
   readonly knownClass?: 'undef input' | Pardon;
@@ -92,6 +111,8 @@ export interface CheckOptions {
   readonly perFunction?: boolean;
   /** Shrink and trace a failing input. Default true; a fuzzer's inner loop turns it off. */
   readonly explain?: boolean;
+  /** Measure coverage, and guide the search by it. Default true, except in `testComparisons` with a number of `inputs`. */
+  readonly guided?: boolean;
   /** Default true. Only `decide` proves with the solver. */
   readonly prove?: boolean;
   /** The solver's budget for one comparison. */

@@ -2,13 +2,16 @@
 import type { CheckOptions, Comparison, Result } from '../compare/comparison.ts';
 import { pastKnownClasses } from './confirm/known-class.ts';
 import { NEVER_DEFINED } from './prove/assumptions.ts';
-import { examine, isOpen, type Tested } from './search/examine.ts';
+import { finishTesting } from './guide/deepen.ts';
+import { examine } from './search/examine.ts';
+import { isOpen, type Tested } from './search/tested.ts';
 import { mindingUndef, testUndefArguments } from './undef-arguments.ts';
 
 const asksSolver = ({ result, judge }: Tested): boolean => judge.options.prove !== false && isOpen(result);
 
 async function solved(tested: Tested): Promise<Result> {
-  return asksSolver(tested) ? (await import('./prove/prove.ts')).prove(tested) : tested.result;
+  const result = asksSolver(tested) ? await (await import('./prove/prove.ts')).prove(tested) : tested.result;
+  return finishTesting({ ...tested, result });
 }
 
 /** A fault that LLVM knowingly has must not hide one that it does not, so the whole check goes on past it. */

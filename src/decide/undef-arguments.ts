@@ -1,6 +1,7 @@
 // The last round of a check, in which arguments may be undef.
 import type { CheckOptions, Comparison, Result } from '../compare/comparison.ts';
-import { examine, type Tested } from './search/examine.ts';
+import { examine } from './search/examine.ts';
+import type { Tested } from './search/tested.ts';
 
 /** An argument is undef in one input of four, so few are needed. What also needs a rare value is left to the solver. */
 const INPUTS = { few: 64, many: 1024 };
@@ -19,7 +20,7 @@ export function testUndefArguments(earlier: readonly Tested[], options: CheckOpt
     const comparisons = open.filter(({ result }) => inputsAfter(result) === inputs).map(({ judge }) => judge.comparison);
     if (comparisons.length === 0) return [];
     const budget = { inputs: Math.min(inputs, options.inputs ?? inputs), proofSeconds: options.proofSeconds ?? PROOF_SECONDS };
-    return examine(comparisons, { ...options, ...budget, undefInputs: 'arguments' });
+    return examine(comparisons, { ...options, ...budget, undefInputs: 'arguments', guided: false });
   });
   return new Map(tested.map((one) => [one.judge.comparison, one]));
 }

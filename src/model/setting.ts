@@ -6,6 +6,20 @@ import { type Policy, policyFor, type ProgramPolicy, type Purpose } from './poli
 import type { Probes } from './probes.ts';
 import type { InputPort } from './values/inputs.ts';
 
+/** For a search that makes whole pointers and words of memory itself, and not from ports. */
+export interface Shapes {
+  /** Of 64 bits. `port` and the keys name it, and `own` is the object that it has unless it shares one. */
+  pointer(
+    b: Builder,
+    side: Side,
+    port: InputPort,
+    own: Value,
+    ...keys: Value[]
+  ): { readonly object: Value; readonly bits: Value };
+  /** The bits and the provenance of a word, which is first read as `hint` says. */
+  word(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[];
+}
+
 export interface InputSource {
   read(b: Builder, port: InputPort, first?: Value, second?: Value): Value;
   /** A value of more than 64 bits, whose parts are the given ports. */
@@ -16,6 +30,7 @@ export interface InputSource {
   readonly random: boolean;
   /** With the purpose `prove`: allows only inputs that `confirm` can replay. Such a program finds faults and proves nothing. */
   readonly replayable?: boolean;
+  readonly shapes?: Shapes;
   /** Those of the program that is being built. */
   readonly probes?: Probes | undefined;
 }

@@ -2,7 +2,14 @@
 import picocolors from 'picocolors';
 import { type CheckRecord, isFault, type Tally, VERDICTS } from '../commands/check/record.ts';
 import type { Finding } from '../findings/finding.ts';
-import type { Counterexample, Line, Verdict } from '../compare/comparison.ts';
+import {
+  type Counterexample,
+  type Coverage,
+  type Line,
+  MOST_DISTINCT,
+  type SideCoverage,
+  type Verdict,
+} from '../compare/comparison.ts';
 import { quoteWords } from '../passes/toolchain/words.ts';
 
 export type Colours = ReturnType<typeof picocolors.createColors>;
@@ -100,6 +107,13 @@ function subjectOf(record: CheckRecord): string {
   return `${[record.file, (record.reversed ? names.reverse() : names).join(' => ')].filter(Boolean).join(' ')}${direction}${type}`;
 }
 
+function describeCoverage({ source, target, distinctInputs }: Coverage, defined: number): string {
+  const share = ({ instructions: { reached, unreached } }: SideCoverage): string => `${reached}/${reached + unreached}`;
+  const isWhole = source.blocks.unreached.length + target.blocks.unreached.length === 0;
+  const reached = isWhole ? 'all code reached' : `reached ${share(source)} source and ${share(target)} target instructions`;
+  return distinctInputs < Math.min(defined, MOST_DISTINCT) ? `${distinctInputs} distinct, ${reached}` : reached;
+}
+
 function remarksOn(record: CheckRecord): string {
   if (record.tolerated) return `${record.knownClass}`;
   const { inputs, defined, undecided, assumptions = [] } = record;
@@ -108,6 +122,7 @@ function remarksOn(record: CheckRecord): string {
     (undecided > 0 ? `, ${counted(undecided, 'undecided', 'undecided')}` : '');
   return [
     inputs > 0 ? counts : '',
+    ...(record.coverage && defined > 0 ? [describeCoverage(record.coverage, defined)] : []),
     withDetail(record.reason, record.detail),
     assumptions.length > 0 ? `assuming ${assumptions.join(', ')}` : '',
   ]

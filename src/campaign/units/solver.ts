@@ -27,7 +27,7 @@ async function firstFailure(survivors: readonly Survivor[], check: CheckOptions)
       if (budget.seconds <= 0) return undefined;
       budget.spend(SECONDS.forWatching);
       if (!hasUnflippedComparison(comparison, check)) continue;
-      const result = await prove(examine([comparison], check)[0], budget);
+      const result = await prove(examine([comparison], { ...check, guided: false })[0], budget);
       if (result.verdict === 'incorrect') return failureOf(before, outcome, result);
     }
   }

@@ -45,7 +45,7 @@ export const comparisonOf = ({ source, target }: Fold): Comparison => compareFun
 const SCREENING_INPUTS = 1024;
 
 export function screeningOptions(options: CheckOptions): CheckOptions {
-  return { inputs: SCREENING_INPUTS, ...options, explain: false, prove: false };
+  return { inputs: SCREENING_INPUTS, ...options, explain: false, prove: false, guided: false };
 }
 
 /** A quick test of many guesses. What passes it still has to be decided. */

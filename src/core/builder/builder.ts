@@ -112,6 +112,16 @@ export class Builder extends Expressions {
     this.append(new Value('write', 0, word(record), word(value), undefined, field, table));
   }
 
+  /** Adds to what a table holds when this program starts. Returns the first of the new records, if there is room for them. */
+  preset(table: Table, records: Iterable<bigint>): number | undefined {
+    const before = this.function.presets?.get(table) ?? [];
+    const after = [...before, ...records];
+    if (after.length > table.capacity!) return undefined;
+    this.function.presets ??= new Map();
+    this.function.presets.set(table, after);
+    return before.length;
+  }
+
   call(callee: CoreFunction, ...operands: Operand[]): Value[] {
     const call = new Value('call', 0, undefined, undefined, undefined, 0, callee);
     const { parameters, results } = callee;

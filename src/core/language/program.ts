@@ -136,6 +136,8 @@ export interface CoreFunction {
    */
   blocks: readonly Block[];
   valueCount: number;
+  /** Of a whole program: what the first records of tables with one field hold whenever it starts. Nothing writes to them. */
+  presets?: Map<Table, bigint[]>;
 }
 
 export function successors(block: Block): readonly Block[] {

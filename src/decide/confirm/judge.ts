@@ -37,8 +37,8 @@ export class Judge {
   }
 
   /** Rules out the source's choices in sets: all unknown at first, and split on a bit wherever that leaves doubt. */
-  judge(witness: Witness, budget = SPLITTING_STEPS): Judgement {
-    const first = new Interpreter(witness);
+  judge(witness: Witness, budget = SPLITTING_STEPS, mostSteps?: number): Judgement {
+    const first = new Interpreter(witness, { mostSteps });
     const plain = first.run(this.program);
     this.work += first.steps;
     if (plain.kind === 'limit') return { kind: 'undecided', limit: plain };
@@ -51,7 +51,7 @@ export class Judge {
       if (this.work >= end) return { kind: 'undecided', fault: plain };
       const choices = fixed;
       const choose = (choice: number, width: number): Partial => choices.get(choice) ?? { bits: 0n, unknown: allOnes(width) };
-      const interpreter = new Interpreter(witness, { choose });
+      const interpreter = new Interpreter(witness, { choose, mostSteps });
       const outcome = interpreter.run(this.program);
       this.work += interpreter.steps + 50;
       if (outcome.kind === 'fault') continue;

@@ -1,7 +1,7 @@
 // From a confirmed input to the result that a user reads.
 import type { Trap } from '../../core/language/program.ts';
 import type { Witness, WitnessEntry } from '../../core/language/witness.ts';
-import { interpret } from '../../engines/bigint/interpret.ts';
+import { interpret, Interpreter } from '../../engines/bigint/interpret.ts';
 import type { Section } from '../../model/explain.ts';
 import { hex, showBytes } from '../../model/memory/display.ts';
 import { WORD_BITS, WORD_POISON, WORD_PROVENANCE, WORD_UNDEF } from '../../model/memory/initial.ts';
@@ -86,16 +86,17 @@ export type Failure = Pick<Result, 'verdict' | 'reason' | 'detail' | 'counterexa
 /** For an input that faults whatever the source chooses, be it the judge or a solver that found so. */
 export function describeFailure(first: Judge, witness: Witness): Failure {
   const { judge, knownClass } = classify(first, witness);
-  const fault = interpret(judge.program, witness);
+  const interpreter = new Interpreter(witness);
+  const fault = interpreter.run(judge.program);
   if (fault.kind !== 'fault') throw new Error('the input does not fault when it is replayed');
   const excuse = judge.comparison.excuse?.(judge.options);
   const failure: Failure = excuse
     ? { verdict: 'inconclusive', reason: excuse }
     : { verdict: 'incorrect', reason: fault.reason, detail: fault.detail, knownClass };
   if (judge.options.explain === false) return { ...failure, counterexample: undefined };
-  const small = shrinkInput(judge, witness, fault);
+  const small = shrinkInput(judge, witness, fault, interpreter.steps);
   // A pardon changes values, so the trace does without one unless a known fault would then come first.
-  const plain = interpret(first.program, small);
+  const plain = judge === first ? fault : interpret(first.program, small);
   const isSame = plain.kind === 'fault' && plain.reason === fault.reason && plain.detail === fault.detail;
   return { ...failure, counterexample: trace(isSame ? first : judge, small, fault) };
 }

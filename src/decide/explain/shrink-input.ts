@@ -11,8 +11,9 @@ import { OBJECT_LOW, OBJECT_SIZE } from '../../model/memory/objects.ts';
 import type { Judge } from '../confirm/judge.ts';
 import { buildProgram, type Suggestion } from '../settings.ts';
 
-/** Interpreter steps for one input. */
-const SHRINKING_STEPS = 1_500_000;
+/** Interpreter steps for one input, and what it costs in those to hand one of its entries to an attempt. */
+const SHRINKING_STEPS = 1_000_000;
+const STEPS_PER_ENTRY = 40;
 
 const isExtent = ({ port }: WitnessEntry): boolean => port === OBJECT_LOW || port === OBJECT_SIZE;
 
@@ -68,7 +69,7 @@ const WORD_PORTS: readonly Port[] = [WORD_BITS, WORD_PROVENANCE, WORD_POISON, WO
  * Runs the search's own program, which fits the objects to the entries. When an index or a pointer has changed, memory moves
  * with it: the words are given, in the order in which they are read, what `words` held.
  */
-function refit(program: CoreFunction, entries: readonly WitnessEntry[], words: readonly Keys[]) {
+function refit(program: CoreFunction, entries: readonly WitnessEntry[], words: readonly Keys[], mostSteps: number) {
   const given = new Witness(entries);
   const witness = new Witness(entries.filter((entry) => !isExtent(entry) && !WORD_PORTS.includes(entry.port)));
   const moved = new Map<string, Keys>();
@@ -82,33 +83,39 @@ function refit(program: CoreFunction, entries: readonly WitnessEntry[], words: r
   };
   const interpreter = new Interpreter(
     { get },
-    { note: (note, [first, second, value]) => witness.set((note as Suggestion).port, first, second, value) },
+    { note: (note, [first, second, value]) => witness.set((note as Suggestion).port, first, second, value), mostSteps },
   );
   const outcome = interpreter.run(program).kind;
-  return { fitted: { witness, words: [...moved.values()] }, outcome, steps: interpreter.steps };
+  return { fitted: { witness, words: [...moved.values()] }, outcome, spent: interpreter.steps };
 }
 
-export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witness {
+/** `steps` is how long the interpreter takes over the input as it is. */
+export function shrinkInput(judge: Judge, witness: Witness, fault: Trap, steps: number): Witness {
+  if (steps > SHRINKING_STEPS / 2) return witness;
+  // A change may make a loop endless, and an input that runs much longer is no simpler anyway.
+  const mostSteps = 2 * steps + 10_000;
   const read = inputsRead(judge.program, witness);
   let best = new Witness(read);
   let words = read.filter(({ port }) => port === WORD_BITS).map(({ keys }) => keys);
   const fitting = best.entries().some(isExtent) ? buildProgram(judge.comparison, 'search', judge.options).program : undefined;
   const end = judge.work + SHRINKING_STEPS;
 
+  const isOver = (): boolean => judge.work > end || isTimeUp();
+
   const stillFails = (candidate: Witness): boolean => {
-    const judgement = judge.judge(candidate, SHRINKING_STEPS / 50);
+    const judgement = judge.judge(candidate, SHRINKING_STEPS / 32, mostSteps);
     if (judgement.kind !== 'confirmed' || judgement.fault.reason !== fault.reason || judgement.fault.detail !== fault.detail)
       return false;
     best = candidate;
     return true;
   };
   const attempt = (entries: WitnessEntry[]): boolean => {
-    judge.work += entries.length * 5;
-    if (judge.work > end || isTimeUp()) return false;
+    judge.work += entries.length * STEPS_PER_ENTRY;
+    if (isOver()) return false;
     if (fitting) {
-      const { fitted, outcome, steps } = refit(fitting, entries, words);
-      judge.work += steps;
-      if (outcome === 'return') return false;
+      const { fitted, outcome, spent } = refit(fitting, entries, words, mostSteps);
+      judge.work += spent;
+      if (outcome === 'return' || outcome === 'limit') return false;
       if (outcome === 'fault' && stillFails(fitted.witness)) {
         words = fitted.words;
         return true;
@@ -121,6 +128,7 @@ export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witnes
   const drop = (entries: readonly WitnessEntry[]): void => {
     if (
       entries.length === 0 ||
+      isOver() ||
       attempt([...best.entries(), ...entries.map((entry) => ({ ...entry, value: 0n }))]) ||
       entries.length === 1
     )
@@ -132,11 +140,12 @@ export function shrinkInput(judge: Judge, witness: Witness, fault: Trap): Witnes
   drop(free());
   const before = best;
   for (const entry of free()) {
+    if (isOver()) break;
     // A stored pointer stays as it is, and an entry may have moved or gone by now.
     const isPointer = WORD_PORTS.includes(entry.port) && best.get(WORD_PROVENANCE, ...entry.keys) !== 0n;
     if (isPointer || best.get(entry.port, ...entry.keys) !== entry.value) continue;
     const { width, shape } = entry.port as InputPort;
-    const attemptValue: Attempt = (value) => attempt([...best.entries(), { ...entry, value }]);
+    const attemptValue: Attempt = (value) => !isOver() && attempt([...best.entries(), { ...entry, value }]);
     if (shape.kind === 'float' && shape.format.width === width) shrinkFloat(shape.format, entry.value, attemptValue);
     else shrinkInteger(width, entry.value, attemptValue);
   }

@@ -3,6 +3,7 @@ import { allOnes } from '../../core/integer/bits.ts';
 import { type Builder, globalVariable, routine } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
+import type { Random } from '../../core/random.ts';
 import { limitSteps } from '../../model/outcomes.ts';
 
 /** Filled from the programs' constants: each record has the limbs of one, sign-extended. */
@@ -39,6 +40,16 @@ const start = routine({ name: 'startTrial', parameters: [64] }, (b, seed) => {
 
 export function startTrial(b: Builder, seed: Value): void {
   b.call(start(), seed);
+}
+
+/** The trial has `Control.leastSteps`, and never more. */
+export function startTrialWithGivenSteps(b: Builder, seed: Value): void {
+  startTrial(b, seed);
+  limitSteps(b, b.zext(b.read(CONTROLS, Control.leastSteps), 32));
+}
+
+export function seedWithMood(random: Random, calm: boolean): bigint {
+  return BigInt(2 * random.word() + (calm ? 0 : 1));
 }
 
 export function remember(b: Builder, value: Value): void {

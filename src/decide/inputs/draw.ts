@@ -4,6 +4,7 @@ import { type Builder, routine } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { CoreFunction, Value } from '../../core/language/program.ts';
 import type { InputPort, Shape } from '../../model/values/inputs.ts';
+import type { Probes } from '../../model/probes.ts';
 import type { InputSource } from '../../model/setting.ts';
 import { Control, CONTROLS, Dice, isCalm, isSmall, POOL, remember, trialBits } from './dice.ts';
 import { drawFloat } from './draw-floats.ts';
@@ -50,13 +51,17 @@ const DRAWS: Record<Exclude<Shape['kind'], 'float'>, Draw> = {
   uniform: (_b, dice) => dice.bits(64),
 };
 
+export function drawShape(b: Builder, dice: Dice, shape: Shape, width: Value, rarity = word(0)): Value {
+  return shape.kind === 'float' ? drawFloat(b, dice, shape.format) : DRAWS[shape.kind](b, dice, width, rarity);
+}
+
 /** A port as a draw routine gets it: width, rarity, number, and a hash of its name, since numbers depend on what ran before. */
 function describe({ name, shape }: InputPort, number: number, width: number): Value {
   const rarity = shape.kind === 'rare' ? Math.log2(shape.oneIn) : 0;
   return constant(64, BigInt(width + (rarity << 7) + number * 2 ** 11) | (BigInt(saltOf(name)) << 32n));
 }
 
-function saltOf(name: string): number {
+export function saltOf(name: string): number {
   let hash = 0;
   for (let index = 0; index < name.length; index++) hash = Math.imul(hash ^ name.charCodeAt(index), 16777619);
   return hash >>> 0;
@@ -72,7 +77,7 @@ function drawRoutine(shape: Shape, keyed: boolean): CoreFunction {
       [11, 21],
     ].map(([low, size]) => b.and(b.lshr(port, low), 2 ** size - 1));
     const dice = new Dice(b, b.lshr(port, 32), first, second);
-    const drawn = shape.kind === 'float' ? drawFloat(b, dice, shape.format) : DRAWS[shape.kind](b, dice, width, rarity);
+    const drawn = drawShape(b, dice, shape, width, rarity);
     const spare = b.and(b.sub(word(64), width), 63);
     const value = b.lshr(b.shl(drawn, spare), spare);
     if (!keyed && (shape.kind === 'integer' || shape.kind === 'float')) remember(b, b.ashr(b.shl(drawn, spare), spare));
@@ -119,6 +124,7 @@ interface Reader {
 
 export class RandomInputs implements InputSource {
   readonly random = true;
+  probes: Probes | undefined;
   readonly #ports: PortNumbers;
   readonly #plainReaders = new Map<InputPort, Reader>();
   readonly #keyedReaders = new Map<InputPort, Reader>();

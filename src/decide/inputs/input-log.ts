@@ -33,13 +33,27 @@ export function logInput(b: Builder, port: Value, first: Value, second: Value, v
   [port, first, second, value].forEach((field, index) => b.write(LOG, place, index, field));
 }
 
+/** A hash of the values that the trial has read. */
+export function digestOfLog(b: Builder): Value {
+  const digest = b.variable(64, 0);
+  b.forRange(0, b.umin(b.get(logLength), LOG.capacity!), (place) => {
+    const product = b.mul(b.add(b.xor(b.get(digest), b.read(LOG, place, 3)), 1), 0x9e3779b97f4a7c15n);
+    b.set(digest, b.xor(product, b.lshr(product, 29)));
+  });
+  return b.get(digest);
+}
+
+export function loggedEntries(storage: Storage): number {
+  return Math.min(Number(storage.get(logLength)), LOG.capacity!);
+}
+
 export function clearLog(storage: Storage): void {
   storage.clear(logLength);
 }
 
 export function loggedWitness(storage: Storage, ports: PortNumbers): Witness {
   const witness = new Witness();
-  const length = Math.min(Number(storage.get(logLength)), LOG.capacity!);
+  const length = loggedEntries(storage);
   for (let place = 0; place < length; place++) {
     const port = ports.portOf(Number(storage.read(LOG, place, 0)));
     witness.set(port, storage.read(LOG, place, 1), storage.read(LOG, place, 2), storage.read(LOG, place, 3));

@@ -13,7 +13,7 @@ import type { Judge } from '../confirm/judge.ts';
 import { describeFailure } from '../explain/counterexample.ts';
 import { assumptionsOf, NEVER_DEFINED } from './assumptions.ts';
 import { type Built, buildProgram, PLAIN_INPUTS } from '../settings.ts';
-import { isOpen, type Tested } from '../search/examine.ts';
+import { isOpen, type Tested } from '../search/tested.ts';
 
 const DEFAULT_SECONDS = 2;
 const UNCONFIRMED = 'the solver found a difference that LLVM may allow';
@@ -42,8 +42,8 @@ class Attempt {
   }
 
   #refuted(witness: Witness, isNew: boolean): Result {
-    const { inputs, defined, undecided } = this.#result;
-    const counts = { inputs: inputs + Number(isNew), defined: defined + 1, undecided: undecided - Number(!isNew) };
+    const { inputs, defined, undecided, coverage } = this.#result;
+    const counts = { coverage, inputs: inputs + Number(isNew), defined: defined + 1, undecided: undecided - Number(!isNew) };
     return { function: this.#judge.comparison.name, ...counts, ...computeInTime(() => describeFailure(this.#judge, witness)) };
   }
 

@@ -1,34 +1,26 @@
 // Decides comparisons by running them: many to a WebAssembly module, on random inputs.
 import { Builder } from '../../core/builder/builder.ts';
 import { computeInTime, isTimeUp, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
-import { InputError, Unsupported } from '../../support/errors.ts';
 import type { CoreFunction } from '../../core/language/program.ts';
-import type { Witness } from '../../core/language/witness.ts';
 import { MOST_PROGRAMS } from '../../engines/wasm/engine.ts';
 import type { CheckOptions, Comparison, Remarks, Result } from '../../compare/comparison.ts';
 import { Judge } from '../confirm/judge.ts';
 import { pastKnownClasses } from '../confirm/known-class.ts';
 import { fillPool, type Profile, profileOf } from '../inputs/constants.ts';
-import { describeFailure } from '../explain/counterexample.ts';
+import { Marks } from '../coverage/marks.ts';
+import { deepen, finishTesting, guidanceFor } from '../guide/deepen.ts';
 import { startTrial } from '../inputs/dice.ts';
 import { enumeratingProgram, MOST_ENUMERATED_BITS } from './enumerate.ts';
 import { assumptionsOf, NEVER_DEFINED } from '../prove/assumptions.ts';
-import { cachedRig, type Rig } from './rig.ts';
+import { buildWithProbes, cachedRig, type Rig } from './rig.ts';
 import { Search } from './search.ts';
-import { settingFor } from '../settings.ts';
-
-export interface Tested {
-  readonly result: Result;
-  readonly judge: Judge;
-  /** Inputs that fault for the source's choices that were tried; a solver may rule out the rest. */
-  readonly doubtful: readonly Witness[];
-}
-
-/** Whether testing has left something for a solver to decide. */
-export const isOpen = ({ verdict }: Result): boolean => verdict === 'tested' || verdict === 'inconclusive';
+import { conclude, isOpen, refusal, type Tested, untested } from './tested.ts';
 
 /** A batch ends at this many core values, so that its programs die young. */
 const BATCH_SIZE = 12_000;
+
+/** A program with no more calls than those that start and end its trial reads no input. */
+const OWN_CALLS = { plain: 1, measured: 2 };
 
 interface Job {
   readonly index: number;
@@ -38,44 +30,19 @@ interface Job {
   /** Those drawn outside shared routines. Enumeration finds out for itself if there are more. */
   readonly inputBits: number;
   readonly profile: Profile;
+  readonly marks: Marks | undefined;
 }
 
 function prepare({ randomInputs }: Rig, index: number, judge: Judge): Job {
   const b = new Builder({ name: judge.comparison.name, parameters: [64] });
   startTrial(b, b.function.parameters[0]);
-  const remarks = judge.comparison.build(b, settingFor('search', judge.options, randomInputs)) ?? {};
+  const marks = judge.options.guided === false ? undefined : new Marks();
+  const remarks = buildWithProbes(b, judge, randomInputs, marks);
+  marks?.endTrial(b);
   const program = b.finish();
   const profile = profileOf(program);
   const inputBits = profile.functions.reduce((bits, fn) => bits + randomInputs.bitsDrawnBy(fn), 0);
-  return { index, judge, program, remarks, inputBits, profile };
-}
-
-function untested(judge: Judge, verdict: Result['verdict'], reason: string): Tested {
-  return {
-    judge,
-    doubtful: [],
-    result: { function: judge.comparison.name, verdict, reason, inputs: 0, defined: 0, undecided: 0 },
-  };
-}
-
-function refusal(judge: Judge, error: unknown): Tested {
-  if (error instanceof Unsupported) return untested(judge, 'unsupported', error.message);
-  if (error instanceof InputError) return untested(judge, 'error', error.message);
-  if (!(error instanceof Error)) return untested(judge, 'error', `internal error: ${error}`);
-  return untested(judge, 'error', `internal error: ${process.env.REFUTE_DEBUG ? error.stack : error.message}`);
-}
-
-function conclude({ judge, remarks }: Job, search: Search): Tested {
-  const { inputs, defined, undecided, failing, doubtful } = search;
-  const counts = { function: judge.comparison.name, inputs, defined, undecided };
-  if (failing) {
-    return { judge, doubtful: [], result: { ...counts, ...describeFailure(judge, failing) } };
-  }
-  const obstacle = doubtful.length > 0 ? "the source's choices could not all be ruled out" : search.lastLimit?.reason;
-  const discard = search.lastDiscard?.detail ? ` (it ${search.lastDiscard.detail})` : '';
-  const reason =
-    remarks.nothingToObserve ?? (defined > 0 ? undefined : (obstacle ?? `the source was undefined on every input${discard}`));
-  return { judge, doubtful, result: reason ? { ...counts, verdict: 'inconclusive', reason } : { ...counts, verdict: 'tested' } };
+  return { index, judge, program, remarks, inputBits, profile, marks };
 }
 
 function enumerate(rig: Rig, job: Job, tested: Tested): Tested {
@@ -92,7 +59,7 @@ function enumerate(rig: Rig, job: Job, tested: Tested): Tested {
     if (tally.fault) {
       const search = new Search(rig, 0, judge);
       search.run(BigInt(done + tally.returned + tally.discarded), 1);
-      return search.failing ? conclude(job, search) : tested;
+      return search.failing ? conclude(judge, job.remarks, search, job.marks?.map) : tested;
     }
     [done, defined] = [end, defined + tally.returned];
   }
@@ -116,20 +83,29 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
   };
   const refusals = engine.load(jobs.map((job) => job.program));
   const small: Job[] = [];
+  const looping = new Set<Job>();
   jobs.forEach((job, slot) =>
     guarded(job, () => {
       if (refusals[slot]) throw refusals[slot];
       const { constants, size, calls } = job.profile;
       fillPool(engine.storage, constants);
-      const search = new Search(rig, slot, job.judge);
-      // The one call that every program has starts the trial.
-      search.explore(size, calls > 1);
+      const search = new Search(rig, slot, job.judge, job.marks);
+      job.marks?.clear(engine.storage);
+      search.explore(size, calls > (job.marks ? OWN_CALLS.measured : OWN_CALLS.plain));
+      job.marks?.record(engine.storage, search.defined);
+      if (search.looped) looping.add(job);
       const cheap = job.inputBits <= MOST_ENUMERATED_BITS && 2 ** job.inputBits * size < 2 ** 28;
       if (cheap && !search.failing && !job.remarks.nothingToObserve && job.judge.options.prove !== false) small.push(job);
-      return conclude(job, search);
+      return conclude(job.judge, job.remarks, search, job.marks?.map);
     }),
   );
   for (const job of small) guarded(job, () => enumerate(rig, job, results[job.index]));
+  for (const job of jobs) {
+    const tested = results[job.index];
+    const guidance = job.remarks.nothingToObserve ? 'none' : guidanceFor(tested, looping.has(job));
+    if (guidance === 'now') guarded(job, () => deepen(tested, rig));
+    else if (guidance === 'after the solver') results[job.index] = { ...tested, awaitsGuidance: true };
+  }
 }
 
 function runAll(rig: Rig, comparisons: readonly Comparison[], options: CheckOptions, results: Tested[]): void {
@@ -178,13 +154,15 @@ function trySequels(rig: Rig, results: Tested[], options: CheckOptions): void {
     if (tested.result.verdict === 'incorrect') results[index] = tested;
     // The first comparison stays the one to prove.
     else if (tested.result.verdict === 'tested' && first.result.defined === 0 && !first.result.counterexample)
-      results[index] = { ...first, result: tested.result };
+      results[index] = { ...first, result: tested.result, map: tested.map, awaitsGuidance: false };
   });
 }
 
 /** A fault that LLVM knowingly has must not hide one that it does not, so testing goes on past it. */
-export function testComparisons(comparisons: readonly Comparison[], options: CheckOptions = {}): Result[] {
-  return examine(comparisons, options).map(({ result }, index) => {
+export function testComparisons(comparisons: readonly Comparison[], given: CheckOptions = {}): Result[] {
+  const options = { ...given, guided: given.guided ?? given.inputs === undefined };
+  return examine(comparisons, options).map((tested, index) => {
+    const result = finishTesting(tested);
     if (result.knownClass === undefined) return result;
     const comparison = comparisons[index];
     const [other] = examine([comparison], { ...pastKnownClasses(comparison, options), prove: false });

@@ -4,8 +4,9 @@ import type { Witness } from '../../core/language/witness.ts';
 import { choicesMade, metUnknown } from '../../model/values/choice.ts';
 import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
 import type { Judge } from '../confirm/judge.ts';
+import type { Marks } from '../coverage/marks.ts';
 import { Control, CONTROLS } from '../inputs/dice.ts';
-import { clearLog, loggedWitness } from '../inputs/input-log.ts';
+import { clearLog, loggedEntries, loggedWitness } from '../inputs/input-log.ts';
 import type { Rig } from './rig.ts';
 
 /** Without `--inputs`: at most this many inputs, and about this many core operations. */
@@ -17,6 +18,9 @@ const FIRST_ROUND = 256;
 /** Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. */
 const JUDGING_STEPS = { perInput: 20, least: 20_000 };
 const MOST_UNDECIDED_KEPT = 8;
+/** In entries of the log, by which the search for a shorter failing input also counts its work. */
+const SHORT_INPUT = 100;
+const SHORTENING = { trials: 4000, entries: 1_000_000 };
 
 export class Search {
   inputs = 0;
@@ -28,13 +32,17 @@ export class Search {
   readonly doubtful: Witness[] = [];
   lastLimit: Trap | undefined;
   lastDiscard: Trap | undefined;
+  /** How the last trial ended, unless it returned. */
+  lastEnd: Trap | undefined;
+  readonly #marks: Marks | undefined;
   readonly #rig: Rig;
   readonly #program: number;
   readonly #judge: Judge;
   /** Spent on suspects for which the source made choices, and on the others, so that neither starves the other. */
   readonly #wasted = [0, 0];
 
-  constructor(rig: Rig, program: number, judge: Judge) {
+  constructor(rig: Rig, program: number, judge: Judge, marks?: Marks) {
+    this.#marks = marks;
     this.#rig = rig;
     this.#program = program;
     this.#judge = judge;
@@ -55,7 +63,15 @@ export class Search {
       this.undecided++;
       this.lastLimit = judgement.limit ?? this.lastLimit;
       if (judgement.fault && this.doubtful.length < MOST_UNDECIDED_KEPT) this.doubtful.push(witness);
-    } else if (judgement.kind === 'confirmed' || judgement.defined) this.defined++;
+    } else if (judgement.kind === 'confirmed' || judgement.defined) {
+      this.defined++;
+      this.#marks?.gatherLastTrial(storage);
+    }
+  }
+
+  /** Whether any trial of `explore` went round a loop, or made a call. */
+  get looped(): boolean {
+    return this.#rig.engine.storage.read(STEP_METER, 0) > 0n;
   }
 
   /** Runs `count` trials from `seed` on, unless one fails. */
@@ -73,9 +89,32 @@ export class Search {
       this.defined += tally.returned;
       this.undecided += tally.limited;
       this.lastLimit = tally.lastLimit ?? this.lastLimit;
+      this.lastEnd = tally.last;
       if (tally.last?.kind === 'discard') this.lastDiscard = tally.last;
       if (tally.fault) this.#examine();
     }
+  }
+
+  /**
+   * Looks for a trial that fails as the last one did but does less, since the interpreter is slow to shrink a long one.
+   * `prepare` gives the seed of each trial, and `keep` is told when the last one was the shortest so far.
+   */
+  shorten(prepare: (trial: number) => bigint, keep?: () => void): void {
+    const { engine, ports } = this.#rig;
+    const { storage } = engine;
+    const fault = this.lastEnd;
+    let [least, work] = [loggedEntries(storage), 0];
+    if (!this.failing || this.#judge.options.explain === false) return;
+    let shortest: Witness | undefined;
+    for (let trial = 0; least > SHORT_INPUT && trial < SHORTENING.trials && work < SHORTENING.entries; trial++) {
+      const ending = engine.run(this.#program, prepare(trial), 1).fault;
+      const entries = loggedEntries(storage);
+      work += entries;
+      if (ending !== fault || entries > 0.9 * least) continue;
+      [least, shortest] = [entries, loggedWitness(storage, ports)];
+      keep?.();
+    }
+    if (shortest && this.#judge.judge(shortest).kind === 'confirmed') this.failing = shortest;
   }
 
   /** `size` is about what a trial costs outside loops. No clock is read, so a seed always gives the same result. */
@@ -95,6 +134,8 @@ export class Search {
         this.run(first + BigInt(this.inputs), this.inputs || Math.min(FIRST_ROUND, Math.ceil(MOST_OPERATIONS / size)));
       }
     }
+
+    this.shorten((trial) => first + BigInt(this.inputs + trial));
 
     // A program that always runs long gets a few inputs with many more steps.
     for (const [steps, count] of [

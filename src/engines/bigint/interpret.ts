@@ -12,6 +12,8 @@ export interface Hooks {
   choose?(number: number, width: number): Partial;
   /** Unknown bits are passed as zero. */
   note?(note: Note, values: readonly bigint[]): void;
+  /** After about so many steps the run ends with a limit. */
+  readonly mostSteps?: number;
 }
 
 /** The outcome differs with the unknown bits of this choice, as far as we can tell. */
@@ -25,6 +27,8 @@ interface Uncertain extends Partial {
 }
 type Cell = bigint | Uncertain;
 
+const RAN_LONG: Trap = { kind: 'limit', reason: 'it ran too long for the interpreter' };
+
 const partial = (cell: Cell): Partial => (typeof cell === 'bigint' ? { bits: cell, unknown: 0n } : cell);
 
 export class Interpreter {
@@ -35,6 +39,7 @@ export class Interpreter {
   readonly #hooks: Hooks;
   readonly #globals = new Map<Variable, Cell>();
   readonly #tables = new Map<Table, Map<bigint, Cell[]>>();
+  #presets: CoreFunction['presets'];
   #stop: Trap | Open | undefined;
   /** A fault that occurs for some values of this choice has been passed; a later one may still cover the rest. */
   #doubt: Open | undefined;
@@ -45,6 +50,7 @@ export class Interpreter {
   }
 
   run(fn: CoreFunction, parameters: readonly bigint[] = []): Outcome | Open {
+    this.#presets = fn.presets;
     const values = this.#call(fn, parameters);
     const stop = this.#stop;
     if (stop?.kind === 'fault') return stop;
@@ -65,7 +71,7 @@ export class Interpreter {
     }
     let record = records.get(index);
     if (!record) {
-      record = new Array<Cell>(table.fields).fill(0n);
+      record = new Array<Cell>(table.fields).fill(this.#presets?.get(table)?.[Number(index)] ?? 0n);
       records.set(index, record);
     }
     return record;
@@ -97,6 +103,10 @@ export class Interpreter {
 
     for (let block = fn.blocks[0]; ;) {
       this.steps += block.instructions.length + 1;
+      if (this.steps > (this.#hooks.mostSteps ?? Infinity)) {
+        this.#stop = RAN_LONG;
+        return undefined;
+      }
       for (const value of block.instructions) {
         if (value.op === 'result') {
           cells[value.id] = results![value.index];

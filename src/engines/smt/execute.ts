@@ -243,6 +243,7 @@ class Execution {
 }
 
 export function execute(t: Terms, program: CoreFunction, options: ExecutionOptions): { events: Event[]; work: number } {
+  if (program.presets) return { events: [{ condition: TRUE, trap: TOO_LARGE }], work: 0 };
   const execution = new Execution(t, options);
   try {
     execution.call(program, [], new State(new Path()));

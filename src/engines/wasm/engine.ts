@@ -57,6 +57,9 @@ export class WasmEngine {
   readonly #table = new WebAssembly.Table({ element: 'anyfunc', initial: MOST_PROGRAMS });
   readonly #runtime: Runtime;
   #records: number;
+  /** Those of each loaded program, and the ones that are in the tables now. */
+  #presets: CoreFunction['presets'][] = [];
+  #presetsInPlace: CoreFunction['presets'];
   /** Of the loaded programs, where V8's flags may not be set. */
   #copies: Copies | undefined;
   readonly #sharedUnits = new Map<CoreFunction, Unit>();
@@ -189,6 +192,7 @@ export class WasmEngine {
   load(programs: readonly CoreFunction[]): (Unsupported | undefined)[] {
     this.#units = new Map();
     this.#actions[1] = [];
+    this.#presets = programs.map(({ presets }) => presets);
     return programs.length === 0 ? [] : this.#link(programs.map((program) => this.#unit(program)));
   }
 
@@ -200,6 +204,10 @@ export class WasmEngine {
   /** Runs a loaded program on `count` seeds from `seed` on, and stops at a fault. */
   run(program: number, seed: bigint, count: number): Tally {
     const { storage } = this;
+    if (this.#presets[program] !== this.#presetsInPlace) {
+      this.#presetsInPlace = this.#presets[program];
+      this.#presetsInPlace?.forEach((records, table) => storage.words(table).set(records));
+    }
     const register = (address: number): number => storage.view.getInt32(address, true);
     const setRegister = (address: number, value: number): void => storage.view.setInt32(address, value, true);
     for (let address = Register.tallies; address <= Register.lastLimit; address += 4) setRegister(address, 0);

@@ -96,6 +96,12 @@ export class Storage {
     return base + record * stride + 8 * field;
   }
 
+  /** All fields of a table that has a capacity, in place. The memory is shared, so the view outlives its growth. */
+  words(table: Table): BigUint64Array {
+    const { base } = this.table(table);
+    return new BigUint64Array(this.memory.buffer, base, table.fields * table.capacity!);
+  }
+
   read(table: Table, record: number, field = 0): bigint {
     const address = this.field(table, record, field);
     return this.view.getBigUint64(address, true);

@@ -1,14 +1,14 @@
 // Memory that the caller or an unknown callee filled, and the pointers that they hand over.
 import { type Builder, routine } from '../../core/builder/builder.ts';
-import { constant } from '../../core/language/constant.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
 import { DOUBLE, FLOAT, HALF } from '../../core/float/formats.ts';
 import type { CoreFunction, Table, Value } from '../../core/language/program.ts';
-import { input, inputPort, INTEGER, OFFSET, rare, type Shape, UNIFORM } from '../values/inputs.ts';
+import { input, inputPort, type InputPort, INTEGER, OFFSET, rare, type Shape, UNIFORM } from '../values/inputs.ts';
 import { impossibleIf } from '../outcomes.ts';
-import { type Setting, type Side, sideRoutine } from '../setting.ts';
+import { type Setting, type Shapes, type Side, sideRoutine } from '../setting.ts';
 import { homeOf } from './addresses.ts';
 import { ObjectRecord, Trait } from './objects.ts';
-import { ANYWHERE, FIRST_INPUT_INDEX, isKind, Kind, NO_OBJECT } from './provenance.ts';
+import { ANYWHERE, FIRST_INPUT_INDEX, isKind, Kind, NO_OBJECT, WILD } from './provenance.ts';
 
 export const WORD_BITS = inputPort('memory', 64, UNIFORM);
 export const WORD_PROVENANCE = inputPort('memory provenance', 64, UNIFORM);
@@ -20,7 +20,7 @@ export const WORD_UNDEF = inputPort('memory undef', 8, rare(4));
 export const Hint = { none: 0, i8: 1, i16: 2, i32: 3, i64: 4, half: 5, float: 6, double: 7, pointer32: 8, pointer64: 9 } as const;
 export type Hint = (typeof Hint)[keyof typeof Hint];
 
-const LANES: readonly [Hint, number, Shape][] = [
+export const LANES: readonly [Hint, number, Shape][] = [
   [Hint.i32, 32, INTEGER],
   [Hint.i64, 64, INTEGER],
   [Hint.i8, 8, INTEGER],
@@ -65,6 +65,49 @@ function isUnreachable(b: Builder, setting: Setting, object: Value): Value {
   return b.and(isKind(b, object, Kind.global), new ObjectRecord(b, setting.source, object).has(Trait.private | Trait.static));
 }
 
+/** Leaves only numbers of input objects and globals. */
+const SHARED_OBJECT = 0xffff & ~(2 | EXCLUSIVE);
+
+/** Whether any pointer from outside may have this provenance, and not only the one that it is the exclusive object of. */
+export const canComeFromOutside = (object: number): boolean => object !== 0 && (object & ~SHARED_OBJECT) === 0;
+
+/** The global of that index, which `exists` if there is one and a pointer from outside can have its address. */
+export function globalFromOutside(b: Builder, setting: Setting, index: Value): { object: Value; low: Value; exists: Value } {
+  const object = b.or(b.shl(index, 2), Kind.global);
+  const low = new ObjectRecord(b, setting.source, object).get('low');
+  return { object, low, exists: b.andNot(b.ne(low, 0), isUnreachable(b, setting, object)) };
+}
+
+/** Where it is not zero, the object of a pointer that a search made whole. Its address is then that of a plain pointer. */
+const givenObjectPort = (name: string): InputPort => inputPort(`${name} given object`, 16, UNIFORM);
+export const addressPort = (name: string, width = 64): InputPort => inputPort(`${name} address`, width, UNIFORM);
+
+/** The object that such a pointer has, whatever was asked for. One that may not alias is null or has its own. */
+function allowedObject(b: Builder, given: Value, own: Value, aliasing: Aliasing): Value {
+  return aliasing === 'none' ? b.select(b.eq(given, NO_OBJECT), NO_OBJECT, own) : b.and(given, SHARED_OBJECT);
+}
+
+function shapedPointer(
+  b: Builder,
+  setting: Setting,
+  shapes: Shapes,
+  name: string,
+  own: Value,
+  aliasing: Aliasing,
+  keys: Value[],
+): Pointer {
+  const made = shapes.pointer(b, setting.source, addressPort(name), own, ...keys);
+  const object = allowedObject(b, b.select(canAlias(b, made.object), made.object, own), own, aliasing);
+  const isMoved = b.ne(object, made.object);
+  const bits = b.select(isMoved, b.add(homeOf(b, b.zext(object, 64), 64), b.and(made.bits, 0xffff)), made.bits);
+  impossibleIf(b, isUnreachable(b, setting, object), UNREACHABLE);
+  setting.inputs.suggest(b, givenObjectPort(name), object, ...keys);
+  setting.inputs.suggest(b, addressPort(name), bits, ...keys);
+  return { object, bits };
+}
+
+const canAlias = (b: Builder, object: Value): Value => b.and(b.ne(object, 0), b.eq(b.and(object, ~SHARED_OBJECT), 0));
+
 /** `offset` is drawn outside, so that the caller can see that the inputs are too many to enumerate. */
 function makePointer(
   b: Builder,
@@ -93,17 +136,24 @@ function makePointer(
   // Another object's home, so that pointers of different provenance can be equal.
   let home = homeOf(b, b.select(draw(' strays', 1, rare(16)), constant(32, FIRST_INPUT_INDEX * 4), object), addressWidth);
   if (aliasing === 'inputs and globals') {
-    const global = b.or(b.shl(b.zext(draw(' global', 2, rare(2)), 32), 2), Kind.global);
-    const low = b.zext(new ObjectRecord(b, setting.source, global).get('low'), addressWidth);
-    const skipped = b.or(b.eq(low, 0), isUnreachable(b, setting, global));
-    [object, home] = [b.select(skipped, object, global), b.select(skipped, home, low)];
+    const global = globalFromOutside(b, setting, b.zext(draw(' global', 2, rare(2)), 32));
+    [object, home] = [
+      b.select(global.exists, global.object, object),
+      b.select(global.exists, b.zext(global.low, addressWidth), home),
+    ];
   }
   const isPlainNull = b.andNot(isNull, draw(' is moved', 1, rare(8)));
   const moved = b.add(b.select(isNull, constant(addressWidth, 0), home), offset);
   let bits = b.select(isPlainNull, constant(addressWidth, 0), moved);
   if (plain) [object, bits] = [b.select(plain.isUsed, plain.object, object), b.select(plain.isUsed, plain.bits, bits)];
   if (plain) impossibleIf(b, b.and(plain.isUsed, isUnreachable(b, setting, plain.object)), UNREACHABLE);
-  return { object: b.select(isNull, NO_OBJECT, object), bits: b.zext(bits, width) };
+  object = b.select(isNull, NO_OBJECT, object);
+  if (!plain || width !== 64) return { object, bits: b.zext(bits, width) };
+  const given = b.zext(setting.inputs.read(b, givenObjectPort(name), ...keys), 32);
+  const [isGiven, allowed] = [b.ne(given, 0), allowedObject(b, given, own, aliasing)];
+  const isForeign = b.any(b.eq(allowed, ANYWHERE), b.eq(allowed, WILD), isUnreachable(b, setting, allowed));
+  impossibleIf(b, b.and(isGiven, isForeign), UNREACHABLE);
+  return { object: b.select(isGiven, allowed, object), bits: b.select(isGiven, plain.bits, bits) };
 }
 
 const UNREACHABLE = 'A pointer from outside has a provenance that none can have';
@@ -119,6 +169,8 @@ export function inputPointer(
   aliasing: Aliasing,
   ...keys: Value[]
 ): Pointer {
+  const { shapes } = setting.inputs;
+  if (shapes && width === 64) return shapedPointer(b, setting, shapes, name, own, aliasing, keys);
   const offset = input(b, setting, `${name} offset`, Math.min(width, 64), OFFSET, ...keys);
   if (!setting.inputs.random) return makePointer(b, setting, name, width, own, aliasing, offset, keys);
   // Built and compiled once, since most programs that a search sees have the same few pointers.
@@ -180,7 +232,14 @@ const DRAWN: Table = { name: 'drawn words', fields: 3 };
 function steeredWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[] {
   const place = b.xor(key, b.mul(epoch, 0x9e3779b97f4a7c15n));
   b.when(b.eq(b.read(DRAWN, place, 2), 0), () => {
-    const [bits, provenance] = b.call(drawWord(side), place, hint);
+    const { shapes } = side.setting.inputs;
+    const drawn = (): Value[] => b.call(drawWord(side), place, hint);
+    const shaped = (): Value[] => {
+      const [address, object] = shapes!.word(b, side, key, epoch, hint);
+      const isPossible = b.andNot(canAlias(b, object), isUnreachable(b, side.setting, b.zext(object, 32)));
+      return [address, b.select(isPossible, object, 0)];
+    };
+    const [bits, provenance] = b.either(shapes ? b.ne(hint, Hint.pointer32) : FALSE, shaped, drawn);
     [bits, provenance, constant(64, 1)].forEach((value, field) => b.write(DRAWN, place, field, value));
     side.setting.inputs.suggest(b, WORD_BITS, bits, key, epoch);
     b.when(b.ne(provenance, 0), () => side.setting.inputs.suggest(b, WORD_PROVENANCE, provenance, key, epoch));
@@ -188,8 +247,8 @@ function steeredWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Val
   return [b.read(DRAWN, place, 0), b.read(DRAWN, place, 1)];
 }
 
-/** Leaves only numbers of input objects and globals, wherever in the word a pointer starts. */
-const SHARED_OBJECTS = 0x0000fdfd0000fdfdn;
+/** Wherever in the word a pointer starts. */
+const SHARED_OBJECTS = BigInt(SHARED_OBJECT) * 0x100000001n;
 
 /** The four planes of a word as it was at the start (epoch 0), or after the callee of that epoch. */
 export function initialWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[] {

@@ -62,7 +62,15 @@ export function markedBits(b: Builder, marks: Value, mark: number): Value {
   return b.mul(b.lshr(b.and(marks, everyByte(mark, marks.width)), Math.log2(mark)), 255);
 }
 
-export const Fill = { input: 0, undef: 1, zero: 2 } as const;
+export const Fill = { input: 0, undef: 1, zero: 2, image: 3 } as const;
+
+const IMAGES: Table = { name: 'images of constants', fields: 1, capacity: 1 << 22 };
+
+/** The stamp of a constant global that holds these words, if there is room for them. Its epoch says where they start. */
+export function presetImage(b: Builder, words: BigUint64Array): Value | undefined {
+  const start = b.preset(IMAGES, words);
+  return start === undefined ? undefined : stamp(b, constant(64, start), Fill.image);
+}
 
 export function stamp(b: Builder, epoch: Value, fill: number | Value): Value {
   return b.or(b.shl(epoch, 2), fill);
@@ -122,6 +130,10 @@ const fill = sideRoutine({ name: 'fill', parameters: [64, 64, 32], results: [64,
   const zero = constant(64, 0);
   const plain = (): Value[] => [zero, b.sext(b.eq(kind, Fill.undef), 64), zero, zero];
   if (side.policy.runsAlone) return plain();
+  if (!side.policy.coversAll) {
+    const place = b.and(b.add(b.lshr(filling, 2), key), IMAGES.capacity! - 1);
+    b.when(b.eq(kind, Fill.image), () => b.return(b.read(IMAGES, place), zero, zero, zero));
+  }
   return b.either(b.eq(kind, Fill.input), () => initialWord(b, side, key, b.lshr(filling, 2), hint), plain);
 });
 

@@ -17,6 +17,7 @@ import { isFunction } from '../../edit/references.ts';
 import type { GlobalVariable } from '../../ir.ts';
 import { printName } from '../../syntax/print.ts';
 import { type GlobalObject, globalObjectsOf, type Moment } from './global-objects.ts';
+import { presetConstant } from './images.ts';
 import { storeInitialiser } from './initialisers.ts';
 import type { Context, Host } from '../instructions/operation.ts';
 import type { Pair } from './pair.ts';
@@ -249,7 +250,7 @@ export class Globals {
   /** Gives the globals their first contents on the context's side. */
   initialise(context: Context): void {
     const { b, side } = context;
-    for (const { object, space, initialised, versions } of this.#all) {
+    for (const { object, space, traits, initialised, versions } of this.#all) {
       const usedBy = (role: Side['role']): GlobalVariable | undefined =>
         versions.find((version) => version.role === role && this.#pair[role].globals.has(version.symbol))
           ?.symbol as GlobalVariable;
@@ -258,7 +259,9 @@ export class Globals {
       const start = { object, address: flatAddress(b, space, this.addressOf(b, side, variable.name)) };
       // A side that never names it may still reach it through a pointer, or have it compared.
       const other = otherSide(side);
-      storeInitialiser(context, usedBy(other.role) ? [side] : [side, other], start, variable.initializer!);
+      const sides = usedBy(other.role) ? [side] : [side, other];
+      const isPreset = traits & Trait.constant && presetConstant(context, sides, start, variable.initializer!);
+      if (!isPreset) storeInitialiser(context, sides, start, variable.initializer!);
     }
   }
 

@@ -1,0 +1,34 @@
+// How much of two functions must have run before they are called `tested`.
+import type { Result } from '../../compare/comparison.ts';
+import { type CodeMap, instructionsIn, type MappedBlock } from './code-map.ts';
+
+/** Of the instructions in the blocks that differ between the sides. */
+const LEAST_SHARE_OF_CHANGED = 0.9;
+/** Of all instructions. */
+const LEAST_SHARE_OF_ALL = 0.5;
+/** Where some inputs could not be decided. */
+const LEAST_DISTINCT = 2;
+const MOST_NAMED = 6;
+
+function named(blocks: readonly MappedBlock[]): string {
+  const onSide = (role: MappedBlock['role']): string[] => {
+    const labels = blocks.filter((block) => block.role === role).map(({ code }) => code.label);
+    const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : '';
+    return labels.length > 0 ? [`${labels.slice(0, MOST_NAMED).join(', ')}${more} of the ${role}`] : [];
+  };
+  return [...onSide('source'), ...onSide('target')].join(', or ');
+}
+
+/** Why the tests fall short of `tested`, if they do. */
+export function shortfallOf(map: CodeMap, { undecided }: Pick<Result, 'undecided'>): string | undefined {
+  const { unreached } = map;
+  if (unreached.length > 0) {
+    const live = map.blocks.filter(({ isDead }) => !isDead);
+    const changed = (blocks: readonly MappedBlock[]): MappedBlock[] => blocks.filter((block) => map.isChanged(block));
+    if (instructionsIn(changed(unreached)) > (1 - LEAST_SHARE_OF_CHANGED) * instructionsIn(changed(live)))
+      return `no defined input reached ${named(changed(unreached))}, where the two differ`;
+    if (instructionsIn(unreached) > (1 - LEAST_SHARE_OF_ALL) * instructionsIn(live))
+      return `no defined input reached ${named(unreached)}`;
+  }
+  return undecided > 0 && map.distinctInputs < LEAST_DISTINCT ? 'only one input could be decided' : undefined;
+}

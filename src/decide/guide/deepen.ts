@@ -1,0 +1,46 @@
+// When random inputs are not enough, and what a guided search then adds to their result.
+import type { Result } from '../../compare/comparison.ts';
+import { computeInTime, OutOfTime } from '../../support/deadline.ts';
+import { cachedRig } from '../search/rig.ts';
+import { conclude, isOpen, mindingCoverage, refusal, type Tested } from '../search/tested.ts';
+import { guidedSearch } from './guide.ts';
+
+/** In instructions of both sides. Random inputs do for a smaller function once they reach all of it, and a proof is often quick. */
+const SMALL = 60;
+
+/** A loop or a call can go many ways through the same blocks, so reaching them all does not settle it. */
+export function guidanceFor({ result, map, judge }: Tested, looped: boolean): 'none' | 'now' | 'after the solver' {
+  if (!map || !isOpen(result)) return 'none';
+  const isSimple = !looped && map.instructions <= SMALL;
+  if ((isSimple && map.unreached.length === 0) || judge.comparison.identical) return 'none';
+  const runsLong = looped && result.undecided > 0;
+  return judge.options.prove === false || runsLong || map.instructions > SMALL ? 'now' : 'after the solver';
+}
+
+export function deepen(tested: Tested, rig = cachedRig()): Tested {
+  const { judge, map, result } = tested;
+  if (!map) return tested;
+  try {
+    return computeInTime(() => {
+      const search = guidedSearch(rig, judge, map, []);
+      const findings = {
+        ...search,
+        inputs: result.inputs + search.inputs,
+        defined: result.defined + search.defined,
+        undecided: result.undecided + search.undecided,
+        doubtful: [...tested.doubtful, ...search.doubtful],
+      };
+      const deepened = conclude(judge, {}, findings, map);
+      // The reason that stands may be the solver's, or an excuse for a difference that was found.
+      const keepsReason = deepened.result.verdict === result.verdict && !search.failing;
+      return keepsReason ? { ...deepened, result: { ...deepened.result, reason: result.reason } } : deepened;
+    });
+  } catch (error) {
+    return error instanceof OutOfTime ? tested : refusal(judge, error);
+  }
+}
+
+/** The result once nothing else is left to try. */
+export function finishTesting(tested: Tested): Result {
+  return mindingCoverage(tested.awaitsGuidance && isOpen(tested.result) ? deepen(tested) : tested);
+}

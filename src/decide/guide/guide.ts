@@ -1,0 +1,216 @@
+// The guided search: keeps the tapes that reach something new, and mutates them. It counts its work, and reads no clock.
+import { Builder } from '../../core/builder/builder.ts';
+import { Random } from '../../core/random.ts';
+import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
+import type { Judge } from '../confirm/judge.ts';
+import type { CodeMap } from '../coverage/code-map.ts';
+import { countDistinctInput, distinctInputs, forgetDistinctInputs } from '../coverage/distinct.ts';
+import { fillPool, profileOf } from '../inputs/constants.ts';
+import { Control, CONTROLS, seedWithMood, startTrialWithGivenSteps } from '../inputs/dice.ts';
+import { GIVEN_TAPE, READ_TAPE, Tape } from '../inputs/tape.ts';
+import { cellsRead, GIVEN_LENGTH, loadTape } from '../inputs/taped.ts';
+import { buildWithProbes, type Rig } from '../search/rig.ts';
+import { Search } from '../search/search.ts';
+import { Corpus, type Entry } from './corpus.ts';
+import { Mutator, type Parent } from './mutate.ts';
+import { Readings, Sensors } from './sensors.ts';
+
+/** Work is counted in instructions of the two programs, and the rest is priced in those. */
+const Cost = { trial: 150, cell: 10, call: 2 };
+/** The search ends when it has done this much since it last reached something, or `MOST_WORK` in all. */
+const Patience = { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 };
+const MOST_WORK = 40_000_000;
+
+const FIRST_TRIALS = 64;
+const ROUND = { trials: 24, work: 60_000 };
+const Steps = { usual: 1 << 10, most: 1 << 22 };
+/** Of the work, that for trials which are given more steps. */
+const LONG_TRIALS = { share: 0.15, allowance: 1_000_000 };
+const EVERY_VISIT = 2 ** 30;
+
+class Guide {
+  readonly search: Search;
+  readonly #rig: Rig;
+  readonly #map: CodeMap;
+  readonly #sensors: Sensors;
+  readonly #readings: Readings;
+  readonly #random: Random;
+  readonly #corpus: Corpus;
+  readonly #mutator: Mutator;
+  readonly #given: Tape;
+  readonly #read: Tape;
+  /** What every trial costs, for declaring globals and the like. */
+  readonly #overhead: number;
+  readonly #instructions: number;
+  /** Of the last trial. */
+  #seed = 0n;
+  #work = 0;
+  #longWork = 0;
+  #workAtProgress = 0;
+  #unreached: number;
+
+  constructor(rig: Rig, judge: Judge, map: CodeMap) {
+    const { engine } = rig;
+    this.#rig = rig;
+    this.#map = map;
+    this.#sensors = new Sensors(map);
+    const b = new Builder({ name: judge.comparison.name, parameters: [64] });
+    startTrialWithGivenSteps(b, b.function.parameters[0]);
+    loadTape(b);
+    buildWithProbes(b, judge, rig.tapedInputs, this.#sensors);
+    countDistinctInput(b);
+    const program = b.finish();
+    const [refusal] = engine.load([program]);
+    if (refusal) throw refusal;
+
+    const { constants } = profileOf(program);
+    fillPool(engine.storage, constants);
+    forgetDistinctInputs(engine.storage);
+    engine.storage.clear(cellsRead);
+    engine.useFewRecords();
+    this.search = new Search(rig, 0, judge);
+    this.#overhead = Cost.trial + Cost.call * program.blocks[0].instructions.filter(({ op }) => op === 'call').length;
+    this.#readings = new Readings(this.#sensors, engine.storage);
+    this.#given = new Tape(engine.storage.words(GIVEN_TAPE), 0);
+    this.#read = new Tape(engine.storage.words(READ_TAPE), 0);
+    this.#random = new Random(judge.options.seed ?? 0);
+    this.#corpus = new Corpus(this.#sensors.sites, map, this.#random);
+    this.#mutator = new Mutator(this.#random, this.#given, constants, this.#corpus.entries);
+    this.#unreached = map.unreached.length;
+    this.#instructions = map.instructions;
+  }
+
+  #announceTape(sampledVisit: number): void {
+    this.#readings.reset(sampledVisit);
+    this.#rig.engine.storage.write(GIVEN_LENGTH, 0, 0, BigInt(this.#given.length));
+  }
+
+  /** Runs the given tape. */
+  #run(steps: number, isCalm: boolean, sampledVisit = EVERY_VISIT): { isDefined: boolean; ranOut: boolean; cost: number } {
+    const { storage } = this.#rig.engine;
+    const [search, readings] = [this.search, this.#readings];
+    const { defined } = search;
+    this.#announceTape(sampledVisit);
+    storage.write(CONTROLS, Control.leastSteps, 0, BigInt(steps));
+    storage.write(STEP_METER, 0, 0, 0n);
+    this.#seed = seedWithMood(this.#random, isCalm);
+    search.run(this.#seed, 1);
+    this.#read.length = Number(storage.get(cellsRead));
+
+    let cost = this.#overhead + Cost.cell * (this.#read.length + this.#given.length / 4);
+    cost += Math.min(Number(storage.read(STEP_METER, 0)), 2 * steps);
+    for (let index = 0; index < readings.visited; index++) {
+      const site = readings.site(index);
+      cost += readings.count(site) * this.#sensors.sites[site].instructions;
+    }
+    this.#work += cost;
+    return { isDefined: search.defined > defined, ranOut: search.lastEnd?.reason === OUT_OF_STEPS, cost };
+  }
+
+  #markReached(sites: readonly number[]): void {
+    for (const site of sites) {
+      const { block } = this.#sensors.sites[site];
+      if (!block || block.isReached) continue;
+      block.isReached = true;
+      this.#unreached--;
+      this.#workAtProgress = this.#work;
+    }
+  }
+
+  /** Runs the given tape and keeps it if it is new. If it was cut short on its way to an end, it runs again with more steps. */
+  #try(steps: number, isCalm = !this.#random.chance(1 / 16)): void {
+    const { isDefined, ranOut, cost } = this.#run(steps, isCalm);
+    if (steps > 16 * Steps.usual) this.#longWork += cost;
+    const news = this.#corpus.observe(this.#readings, isDefined);
+    if (news.length > 0) this.#corpus.add({ tape: this.#read.copy(), isDefined, steps, cost }, news);
+    if (isDefined) this.#markReached(news);
+
+    const spare = LONG_TRIALS.allowance + LONG_TRIALS.share * this.#work - this.#longWork;
+    if (!ranOut || spare <= 0 || !(news.length > 0 || this.#random.chance(1 / 16))) return;
+    const needed = Math.ceil(2 * steps * this.#readings.remainingRuns());
+    const affordable = this.#unreached > 0 ? Steps.most : 16 * Steps.usual;
+    // A loop without a counter may end at any time.
+    const more = needed > affordable && news.length > 0 && steps <= 4 * Steps.usual ? 8 * steps : needed;
+    if (more > affordable) return;
+    this.#give(this.#read);
+    this.#try(more, isCalm);
+  }
+
+  #give(tape: Tape): void {
+    this.#given.length = 0;
+    this.#given.append(tape);
+  }
+
+  /** Runs the entry again, since to keep every entry's samples would take more memory than all else. */
+  #parentFrom(entry: Entry, goal: number): Parent {
+    const random = this.#random;
+    this.#give(entry.tape);
+    this.#run(entry.steps, true, random.chance(0.3) ? EVERY_VISIT : random.below(1 << random.below(5)));
+    const samples = this.#readings.samples();
+    const atGoal = random.chance(0.6) ? samples.filter(({ site }) => site === goal) : [];
+    return { entry, samples, wanted: atGoal.length > 0 ? atGoal : samples.filter(({ site }) => this.#corpus.isUnflipped(site)) };
+  }
+
+  #isOver(mostTrials: number): boolean {
+    const patience = this.#unreached > 0 ? Patience.otherwise : Patience.whenAllIsReached;
+    const idle = this.#work - this.#workAtProgress;
+    if (this.search.failing || this.search.inputs >= mostTrials || this.#work > MOST_WORK) return true;
+    return idle > Math.min(patience, this.#longWork + Patience.perInstruction * this.#instructions);
+  }
+
+  #round(): void {
+    const chosen = this.#random.chance(0.05) ? undefined : this.#corpus.choose(ROUND.trials);
+    const end = this.#work + ROUND.work;
+    const parent = chosen && this.#parentFrom(chosen.entry, chosen.site);
+    for (let trial = 0; trial < ROUND.trials && (trial < 2 || this.#work < end) && !this.search.failing; trial++) {
+      if (parent) this.#mutator.mutate(parent);
+      else this.#given.length = 0;
+      this.#try(parent?.entry.isDefined ? Math.min(parent.entry.steps, 4 * parent.entry.cost + Steps.usual) : Steps.usual);
+    }
+  }
+
+  /** Mutates the failing tape, which the last trial read, and goes on from each shorter one that fails too. */
+  #shorten(): void {
+    const { storage } = this.#rig.engine;
+    const lastTrial = (): Parent => {
+      this.#read.length = Number(storage.get(cellsRead));
+      return {
+        entry: { tape: this.#read.copy(), isDefined: true, steps: 0, cost: 0 },
+        samples: this.#readings.samples(),
+        wanted: [],
+      };
+    };
+    let parent = lastTrial();
+    const prepare = (): bigint => {
+      this.#mutator.mutate(parent);
+      this.#announceTape(this.#random.below(4));
+      return this.#seed;
+    };
+    this.search.shorten(prepare, () => {
+      parent = lastTrial();
+    });
+  }
+
+  explore(seeds: Iterable<Tape>, mostTrials: number): void {
+    for (const tape of seeds) {
+      if (this.search.failing) break;
+      this.#give(tape);
+      this.#try(Steps.most, true);
+    }
+    [this.#work, this.#longWork, this.#workAtProgress] = [0, 0, 0];
+    for (let trial = 0; trial < FIRST_TRIALS && !this.#isOver(mostTrials); trial++) {
+      this.#given.length = 0;
+      this.#try(Steps.usual);
+    }
+    while (!this.#isOver(mostTrials)) this.#round();
+    this.#map.distinctInputs = Math.max(this.#map.distinctInputs, distinctInputs(this.#rig.engine.storage, this.search.defined));
+    if (this.search.failing) this.#shorten();
+  }
+}
+
+/** Starts from the seeds, and notes in the map what it reaches. The rig's programs are replaced. */
+export function guidedSearch(rig: Rig, judge: Judge, map: CodeMap, seeds: Iterable<Tape>): Search {
+  const guide = new Guide(rig, judge, map);
+  guide.explore(seeds, judge.options.inputs ?? Infinity);
+  return guide.search;
+}
