@@ -11,11 +11,11 @@ import { ALL_REACHABLE, compareSnapshot, takeSnapshot } from '../memory/visible.
 import { Fill, stamp, worldStamp } from '../memory/words.ts';
 import { approximatedIf, arguablyUndefinedIf, mismatch, Reason, spendSteps, undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
+import { eventCount } from './clock.ts';
 
 export const Ending = { returned: 0, exited: 1, unwinding: 2 } as const;
 /** While it is not `returned`, every function of that side is being left. */
 export const ending = { source: globalVariable(2), target: globalVariable(2) };
-export const eventCount = { source: globalVariable(64), target: globalVariable(64) };
 
 const LOG: Table = { name: 'events', fields: 4, capacity: 1 << 16 };
 const cursor = { source: globalVariable(64), target: globalVariable(64) };

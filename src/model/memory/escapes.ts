@@ -3,6 +3,7 @@ import { lastingTermsOf } from './loans.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
+import { eventCount } from '../calls/clock.ts';
 import { approximatedIf, mismatch, Reason, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { freedTrait, ObjectRecord, Trait } from './objects.ts';
@@ -78,6 +79,13 @@ export function capture(b: Builder, side: Side, provenance: Value): void {
   handOn(b, side, provenance);
 }
 
+/** Whether a local of the source was gone at the point that the target has reached. The source itself has finished. */
+function wasGone(b: Builder, source: Side, local: ObjectRecord): Value {
+  const atEnd = b.get(sourceReturned);
+  const isPast = b.or(atEnd, b.ult(local.get('freedAfterEvent'), b.get(eventCount.target)));
+  return b.or(b.and(local.has(freedTrait(source)), isPast), b.and(isKind(b, local.number, Kind.stack), atEnd));
+}
+
 function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
   return sideRoutine({ name: 'refinePointer', parameters: [32, 64, 32, 64] }, (b, side, before, address, after, newAddress) => {
     const { source, target } = side.setting;
@@ -105,8 +113,7 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     });
 
     approximatedIf(b, side, isLocal(b, b.or(before, after)), 'an escaping local');
-    const dangling = b.or(old.has(freedTrait(source)), b.and(isKind(b, before, Kind.stack), b.get(sourceReturned)));
-    b.when(b.and(isLocal(b, before), dangling), () => b.return());
+    b.when(b.and(isLocal(b, before), wasGone(b, source, old)), () => b.return());
     b.when(b.xor(isLocal(b, before), isLocal(b, after)), () => {
       // Passes do put a caller's buffer in place of a temporary, and one constant in place of another.
       const movable = b.any(old.has(Trait.constant), now.has(Trait.static), b.eq(old.number, WILD), isLocal(b, before));
@@ -118,9 +125,11 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     const boundElsewhere = (object: ObjectRecord, other: ObjectRecord): Value =>
       b.and(b.ne(object.get('partner'), 0), b.ne(object.get('partner'), b.zext(other.number, 64)));
     const moved = b.ne(b.sub(address, old.get('low')), b.sub(newAddress, now.get('low')));
+    // One local of the target may serve for several in turn, as when a callee is inlined into a loop.
+    const isFreeAgain = wasGone(b, source, new ObjectRecord(b, source, b.zext(now.get('partner'), 32)));
     undecidedIf(
       b,
-      b.any(boundElsewhere(old, now), boundElsewhere(now, old), b.and(moved, b.ne(size(old), size(now)))),
+      b.any(boundElsewhere(old, now), b.andNot(boundElsewhere(now, old), isFreeAgain), b.and(moved, b.ne(size(old), size(now)))),
       unmatched,
     );
     b.trapIf(moved, differ);

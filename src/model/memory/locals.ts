@@ -3,6 +3,7 @@ import { Term, termsOf } from './loans.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
 import type { Table, Value, Variable } from '../../core/language/program.ts';
+import { eventCount } from '../calls/clock.ts';
 import { mismatch, Reason, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { aperture } from './addresses.ts';
@@ -94,10 +95,16 @@ export function markStack(b: Builder, side: Side): Value[] {
   return [b.get(count), b.get(used)];
 }
 
+function markFreed(b: Builder, side: Side, object: ObjectRecord): void {
+  if (side.policy.isForgiven)
+    b.when(b.not(object.has(freedTrait(side))), () => object.set('freedAfterEvent', b.get(eventCount.source)));
+  object.add(freedTrait(side));
+}
+
 const release = sideRoutine({ name: 'releaseStack', parameters: [32, 64] }, (b, side, countBefore, usedBefore) => {
   const { count, used } = ARENAS[side.role][Kind.stack];
   b.forRange(countBefore, b.get(count), (index) =>
-    new ObjectRecord(b, side, b.or(b.shl(index, 2), Kind.stack)).add(freedTrait(side)),
+    markFreed(b, side, new ObjectRecord(b, side, b.or(b.shl(index, 2), Kind.stack))),
   );
   // Only a long run needs the room back. Its generations tell an old pointer from a new one.
   if (!side.policy.runsAlone) return;
@@ -146,7 +153,8 @@ const free = sideRoutine({ name: 'free', parameters: [32, 64], results: [64] }, 
   const startsHere = b.and(spans(b, side, object, address, address), b.eq(object.get('low'), address));
   const valid = b.all(b.or(fromCaller, onHeap), startsHere, b.not(object.has(freedTrait(side))));
   undefinedIf(b, side, b.not(valid), 'frees what is not the start of a live heap object');
-  object.add(b.select(isLocal(b, provenance), constant(64, freedTrait(side)), freedTrait(side) | Trait.writable));
+  markFreed(b, side, object);
+  object.add(b.select(isLocal(b, provenance), constant(64, 0), Trait.writable));
   b.when(side.policy.runsAlone ? FALSE : fromCaller, () => {
     const place = b.increment(freedCount);
     undecidedIf(b, b.eq(place, FREED.capacity!), 'too many objects were freed');

@@ -9,8 +9,8 @@ import { type Side, sideRoutine } from '../setting.ts';
 import { isValidExtent } from './addresses.ts';
 import { hasAny, isKind, isLocal, Kind, withoutTags } from './provenance.ts';
 
-const OBJECTS: Table = { name: 'objects', fields: 6 };
-const FIELDS = { low: 0, high: 1, traits: 2, source: 3, target: 4, partner: 5 };
+const OBJECTS: Table = { name: 'objects', fields: 7 };
+const FIELDS = { low: 0, high: 1, traits: 2, source: 3, target: 4, partner: 5, freedAfterEvent: 6 };
 
 export const Trait = {
   /** It has an extent. An input object gets one when it is first used. */

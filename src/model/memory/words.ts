@@ -148,6 +148,10 @@ export function readWord(b: Builder, side: Side, object: ObjectRecord, key: Valu
   const isStale = b.ne(b.read(table, key, STAMP), b.add(filling, 1));
   const stored = (): Value[] => [0, 1, 2, 3].map((field) => b.read(table, key, field));
   const pristine = (): Value[] => {
+    if (side.role === 'target' && side.policy.scrutinises) {
+      const isUnmatched = b.and(isLocal(b, object.number), b.eq(object.get('partner'), 0));
+      undecidedIf(b, b.and(isUnmatched, b.eq(b.and(filling, 3), Fill.input)), 'a callee writes a local with no clear counterpart');
+    }
     const sourceKey = side.role === 'source' ? key : keyIn(b, b.zext(object.get('partner'), 32), key);
     return planesOf(pristineWord(b, side, sourceKey, filling, hint));
   };

@@ -1,7 +1,7 @@
 // Landing pads. What an exception is comes from the input, and is the same for both sides.
 import { TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
-import { eventCount } from '../../../model/calls/events.ts';
+import { eventCount } from '../../../model/calls/clock.ts';
 import { anonymousObject } from '../../../model/memory/initial.ts';
 import { approximatedIf } from '../../../model/outcomes.ts';
 import { digest } from '../../../model/values/choice.ts';

@@ -3,9 +3,9 @@ import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { digest } from '../../../model/values/choice.ts';
 import { isUndefOrPoison, poisonDatum } from '../../../model/values/datum.ts';
+import { eventCount } from '../../../model/calls/clock.ts';
 import {
   beginEvent,
-  eventCount,
   observeMemory,
   overwriteObject,
   overwriteReachable,

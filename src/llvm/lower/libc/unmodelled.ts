@@ -1,7 +1,8 @@
 // Calls to library functions that LLVM knows and the model does not. The source gets the benefit of every doubt.
 import { TRUE } from '../../../core/language/constant.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
-import { eventCount, overwriteObject } from '../../../model/calls/events.ts';
+import { eventCount } from '../../../model/calls/clock.ts';
+import { overwriteObject } from '../../../model/calls/events.ts';
 import { requireDereferenceable } from '../../../model/memory/access.ts';
 import { undecidedIf } from '../../../model/outcomes.ts';
 import type { Instruction, LlvmFunction } from '../../ir.ts';
