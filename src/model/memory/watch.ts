@@ -6,11 +6,12 @@ import { spendSteps, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { checkClaims, type Claim, claimCount, makeClaim, type WordAccess } from './claims.ts';
 import { Hint } from './initial.ts';
-import { followsLoans, forEachLoan, Loan, Term } from './loans.ts';
-import { ObjectRecord } from './objects.ts';
+import { followsLoans, forEachLoan, isBasedOn, Loan, Term } from './loans.ts';
+import { isOlderThan } from './locals.ts';
+import { freedTrait, ObjectRecord } from './objects.ts';
 import { type FlatPointer, resolve } from './pointers.ts';
-import { WILD } from './provenance.ts';
-import { everyByte, forEachWritten, Mark, readWord, wordKey, writeWord } from './words.ts';
+import { isKind, Kind, WILD } from './provenance.ts';
+import { bytesAtPlace, everyByte, forEachWritten, Mark, readWord, wordKey, writeWord } from './words.ts';
 
 export const isWatched = { source: globalVariable(1), target: globalVariable(1) };
 /** Set around a volatile or atomic store, which cannot initialise. */
@@ -165,7 +166,9 @@ const abandon = sideRoutine({ name: 'abandonPending', parameters: [32, 64, 64] }
     const pending = b.read(NOTES[side.role], noteKey(b, key, loan), PENDING);
     b.when(b.ne(pending, 0), () => {
       const { bits, undef, marks, provenance } = readWord(b, side, object, key, constant(32, Hint.none));
-      const rest = { marks: b.andNot(marks, pending), provenance: b.andNot(provenance, pending) };
+      // The inliner drops the attribute, and so leaves whatever was there, poison too.
+      const loosely = side.policy.isForgiven ? b.and(pending, everyByte(Mark.poison)) : 0;
+      const rest = { marks: b.or(b.andNot(marks, pending), loosely), provenance: b.andNot(provenance, pending) };
       writeWord(b, side, object, key, { bits, undef: b.or(undef, pending), ...rest });
     });
   });
@@ -191,4 +194,25 @@ const poison = sideRoutine({ name: 'poisonWritten', parameters: [32] }, (b, side
 /** What was written through the pointer becomes poison. */
 export function poisonWritten(b: Builder, side: Side, lent: Value): void {
   b.call(poison(side), lent);
+}
+
+const left = sideRoutine({ name: 'isLeftInMemory', parameters: [32, 64], results: [1] }, (b, side, lent, older) => {
+  b.when(b.not(new Loan(b, side, lent).has(Term.kept)), () => b.return(FALSE));
+  forEachWritten(b, side, (key, number) => {
+    const object = new ObjectRecord(b, side, number);
+    const isCalleesOwn = b.andNot(isKind(b, number, Kind.stack), isOlderThan(b, number, older));
+    b.when(b.not(b.or(isCalleesOwn, object.has(freedTrait(side)))), () => {
+      const { marks, provenance } = readWord(b, side, object, key, constant(32, Hint.none));
+      // The loan is named by the last byte of a provenance, wherever in the word the pointer starts.
+      const lastBytes = b.and(provenance, b.mul(bytesAtPlace(b, marks, 3), 255));
+      for (const byte of b.split(lastBytes, 8))
+        b.when(isBasedOn(b, side, b.shl(b.zext(byte, 32), 24), lent), () => b.return(TRUE));
+    });
+  });
+  return [FALSE];
+});
+
+/** Whether a copy of the pointer outlives the call before which `markLocals` gave `older`. Only where an input is judged. */
+export function isLeftInMemory(b: Builder, side: Side, lent: Value, older: Value): Value {
+  return b.call(left(side), lent, older)[0];
 }

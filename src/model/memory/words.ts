@@ -150,7 +150,11 @@ export function readWord(b: Builder, side: Side, object: ObjectRecord, key: Valu
   const pristine = (): Value[] => {
     if (side.role === 'target' && side.policy.scrutinises) {
       const isUnmatched = b.and(isLocal(b, object.number), b.eq(object.get('partner'), 0));
-      undecidedIf(b, b.and(isUnmatched, b.eq(b.and(filling, 3), Fill.input)), 'a callee writes a local with no clear counterpart');
+      undecidedIf(
+        b,
+        b.and(isUnmatched, b.eq(b.and(filling, 3), Fill.input)),
+        'a callee writes a local with no clear counterpart',
+      );
     }
     const sourceKey = side.role === 'source' ? key : keyIn(b, b.zext(object.get('partner'), 32), key);
     return planesOf(pristineWord(b, side, sourceKey, filling, hint));

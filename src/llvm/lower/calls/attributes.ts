@@ -79,7 +79,9 @@ export function applyAttributes(
   const { b, side } = context;
   let lanes = value;
   for (const attribute of attributes) {
-    if (!POISONING.has(attribute.name) || (attribute.name === 'align' && findAttribute(attributes, 'byval'))) continue;
+    // Releases differ on whether the original of a copy must have its alignment too.
+    const isOfCopy = attribute.name === 'align' && findAttribute(attributes, 'byval') && !side.policy.mayDoMore;
+    if (!POISONING.has(attribute.name) || isOfCopy) continue;
     const scalars = scalarTypes(context, type);
     lanes = lanes.map((lane, index) => {
       const violated = violation(context, attribute, scalars[index], lane);
@@ -114,7 +116,16 @@ export function applyAttributes(
       });
     }
   }
+  if (side.policy.isForgiven && findAttribute(attributes, 'writable')) requireWritableAnyway(context, type, lanes);
   return lanes;
+}
+
+/** `writable` means nothing without an extent, but the inliner may bring it one from an outer call. */
+function requireWritableAnyway({ b, side }: Context, type: Type, [pointer]: Lanes): void {
+  if (type.kind !== 'pointer') return;
+  b.when(b.not(isUndefOrPoison(b, pointer)), () =>
+    requireStoresAllowed(b, side, { object: pointer.object!, address: addressOf(b, type.space, pointer.bits) }),
+  );
 }
 
 /** For what a call or a load gives. LLVM takes it to stay dereferenceable, although a later callee might free it. */

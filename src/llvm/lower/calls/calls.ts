@@ -18,6 +18,7 @@ import { keepCall } from './kept-calls.ts';
 import { applyFastMath } from '../instructions/floats.ts';
 import { Carrier, scalarTypes, widthOf } from '../values/lanes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
+import { callWithCopies } from '../promises/by-value.ts';
 import { callWithValuePromises, reachesGivenUpFrame } from '../promises/calls.ts';
 import { callUnknown } from './unknown-calls.ts';
 import { holdsBytes } from '../../types.ts';
@@ -93,9 +94,11 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     if (!computed && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
     return computed ?? callUnknown(lent, callee, address, onStack, stop);
   };
-  let result = callUnderPromises(operation, callee, leave, (stop) =>
-    callWithValuePromises(operation, { callee, isUnknown, evaluate, leave: stop }, run),
-  );
+  const runPromising = (passed: Operation, leaveCall: Leave): Lanes =>
+    callUnderPromises(passed, callee, leaveCall, (stop) =>
+      callWithValuePromises(passed, { callee, isUnknown, evaluate, leave: stop }, run),
+    );
+  let result = kind === 'defined' ? callWithCopies(operation, callee!, leave, runPromising) : runPromising(operation, leave);
   if (!rule) result = applyResultPromises(operation, callee, result, older);
 
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))

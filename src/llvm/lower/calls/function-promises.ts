@@ -50,7 +50,9 @@ function limitMemory(
   if (limits === 0) return () => {};
   const given = operands.flatMap((lanes, index) => {
     const lists = [instruction.call!.attributes, callee?.attributes];
-    const isCopied = lists.some((list) => findAttribute(list?.parameters[index], 'byval'));
+    // A defined callee has its copy by now. That belongs to the caller, though LLVM has not always counted it so.
+    const isExempt = !callee?.blocks.length || !side.policy.mayDoMore;
+    const isCopied = isExempt && lists.some((list) => findAttribute(list?.parameters[index], 'byval'));
     const scalars = scalarTypes(context, instruction.operands[index].type);
     return lanes.flatMap(({ object }, lane) => (object && scalars[lane].kind === 'pointer' ? [{ object, isCopied }] : []));
   });

@@ -12,16 +12,17 @@ import { lastEscaped } from '../../../model/memory/escapes.ts';
 import { anonymousObject, EXCLUSIVE } from '../../../model/memory/initial.ts';
 import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { Tag, WILD } from '../../../model/memory/provenance.ts';
-import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf } from '../../../model/outcomes.ts';
 import { isIntrinsicName } from '../../catalogue/names.ts';
 import { findAttribute } from '../../ir.ts';
-import { arrayType, intType } from '../../types.ts';
+import { arrayType, intType, type Type } from '../../types.ts';
 import { inputValue } from '../values/arguments.ts';
 import { READS, tagsOf } from './attributes.ts';
 import { scalarTypes, widthOf } from '../values/lanes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import type { Lanes, Operation } from '../instructions/operation.ts';
 import { addressOf, spaceOf } from '../instructions/pointers.ts';
+import { initialisedRanges } from '../promises/lending.ts';
 import type { Behaviour } from './promises.ts';
 import { promisedAlignment } from './results.ts';
 import type { Leave } from './function-promises.ts';
@@ -38,20 +39,34 @@ export interface Argument {
 
 const LARGEST_BY_VALUE = 1024;
 
+/** The bytes of a `byval` argument, with zero for those that the callee cannot read. */
+function copiedBytes(
+  { side, context, instruction, operands }: Operation,
+  behaviour: Behaviour,
+  index: number,
+  copied: Type,
+): Datum[] {
+  const size = context.layout.storeSize(copied, context.vscale);
+  if (size > LARGEST_BY_VALUE)
+    throw new Unsupported(`a byval argument of more than ${LARGEST_BY_VALUE} bytes to an unknown function`);
+  const attributes = behaviour.parameter(index);
+  const zero = datum(constant(8, 0));
+  if (side.policy.isAccused && tagsOf(attributes) & Tag.noRead) return new Array<Datum>(size).fill(zero);
+  const original = pointerOf(context, operands[index][0], instruction.operands[index].type);
+  const overwritten = initialisedRanges(attributes);
+  const isUnread = (at: number): boolean =>
+    (behaviour.tags(index) & Tag.noRead) !== 0 ||
+    overwritten.some((range) => at >= range.offset && at < range.offset + range.size);
+  return loadValue(context, original, arrayType(size, intType(8))).map((byte, at) => (isUnread(at) ? zero : byte));
+}
+
 /** Scalars, with a `byval` pointer replaced by the bytes behind it. */
-export function argumentsOf({ b, context, instruction, operands }: Operation, behaviour: Behaviour): Argument[] {
+export function argumentsOf(operation: Operation, behaviour: Behaviour): Argument[] {
+  const { b, context, instruction, operands } = operation;
   return operands.flatMap((lanes, index) => {
     const { type } = instruction.operands[index];
     const copied = findAttribute(behaviour.parameter(index), 'byval')?.type;
-    if (copied) {
-      const size = context.layout.storeSize(copied, context.vscale);
-      if (size > LARGEST_BY_VALUE)
-        throw new Unsupported(`a byval argument of more than ${LARGEST_BY_VALUE} bytes to an unknown function`);
-      return loadValue(context, pointerOf(context, lanes[0], type), arrayType(size, intType(8))).map((value) => ({
-        value,
-        tags: 0,
-      }));
-    }
+    if (copied) return copiedBytes(operation, behaviour, index, copied).map((value) => ({ value, tags: 0 }));
     const scalars = scalarTypes(context, type);
     return bytesAsIntegers(context, type, lanes).map((value, lane) => ({
       value,
@@ -63,15 +78,16 @@ export function argumentsOf({ b, context, instruction, operands }: Operation, be
 }
 
 /** What a callee will overwrite before reading it does not matter to it. */
-export function discardInitialised({ b, context, instruction, operands }: Operation, behaviour: Behaviour): void {
+export function discardInitialised({ b, side, context, instruction, operands }: Operation, behaviour: Behaviour): void {
   operands.forEach(([pointer], index) => {
-    for (const [, low, high] of findAttribute(behaviour.parameter(index), 'initializes')?.argument?.matchAll(
-      /(-?\d+), *(-?\d+)/g,
-    ) ?? []) {
-      const bytes = new Array<Datum>(Math.min(Number(high) - Number(low), LARGEST_BY_VALUE)).fill(datum(constant(8, 0)));
+    if (findAttribute(behaviour.parameter(index), 'byval')) return;
+    for (const { offset, size } of initialisedRanges(behaviour.parameter(index))) {
+      if (behaviour.tags(index) & Tag.noWrite)
+        arguablyUndefinedIf(b, side, TRUE, 'has a callee initialise what it may not write');
+      const bytes = new Array<Datum>(Math.min(Number(size), LARGEST_BY_VALUE)).fill(datum(constant(8, 0)));
       storeValue(
         context,
-        advance(b, pointerOf(context, pointer, instruction.operands[index].type), Number(low)),
+        advance(b, pointerOf(context, pointer, instruction.operands[index].type), Number(offset)),
         arrayType(bytes.length, intType(8)),
         bytes,
       );

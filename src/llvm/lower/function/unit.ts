@@ -5,20 +5,18 @@ import type { CoreFunction, Value } from '../../../core/language/program.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
 import { Access, forbiddenAccess } from '../../../model/memory/access.ts';
 import { nullIsValid, usesOtherSpaces } from '../../../model/memory/addresses.ts';
-import { copyBytes } from '../../../model/memory/bulk.ts';
 import { markStack, releaseStack } from '../../../model/memory/locals.ts';
 import { Tag } from '../../../model/memory/provenance.ts';
 import { calleesKeepAway } from '../../../model/calls/events.ts';
 import { claimCount, hasUnknownCallees } from '../../../model/memory/claims.ts';
 import { followsLoans } from '../../../model/memory/loans.ts';
-import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { isWatched } from '../../../model/memory/watch.ts';
 import { input, rare } from '../../../model/values/inputs.ts';
 import { spendSteps, undecidedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
-import { findAttribute, type LlvmFunction } from '../../ir.ts';
-import { allocateLocal } from '../instructions/accesses.ts';
+import type { LlvmFunction } from '../../ir.ts';
 import { applyAttributes, effectsOf, READS, tagsOf, WRITES } from '../calls/attributes.ts';
+import { withOwnCopies } from '../promises/by-value.ts';
 import { needsWatching, runWithValuePromises } from '../promises/functions.ts';
 import { AliasMetadata } from '../promises/metadata.ts';
 import { Body } from './body.ts';
@@ -27,10 +25,8 @@ import { lowerConstant } from '../values/constants.ts';
 import { layoutOf } from './global-objects.ts';
 import type { Globals } from './globals.ts';
 import { Carrier, laneCount, scalarTypes } from '../values/lanes.ts';
-import { pointerOf } from '../values/memory.ts';
 import type { Context, Lanes, Host } from '../instructions/operation.ts';
 import type { Pair } from './pair.ts';
-import { spaceOf } from '../instructions/pointers.ts';
 import type { Survey } from './survey.ts';
 
 const callDepth = globalVariable(32);
@@ -107,31 +103,6 @@ export class Unit {
     return b.function;
   }
 
-  #receive(context: Context, values: readonly Lanes[]): Lanes[] {
-    const { b, side, fn, layout } = context;
-    return fn.parameters.map(({ type }, index) => {
-      const attributes = fn.attributes.parameters[index];
-      const lanes = applyAttributes(context, type, values[index], attributes, true);
-      const copied = findAttribute(attributes, 'byval')?.type;
-      if (!copied) return lanes;
-      const size = constant(64, layout.allocSize(copied, context.vscale));
-      const copy = allocateLocal(
-        context,
-        'stack',
-        spaceOf(type),
-        size,
-        Number(findAttribute(attributes, 'align')?.argument ?? layout.alignOf(copied)),
-      );
-      // The caller makes the copy, so a tail call may pass its own frame this way.
-      const original = new ObjectRecord(b, side, lanes[0].object!);
-      const barred = b.and(original.get('traits'), Trait.barred);
-      original.remove(Trait.barred);
-      copyBytes(b, side, pointerOf(context, copy, type), pointerOf(context, lanes[0], type), size);
-      original.add(barred);
-      return [copy];
-    });
-  }
-
   #lowerCallee(fn: LlvmFunction): void {
     const b = this.#functions.get(fn)!;
     const context = this.context(b, fn);
@@ -139,17 +110,14 @@ export class Unit {
     const deepest = side.policy.runsAlone ? DEEPEST_CALLS.run : DEEPEST_CALLS.check;
     undecidedIf(b, b.uge(b.increment(callDepth), deepest), `calls nest more than ${deepest} deep`);
     spendSteps(b, side, fn.blocks[0].instructions.length);
-    const allocates =
-      fn.blocks.some((block) => block.instructions.some(({ opcode }) => opcode === 'alloca')) ||
-      fn.attributes.parameters.some((list) => findAttribute(list, 'byval'));
+    const allocates = fn.blocks.some((block) => block.instructions.some(({ opcode }) => opcode === 'alloca'));
     const mark = allocates ? markStack(b, side) : undefined;
     const lanes = new Carrier(
       context,
       fn.parameters.map(({ type }) => type),
     ).unpack(b.function.parameters);
-    const received = this.#receive(
-      context,
-      fn.parameters.map(({ type }) => lanes.splice(0, laneCount(context, type))),
+    const received = fn.parameters.map(({ type }, index) =>
+      applyAttributes(context, type, lanes.splice(0, laneCount(context, type)), fn.attributes.parameters[index], true),
     );
     const result = runWithValuePromises(context, received, false, (lent) => new Body(context, lent).lower());
     if (mark) releaseStack(b, side, mark);
@@ -218,7 +186,7 @@ export class Unit {
     const context = this.context(b);
     this.#entry = { context, values };
     this.#watch(context);
-    const received = context.side.policy.runsAlone ? values : this.#tagged(context, values);
+    const received = context.side.policy.runsAlone ? values : this.#tagged(context, withOwnCopies(context, values));
     const result = runEntry(context, received, () =>
       runWithValuePromises(context, received, true, (lent) => new Body(context, lent).lower()),
     );

@@ -1,5 +1,5 @@
 // Volatile accesses keep their number. Those to shared memory also keep their order, places and values.
-import { globalVariable } from '../../../core/builder/builder.ts';
+import { type Builder, globalVariable } from '../../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { Deed, isRuledOut, synchronise } from '../../../model/calls/deeds.ts';
@@ -7,7 +7,8 @@ import { beginEvent, passPointer, passScalar } from '../../../model/calls/events
 import { frameCount } from '../../../model/calls/frames.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { isLocal, Tag } from '../../../model/memory/provenance.ts';
-import { approximatedIf, mismatch, Reason } from '../../../model/outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, mismatch, Reason } from '../../../model/outcomes.ts';
+import type { Side } from '../../../model/setting.ts';
 import { datum } from '../../../model/values/datum.ts';
 import type { Type } from '../../types.ts';
 import type { Context, Lanes, Operation } from './operation.ts';
@@ -20,13 +21,16 @@ const counts = {
 /** The source made one in a call whose attributes let LLVM drop it. */
 const countIsOpen = globalVariable(1);
 
+function mayBeDropped(b: Builder, side: Side): Value {
+  return b.and(b.ne(b.get(frameCount[side.role]), 0), isRuledOut(b, side, Deed.writesInaccessible));
+}
+
 export function countVolatile({ b, side }: Operation, kind: 'load' | 'store', when: Value = TRUE): void {
   if (side.policy.runsAlone) return;
   approximatedIf(b, side, when, 'a volatile access');
   b.increment(counts[kind][side.role], b.zext(when, 64));
   if (side.role === 'target') return;
-  const mayGo = b.and(b.ne(b.get(frameCount.source), 0), isRuledOut(b, side, Deed.writesInaccessible));
-  b.set(countIsOpen, b.or(b.get(countIsOpen), mayGo));
+  b.set(countIsOpen, b.or(b.get(countIsOpen), mayBeDropped(b, side)));
 }
 
 /** Those of locals are only counted, since LLVM splits and retypes locals. */
@@ -45,6 +49,7 @@ export function recordVolatile(
   synchronise(b, side, isShared);
   if (source.volatileBulk || target.volatileBulk || operation.instruction.opcode !== kind) return;
   b.when(isShared, () => {
+    arguablyUndefinedIf(b, side, mayBeDropped(b, side), 'makes a volatile access in a call without such effects');
     const shape = context.layout.storeSize(type, context.vscale) * 2 ** 16 + stored.length;
     beginEvent(b, side, { callee: constant(64, EVENTS[kind]), shape, lenient: false, promises: 0 });
     const address = datum(pointer.address, FALSE, constant(64, 0), pointer.object);

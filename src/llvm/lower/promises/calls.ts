@@ -120,6 +120,13 @@ function watchUnknownCallee(operation: Operation, behaviour: Behaviour): () => v
   };
 }
 
+/** The attributor marks a `byval` argument with what the call does to the original, whatever becomes of the copy. */
+function lentAtSite({ side, instruction }: Operation): readonly (readonly Attribute[])[] {
+  return instruction.call!.attributes.parameters.map((list) =>
+    side.policy.isAccused && findAttribute(list, 'byval') ? [] : list,
+  );
+}
+
 export interface PromisingCall {
   readonly callee: LlvmFunction | undefined;
   readonly isUnknown: boolean;
@@ -142,7 +149,7 @@ export function callWithValuePromises(
   const behaviour = isUnknown && !side.policy.runsAlone ? behaviourOf(unit.pair, callee) : undefined;
   const judgeCallee = behaviour && unit.isWatched && followsLoans(side) ? watchUnknownCallee(operation, behaviour) : undefined;
   // What is said of an unknown callee's parameters is part of its behaviour.
-  const lending = new Lending(context, operands, instruction.operands, isUnknown ? [] : attributes.parameters);
+  const lending = new Lending(context, operands, instruction.operands, isUnknown ? [] : lentAtSite(operation));
   const end = (result?: Lanes): Lanes => {
     judgeCallee?.();
     const kept = lending.end(result);

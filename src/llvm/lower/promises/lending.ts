@@ -4,9 +4,10 @@ import type { Value } from '../../../core/language/program.ts';
 import { Ending, ending } from '../../../model/calls/events.ts';
 import { ClaimKind, claimCount, makeClaim } from '../../../model/memory/claims.ts';
 import { endLoan, isBasedOn, lastingTermsOf, lend, Loan, restrict, Term } from '../../../model/memory/loans.ts';
+import { markLocals } from '../../../model/memory/locals.ts';
 import { resolve } from '../../../model/memory/pointers.ts';
 import { WILD } from '../../../model/memory/provenance.ts';
-import { abandonPending, expectInitialised, poisonWritten } from '../../../model/memory/watch.ts';
+import { abandonPending, expectInitialised, isLeftInMemory, poisonWritten } from '../../../model/memory/watch.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { type Datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { type Attribute, findAttribute } from '../../ir.ts';
@@ -32,7 +33,7 @@ export function needsLoan(attributes: readonly Attribute[] | undefined): boolean
   return attributes?.some(({ name }) => TERMS[name] !== undefined) ?? false;
 }
 
-function initialisedRanges(attributes: readonly Attribute[]): { offset: bigint; size: bigint }[] {
+export function initialisedRanges(attributes: readonly Attribute[]): { offset: bigint; size: bigint }[] {
   const ranges = findAttribute(attributes, 'initializes')?.argument?.matchAll(/(-?\d+), *(-?\d+)/g) ?? [];
   return [...ranges].map(([, low, high]) => ({ offset: BigInt(low), size: BigInt(high) - BigInt(low) }));
 }
@@ -43,6 +44,8 @@ interface LentPointer {
   readonly lent: Value;
   readonly isMade: Value;
   readonly address: Value;
+  /** The locals that were there before the call. */
+  readonly older: Value;
 }
 
 /** Noalias claims are told apart by their place among those in force. */
@@ -98,12 +101,14 @@ export class Lending {
       const [group, instance] = [b.add(b.get(claimCount), FIRST_GROUP), new Loan(b, side, lent).get('serial')];
       makeClaim(b, side, { group, kind: ClaimKind.exclusive, instance, lent: b.zext(lent, 64) });
     });
-    this.#pointers.push({ attributes, lender, lent, isMade, address });
+    this.#pointers.push({ attributes, lender, lent, isMade, address, older: markLocals(b, side) });
     return { ...pointer, object: lent };
   }
 
-  #settleMemory({ attributes, lent, address }: LentPointer, how: Value): void {
+  #settleMemory({ attributes, lent, address, older }: LentPointer, how: Value): void {
     const { b, side } = this.#context;
+    if (side.policy.isForgiven && side.policy.scrutinises && !capturesOf(attributes).anywhere.includes('address'))
+      undefinedIf(b, side, isLeftInMemory(b, side, lent, older), 'captures a pointer that it promised not to');
     b.when(b.eq(how, Ending.returned), () => {
       for (const { offset, size } of initialisedRanges(attributes)) abandonPending(b, side, lent, b.add(address, offset), size);
     });
