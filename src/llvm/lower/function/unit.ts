@@ -6,7 +6,7 @@ import { type Datum, datum } from '../../../model/values/datum.ts';
 import { Access, forbiddenAccess } from '../../../model/memory/access.ts';
 import { nullIsValid, usesOtherSpaces } from '../../../model/memory/addresses.ts';
 import { markStack, releaseStack } from '../../../model/memory/locals.ts';
-import { Tag } from '../../../model/memory/provenance.ts';
+import { NO_OBJECT, Tag } from '../../../model/memory/provenance.ts';
 import { calleesKeepAway } from '../../../model/calls/events.ts';
 import { claimCount, hasUnknownCallees } from '../../../model/memory/claims.ts';
 import { followsLoans } from '../../../model/memory/loans.ts';
@@ -142,8 +142,11 @@ export class Unit {
       const lanes = applyAttributes(context, fn.parameters[index].type, value, attributes, true);
       if (tags === 0) return lanes;
       const scalars = scalarTypes(context, fn.parameters[index].type);
+      // Null is never on loan, so a source is not seen to break a callee's promise not to capture it.
+      const tagsFor = (object: Value): Value =>
+        b.select(side.policy.isAccused ? b.eq(object, NO_OBJECT) : FALSE, constant(32, tags & ~Tag.noCapture), tags);
       return lanes.map((lane, at) =>
-        lane.object && scalars[at].kind === 'pointer' ? { ...lane, object: b.or(lane.object, tags) } : lane,
+        lane.object && scalars[at].kind === 'pointer' ? { ...lane, object: b.or(lane.object, tagsFor(lane.object)) } : lane,
       );
     });
   }
