@@ -36,7 +36,7 @@ test.serial('workers that have grown too large end, and no task is lost', async 
 });
 
 test.serial('bad input is still bad input when a worker finds it', async (t) => {
-  const broken = { key: 0, small: { text: 'define', file: 'a.ll' } };
+  const broken = { key: 0, small: { text: 'define i8 @f() { ret i8 %x }', file: 'a.ll' } };
   const running = poolFor(t).run('decide', { slices: [{ before: broken, after: broken, positions: [] }], options: {} });
   await t.throwsAsync(running, { instanceOf: InputError, message: /^a\.ll:1:/ });
 });
