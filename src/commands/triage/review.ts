@@ -30,6 +30,7 @@ interface Variation {
 }
 
 const MOST = { tests: 32, ofOneKind: 12 };
+const OTHER_USER = 'another.use';
 
 const nameOf = (instruction: Instruction): string => printValue(valueOf(instruction));
 
@@ -60,7 +61,7 @@ function extraUses(side: Side): Variation[] {
     .filter(({ name }) => name !== undefined && inner.has(name))
     .map((instruction) => {
       const value = valueOf(instruction);
-      const use = declaration('another.use', functionType(VOID, [value.type]));
+      const use = declaration(OTHER_USER, functionType(VOID, [value.type]));
       const program = withFunctions(side.program, use, insertedAfter(fn, [value], [makeCall(undefined, use, [value])]));
       return { kind: 'another use', words: `with another use of ${nameOf(instruction)}`, side: { ...side, program } };
     });
@@ -85,13 +86,35 @@ interface Outcomes {
   readonly good: PassOutcome;
 }
 
-function lengthAfter(outcome: PassOutcome, { program, name }: Side): number | undefined {
-  if (outcome.kind !== 'changed' && outcome.kind !== 'unchanged') return undefined;
-  const after = outcome.kind === 'changed' ? outcome.after : program;
-  return after.functions
-    .get(name)
+/** Undefined if the build failed. */
+function programAfter(outcome: PassOutcome, { program }: Side): Program | undefined {
+  if (outcome.kind === 'unchanged') return program;
+  return outcome.kind === 'changed' ? outcome.after : undefined;
+}
+
+function lengthAfter(outcome: PassOutcome, side: Side): number | undefined {
+  return programAfter(outcome, side)
+    ?.functions.get(side.name)
     ?.blocks.map(({ instructions }) => instructions.length)
     .reduce((sum, count) => sum + count, 0);
+}
+
+/** What a build made, whatever the types, flags and order, and without the added use. Undefined unless it is IR. */
+function operationsAfter(outcome: PassOutcome, side: Side): string | undefined {
+  const after = programAfter(outcome, side);
+  const fn = after?.language === 'llvm' ? after.functions.get(side.name) : undefined;
+  const isOwn = ({ call }: Instruction): boolean => call?.callee.kind !== 'global' || call.callee.name !== OTHER_USER;
+  const operationIn = (each: Instruction): string => (each.opcode.endsWith('cmp') ? each.opcode : operationOf(each));
+  return fn && instructionsOf(fn).filter(isOwn).map(operationIn).sort().join();
+}
+
+/** Builds also differ in what is not the fold, such as a flag that one of them infers. So operations decide, if the fold changes them. */
+function isMissed(varied: Outcomes, given: Outcomes): boolean {
+  const [folded, unfolded] = [given.bad, given.good].map((outcome) => operationsAfter(outcome, given.side));
+  const [withPatch, without] = [varied.bad, varied.good].map((outcome) => operationsAfter(outcome, varied.side));
+  // Both builds may reach the fold's result from this form already.
+  if (folded === unfolded) return agree(varied.bad, varied.good) && !agree(varied.bad, given.bad);
+  return withPatch === without && withPatch !== folded;
 }
 
 /** How many more instructions the patch leaves. Undefined if a build failed. */
@@ -104,10 +127,7 @@ function noteOn({ kind, words, side }: Variation, varied: Outcomes, given: Outco
   const [growth, usualGrowth] = [growthOf(varied), growthOf(given)];
   if (growth === undefined || usualGrowth === undefined) return [];
   const about = { function: side.name, example: printFunction(functionOf(side)) };
-  if (agree(varied.bad, varied.good)) {
-    // Both builds may reach the fold's result from this form already.
-    return agree(varied.bad, given.bad) ? [] : [{ ...about, kind, text: `the change does not fire ${words}` }];
-  }
+  if (isMissed(varied, given)) return [{ ...about, kind, text: `the change does not fire ${words}` }];
   if (kind !== 'another use' || growth <= Math.max(0, usualGrowth)) return [];
   const amount = `${growth} ${growth === 1 ? 'instruction' : 'instructions'}`;
   return [{ ...about, kind: 'longer', text: `${words}, the change makes the code ${amount} longer` }];
