@@ -77,6 +77,49 @@ test('--suggest offers no precondition under which the source is only poison', a
   t.deepEqual(suggestions, []);
 });
 
+test('--suggest names the plainest of the preconditions that say the same', async (t) => {
+  const cases = [
+    ['%r = call i32 @llvm.umin.i32(i32 %x, i32 1)', '%r = add i32 0, 1', '%x is not zero'],
+    ['%r = urem i32 %x, %y', '%r = add i32 %x, 0', '%x is below %y, unsigned'],
+    ['%a = shl i32 %x, %y; %r = ashr i32 %a, %y', '%r = add i32 %x, 0', '%x << %y has no signed overflow'],
+    [
+      '%a = add i32 %x, %y; %c = icmp slt i32 %a, %x; %r = sext i1 %c to i32',
+      '%r = ashr i32 %y, 31',
+      '%x + %y has no signed overflow',
+    ],
+  ];
+  for (const [source, target, condition] of cases) {
+    const { suggestions } = await checked(t, pair('i32', source, target), '--suggest');
+    t.is(suggestions[0].text, `assume that ${condition}`);
+  }
+});
+
+test('--suggest mends a fault on one input, which quick tests miss', async (t) => {
+  const hashed = '%a = mul i32 %x, 40503; %b = xor i32 %a, 1515870810';
+  const text = pair(
+    'i32',
+    `${hashed}; %c = icmp ult i32 %b, 305419896; %r = sext i1 %c to i32`,
+    `${hashed}; %c = icmp ule i32 %b, 305419896; %r = sext i1 %c to i32`,
+  );
+  const { records } = await workspace(t, { 'a.ll': text }).json(['check', 'a.ll', '--suggest']);
+  t.like(records[0].suggestions[0], { text: 'assume that %b and 305419896 differ', verdict: 'proved' });
+});
+
+test('the two options are refused where they could do nothing', async (t) => {
+  const mir = '---\nname: f\nbody: |\n  bb.0:\n    S_ENDPGM 0\n...\n';
+  const { refute } = workspace(t, { 'a.ll': pair('i8', '%r = add i8 %x, %y', '%r = add i8 %y, %x'), 'a.mir': mir });
+  const refusals = [
+    [['a.ll', '--passes=instcombine', '--each-pass', '--all-types'], /all-types.*each-pass|each-pass.*all-types/],
+    [['a.mir', 'a.mir', '--mcpu=gfx900', '--suggest'], /--suggest.*needs LLVM IR on both sides/],
+    [['a.mir', 'a.mir', '--mcpu=gfx900', '--all-types'], /--all-types.*not MIR/],
+  ];
+  for (const [words, message] of refusals) {
+    const { code, stderr } = await refute(['check', ...words]);
+    t.is(code, 2);
+    t.regex(stderr, message);
+  }
+});
+
 test('--suggest says what a right pair can keep and does not need', async (t) => {
   const { code, suggestions } = await checked(t, pair('i32', '%r = add nsw i32 %x, %y', '%r = add i32 %y, %x'), '--suggest');
   t.is(code, 0);

@@ -1,5 +1,6 @@
 // What the checker decides, and what it answers.
 import type { Builder } from '../core/builder/builder.ts';
+import type { Witness } from '../core/language/witness.ts';
 import type { Pardon } from '../model/known-classes.ts';
 import type { Setting } from '../model/setting.ts';
 
@@ -89,6 +90,8 @@ export interface Result {
   /** Left out where no input ran, and in a fuzzer's inner loop. */
   readonly coverage?: Coverage;
   readonly counterexample?: Counterexample;
+  /** The failing input, with `keepsWitness`. */
+  readonly witness?: Witness;
   /** Set for a fault of a kind that LLVM knowingly lives with. */
   readonly knownClass?: 'undef input' | Pardon;
   readonly assumptions?: readonly string[];
@@ -111,6 +114,8 @@ export interface CheckOptions {
   readonly perFunction?: boolean;
   /** Shrink and trace a failing input. Default true; a fuzzer's inner loop turns it off. */
   readonly explain?: boolean;
+  /** Without `explain`: hand back the failing input, to try it on other pairs. Default false. */
+  readonly keepsWitness?: boolean;
   /** Measure coverage, and guide the search by it. Default true, except in `testComparisons` with a number of `inputs`. */
   readonly guided?: boolean;
   /** Default true. Only `decide` proves with the solver. */

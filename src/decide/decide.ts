@@ -1,5 +1,6 @@
 // The whole check: testing first, and the solver for what testing leaves open.
 import type { CheckOptions, Comparison, Result } from '../compare/comparison.ts';
+import type { Budget } from '../engines/smt/solver.ts';
 import { pastKnownClasses } from './confirm/known-class.ts';
 import { NEVER_DEFINED } from './prove/assumptions.ts';
 import { finishTesting } from './guide/deepen.ts';
@@ -9,47 +10,56 @@ import { mindingUndef, testUndefArguments } from './undef-arguments.ts';
 
 const asksSolver = ({ result, judge }: Tested): boolean => judge.options.prove !== false && isOpen(result);
 
-async function solved(tested: Tested): Promise<Result> {
-  const result = asksSolver(tested) ? await (await import('./prove/prove.ts')).prove(tested) : tested.result;
+async function solved(tested: Tested, allowance?: Budget): Promise<Result> {
+  const result = asksSolver(tested) ? await (await import('./prove/prove.ts')).prove(tested, allowance) : tested.result;
   return finishTesting({ ...tested, result });
 }
 
 /** A fault that LLVM knowingly has must not hide one that it does not, so the whole check goes on past it. */
-async function worstFault(fault: Result, comparison: Comparison, options: CheckOptions): Promise<Result> {
+async function worstFault(fault: Result, comparison: Comparison, options: CheckOptions, allowance?: Budget): Promise<Result> {
   if (fault.knownClass === undefined) return fault;
-  const other = await solved(examine([comparison], pastKnownClasses(comparison, options))[0]);
+  const other = await solved(examine([comparison], pastKnownClasses(comparison, options))[0], allowance);
   return other.verdict === 'incorrect' ? other : fault;
 }
 
 /** `withUndef` is what testing made of undef arguments, if they can matter. */
-async function conclude(tested: Tested, withUndef: Tested | undefined): Promise<Result> {
+async function conclude(tested: Tested, withUndef: Tested | undefined, allowance?: Budget): Promise<Result> {
   const { comparison, options } = tested.judge;
-  const result = await solved(tested);
-  if (result.verdict === 'incorrect') return worstFault(result, comparison, options);
+  const result = await solved(tested, allowance);
+  if (result.verdict === 'incorrect') return worstFault(result, comparison, options, allowance);
   if (result.reason === NEVER_DEFINED && comparison.hasAssumptions) {
     return { ...result, verdict: 'inconclusive', reason: "the source's assumptions never hold", assumptions: undefined };
   }
   // Where there is no proof without undef, there is none with it.
-  const last = withUndef && (result.verdict === 'proved' ? await solved(withUndef) : withUndef.result);
+  const last = withUndef && (result.verdict === 'proved' ? await solved(withUndef, allowance) : withUndef.result);
   if (last?.verdict === 'incorrect') return last;
   if (last?.verdict === 'proved' && result.verdict === 'proved') return { ...result, assumptions: last.assumptions };
   return mindingUndef(result, comparison, options);
 }
 
 /** A result for each comparison, in order. Those that are known come out before the solver is asked about the next. */
-export async function* decideInParts(comparisons: readonly Comparison[], options: CheckOptions = {}): AsyncGenerator<Result[]> {
+export async function* decideInParts(
+  comparisons: readonly Comparison[],
+  options: CheckOptions = {},
+  allowance?: Budget,
+): AsyncGenerator<Result[]> {
   const known: Result[] = [];
   const examined = examine(comparisons, options);
   const withUndef = testUndefArguments(examined, options);
   for (const tested of examined) {
     if (asksSolver(tested) && known.length > 0) yield known.splice(0);
-    known.push(await conclude(tested, withUndef.get(tested.judge.comparison)));
+    known.push(await conclude(tested, withUndef.get(tested.judge.comparison), allowance));
   }
   yield known;
 }
 
-export async function decide(comparisons: readonly Comparison[], options: CheckOptions = {}): Promise<Result[]> {
+/** The solver's work is also charged to `allowance`. */
+export async function decide(
+  comparisons: readonly Comparison[],
+  options: CheckOptions = {},
+  allowance?: Budget,
+): Promise<Result[]> {
   const parts: Result[][] = [];
-  for await (const part of decideInParts(comparisons, options)) parts.push(part);
+  for await (const part of decideInParts(comparisons, options, allowance)) parts.push(part);
   return parts.flat();
 }

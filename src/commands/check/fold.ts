@@ -3,6 +3,7 @@ import type { CheckOptions, Comparison, Result } from '../../compare/comparison.
 import { compareFunctions } from '../../compare/pairs.ts';
 import { decide } from '../../decide/decide.ts';
 import { testComparisons } from '../../decide/search/examine.ts';
+import { Budget } from '../../engines/smt/solver.ts';
 import { assemble } from '../../generate/llvm/generate.ts';
 import { extractFunction } from '../../llvm/edit.ts';
 import type { LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
@@ -53,24 +54,22 @@ export function screen(folds: readonly Fold[], options: CheckOptions): Result[] 
   return testComparisons(folds.map(comparisonOf), screeningOptions(options));
 }
 
-/** The solver's time for each comparison and for all of them, unless `--smt-to` is given. */
-const SOLVER_SECONDS = { each: 0.75, all: 2.5 };
+/** The solver's work, which it counts itself, for each comparison and for all of them, unless `--smt-to` is given. */
+const SOLVER_SECONDS = { each: 0.75, all: 1.5 };
 
 /** Decides one comparison after another. When the solver has had its time, the rest are only tested. */
 export class Decider {
   readonly options: CheckOptions;
-  #seconds = 0;
+  readonly #allowance = new Budget(SOLVER_SECONDS.all);
 
   constructor(options: CheckOptions) {
     this.options = options;
   }
 
   async decide(comparison: Comparison, more: CheckOptions = {}): Promise<Result> {
-    const hasTime = this.options.proofSeconds !== undefined || this.#seconds < SOLVER_SECONDS.all;
+    const hasTime = this.options.proofSeconds !== undefined || this.#allowance.seconds > 0;
     const options = { proofSeconds: SOLVER_SECONDS.each, explain: false, ...this.options, ...more };
-    const started = performance.now();
-    const [result] = await decide([comparison], hasTime ? options : { ...options, prove: false });
-    this.#seconds += (performance.now() - started) / 1000;
+    const [result] = await decide([comparison], hasTime ? options : { ...options, prove: false }, this.#allowance);
     const isCutShort = !hasTime && options.prove !== false && result.verdict === 'tested';
     return isCutShort ? { ...result, reason: 'the solver had no time left, which --smt-to gives it' } : result;
   }

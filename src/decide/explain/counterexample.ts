@@ -81,7 +81,7 @@ function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
   };
 }
 
-export type Failure = Pick<Result, 'verdict' | 'reason' | 'detail' | 'counterexample' | 'knownClass'>;
+export type Failure = Pick<Result, 'verdict' | 'reason' | 'detail' | 'counterexample' | 'knownClass' | 'witness'>;
 
 /** For an input that faults whatever the source chooses, be it the judge or a solver that found so. */
 export function describeFailure(first: Judge, witness: Witness): Failure {
@@ -93,7 +93,8 @@ export function describeFailure(first: Judge, witness: Witness): Failure {
   const failure: Failure = excuse
     ? { verdict: 'inconclusive', reason: excuse }
     : { verdict: 'incorrect', reason: fault.reason, detail: fault.detail, knownClass };
-  if (judge.options.explain === false) return { ...failure, counterexample: undefined };
+  if (judge.options.explain === false)
+    return { ...failure, counterexample: undefined, ...(judge.options.keepsWitness && { witness }) };
   const small = shrinkInput(judge, witness, fault, interpreter.steps);
   // A pardon changes values, so the trace does without one unless a known fault would then come first.
   const plain = judge === first ? fault : interpret(first.program, small);

@@ -105,7 +105,9 @@ async function poisonAttempts(fold: Fold, survey: TypeSurvey, decider: Decider):
   for (const { type, lane } of poisonLanesOf(source, survey)) {
     if (isTimeUp()) break;
     const poisoned = { source: withPoisonLane(source, lane), target: withPoisonLane(target, lane) };
-    const { verdict, reason } = await decider.decide(comparisonOf(poisoned));
+    const { verdict, reason, defined } = await decider.decide(comparisonOf(poisoned));
+    // A poison divisor leaves the source no meaning, so there is no fold to speak of.
+    if (verdict === 'inconclusive' && defined === 0 && !isTimeUp()) continue;
     attempts.push({
       type,
       ...poisoned,

@@ -1,5 +1,8 @@
 // Tries changed copies of a pair: quickly while searching, and in full before one is shown.
 import type { CheckOptions, Result } from '../../../compare/comparison.ts';
+import type { Witness } from '../../../core/language/witness.ts';
+import { Judge } from '../../../decide/confirm/judge.ts';
+import { decide } from '../../../decide/decide.ts';
 import { testComparisons } from '../../../decide/search/examine.ts';
 import { instructionsOf } from '../../../generate/llvm/surgery.ts';
 import { printFunction, printInstruction } from '../../../llvm/syntax/print.ts';
@@ -32,14 +35,30 @@ export class Bench {
   readonly #decider: Decider;
   /** Testing misses the fault of the given pair, so it says nothing for a changed one. */
   readonly #needsProof: boolean;
+  /** Failing inputs that the quick test missed. Each later pair has to pass them too. */
+  readonly #rareInputs: Witness[] = [];
   #testsLeft: number;
 
   constructor(given: Fold, isWrong: boolean, options: CheckOptions) {
     this.given = given;
-    this.#decider = new Decider(options);
+    this.#decider = new Decider({ ...options, keepsWitness: true });
     this.#testsLeft = MOST_INSTRUCTIONS / (linesOf(given.source).length + linesOf(given.target).length);
     this.#needsProof =
       isWrong && testComparisons([comparisonOf(given)], { ...options, explain: false, prove: false }).some(isRight);
+  }
+
+  /** For a wrong pair. If the quick test misses its fault, every change would seem to mend it. */
+  async learnFault(): Promise<void> {
+    if (!this.passes(this.given)) return;
+    const options = { ...this.#decider.options, explain: false };
+    const [{ witness }] = await decide([comparisonOf(this.given)], options);
+    if (witness) this.#rareInputs.push(witness);
+  }
+
+  #failsOnRareInput(fold: Fold): boolean {
+    if (this.#rareInputs.length === 0) return false;
+    const judge = new Judge(comparisonOf(fold), this.#decider.options);
+    return this.#rareInputs.some((witness) => judge.judge(witness).kind === 'confirmed');
   }
 
   /** Undefined for a pair that is invalid, or for which there was no time. */
@@ -53,8 +72,11 @@ export class Bench {
 
   /** Those that pass a quick test. */
   passing<Candidate>(candidates: readonly Candidate[], foldOf: (candidate: Candidate) => Fold): Candidate[] {
-    const results = this.test(candidates.map(foldOf));
-    return candidates.filter((_, index) => isRight(results[index] ?? { verdict: 'inconclusive' }));
+    const folds = candidates.map(foldOf);
+    const results = this.test(folds);
+    return candidates.filter(
+      (_, index) => isRight(results[index] ?? { verdict: 'inconclusive' }) && !this.#failsOnRareInput(folds[index]),
+    );
   }
 
   passes(fold: Fold): boolean {
@@ -72,6 +94,7 @@ export class Bench {
       result = await this.#decider.decide(comparison, { undefInputs: false });
       result = { ...result, reason: UNDEF_REMAINS };
     }
+    if (result.witness && result.knownClass === undefined) this.#rareInputs.push(result.witness);
     if (!isRight(result) || result.defined === 0 || (this.#needsProof && result.verdict !== 'proved')) return undefined;
     const { verdict, reason, inputs, defined, assumptions } = result;
     const { source, target } = this.given;

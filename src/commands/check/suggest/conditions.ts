@@ -150,8 +150,21 @@ export function conditionsBetween(x: Operand, y: Operand): Condition[] {
     ...conditionsFrom(first, [x, y], {
       [`is at least ${second}, signed`]: (w) => w.apply('sge', x, y),
       [`is at most ${second}, signed`]: (w) => w.apply('sle', x, y),
+      [`is above ${second}, signed`]: (w) => w.apply('sgt', x, y),
+      [`is below ${second}, signed`]: (w) => w.apply('slt', x, y),
+      [`is above ${second}, unsigned`]: (w) => w.apply('ugt', x, y),
+      [`is below ${second}, unsigned`]: (w) => w.apply('ult', x, y),
     }),
   ];
+}
+
+/** For the operands of a `shl`. Nothing is lost if the shift can be undone. */
+export function conditionsOnShift(x: Operand, amount: Operand): Condition[] {
+  const isUndoneBy = (shift: string) => (w: Writer) => w.apply('eq', w.apply(shift, w.apply('shl', x, amount), amount), x);
+  return conditionsFrom(`${printValue(x)} << ${printValue(amount)}`, [x, amount], {
+    'has no signed overflow': isUndoneBy('ashr'),
+    'has no unsigned overflow': isUndoneBy('lshr'),
+  });
 }
 
 /** A range that grows with `count`, the number of values in it. */

@@ -7,13 +7,21 @@ import { printValue } from '../../../llvm/syntax/print.ts';
 import { scalarOf, widthOf } from '../../../llvm/types.ts';
 import { type Fold, functionOf, type Side, withFunction } from '../fold.ts';
 import type { Bench } from './bench.ts';
-import { type Condition, conditionsBetween, conditionsOn, type Range, rangesOf, withConditions } from './conditions.ts';
+import {
+  type Condition,
+  conditionsBetween,
+  conditionsOn,
+  conditionsOnShift,
+  type Range,
+  rangesOf,
+  withConditions,
+} from './conditions.ts';
 import type { CheckedSuggestion } from './suggestion.ts';
 
 /** All of them must hold. */
 type Precondition = readonly Condition[];
 
-const MOST = { parameters: 4, results: 4, pairs: 6, shown: 2, confirmed: 5 };
+const MOST = { parameters: 4, results: 4, pairs: 6, shifts: 2, compared: 12, shown: 2, confirmed: 5 };
 /** A precondition must leave this share of the inputs on which the source gives a value. */
 const LEAST_SHARE = 1 / 50;
 /** Random inputs favour small numbers, so a share says too much for a tiny range. */
@@ -24,8 +32,18 @@ const isTestable = ({ type }: Operand): boolean => ['int', 'float', 'pointer'].i
 const pairsOf = <Item>(items: readonly Item[]): [Item, Item][] =>
   items.flatMap((first, at) => items.slice(at + 1).map((second): [Item, Item] => [first, second]));
 
-/** What the result depends on: the parameters, the last values that are computed, and what meets in one instruction. */
-function subjectsIn(given: LlvmFunction): { parameters: Operand[]; results: Operand[]; pairs: [Operand, Operand][] } {
+/** What the result depends on. */
+interface Subjects {
+  readonly parameters: Operand[];
+  /** The last values that are computed. */
+  readonly results: Operand[];
+  /** What meets in one instruction, and the parameters two by two. Those that need least of the function come first. */
+  readonly pairs: [Operand, Operand][];
+  /** The operands of each `shl`. */
+  readonly shifts: (readonly Operand[])[];
+}
+
+function subjectsIn(given: LlvmFunction): Subjects {
   const fn = removeDeadCode(given);
   const used = usedNames(fn);
   const parameters = fn.parameters
@@ -49,7 +67,11 @@ function subjectsIn(given: LlvmFunction): { parameters: Operand[]; results: Oper
       x.kind === 'local' && isInteger(x) && x.type.text === y.type.text && (y.kind === 'local' || constantBits(y) !== undefined),
   );
   const distinct = new Map(suited.map((pair) => [pair.map(printValue).sort().join(), pair]));
-  return { parameters, results, pairs: [...distinct.values()].slice(0, MOST.pairs) };
+  const depthOf = (pair: readonly Operand[]): number =>
+    computing.findLastIndex(({ name }) => pair.some((value) => value.kind === 'local' && value.name === name));
+  const pairs = [...distinct.values()].slice(0, MOST.pairs).sort((a, b) => depthOf(a) - depthOf(b));
+  const shifts = computing.filter(({ opcode }) => opcode === 'shl').map(({ operands }) => operands);
+  return { parameters, results, pairs, shifts: shifts.slice(-MOST.shifts) };
 }
 
 class PreconditionSearch {
@@ -124,11 +146,19 @@ class PreconditionSearch {
   implies(stronger: Precondition, weaker: Precondition): boolean {
     return this.#bench.passes({ source: this.#source(stronger), target: this.#source(weaker) });
   }
+
+  /** The first of `candidates` that says the same, such as "is not zero" for "minus one has no unsigned overflow". */
+  plainest(precondition: Precondition, candidates: readonly Precondition[]): Precondition {
+    const source = this.#source(precondition);
+    const plainer = candidates.slice(0, candidates.indexOf(precondition)).slice(0, MOST.compared);
+    const weaker = this.#bench.passing(plainer, (other) => ({ source, target: this.#source(other) }));
+    return weaker.find((other) => this.implies(other, precondition)) ?? precondition;
+  }
 }
 
-/** Rounds of candidates. A later round is tried only if the earlier ones gave nothing. */
+/** Rounds of candidates, each with the plainest first. A later round is tried only if the earlier ones gave nothing. */
 function roundsFor(source: LlvmFunction, search: PreconditionSearch): (() => Precondition[])[] {
-  const { parameters, results, pairs } = subjectsIn(source);
+  const { parameters, results, pairs, shifts } = subjectsIn(source);
   const alone = (conditions: readonly Condition[]): Precondition[] => conditions.map((condition) => [condition]);
   const ranges = (values: readonly Operand[]): Precondition[] =>
     values.filter(isInteger).flatMap((x) => rangesOf(x).flatMap((range) => search.widest(range, widthOf(x.type))));
@@ -139,7 +169,8 @@ function roundsFor(source: LlvmFunction, search: PreconditionSearch): (() => Pre
     first.flatMap((one) => second.map((other) => [one, other]));
   return [
     () => [
-      ...search.passing(alone([...pairs.flatMap(([x, y]) => conditionsBetween(x, y)), ...onParameters.flat()])),
+      ...search.passing(alone([...onParameters.flat(), ...pairs.flatMap(([x, y]) => conditionsBetween(x, y))])),
+      ...search.passing(alone(shifts.flatMap(([x, amount]) => conditionsOnShift(x, amount)))),
       ...search.passing(pairsOf(onParameters).flatMap(([first, second]) => alike(first, second))),
       ...ranges(parameters),
     ],
@@ -150,6 +181,10 @@ function roundsFor(source: LlvmFunction, search: PreconditionSearch): (() => Pre
 
 export async function preconditionsOf(bench: Bench): Promise<CheckedSuggestion[]> {
   const search = new PreconditionSearch(bench);
+  function confirm(precondition: Precondition): Promise<CheckedSuggestion | undefined> {
+    const text = `assume that ${precondition.map((condition) => condition.text).join(' and ')}`;
+    return bench.confirm('precondition', text, search.fold(precondition));
+  }
   for (const round of roundsFor(functionOf(bench.given.source), search)) {
     const candidates = round();
     const shown = new Map<Precondition, CheckedSuggestion>();
@@ -159,8 +194,8 @@ export async function preconditionsOf(bench: Bench): Promise<CheckedSuggestion[]
       const earlier = [...shown.keys()];
       if (earlier.some((other) => search.implies(candidate, other))) continue;
       confirmed++;
-      const text = `assume that ${candidate.map((condition) => condition.text).join(' and ')}`;
-      const suggestion = await bench.confirm('precondition', text, search.fold(candidate));
+      const plainest = search.plainest(candidate, candidates);
+      const suggestion = (await confirm(plainest)) ?? (plainest === candidate ? undefined : await confirm(candidate));
       if (!suggestion) continue;
       // The order came from a sample, so it may have put a stronger one first.
       for (const other of earlier) if (search.implies(other, candidate)) shown.delete(other);

@@ -13,6 +13,7 @@ async function suggestionsFor(record: CheckRecord, fold: Fold, options: CheckOpt
   if (isTimeUp()) return [];
   if (isRight(record)) return improvementsOf(new Bench(fold, false, options));
   const bench = new Bench(fold, true, options);
+  await bench.learnFault();
   return [...(await mendsOfTarget(bench)), ...(await preconditionsOf(bench))];
 }
 
