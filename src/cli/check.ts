@@ -2,6 +2,7 @@ import type { Argv, CommandModule } from 'yargs';
 import { tuneFor } from '../support/v8-flags.ts';
 import { costOptions, costSpecOf } from './cost.ts';
 import {
+  allValuesOption,
   type ArgumentsOf,
   checkOptionsOf,
   functionOption,
@@ -30,6 +31,7 @@ const NOT_FOR_COSTS = [
   'all-types',
   'suggest',
   'strict',
+  'all-values',
   'out',
 ];
 
@@ -58,6 +60,7 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
       ...costOptions,
       ...inputOptions,
       ...strictOption,
+      ...allValuesOption,
       ...timeOption,
       ...jobsOption,
       out: textOption('A folder for results.jsonl, which has what --json prints'),

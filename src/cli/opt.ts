@@ -1,5 +1,13 @@
 import type { Argv, CommandModule } from 'yargs';
-import { type ArgumentsOf, checkOptionsOf, inputOptions, passOptions, strictOption, textOption } from './options.ts';
+import {
+  allValuesOption,
+  type ArgumentsOf,
+  checkOptionsOf,
+  inputOptions,
+  passOptions,
+  strictOption,
+  textOption,
+} from './options.ts';
 
 const builder = (yargs: Argv) =>
   yargs
@@ -13,6 +21,7 @@ A miscompile is printed on standard error and fails the test.`,
       llvm: passOptions.llvm,
       ...inputOptions,
       ...strictOption,
+      ...allValuesOption,
       log: textOption('Append every result to this file, as JSON Lines'),
     })
     .example('llvm-lit -Dopt="$0 opt --llvm $PWD/build --" llvm/test/Transforms/InstCombine', '')

@@ -61,6 +61,13 @@ export const inputOptions = {
   'smt-to': numberOption('smt-to', "The solver's time for one function, in milliseconds", { least: 1, group: INPUTS }),
 } as const;
 
+export const allValuesOption = {
+  'all-values': {
+    type: 'boolean',
+    describe: 'Show every value of a long counterexample, not only those that lead to the difference',
+  },
+} as const;
+
 export const strictOption = {
   strict: { type: 'boolean', describe: 'Also fail on a fault that LLVM knowingly lives with, when its pass made the target' },
 } as const;
@@ -110,7 +117,7 @@ export function passSpecOf(given: Given<typeof passOptions> & { '--'?: unknown }
 }
 
 /** What was not given is left out, so that a command can spread this over its own defaults. */
-export function checkOptionsOf(given: Given<typeof inputOptions>): CheckOptions {
+export function checkOptionsOf(given: Given<typeof inputOptions & typeof allValuesOption>): CheckOptions {
   if (given.prove === false) refuseOptions(given, ['solver', 'smt-to'], 'with --no-prove');
   if (given['disable-undef-input'] && given['undef-input']) refuseOptions(given, ['undef-input'], 'with --disable-undef-input');
   const options: CheckOptions = {
@@ -119,6 +126,7 @@ export function checkOptionsOf(given: Given<typeof inputOptions>): CheckOptions 
     poisonInputs: given['disable-poison-input'] ? false : undefined,
     undefInputs: given['disable-undef-input'] ? false : given['undef-input'],
     prove: given.prove,
+    allValues: given['all-values'],
     solver: given.solver,
     proofSeconds: given['smt-to'] && given['smt-to'] / 1000,
   };

@@ -53,6 +53,6 @@ export const reduceCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
         progress.draw();
       },
     }).finally(() => progress.close());
-    process.exitCode = printReduce(report, given);
+    process.exitCode = await printReduce(report, given);
   },
 };

@@ -44,6 +44,8 @@ export type Verdict = 'incorrect' | 'proved' | 'tested' | 'inconclusive' | 'unsu
 export interface Line {
   readonly label: string;
   readonly text: string;
+  /** `file:line` in the user's program, for an instruction that has debug information. */
+  readonly at?: string;
 }
 
 export interface Counterexample {
@@ -54,6 +56,8 @@ export interface Counterexample {
   readonly target: readonly Line[];
   /** The results or bytes that differ. */
   readonly difference: readonly Line[];
+  /** How many lines of a long `source` and `target` were left out, since they do not lead to the difference. */
+  readonly omitted?: number;
 }
 
 export type Trace = Pick<Counterexample, 'input' | 'source' | 'target'>;
@@ -118,6 +122,8 @@ export interface CheckOptions {
   readonly keepsWitness?: boolean;
   /** Measure coverage, and guide the search by it. Default true, except in `testComparisons` with a number of `inputs`. */
   readonly guided?: boolean;
+  /** Keep every line of a long trace. Default false. */
+  readonly allValues?: boolean;
   /** Default true. Only `decide` proves with the solver. */
   readonly prove?: boolean;
   /** The solver's budget for one comparison. */

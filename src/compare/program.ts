@@ -32,6 +32,12 @@ export async function parseProgram(text: string, file: string, target?: MirTarge
   return module;
 }
 
+/** Printing drops debug information, so a module that has some keeps the text that a tool wrote. */
+export function keepDebugText(module: LlvmModule, text: string): LlvmModule {
+  if (text.includes('!DILocation(')) sources.set(module, text);
+  return module;
+}
+
 export function printProgram(program: Program): string {
   return program.language === 'mir' ? printMir(program) : printModule(program);
 }

@@ -23,6 +23,7 @@ export function draftInstruction(opcode: Opcode, type: Type, operands: readonly 
     text: undefined,
     line: undefined,
     column: undefined,
+    origin: undefined,
   };
 }
 

@@ -1,5 +1,6 @@
 // An LLVM module as plain data. Operands refer to values and blocks by name, without the sigil, quotes or escapes, and
 // numbered values have their number as a name. Instructions and operands are never changed in place, so copies share them.
+import type { Origin } from './debug-info.ts';
 import type { FunctionType, StructType, Type } from './types.ts';
 
 export const Flag = {
@@ -152,7 +153,7 @@ export interface Instruction {
   /** Scope and orderings of an atomic operation, as written. */
   readonly ordering?: string;
   readonly call?: CallSite;
-  /** Attachments by name, without the `!`. Debug information is dropped as the text is read. */
+  /** Attachments by name, without the `!`. Of debug information, only `origin` is kept. */
   readonly metadata?: ReadonlyMap<string, Metadata>;
   /**
    * For `other`, the instruction after its name; for `landingpad`, its clauses; for `alloca`, `inalloca` or `swifterror`;
@@ -161,6 +162,7 @@ export interface Instruction {
   readonly text?: string;
   readonly line?: number;
   readonly column?: number;
+  readonly origin?: Origin;
 }
 
 export interface BasicBlock {

@@ -1,6 +1,7 @@
 // Prints a run of `refute check` as it goes.
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { withDemangled } from './demangled.ts';
 import { type CheckRecord, Tally } from '../commands/check/record.ts';
 import { makeFolder } from '../support/whole-files.ts';
 import { renderFollowUps } from './follow-ups.ts';
@@ -14,12 +15,14 @@ export interface Style {
   readonly quiet?: boolean;
   /** A folder for a copy as JSON. */
   readonly out?: string;
+  /** The LLVM that demangles names. */
+  readonly llvm?: string;
 }
 
 /** `check` starts the work, and tells `onProgress` the share of it that is done. */
 export async function printCheck(
   check: (onProgress: (share: number) => void) => AsyncIterable<readonly CheckRecord[]>,
-  { json, quiet, out }: Style,
+  { json, quiet, out, llvm }: Style,
 ): Promise<Tally> {
   const stream = process.stdout;
   const tally = new Tally();
@@ -42,7 +45,8 @@ export async function printCheck(
   };
   progress.show('checking');
   try {
-    for await (const records of check(onProgress)) {
+    for await (const found of check(onProgress)) {
+      const records = await withDemangled(found, llvm);
       if (copy) appendFileSync(copy, records.map(resultLine).join(''));
       for (const record of records) tally.add(record);
       progress.erase();

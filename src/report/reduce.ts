@@ -1,6 +1,8 @@
 // What `refute reduce` prints.
 import { locatedIn, saveFinding } from '../findings/finding-files.ts';
 import type { ReduceReport } from '../commands/reduce/reduce.ts';
+import type { Style } from './check.ts';
+import { withDemangled } from './demangled.ts';
 import { findingLine, summaryLine } from './json.ts';
 import { warn } from './progress.ts';
 import { counted, printable, renderFinding } from './terminal.ts';
@@ -21,12 +23,13 @@ function renderEnd({ findings, programs, changed, obstacles }: ReduceReport, fol
 }
 
 /** Saves the findings if there is a folder, prints them, and returns the exit code. */
-export function printReduce(report: ReduceReport, { out: folder, json }: { out?: string; json?: boolean }): number {
+export async function printReduce(report: ReduceReport, { out: folder, json, llvm }: Style): Promise<number> {
   const { programs, changed, obstacles, notes } = report;
   if (!json) for (const note of notes.all) warn(note);
-  const findings = report.findings.map((finding) =>
+  const saved = report.findings.map((finding) =>
     folder === undefined ? finding : locatedIn(folder, saveFinding(folder, finding)),
   );
+  const findings = await withDemangled(saved, llvm);
   process.stdout.write(
     json
       ? findings.map(findingLine).join('') +

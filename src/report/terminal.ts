@@ -1,5 +1,6 @@
 // Results and findings as text for reading.
 import picocolors from 'picocolors';
+import type { Demangled } from './demangled.ts';
 import { type CheckRecord, isFault, type Tally, VERDICTS } from '../commands/check/record.ts';
 import type { Finding } from '../findings/finding.ts';
 import {
@@ -67,14 +68,17 @@ export function section(title: string, body: string | undefined, colours: Colour
 export function aligned(lines: readonly Line[]): string {
   const lengths = lines.map(({ label }) => label.length).filter((length) => length <= WIDEST_ALIGNED_LABEL);
   const width = lengths.reduce((widest, length) => Math.max(widest, length), 0);
-  return lines.map(({ label, text }) => `${label.padEnd(width)}  ${text}`.trimEnd()).join('\n');
+  const placeWidth = lines.reduce((widest, { at }) => Math.max(widest, at === undefined ? 0 : at.length + 2), 0);
+  return lines.map(({ label, text, at = '' }) => `${at.padEnd(placeWidth)}${label.padEnd(width)}  ${text}`.trimEnd()).join('\n');
 }
 
-export function renderCounterexample({ input, source, target, difference }: Counterexample, colours = PLAIN): string {
+export function renderCounterexample({ input, source, target, difference, omitted }: Counterexample, colours = PLAIN): string {
   const parts = { Input: input, Source: source, Target: target, Difference: difference };
-  return Object.entries(parts)
-    .flatMap(([title, lines]) => section(title, aligned(lines), colours))
-    .join('\n');
+  const remark = omitted && `${counted(omitted, 'step')} that the difference does not depend on. --all-values shows all.`;
+  return [
+    ...Object.entries(parts).flatMap(([title, lines]) => section(title, aligned(lines), colours)),
+    ...section('Left out', remark || undefined, colours),
+  ].join('\n');
 }
 
 /** llc writes a page of properties before the code of each machine function. */
@@ -82,13 +86,18 @@ export function codeOf(text: string): string {
   return text.replace(/^(name:.*\n)(?:(?!body:).*\n)*(?=body:)/gm, '$1');
 }
 
-type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'knownClass' | 'replay'>>;
+type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'knownClass' | 'replay'>> & Demangled;
 
-function renderEvidence({ before, after, counterexample, knownClass, replay }: Evidence, colours: Colours): string {
+function renderEvidence(
+  { before, after, counterexample, knownClass, replay, demangled = {} }: Evidence,
+  colours: Colours,
+): string {
+  const names = Object.entries(demangled).map(([symbol, name]) => ({ label: `@${symbol}`, text: name }));
   return [
     ...section('Before', before, colours),
     ...section('After', after && codeOf(after), colours),
     ...(counterexample ? [renderCounterexample(counterexample, colours)] : []),
+    ...section('Names', aligned(names), colours),
     ...section('Note', knownClass && KNOWN_CLASSES[knownClass], colours),
     ...section('Replay', replay && quoteWords(replay), colours),
   ]
@@ -100,8 +109,11 @@ export function withDetail(reason: string | undefined, detail: string | undefine
   return [reason, detail].filter(Boolean).join(': ');
 }
 
-function subjectOf(record: CheckRecord): string {
-  const names = [record.function, record.target].filter(Boolean).map((name) => `@${name}`);
+function subjectOf(record: CheckRecord & Demangled): string {
+  const { demangled = {} } = record;
+  const names = [record.function, record.target ?? '']
+    .filter(Boolean)
+    .map((name) => (Object.hasOwn(demangled, name) ? `@${name} (${demangled[name]})` : `@${name}`));
   const type = record.failsAt === undefined ? '' : ` at ${record.failsAt}`;
   const direction = record.reversed && names.length === 1 ? ' (reversed)' : '';
   return `${[record.file, (record.reversed ? names.reverse() : names).join(' => ')].filter(Boolean).join(' ')}${direction}${type}`;
@@ -131,7 +143,7 @@ function remarksOn(record: CheckRecord): string {
 }
 
 /** One line, or for a fault all that is needed to understand it. */
-export function renderResult(record: CheckRecord, colours = coloursFor()): string {
+export function renderResult(record: CheckRecord & Demangled, colours = coloursFor()): string {
   const [word, colour] = record.tolerated ? (['known', 'yellow'] as const) : [record.verdict, VERDICT_COLOURS[record.verdict]];
   const verdict = colours[colour](word.padEnd('inconclusive'.length));
   const subject = printable(subjectOf(record));
@@ -139,7 +151,9 @@ export function renderResult(record: CheckRecord, colours = coloursFor()): strin
   if (isFault(record)) {
     const cause = printable(withDetail(record.reason, record.detail)).replaceAll('\n', '\n  ');
     const pass = record.pass === undefined ? '' : `  ${printable(record.pass)}`;
-    return `${colours.bold(verdict)}  ${subject}${pass}${leftOut}\n  ${colours.red(cause)}\n${renderEvidence(record, colours)}\n`;
+    // The code of a large function would bury the few lines that matter.
+    const evidence = record.counterexample?.omitted ? { ...record, before: undefined, after: undefined } : record;
+    return `${colours.bold(verdict)}  ${subject}${pass}${leftOut}\n  ${colours.red(cause)}\n${renderEvidence(evidence, colours)}\n`;
   }
   // A message about a file begins with its name and line.
   if (record.reason?.startsWith(`${record.file}:`) && record.function === '')
@@ -166,7 +180,7 @@ export function renderTally(tally: Tally, seconds: number, colours = coloursFor(
   return `${renderTolerated(tally)}${total}${parts.length > 0 ? ': ' : ''}${parts.join(', ')}\n`;
 }
 
-export function renderFinding(finding: Finding, colours = coloursFor()): string {
+export function renderFinding(finding: Finding & Demangled, colours = coloursFor()): string {
   const title = `${colours.bold(colours.red(finding.kind))} in ${colours.bold(printable(finding.pass))}`;
   const cause = colours.red(printable(withDetail(finding.reason, finding.detail)).replaceAll('\n', '\n  '));
   return `${title} (${counted(finding.instructions, 'instruction')})\n  ${cause}\n${renderEvidence(finding, colours)}\n`;

@@ -3,18 +3,23 @@ import type { Trap } from '../../core/language/program.ts';
 import type { Witness, WitnessEntry } from '../../core/language/witness.ts';
 import { interpret, Interpreter } from '../../engines/bigint/interpret.ts';
 import type { Section } from '../../model/explain.ts';
-import { hex, showBytes } from '../../model/memory/display.ts';
+import { isStep, type Step } from '../../llvm/lower/function/steps.ts';
+import { differingAddresses, hex, showBytes, showDifferingWord } from '../../model/memory/display.ts';
 import { WORD_BITS, WORD_POISON, WORD_PROVENANCE, WORD_UNDEF } from '../../model/memory/initial.ts';
 import { OBJECT_IS_CONSTANT, OBJECT_LOW, OBJECT_SIZE } from '../../model/memory/objects.ts';
 import { describeObject } from '../../model/memory/provenance.ts';
 import { describeWordKey } from '../../model/memory/words.ts';
-import type { Counterexample, Line, Result } from '../../compare/comparison.ts';
+import { Reason } from '../../model/outcomes.ts';
+import type { Counterexample, Line, Result, Trace } from '../../compare/comparison.ts';
 import type { Judge } from '../confirm/judge.ts';
 import { classify } from '../confirm/known-class.ts';
+import { type Entry, relevantLines } from './relevant.ts';
 import { inputsRead, shrinkInput } from './shrink-input.ts';
 
 /** A long trace keeps its start and its end. */
 const LINES_AT_EACH_END = 100;
+/** If neither side has more lines, all are shown. */
+const SHORT_TRACE = 30;
 
 function abridge(lines: Line[]): Line[] {
   const omitted = lines.length - 2 * LINES_AT_EACH_END;
@@ -22,7 +27,7 @@ function abridge(lines: Line[]): Line[] {
   return lines;
 }
 
-function memoryLines(read: readonly WitnessEntry[], witness: Witness): Line[] {
+function memoryLines(read: readonly WitnessEntry[], witness: Witness, shorten: typeof abridge): Line[] {
   const objects = read
     .filter(({ port, value }) => port === OBJECT_LOW && value !== 0n)
     .map(({ keys: [number], value }) => {
@@ -44,7 +49,7 @@ function memoryLines(read: readonly WitnessEntry[], witness: Witness): Line[] {
   const zeros = read.some(({ port, value }) => port === WORD_BITS && value === 0n);
   return [
     ...objects,
-    ...abridge(words),
+    ...shorten(words),
     ...(zeros ? [{ label: words.length > 0 ? 'other memory' : 'memory', text: 'zero' }] : []),
   ];
 }
@@ -57,27 +62,63 @@ function withNames(lines: readonly Line[], names: readonly Line[]): Line[] {
   return lines.map(({ label, text }) => ({ label: named(label), text: named(text) }));
 }
 
-function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
-  const sections: Record<Section, Line[]> = { input: [], source: [], target: [], difference: [], names: [] };
+/** Ties a step to the line that came just before it. */
+function addStep(entry: Entry | undefined, step: Step, access: readonly bigint[]): void {
+  if (!entry || entry.step) return;
+  const at = step.instruction.origin?.place;
+  if (at !== undefined) entry.line = { ...entry.line, at };
+  Object.assign(entry, { step, access, endsCall: step.phase === 'value' && step.instruction.call !== undefined });
+}
+
+/** Runs the input once more, and notes all that happens. `bytes` are the addresses at which the sides differ. */
+function record(judge: Judge, witness: Witness) {
+  const sections: Record<Section, Entry[]> = { input: [], source: [], target: [], difference: [], names: [] };
+  const bytes: bigint[] = [];
   const read = inputsRead(judge.program, witness, (note, values) => {
+    const entries = sections[note.section as Section];
+    if (isStep(note)) return addStep(entries.at(-1), note, values);
     const text = note.show(values);
     if (text === undefined) return;
-    const lines = sections[note.section as Section];
+    if (note.show === showDifferingWord) bytes.push(...differingAddresses(values));
+    const last = entries.at(-1);
     // An instruction is announced with no text before it runs, in case it never finishes.
-    if (text !== '' && lines.at(-1)?.label === note.label && lines.at(-1)!.text === '') lines.pop();
-    lines.push({ label: note.label, text });
+    if (text !== '' && last?.line.label === note.label && last.line.text === '') last.line = { ...last.line, text };
+    else entries.push({ line: { label: note.label, text } });
   });
-  Object.assign(sections, judge.comparison.tidy?.(sections));
-  const { difference, target } = sections;
+  return { sections, bytes, read };
+}
+
+function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
+  const { sections, bytes, read } = record(judge, witness);
+  const linesOf = (section: Section): Line[] => sections[section].map(({ line }) => line);
+  const tidied = (source: Line[], target: Line[]): Trace => {
+    const lines = { input: linesOf('input'), source, target };
+    return judge.comparison.tidy?.(lines) ?? lines;
+  };
+  const [difference, names] = [linesOf('difference'), linesOf('names')];
+  const whole = tidied(linesOf('source'), linesOf('target'));
+  const { allValues } = judge.options;
+  const isLong = !allValues && Math.max(whole.source.length, whole.target.length) > SHORT_TRACE;
+  // Memory is also compared at a call, and then the trace ends with that call.
+  const last = sections.target.findLast(({ step }) => step)?.step?.instruction;
+  const aboutCalls = fault.reason === Reason.moreDefined || fault.reason === Reason.returnDomain;
+  const calls = aboutCalls && (last?.opcode === 'ret' || last?.call !== undefined);
+  const goal = { bytes, calls, ending: bytes.length === 0 || last?.opcode !== 'ret' };
+  const shown = isLong ? tidied(relevantLines(sections.source, goal), relevantLines(sections.target, goal)) : whole;
+  const omitted = whole.source.length + whole.target.length - shown.source.length - shown.target.length;
+
+  const target = [...shown.target];
   if (fault.detail && difference.length === 0) {
     difference.push({ label: 'target', text: fault.detail });
-    if (target.at(-1)?.text === '') target.push({ label: target.pop()!.label, text: `goes wrong here: it ${fault.detail}` });
+    if (target.at(-1)?.text === '') target.push({ ...target.pop()!, text: `goes wrong here: it ${fault.detail}` });
   }
+  const shorten = allValues ? (lines: Line[]): Line[] => lines : abridge;
   return {
-    input: [...sections.input, ...withNames(memoryLines(read, witness), sections.names)],
-    source: abridge(sections.source),
-    target: abridge(sections.target),
-    difference: difference.flatMap((line) => (line.label === 'memory' ? withNames([line], sections.names) : line)),
+    input: [...whole.input, ...withNames(memoryLines(read, witness, shorten), names)],
+    source: shorten([...shown.source]),
+    target: shorten(target),
+    difference: difference.flatMap((line) => (line.label === 'memory' ? withNames([line], names) : line)),
+    ...(omitted > 0 ? { omitted } : {}),
   };
 }
 

@@ -79,6 +79,7 @@ export function changeInstruction(instruction: Instruction, changes: Partial<Ins
   copy.text = instruction.text;
   copy.line = instruction.line;
   copy.column = instruction.column;
+  copy.origin = instruction.origin;
   return Object.assign(copy, changes);
 }
 

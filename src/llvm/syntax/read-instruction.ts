@@ -16,7 +16,7 @@ export function readInstruction(r: Reader): Draft<Instruction> {
   const instruction = readOperation(r);
   if (r.accept(',') || r.kind === 'metadata') {
     let metadata: Map<string, Metadata> | undefined;
-    do metadata = readAttachment(r, metadata);
+    do metadata = readAttachment(r, metadata, instruction);
     while (r.accept(','));
     instruction.metadata = metadata;
   }

@@ -6,7 +6,7 @@ import { NEW_SYNTAX_SINCE } from '../releases.ts';
 import { readAttributeGroup } from './read-attributes.ts';
 import { readFunction, readVariableOrAlias } from './read-global.ts';
 import { readTypeDefinition } from './read-type.ts';
-import { readMetadata } from './read-value.ts';
+import { DEBUG_NODE, debugNodesOf, readMetadata } from './read-value.ts';
 import type { Reader } from './reader.ts';
 import { resolveReferences } from './resolve.ts';
 
@@ -86,6 +86,7 @@ function readMetadataDefinition(r: Reader): void {
   r.expect('=');
   const node = readMetadata(r);
   if (node.kind !== 'tuple') r.fail(`!${name} must be a node, such as !{}`, start);
+  if (node === DEBUG_NODE) debugNodesOf(r).add(name, start);
   const earlier = r.metadata.get(name);
   if (earlier && numbered) r.fail(`!${name} is defined twice`, start);
   r.metadata.set(name, earlier?.kind === 'tuple' ? { ...node, elements: [...earlier.elements, ...node.elements] } : node);

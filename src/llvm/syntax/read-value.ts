@@ -1,5 +1,7 @@
 // Operands: local values, constants and metadata.
-import { NONE, type Metadata, type Operand } from '../ir.ts';
+import { DebugNodes, Origin } from '../debug-info.ts';
+import type { Draft } from '../instructions.ts';
+import { type Instruction, NONE, type Metadata, type Operand } from '../ir.ts';
 import { memberOf, sameType, type Type } from '../types.ts';
 import { parseFloatLiteral, parseOldLiteral, printFloatLiteral } from './float-literal.ts';
 import { printName, unescapeBytes } from './names.ts';
@@ -224,12 +226,22 @@ export function readMetadata(r: Reader, readWrapped: (r: Reader) => Operand = re
   return r.leave({ kind: 'tuple', distinct, elements: elements.length > 0 ? elements : NONE });
 }
 
-/** Reads `!name !node` and adds it, unless it is debug information. */
-export function readAttachment(r: Reader, attached: Map<string, Metadata> | undefined): Map<string, Metadata> | undefined {
+export function debugNodesOf(r: Reader): DebugNodes {
+  r.debugNodes ??= new DebugNodes(r.source);
+  return r.debugNodes;
+}
+
+/** Reads `!name !node` and adds it, unless it is debug information, which only tells `instruction` its origin. */
+export function readAttachment(
+  r: Reader,
+  attached: Map<string, Metadata> | undefined,
+  instruction?: Draft<Instruction>,
+): Map<string, Metadata> | undefined {
   const { start } = r;
   const name = r.takeName('metadata');
   if (!r.at('metadata') && !r.at('!')) r.expected('a metadata node');
   if (name === 'dbg' && r.at('metadata') && r.name.numbered) {
+    if (instruction) instruction.origin = new Origin(debugNodesOf(r), r.name.text);
     r.next();
     return attached;
   }

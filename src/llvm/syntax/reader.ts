@@ -1,4 +1,5 @@
 // The state of one parse: the scanner, the module so far, and the references that wait for their definitions.
+import type { DebugNodes } from '../debug-info.ts';
 import type { Draft } from '../instructions.ts';
 import type { Attribute, CallSite, GlobalAlias, GlobalVariable, LlvmFunction, Metadata } from '../ir.ts';
 import { dataLayoutOf, type DataLayout } from '../layout.ts';
@@ -48,6 +49,8 @@ export class Reader extends Scanner {
   /** Found out when an `alloca` first needs to know. */
   typedPointers: boolean | undefined = undefined;
   hasDebugNodes = false;
+  /** Made when the text first shows debug information. */
+  debugNodes: DebugNodes | undefined = undefined;
   /** What the next unnamed value or block is called. */
   nextNumber = 0;
   /** The release for which the text is being respelt, if it is, and the changes so far. */

@@ -23,9 +23,18 @@ function showPlace(number: bigint, key: bigint, low: bigint, index: number): str
   return `${describeObject(number)} + ${key >> 63n ? offset - (low & 7n) : offset - low}`;
 }
 
+const differingBytes = (differing: bigint): number[] =>
+  [0, 1, 2, 3, 4, 5, 6, 7].filter((index) => ((differing >> BigInt(8 * index)) & 0xffn) !== 0n);
+
+/** The addresses of the bytes that `showDifferingWord` points out. */
+export function differingAddresses([, key, low, differing]: readonly bigint[]): bigint[] {
+  const word = wordOffset(key) + (key >> 63n ? low & ~7n : 0n);
+  return differingBytes(differing).map((index) => word + BigInt(index));
+}
+
 export function showDifferingWord([number, key, low, differing, ...planes]: readonly bigint[]): string | undefined {
   if (differing === 0n) return undefined;
-  const bytes = [0, 1, 2, 3, 4, 5, 6, 7].filter((index) => ((differing >> BigInt(8 * index)) & 0xffn) !== 0n);
+  const bytes = differingBytes(differing);
   const [from, to] = [bytes[0], bytes.at(-1)! + 1];
   return `at ${showPlace(number, key, low, from)}: source ${showBytes(planes, from, to)}, target ${showBytes(planes.slice(4), from, to)}`;
 }

@@ -1,4 +1,5 @@
 // Many programs as one input of `opt`, and its output as an outcome for each.
+import { keepDebugText } from '../../compare/program.ts';
 import { computeInTime } from '../../support/deadline.ts';
 import { type MergedModule, sameModule, withFunctions } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
@@ -15,7 +16,9 @@ const MEMBER_ATTRIBUTE = '"refute-member"';
 /** Without a layout in its output, `opt` used the default one, whatever the triple. */
 export function readOutput(text: string): LlvmModule {
   const module = computeInTime(() => parseModule(text, '<output of opt>', { isValid: true }));
-  return module.dataLayout === undefined && module.triple !== undefined ? { ...module, dataLayout: 'e' } : module;
+  return module.dataLayout === undefined && module.triple !== undefined
+    ? { ...module, dataLayout: 'e' }
+    : keepDebugText(module, text);
 }
 
 export function outcomeOf(before: LlvmModule, after: LlvmModule): PassOutcome {

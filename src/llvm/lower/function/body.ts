@@ -1,4 +1,5 @@
 // The blocks of one function: branches, phis and returns.
+import { noteStep } from './steps.ts';
 import { FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
 import { reversePostorder } from '../../../core/language/order.ts';
@@ -74,6 +75,11 @@ export class Body {
     if (this.#traced) explain(b, side.role, printInstruction(instruction), [], () => '');
   }
 
+  #announceTerminator(instruction: Instruction): void {
+    this.#announce(instruction);
+    if (explains(this.#context.side.setting)) noteStep(this.#context, instruction, 'start');
+  }
+
   #define(instruction: Instruction, result: Lanes, operands: readonly Lanes[]): void {
     if (instruction.name === undefined) return;
     this.#values.set(instruction.name, result);
@@ -84,12 +90,14 @@ export class Body {
     const { b, side } = this.#context;
     const inherited = instruction.opcode === 'phi' ? TRUE : operands.flat().reduce((any, lane) => b.or(any, lane.poison), FALSE);
     explainValue(this.#context, side.role, printInstruction(instruction), instruction.type, result, inherited);
+    if (explains(side.setting)) noteStep(this.#context, instruction, 'value');
   }
 
   #compute(instruction: Instruction): void {
     const context = this.#context;
     this.#announce(instruction);
     const operands = this.#operandsOf(instruction);
+    if (explains(context.side.setting)) noteStep(context, instruction, 'start', operands);
     if (instruction.opcode === 'icmp') probeComparison(context, operands[0], operands[1]);
     const operation = { b: context.b, side: context.side, context, instruction, operands };
     const result = instruction.call ? this.#call(operation) : ruleFor(instruction)(operation);
@@ -169,7 +177,7 @@ export class Body {
     const { b, side } = this.#context;
     const { opcode, operands, labels } = instruction;
     if (opcode === 'invoke') this.#compute(instruction);
-    else this.#announce(instruction);
+    else this.#announceTerminator(instruction);
     switch (opcode) {
       case 'br':
       case 'invoke':
@@ -259,7 +267,7 @@ export class Body {
     if (last.opcode === 'ret' && !context.unit.pair.mayStop) {
       probeBlock(context, fn.blocks[0]);
       for (let index = 0; index < instructions.length - 1; index++) this.#compute(instructions[index]);
-      this.#announce(last);
+      this.#announceTerminator(last);
       return this.#returned(last);
     }
     const carrier = new Carrier(context, [fn.result]);
