@@ -3,6 +3,7 @@ import yargs from 'yargs';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError } from '../support/errors.ts';
 import { allowV8Flags } from '../support/v8-flags.ts';
+import { ccCommand } from './cc.ts';
 import { checkCommand } from './check.ts';
 import { completer } from './complete.ts';
 import { exitOnError, exitQuietlyOnClosedPipe } from './exit.ts';
@@ -37,6 +38,7 @@ const parser = yargs(words)
   .command(reportCommand)
   .command(workerCommand)
   .command(optCommand)
+  .command(ccCommand)
   .completion('completion', 'Print a completion script for bash or zsh', completer(words))
   .example('$0 check pair.ll', 'Does @tgt refine @src?')
   .example('$0 fuzz --llvm 22 --passes instcombine', 'Look for miscompiles in a pass')

@@ -91,8 +91,8 @@ export type ArgumentsOf<Builder> = Builder extends (yargs: Argv) => Argv<infer A
 
 type Given<T extends Record<string, Options>> = Partial<InferredOptionTypes<T>>;
 
-export function wordsAfterDashes(given: { '--'?: unknown }): string[] {
-  return Array.isArray(given['--']) ? given['--'].map(String) : [];
+export function wordsAfterDashes(given: object): string[] {
+  return '--' in given && Array.isArray(given['--']) ? given['--'].map(String) : [];
 }
 
 /** An option is either used or refused. `--` stands for the words after it. */

@@ -15,7 +15,7 @@ function describe(execution: Execution, file: string): string {
   const problem =
     kind === 'undefined' ? colours.red(`undefined behaviour: it ${reason}`) : colours.yellow(`stopped: ${printable(reason)}`);
   const position = printable([file, place?.line, place?.column].filter((part) => part !== undefined).join(':'));
-  return `${position}: ${problem}${place ? printable(`\n  in @${place.function}: ${place.instruction}`) : ''}`;
+  return `${position}: ${problem}${place ? printable(`\n  in @${place.function}${place.at ? ` at ${place.at}` : ''}: ${place.instruction}`) : ''}`;
 }
 
 /** The run never yields, so a stream would keep all that it prints in memory. */

@@ -16,6 +16,8 @@ export type TriageFinding = Finding & {
   readonly files: { readonly input: string; readonly report: string; readonly pair?: string; readonly test?: string };
 };
 
+type Builds = Pick<TriageReport, 'bad' | 'good'>;
+
 const SYNTAX = { llvm: 'llvm', mir: 'yaml' };
 const HEADLINES = {
   miscompile: 'Miscompile',
@@ -25,7 +27,7 @@ const HEADLINES = {
   cost: 'Dearer code',
 };
 
-function renderIssue({ finding, command }: Evidence, { bad, good }: TriageReport): string {
+function renderIssue({ finding, command }: Evidence, { bad, good }: Builds): string {
   const { kind, pass, reason, detail, before, after, language, afterLanguage, counterexample, file, replay } = finding;
   const input = `test${extname(file)}`;
   const words = replay.map((word) => (word === file ? input : word));
@@ -46,7 +48,7 @@ function renderIssue({ finding, command }: Evidence, { bad, good }: TriageReport
 }
 
 /** Every name comes from the finding's own, which is a hash. */
-export function saveTriage(folder: string, evidence: Evidence, report: TriageReport): TriageFinding {
+export function saveTriage(folder: string, evidence: Evidence, report: Builds): TriageFinding {
   const { right } = evidence;
   const finding = saveFinding(folder, evidence.finding);
   const extension = extname(finding.file);

@@ -11,7 +11,7 @@ import { saveTriage, type TriageFinding } from './triage-files.ts';
 const FILE_TITLES = { input: 'Minimal input', report: 'Text for an issue', pair: 'Pair for Alive2', test: 'Regression test' };
 const OBSTACLES_SHOWN = 3;
 
-function renderFiles({ files }: TriageFinding): string {
+export function renderFiles({ files }: TriageFinding): string {
   const rows = Object.entries(FILE_TITLES).map(([key, title]) => [title, files[key as keyof typeof files]] as const);
   return rows.map(([title, path]) => (path === undefined ? '' : `  ${title.padEnd(17)}  ${printable(path)}\n`)).join('');
 }

@@ -8,6 +8,8 @@ import type { CheckedSuggestion } from './suggest/suggestion.ts';
 export interface CheckRecord extends Result {
   /** The source side's path. */
   readonly file: string;
+  /** From `refute cc`: where the compiler ran, to which `file` and `replay` are relative. */
+  readonly directory?: string;
   /** The target's name, if it is another. */
   readonly target?: string;
   /** What made the target. With `--each-pass`, the first pass that was wrong. */

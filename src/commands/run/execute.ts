@@ -27,6 +27,8 @@ export interface RunOptions {
   readonly write?: (bytes: Buffer) => void;
   /** Gets each instruction that runs, with its value. */
   readonly trace?: (line: Line) => void;
+  /** The run stops after so many branches and calls. By default it never does. */
+  readonly mostBranches?: number;
 }
 
 export interface Location {
@@ -34,6 +36,8 @@ export interface Location {
   readonly instruction: string;
   readonly line?: number;
   readonly column?: number;
+  /** `file:line` in the user's program, if there is debug information. */
+  readonly at?: string;
 }
 
 export type Execution =
@@ -65,14 +69,15 @@ function build(
 ): CoreFunction {
   const b = new Builder({ name: fn.name, parameters: [64] });
   const side = settingFor('run', {}).source;
+  const most = inHaste ? BRANCHES_IN_HASTE : options.mostBranches;
   const host: Host = {
     traced: options.trace !== undefined,
     external: consoleCall,
     before(inner, instruction, owner) {
       if (HARMLESS.test(instruction.opcode)) return;
       inner.set(currentSite, sites.push([instruction, owner]));
-      if (inHaste && (instruction.labels || instruction.call))
-        inner.trapIf(inner.eq(inner.increment(branches), BRANCHES_IN_HASTE), RUNS_LONG);
+      if (most !== undefined && (instruction.labels || instruction.call))
+        inner.trapIf(inner.eq(inner.increment(branches), most), RUNS_LONG);
     },
   };
   const survey = new Survey(module, fn);
@@ -126,7 +131,7 @@ function attempt(
   }
   if (announced) options.trace!(announced);
   if (!end) return { kind: 'returned', value };
-  if (end.reason === RUNS_LONG.reason) return undefined;
+  if (inHaste && end.reason === RUNS_LONG.reason) return undefined;
   if (end.reason === EXITED.reason) return { kind: 'exited', status: console.status! };
   const [instruction, owner] = sites[Number(engine.storage.get(currentSite)) - 1] ?? [];
   const place = instruction && {
@@ -134,6 +139,7 @@ function attempt(
     instruction: printInstruction(instruction),
     line: instruction.line,
     column: instruction.column,
+    at: instruction.origin?.place,
   };
   return { kind: end.kind === 'limit' ? 'stopped' : 'undefined', reason: end.detail ?? end.reason, place };
 }

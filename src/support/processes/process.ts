@@ -15,6 +15,8 @@ export interface ProcessOptions {
   readonly folder?: string;
   /** The child writes to this process's standard output and error, and nothing is collected. */
   readonly sharesOutput?: boolean;
+  /** The child reads this process's standard input, in place of `input`. */
+  readonly sharesInput?: boolean;
 }
 
 export interface ProcessResult {
@@ -81,7 +83,7 @@ async function resultOf(child: ChildProcess, id: number, options: ProcessOptions
     return chunks;
   });
   // A tool that stops reading says why through its exit status.
-  child.stdin!.on('error', () => {}).end(options.input);
+  child.stdin?.on('error', () => {}).end(options.input);
 
   const [code, signal] = await once(child, 'close');
   cancelLimit();
@@ -104,7 +106,7 @@ export async function runProcess(command: string, words: readonly string[], opti
     cwd: options.folder,
     env: { ...environment, ...temporaryFiles, ...announceChild() },
     detached: HAS_PROCESS_GROUPS,
-    stdio: ['pipe', sink, sink],
+    stdio: [options.sharesInput ? 'inherit' : 'pipe', sink, sink],
   });
   const id = child.pid;
   if (id === undefined) {
