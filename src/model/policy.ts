@@ -10,8 +10,9 @@
  * - `confirm`: judges one fixed input, for all choices of the source, and explains it.
  * - `prove`: no fault or limit on any input means that the target refines the source.
  * - `run`: executes one program from its initial state.
+ * - `audit`: a run that also holds the program to `noalias` and its alias metadata. It cannot go on for as long.
  */
-export type Purpose = 'search' | 'confirm' | 'prove' | 'run';
+export type Purpose = 'search' | 'confirm' | 'prove' | 'run' | 'audit';
 
 /** What holds for both sides of a program. */
 export interface ProgramPolicy {
@@ -22,6 +23,8 @@ export interface ProgramPolicy {
   readonly objects: 'grow' | 'given' | 'any' | 'own';
   /** There is no other side and no caller: nothing is logged for comparing, and each choice is the plainest one. */
   readonly runsAlone: boolean;
+  /** The stack is used again, and a provenance has a generation in the bits that would name its loan. */
+  readonly hasGenerations: boolean;
   /** Its faults are only hints. So it may take one of the source's choices for all, and one value for an unknown one. */
   readonly samples: boolean;
   /** It has one input and time to spare, so it follows what is too dear for a search and too hard for a solver. */
@@ -41,16 +44,17 @@ export interface Policy extends ProgramPolicy {
   readonly isAccused: boolean;
 }
 
-const NOTHING_SPECIAL = { runsAlone: false, samples: false, scrutinises: false, coversAll: false, explains: false };
+const NOTHING_SPECIAL = { runsAlone: false, hasGenerations: false, samples: false, scrutinises: false, coversAll: false, explains: false };
 
 const PROGRAM_POLICIES: Record<Purpose, ProgramPolicy> = {
   search: { ...NOTHING_SPECIAL, objects: 'grow', samples: true },
   confirm: { ...NOTHING_SPECIAL, objects: 'given', scrutinises: true, explains: true },
   prove: { ...NOTHING_SPECIAL, objects: 'any', coversAll: true },
-  run: { ...NOTHING_SPECIAL, objects: 'own', runsAlone: true },
+  run: { ...NOTHING_SPECIAL, objects: 'own', runsAlone: true, hasGenerations: true },
+  audit: { ...NOTHING_SPECIAL, objects: 'own', runsAlone: true },
 };
 
-const LOOSE_SIDE = { search: 'source', confirm: 'source', prove: 'target', run: undefined } as const;
+const LOOSE_SIDE = { search: 'source', confirm: 'source', prove: 'target', run: undefined, audit: undefined } as const;
 
 export function policyFor(purpose: Purpose, role: 'source' | 'target'): Policy {
   const mayDoMore = LOOSE_SIDE[purpose] === role;

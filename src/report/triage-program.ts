@@ -15,13 +15,13 @@ const isCleared = ({ verdict, tolerated }: CheckRecord): boolean => tolerated ||
 async function renderExecution(execution: Execution | undefined, llvm: string | undefined): Promise<string> {
   if (!execution) return 'There is no main, so the program was not run to look for undefined behaviour of its own';
   if (execution.kind === 'returned' || execution.kind === 'exited')
-    return 'The program ran to its end with no undefined behaviour';
+    return 'The program ran to its end, and no undefined behaviour was seen';
   const { kind, reason, place } = execution;
   const name = place && (await demangle([place.function], llvm)).get(place.function);
   const where = place ? `${place.at ? `${place.at}: ` : ''}in @${place.function}${name ? ` (${name})` : ''}: ` : '';
   return kind === 'undefined'
     ? `${coloursFor().red('The program itself has undefined behaviour')}, so the optimiser is not to blame\n  ${printable(`${where}it ${reason}`)}`
-    : `The program could be run only in part, with no undefined behaviour that far\n  ${printable(where + reason)}`;
+    : `The program could be run only in part, and no undefined behaviour was seen that far\n  ${printable(where + reason)}`;
 }
 
 /** Why finding nothing says nothing, if that is so. */

@@ -124,6 +124,7 @@ export class Console {
   }
 
   input(port: Port): bigint {
+    if (port !== WANTED && port !== PRINTED) return 0n;
     const { done, value } = this.#state;
     if (port === WANTED) return done || value === undefined ? 0n : BigInt(Math.min(value, 2 ** 52)) + 1n;
     if (!done || value === undefined) return 0xffffffffn;

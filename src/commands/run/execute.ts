@@ -1,10 +1,12 @@
 // Executes one function from the module's initial state, on the fast engine, and stops at undefined behaviour.
+import { TRUE } from '../../core/language/constant.ts';
 import { Builder, globalVariable } from '../../core/builder/builder.ts';
 import { InputError } from '../../support/errors.ts';
 import type { CoreFunction, Note, Trap } from '../../core/language/program.ts';
 import { didYouMean } from '../../support/spelling.ts';
 import { WasmEngine } from '../../engines/wasm/engine.ts';
 import { optimiseAtOnce } from '../../support/v8-flags.ts';
+import { symbolsIn } from '../../llvm/analysis/symbol-graph.ts';
 import type { Instruction, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
 import { explainValue } from '../../llvm/lower/values/display.ts';
@@ -29,6 +31,10 @@ export interface RunOptions {
   readonly trace?: (line: Line) => void;
   /** The run stops after so many branches and calls. By default it never does. */
   readonly mostBranches?: number;
+  /** Also hold the program to `noalias` and its alias metadata. */
+  readonly audits?: boolean;
+  /** Stop where the program uses a variable that another module defines. By default that holds zeros. */
+  readonly stopsAtOthersVariables?: boolean;
 }
 
 export interface Location {
@@ -48,6 +54,8 @@ export type Execution =
 
 /** Words of memory, and objects, that a program can have. Only the pages that it touches cost anything. */
 const RECORDS = 1 << 23;
+/** An audit has more tables, and wider ones. */
+const AUDITED_RECORDS = 1 << 19;
 
 /** A program first runs as compiled in haste. One that takes more branches than this starts again, optimised. */
 const BRANCHES_IN_HASTE = 3_000_000;
@@ -60,6 +68,16 @@ const [currentSite, branches] = [globalVariable(32), globalVariable(32)];
 const HARMLESS =
   /^(add|sub|mul|and|or|xor|shl|[al]shr|icmp|select|trunc|[sz]ext|getelementptr|bitcast|freeze|\w+(value|element|vector))$/;
 
+/** These are only ever handed to the C library. */
+const HANDLES = /^(?:(?:__)?std(?:in|out|err)p?|__dso_handle)$/;
+
+function othersVariableIn(module: LlvmModule, { operands }: Instruction): string | undefined {
+  return operands.flatMap(symbolsIn).find((name) => {
+    const variable = module.globals.get(name);
+    return variable !== undefined && variable.initializer === undefined && !HANDLES.test(name);
+  });
+}
+
 function build(
   module: LlvmModule,
   fn: LlvmFunction,
@@ -68,14 +86,16 @@ function build(
   inHaste: boolean,
 ): CoreFunction {
   const b = new Builder({ name: fn.name, parameters: [64] });
-  const side = settingFor('run', {}).source;
-  const most = inHaste ? BRANCHES_IN_HASTE : options.mostBranches;
+  const side = settingFor(options.audits ? 'audit' : 'run', {}).source;
+  const most = inHaste ? Math.min(BRANCHES_IN_HASTE, options.mostBranches ?? Infinity) : options.mostBranches;
   const host: Host = {
     traced: options.trace !== undefined,
     external: consoleCall,
     before(inner, instruction, owner) {
-      if (HARMLESS.test(instruction.opcode)) return;
+      const unknown = options.stopsAtOthersVariables ? othersVariableIn(module, instruction) : undefined;
+      if (unknown === undefined && HARMLESS.test(instruction.opcode)) return;
       inner.set(currentSite, sites.push([instruction, owner]));
+      if (unknown !== undefined) inner.trapIf(TRUE, { kind: 'limit', reason: `it uses @${unknown}, which is defined elsewhere` });
       if (most !== undefined && (instruction.labels || instruction.call))
         inner.trapIf(inner.eq(inner.increment(branches), most), RUNS_LONG);
     },
@@ -103,7 +123,7 @@ function attempt(
 ): Execution | undefined {
   const sites: [Instruction, LlvmFunction][] = [];
   const program = build(module, fn, options, sites, inHaste);
-  const engine = new WasmEngine(RECORDS);
+  const engine = new WasmEngine(options.audits ? AUDITED_RECORDS : RECORDS);
   const console = new Console(write);
   let value: string | undefined;
   let announced: Line | undefined;
@@ -131,7 +151,7 @@ function attempt(
   }
   if (announced) options.trace!(announced);
   if (!end) return { kind: 'returned', value };
-  if (inHaste && end.reason === RUNS_LONG.reason) return undefined;
+  if (end.reason === RUNS_LONG.reason && inHaste && (options.mostBranches ?? Infinity) > BRANCHES_IN_HASTE) return undefined;
   if (end.reason === EXITED.reason) return { kind: 'exited', status: console.status! };
   const [instruction, owner] = sites[Number(engine.storage.get(currentSite)) - 1] ?? [];
   const place = instruction && {

@@ -25,7 +25,8 @@ export const freeingCalls = { source: globalVariable(64), target: globalVariable
 
 function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value): Value {
   const freed = object.has(freedTrait(side));
-  if (side.policy.runsAlone) {
+  if (side.policy.runsAlone && !side.policy.hasGenerations) return freed;
+  if (side.policy.hasGenerations) {
     return b.or(freed, b.and(isLocal(b, provenance), b.ne(b.extract(object.get('traits'), PROVENANCE_SHIFT, 32), provenance)));
   }
   const calls = b.get(freeingCalls[side.role]);

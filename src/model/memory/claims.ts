@@ -62,7 +62,7 @@ function forEachClaim(b: Builder, first: Operand, body: (claim: StoredClaim) => 
   );
 }
 
-const BROKEN = 'accesses memory that its attributes or metadata say it cannot';
+export const BROKEN = 'accesses memory that its attributes or metadata say it cannot';
 
 /** The instance, the trip, and for each byte of a word the marks of reads and of writes. */
 const MARKS = {

@@ -44,7 +44,7 @@ export function nextSerial(b: Builder): Value {
 }
 
 export function followsLoans({ policy }: Side): boolean {
-  return !policy.coversAll && !policy.runsAlone;
+  return !policy.coversAll && !policy.hasGenerations;
 }
 
 export function isOnLoan(b: Builder, provenance: Value): Value {

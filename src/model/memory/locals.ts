@@ -43,7 +43,7 @@ const allocator = (kind: LocalKind): ReturnType<typeof sideRoutine> =>
 
       const object = new ObjectRecord(b, side, b.or(b.shl(index, 2), kind));
       const epoch = refill(b, side, object, fill);
-      const provenance = side.policy.runsAlone ? b.or(object.number, b.shl(b.zext(epoch, 32), NUMBER_BITS)) : object.number;
+      const provenance = side.policy.hasGenerations ? b.or(object.number, b.shl(b.zext(epoch, 32), NUMBER_BITS)) : object.number;
       const low = b.add(start, offset);
       object.set('low', low);
       object.set('high', b.add(low, size));
@@ -107,7 +107,7 @@ const release = sideRoutine({ name: 'releaseStack', parameters: [32, 64] }, (b, 
     markFreed(b, side, new ObjectRecord(b, side, b.or(b.shl(index, 2), Kind.stack))),
   );
   // Only a long run needs the room back. Its generations tell an old pointer from a new one.
-  if (!side.policy.runsAlone) return;
+  if (!side.policy.hasGenerations) return;
   b.set(count, countBefore);
   b.set(used, usedBefore);
 });

@@ -67,7 +67,7 @@ export class Lending {
   ) {
     const { b, side } = context;
     this.#context = context;
-    const needed = !side.policy.runsAlone && attributes.some(needsLoan);
+    const needed = !side.policy.hasGenerations && attributes.some(needsLoan);
     // A proof may forget what the source promises.
     if (needed && side.role === 'target') approximatedIf(b, side, TRUE, 'a promise about a pointer argument');
     this.values =
