@@ -65,7 +65,7 @@ const MACHINE_FUNCTION = read('corpus/llc/fold_or_all_ones.mir');
 
 /** The files that the docs leave to the reader. */
 const STAND_INS = {
-  ...Object.fromEntries(['before', 'after', 'kernel'].map((name) => [`${name}.ll`, FUNCTION])),
+  ...Object.fromEntries(['before', 'after', 'kernel', 'lib'].map((name) => [`${name}.ll`, FUNCTION])),
   'select.ll': `; RUN: opt -S -passes=instcombine < %s\n${FUNCTION}`,
   ...Object.fromEntries(
     ['before', 'after', 'test', 'log', 'llvm/test/CodeGen/AMDGPU/fold-imm-copy'].map((name) => [`${name}.mir`, MACHINE_FUNCTION]),

@@ -44,7 +44,14 @@ export interface Policy extends ProgramPolicy {
   readonly isAccused: boolean;
 }
 
-const NOTHING_SPECIAL = { runsAlone: false, hasGenerations: false, samples: false, scrutinises: false, coversAll: false, explains: false };
+const NOTHING_SPECIAL = {
+  runsAlone: false,
+  hasGenerations: false,
+  samples: false,
+  scrutinises: false,
+  coversAll: false,
+  explains: false,
+};
 
 const PROGRAM_POLICIES: Record<Purpose, ProgramPolicy> = {
   search: { ...NOTHING_SPECIAL, objects: 'grow', samples: true },

@@ -50,6 +50,7 @@ export async function printProgramTriage(
   const colours = coloursFor();
 
   const counts = { programs: records.length, changed: records.length, checked, findings: faults };
+  const tried = `${colours.bold('Tried')} clang of ${printable(bad.title)}${good ? ` against ${printable(good.title)}` : ''}`;
   const parts = json
     ? [
         ...(execution ? [jsonLine({ type: 'run', file, ...execution })] : []),
@@ -63,10 +64,9 @@ export async function printProgramTriage(
         ...findings.map(
           (finding) => `${colours.bold('Reduced to a')} ${renderFinding(finding, colours)}${renderFiles(finding)}\n`,
         ),
-        `${colours.bold('Tried')} clang of ${printable(bad.title)}${good ? ` against ${printable(good.title)}` : ''}`,
-        `: ${counted(checked, 'function')} checked\n`,
+        records.length > 0 ? `${tried}: ${counted(checked, 'function')} checked\n` : '',
         ...notes.map((note) => `  ${printable(note)}\n`),
-        shortfall === undefined ? '' : `\n${colours.yellow(shortfall)}`,
+        shortfall === undefined ? '' : colours.yellow(shortfall),
         `\n${faults > 0 ? counted(faults, 'finding') : 'Nothing found'} in ${seconds.toFixed(1)} s with --seed ${seed}\n`,
       ];
   process.stdout.write(parts.join(''));

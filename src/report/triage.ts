@@ -4,6 +4,7 @@ import type { TriageReport, TrialReport } from '../commands/triage/triage.ts';
 import { evidenceFor } from '../commands/triage/evidence.ts';
 import { optionsOf } from '../passes/spec.ts';
 import { quoteWords } from '../passes/toolchain/words.ts';
+import { withDemangled } from './demangled.ts';
 import { findingLine, summaryLine } from './json.ts';
 import { coloursFor, counted, printable, renderFinding } from './terminal.ts';
 import { saveTriage, type TriageFinding } from './triage-files.ts';
@@ -72,9 +73,10 @@ export async function printTriage(
   options: { folder: string; seed: number; json?: boolean },
 ): Promise<number> {
   const { bad, good, trials, reduced, notes } = report;
-  const findings: TriageFinding[] = [];
+  const saved: TriageFinding[] = [];
   for (const one of reduced)
-    findings.push(saveTriage(options.folder, await evidenceFor(one, good?.build, report.usualCommand), report));
+    saved.push(saveTriage(options.folder, await evidenceFor(one, good?.build, report.usualCommand), report));
+  const findings = await withDemangled(saved, bad.build.llvm);
   const total = noStatistics();
   for (const { statistics, seeds, differing, checked } of trials) {
     addStatistics(total, statistics);

@@ -45,7 +45,7 @@ export function changesBetween(before: Program, after: Program, names?: readonly
 
 function firstFault(comparisons: readonly Comparison[], options: CheckOptions): Result | undefined {
   for (const comparison of comparisons) {
-    const [result] = testComparisons([comparison], { ...options, prove: false });
+    const [result] = testComparisons([comparison], { ...options, guided: true, prove: false });
     if (isNewFault(result)) return result;
     // A check that was cut off must not pass for one that found nothing.
     throwIfCutOff();

@@ -42,7 +42,7 @@ const DEEDS: Readonly<Record<string, string>> = {
   load_invalid_value: 'loads a bool or an enum that has no valid value',
   missing_return: 'reaches the end of a function that must return a value',
 };
-const ALIASING = 'breaks a promise of restrict, or the rules of strict aliasing, which -fno-strict-aliasing turns off';
+const ALIASING = 'breaks a promise of restrict, or strict aliasing as LLVM applies it, which -fno-strict-aliasing turns off';
 /** A few seconds' worth. A program that never ends must not use up the time. */
 const MOST_BRANCHES = 200_000_000;
 const MOST_AUDITED_BRANCHES = 2_000_000;
@@ -76,15 +76,20 @@ function asLoaded(module: LlvmModule, main: LlvmFunction): LlvmModule {
       return { ...fn, blocks: [{ name: 'entry', instructions: [makeInstruction('ret', undefined, result)] }] };
     });
   const [first, ...rest] = main.blocks;
-  return withFunctions(module, ...idle, { ...main, blocks: [{ ...first, instructions: [...calls, ...first.instructions] }, ...rest] });
+  return withFunctions(module, ...idle, {
+    ...main,
+    blocks: [{ ...first, instructions: [...calls, ...first.instructions] }, ...rest],
+  });
 }
 
 function runMain(module: LlvmModule): Execution {
-  const run = (options: RunOptions): Execution => computeInTime(() => execute(module, { ...options, stopsAtOthersVariables: true }));
+  const run = (options: RunOptions): Execution =>
+    computeInTime(() => execute(module, { ...options, stopsAtOthersVariables: true }));
   const plain = run({ mostBranches: MOST_BRANCHES });
   if (plain.kind === 'undefined') return plain;
   const test = plain.kind === 'stopped' && HANDLER.exec(plain.place?.instruction ?? '')?.[1];
-  if (test) return { ...plain, kind: 'undefined', reason: DEEDS[test] ?? `fails the sanitiser's test for ${test.replaceAll('_', ' ')}` };
+  if (test)
+    return { ...plain, kind: 'undefined', reason: DEEDS[test] ?? `fails the sanitiser's test for ${test.replaceAll('_', ' ')}` };
   const audit = run({ mostBranches: MOST_AUDITED_BRANCHES, audits: true });
   return audit.kind === 'undefined' && audit.reason === BROKEN ? { ...audit, reason: ALIASING } : plain;
 }

@@ -79,7 +79,7 @@ class ProgramTriage {
     this.#report = report;
     this.#request = request;
     this.#llvm = llvm;
-    this.#check = { ...request.check, prove: false };
+    this.#check = { ...request.check, guided: true, prove: false };
     this.#reducing = {
       subjectFor: (spec) => triageSubject(spec, report.good?.build),
       check: request.check,

@@ -1,0 +1,54 @@
+import { testWithLlvm } from '../passes/toolchain/testing.ts';
+import { inProject, workspace } from './testing.ts';
+
+const test = await testWithLlvm({ tools: ['clang', 'llvm-link'] });
+
+test('a C program leads to the function, the pass and the lines', async (t) => {
+  const { code, records } = await workspace(t).json(['triage', inProject('docs/examples/shift.c'), '--bad', '22', '-j1']);
+  t.is(code, 1);
+  t.like(records[0], { type: 'run', kind: 'returned' });
+  const culprit = records.find(({ verdict }) => verdict === 'incorrect');
+  t.like(culprit, { function: 'fill_and_shift', pass: 'MemCpyOptPass' });
+  t.regex(culprit.counterexample.source.find(({ label }) => label.includes('memmove')).at, /shift\.c:6$/);
+  t.like(records.at(-1), { type: 'finding', pass: 'memcpyopt' });
+  t.true(records.at(-1).instructions <= 3);
+});
+
+const UNDEFINED = [
+  ['an overflow', 'int f(int x) {\nreturn x + 1 > x; }', 'f(2147483647)', /signed addition/],
+  ['a pun', 'int f(int *p) { *p = 1;\nreturn *(short *)p; }', 'f(&x)', /strict aliasing/],
+  ['a broken restrict', 'int f(int *restrict p, int *q) { *p = 1;\nreturn *q; }', 'f(&x, &x)', /restrict/],
+];
+for (const [title, callee, call, reason] of UNDEFINED) {
+  test(`${title} in a second file is the program's own fault`, async (t) => {
+    const main = `${callee.split(' {')[0]};\nint main(void) { int x; return ${call}; }`;
+    const { code, records } = await workspace(t, { 'f.c': callee, 'main.c': main }).json([
+      'triage',
+      'main.c',
+      'f.c',
+      '--bad',
+      '22',
+    ]);
+    t.is(code, 3);
+    t.like(records, [{ type: 'run', kind: 'undefined', place: { at: 'f.c:2' } }]);
+    t.regex(records[0].reason, reason);
+  });
+}
+
+test("flags, constructors and others' variables are no undefined behaviour", async (t) => {
+  const { json } = workspace(t, {
+    'a.c': `extern int *elsewhere; static int *p, x = 2147483647;
+      __attribute__((constructor)) static void start(void) { p = &x; }
+      int main(void) { *p += 1; return *elsewhere; }`,
+  });
+  const { records } = await json(['triage', 'a.c', '--bad', '22', '--inputs', '16', '--', '-fwrapv']);
+  t.like(records[0], { kind: 'stopped', reason: 'it uses @elsewhere, which is defined elsewhere' });
+});
+
+test('a program that does not compile, and an option for tests, are errors', async (t) => {
+  const { refute } = workspace(t, { 'a.c': 'int main(void) { return y; }' });
+  const { code, stderr } = await refute(['triage', 'a.c', '--bad', '22']);
+  t.is(code, 2);
+  t.regex(stderr, /undeclared identifier 'y'/);
+  t.regex((await refute(['triage', 'a.c', '--bad', '22', '--passes', 'gvn'])).stderr, /--passes would have no effect/);
+});
