@@ -7,7 +7,7 @@ import { beginEvent, passPointer, passScalar } from '../../../model/calls/events
 import { frameCount } from '../../../model/calls/frames.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { isLocal, Tag } from '../../../model/memory/provenance.ts';
-import { approximatedIf, arguablyUndefinedIf, mismatch, Reason } from '../../../model/outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, mismatch, Reason, undecidedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
 import { datum } from '../../../model/values/datum.ts';
 import type { Type } from '../../types.ts';
@@ -50,6 +50,8 @@ export function recordVolatile(
   if (source.volatileBulk || target.volatileBulk || operation.instruction.opcode !== kind) return;
   b.when(isShared, () => {
     arguablyUndefinedIf(b, side, mayBeDropped(b, side), 'makes a volatile access in a call without such effects');
+    // The inliner spares such a callee its `byval` copy, so an access to a local becomes one to shared memory.
+    if (side.role === 'target') undecidedIf(b, b.get(countIsOpen), 'a volatile access has no clear counterpart');
     const shape = context.layout.storeSize(type, context.vscale) * 2 ** 16 + stored.length;
     beginEvent(b, side, { callee: constant(64, EVENTS[kind]), shape, lenient: false, promises: 0 });
     const address = datum(pointer.address, FALSE, constant(64, 0), pointer.object);

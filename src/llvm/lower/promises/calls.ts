@@ -107,9 +107,11 @@ function watchUnknownCallee(operation: Operation, behaviour: Behaviour): () => v
       const terms = termsOf(b, side, object, Term.shared | (tags & Tag.noCapture ? 0 : Term.kept));
       const writes = tags & Tag.noWrite ? FALSE : b.andNot(wrote[place], hasAny(b, object, Tag.noWrite));
       unfitCalleeIf(b, side, b.and(writes, hasAny(b, terms, Term.noWrite)), 'lets a callee write what it promised not to');
-      const frees = findAttribute(behaviour.parameter(index), 'nofree')
-        ? FALSE
-        : b.and(mayHaveFreed, isKind(b, object, Kind.input));
+      // To free is to write.
+      const frees =
+        tags & Tag.noWrite || findAttribute(behaviour.parameter(index), 'nofree')
+          ? FALSE
+          : b.and(mayHaveFreed, isKind(b, object, Kind.input));
       unfitCalleeIf(b, side, b.and(frees, hasAny(b, terms, Term.noFree)), 'lets a callee free what it promised not to');
     });
     // A pass may have relied on the callee's keeping away from what the arguments point to, too.
