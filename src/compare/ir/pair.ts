@@ -25,6 +25,7 @@ import { Ending, ending, requireSameEvents } from '../../model/calls/events.ts';
 import { explain, explains } from '../../model/explain.ts';
 import type { Pardon } from '../../model/known-classes.ts';
 import { input, UNIFORM } from '../../model/values/inputs.ts';
+import { vscaleRangeOf } from '../../llvm/lower/promises/environment.ts';
 import { nullIsValid } from '../../model/memory/addresses.ts';
 import { capture, requireSamePointer, sourceReturned } from '../../model/memory/escapes.ts';
 import { requireDisjointObjects } from '../../model/memory/objects.ts';
@@ -339,10 +340,8 @@ export class LlvmComparison implements Comparison {
         ? { incomplete: this.#surroundings.obstacle ?? globals.incomplete ?? unprovableBecause(pair) }
         : {};
     }
-    const [least, most] = (findAttribute(this.#source.fn.attributes.function, 'vscale_range')?.argument ?? '1,0')
-      .split(',')
-      .map(Number);
-    const vscales = VSCALES.map((factor) => factor * least).filter((vscale) => vscale <= ((most ?? least) || Infinity));
+    const { least, most } = vscaleRangeOf(this.#source.fn);
+    const vscales = VSCALES.map((factor) => factor * least).filter((vscale) => vscale <= most);
     const chosen = b.urem(input(b, setting, 'vscale', 8, UNIFORM), vscales.length);
     vscales.forEach((vscale, index) =>
       b.when(b.eq(chosen, index), () => {

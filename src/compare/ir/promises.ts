@@ -4,6 +4,7 @@ import { promiseNamed } from '../../llvm/catalogue/promises/index.ts';
 import type { Conduct } from '../../llvm/catalogue/promises/row.ts';
 import type { Pair } from '../../llvm/lower/function/pair.ts';
 import type { Survey } from '../../llvm/lower/function/survey.ts';
+import { nullIsValidIn } from '../../llvm/lower/values/provenance.ts';
 import { type MadePromise, PromisesMade } from './promises-made.ts';
 
 function conductOf({ events, functions, calls, loops, reads, writes, observesAddresses, storesPointers }: Survey): Conduct {
@@ -36,5 +37,7 @@ export function unprovableBecause({ source, target, hasEvents, calleesWrite, cal
   const [before, after] = [new PromisesMade(source), new PromisesMade(target)];
   const obstacle = obstacleIn(after, before, conductOf(target), true) ?? obstacleIn(before, after, conductOf(source), false);
   if (obstacle) return obstacle;
+  const readingsOfNull = new Set([...source.functions, ...target.functions].map((fn) => nullIsValidIn({ fn }, 0)));
+  if (readingsOfNull.size > 1) return 'null is valid in only some of the functions';
   return hasEvents && !(calleesWrite && calleesUnwind) ? 'what callees may do is approximated' : undefined;
 }

@@ -23,10 +23,13 @@ export const FUNCTION_PROMISES: PromiseTable = {
     'nobuiltin builtin': rule('Whether a call of a library function must stay.', { stopsProof: 'if changed' }),
     convergent: rule('A call that all threads make does not move under a condition.', { stopsProof: 'if changed' }),
     returns_twice: notModelled('The second return is not followed.'),
-    'nocreateundeforpoison nodivergencesource allockind "alloc-family" vscale_range': notModelled('Not checked.', {
+    nocreateundeforpoison: rule('Well-defined arguments give a well-defined result.', { stopsProof: 'if added' }),
+    vscale_range: rule('To run with another `vscale` is undefined behaviour.', { stopsProof: 'if added' }),
+    null_pointer_is_valid: rule('An object may lie at null.', { stopsProof: 'if changed' }),
+    'nodivergencesource allockind "alloc-family"': notModelled('Not checked.', {
       stopsProof: 'if added',
     }),
-    'null_pointer_is_valid "no-builtins" "no-builtin-* noduplicate': notModelled('Not checked.', { stopsProof: 'if changed' }),
+    '"no-builtins" "no-builtin-* noduplicate': notModelled('Not checked.', { stopsProof: 'if changed' }),
     'naked presplitcoroutine coro_only_destroy_when_complete coro_elide_safe preallocated': notModelled(
       'The body is not an ordinary function.',
     ),

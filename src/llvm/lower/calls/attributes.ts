@@ -5,6 +5,7 @@ import { type Datum, isUndefOrPoison, use, withPoison } from '../../../model/val
 import { requireDereferenceable, requireStoresAllowed } from '../../../model/memory/access.ts';
 import { unspecifiedAddressBits } from '../../../model/memory/pointers.ts';
 import { Tag } from '../../../model/memory/provenance.ts';
+import { doubtStoreBack } from '../../../model/memory/store-back.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { type Attribute, findAttribute, type Instruction } from '../../ir.ts';
 import { scalarOf, type Type } from '../../types.ts';
@@ -112,7 +113,9 @@ export function applyAttributes(
       const pointer = { object: object!, address: addressOf(b, scalar.space, bits) };
       b.when(attribute.name === 'dereferenceable_or_null' ? b.ne(bits, 0) : TRUE, () => {
         requireDereferenceable(b, side, pointer, extent, 1, lasts);
-        if (findAttribute(attributes, 'writable')) requireStoresAllowed(b, side, pointer);
+        if (!findAttribute(attributes, 'writable')) return;
+        requireStoresAllowed(b, side, pointer);
+        doubtStoreBack(b, side, pointer, extent);
       });
     }
   }

@@ -20,6 +20,11 @@ import { Carrier, scalarTypes, widthOf } from '../values/lanes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
 import { callWithCopies } from '../promises/by-value.ts';
 import { callWithValuePromises, reachesGivenUpFrame } from '../promises/calls.ts';
+import { requireNoNewPoisonOfCall } from '../promises/defined-result.ts';
+import { isUnlistedCallee } from '../promises/listed-callees.ts';
+import { spaceOf } from '../instructions/pointers.ts';
+import { nullIsValidIn } from '../values/provenance.ts';
+import { doubtAllocator } from '../promises/allocators.ts';
 import { callUnknown } from './unknown-calls.ts';
 import { holdsBytes } from '../../types.ts';
 
@@ -61,6 +66,8 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const kind = callee ? calleeKind(callee) : 'unknown';
   const conventionsDiffer = kind === 'defined' && (call.convention ?? 'ccc') !== (callee!.convention ?? 'ccc');
   if (callee && (conventionsDiffer || !matches(context, call, callee))) {
+    // What a call of another type does depends on the machine.
+    approximatedIf(b, side, conventionsDiffer ? FALSE : TRUE, 'a call through another function type');
     undefinedIf(b, side, TRUE, 'calls a function through the wrong type or convention');
     return new Carrier(context, [instruction.type]).unpack(new Carrier(context, [instruction.type]).zeros());
   }
@@ -87,6 +94,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
 
   if (kind === 'defined') requireSamePassing(operation, callee!);
   else if (callee) keepCall(operation, callee);
+  doubtAllocator(operation, callee);
   const older = markForResult(operation, callee);
   const run = (lent: Operation, stop: Leave): Lanes => {
     if (kind === 'defined') return callDefined(lent, callee!, stop);
@@ -100,6 +108,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     );
   let result = kind === 'defined' ? callWithCopies(operation, callee!, leave, runPromising) : runPromising(operation, leave);
   if (!rule) result = applyResultPromises(operation, callee, result, older);
+  requireNoNewPoisonOfCall(operation, callee, result);
 
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))
     undefinedIf(b, side, TRUE, 'returns from a noreturn call');
@@ -116,7 +125,10 @@ export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave
   if (direct) return callOne(operation, direct, constant(64, 0), evaluate, leave);
 
   const [pointer] = evaluate(instruction.call!.callee);
-  undefinedIf(b, side, b.or(isUndefOrPoison(b, pointer), b.eq(pointer.bits, 0)), 'calls a null, poison or undef pointer');
+  const isNull = b.eq(pointer.bits, 0);
+  if (!side.policy.runsAlone && nullIsValidIn(context, spaceOf(instruction.call!.callee.type)))
+    undecidedIf(b, b.andNot(isNull, isUndefOrPoison(b, pointer)), 'a function may lie at null');
+  undefinedIf(b, side, b.or(isUndefOrPoison(b, pointer), isNull), 'calls a null, poison or undef pointer');
   approximatedIf(b, side, instruction.metadata?.has('callees') ? TRUE : FALSE, '!callees');
   const carrier = new Carrier(context, [instruction.type]);
   const variables = carrier.variables(b);
@@ -131,6 +143,8 @@ export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave
     for (const name of unit.globals.functionNames) {
       const callee = module.functions.get(name);
       const isIt = b.eq(b.zext(pointer.bits, 64), b.zext(unit.globals.addressOf(b, side, name), 64));
+      if (isUnlistedCallee(module, instruction, name))
+        undefinedIf(b, side, isIt, 'calls a function that is not among its !callees');
       b.when(isIt, () =>
         callee && (callee.blocks.length === 0 || unit.survey.functions.has(callee))
           ? finish(callee)

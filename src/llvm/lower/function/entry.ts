@@ -15,6 +15,7 @@ import type { Context, Lanes } from '../instructions/operation.ts';
 import { beginThreadChecks, finishThreadChecks } from '../instructions/threads.ts';
 import { requireSameVolatileCounts } from '../instructions/volatile.ts';
 import { Carrier } from '../values/lanes.ts';
+import { requireNoNewPoisonOfEntry } from '../promises/defined-result.ts';
 
 /** A target that has become `speculatable` may be called where the source is not, so on some inputs it runs alone. */
 function runOrSpeculate(context: Context, run: () => Lanes): Lanes {
@@ -37,10 +38,13 @@ function runOrSpeculate(context: Context, run: () => Lanes): Lanes {
   return carrier.unpack(b.either(isSpeculated, skip, () => carrier.pack(b, run(), side)));
 }
 
+function hasStopped({ b, side, unit }: Context): Value {
+  return unit.pair.mayStop ? b.ne(b.get(ending[side.role]), Ending.returned) : FALSE;
+}
+
 function applyToReturned(context: Context, values: readonly Lanes[], [pointer]: Lanes, older: Value | undefined): Lanes {
-  const { b, side, fn, unit } = context;
-  const stopped = unit.pair.mayStop ? b.ne(b.get(ending[side.role]), Ending.returned) : FALSE;
-  const returned = withPoison(b, pointer, stopped);
+  const { b, side, fn } = context;
+  const returned = withPoison(b, pointer, hasStopped(context));
   if (older) undefinedIf(b, side, isReachableOtherwise(context, returned, older), NOT_NEW);
   return [applyAllocationPromises(context, [fn.attributes], values, fn.result, returned)];
 }
@@ -59,5 +63,6 @@ export function runEntry(context: Context, values: readonly Lanes[], run: () => 
     requireSameVolatileCounts(context);
     finishThreadChecks(context);
   }
+  requireNoNewPoisonOfEntry(context, values, result, b.not(hasStopped(context)));
   return fn.result.kind === 'pointer' ? applyToReturned(context, values, result, older) : result;
 }

@@ -17,6 +17,7 @@ export class Pair {
   readonly hasLocals: boolean;
   readonly storesPointers: boolean;
   readonly makesPointers: boolean;
+  /** In any function of the source, since one answer must serve them all. */
   readonly nullIsInvalid: boolean;
   /** Of its arguments and globals, and then of all its pointers. */
   readonly usesOtherSpaces: boolean;
@@ -42,7 +43,7 @@ export class Pair {
     this.hasLocals = source.locals || target.locals;
     this.storesPointers = source.storesPointers || target.storesPointers;
     this.makesPointers = source.makesPointers;
-    this.nullIsInvalid = !nullIsValidIn({ fn: source.entry }, 0);
+    this.nullIsInvalid = [source.entry, ...source.functions].some((fn) => !nullIsValidIn({ fn }, 0));
     const globals = [...source.globals];
     this.usesOtherSpaces =
       globals.some(({ space }) => space !== 0) ||

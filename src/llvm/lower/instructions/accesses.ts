@@ -14,9 +14,11 @@ import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcome
 import { Flag } from '../../ir.ts';
 import type { Type } from '../../types.ts';
 import { asCaptured, requireAllowedSpace } from '../promises/accesses.ts';
+import { requireNullAllowed } from '../promises/environment.ts';
 import { isConstantSpace } from '../values/arguments.ts';
 import { applyToResult, metadataAsAttributes } from '../calls/attributes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
+import { nullIsValidIn } from '../values/provenance.ts';
 import type { Context, Lanes, Operation, Rule } from './operation.ts';
 import { requireInRange } from './inrange.ts';
 import { spaceOf } from './pointers.ts';
@@ -44,6 +46,8 @@ export const allocaRule: Rule = ({ b, side, context, instruction, operands: [[co
   undefinedIf(b, side, isUndefOrPoison(b, count), 'allocates a poison or undef number of elements');
   const [elements, each] = [b.saturate(count.bits, 64), constant(64, layout.allocSize(instruction.elementType!, vscale))];
   undecidedIf(b, b.overflows('mul', false, elements, each), 'there is no room for an allocation');
+  const mayBeSeenAtNull = nullIsValidIn(context, spaceOf(instruction.type)) && context.unit.survey.observesAddresses;
+  if (side.role === 'target' && mayBeSeenAtNull) approximatedIf(b, side, TRUE, 'a stack object that may lie at null');
   const traits = context.unit.survey.startsDormant(instruction) ? Trait.dormant : 0;
   const align = instruction.align ?? layout.preferredAlignOf(instruction.elementType!);
   return [allocateLocal(context, 'stack', spaceOf(instruction.type), b.mul(elements, each), align, traits)];
@@ -60,6 +64,8 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
   const pointer = pointerOf(context, operation.operands[operand][0], instruction.operands[operand].type);
   const align = instruction.align ?? context.layout.alignOf(type);
   requireInRange(context, operation.operands[operand][0], context.layout.storeSize(type, context.vscale));
+  if (context.layout.storeSize(type, context.vscale) > 0)
+    requireNullAllowed(context, spaceOf(instruction.operands[operand].type), pointer.address);
   if (instruction.ordering) approximatedIf(b, side, TRUE, 'an atomic access');
   if (align > 1 && context.layout.storeSize(type, context.vscale) === 0)
     approximatedIf(b, side, TRUE, 'the alignment of an empty access');

@@ -9,6 +9,7 @@ import { effectsOf, tagsOf, WRITES } from '../calls/attributes.ts';
 import type { Survey } from '../function/survey.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { addressesRevealedBy, allowsRevealing } from './captures.ts';
+import { requireVscaleInRange } from './environment.ts';
 import { Lending, needsLoan } from './lending.ts';
 import { applyReturned } from './returned.ts';
 
@@ -64,6 +65,7 @@ export function runWithValuePromises(
 ): Lanes {
   const { b, side, fn, unit } = context;
   const { attributes } = fn;
+  requireVscaleInRange(context);
   unit.aliasMetadata?.enterFunction(context);
   if (attributes.result.length === 0 && attributes.parameters.every((list) => list.length === 0)) return runBody(values);
   const lending = new Lending(context, values, fn.parameters, isEntry ? lentAtEntry(context) : attributes.parameters);
