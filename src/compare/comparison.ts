@@ -2,6 +2,7 @@
 import type { Builder } from '../core/builder/builder.ts';
 import type { Witness } from '../core/language/witness.ts';
 import type { Pardon } from '../model/known-classes.ts';
+import type { LlvmFunction, LlvmModule } from '../llvm/ir.ts';
 import type { Setting } from '../model/setting.ts';
 
 /** Two functions, in any language, as one core program. */
@@ -12,6 +13,8 @@ export interface Comparison {
    * and asks for the same ports each time. It throws `Unsupported` for what is not modelled.
    */
   build(b: Builder, setting: Setting): Remarks | void;
+  /** The source, if it is IR, so that a run of its module can supply inputs. */
+  readonly origin?: { readonly module: LlvmModule; readonly fn: LlvmFunction };
   /** The two sides are the same program, so that no input needs to run for a proof. */
   readonly identical?: boolean;
   /** An argument that the target uses more often than the source does, which is often wrong if it is undef. */
@@ -120,6 +123,8 @@ export interface CheckOptions {
   readonly explain?: boolean;
   /** Without `explain`: hand back the failing input, to try it on other pairs. Default false. */
   readonly keepsWitness?: boolean;
+  /** The function whose run supplies inputs for those that it calls. Default `main`, if there is one. */
+  readonly entry?: string;
   /** Measure coverage, and guide the search by it. Default true, except in `testComparisons` with a number of `inputs`. */
   readonly guided?: boolean;
   /** Keep every line of a long trace. Default false. */

@@ -2,6 +2,7 @@
 import type { Builder } from '../core/builder/builder.ts';
 import type { Value } from '../core/language/program.ts';
 import type { Side } from './setting.ts';
+import type { InputPort } from './values/inputs.ts';
 
 /** A basic block of either language. */
 export interface CodeBlock {
@@ -30,6 +31,10 @@ export interface Probes {
   block(b: Builder, side: Side, block: CodeBlock): void;
   /** At a comparison of two integers or pointers in the block that was announced last. */
   comparison?(b: Builder, side: Side, left: Compared, right: Compared): void;
+  /** Where a global lies unless the input moves it. */
+  global?(name: string, object: Value, start: Value): void;
+  /** The object that the pointer of that port has for its own. */
+  pointer?(port: InputPort, own: Value): void;
 }
 
 export const probesOf = (side: Side): Probes | undefined => side.setting.inputs.probes;

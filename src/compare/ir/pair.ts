@@ -198,6 +198,10 @@ export class LlvmComparison implements Comparison {
     );
   }
 
+  get origin(): LlvmSide {
+    return this.#source;
+  }
+
   get reusedArgument(): string | undefined {
     return reusedArgument(this.#source.fn, this.#target.fn);
   }
@@ -252,8 +256,9 @@ export class LlvmComparison implements Comparison {
   #buildAt(b: Builder, setting: Setting, pair: Pair, vscale: number): Globals {
     const moment = { untouched: (this.#sceneFor(setting) ?? this.#surroundings).untouched, isInternal: this.#isInternal };
     const globals = new Globals(pair, setting.source, NO_HOST, moment);
-    const source = new Unit({ pair, globals, side: setting.source, host: NO_HOST, vscale });
-    const target = new Unit({ pair, globals, side: setting.target, host: NO_HOST, vscale });
+    const host = this.#sceneFor(setting) ? { subject: this.#source.fn.name } : NO_HOST;
+    const source = new Unit({ pair, globals, side: setting.source, host, vscale });
+    const target = new Unit({ pair, globals, side: setting.target, host, vscale });
     const [sourceContext, targetContext] = [source.context(b), target.context(b)];
     const matters = ({ entry, usedInEntry }: Survey, index: number): boolean =>
       usedInEntry.has(entry.parameters[index].name) || entry.attributes.parameters[index]?.length > 0;

@@ -1,6 +1,7 @@
 // When random inputs are not enough, and what a guided search then adds to their result.
 import type { Result } from '../../compare/comparison.ts';
 import { computeInTime, OutOfTime } from '../../support/deadline.ts';
+import { realRunSeeds } from '../real-runs/seeds.ts';
 import { cachedRig } from '../search/rig.ts';
 import { conclude, isOpen, mindingCoverage, refusal, type Tested } from '../search/tested.ts';
 import { guidedSearch } from './guide.ts';
@@ -22,7 +23,7 @@ export function deepen(tested: Tested, rig = cachedRig()): Tested {
   if (!map) return tested;
   try {
     return computeInTime(() => {
-      const search = guidedSearch(rig, judge, map, []);
+      const search = guidedSearch(rig, judge, map, realRunSeeds(rig, judge));
       const findings = {
         ...search,
         inputs: result.inputs + search.inputs,

@@ -9,6 +9,7 @@ import { fillPool, profileOf } from '../inputs/constants.ts';
 import { Control, CONTROLS, seedWithMood, startTrialWithGivenSteps } from '../inputs/dice.ts';
 import { GIVEN_TAPE, READ_TAPE, Tape } from '../inputs/tape.ts';
 import { cellsRead, GIVEN_LENGTH, loadTape } from '../inputs/taped.ts';
+import type { Seeds } from '../real-runs/seeds.ts';
 import { buildWithProbes, type Rig } from '../search/rig.ts';
 import { Search } from '../search/search.ts';
 import { Corpus, type Entry } from './corpus.ts';
@@ -21,6 +22,8 @@ const Cost = { trial: 150, cell: 10, call: 2 };
 const Patience = { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 };
 const MOST_WORK = 40_000_000;
 
+/** In cells. A larger seed is tried last, since a fault is slow to confirm on it and hard to read. */
+const LARGE_SEED = 2000;
 const FIRST_TRIALS = 64;
 const ROUND = { trials: 24, work: 60_000 };
 const Steps = { usual: 1 << 10, most: 1 << 22 };
@@ -118,7 +121,7 @@ class Guide {
   }
 
   /** Runs the given tape and keeps it if it is new. If it was cut short on its way to an end, it runs again with more steps. */
-  #try(steps: number, isCalm = !this.#random.chance(1 / 16)): void {
+  #try(steps: number, isCalm = !this.#random.chance(1 / 16), isRetry = false): void {
     const { isDefined, ranOut, cost } = this.#run(steps, isCalm);
     if (steps > 16 * Steps.usual) this.#longWork += cost;
     const news = this.#corpus.observe(this.#readings, isDefined);
@@ -126,14 +129,14 @@ class Guide {
     if (isDefined) this.#markReached(news);
 
     const spare = LONG_TRIALS.allowance + LONG_TRIALS.share * this.#work - this.#longWork;
-    if (!ranOut || spare <= 0 || !(news.length > 0 || this.#random.chance(1 / 16))) return;
-    const needed = Math.ceil(2 * steps * this.#readings.remainingRuns());
+    if (!ranOut || spare <= 0 || !(news.length > 0 || isRetry || this.#random.chance(1 / 16))) return;
+    const needed = Math.ceil(steps * Math.max(2 * this.#readings.remainingRuns(), 4));
     const affordable = this.#unreached > 0 ? Steps.most : 16 * Steps.usual;
     // A loop without a counter may end at any time.
     const more = needed > affordable && news.length > 0 && steps <= 4 * Steps.usual ? 8 * steps : needed;
-    if (more > affordable) return;
+    if (more > affordable || more > 4 * spare) return;
     this.#give(this.#read);
-    this.#try(more, isCalm);
+    this.#try(more, isCalm, true);
   }
 
   #give(tape: Tape): void {
@@ -158,6 +161,12 @@ class Guide {
     return idle > Math.min(patience, this.#longWork + Patience.perInstruction * this.#instructions);
   }
 
+  /** A child may need a little more than its parent took, and now and then gets much more. */
+  #stepsAfter(parent: Entry | undefined): number {
+    const steps = parent?.isDefined ? Math.min(2 * parent.cost + Steps.usual, Steps.most) : Steps.usual;
+    return this.#random.chance(1 / 16) ? Math.max(steps, 16 * Steps.usual) : steps;
+  }
+
   #round(): void {
     const chosen = this.#random.chance(0.05) ? undefined : this.#corpus.choose(ROUND.trials);
     const end = this.#work + ROUND.work;
@@ -165,7 +174,7 @@ class Guide {
     for (let trial = 0; trial < ROUND.trials && (trial < 2 || this.#work < end) && !this.search.failing; trial++) {
       if (parent) this.#mutator.mutate(parent);
       else this.#given.length = 0;
-      this.#try(parent?.entry.isDefined ? Math.min(parent.entry.steps, 4 * parent.entry.cost + Steps.usual) : Steps.usual);
+      this.#try(this.#stepsAfter(parent?.entry));
     }
   }
 
@@ -191,17 +200,26 @@ class Guide {
     });
   }
 
-  explore(seeds: Iterable<Tape>, mostTrials: number): void {
-    for (const tape of seeds) {
+  /** Seeds are real inputs, so they get all the steps that they need, and are not charged for them. */
+  #sow(tapes: readonly Tape[]): void {
+    const [work, longWork] = [this.#work, this.#longWork];
+    for (const tape of tapes) {
       if (this.search.failing) break;
       this.#give(tape);
       this.#try(Steps.most, true);
     }
-    [this.#work, this.#longWork, this.#workAtProgress] = [0, 0, 0];
+    [this.#work, this.#longWork, this.#workAtProgress] = [work, longWork, Math.min(this.#workAtProgress, work)];
+  }
+
+  explore(seeds: Seeds, mostTrials: number): void {
+    const tapes = seeds(this.#sensors.layout).sort((one, other) => one.length - other.length);
+    this.#sow(tapes.filter(({ length }) => length <= LARGE_SEED));
     for (let trial = 0; trial < FIRST_TRIALS && !this.#isOver(mostTrials); trial++) {
       this.#given.length = 0;
       this.#try(Steps.usual);
     }
+    while (!this.#isOver(mostTrials)) this.#round();
+    this.#sow(tapes.filter(({ length }) => length > LARGE_SEED));
     while (!this.#isOver(mostTrials)) this.#round();
     this.#map.distinctInputs = Math.max(this.#map.distinctInputs, distinctInputs(this.#rig.engine.storage, this.search.defined));
     if (this.search.failing) this.#shorten();
@@ -209,7 +227,7 @@ class Guide {
 }
 
 /** Starts from the seeds, and notes in the map what it reaches. The rig's programs are replaced. */
-export function guidedSearch(rig: Rig, judge: Judge, map: CodeMap, seeds: Iterable<Tape>): Search {
+export function guidedSearch(rig: Rig, judge: Judge, map: CodeMap, seeds: Seeds): Search {
   const guide = new Guide(rig, judge, map);
   guide.explore(seeds, judge.options.inputs ?? Infinity);
   return guide.search;

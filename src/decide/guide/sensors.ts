@@ -6,6 +6,7 @@ import type { Storage } from '../../engines/wasm/storage.ts';
 import { withoutTags } from '../../model/memory/provenance.ts';
 import type { CodeBlock, Compared, Probes } from '../../model/probes.ts';
 import type { Side } from '../../model/setting.ts';
+import type { InputPort } from '../../model/values/inputs.ts';
 import type { CodeMap, MappedBlock } from '../coverage/code-map.ts';
 import { cellsRead } from '../inputs/taped.ts';
 
@@ -71,13 +72,29 @@ export interface Sample {
   readonly cellsRead: number;
 }
 
+/** What a tape from elsewhere must know of the program. */
+export interface Layout {
+  readonly globals: Map<string, { readonly object: bigint; readonly start: bigint }>;
+  readonly ownObjects: Map<InputPort, bigint>;
+}
+
 export class Sensors implements Probes {
+  readonly layout: Layout = { globals: new Map(), ownObjects: new Map() };
   readonly sites: Site[] = [];
   readonly #map: CodeMap;
   #current: MappedBlock | undefined;
 
   constructor(map: CodeMap) {
     this.#map = map;
+  }
+
+  global(name: string, object: Value, start: Value): void {
+    if (object.bits !== undefined && start.bits !== undefined)
+      this.layout.globals.set(name, { object: object.bits, start: start.bits });
+  }
+
+  pointer(port: InputPort, own: Value): void {
+    if (own.bits !== undefined) this.layout.ownObjects.set(port, own.bits);
   }
 
   /** The target's callees mostly do as the source's did. */

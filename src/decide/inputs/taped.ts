@@ -184,6 +184,7 @@ export class TapedInputs implements InputSource, Shapes {
   }
 
   pointer(b: Builder, side: Side, port: InputPort, own: Value, first = word(0), second = word(0)): Pointer {
+    this.probes?.pointer?.(port, own);
     const header = headerOf(this.#ports.numberOf(port), Sort.pointer, 64, 1);
     const [bits, object] = b.call(pointerCell(side), header, saltOf(port.name), b.zext(own, 64), first, second);
     return { bits, object: b.zext(object, 32) };

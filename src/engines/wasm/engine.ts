@@ -201,6 +201,10 @@ export class WasmEngine {
     this.#records = Math.min(FEW_RECORDS, this.storage.records);
   }
 
+  useAllRecords(): void {
+    this.#records = this.storage.records;
+  }
+
   /** Runs a loaded program on `count` seeds from `seed` on, and stops at a fault. */
   run(program: number, seed: bigint, count: number): Tally {
     const { storage } = this;

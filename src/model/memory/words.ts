@@ -103,6 +103,12 @@ export function wordKey(b: Builder, object: ObjectRecord, address: Value): Value
   );
 }
 
+/** `wordKey`, where all is known. */
+export function knownWordKey(object: bigint, low: bigint, address: bigint): bigint {
+  if ((object & 3n) === BigInt(Kind.input)) return address >> 3n;
+  return (1n << 63n) | (object << BigInt(OFFSET_BITS)) | ((address >> 3n) - (low >> 3n));
+}
+
 /** The same word of another local. */
 export function keyIn(b: Builder, number: Value, key: Value): Value {
   return b.select(isLocal(b, number), numberedKey(b, number, key), key);

@@ -58,6 +58,7 @@ export class Body {
     this.#drawsUndef = drawsUndef(context);
     this.#traced = explains(context.side.setting) || context.host.traced === true;
     context.fn.parameters.forEach(({ name }, index) => this.#values.set(name, parameters[index]));
+    context.host.enter?.(context, parameters);
   }
 
   operand(operand: Operand): Lanes {

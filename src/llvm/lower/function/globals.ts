@@ -10,6 +10,7 @@ import { ALIGNMENT_SHIFT, declareObject, ObjectRecord, Trait } from '../../../mo
 import { describeObject, Kind, objectNumber } from '../../../model/memory/provenance.ts';
 import { declareTwin } from '../../../model/memory/twins.ts';
 import { Fill } from '../../../model/memory/words.ts';
+import { probesOf } from '../../../model/probes.ts';
 import { impossibleIf } from '../../../model/outcomes.ts';
 import { otherSide, type Side } from '../../../model/setting.ts';
 import { absoluteRangeOf, hasInsignificantAddress } from '../../analysis/linkage.ts';
@@ -209,6 +210,7 @@ export class Globals {
         placed.initialised ? Fill.zero : Fill.input,
       );
       if (explains(side.setting)) this.#explain(b, side, placed);
+      probesOf(side)?.global?.(this.names.get(object.bits!)!, object, bits);
       if (!free || size === 0 || traits & Trait.constant || extents.length >= MOST_DISJOINT_IN_PROOFS) continue;
       const high = b.add(low, size);
       for (const [otherLow, otherHigh] of extents)

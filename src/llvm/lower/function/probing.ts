@@ -38,13 +38,13 @@ function fingerprint(fn: LlvmFunction, instruction: Instruction, depth: number):
   return `${opcode} ${flags} ${predicate} ${type.text}(${parts})`;
 }
 
-export function probeBlock({ b, side, fn, unit }: Context, block: BasicBlock): void {
+export function probeBlock({ b, side, fn, unit, host }: Context, block: BasicBlock): void {
   const { name, instructions } = block;
   probesOf(side)?.block(b, side, {
     identity: block,
     label: `%${name}`,
     instructions: instructions.length,
-    isOwn: fn === unit.survey.entry,
+    isOwn: host.subject === undefined ? fn === unit.survey.entry : fn.name === host.subject,
     isFirst: block === fn.blocks[0],
     isDeadEnd: instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call),
     fingerprints: () => instructions.map((instruction) => fingerprint(fn, instruction, FINGERPRINT_DEPTH)),

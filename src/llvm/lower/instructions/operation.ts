@@ -21,6 +21,10 @@ export interface Host {
   globalAddress?(name: string): bigint | undefined;
   /** Runs a call to a function that the module only declares, if it knows that function. */
   external?(name: string, operation: Operation): Lanes | undefined;
+  /** The name of the function being compared, where the entry is only a driver that calls it. */
+  readonly subject?: string;
+  /** Is told of each function before its body is built. */
+  enter?(context: Context, parameters: readonly Lanes[]): void;
   /** Is told of each instruction before its code is built. */
   before?(b: Builder, instruction: Instruction, fn: LlvmFunction): void;
   /** Explain each instruction, although no counterexample is being made. */
