@@ -24,6 +24,7 @@ import { pathsOf } from './usage.ts';
 
 const NOT_FOR_COSTS = [
   ...Object.keys(inputOptions),
+  'entry',
   'each-pass',
   'src-fn',
   'tgt-fn',
@@ -59,6 +60,7 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
       suggest: { type: 'boolean', describe: 'Say what mends a wrong pair, and what a right one can gain', group: FUNCTIONS },
       ...costOptions,
       ...inputOptions,
+      entry: textOption('The function whose run supplies inputs for those that it calls. Default: main', FUNCTIONS),
       ...strictOption,
       ...allValuesOption,
       ...timeOption,
@@ -108,7 +110,7 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
       bidirectional: given.bidirectional,
       allTypes: given['all-types'],
       suggest: given.suggest,
-      options: checkOptionsOf(given),
+      options: { ...checkOptionsOf(given), entry: given.entry && withoutSigil(given.entry) },
       strict: given.strict,
       jobs: jobsOf(given),
     };

@@ -15,6 +15,8 @@ export interface Comparison {
   build(b: Builder, setting: Setting): Remarks | void;
   /** The source, if it is IR, so that a run of its module can supply inputs. */
   readonly origin?: { readonly module: LlvmModule; readonly fn: LlvmFunction };
+  /** The instructions of the source and of all that it calls, where that is known without building anything. */
+  readonly size?: number;
   /** The two sides are the same program, so that no input needs to run for a proof. */
   readonly identical?: boolean;
   /** An argument that the target uses more often than the source does, which is often wrong if it is undef. */

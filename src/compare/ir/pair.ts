@@ -202,6 +202,13 @@ export class LlvmComparison implements Comparison {
     return this.#source;
   }
 
+  get size(): number {
+    const { module, fn } = this.#source;
+    const calls = fn.blocks.some(({ instructions }) => instructions.some(({ call }) => call));
+    const functions = calls ? [...new Survey(module, fn).functions] : [fn];
+    return functions.flatMap(({ blocks }) => blocks).reduce((sum, { instructions }) => sum + instructions.length, 0);
+  }
+
   get reusedArgument(): string | undefined {
     return reusedArgument(this.#source.fn, this.#target.fn);
   }

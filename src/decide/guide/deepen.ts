@@ -1,13 +1,28 @@
 // When random inputs are not enough, and what a guided search then adds to their result.
-import type { Result } from '../../compare/comparison.ts';
-import { computeInTime, OutOfTime } from '../../support/deadline.ts';
+import type { Comparison, Result } from '../../compare/comparison.ts';
+import { computeInTime, OutOfTime, TIME_RAN_OUT } from '../../support/deadline.ts';
 import { realRunSeeds } from '../real-runs/seeds.ts';
-import { cachedRig } from '../search/rig.ts';
-import { conclude, isOpen, mindingCoverage, refusal, type Tested } from '../search/tested.ts';
+import type { Judge } from '../confirm/judge.ts';
+import { CodeMap } from '../coverage/code-map.ts';
+import { cachedRig, type Rig } from '../search/rig.ts';
+import { conclude, isOpen, mindingCoverage, refusal, type Tested, untested } from '../search/tested.ts';
 import { guidedSearch } from './guide.ts';
 
 /** In instructions of both sides. Random inputs do for a smaller function once they reach all of it, and a proof is often quick. */
 const SMALL = 60;
+
+/** In instructions of the source and its callees. To build a larger program costs more than to run it. */
+const LARGE = 1000;
+
+export const isLarge = ({ size = 0 }: Comparison): boolean => size > LARGE;
+
+/** A large program is built only once, for a search that is guided from the start. */
+export function guidedAtOnce(judge: Judge, rig: Rig): Tested | undefined {
+  const { comparison, options } = judge;
+  if (options.guided === false || !isLarge(comparison) || comparison.identical) return undefined;
+  const { result, ...nothing } = untested(judge, 'inconclusive', TIME_RAN_OUT);
+  return deepen({ ...nothing, result, map: new CodeMap() }, rig);
+}
 
 /** A loop or a call can go many ways through the same blocks, so reaching them all does not settle it. */
 export function guidanceFor({ result, map, judge }: Tested, looped: boolean): 'none' | 'now' | 'after the solver' {
@@ -31,9 +46,12 @@ export function deepen(tested: Tested, rig = cachedRig()): Tested {
         undecided: result.undecided + search.undecided,
         doubtful: [...tested.doubtful, ...search.doubtful],
       };
-      const deepened = conclude(judge, {}, findings, map);
+      const deepened = {
+        ...conclude(judge, {}, findings, map),
+        runsLong: search.lastLimit !== undefined && map.instructions > SMALL,
+      };
       // The reason that stands may be the solver's, or an excuse for a difference that was found.
-      const keepsReason = deepened.result.verdict === result.verdict && !search.failing;
+      const keepsReason = deepened.result.verdict === result.verdict && result.inputs > 0 && !search.failing;
       return keepsReason ? { ...deepened, result: { ...deepened.result, reason: result.reason } } : deepened;
     });
   } catch (error) {

@@ -216,7 +216,7 @@ class Guide {
     this.#sow(tapes.filter(({ length }) => length <= LARGE_SEED));
     for (let trial = 0; trial < FIRST_TRIALS && !this.#isOver(mostTrials); trial++) {
       this.#given.length = 0;
-      this.#try(Steps.usual);
+      this.#try(Steps.usual, trial % 2 === 0);
     }
     while (!this.#isOver(mostTrials)) this.#round();
     this.#sow(tapes.filter(({ length }) => length > LARGE_SEED));

@@ -3,6 +3,7 @@ import { computeInTime, isTimeUp, OutOfTime, TIME_RAN_OUT } from '../../support/
 import { InputError, Unsupported } from '../../support/errors.ts';
 import type { CoreFunction } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
+import { TOO_LARGE } from '../../engines/smt/execute.ts';
 import { nativeSolver } from '../../engines/smt/native.ts';
 import { findFault, isEverDefined, type SearchOptions } from '../../engines/smt/search.ts';
 import { Budget, type Solver } from '../../engines/smt/solver.ts';
@@ -11,11 +12,14 @@ import { CHOICES } from '../../model/values/choice.ts';
 import type { Result } from '../../compare/comparison.ts';
 import type { Judge } from '../confirm/judge.ts';
 import { describeFailure } from '../explain/counterexample.ts';
+import { isLarge } from '../guide/deepen.ts';
 import { assumptionsOf, NEVER_DEFINED } from './assumptions.ts';
 import { type Built, buildProgram, PLAIN_INPUTS } from '../settings.ts';
 import { isOpen, type Tested } from '../search/tested.ts';
 
 const DEFAULT_SECONDS = 2;
+/** For a function that runs long, where the solver may still find a rare input but hardly a proof. */
+const SECONDS_WITHOUT_HOPE = 0.25;
 const UNCONFIRMED = 'the solver found a difference that LLVM may allow';
 const REPLAYABLE_INPUTS = { ...PLAIN_INPUTS, replayable: true };
 
@@ -29,11 +33,11 @@ class Attempt {
   readonly #budget: Budget;
   #result: Result;
 
-  constructor({ judge, result }: Tested, solver: Solver, allowance: Budget | undefined) {
+  constructor({ judge, result, runsLong }: Tested, solver: Solver, allowance: Budget | undefined) {
     this.#judge = judge;
     this.#result = result;
     this.#solver = solver;
-    this.#seconds = judge.options.proofSeconds ?? DEFAULT_SECONDS;
+    this.#seconds = judge.options.proofSeconds ?? (runsLong ? SECONDS_WITHOUT_HOPE : DEFAULT_SECONDS);
     this.#budget = new Budget(this.#seconds, allowance);
   }
 
@@ -119,6 +123,7 @@ export async function prove(tested: Tested, allowance?: Budget): Promise<Result>
     (options.solver === undefined ? bundledZ3 : await nativeSolver(options.solver))(query, seconds);
   const attempt = new Attempt(tested, solver, allowance);
   if (isTimeUp()) return attempt.unproved(TIME_RAN_OUT);
+  if (tested.runsLong && options.proofSeconds === undefined && isLarge(comparison)) return attempt.unproved(TOO_LARGE.reason);
   try {
     // A program that is no solver is refused even if no query comes.
     if (options.solver !== undefined) await nativeSolver(options.solver);

@@ -8,7 +8,7 @@ import { Judge } from '../confirm/judge.ts';
 import { pastKnownClasses } from '../confirm/known-class.ts';
 import { fillPool, type Profile, profileOf } from '../inputs/constants.ts';
 import { Marks } from '../coverage/marks.ts';
-import { deepen, finishTesting, guidanceFor } from '../guide/deepen.ts';
+import { deepen, finishTesting, guidanceFor, guidedAtOnce } from '../guide/deepen.ts';
 import { startTrial } from '../inputs/dice.ts';
 import { enumeratingProgram, MOST_ENUMERATED_BITS } from './enumerate.ts';
 import { assumptionsOf, NEVER_DEFINED } from '../prove/assumptions.ts';
@@ -114,8 +114,13 @@ function runAll(rig: Rig, comparisons: readonly Comparison[], options: CheckOpti
   comparisons.forEach((comparison, index) => {
     const judge = new Judge(comparison, options);
     try {
-      batch.push(prepare(rig, index, judge));
-      size += batch.at(-1)!.program.valueCount;
+      const guided = guidedAtOnce(judge, rig);
+      if (guided) results[index] = guided;
+      else {
+        const job = prepare(rig, index, judge);
+        batch.push(job);
+        size += job.program.valueCount;
+      }
     } catch (error) {
       results[index] = refusal(judge, error);
     }

@@ -15,6 +15,8 @@ export interface Tested {
   readonly doubtful: readonly Witness[];
   /** What was reached, unless that was not asked for. */
   readonly map?: CodeMap;
+  /** It is not small, and a guided search met runs that it could not follow to their end. A solver will hardly do better. */
+  readonly runsLong?: boolean;
   /** A guided search might find more, and has been left until the solver has had its turn. */
   readonly awaitsGuidance?: boolean;
 }

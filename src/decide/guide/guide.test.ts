@@ -1,0 +1,130 @@
+import test from 'ava';
+import { compareFunctions } from '../../compare/pairs.ts';
+import { parseModule } from '../../llvm/syntax/parse.ts';
+import { testComparisons } from '../search/examine.ts';
+
+/** Tests `@f` of the text against that of the text with one change. The solver has no part. */
+function check(text, [from, to], options = {}) {
+  const side = (source) => ({ program: parseModule(source, 'f.ll'), name: 'f' });
+  const comparison = compareFunctions(side(text), side(text.replace(from, to)));
+  return testComparisons([comparison], { prove: false, explain: false, ...options })[0];
+}
+
+/** Returns 1 only for a list whose nodes hold these keys. */
+const listOf = (keys) => `
+define i32 @f(ptr %n0) {
+entry:
+  br label %b0
+${keys
+  .map(
+    (key, i) => `b${i}:
+  %at${i} = getelementptr inbounds i8, ptr %n${i}, i64 8
+  %k${i} = load i32, ptr %at${i}
+  %n${i + 1} = load ptr, ptr %n${i}
+  %is${i} = icmp eq i32 %k${i}, ${key}
+  br i1 %is${i}, label %b${i + 1}, label %out`,
+  )
+  .join('\n')}
+b${keys.length}:
+  ret i32 1
+out:
+  ret i32 0
+}`;
+const LIST = listOf([1009, 2003, 3001, 4001, 5003, 6007, 7001, 8009]);
+const WRONG_AT_THE_END = ['ret i32 1', 'ret i32 2'];
+
+test('guidance builds a list that random inputs do not', (t) => {
+  t.is(check(LIST, WRONG_AT_THE_END, { guided: false }).verdict, 'tested');
+  t.is(check(LIST, WRONG_AT_THE_END).verdict, 'incorrect');
+});
+
+test('a seed gives the same guided search, whatever ran before', (t) => {
+  const first = check(LIST, WRONG_AT_THE_END, { seed: 5 });
+  check(listOf([77, 78, 79, 80, 81, 82]), WRONG_AT_THE_END);
+  t.deepEqual(check(LIST, WRONG_AT_THE_END, { seed: 5 }), first);
+});
+
+test('a loop that is on its way to its end gets the steps to reach it', (t) => {
+  const text = `
+define i32 @f(i32 noundef %x) {
+entry:
+  %none = icmp eq i32 %x, 0
+  br i1 %none, label %out, label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 50000
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 1
+out:
+  ret i32 0
+}`;
+  t.is(check(text, WRONG_AT_THE_END).verdict, 'incorrect');
+});
+
+const HASHED = `
+define i32 @f(ptr %p) {
+entry:
+  %x = load i64, ptr %p
+  %square = mul i64 %x, %x
+  %shifted = lshr i64 %square, 17
+  %hash = xor i64 %square, %shifted
+  %is = icmp eq i64 %hash, ${BigInt.asIntN(64, (2654435761n ** 2n) ^ ((2654435761n ** 2n) >> 17n))}
+  br i1 %is, label %rare, label %out
+rare:
+  ret i32 1
+out:
+  ret i32 0
+}`;
+const callerNamed = (name) => `
+define i32 @${name}() {
+  %cell = alloca i64
+  store i64 2654435761, ptr %cell
+  %answer = call i32 @f(ptr %cell)
+  ret i32 %answer
+}`;
+
+test('a change that no input reaches is inconclusive, and is named', (t) => {
+  const { verdict, reason, coverage } = check(HASHED, WRONG_AT_THE_END);
+  t.is(verdict, 'inconclusive');
+  t.regex(reason, /reached %rare of the source, or %rare of the target/);
+  t.deepEqual(coverage.source, {
+    instructions: { reached: 7, unreached: 1 },
+    blocks: { reached: ['%entry', '%out'], unreached: ['%rare'] },
+  });
+});
+
+test('unreached code that has not changed leaves a function tested', (t) => {
+  t.is(check(HASHED, ['xor i64 %square, %shifted', 'xor i64 %shifted, %square']).verdict, 'tested');
+});
+
+test('the calls that main makes are inputs, or those of a named entry', (t) => {
+  t.is(check(HASHED + callerNamed('main'), WRONG_AT_THE_END).verdict, 'incorrect');
+  t.is(check(HASHED + callerNamed('start'), WRONG_AT_THE_END).verdict, 'inconclusive');
+  t.is(check(HASHED + callerNamed('start'), WRONG_AT_THE_END, { entry: 'start' }).verdict, 'incorrect');
+  t.regex(check(HASHED, WRONG_AT_THE_END, { entry: 'start' }).reason, /@start is not defined/);
+});
+
+test('inputs that are drawn again count once', (t) => {
+  const text = 'define i2 @f(i2 noundef %x) {\n  %y = add i2 %x, %x\n  ret i2 %y\n}';
+  t.is(check(text, ['add i2 %x, %x', 'shl i2 %x, 1'], { poisonInputs: false }).coverage.distinctInputs, 4);
+});
+
+for (const length of [40, 10_001]) {
+  test(`a constant table of ${length} numbers holds what it says, and costs no inputs`, (t) => {
+    const text = `
+@table = constant [${length} x i16] [${Array.from({ length }, (_, index) => `i16 ${3 * index}`)}], align 2
+define i16 @f(i16 noundef %x) {
+  %index = urem i16 %x, ${length}
+  %at = getelementptr inbounds i16, ptr @table, i16 %index
+  %y = load i16, ptr %at
+  ret i16 %y
+}`;
+    const right = check(text, ['load i16, ptr %at', 'mul i16 %index, 3']);
+    t.is(right.verdict, 'tested');
+    t.is(right.undecided, 0);
+    t.true(right.defined > 5000);
+    t.is(check(text, ['load i16, ptr %at', 'mul i16 %index, 5']).verdict, 'incorrect');
+  });
+}
