@@ -3,16 +3,18 @@ import type { CheckOptions, Comparison, Result } from '../compare/comparison.ts'
 import type { Budget } from '../engines/smt/solver.ts';
 import { pastKnownClasses } from './confirm/known-class.ts';
 import { NEVER_DEFINED } from './prove/assumptions.ts';
-import { finishTesting } from './guide/deepen.ts';
+import { deepenIfAwaited, isLarge } from './guide/deepen.ts';
 import { examine } from './search/examine.ts';
-import { isOpen, type Tested } from './search/tested.ts';
+import { fallsShort, isOpen, mindingCoverage, type Tested } from './search/tested.ts';
 import { mindingUndef, testUndefArguments } from './undef-arguments.ts';
 
 const asksSolver = ({ result, judge }: Tested): boolean => judge.options.prove !== false && isOpen(result);
 
 async function solved(tested: Tested, allowance?: Budget): Promise<Result> {
   const result = asksSolver(tested) ? await (await import('./prove/prove.ts')).prove(tested, allowance) : tested.result;
-  return finishTesting({ ...tested, result });
+  const deepened = deepenIfAwaited({ ...tested, result });
+  const asksForMore = asksSolver(deepened) && fallsShort(deepened) && !isLarge(tested.judge.comparison);
+  return mindingCoverage(asksForMore ? await (await import('./prove/reach.ts')).reachBySolver(deepened) : deepened);
 }
 
 /** A fault that LLVM knowingly has must not hide one that it does not, so the whole check goes on past it. */

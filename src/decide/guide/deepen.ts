@@ -1,11 +1,11 @@
 // When random inputs are not enough, and what a guided search then adds to their result.
-import type { Comparison, Result } from '../../compare/comparison.ts';
+import type { Comparison } from '../../compare/comparison.ts';
 import { computeInTime, OutOfTime, TIME_RAN_OUT } from '../../support/deadline.ts';
 import { realRunSeeds } from '../real-runs/seeds.ts';
 import type { Judge } from '../confirm/judge.ts';
 import { CodeMap } from '../coverage/code-map.ts';
 import { cachedRig, type Rig } from '../search/rig.ts';
-import { conclude, isOpen, mindingCoverage, refusal, type Tested, untested } from '../search/tested.ts';
+import { conclude, isOpen, refusal, type Tested, untested } from '../search/tested.ts';
 import { guidedSearch } from './guide.ts';
 
 /** In instructions of both sides. Random inputs do for a smaller function once they reach all of it, and a proof is often quick. */
@@ -59,7 +59,7 @@ export function deepen(tested: Tested, rig = cachedRig()): Tested {
   }
 }
 
-/** The result once nothing else is left to try. */
-export function finishTesting(tested: Tested): Result {
-  return mindingCoverage(tested.awaitsGuidance && isOpen(tested.result) ? deepen(tested) : tested);
+/** Makes up for the guidance that was left until after the solver, if the result is still open. */
+export function deepenIfAwaited(tested: Tested): Tested {
+  return tested.awaitsGuidance && isOpen(tested.result) ? deepen(tested) : tested;
 }

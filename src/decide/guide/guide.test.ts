@@ -1,14 +1,17 @@
 import test from 'ava';
 import { compareFunctions } from '../../compare/pairs.ts';
 import { parseModule } from '../../llvm/syntax/parse.ts';
+import { decide } from '../decide.ts';
 import { testComparisons } from '../search/examine.ts';
 
-/** Tests `@f` of the text against that of the text with one change. The solver has no part. */
-function check(text, [from, to], options = {}) {
+/** `@f` of the text against that of the text with one change. */
+function changed(text, [from, to]) {
   const side = (source) => ({ program: parseModule(source, 'f.ll'), name: 'f' });
-  const comparison = compareFunctions(side(text), side(text.replace(from, to)));
-  return testComparisons([comparison], { prove: false, explain: false, ...options })[0];
+  return compareFunctions(side(text), side(text.replace(from, to)));
 }
+
+const check = (text, change, options = {}) =>
+  testComparisons([changed(text, change)], { prove: false, explain: false, ...options })[0];
 
 /** Returns 1 only for a list whose nodes hold these keys. */
 const listOf = (keys) => `
@@ -104,6 +107,33 @@ test('the calls that main makes are inputs, or those of a named entry', (t) => {
   t.is(check(HASHED + callerNamed('start'), WRONG_AT_THE_END).verdict, 'inconclusive');
   t.is(check(HASHED + callerNamed('start'), WRONG_AT_THE_END, { entry: 'start' }).verdict, 'incorrect');
   t.regex(check(HASHED, WRONG_AT_THE_END, { entry: 'start' }).reason, /@start is not defined/);
+});
+
+test('the solver reaches a block that no test did, where it can give no proof', async (t) => {
+  const text = `
+define i32 @f(i32 noundef %x, i32 noundef %trips) {
+entry:
+  %high = lshr i32 %x, 13
+  %mixed = xor i32 %x, %high
+  %hash = mul i32 %mixed, 1103515245
+  %is = icmp eq i32 %hash, 987654321
+  br i1 %is, label %rare, label %loop
+rare:
+  %twice = add i32 %x, %x
+  ret i32 %twice
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %trips
+  br i1 %more, label %loop, label %out
+out:
+  ret i32 %i
+}`;
+  const change = ['add i32 %x, %x', 'shl i32 %x, 1'];
+  t.is(check(text, change, { inputs: 500, guided: true }).verdict, 'inconclusive');
+  const [{ verdict, coverage }] = await decide([changed(text, change)], { inputs: 500, proofSeconds: 2 });
+  t.is(verdict, 'tested');
+  t.deepEqual(coverage.target.blocks.unreached, []);
 });
 
 test('inputs that are drawn again count once', (t) => {

@@ -9,7 +9,7 @@ import { findFault, isEverDefined, type SearchOptions } from '../../engines/smt/
 import { Budget, type Solver } from '../../engines/smt/solver.ts';
 import { bundledZ3 } from '../../engines/smt/z3.ts';
 import { CHOICES } from '../../model/values/choice.ts';
-import type { Result } from '../../compare/comparison.ts';
+import type { CheckOptions, Result } from '../../compare/comparison.ts';
 import type { Judge } from '../confirm/judge.ts';
 import { describeFailure } from '../explain/counterexample.ts';
 import { isLarge } from '../guide/deepen.ts';
@@ -25,6 +25,11 @@ const REPLAYABLE_INPUTS = { ...PLAIN_INPUTS, replayable: true };
 
 /** Whatever the proof itself has used up, there is this much time to see whether it is an empty one. */
 const DEFINEDNESS_SHARE = 1 / 2;
+
+export function solverFor(options: CheckOptions): Solver {
+  return async (query, seconds) =>
+    (options.solver === undefined ? bundledZ3 : await nativeSolver(options.solver))(query, seconds);
+}
 
 class Attempt {
   readonly #judge: Judge;
@@ -119,9 +124,7 @@ class Attempt {
 export async function prove(tested: Tested, allowance?: Budget): Promise<Result> {
   if (!isOpen(tested.result)) return tested.result;
   const { comparison, options } = tested.judge;
-  const solver: Solver = async (query, seconds) =>
-    (options.solver === undefined ? bundledZ3 : await nativeSolver(options.solver))(query, seconds);
-  const attempt = new Attempt(tested, solver, allowance);
+  const attempt = new Attempt(tested, solverFor(options), allowance);
   if (isTimeUp()) return attempt.unproved(TIME_RAN_OUT);
   if (tested.runsLong && options.proofSeconds === undefined && isLarge(comparison)) return attempt.unproved(TOO_LARGE.reason);
   try {

@@ -8,13 +8,13 @@ import { Judge } from '../confirm/judge.ts';
 import { pastKnownClasses } from '../confirm/known-class.ts';
 import { fillPool, type Profile, profileOf } from '../inputs/constants.ts';
 import { Marks } from '../coverage/marks.ts';
-import { deepen, finishTesting, guidanceFor, guidedAtOnce } from '../guide/deepen.ts';
+import { deepen, deepenIfAwaited, guidanceFor, guidedAtOnce } from '../guide/deepen.ts';
 import { startTrial } from '../inputs/dice.ts';
 import { enumeratingProgram, MOST_ENUMERATED_BITS } from './enumerate.ts';
 import { assumptionsOf, NEVER_DEFINED } from '../prove/assumptions.ts';
 import { buildWithProbes, cachedRig, type Rig } from './rig.ts';
 import { Search } from './search.ts';
-import { conclude, isOpen, refusal, type Tested, untested } from './tested.ts';
+import { conclude, isOpen, mindingCoverage, refusal, type Tested, untested } from './tested.ts';
 
 /** A batch ends at this many core values, so that its programs die young. */
 const BATCH_SIZE = 12_000;
@@ -167,7 +167,7 @@ function trySequels(rig: Rig, results: Tested[], options: CheckOptions): void {
 export function testComparisons(comparisons: readonly Comparison[], given: CheckOptions = {}): Result[] {
   const options = { ...given, guided: given.guided ?? given.inputs === undefined };
   return examine(comparisons, options).map((tested, index) => {
-    const result = finishTesting(tested);
+    const result = mindingCoverage(deepenIfAwaited(tested));
     if (result.knownClass === undefined) return result;
     const comparison = comparisons[index];
     const [other] = examine([comparison], { ...pastKnownClasses(comparison, options), prove: false });

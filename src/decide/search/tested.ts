@@ -59,8 +59,14 @@ export function conclude(judge: Judge, remarks: Remarks, search: Findings, map?:
   };
 }
 
-/** The last word on a result that stays `tested`, whatever was tried after the tests. */
-export function mindingCoverage({ result, map, judge }: Tested): Result {
-  const shortfall = result.verdict === 'tested' && map && shortfallOf(map, result);
-  return shortfall && !judge.comparison.identical ? { ...result, verdict: 'inconclusive', reason: shortfall } : result;
+/** Why a result that is `tested` so far does not deserve to be, if so. */
+export function fallsShort({ result, map, judge }: Tested): string | undefined {
+  const shortfall = result.verdict === 'tested' && map ? shortfallOf(map, result) : undefined;
+  return shortfall && !judge.comparison.identical ? shortfall : undefined;
+}
+
+/** The result, once nothing else is left to try. */
+export function mindingCoverage(tested: Tested): Result {
+  const reason = fallsShort(tested);
+  return reason ? { ...tested.result, verdict: 'inconclusive', reason } : tested.result;
 }
