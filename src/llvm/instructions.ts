@@ -44,6 +44,7 @@ export const ALLOWED_FLAGS: Readonly<Partial<Record<Opcode, number>>> = {
   zext: Flag.nneg,
   uitofp: Flag.nneg | FAST_MATH,
   sitofp: FAST_MATH,
+  addrspacecast: Flag.nonnull,
   icmp: Flag.samesign,
   getelementptr: Flag.inbounds | Flag.nusw | Flag.nuw,
   fneg: FAST_MATH,
@@ -58,9 +59,9 @@ export const ALLOWED_FLAGS: Readonly<Partial<Record<Opcode, number>>> = {
   select: FAST_MATH,
   phi: FAST_MATH,
   call: FAST_MATH | Flag.tail | Flag.musttail | Flag.notail,
-  load: Flag.volatile,
-  store: Flag.volatile,
-  atomicrmw: Flag.volatile,
+  load: Flag.volatile | Flag.elementwise,
+  store: Flag.volatile | Flag.elementwise,
+  atomicrmw: Flag.volatile | Flag.elementwise,
   cmpxchg: Flag.volatile | Flag.weak,
 };
 
@@ -86,7 +87,7 @@ export const FLOAT_PREDICATES: readonly string[] = [
 
 /** The operations of `atomicrmw`, besides `xchg`. */
 export const INTEGER_UPDATES = 'add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat'.split(' ');
-export const FLOAT_UPDATES = 'fadd fsub fmax fmin fmaximum fminimum'.split(' ');
+export const FLOAT_UPDATES = 'fadd fsub fmax fmin fmaximum fminimum fmaximumnum fminimumnum'.split(' ');
 
 export function isTerminator({ opcode, labels }: Instruction): boolean {
   switch (opcode) {

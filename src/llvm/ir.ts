@@ -25,6 +25,9 @@ export const Flag = {
   tail: 1 << 17,
   musttail: 1 << 18,
   notail: 1 << 19,
+  nonnull: 1 << 20,
+  /** Each element of a vector is accessed atomically, and not the whole. */
+  elementwise: 1 << 21,
 } as const;
 export const FAST_MATH = Flag.nnan | Flag.ninf | Flag.nsz | Flag.arcp | Flag.contract | Flag.afn | Flag.reassoc;
 

@@ -4,7 +4,7 @@ import { distance } from 'fastest-levenshtein';
 import { KEYWORDS, wordFor } from './words.ts';
 
 const LEXEME_CHARACTER = /[-+!#\w.]/;
-const NEW_WORD = /^(?:[-+#]?[a-z][a-zA-Z\d_.]*|![A-Z]\w*|0x[G-JN-QS-Z][\dA-Fa-f]+)$/;
+const NEW_WORD = /^(?:[-+#]?[a-z][a-zA-Z\d_.]*|![A-Z]\w*|0x[GIJN-QS-Z][\dA-Fa-f]+)$/;
 /** Words of other languages, widths that no type has, and literals without their sign. */
 const MISTAKE =
   /^(?:u?int\d*(?:_t)?|bool|char|short|long|unsigned|signed|const|struct|return|goto|if|else|jmp|mov|div|mod|rem|not|neg|shr|cmp|nullptr|[ibus]\d+|f(?:16|32|64)|[fus]0x.*|[-+]?(?:inf(?:inity)?|[qs]?nan))$/;

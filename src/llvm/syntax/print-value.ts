@@ -28,6 +28,7 @@ export const AS_WRITTEN: Spelling = {
 const FLAG_ORDER = [
   'weak',
   'volatile',
+  'elementwise',
   'inbounds',
   'nusw',
   'nuw',
@@ -35,6 +36,7 @@ const FLAG_ORDER = [
   'exact',
   'disjoint',
   'nneg',
+  'nonnull',
   'samesign',
   'reassoc',
   'nnan',

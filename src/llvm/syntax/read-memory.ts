@@ -3,6 +3,7 @@ import { type Draft, FLOAT_UPDATES, INTEGER_UPDATES } from '../instructions.ts';
 import { Flag, type Instruction } from '../ir.ts';
 import { pointerType } from '../types.ts';
 import { readAlignment } from './read-attributes.ts';
+import { readFlags } from './read-parts.ts';
 import { intern, readAddressSpace, readType } from './read-type.ts';
 import { readNextOperand, readOperand } from './read-value.ts';
 import type { Reader } from './reader.ts';
@@ -14,7 +15,7 @@ export function readMemoryInstruction(r: Reader, instruction: Draft<Instruction>
   let orderings = opcode === 'cmpxchg' ? 2 : 1;
   if (opcode === 'load' || opcode === 'store') {
     if (!r.acceptWord('atomic')) orderings = 0;
-    else if (r.acceptWord('volatile')) instruction.flags |= Flag.volatile;
+    else instruction.flags |= readFlags(r, Flag.volatile | Flag.elementwise);
   }
   if (opcode === 'load') {
     instruction.type = readType(r);

@@ -263,6 +263,8 @@ export class Scanner {
   }
 
   private failOnCharacter(at: number): never {
+    const special = /^[-+](?:inf|[qs]?nan)\w*/i.exec(this.written(at, at + 20));
+    if (special) this.fail(`'${special[0]}' is no float. Those with names are written +inf, +qnan, +nan(0x1) and +snan(0x1)`, at);
     const [character] = this.written(at, at + 4);
     const code = `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}`;
     this.fail(`unexpected character ${/[!-~]/.test(character) ? `'${character}'` : code}`, at);

@@ -9,7 +9,7 @@ import {
   FLOAT_UPDATES,
   INTEGER_UPDATES,
 } from '../instructions.ts';
-import { FAST_MATH, type Instruction, type Operand } from '../ir.ts';
+import { FAST_MATH, Flag, type Instruction, type Operand } from '../ir.ts';
 import { sameType, scalarOf, widthOf, type Type, type VectorType } from '../types.ts';
 
 export type Problem = string | undefined;
@@ -209,7 +209,7 @@ function addressProblem({ operands, elementType, type }: Instruction): Problem {
 
 const MEMORY_OPERANDS: Readonly<Record<string, number>> = { load: 1, store: 2, fence: 0, cmpxchg: 3, atomicrmw: 2 };
 
-function memoryProblem({ opcode, operands, type, elementType, predicate, ordering, align }: Instruction): Problem {
+function memoryProblem({ opcode, operands, type, elementType, predicate, ordering, align, flags }: Instruction): Problem {
   if (align !== undefined && !(align >= 1 && Number.isInteger(Math.log2(align))))
     return 'has an alignment that is not a power of two';
   if (opcode === 'alloca') {
@@ -225,6 +225,8 @@ function memoryProblem({ opcode, operands, type, elementType, predicate, orderin
   const accessed = opcode === 'load' ? type : operands[opcode === 'store' ? 0 : 1].type;
   if (pointer.kind !== 'pointer') return `needs a pointer, not ${pointer.text}`;
   if (!isSized(accessed)) return `cannot access ${accessed.text}, which has no size`;
+  if (flags & Flag.elementwise && (ordering === undefined || accessed.kind !== 'vector' || accessed.scalable))
+    return 'is elementwise, which needs an atomic access to a fixed vector';
   if (opcode === 'load' || opcode === 'store') {
     if (ordering === undefined) return undefined;
     if (ordering.endsWith('acq_rel') || ordering.endsWith(opcode === 'load' ? 'release' : 'acquire'))
@@ -237,7 +239,7 @@ function memoryProblem({ opcode, operands, type, elementType, predicate, orderin
       : `cannot compare ${accessed.text}`;
   if (opcode !== 'atomicrmw' || predicate === 'xchg') return undefined;
   let updates: readonly string[] = [];
-  if (accessed.kind === 'int') updates = INTEGER_UPDATES;
+  if (holds(accessed, 'int')) updates = INTEGER_UPDATES;
   else if (holds(accessed, 'float')) updates = FLOAT_UPDATES;
   return updates.includes(predicate!) ? undefined : `has no operation '${predicate}' on ${accessed.text}`;
 }

@@ -51,6 +51,8 @@ const INVALID = [
   ['load i8, ptr @g', /address space 1/],
   ['store i8 %x, i8 %x', /needs a pointer/],
   ['load atomic i8, ptr %p release, align 1', /ordering/],
+  ['atomicrmw elementwise add ptr %p, i8 %x monotonic', /fixed vector/],
+  ['load elementwise <2 x i8>, ptr %p', /atomic access/],
   ['atomicrmw fadd ptr %p, i8 %x monotonic', /no operation 'fadd'/],
   ['getelementptr i8, ptr %p, float %r', /index of type float/],
   ['shufflevector <2 x i8> %v, <2 x i8> %v, <1 x i32> <i32 4>', /invalid mask/],

@@ -40,7 +40,7 @@ export function edited(fn: LlvmFunction, edits: readonly Edit[]): LlvmFunction {
   return edits.reduce((current, { rewrite }) => rewrite?.(current) ?? current, changed);
 }
 
-const NO_PROMISES = Flag.volatile | Flag.weak | Flag.tail | Flag.musttail | Flag.notail;
+const NO_PROMISES = Flag.volatile | Flag.elementwise | Flag.weak | Flag.tail | Flag.musttail | Flag.notail;
 const FLAGS = Object.entries(Flag).filter(([, bit]) => (bit & NO_PROMISES) === 0);
 
 /** Attributes that only promise something. Others, such as `byval` or `zeroext`, are part of what the code does. */
@@ -144,7 +144,7 @@ export function freezesIn(fn: LlvmFunction): Edit[] {
 /** Of the fast-math flags, only these can be wrong for an input. The others allow another result. */
 const CHECKABLE_FAST_MATH = Flag.nnan | Flag.ninf | Flag.nsz;
 
-/** Each adds one flag. A fast-math flag is offered only if the source has it. */
+/** Each adds one flag. A fast-math flag, or `nonnull`, which few releases read, is offered only if the source has it. */
 export function additionsIn(fn: LlvmFunction, source: LlvmFunction): Edit[] {
   const used = usedNames(fn);
   const inSource = instructionsOf(source).reduce((all, { flags }) => all | flags, 0);
@@ -153,7 +153,8 @@ export function additionsIn(fn: LlvmFunction, source: LlvmFunction): Edit[] {
     .flatMap((instruction) => {
       const { opcode, type, flags } = instruction;
       const isFloat = opcode === 'fcmp' || scalarOf(type).kind === 'float';
-      const offered = (ALLOWED_FLAGS[opcode] ?? 0) & (~FAST_MATH | (isFloat ? inSource & CHECKABLE_FAST_MATH : 0));
+      const inherited = inSource & (isFloat ? CHECKABLE_FAST_MATH : Flag.nonnull);
+      const offered = (ALLOWED_FLAGS[opcode] ?? 0) & (~(FAST_MATH | Flag.nonnull) | inherited);
       const present = flags & Flag.inbounds ? flags | Flag.nusw : flags;
       return FLAGS.filter(([, bit]) => offered & ~present & bit).map(([name, bit]) =>
         // `inbounds` includes `nusw`, and LLVM writes only the first.

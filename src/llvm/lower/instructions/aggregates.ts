@@ -23,34 +23,47 @@ function laneIndex({ b, side }: Operation, index: Datum, length: number): LaneIn
   };
 }
 
+/** The elements of the first operand. One of a byte type has a lane for each byte, and any other has one lane. */
+function elementsOf({ context, instruction }: Operation, lanes: Lanes): Lanes[] {
+  const size = laneCount(context, scalarOf(instruction.operands[0].type));
+  return Array.from({ length: lanes.length / size }, (_, number) => lanes.slice(number * size, (number + 1) * size));
+}
+
 export const extractElementRule: Rule = (operation) => {
   const {
     b,
     operands: [vector, [position]],
   } = operation;
-  const index = laneIndex(operation, position, vector.length);
-  return [index.taint(vector.reduce((chosen, lane, number) => selectDatum(b, index.is(number), lane, chosen)))];
+  const elements = elementsOf(operation, vector);
+  const index = laneIndex(operation, position, elements.length);
+  return elements
+    .reduce((chosen, element, number) => element.map((lane, at) => selectDatum(b, index.is(number), lane, chosen[at])))
+    .map(index.taint);
 };
 
 export const insertElementRule: Rule = (operation) => {
   const {
     b,
-    operands: [vector, [element], [position]],
+    operands: [vector, inserted, [position]],
   } = operation;
-  const index = laneIndex(operation, position, vector.length);
-  return vector.map((lane, number) => index.taint(selectDatum(b, index.is(number), element, lane)));
+  const elements = elementsOf(operation, vector);
+  const index = laneIndex(operation, position, elements.length);
+  return elements.flatMap((element, number) =>
+    element.map((lane, at) => index.taint(selectDatum(b, index.is(number), inserted[at], lane))),
+  );
 };
 
-export const shuffleRule: Rule = ({ side, operands: [first, second, mask] }) => {
+export const shuffleRule: Rule = (operation) => {
   const {
-    bits: { width },
-    object,
-  } = first[0];
-  return mask.map(({ bits, poison, undef }) => {
-    if (isZero(poison) && isZero(undef)) return first[Number(bits.bits)] ?? second[Number(bits.bits) - first.length];
+    side,
+    operands: [first, second, mask],
+  } = operation;
+  const elements = elementsOf(operation, [...first, ...second]);
+  return mask.flatMap(({ bits, poison, undef }) => {
+    if (isZero(poison) && isZero(undef)) return elements[Number(bits.bits)];
     // Up to LLVM 16 an undef mask element gave undef, and those releases print nothing else.
     const givesUndef = isZero(poison) && side.policy.isAccused;
-    return (givesUndef ? undefDatum : poisonDatum)(width, object);
+    return elements[0].map((lane) => (givesUndef ? undefDatum : poisonDatum)(lane.bits.width, lane.object));
   });
 };
 

@@ -11,7 +11,7 @@ import { Flag, type Opcode } from '../../ir.ts';
 import { cellOf } from './accesses.ts';
 import { FLOAT_RULES } from './floats.ts';
 import { integerRule } from './integers.ts';
-import { combine, type Lanes, type Operation, type Rule } from './operation.ts';
+import { type Lanes, lanewise, type Operation, type Rule } from './operation.ts';
 import { noteFenceOf, noteUpdate } from './threads.ts';
 
 export const fenceRule: Rule = (operation) => {
@@ -53,6 +53,8 @@ const UPDATE_INTRINSICS: Record<string, string | undefined> = {
   fmin: 'minnum',
   fmaximum: 'maximum',
   fminimum: 'minimum',
+  fmaximumnum: 'maximumnum',
+  fminimumnum: 'minimumnum',
 };
 
 function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
@@ -72,8 +74,7 @@ function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
     const rule = intrinsic ? rowNamed(intrinsic)!.rule! : (FLOAT_RULES[instruction.opcode] ?? integerRule);
     return rule({ ...operation, instruction, operands: [old, operand] });
   }
-  return [
-    combine(b, side, [old[0], operand[0]], ([x, y]) => {
+  return lanewise({ b, side, operands: [old, operand] }, ([x, y]) => {
       switch (kind) {
         case 'nand':
           return b.not(b.and(x, y));
@@ -86,8 +87,7 @@ function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
         default:
           throw new Unsupported(`atomicrmw ${kind}`);
       }
-    }),
-  ];
+    });
 }
 
 export const atomicUpdateRule: Rule = (operation) => {

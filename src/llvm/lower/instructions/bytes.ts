@@ -22,7 +22,7 @@ export const byteCastRule: Rule = ({ b, side, context, instruction, operands: [l
   return result;
 };
 
-/** The rules for vectors take an element for one lane. */
+/** A vector of conditions has one for each lane. */
 export function requireSingleByteElements(opcode: Opcode, type: Type): void {
   const element = scalarOf(type);
   if (element.kind === 'byte' && element !== BYTE) throw new Unsupported(`${opcode} on ${type.text}`);

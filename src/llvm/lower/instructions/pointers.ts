@@ -5,7 +5,7 @@ import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.t
 import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { blur } from '../../../model/values/choice.ts';
-import { type Datum, datum, use } from '../../../model/values/datum.ts';
+import { type Datum, datum, use, withPoison } from '../../../model/values/datum.ts';
 import { aperture, flatAddress } from '../../../model/memory/addresses.ts';
 import {
   comparesAlike,
@@ -184,8 +184,9 @@ export const addressSpaceCastRule: Rule = ({ b, side, context, instruction, oper
   const nullOf = (space: number, size: number): bigint => (isAmdgpu && AMDGPU_SEGMENTS.includes(space) ? allOnes(size) : 0n);
   // What a cast does to the bits is the target's business.
   approximatedIf(b, side, isAmdgpu ? FALSE : TRUE, 'addrspacecast');
-  return pointers.map((pointer) => {
-    const bits = use(b, side, pointer);
+  return pointers.map((given) => {
+    const bits = use(b, side, given);
+    const pointer = instruction.flags & Flag.nonnull ? withPoison(b, given, b.eq(bits, nullOf(from, bits.width))) : given;
     const undef = undefFrom(b, side, [pointer], width);
     if (bits.width === 128 && width === 160) return datum(b.concat(bits, constant(32, 0)), pointer.poison, undef, pointer.object);
     if (Math.max(bits.width, width) > 64) throw new Unsupported(`addrspacecast from space ${from} to ${to}`);

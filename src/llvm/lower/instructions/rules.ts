@@ -70,13 +70,10 @@ export function ruleFor(instruction: Instruction): Rule {
     case 'addrspacecast':
       return addressSpaceCastRule;
     case 'extractelement':
-      requireSingleByteElements(opcode, operands[0].type);
       return extractElementRule;
     case 'insertelement':
-      requireSingleByteElements(opcode, operands[0].type);
       return insertElementRule;
     case 'shufflevector':
-      requireSingleByteElements(opcode, operands[0].type);
       return shuffleRule;
     case 'extractvalue':
       return extractValueRule;
