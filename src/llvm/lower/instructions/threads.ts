@@ -2,7 +2,7 @@
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { synchronise } from '../../../model/calls/deeds.ts';
-import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
+import { ObjectRecord, openObject, Trait } from '../../../model/memory/objects.ts';
 import {
   type Guarantee,
   noteAccess,
@@ -68,7 +68,10 @@ function hasOwnVariables({ globals, module }: Survey): boolean {
 
 function isShared({ b, side, unit }: Context, { object }: FlatPointer): Value {
   const mayBeOwn = hasOwnVariables(unit.pair.source) ? isKind(b, object, Kind.global) : FALSE;
-  return b.not(b.any(isLocal(b, object), mayBeOwn, new ObjectRecord(b, side, object).has(Trait.constant)));
+  const record = new ObjectRecord(b, side, object);
+  // This may come before the first access, and both sides must find the object constant alike.
+  openObject(b, side, record);
+  return b.not(b.any(isLocal(b, object), mayBeOwn, record.has(Trait.constant)));
 }
 
 function noteAtomic(operation: Operation, pointer: FlatPointer, strength: Value): void {
