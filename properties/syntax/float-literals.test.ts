@@ -61,7 +61,7 @@ test('what LLVM refuses is an error', (t) => {
     ['float', '1.0e-46', /underflows type float/],
     ['float', 'f0x3C00', /must have 8 digits/],
     ['i32', '+inf', /expected a value of type i32/],
-    ['float', '+nan', /unexpected character/],
+    ['float', '+nan', /is no float/],
   ];
   for (const [type, literal, message] of refused) t.throws(() => read(type, literal), { message });
 });

@@ -3,4 +3,5 @@
 /** The first with the `f0x` family of literals, byte types, `denormal_fpenv` and triples that name a GPU. */
 export const NEW_SYNTAX_SINCE = 23;
 
-export const NONNULL_CAST_SINCE = 24;
+/** The first with `addrspacecast nonnull`, and with alias domains that say whether their scopes are disjoint. */
+export const LATEST_SYNTAX_SINCE = 24;

@@ -4,7 +4,7 @@ import { FAST_MATH, Flag, type Instruction } from '../../llvm/ir.ts';
 import { scalarOf } from '../../llvm/types.ts';
 import type { Audience } from '../space.ts';
 import { rowOf } from './operations.ts';
-import { NEW_SYNTAX_SINCE, NONNULL_CAST_SINCE } from '../../llvm/releases.ts';
+import { NEW_SYNTAX_SINCE, LATEST_SYNTAX_SINCE } from '../../llvm/releases.ts';
 import { isAmdgpuTriple } from '../../llvm/triple.ts';
 
 const NEWEST = 22;
@@ -68,7 +68,7 @@ export class Dialect {
       case 'sitofp':
         return from(NEW_SYNTAX_SINCE);
       case 'addrspacecast':
-        return from(NONNULL_CAST_SINCE);
+        return from(LATEST_SYNTAX_SINCE);
       case 'getelementptr':
         return from(19, Flag.inbounds);
       case 'icmp':

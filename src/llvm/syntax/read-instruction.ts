@@ -8,7 +8,7 @@ import { readFlags, readIndices, readPredicate, withResultType } from './read-pa
 import { readAnyType, readType } from './read-type.ts';
 import { readAttachment, readConstant, readNextOperand, readOperand, readValue } from './read-value.ts';
 import type { Reader } from './reader.ts';
-import { NEW_SYNTAX_SINCE, NONNULL_CAST_SINCE } from '../releases.ts';
+import { NEW_SYNTAX_SINCE, LATEST_SYNTAX_SINCE } from '../releases.ts';
 import { printFlags } from './print-value.ts';
 
 /** From the opcode to the last attachment. */
@@ -55,7 +55,7 @@ function readOperation(r: Reader): Draft<Instruction> {
     case 'va_arg':
       if (instruction.flags & FAST_MATH && text.endsWith('itofp'))
         r.before(NEW_SYNTAX_SINCE, start, text + printFlags(instruction.flags & ~FAST_MATH));
-      if (instruction.flags & Flag.nonnull) r.before(NONNULL_CAST_SINCE, start, text);
+      if (instruction.flags & Flag.nonnull) r.before(LATEST_SYNTAX_SINCE, start, text);
       instruction.operands = [readOperand(r)];
       if (form === 'cast') r.expectWord('to');
       else r.expect(',');

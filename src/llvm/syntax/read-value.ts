@@ -8,7 +8,7 @@ import { printName, unescapeBytes } from './names.ts';
 import { readConstantExpression } from './read-expression.ts';
 import { readType } from './read-type.ts';
 import type { Reader } from './reader.ts';
-import { NEW_SYNTAX_SINCE } from '../releases.ts';
+import { LATEST_SYNTAX_SINCE, NEW_SYNTAX_SINCE } from '../releases.ts';
 
 /** Stands for any specialised node, such as `!DILocation(...)`, until the references to those are dropped. */
 export const DEBUG_NODE: Metadata = { kind: 'tuple', distinct: false, elements: NONE };
@@ -223,12 +223,21 @@ export function readMetadata(r: Reader, readWrapped: (r: Reader) => Operand = re
   if (r.at('string')) return r.leave({ kind: 'string', value: r.takeString() });
   r.expect('{');
   const elements = r.list('}', () => readMetadata(r));
+  if (r.audience !== undefined) respellDomain(r, start);
   return r.leave({ kind: 'tuple', distinct, elements: elements.length > 0 ? elements : NONE });
 }
 
 export function debugNodesOf(r: Reader): DebugNodes {
   r.debugNodes ??= new DebugNodes(r.source);
   return r.debugNodes;
+}
+
+/** An alias domain names itself, says whether its scopes are disjoint, and may have a description. */
+const DOMAIN = /^((?:distinct\s+)?!\{\s*!\d+)\s*,\s*i1 (?:true|false)((?:\s*,\s*!"[^"]*")?\s*\})$/;
+
+function respellDomain(r: Reader, start: number): void {
+  const parts = DOMAIN.exec(r.written(start, r.previousEnd));
+  if (parts) r.before(LATEST_SYNTAX_SINCE, start, parts[1] + parts[2]);
 }
 
 /** Reads `!name !node` and adds it, unless it is debug information, which only tells `instruction` its origin. */

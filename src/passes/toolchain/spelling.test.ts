@@ -14,8 +14,12 @@ define float @f(i8 %x, ptr nofreeobj %p) #1 #0 prefalign(16) {
   %a = uitofp nsz nneg i8 %x to float
   %b = fadd float %a, 0.1
   %c = fmul float %b, -inf
+  %q = addrspacecast nonnull ptr %p to ptr addrspace(1)
+  store float %c, ptr %p, !alias.scope !{!1}
   ret float %c
 }
+!0 = distinct !{!0, i1 true, !"domain"}
+!1 = distinct !{!1, !0}
 attributes #1 = { noipa }
 attributes #0 = { denormal_fpenv(dynamic, float: preservesign|ieee) }
 `;
@@ -28,6 +32,8 @@ withLlvm('LLVM 22 is given the syntax of LLVM 23 in its own', async (t, llvm) =>
     '"target-cpu"="gfx942"',
     'module asm "; two"',
     'uitofp nneg i8',
+    'addrspacecast ptr',
+    ', !"domain"}',
     '0x3FB99999A0000000',
     '0xFFF0000000000000',
     '"denormal-fp-math"="dynamic,dynamic" "denormal-fp-math-f32"="preserve-sign,ieee"',

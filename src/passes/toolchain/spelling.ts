@@ -1,5 +1,5 @@
 // What one release of LLVM has to be told differently from another: float literals, some attributes, and AMDGPU triples.
-import { NEW_SYNTAX_SINCE } from '../../llvm/releases.ts';
+import { LATEST_SYNTAX_SINCE, NEW_SYNTAX_SINCE } from '../../llvm/releases.ts';
 import { respell } from '../../llvm/syntax/respell.ts';
 import { gpuOfTriple, portableTriple } from '../../llvm/triple.ts';
 
@@ -31,6 +31,6 @@ export function withKnownTriples(release: number, { options, text }: ToolInput):
 
 /** IR, or MIR with IR in it, in the release's own spelling. */
 export function spelledForRelease(release: number, text: string): string {
-  if (release >= NEW_SYNTAX_SINCE && !OLD_LITERAL.test(text)) return text;
+  if (release >= LATEST_SYNTAX_SINCE && !OLD_LITERAL.test(text)) return text;
   return /^---/m.test(text) ? text.replace(EMBEDDED_IR, (ir) => respell(ir, release)) : respell(text, release);
 }

@@ -67,7 +67,8 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
   if (context.layout.storeSize(type, context.vscale) > 0)
     requireNullAllowed(context, spaceOf(instruction.operands[operand].type), pointer.address);
   // It may be split, and LangRef does not say which accesses must then be seen.
-  if (instruction.flags & Flag.elementwise && instruction.flags & Flag.volatile) throw new Unsupported('a volatile elementwise access');
+  if (instruction.flags & Flag.elementwise && instruction.flags & Flag.volatile)
+    throw new Unsupported('a volatile elementwise access');
   if (instruction.ordering) approximatedIf(b, side, TRUE, 'an atomic access');
   if (align > 1 && context.layout.storeSize(type, context.vscale) === 0)
     approximatedIf(b, side, TRUE, 'the alignment of an empty access');

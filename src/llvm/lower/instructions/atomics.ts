@@ -75,19 +75,19 @@ function updated(operation: Operation, old: Lanes, operand: Lanes): Lanes {
     return rule({ ...operation, instruction, operands: [old, operand] });
   }
   return lanewise({ b, side, operands: [old, operand] }, ([x, y]) => {
-      switch (kind) {
-        case 'nand':
-          return b.not(b.and(x, y));
-        case 'uinc_wrap':
-          return b.select(b.ult(x, y), b.add(x, 1), 0);
-        case 'udec_wrap':
-          return b.select(b.or(b.eq(x, 0), b.ugt(x, y)), y, b.sub(x, 1));
-        case 'usub_cond':
-          return b.select(b.uge(x, y), b.sub(x, y), x);
-        default:
-          throw new Unsupported(`atomicrmw ${kind}`);
-      }
-    });
+    switch (kind) {
+      case 'nand':
+        return b.not(b.and(x, y));
+      case 'uinc_wrap':
+        return b.select(b.ult(x, y), b.add(x, 1), 0);
+      case 'udec_wrap':
+        return b.select(b.or(b.eq(x, 0), b.ugt(x, y)), y, b.sub(x, 1));
+      case 'usub_cond':
+        return b.select(b.uge(x, y), b.sub(x, y), x);
+      default:
+        throw new Unsupported(`atomicrmw ${kind}`);
+    }
+  });
 }
 
 export const atomicUpdateRule: Rule = (operation) => {

@@ -7,7 +7,7 @@ import { Dominators } from '../../analysis/dominators.ts';
 import { controlFlowOf } from '../../analysis/flow.ts';
 import { innermostLoops, isWithin } from '../../analysis/loops.ts';
 import type { BasicBlock, Instruction, LlvmFunction, LlvmModule, Metadata } from '../../ir.ts';
-import { elementsOf } from '../../metadata.ts';
+import { elementsOf, integerOf } from '../../metadata.ts';
 
 /** The scopes of one domain that some access has. Another that names them all in its `!noalias` stays apart from it. */
 interface ScopeSet {
@@ -55,6 +55,15 @@ export class ScopedClaims {
       domains.set(domain, [...(domains.get(domain) ?? []), ...namesIn([scope])].sort());
     }
     return [...domains.values()].filter((scopes) => scopes.length > 0);
+  }
+
+  /** In a domain of disjoint scopes, an access that has some of them stays apart from all the others. */
+  #impliesApart({ metadata }: Instruction, scope: string): boolean {
+    const domainOf = (name: string): Metadata | undefined => elementsOf(this.#module, { kind: 'reference', name })[1];
+    const domain = domainOf(scope);
+    if (domain?.kind !== 'reference' || integerOf(elementsOf(this.#module, domain)[1]) !== 1n) return false;
+    const own = namesIn(elementsOf(this.#module, metadata?.get('alias.scope')));
+    return !own.includes(scope) && namesIn(own.map(domainOf)).includes(domain.name);
   }
 
   /** An access names one group or loop, or a list of them. */
@@ -112,7 +121,8 @@ export class ScopedClaims {
     const apart = namesIn(elementsOf(this.#module, instruction.metadata?.get('noalias')));
     const claims: Claim[] = [];
     for (const [key, { group, scopes, instance }] of this.#sets) {
-      const [isInside, isOutside] = [ownSets.includes(key), scopes.every((scope) => apart.includes(scope))];
+      const isInside = ownSets.includes(key);
+      const isOutside = scopes.every((scope) => apart.includes(scope) || this.#impliesApart(instruction, scope));
       const [own, others] = [
         (isInside ? INSIDE : 0) | (isOutside ? OUTSIDE : 0),
         (isInside ? OUTSIDE : 0) | (isOutside ? INSIDE : 0),
