@@ -71,10 +71,12 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     undefinedIf(b, side, TRUE, 'calls a function through the wrong type or convention');
     return new Carrier(context, [instruction.type]).unpack(new Carrier(context, [instruction.type]).zeros());
   }
-  // A body applies its own attributes.
+  // A body applies its own attributes. But LLVM also reads them as the call's, so that one's `noundef` covers the other's poison.
   const declared = kind === 'defined' ? undefined : callee?.attributes;
+  const withDeclared = (site: readonly Attribute[] = [], own: readonly Attribute[] = []): readonly Attribute[] =>
+    declared || (side.policy.mayDoMore && site.length > 0) ? joined(site, own) : site;
   const parameterAttributes = original.operands.map((_, index) =>
-    joined(call.attributes.parameters[index], declared?.parameters[index]),
+    withDeclared(call.attributes.parameters[index], callee?.attributes.parameters[index]),
   );
   const operands = original.operands.map((lanes, index) =>
     applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index]),
@@ -114,7 +116,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     undefinedIf(b, side, TRUE, 'returns from a noreturn call');
   if (instruction.flags & FAST_MATH && !operation.fastMath.applied) result = applyFastMath(operation, result);
   if (instruction.metadata) result = applyToResult(context, instruction.type, result, metadataAsAttributes(context, instruction));
-  return applyToResult(context, instruction.type, result, joined(call.attributes.result, declared?.result));
+  return applyToResult(context, instruction.type, result, withDeclared(call.attributes.result, callee?.attributes.result));
 }
 
 export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {
