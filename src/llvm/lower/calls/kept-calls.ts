@@ -13,7 +13,10 @@ import { isKnownByName, isPromisedPure } from './promises.ts';
 /** The call keeps the library's meaning, which is one that the callee may have, and is an event besides. */
 function keepLibraryCall({ b, side, context, instruction, operands }: Operation, callee: LlvmFunction): void {
   const { pair } = context.unit;
-  if (!isNoBuiltin(instruction.call!, callee) || !ruleForCallee(callee) || callee.name.startsWith('llvm.')) return;
+  if (!ruleForCallee(callee) || callee.name.startsWith('llvm.')) return;
+  if (['"no-builtins"', `"no-builtin-${callee.name}"`].some((name) => findAttribute(context.fn.attributes.function, name)))
+    approximatedIf(b, side, TRUE, 'a library call in a function without builtins');
+  if (!isNoBuiltin(instruction.call!, callee)) return;
   approximatedIf(b, side, TRUE, 'a nobuiltin call');
   const original = pair.source.module.functions.get(callee.name);
   if (!original || !pair.source.calls.get(callee.name)?.some((site) => isNoBuiltin(site, original))) return;

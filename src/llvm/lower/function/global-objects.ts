@@ -16,10 +16,11 @@ import {
 import { referencesOf } from '../../analysis/symbol-graph.ts';
 import { sameContents } from '../../edit/equality.ts';
 import { isFunction } from '../../edit/references.ts';
-import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../ir.ts';
+import type { BasicBlock, GlobalVariable, LlvmFunction, LlvmModule } from '../../ir.ts';
 import { type DataLayout, dataLayoutOf } from '../../layout.ts';
 import type { Pair } from './pair.ts';
 import { hasReader } from './readers.ts';
+import type { Survey } from './survey.ts';
 
 type Role = Side['role'];
 
@@ -92,11 +93,17 @@ function obstacleIn(versions: readonly Version[], pair: Pair): string | undefine
   return losesIdentity && pair.target.observesAddresses ? `@${name} may be merged in the target only` : undefined;
 }
 
+function loadsOrCopies({ functions, copies }: Survey): boolean {
+  const hasLoad = ({ instructions }: BasicBlock): boolean => instructions.some(({ opcode }) => opcode === 'load');
+  return copies > 0 || [...functions].some(({ blocks }) => blocks.some(hasLoad));
+}
+
 function functionObject(versions: readonly Version[], pair: Pair): GlobalObject {
   const [{ symbol }] = versions;
   const isLone = versions.length === 1 && isDefinition(symbol) && isDiscardable(symbol);
   const traits = Trait.sized | Trait.constant | Trait.hidden | (isLone ? Trait.static : 0);
-  const obstacle = obstacleIn(versions, pair);
+  // It has one byte here, but its code and its prefix data can be read.
+  const obstacle = loadsOrCopies(pair.source) ? `the memory at @${symbol.name} is approximated` : obstacleIn(versions, pair);
   return { versions, size: 1, mayBeLarger: false, align: alignmentOf(versions), traits, initialised: false, obstacle };
 }
 
