@@ -47,6 +47,7 @@ class Guide {
   readonly #instructions: number;
   /** Of the last trial. */
   #seed = 0n;
+  #isParentDefined = false;
   #work = 0;
   #longWork = 0;
   #workAtProgress = 0;
@@ -110,6 +111,12 @@ class Guide {
     return { isDefined: search.defined > defined, ranOut: search.lastEnd?.reason === OUT_OF_STEPS, cost };
   }
 
+  #visitedUnreached(): boolean {
+    for (let index = 0; index < this.#readings.visited; index++)
+      if (this.#sensors.sites[this.#readings.site(index)].block?.isReached === false) return true;
+    return false;
+  }
+
   #markReached(sites: readonly number[]): void {
     for (const site of sites) {
       const { block } = this.#sensors.sites[site];
@@ -129,12 +136,15 @@ class Guide {
     if (isDefined) this.#markReached(news);
 
     const spare = LONG_TRIALS.allowance + LONG_TRIALS.share * this.#work - this.#longWork;
-    if (!ranOut || spare <= 0 || !(news.length > 0 || isRetry || this.#random.chance(1 / 16))) return;
+    if (!ranOut || spare <= 0) return;
+    // One change to a defined input has led to new code, so that it may be no more than a little too long.
+    const isPromising = news.length > 0 || (this.#isParentDefined && this.#visitedUnreached());
+    if (!(isPromising || isRetry || this.#random.chance(1 / 16))) return;
     const needed = Math.ceil(steps * Math.max(2 * this.#readings.remainingRuns(), 4));
     const affordable = this.#unreached > 0 ? Steps.most : 16 * Steps.usual;
     // A loop without a counter may end at any time.
-    const more = needed > affordable && news.length > 0 && steps <= 4 * Steps.usual ? 8 * steps : needed;
-    if (more > affordable || more > 4 * spare) return;
+    const more = needed > affordable && isPromising && steps < 32 * Steps.usual ? 32 * Steps.usual : needed;
+    if (more > Math.max(affordable, 32 * Steps.usual) || more > 4 * spare) return;
     this.#give(this.#read);
     this.#try(more, isCalm, true);
   }
@@ -171,6 +181,7 @@ class Guide {
     const chosen = this.#random.chance(0.05) ? undefined : this.#corpus.choose(ROUND.trials);
     const end = this.#work + ROUND.work;
     const parent = chosen && this.#parentFrom(chosen.entry, chosen.site);
+    this.#isParentDefined = parent?.entry.isDefined ?? false;
     for (let trial = 0; trial < ROUND.trials && (trial < 2 || this.#work < end) && !this.search.failing; trial++) {
       if (parent) this.#mutator.mutate(parent);
       else this.#given.length = 0;

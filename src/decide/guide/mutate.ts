@@ -96,8 +96,9 @@ export class Mutator {
       case 0:
         return old + BigInt(random.pick([1, -1]) * random.between(1, 1 << random.below(5)));
       case 1:
-      case 2:
         return BigInt(random.below(2 << random.below(7)));
+      case 2:
+        return BigInt(random.below(2 << random.below(12)));
       case 3:
         return old ^ (1n << BigInt(random.below(width)));
       case 4:

@@ -88,7 +88,8 @@ function steerInteger(random: Random, tape: Tape, sample: Sample, moved: number,
   let change = to - from + random.pick(from === to ? [1n, -1n] : [0n, 0n, 1n, -1n]);
   if (alike.length === 0) {
     if (random.chance(0.3)) change = -change;
-    if (random.chance(0.5)) change <<= BigInt(random.pick([1, 2, 2, 3, 3, 4, 5, -1, -2, -3]));
+    if (random.chance(0.5))
+      change <<= BigInt(random.chance(0.6) ? random.pick([1, 2, 2, 3, 3, -1, -2, -3]) : random.between(4, 12));
   }
   if (tape.sort(cell) === Sort.pointer) tape.set(cell, tape.get(cell, Field.bits) + change, tape.provenance(cell));
   else tape.setLane(cell, offset, width, tape.lane(cell, offset, width) + change);
