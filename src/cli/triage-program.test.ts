@@ -14,6 +14,38 @@ test('a C program leads to the function, the pass and the lines', async (t) => {
   t.true(records.at(-1).instructions <= 3);
 });
 
+const INLINED = `#include <stdio.h>
+#include <string.h>
+static void shift(char *p, int x) { memset(p, x, 32); memmove(p, p + 1, 32); }
+int main(int argc, char **argv) { char b[40] = {0}; shift(b, argc); printf("%d\\n", b[31]); }`;
+
+test('the run itself leads to a function that is gone after optimising', async (t) => {
+  const { records } = await workspace(t, { 'a.c': INLINED }).json(['triage', 'a.c', '--bad', '22', '-j1']);
+  t.like(records, [{ type: 'run' }, { function: 'shift', pass: 'MemCpyOptPass' }, { type: 'finding', pass: 'memcpyopt' }]);
+});
+
+test('without a main each function is checked, and a fault that the good build shares does not count', async (t) => {
+  const words = [
+    'triage',
+    inProject('docs/examples/shift.c'),
+    '--bad',
+    '22',
+    '--good',
+    '22',
+    '--inputs',
+    '256',
+    '--',
+    '-Dmain=other',
+  ];
+  const { code, records, summary } = await workspace(t).json(words);
+  t.is(code, 0);
+  t.like(
+    records.find(({ verdict }) => verdict === 'incorrect'),
+    { function: 'fill_and_shift', pass: 'MemCpyOptPass' },
+  );
+  t.regex(summary.notes.join(), /is not shown to be right either/);
+});
+
 const UNDEFINED = [
   ['an overflow', 'int f(int x) {\nreturn x + 1 > x; }', 'f(2147483647)', /signed addition/],
   ['a pun', 'int f(int *p) { *p = 1;\nreturn *(short *)p; }', 'f(&x)', /strict aliasing/],

@@ -32,6 +32,8 @@ export function usageError(message: string, words: readonly string[], parser: un
   if (meant !== undefined) return new InputError(`unknown command \`${words[0]}\`. Did you mean ${meant}?`);
   const typed = unknown && words.map((word) => word.split('=')[0]).find((word) => /^--?(?:no-)?(.*)/.exec(word)?.[1] === unknown);
   if (typed && /^--(?:src|tgt)-unroll$/.test(typed)) return new InputError(`there is no ${typed}, because loops run in full`);
+  if (unknown !== undefined && words[0] === 'cc' && !words.includes('--'))
+    return new InputError(`put -- before clang's arguments, as in \`refute cc -- -O2 -c a.c\``);
   if (typed) {
     const names = optionNames(parser)
       .filter((name) => name.length > 1)

@@ -11,6 +11,7 @@ import { saveTriage, type TriageFinding } from './triage-files.ts';
 import { renderFiles } from './triage.ts';
 
 const isCleared = ({ verdict, tolerated }: CheckRecord): boolean => tolerated || verdict === 'tested' || verdict === 'proved';
+const isDecided = (record: CheckRecord): boolean => isCleared(record) || isFault(record);
 
 async function renderExecution(execution: Execution | undefined, llvm: string | undefined): Promise<string> {
   if (!execution) return 'There is no main, so the program was not run to look for undefined behaviour of its own';
@@ -29,7 +30,7 @@ function shortfallOf({ execution, unfinished, records }: ProgramReport): string 
   if (execution?.kind === 'undefined') return 'Nothing was checked. Mend the program first';
   if (unfinished !== undefined) return `The run is unfinished: ${unfinished}`;
   if (records.length === 0) return 'No change was checked, since the optimiser changed no function';
-  return records.some(isCleared) ? undefined : 'No change could be checked';
+  return records.some(isDecided) ? undefined : 'No change could be checked';
 }
 
 /** Saves the findings, prints the report, and returns the exit code. */
@@ -46,7 +47,7 @@ export async function printProgramTriage(
   const faults = good ? findings.length : Math.max(findings.length, Number(records.some(isFault)));
   const shortfall = faults === 0 ? shortfallOf(report) : undefined;
   const seconds = process.uptime();
-  const checked = records.filter((record) => isCleared(record) || isFault(record)).length;
+  const checked = records.filter(isDecided).length;
   const colours = coloursFor();
 
   const counts = { programs: records.length, changed: records.length, checked, findings: faults };

@@ -5,7 +5,7 @@ import { parseProgram, printFunctionOf, type Program } from '../../compare/progr
 import { testComparisons } from '../../decide/search/examine.ts';
 import { displayName } from '../../passes/input-files.ts';
 import type { CompileJob } from '../../passes/toolchain/clang-jobs.ts';
-import { optimisedIr, partlyOptimisedIr, unoptimisedIr } from '../../passes/toolchain/clang.ts';
+import { type LastStep, optimisedIr, partlyOptimisedIr, unoptimisedIr } from '../../passes/toolchain/clang.ts';
 import { throwIfCutOff } from '../../support/deadline.ts';
 import type { CheckRecord } from '../check/record.ts';
 
@@ -53,38 +53,52 @@ function firstFault(comparisons: readonly Comparison[], options: CheckOptions): 
   return undefined;
 }
 
-/**
- * Bisects clang's own pipeline to a step before which `name` is right and after which it is wrong. The function that the
- * step changed may be another, which `name` calls. Undefined if testing does not find the fault again.
- */
-export async function findCulprit(compilation: Compilation, name: string, options: CheckOptions): Promise<Culprit | undefined> {
-  const { job, file, ir, before } = compilation;
+/** A step of the pipeline, with the module before and after it. */
+export interface Turn extends LastStep {
+  readonly input: Program;
+  readonly output: Program;
+}
+
+/** Bisects clang's own pipeline to a step before which the module is right and after which it is wrong, if it ends wrong. */
+export async function findTurn(
+  { job, file, ir, before }: Compilation,
+  isWrong: (program: Program, text: string) => boolean | Promise<boolean>,
+): Promise<Turn | undefined> {
   async function stateAt(limit?: number) {
     const { text, last } = await partlyOptimisedIr(job, ir, limit);
     const program = await readClangOutput(text, file);
-    const fault = firstFault(changesBetween(before, program, [name]), { ...options, explain: false });
-    return { program, last, fault };
+    return { program, wrongStep: (await isWrong(program, text)) ? last : undefined };
   }
 
-  let wrong = await stateAt();
-  let right = { count: 0, program: before };
-  while (wrong.fault && wrong.last && wrong.last.count - right.count > 1) {
-    const count = (right.count + wrong.last.count) >> 1;
-    const state = await stateAt(count);
-    if (state.fault) wrong = state;
-    else right = { count, program: state.program };
+  let { program: output, wrongStep: step } = await stateAt();
+  let [input, right] = [before, 0];
+  while (step && step.count - right > 1) {
+    const count = (right + step.count) >> 1;
+    const { program, wrongStep } = await stateAt(count);
+    if (wrongStep) [output, step] = [program, wrongStep];
+    else [input, right] = [program, count];
   }
-  if (!wrong.fault || !wrong.last) return undefined;
+  return step && { ...step, input, output };
+}
 
-  const { pass, perFunction } = wrong.last;
-  const [input, output] = [right.program, wrong.program];
-  const isEdited = (one: Comparison): boolean => printFunctionOf(input, one.name) !== printFunctionOf(output, one.name);
-  const inStep = firstFault(changesBetween(input, output).filter(isEdited), { ...options, perFunction });
-  const result = inStep ?? firstFault(changesBetween(before, output, [name]), options);
+function culpritOf({ pass, input, output }: Turn, result: Result | undefined, source = input): Culprit | undefined {
   if (!result) return undefined;
-  const code = {
-    before: printFunctionOf(inStep ? input : before, result.function),
-    after: printFunctionOf(output, result.function),
-  };
-  return { record: { ...result, ...code, file, pass }, input };
+  const code = { before: printFunctionOf(source, result.function), after: printFunctionOf(output, result.function) };
+  return { record: { ...result, ...code, file: input.file, pass }, input };
+}
+
+/** The function that the step itself got wrong, if testing finds one. */
+export function culpritIn(turn: Turn, options: CheckOptions): Culprit | undefined {
+  const { input, output, perFunction } = turn;
+  const isEdited = ({ name }: Comparison): boolean => printFunctionOf(input, name) !== printFunctionOf(output, name);
+  return culpritOf(turn, firstFault(changesBetween(input, output).filter(isEdited), { ...options, perFunction }));
+}
+
+/** The step that makes `name` wrong. It may have changed another function, which `name` calls. */
+export async function findCulprit(compilation: Compilation, name: string, options: CheckOptions): Promise<Culprit | undefined> {
+  const { before } = compilation;
+  const faultIn = (program: Program, explain: boolean): Result | undefined =>
+    firstFault(changesBetween(before, program, [name]), { ...options, explain });
+  const turn = await findTurn(compilation, (program) => faultIn(program, false) !== undefined);
+  return turn && (culpritIn(turn, options) ?? culpritOf(turn, faultIn(turn.output, true), before));
 }

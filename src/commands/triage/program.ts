@@ -9,7 +9,7 @@ import { distinctReduced, type Reduced, reduceFailures, type ReduceOptions } fro
 import { triageSubject } from '../../findings/subjects/regression.ts';
 import { extractFunction, withFunctions } from '../../llvm/edit.ts';
 import { isNumbered } from '../../llvm/syntax/names.ts';
-import { readBytes } from '../../passes/input-files.ts';
+import { programOf, readBytes } from '../../passes/input-files.ts';
 import { spelledOut } from '../../passes/resolve.ts';
 import type { PassSpec } from '../../passes/spec.ts';
 import { type CompileJob, compileJobs, llvmOptionsOf, usualPipelineOf } from '../../passes/toolchain/clang-jobs.ts';
@@ -18,13 +18,23 @@ import { expandPipeline } from '../../passes/toolchain/opt-pipeline.ts';
 import { leavesOf, mapLeaves, parsePipeline, printPipeline, stepName } from '../../passes/toolchain/pipeline.ts';
 import { ToolUsageError } from '../../passes/toolchain/tool.ts';
 import { isTimeUp, OutOfTime, TIME_RAN_OUT } from '../../support/deadline.ts';
-import { InputError } from '../../support/errors.ts';
-import { changesBetween, type Compilation, compile, type Culprit, findCulprit, isNewFault } from '../cc/compilation.ts';
+import { InputError, Unsupported } from '../../support/errors.ts';
+import {
+  changesBetween,
+  type Compilation,
+  compile,
+  type Culprit,
+  culpritIn,
+  findCulprit,
+  findTurn,
+  isNewFault,
+} from '../cc/compilation.ts';
 import type { CheckRecord } from '../check/record.ts';
 import type { Execution } from '../run/execute.ts';
 import { runAsWritten } from './own-faults.ts';
 import { findBuild, type NamedBuild } from './plan.ts';
 import type { TriageRequest } from './triage.ts';
+import { behaveAlike, type Behaviour, behaviourOf, load } from './whole-program.ts';
 
 export type ProgramRequest = Pick<TriageRequest, 'bad' | 'good' | 'check' | 'jobs' | 'keepGoing'> & {
   readonly flags: readonly string[];
@@ -81,7 +91,7 @@ class ProgramTriage {
     this.#llvm = llvm;
     this.#check = { ...request.check, guided: true, prove: false };
     this.#reducing = {
-      subjectFor: (spec) => triageSubject(spec, report.good?.build),
+      subjectFor: (spec) => triageSubject(spec, undefined),
       check: request.check,
       jobs: request.jobs,
       // A signal gets in only between two turns of the event loop.
@@ -89,7 +99,7 @@ class ProgramTriage {
     };
   }
 
-  /** Empty unless `opt` gets the function wrong with these passes, and the good build, if there is one, does not. */
+  /** Empty unless `opt` gets the function wrong with these passes. */
   async #reduceUnder(written: PassSpec, program: Program, name: string): Promise<Reduced[]> {
     try {
       const spec = await spelledOut({ ...written, language: 'llvm' });
@@ -114,24 +124,70 @@ class ProgramTriage {
     return this.#reduceUnder(whole, before, name);
   }
 
-  async #pursue(compilation: Compilation, record: CheckRecord): Promise<void> {
+  /** The good build is asked only about the minimal input, since an older release seldom reads all that clang writes. */
+  async #isRegression({ finding, spec }: Reduced): Promise<boolean> {
+    const { good } = this.#report;
+    if (!good) return true;
+    const program = await programOf(finding.before, finding.file, spec);
+    const [{ failure }] = await (await triageSubject(spec, good.build)).examine([program], { ...this.#check, explain: false });
+    return failure !== undefined;
+  }
+
+  /** Reports and reduces what makes `name` wrong. Tells whether that is a fault which counts. */
+  async #pursue(compilation: Compilation, name: string, culprit: Culprit | undefined): Promise<boolean> {
     const { records, reduced, notes, good } = this.#report;
-    // The fault is worth reporting even if the time ends before it has a culprit.
-    records.push(record);
-    if (!compilation.before.functions.has(record.function)) return;
-    const culprit = await findCulprit(compilation, record.function, this.#check);
     if (culprit) {
-      records.pop();
-      const { file, function: name, pass } = culprit.record;
-      if (records.some((other) => other.file === file && other.function === name && other.pass === pass)) return;
+      const { file, function: guilty, pass } = culprit.record;
+      if (guilty !== name) notes.push(`@${name} goes wrong because @${guilty} does`);
+      if (records.some((other) => other.file === file && other.function === guilty && other.pass === pass)) return false;
       records.push(culprit.record);
-      if (name !== record.function) notes.push(`@${record.function} goes wrong because @${name} does`);
     }
-    const found = await this.#reduce(compilation, record.function, culprit);
-    reduced.push(...found);
-    if (found.length > 0) return;
-    const cause = good ? `opt does not repeat it, or ${good.title} is not shown to be right either` : 'opt does not repeat it';
-    notes.push(`the fault in @${record.function} was not reduced: ${cause}`);
+    const [found] = await this.#reduce(compilation, name, culprit);
+    if (!found) {
+      notes.push(`the fault in @${name} was not reduced, since opt does not repeat it`);
+      return good === undefined;
+    }
+    const counts = await this.#isRegression(found);
+    if (counts) reduced.push(found);
+    else notes.push(`the fault in @${name} does not count, since ${good?.title} is not shown to be right either`);
+    return counts;
+  }
+
+  /**
+   * Follows the program's own run to the step that changes what it prints or returns. That is only a lead, since the program
+   * may depend on what the optimiser is free to change, so the step must then fail a check.
+   */
+  async #followRun(compilation: Compilation, all: readonly Compilation[]): Promise<boolean> {
+    const runWith = async (text: string): Promise<Behaviour> => {
+      const texts = all.map((other) => (other === compilation ? text : other.ir));
+      return behaviourOf((await load(this.#llvm, texts))!);
+    };
+    const { notes } = this.#report;
+    try {
+      const expected = await runWith(compilation.ir);
+      const turn = await findTurn(compilation, async (_, text) => !behaveAlike(expected, await runWith(text)));
+      const culprit = turn && culpritIn(turn, this.#check);
+      if (culprit) return await this.#pursue(compilation, 'main', culprit);
+      if (turn)
+        notes.push(
+          `the program behaves otherwise after ${turn.pass} in ${compilation.file}, but no check shows that step to be wrong`,
+        );
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+    }
+    return false;
+  }
+
+  async #checkFunction(compilation: Compilation, comparison: Comparison): Promise<boolean> {
+    const { records } = this.#report;
+    const record = { ...testComparisons([comparison], this.#check)[0], file: compilation.file, pass: 'clang' };
+    // A fault is worth reporting even if the time ends before it has a culprit.
+    records.push(record.knownClass === undefined ? record : { ...record, tolerated: true });
+    if (!isNewFault(record)) return false;
+    if (!compilation.before.functions.has(record.function)) return true;
+    const culprit = await findCulprit(compilation, record.function, this.#check);
+    if (culprit) records.pop();
+    return this.#pursue(compilation, record.function, culprit);
   }
 
   /** What `main` can reach comes first, and of that the smallest, since a caller of a wrong function is wrong too. */
@@ -147,17 +203,16 @@ class ProgramTriage {
   }
 
   async search(jobs: readonly CompileJob[]): Promise<void> {
-    for (const job of jobs) {
-      const compilation = await compile(job);
+    const { keepGoing } = this.#request;
+    const compilations: Compilation[] = [];
+    for (const job of jobs) compilations.push(await compile(job));
+    for (const compilation of this.#report.execution ? compilations : []) {
+      if ((await this.#followRun(compilation, compilations)) && !keepGoing) return;
+    }
+    for (const compilation of compilations) {
       for (const comparison of await this.#inOrder(compilation)) {
         if (await this.#reducing.shouldStop!()) throw new OutOfTime();
-        const record = { ...testComparisons([comparison], this.#check)[0], file: compilation.file, pass: 'clang' };
-        if (!isNewFault(record)) {
-          this.#report.records.push(record.verdict === 'incorrect' ? { ...record, tolerated: true } : record);
-          continue;
-        }
-        await this.#pursue(compilation, record);
-        if (!this.#request.keepGoing) return;
+        if ((await this.#checkFunction(compilation, comparison)) && !keepGoing) return;
       }
     }
   }
@@ -177,7 +232,7 @@ export async function triageProgram(files: readonly string[], request: ProgramRe
 
   const report: ProgramReport = { bad, good, records: [], reduced: [], notes: [] };
   try {
-    report.execution = await runAsWritten(llvm, words, files[0]);
+    report.execution = await runAsWritten(llvm, words);
     if (report.execution?.kind !== 'undefined') await new ProgramTriage(report, request, llvm).search(jobs);
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;

@@ -10,7 +10,7 @@ const seconds = z.number().nonnegative();
 /** In UTC and of one length, so that times compare as text. */
 const time = z.iso.datetime({ precision: 3 });
 const language = z.enum(['llvm', 'mir']);
-const lines = z.array(z.object({ label: z.string(), text: z.string() }));
+const lines = z.array(z.object({ label: z.string(), text: z.string(), at: z.string().optional() }));
 const tools = z.object({ refute: z.string(), node: z.string(), llvm: z.string().optional() });
 const findingId = z.string().regex(/^[0-9a-f]{12}$/);
 
@@ -30,7 +30,7 @@ export const FAULT = z.object({
   before: z.string(),
   afterLanguage: language,
   after: z.string(),
-  witness: z.object({ input: lines, source: lines, target: lines, difference: lines }).optional(),
+  witness: z.object({ input: lines, source: lines, target: lines, difference: lines, omitted: z.int().optional() }).optional(),
 });
 
 export const FINDING = z
