@@ -28,7 +28,7 @@ export function guidedAtOnce(judge: Judge, rig: Rig): Tested | undefined {
 export function guidanceFor({ result, map, judge }: Tested, looped: boolean): 'none' | 'now' | 'after the solver' {
   if (!map || !isOpen(result)) return 'none';
   const isSimple = !looped && map.instructions <= SMALL;
-  if ((isSimple && map.unreached.length === 0) || judge.comparison.identical) return 'none';
+  if ((isSimple && map.unreached.every(({ code }) => code.isFirst)) || judge.comparison.identical) return 'none';
   const runsLong = looped && result.undecided > 0;
   return judge.options.prove === false || runsLong || map.instructions > SMALL ? 'now' : 'after the solver';
 }

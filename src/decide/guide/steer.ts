@@ -77,6 +77,30 @@ export function anyLane(random: Random, tape: Tape, cell: number): Lane {
   return { cell, width, offset: isWord ? width * random.below(64 / width) : 0 };
 }
 
+function reversedBytes(value: bigint, width: number): bigint {
+  let reversed = 0n;
+  for (let low = 0; low < width; low += 8) reversed = (reversed << 8n) | ((value >> BigInt(low)) & 0xffn);
+  return reversed;
+}
+
+/** For a field of a file or a packet, such as a magic number: it may start at any byte of a word, and have either byte order. */
+function steerField(random: Random, tape: Tape, { operands: [from, to], width }: Sample, end: number): boolean {
+  if (width !== 16 && width !== 32 && width !== 64) return false;
+  const isReversed = random.chance(0.7);
+  const [old, wanted] = [from, to].map((value) => BigInt.asIntN(width, isReversed ? reversedBytes(value, width) : value));
+  const lowByte = Number(old & 0xffn);
+  const fields: Lane[] = [];
+  forEachCandidate(end, (cell) => {
+    if (tape.sort(cell) === Sort.pointer || tape.width(cell) * tape.lanes(cell) !== 64) return;
+    for (let offset = 0; offset + width <= 64; offset += 8)
+      if ((tape.bitsAt(cell, offset) & 0xff) === lowByte && tape.lane(cell, offset, width) === old)
+        fields.push({ cell, offset, width });
+  });
+  const field = pickLate(random, fields);
+  if (field) tape.setLane(field.cell, field.offset, width, wanted);
+  return field !== undefined;
+}
+
 function steerInteger(random: Random, tape: Tape, sample: Sample, moved: number, end: number): boolean {
   const [from, to] = [sample.operands[moved], sample.operands[1 - moved]];
   const alike = random.chance(0.75) ? lanesLike(tape, from, sample.width, end, random.chance(0.7) ? 0 : NEAR) : [];
@@ -101,6 +125,7 @@ export function steer(random: Random, tape: Tape, sample: Sample): boolean {
   const end = Math.min(sample.cellsRead, tape.length);
   if (end === 0) return false;
   if (sample.objects[0] === 0 && sample.objects[1] === 0) {
+    if (random.chance(0.2) && steerField(random, tape, sample, end)) return true;
     // A constant stands on the right.
     return steerInteger(random, tape, sample, random.chance(0.7) ? 0 : 1, end);
   }
