@@ -90,7 +90,10 @@ test('--suggest names the plainest of the preconditions that say the same', asyn
   ];
   for (const [source, target, condition] of cases) {
     const { suggestions } = await checked(t, pair('i32', source, target), '--suggest');
-    t.is(suggestions[0].text, `assume that ${condition}`);
+    t.deepEqual(
+      suggestions.map(({ text }) => text),
+      [`assume that ${condition}`],
+    );
   }
 });
 

@@ -55,7 +55,7 @@ export function screen(folds: readonly Fold[], options: CheckOptions): Result[] 
 }
 
 /** The solver's work, which it counts itself, for each comparison and for all of them, unless `--smt-to` is given. */
-const SOLVER_SECONDS = { each: 0.75, all: 1.5 };
+const SOLVER_SECONDS = { each: 0.75, all: 1 };
 
 /** Decides one comparison after another. When the solver has had its time, the rest are only tested. */
 export class Decider {
@@ -68,7 +68,8 @@ export class Decider {
 
   async decide(comparison: Comparison, more: CheckOptions = {}): Promise<Result> {
     const hasTime = this.options.proofSeconds !== undefined || this.#allowance.seconds > 0;
-    const options = { proofSeconds: SOLVER_SECONDS.each, explain: false, ...this.options, ...more };
+    const proofSeconds = Math.min(SOLVER_SECONDS.each, this.#allowance.seconds);
+    const options = { proofSeconds, explain: false, ...this.options, ...more };
     const [result] = await decide([comparison], hasTime ? options : { ...options, prove: false }, this.#allowance);
     const isCutShort = !hasTime && options.prove !== false && result.verdict === 'tested';
     return isCutShort ? { ...result, reason: 'the solver had no time left, which --smt-to gives it' } : result;

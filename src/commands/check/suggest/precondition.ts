@@ -74,11 +74,20 @@ function subjectsIn(given: LlvmFunction): Subjects {
   return { parameters, results, pairs, shifts: shifts.slice(-MOST.shifts) };
 }
 
+function withDefinedResult(side: Side): Side {
+  const fn = functionOf(side);
+  if (fn.result.kind === 'void' || findAttribute(fn.attributes.result, 'noundef')) return side;
+  return withFunction(side, { ...fn, attributes: { ...fn.attributes, result: [...fn.attributes.result, { name: 'noundef' }] } });
+}
+
 class PreconditionSearch {
   readonly #bench: Bench;
+  /** A vector with a poison lane is never wholly a value. */
+  readonly #countsPoison: boolean;
 
   constructor(bench: Bench) {
     this.#bench = bench;
+    this.#countsPoison = this.#reach([withDefinedResult(bench.given.source)])[0] === 0;
   }
 
   #source(precondition: Precondition): Side {
@@ -114,27 +123,22 @@ class PreconditionSearch {
     return [[range(good)]];
   }
 
-  /** On how many inputs of a quick test the source gives a value. Where it gives poison, any target is right. */
-  #reach(preconditions: readonly Precondition[], countsPoison: boolean): number[] {
-    const folds = preconditions.map((precondition) => {
-      const side = this.#source(precondition);
-      const fn = functionOf(side);
-      const isStrict = countsPoison || fn.result.kind === 'void' || findAttribute(fn.attributes.result, 'noundef');
-      const result = isStrict ? fn.attributes.result : [...fn.attributes.result, { name: 'noundef' }];
-      return {
-        source: withFunction(side, { ...fn, attributes: { ...fn.attributes, result } }),
-        target: this.#bench.given.source,
-      };
-    });
-    return this.#bench.test(folds).map((result) => result?.defined ?? 0);
+  /** The source, defined only where it gives a value. Where it gives poison, any target is right. */
+  #whereItCounts(precondition: Precondition): Side {
+    const side = this.#source(precondition);
+    return this.#countsPoison ? side : withDefinedResult(side);
+  }
+
+  /** On how many inputs of a quick test each is defined. */
+  #reach(sources: readonly Side[]): number[] {
+    const target = this.#bench.given.source;
+    return this.#bench.test(sources.map((source) => ({ source, target }))).map((result) => result?.defined ?? 0);
   }
 
   /** Those that leave enough of the source, the one that leaves most first. */
   weakestFirst(candidates: readonly Precondition[]): Precondition[] {
     if (candidates.length === 0) return [];
-    // A vector with a poison lane is never wholly a value.
-    const countsPoison = this.#reach([[]], false)[0] === 0;
-    const [whole, ...reaches] = this.#reach([[], ...candidates], countsPoison);
+    const [whole, ...reaches] = this.#reach([[], ...candidates].map((precondition) => this.#whereItCounts(precondition)));
     return candidates
       .map((precondition, index) => ({ precondition, reach: reaches[index] }))
       .filter(({ reach }) => reach > 0 && reach >= whole * LEAST_SHARE)
@@ -144,12 +148,12 @@ class PreconditionSearch {
 
   /** A source that assumes more is refined by one that assumes less. */
   implies(stronger: Precondition, weaker: Precondition): boolean {
-    return this.#bench.passes({ source: this.#source(stronger), target: this.#source(weaker) });
+    return this.#bench.passes({ source: this.#whereItCounts(stronger), target: this.#source(weaker) });
   }
 
   /** The first of `candidates` that says the same, such as "is not zero" for "minus one has no unsigned overflow". */
   plainest(precondition: Precondition, candidates: readonly Precondition[]): Precondition {
-    const source = this.#source(precondition);
+    const source = this.#whereItCounts(precondition);
     const plainer = candidates.slice(0, candidates.indexOf(precondition)).slice(0, MOST.compared);
     const weaker = this.#bench.passing(plainer, (other) => ({ source, target: this.#source(other) }));
     return weaker.find((other) => this.implies(other, precondition)) ?? precondition;
