@@ -8,7 +8,7 @@ import { undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { isBasedOn, Loan, Term } from './loans.ts';
 import { ObjectRecord, Trait } from './objects.ts';
-import { hasAny, isLocal, WILD, withoutTags } from './provenance.ts';
+import { hasAny, isKind, isLocal, Kind, WILD, withoutTags } from './provenance.ts';
 import { stampOf } from './words.ts';
 
 /** The two marks of most groups. */
@@ -174,7 +174,11 @@ export function checkClaims(b: Builder, side: Side, access: WordAccess, firstCla
       },
       () => [claim.own, claim.others],
     );
-    b.when(b.ne(b.or(own, others), 0), () => {
+    // The inliner makes one alloca of those that a callee had anew on each trip.
+    const isPerTrip = side.policy.isAccused
+      ? b.and(hasAny(b, kind, ClaimKind.parallel), isKind(b, provenance, Kind.stack))
+      : FALSE;
+    b.when(b.andNot(b.ne(b.or(own, others), 0), isPerTrip), () => {
       const onlyChanges = side.policy.mayDoMore ? FALSE : b.and(writes, hasAny(b, kind, ClaimKind.invariant));
       const lasting = b.select(hasAny(b, kind, ClaimKind.typed), stampOf(b, side, object), instance);
       b.call(meet(side), key, b.select(onlyChanges, changed, bytes), group, lasting, trip, own, others, writes);

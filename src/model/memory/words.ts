@@ -9,7 +9,7 @@ import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { initialWord } from './initial.ts';
 import { type ObjectRecord, Trait } from './objects.ts';
-import { describeObject, isKind, isLocal, Kind } from './provenance.ts';
+import { describeObject, isKind, isLocal, Kind, NUMBER_BITS } from './provenance.ts';
 
 /** Bytes in four planes of equal width, the first byte lowest. */
 export interface Bytes {
@@ -46,6 +46,13 @@ export function isTorn(b: Builder, side: Side, marks: Value): Value {
   const places = b.and(marks, everyByte(PLACE_IN_POINTER, marks.width));
   const hasInteger = b.ne(b.and(marks, everyByte(Mark.integer, marks.width)), 0);
   return b.or(hasInteger, b.and(b.ne(places, 0), b.ne(places, pointerMarks(marks.width))));
+}
+
+/** Whether bytes that came from outside start before a pointer among them, whose number would then read as tags and a loan. */
+export function isShiftedInput(b: Builder, side: Side, { marks, provenance }: Bytes): Value {
+  if (!side.policy.scrutinises) return FALSE;
+  const isFromOutside = b.eq(b.and(marks, everyByte(PLACE_IN_POINTER, marks.width)), 0);
+  return b.and(isFromOutside, b.ne(b.lshr(b.zext(provenance, 32), NUMBER_BITS), 0));
 }
 
 /** The lowest bit of each byte that is the given one of a stored pointer. Only where an input is judged. */

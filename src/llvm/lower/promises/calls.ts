@@ -108,10 +108,9 @@ function watchUnknownCallee(operation: Operation, behaviour: Behaviour): () => v
       const writes = tags & Tag.noWrite ? FALSE : b.andNot(wrote[place], hasAny(b, object, Tag.noWrite));
       unfitCalleeIf(b, side, b.and(writes, hasAny(b, terms, Term.noWrite)), 'lets a callee write what it promised not to');
       // To free is to write.
-      const frees =
-        tags & Tag.noWrite || findAttribute(behaviour.parameter(index), 'nofree')
-          ? FALSE
-          : b.and(mayHaveFreed, isKind(b, object, Kind.input));
+      const isSafe = tags & Tag.noWrite || findAttribute(behaviour.parameter(index), 'nofree');
+      const isReadOnly = b.or(hasAny(b, object, Tag.noWrite), hasAny(b, terms, Term.noWrite));
+      const frees = isSafe ? FALSE : b.all(mayHaveFreed, isKind(b, object, Kind.input), b.not(isReadOnly));
       unfitCalleeIf(b, side, b.and(frees, hasAny(b, terms, Term.noFree)), 'lets a callee free what it promised not to');
     });
     // A pass may have relied on the callee's keeping away from what the arguments point to, too.

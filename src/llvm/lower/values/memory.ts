@@ -12,6 +12,7 @@ import {
   type Bytes,
   everyByte,
   fromPlanes,
+  isShiftedInput,
   isTorn,
   Mark,
   markedBits,
@@ -104,7 +105,7 @@ function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
     // Bytes of several pointers, or of none, reach whatever lies at their address.
     const object = b.zext(bytes.provenance, 32);
     const local = everyByte(Mark.localAddress, whole.width);
-    const torn = isTorn(b, side, bytes.marks);
+    const torn = b.or(isTorn(b, side, bytes.marks), isShiftedInput(b, side, bytes));
     const intact = b.all(
       b.not(torn),
       b.eq(b.zext(object, whole.width), bytes.provenance),
