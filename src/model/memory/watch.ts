@@ -28,6 +28,13 @@ const [WRITTEN, PENDING] = [0, 1];
 
 const noteKey = (b: Builder, key: Value, loan: Loan): Value => b.add(key, b.mul(loan.get('serial'), 0x9e3779b97f4a7c15n));
 
+function noteInitialised(b: Builder, side: Side, loan: Loan, key: Value, bytes: Value): void {
+  const note = noteKey(b, key, loan);
+  const pending = b.read(NOTES[side.role], note, PENDING);
+  b.write(NOTES[side.role], note, PENDING, b.andNot(pending, bytes));
+  loan.set('pendingBits', b.sub(loan.get('pendingBits'), b.count('popcount', b.and(pending, bytes))));
+}
+
 /** Returns the bytes that read as poison. */
 function checkLoans(b: Builder, side: Side, { provenance, key, bytes, writes }: WordAccess): Value {
   const notes = NOTES[side.role];
@@ -43,8 +50,7 @@ function checkLoans(b: Builder, side: Side, { provenance, key, bytes, writes }: 
         () => {
           undefinedIf(b, side, b.and(b.get(storeIsSpecial), b.ne(pending, 0)), 'initialises with a volatile or atomic store');
           b.write(notes, note, WRITTEN, b.or(written, bytes));
-          b.write(notes, note, PENDING, b.andNot(b.read(notes, note, PENDING), bytes));
-          loan.set('pendingBits', b.sub(loan.get('pendingBits'), b.count('popcount', pending)));
+          noteInitialised(b, side, loan, key, bytes);
         },
         () => {
           // To a strict side, a write through any pointer will do, and so may one by a callee.
@@ -170,6 +176,8 @@ const abandon = sideRoutine({ name: 'abandonPending', parameters: [32, 64, 64] }
       const loosely = side.policy.isForgiven ? b.and(pending, everyByte(Mark.poison)) : 0;
       const rest = { marks: b.or(b.andNot(marks, pending), loosely), provenance: b.andNot(provenance, pending) };
       writeWord(b, side, object, key, { bits, undef: b.or(undef, pending), ...rest });
+      // That is a write, on which a caller's own `initializes` may rest.
+      forEachLoan(b, side, lent, (outer) => noteInitialised(b, side, outer, key, pending));
     });
   });
 });
