@@ -24,10 +24,14 @@ export function guidedAtOnce(judge: Judge, rig: Rig): Tested | undefined {
   return deepen({ ...nothing, result, map: new CodeMap() }, rig);
 }
 
-/** A loop or a call can go many ways through the same blocks, so reaching them all does not settle it. */
+/**
+ * A loop or a call can go many ways through the same blocks, so reaching them all does not settle it. But whoever names a
+ * number of inputs wants no more work than it takes to reach all code.
+ */
 export function guidanceFor({ result, map, judge }: Tested, looped: boolean): 'none' | 'now' | 'after the solver' {
   if (!map || !isOpen(result)) return 'none';
-  const isSimple = !looped && map.instructions <= SMALL;
+  const isCounted = judge.options.inputs !== undefined && judge.options.guided === undefined;
+  const isSimple = isCounted || (!looped && map.instructions <= SMALL);
   if ((isSimple && map.unreached.every(({ code }) => code.isFirst)) || judge.comparison.identical) return 'none';
   const runsLong = looped && result.undecided > 0;
   return judge.options.prove === false || runsLong || map.instructions > SMALL ? 'now' : 'after the solver';
