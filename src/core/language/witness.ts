@@ -24,6 +24,10 @@ export class Witness {
     else this.#entries.set(place, { port, keys: [first, second], value });
   }
 
+  toString(): string {
+    return Array.from(this.#entries, ([place, { value }]) => `${place} ${value}`).join();
+  }
+
   entries(): WitnessEntry[] {
     return [...this.#entries.values()];
   }

@@ -26,7 +26,12 @@ export function forgetDistinctInputs(storage: Storage): void {
   storage.write(COUNT, 0, 0, 0n);
 }
 
-/** A trial that only the judge found defined never got to the end, but there was at least that one. */
-export function distinctInputs(storage: Storage, defined: number): number {
-  return Math.max(Number(storage.read(COUNT, 0)), Math.min(defined, 1));
+export interface Defined {
+  readonly defined: number;
+  /** How many different ones only the judge found defined. */
+  readonly distinctJudged?: number;
+}
+
+export function distinctInputs(storage: Storage, { defined, distinctJudged = 0 }: Defined): number {
+  return Math.max(Number(storage.read(COUNT, 0)), distinctJudged, Math.min(defined, 1));
 }

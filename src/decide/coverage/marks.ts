@@ -5,7 +5,7 @@ import type { Storage } from '../../engines/wasm/storage.ts';
 import type { CodeBlock, Probes } from '../../model/probes.ts';
 import type { Side } from '../../model/setting.ts';
 import { CodeMap, type MappedBlock } from './code-map.ts';
-import { countDistinctInput, distinctInputs, forgetDistinctInputs } from './distinct.ts';
+import { countDistinctInput, type Defined, distinctInputs, forgetDistinctInputs } from './distinct.ts';
 
 const BITS = 64;
 /** Later blocks have no mark, and so are reached only by guided trials. */
@@ -52,15 +52,15 @@ export class Marks implements Probes {
       storage.write(GATHERED, word, 0, storage.read(GATHERED, word) | storage.get(trialMarks[word]));
   }
 
-  /** Brings the map up to date, after trials of which `defined` were. */
-  record(storage: Storage, defined: number): void {
+  /** Brings the map up to date, after these trials. */
+  record(storage: Storage, trials: Defined): void {
     for (const block of this.map.blocks) {
       const witnesses = this.#witnesses.get(block);
-      if (block.code.isFirst) block.isReached = defined > 0;
+      if (block.code.isFirst) block.isReached = trials.defined > 0;
       if (!witnesses) continue;
       block.isReached = ((storage.read(GATHERED, Math.floor(block.number / BITS)) >> BigInt(block.number % BITS)) & 1n) === 1n;
       block.isDead ||= witnesses.every(({ id }) => id < 0);
     }
-    this.map.distinctInputs = distinctInputs(storage, defined);
+    this.map.distinctInputs = distinctInputs(storage, trials);
   }
 }

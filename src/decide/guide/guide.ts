@@ -232,7 +232,7 @@ class Guide {
     while (!this.#isOver(mostTrials)) this.#round();
     this.#sow(tapes.filter(({ length }) => length > LARGE_SEED));
     while (!this.#isOver(mostTrials)) this.#round();
-    this.#map.distinctInputs = Math.max(this.#map.distinctInputs, distinctInputs(this.#rig.engine.storage, this.search.defined));
+    this.#map.distinctInputs = Math.max(this.#map.distinctInputs, distinctInputs(this.#rig.engine.storage, this.search));
     if (this.search.failing) this.#shorten();
   }
 }

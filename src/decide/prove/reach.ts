@@ -49,12 +49,9 @@ function aimingProgram({ comparison, options }: Judge, map: CodeMap): CoreFuncti
 async function reachFurther(tested: Tested, map: CodeMap, budget: Budget): Promise<Tested | undefined> {
   const { judge, result } = tested;
   const program = computeInTime(() => aimingProgram(judge, map));
-  const finding = await findFault(program, {
-    solver: solverFor(judge.options),
-    budget,
-    targetChoices: CHOICES,
-    hasLimit: 'no proof',
-  });
+  const finding = await findFault(program, { solver: solverFor(judge.options), budget, targetChoices: CHOICES });
+  // Every input that goes there is undefined.
+  if (finding.kind === 'clean') for (const block of map.unreached) block.isDead = true;
   if (finding.kind !== 'fault') return undefined;
   return computeInTime(() => {
     const judgement = judge.judge(finding.witness);

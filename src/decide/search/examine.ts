@@ -92,7 +92,7 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
       const search = new Search(rig, slot, job.judge, job.marks);
       job.marks?.clear(engine.storage);
       search.explore(size, calls > (job.marks ? OWN_CALLS.measured : OWN_CALLS.plain));
-      job.marks?.record(engine.storage, search.defined);
+      job.marks?.record(engine.storage, search);
       if (search.looped) looping.add(job);
       const cheap = job.inputBits <= MOST_ENUMERATED_BITS && 2 ** job.inputBits * size < 2 ** 28;
       if (cheap && !search.failing && !job.remarks.nothingToObserve && job.judge.options.prove !== false) small.push(job);

@@ -1,4 +1,5 @@
 // Runs one compiled comparison on random inputs, and hands the suspects to the judge.
+import { MOST_DISTINCT } from '../../compare/comparison.ts';
 import type { Trap } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
 import { choicesMade, metUnknown } from '../../model/values/choice.ts';
@@ -41,6 +42,9 @@ export class Search {
   /** Spent on suspects for which the source made choices, and on the others, so that neither starves the other. */
   readonly #wasted = [0, 0];
 
+  /** A trial that only the judge found defined never got to the end, where the others are counted. */
+  readonly #judgedDefined = new Set<string>();
+
   constructor(rig: Rig, program: number, judge: Judge, marks?: Marks) {
     this.#marks = marks;
     this.#rig = rig;
@@ -66,7 +70,12 @@ export class Search {
     } else if (judgement.kind === 'confirmed' || judgement.defined) {
       this.defined++;
       this.#marks?.gatherLastTrial(storage);
+      if (this.#judgedDefined.size < MOST_DISTINCT) this.#judgedDefined.add(witness.toString());
     }
+  }
+
+  get distinctJudged(): number {
+    return this.#judgedDefined.size;
   }
 
   /** Whether any trial of `explore` went round a loop, or made a call. */

@@ -95,7 +95,7 @@ function gainsNoCapture(b: Builder, side: Side, before: Bytes, after: Bytes, fre
   const candidates = side.policy.scrutinises ? bytesAtPlace(b, after.marks, taggedByte) : constant(64, everyByte(1));
   const differing = b.andNot(b.xor(before.provenance, after.provenance), free);
   const gained = b.and(b.and(differing, after.provenance), candidates);
-  return b.and(b.ne(gained, 0), b.eq(b.andNot(differing, markedBits(b, candidates, 1)), 0));
+  return b.all(b.ne(after.bits, 0), b.ne(gained, 0), b.eq(b.andNot(differing, markedBits(b, candidates, 1)), 0));
 }
 
 const refineWord = sideRoutine(
