@@ -18,13 +18,14 @@ import {
 import { ALIGNMENT_SHIFT, ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { mayBeMerged, mayTakeTwinsPlace } from '../../../model/memory/twins.ts';
 import type { Side } from '../../../model/setting.ts';
-import { WILD } from '../../../model/memory/provenance.ts';
+import { isLocal, WILD } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import { Flag } from '../../ir.ts';
 import { type ArrayType, type PointerType, scalarOf, type Type } from '../../types.ts';
 import { nullIsValidIn } from '../values/provenance.ts';
 import { carryRange } from './inrange.ts';
 import { compareBits } from './integers.ts';
+import { anchored, hasSettledAddress, movedBy } from './placement.ts';
 import { laneCount, type ScalarType, widthOf } from '../values/lanes.ts';
 import { type Context, type Operation, type Rule, undefFrom } from './operation.ts';
 import { isAmdgpuTriple } from '../../triple.ts';
@@ -54,6 +55,7 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
   const stops = [b.zext(start, width)];
   let [poison, moves, total] = [base.poison, FALSE, constant(width, 0)];
   let type: Type | undefined;
+  let undefOffset: { bits: Value; mask: Value } | undefined;
   for (const index of indices) {
     let offset: Value;
     if (type?.kind === 'struct') {
@@ -78,6 +80,9 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
       }
       offset = b.mul(count, size);
       poison = b.or(b.or(poison, index.poison), size.bits === 1n ? FALSE : wraps('mul', count, size));
+      const isPowerOfTwo = (size.bits! & (size.bits! - 1n)) === 0n;
+      if (side.policy.isAccused && !isZero(index.undef) && isPowerOfTwo && written.width === width)
+        undefOffset = { bits: offset, mask: b.mul(index.undef, size) };
       // LangRef asks for an index other than zero, but LLVM drops steps over empty types.
       if (flags & Flag.inbounds) moves = b.or(moves, b.ne(side.policy.mayDoMore ? count : offset, 0));
     }
@@ -106,13 +111,20 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
       poison = b.or(poison, b.and(moves, b.any(...stops.map((stop) => b.ugt(b.sub(stop, extent[0]), extent[1])))));
     else poison = b.either(b.andNot(moves, poison), leaves, () => [poison])[0];
   }
-  return datum(withLowBits(b, start, stops.at(-1)!), poison, undefFrom(b, side, [base, ...indices], start.width), base.object);
+  // An undef bit of the offset is one of the address where no carry ties it to others.
+  const undef = undefOffset
+    ? b.zext(b.andNot(undefOffset.mask, b.xor(undefOffset.bits, stops.at(-1)!)), start.width)
+    : undefFrom(b, side, [base, ...indices], start.width);
+  return datum(withLowBits(b, start, stops.at(-1)!), poison, undef, base.object);
 }
 
 export const elementPointerRule: Rule = (operation) =>
   Array.from({ length: laneCount(operation.context, operation.instruction.type) }, (_, lane) => {
     const [base, ...indices] = operation.operands.map((operand) => operand[operand.length === 1 ? 0 : lane]);
-    return carryRange(operation, base, elementPointer(operation, base, indices));
+    const { context, instruction } = operation;
+    const result = elementPointer(operation, base, indices);
+    const isInBytes = indices.length === 1 && instruction.elementType!.text === 'i8';
+    return carryRange(operation, base, isInBytes ? movedBy(context, base, indices[0], result) : result);
   });
 
 /** `value`, except that the `open` bits depend on where locals are put, which the source may choose. */
@@ -150,13 +162,19 @@ export const pointerCompareRule: Rule = ({ b, side, context, instruction, operan
       { object: other.object!, address: addressOf(b, space, y) },
     ] as const;
     let { bits } = compared;
-    if (context.hasLocals) bits = dependingOnPlacement(context, bits, () => b.not(comparesAlike(b, side, ...pointers, order)));
+    const mayVary = (): Value => {
+      const isFixed = (pointer: Datum): Value => b.or(hasSettledAddress(pointer), b.not(isLocal(b, pointer.object!)));
+      const isSettled = b.or(hasSettledAddress(lane), hasSettledAddress(other));
+      return b.not(b.select(isSettled, b.and(isFixed(lane), isFixed(other)), comparesAlike(b, side, ...pointers, order)));
+    };
+    if (context.hasLocals) bits = dependingOnPlacement(context, bits, mayVary);
     if (context.unit.globals.hasTwins) bits = dependingOnMerging(context, bits, ...pointers);
     return datum(bits, b.any(lane.poison, other.poison, compared.poison), undefFrom(b, side, [lane, other], 1));
   });
 
 export const pointerToIntegerRule: Rule = ({ b, side, context, instruction, operands: [pointers] }) =>
-  pointers.map(({ bits, poison, undef, object }) => {
+  pointers.map((pointer) => {
+    const { bits, poison, undef, object } = pointer;
     const space = spaceOf(instruction.operands[0].type);
     const width = widthOf(context, scalarOf(instruction.type) as ScalarType);
     if (instruction.opcode === 'ptrtoint' && context.unit.pair.makesPointers) expose(b, side, object!, addressOf(b, space, bits));
@@ -165,7 +183,9 @@ export const pointerToIntegerRule: Rule = ({ b, side, context, instruction, oper
     let address = b.zext(bits, width);
     if (context.unit.globals.hasLoneObjects || context.unit.globals.hasTwins)
       address = dependingOnPlacement(context, address, () => b.zext(loneAddressBits(context, object!), width));
-    return datum(context.hasLocals ? dependingOnPlacement(context, address, open) : address, poison, b.zext(undef, width));
+    if (!context.hasLocals) return datum(address, poison, b.zext(undef, width));
+    const integer = datum(dependingOnPlacement(context, address, open), poison, b.zext(undef, width));
+    return width === bits.width && isZero(hasSettledAddress(pointer)) ? anchored(integer, object!, bits) : integer;
   });
 
 export const integerToPointerRule: Rule = ({ b, side, context, instruction, operands: [integers] }) => {

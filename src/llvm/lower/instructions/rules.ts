@@ -22,6 +22,7 @@ import {
   pointerCompareRule,
   pointerToIntegerRule,
 } from './pointers.ts';
+import { sumRule } from './placement.ts';
 import { landingPadRule } from '../calls/exceptions.ts';
 import { nextArgumentRule } from '../calls/varargs.ts';
 import { byteCastRule, requireSingleByteElements } from './bytes.ts';
@@ -31,6 +32,7 @@ export function ruleFor(instruction: Instruction): Rule {
   switch (opcode) {
     case 'add':
     case 'sub':
+      return sumRule;
     case 'mul':
     case 'and':
     case 'or':
