@@ -12,6 +12,7 @@ import {
   type Metadata,
   type Operand,
 } from '../../llvm/ir.ts';
+import { calleeKind } from '../../llvm/lower/calls/callees.ts';
 import type { Survey } from '../../llvm/lower/function/survey.ts';
 import { elementsOf } from '../../llvm/metadata.ts';
 import { directCallee } from '../../llvm/module.ts';
@@ -67,7 +68,7 @@ export class PromisesMade {
     this.#places.set(place, (this.#places.get(place) ?? 0) + 1);
   }
 
-  #addAttributes({ function: own, result, parameters }: AttributeList, place: string): void {
+  #addAttributes({ function: own, result, parameters }: AttributeList, place: string, callee?: LlvmFunction): void {
     const addList = (kind: PromiseKind, list: readonly Attribute[], position: string): void => {
       const distinct = new Map(list.map(({ name, argument, type }) => [name, argument ?? type?.text]));
       if (distinct.get('captures') === 'none') distinct.set('nocapture', undefined).delete('captures');
@@ -76,7 +77,9 @@ export class PromisesMade {
       for (const [name, argument] of distinct) this.#add(kind, name, place, `${position} ${argument}`);
     };
     addList('function', own, '');
-    addList('value', result, 'result');
+    // The rule of an allocator gives new memory, whatever the attributes say.
+    const isAllocator = callee !== undefined && calleeKind(callee) === 'allocator';
+    addList('value', isAllocator ? result.filter(({ name }) => name !== 'noalias') : result, 'result');
     parameters.forEach((list, index) => addList('value', list, String(index)));
   }
 
@@ -99,8 +102,9 @@ export class PromisesMade {
     if (fn) this.#addFunction(fn, place);
   }
 
-  #addFunction({ attributes, convention, collector, constants }: LlvmFunction, place: string): void {
-    this.#addAttributes(attributes, place);
+  #addFunction(fn: LlvmFunction, place: string): void {
+    const { attributes, convention, collector, constants } = fn;
+    this.#addAttributes(attributes, place, fn);
     if (convention) this.#add('convention', convention, place);
     if (collector) this.#add('global', 'gc', place, collector);
     for (const [keyword, value] of constants ?? [])
@@ -123,9 +127,10 @@ export class PromisesMade {
       if (name?.kind === 'string') this.#add('loop', name.value);
     }
     if (!call) return;
-    const place = `calls of @${directCallee(this.#module, call)?.name ?? ''}`;
+    const callee = directCallee(this.#module, call);
+    const place = `calls of @${callee?.name ?? ''}`;
     this.#enter(place);
-    this.#addAttributes(call.attributes, place);
+    this.#addAttributes(call.attributes, place, callee);
     if (call.convention) this.#add('convention', call.convention, place);
     for (const { tag } of call.bundles) this.#add('bundle', tag);
   }

@@ -3,6 +3,7 @@ import { TRUE } from '../../../core/language/constant.ts';
 import { isDiscardable } from '../../../llvm/analysis/linkage.ts';
 import { reachedFrom } from '../../../llvm/analysis/symbol-graph.ts';
 import type { LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
+import { isNumbered } from '../../../llvm/syntax/names.ts';
 import { explain, explains } from '../../../model/explain.ts';
 import { mismatch, Reason } from '../../../model/outcomes.ts';
 import type { Comparison } from '../../comparison.ts';
@@ -50,6 +51,16 @@ class ModuleComparisons {
     return undefined;
   }
 
+  /** Matching by contents may have paired a variable with another than its namesake. */
+  #changedNamesakeFor(name: string): string | undefined {
+    const { source, target, targetNames } = this.#matched;
+    const changed = [...targetNames].filter(([written]) => source.globals.has(written) && !isNumbered(written));
+    if (changed.length === 0) return undefined;
+    const [before, after] = [source, target].map((module) => reachedFrom(module, [name]));
+    const reached = changed.find(([written, matched]) => before.has(written) || after.has(matched));
+    return reached && `@${reached[0]} differs`;
+  }
+
   /** GlobalMerge leaves an alias into one large variable, whose parts are not matched with the source's variables. */
   #excuseFor(name: string): string | undefined {
     const { source, target } = this.#matched;
@@ -80,7 +91,7 @@ class ModuleComparisons {
       { module: linked.source, fn: source },
       { module: linked.target, fn: target },
     ] as const;
-    const obstacle = this.#obstacleFor({ source: name, target: targetName });
+    const obstacle = this.#obstacleFor({ source: name, target: targetName }) ?? this.#changedNamesakeFor(name);
     const hasState = linked.source !== linked.target && linked.source.globals.size + linked.target.globals.size > 0;
     if (!hasState || name !== targetName || !sameSignature(source, target)) return new LlvmComparison(...sides, { obstacle });
     return new LlvmComparison(...sides, {

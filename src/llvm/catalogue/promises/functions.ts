@@ -33,8 +33,8 @@ export const FUNCTION_PROMISES: PromiseTable = {
     'naked presplitcoroutine coro_only_destroy_when_complete coro_elide_safe preallocated': notModelled(
       'The body is not an ordinary function.',
     ),
-    'cold hot flatten noipa noinline alwaysinline inlinehint minsize optsize optnone optdebug optforfuzzing nomerge nooutline':
-      noMeaning('It guides optimisation.'),
+    ['cold hot flatten noipa noinline alwaysinline inlinehint minsize optsize optnone optdebug optforfuzzing nomerge nooutline ' +
+    '"instcombine-no-verify-fixpoint"']: noMeaning('It guides optimisation.'),
     ['sanitize_* nosanitize_* disable_sanitizer_instrumentation noprofile skipprofile ssp sspreq sspstrong safestack ' +
     'shadowcallstack speculative_load_hardening nocf_check "profile-sample-accurate" "use-sample-profile"']:
       noMeaning('It guides instrumentation.'),
