@@ -1,6 +1,6 @@
 // Two LLVM functions as one comparison.
 import type { Builder } from '../../core/builder/builder.ts';
-import { constant, TRUE } from '../../core/language/constant.ts';
+import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { sameFunctionAndReferences } from '../../llvm/edit.ts';
 import { hasLocalLinkage } from '../../llvm/analysis/linkage.ts';
@@ -29,6 +29,7 @@ import { vscaleRangeOf } from '../../llvm/lower/promises/environment.ts';
 import { nullIsValid } from '../../model/memory/addresses.ts';
 import { capture, requireSamePointer, sourceReturned } from '../../model/memory/escapes.ts';
 import { requireDisjointObjects } from '../../model/memory/objects.ts';
+import { isKind, Kind } from '../../model/memory/provenance.ts';
 import { compareFinalMemory, finalSnapshot, UNDEF_TO_POISON } from '../../model/memory/visible.ts';
 import { approximatedIf, mismatch, Reason } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
@@ -122,7 +123,9 @@ function compareResults(source: Context, target: Context, before: Lanes, after: 
   }
   const scalars = scalarTypes(source, result);
   before.forEach((given, lane) => {
-    const old = setting.pardons('undef to poison') ? withPoison(b, given, b.eq(given.undef, -1)) : given;
+    // Alive2 has poison for a pointer into the stack, which is gone.
+    const dangles = given.object && source.side.policy.isForgiven ? isKind(b, given.object, Kind.stack) : FALSE;
+    const old = withPoison(b, given, setting.pardons('undef to poison') ? b.or(dangles, b.eq(given.undef, -1)) : dangles);
     const now = after[lane];
     if (explains(setting)) {
       b.when(

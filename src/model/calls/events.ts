@@ -4,7 +4,7 @@ import { constant } from '../../core/language/constant.ts';
 import type { Operand } from '../../core/builder/expressions.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison, requireRefinement } from '../values/datum.ts';
-import { forEachEscaped, requireSamePointer } from '../memory/escapes.ts';
+import { forEachEscaped, NO_COUNTERPART, requireSamePointer } from '../memory/escapes.ts';
 import { ObjectRecord, Trait } from '../memory/objects.ts';
 import { hasAny, isLocal, Kind, Tag, withoutTags } from '../memory/provenance.ts';
 import { ALL_REACHABLE, compareSnapshot, takeSnapshot } from '../memory/visible.ts';
@@ -134,6 +134,9 @@ const passAddress = sideRoutine(
       b.all(b.get(isLenient), b.ne(wasAt, address), b.not(b.and(isLocal(b, old), isLocal(b, object)))),
       LIBRARY_CALLS_DIFFER,
     );
+    const hidesAddress = b.or(hasAny(b, kept, Tag.noCapture), b.get(isLenient));
+    const losesCopy = b.all(hidesAddress, isLocal(b, old), b.not(isLocal(b, object)), b.ne(address, 0));
+    undecidedIf(b, losesCopy, NO_COUNTERPART);
     const gained = b.andNot(b.andNot(object, old), kept);
     b.trapIf(
       b.andNot(hasAny(b, gained, Tag.noRead | Tag.noWrite), b.get(isLenient)),

@@ -11,6 +11,7 @@ import type { FlatPointer } from './pointers.ts';
 import { hasAny, isKind, isLocal, Kind, NO_OBJECT, Tag, WILD } from './provenance.ts';
 import { mayBeMerged } from './twins.ts';
 
+export const NO_COUNTERPART = 'a pointer to a local has no clear counterpart';
 const PROVENANCE_DIFFERS = 'has a pointer with the same address but from another object';
 
 /** Whether the source has returned, so that its stack is gone. */
@@ -91,7 +92,6 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     const { source, target } = side.setting;
     const [old, now] = [new ObjectRecord(b, source, before), new ObjectRecord(b, target, after)];
     const differ = mismatch(reason, 'has a different pointer');
-    const unmatched = 'a pointer to a local has no clear counterpart';
     const lostUses = b.andNot(lastingTermsOf(b, target, after), lastingTermsOf(b, source, before));
     const newPromise = b.or(b.andNot(hasAny(b, after, Tag.noCapture), hasAny(b, before, Tag.noCapture)), b.ne(lostUses, 0));
     b.trapIf(newPromise, mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'));
@@ -116,8 +116,9 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     b.when(b.and(isLocal(b, before), wasGone(b, source, old)), () => b.return());
     b.when(b.xor(isLocal(b, before), isLocal(b, after)), () => {
       // Passes do put a caller's buffer in place of a temporary, and one constant in place of another.
-      const movable = b.any(old.has(Trait.constant), now.has(Trait.static), b.eq(old.number, WILD), isLocal(b, before));
-      undecidedIf(b, b.and(movable, b.ne(now.number, NO_OBJECT)), unmatched);
+      const isTemporary = b.or(isKind(b, before, Kind.stack), b.and(isLocal(b, before), b.eq(now.number, WILD)));
+      const movable = b.any(old.has(Trait.constant), now.has(Trait.static), b.eq(old.number, WILD), isTemporary);
+      undecidedIf(b, b.and(movable, b.ne(now.number, NO_OBJECT)), NO_COUNTERPART);
       b.trap(differ);
     });
 
@@ -130,7 +131,7 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     undecidedIf(
       b,
       b.any(boundElsewhere(old, now), b.andNot(boundElsewhere(now, old), isFreeAgain), b.and(moved, b.ne(size(old), size(now)))),
-      unmatched,
+      NO_COUNTERPART,
     );
     b.trapIf(moved, differ);
     old.set('partner', b.zext(now.number, 64));

@@ -80,8 +80,10 @@ export const VALUE_PROMISES: PromiseTable = {
   },
   bundle: {
     'align nonnull dereferenceable dereferenceable_or_null noundef separate_storage': rule('What `llvm.assume` assumes.'),
+    'clang.arc.attachedcall': rule('The result is handed to the function that it names.', { stopsProof: 'anywhere' }),
     'ignore cold': noMeaning('It makes `llvm.assume` assume nothing.'),
-    ['deopt funclet gc-transition gc-live cfguardtarget preallocated clang.arc.attachedcall ptrauth kcfi ' +
-    'deactivation-symbol']: notModelled('It belongs to a runtime that is not modelled.'),
+    ['deopt funclet gc-transition gc-live cfguardtarget preallocated ptrauth kcfi ' + 'deactivation-symbol']: notModelled(
+      'It belongs to a runtime that is not modelled.',
+    ),
   },
 };

@@ -9,7 +9,7 @@ import { copyBytes } from '../../../model/memory/bulk.ts';
 import { freeObject } from '../../../model/memory/locals.ts';
 import { ObjectRecord } from '../../../model/memory/objects.ts';
 import { resolve } from '../../../model/memory/pointers.ts';
-import { NO_OBJECT } from '../../../model/memory/provenance.ts';
+import { hasAny, NO_OBJECT, Tag } from '../../../model/memory/provenance.ts';
 import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { findAttribute, type LlvmFunction } from '../../ir.ts';
 import { directCallee } from '../../module.ts';
@@ -70,6 +70,7 @@ function release(operation: Operation, needed: Value = TRUE): void {
         'frees memory although the attributes of a call rule that out',
       );
     if (claimsToFreeNothing(operation)) arguablyUndefinedIf(b, side, TRUE, 'frees memory although its attributes rule that out');
+    arguablyUndefinedIf(b, side, hasAny(b, object, Tag.noWrite), 'frees a pointer that it promised not to write through');
     freeObject(b, side, resolve(b, side, object, address), address);
   });
 }
@@ -146,6 +147,7 @@ function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Bu
   const kinds = findAttribute(attributes.function, 'allockind')?.argument?.match(/\w+/g);
   if (!kinds) return undefined;
   const freed = parameters.findIndex((_, index) => findAttribute(attributes.parameters[index], 'allocptr'));
+  const aligning = parameters.findIndex((_, index) => findAttribute(attributes.parameters[index], 'allocalign'));
   const factors = findAttribute(attributes.function, 'allocsize')?.argument?.split(',').map(Number) ?? [];
   const rule: Rule = (operation) => {
     const { b, side, instruction } = operation;
@@ -154,8 +156,13 @@ function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Bu
       (product, index) => b.mul(product, sizeOperand(operation, index)),
       constant(64, factors.length > 0 ? 1 : UNKNOWN_SIZE),
     );
-    if (freed < 0)
-      return [allocateOnHeap(operation, size, false, kinds.includes('zeroed'), kinds.includes('aligned') ? 4096 : 16)];
+    if (freed < 0) {
+      const pointer = allocateOnHeap(operation, size, false, kinds.includes('zeroed'), kinds.includes('aligned') ? 4096 : 16);
+      if (aligning < 0 || !side.policy.isForgiven) return [pointer];
+      // An invalid alignment gives null, unless LLVM removes the allocation.
+      const isInvalid = b.ne(b.count('popcount', operation.operands[aligning][0].bits), 1);
+      return [selectDatum(b, b.and(isInvalid, choose(b, side, 1, isInvalid)), nullLike(pointer), pointer)];
+    }
     const only = {
       ...operation,
       operands: [operation.operands[freed]],

@@ -10,6 +10,7 @@ import { type Attribute, type CallSite, FAST_MATH, findAttribute, type LlvmFunct
 import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { applyAttributes, applyToResult, metadataAsAttributes } from './attributes.ts';
+import { ATTACHED_CALL, attachedCallOf } from './attached-call.ts';
 import { calleeKind, ruleForCallee } from './callees.ts';
 import { requireSamePassing } from './conventions.ts';
 import { callUnderPromises, type Leave } from './function-promises.ts';
@@ -84,7 +85,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const operation = { ...original, operands, fastMath: { applied: false } };
   const intrinsic = callee && intrinsicNamed(callee.name);
   if (intrinsic?.effect === 'assumes') return intrinsic.rule!({ ...operation, evaluate });
-  const bundle = call.bundles.find(({ tag }) => tag !== 'convergencectrl');
+  const bundle = call.bundles.find(({ tag }) => tag !== 'convergencectrl' && tag !== ATTACHED_CALL);
   if (bundle) throw new Unsupported(`the operand bundle "${bundle.tag}"`);
 
   const rule = callee && ruleForCallee(callee);
@@ -119,7 +120,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   return applyToResult(context, instruction.type, result, withDeclared(call.attributes.result, callee?.attributes.result));
 }
 
-export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {
+function callWritten(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {
   const { b, side, context, instruction } = operation;
   const { unit, module } = context;
   const direct = directCallee(module, instruction.call!);
@@ -165,4 +166,11 @@ export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave
     }
   });
   return carrier.unpack(variables.map((variable) => b.get(variable)));
+}
+
+export function lowerCall(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {
+  const result = callWritten(operation, evaluate, leave);
+  const instruction = attachedCallOf(operation.context.module, operation.instruction);
+  if (instruction) callWritten({ ...operation, instruction, operands: instruction.operands.map(() => result) }, evaluate, leave);
+  return result;
 }

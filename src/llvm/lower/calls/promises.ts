@@ -174,11 +174,15 @@ export function behaviourOf(pair: Pair, callee: LlvmFunction | undefined): Behav
   return behaviour;
 }
 
+export const PROMISES_PER_ARGUMENT = 3;
+export const MOST_ARGUMENTS_WITH_PROMISES = 21;
+
 /** One call's own promises about its callee, a bit each. The target may not make more than the source. */
 export function promisesAt(lists: readonly AttributeList[], argumentCount: number): bigint {
   let bits = 0n;
-  for (let index = 0; index < Math.min(argumentCount, 21); index++) {
-    bits |= BigInt(tagsOf(lists.flatMap((list) => list.parameters[index] ?? [])) / Tag.noRead) << BigInt(3 * index);
+  for (let index = 0; index < Math.min(argumentCount, MOST_ARGUMENTS_WITH_PROMISES); index++) {
+    bits |=
+      BigInt(tagsOf(lists.flatMap((list) => list.parameters[index] ?? [])) / Tag.noRead) << BigInt(PROMISES_PER_ARGUMENT * index);
   }
   return bits;
 }

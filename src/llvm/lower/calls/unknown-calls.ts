@@ -6,6 +6,7 @@ import { isUndefOrPoison, poisonDatum } from '../../../model/values/datum.ts';
 import { eventCount } from '../../../model/calls/clock.ts';
 import {
   beginEvent,
+  calleesKeepAway,
   observeMemory,
   overwriteObject,
   overwriteReachable,
@@ -21,16 +22,16 @@ import { input, rare } from '../../../model/values/inputs.ts';
 import { freeingCalls } from '../../../model/memory/access.ts';
 import { escape, escapeCount, forgetEscapes, handOn } from '../../../model/memory/escapes.ts';
 import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
-import { hasAny, Tag, WILD } from '../../../model/memory/provenance.ts';
+import { hasAny, NUMBER_BITS, Tag, WILD } from '../../../model/memory/provenance.ts';
 import { ALL_REACHABLE } from '../../../model/memory/visible.ts';
-import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { isIntrinsicName } from '../../catalogue/names.ts';
 import { findAttribute, Flag, type LlvmFunction } from '../../ir.ts';
 import { lowerLibraryCall } from '../libc/index.ts';
 import { READS, WRITES } from './attributes.ts';
 import { scalarTypes, widthOf } from '../values/lanes.ts';
 import type { Lanes, Operation } from '../instructions/operation.ts';
-import { type Behaviour, behaviourOf, promisesAt } from './promises.ts';
+import { type Behaviour, behaviourOf, MOST_ARGUMENTS_WITH_PROMISES, PROMISES_PER_ARGUMENT, promisesAt } from './promises.ts';
 import { Deed, deedsOfCallee, isRuledOut, MEMORY_DEEDS, requireDeedsAllowed } from '../../../model/calls/deeds.ts';
 import { passingOf } from './conventions.ts';
 import type { Leave } from './function-promises.ts';
@@ -88,6 +89,19 @@ function runCallee(
   if (!isTrusted) b.increment(hiddenWrites[side.role], b.zext(hasAny(b, deeds, Deed.writesInaccessible), 64));
 }
 
+/** What the source has promised of a pointer's accesses, it has promised of the callee that it hands the pointer to. */
+function inheritedPromises({ b, side, operands }: Operation): Value {
+  const pointers = side.policy.isForgiven ? operands.slice(0, MOST_ARGUMENTS_WITH_PROMISES) : [];
+  return pointers.reduce(
+    (bits, lanes, index) => {
+      if (lanes.length !== 1 || !lanes[0].object) return bits;
+      const tags = b.lshr(b.and(lanes[0].object, Tag.noRead | Tag.noWrite), NUMBER_BITS);
+      return b.or(bits, b.shl(b.zext(tags, 63), PROMISES_PER_ARGUMENT * index));
+    },
+    constant(63, 0),
+  );
+}
+
 function makeEvent(
   operation: Operation,
   behaviour: Behaviour,
@@ -124,7 +138,7 @@ function makeEvent(
     callee: identity,
     shape,
     lenient: behaviour.library,
-    promises: b.concat(onStack, constant(63, promises)),
+    promises: b.concat(onStack, b.or(constant(63, promises), inheritedPromises(operation))),
   });
   const pointers = given.flatMap(({ value, address, tags }) => {
     if (address) return [{ object: passPointer(b, side, value, address, tags), tags }];
@@ -136,6 +150,7 @@ function makeEvent(
   // LLVM knows more of these than their attributes say.
   const isTrusted = behaviour.library || isIntrinsicName(name);
   if (side.role === 'target' && !isTrusted) requireDeedsAllowed(b, side, deeds);
+  arguablyUndefinedIf(b, side, b.andNot(onStack, b.get(calleesKeepAway)), 'gives its stack to a tail call');
   runCallee(operation, isTrusted, deeds, event, pointers);
 
   const stops = (deed: number, what: string, oneIn: number): Value =>

@@ -1,6 +1,6 @@
 // Variable arguments of the function being compared. A list starts with a cursor, from which each argument's input is keyed.
 import { constant, TRUE } from '../../../core/language/constant.ts';
-import { type Datum, datum, isUndefOrPoison, undefDatum } from '../../../model/values/datum.ts';
+import { type Datum, datum, isUndefOrPoison, poisonDatum, undefDatum } from '../../../model/values/datum.ts';
 import { anonymousObject } from '../../../model/memory/initial.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
@@ -29,10 +29,22 @@ export const startArgumentsRule: Rule = (operation) => {
   return setCursor(operation, datum(constant(CURSOR.width, 0)));
 };
 
-export const endArgumentsRule: Rule = (operation) => setCursor(operation, undefDatum(CURSOR.width));
+/** Only a list that was started, and not ended since, may be ended or copied. */
+function startedCursor(operation: Operation, index: number): Datum {
+  const { b, side, context } = operation;
+  const [cursor] = loadValue(context, listOf(operation, index), CURSOR);
+  if (side.policy.isForgiven)
+    undefinedIf(b, side, isUndefOrPoison(b, cursor), 'uses a list of variable arguments that was not started');
+  return cursor;
+}
 
-export const copyArgumentsRule: Rule = (operation) =>
-  setCursor(operation, loadValue(operation.context, listOf(operation, 1), CURSOR)[0]);
+export const endArgumentsRule: Rule = (operation) => {
+  const { isForgiven } = operation.side.policy;
+  if (isForgiven) startedCursor(operation, 0);
+  return setCursor(operation, (isForgiven ? poisonDatum : undefDatum)(CURSOR.width));
+};
+
+export const copyArgumentsRule: Rule = (operation) => setCursor(operation, startedCursor(operation, 1));
 
 export const nextArgumentRule: Rule = (operation) => {
   const { b, side, context, instruction } = operation;

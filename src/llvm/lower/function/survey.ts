@@ -10,9 +10,11 @@ import {
   type LlvmModule,
   type Operand,
 } from '../../ir.ts';
+import { elementsOf } from '../../metadata.ts';
 import { directCallee, findGlobal, requireRead, isNoBuiltin } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { labelIn } from '../values/labels.ts';
+import { attachedCallOf } from '../calls/attached-call.ts';
 import { calleeKind } from '../calls/callees.ts';
 import { holdsBytes } from '../../types.ts';
 
@@ -193,6 +195,9 @@ export class Survey {
     for (const operand of operands) this.#visitOperand(operand, fn);
     this.#visitType(instruction.type);
     if (metadata) for (const kind of metadata.keys()) this.metadataKinds.add(kind);
+    if (metadata?.has('callees'))
+      for (const node of elementsOf(this.module, metadata.get('callees')))
+        if (node.kind === 'value') this.#visitOperand(node.value);
     // The padding that a copy leaves out.
     if (metadata?.has('tbaa.struct')) this.undef = true;
     if (instruction.ordering) {
@@ -207,6 +212,8 @@ export class Survey {
         const last = operands.at(-1);
         if (isBulkAccess(intrinsicCalledBy(instruction)) && last?.kind === 'int' && last.bits === 1n) this.volatileBulk = true;
         this.hasVolatile ||= this.volatileBulk;
+        const attached = attachedCallOf(this.module, instruction);
+        if (attached) this.#visit(attached, fn);
         return this.#visitCall(instruction.call!, fn);
       }
       case 'alloca':

@@ -121,8 +121,16 @@ function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
     return datum(bits, poison, undef, b.select(fromZeros, plainNull, b.select(intact, object, WILD)));
   }
   // LangRef leaves open what such a load gives, unless a store of the same type wrote the bytes.
-  if (side.policy.mayDoMore && whole.width !== width)
-    poison = b.or(poison, b.ne(b.extract(whole, width, whole.width - width), 0));
+  if (side.policy.mayDoMore && whole.width !== width) {
+    const extra = (plane: Value): Value => b.extract(plane, width, whole.width - width);
+    // Such a store leaves the extra bits undef.
+    const storedAsOther = b.andNot(markedBits(b, bytes.marks, Mark.integer), bytes.undef);
+    poison = b.any(
+      poison,
+      b.ne(extra(whole), 0),
+      side.policy.scrutinises ? b.ne(extra(inByteOrder(context, storedAsOther)), 0) : FALSE,
+    );
+  }
   if (context.hasLocals && context.unit.pair.storesPointers) {
     bits = dependingOnPlacement(context, bits, () =>
       b.zext(inByteOrder(context, markedBits(b, bytes.marks, Mark.localAddress)), width),
