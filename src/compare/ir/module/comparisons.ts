@@ -2,6 +2,7 @@
 import { TRUE } from '../../../core/language/constant.ts';
 import { isDiscardable } from '../../../llvm/analysis/linkage.ts';
 import { reachedFrom } from '../../../llvm/analysis/symbol-graph.ts';
+import { withSymbols } from './matching.ts';
 import type { LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
 import { isNumbered } from '../../../llvm/syntax/names.ts';
 import { explain, explains } from '../../../model/explain.ts';
@@ -23,6 +24,13 @@ function faultOfInterface(name: string, detail: string): Comparison {
       b.trapIf(TRUE, mismatch(Reason.module, detail));
     },
   };
+}
+
+/** A definition that runs is the one that the linker chose, so its calls of its own name come back to it. */
+function whileRunning(linked: Modules, source: LlvmFunction, target: LlvmFunction): Modules {
+  if (linked.source.functions.get(source.name) === source) return linked;
+  const running = withSymbols(linked.source, [source]);
+  return { source: running, target: linked.source === linked.target ? running : withSymbols(linked.target, [target]) };
 }
 
 class ModuleComparisons {
@@ -84,9 +92,9 @@ class ModuleComparisons {
 
   /** Undefined if a side does not define its function. */
   #ofMatched(name: string, targetName = name): Comparison | undefined {
-    const linked = this.#linked;
     const [source, target] = [this.#definitionOf('source', name), this.#definitionOf('target', targetName)];
     if (!source?.blocks.length || !target?.blocks.length) return undefined;
+    const linked = name === targetName ? whileRunning(this.#linked, source, target) : this.#linked;
     const sides = [
       { module: linked.source, fn: source },
       { module: linked.target, fn: target },
@@ -98,7 +106,7 @@ class ModuleComparisons {
       obstacle,
       excuse: this.#excuseFor(name),
       firstCall: afterConstructors(linked, { source, target }),
-      laterCalls: () => amongOtherCalls(linked, name),
+      laterCalls: () => amongOtherCalls(this.#linked, name),
     });
   }
 
