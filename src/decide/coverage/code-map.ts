@@ -13,6 +13,8 @@ export interface MappedBlock {
   isReached: boolean;
   /** No defined input can reach it, so that no test is asked to. */
   isDead: boolean;
+  /** How many guided trials ran it, and then found the source undefined. */
+  undefinedVisits: number;
 }
 
 export class CodeMap {
@@ -26,7 +28,7 @@ export class CodeMap {
   add(role: Role, code: CodeBlock): MappedBlock {
     let block = this.#known[role].get(code.identity);
     if (!block) {
-      block = { role, code, number: this.blocks.length, isReached: false, isDead: code.isDeadEnd };
+      block = { role, code, number: this.blocks.length, isReached: false, isDead: code.isDeadEnd, undefinedVisits: 0 };
       this.#known[role].set(code.identity, block);
       this.blocks.push(block);
     }

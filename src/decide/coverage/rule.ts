@@ -9,6 +9,8 @@ const LEAST_SHARE_OF_ALL = 0.5;
 /** Where some inputs could not be decided. */
 const LEAST_DISTINCT = 2;
 const MOST_NAMED = 6;
+/** In a larger function, a block may be undefined on every trial only because the inputs lack the right shape. */
+const UNDEFINED_BLOCK = { leastVisits: 100, mostInstructions: 60 };
 
 function named(blocks: readonly MappedBlock[]): string {
   const onSide = (role: MappedBlock['role']): string[] => {
@@ -19,9 +21,19 @@ function named(blocks: readonly MappedBlock[]): string {
   return [...onSide('source'), ...onSide('target')].join(', or ');
 }
 
+/**
+ * A pass may delete code that is undefined whenever it runs, and no defined input can reach that. It has been looked at if
+ * many trials ran it, and all of the target was reached.
+ */
+function missingIn(map: CodeMap): MappedBlock[] {
+  const { unreached } = map;
+  const isTelling = map.instructions <= UNDEFINED_BLOCK.mostInstructions && unreached.every(({ role }) => role === 'source');
+  return isTelling ? unreached.filter(({ undefinedVisits }) => undefinedVisits < UNDEFINED_BLOCK.leastVisits) : unreached;
+}
+
 /** Why the tests fall short of `tested`, if they do. */
 export function shortfallOf(map: CodeMap, { undecided }: Pick<Result, 'undecided'>): string | undefined {
-  const { unreached } = map;
+  const unreached = missingIn(map);
   if (unreached.length > 0) {
     const live = map.blocks.filter(({ isDead }) => !isDead);
     const changed = (blocks: readonly MappedBlock[]): MappedBlock[] => blocks.filter((block) => map.isChanged(block));

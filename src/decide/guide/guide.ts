@@ -117,6 +117,13 @@ class Guide {
     return false;
   }
 
+  #countUndefinedVisits(): void {
+    for (let index = 0; index < this.#readings.visited; index++) {
+      const { block } = this.#sensors.sites[this.#readings.site(index)];
+      if (block) block.undefinedVisits++;
+    }
+  }
+
   #markReached(sites: readonly number[]): void {
     for (const site of sites) {
       const { block } = this.#sensors.sites[site];
@@ -134,6 +141,7 @@ class Guide {
     const news = this.#corpus.observe(this.#readings, isDefined);
     if (news.length > 0) this.#corpus.add({ tape: this.#read.copy(), isDefined, steps, cost }, news);
     if (isDefined) this.#markReached(news);
+    else if (this.search.lastEnd?.kind === 'discard') this.#countUndefinedVisits();
 
     const spare = LONG_TRIALS.allowance + LONG_TRIALS.share * this.#work - this.#longWork;
     if (!ranOut || spare <= 0) return;
