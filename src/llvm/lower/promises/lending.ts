@@ -34,8 +34,11 @@ export function needsLoan(attributes: readonly Attribute[] | undefined): boolean
 }
 
 export function initialisedRanges(attributes: readonly Attribute[]): { offset: bigint; size: bigint }[] {
-  const ranges = findAttribute(attributes, 'initializes')?.argument?.matchAll(/(-?\d+), *(-?\d+)/g) ?? [];
-  return [...ranges].map(([, low, high]) => ({ offset: BigInt(low), size: BigInt(high) - BigInt(low) }));
+  const texts = attributes.flatMap(({ name, argument }) => (name === 'initializes' ? [argument] : []));
+  return [...[...new Set(texts)].join().matchAll(/(-?\d+), *(-?\d+)/g)].map(([, low, high]) => ({
+    offset: BigInt(low),
+    size: BigInt(high) - BigInt(low),
+  }));
 }
 
 interface LentPointer {

@@ -47,7 +47,7 @@ export class AliasMetadata {
   }
 
   enterFunction(context: Context): void {
-    this.#scoped.set(context, new ScopedClaims(context.b, context.module, context.fn, () => ++this.#lastGroup));
+    this.#scoped.set(context, new ScopedClaims(context, () => ++this.#lastGroup));
   }
 
   enterBlock(context: Context, block: BasicBlock): void {

@@ -6,8 +6,10 @@ import { nextSerial } from '../../../model/memory/loans.ts';
 import { Dominators } from '../../analysis/dominators.ts';
 import { controlFlowOf } from '../../analysis/flow.ts';
 import { innermostLoops, isWithin } from '../../analysis/loops.ts';
+import { intrinsicOf } from '../../catalogue/index.ts';
 import type { BasicBlock, Instruction, LlvmFunction, LlvmModule, Metadata } from '../../ir.ts';
 import { elementsOf, integerOf } from '../../metadata.ts';
+import type { Context } from '../instructions/operation.ts';
 
 /** The scopes of one domain that some access has. Another that names them all in its `!noalias` stays apart from it. */
 interface ScopeSet {
@@ -29,16 +31,49 @@ interface ParallelLoop {
 const namesIn = (nodes: readonly (Metadata | undefined)[]): string[] =>
   nodes.flatMap((node) => (node?.kind === 'reference' ? [node.name] : []));
 
+/**
+ * Alias analysis does not look at declarations. That comes to the same only if a scope has one, which precedes all its accesses.
+ * These are the declared scopes of which that is not so.
+ */
+function scopesUsedBeyondDeclaration(module: LlvmModule, fn: LlvmFunction): Set<string> {
+  const places = fn.blocks.flatMap(({ instructions }, block) =>
+    instructions.map((instruction, index) => ({ instruction, block, index })),
+  );
+  const declarations = new Map<string, (typeof places)[number]>();
+  const found = new Set<string>();
+  for (const place of places.filter(({ instruction }) => intrinsicOf(instruction)?.endsWith('noalias.scope.decl'))) {
+    const [list] = place.instruction.operands;
+    for (const scope of list.kind === 'metadata' ? namesIn(elementsOf(module, list.metadata)) : []) {
+      if (declarations.has(scope)) found.add(scope);
+      declarations.set(scope, place);
+    }
+  }
+  if (declarations.size === 0) return found;
+  const dominators = new Dominators(controlFlowOf(fn));
+  for (const { instruction, block, index } of places) {
+    const lists = ['alias.scope', 'noalias'].map((kind) => instruction.metadata?.get(kind));
+    for (const scope of namesIn(lists.flatMap((list) => elementsOf(module, list)))) {
+      const declared = declarations.get(scope);
+      if (declared && (declared.block === block ? declared.index > index : !dominators.dominates(declared.block, block)))
+        found.add(scope);
+    }
+  }
+  return found;
+}
+
 export class ScopedClaims {
   readonly #b: Builder;
   readonly #module: LlvmModule;
   readonly #sets = new Map<string, ScopeSet>();
   readonly #loops: ParallelLoop[] = [];
+  /** The scopes whose declarations count for nothing. */
+  readonly #undeclared: ReadonlySet<string>;
 
   /** Call this where the function begins. */
-  constructor(b: Builder, module: LlvmModule, fn: LlvmFunction, newGroup: () => number) {
+  constructor({ b, side, module, fn }: Context, newGroup: () => number) {
     this.#b = b;
     this.#module = module;
+    this.#undeclared = side.policy.isForgiven ? scopesUsedBeyondDeclaration(module, fn) : new Set();
     const annotated = fn.blocks.flatMap(({ instructions }) => instructions.filter(({ metadata }) => metadata));
     for (const scopes of annotated.flatMap((instruction) => this.#scopesByDomain(instruction))) {
       const key = scopes.join();
@@ -110,7 +145,7 @@ export class ScopedClaims {
 
   /** Accesses from before a scope's declaration have nothing to do with those after it. */
   declare(list: Metadata): void {
-    const declared = namesIn(elementsOf(this.#module, list));
+    const declared = namesIn(elementsOf(this.#module, list)).filter((scope) => !this.#undeclared.has(scope));
     for (const { scopes, instance } of this.#sets.values())
       if (scopes.some((scope) => declared.includes(scope))) this.#b.set(instance, nextSerial(this.#b));
   }
