@@ -7,15 +7,20 @@ const FOR_ALL_WORK = [
   // The same code makes routines that last and programs that do not, and V8 would take the second for the first.
   '--no-allocation-site-pretenuring',
 ];
-/** Later releases count calls instead, and complain of the flag. */
-const HAS_INTERRUPT_BUDGET = parseFloat(process.versions.v8) <= 11.3;
+
+/**
+ * Checking runs through much JavaScript, none of it very hot, and optimising that early costs more than running it. The budget
+ * is how much of a function runs first. Later releases count calls instead, and complain of the flag.
+ */
+function optimisingAfter(budget: number): string[] {
+  return parseFloat(process.versions.v8) <= 11.3 ? [`--interrupt-budget=${budget}`] : [];
+}
 
 /** V8's defaults suit a long-lived server with idle cores. Here all CPU time counts. */
 const FOR_WORK = {
   /** Together they save about a fifth of the CPU time for thousands of small pairs. */
-  checking: [...FOR_ALL_WORK, '--no-turbo-inlining', '--semi-space-growth-factor=16'],
-  /** Fuzzing runs through much JavaScript, none of it very hot. Optimising that early costs more than running it. */
-  fuzzing: [...FOR_ALL_WORK, ...(HAS_INTERRUPT_BUDGET ? ['--interrupt-budget=4000000'] : [])],
+  checking: [...FOR_ALL_WORK, '--no-turbo-inlining', '--semi-space-growth-factor=16', ...optimisingAfter(700_000)],
+  fuzzing: [...FOR_ALL_WORK, ...optimisingAfter(4_000_000)],
   /** Besides those for fuzzing. Machine code has the most code to run. */
   'machine code': ['--max-inlined-bytecode-size-cumulative=200'],
 };
