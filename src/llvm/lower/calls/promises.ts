@@ -181,8 +181,10 @@ export const MOST_ARGUMENTS_WITH_PROMISES = 21;
 export function promisesAt(lists: readonly AttributeList[], argumentCount: number): bigint {
   let bits = 0n;
   for (let index = 0; index < Math.min(argumentCount, MOST_ARGUMENTS_WITH_PROMISES); index++) {
-    bits |=
-      BigInt(tagsOf(lists.flatMap((list) => list.parameters[index] ?? [])) / Tag.noRead) << BigInt(PROMISES_PER_ARGUMENT * index);
+    const attributes = lists.flatMap((list) => list.parameters[index] ?? []);
+    // The attributor says of a `byval` argument that the original is only read, which is always so.
+    const given = findAttribute(attributes, 'byval') ? Tag.noWrite | Tag.noCapture : 0;
+    bits |= BigInt((tagsOf(attributes) | given) / Tag.noRead) << BigInt(PROMISES_PER_ARGUMENT * index);
   }
   return bits;
 }
