@@ -15,6 +15,11 @@ const MOST_INPUTS = 1 << 16;
 const MOST_OPERATIONS = 40_000_000;
 /** A smaller one that always runs out of steps is most likely a fuzzer's endless loop. */
 const LARGE_PROGRAM = 4000;
+/** Steps and inputs. The round for undef arguments comes on top of a whole search, so it gets only the first. */
+const LONG_RUNS = [
+  [1n << 18n, 8],
+  [1n << 22n, 2],
+] as const;
 const FIRST_ROUND = 256;
 /** Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. */
 const JUDGING_STEPS = { perInput: 20, least: 20_000 };
@@ -147,10 +152,7 @@ export class Search {
     this.shorten((trial) => first + BigInt(this.inputs + trial));
 
     // A program that always runs long gets a few inputs with many more steps.
-    for (const [steps, count] of [
-      [1n << 18n, 8],
-      [1n << 22n, 2],
-    ] as const) {
+    for (const [steps, count] of this.#judge.options.undefInputs === 'arguments' ? LONG_RUNS.slice(0, 1) : LONG_RUNS) {
       if (this.defined > 0 || this.lastLimit?.reason !== OUT_OF_STEPS || (inputs !== undefined && size < LARGE_PROGRAM)) return;
       storage.write(CONTROLS, Control.leastSteps, 0, steps);
       this.run(first + BigInt(this.inputs), takesInput ? count : 1);
