@@ -4,7 +4,7 @@ import { Unsupported } from '../../../support/errors.ts';
 import { Block, type Value } from '../../../core/language/program.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
 import { ending } from '../../../model/calls/events.ts';
-import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { intrinsicNamed } from '../../catalogue/index.ts';
 import { type Attribute, type CallSite, FAST_MATH, findAttribute, type LlvmFunction, type Operand } from '../../ir.ts';
 import { directCallee } from '../../module.ts';
@@ -65,7 +65,10 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const { b, side, context, instruction } = original;
   const call = instruction.call!;
   const kind = callee ? calleeKind(callee) : 'unknown';
-  const conventionsDiffer = kind === 'defined' && (call.convention ?? 'ccc') !== (callee!.convention ?? 'ccc');
+  const hasOtherConvention = callee !== undefined && (call.convention ?? 'ccc') !== (callee.convention ?? 'ccc');
+  // LLVM does not hold a mere declaration to its convention.
+  if (kind === 'unknown' && hasOtherConvention) arguablyUndefinedIf(b, side, TRUE, 'calls a function with the wrong convention');
+  const conventionsDiffer = kind === 'defined' && hasOtherConvention;
   if (callee && (conventionsDiffer || !matches(context, call, callee))) {
     // What a call of another type does depends on the machine.
     approximatedIf(b, side, conventionsDiffer ? FALSE : TRUE, 'a call through another function type');
