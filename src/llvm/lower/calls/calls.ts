@@ -83,7 +83,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     withDeclared(call.attributes.parameters[index], callee?.attributes.parameters[index]),
   );
   const operands = original.operands.map((lanes, index) =>
-    applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index]),
+    applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index], side.policy.isForgiven),
   );
   const operation = { ...original, operands, fastMath: { applied: false } };
   const intrinsic = callee && intrinsicNamed(callee.name);
