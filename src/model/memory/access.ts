@@ -81,6 +81,9 @@ function isRuledOut(b: Builder, side: Side, object: ObjectRecord, provenance: Va
 
 const GIVEN_UP = 'accesses a stack frame that a tail call has given up';
 
+/** LLVM joins what a function says with what it does. So one that says it only writes, and only reads, gets `memory(none)`. */
+const sourceReadWriteOnly = globalVariable(1);
+
 /** Returns whether the memory may only be written. Reading it is then allowed, but gives poison until it has been. */
 function requireReadable(b: Builder, side: Side, object: ObjectRecord, provenance: Value): Value {
   if (side.policy.runsAlone) return FALSE;
@@ -90,7 +93,9 @@ function requireReadable(b: Builder, side: Side, object: ObjectRecord, provenanc
     const untouchable = isRuledOut(b, side, object, provenance, true);
     approximatedIf(b, side, b.not(untouchable), 'a read of write-only memory');
     const isFollowed = followsLoans(side) ? b.get(isWatched[side.role]) : FALSE;
-    undefinedIf(b, side, b.or(untouchable, b.not(isFollowed)), 'reads memory that its attributes rule out');
+    if (side.policy.isForgiven) b.set(sourceReadWriteOnly, TRUE);
+    const isExcused = side.policy.isAccused ? b.get(sourceReadWriteOnly) : FALSE;
+    undefinedIf(b, side, b.andNot(b.or(untouchable, b.not(isFollowed)), isExcused), 'reads memory that its attributes rule out');
   });
   return ruledOut;
 }

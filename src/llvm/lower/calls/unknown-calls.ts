@@ -22,7 +22,7 @@ import { input, rare } from '../../../model/values/inputs.ts';
 import { freeingCalls } from '../../../model/memory/access.ts';
 import { escape, escapeCount, forgetEscapes, handOn } from '../../../model/memory/escapes.ts';
 import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
-import { hasAny, NUMBER_BITS, Tag, WILD } from '../../../model/memory/provenance.ts';
+import { hasAny, isLocal, NUMBER_BITS, Tag, WILD } from '../../../model/memory/provenance.ts';
 import { ALL_REACHABLE } from '../../../model/memory/visible.ts';
 import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { isIntrinsicName } from '../../catalogue/names.ts';
@@ -176,7 +176,11 @@ function callWithEffects(
     const isOpen = b.any(...given.map(({ value }) => isUndefOrPoison(b, value)));
     if (side.role === 'source') undecidedIf(b, isOpen, 'a call has no clear counterpart');
     const call = digest(b, '', [identity, ...given.map(({ value }) => value.bits)]);
-    b.when(b.or(isOpen, b.not(repeatsLastEvent(b, side, call))), make);
+    const repeats = b.andNot(repeatsLastEvent(b, side, call), isOpen);
+    // What is one local on this side may be a new one for each call on the other.
+    const getsLocal = b.any(...given.map(({ value: { object } }) => (object ? isLocal(b, object) : FALSE)));
+    undecidedIf(b, b.and(repeats, getsLocal), 'a call has no clear counterpart');
+    b.when(b.not(repeats), make);
     noteRepeatable(b, side, call);
   } else make();
   return answer(operation, behaviour, callee?.name ?? '', b.get(eventCount[side.role]), given);
