@@ -67,6 +67,23 @@ for (const [title, callee, call, reason] of UNDEFINED) {
   });
 }
 
+test('memory that a store, a copy or a fill gives a new type is no undefined behaviour', async (t) => {
+  const { json } = workspace(t, {
+    'a.c': `#include <stdlib.h>
+      #include <string.h>
+      int main(void) {
+        void *p = malloc(8); int *i = p, one = 1, sum = 0; float *f = p;
+        *i = 3; sum += *i;
+        *f = 2; sum += *f;
+        memcpy(p, &one, sizeof one); sum += *i;
+        memset(p, 0, 4); sum += *f;
+        return sum - 6;
+      }`,
+  });
+  const { records } = await json(['triage', 'a.c', '--bad', '22', '--inputs', '16']);
+  t.like(records[0], { type: 'run', kind: 'returned' });
+});
+
 test("flags, constructors and others' variables are no undefined behaviour", async (t) => {
   const { json } = workspace(t, {
     'a.c': `extern int *elsewhere; static int *p, x = 2147483647;

@@ -25,6 +25,8 @@ export interface ProgramPolicy {
   readonly runsAlone: boolean;
   /** The stack is used again, and a provenance has a generation in the bits that would name its loan. */
   readonly hasGenerations: boolean;
+  /** Each write gives memory a new type, as C allows for allocated memory and C++ for any. LLVM's own rule is stricter. */
+  readonly writesRetype: boolean;
   /** Its faults are only hints. So it may take one of the source's choices for all, and one value for an unknown one. */
   readonly samples: boolean;
   /** It has one input and time to spare, so it follows what is too dear for a search and too hard for a solver. */
@@ -47,6 +49,7 @@ export interface Policy extends ProgramPolicy {
 const NOTHING_SPECIAL = {
   runsAlone: false,
   hasGenerations: false,
+  writesRetype: false,
   samples: false,
   scrutinises: false,
   coversAll: false,
@@ -58,7 +61,7 @@ const PROGRAM_POLICIES: Record<Purpose, ProgramPolicy> = {
   confirm: { ...NOTHING_SPECIAL, objects: 'given', scrutinises: true, explains: true },
   prove: { ...NOTHING_SPECIAL, objects: 'any', coversAll: true },
   run: { ...NOTHING_SPECIAL, objects: 'own', runsAlone: true, hasGenerations: true },
-  audit: { ...NOTHING_SPECIAL, objects: 'own', runsAlone: true },
+  audit: { ...NOTHING_SPECIAL, objects: 'own', runsAlone: true, writesRetype: true },
 };
 
 const LOOSE_SIDE = { search: 'source', confirm: 'source', prove: 'target', run: undefined, audit: undefined } as const;

@@ -34,7 +34,7 @@ const DEEDS: Readonly<Record<string, string>> = {
   load_invalid_value: 'loads a bool or an enum that has no valid value',
   missing_return: 'reaches the end of a function that must return a value',
 };
-const ALIASING = 'breaks a promise of restrict, or strict aliasing as LLVM applies it, which -fno-strict-aliasing turns off';
+const ALIASING = 'breaks a promise of restrict, or strict aliasing, which -fno-strict-aliasing turns off';
 
 function runMain(module: LlvmModule): Execution {
   const plain = behaviourOf(module).execution;

@@ -154,9 +154,19 @@ export interface WordAccess {
   readonly writes: Value;
 }
 
+const WRITES: Table = { name: 'writes to each word', fields: 1 };
+
+/** What tells the typed marks that still hold for a word from older ones. Where writes retype, each starts the word afresh. */
+function typedInstance(b: Builder, side: Side, object: ObjectRecord, key: Value, kind: Value): Value {
+  const stamp = stampOf(b, side, object);
+  if (!side.policy.writesRetype) return stamp;
+  return b.select(hasAny(b, kind, ClaimKind.invariant), stamp, b.add(stamp, b.mul(b.read(WRITES, key), 0x9e3779b97f4a7c15n)));
+}
+
 export function checkClaims(b: Builder, side: Side, access: WordAccess, firstClaim: Operand = 0): void {
   const { pointer, provenance, key, bytes, changed, writes } = access;
   const object = new ObjectRecord(b, side, provenance);
+  if (side.policy.writesRetype) b.when(writes, () => b.write(WRITES, key, 0, b.add(b.read(WRITES, key), 1)));
   forEachClaim(b, firstClaim, ({ group, kind, instance, trip, ...claim }) => {
     const [own, others] = b.either(
       hasAny(b, kind, ClaimKind.exclusive),
@@ -180,7 +190,7 @@ export function checkClaims(b: Builder, side: Side, access: WordAccess, firstCla
       : FALSE;
     b.when(b.andNot(b.ne(b.or(own, others), 0), isPerTrip), () => {
       const onlyChanges = side.policy.mayDoMore ? FALSE : b.and(writes, hasAny(b, kind, ClaimKind.invariant));
-      const lasting = b.select(hasAny(b, kind, ClaimKind.typed), stampOf(b, side, object), instance);
+      const lasting = b.select(hasAny(b, kind, ClaimKind.typed), typedInstance(b, side, object, key, kind), instance);
       b.call(meet(side), key, b.select(onlyChanges, changed, bytes), group, lasting, trip, own, others, writes);
       b.when(b.and(b.get(hasUnknownCallees), isReachable(b, side, object)), () =>
         b.call(meetReachable(side), group, instance, own, others, writes, FALSE),
