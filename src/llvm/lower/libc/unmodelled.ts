@@ -5,17 +5,19 @@ import { eventCount } from '../../../model/calls/clock.ts';
 import { overwriteObject } from '../../../model/calls/events.ts';
 import { requireDereferenceable } from '../../../model/memory/access.ts';
 import { undecidedIf } from '../../../model/outcomes.ts';
-import type { Instruction, LlvmFunction } from '../../ir.ts';
+import type { Instruction, LlvmFunction, Operand } from '../../ir.ts';
 import { printOperand } from '../../syntax/print.ts';
 import type { Operation } from '../instructions/operation.ts';
 import type { Survey } from '../function/survey.ts';
 import { pointer, requireDefinedArguments } from './arguments.ts';
 import { libraryTraits } from './known.ts';
 
-/** The callee and those of its arguments that are constants. */
+/** The callee and those of its arguments that are constants. No rewrite depends on a number that is only to be formatted. */
 function outline({ call, operands }: Instruction): string {
   const callee = call!.callee.kind === 'global' ? call!.callee.name : '';
-  return JSON.stringify([callee, ...operands.map((operand) => (operand.kind === 'local' ? '' : printOperand(operand)))]);
+  const matters = ({ kind, type }: Operand, index: number): boolean =>
+    kind !== 'local' && (index < call!.type.parameters.length || type.kind === 'pointer');
+  return JSON.stringify([callee, ...operands.map((operand, index) => (matters(operand, index) ? printOperand(operand) : ''))]);
 }
 
 const outlines = new WeakMap<Survey, Map<string, number>>();
