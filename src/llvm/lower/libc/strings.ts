@@ -1,12 +1,13 @@
 // The functions of <string.h>, other than memcpy, memmove and memset.
-import { constant } from '../../../core/language/constant.ts';
+import { constant, FALSE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { choose } from '../../../model/values/choice.ts';
 import { type Datum, datum, selectDatum } from '../../../model/values/datum.ts';
 import { advance } from '../../../model/memory/access.ts';
 import { copyBytes } from '../../../model/memory/bulk.ts';
 import { NO_OBJECT } from '../../../model/memory/provenance.ts';
-import { type ByteSearch, compareBytes, compareStrings, findByte, NOT_FOUND } from '../../../model/memory/strings.ts';
+import { probesOf } from '../../../model/probes.ts';
+import { byteAt, type ByteSearch, compareBytes, compareStrings, findByte, NOT_FOUND } from '../../../model/memory/strings.ts';
 import { type Operation, type Rule, undefFrom } from '../instructions/operation.ts';
 import { resultWidth } from '../intrinsics/operands.ts';
 import { clear, copyApart, integer, lengthOf, pointer, UNLIMITED } from './arguments.ts';
@@ -35,6 +36,26 @@ const search =
     return [selectDatum(b, b.eq(offset, NOT_FOUND), datum(zero, undefined, undefined, NO_OBJECT), firstPlus(operation, offset))];
   };
 
+const MOST_PROBED_BYTES = 16;
+
+/** Shows a guided search each byte of a comparison that has been made, so that it can spell a keyword letter by letter. */
+function probeBytes(operation: Operation, limit: Value, isString: boolean): void {
+  const { b, side } = operation;
+  const probes = probesOf(side);
+  if (!probes?.comparison || side.role !== 'source') return;
+  const pointers = [0, 1].map((index) => pointer(operation, index, limit));
+  const probeFrom = (offset: number): void => {
+    if (offset === MOST_PROBED_BYTES) return;
+    b.when(b.ugt(limit, offset), () => {
+      const [x, y] = pointers.map((start) => byteAt(b, side, start, constant(64, offset)));
+      probes.comparison?.(b, side, x, y);
+      const endsString = isString ? b.eq(x.bits, 0) : FALSE;
+      b.when(b.andNot(b.eq(x.bits, y.bits), endsString), () => probeFrom(offset + 1));
+    });
+  };
+  probeFrom(0);
+}
+
 /** Only the sign of the result is fixed, and for `bcmp` only whether it is zero. */
 const comparison =
   (compare: typeof compareBytes, ordered = true): Rule =>
@@ -42,6 +63,7 @@ const comparison =
     const { b, side } = operation;
     const [limit, width] = [limitOf(operation, 3), resultWidth(operation)];
     const difference = compare(b, side, pointer(operation, 0, limit), pointer(operation, 1, limit), limit);
+    probeBytes(operation, limit, compare === compareStrings);
     const [differs, wide] = [b.ne(difference.bits, 0), b.sext(difference.bits, width)];
     // A choice of zero gives what LLVM folds the call to.
     const usual = limit.bits === 1n || side.policy.runsAlone ? wide : b.or(b.ashr(wide, width - 1), 1);
