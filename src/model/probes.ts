@@ -10,9 +10,9 @@ export interface CodeBlock {
   readonly identity: object;
   readonly label: string;
   readonly instructions: number;
-  /** It belongs to the function being compared, and not to a callee. */
+  /** It belongs to the function being compared, or to a callee that is checked only through it. */
   readonly isOwn: boolean;
-  /** Every call of its function runs it. */
+  /** Every call of the function being compared runs it. */
   readonly isFirst: boolean;
   /** Reaching it is undefined behaviour, so that no defined input does. */
   readonly isDeadEnd: boolean;

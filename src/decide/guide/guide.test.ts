@@ -109,6 +109,44 @@ test('the calls that main makes are inputs, or those of a named entry', (t) => {
   t.regex(check(HASHED, WRONG_AT_THE_END, { entry: 'start' }).reason, /@start is not defined/);
 });
 
+test('a callee whose signature has changed must be reached through its caller', (t) => {
+  const text = `${HASHED.replace('i32 @f(ptr %p)', 'internal i32 @callee(ptr %p, i8 %idle)')}
+define i32 @f(ptr %p) {
+  %answer = call i32 @callee(ptr %p, i8 0)
+  ret i32 %answer
+}`;
+  const reshaped = text.replace(', i8 %idle', '').replace(', i8 0', '');
+  t.is(check(text, [text, reshaped]).verdict, 'tested');
+  const { verdict, reason } = check(text, [text, reshaped.replace(...WRONG_AT_THE_END)]);
+  t.is(verdict, 'inconclusive');
+  t.regex(reason, /%rare in @callee of the target/);
+});
+
+for (const [callee, length] of [
+  ['strcmp', ''],
+  ['strncmp', ', i64 9'],
+  ['memcmp', ', i64 9'],
+]) {
+  test(`guidance spells the keyword that ${callee} asks for`, (t) => {
+    // The store keeps the argument from being the keyword itself.
+    const text = `
+@keyword = private constant [10 x i8] c"Transfer-\\00"
+declare i32 @${callee}(ptr, ptr${length && ', i64'})
+define i32 @f(ptr %p) {
+entry:
+  %order = call i32 @${callee}(ptr %p, ptr @keyword${length})
+  %is = icmp eq i32 %order, 0
+  br i1 %is, label %rare, label %out
+rare:
+  store i8 0, ptr %p
+  ret i32 1
+out:
+  ret i32 0
+}`;
+    t.is(check(text, WRONG_AT_THE_END).verdict, 'incorrect');
+  });
+}
+
 test('the solver reaches a block that no test did, where it can give no proof', async (t) => {
   const text = `
 define i32 @f(i32 noundef %x, i32 noundef %trips) {

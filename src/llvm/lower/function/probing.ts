@@ -2,6 +2,7 @@
 import { probesOf } from '../../../model/probes.ts';
 import type { BasicBlock, Instruction, LlvmFunction, Operand } from '../../ir.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
+import type { Pair } from './pair.ts';
 
 /** How many instructions back an operand is followed. More would let one change colour all that comes after it. */
 const FINGERPRINT_DEPTH = 1;
@@ -38,14 +39,27 @@ function fingerprint(fn: LlvmFunction, instruction: Instruction, depth: number):
   return `${opcode} ${flags} ${predicate} ${type.text}(${parts})`;
 }
 
+const signatureOf = ({ result, parameters }: LlvmFunction): string =>
+  String([result.text, ...parameters.map(({ type }) => type.text)]);
+
+/** A callee whose signature the pass has changed gets no verdict of its own, so its code counts as its callers'. */
+function isReshaped({ source, target }: Pair, { name }: LlvmFunction): boolean {
+  const [before, after] = [source.module.functions.get(name), target.module.functions.get(name)];
+  if (!before || !after || !source.functions.has(before) || !target.functions.has(after)) return false;
+  return signatureOf(before) !== signatureOf(after);
+}
+
 export function probeBlock({ b, side, fn, unit, host }: Context, block: BasicBlock): void {
   const { name, instructions } = block;
-  probesOf(side)?.block(b, side, {
+  const probes = probesOf(side);
+  if (!probes) return;
+  const isSubject = host.subject === undefined ? fn === unit.survey.entry : fn.name === host.subject;
+  probes.block(b, side, {
     identity: block,
-    label: `%${name}`,
+    label: isSubject ? `%${name}` : `%${name} in @${fn.name}`,
     instructions: instructions.length,
-    isOwn: host.subject === undefined ? fn === unit.survey.entry : fn.name === host.subject,
-    isFirst: block === fn.blocks[0],
+    isOwn: isSubject || isReshaped(unit.pair, fn),
+    isFirst: isSubject && block === fn.blocks[0],
     isDeadEnd: instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call),
     fingerprints: () => instructions.map((instruction) => fingerprint(fn, instruction, FINGERPRINT_DEPTH)),
   });
