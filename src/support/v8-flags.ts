@@ -20,7 +20,7 @@ function optimisingAfter(budget: number): string[] {
 const FOR_WORK = {
   /** Together they save about a fifth of the CPU time for thousands of small pairs. */
   checking: [...FOR_ALL_WORK, '--no-turbo-inlining', '--semi-space-growth-factor=16', ...optimisingAfter(700_000)],
-  fuzzing: [...FOR_ALL_WORK, ...optimisingAfter(4_000_000)],
+  fuzzing: [...FOR_ALL_WORK, ...optimisingAfter(2_000_000)],
   /** Besides those for fuzzing. Machine code has the most code to run. */
   'machine code': ['--max-inlined-bytecode-size-cumulative=200'],
 };

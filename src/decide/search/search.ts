@@ -21,6 +21,8 @@ const LONG_RUNS = [
   [1n << 22n, 2],
 ] as const;
 const FIRST_ROUND = 256;
+/** A fuzzer's program that runs wild would fill tables of the full size, which take some 400 MB of its worker. */
+const RECORDS_WHEN_SCREENING = 1 << 16;
 /** Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. */
 const JUDGING_STEPS = { perInput: 20, least: 20_000 };
 const MOST_UNDECIDED_KEPT = 8;
@@ -134,10 +136,10 @@ export class Search {
   /** `size` is about what a trial costs outside loops. No clock is read, so a seed always gives the same result. */
   explore(size: number, takesInput: boolean): void {
     const { storage } = this.#rig.engine;
-    const { seed = 0, inputs } = this.#judge.options;
+    const { seed = 0, inputs, guided } = this.#judge.options;
     const first = BigInt(seed) << 32n;
     const operations = (): number => this.inputs * size + 8 * Number(storage.read(STEP_METER, 0));
-    this.#rig.engine.useFewRecords();
+    this.#rig.engine.useFewRecords(guided === false ? RECORDS_WHEN_SCREENING : undefined);
     storage.write(STEP_METER, 0, 0, 0n);
     storage.write(CONTROLS, Control.leastSteps, 0, 0n);
 

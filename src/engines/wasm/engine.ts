@@ -57,6 +57,7 @@ export class WasmEngine {
   readonly #table = new WebAssembly.Table({ element: 'anyfunc', initial: MOST_PROGRAMS });
   readonly #runtime: Runtime;
   #records: number;
+  #mostRecords: number;
   /** Those of each loaded program, and the ones that are in the tables now. */
   #presets: CoreFunction['presets'][] = [];
   #presetsInPlace: CoreFunction['presets'];
@@ -71,6 +72,7 @@ export class WasmEngine {
   constructor(records = 1 << 12) {
     this.storage = new Storage(records);
     this.#records = records;
+    this.#mostRecords = records;
     this.#runtime = createRuntime(this.storage, this.#table, (number) =>
       this.#actions[number & 1][number >> 1](this.storage, this.host),
     );
@@ -196,8 +198,9 @@ export class WasmEngine {
     return programs.length === 0 ? [] : this.#link(programs.map((program) => this.#unit(program)));
   }
 
-  /** Small tables stay in the cache. They grow when a run finds no room, and that run starts again. */
-  useFewRecords(): void {
+  /** Small tables stay in the cache. They grow when a run finds no room, and that run starts again, up to `most` records. */
+  useFewRecords(most = this.storage.records): void {
+    this.#mostRecords = Math.min(most, this.storage.records);
     this.#records = Math.min(FEW_RECORDS, this.storage.records);
   }
 
@@ -222,7 +225,7 @@ export class WasmEngine {
       this.#runtime.repeat(program, seed + BigInt(done), copy?.runs ?? count - done);
       if (register(Register.overflow) === 0) {
         if (!copy || (register(Register.status) & 3) === FAULT) break;
-      } else if (this.#records < storage.records) this.#records = Math.min(16 * this.#records, storage.records);
+      } else if (this.#records < this.#mostRecords) this.#records = Math.min(16 * this.#records, this.#mostRecords);
       else {
         for (const address of [Register.status, Register.lastLimit]) setRegister(address, storage.trapCode(OUT_OF_ROOM));
         setRegister(Register.tallies + 4 * LIMIT, register(Register.tallies + 4 * LIMIT) + 1);
