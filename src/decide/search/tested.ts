@@ -61,7 +61,9 @@ export function conclude(judge: Judge, remarks: Remarks, search: Findings, map?:
 
 /** Why a result that is `tested` so far does not deserve to be, if so. */
 export function fallsShort({ result, map, judge }: Tested): string | undefined {
-  const shortfall = result.verdict === 'tested' && map ? shortfallOf(map, result) : undefined;
+  // A function without arguments may have just one input, whose trials differ in the source's choices.
+  const undecided = judge.comparison.origin?.fn.parameters.length === 0 ? 0 : result.undecided;
+  const shortfall = result.verdict === 'tested' && map ? shortfallOf(map, { undecided }) : undefined;
   return shortfall && !judge.comparison.identical ? shortfall : undefined;
 }
 
