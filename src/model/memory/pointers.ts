@@ -60,6 +60,9 @@ const findObject = sideRoutine({ name: 'findObject', parameters: [64], results: 
     b.andNot(object.covers(address, b.add(address, 1)), object.has(freedTrait(side)));
   forEachPlaced(b, side, (object) => b.when(holds(object), () => b.return(object.number)));
   forEachLocal(b, side, (object) => b.when(holds(object), () => b.return(b.extract(object.get('traits'), PROVENANCE_SHIFT, 32))));
+  // An object of no bytes holds no address, but can be freed through its own.
+  const startsHere = (object: ObjectRecord): Value => b.andNot(b.eq(object.get('low'), address), object.has(freedTrait(side)));
+  forEachPlaced(b, side, (object) => b.when(startsHere(object), () => b.return(object.number)));
   return [WILD];
 });
 
