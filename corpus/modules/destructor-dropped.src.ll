@@ -7,6 +7,7 @@ define internal void @init() {
   call void @hello()
   ret void
 }
-define i32 @f() {
-  ret i32 0
+define i32 @unchanged(i32 %n) {
+  %doubled = shl i32 %n, 1
+  ret i32 %doubled
 }
