@@ -2,7 +2,6 @@
 import { TRUE } from '../../../core/language/constant.ts';
 import { isDiscardable } from '../../../llvm/analysis/linkage.ts';
 import { reachedFrom } from '../../../llvm/analysis/symbol-graph.ts';
-import { withSymbols } from './matching.ts';
 import type { LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
 import { isNumbered } from '../../../llvm/syntax/names.ts';
 import { explain, explains } from '../../../model/explain.ts';
@@ -11,7 +10,7 @@ import type { Comparison } from '../../comparison.ts';
 import { LlvmComparison, sameSignature } from '../pair.ts';
 import { interfaceFaults } from './interface.ts';
 import { asLinked, forcedInline } from './linking.ts';
-import { type Matched, matchModules, type Modules } from './matching.ts';
+import { type Matched, matchModules, type Modules, withSymbols } from './matching.ts';
 import { afterConstructors, amongOtherCalls } from './sequences.ts';
 import { startupComparisons } from './startup.ts';
 
@@ -72,9 +71,10 @@ class ModuleComparisons {
   /** GlobalMerge leaves an alias into one large variable, whose parts are not matched with the source's variables. */
   #excuseFor(name: string): string | undefined {
     const { source, target } = this.#matched;
-    const merged = [...target.aliases.keys()].find(
-      (alias) => source.globals.has(alias) && reachedFrom(source, [name]).has(alias),
-    );
+    const formerVariables = [...target.aliases.keys()].filter((alias) => source.globals.has(alias));
+    if (formerVariables.length === 0) return undefined;
+    const reached = reachedFrom(source, [name]);
+    const merged = formerVariables.find((alias) => reached.has(alias));
     return merged && `@${merged} has become part of another variable`;
   }
 
