@@ -9,6 +9,7 @@ import { findAttribute, type Instruction, type LlvmFunction, type LlvmModule } f
 import { explainArguments, makeArguments } from '../../llvm/lower/values/arguments.ts';
 import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
 import { isLibraryFunction } from '../../llvm/lower/calls/callees.ts';
+import { requireSameException } from '../../llvm/lower/calls/exceptions.ts';
 import { explainValue } from '../../llvm/lower/values/display.ts';
 import { isExposed } from '../../llvm/analysis/exposure.ts';
 import { Globals } from '../../llvm/lower/function/globals.ts';
@@ -318,6 +319,7 @@ export class LlvmComparison implements Comparison {
       b.trapIf(TRUE, mismatch(Reason.attributes, 'assumes another denormal mode'));
     }
     if (pair.mayStop) requireSameEvents(b, setting.target);
+    requireSameException(sourceContext, targetContext);
     b.when(returned, () => {
       requireSameErrno(b, pair, setting.target);
       compareResults(sourceContext, targetContext, before, bytesAsIntegers(targetContext, result, after));

@@ -13,7 +13,8 @@ import { type BasicBlock, FAST_MATH, findAttribute, type Instruction, type Opera
 import { printName } from '../../syntax/names.ts';
 import { printInstruction } from '../../syntax/print.ts';
 import { applyAttributes } from '../calls/attributes.ts';
-import { catches } from '../calls/exceptions.ts';
+import { catches } from '../calls/clauses.ts';
+import { resume } from '../calls/exceptions.ts';
 import { lowerCall } from '../calls/calls.ts';
 import { lowerConstant } from '../values/constants.ts';
 import { explainValue } from '../values/display.ts';
@@ -208,7 +209,7 @@ export class Body {
           .forEach((value, index) => b.set(this.#result.variables[index], value));
         return b.jump(this.#after);
       case 'resume':
-        b.set(ending[side.role], Ending.unwinding);
+        resume(this.#context, operands[0].type, this.operand(operands[0]));
         return this.#leaveIf(TRUE);
       case 'unreachable':
         return b.trap(undefinedBehaviour(side, 'reaches unreachable'));

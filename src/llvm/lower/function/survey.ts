@@ -50,6 +50,8 @@ export class Survey {
   readonly globals = new Set<GlobalValue>();
   /** By the callee's name; the empty name for indirect calls. */
   readonly calls = new Map<string, CallSite[]>();
+  /** The type of each `resume`. */
+  readonly resumed: Type[] = [];
   readonly usedInEntry = new Set<string>();
   undef = false;
   locals = false;
@@ -239,6 +241,7 @@ export class Survey {
         this.writes = true;
         break;
       case 'resume':
+        this.resumed.push(operands[0].type);
         this.events = true;
         return;
       case 'store':
