@@ -71,3 +71,17 @@ test('a zero that an added nsz operation changes is put down to it', async (t) =
     `%a = fadd nsz float %x, 0.5; %z = fadd nsz float %x, 0.0; %r = select i1 %c, float ${first}, float %a; ret float %r`;
   t.is(await classOf('float @f(float nofpclass(nan) %x, i1 %c)', pair('%x'), pair('%z')), 'signed zero');
 });
+
+test('a known fault keeps its class when a sequence of calls meets it on behalf of another function', async (t) => {
+  const module = (copying, looking) =>
+    parseProgram(
+      `@g = internal global i8 0
+      define i1 @copy(ptr %p, ptr %q) {\n${copying}\n%r = icmp eq ptr %p, @g\nret i1 %r\n}
+      define void @look(ptr %p) {\n%r = icmp ${looking} ptr %p, @g\nret void\n}`,
+      'f.ll',
+    );
+  const before = await module('call void @llvm.memcpy.p0.p0.i64(ptr %p, ptr %q, i64 2, i1 false)', 'eq');
+  const after = await module('%v = load i16, ptr %q, align 1\nstore i16 %v, ptr %p, align 1', 'ne');
+  const classes = testComparisons(comparePrograms(before, after)).map(({ knownClass }) => knownClass);
+  t.deepEqual(classes, ['copy spreads poison', 'copy spreads poison']);
+});

@@ -18,9 +18,10 @@ function without(causes: readonly KnownClass[], options: CheckOptions): CheckOpt
   return { ...options, undefInputs, pardoned: causes.filter((cause) => cause !== 'undef input') };
 }
 
-/** Options under which every fault is of no known class. */
+/** Options under which every fault is of no known class, also in the sequel, which may run more code. */
 export function pastKnownClasses(comparison: Comparison, options: CheckOptions): CheckOptions {
-  return without(classesOpenTo(comparison, options), options);
+  const classes = [comparison, comparison.sequel?.()].flatMap((each) => (each ? classesOpenTo(each, options) : []));
+  return without([...new Set(classes)], options);
 }
 
 export interface Classified {
