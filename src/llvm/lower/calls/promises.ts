@@ -5,7 +5,7 @@ import { Tag } from '../../../model/memory/provenance.ts';
 import { intrinsicNamed } from '../../catalogue/index.ts';
 import { isIntrinsicName } from '../../catalogue/names.ts';
 import { type Intrinsic, isOpaque, isTrapOrBreakpoint } from '../../catalogue/row.ts';
-import { type Attribute, type AttributeList, findAttribute, type LlvmFunction } from '../../ir.ts';
+import { type Attribute, type AttributeList, type CallSite, findAttribute, type LlvmFunction } from '../../ir.ts';
 import { libraryTraits } from '../libc/index.ts';
 import { effectsOf, type Effects, READS, tagsOf, WRITES } from './attributes.ts';
 import type { Pair } from '../function/pair.ts';
@@ -100,10 +100,20 @@ export function isPromisedPure({ source }: Pair, callee: LlvmFunction): boolean 
   return !((other | inaccessible) & WRITES);
 }
 
+/** The calls that name the function, and the indirect ones that may reach it. */
+function sitesOf({ calls, globals, module }: Survey, name: string): CallSite[] {
+  const [direct, callee] = [calls.get(name) ?? [], module.functions.get(name)];
+  if (!callee || !globals.has(callee)) return direct;
+  const fits = ({ type }: CallSite): boolean =>
+    type.result.text === callee.result.text &&
+    type.parameters.map(({ text }) => text).join() === callee.parameters.map((parameter) => parameter.type.text).join();
+  return [...direct, ...(calls.get('') ?? []).filter(fits)];
+}
+
 function findBehaviour({ source, target }: Pair, callee: LlvmFunction | undefined): Behaviour {
   const name = callee?.name ?? '';
   const declarations = [source, target].map(({ module }) => module.functions.get(name)?.attributes);
-  const sites = [source, target].map(({ calls }) => (calls.get(name) ?? []).map((call) => call.attributes));
+  const sites = [source, target].map((survey) => sitesOf(survey, name).map((call) => call.attributes));
   const indirect = (source.calls.get('') ?? []).map((call) => call.attributes);
   const telling = [sites[0], indirect].find((calls) => calls.length > 0) ?? sites[1];
   const lists = [declarations[0] ?? declarations[1], ...telling].filter((list) => list !== undefined);
