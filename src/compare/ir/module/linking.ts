@@ -1,5 +1,5 @@
 // A module as its own code finds it after linking: what the linker may replace is unknown, and an ifunc asks its resolver.
-import { isDefinition, mayBeReplaced, qualifierOf } from '../../../llvm/analysis/linkage.ts';
+import { hasLocalLinkage, isDefinition, mayBeReplaced, qualifierOf } from '../../../llvm/analysis/linkage.ts';
 import { symbolsIn } from '../../../llvm/analysis/symbol-graph.ts';
 import {
   changeInstruction,
@@ -66,6 +66,10 @@ export function forcedInline(module: LlvmModule): string[] {
   return weak.filter((fn) => isForced(fn) || callees.has(fn)).map(({ name }) => name);
 }
 
+function hasVisibleAlias(module: LlvmModule, object: GlobalValue): boolean {
+  return [...module.aliases.values()].some((alias) => !hasLocalLinkage(alias) && aliasedObject(module, alias) === object);
+}
+
 /** The functions in `kept` are taken not to be replaced. */
 export function asLinked(module: LlvmModule, kept: readonly string[]): LlvmModule {
   const interposes = module.metadata.size > 0 && hasSemanticInterposition(module);
@@ -81,7 +85,8 @@ export function asLinked(module: LlvmModule, kept: readonly string[]): LlvmModul
     else if (alias.ifunc) changed.push(dispatcherOf(module, alias));
     else if (object && isReplaceable(object)) {
       // An alias keeps to this module's definition.
-      const own = { ...object, name: `${object.name} as defined here`, linkage: isFunction(object) ? 'private' : 'external' };
+      const linkage = !isFunction(object) && hasVisibleAlias(module, object) ? 'external' : 'private';
+      const own = { ...object, name: `${object.name} as defined here`, linkage };
       changed.push(own, { ...alias, aliasee: { kind: 'global', type: pointerType(own.space), name: own.name } });
     }
   }
