@@ -115,19 +115,28 @@ const REACHABLE = {
   target: { name: 'marks of the target on reachable memory', fields: 5 } as Table,
 };
 
+/** The same for what callees do among themselves, also to the memory that only they see. */
+const AMONG_CALLEES: Table = { name: "marks of the source's callees", fields: 3 };
+
+type Marking = Pick<StoredClaim, 'group' | 'instance' | 'own' | 'others'> & { readonly writes: Value };
+
+/** `mine` and `theirs` are fields with the marks of all accesses. Those of the writes follow them. */
+function markGroup(b: Builder, side: Side, table: Table, marking: Marking, mine: number, theirs: number): void {
+  const { group, instance, own, others, writes } = marking;
+  b.when(b.ne(b.read(table, group, 0), instance), () => {
+    for (let field = 0; field < table.fields; field++) b.write(table, group, field, field === 0 ? instance : 0);
+  });
+  const met = b.select(writes, b.read(table, group, theirs), b.read(table, group, theirs + 1));
+  unfitCalleeIf(b, side, b.ne(b.and(met, others), 0), 'calls a function that may access memory which it has ruled out');
+  b.write(table, group, mine, b.or(b.read(table, group, mine), own));
+  b.write(table, group, mine + 1, b.or(b.read(table, group, mine + 1), b.select(writes, own, 0)));
+}
+
 const meetReachable = sideRoutine(
   { name: 'meetReachable', parameters: [64, 64, 64, 64, 1, 1] },
   (b, side, group, instance, own, others, writes, byCallee) => {
-    const table = REACHABLE[side.role];
-    b.when(b.ne(b.read(table, group, 0), instance), () =>
-      [instance, 0, 0, 0, 0].forEach((value, field) => b.write(table, group, field, value)),
-    );
-    const leave = (mine: number, theirs: number) => (): void => {
-      const met = b.select(writes, b.read(table, group, theirs), b.read(table, group, theirs + 1));
-      unfitCalleeIf(b, side, b.ne(b.and(met, others), 0), 'calls a function that may access memory which it has ruled out');
-      b.write(table, group, mine, b.or(b.read(table, group, mine), own));
-      b.write(table, group, mine + 1, b.or(b.read(table, group, mine + 1), b.select(writes, own, 0)));
-    };
+    const leave = (mine: number, theirs: number) => (): void =>
+      markGroup(b, side, REACHABLE[side.role], { group, instance, own, others, writes }, mine, theirs);
     b.when(byCallee, leave(3, 1), leave(1, 3));
   },
 );
@@ -219,4 +228,17 @@ const callee = sideRoutine({ name: 'checkCallee', parameters: [1, 1] }, (b, side
 /** Call this after each unknown callee. With `touches` it has read all that it can reach, and with `writes` written it too. */
 export function checkClaimsOnCallee(b: Builder, side: Side, touches: Value, writes: Value): void {
   b.call(callee(side), touches, writes);
+}
+
+const amongCallees = sideRoutine({ name: 'checkAmongCallees', parameters: [1] }, (b, side, writes) => {
+  forEachClaim(b, 0, (claim) =>
+    b.when(b.not(hasAny(b, claim.kind, ClaimKind.exclusive | ClaimKind.parallel)), () =>
+      markGroup(b, side, AMONG_CALLEES, { ...claim, writes }, 1, 1),
+    ),
+  );
+});
+
+/** For a source that is being forgiven: its claims may say that one callee does not see what another writes. */
+export function checkClaimsAmongCallees(b: Builder, source: Side, writes: Value): void {
+  b.call(amongCallees(source), writes);
 }

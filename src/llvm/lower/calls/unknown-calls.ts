@@ -86,7 +86,8 @@ function runCallee(
     handOn(b, side, object);
   }
   if (pair.calleesFree) b.increment(freeingCalls[side.role], b.zext(b.and(writesOther, hasAny(b, deeds, Deed.frees)), 64));
-  if (!isTrusted) b.increment(hiddenWrites[side.role], b.zext(hasAny(b, deeds, Deed.writesInaccessible), 64));
+  const writesHidden = b.andNot(hasAny(b, deeds, Deed.writesInaccessible), b.get(calleesKeepAway));
+  if (!isTrusted) b.increment(hiddenWrites[side.role], b.zext(writesHidden, 64));
 }
 
 /** What the source has promised of a pointer's accesses, it has promised of the callee that it hands the pointer to. */

@@ -2,9 +2,9 @@
 import type { Leave } from '../calls/function-promises.ts';
 import { FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
-import { calleesKeepAway, readingCalls } from '../../../model/calls/events.ts';
+import { calleesKeepAway, hiddenWrites, readingCalls } from '../../../model/calls/events.ts';
 import { freeingCalls } from '../../../model/memory/access.ts';
-import { checkClaimsOnCallee, unfitCalleeIf } from '../../../model/memory/claims.ts';
+import { checkClaimsAmongCallees, checkClaimsOnCallee, unfitCalleeIf } from '../../../model/memory/claims.ts';
 import { forEachEscaped } from '../../../model/memory/escapes.ts';
 import { followsLoans, forEachLoan, Term, termsOf } from '../../../model/memory/loans.ts';
 import { freedTrait, ObjectRecord, Trait } from '../../../model/memory/objects.ts';
@@ -96,11 +96,12 @@ function watchUnknownCallee(operation: Operation, behaviour: Behaviour): () => v
     b.get(worldStamp[side.role]),
     b.get(readingCalls[side.role]),
     b.get(freeingCalls[side.role]),
+    b.get(hiddenWrites[side.role]),
     ...pointers.map(({ object }) => stampOf(b, side, new ObjectRecord(b, side, object))),
   ];
   const before = stamps();
   return () => {
-    const [wroteAll, readAll, mayHaveFreed, ...wrote] = stamps().map((stamp, index) => b.ne(stamp, before[index]));
+    const [wroteAll, readAll, mayHaveFreed, wroteHidden, ...wrote] = stamps().map((stamp, index) => b.ne(stamp, before[index]));
     pointers.forEach(({ object, index }, place) => {
       const tags = behaviour.tags(index);
       if (side.policy.isForgiven && side.policy.scrutinises) doubtHandOver(operation, object, tags);
@@ -118,6 +119,12 @@ function watchUnknownCallee(operation: Operation, behaviour: Behaviour): () => v
     const writes = b.any(wroteAll, ...counted.map((_, place) => wrote[place]));
     const readsArgument = counted.some(({ index }) => !(behaviour.tags(index) & Tag.noRead));
     checkClaimsOnCallee(b, side, b.any(writes, readAll, readsArgument ? b.not(b.get(calleesKeepAway)) : FALSE), writes);
+    if (
+      side.policy.isForgiven &&
+      side.policy.scrutinises &&
+      (behaviour.argument | behaviour.other | behaviour.inaccessible) !== 0
+    )
+      checkClaimsAmongCallees(b, side, b.or(writes, wroteHidden));
   };
 }
 
