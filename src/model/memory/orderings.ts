@@ -100,7 +100,7 @@ export function noteFence(b: Builder, side: Side, strength: bigint): void {
 
 const weaker = (detail: string): ReturnType<typeof mismatch> => mismatch(Reason.moreDefined, detail);
 
-function comparePlace(b: Builder, address: Value, comparesPositions: Value): void {
+function comparePlace(b: Builder, address: Value, comparesPositions: Value, newKinds: Value): void {
   const both = (field: number): Value[] => [PLACES.source, PLACES.target].map((table) => b.read(table, address, field));
   const [before, after] = both(Field.strength);
   const [atomicsBefore, atomicsAfter] = both(Field.atomics);
@@ -111,7 +111,11 @@ function comparePlace(b: Builder, address: Value, comparesPositions: Value): voi
     [STORES, Plain.store],
   ]) {
     b.trapIf(b.and(hasAny(b, lost, atomic), hasAny(b, after, atomic)), weaker('has a weaker atomic access than the source'));
-    const isReplaced = b.all(hasAny(b, before, atomic), hasAny(b, gained, plain), b.ult(atomicsAfter, atomicsBefore));
+    const isReplaced = b.all(
+      hasAny(b, before, atomic),
+      hasAny(b, b.and(gained, newKinds), plain),
+      b.ult(atomicsAfter, atomicsBefore),
+    );
     b.trapIf(isReplaced, weaker('has a plain access where the source has an atomic one'));
   }
   const [[firstLoad], [, lastLoad]] = [both(Field.firstLoad), both(Field.lastLoad)];
@@ -122,14 +126,14 @@ function comparePlace(b: Builder, address: Value, comparesPositions: Value): voi
   b.trapIf(isEarlier(lastStores[0], lastStores[1]), weaker('moves a store below a release'));
 }
 
-const compare = sideRoutine({ name: 'compareOrderings', parameters: [1] }, (b, _, allAccessesAreNoted) => {
+const compare = sideRoutine({ name: 'compareOrderings', parameters: [1, 64] }, (b, _, allAccessesAreNoted, newKinds) => {
   b.trapIf(b.ne(b.get(cursor.target), b.get(cursor.source)), weaker('lacks an ordering or a fence that the source has'));
   const countsAgree = [acquires, releases].map(({ source, target }) => b.eq(b.get(source), b.get(target)));
   const comparesPositions = b.all(allAccessesAreNoted, ...countsAgree);
-  b.forRange(0, b.get(addressCount), (index) => comparePlace(b, b.read(ADDRESSES, index), comparesPositions));
+  b.forRange(0, b.get(addressCount), (index) => comparePlace(b, b.read(ADDRESSES, index), comparesPositions, newKinds));
 });
 
-/** Call this when both sides have finished. */
-export function requireSameOrderings(b: Builder, target: Side, allAccessesAreNoted: boolean): void {
-  b.call(compare(target), Number(allAccessesAreNoted));
+/** Call this when both sides have finished. `newKinds` has the `Plain` accesses that the target may have made of atomic ones. */
+export function requireSameOrderings(b: Builder, target: Side, allAccessesAreNoted: boolean, newKinds: bigint): void {
+  b.call(compare(target), Number(allAccessesAreNoted), newKinds);
 }

@@ -68,6 +68,8 @@ export class Survey {
   loops = false;
   /** Calls of `memcpy` and `memmove`. */
   copies = 0;
+  /** It has a copy, a fill, a masked access or a modelled library call, of which a pass may make loads and stores. */
+  accessesInBulk = false;
   readonly metadataKinds = new Set<string>();
   /** It calls `llvm.invariant.start`. */
   freezesMemory = false;
@@ -161,7 +163,10 @@ export class Survey {
     const intrinsic = intrinsicNamed(callee.name);
     if (kind === 'defined') this.functions.add(callee);
     if (kind === 'defined' || kind === 'computed') {
-      if (callee.attributes.parameters.some((list) => list.some(({ name }) => name === 'byval'))) this.locals = true;
+      if (callee.attributes.parameters.some((list) => list.some(({ name }) => name === 'byval'))) {
+        this.locals = true;
+        this.reads = true;
+      }
       if (intrinsic?.readsVscale || callee.name.includes('.nxv')) this.scalable = true;
       if (kind === 'defined') return;
     }
@@ -169,6 +174,8 @@ export class Survey {
     if (kind === 'allocator') this.#allocates();
     if (kind === 'unknown' || kind === 'ending') this.events = true;
     if (kind === 'unknown' || touches) this.#accessesMemory();
+    if (kind === 'computed' && touches && (!intrinsic || isBulkAccess(intrinsic) || intrinsic.effect === 'masked access'))
+      this.accessesInBulk = true;
     if (intrinsic?.effect === 'freezes memory') this.freezesMemory = true;
     if (intrinsic?.effect === 'masked access') this.storesPointers = true;
   }

@@ -16,6 +16,7 @@ import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { isKind, isLocal, Kind } from '../../../model/memory/provenance.ts';
 import { compareStoresTo } from '../../../model/memory/words.ts';
 import { hasLocalLinkage } from '../../analysis/linkage.ts';
+import type { Instruction } from '../../ir.ts';
 import type { Pair } from '../function/pair.ts';
 import type { Survey } from '../function/survey.ts';
 import type { Context, Operation } from './operation.ts';
@@ -135,11 +136,27 @@ export function beginThreadChecks({ b, side, unit: { pair } }: Context): void {
   compareStoresTo(b, hasOwnVariables(source) ? 'arguments' : 'arguments and globals');
 }
 
+/**
+ * A needless atomic access may go, while a plain one comes to its place by being narrowed, speculated or made of a copy.
+ * So an atomic access has been made plain only if the target's code has a plain one more, and the source has no copy or fill.
+ */
+function newPlainKinds({ source, target }: Pair): bigint {
+  if (source.accessesInBulk || hasParameterWith(source, /^byval$/)) return 0n;
+  const instructionsOf = ({ functions }: Survey): Instruction[] =>
+    [...functions].flatMap(({ blocks }) => blocks.flatMap(({ instructions }) => instructions));
+  const [before, after] = [instructionsOf(source), instructionsOf(target)];
+  const gained = (kind: 'load' | 'store'): bigint => {
+    const isPlain = ({ opcode, ordering }: Instruction): boolean => opcode === kind && !ordering;
+    return after.filter(isPlain).length > before.filter(isPlain).length ? Plain[kind] : 0n;
+  };
+  return gained('load') | gained('store');
+}
+
 /** Call this when the target has run. */
 export function finishThreadChecks(context: Context): void {
   if (!comparesOrderings(context)) return;
   const { source } = context.unit.pair;
   // LLVM moves accesses past calls and atomics where promises allow it, and the accesses of callees are not noted.
   const isPlain = source.calls.size === 0 && !source.hasAliasMetadata && !hasParameterWith(source, /^noalias$/);
-  requireSameOrderings(context.b, context.side, isPlain);
+  requireSameOrderings(context.b, context.side, isPlain, newPlainKinds(context.unit.pair));
 }
