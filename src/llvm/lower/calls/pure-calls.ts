@@ -22,7 +22,7 @@ import { type Behaviour, isKnownByName } from './promises.ts';
 import { Deed, deedsOfCallee, requireDeedsAllowed } from '../../../model/calls/deeds.ts';
 import { passingOf } from './conventions.ts';
 import type { Leave } from './function-promises.ts';
-import { answer, type Argument, argumentsOf, discardInitialised, stopIf } from './unknown-values.ts';
+import { answer, type Argument, argumentsOf, discardInitialised, returnedArgument, stopIf } from './unknown-values.ts';
 
 const PURE_CALLS: Table = { name: 'pure calls of the source', fields: 2 };
 const [MADE, NOT_DONE] = [0, 1];
@@ -152,6 +152,6 @@ export function callPure(
   const key = digest(b, '', [call, ...seen]);
   if (!isHarmless && !isIntrinsicName(name)) writeArguments(operation, identity, given, key, undefinedArgument);
   const result = answer(operation, behaviour, name, key, given);
-  if (behaviour.library && side.role === 'target') return result;
+  if ((behaviour.library && side.role === 'target') || returnedArgument(operation, behaviour) >= 0) return result;
   return result.map((lane) => withPoison(b, lane, undefinedArgument));
 }

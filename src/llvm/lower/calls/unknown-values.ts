@@ -22,6 +22,7 @@ import { scalarTypes, widthOf } from '../values/lanes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import type { Lanes, Operation } from '../instructions/operation.ts';
 import { addressOf, spaceOf } from '../instructions/pointers.ts';
+import { capturesOf, termsAfter } from '../promises/captures.ts';
 import { initialisedRanges } from '../promises/lending.ts';
 import type { Behaviour } from './promises.ts';
 import { promisedAlignment } from './results.ts';
@@ -51,12 +52,12 @@ function copiedBytes(
     throw new Unsupported(`a byval argument of more than ${LARGEST_BY_VALUE} bytes to an unknown function`);
   const attributes = behaviour.parameter(index);
   const zero = datum(constant(8, 0));
-  if (side.policy.isAccused && tagsOf(attributes) & Tag.noRead) return new Array<Datum>(size).fill(zero);
+  const isNeverRead = (behaviour.tags(index) & Tag.noRead) !== 0;
+  if (side.policy.isAccused && isNeverRead) return new Array<Datum>(size).fill(zero);
   const original = pointerOf(context, operands[index][0], instruction.operands[index].type);
   const overwritten = initialisedRanges(attributes);
   const isUnread = (at: number): boolean =>
-    (behaviour.tags(index) & Tag.noRead) !== 0 ||
-    overwritten.some((range) => at >= range.offset && at < range.offset + range.size);
+    isNeverRead || overwritten.some((range) => at >= range.offset && at < range.offset + range.size);
   return loadValue(context, original, arrayType(size, intType(8))).map((byte, at) => (isUnread(at) ? zero : byte));
 }
 
@@ -95,6 +96,11 @@ export function discardInitialised({ b, side, context, instruction, operands }: 
   });
 }
 
+/** The position of the argument that the callee returns, or -1. */
+export function returnedArgument({ operands }: Operation, behaviour: Behaviour): number {
+  return operands.findIndex((_, index) => findAttribute(behaviour.parameter(index), 'returned'));
+}
+
 function anyAnswer(operation: Operation, behaviour: Behaviour, name: string, key: Value, given: readonly Argument[]): Lanes {
   const {
     b,
@@ -103,8 +109,12 @@ function anyAnswer(operation: Operation, behaviour: Behaviour, name: string, key
     instruction: { type },
     operands,
   } = operation;
-  const returned = operands.findIndex((_, index) => findAttribute(behaviour.parameter(index), 'returned'));
-  if (returned >= 0) return operands[returned];
+  const returned = returnedArgument(operation, behaviour);
+  if (returned >= 0) {
+    const mayHandBack = behaviour.parameter(returned).every((attribute) => termsAfter(capturesOf([attribute]).returned) === 0);
+    arguablyUndefinedIf(b, side, mayHandBack ? FALSE : TRUE, 'has a callee return a pointer that it promised not to capture');
+    return operands[returned];
+  }
   if (behaviour.library) {
     return scalarTypes(context, type).map((scalar, lane) => {
       const bits = unknown(b, side, name, widthOf(context, scalar), [key, constant(64, lane)]);

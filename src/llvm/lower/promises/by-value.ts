@@ -1,10 +1,10 @@
 // `byval`: the caller makes a copy, and all that is promised of the argument is promised of that copy.
-import { constant, TRUE } from '../../../core/language/constant.ts';
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import { requireDereferenceable } from '../../../model/memory/access.ts';
 import { copyBytes } from '../../../model/memory/bulk.ts';
 import { markStack, releaseStack } from '../../../model/memory/locals.ts';
 import { Tag } from '../../../model/memory/provenance.ts';
-import { undefinedIf } from '../../../model/outcomes.ts';
+import { arguablyUndefinedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Datum } from '../../../model/values/datum.ts';
 import { type Attribute, findAttribute, type LlvmFunction } from '../../ir.ts';
 import type { Type } from '../../types.ts';
@@ -46,6 +46,8 @@ function passArgument({ b, side, context, instruction, operands }: Operation, ca
     if (copiedType(own)?.text !== copiedType(site)?.text) undefinedIf(b, side, TRUE, 'disagrees with its callee on byval');
     requireDereferenceable(b, side, pointerOf(context, original, type), 0, align);
   }
+  // LLVM takes the `readnone` of a call to speak of the original too.
+  arguablyUndefinedIf(b, side, findAttribute(site, 'readnone') ? TRUE : FALSE, 'copies what it promised not to read');
   // Nobody can tell whether a copy that is never read was made, and thunks rely on that.
   const isRead = !(tagsOf(own) & Tag.noRead) && (effectsOf(callee.attributes.function).argument & READS) !== 0;
   return [copyOf(context, original, type, copied, align, isRead || !side.policy.isAccused)];
