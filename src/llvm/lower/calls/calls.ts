@@ -11,6 +11,7 @@ import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
 import { applyAttributes, applyToResult, metadataAsAttributes } from './attributes.ts';
 import { ATTACHED_CALL, attachedCallOf } from './attached-call.ts';
+import { asBrokerSees } from './brokers.ts';
 import { calleeKind, ruleForCallee } from './callees.ts';
 import { requireSamePassing } from './conventions.ts';
 import { callUnderPromises, type Leave } from './function-promises.ts';
@@ -85,7 +86,8 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const operands = original.operands.map((lanes, index) =>
     applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index], side.policy.isForgiven),
   );
-  const operation = { ...original, operands, fastMath: { applied: false } };
+  const written = { ...original, operands, fastMath: { applied: false } };
+  const operation = callee && kind === 'unknown' ? asBrokerSees(written, callee) : written;
   const intrinsic = callee && intrinsicNamed(callee.name);
   if (intrinsic?.effect === 'assumes') return intrinsic.rule!({ ...operation, evaluate });
   const bundle = call.bundles.find(({ tag }) => tag !== 'convergencectrl' && tag !== ATTACHED_CALL);
@@ -118,7 +120,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
 
   if (findAttribute(joined(call.attributes.function, declared?.function), 'noreturn'))
     undefinedIf(b, side, TRUE, 'returns from a noreturn call');
-  if (instruction.flags & FAST_MATH && !operation.fastMath.applied) result = applyFastMath(operation, result);
+  if (instruction.flags & FAST_MATH && !written.fastMath.applied) result = applyFastMath(operation, result);
   if (instruction.metadata) result = applyToResult(context, instruction.type, result, metadataAsAttributes(context, instruction));
   return applyToResult(context, instruction.type, result, withDeclared(call.attributes.result, callee?.attributes.result));
 }
