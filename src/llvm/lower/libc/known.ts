@@ -30,14 +30,13 @@ const IMPURE = `
   lstat:1 mkdir mktime:0 open opendir pread:1 pwrite read:1 readlink:1 realpath:1 rmdir setitimer:2 stat:1 statvfs:1 system
   times:0 uname:0 unlink unsetenv utime utimes write qsort:0 atexit cxa_atexit
   aligned_alloc memalign posix_memalign:0 valloc pvalloc reallocf reallocarray vec_malloc vec_calloc vec_realloc vec_free
-  kmpc_alloc_shared kmpc_free_shared`;
+  kmpc_alloc_shared kmpc_free_shared kmpc_fork_call:3+ omp_get_partition_place_nums:0`;
 
-/** The calls of the OpenMP runtime that LLVM merges, hoists or deletes. */
-const OPENMP = `
-  kmpc_global_thread_num kmpc_fork_call:3+ omp_get_num_threads omp_in_parallel omp_get_cancellation omp_get_thread_limit
+/** The queries of the OpenMP runtime that LLVM merges and hoists. */
+const OPENMP_QUERIES = `
+  kmpc_global_thread_num omp_get_num_threads omp_in_parallel omp_get_cancellation omp_get_thread_limit
   omp_get_supported_active_levels omp_get_level omp_get_ancestor_thread_num omp_get_team_size omp_get_active_level omp_in_final
-  omp_get_proc_bind omp_get_num_places omp_get_num_procs omp_get_place_num omp_get_partition_num_places
-  omp_get_partition_place_nums:0`;
+  omp_get_proc_bind omp_get_num_places omp_get_num_procs omp_get_place_num omp_get_partition_num_places`;
 
 /** Variants of a function, such as those that `_FORTIFY_SOURCE` calls. */
 const DECORATION = /^(?:__isoc99_|_IO_|__)|(?:_chk|_finite|_unlocked|(?<=open|stat|vfs|seeko|tello|tmpfile)64)$/g;
@@ -73,10 +72,10 @@ let known: Map<string, LibraryTraits> | undefined;
 
 export function libraryTraits(name: string): LibraryTraits | undefined {
   known ??= new Map([
-    ...[...words(MATHS).flatMap((base) => [base, `${base}f`, `${base}l`]), ...words(OTHER_PURE)].map(
+    ...[...words(MATHS).flatMap((base) => [base, `${base}f`, `${base}l`]), ...words(OTHER_PURE), ...words(OPENMP_QUERIES)].map(
       (each) => [each, PURE] as const,
     ),
-    ...[...words(IMPURE), ...words(OPENMP)]
+    ...words(IMPURE)
       .map((entry) => entry.split(':'))
       .map(([each, written]) => [each, impure(written)] as const),
   ]);
