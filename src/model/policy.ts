@@ -35,6 +35,8 @@ export interface ProgramPolicy {
   readonly coversAll: boolean;
   /** It notes each value, for a counterexample. */
   readonly explains: boolean;
+  /** The work-items of a workgroup take turns, so nothing is followed that takes calls to nest, and races are looked for. */
+  readonly interleaves: boolean;
 }
 
 export interface Policy extends ProgramPolicy {
@@ -54,6 +56,7 @@ const NOTHING_SPECIAL = {
   scrutinises: false,
   coversAll: false,
   explains: false,
+  interleaves: false,
 };
 
 const PROGRAM_POLICIES: Record<Purpose, ProgramPolicy> = {
@@ -66,8 +69,14 @@ const PROGRAM_POLICIES: Record<Purpose, ProgramPolicy> = {
 
 const LOOSE_SIDE = { search: 'source', confirm: 'source', prove: 'target', run: undefined, audit: undefined } as const;
 
-export function policyFor(purpose: Purpose, role: 'source' | 'target'): Policy {
+export function policyFor(purpose: Purpose, role: 'source' | 'target', interleaves = false): Policy {
   const mayDoMore = LOOSE_SIDE[purpose] === role;
   const isSource = role === 'source';
-  return { ...PROGRAM_POLICIES[purpose], mayDoMore, isForgiven: isSource && mayDoMore, isAccused: !isSource && !mayDoMore };
+  return {
+    ...PROGRAM_POLICIES[purpose],
+    interleaves,
+    mayDoMore,
+    isForgiven: isSource && mayDoMore,
+    isAccused: !isSource && !mayDoMore,
+  };
 }

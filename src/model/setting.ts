@@ -1,4 +1,5 @@
 // What a core program is built for, and for which side of a comparison.
+import { constant } from '../core/language/constant.ts';
 import { type Builder, routine, type Signature } from '../core/builder/builder.ts';
 import type { CoreFunction, Value } from '../core/language/program.ts';
 import type { Pardon } from './known-classes.ts';
@@ -42,12 +43,28 @@ export interface SettingOptions {
   /** With `arguments`, memory and the answers of callees are never undef. */
   readonly undefInputs: boolean | 'arguments';
   readonly pardoned?: readonly Pardon[];
+  readonly interleaves?: boolean;
 }
 
 export interface Side {
   readonly role: 'source' | 'target';
   readonly policy: Policy;
   readonly setting: Setting;
+}
+
+/** Every work-item reads the inputs for itself. Only one with a key is sure to be the same each time. */
+function readByMany(inputs: InputSource): InputSource {
+  const anyKey = constant(64, 0);
+  return {
+    random: inputs.random,
+    shapes: inputs.shapes,
+    read: (b, port, first = anyKey, second = undefined) => inputs.read(b, port, first, second),
+    readWide: (b, parts, first = anyKey, second = undefined) => inputs.readWide(b, parts, first, second),
+    suggest: (...given) => inputs.suggest(...given),
+    get probes() {
+      return inputs.probes;
+    },
+  };
 }
 
 /** Shared routines are built once for each setting, so keep and reuse one. */
@@ -61,13 +78,14 @@ export class Setting {
   readonly #purpose: Purpose;
   readonly #pardoned: readonly Pardon[];
   #plain: Setting | undefined;
+  #ofWorkgroup: Setting | undefined;
 
-  constructor({ purpose, inputs, poisonInputs, undefInputs, pardoned = [] }: SettingOptions) {
+  constructor({ purpose, inputs, poisonInputs, undefInputs, pardoned = [], interleaves }: SettingOptions) {
     this.inputs = inputs;
     this.poisonInputs = poisonInputs;
     this.undefInputs = undefInputs;
-    this.source = { role: 'source', policy: policyFor(purpose, 'source'), setting: this };
-    this.target = { role: 'target', policy: policyFor(purpose, 'target'), setting: this };
+    this.source = { role: 'source', policy: policyFor(purpose, 'source', interleaves), setting: this };
+    this.target = { role: 'target', policy: policyFor(purpose, 'target', interleaves), setting: this };
     this.policy = this.source.policy;
     this.#purpose = purpose;
     this.#pardoned = pardoned;
@@ -81,6 +99,12 @@ export class Setting {
   withPlainInputs(): Setting {
     this.#plain ??= new Setting({ purpose: this.#purpose, inputs: this.inputs, poisonInputs: false, undefInputs: false });
     return this.#plain;
+  }
+
+  forWorkgroup(): Setting {
+    const plain = { purpose: this.#purpose, poisonInputs: false, undefInputs: false };
+    this.#ofWorkgroup ??= new Setting({ ...plain, inputs: readByMany(this.inputs), interleaves: true });
+    return this.#ofWorkgroup;
   }
 }
 

@@ -8,6 +8,8 @@ import type { Setting } from '../../model/setting.ts';
 export interface Lane {
   /** Numbers the lanes that are followed, from 0. */
   readonly index: number;
+  /** Tells it from every other lane that runs, in 64 bits. */
+  readonly key: Value;
   /** Its place in the wave, in 32 bits. */
   readonly position: Value;
   /** The mask with this lane alone. */
@@ -71,7 +73,7 @@ export class Lanes {
 }
 
 export function laneAt(b: Builder, waveSize: number, index: number, position: Value, live: Value): Lane {
-  return { index, position, bit: b.shl(constant(waveSize, 1), b.zext(position, waveSize)), live };
+  return { index, key: constant(64, index), position, bit: b.shl(constant(waveSize, 1), b.zext(position, waveSize)), live };
 }
 
 /** One lane anywhere, that lane and perhaps a second, or any lanes of the whole wave. */

@@ -6,7 +6,7 @@ import { Unsupported } from '../../support/errors.ts';
 import type { Value } from '../../core/language/program.ts';
 import { blur, choose } from '../../model/values/choice.ts';
 import { loadBytes, loadWord, plainBytes, storeBytes } from '../../model/memory/access.ts';
-import { Hint } from '../../model/memory/initial.ts';
+import { Hint } from '../../model/memory/hint.ts';
 import { allocate } from '../../model/memory/locals.ts';
 import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import type { FlatPointer } from '../../model/memory/pointers.ts';

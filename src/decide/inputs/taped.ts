@@ -2,7 +2,8 @@
 import { type Builder, globalVariable, routine } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { CoreFunction, Table, Value } from '../../core/language/program.ts';
-import { Hint, LANES, type Pointer, WORD_BITS, WORD_POISON, WORD_UNDEF } from '../../model/memory/initial.ts';
+import { Hint } from '../../model/memory/hint.ts';
+import { LANES, type Pointer, WORD_BITS, WORD_POISON, WORD_UNDEF } from '../../model/memory/initial.ts';
 import type { Probes } from '../../model/probes.ts';
 import { type InputSource, type Shapes, type Side, sideRoutine } from '../../model/setting.ts';
 import type { InputPort, Shape } from '../../model/values/inputs.ts';

@@ -3,7 +3,7 @@ import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import type { Storage } from '../../engines/wasm/storage.ts';
-import { Hint } from '../../model/memory/initial.ts';
+import { Hint } from '../../model/memory/hint.ts';
 import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import { withoutTags } from '../../model/memory/provenance.ts';
 import { readWord, wordKey } from '../../model/memory/words.ts';

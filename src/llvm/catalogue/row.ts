@@ -1,5 +1,5 @@
 // All that is known of one intrinsic. The rows stand beside their rules, in ../lower/intrinsics/.
-import type { Rule } from '../lower/instructions/operation.ts';
+import type { Lanes, Operation, PlaceInWave, Rule } from '../lower/instructions/operation.ts';
 import type { FunctionType } from '../types.ts';
 
 /** What a call does besides giving a result. A rule that needs none of these told in advance has none. */
@@ -82,6 +82,8 @@ export interface Intrinsic {
 
   /** Its meaning. One that is treated as an unknown call has none. */
   readonly rule?: Rule;
+  /** Its meaning where a whole wave runs, if it sees or waits for other lanes. */
+  readonly inWave?: (operation: Operation, wave: PlaceInWave) => Lanes;
 }
 
 /** By the name without `llvm.`, `experimental.` and the types. */

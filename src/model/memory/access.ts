@@ -1,4 +1,5 @@
 // Loads and stores of bytes, with the checks that make them undefined.
+import { watchForRaces } from '../workgroup/races.ts';
 import { followsLoans } from './loans.ts';
 import { hasReadUnwritten, isWatched, watchAccess } from './watch.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
@@ -9,7 +10,7 @@ import { framesForbid } from '../calls/frames.ts';
 import { input, rare } from '../values/inputs.ts';
 import { approximatedIf, undefinedBehaviour, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
-import { Hint } from './initial.ts';
+import { Hint } from './hint.ts';
 import { ALIGNMENT_SHIFT, freedTrait, OBJECT_IS_CONSTANT, ObjectRecord, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
 import { expose, type FlatPointer, resolve } from './pointers.ts';
 import { ANYWHERE, hasAny, isLocal, NO_OBJECT, Tag } from './provenance.ts';
@@ -142,6 +143,11 @@ const load = sideRoutine(
     const key = wordKey(b, object, address);
     const read = (next: 0 | 1, place: (value: Value) => Value): Value[] => {
       const word = readWord(b, side, object, b.add(key, next), hint);
+      watchForRaces(b, side, () => ({
+        key: b.add(key, next),
+        address: b.add(address, 8 * next),
+        bytes: place(lowBytes(b, size)),
+      }));
       const poisoned = watchAccess(b, side, () => {
         const bytes = place(lowBytes(b, size));
         return { pointer, provenance, address: b.add(address, 8 * next), bytes, changed: bytes, writes: FALSE, writeOnly };
@@ -184,6 +190,11 @@ function storeRoutine(checked: boolean): ReturnType<typeof sideRoutine> {
         const differing = b.and(b.xor(before.bits, stored.bits), bytes);
         if (checked) {
           noteStored(b, side, object, b.add(key, next), bytes);
+          watchForRaces(b, side, () => {
+            const otherMarks = b.and(b.xor(before.marks, stored.marks), everyByte(Mark.poison));
+            const changed = b.or(b.or(differing, otherMarks), b.xor(before.undef, stored.undef));
+            return { key: b.add(key, next), address: b.add(address, 8 * next), bytes, changed };
+          });
           watchAccess(b, side, () => {
             const changed = b.join(b.split(differing, 8).map((byte) => b.sext(b.ne(byte, 0), 8)));
             return { pointer, provenance, address: b.add(address, 8 * next), bytes, changed, writes: TRUE, writeOnly: FALSE };

@@ -5,7 +5,7 @@ import type { Value } from '../../core/language/program.ts';
 import { spendSteps, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { advance, loadWord, requireDereferenceable, storeWord } from './access.ts';
-import { Hint } from './initial.ts';
+import { Hint } from './hint.ts';
 import type { FlatPointer } from './pointers.ts';
 import { withoutTags } from './provenance.ts';
 import { type Bytes, everyByte, fromPlanes, Mark, planesOf } from './words.ts';

@@ -1,4 +1,6 @@
 // Memory that the caller or an unknown callee filled, and the pointers that they hand over.
+import { Hint } from './hint.ts';
+import { patternedWord } from '../workgroup/contents.ts';
 import { type Builder, routine } from '../../core/builder/builder.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
 import { DOUBLE, FLOAT, HALF } from '../../core/float/formats.ts';
@@ -15,10 +17,6 @@ export const WORD_PROVENANCE = inputPort('memory provenance', 64, UNIFORM);
 /** A bit for each byte. */
 export const WORD_POISON = inputPort('memory poison', 8, rare(8));
 export const WORD_UNDEF = inputPort('memory undef', 8, rare(4));
-
-/** How the first access reads a word, so that a search can fill it with values of that sort. */
-export const Hint = { none: 0, i8: 1, i16: 2, i32: 3, i64: 4, half: 5, float: 6, double: 7, pointer32: 8, pointer64: 9 } as const;
-export type Hint = (typeof Hint)[keyof typeof Hint];
 
 export const LANES: readonly [Hint, number, Shape][] = [
   [Hint.i32, 32, INTEGER],
@@ -253,9 +251,11 @@ const SHARED_OBJECTS = BigInt(SHARED_OBJECT) * 0x100000001n;
 /** The four planes of a word as it was at the start (epoch 0), or after the callee of that epoch. */
 export function initialWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[] {
   const { inputs, poisonInputs, undefInputs } = side.setting;
-  const [bits, provenance] = inputs.random
-    ? steeredWord(b, side, key, epoch, hint)
-    : [inputs.read(b, WORD_BITS, key, epoch), b.and(inputs.read(b, WORD_PROVENANCE, key, epoch), SHARED_OBJECTS)];
+  const drawn = (): Value[] =>
+    inputs.random
+      ? steeredWord(b, side, key, epoch, hint)
+      : [inputs.read(b, WORD_BITS, key, epoch), b.and(inputs.read(b, WORD_PROVENANCE, key, epoch), SHARED_OBJECTS)];
+  const [bits, provenance] = side.policy.interleaves ? patternedWord(b, key, epoch, hint, drawn) : drawn();
   if (side.policy.scrutinises) {
     for (const object of b.split(provenance, 32)) {
       impossibleIf(b, b.or(b.eq(object, ANYWHERE), isUnreachable(b, side.setting, object)), UNREACHABLE);

@@ -44,7 +44,7 @@ export function nextSerial(b: Builder): Value {
 }
 
 export function followsLoans({ policy }: Side): boolean {
-  return !policy.coversAll && !policy.hasGenerations;
+  return !policy.coversAll && !policy.hasGenerations && !policy.interleaves;
 }
 
 export function isOnLoan(b: Builder, provenance: Value): Value {

@@ -3,7 +3,7 @@ import type { Builder } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import { arguablyUndefinedIf } from '../outcomes.ts';
 import type { Side } from '../setting.ts';
-import { Hint } from './initial.ts';
+import { Hint } from './hint.ts';
 import { ObjectRecord } from './objects.ts';
 import { type FlatPointer, resolve } from './pointers.ts';
 import { Mark, readWord, wordKey } from './words.ts';

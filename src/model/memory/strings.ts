@@ -8,7 +8,7 @@ import { type Datum, datum, isUndefOrPoison } from '../values/datum.ts';
 import { spendSteps, undecidedIf, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { advance, loadWord, requireDereferenceable } from './access.ts';
-import { Hint } from './initial.ts';
+import { Hint } from './hint.ts';
 import type { FlatPointer } from './pointers.ts';
 import { hasAny } from './provenance.ts';
 import { Mark } from './words.ts';

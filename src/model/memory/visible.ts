@@ -7,7 +7,7 @@ import { approximatedIf, mismatch, Reason, spendSteps, undecidedIf } from '../ou
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { showDifferingWord } from './display.ts';
 import { capture, requireSamePointer, sourceReturned } from './escapes.ts';
-import { Hint } from './initial.ts';
+import { Hint } from './hint.ts';
 import { requireSameFrees } from './locals.ts';
 import { freedTrait, ObjectRecord, requireDisjointObjects, Trait } from './objects.ts';
 import { hasAny, isKind, isLocal, Kind, NUMBER_BITS, Tag } from './provenance.ts';

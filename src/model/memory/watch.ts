@@ -5,7 +5,7 @@ import type { Table, Value } from '../../core/language/program.ts';
 import { spendSteps, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { checkClaims, type Claim, claimCount, makeClaim, type WordAccess } from './claims.ts';
-import { Hint } from './initial.ts';
+import { Hint } from './hint.ts';
 import { followsLoans, forEachLoan, isBasedOn, Loan, Term } from './loans.ts';
 import { isOlderThan } from './locals.ts';
 import { freedTrait, ObjectRecord } from './objects.ts';

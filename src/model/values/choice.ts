@@ -1,4 +1,5 @@
 // Nondeterminism. The target's choices are part of the input; the source's must all be ruled out.
+import { fixedChoice } from '../workgroup/state.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, isZero, TRUE } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
@@ -12,9 +13,10 @@ export const metUnknown = globalVariable(1);
 // In a search both sides read this port, so that their choices agree when they are made in the same order.
 export const CHOICES = inputPort('choice', 64, { kind: 'choice' });
 
-const nextChoice = sideRoutine({ name: 'nextChoice', results: [64] }, (b, side) => [
-  side.setting.inputs.read(b, CHOICES, b.increment(choicesMade[side.role])),
-]);
+const nextChoice = sideRoutine({ name: 'nextChoice', results: [64] }, (b, side) => {
+  const number = b.increment(choicesMade[side.role]);
+  return [side.policy.interleaves ? b.get(fixedChoice[side.role]) : side.setting.inputs.read(b, CHOICES, number)];
+});
 
 /**
  * Any value, where `needed` holds; the caller ignores it elsewhere. Zero is tried most, so let zero stand for what the

@@ -72,7 +72,7 @@ export function callUnderPromises(
   const kind = callee && calleeKind(callee);
   const own = kind === 'defined' || (kind === 'unknown' && !isKnownByName(callee!.name)) ? callee!.attributes.function : NONE;
   const site = instruction.call!.attributes.function;
-  if (side.policy.runsAlone || own.length + site.length === 0) return run(leave);
+  if (side.policy.runsAlone || side.policy.interleaves || own.length + site.length === 0) return run(leave);
   const attributes = [...site, ...own];
   const undoings = [
     ruleOutDeeds(context, attributes, callee),

@@ -107,11 +107,11 @@ export class Unit {
     const b = this.#functions.get(fn)!;
     const context = this.context(b, fn);
     const { side } = context;
-    const deepest = side.policy.runsAlone ? DEEPEST_CALLS.run : DEEPEST_CALLS.check;
+    const deepest = side.policy.runsAlone || side.policy.interleaves ? DEEPEST_CALLS.run : DEEPEST_CALLS.check;
     undecidedIf(b, b.uge(b.increment(callDepth), deepest), `calls nest more than ${deepest} deep`);
     spendSteps(b, side, fn.blocks[0].instructions.length);
     const allocates = fn.blocks.some((block) => block.instructions.some(({ opcode }) => opcode === 'alloca'));
-    const mark = allocates ? markStack(b, side) : undefined;
+    const mark = allocates && !side.policy.interleaves ? markStack(b, side) : undefined;
     const lanes = new Carrier(
       context,
       fn.parameters.map(({ type }) => type),

@@ -11,6 +11,15 @@ import type { Unit } from '../function/unit.ts';
 /** A value of any type, flattened to its scalars in order. */
 export type Lanes = readonly Datum[];
 
+export interface PlaceInWave {
+  /** Of the lane, in 32 bits. */
+  readonly position: Value;
+  /** 32 or 64. */
+  readonly size: number;
+  /** Of the GPU, as 9 for gfx942. */
+  readonly generation: number;
+}
+
 /** What the hardware tells a function, such as its work-item id. It is the same for both sides. */
 export interface Host {
   /** The value of a register-like intrinsic (`llvm.amdgcn.workitem.id.x`), or undefined to take it from the input. */

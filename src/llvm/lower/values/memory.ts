@@ -4,7 +4,7 @@ import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { advance, initialiseBytes, loadBytes, storeBytes } from '../../../model/memory/access.ts';
 import { copiedPoison } from '../../../model/memory/bulk.ts';
-import { Hint } from '../../../model/memory/initial.ts';
+import { Hint } from '../../../model/memory/hint.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { Term, termsOf } from '../../../model/memory/loans.ts';
 import { hasAny, isLocal, NO_OBJECT, WILD } from '../../../model/memory/provenance.ts';

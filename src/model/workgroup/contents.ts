@@ -1,0 +1,111 @@
+// What memory holds when a workgroup starts. It reads thousands of words, so the input only names a pattern and a seed.
+import { type Builder, globalVariable, routine } from '../../core/builder/builder.ts';
+import { exponentBias } from '../../core/float/bits.ts';
+import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Table, Value } from '../../core/language/program.ts';
+import { explain, explains } from '../explain.ts';
+import { Hint } from '../memory/hint.ts';
+import type { Setting } from '../setting.ts';
+import { input, UNIFORM } from '../values/inputs.ts';
+
+const [seed, range, assumedType] = [globalVariable(64), globalVariable(2), globalVariable(32)];
+/** The bits that an integer may have. */
+const allowedBits = globalVariable(64);
+
+/** Sums and products of the first two are exact in any order. */
+const RANGES = ['small positive numbers', 'small numbers', 'ascending integers and small floats', 'numbers with many digits'];
+const Range = { positive: 0, signed: 1, ascending: 2, long: 3 };
+
+const AS_BFLOAT = 16;
+/** Kernels often load floats as integers, and machine code has no types at all. */
+const TYPES = [
+  { name: 'each of the type that first reads it', hint: Hint.none },
+  { name: 'each of the type that first reads it', hint: Hint.none },
+  { name: 'each of the type that first reads it', hint: Hint.none },
+  { name: 'each of the type that first reads it', hint: Hint.none },
+  { name: 'as half', hint: Hint.half },
+  { name: 'as half', hint: Hint.half },
+  { name: 'as float', hint: Hint.float },
+  { name: 'as bfloat', hint: AS_BFLOAT },
+];
+
+/** Without its top exponent bit, no float is infinite or a NaN, which would leave the source too many choices to rule out. */
+const NO_SPECIAL_FLOATS = 0xbfffbfffbfffbfffn;
+
+export function drawContents(b: Builder, setting: Setting, hasFloats: boolean): void {
+  const draw = (name: string, width: number): Value => input(b, setting, `memory ${name}`, width, UNIFORM);
+  const [number, numbers, type] = [draw('seed', 16), draw('range', 2), hasFloats ? draw('type', 3) : constant(3, 0)];
+  b.set(seed, b.zext(number, 64));
+  b.set(range, numbers);
+  b.set(allowedBits, hasFloats ? NO_SPECIAL_FLOATS : -1);
+  const hints = TYPES.map(({ hint }) => constant(32, hint));
+  b.set(
+    assumedType,
+    hints.reduce((otherwise, hint, index) => b.select(b.eq(type, index), hint, otherwise)),
+  );
+  if (!explains(setting)) return;
+  explain(b, 'input', 'memory', [number, numbers, type], (values) => {
+    const [shown, kind, index] = values.map(Number);
+    return `${RANGES[kind]}, ${TYPES[index].name} (seed ${shown})`;
+  });
+}
+
+function scrambled(b: Builder, value: Value): Value {
+  const round = (bits: Value): Value => b.mul(b.xor(bits, b.lshr(bits, 31)), 0xd6e8feb86659fd93n);
+  const mixed = round(round(b.add(value, 0x9e3779b97f4a7c15n)));
+  return b.xor(mixed, b.lshr(mixed, 32));
+}
+
+const isRange = (b: Builder, wanted: number): Value => b.eq(b.get(range), wanted);
+
+/** From 0.5 to just under 8, with three digits unless the range is the long one. */
+function floatFrom(b: Builder, format: FloatFormat, random: Value): Value {
+  const { width, fractionBits } = format;
+  const short = b.shl(b.and(b.lshr(random, 2), 3), fractionBits - 2);
+  const fraction = b.select(isRange(b, Range.long), b.and(b.lshr(random, 3), 2 ** fractionBits - 1), short);
+  const exponent = b.shl(b.add(b.and(random, 3), exponentBias(format) - 1), fractionBits);
+  return b.concat(b.andNot(b.bit(random, width - 1), isRange(b, Range.positive)), b.zext(b.or(exponent, fraction), width - 1));
+}
+
+/** `index` counts the integers of that width in memory. */
+function integerFrom(b: Builder, random: Value, index: Value): Value {
+  const choices: [number, Value][] = [
+    [Range.signed, b.sub(b.and(random, 63), 8)],
+    [Range.ascending, b.zext(b.and(index, 0xfff), random.width)],
+    [Range.long, b.and(random, b.zext(b.get(allowedBits), random.width))],
+  ];
+  return choices.reduce(
+    (otherwise, [wanted, value]) => b.select(isRange(b, wanted), value, otherwise),
+    b.add(b.and(random, 7), 1),
+  );
+}
+
+const INTEGERS = [Hint.i8, Hint.i16, Hint.i32, Hint.i64];
+const FLOATS = [
+  [Hint.half, HALF],
+  [AS_BFLOAT, BFLOAT],
+  [Hint.double, DOUBLE],
+] as const;
+
+const pattern = routine({ name: 'patternedWord', parameters: [64, 64, 32], results: [64] }, (b, key, epoch, hint) => {
+  const random = scrambled(b, b.add(scrambled(b, b.concat(b.zext(epoch, 32), b.zext(b.get(seed), 32))), key));
+  const type = b.select(b.eq(b.get(assumedType), Hint.none), hint, b.get(assumedType));
+  const floats = (format: FloatFormat): Value => b.join(b.split(random, format.width).map((part) => floatFrom(b, format, part)));
+  INTEGERS.forEach((code, order) => {
+    const integer = (part: Value, index: number): Value => integerFrom(b, part, b.add(b.mul(key, 8 >> order), index));
+    b.when(b.eq(type, code), () => b.return(b.join(b.split(random, 8 << order).map(integer))));
+  });
+  for (const [code, format] of FLOATS) b.when(b.eq(type, code), () => b.return(floats(format)));
+  return [floats(FLOAT)];
+});
+
+const FIRST_HINTS: Table = { name: 'how words were first read', fields: 1 };
+
+/** The bits and the provenance of a word. One that is first read as a pointer comes from `drawn`, like any other input. */
+export function patternedWord(b: Builder, key: Value, epoch: Value, hint: Value, drawn: () => Value[]): readonly Value[] {
+  b.when(b.eq(b.read(FIRST_HINTS, key), 0), () => b.write(FIRST_HINTS, key, 0, b.add(b.zext(hint, 64), 1)));
+  const first = b.zext(b.sub(b.read(FIRST_HINTS, key), 1), 32);
+  const isPointer = b.or(b.eq(first, Hint.pointer32), b.eq(first, Hint.pointer64));
+  return b.either(isPointer, drawn, () => [...b.call(pattern(), key, epoch, first), constant(64, 0)]);
+}
