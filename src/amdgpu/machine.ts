@@ -1,4 +1,5 @@
 // A machine function with everything that its meaning depends on: the GPU, the wave size and the float mode.
+import { type Stage, stageOf } from './function/stage.ts';
 import { InputError, Unsupported } from '../support/errors.ts';
 import { findAttribute, type LlvmFunction } from '../llvm/ir.ts';
 import { findGpu, type Gpu } from './gpus.ts';
@@ -21,6 +22,8 @@ export interface FloatMode {
   /** Which are kept, for 32-bit floats and for the others. */
   readonly single: Denormals;
   readonly others: Denormals;
+  /** Two bits for 32-bit floats and two for the others, as in MODE. With 0 all round to the nearest. */
+  readonly rounding: number;
 }
 
 const KERNELS = new Set(['amdgpu_kernel', 'spir_kernel']);
@@ -47,6 +50,7 @@ function floatMode({ info: { mode = {} } }: MirFunction, ir: LlvmFunction | unde
     dx10Clamp: gpu.generation >= 12 || (mode['dx10-clamp'] ?? attribute('amdgpu-dx10-clamp') !== 'false'),
     single: denormals('fp32', attribute('denormal-fp-math-f32') ?? attribute('denormal-fp-math')),
     others: denormals('fp64-fp16', attribute('denormal-fp-math')),
+    rounding: 0,
   };
 }
 
@@ -59,6 +63,7 @@ export class Machine {
   readonly waveSize: number;
   readonly mode: FloatMode;
   readonly survey: MirSurvey;
+  #stage: Stage | undefined;
   readonly #features: readonly string[];
   readonly #places = new Map<string, RegisterPlace>();
 
@@ -85,6 +90,16 @@ export class Machine {
     return (
       ir !== undefined && (ir.blocks.length > 1 || (ir.blocks[0]?.instructions.length ?? 0) > 1 || ir.result.kind !== 'void')
     );
+  }
+
+  get stage(): Stage {
+    this.#stage ??= stageOf(this.fn, this.survey.all, this.module.llvmVersion);
+    return this.#stage;
+  }
+
+  /** Whether the hardware starts it, so that it has no caller. */
+  get isEntry(): boolean {
+    return this.fn.info.isEntryFunction ?? roleOf(this.ir) !== 'function';
   }
 
   hasFeature(name: string): boolean {

@@ -1,4 +1,6 @@
 // The state in which a function starts. Both sides of a comparison get the same one.
+import { findAttribute } from '../../llvm/ir.ts';
+import { stackPointerOf } from '../wave/frame.ts';
 import { trailingZeros } from '../../core/integer/bits.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant, TRUE } from '../../core/language/constant.ts';
@@ -24,6 +26,8 @@ import { toBytes, toRegisters } from './values.ts';
 const GROUP_SIZE = { dispatch: 4, implicit: 12, sizesFirst: 24 };
 const APERTURE = { queue: { lds: 64, private: 68 }, implicit: { private: 192, lds: 196 } };
 
+const FIRST_WITH_CLUSTERS = 22;
+
 /** Where the pointers of `argumentInfo` point, among the segments. */
 export function segmentPointers({ implicitOffset }: Signature) {
   const { kernelArguments, dispatch, queue } = SEGMENT_OFFSETS;
@@ -33,6 +37,13 @@ export function segmentPointers({ implicitOffset }: Signature) {
     dispatchPtr: dispatch,
     queuePtr: queue,
   };
+}
+
+/** The hardware leaves the high half of `$ttmp7` clear for a kernel that does not ask for the id. */
+function getsGroupIdZ({ ir, isEntry, module }: Machine): boolean {
+  const declines = (name: string): boolean => findAttribute(ir?.attributes.function, `"amdgpu-no-${name}-id-z"`) !== undefined;
+  const asksThroughCluster = (module.llvmVersion ?? 0) >= FIRST_WITH_CLUSTERS && !declines('cluster');
+  return !isEntry || !declines('workgroup') || asksThroughCluster;
 }
 
 export class Entry {
@@ -71,7 +82,8 @@ export class Entry {
       if (values[index].length === 0) return;
       if (segment) {
         if (segment.size > 0) {
-          this.segments.put(SEGMENT_OFFSETS.kernelArguments + segment.offset, toBytes(b, spread, values[index][0], segment.size));
+          const bytes = toBytes(b, spread, values[index][0], segment.size, padding);
+          this.segments.put(SEGMENT_OFFSETS.kernelArguments + segment.offset, bytes);
         }
         return;
       }
@@ -117,7 +129,8 @@ export class Entry {
     return dwordNames(physical(register)).some((dword) => this.#registers.has(dword));
   }
 
-  #passGrid({ fn, gpu }: Machine, { role, sizesFirst }: Signature, { groupSize, groupId, itemId }: Grid, implicit: number): void {
+  #passGrid(machine: Machine, { role, sizesFirst }: Signature, { groupSize, groupId, itemId }: Grid, implicit: number): void {
+    const { fn, gpu } = machine;
     const b = this.#b;
     const fields = new Map<string, Value[]>();
     const pass = (name: string, byLane: readonly Value[]): void => {
@@ -142,12 +155,14 @@ export class Entry {
         this.segments.put(SEGMENT_OFFSETS.kernelArguments + GROUP_SIZE.sizesFirst + 4 * index, groupSize[index]);
       }
     });
-    if (gpu.generation >= 12) fields.set('$ttmp9', [groupId[0]]).set('$ttmp7', [b.or(groupId[1], b.shl(groupId[2], 16))]);
+    if (gpu.generation >= 12) {
+      const depth = getsGroupIdZ(machine) ? b.shl(groupId[2], 16) : 0;
+      fields.set('$ttmp9', [groupId[0]]).set('$ttmp7', [b.or(groupId[1], depth)]);
+    }
     for (const [name, byLane] of fields) this.setInput(name, byLane);
   }
 
-  /** `hasFrame` is whether either side needs a stack pointer. */
-  enter(wave: Wave, hasFrame: boolean): void {
+  enter(wave: Wave): void {
     const {
       machine,
       registers,
@@ -162,17 +177,22 @@ export class Entry {
     for (const [name, byLane] of this.#registers) write(name, byLane);
     write('$src_shared_base', [constant(64, APERTURES.lds)]);
     write('$src_private_base', [constant(64, APERTURES.private)]);
-    if (!hasFrame) return;
-    const pointer = [constant(32, memory.frame.base * machine.stackScale)];
-    const names = ['$sp_reg', '$fp_reg', ...(memory.frame.base > 0 ? [machine.fn.info.stackPtrOffsetReg ?? '$sgpr32'] : [])];
-    for (const name of names) if (findPhysical(name)) write(name, pointer);
-    for (const [offset, byLane] of machine.fn.stack.length > 0 ? this.#stack : []) {
+    const { frame } = memory;
+    if (!frame) return;
+    const b = this.#b;
+    const scaled = (address: Value): Value => b.shl(address, Math.log2(machine.stackScale));
+    for (const name of ['$sp_reg', '$fp_reg']) write(name, [scaled(frame.base)]);
+    const pointer = stackPointerOf(machine);
+    // Until there is a prologue, the code counts on one to have moved the stack pointer past the frame.
+    const awaitsPrologue = machine.survey.calls && machine.stage !== 'lowered';
+    if (awaitsPrologue) for (const name of ['$sp_reg', pointer]) write(name, [scaled(frame.top)]);
+    else if (!machine.isEntry && findPhysical(pointer)) write(pointer, [scaled(frame.base)]);
+    if (explains(this.#setting) && wave.side.role === 'target' && !machine.isEntry) {
+      explainScalar(b, 'input', 'stack pointer', scaled(frame.base));
+    }
+    for (const [offset, byLane] of this.#stack) {
       for (const lane of this.lanes.all) {
-        memory.store(
-          { space: 'private', lane, enabled: TRUE },
-          constant(32, memory.frame.base + offset),
-          byLane[lane.index] ?? byLane[0],
-        );
+        memory.store({ space: 'private', lane, enabled: TRUE }, b.add(frame.base, offset), byLane[lane.index] ?? byLane[0]);
       }
     }
   }

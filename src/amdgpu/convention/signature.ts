@@ -1,4 +1,5 @@
 // Where the calling convention puts each argument and the result.
+import { CALLABLE } from './preserved.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
 import { dataLayoutOf } from '../../llvm/layout.ts';
@@ -31,7 +32,6 @@ export interface Signature {
 
 const GRID_SIZES_BYTES = 36;
 const RESULT_REGISTERS = 32;
-const CALLABLE = new Set([undefined, 'ccc', 'fastcc', 'coldcc', 'amdgpu_gfx']);
 
 const numbered = (family: string, first: number, end: number): string[] =>
   Array.from({ length: end - first }, (_, index) => `$${family}${first + index}`);

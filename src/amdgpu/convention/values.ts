@@ -122,13 +122,21 @@ export function fromRegisters(b: Builder, { leaves }: Spread, registers: readonl
   });
 }
 
-/** The bytes that a store of the value would write, with zeros for padding. */
-export function toBytes(b: Builder, { leaves }: Spread, values: readonly Value[], size: number): Value {
+/** The bytes that a store of the value would write. The rest of a byte that it fills in part is zero. */
+export function toBytes(
+  b: Builder,
+  { leaves }: Spread,
+  values: readonly Value[],
+  size: number,
+  padding: (width: number) => Value,
+): Value {
+  const gap = (width: number): Value =>
+    width < 8 ? constant(width, 0) : b.shl(b.zext(padding(width - (width % 8)), width), width % 8);
   return withPadding(
     b,
     leaves.map(({ inMemory }, index) => [inMemory, values[index]]),
     8 * size,
-    (width) => constant(width, 0),
+    gap,
   );
 }
 

@@ -1,5 +1,8 @@
 // The control flow of a machine function: the wave follows branches, and each lane follows its own edges through PHIs.
-import { isDeepStrictEqual } from 'node:util';
+import type { FloatMode } from '../machine.ts';
+import type { RegisterPlace } from '../registers.ts';
+import { modeBits } from '../wave/mode.ts';
+import { lostValues } from './liveness.ts';
 import { isZero, TRUE } from '../../core/language/constant.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { Block, type Value } from '../../core/language/program.ts';
@@ -15,10 +18,13 @@ import { probeBlock } from './probing.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
 
+/** A hand-written test may end with no instruction for it, and then it just `stops`. */
+export type Ending = NonNullable<Semantics['ends']> | 'stops';
+
 export interface Observer {
   /** At an `S_NOP`, whose implicit operands a test may use to keep values alive. */
   pause(instruction: MirInstruction): void;
-  end(instruction: MirInstruction, how: NonNullable<Semantics['ends']>): void;
+  end(instruction: MirInstruction, how: Ending): void;
 }
 
 class FunctionLowering {
@@ -29,11 +35,15 @@ class FunctionLowering {
   readonly #heads: Block[];
   /** How many instructions precede each block. */
   readonly #starts = [0];
+  readonly #lost: ReadonlyMap<MirInstruction, readonly RegisterPlace[]>;
+  /** The mode in which each block is entered, which must be the same on every way there. */
+  readonly #modes: FloatMode[] = [];
   readonly #exit = new Block();
 
   constructor(wave: Wave, observer: Observer) {
     this.#wave = wave;
     this.#observer = observer;
+    this.#lost = lostValues(wave.machine);
     this.#blocks = wave.machine.survey.instructions;
     this.#indices = new Map(wave.machine.fn.blocks.map(({ number }, index) => [number, index]));
     this.#heads = this.#blocks.map(() => new Block());
@@ -69,13 +79,19 @@ class FunctionLowering {
     const wave = this.#wave;
     const instructions = this.#blocks[index];
     probeBlock(wave, index);
+    this.#modes[index] ??= wave.machine.mode;
+    wave.mode = this.#modes[index];
     const inPlace = this.#hoist(instructions);
     let execBeforeExits: Value | undefined;
     for (const [position, instruction] of instructions.entries()) {
       const semantics = semanticsOf(instruction.opcode);
       if (inPlace.has(instruction)) semantics.atBlockStart!(wave, instruction);
       if (!execBeforeExits && semantics.terminator) execBeforeExits = wave.exec;
+      if (wave.mode.rounding !== 0 && semantics.floatWidths?.length) throw new Unsupported('floats with another rounding mode');
       semantics.lower?.(wave, instruction);
+      for (const place of this.#lost.get(instruction) ?? []) {
+        for (const lane of wave.lanesOf(place)) wave.writePlace(place, lane, undefined);
+      }
       wave.options.trace?.finish(instruction);
       if (semantics.pauses) this.#observer.pause(instruction);
       if (semantics.ends) return this.#end(instruction, semantics.ends);
@@ -117,7 +133,7 @@ class FunctionLowering {
     return inPlace;
   }
 
-  #end(instruction: MirInstruction, how: NonNullable<Semantics['ends']>): void {
+  #end(instruction: MirInstruction, how: Ending): void {
     this.#observer.end(instruction, how);
     if (this.#blocks.length > 1 || !this.#wave.machine.survey.entersOnce) this.#jump(this.#exit);
   }
@@ -128,7 +144,7 @@ class FunctionLowering {
     if (next && successorsOf(machine.fn, index).includes(next.number)) return this.#follow(index, index + 1, ran);
     // A hand-written test may simply stop. Compiled code does so where the IR is unreachable.
     if (!next && !machine.compiled) {
-      return this.#end({ opcode: 'S_ENDPGM', defs: [], operands: [], implicit: [], flags: [], memory: [] }, 'program');
+      return this.#end({ opcode: 'S_ENDPGM', defs: [], operands: [], implicit: [], flags: [], memory: [] }, 'stops');
     }
     registers.endStretch();
     b.trap(undefinedBehaviour(side, `control runs off the end of bb.${machine.fn.blocks[index].number}`));
@@ -143,10 +159,9 @@ class FunctionLowering {
 
   /** `ran` has the lanes that ran the block. Those that a terminator switched on bring nothing to a PHI. */
   #follow(from: number, to: number, ran?: Value): void {
-    const { b, side, mode, machine } = this.#wave;
-    if (mode !== machine.mode && !isDeepStrictEqual(mode, machine.mode)) {
-      throw new Unsupported('a change of the float mode across blocks');
-    }
+    const { b, side, mode } = this.#wave;
+    this.#modes[to] ??= mode;
+    if (modeBits(mode) !== modeBits(this.#modes[to])) throw new Unsupported('a float mode that depends on the path taken');
     this.#passPhis(from, to, b.and(this.#wave.exec, ran ?? -1), true);
     if (to <= from) spendSteps(b, side, this.#starts[from + 1] - this.#starts[to]);
     this.#jump(this.#heads[to]);

@@ -1,4 +1,5 @@
 // Runs one machine function from a given entry state.
+import { layOutFrame, usesStack } from '../wave/frame.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { explains } from '../../model/explain.ts';
 import type { Side } from '../../model/setting.ts';
@@ -9,18 +10,20 @@ import { type Surroundings, WaveMemory } from '../wave/memory.ts';
 import { Trace } from '../wave/trace.ts';
 import { Wave, type WaveOptions } from '../wave/wave.ts';
 
-export interface Run extends Omit<Surroundings, 'segments'>, Pick<WaveOptions, 'staleRegisters' | 'excusesImmediate'> {
+export interface Run extends Omit<Surroundings, 'segments' | 'frame'>, Pick<WaveOptions, 'staleRegisters' | 'excusesImmediate'> {
   readonly entry: Entry;
-  /** Whether the stack pointer points to a frame, and is not just one more input. */
-  readonly hasFrame: boolean;
+  /** The machine code on the other side of the comparison, if that is machine code too. */
+  readonly other?: Machine;
   readonly observe: (wave: Wave) => Observer;
 }
 
 export function runMachine(b: Builder, side: Side, machine: Machine, run: Run): void {
   const { entry, staleRegisters, excusesImmediate } = run;
-  const memory = new WaveMemory(b, side, machine, { ...run, segments: entry.segments });
+  const hasFrame = usesStack(machine) || (run.other !== undefined && usesStack(run.other));
+  const frame = hasFrame ? layOutFrame(b, side.setting, machine, side.role === 'source' ? run.other : undefined) : undefined;
+  const memory = new WaveMemory(b, side, machine, { ...run, frame, segments: entry.segments });
   const trace = explains(side.setting) ? new Trace(b, side.role) : undefined;
   const wave = new Wave(b, { side, machine, lanes: entry.lanes, memory, trace, staleRegisters, excusesImmediate });
-  entry.enter(wave, run.hasFrame);
+  entry.enter(wave);
   lowerMachineFunction(wave, run.observe(wave));
 }

@@ -11,6 +11,7 @@ export interface MirSurvey {
   /** The same in one list. */
   readonly all: readonly MirInstruction[];
   readonly stores: boolean;
+  readonly calls: boolean;
   /** Of the floats that its opcodes read or write. */
   readonly floatWidths: ReadonlySet<number>;
   readonly lanes: LaneCount;
@@ -80,6 +81,8 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
       lanes = widerCount(lanes, semantics.lanes ?? 1);
       approximation ??= semantics.approximation;
       writesExec ||= semantics.writesExec || instruction.defs.some(({ name }) => findPhysical(name)?.file === '$exec');
+      // A write to a lane that may be off shows only where such lanes are kept apart.
+      writesExec ||= semantics.namedLane === 'writes';
       comparesLanes ||= semantics.comparesLanes === true;
       stores ||= semantics.stores === true;
       for (const width of semantics.floatWidths ?? []) floatWidths.add(width);
@@ -101,12 +104,14 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
   // A mask that passes through SCC is treated as one value for the wave, which takes two lanes to put to the test.
   if (writesExec || (comparesLanes && readsScc)) lanes = widerCount(lanes, 2);
   if (!onlySpills) lanes = 'all';
+  const calls = all.some(({ opcode }) => rowOf(opcode).calls);
   const isSettled = (file: string, dword: number): boolean => {
     if (file === '$exec') return !writesExec;
+    if (calls && !isVirtual(file)) return false;
     return (
       file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`)
     );
   };
   const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
-  return { instructions, all, stores, floatWidths, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
+  return { instructions, all, stores, calls, floatWidths, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
 }

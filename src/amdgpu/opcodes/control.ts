@@ -68,11 +68,11 @@ export const controlOpcodes = (): Record<string, Semantics> => ({
   S_CBRANCH_EXECZ: branch(noLanes, { parks: 'taken' }),
   S_CBRANCH_EXECNZ: branch(someLanes, { parks: 'not taken' }),
   SI_WATERFALL_LOOP: branch(someLanes, { parks: 'not taken' }),
-  SI_IF: branch(noLanes, { structured: 'opens', lower: narrow, writesExec: true, parks: 'taken' }),
-  SI_ELSE: branch(noLanes, { structured: 'continues', atBlockStart: rejoin, lower: narrow, writesExec: true, parks: 'taken' }),
-  SI_END_CF: { structured: 'continues', atBlockStart: rejoin, writesExec: true },
+  SI_IF: branch(noLanes, { structured: 'opens', clobbersScc: true, lower: narrow, writesExec: true, parks: 'taken' }),
+  SI_ELSE: branch(noLanes, { structured: 'continues', clobbersScc: true, atBlockStart: rejoin, lower: narrow, writesExec: true, parks: 'taken' }),
+  SI_END_CF: { structured: 'continues', clobbersScc: true, atBlockStart: rejoin, writesExec: true },
   SI_IF_BREAK: {
-    structured: 'breaks',
+    structured: 'breaks', clobbersScc: true,
     pure: true,
     lower(wave, instruction) {
       const reader = new OperandReader(instruction);
@@ -81,7 +81,7 @@ export const controlOpcodes = (): Record<string, Semantics> => ({
     },
   },
   SI_LOOP: branch(someLanes, {
-    structured: 'loops',
+    structured: 'loops', clobbersScc: true,
     lower: (wave, instruction) => setExec(wave, wave.b.andNot(wave.exec, maskOperand(wave, instruction))),
     writesExec: true,
     parks: 'not taken',
@@ -97,4 +97,5 @@ export const controlOpcodes = (): Record<string, Semantics> => ({
   SI_RETURN: RETURN,
   SI_RETURN_TO_EPILOG: { ...RETURN, returnsOperands: true },
   S_SETPC_B64_return: RETURN,
+  S_SETPC_B64_return_gfx: RETURN,
 });

@@ -72,7 +72,6 @@ function run(machine, rows, scalarRow, outputs) {
     });
   runMachine(b, setting.target, machine, {
     entry,
-    hasFrame: true,
     staleRegisters: true,
     reachesCaller: false,
     excusesImmediate: () => false,

@@ -31,6 +31,9 @@ export interface Semantics {
   readonly ends?: 'return' | 'program';
   /** Its part in structured control flow. What `continues` a construct takes the mask that an earlier part saved. */
   readonly structured?: 'opens' | 'continues' | 'breaks' | 'loops';
+  readonly calls?: boolean;
+  /** What llc expands it to overwrites SCC. */
+  readonly clobbersScc?: boolean;
   readonly isPhi?: boolean;
 
   // What it shows.

@@ -1,10 +1,11 @@
 // Addresses of globals, hardware registers, conditional moves and swaps.
+import { input, UNIFORM } from '../../model/values/inputs.ts';
 import { constant } from '../../core/language/constant.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { APERTURES } from '../wave/address-spaces.ts';
-import type { Wave } from '../wave/wave.ts';
+import { modeBits, ModeField, modeWidth, setModeField } from '../wave/mode.ts';
 import { resultOf } from './control.ts';
 import { moved } from './generic.ts';
 import { DWORD, type OperandType, QWORD } from './operation.ts';
@@ -20,35 +21,33 @@ function hardwareField(instruction: MirInstruction): { id: number; offset: numbe
   return { id: bits & 63, offset: (bits >> 6) & 31, size: ((bits >> 11) & 31) + 1 };
 }
 
-const getRegister: Lower = (wave, instruction) => {
+function unmodelledField(instruction: MirInstruction): Unsupported {
   const { id, offset, size } = hardwareField(instruction);
-  if (id !== HardwareRegister.memoryBases || offset + size > 32) {
-    throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
-  }
-  const bases = constant(32, ((APERTURES.lds >> 48n) << 16n) | (APERTURES.private >> 48n));
-  wave.writeScalar(resultOf(instruction), wave.b.zext(wave.b.extract(bases, offset, size), 32));
-};
-
-/** Two bits for 32-bit floats, and two for the others: whether inputs, and whether outputs, may be denormal. */
-function setDenormals(wave: Wave, bits: Value): void {
-  const [single, others = wave.mode.others] = wave.b.split(bits, 2).map((pair) => {
-    if (pair.bits === undefined) throw new Unsupported('a float mode that is not constant');
-    return { input: (pair.bits & 1n) !== 0n, output: (pair.bits & 2n) !== 0n };
-  });
-  wave.mode = { ...wave.mode, single, others };
+  return new Unsupported(`${instruction.opcode} of bits ${offset} to ${offset + size - 1} of hardware register ${id}`);
 }
 
-const DENORMALS_OFFSET = 4;
+const getRegister: Lower = (wave, instruction) => {
+  const { id, offset, size } = hardwareField(instruction);
+  const bases = ((APERTURES.lds >> 48n) << 16n) | (APERTURES.private >> 48n);
+  const isMode = id === HardwareRegister.mode && offset + size <= modeWidth(wave);
+  if (!isMode && (id !== HardwareRegister.memoryBases || offset + size > 32)) throw unmodelledField(instruction);
+  const whole = constant(32, isMode ? modeBits(wave.mode) : bases);
+  wave.writeScalar(resultOf(instruction), wave.b.zext(wave.b.extract(whole, offset, size), 32));
+};
 
 const setRegister: Lower = (wave, instruction) => {
   const { id, offset, size } = hardwareField(instruction);
-  if (id === HardwareRegister.mode && offset === DENORMALS_OFFSET && (size === 2 || size === 4)) {
-    return setDenormals(wave, wave.b.zext(wave.readScalar(instruction.operands[0], DWORD), size));
+  if (id === HardwareRegister.mode && offset + size <= modeWidth(wave)) {
+    return setModeField(wave, offset, wave.b.zext(wave.readScalar(instruction.operands[0], DWORD), size));
   }
   // Private memory is taken to be set up, wherever it lies.
-  if (id === HardwareRegister.flatScratchLow || id === HardwareRegister.flatScratchHigh) return;
-  throw new Unsupported(`${instruction.opcode} of hardware register ${id}`);
+  const setsUpScratch = id === HardwareRegister.flatScratchLow || id === HardwareRegister.flatScratchHigh;
+  if (!setsUpScratch || !wave.machine.isEntry) throw unmodelledField(instruction);
 };
+
+const settingMode = (offset: number): Semantics => ({
+  lower: (wave, instruction) => setModeField(wave, offset, constant(4, new OperandReader(instruction).number())),
+});
 
 const RELEASE_VGPRS = 3;
 
@@ -57,8 +56,15 @@ const sendMessage: Lower = (wave, instruction) => {
   if (message !== RELEASE_VGPRS || wave.machine.gpu.generation < 11) throw new Unsupported(`S_SENDMSG ${message}`);
 };
 
-/** The program counter is taken as 0, so a relative address is an absolute one. */
-const programCounter: Lower = (wave, instruction) => wave.writeScalar(resultOf(instruction), constant(64, 0));
+/** Code lies anywhere in the lower half of 48 bits. Each `S_GETPC_B64` has its own place, the same on both sides. */
+const programCounter: Lower = (wave, instruction) => {
+  const { b, side, machine, options } = wave;
+  const ordinal = machine.survey.all.filter(({ opcode }) => opcode === instruction.opcode).indexOf(instruction);
+  const address = (): Value =>
+    b.shl(b.zext(input(b, side.setting, 'program counter', 45, UNIFORM, constant(64, ordinal)), 64), 2);
+  options.memory.programCounter = address;
+  wave.writeScalar(resultOf(instruction), address());
+};
 
 const relativeAddress: Lower = (wave, instruction) => {
   const reader = new OperandReader(instruction);
@@ -66,6 +72,8 @@ const relativeAddress: Lower = (wave, instruction) => {
   if (low.kind !== 'global' || high.kind !== 'global') throw malformed(instruction);
   // Up to LLVM 17 the operands already allow for where their literals will lie.
   const offset = low.offset === high.offset ? low.offset : low.offset - 4n;
+  // The program counter that it adds cancels the one that the literals count from.
+  wave.options.memory.programCounter = undefined;
   const halves = [low, high].map((operand) => wave.readScalar({ ...operand, offset }, DWORD));
   wave.writeScalar(resultOf(instruction), wave.b.join(halves));
 };
@@ -92,11 +100,12 @@ export const specialOpcodes = (): Record<string, Semantics> => ({
   ...Object.fromEntries(
     ['B32', 'B32_mode', 'IMM32_B32', 'IMM32_B32_mode'].map((form) => [`S_SETREG_${form}`, { lower: setRegister }]),
   ),
-  S_DENORM_MODE: { lower: (wave, instruction) => setDenormals(wave, constant(4, new OperandReader(instruction).number())) },
+  S_DENORM_MODE: settingMode(ModeField.denormals),
+  S_ROUND_MODE: settingMode(ModeField.rounding),
   S_SENDMSG: { lower: sendMessage },
   S_GETPC_B64: { lower: programCounter, programCounter: 'gives' },
   S_GETPC_B64_pseudo: { lower: programCounter, programCounter: 'gives' },
-  SI_PC_ADD_REL_OFFSET: { lower: relativeAddress, programCounter: 'adds' },
+  SI_PC_ADD_REL_OFFSET: { lower: relativeAddress, programCounter: 'adds', clobbersScc: true },
   S_CMOV_B32: { lower: conditionalMove(DWORD) },
   S_CMOV_B64: { lower: conditionalMove(QWORD) },
   S_CMOVK_I32: { lower: conditionalMove({ kind: 'i', width: 16 }) },

@@ -1,6 +1,6 @@
 // Reads what llc prints for `-print-after-all`, `-print-changed` and their like. It is not YAML.
 import { InputError } from '../../support/errors.ts';
-import type { MirFunction, StackObject } from '../mir.ts';
+import type { MirFunction, StackObject, YamlValue } from '../mir.ts';
 import { readBody } from './body.ts';
 import { InstructionReader } from './instruction.ts';
 import { verifyReferences } from './verify.ts';
@@ -46,7 +46,7 @@ function stackOf(header: readonly string[]): StackObject[] {
     });
 }
 
-function readDump(source: MirText, name: string, { start, end }: Span, reader: InstructionReader): MirFunction {
+function readDump(source: MirText, name: string, { start, end }: Span, reader: InstructionReader, hasPrologue: boolean): MirFunction {
   const { lines } = source;
   let first = start;
   while (first < end && !/^\s*(?:\d+B\s+)?bb\./.test(lines[first])) first++;
@@ -56,11 +56,12 @@ function readDump(source: MirText, name: string, { start, end }: Span, reader: I
     .slice(lines[start].lastIndexOf(':') + 1)
     .trim()
     .split(', ');
-  const properties = Object.fromEntries(
+  const properties: Record<string, YamlValue> = Object.fromEntries(
     Object.entries(PROPERTY_KEYS)
       .filter(([mark]) => marks.includes(mark))
       .map(([, key]) => [key, true]),
   );
+  if (hasPrologue) properties.frameInfo = { isCalleeSavedInfoValid: true };
   const listed = header.find((line) => line.startsWith('Function Live Ins:')) ?? '';
   reader.registers = new Map();
   const blocks = readBody(source, { start: first, end }, reader);
@@ -78,6 +79,7 @@ export function findDumps(source: MirText): Dump[] {
   const { file, lines } = source;
   const reader = new InstructionReader(file);
   const dumps: Dump[] = [];
+  const withPrologue = new Set<string>();
   for (let index = 0; index < lines.length; index++) {
     if (!lines[index].startsWith(OPENING)) continue;
     const start = index;
@@ -93,9 +95,11 @@ export function findDumps(source: MirText): Dump[] {
       .slice(start + 1, index)
       .join('\n')
       .replace(/^\d*B?\t/gm, '');
+    if (banner?.[1] === 'After' && /^prolog-?epilog$/.test(banner[2] ?? '')) withPrologue.add(name);
+    const hasPrologue = withPrologue.has(name);
     let fn: MirFunction | undefined;
     const read = (): MirFunction => {
-      fn ??= readDump(source, name, span, reader);
+      fn ??= readDump(source, name, span, reader, hasPrologue);
       return fn;
     };
     dumps.push({ pass: banner?.[2] ?? banner?.[3], precedesPass: banner?.[1] === 'Before', name, code, read });

@@ -20,7 +20,7 @@ import { literalOffsets } from '../function/survey.ts';
 import { printMirOperand } from '../syntax/print.ts';
 import { APERTURES, OWN_BYTES, Space } from './address-spaces.ts';
 import type { Conflicts } from './conflicts.ts';
-import { type Frame, layOutFrame } from './frame.ts';
+import type { Frame } from './frame.ts';
 import type { Lane } from './lanes.ts';
 import type { Segments } from './segments.ts';
 
@@ -38,6 +38,8 @@ export interface Access {
 
 export interface Surroundings {
   readonly segments: Segments;
+  /** None where neither side uses the stack. */
+  readonly frame: Frame | undefined;
   /** The address of a global, as wide as a pointer to it. */
   readonly addressOfGlobal: (name: string) => Value;
   /** The globals that have their own objects in the model. */
@@ -53,7 +55,9 @@ export interface Surroundings {
 const OWN_PARTS = 1 + 2 * 64;
 
 export class WaveMemory {
-  readonly frame: Frame;
+  readonly frame: Frame | undefined;
+  /** What the last `S_GETPC_B64` gave, from which relative addresses count. */
+  programCounter: (() => Value) | undefined;
   readonly #b: Builder;
   readonly #side: Side;
   readonly #machine: Machine;
@@ -66,8 +70,8 @@ export class WaveMemory {
     this.#side = side;
     this.#machine = machine;
     this.#around = around;
-    this.frame = layOutFrame(machine);
-    if (machine.fn.stack.length === 0 && !around.ownsLds) return;
+    this.frame = around.frame;
+    if (!around.frame && !around.ownsLds) return;
     const size = constant(64, OWN_PARTS * OWN_BYTES + 64);
     const [object, address] = allocate(b, side, { kind: Kind.stack, space: 0, width: 64, size, align: 16, traits: Trait.hidden });
     this.#own = { object, address };
@@ -77,7 +81,7 @@ export class WaveMemory {
   addressOf(operand: MirOperand): Value {
     if (operand.kind === 'stack') {
       const object = this.#machine.fn.stack.find(({ id, fixed }) => id === operand.id && fixed === operand.fixed);
-      if (object) return constant(32, this.frame.addresses.get(object)!);
+      if (object) return this.frame!.addresses.get(object)!;
     }
     if (operand.kind === 'other' && operand.text.includes('SCRATCH_RSRC_DWORD')) return constant(32, 0);
     const [, kind, half] =
@@ -88,7 +92,8 @@ export class WaveMemory {
     const address = kind === 'gotprel' ? this.#around.segments.slotOf(operand.name) : symbol;
     this.#literals ??= literalOffsets(this.#machine.survey);
     const literal = kind === 'abs' ? 0 : (this.#literals.get(operand) ?? 0);
-    return b.extract(b.add(address, operand.offset - BigInt(literal)), half === 'hi' ? 32 : 0, 32);
+    const from = (kind !== 'abs' && this.programCounter?.()) || 0;
+    return b.extract(b.sub(b.add(address, operand.offset - BigInt(literal)), from), half === 'hi' ? 32 : 0, 32);
   }
 
   load(access: Access, address: Value, size: number): Value {
@@ -152,6 +157,9 @@ export class WaveMemory {
     impossibleIf(b, b.ugt(address, -size), 'An access wraps around its address space');
     const { instruction, lane } = access;
     if (instruction && this.#side.role === 'source') this.#requireInObject(access, instruction, flat, size, inFrame);
+    if (writes && this.frame) {
+      undefinedIf(b, this.#side, b.and(inFrame, b.ult(b.zext(flat, 32), this.frame.base)), "writes to its caller's stack frame");
+    }
     if (instruction && conflicts) b.when(b.not(inFrame), () => conflicts.use(instruction, lane, flat, size, writes));
 
     const isOwn = b.or(inFrame, inLds);
@@ -171,11 +179,13 @@ export class WaveMemory {
   /** Passes move stack objects about, so a source that strays from them has no one meaning. */
   #requireInObject({ space }: Access, { memory }: MirInstruction, flat: Value, size: number, inFrame: Value): void {
     const b = this.#b;
-    if (this.#machine.fn.stack.length === 0 || (space !== 'private' && space !== 'flat')) return;
+    if (!this.frame?.addresses.size || (space !== 'private' && space !== 'flat')) return;
     const namesSlot = memory.some(({ text }) => /%(fixed-)?stack\./.test(text));
     const inside = [...this.frame.addresses]
       .filter(([object]) => object.size >= size && (namesSlot || object.type !== 'spill-slot'))
-      .map(([object, address]) => b.ule(b.sub(flat, APERTURES.private + BigInt(address)), object.size - size));
+      .map(([object, address]) => b.ule(b.sub(flat, b.or(b.zext(address, 64), APERTURES.private)), object.size - size));
+    // The arguments of calls lie above the frame.
+    if (this.#machine.survey.calls) inside.push(b.and(inFrame, b.uge(b.zext(flat, 32), this.frame.top)));
     const isPrivate = space === 'private' ? TRUE : b.eq(b.lshr(flat, 32), APERTURES.private >> 32n);
     undefinedIf(
       b,

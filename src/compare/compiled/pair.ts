@@ -1,4 +1,5 @@
 // An IR function against the machine code that was made of it, tied together by the calling convention.
+import { usesStack } from '../../amdgpu/wave/frame.ts';
 import { Entry } from '../../amdgpu/convention/entry.ts';
 import { drawGrid } from '../../amdgpu/convention/grid.ts';
 import { declaredLiveIns } from '../../amdgpu/convention/live-ins.ts';
@@ -42,7 +43,7 @@ function requireRoomForMachine(b: Builder, setting: Setting, { source, machine, 
   if (signature.role === 'kernel' || source.readsSegments || source.pair.source.globals.size > 0) {
     reserved.push([SEGMENTS_START, SEGMENTS_SIZE]);
   }
-  if (machine.fn.stack.length > 0) reserved.push([APERTURES.private, OWN_BYTES]);
+  if (usesStack(machine)) reserved.push([APERTURES.private, OWN_BYTES]);
   if (source.hasOwnLds) reserved.push([APERTURES.lds, OWN_BYTES]);
   if (reserved.length === 0 || !source.pair.source.reads) return;
   forEachPlaced(b, setting.source, (object) => {
@@ -78,12 +79,11 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
     globals: sourceRun.prepareTarget(),
     addressOfGlobal: (name) => sourceRun.addressOfGlobal(name),
     ownsLds: source.hasOwnLds,
-    hasFrame: true,
     reachesCaller: true,
     staleRegisters: true,
     excusesImmediate: () => false,
     conflicts: conflictsIn(b, machine, lanes, false),
-    observe: (wave) => resultObserver(wave, sourceRun.context, signature, results),
+    observe: (wave) => resultObserver(wave, entry, sourceRun.context, signature, results),
   });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
   const remarks = remarksOn([machine], count);

@@ -1,11 +1,12 @@
 // The result of an IR function against the registers that its machine code returns.
+import { Contract } from '../../amdgpu/convention/contract.ts';
+import type { Entry } from '../../amdgpu/convention/entry.ts';
 import type { Signature } from '../../amdgpu/convention/signature.ts';
 import { fromRegisters, type Leaf } from '../../amdgpu/convention/values.ts';
 import type { Observer } from '../../amdgpu/function/control-flow.ts';
 import type { MirInstruction } from '../../amdgpu/mir.ts';
-import { observedOperands, requireEqual } from '../../amdgpu/function/observations.ts';
+import { observedOperands, requireEnding, requireEqual, returnedIn } from '../../amdgpu/function/observations.ts';
 import { formatOf } from '../../amdgpu/opcodes/float-arithmetic.ts';
-import { physical } from '../../amdgpu/registers.ts';
 import type { Lane } from '../../amdgpu/wave/lanes.ts';
 import type { Wave } from '../../amdgpu/wave/wave.ts';
 import type { Builder } from '../../core/builder/builder.ts';
@@ -30,7 +31,7 @@ function resultRegisters(wave: Wave, { role, result }: Signature, instruction: M
   return Array.from({ length: result.registers }, (_, index) =>
     role === 'shader'
       ? wave.b.zext(wave.readRegister(returned[index], lane), 32)
-      : wave.registers.read(physical(`$vgpr${index}`), lane.index),
+      : returnedIn(wave, instruction, `$vgpr${index}`, lane),
   );
 }
 
@@ -72,17 +73,21 @@ export function explainLane(b: Builder, section: Section, { position }: Lane): v
 }
 
 /** Faults unless the wave, at its last instruction, holds in each live lane what the IR returned for that lane. */
-export function resultObserver(wave: Wave, context: Context, signature: Signature, results: readonly Lanes[]): Observer {
+export function resultObserver(wave: Wave, entry: Entry, context: Context, signature: Signature, results: readonly Lanes[]): Observer {
   const { b, lanes } = wave;
+  const contract = new Contract(entry, undefined, wave.machine);
+  contract.enter(wave);
   return {
     pause() {},
     end(instruction, how) {
+      if (signature.role !== 'shader') requireEnding(wave, how, signature.role === 'function' ? TRUE : FALSE);
       for (const lane of lanes.all) {
         const registers = resultRegisters(wave, signature, instruction, lane);
         b.when(lane.live, () => compareResult(context, signature, results[lane.index], registers, lane));
       }
       if (how === 'return' && signature.role === 'function') {
         requireEqual(b, wave, 'exec', undefined, [lanes.entryExec, wave.exec], TRUE);
+        contract.leave(wave, instruction);
       }
     },
   };

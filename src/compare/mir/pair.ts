@@ -1,4 +1,5 @@
 // Machine code before and after a pass.
+import { Contract } from '../../amdgpu/convention/contract.ts';
 import { Entry } from '../../amdgpu/convention/entry.ts';
 import { drawGrid } from '../../amdgpu/convention/grid.ts';
 import { declaredLiveIns, passLiveIns } from '../../amdgpu/convention/live-ins.ts';
@@ -6,7 +7,7 @@ import { type Signature, signatureOf } from '../../amdgpu/convention/signature.t
 import { type Leaf, resultMasks } from '../../amdgpu/convention/values.ts';
 import { Machine } from '../../amdgpu/machine.ts';
 import type { MirModule } from '../../amdgpu/mir.ts';
-import { Observations, observedOperands } from '../../amdgpu/function/observations.ts';
+import { lastCopies, Observations, observedOperands } from '../../amdgpu/function/observations.ts';
 import { runMachine } from '../../amdgpu/function/run.ts';
 import { widerCount } from '../../amdgpu/function/survey.ts';
 import { Space } from '../../amdgpu/wave/address-spaces.ts';
@@ -82,7 +83,7 @@ function observesAnything(machine: Machine): boolean {
     const { pauses, ends } = rowOf(instruction.opcode);
     return (pauses || ends) && observedOperands(instruction).length > 0;
   });
-  return shows || machine.survey.stores;
+  return shows || machine.survey.stores || lastCopies(machine).length > 0;
 }
 
 function build(b: Builder, setting: Setting, source: Machine, target: Machine): Remarks {
@@ -108,11 +109,10 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   );
   for (const [name, address] of addresses) entry.segments.addSlot(name, address);
 
-  const observations = new Observations(b, source.waveSize, signature ? resultMasks(signature.result) : []);
+  const observations = new Observations(b, source.waveSize, signature ? resultMasks(signature.result) : [], new Contract(entry, source, target));
   const asWritten = new Set<bigint>();
   const common = {
     entry,
-    hasFrame: machines.some(({ fn }) => fn.stack.length > 0),
     reachesCaller:
       signature?.arguments.some(({ spread }) =>
         spread.leaves.some(({ type }) => type.kind === 'pointer' && type.space === Space.private),
@@ -122,9 +122,9 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   };
   const conflicts = conflictsIn(b, source, entry.lanes, hasAliasFacts(source));
   // An immediate that cannot be encoded is the pass's fault only if the source does not have it too.
-  runMachine(b, setting.source, source, { ...common, conflicts, excusesImmediate: (bits) => asWritten.add(bits).has(bits) });
+  runMachine(b, setting.source, source, { ...common, other: target, conflicts, excusesImmediate: (bits) => asWritten.add(bits).has(bits) });
   const snapshot = machines.some((machine) => machine.survey.stores) && finalSnapshot(b, setting);
-  runMachine(b, setting.target, target, { ...common, excusesImmediate: (bits) => asWritten.has(bits) });
+  runMachine(b, setting.target, target, { ...common, other: source, excusesImmediate: (bits) => asWritten.has(bits) });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
 
   const nothingToObserve = machines.some(observesAnything)
