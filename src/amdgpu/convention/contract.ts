@@ -141,7 +141,11 @@ export class Contract {
     for (const debt of this.#debts.target) {
       const { register, lane, kind, onEntry, applies } = debt;
       const now = this.#valueNow(wave, instruction, debt);
-      const isDoubtful = keepingOf(machine, machine.ir?.convention, register) === 'doubtful';
+      // The convention speaks only of the inactive lanes of VGPRs, and llc does not save those of AGPRs.
+      const isDoubtful =
+        kind === 'inactive lanes'
+          ? register.startsWith('$agpr')
+          : keepingOf(machine, machine.ir?.convention, register) === 'doubtful';
       const isOwed = isDoubtful ? FALSE : this.#isOwed(wave, debt);
       requireKept(wave, register, lane, [onEntry, now], b.and(applies, isOwed), complaintAbout(machine, debt));
       if (isDoubtful || (this.#source && this.#source.stage !== 'lowered')) {
@@ -183,7 +187,9 @@ export class Contract {
 function complaintAbout(machine: Machine, { kind, register }: Debt): string {
   if (kind === 'return address') return 'returns to another address than its caller gave';
   if (kind === 'inactive lanes') return `changes ${register} in a lane that its caller has switched off`;
-  return register === stackPointerOf(machine) ? 'does not restore the stack pointer' : `does not preserve ${register} for its caller`;
+  return register === stackPointerOf(machine)
+    ? 'does not restore the stack pointer'
+    : `does not preserve ${register} for its caller`;
 }
 
 function requireKept(wave: Wave, label: string, lane: Lane | undefined, values: Value[], matters: Value, detail: string): void {

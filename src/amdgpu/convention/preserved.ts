@@ -1,4 +1,4 @@
-// Which registers a function hands back as it got them. The inactive lanes of every vector register come on top.
+// Which registers a function hands back as it got them. The inactive lanes of every VGPR come on top.
 import type { Machine } from '../machine.ts';
 
 /** The conventions of functions that are called and return. */

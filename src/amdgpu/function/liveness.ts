@@ -27,7 +27,8 @@ function readsOf(instruction: MirInstruction): RegisterOperand[] {
 function stepBack(live: Set<string>, instruction: MirInstruction, isFollowed: (unit: string) => boolean): void {
   if (rowOf(instruction.opcode).clobbersScc) live.delete('$scc');
   for (const operand of registersOf(instruction)) {
-    if (isDef(operand) && (isWhole(operand) || !isVirtual(operand.name))) for (const unit of unitsOf(operand.name)) live.delete(unit);
+    if (isDef(operand) && (isWhole(operand) || !isVirtual(operand.name)))
+      for (const unit of unitsOf(operand.name)) live.delete(unit);
   }
   if (rowOf(instruction.opcode).isDebug || isPhi(instruction)) return;
   for (const { name } of readsOf(instruction)) for (const unit of unitsOf(name)) if (isFollowed(unit)) live.add(unit);
@@ -77,7 +78,8 @@ export function untrueFlags(machine: Machine, flag: number): Map<MirInstruction,
   const flagged = (instruction: MirInstruction): string[] => {
     const marked = registersOf(instruction).filter((operand) => operand.flags & flag && isWhole(operand));
     const units = marked.flatMap(({ name }) => (/^\$(exec|sgpr_null)/.test(name) ? [] : unitsOf(name)));
-    const written = units.length > 0 ? registersOf(instruction).filter((operand) => isDef(operand) && !(operand.flags & flag)) : [];
+    const written =
+      units.length > 0 ? registersOf(instruction).filter((operand) => isDef(operand) && !(operand.flags & flag)) : [];
     const given = units.filter((unit) => !written.some(({ name }) => unitsOf(name).includes(unit)));
     return flag === RegisterFlag.dead && rowOf(instruction.opcode).clobbersScc ? [...given, '$scc'] : given;
   };

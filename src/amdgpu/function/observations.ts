@@ -87,7 +87,8 @@ function sightsOf(wave: Wave, operands: readonly RegisterOperand[]): Sight[] {
 
 /** Faults unless the side ends by returning exactly where `returns` holds. */
 export function requireEnding(wave: Wave, how: Ending, returns: Value): void {
-  const detail = how === 'return' ? 'returns where it must end the program' : 'ends the program where it must return to its caller';
+  const detail =
+    how === 'return' ? 'returns where it must end the program' : 'ends the program where it must return to its caller';
   wave.b.trapIf(how === 'return' ? wave.b.not(returns) : returns, mismatch(Reason.returnDomain, detail));
 }
 
@@ -199,11 +200,18 @@ export class Observations {
     b.set(this.#exec, wave.exec);
   }
 
-  #counterpart(wave: Wave, instruction: MirInstruction, sights: readonly Sight[], kept: Kept): Pick<Sight, 'name' | 'value'> | undefined {
+  #counterpart(
+    wave: Wave,
+    instruction: MirInstruction,
+    sights: readonly Sight[],
+    kept: Kept,
+  ): Pick<Sight, 'name' | 'value'> | undefined {
     const { position, register, lane } = kept;
     if (!register) return sights[position];
     if (kept.isLastCopy) {
-      return keepsLastCopy(wave.machine, register) ? { name: register, value: wave.registers.read(physical(register), lane.index) } : undefined;
+      return keepsLastCopy(wave.machine, register)
+        ? { name: register, value: wave.registers.read(physical(register), lane.index) }
+        : undefined;
     }
     if (sights[position] && !sights[position].register) return sights[position];
     return { name: register, value: returnedIn(wave, instruction, register, lane) };

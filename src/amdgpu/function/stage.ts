@@ -27,7 +27,9 @@ export function stageOf(fn: MirFunction, all: readonly MirInstruction[], llvmVer
   if (all.some(awaitsFrame)) return 'allocated';
   if (showsPrologue(fn, all)) return 'lowered';
   if (all.some(({ opcode }) => opcode === 'SI_RETURN')) return 'allocated';
-  const isOld = llvmVersion ? llvmVersion <= LAST_WITHOUT_RETURN_PSEUDO : fn.liveIns.some(({ name }) => name === '$sgpr30_sgpr31');
+  const isOld = llvmVersion
+    ? llvmVersion <= LAST_WITHOUT_RETURN_PSEUDO
+    : fn.liveIns.some(({ name }) => name === '$sgpr30_sgpr31');
   const isLate = ({ opcode }: MirInstruction): boolean =>
     /^S_WAIT(CNT|_LOADCNT_DSCNT)$/.test(opcode) || (!isOld && opcode === 'S_SETPC_B64_return');
   return all.some(isLate) ? 'lowered' : 'allocated';

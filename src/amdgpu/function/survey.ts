@@ -113,5 +113,18 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
     );
   };
   const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
-  return { instructions, all, stores, calls, floatWidths, lanes, shuffle, writesExec, spillLanes, entersOnce, isSettled, approximation };
+  return {
+    instructions,
+    all,
+    stores,
+    calls,
+    floatWidths,
+    lanes,
+    shuffle,
+    writesExec,
+    spillLanes,
+    entersOnce,
+    isSettled,
+    approximation,
+  };
 }

@@ -69,10 +69,18 @@ export const controlOpcodes = (): Record<string, Semantics> => ({
   S_CBRANCH_EXECNZ: branch(someLanes, { parks: 'not taken' }),
   SI_WATERFALL_LOOP: branch(someLanes, { parks: 'not taken' }),
   SI_IF: branch(noLanes, { structured: 'opens', clobbersScc: true, lower: narrow, writesExec: true, parks: 'taken' }),
-  SI_ELSE: branch(noLanes, { structured: 'continues', clobbersScc: true, atBlockStart: rejoin, lower: narrow, writesExec: true, parks: 'taken' }),
+  SI_ELSE: branch(noLanes, {
+    structured: 'continues',
+    clobbersScc: true,
+    atBlockStart: rejoin,
+    lower: narrow,
+    writesExec: true,
+    parks: 'taken',
+  }),
   SI_END_CF: { structured: 'continues', clobbersScc: true, atBlockStart: rejoin, writesExec: true },
   SI_IF_BREAK: {
-    structured: 'breaks', clobbersScc: true,
+    structured: 'breaks',
+    clobbersScc: true,
     pure: true,
     lower(wave, instruction) {
       const reader = new OperandReader(instruction);
@@ -81,7 +89,8 @@ export const controlOpcodes = (): Record<string, Semantics> => ({
     },
   },
   SI_LOOP: branch(someLanes, {
-    structured: 'loops', clobbersScc: true,
+    structured: 'loops',
+    clobbersScc: true,
     lower: (wave, instruction) => setExec(wave, wave.b.andNot(wave.exec, maskOperand(wave, instruction))),
     writesExec: true,
     parks: 'not taken',

@@ -46,7 +46,13 @@ function stackOf(header: readonly string[]): StackObject[] {
     });
 }
 
-function readDump(source: MirText, name: string, { start, end }: Span, reader: InstructionReader, hasPrologue: boolean): MirFunction {
+function readDump(
+  source: MirText,
+  name: string,
+  { start, end }: Span,
+  reader: InstructionReader,
+  hasPrologue: boolean,
+): MirFunction {
   const { lines } = source;
   let first = start;
   while (first < end && !/^\s*(?:\d+B\s+)?bb\./.test(lines[first])) first++;

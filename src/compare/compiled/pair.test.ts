@@ -11,6 +11,8 @@ import { testComparisons } from '../../decide/search/examine.ts';
 const testWithLlc = await testWithLlvm();
 const check = (before, after, inputs = 2000) => testComparisons(comparePrograms(before, after), { inputs, prove: false });
 
+const RETURN = 'SI_RETURN implicit $vgpr0';
+
 function verdictOn(ir, lines, { gpu = 'gfx900', triple = 'amdgcn', header = '' } = {}) {
   const mir = `---\nname: f\n${header}\nbody: |\n  bb.0:\n${lines.map((line) => `    ${line}\n`).join('')}...\n`;
   return check(parseModule(ir, 'f.ll'), parseMir(mir, 'f.mir', { gpu, triple }))[0].verdict;
@@ -18,21 +20,21 @@ function verdictOn(ir, lines, { gpu = 'gfx900', triple = 'amdgcn', header = '' }
 
 test('the upper bits of a narrow argument are arbitrary unless it is extended', (t) => {
   const widen = (attribute) => `define i32 @f(i8 ${attribute} %x) {\n %r = zext i8 %x to i32\n ret i32 %r\n}`;
-  t.is(verdictOn(widen(''), ['SI_RETURN']), 'incorrect');
-  t.is(verdictOn(widen('signext'), ['SI_RETURN']), 'incorrect');
-  t.is(verdictOn(widen('zeroext'), ['SI_RETURN']), 'tested');
+  t.is(verdictOn(widen(''), [RETURN]), 'incorrect');
+  t.is(verdictOn(widen('signext'), [RETURN]), 'incorrect');
+  t.is(verdictOn(widen('zeroext'), [RETURN]), 'tested');
 });
 
 test('the upper bits of a narrow result count only if it is extended', (t) => {
   const narrow = (attribute) => `define ${attribute} i8 @f(i32 %x) {\n %r = trunc i32 %x to i8\n ret i8 %r\n}`;
-  t.is(verdictOn(narrow(''), ['SI_RETURN']), 'tested');
-  t.is(verdictOn(narrow('signext'), ['SI_RETURN']), 'incorrect');
-  t.is(verdictOn(narrow('signext'), ['$vgpr0 = V_BFE_I32_e64 $vgpr0, 0, 8', 'SI_RETURN']), 'tested');
+  t.is(verdictOn(narrow(''), [RETURN]), 'tested');
+  t.is(verdictOn(narrow('signext'), [RETURN]), 'incorrect');
+  t.is(verdictOn(narrow('signext'), ['$vgpr0 = V_BFE_I32_e64 $vgpr0, 0, 8', RETURN]), 'tested');
 });
 
 test('halves share a register from gfx8 on', (t) => {
   const second = 'define i16 @f(<2 x i16> %x) {\n %r = extractelement <2 x i16> %x, i32 1\n ret i16 %r\n}';
-  const move = ['$vgpr0 = COPY $vgpr1', 'SI_RETURN'];
+  const move = ['$vgpr0 = COPY $vgpr1', RETURN];
   t.is(verdictOn(second, move, { gpu: 'gfx600' }), 'tested');
   t.is(verdictOn(second, move), 'incorrect');
 });
@@ -52,7 +54,7 @@ test("a kernel's arguments start where its operating system puts them", (t) => {
 });
 
 test('a function must restore exec', (t) => {
-  t.is(verdictOn('define void @f() {\n ret void\n}', ['$exec = S_MOV_B64 -1', 'SI_RETURN']), 'incorrect');
+  t.is(verdictOn('define void @f() {\n ret void\n}', ['$exec = S_MOV_B64 -1', RETURN]), 'incorrect');
 });
 
 const SAMPLES = parseModule(readFileSync(new URL('fixtures/conventions.ll', import.meta.url), 'utf8'), 'conventions.ll');

@@ -73,7 +73,13 @@ export function explainLane(b: Builder, section: Section, { position }: Lane): v
 }
 
 /** Faults unless the wave, at its last instruction, holds in each live lane what the IR returned for that lane. */
-export function resultObserver(wave: Wave, entry: Entry, context: Context, signature: Signature, results: readonly Lanes[]): Observer {
+export function resultObserver(
+  wave: Wave,
+  entry: Entry,
+  context: Context,
+  signature: Signature,
+  results: readonly Lanes[],
+): Observer {
   const { b, lanes } = wave;
   const contract = new Contract(entry, undefined, wave.machine);
   contract.enter(wave);

@@ -109,7 +109,12 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   );
   for (const [name, address] of addresses) entry.segments.addSlot(name, address);
 
-  const observations = new Observations(b, source.waveSize, signature ? resultMasks(signature.result) : [], new Contract(entry, source, target));
+  const observations = new Observations(
+    b,
+    source.waveSize,
+    signature ? resultMasks(signature.result) : [],
+    new Contract(entry, source, target),
+  );
   const asWritten = new Set<bigint>();
   const common = {
     entry,
@@ -122,7 +127,12 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   };
   const conflicts = conflictsIn(b, source, entry.lanes, hasAliasFacts(source));
   // An immediate that cannot be encoded is the pass's fault only if the source does not have it too.
-  runMachine(b, setting.source, source, { ...common, other: target, conflicts, excusesImmediate: (bits) => asWritten.add(bits).has(bits) });
+  runMachine(b, setting.source, source, {
+    ...common,
+    other: target,
+    conflicts,
+    excusesImmediate: (bits) => asWritten.add(bits).has(bits),
+  });
   const snapshot = machines.some((machine) => machine.survey.stores) && finalSnapshot(b, setting);
   runMachine(b, setting.target, target, { ...common, other: source, excusesImmediate: (bits) => asWritten.has(bits) });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
