@@ -4,7 +4,7 @@ import { constant } from '../../core/language/constant.ts';
 import type { Operand } from '../../core/builder/expressions.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison, requireRefinement } from '../values/datum.ts';
-import { forEachEscaped, NO_COUNTERPART, requireSamePointer } from '../memory/escapes.ts';
+import { forEachEscaped, NO_COUNTERPART, replacesTemporary, requireSamePointer } from '../memory/escapes.ts';
 import { ObjectRecord, Trait } from '../memory/objects.ts';
 import { hasAny, isLocal, Kind, Tag, withoutTags } from '../memory/provenance.ts';
 import { ALL_REACHABLE, compareSnapshot, takeSnapshot } from '../memory/visible.ts';
@@ -137,7 +137,8 @@ const passAddress = sideRoutine(
     const hidesAddress = b.or(hasAny(b, kept, Tag.noCapture), b.get(isLenient));
     const losesCopy = b.all(hidesAddress, isLocal(b, old), b.not(isLocal(b, object)), b.ne(address, 0));
     undecidedIf(b, losesCopy, NO_COUNTERPART);
-    const gained = b.andNot(b.andNot(object, old), kept);
+    const harmless = b.select(replacesTemporary(b, old, object), constant(32, Tag.noRead), 0);
+    const gained = b.andNot(b.andNot(object, old), b.or(kept, harmless));
     b.trapIf(
       b.andNot(hasAny(b, gained, Tag.noRead | Tag.noWrite), b.get(isLenient)),
       callsDiffer('hands a callee a pointer that it promised not to use'),

@@ -87,6 +87,14 @@ function wasGone(b: Builder, source: Side, local: ObjectRecord): Value {
   return b.or(b.and(local.has(freedTrait(source)), isPast), b.and(isKind(b, local.number, Kind.stack), atEnd));
 }
 
+/**
+ * Whether the target has other memory where the source has its stack. Nobody could rely on the address of that, on what it
+ * held at first, or on its lasting, so a promise that the other memory is not read or captured need not be broken.
+ */
+export function replacesTemporary(b: Builder, before: Value, after: Value): Value {
+  return b.andNot(isKind(b, before, Kind.stack), isLocal(b, after));
+}
+
 function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
   return sideRoutine({ name: 'refinePointer', parameters: [32, 64, 32, 64] }, (b, side, before, address, after, newAddress) => {
     const { source, target } = side.setting;
@@ -94,7 +102,10 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     const differ = mismatch(reason, 'has a different pointer');
     const lostUses = b.andNot(lastingTermsOf(b, target, after), lastingTermsOf(b, source, before));
     const newPromise = b.or(b.andNot(hasAny(b, after, Tag.noCapture), hasAny(b, before, Tag.noCapture)), b.ne(lostUses, 0));
-    b.trapIf(newPromise, mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'));
+    b.trapIf(
+      b.andNot(newPromise, replacesTemporary(b, before, after)),
+      mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'),
+    );
 
     b.when(b.not(b.or(isLocal(b, before), isLocal(b, after))), () => {
       if (!side.policy.coversAll) b.when(mayBeMerged(b, source, before, address, after, newAddress), () => b.return());
