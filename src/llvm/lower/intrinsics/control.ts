@@ -2,12 +2,24 @@
 import { FALSE, TRUE } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
-import { isUndefOrPoison } from '../../../model/values/datum.ts';
+import { requireDereferenceable } from '../../../model/memory/access.ts';
+import { type Datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { withoutTags } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Rows } from '../../catalogue/row.ts';
 import { applyAttributes, isMisaligned } from '../calls/attributes.ts';
-import type { Lanes, Operation } from '../instructions/operation.ts';
+import type { Context, Lanes, Operation } from '../instructions/operation.ts';
+import { addressOf, spaceOf } from '../instructions/pointers.ts';
+import type { Type } from '../../types.ts';
+
+/** For a size that is not a constant. No bytes ask nothing of the pointer. */
+function requireReach({ b, side }: Context, type: Type, pointer: Datum, size: Datum): void {
+  const isEmpty = b.eq(size.bits, 0);
+  const isOpen = b.or(isUndefOrPoison(b, pointer), isUndefOrPoison(b, size));
+  undefinedIf(b, side, isOpen, 'assumes what is not true');
+  const address = addressOf(b, spaceOf(type), pointer.bits);
+  b.when(b.not(isEmpty), () => requireDereferenceable(b, side, { object: pointer.object!, address }, b.saturate(size.bits, 64)));
+}
 
 function assume({ b, side, context, instruction, operands: [[condition]], evaluate }: Operation): Lanes {
   const requireThat = (broken: Value): void => undefinedIf(b, side, broken, 'assumes what is not true');
@@ -36,7 +48,8 @@ function assume({ b, side, context, instruction, operands: [[condition]], evalua
         { name: tag, argument: rest[0]?.[0].bits.bits!.toString() },
         { name: 'noundef' },
       ]);
-    } else throw new Unsupported(`the "${tag}" bundle of llvm.assume`);
+    } else if (tag === 'dereferenceable') requireReach(context, operands[0].type, value[0], rest[0][0]);
+    else throw new Unsupported(`the "${tag}" bundle of llvm.assume`);
   }
   return [];
 }

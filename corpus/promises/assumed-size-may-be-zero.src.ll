@@ -1,0 +1,7 @@
+; expect: incorrect
+; A pointer that reaches no bytes may be null.
+define i1 @f(ptr %p, i64 %n) {
+  call void @llvm.assume(i1 true) ["dereferenceable"(ptr %p, i64 %n)]
+  %r = icmp eq ptr %p, null
+  ret i1 %r
+}
