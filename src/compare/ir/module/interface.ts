@@ -137,6 +137,9 @@ const placement: Rule = (before, after, { source, target }) => {
   if (sectionOf(before) && sectionOf(before) !== sectionOf(after)) return `is no longer in ${sectionOf(before)}`;
   if (before.linkage === 'external' && before.comdat !== undefined && after.comdat === undefined)
     return 'is no longer in a comdat';
+  // The linker may drop a whole group for another module's, which lacks this definition.
+  if (before.linkage === 'external' && before.comdat === undefined && (after.comdat ?? after.name) !== after.name)
+    return 'has joined the comdat of another symbol';
   const [selection, newSelection] = [source.comdats?.get(before.comdat ?? ''), target.comdats?.get(after.comdat ?? '')];
   if (after.comdat !== undefined && selection !== newSelection) return `is in a comdat of the kind ${newSelection ?? 'any'}`;
   const [was, is] = [before, after].map((symbol) => (isFunction(symbol) ? symbol.constants?.get('prefix') : undefined));
