@@ -9,7 +9,7 @@ import { findAttribute, type Instruction, type LlvmFunction, type LlvmModule } f
 import { explainArguments, makeArguments } from '../../llvm/lower/values/arguments.ts';
 import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
 import { isLibraryFunction } from '../../llvm/lower/calls/callees.ts';
-import { requireSameException } from '../../llvm/lower/calls/exceptions.ts';
+import { abandonResultSlots, requireSameException } from '../../llvm/lower/calls/exceptions.ts';
 import { explainValue } from '../../llvm/lower/values/display.ts';
 import { isExposed } from '../../llvm/analysis/exposure.ts';
 import { Globals } from '../../llvm/lower/function/globals.ts';
@@ -305,6 +305,7 @@ export class LlvmComparison implements Comparison {
         (lane) => lane.object && b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, setting.source, lane.object!)),
       ),
     );
+    abandonResultSlots(sourceContext, values);
     const changesMemory = pair.source.writes || pair.target.writes || moment.untouched !== undefined;
     const snapshot = changesMemory ? finalSnapshot(b, setting, pair.storesPointers) : undefined;
     if (!snapshot) requireDisjointObjects(b, setting.source);

@@ -33,11 +33,11 @@ function obstacleIn(own: PromisesMade, other: PromisesMade, conduct: Conduct, is
   return undefined;
 }
 
-export function unprovableBecause({ source, target, hasEvents, calleesWrite, calleesUnwind }: Pair): string | undefined {
+export function unprovableBecause({ source, target, hasEvents, calleesWrite }: Pair): string | undefined {
   const [before, after] = [new PromisesMade(source), new PromisesMade(target)];
   const obstacle = obstacleIn(after, before, conductOf(target), true) ?? obstacleIn(before, after, conductOf(source), false);
   if (obstacle) return obstacle;
   const readingsOfNull = new Set([...source.functions, ...target.functions].map((fn) => nullIsValidIn({ fn }, 0)));
   if (readingsOfNull.size > 1) return 'null is valid in only some of the functions';
-  return hasEvents && !(calleesWrite && calleesUnwind) ? 'what callees may do is approximated' : undefined;
+  return hasEvents && !calleesWrite ? 'what callees may do is approximated' : undefined;
 }

@@ -120,7 +120,16 @@ export function applyAttributes(
     }
   }
   if (side.policy.isForgiven && findAttribute(attributes, 'writable')) requireWritableAnyway(context, type, lanes);
+  if (side.policy.isForgiven) requireAlignedResult(context, lanes, attributes);
   return lanes;
+}
+
+/** LangRef calls an `sret` pointer properly aligned. LLVM takes that for the alignment of the type, unless one is stated. */
+function requireAlignedResult(context: Context, [pointer]: Lanes, attributes: readonly Attribute[]): void {
+  const type = findAttribute(attributes, 'sret')?.type;
+  if (!type || findAttribute(attributes, 'align')) return;
+  const misaligned = isMisaligned(context, pointer, pointer.bits, constant(64, context.layout.alignOf(type)));
+  undefinedIf(context.b, context.side, misaligned, 'has a misaligned sret pointer');
 }
 
 /** `writable` means nothing without an extent, but the inliner may bring it one from an outer call. */

@@ -10,7 +10,9 @@ import { isKnownByName } from './promises.ts';
 const EXTENSIONS = ['zeroext', 'signext'];
 /** These choose where a value lies. */
 const PLACEMENTS = ['inreg', 'nest', 'swiftself', 'swiftasync'];
-const PASSING = [...EXTENSIONS, ...PLACEMENTS];
+/** A pointer to the result has its own register on some machines. Within a module, a mismatch is not held against a call. */
+const OUTER_PLACEMENTS = [...PLACEMENTS, 'sret'];
+const PASSING = [...EXTENSIONS, ...OUTER_PLACEMENTS];
 
 const listsOf = (attributes: AttributeList | undefined, count: number): (readonly Attribute[] | undefined)[] => [
   attributes?.result,
@@ -44,15 +46,29 @@ function changeOfInterface(before: LlvmFunction, after: LlvmFunction): string | 
   if ((before.convention ?? 'ccc') !== (after.convention ?? 'ccc')) return 'has another calling convention';
   if (before.variadic !== after.variadic) return 'differs in whether it takes variable arguments';
   const [old, now] = [before, after].map(({ attributes }) => listsOf(attributes, before.parameters.length));
-  const lost = onlyIn(PLACEMENTS, old, now) ?? onlyIn(EXTENSIONS, old.slice(0, 1), now);
+  const lost = onlyIn(OUTER_PLACEMENTS, old, now) ?? onlyIn(EXTENSIONS, old.slice(0, 1), now);
   if (lost) return `lacks the ${lost} that its callers rely on`;
-  const gained = onlyIn(PLACEMENTS, now, old) ?? onlyIn(EXTENSIONS, now.slice(1), old.slice(1));
+  const gained = onlyIn(OUTER_PLACEMENTS, now, old) ?? onlyIn(EXTENSIONS, now.slice(1), old.slice(1));
   return gained && `has a ${gained} that its callers do not know of`;
 }
 
+/** A copy of another size moves the arguments that follow it on the stack. */
+function changeOfCopies({ layout, vscale }: Context, before: LlvmFunction, after: LlvmFunction): string | undefined {
+  const wordSize = layout.pointerWidth(0) / 8;
+  const wordsCopied = ({ attributes }: LlvmFunction, index: number): number | undefined => {
+    const type = findAttribute(attributes.parameters[index], 'byval')?.type;
+    return type && Math.ceil(Number(layout.allocSize(type, vscale)) / wordSize);
+  };
+  const differs = before.parameters.some((_, index) => wordsCopied(before, index) !== wordsCopied(after, index));
+  return differs ? 'takes another byval copy than its callers make' : undefined;
+}
+
 /** The callers in other modules were compiled for the source. */
-export function requireSameInterface({ b, side, unit: { pair } }: Context): void {
-  const change = changeOfInterface(pair.source.entry, pair.target.entry);
+export function requireSameInterface(context: Context): void {
+  const { b, side } = context;
+  const { pair } = context.unit;
+  const change =
+    changeOfInterface(pair.source.entry, pair.target.entry) ?? changeOfCopies(context, pair.source.entry, pair.target.entry);
   if (!change) return;
   approximatedIf(b, side, TRUE, 'a change in how a function is called');
   if (!hasLocalLinkage(pair.source.entry)) b.trapIf(TRUE, mismatch(Reason.attributes, change));

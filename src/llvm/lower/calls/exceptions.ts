@@ -5,6 +5,7 @@ import type { Table, Value } from '../../../core/language/program.ts';
 import { eventCount } from '../../../model/calls/clock.ts';
 import { Ending, ending } from '../../../model/calls/events.ts';
 import { anonymousObject } from '../../../model/memory/initial.ts';
+import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { isKind, Kind } from '../../../model/memory/provenance.ts';
 import { approximatedIf, Reason } from '../../../model/outcomes.ts';
 import { digest } from '../../../model/values/choice.ts';
@@ -58,6 +59,19 @@ export const landingPadRule: Rule = ({ b, side, context, instruction }) => {
   b.set(resumedType[side.role], 0);
   return exception;
 };
+
+/** Passes build a result in place before it is due, since the caller does not look at it if the source has unwound. */
+export function abandonResultSlots({ b, side, fn, unit }: Context, values: readonly Lanes[]): void {
+  if (!unit.pair.hasEvents) return;
+  fn.attributes.parameters.forEach((attributes, index) => {
+    const object = attributes.some(({ name }) => name === 'sret' || name === 'dead_on_unwind') && values[index][0].object;
+    if (!object) return;
+    b.when(b.eq(b.get(ending.source), Ending.unwinding), () => {
+      approximatedIf(b, side, TRUE, 'the place of a result after unwinding');
+      new ObjectRecord(b, side, object).add(Trait.hidden);
+    });
+  });
+}
 
 /** The caller gets the first lane, which is the exception itself. Its personality works the selector out anew. */
 export function requireSameException(source: Context, target: Context): void {

@@ -71,8 +71,8 @@ function compareDeeds({ b, side }: Operation, behaviour: Behaviour, call: Value)
 }
 
 /** Whether it unwinds, and whether it never returns. LLVM takes a callee that must progress and writes nothing to return. */
-function waysToStop({ b, side, context }: Operation, behaviour: Behaviour, call: Value): Value[] {
-  const mayUnwind = context.unit.pair.calleesUnwind && !(behaviour.neverDoes & Deed.unwinds);
+function waysToStop({ b, side }: Operation, behaviour: Behaviour, call: Value): Value[] {
+  const mayUnwind = !(behaviour.neverDoes & Deed.unwinds);
   const mayExit = !(behaviour.neverDoes & (Deed.neverReturns | Deed.stalls));
   return [
     mayUnwind ? input(b, side.setting, 'pure callee unwinds', 1, rare(8), call) : FALSE,

@@ -156,7 +156,7 @@ function makeEvent(
 
   const stops = (deed: number, what: string, oneIn: number): Value =>
     behaviour.deeds & deed ? b.and(hasAny(b, deeds, deed), input(b, side.setting, what, 1, rare(oneIn), event)) : FALSE;
-  const unwinds = context.unit.pair.calleesUnwind ? stops(Deed.unwinds, 'callee unwinds', 8) : FALSE;
+  const unwinds = stops(Deed.unwinds, 'callee unwinds', 8);
   stopIf(operation, unwinds, behaviour.has('noreturn') ? TRUE : stops(Deed.neverReturns, 'callee exits', 16), leave);
 }
 

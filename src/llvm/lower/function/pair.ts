@@ -28,7 +28,6 @@ export class Pair {
   readonly calleesWrite: boolean;
   readonly calleesWriteArguments: boolean;
   readonly calleesFree: boolean;
-  readonly calleesUnwind: boolean;
 
   constructor(source: Survey, target: Survey) {
     this.source = source;
@@ -60,8 +59,5 @@ export class Pair {
     this.calleesWrite = this.hasEvents && (effectsOf(promised).other & effectsOf(promised).argument & WRITES) !== 0;
     this.calleesWriteArguments = this.hasEvents;
     this.calleesFree = this.calleesWrite && !findAttribute(promised, 'nofree');
-    this.calleesUnwind = !source.entry.attributes.parameters.some((list) =>
-      list.some(({ name }) => /^(dead_on_unwind|sret)$/.test(name)),
-    );
   }
 }

@@ -1,0 +1,4 @@
+define void @f(ptr %p) {
+  store i64 1, ptr %p
+  ret void
+}

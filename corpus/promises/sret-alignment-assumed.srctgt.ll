@@ -1,0 +1,12 @@
+; expect: correct
+; A result has the alignment of its type, unless another is stated.
+; promise: value sret
+define void @src(ptr sret(i32) %result) {
+  store i32 1, ptr %result, align 1
+  ret void
+}
+
+define void @tgt(ptr sret(i32) %result) {
+  store i32 1, ptr %result, align 4
+  ret void
+}
