@@ -166,6 +166,8 @@ export interface MirModule extends MirTarget {
   readonly ir?: LlvmModule;
   /** The embedded IR as written, which is what gets printed. Memory operands and block labels refer to its names. */
   readonly irText?: string;
+  /** The last passes that llc ran to make it, where that is known. */
+  readonly passes?: readonly string[];
   readonly functions: ReadonlyMap<string, MirFunction>;
 }
 

@@ -4,12 +4,14 @@ import { rowOf, semanticsOf } from '../opcodes/index.ts';
 import { findPhysical, type RegisterPlace } from '../registers.ts';
 import { isPhi } from '../syntax/flow.ts';
 import type { LaneCount } from '../wave/lanes.ts';
+import { MONITOR_FILES } from '../wave/monitor.ts';
 
 export interface MirSurvey {
   /** Of each block, with bundles opened. */
   readonly instructions: readonly (readonly MirInstruction[])[];
   /** The same in one list. */
   readonly all: readonly MirInstruction[];
+  readonly loads: boolean;
   readonly stores: boolean;
   readonly calls: boolean;
   /** Of the floats that its opcodes read or write. */
@@ -107,6 +109,7 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
   const calls = all.some(({ opcode }) => rowOf(opcode).calls);
   const isSettled = (file: string, dword: number): boolean => {
     if (file === '$exec') return !writesExec;
+    if (file.startsWith(MONITOR_FILES)) return false;
     if (calls && !isVirtual(file)) return false;
     return (
       file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`)
@@ -116,6 +119,7 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
   return {
     instructions,
     all,
+    loads: all.some(({ opcode }) => rowOf(opcode).loads),
     stores,
     calls,
     floatWidths,

@@ -160,6 +160,7 @@ const lanesFor = (wave: Wave, { space }: Addressed): readonly Lane[] => (space =
 function loading(addressing: Addressing, { bytes, signed, half }: Transfer): Semantics {
   return {
     loads: true,
+    loadsHalf: half,
     lower(wave, instruction) {
       const { b } = wave;
       const def = resultOf(instruction);

@@ -13,9 +13,19 @@ function ofVectorUnit(opcode: string): Semantics {
   };
 }
 
+const MEMORY_UNITS: readonly (readonly [spellings: RegExp, row: Semantics])[] = [
+  [/^(BUFFER|GLOBAL)_(GL\d_|WB)?INV/, { memoryUnit: 'vector', cache: 'invalidates' }],
+  [/^(BUFFER|GLOBAL)_WB/, { memoryUnit: 'vector', cache: 'writes back' }],
+  [/^(T?BUFFER|GLOBAL|SCRATCH|IMAGE)_/, { memoryUnit: 'vector' }],
+  [/^FLAT_/, { memoryUnit: 'flat' }],
+  [/^DS_(?!NOP)/, { memoryUnit: 'lds' }],
+  [/^S_((BUFFER_)?LOAD_|MEM(REAL)?TIME|SENDMSG_RTN)/, { memoryUnit: 'scalar' }],
+];
+
 export function impliedByName(opcode: string): Semantics {
   return {
     floatWidths: [16, 32, 64].filter((width) => opcode.includes(`_F${width}`)),
+    ...MEMORY_UNITS.find(([spellings]) => spellings.test(opcode))?.[1],
     ...(opcode.startsWith('V_') && ofVectorUnit(opcode)),
     ...(opcode.startsWith('S_') && { unit: 'scalar' }),
     ...(opcode.startsWith('SI_') && { makesMask: true }),

@@ -47,6 +47,14 @@ export interface Semantics {
   readonly pure?: boolean;
   readonly isDebug?: boolean;
 
+  // Memory.
+  /** Which one it is sent to. It finishes later, and a counter tells when. */
+  readonly memoryUnit?: 'vector' | 'flat' | 'lds' | 'scalar';
+  /** The half of its register that it writes. */
+  readonly loadsHalf?: 'low' | 'high';
+  readonly loadsToLds?: boolean;
+  readonly cache?: 'invalidates' | 'writes back';
+
   // Lanes.
   readonly unit?: 'scalar' | 'vector';
   readonly writesExec?: boolean;

@@ -13,6 +13,7 @@ import { NULL_FILE, part, physical, type RegisterPlace, subregister } from '../r
 import { immediateValue } from './immediates.ts';
 import { type Lane, laneAt, type Lanes } from './lanes.ts';
 import type { WaveMemory } from './memory.ts';
+import type { Monitor } from './monitor.ts';
 import { RegisterFile } from './register-file.ts';
 import type { Trace } from './trace.ts';
 
@@ -22,6 +23,7 @@ export interface WaveOptions {
   readonly lanes: Lanes;
   readonly memory: WaveMemory;
   readonly trace?: Trace;
+  readonly monitors?: readonly Monitor[];
   /** Undefined physical registers hold what was last written to them, as they do when the code runs. */
   readonly staleRegisters?: boolean;
   /** Says which 64-bit immediates to take as written although no encoding has them. */

@@ -14,6 +14,6 @@ export function pairDumps(text: string, module: MirModule, replay: readonly stri
   }
   return changes.map(({ pass, before, after }) => {
     const [source, target] = [before, after].map((dump) => ({ ...module, functions: new Map([[dump.name, dump.read()]]) }));
-    return { before: source, after: target, labels: { file, pass }, replay };
+    return { before: source, after: { ...target, passes: [pass] }, labels: { file, pass }, replay };
   });
 }

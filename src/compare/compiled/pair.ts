@@ -7,6 +7,7 @@ import { type Signature, signatureOf } from '../../amdgpu/convention/signature.t
 import { Machine } from '../../amdgpu/machine.ts';
 import { runMachine } from '../../amdgpu/function/run.ts';
 import { targetOfIr } from '../../amdgpu/syntax/target.ts';
+import { checkCompiledWaits } from '../../amdgpu/waits/wait-check.ts';
 import { APERTURES, OWN_BYTES, SEGMENTS_SIZE, SEGMENTS_START, Space } from '../../amdgpu/wave/address-spaces.ts';
 import { drawLanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
@@ -74,7 +75,9 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
   const snapshot = (source.pair.source.writes || machine.survey.stores) && finalSnapshot(b, setting);
   if (!snapshot) requireDisjointObjects(b, setting.source);
 
+  const waits = checkCompiledWaits(machine);
   runMachine(b, setting.target, machine, {
+    monitors: waits.monitors,
     entry,
     globals: sourceRun.prepareTarget(),
     addressOfGlobal: (name) => sourceRun.addressOfGlobal(name),
@@ -86,7 +89,7 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
     observe: (wave) => resultObserver(wave, entry, sourceRun.context, signature, results),
   });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
-  const remarks = remarksOn([machine], count);
+  const remarks = remarksOn([machine], count, waits);
   const incomplete = remarks.incomplete ?? sourceRun.globals.incomplete;
   return { ...remarks, incomplete: source.readsSegments ? 'the IR reads the dispatch' : incomplete };
 }

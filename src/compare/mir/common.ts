@@ -2,6 +2,7 @@
 import { AXES } from '../../amdgpu/convention/grid.ts';
 import { declaredLiveIns } from '../../amdgpu/convention/live-ins.ts';
 import type { Machine } from '../../amdgpu/machine.ts';
+import type { WaitCheck } from '../../amdgpu/waits/wait-check.ts';
 import { Conflicts } from '../../amdgpu/wave/conflicts.ts';
 import type { LaneCount, Lanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
@@ -30,7 +31,7 @@ export function readsGrid(machine: Machine): boolean {
 
 const LANES = { 1: '1 live lane', 2: 'at most 2 live lanes', all: 'one wave' };
 
-export function remarksOn(machines: readonly Machine[], lanes: LaneCount): Remarks {
+export function remarksOn(machines: readonly Machine[], lanes: LaneCount, waits: WaitCheck): Remarks {
   const stores = machines.some(({ survey }) => survey.stores);
   const hasFloats = machines.some(({ survey }) => survey.floatWidths.size > 0);
   const approximation = machines.map(({ survey }) => survey.approximation).find((text) => text);
@@ -39,7 +40,8 @@ export function remarksOn(machines: readonly Machine[], lanes: LaneCount): Remar
       LANES[lanes],
       ...(stores ? ['no races, no writes to memory that is read as constant, and no access that wraps'] : []),
       ...(hasFloats ? ['arithmetic makes only the default NaN'] : []),
+      ...waits.assumptions,
     ],
-    incomplete: approximation && `the code has ${approximation}`,
+    incomplete: approximation ? `the code has ${approximation}` : waits.incomplete,
   };
 }

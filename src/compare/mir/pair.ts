@@ -10,6 +10,7 @@ import type { MirModule } from '../../amdgpu/mir.ts';
 import { lastCopies, Observations, observedOperands } from '../../amdgpu/function/observations.ts';
 import { runMachine } from '../../amdgpu/function/run.ts';
 import { widerCount } from '../../amdgpu/function/survey.ts';
+import { checkTransformedWaits } from '../../amdgpu/waits/wait-check.ts';
 import { Space } from '../../amdgpu/wave/address-spaces.ts';
 import { drawLanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
@@ -134,13 +135,14 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
     excusesImmediate: (bits) => asWritten.add(bits).has(bits),
   });
   const snapshot = machines.some((machine) => machine.survey.stores) && finalSnapshot(b, setting);
-  runMachine(b, setting.target, target, { ...common, other: source, excusesImmediate: (bits) => asWritten.has(bits) });
+  const waits = checkTransformedWaits(source, target);
+  runMachine(b, setting.target, target, { ...common, monitors: waits.monitors, other: source, excusesImmediate: (bits) => asWritten.has(bits) });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
 
   const nothingToObserve = machines.some(observesAnything)
     ? undefined
     : 'nothing to compare: no store, and no operand of S_ENDPGM, S_NOP or a return';
-  return { ...remarksOn(machines, count), nothingToObserve };
+  return { ...remarksOn(machines, count, waits), nothingToObserve };
 }
 
 export function compareMachineFunctions(source: MachineSide, target: MachineSide): Comparison {

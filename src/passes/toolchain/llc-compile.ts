@@ -1,5 +1,5 @@
 // `llc` from LLVM IR to final machine code.
-import type { MirFunction, MirModule, MirTarget } from '../../amdgpu/mir.ts';
+import type { MirModule, MirTarget } from '../../amdgpu/mir.ts';
 import { optionsOfTarget, targetOfIr } from '../../amdgpu/syntax/target.ts';
 import { definedFunctions, textOf } from '../../compare/program.ts';
 import { mergeModules } from '../../llvm/edit/merge.ts';
@@ -24,12 +24,12 @@ function canShareProcess(module: LlvmModule): boolean {
   );
 }
 
-function machineCode(ir: LlvmModule, target: MirTarget, functions: ReadonlyMap<string, MirFunction>): MirModule {
-  return { language: 'mir', file: ir.file, ...target, ir, functions };
-}
-
 export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages'> {
   const targetOf = (module: LlvmModule): MirTarget => llc.targetFor(targetOfIr(module));
+
+  function machineCode(ir: LlvmModule, target: MirTarget, functions: MirModule['functions'], lastPass?: string): MirModule {
+    return { language: 'mir', file: ir.file, ...target, ir, functions, passes: llc.lastPasses(lastPass) };
+  }
 
   /** Also gives the text that llc took, since text that was pasted from somewhere may need to be printed afresh. */
   async function compileOne(
@@ -44,7 +44,8 @@ export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages'> {
       const second = printed === text ? functions : await compileOne(module, lastPass, printed);
       return Array.isArray(second) || second.kind !== 'rejected' ? second : functions;
     }
-    if (functions.size > 0 || definedFunctions(module).length === 0) return [machineCode(module, target, functions), text];
+    if (functions.size > 0 || definedFunctions(module).length === 0)
+      return [machineCode(module, target, functions, lastPass), text];
     return { kind: 'rejected', message: 'with these options, llc stops before it has made machine code' };
   }
 

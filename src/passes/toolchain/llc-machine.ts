@@ -55,7 +55,12 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
       if (pairs.every(([fn, after]) => isSameCode(fn, after!))) return { kind: 'unchanged' };
       return {
         kind: 'changed',
-        after: { ...before, ...target, functions: new Map(pairs.map(([{ name }, after]) => [name, { ...after!, name }])) },
+        after: {
+          ...before,
+          ...target,
+          passes: prefix.length > 0 ? prefix : llc.lastPasses(),
+          functions: new Map(pairs.map(([{ name }, after]) => [name, { ...after!, name }])),
+        },
       };
     });
   }
@@ -91,7 +96,7 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
         if (!Array.isArray(outcomes)) break;
         const after = outcomes[0].kind === 'changed' ? (outcomes[0].after as MirModule) : module;
         if ([...after.functions.values()].some((fn) => !isSameCode(fn, before.functions.get(fn.name)!))) {
-          stages.push({ pass, before, after });
+          stages.push({ pass, before, after: { ...after, passes: [pass] } });
         }
         before = after;
       }

@@ -4,6 +4,7 @@ import { changesIn, type Dump, findDumps } from '../../amdgpu/syntax/dump.ts';
 import { readDocuments } from '../../amdgpu/syntax/parse.ts';
 import { definedOnly, optionsOfTarget, targetOfOptions } from '../../amdgpu/syntax/target.ts';
 import { mirTextOf } from '../../amdgpu/syntax/yaml.ts';
+import { type Boundary, passesBetween } from '../../amdgpu/waits/stage.ts';
 import { InputError } from '../../support/errors.ts';
 import { didYouMean } from '../../support/spelling.ts';
 import type { Stage } from '../pass.ts';
@@ -54,6 +55,16 @@ export class Llc {
   /** Whether the user gave an option whose name matches. */
   has(name: RegExp): boolean {
     return this.#options.some((option) => option.startsWith('-') && name.test(option.replace(/^--?|=.*/g, '')));
+  }
+
+  /** The last passes of a run that goes through the pipeline. With `lastPass`, that is where it stops. */
+  lastPasses(lastPass?: string): string[] {
+    const boundary = (end: string, runsIf: string): Boundary | undefined => {
+      const [, side, pass] = new RegExp(`(?:^| )--?${end}-(before|after)[= ]([\\w-]+)`).exec(this.#options.join(' ')) ?? [];
+      return pass ? { pass, runs: side === runsIf } : undefined;
+    };
+    const stop = lastPass === undefined ? boundary('stop', 'after') : { pass: lastPass, runs: true };
+    return passesBetween(boundary('start', 'before'), stop ?? { pass: LAST_PASS, runs: true });
   }
 
   /** With `lastPass`, that replaces any stop among the user's options. */
@@ -125,7 +136,11 @@ export class Llc {
       return { ...start, irText: undefined, functions: new Map([[fn.name, fn]]) };
     };
     const dumps = findDumps(mirTextOf(outcome.stderr, OUTPUT_NAME)).filter(({ name }) => start.functions.has(name));
-    return changesIn(dumps).map(({ pass, before, after }) => ({ pass, before: moduleOf(before), after: moduleOf(after) }));
+    return changesIn(dumps).map(({ pass, before, after }) => ({
+      pass,
+      before: moduleOf(before),
+      after: { ...moduleOf(after), passes: [pass] },
+    }));
   }
 }
 
