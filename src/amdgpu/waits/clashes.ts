@@ -29,6 +29,7 @@ function mergeInto(ages: Ages, more: Ages): boolean {
   return younger.length > 0;
 }
 
+/** With `afterCaller`, it is held to llc's convention: the callee waits, when it starts and before it returns. */
 export function findClashes(machine: Machine, afterCaller: boolean): Clashes {
   const { fn, survey } = machine;
   const clashes = new Map<MirInstruction, Clash[]>();
@@ -53,7 +54,7 @@ export function findClashes(machine: Machine, afterCaller: boolean): Clashes {
       }
     }
     if (!rowOf(instruction.opcode).memoryUnit) return;
-    if (!flights.has(instruction)) flights.set(instruction, flightsOf(machine, instruction));
+    if (!flights.has(instruction)) flights.set(instruction, flightsOf(machine, instruction, afterCaller));
     for (const flight of flights.get(instruction)!) ages.set(flight, 0);
   }
 

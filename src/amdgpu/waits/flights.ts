@@ -15,7 +15,7 @@ export interface Flight extends Count {
 export interface Clash {
   readonly flight: Flight;
   readonly how: 'reads' | 'overwrites' | 'returns';
-  readonly place: RegisterPlace;
+  readonly place?: RegisterPlace;
 }
 
 function placesOf(machine: Machine, operands: readonly MirOperand[]): RegisterPlace[] {
@@ -35,10 +35,12 @@ function ownedBy(machine: Machine, { opcode, defs, operands }: MirInstruction, {
     : places;
 }
 
-export function flightsOf(machine: Machine, instruction: MirInstruction): Flight[] {
+/** A caller that llc compiled counts on stores having finished too, unless they have a counter of their own. */
+export function flightsOf(machine: Machine, instruction: MirInstruction, hasCaller: boolean): Flight[] {
+  const isAwaited = hasCaller && rowOf(instruction.opcode).stores === true;
   return countsOf(machine.gpu, instruction)
     .map((count) => ({ ...count, instruction, owns: ownedBy(machine, instruction, count) }))
-    .filter(({ owns }) => owns.length > 0);
+    .filter(({ owns, counter }) => owns.length > 0 || (isAwaited && (counter === 'load' || counter === 'lds')));
 }
 
 const dwords = (first: string, count: number): RegisterPlace => part(physical(first), 0, 32 * count);
@@ -103,7 +105,7 @@ function arrivesAfter({ gpu }: Machine, instruction: MirInstruction, flight: Fli
 export function clashOf(machine: Machine, instruction: MirInstruction, touched: Touched, flight: Flight): Clash | undefined {
   const { ends, calls } = rowOf(instruction.opcode);
   const isLoad = flight.counter !== 'data';
-  if (ends === 'return' && !calls) return isLoad ? { flight, how: 'returns', place: flight.owns[0] } : undefined;
+  if (ends === 'return' && !calls) return isLoad ? { flight, how: 'returns' } : undefined;
   const read = isLoad ? firstShared(flight, touched.reads) : undefined;
   if (read) return { flight, how: 'reads', place: read };
   const written = firstShared(flight, touched.writes);

@@ -14,10 +14,10 @@ import { counterName } from './counters.ts';
 import type { Clash, Flight } from './flights.ts';
 
 function describe({ gpu }: Machine, { opcode }: MirInstruction, { flight, how, place }: Clash): string {
-  const [register] = dwordNames(place);
   const owner = flight.instruction?.opcode ?? 'a load of the caller';
   const wait = `with no wait on ${counterName(gpu, flight.counter)}`;
-  if (how === 'returns') return `returns ${wait}, while ${owner} may still write ${register}`;
+  if (!place) return `returns ${wait}, while ${owner} may still be under way`;
+  const [register] = dwordNames(place);
   return `${how} ${register} in ${opcode} ${wait}, while ${owner} may still ${flight.counter === 'data' ? 'read' : 'write'} it`;
 }
 
@@ -63,15 +63,15 @@ export class WaitMonitor implements Monitor {
       const limit = limits?.[flight.counter];
       if (limit !== undefined) lanes.set(wave, b.select(b.ult(age.get(wave), limit), lanes.get(wave), 0));
       if (flight.instruction === instruction) {
-        lanes.set(wave, flight.owns[0].vector ? b.or(lanes.get(wave), wave.exec) : -1);
+        lanes.set(wave, flight.counter === 'scalar' ? -1 : b.or(lanes.get(wave), wave.exec));
         age.set(wave, 0);
       } else if (follows(this.#machine, instruction, flight)) age.set(wave, b.add(age.get(wave), 1));
     }
   }
 
-  #lanesTouched(wave: Wave, { opcode }: MirInstruction, { how, place }: Clash): Value {
+  #lanesTouched(wave: Wave, { opcode }: MirInstruction, { place }: Clash): Value {
     const { lanes, namedLane } = rowOf(opcode);
-    const reachesAll = !place.vector || how === 'returns' || lanes === 'all' || namedLane !== undefined;
+    const reachesAll = !place?.vector || lanes === 'all' || namedLane !== undefined;
     return reachesAll ? constant(this.#machine.waveSize, -1) : wave.exec;
   }
 }
