@@ -46,6 +46,7 @@ test("a kernel's arguments start where its operating system puts them", (t) => {
   const code = [
     '$sgpr0_sgpr1 = S_LOAD_DWORDX2_IMM $sgpr4_sgpr5, 36, 0',
     '$vgpr0 = V_MOV_B32_e32 0',
+    'S_WAITCNT 0',
     'GLOBAL_STORE_DWORD_SADDR $vgpr0, $vgpr0, $sgpr0_sgpr1, 0, 0',
     'S_ENDPGM 0',
   ];
