@@ -10,7 +10,8 @@ import { type Surroundings, WaveMemory } from '../wave/memory.ts';
 import { Trace } from '../wave/trace.ts';
 import { Wave, type WaveOptions } from '../wave/wave.ts';
 
-export interface Run extends Omit<Surroundings, 'segments' | 'frame'>, Pick<WaveOptions, 'monitors' | 'staleRegisters' | 'excusesImmediate'> {
+export interface Run
+  extends Omit<Surroundings, 'segments' | 'frame'>, Pick<WaveOptions, 'monitors' | 'staleRegisters' | 'excusesImmediate'> {
   readonly entry: Entry;
   /** The machine code on the other side of the comparison, if that is machine code too. */
   readonly other?: Machine;

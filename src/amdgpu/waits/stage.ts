@@ -1,6 +1,5 @@
 // Whether machine code should have its waits yet. llc inserts them near the end, and MIR does not say that it has.
 import type { Machine } from '../machine.ts';
-import { allRegistersOf, isVirtual } from '../mir.ts';
 import { isSoftWait, limitsOf } from './counters.ts';
 
 const LEGALIZER = 'si-memory-legalizer';
@@ -48,7 +47,7 @@ export function passesBetween(start: Boundary | undefined, stop: Boundary): stri
  * - `final`: it also waits for its loads.
  * - `unclear`: it may be early, or final and lack its only wait.
  */
-export type Stage = 'early' | 'legalized' | 'final' | 'unclear';
+export type WaitStage = 'early' | 'legalized' | 'final' | 'unclear';
 
 /** The last pass that ran, leaving out those that keep what the inserter did. */
 const lastTellingPass = ({ module }: Machine): string | undefined => module.passes?.findLast((pass) => !LATER_PASSES.has(pass));
@@ -60,12 +59,11 @@ export function countWaits({ gpu, survey }: Machine): number {
   return survey.all.filter((instruction) => !isSoftWait(instruction) && limitsOf(gpu, instruction)).length;
 }
 
-const hasVirtualRegisters = ({ fn }: Machine): boolean => allRegistersOf(fn).some(({ name }) => isVirtual(name));
 const EARLY_PSEUDOS = /^(COPY|SI_RETURN|SI_SPILL_.*|ATOMIC_FENCE)$/;
 
-function stageByLooks(machine: Machine): Stage {
+function stageByLooks(machine: Machine): WaitStage {
   const { all } = machine.survey;
-  if (hasVirtualRegisters(machine)) return 'early';
+  if (machine.stage === 'virtual') return 'early';
   if (all.some(isSoftWait)) return 'legalized';
   const hasPseudos = all.some(({ opcode }) => EARLY_PSEUDOS.test(opcode));
   if (hasPseudos && isWrittenByLlc(machine)) return 'early';
@@ -74,21 +72,21 @@ function stageByLooks(machine: Machine): Stage {
   return isWrittenByLlc(machine) ? 'unclear' : 'final';
 }
 
-function stageAfter(pass: string): Stage {
+function stageAfter(pass: string): WaitStage {
   if (pass === INSERTER) return 'final';
   return pass === LEGALIZER ? 'legalized' : 'early';
 }
 
 /** Of code that was made from IR. */
-export function compiledStage(machine: Machine): Stage {
+export function compiledStage(machine: Machine): WaitStage {
   if (!machine.module.passes) return stageByLooks(machine);
   return stageAfter(lastTellingPass(machine) ?? INSERTER);
 }
 
 /** Of code that was made from other machine code, which `sourceIsFinal` if it waits wherever it has to. */
-export function transformedStage(source: Machine, target: Machine, sourceIsFinal: boolean): Stage {
+export function transformedStage(source: Machine, target: Machine, sourceIsFinal: boolean): WaitStage {
   const pass = lastTellingPass(target);
-  if (pass !== undefined) return hasVirtualRegisters(target) ? 'early' : stageAfter(pass);
+  if (pass !== undefined) return target.stage === 'virtual' ? 'early' : stageAfter(pass);
   const byLooks = stageByLooks(target);
   const isHandWritten = !target.module.passes && !isWrittenByLlc(source);
   if (sourceIsFinal) return isHandWritten || stageByLooks(source) === 'final' ? 'final' : byLooks;

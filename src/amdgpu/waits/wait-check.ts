@@ -2,11 +2,11 @@
 import { type Machine, roleOf } from '../machine.ts';
 import type { Monitor } from '../wave/monitor.ts';
 import { findClashes } from './clashes.ts';
-import { compiledStage, countWaits, isWrittenByLlc, type Stage, transformedStage } from './stage.ts';
+import { compiledStage, countWaits, isWrittenByLlc, type WaitStage, transformedStage } from './stage.ts';
 import { WaitMonitor } from './wait-monitor.ts';
 
 export interface WaitCheck {
-  readonly stage: Stage;
+  readonly stage: WaitStage;
   /** For the target. There is none if no path lacks a wait. */
   readonly monitors: readonly Monitor[];
   readonly assumptions: readonly string[];
@@ -15,7 +15,7 @@ export interface WaitCheck {
 
 const hasCaller = ({ fn, ir }: Machine): boolean => fn.info.isEntryFunction !== true && roleOf(ir) === 'function';
 
-function checkAt(stage: Stage, target: Machine, afterCaller: boolean): WaitCheck {
+function checkAt(stage: WaitStage, target: Machine, afterCaller: boolean): WaitCheck {
   const unchecked = { stage, monitors: [], assumptions: [] };
   if (stage === 'early' || stage === 'legalized') {
     return target.survey.loads ? { ...unchecked, assumptions: ['llc has yet to insert waits'] } : unchecked;

@@ -136,7 +136,12 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   });
   const snapshot = machines.some((machine) => machine.survey.stores) && finalSnapshot(b, setting);
   const waits = checkTransformedWaits(source, target);
-  runMachine(b, setting.target, target, { ...common, monitors: waits.monitors, other: source, excusesImmediate: (bits) => asWritten.has(bits) });
+  runMachine(b, setting.target, target, {
+    ...common,
+    monitors: waits.monitors,
+    other: source,
+    excusesImmediate: (bits) => asWritten.has(bits),
+  });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
 
   const nothingToObserve = machines.some(observesAnything)
