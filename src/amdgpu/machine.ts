@@ -2,29 +2,13 @@
 import { type Stage, stageOf } from './function/stage.ts';
 import { InputError, Unsupported } from '../support/errors.ts';
 import { findAttribute, type LlvmFunction } from '../llvm/ir.ts';
+import type { Denormals, FloatMode } from '../model/gpu/float-unit.ts';
 import { findGpu, type Gpu } from './gpus.ts';
 import type { MirFunction, MirModule, MirTarget } from './mir.ts';
 import { type RegisterPlace, placeOfRegister } from './registers.ts';
 import { type MirSurvey, surveyFunction } from './function/survey.ts';
 import { targetOfIr } from './syntax/target.ts';
 import { requireRead } from '../llvm/module.ts';
-
-export interface Denormals {
-  readonly input: boolean;
-  readonly output: boolean;
-}
-
-export interface FloatMode {
-  /** Minimum and maximum turn a signalling NaN into a quiet one. */
-  readonly ieee: boolean;
-  /** Clamping turns NaN into zero. */
-  readonly dx10Clamp: boolean;
-  /** Which are kept, for 32-bit floats and for the others. */
-  readonly single: Denormals;
-  readonly others: Denormals;
-  /** Two bits for 32-bit floats and two for the others, as in MODE. With 0 all round to the nearest. */
-  readonly rounding: number;
-}
 
 const KERNELS = new Set(['amdgpu_kernel', 'spir_kernel']);
 const SHADERS = /^amdgpu_(ps|vs|gs|hs|ls|es|cs)$/;
@@ -48,6 +32,7 @@ function floatMode({ info: { mode = {} } }: MirFunction, ir: LlvmFunction | unde
   return {
     ieee: ieee && gpu.generation < 12,
     dx10Clamp: gpu.generation >= 12 || (mode['dx10-clamp'] ?? attribute('amdgpu-dx10-clamp') !== 'false'),
+    generation: gpu.generation,
     single: denormals('fp32', attribute('denormal-fp-math-f32') ?? attribute('denormal-fp-math')),
     others: denormals('fp64-fp16', attribute('denormal-fp-math')),
     rounding: 0,

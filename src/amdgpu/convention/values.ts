@@ -11,7 +11,7 @@ import { type Attribute, findAttribute } from '../../llvm/ir.ts';
 import type { DataLayout } from '../../llvm/layout.ts';
 import type { Type } from '../../llvm/types.ts';
 import type { Gpu } from '../gpus.ts';
-import { resizedNan } from '../opcodes/float-arithmetic.ts';
+import { resizedNan } from '../../model/gpu/float-unit.ts';
 
 /** One scalar of a value. */
 export interface Leaf {

@@ -1,16 +1,14 @@
 // The floating-point opcodes, as rows for each width.
 import { constant } from '../../core/language/constant.ts';
 import { compareFloats, isFloatZero, isInClass, Relation } from '../../core/float/bits.ts';
-import { BFLOAT, FLOAT, HALF } from '../../core/float/formats.ts';
+import { BFLOAT, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
 import type { Value } from '../../core/language/program.ts';
-import { undecidedIf } from '../../model/outcomes.ts';
+import { divisionFixup, divisionMultiplyAdd, divisionScale } from '../../model/gpu/division.ts';
+import { reciprocal, reciprocalRoot, root } from '../../model/gpu/estimates.ts';
 import {
   arithmetic,
   convert,
   converted,
-  divisionFixup,
-  divisionScale,
-  estimate,
   extreme,
   formatOf,
   fromInteger,
@@ -18,18 +16,16 @@ import {
   integral,
   median,
   power,
-  reciprocal,
-  reciprocalRoot,
-  rounded,
   scaled,
   split,
   strictExtreme,
   taken,
   toInteger,
   unfusedMultiplyAdd,
-} from './float-arithmetic.ts';
-import { type Alu, operation, type Operations, reversed, uniform, variants } from './operation.ts';
-import { type Availability, e32, e64, from, fuzzed } from './fuzzed.ts';
+} from '../../model/gpu/float-unit.ts';
+import { type Alu, operation, type Operations, reversed, type Traits, uniform, variants } from './operation.ts';
+import { hasFmac, hasMad } from './availability.ts';
+import { e32, e64, from, fuzzed } from './fuzzed.ts';
 
 const { equal, greater, less, unordered } = Relation;
 const RELATIONS = {
@@ -43,9 +39,6 @@ const RELATIONS = {
   O: less | equal | greater,
 };
 const NEGATIONS = { F: 'TRU', LT: 'NLT', EQ: 'NEQ', LE: 'NLE', GT: 'NGT', LG: 'NLG', GE: 'NGE', O: 'U' };
-
-const hasMad: Availability = ({ name, generation }) => generation <= 10 && !/^gfx(?:9[45].|103.)$/.test(name);
-const hasFmac: Availability = ({ name, generation }) => generation >= 10 || /^gfx9(?:06|08|0a|[45].)$/.test(name);
 
 const BINARY = [e32('float', 'v32 = F32 v32 <mode'), e64('float', 'v32 = negabs F32 negabs F32 clamp omod <mode')];
 const BINARY_HALF = e64('half', 'v32 = negabs F16 negabs F16 clamp zero <mode', from(8, 10));
@@ -61,25 +54,27 @@ function compares(type: string): Operations {
   }));
 }
 
-const RECIPROCAL = { approximation: 'a reciprocal or root, which is taken as correctly rounded' };
+const RECIPROCAL: Traits = { approximation: 'a reciprocal or root, which the hardware only estimates', grows: 'inexactly' };
+const SUM: Traits = { grows: 'by sums' };
+const PRODUCT: Traits = { grows: 'by products' };
 
 function family(width: number): Operations {
   const [type, suffix] = [`f${width}`, `F${width}`];
   const integer = width === 16 ? 16 : 32;
   const fused = (alu: Alu, x: Value, y: Value, z: Value): Value => arithmetic(alu, 'fma', x, y, z);
-  const subtract = uniform(type, 2, (alu, x, y) => arithmetic(alu, 'subtract', x, y));
+  const subtract = uniform(type, 2, (alu, x, y) => arithmetic(alu, 'subtract', x, y), SUM);
   const [ofSingles, ofHalves] = [width === 32 && BINARY, width === 16 && BINARY_HALF];
   return {
     [`V_CMP_CLASS_${suffix}`]: operation(`b1 ${type} b${integer}`, ({ b }, x, mask) => isInClass(b, formatOf(x), x, mask)),
     [`V_ADD_${suffix}`]: fuzzed(
-      uniform(type, 2, (alu, x, y) => arithmetic(alu, 'add', x, y)),
+      uniform(type, 2, (alu, x, y) => arithmetic(alu, 'add', x, y), SUM),
       ofSingles,
       ofHalves,
     ),
     [`V_SUB_${suffix}`]: fuzzed(subtract, ofSingles),
     [`V_SUBREV_${suffix}`]: fuzzed(reversed(subtract), ofSingles),
     [`V_MUL_${suffix}`]: fuzzed(
-      uniform(type, 2, (alu, x, y) => arithmetic(alu, 'multiply', x, y)),
+      uniform(type, 2, (alu, x, y) => arithmetic(alu, 'multiply', x, y), PRODUCT),
       ofSingles,
       ofHalves,
     ),
@@ -90,16 +85,16 @@ function family(width: number): Operations {
       ] as const,
       ([name, accumulating, compute, isOn, accumulatesOn]) => ({
         [`V_${name}_${suffix}`]: fuzzed(
-          uniform(type, 3, compute),
+          uniform(type, 3, compute, PRODUCT),
           width === 32 && e64('float', 'v32 = negabs F32 negabs F32 negabs F32 clamp omod <mode', isOn),
         ),
         [`V_${accumulating}_${suffix}`]: fuzzed(
-          uniform(type, 3, compute, { accumulates: true }),
+          uniform(type, 3, compute, { ...PRODUCT, accumulates: true }),
           width === 32 && e64('float', 'v32 = negabs F32 negabs F32 zero v32 clamp omod <mode', accumulatesOn),
         ),
         // The literal stands where it is used, as a factor or as the addend.
-        [`V_${name}MK_${suffix}`]: uniform(type, 3, compute, { keepsOtherHalf: true }),
-        [`V_${name}AK_${suffix}`]: uniform(type, 3, compute, { keepsOtherHalf: true }),
+        [`V_${name}MK_${suffix}`]: uniform(type, 3, compute, { ...PRODUCT, keepsOtherHalf: true }),
+        [`V_${name}AK_${suffix}`]: uniform(type, 3, compute, { ...PRODUCT, keepsOtherHalf: true }),
       }),
     ),
     ...variants(
@@ -146,20 +141,13 @@ function family(width: number): Operations {
     ),
     [`V_RCP_${suffix}`]: uniform(type, 1, reciprocal, RECIPROCAL),
     [`V_RSQ_${suffix}`]: uniform(type, 1, reciprocalRoot, RECIPROCAL),
-    [`V_SQRT_${suffix}`]: uniform(
-      type,
-      1,
-      (alu, source) => estimate(alu, source, (x) => rounded(alu, 'sqrt', formatOf(x), x)),
-      RECIPROCAL,
-    ),
+    [`V_SQRT_${suffix}`]: uniform(type, 1, root, RECIPROCAL),
     [`V_DIV_FIXUP_${suffix}`]: uniform(type, 3, divisionFixup),
     ...(width > 16 && {
       [`V_DIV_SCALE_${suffix}`]: uniform(type, 3, divisionScale),
-      [`V_DIV_FMAS_${suffix}`]: uniform(type, 3, (alu, x, y, z) => {
-        const { b, wave, lane } = alu;
-        undecidedIf(b, b.and(wave.isActive(lane), wave.lanes.bitOf(wave.vcc, lane)), 'a float division needs scaling');
-        return rounded(alu, 'fma', formatOf(x), x, y, z);
-      }),
+      [`V_DIV_FMAS_${suffix}`]: uniform(type, 3, (alu, x, y, z) =>
+        divisionMultiplyAdd(alu, x, y, z, alu.wave.lanes.bitOf(alu.wave.vcc, alu.lane)),
+      ),
     }),
     ...variants(
       [
@@ -179,8 +167,8 @@ function family(width: number): Operations {
   };
 }
 
-const packing = (narrow: (alu: Alu, x: Value) => Value) =>
-  operation('b32 f32 f32', (alu, x, y) => alu.b.concat(narrow(alu, y), narrow(alu, x)));
+const packing = (packs: FloatFormat, narrow: (alu: Alu, x: Value) => Value) =>
+  operation('b32 f32 f32', (alu, x, y) => alu.b.concat(narrow(alu, y), narrow(alu, x)), { packs });
 const legacyCompare = (alu: Alu, relations: number, x: Value, y: Value): Value =>
   alu.b.select(compareFloats(alu.b, FLOAT, relations, taken(alu, x), taken(alu, y)), x, y);
 
@@ -194,7 +182,9 @@ export const floatRows = (): Operations => ({
       [64, 32],
     ],
     ([to, from]) => ({
-      [`V_CVT_F${to}_F${from}`]: operation(`f${to} f${from}`, (alu, x) => convert(alu, x, formatOf({ width: to }))),
+      [`V_CVT_F${to}_F${from}`]: operation(`f${to} f${from}`, (alu, x) => convert(alu, x, formatOf({ width: to })), {
+        grows: 'not',
+      }),
     }),
   ),
   ...variants([0, 1, 2, 3], (byte) => ({
@@ -210,9 +200,9 @@ export const floatRows = (): Operations => ({
     e32('float', 'v32 = I32'),
   ),
   V_CVT_FLR_I32_F32: operation('i32 f32', (alu, x) => toInteger(alu, true, 32, integral(alu, x, 'down'))),
-  V_CVT_PKRTZ_F16_F32: packing((alu, x) => convert(alu, x, HALF, 'towardZero')),
-  V_CVT_PK_F16_F32: packing((alu, x) => convert(alu, x, HALF)),
-  V_CVT_PK_BF16_F32: packing((alu, x) => converted(alu, FLOAT, BFLOAT, taken(alu, x))),
+  V_CVT_PKRTZ_F16_F32: packing(HALF, (alu, x) => convert(alu, x, HALF, 'towardZero')),
+  V_CVT_PK_F16_F32: packing(HALF, (alu, x) => convert(alu, x, HALF)),
+  V_CVT_PK_BF16_F32: packing(BFLOAT, (alu, x) => converted(alu, FLOAT, BFLOAT, taken(alu, x))),
   V_PACK_B32_F16: operation('b32 f16 f16', (alu, x, y) => alu.b.join([x, y].map((half) => given(alu, taken(alu, half))))),
   S_CVT_HI_F32_F16: operation('f32 b32', (alu, x) => convert(alu, alu.b.extract(x, 16, 16), FLOAT)),
   V_RCP_IFLAG_F32: uniform('f32', 1, reciprocal, RECIPROCAL),

@@ -4,6 +4,7 @@ import { memoByText } from '../../support/memo.ts';
 import type { MirInstruction } from '../mir.ts';
 import type { Wave } from '../wave/wave.ts';
 import { applyRow, type NamedOperation } from './apply.ts';
+import { availabilityOf, requireAvailable } from './availability.ts';
 import { controlOpcodes, resultOf } from './control.ts';
 import { crossLaneOpcodes } from './cross-lane.ts';
 import { floatRows } from './float.ts';
@@ -97,6 +98,7 @@ function vectorSemantics(opcode: string): Semantics | undefined {
   return {
     lower: (wave, instruction) =>
       computeVector(wave, instruction, operation, vectorOperands(instruction, operation.row, encoding))(),
+    followsIndex: encoding === 'e32' || encoding === 'e64',
     writesExec: name.startsWith('V_CMPX_'),
     lanes: encoding.endsWith('dpp') ? 'all' : 1,
     approximation: operation.row.approximation,
@@ -116,10 +118,26 @@ function modelledRow(opcode: string): Semantics | undefined {
   return opcode.startsWith('V_') ? vectorSemantics(opcode) : undefined;
 }
 
+/** The row, after the checks that come before any instruction of the scalar or the vector unit. */
+function guarded(opcode: string, row: Semantics): Semantics {
+  const { lower } = row;
+  const isOn = availabilityOf(opcode);
+  const missesIndex = /^(V_|COPY)/.test(opcode) && !row.followsIndex;
+  if (!lower || !(isOn || missesIndex)) return row;
+  return {
+    ...row,
+    lower(wave, instruction) {
+      if (isOn) requireAvailable(wave, opcode, isOn);
+      if (missesIndex && wave.indexedOperands !== 0) throw new Unsupported(`${opcode} in the GPR index mode`);
+      lower(wave, instruction);
+    },
+  };
+}
+
 /** Every spelling has a row, if only one that says that it is not modelled. */
 export const rowOf = memoByText((opcode): Semantics => ({
   ...impliedByName(opcode),
-  ...(modelledRow(opcode) ?? unmodelledRow(opcode)),
+  ...guarded(opcode, modelledRow(opcode) ?? unmodelledRow(opcode)),
 }));
 
 /** The row of an opcode that is to be run. */

@@ -1,5 +1,6 @@
 // Reading and writing the element of a vector that a scalar index names.
 import { Unsupported } from '../../support/errors.ts';
+import { constant } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import { isDef, type MirInstruction, type MirOperand } from '../mir.ts';
@@ -7,6 +8,7 @@ import { part, physical, type RegisterPlace } from '../registers.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
 import { resultOf } from './control.ts';
+import { currentIndex, indexesResult, indexesSource, switchIndexOff, switchIndexOn } from './index-mode.ts';
 import { DWORD } from './operation.ts';
 import type { Lower, Semantics } from './semantics.ts';
 import { malformed, OperandReader } from './vector-encoding.ts';
@@ -14,7 +16,9 @@ import { malformed, OperandReader } from './vector-encoding.ts';
 /** The number of `sub0` among llc's subregister indices. The others change from one release to the next. */
 const FIRST_DWORD = 3;
 
-const m0 = (wave: Wave): Value => wave.registers.read(physical('$m0'), 0);
+type Index = (wave: Wave) => Value;
+
+const m0: Index = (wave) => wave.registers.read(physical('$m0'), 0);
 
 function elementAt(wave: Wave, vector: Value, index: Value, width: number): Value {
   return wave.b
@@ -55,23 +59,23 @@ function reach(wave: Wave, instruction: MirInstruction, first: MirOperand): Regi
 }
 
 const relativeRead =
-  (width: number): Lower =>
+  (width: number, index = m0): Lower =>
   (wave, instruction) => {
     const def = resultOf(instruction);
     const vector = reach(wave, instruction, new OperandReader(instruction).operand());
     for (const lane of wave.lanesOf(vector)) {
-      wave.write(def, lane, elementAt(wave, wave.registers.read(vector, lane.index), m0(wave), width));
+      wave.write(def, lane, elementAt(wave, wave.registers.read(vector, lane.index), index(wave), width));
     }
   };
 
 const relativeWrite =
-  (width: number): Lower =>
+  (width: number, index = m0): Lower =>
   (wave, instruction) => {
     const reader = new OperandReader(instruction);
     const [vector, source] = [reach(wave, instruction, reader.operand()), reader.operand()];
     for (const lane of wave.lanesOf(vector)) {
       const element = wave.read(source, { kind: 'b', width }, lane);
-      wave.writePlace(vector, lane, withElement(wave, wave.registers.read(vector, lane.index), m0(wave), element, lane));
+      wave.writePlace(vector, lane, withElement(wave, wave.registers.read(vector, lane.index), index(wave), element, lane));
     }
   };
 
@@ -81,7 +85,7 @@ const pseudo =
   (wave, instruction) => {
     const reader = new OperandReader(instruction);
     const [def, vector, source] = [resultOf(instruction), reader.operand(), writes ? reader.operand() : undefined];
-    const index = hasIndex ? wave.readScalar(reader.operand(), DWORD) : m0(wave);
+    const index = hasIndex ? wave.b.and(wave.readScalar(reader.operand(), DWORD), 0xff) : m0(wave);
     if (vector.kind !== 'register') throw malformed(instruction);
     if (reader.number() !== FIRST_DWORD) throw new Unsupported(`${instruction.opcode} with an offset`);
     for (const lane of wave.lanesOf(wave.place(def))) {
@@ -91,12 +95,11 @@ const pseudo =
     }
   };
 
-const setIndex: Lower = (wave, instruction) =>
-  wave.writePlace(
-    physical('$m0'),
-    wave.scalar,
-    wave.b.and(wave.readScalar(new OperandReader(instruction).operand(), DWORD), 0xff),
-  );
+/** Outside the index mode, these are plain moves. */
+const indexIfOn =
+  (isOn: (wave: Wave) => boolean): Index =>
+  (wave) =>
+    isOn(wave) ? currentIndex(wave) : constant(32, 0);
 
 export function indirectSemantics(opcode: string): Semantics | undefined {
   const [, access, through, bits] = /^[SV]_INDIRECT_REG_(READ|WRITE)_(MOVREL|GPR_IDX)_B(32|64)_V\d+$/.exec(opcode) ?? [];
@@ -105,13 +108,19 @@ export function indirectSemantics(opcode: string): Semantics | undefined {
   if (side) return { lower: (side === 'S' ? relativeRead : relativeWrite)(Number(width)) };
   switch (opcode) {
     case 'V_MOV_B32_indirect_read':
-      return { lower: relativeRead(32) };
+      return {
+        lower: relativeRead(
+          32,
+          indexIfOn((wave) => indexesSource(wave, 0)),
+        ),
+        followsIndex: true,
+      };
     case 'V_MOV_B32_indirect_write':
-      return { lower: relativeWrite(32) };
+      return { lower: relativeWrite(32, indexIfOn(indexesResult)), followsIndex: true };
     case 'S_SET_GPR_IDX_ON':
-      return { lower: setIndex };
+      return { lower: switchIndexOn };
     case 'S_SET_GPR_IDX_OFF':
-      return {};
+      return { lower: switchIndexOff };
   }
   return undefined;
 }

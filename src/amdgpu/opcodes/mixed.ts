@@ -5,7 +5,7 @@ import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { applyRow } from './apply.ts';
 import { resultOf } from './control.ts';
-import { arithmetic, convert, unfusedMultiplyAdd } from './float-arithmetic.ts';
+import { arithmetic, convert, unfusedMultiplyAdd } from '../../model/gpu/float-unit.ts';
 import { type Alu, DWORD, operation } from './operation.ts';
 import type { Semantics } from './semantics.ts';
 import { malformed, Modifier, OperandReader, type VectorInput } from './vector-encoding.ts';
@@ -24,8 +24,8 @@ function packedOperands(
 /** Each source is a 32-bit float, or with op_sel_hi the 16-bit float that op_sel picks. */
 function mixing(name: string, compute: (alu: Alu, x: Value, y: Value, z: Value) => Value, half?: 'low' | 'high'): Semantics {
   const row = half
-    ? operation('f16 f32 f32 f32', (alu, x, y, z) => convert(alu, compute(alu, x, y, z), HALF))
-    : operation('f32 f32 f32 f32', compute);
+    ? operation('f16 f32 f32 f32', (alu, x, y, z) => convert(alu, compute(alu, x, y, z), HALF), { grows: 'by products' })
+    : operation('f32 f32 f32 f32', compute, { grows: 'by products' });
   return {
     lower(wave, instruction) {
       const { b } = wave;

@@ -1,5 +1,6 @@
 // The shape of a row in the tables of arithmetic: operand types, and what one lane computes.
 import type { Builder } from '../../core/builder/builder.ts';
+import type { FloatFormat } from '../../core/float/formats.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { Lane } from '../wave/lanes.ts';
 import type { Wave } from '../wave/wave.ts';
@@ -33,8 +34,12 @@ export interface Traits {
   readonly table?: boolean;
   /** The hardware's result is only close to this one. */
   readonly approximation?: string;
-  /** The operation on its first two sources that the flags `nuw`, `nsw` and `disjoint` make promises about. */
-  readonly promises?: 'add' | 'sub' | 'mul' | 'or';
+  /** The operation on its first two sources that flags such as `nuw` and `exact` make promises about. */
+  readonly promises?: 'add' | 'sub' | 'mul' | 'or' | 'shl' | 'shr' | 'compare';
+  /** The flags `contract`, `reassoc` and their kin let a pass rewrite it. In a chain, its result grows in this way. */
+  readonly grows?: 'by sums' | 'by products' | 'not' | 'inexactly';
+  /** The result is several floats of this format. */
+  readonly packs?: FloatFormat;
   readonly isReversed?: boolean;
   readonly isMove?: boolean;
   /** On gfx9, its 16-bit result leaves the other half of the register alone. */

@@ -74,7 +74,7 @@ function run(machine, rows, scalarRow, outputs) {
     entry,
     staleRegisters: true,
     reachesCaller: false,
-    excusesImmediate: () => false,
+    excuses: (oddity) => typeof oddity === 'string',
     observe: (wave) => ({
       end: () =>
         b.note(
@@ -164,9 +164,13 @@ const FROM_THE_MANUALS = [
   // (1 + 2^-12)^2 - (1 + 2^-11) is 2^-24, which is lost if the product is rounded.
   ['gfx900', '$vgpr6 = V_MAD_F32_e64 0, 1065355264, 0, 1065355264, 1, 1065357312, 0, 0', '$vgpr6', 0],
   ['gfx900', '$vgpr6 = V_FMA_F32_e64 0, 1065355264, 0, 1065355264, 1, 1065357312, 0, 0', '$vgpr6', 0x33800000],
-  ['gfx900', '$vgpr6 = V_ADD_F32_e64 0, 1065353216, 0, 1073741824, 0, 3', '$vgpr6', 0x3fc00000],
+  ['gfx900', '$vgpr6 = V_ADD_F32_e64 0, 1065353216, 0, 1073741824, 0, 3', '$vgpr6', 0x40400000],
+  ['gfx1200', '$vgpr6 = V_ADD_F32_e64 0, 1065353216, 0, 1073741824, 0, 3', '$vgpr6', 0x3fc00000],
+  ['gfx1200', '$vgpr6 = V_MUL_F32_e64 1, 0, 0, 1073741824, 0, 1', '$vgpr6', 0],
+  ['gfx600', '$vgpr6, $vcc = V_ADD_CO_U32_e64 -1, 2, 1', '$vgpr6', 1],
+  ['gfx942', '$vgpr6_vgpr7 = V_LSHL_ADD_U64_e64 3, 5, 1', '$vgpr6', 4],
   ['gfx900', '$vgpr6 = V_MUL_F32_e64 0, 2143289344, 0, 1065353216, 1, 0', '$vgpr6', 0],
-  ['gfx900', '$vgpr6 = V_MAX_F32_e32 2139095041, 1065353216', '$vgpr6', 0x7fc00000],
+  ['gfx900', '$vgpr6 = V_MAX_F32_e32 2139095041, 1065353216', '$vgpr6', 0x7fc00001],
   ['gfx1200', '$vgpr6 = V_MAX_F32_e32 2139095041, 1065353216', '$vgpr6', 0x3f800000],
   ['gfx900', '$vgpr6 = V_CVT_I32_F32_e32 2143289344', '$vgpr6', 0],
   ['gfx900', '$vgpr6 = V_CVT_I32_F32_e32 2139095040', '$vgpr6', 0x7fffffff],

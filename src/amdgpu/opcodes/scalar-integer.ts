@@ -102,7 +102,9 @@ const bitRows = (): Operations => ({
     const slot = `S${width}`;
     const shifting = (type: string, op: 'shl' | 'lshr' | 'ashr') =>
       fuzzed(
-        operation(`${type} ${type} u32`, ({ b }, x, amount) => nonZero(b, shift(b, op, x, amount))),
+        operation(`${type} ${type} u32`, ({ b }, x, amount) => nonZero(b, shift(b, op, x, amount)), {
+          promises: op === 'shl' ? 'shl' : 'shr',
+        }),
         logicOf(width, `${slot} S32`),
       );
     return {
@@ -184,7 +186,7 @@ const compareRows = (): Operations => ({
       const tests = integerTests(signed);
       return variants(['EQ', 'LG', 'LT', 'LE', 'GT', 'GE'], (name) => ({
         [`S_CMP_${name}_${kind.toUpperCase()}32`]: fuzzed(
-          operation(`b1 ${kind}32 ${kind}32`, ({ b }, x, y) => tests[name](b, x, y)),
+          operation(`b1 ${kind}32 ${kind}32`, ({ b }, x, y) => tests[name](b, x, y), { promises: 'compare' }),
           plain('scalar condition', '= S32 S32 >scc'),
         ),
         [`S_CMPK_${name}_${kind.toUpperCase()}32`]: operation(`b1 ${kind}32 ${kind}16`, ({ b }, x, k) =>

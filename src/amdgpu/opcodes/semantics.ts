@@ -69,6 +69,8 @@ export interface Semantics {
   // Operands.
   /** A move of a register or an immediate, as instruction selection writes it. */
   readonly isMove?: boolean;
+  /** Its rule knows what the GPR index mode does to its operands. */
+  readonly followsIndex?: boolean;
   /** Of the floats that it reads or writes. */
   readonly floatWidths?: readonly number[];
   /** If it uses VCC implicitly, llc's parser may want all of that named even in a wave of 32. */

@@ -124,7 +124,10 @@ const arithmeticRows = (): Operations => ({
     uniform('u32', 3, ({ b }, x, amount, z) => b.add(shift(b, 'shl', x, amount), z)),
     ternary('vector arithmetic', from(9)),
   ),
-  V_LSHL_ADD_U64: operation('u64 u64 u32 u64', ({ b }, x, amount, z) => b.add(shift(b, 'shl', x, b.and(amount, 7)), z)),
+  // Of the amounts that its three bits can hold, those above 4 act as 0.
+  V_LSHL_ADD_U64: operation('u64 u64 u32 u64', ({ b }, x, amount, z) =>
+    b.add(b.select(b.ule(b.and(amount, 7), 4), shift(b, 'shl', x, b.and(amount, 7)), x), z),
+  ),
   V_MUL_LO_U16: fuzzed(
     uniform('u16', 2, ({ b }, x, y) => b.mul(x, y), { promises: 'mul' }),
     HALF,
@@ -288,8 +291,10 @@ const bitRows = (): Operations => ({
         ['ASHR', 'ashr', 'i'],
       ] as const,
       ([name, op, kind]) => {
-        const row = operation(`${kind}${width} ${kind}${width} u${Math.min(width, 32)}`, ({ b }, x, amount) =>
-          shift(b, op, x, amount),
+        const row = operation(
+          `${kind}${width} ${kind}${width} u${Math.min(width, 32)}`,
+          ({ b }, x, amount) => shift(b, op, x, amount),
+          { promises: op === 'shl' ? 'shl' : 'shr' },
         );
         const suffix = `${kind.toUpperCase()}${width}`;
         return {
@@ -368,7 +373,7 @@ const compareRows = (): Operations =>
     const tests: Record<string, Test> = { ...integerTests(type[0] === 'i'), F: () => FALSE, T: () => TRUE };
     return variants(['EQ', 'NE', 'LT', 'LE', 'GT', 'GE', 'F', 'T'], (name) => ({
       [`V_CMP_${name}_${type.toUpperCase()}`]: fuzzed(
-        operation(`b1 ${type} ${type}`, ({ b }, x, y) => tests[name](b, x, y)),
+        operation(`b1 ${type} ${type}`, ({ b }, x, y) => tests[name](b, x, y), { promises: 'compare' }),
         name !== 'F' && name !== 'T' && COMPARE_FORMS[type.slice(1)],
       ),
     }));

@@ -12,6 +12,7 @@ import type { Wave } from '../wave/wave.ts';
 import { applyRow, type NamedOperation } from './apply.ts';
 import { resultOf } from './control.ts';
 import { shuffleByDpp } from './cross-lane.ts';
+import { indexesResult, readIndexed, writeIndexed } from './index-mode.ts';
 import type { OperandType } from './operation.ts';
 import { malformed, Modifier, OperandReader, plainOperands, type VectorInput, type VectorOperands } from './vector-encoding.ts';
 
@@ -36,9 +37,11 @@ export function withFloatModifiers(b: Builder, value: Value, modifiers: number):
   return modifiers & Modifier.negate ? b.xor(magnitude, signBit(value.width)) : magnitude;
 }
 
-function readSource(wave: Wave, { operand, modifiers, select }: VectorInput, type: OperandType, lane: Lane): Value {
+/** Before neg and abs, which DPP applies to what it has fetched from the other lane. */
+function readSource(wave: Wave, source: VectorInput, position: number, type: OperandType, lane: Lane): Value {
   const { b } = wave;
-  let value = wave.readUnselected(operand, type, lane);
+  const { operand, modifiers, select } = source;
+  let value = readIndexed(wave, operand, position, lane) ?? wave.readUnselected(operand, type, lane);
   if (select !== undefined) {
     const [low, width] = sdwaField(select);
     const signed = (modifiers & Modifier.signExtend & (type.kind === 'f' ? ~Modifier.negate : -1)) !== 0;
@@ -46,8 +49,7 @@ function readSource(wave: Wave, { operand, modifiers, select }: VectorInput, typ
   } else if (type.width === 16 && value.width === 32 && modifiers & Modifier.selectHigh) {
     value = b.extract(value, 16, 16);
   }
-  value = b.zext(value, type.width);
-  return type.kind === 'f' && modifiers !== 0 ? withFloatModifiers(b, value, modifiers) : value;
+  return b.zext(value, type.width);
 }
 
 function placedBySdwa(wave: Wave, instruction: MirInstruction, lane: Lane, result: Value, select: number, unused: number): Value {
@@ -83,7 +85,8 @@ function writeResult(
 ) {
   const [def] = instruction.defs;
   const { sdwa, sources } = operands;
-  if (sdwa) wave.write(def, lane, placedBySdwa(wave, instruction, lane, result, sdwa.select, sdwa.unused));
+  if (indexesResult(wave)) writeIndexed(wave, instruction, lane, result);
+  else if (sdwa) wave.write(def, lane, placedBySdwa(wave, instruction, lane, result, sdwa.select, sdwa.unused));
   else if (result.width !== 16 || wave.place(def).width === 16) wave.write(def, lane, result);
   else if (!wave.place(def).vector || clearsOtherHalf(wave, named, operands)) wave.write(def, lane, wave.b.zext(result, 32));
   else writeHalf(wave, def, lane, result, (sources[0].modifiers & Modifier.secondSelect) !== 0);
@@ -113,7 +116,7 @@ export function computeVector(
   const vectorLanes = name === 'V_MOV_B32' ? wave.movedLanes : lanes.all;
   const running = scalar ? [wave.scalar] : vectorLanes;
   const inputs = running.map((lane) =>
-    operands.sources.map((source, index) => readSource(wave, source, row.sources[index], lane)),
+    operands.sources.map((source, index) => readSource(wave, source, index, row.sources[index], lane)),
   );
   const shuffled =
     operands.dpp &&
@@ -123,8 +126,10 @@ export function computeVector(
       operands.dpp.controls,
     );
   const outcomes = running.map((lane, index) => {
-    const sources = inputs[index];
-    if (shuffled) sources[0] = shuffled[index].value;
+    if (shuffled) inputs[index][0] = shuffled[index].value;
+    const sources = inputs[index].map((value, position) =>
+      row.sources[position].kind === 'f' ? withFloatModifiers(b, value, operands.sources[position].modifiers) : value,
+    );
     if (mask) sources.push(lanes.bitOf(mask, lane));
     return applyRow({ b, wave, lane, clamp: operands.clamp }, instruction, named, sources, operands.outputModifier);
   });

@@ -39,7 +39,7 @@ export function immediateValue(wave: Wave, written: bigint, { kind, width }: Ope
   if (width !== 64) return constant(Math.max(width, 32), written);
   const bits = wrap(64, written);
   const seen = encoded64(bits, kind);
-  if (seen === bits || wave.options.excusesImmediate(bits)) return constant(64, bits);
+  if (seen === bits || wave.options.excuses(bits)) return constant(64, bits);
   wave.options.trace?.remark(`the immediate ${written} cannot be encoded, and is read as 0x${seen.toString(16)}`);
   return constant(64, seen);
 }

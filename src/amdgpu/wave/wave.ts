@@ -6,7 +6,8 @@ import type { Value } from '../../core/language/program.ts';
 import { choose } from '../../model/values/choice.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
-import type { FloatMode, Machine } from '../machine.ts';
+import type { FloatMode } from '../../model/gpu/float-unit.ts';
+import type { Machine } from '../machine.ts';
 import { isVirtual, type MirOperand, RegisterFlag, type RegisterOperand } from '../mir.ts';
 import type { OperandType } from '../opcodes/operation.ts';
 import { NULL_FILE, part, physical, type RegisterPlace, subregister } from '../registers.ts';
@@ -26,8 +27,8 @@ export interface WaveOptions {
   readonly monitors?: readonly Monitor[];
   /** Undefined physical registers hold what was last written to them, as they do when the code runs. */
   readonly staleRegisters?: boolean;
-  /** Says which 64-bit immediates to take as written although no encoding has them. */
-  readonly excusesImmediate: (value: bigint) => boolean;
+  /** Says what to take as written although the GPU cannot encode it: a 64-bit immediate, or something that has a name. */
+  readonly excuses: (oddity: bigint | string) => boolean;
 }
 
 const SCC = physical('$scc');
@@ -48,6 +49,8 @@ export class Wave {
   readonly vccPlace: RegisterPlace;
   /** Code may change it for a few instructions, within one block. */
   mode: FloatMode;
+  /** In the GPR index mode, the operands that M0 is added to: a bit for each of three sources, and one for the result. */
+  indexedOperands = 0;
   #checkedExec: Value | undefined;
 
   constructor(b: Builder, options: WaveOptions) {

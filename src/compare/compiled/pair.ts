@@ -84,7 +84,7 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
     ownsLds: source.hasOwnLds,
     reachesCaller: true,
     staleRegisters: true,
-    excusesImmediate: () => false,
+    excuses: () => false,
     conflicts: conflictsIn(b, machine, lanes, false),
     observe: (wave) => resultObserver(wave, entry, sourceRun.context, signature, results),
   });

@@ -6,7 +6,7 @@ import { fromRegisters, type Leaf } from '../../amdgpu/convention/values.ts';
 import type { Observer } from '../../amdgpu/function/control-flow.ts';
 import type { MirInstruction } from '../../amdgpu/mir.ts';
 import { observedOperands, requireEnding, requireEqual, returnedIn } from '../../amdgpu/function/observations.ts';
-import { formatOf } from '../../amdgpu/opcodes/float-arithmetic.ts';
+import { formatOf } from '../../model/gpu/float-unit.ts';
 import type { Lane } from '../../amdgpu/wave/lanes.ts';
 import type { Wave } from '../../amdgpu/wave/wave.ts';
 import type { Builder } from '../../core/builder/builder.ts';

@@ -39,7 +39,7 @@ export function remarksOn(machines: readonly Machine[], lanes: LaneCount, waits:
     assumptions: [
       LANES[lanes],
       ...(stores ? ['no races, no writes to memory that is read as constant, and no access that wraps'] : []),
-      ...(hasFloats ? ['arithmetic makes only the default NaN'] : []),
+      ...(hasFloats ? ['arithmetic passes on the first NaN among its operands'] : []),
       ...waits.assumptions,
     ],
     incomplete: approximation ? `the code has ${approximation}` : waits.incomplete,

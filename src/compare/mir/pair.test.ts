@@ -112,9 +112,9 @@ const DISJOINT = '%0:sreg_32 = disjoint S_OR_B32 $sgpr0, 4\nS_ENDPGM 0, implicit
 test('a pass may rely on a flag', accepts, DISJOINT, ['disjoint S_OR_B32', 'S_ADD_I32']);
 test('but not without it', refutes, DISJOINT.replace('disjoint ', ''), ['S_OR_B32', 'S_ADD_I32']);
 
-test('the payload of a NaN may change', accepts, '%0:vgpr_32 = V_MUL_F32_e32 1065353216, $vgpr0\nS_ENDPGM 0, implicit %0', [
-  'V_MUL_F32_e32 1065353216,',
-  'COPY',
+test('the payload of a NaN may change', accepts, '%0:vgpr_32 = V_MUL_F32_e32 $vgpr0, $vgpr1\nS_ENDPGM 0, implicit %0', [
+  '$vgpr0, $vgpr1',
+  '$vgpr1, $vgpr0',
 ]);
 
 const [STORE, LOAD] = ['DS_WRITE_B32_gfx9 $vgpr0, $vgpr1, 0, 0', '%0:vgpr_32 = DS_READ_B32_gfx9 $vgpr0, 4, 0'];

@@ -17,7 +17,7 @@ import type { Builder } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { rowOf } from '../../amdgpu/opcodes/index.ts';
-import { formatOf } from '../../amdgpu/opcodes/float-arithmetic.ts';
+import { formatOf } from '../../model/gpu/float-unit.ts';
 import type { Value } from '../../core/language/program.ts';
 import { findAttribute } from '../../llvm/ir.ts';
 import { input, INTEGER } from '../../model/values/inputs.ts';
@@ -116,7 +116,7 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
     signature ? resultMasks(signature.result) : [],
     new Contract(entry, source, target),
   );
-  const asWritten = new Set<bigint>();
+  const asWritten = new Set<bigint | string>();
   const common = {
     entry,
     reachesCaller:
@@ -127,12 +127,12 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
     observe: observations.observer.bind(observations),
   };
   const conflicts = conflictsIn(b, source, entry.lanes, hasAliasFacts(source));
-  // An immediate that cannot be encoded is the pass's fault only if the source does not have it too.
+  // What cannot be encoded is the pass's fault only if the source does not have it too.
   runMachine(b, setting.source, source, {
     ...common,
     other: target,
     conflicts,
-    excusesImmediate: (bits) => asWritten.add(bits).has(bits),
+    excuses: (oddity) => asWritten.add(oddity).has(oddity),
   });
   const snapshot = machines.some((machine) => machine.survey.stores) && finalSnapshot(b, setting);
   const waits = checkTransformedWaits(source, target);
@@ -140,7 +140,7 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
     ...common,
     monitors: waits.monitors,
     other: source,
-    excusesImmediate: (bits) => asWritten.has(bits),
+    excuses: (oddity) => asWritten.has(oddity),
   });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
 

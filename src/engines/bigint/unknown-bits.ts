@@ -4,6 +4,7 @@ import { allOnes, bitLength, signBit, trailingZeros } from '../../core/integer/b
 import * as rules from '../../core/integer/known-bits.ts';
 import { evaluate } from '../../core/language/evaluate.ts';
 import type { Value } from '../../core/language/program.ts';
+import { unknownFloatBits } from './unknown-floats.ts';
 
 /** `bits` is zero wherever `unknown` is set. */
 export interface Partial {
@@ -68,6 +69,8 @@ export function unknownBits(value: Value, a: Partial, b: Partial, c: Partial): b
     case 'select':
       if (a.unknown === 0n) return (a.bits === 0n ? c : b).unknown;
       return rules.openBits(width, rules.either(knownOf(b, width), knownOf(c, width)));
+    case 'float':
+      return unknownFloatBits(value, [a, b, c]);
     default:
       return all;
   }

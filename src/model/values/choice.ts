@@ -40,6 +40,12 @@ export function blur(b: Builder, side: Side, value: Value, mask: Value): Value {
   return b.xor(value, b.and(choose(b, side, value.width, b.ne(mask, 0)), mask));
 }
 
+/** Like `blur`, but a judge need not know the old bits to try the new ones, so that a chain of these is quick to rule out. */
+export function overwrite(b: Builder, side: Side, value: Value, mask: Value): Value {
+  if (isZero(mask) || !side.policy.scrutinises) return blur(b, side, value, mask);
+  return b.or(b.andNot(value, mask), b.and(choose(b, side, value.width, b.ne(mask, 0)), mask));
+}
+
 const UNKNOWN = inputPort('unknown', 64, { kind: 'uniform' });
 
 /** Mixes values of any width into 64 bits. */
