@@ -59,12 +59,12 @@ function breaks(b: Builder, flag: string, computation: Computation): Value {
   return (row.promises && PROMISES[row.promises][flag]?.(b, x, y)) ?? FALSE;
 }
 
-/** Both sides spoil equal values in the same way, so that a flag which a pass keeps makes no difference. */
-function withOpenBits({ b, wave: { side } }: Alu, value: Value, open: Value): Value {
+/** Both sides spoil values with equal keys in the same way, so that a flag which a pass keeps makes no difference. */
+function withOpenBits({ b, wave: { side } }: Alu, value: Value, open: Value, key = value): Value {
   if (isZero(open)) return value;
-  const draw = (): Value[] => [
-    b.zext(input(b, side.setting, 'after a broken flag', 64, rare(4), b.zext(value, 64)), value.width),
-  ];
+  const half = (which: string): Value =>
+    input(b, side.setting, `${which} bits after a broken flag`, 32, rare(4), b.zext(key, 64));
+  const draw = (): Value[] => [b.zext(value.width > 32 ? b.concat(half('high'), half('low')) : half('low'), value.width)];
   const noise = b.and(open, b.either(b.ne(open, 0), draw, () => [constant(value.width, 0)])[0]);
   const spoilt = b.xor(value, noise);
   if (side.role === 'target') return spoilt;
@@ -122,5 +122,7 @@ export function withFlags(alu: Alu, instruction: MirInstruction, computation: Co
   if (flags.length === 0 && isZero(broken)) return { result, flag };
   const isUnsigned = row.result.kind === 'f' && flags.includes('nsz') ? isFloatZero(b, computation.result) : FALSE;
   const open = b.or(b.sext(broken, result.width), b.select(isUnsigned, constant(result.width, signBit(result.width)), 0));
-  return { result: withOpenBits(alu, result, open), flag: flag && withOpenBits(alu, flag, broken) };
+  // A NaN has other bits in a search than when it is confirmed.
+  const key = row.result.kind === 'f' ? FALSE : result;
+  return { result: withOpenBits(alu, result, open, key), flag: flag && withOpenBits(alu, flag, broken) };
 }

@@ -1,14 +1,6 @@
 // The three steps that AMDGPU adds to Newton's method to make a correctly rounded quotient. The manuals' pseudocode for them
 // does not give one near the ends of the range, so the scaling is as AMD's emulator rocjitsu has it from the hardware.
-import {
-  copySign,
-  exponentBias,
-  floatAbs,
-  isFloatFinite,
-  isFloatZero,
-  isInfinite,
-  powerOfTwoBits,
-} from '../../core/float/bits.ts';
+import { copySign, exponentBias, floatAbs, isFloatFinite, isFloatZero, isInfinite } from '../../core/float/bits.ts';
 import { DOUBLE, QUAD } from '../../core/float/formats.ts';
 import * as operations from '../../core/float/operations.ts';
 import { infinityBits } from '../../core/float/softfloat.ts';
