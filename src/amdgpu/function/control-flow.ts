@@ -1,5 +1,5 @@
 // The control flow of a machine function: the wave follows branches, and each lane follows its own edges through PHIs.
-import type { FloatMode } from '../machine.ts';
+import type { FloatMode } from '../../model/gpu/float-unit.ts';
 import type { RegisterPlace } from '../registers.ts';
 import { modeBits } from '../wave/mode.ts';
 import { lostValues } from './liveness.ts';

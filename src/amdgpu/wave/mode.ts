@@ -1,7 +1,7 @@
 // The bits of the MODE register that govern floats.
 import type { Value } from '../../core/language/program.ts';
 import { Unsupported } from '../../support/errors.ts';
-import type { Denormals, FloatMode } from '../machine.ts';
+import type { Denormals, FloatMode } from '../../model/gpu/float-unit.ts';
 import type { Wave } from './wave.ts';
 
 /** The first bit of each. The first two have two bits for 32-bit floats, and two for the others. */
