@@ -259,6 +259,13 @@ export interface LlvmModule {
 export const NONE: readonly never[] = [];
 export const NO_ATTRIBUTES: AttributeList = { function: NONE, result: NONE, parameters: NONE };
 
+/** Whether the result or a parameter has any attribute. Most code has none, and so can skip the rules for them. */
+export function hasValueAttributes({ result, parameters }: AttributeList): boolean {
+  return result.length > 0 || parameters.some(isNotEmpty);
+}
+
+const isNotEmpty = (attributes: readonly Attribute[]): boolean => attributes.length > 0;
+
 export function findAttribute(attributes: readonly Attribute[] | undefined, name: string): Attribute | undefined {
   if (attributes)
     for (let index = 0; index < attributes.length; index++) if (attributes[index].name === name) return attributes[index];

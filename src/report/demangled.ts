@@ -17,9 +17,11 @@ interface Shown {
 const SYMBOL = /@"?(_[ZR][\w$.]+)/g;
 
 function symbolsIn({ function: name, target, before = '', counterexample }: Shown): string[] {
+  const names = [name ?? '', target ?? ''];
+  if (!counterexample && !before) return names;
   const lines = counterexample ? [counterexample.input, counterexample.source, counterexample.target].flat() : [];
   const texts = [counterexample?.omitted ? '' : before, ...lines.flatMap(({ label, text }) => [label, text])];
-  return [name ?? '', target ?? '', ...texts.flatMap((text) => Array.from(text.matchAll(SYMBOL), ([, symbol]) => symbol))];
+  return [...names, ...texts.flatMap((text) => Array.from(text.matchAll(SYMBOL), ([, symbol]) => symbol))];
 }
 
 export async function withDemangled<T extends Shown>(records: readonly T[], llvm?: string): Promise<readonly (T & Demangled)[]> {

@@ -6,6 +6,8 @@ const FOR_ALL_WORK = [
   '--no-parallel-scavenge',
   // The same code makes routines that last and programs that do not, and V8 would take the second for the first.
   '--no-allocation-site-pretenuring',
+  // The young generation is wanted at its full size anyway, and each step on the way there copies all that is alive.
+  '--semi-space-growth-factor=16',
 ];
 
 /**
@@ -19,10 +21,13 @@ function optimisingAfter(budget: number): string[] {
 /** V8's defaults suit a long-lived server with idle cores. Here all CPU time counts. */
 const FOR_WORK = {
   /** Together they save about a fifth of the CPU time for thousands of small pairs. */
-  checking: [...FOR_ALL_WORK, '--no-turbo-inlining', '--semi-space-growth-factor=16', ...optimisingAfter(700_000)],
-  fuzzing: [...FOR_ALL_WORK, ...optimisingAfter(2_000_000)],
-  /** Besides those for fuzzing. Machine code has the most code to run. */
-  'machine code': ['--max-inlined-bytecode-size-cumulative=200'],
+  checking: [...FOR_ALL_WORK, '--no-turbo-inlining', ...optimisingAfter(700_000)],
+  fuzzing: [
+    ...FOR_ALL_WORK,
+    '--max-inlined-bytecode-size-cumulative=150',
+    '--max-inlined-bytecode-size=100',
+    ...optimisingAfter(1_000_000),
+  ],
 };
 
 /**

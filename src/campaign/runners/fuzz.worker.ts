@@ -16,7 +16,6 @@ async function runnerFor(task: number, context: TaskContext): Promise<UnitRunner
   if (!runners.has(task)) {
     const target = (await context.fetchShared(task)) as FuzzTarget;
     runners.set(task, await prepareTarget(target));
-    if (target.spec.gpu !== undefined) tuneFor('machine code');
   }
   return runners.get(task)!;
 }

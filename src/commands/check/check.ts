@@ -42,7 +42,8 @@ function recordOf(pairing: Pairing, position: number, result: Result | undefined
   const [source, target] = names;
   const { labels, before, after, replay } = pairing;
   const outcome = result ?? outOfTime(labels.file, source);
-  const record = { ...labels, ...outcome, function: source, target: target === source ? undefined : target };
+  // V8 is many times slower to spread objects and then add to them.
+  const record = Object.assign({}, labels, outcome, { function: source, target: target === source ? undefined : target });
   if (outcome.verdict !== 'incorrect') return record;
   const direction = labels.reversed ? ['--bidirectional'] : [];
   const strictness = outcome.knownClass !== undefined && pairing.isByLlvm ? ['--strict'] : [];

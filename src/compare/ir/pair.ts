@@ -5,7 +5,7 @@ import { InputError, Unsupported } from '../../support/errors.ts';
 import { sameFunctionAndReferences } from '../../llvm/edit.ts';
 import { hasLocalLinkage } from '../../llvm/analysis/linkage.ts';
 import { referencedByOthers } from '../../llvm/edit/references.ts';
-import { findAttribute, type Instruction, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
+import { findAttribute, hasValueAttributes, type Instruction, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
 import { explainArguments, makeArguments } from '../../llvm/lower/values/arguments.ts';
 import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
 import { isLibraryFunction } from '../../llvm/lower/calls/callees.ts';
@@ -210,7 +210,9 @@ export class LlvmComparison implements Comparison {
     const { module, fn } = this.#source;
     const calls = fn.blocks.some(({ instructions }) => instructions.some(({ call }) => call));
     const functions = calls ? [...new Survey(module, fn).functions] : [fn];
-    return functions.flatMap(({ blocks }) => blocks).reduce((sum, { instructions }) => sum + instructions.length, 0);
+    let size = 0;
+    for (const { blocks } of functions) for (const { instructions } of blocks) size += instructions.length;
+    return size;
   }
 
   get reusedArgument(): string | undefined {
@@ -282,7 +284,8 @@ export class LlvmComparison implements Comparison {
       (index) => matters(pair.source, index) || matters(pair.target, index),
     );
     // What the target says of its parameters was inferred from the callers, which are checked too, or from its name.
-    if ((this.#hasKnownCallers || isLibraryFunction(pair.source.entry)) && !setting.policy.coversAll) {
+    const mayHaveInferred = hasValueAttributes(this.#target.fn.attributes) && !setting.policy.coversAll;
+    if (mayHaveInferred && (this.#hasKnownCallers || isLibraryFunction(pair.source.entry))) {
       this.#target.fn.attributes.parameters.forEach((inferred, index) => {
         if (inferred.length > 0)
           applyAttributes(

@@ -111,9 +111,10 @@ export function profileOf(program: CoreFunction): Profile {
 /** Writes every limb, so that a wide input never draws on what another program left. */
 export function fillPool(storage: Storage, constants: readonly bigint[]): void {
   const size = Math.min(constants.length, POOL.capacity!);
+  const limbs = storage.words(POOL);
   for (let place = 0; place < size; place++) {
-    const value = constants[Math.floor((place * constants.length) / size)];
-    for (let limb = 0; limb < POOL.fields; limb++) storage.write(POOL, place, limb, value >> BigInt(64 * limb));
+    let rest = constants[Math.floor((place * constants.length) / size)];
+    for (let limb = 0; limb < POOL.fields; limb++, rest >>= 64n) limbs[place * POOL.fields + limb] = rest;
   }
   storage.write(CONTROLS, Control.poolSize, 0, BigInt(size));
 }

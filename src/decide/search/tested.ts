@@ -51,12 +51,8 @@ export function conclude(judge: Judge, remarks: Remarks, search: Findings, map?:
   const discard = search.lastDiscard?.detail ? ` (it ${search.lastDiscard.detail})` : '';
   const reason =
     remarks.nothingToObserve ?? (defined > 0 ? undefined : (obstacle ?? `the source was undefined on every input${discard}`));
-  return {
-    judge,
-    doubtful,
-    map,
-    result: reason ? { ...counts, verdict: 'inconclusive', reason } : { ...counts, verdict: 'tested' },
-  };
+  const verdict: Pick<Result, 'verdict' | 'reason'> = reason ? { verdict: 'inconclusive', reason } : { verdict: 'tested' };
+  return { judge, doubtful, map, result: Object.assign(counts, verdict) };
 }
 
 /** Why a result that is `tested` so far does not deserve to be, if so. */

@@ -163,12 +163,19 @@ export class WasmEngine {
       const index = indices.get(entry)!;
       return throwing.has(entry) ? module.defineCatcher(typeOf(entry.fn), index) : index;
     });
-    const instantiate = module.compile(this.storage.memory, roots);
-    if (fresh.length > 0) for (const [index, callable] of instantiate().entries()) entries[index].callable = callable;
-    else if (maySetV8Flags()) instantiate().forEach((callable, index) => this.#table.set(index, callable));
+    const { memory } = this.storage;
+    const instantiateOnly = (programs: readonly number[]): Callable[] => {
+      const omitted = new Set(entries.map((entry) => indices.get(entry)!));
+      for (const program of programs) omitted.delete(indices.get(entries[program])!);
+      const exported = programs.map((program) => roots[program]);
+      return module.instantiate(memory, exported, { omitted });
+    };
+    if (fresh.length > 0)
+      for (const [index, callable] of module.instantiate(memory, roots).entries()) entries[index].callable = callable;
+    else if (maySetV8Flags()) module.instantiate(memory, roots).forEach((callable, index) => this.#table.set(index, callable));
     else
       this.#copies = new Copies(
-        instantiate,
+        instantiateOnly,
         entries.map((entry) => (throwing.has(entry) ? 0 : sizes.get(entry)!)),
       );
     const refusal = (): Unsupported => new Unsupported('a function too large to compile');

@@ -33,8 +33,9 @@ const HOST_OPERANDS: Table = { name: 'host operands', fields: 1, capacity: 1 << 
 const isWide = (value: Value | undefined): boolean => value !== undefined && value.width > 64;
 
 export function isLegal(value: Value): boolean {
-  if (value.width > 64 || isWide(value.a) || value.list?.some(isWide)) return false;
-  const op = value.op;
+  const { op, a, list } = value;
+  if (value.width > 64 || (a !== undefined && a.width > 64)) return false;
+  if (list !== undefined) for (let index = 0; index < list.length; index++) if (list[index].width > 64) return false;
   if (op === 'float') return isNativeFloat(value);
   return op !== 'input' && op !== 'note' && (value.width <= 32 || (op !== 'umulh' && op !== 'smulh'));
 }

@@ -17,6 +17,14 @@ const Section = { type: 1, import: 2, function: 3, export: 7, code: 10, tag: 13 
 /** A module's only kind of exception, which a function may throw in place of returning. */
 export const LEAVING = 0;
 const HEADER = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+/** Its size, no locals, and a trap. */
+const EMPTY_FUNCTION = [3, 0, Code.unreachable, Code.end];
+
+interface Extras {
+  readonly table?: WebAssembly.Table;
+  /** Functions that this instance never runs, by their indices. */
+  readonly omitted?: ReadonlySet<number>;
+}
 
 /** Imports come first, because they take the lowest function indices. */
 export class ModuleBuilder {
@@ -26,7 +34,10 @@ export class ModuleBuilder {
   readonly #functions: number[] = [];
   readonly #names = new Map<number, string>();
   readonly #code = new Writer();
+  /** Where each function ends in the code. */
+  readonly #ends: number[] = [];
   #largestFunction = 0;
+  #instances = 0;
   #leavingType: number | undefined;
 
   typeIndex({ parameters, results }: FunctionType): number {
@@ -53,6 +64,7 @@ export class ModuleBuilder {
       for (const local of locals) code.byte(1).byte(local);
       code.bytes(body.view()).byte(Code.end);
     });
+    this.#ends.push(code.length);
     return this.#imports.length + this.#functions.push(this.typeIndex(type)) - 1;
   }
 
@@ -69,11 +81,20 @@ export class ModuleBuilder {
     this.#names.set(index, name);
   }
 
+  /** The functions that are `omitted` keep their places, and lose their code. */
+  #writeCode(out: Writer, omitted: ReadonlySet<number>): void {
+    const code = this.#code.view();
+    if (omitted.size === 0) return void out.bytes(code);
+    this.#ends.forEach((end, place) =>
+      out.bytes(omitted.has(this.#imports.length + place) ? EMPTY_FUNCTION : code.subarray(this.#ends[place - 1] ?? 0, end)),
+    );
+  }
+
   /**
-   * Each call of the result compiles the module anew, and gives its functions in `exported`. V8 keeps an instance for as long as a
-   * table that it imports, so few may have one.
+   * Each call compiles the module anew, and gives its functions in `exported`. V8 keeps an instance for as long as a table that
+   * it imports, so few may have one.
    */
-  compile(memory: WebAssembly.Memory, exported: readonly number[], table?: WebAssembly.Table): () => Callable[] {
+  instantiate(memory: WebAssembly.Memory, exported: readonly number[], { table, omitted = new Set() }: Extras = {}): Callable[] {
     const out = new Writer().bytes(HEADER);
     const section = (id: number, count: number, fill: () => void): void =>
       void out.byte(id).sized(() => {
@@ -90,7 +111,7 @@ export class ModuleBuilder {
     const leavingType = this.#leavingType;
     if (leavingType !== undefined) section(Section.tag, 1, () => out.indexed(0, leavingType));
     section(Section.export, exported.length, () => exported.forEach((fn, index) => out.name(String(index)).indexed(0, fn)));
-    section(Section.code, this.#functions.length, () => out.bytes(this.#code.view()));
+    section(Section.code, this.#functions.length, () => this.#writeCode(out, omitted));
     out.byte(0).sized(() =>
       out
         .name('name')
@@ -101,13 +122,12 @@ export class ModuleBuilder {
         }),
     );
 
+    // V8 takes two modules with the same bytes for one.
+    out.byte(0).sized(() => out.name(`copy ${this.#instances++}`));
+
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
-    return () => {
-      // V8 takes two modules with the same bytes for one.
-      out.byte(0).sized(() => out.name('copy'));
-      const compiled = compileWebAssembly(out.view(), this.#largestFunction <= LARGEST_OPTIMISED);
-      const { exports } = new WebAssembly.Instance(compiled, { machine: table ? { memory, table } : { memory }, linked });
-      return exported.map((_, index) => exports[index] as Callable);
-    };
+    const compiled = compileWebAssembly(out.view(), this.#largestFunction <= LARGEST_OPTIMISED);
+    const { exports } = new WebAssembly.Instance(compiled, { machine: table ? { memory, table } : { memory }, linked });
+    return exported.map((_, index) => exports[index] as Callable);
   }
 }

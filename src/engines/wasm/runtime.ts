@@ -99,14 +99,14 @@ export function createRuntime(storage: Storage, table: WebAssembly.Table, callHo
   const module = new ModuleBuilder();
   // Compiling a bridge to JavaScript takes a millisecond, so all modules share this one.
   const bridge = module.import(HOST_TYPE, callHost);
-  const [probe, host, repeat] = module.compile(
+  const [probe, host, repeat] = module.instantiate(
     storage.memory,
     [
       module.define(PROBE_TYPE, [I32, I32, I32], probeBody(storage)),
       module.define(HOST_TYPE, [], new Writer().indexed(Code.localGet, 0).indexed(Code.call, bridge)),
       module.define({ parameters: [I32, I64, I32], results: [] }, [I32, I32, I32], repeatBody(module.typeIndex(ENTRY_TYPE))),
     ],
-    table,
-  )();
+    { table },
+  );
   return { probe, host, repeat: repeat as Runtime['repeat'] };
 }

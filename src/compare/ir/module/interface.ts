@@ -171,8 +171,13 @@ function faultOf(before: Definition, modules: Matched): string | false | undefin
   // No other module can name a symbol that has only a number.
   if (!after) return isDefinition(before) && !isDiscardable(before) && !isNumbered(before.name) && 'is no longer defined';
   if ([before, after].some((symbol) => isFunction(symbol) && symbol.unread)) return undefined;
-  const firstFault = (rules: readonly Rule[]): string | undefined =>
-    rules.map((rule) => rule(before, after, modules) || undefined).find(Boolean);
+  const firstFault = (rules: readonly Rule[]): string | undefined => {
+    for (const rule of rules) {
+      const fault = rule(before, after, modules);
+      if (fault) return fault;
+    }
+    return undefined;
+  };
   const isSeen = (): boolean => !hasLocalLinkage(after) || [source, target].every((module) => isExposed(module, before.name));
   const fault = firstFault(OF_ANY_SYMBOL) ?? (isSeen() && firstFault(OF_EXPOSED_SYMBOLS));
   // A declaration that nothing uses asks nothing of other modules.

@@ -161,7 +161,10 @@ const OLD_MODES: Record<string, number | undefined> = { readnone: 0, readonly: R
 const ALL = READS | WRITES;
 
 /** What all of the attributes together still allow, in the spelling of any release. */
+const ANY_EFFECTS: Effects = { argument: ALL, inaccessible: ALL, other: ALL, errno: ALL };
+
 export function effectsOf(attributes: readonly Attribute[]): Effects {
+  if (attributes.length === 0) return ANY_EFFECTS;
   let left = [ALL, ALL, ALL, ALL];
   for (const { name, argument: text } of attributes) {
     let allowed = new Array<number>(4).fill(OLD_MODES[name] ?? ALL);

@@ -1,7 +1,7 @@
 // Calling conventions, and the attributes that say how a value is passed. A caller and its callee must agree on them.
 import { TRUE } from '../../../core/language/constant.ts';
 import { approximatedIf, mismatch, Reason, undefinedIf } from '../../../model/outcomes.ts';
-import { type Attribute, type AttributeList, findAttribute, type LlvmFunction } from '../../ir.ts';
+import { type Attribute, type AttributeList, findAttribute, hasValueAttributes, type LlvmFunction } from '../../ir.ts';
 import { hasLocalLinkage } from '../../analysis/linkage.ts';
 import type { Context, Operation } from '../instructions/operation.ts';
 import { isKnownByName } from './promises.ts';
@@ -37,6 +37,7 @@ export function passingOf({ instruction, operands }: Operation, callee: LlvmFunc
 
 /** A call site has the attributes of its callee as well, so only its own can disagree. */
 export function requireSamePassing({ b, side, instruction }: Operation, callee: LlvmFunction): void {
+  if (!hasValueAttributes(instruction.call!.attributes)) return;
   const [site, own] = [instruction.call!.attributes, callee.attributes].map((list) => listsOf(list, callee.parameters.length));
   const extra = onlyIn(PLACEMENTS, site, own) ?? onlyIn(EXTENSIONS, site.slice(0, 1), own);
   if (extra && !side.policy.runsAlone) undefinedIf(b, side, TRUE, `has ${extra} at a call, and its callee does not`);
@@ -45,6 +46,7 @@ export function requireSamePassing({ b, side, instruction }: Operation, callee: 
 function changeOfInterface(before: LlvmFunction, after: LlvmFunction): string | undefined {
   if ((before.convention ?? 'ccc') !== (after.convention ?? 'ccc')) return 'has another calling convention';
   if (before.variadic !== after.variadic) return 'differs in whether it takes variable arguments';
+  if (!hasValueAttributes(before.attributes) && !hasValueAttributes(after.attributes)) return undefined;
   const [old, now] = [before, after].map(({ attributes }) => listsOf(attributes, before.parameters.length));
   const lost = onlyIn(OUTER_PLACEMENTS, old, now) ?? onlyIn(EXTENSIONS, old.slice(0, 1), now);
   if (lost) return `lacks the ${lost} that its callers rely on`;

@@ -13,8 +13,9 @@ export function vscaleRangeOf(fn: LlvmFunction): { least: number; most: number }
 
 export function requireVscaleInRange({ b, side, fn, vscale, unit: { pair } }: Context): void {
   const isChosen = pair.source !== pair.target && (pair.source.scalable || pair.target.scalable);
+  if (!isChosen) return;
   const { least, most } = vscaleRangeOf(fn);
-  if (isChosen && (vscale < least || vscale > most)) undefinedIf(b, side, TRUE, 'runs with a vscale outside its vscale_range');
+  if (vscale < least || vscale > most) undefinedIf(b, side, TRUE, 'runs with a vscale outside its vscale_range');
 }
 
 /** Where the source lets an object lie at null, a function without `null_pointer_is_valid` still may not access it. */

@@ -4,7 +4,7 @@ import type { Value } from '../../../core/language/program.ts';
 import { Ending, ending } from '../../../model/calls/events.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
-import { type Attribute, findAttribute } from '../../ir.ts';
+import { type Attribute, findAttribute, hasValueAttributes } from '../../ir.ts';
 import { effectsOf, tagsOf, WRITES } from '../calls/attributes.ts';
 import type { Survey } from '../function/survey.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
@@ -29,14 +29,14 @@ function lentAtEntry({ side, fn, unit: { pair } }: Context): Attribute[][] {
 
 /** Whether the accesses of the side must be held against loans and claims. */
 export function needsWatching(context: Context, { entry, functions, calls, hasAliasMetadata, reads, events }: Survey): boolean {
-  if (!reads && !events) return lentAtEntry(context).some(needsLoan);
+  const lends = hasValueAttributes(entry.attributes) && lentAtEntry(context).some(needsLoan);
+  if (lends || (!reads && !events)) return lends;
   const callees = [...functions].filter((fn) => fn !== entry || calls.has(fn.name) || calls.has(''));
   const lists = [...callees, ...[...calls.values()].flat()].map(({ attributes }) => attributes);
   const writesOnly = ({ function: own }: Survey['entry']['attributes']): boolean =>
     own.length > 0 && Object.values(effectsOf(own)).includes(WRITES);
   return (
     hasAliasMetadata ||
-    lentAtEntry(context).some(needsLoan) ||
     entry.attributes.parameters.some((attributes) => findAttribute(attributes, 'writeonly')) ||
     writesOnly(entry.attributes) ||
     lists.some((list) => list.parameters.some(needsLoan) || writesOnly(list))
@@ -67,7 +67,7 @@ export function runWithValuePromises(
   const { attributes } = fn;
   requireVscaleInRange(context);
   unit.aliasMetadata?.enterFunction(context);
-  if (attributes.result.length === 0 && attributes.parameters.every((list) => list.length === 0)) return runBody(values);
+  if (!hasValueAttributes(attributes)) return runBody(values);
   const lending = new Lending(context, values, fn.parameters, isEntry ? lentAtEntry(context) : attributes.parameters);
   const result = lending.end(runBody(lending.values));
   const returned = unit.pair.mayStop ? b.eq(b.get(ending[side.role]), Ending.returned) : TRUE;
