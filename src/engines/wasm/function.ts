@@ -18,6 +18,13 @@ export interface Linker {
 /** A value with one use is computed at that use, unless that would nest deeper than this. */
 const DEEPEST_EXPRESSION = 40;
 
+/** The address of the record that a table has for a key. */
+interface RecordAddress {
+  readonly local: Slot;
+  /** The one block that needs it, until it has been looked up there. Any other is looked up where its key is defined. */
+  awaitedBy: Block | undefined;
+}
+
 export class FunctionEmitter extends Arithmetic {
   /** For a function without results: it throws `LEAVING` wherever it would return. */
   leavesByThrowing = false;
@@ -36,8 +43,7 @@ export class FunctionEmitter extends Arithmetic {
   readonly #variables = new Map<Variable, number>();
   /** How many instructions that name each transient variable are still to come. */
   readonly #accessesLeft = new Map<Variable, number>();
-  /** The locals that hold the address of the record for a key. */
-  readonly #records = new Map<Value, Map<Table, number>>();
+  readonly #records = new Map<Value, Map<Table, RecordAddress>>();
 
   constructor(linker: Linker) {
     super();
@@ -110,13 +116,15 @@ export class FunctionEmitter extends Arithmetic {
     out.indexed(Code.localGet, key).small(NARROW, base).small(NARROW, stride).indexed(Code.call, probe).byte(Code.end);
   }
 
-  /** A key's records are looked up once, where the key is defined. */
+  #lookUp(key: Value, table: Table, address: RecordAddress): void {
+    this.locals.get(this.#local[key.id], 64);
+    this.#findRecord(table);
+    this.locals.set(address.local, 32);
+    address.awaitedBy = undefined;
+  }
+
   #findRecords(key: Value): void {
-    this.#records.get(key)?.forEach((local, table) => {
-      this.locals.get(this.#local[key.id], 64);
-      this.#findRecord(table);
-      this.locals.set(local, 32);
-    });
+    this.#records.get(key)?.forEach((address, table) => address.awaitedBy || this.#lookUp(key, table, address));
   }
 
   /** Pushes an address, and returns the field's distance from it. */
@@ -132,8 +140,11 @@ export class FunctionEmitter extends Arithmetic {
       }
       return storage.field(table, Number(key.bits ?? 0), access.index);
     }
-    if (key.bits === undefined) this.locals.get(this.#records.get(key)!.get(table)!, 32);
-    else {
+    if (key.bits === undefined) {
+      const address = this.#records.get(key)!.get(table)!;
+      if (address.awaitedBy) this.#lookUp(key, table, address);
+      this.locals.get(address.local, 32);
+    } else {
       this.push(key);
       this.#findRecord(table);
     }
@@ -257,7 +268,10 @@ export class FunctionEmitter extends Arithmetic {
           tables = new Map();
           this.#records.set(value.a!, tables);
         }
-        if (!tables.has(table)) tables.set(table, this.locals.add(32));
+        const address = tables.get(table);
+        const isInKeysLoop = !loops || loops[value.a!.block?.index ?? -1] === loops[block.index];
+        if (!address) tables.set(table, { local: this.locals.add(32), awaitedBy: isInKeysLoop ? block : undefined });
+        else if (address.awaitedBy !== block) address.awaitedBy = undefined;
       }
       if (block.exit!.kind === 'branch') pin(block.exit!.condition);
     }

@@ -238,5 +238,9 @@ export function noteStored(b: Builder, side: Side, object: ObjectRecord, key: Va
 
 export function hasNewStore(b: Builder, object: ObjectRecord, key: Value): Value {
   const isCompared = b.or(isKind(b, object.number, Kind.input), b.eq(b.get(comparedStores), STORES_TO['arguments and globals']));
-  return b.and(isCompared, b.ne(b.andNot(b.read(STORED.target, key), b.read(STORED.source, key)), 0));
+  return b.either(
+    b.and(b.ne(b.get(comparedStores), 0), isCompared),
+    () => [b.ne(b.andNot(b.read(STORED.target, key), b.read(STORED.source, key)), 0)],
+    () => [FALSE],
+  )[0];
 }
