@@ -89,7 +89,7 @@ function build(b: Builder, setting: Setting, sides: Sides): Remarks {
     observe: (wave) => resultObserver(wave, entry, sourceRun.context, signature, results),
   });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
-  const remarks = remarksOn([machine], count, waits);
+  const remarks = remarksOn(setting, [machine], count, waits);
   const incomplete = remarks.incomplete ?? sourceRun.globals.incomplete;
   return { ...remarks, incomplete: source.readsSegments ? 'the IR reads the dispatch' : incomplete };
 }

@@ -1,4 +1,6 @@
 // What every comparison with machine code needs.
+import { unmodelledState } from '../../amdgpu/function/unmodelled-state.ts';
+import type { Setting } from '../../model/setting.ts';
 import { AXES } from '../../amdgpu/convention/grid.ts';
 import { declaredLiveIns } from '../../amdgpu/convention/live-ins.ts';
 import type { Machine } from '../../amdgpu/machine.ts';
@@ -31,10 +33,13 @@ export function readsGrid(machine: Machine): boolean {
 
 const LANES = { 1: '1 live lane', 2: 'at most 2 live lanes', all: 'one wave' };
 
-export function remarksOn(machines: readonly Machine[], lanes: LaneCount, waits: WaitCheck): Remarks {
+/** The last of `machines` is the target. */
+export function remarksOn(setting: Setting, machines: readonly Machine[], lanes: LaneCount, waits: WaitCheck): Remarks {
   const stores = machines.some(({ survey }) => survey.stores);
   const hasFloats = machines.some(({ survey }) => survey.floatWidths.size > 0);
   const approximation = machines.map(({ survey }) => survey.approximation).find((text) => text);
+  const source = machines.at(-2);
+  const unmodelled = setting.policy.coversAll ? unmodelledState(source, machines[machines.length - 1]) : undefined;
   return {
     assumptions: [
       LANES[lanes],
@@ -42,6 +47,8 @@ export function remarksOn(machines: readonly Machine[], lanes: LaneCount, waits:
       ...(hasFloats ? ['arithmetic passes on the first NaN among its operands'] : []),
       ...waits.assumptions,
     ],
-    incomplete: approximation ? `the code has ${approximation}` : waits.incomplete,
+    incomplete: approximation
+      ? `the code has ${approximation}`
+      : (waits.incomplete ?? (unmodelled && `${unmodelled} is not modelled`)),
   };
 }

@@ -1,5 +1,7 @@
 // Machine code before and after a pass.
-import { Contract } from '../../amdgpu/convention/contract.ts';
+import { reopenedHazards } from '../../amdgpu/function/hazards.ts';
+import { undefinedIf } from '../../model/outcomes.ts';
+import { Contract, returnsToCaller } from '../../amdgpu/convention/contract.ts';
 import { Entry } from '../../amdgpu/convention/entry.ts';
 import { drawGrid } from '../../amdgpu/convention/grid.ts';
 import { declaredLiveIns, passLiveIns } from '../../amdgpu/convention/live-ins.ts';
@@ -14,7 +16,7 @@ import { checkTransformedWaits } from '../../amdgpu/waits/wait-check.ts';
 import { Space } from '../../amdgpu/wave/address-spaces.ts';
 import { drawLanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
-import { constant } from '../../core/language/constant.ts';
+import { constant, TRUE } from '../../core/language/constant.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { formatOf } from '../../model/gpu/float-unit.ts';
@@ -84,7 +86,8 @@ function observesAnything(machine: Machine): boolean {
     const { pauses, ends } = rowOf(instruction.opcode);
     return (pauses || ends) && observedOperands(instruction).length > 0;
   });
-  return shows || machine.survey.stores || lastCopies(machine).length > 0;
+  const owesCaller = machine.stage === 'lowered' && machine.survey.all.some(returnsToCaller);
+  return shows || owesCaller || machine.survey.stores || lastCopies(machine).length > 0;
 }
 
 function build(b: Builder, setting: Setting, source: Machine, target: Machine): Remarks {
@@ -143,11 +146,14 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
     excuses: (oddity) => asWritten.has(oddity),
   });
   if (snapshot) compareFinalMemory(b, setting, snapshot);
+  for (const { first, second } of reopenedHazards(source, target).slice(0, 1)) {
+    undefinedIf(b, setting.target, TRUE, `leaves too few wait states between ${first.opcode} and ${second.opcode}`);
+  }
 
   const nothingToObserve = machines.some(observesAnything)
     ? undefined
     : 'nothing to compare: no store, and no operand of S_ENDPGM, S_NOP or a return';
-  return { ...remarksOn(machines, count, waits), nothingToObserve };
+  return { ...remarksOn(setting, machines, count, waits), nothingToObserve };
 }
 
 export function compareMachineFunctions(source: MachineSide, target: MachineSide): Comparison {
