@@ -27,6 +27,8 @@ export interface Comparison {
   readonly hasAssumptions?: boolean;
   /** One in more circumstances, tried if this one shows no fault. It counts if it finds one, or alone has defined inputs. */
   sequel?(): Comparison | undefined;
+  /** For an internal function: its callers, where a fault in them can only be its own. */
+  callers?(): Comparison[];
   /** Leaves out of a counterexample what would tell its reader nothing. */
   tidy?(trace: Trace): Trace;
   /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */

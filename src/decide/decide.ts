@@ -24,11 +24,28 @@ async function worstFault(fault: Result, comparison: Comparison, options: CheckO
   return other.verdict === 'incorrect' ? other : fault;
 }
 
+/** A difference in an internal function is a fault once a caller shows it. */
+async function throughCallers(
+  excused: Result,
+  comparison: Comparison,
+  options: CheckOptions,
+  allowance?: Budget,
+): Promise<Result> {
+  for (const caller of comparison.callers?.() ?? []) {
+    const { counterexample, ...result } = await conclude(examine([caller], options)[0], undefined, allowance);
+    if (result.verdict !== 'incorrect' || !counterexample) continue;
+    const input = [{ label: 'a call of', text: `@${caller.name}` }, ...counterexample.input];
+    return { ...result, function: excused.function, coverage: excused.coverage, counterexample: { ...counterexample, input } };
+  }
+  return excused;
+}
+
 /** `withUndef` is what testing made of undef arguments, if they can matter. */
 async function conclude(tested: Tested, withUndef: Tested | undefined, allowance?: Budget): Promise<Result> {
   const { comparison, options } = tested.judge;
   const result = await solved(tested, allowance);
   if (result.verdict === 'incorrect') return worstFault(result, comparison, options, allowance);
+  if (result.counterexample) return throughCallers(result, comparison, options, allowance);
   if (result.reason === NEVER_DEFINED && comparison.hasAssumptions) {
     return { ...result, verdict: 'inconclusive', reason: "the source's assumptions never hold", assumptions: undefined };
   }

@@ -68,6 +68,7 @@ export interface Surroundings {
   /** What a search runs in place of the bare functions, which have the same parameters. A proof covers any state anyway. */
   readonly firstCall?: Scene;
   laterCalls?(): Scene | undefined;
+  callers?(): Comparison[];
 }
 
 const NO_HOST = {};
@@ -200,6 +201,10 @@ export class LlvmComparison implements Comparison {
     return (
       scene && new LlvmComparison(scene.source, scene.target, { ...scene, name: this.name, excuse: this.#surroundings.excuse })
     );
+  }
+
+  callers(): Comparison[] {
+    return this.#surroundings.callers?.() ?? [];
   }
 
   get origin(): LlvmSide {

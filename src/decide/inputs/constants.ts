@@ -114,7 +114,10 @@ export function fillPool(storage: Storage, constants: readonly bigint[]): void {
   const limbs = storage.words(POOL);
   for (let place = 0; place < size; place++) {
     let rest = constants[Math.floor((place * constants.length) / size)];
-    for (let limb = 0; limb < POOL.fields; limb++, rest >>= 64n) limbs[place * POOL.fields + limb] = rest;
+    for (let limb = 0; limb < POOL.fields; limb++) {
+      limbs[place * POOL.fields + limb] = rest;
+      rest >>= 64n;
+    }
   }
   storage.write(CONTROLS, Control.poolSize, 0, BigInt(size));
 }

@@ -46,6 +46,22 @@ test('an internal function that relies on its callers is not blamed, but the inp
   t.true(result.counterexample.input.some(({ label }) => label === 'i32 %by'));
 });
 
+test('an internal function is blamed for a fault that shows through an unchanged caller', async (t) => {
+  const [caller, callee] = await verdicts('mul i32 %x, %by', 'add i32 %x, %by');
+  t.like(caller, { function: 'twice', verdict: 'incorrect' });
+  t.like(callee, { function: 'scale', verdict: 'incorrect' });
+  t.deepEqual(callee.counterexample.input[0], { label: 'a call of', text: '@twice' });
+});
+
+test('an internal function is not blamed for what its caller has changed', async (t) => {
+  const after = MODULE.replace('mul i32 %x, %by', 'mul i32 %x, 2').replace('%x, i32 2)', '0, i32 2)');
+  const results = await check(verified(MODULE), verified(after), { prove: false });
+  t.deepEqual(
+    results.map(({ verdict }) => verdict),
+    ['tested', 'incorrect', 'inconclusive'],
+  );
+});
+
 test('a fault of the module is reduced to the symbol that has it', async (t) => {
   const run = async (programs) =>
     programs.map((program) => ({

@@ -8,6 +8,7 @@ import { explain, explains } from '../../../model/explain.ts';
 import { mismatch, Reason } from '../../../model/outcomes.ts';
 import type { Comparison } from '../../comparison.ts';
 import { LlvmComparison, sameSignature } from '../pair.ts';
+import { callersThatBlame } from './callers.ts';
 import { interfaceFaults } from './interface.ts';
 import { asLinked, forcedInline } from './linking.ts';
 import { type Matched, matchModules, type Modules, withSymbols } from './matching.ts';
@@ -100,10 +101,13 @@ class ModuleComparisons {
       { module: linked.target, fn: target },
     ] as const;
     const obstacle = this.#obstacleFor({ source: name, target: targetName }) ?? this.#changedNamesakeFor(name);
-    const hasState = linked.source !== linked.target && linked.source.globals.size + linked.target.globals.size > 0;
-    if (!hasState || name !== targetName || !sameSignature(source, target)) return new LlvmComparison(...sides, { obstacle });
+    if (linked.source === linked.target || name !== targetName || !sameSignature(source, target))
+      return new LlvmComparison(...sides, { obstacle });
+    const callers = (): Comparison[] => callersThatBlame(this.#linked, name).flatMap((caller) => this.#ofMatched(caller) ?? []);
+    if (linked.source.globals.size + linked.target.globals.size === 0) return new LlvmComparison(...sides, { obstacle, callers });
     return new LlvmComparison(...sides, {
       obstacle,
+      callers,
       excuse: this.#excuseFor(name),
       firstCall: afterConstructors(linked, { source, target }),
       laterCalls: () => amongOtherCalls(this.#linked, name),
