@@ -46,7 +46,7 @@ export const ccCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
     const checking = { options: checkOptionsOf(given), strict: given.strict };
     const { llvm } = passSpecOf(given);
     // A log that cannot be written should show at the first file, and before anything is compiled.
-    if (given.log !== undefined) process.getBuiltinModule('node:fs').appendFileSync(given.log, '');
+    if (given.log !== undefined) (await import('../support/whole-files.ts')).appendToLog(given.log, '');
     const { checkBuild, runClang } = await import('../commands/cc/stand-in.ts');
     const build = await runClang(wordsAfterDashes(given), given.cxx ? 'clang++' : 'clang', llvm);
     limitTime(given.time);

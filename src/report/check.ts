@@ -1,9 +1,9 @@
 // Prints a run of `refute check` as it goes.
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { withDemangled } from './demangled.ts';
 import { type CheckRecord, Tally } from '../commands/check/record.ts';
-import { makeFolder } from '../support/whole-files.ts';
+import { appendToLog, makeFolder } from '../support/whole-files.ts';
 import { renderFollowUps } from './follow-ups.ts';
 import { resultLine, summaryLine } from './json.ts';
 import { ProgressLine } from './progress.ts';
@@ -47,7 +47,7 @@ export async function printCheck(
   try {
     for await (const found of check(onProgress)) {
       const records = await withDemangled(found, llvm);
-      if (copy) appendFileSync(copy, records.map(resultLine).join(''));
+      if (copy) appendToLog(copy, records.map(resultLine).join(''));
       for (const record of records) tally.add(record);
       progress.erase();
       // Waiting for the write also lets a closed pipe end the run.
@@ -61,14 +61,14 @@ export async function printCheck(
   const { programs, changed, findings, verdicts } = tally;
   const seconds = process.uptime();
   const summary = summaryLine({ programs, changed, findings, seconds, ...verdicts, tolerated: tally.toleratedCount });
-  if (copy) appendFileSync(copy, summary);
+  if (copy) appendToLog(copy, summary);
   stream.write(json ? summary : renderTally(tally, seconds, colours));
   return tally;
 }
 
 /** Tests read standard error too, so only a miscompile that fails the test is printed. Returns whether there was one. */
 export function reportStandIn(records: readonly CheckRecord[], log?: string): boolean {
-  if (log !== undefined) appendFileSync(log, records.map(resultLine).join(''));
+  if (log !== undefined) appendToLog(log, records.map(resultLine).join(''));
   const wrong = records.filter(({ verdict, tolerated }) => verdict === 'incorrect' && !tolerated);
   for (const record of wrong) process.stderr.write(renderResult(record, coloursFor(process.stderr)));
   return wrong.length > 0;

@@ -1,5 +1,5 @@
 // Writes a file so that it is whole, old or new, wherever the process or the machine stops.
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from './errors.ts';
 
@@ -41,6 +41,16 @@ export function writeAtomically(path: string, text: string): void {
     renameSync(draft, path);
   } catch (error) {
     if (existsSync(draft)) rmSync(draft);
+    throw writeError(error, path);
+  }
+}
+
+/** One call writes the text, so the lines of processes that share a log do not mix. */
+export function appendToLog(path: string, text: string): void {
+  makeFolder(dirname(path));
+  try {
+    appendFileSync(path, text);
+  } catch (error) {
     throw writeError(error, path);
   }
 }
