@@ -24,18 +24,17 @@ export const forbiddenAccess = { source: globalVariable(32), target: globalVaria
 /** How many callees so far could have freed the caller's objects. */
 export const freeingCalls = { source: globalVariable(64), target: globalVariable(64) };
 
-function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value): Value {
+/** No unknown callee frees an object with one of these traits. */
+const NEVER_FREED = Trait.lasting | Trait.private | Trait.constant;
+
+function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value, spared: number): Value {
   const freed = object.has(freedTrait(side));
   if (side.policy.runsAlone && !side.policy.hasGenerations) return freed;
   if (side.policy.hasGenerations) {
     return b.or(freed, b.and(isLocal(b, provenance), b.ne(b.extract(object.get('traits'), PROVENANCE_SHIFT, 32), provenance)));
   }
   const calls = b.get(freeingCalls[side.role]);
-  const atRisk = b.all(
-    b.ne(calls, 0),
-    b.not(isLocal(b, provenance)),
-    b.not(object.has(Trait.lasting | Trait.private | Trait.constant)),
-  );
+  const atRisk = b.all(b.ne(calls, 0), b.not(isLocal(b, provenance)), b.not(object.has(spared)));
   return b.either(
     atRisk,
     () => {
@@ -51,13 +50,21 @@ function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value)
 const OUT_OF_BOUNDS = 'accesses memory out of bounds';
 
 /** Returns the object of a resolved provenance, once it is known to be live and to span the range. */
-function reach(b: Builder, side: Side, provenance: Value, address: Value, size: Value, align: Value): ObjectRecord {
+function reach(
+  b: Builder,
+  side: Side,
+  provenance: Value,
+  address: Value,
+  size: Value,
+  align: Value,
+  spared = NEVER_FREED,
+): ObjectRecord {
   const object = new ObjectRecord(b, side, provenance);
   // The bounds imply this. Said alone, it spares a solver the case of null from here on.
   if (side.policy.coversAll) undefinedIf(b, side, b.and(b.eq(object.number, NO_OBJECT), b.ne(size, 0)), OUT_OF_BOUNDS);
   b.when(b.ne(provenance, ANYWHERE), () => {
     undefinedIf(b, side, b.not(spans(b, side, object, address, b.add(address, size))), OUT_OF_BOUNDS);
-    undefinedIf(b, side, isGone(b, side, object, provenance), 'accesses freed memory');
+    undefinedIf(b, side, isGone(b, side, object, provenance, spared), 'accesses freed memory');
     // A local may be put anywhere that its own alignment allows.
     const promised = b.shl(constant(64, 1), b.and(b.lshr(object.get('traits'), ALIGNMENT_SHIFT), 63));
     const misaligned = b.or(b.ne(b.and(address, b.sub(align, 1)), 0), b.and(isLocal(b, provenance), b.ugt(align, promised)));
@@ -269,23 +276,29 @@ export function plainBytes(bits: Value): Bytes {
 }
 
 const dereference = sideRoutine(
-  { name: 'dereference', parameters: [32, 64, 64, 64, 1] },
-  (b, side, provenance, address, size, align, lasts) => {
-    const object = reach(b, side, resolve(b, side, provenance, address), address, size, align);
+  { name: 'dereference', parameters: [32, 64, 64, 64, 1, 1] },
+  (b, side, provenance, address, size, align, lasts, isVouchedFor) => {
+    const spared = NEVER_FREED | (side.policy.isAccused ? Trait.vouchedFor : 0);
+    const object = reach(b, side, resolve(b, side, provenance, address), address, size, align, spared);
     b.when(lasts, () => object.add(Trait.lasting));
+    b.when(isVouchedFor, () => object.add(Trait.vouchedFor));
   },
 );
 
-/** Undefined unless the range could be accessed. With `lasts`, no callee frees it afterwards. */
+/** Whether no callee frees a range afterwards. With `as a promise` one may, but only an access to it is then a fault. */
+export type Lasting = boolean | 'as a promise';
+
+/** Undefined unless the range could be accessed. */
 export function requireDereferenceable(
   b: Builder,
   side: Side,
   pointer: FlatPointer,
   size: Operand,
   align: Operand = 1,
-  lasts = false,
+  lasts: Lasting = false,
 ): void {
-  b.call(dereference(side), pointer.object, pointer.address, size, align, lasts && side.role === 'source' ? TRUE : FALSE);
+  const holds = (kind: Lasting): Value => (lasts === kind && side.role === 'source' ? TRUE : FALSE);
+  b.call(dereference(side), pointer.object, pointer.address, size, align, holds(true), holds('as a promise'));
 }
 
 const permitStores = sideRoutine({ name: 'permitStores', parameters: [32, 64] }, (b, side, pointer, address) => {

@@ -42,6 +42,8 @@ export const Trait = {
   fresh: 1 << 14,
   /** Part of a frame that a tail call has given up. */
   barred: 1 << 15,
+  /** The source called it dereferenceable at an unknown call, so the target may say so again. This bit is above the alignment. */
+  vouchedFor: 1 << 22,
 } as const;
 
 /** Above the traits stand the alignment of a local or global, as a logarithm, and its whole provenance. */

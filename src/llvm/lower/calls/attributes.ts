@@ -2,7 +2,7 @@
 import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, isUndefOrPoison, use, withPoison } from '../../../model/values/datum.ts';
-import { requireDereferenceable, requireStoresAllowed } from '../../../model/memory/access.ts';
+import { type Lasting, requireDereferenceable, requireStoresAllowed } from '../../../model/memory/access.ts';
 import { unspecifiedAddressBits } from '../../../model/memory/pointers.ts';
 import { Tag } from '../../../model/memory/provenance.ts';
 import { doubtStoreBack } from '../../../model/memory/store-back.ts';
@@ -74,7 +74,7 @@ export function applyAttributes(
   type: Type,
   value: Lanes,
   attributes: readonly Attribute[] | undefined,
-  lasts = false,
+  lasts: Lasting = false,
 ): Lanes {
   if (!attributes || attributes.length === 0) return value;
   const { b, side } = context;

@@ -83,8 +83,10 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const parameterAttributes = original.operands.map((_, index) =>
     withDeclared(call.attributes.parameters[index], callee?.attributes.parameters[index]),
   );
+  // LLVM relies on a `dereferenceable` parameter throughout a body, and the attributor carries it from call to call.
+  const lasts = side.policy.isForgiven && (kind === 'unknown' ? 'as a promise' : true);
   const operands = original.operands.map((lanes, index) =>
-    applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index], side.policy.isForgiven),
+    applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index], lasts),
   );
   const written = { ...original, operands, fastMath: { applied: false } };
   const operation = callee && kind === 'unknown' ? asBrokerSees(written, callee) : written;
