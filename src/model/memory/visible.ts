@@ -214,16 +214,21 @@ const captureStored = sideRoutine({ name: 'captureStored' }, (b, side) => {
   });
 });
 
+/** Hands the caller each pointer that the side has left in memory that the caller sees. */
+export function captureStoredPointers(b: Builder, side: Side): void {
+  b.call(captureStored(side));
+}
+
 /** Call this when the source has finished, and pass the result to `compareFinalMemory` when the target has. */
 export function finalSnapshot(b: Builder, setting: Setting, storesPointers = false): Snapshot {
   requireDisjointObjects(b, setting.source);
-  if (storesPointers) b.call(captureStored(setting.source));
+  if (storesPointers) captureStoredPointers(b, setting.source);
   return takeSnapshot(b, setting, AT_END);
 }
 
 export function compareFinalMemory(b: Builder, setting: Setting, snapshot: Snapshot, storesPointers = false): void {
   // Passes put a `nocapture` pointer in the place of poison. So a fault needs one that the source stored, which the comparison finds.
-  if (storesPointers && setting.policy.coversAll) b.call(captureStored(setting.target));
+  if (storesPointers && setting.policy.coversAll) captureStoredPointers(b, setting.target);
   b.set(sourceReturned, 1);
   compareSnapshot(b, setting, AT_END, snapshot);
 }

@@ -75,6 +75,20 @@ export function addressesRevealedBy(fn: LlvmFunction): Revelation[] {
   );
 }
 
+/** Whether the parameter, and what is computed from it, serves only as the address of loads and stores. */
+export function isOnlyAccessed(fn: LlvmFunction, parameter: number): boolean {
+  const uses = new Uses(fn);
+  const names = new Set([fn.parameters[parameter].name]);
+  for (const name of names) {
+    for (const { opcode, name: result, operands } of uses.usersOf(name)) {
+      const isStored = operands[0]?.kind === 'local' && operands[0].name === name;
+      if (opcode === 'getelementptr') names.add(result!);
+      else if (opcode !== 'load' && (opcode !== 'store' || isStored)) return false;
+    }
+  }
+  return true;
+}
+
 /** Some releases take a comparison with null for no capture if the pointer is known to be valid. */
 export function allowsRevealing(attributes: readonly Attribute[] | undefined, { component }: Revelation): boolean {
   const { anywhere } = capturesOf(attributes);

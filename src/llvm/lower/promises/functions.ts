@@ -2,13 +2,16 @@
 import { TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { Ending, ending } from '../../../model/calls/events.ts';
+import { capture } from '../../../model/memory/escapes.ts';
+import { Tag } from '../../../model/memory/provenance.ts';
+import { captureStoredPointers } from '../../../model/memory/visible.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
 import { type Attribute, findAttribute, hasValueAttributes } from '../../ir.ts';
 import { effectsOf, tagsOf, WRITES } from '../calls/attributes.ts';
 import type { Survey } from '../function/survey.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
-import { addressesRevealedBy, allowsRevealing } from './captures.ts';
+import { addressesRevealedBy, allowsRevealing, isOnlyAccessed } from './captures.ts';
 import { requireVscaleInRange } from './environment.ts';
 import { Lending, needsLoan } from './lending.ts';
 import { applyReturned } from './returned.ts';
@@ -57,6 +60,20 @@ function requireAddressesKept({ b, side, fn, unit }: Context, values: readonly L
   }
 }
 
+/**
+ * A pass may put a `captures(none)` pointer in the place of poison, as when it folds a `select`, and that is forgiven. No pass
+ * has cause to if the source only accesses memory through the pointer, so then any copy that the target leaves is a fault.
+ */
+function requireNoCopyLeft({ b, side, fn, unit: { pair } }: Context, result: Lanes, returned: Value): void {
+  if (!side.policy.isAccused || !(pair.target.storesPointers || result.some(({ object }) => object))) return;
+  const promised = fn.attributes.parameters.flatMap((list, index) => (tagsOf(list) & Tag.noCapture ? [index] : []));
+  if (promised.length === 0 || !promised.every((index) => isOnlyAccessed(pair.source.entry, index))) return;
+  b.when(returned, () => {
+    if (pair.target.storesPointers) captureStoredPointers(b, side);
+    for (const lane of result) if (lane.object) b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, side, lane.object!));
+  });
+}
+
 export function runWithValuePromises(
   context: Context,
   values: readonly Lanes[],
@@ -71,6 +88,9 @@ export function runWithValuePromises(
   const lending = new Lending(context, values, fn.parameters, isEntry ? lentAtEntry(context) : attributes.parameters);
   const result = lending.end(runBody(lending.values));
   const returned = unit.pair.mayStop ? b.eq(b.get(ending[side.role]), Ending.returned) : TRUE;
-  if (isEntry) requireAddressesKept(context, values, returned);
+  if (isEntry) {
+    requireAddressesKept(context, values, returned);
+    requireNoCopyLeft(context, result, returned);
+  }
   return applyReturned(context, attributes, values, result, returned);
 }
