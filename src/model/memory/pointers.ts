@@ -85,7 +85,12 @@ const inBounds = sideRoutine(
     });
     const object = new ObjectRecord(b, side, side.policy.mayDoMore ? resolve(b, side, provenance, from) : provenance);
     // Now and then the source's arithmetic leaves its object, to show whether the target minds more than the source does.
-    const mayGrow = (): Value => b.not(input(b, side.setting, 'tight objects', 1, rare(8), constant(64, 0)));
+    // Either no pointer makes an object grow, or only some do, so that the target cannot build on one that is poison.
+    const mayGrow = (): Value => {
+      const inTrial = (name: string): Value => input(b, side.setting, name, 1, rare(8), constant(64, 0));
+      const isLeftOut = (): Value[] => [input(b, side.setting, 'left outside', 1, rare(2), to)];
+      return b.not(b.or(inTrial('tight objects'), b.either(inTrial('some tight objects'), isLeftOut, () => [FALSE])[0]));
+    };
     return [spans(b, side, object, b.umin(from, to), b.umax(from, to), mayGrow)];
   },
 );
