@@ -9,6 +9,7 @@ import { choose } from '../../../../model/values/choice.ts';
 import { input, UNIFORM } from '../../../../model/values/inputs.ts';
 import type { Side } from '../../../../model/setting.ts';
 import { findAttribute, Flag, type Instruction, type LlvmFunction, type LlvmModule } from '../../../ir.ts';
+import { elementsOf } from '../../../metadata.ts';
 import type { Survey } from '../../function/survey.ts';
 import type { Context } from '../../instructions/operation.ts';
 import { isNearNsz } from './signed-zero.ts';
@@ -48,6 +49,8 @@ export function effectiveFlags({ fn, side }: Context, instruction: Instruction):
   return (flags & ~granted) | (flags & pardoned);
 }
 
+const FLOAT_ONE = 0x3f800000n;
+
 const rewritable = new WeakMap<Survey, boolean>();
 
 /** Whether any operation that may run has one of `REWRITES`. */
@@ -58,6 +61,19 @@ export function mayBeRewritten(survey: Survey): boolean {
   const answer = rewritable.get(survey) ?? [...survey.functions].some(hasFlags);
   rewritable.set(survey, answer);
   return answer;
+}
+
+/**
+ * Whether the target's `!fpmath` allows an error of a whole unit, although the source has no such metadata from which a pass
+ * could have taken it. Then either neighbour of the exact result will do.
+ */
+export function gainsInaccuracy({ side, module, unit }: Context, { metadata }: Instruction): boolean {
+  if (!side.policy.isAccused || !metadata?.has('fpmath')) return false;
+  const [bound] = elementsOf(module, metadata.get('fpmath'));
+  if (bound?.kind !== 'value' || bound.value.kind !== 'float' || bound.value.bits < FLOAT_ONE) return false;
+  return [...unit.pair.source.functions].every(({ blocks }) =>
+    blocks.every(({ instructions }) => instructions.every((instruction) => !instruction.metadata?.has('fpmath'))),
+  );
 }
 
 export type Direction = 'output' | 'input';

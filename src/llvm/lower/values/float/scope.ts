@@ -21,7 +21,7 @@ import {
   type Operation,
   undefFrom,
 } from '../../instructions/operation.ts';
-import { effectiveFlags, flush, mayBeRewritten, takesLiberties, withCurrentRounding } from './environment.ts';
+import { effectiveFlags, flush, gainsInaccuracy, mayBeRewritten, takesLiberties, withCurrentRounding } from './environment.ts';
 import { endExactRunIf, isExactRun, meetNumber, takeRoom } from './exact-run.ts';
 import { formatOf, fromCore, isMalformed, toCore } from './formats.ts';
 import { withAnyNan } from './nan.ts';
@@ -108,7 +108,12 @@ export class FloatScope {
   }
 
   calculate(kind: ArithmeticKind, ...operands: Value[]): Value {
-    return this.rounded((rounding) => arithmetic(kind, this.format, rounding), ...operands);
+    const { b, side, format } = this;
+    const result = this.rounded((rounding) => arithmetic(kind, format, rounding), ...operands);
+    if (kind === 'roundToIntegral' || !gainsInaccuracy(this.context, this.#operation.instruction)) return result;
+    const [x, y, z] = operands;
+    const mayDiffer = b.andNot(choose(b, side, 1), isInfinite(b, format, result));
+    return b.select(mayDiffer, b.float(arithmetic(kind, format, 'towardZero'), x, y, z), result);
   }
 
   /** Says when a rewrite of this operation could change its result, or a later one, even among short numbers. */
