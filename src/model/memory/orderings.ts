@@ -22,6 +22,8 @@ export function strengthOf(guarantees: readonly Guarantee[], scope = WIDEST_SCOP
 const [LOADS, STORES] = [strengthOf(['load', 'orderedLoad']), strengthOf(['store', 'orderedStore'])];
 const ORDERS = strengthOf(['acquire', 'release', 'total']);
 export const Plain = { load: 1n << 62n, store: 1n << 63n } as const;
+/** Passes turn an update into a load or a store, so the positions of accesses to its place are not compared. */
+export const BY_UPDATE = 1n << 61n;
 const FENCE = 0;
 
 const perSide = (): Record<Side['role'], Variable> => ({ source: globalVariable(64), target: globalVariable(64) });
@@ -34,11 +36,20 @@ const cursor = perSide();
 const followsFence = globalVariable(1);
 
 const PLACES = {
-  source: { name: 'places that the source accesses', fields: 6 } as Table,
-  target: { name: 'places that the target accesses', fields: 6 } as Table,
+  source: { name: 'places that the source accesses', fields: 8 } as Table,
+  target: { name: 'places that the target accesses', fields: 8 } as Table,
 };
-/** The last four hold one more than the number of acquires, or for the last store releases, that came before a plain access. */
-const Field = { strength: 0, atomics: 1, firstLoad: 2, lastLoad: 3, firstStore: 4, lastStore: 5 } as const;
+/** The last six hold one more than the number of acquires, or where the name says so releases, that came before an access. */
+const Field = {
+  strength: 0,
+  atomics: 1,
+  firstLoad: 2,
+  lastLoad: 3,
+  firstStore: 4,
+  lastStoreByReleases: 5,
+  firstLoadByReleases: 6,
+  lastLoadByReleases: 7,
+} as const;
 const ADDRESSES: Table = { name: 'addresses that the source accesses', fields: 1, capacity: 1 << 16 };
 const addressCount = globalVariable(64);
 
@@ -76,15 +87,21 @@ const note = sideRoutine({ name: 'noteOrdering', parameters: [64, 64] }, (b, sid
     b.write(table, address, Field.strength, b.or(before, strength));
     const isAtomic = hasAny(b, strength, LOADS | STORES);
     b.write(table, address, Field.atomics, b.add(b.read(table, address, Field.atomics), b.zext(isAtomic, 64)));
-    const stamp = (kind: bigint, first: number, last: number, counter: Variable): void =>
-      b.when(b.eq(strength, kind), () => {
-        b.when(b.eq(b.read(table, address, first), 0), () =>
-          b.write(table, address, first, b.add(b.get(acquires[side.role]), 1)),
-        );
-        b.write(table, address, last, b.add(b.get(counter), 1));
+    const stamp = (field: number, counter: typeof acquires): void =>
+      b.write(table, address, field, b.add(b.get(counter[side.role]), 1));
+    const isFirst = (field: number): Value => b.eq(b.read(table, address, field), 0);
+    b.when(hasAny(b, strength, LOADS | Plain.load), () => {
+      b.when(isFirst(Field.firstLoad), () => {
+        stamp(Field.firstLoad, acquires);
+        stamp(Field.firstLoadByReleases, releases);
       });
-    stamp(Plain.load, Field.firstLoad, Field.lastLoad, acquires[side.role]);
-    stamp(Plain.store, Field.firstStore, Field.lastStore, releases[side.role]);
+      stamp(Field.lastLoad, acquires);
+      stamp(Field.lastLoadByReleases, releases);
+    });
+    b.when(hasAny(b, strength, STORES | Plain.store), () => {
+      b.when(isFirst(Field.firstStore), () => stamp(Field.firstStore, acquires));
+      stamp(Field.lastStoreByReleases, releases);
+    });
   });
   b.when(hasAny(b, strength, ORDERS), () => order(b, side, address, b.and(strength, ORDERS)));
 });
@@ -100,7 +117,7 @@ export function noteFence(b: Builder, side: Side, strength: bigint): void {
 
 const weaker = (detail: string): ReturnType<typeof mismatch> => mismatch(Reason.moreDefined, detail);
 
-function comparePlace(b: Builder, address: Value, comparesPositions: Value, newKinds: Value): void {
+function comparePlace(b: Builder, address: Value, comparesPositions: Value, runsStraight: Value, newKinds: Value): void {
   const both = (field: number): Value[] => [PLACES.source, PLACES.target].map((table) => b.read(table, address, field));
   const [before, after] = both(Field.strength);
   const [atomicsBefore, atomicsAfter] = both(Field.atomics);
@@ -119,21 +136,43 @@ function comparePlace(b: Builder, address: Value, comparesPositions: Value, newK
     b.trapIf(isReplaced, weaker('has a plain access where the source has an atomic one'));
   }
   const [[firstLoad], [, lastLoad]] = [both(Field.firstLoad), both(Field.lastLoad)];
-  const [firstStores, lastStores] = [both(Field.firstStore), both(Field.lastStore)];
-  const isEarlier = (one: Value, other: Value): Value => b.all(comparesPositions, b.ne(one, 0), b.ult(one, other));
-  const loadsEarly = b.and(isEarlier(lastLoad, firstLoad), b.eq(firstStores[0], 0));
+  const [firstStores, lastStores] = [both(Field.firstStore), both(Field.lastStoreByReleases)];
+  const isComparable = b.andNot(comparesPositions, hasAny(b, b.or(before, after), BY_UPDATE));
+  const isEarlier = (one: Value, other: Value): Value => b.all(isComparable, b.ne(one, 0), b.ult(one, other));
+  // Where there are branches, the source's load may be dead, and the target's another one that it speculates.
+  const isSameLoad = b.or(runsStraight, b.not(hasAny(b, b.xor(before, after), LOADS | Plain.load)));
+  const loadsEarly = b.all(isSameLoad, isEarlier(lastLoad, firstLoad), b.eq(firstStores[0], 0));
   b.trapIf(b.or(loadsEarly, isEarlier(firstStores[1], firstStores[0])), weaker('moves an access above an acquire'));
   b.trapIf(isEarlier(lastStores[0], lastStores[1]), weaker('moves a store below a release'));
+  const loadsLate = isEarlier(both(Field.lastLoadByReleases)[0], both(Field.firstLoadByReleases)[1]);
+  b.trapIf(b.and(loadsLate, runsStraight), weaker('moves a load below a release'));
 }
 
-const compare = sideRoutine({ name: 'compareOrderings', parameters: [1, 64] }, (b, _, allAccessesAreNoted, newKinds) => {
-  b.trapIf(b.ne(b.get(cursor.target), b.get(cursor.source)), weaker('lacks an ordering or a fence that the source has'));
-  const countsAgree = [acquires, releases].map(({ source, target }) => b.eq(b.get(source), b.get(target)));
-  const comparesPositions = b.all(allAccessesAreNoted, ...countsAgree);
-  b.forRange(0, b.get(addressCount), (index) => comparePlace(b, b.read(ADDRESSES, index), comparesPositions, newKinds));
-});
+const compare = sideRoutine(
+  { name: 'compareOrderings', parameters: [1, 1, 64] },
+  (b, _, allAccessesAreNoted, runsStraight, newKinds) => {
+    b.trapIf(b.ne(b.get(cursor.target), b.get(cursor.source)), weaker('lacks an ordering or a fence that the source has'));
+    const countsAgree = [acquires, releases].map(({ source, target }) => b.eq(b.get(source), b.get(target)));
+    const comparesPositions = b.all(allAccessesAreNoted, ...countsAgree);
+    b.forRange(0, b.get(addressCount), (index) =>
+      comparePlace(b, b.read(ADDRESSES, index), comparesPositions, runsStraight, newKinds),
+    );
+  },
+);
 
-/** Call this when both sides have finished. `newKinds` has the `Plain` accesses that the target may have made of atomic ones. */
-export function requireSameOrderings(b: Builder, target: Side, allAccessesAreNoted: boolean, newKinds: bigint): void {
-  b.call(compare(target), Number(allAccessesAreNoted), newKinds);
+interface Circumstances {
+  readonly allAccessesAreNoted: boolean;
+  /** The source has no branch or `select`, so that the target can have speculated no load. */
+  readonly runsStraight: boolean;
+  /** The `Plain` accesses that the target may have made of atomic ones. */
+  readonly newKinds: bigint;
+}
+
+/** Call this when both sides have finished. */
+export function requireSameOrderings(
+  b: Builder,
+  target: Side,
+  { allAccessesAreNoted, runsStraight, newKinds }: Circumstances,
+): void {
+  b.call(compare(target), Number(allAccessesAreNoted), Number(runsStraight), newKinds);
 }

@@ -4,6 +4,7 @@ import type { Value } from '../../../core/language/program.ts';
 import { synchronise } from '../../../model/calls/deeds.ts';
 import { ObjectRecord, openObject, Trait } from '../../../model/memory/objects.ts';
 import {
+  BY_UPDATE,
   type Guarantee,
   noteAccess,
   noteFence,
@@ -105,7 +106,7 @@ export function noteUpdate(operation: Operation, pointer: FlatPointer, changes: 
     if (instruction.predicate && !NEEDS_OLD_VALUE.test(instruction.predicate)) whole = b.and(whole, ~strengthOf(['update']));
     whole = b.select(changes, whole, b.and(whole, ~strengthOf(['update', 'store', 'orderedStore'])));
   }
-  noteAtomic(operation, pointer, b.select(succeeds, whole, strength(guaranteesOf(failure, true, false))));
+  noteAtomic(operation, pointer, b.or(b.select(succeeds, whole, strength(guaranteesOf(failure, true, false))), BY_UPDATE));
 }
 
 export function noteFenceOf(operation: Operation): void {
@@ -152,11 +153,18 @@ function newPlainKinds({ source, target }: Pair): bigint {
   return gained('load') | gained('store');
 }
 
+const CHOOSES = /^(br|switch|indirectbr|select)$/;
+
 /** Call this when the target has run. */
 export function finishThreadChecks(context: Context): void {
   if (!comparesOrderings(context)) return;
   const { source } = context.unit.pair;
   // LLVM moves accesses past calls and atomics where promises allow it, and the accesses of callees are not noted.
   const isPlain = source.calls.size === 0 && !source.hasAliasMetadata && !hasParameterWith(source, /^noalias$/);
-  requireSameOrderings(context.b, context.side, isPlain, newPlainKinds(context.unit.pair));
+  const runsStraight = source.entry.blocks.every(({ instructions }) => !instructions.some(({ opcode }) => CHOOSES.test(opcode)));
+  requireSameOrderings(context.b, context.side, {
+    allAccessesAreNoted: isPlain,
+    runsStraight,
+    newKinds: newPlainKinds(context.unit.pair),
+  });
 }

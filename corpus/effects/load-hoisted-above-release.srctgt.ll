@@ -1,0 +1,16 @@
+; expect: correct
+; An access may move into a critical section.
+@flag = global i32 0
+@data = global i32 0
+
+define i32 @src() {
+  store atomic i32 1, ptr @flag release, align 4
+  %v = load i32, ptr @data
+  ret i32 %v
+}
+
+define i32 @tgt() {
+  %v = load i32, ptr @data
+  store atomic i32 1, ptr @flag release, align 4
+  ret i32 %v
+}
