@@ -14,7 +14,7 @@ export interface CodeBlock {
   readonly isOwn: boolean;
   /** Every call of the function being compared runs it. */
   readonly isFirst: boolean;
-  /** Reaching it is undefined behaviour, so that no defined input does. */
+  /** No defined input reaches it: to do so is undefined behaviour, or no branch can lead there. */
   readonly isDeadEnd: boolean;
   /** A text for each instruction that is the same for its unchanged counterpart, whatever the values are called. */
   fingerprints(): string[];

@@ -1,5 +1,6 @@
 // Tells a search's probes of the blocks and comparisons of an LLVM function.
 import { probesOf } from '../../../model/probes.ts';
+import { mayBeReached } from '../../analysis/live-blocks.ts';
 import type { BasicBlock, Instruction, LlvmFunction, Operand } from '../../ir.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import type { Pair } from './pair.ts';
@@ -60,7 +61,8 @@ export function probeBlock({ b, side, fn, unit, host }: Context, block: BasicBlo
     instructions: instructions.length,
     isOwn: isSubject || isReshaped(unit.pair, fn),
     isFirst: isSubject && block === fn.blocks[0],
-    isDeadEnd: instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call),
+    isDeadEnd:
+      (instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call)) || !mayBeReached(fn, block),
     fingerprints: () => instructions.map((instruction) => fingerprint(fn, instruction, FINGERPRINT_DEPTH)),
   });
 }
