@@ -4,7 +4,7 @@ import type { Instruction } from '../ir.ts';
 import { AMDGPU_INTRINSICS } from '../lower/intrinsics/amdgpu.ts';
 import { BUFFER_INTRINSICS } from '../lower/intrinsics/buffers.ts';
 import { CONSTRAINED_INTRINSICS } from '../lower/intrinsics/constrained.ts';
-import { CONTROL_INTRINSICS } from '../lower/intrinsics/control.ts';
+import { alive2Family, CONTROL_INTRINSICS } from '../lower/intrinsics/control.ts';
 import { FLOAT_INTRINSICS } from '../lower/intrinsics/floats.ts';
 import { GPU_REGISTERS } from '../lower/intrinsics/gpu.ts';
 import { HINT_INTRINSICS } from '../lower/intrinsics/hints.ts';
@@ -39,7 +39,7 @@ const TABLES: readonly Rows[] = [
   AMDGPU_PACKETS,
 ];
 
-const FAMILIES: readonly Family[] = [uncomputedFamily, x86Family, opaqueFamily];
+const FAMILIES: readonly Family[] = [uncomputedFamily, x86Family, opaqueFamily, alive2Family];
 
 /** Every row with its name, in order. The members of families are not listed. */
 export const listedRows = (): [string, Intrinsic][] => TABLES.flatMap((table) => Object.entries(table));

@@ -6,7 +6,7 @@ import { requireDereferenceable } from '../../../model/memory/access.ts';
 import { type Datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { withoutTags } from '../../../model/memory/provenance.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
-import type { Rows } from '../../catalogue/row.ts';
+import type { Family, Intrinsic, Rows } from '../../catalogue/row.ts';
 import { applyAttributes, isMisaligned } from '../calls/attributes.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
 import { addressOf, spaceOf } from '../instructions/pointers.ts';
@@ -54,8 +54,13 @@ function assume({ b, side, context, instruction, operands: [[condition]], evalua
   return [];
 }
 
+const ASSUME: Intrinsic = { signature: 'void i1', effect: 'assumes', rule: assume };
+
+/** No release of LLVM has `llvm.assert`. Alive2 reads it as an assumption that passes leave alone, and files for it use that. */
+export const alive2Family: Family = (name) => (name === 'assert' ? ASSUME : undefined);
+
 export const CONTROL_INTRINSICS: Rows = {
-  assume: { signature: 'void i1', effect: 'assumes', rule: assume },
+  assume: ASSUME,
   trap: { signature: 'void', effect: 'trap' },
   ubsantrap: { signature: 'void i8!', effect: 'trap' },
   debugtrap: { signature: 'void', effect: 'breakpoint' },
