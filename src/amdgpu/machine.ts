@@ -91,6 +91,10 @@ export class Machine {
     return this.#features.lastIndexOf(`+${name}`) > this.#features.lastIndexOf(`-${name}`);
   }
 
+  lacksFeature(name: string): boolean {
+    return this.#features.lastIndexOf(`-${name}`) > this.#features.lastIndexOf(`+${name}`);
+  }
+
   /** How many units of the stack pointer make a byte of one lane. */
   get stackScale(): number {
     return this.gpu.flatScratch || this.hasFeature('enable-flat-scratch') ? 1 : this.waveSize;

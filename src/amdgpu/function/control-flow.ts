@@ -88,7 +88,7 @@ class FunctionLowering {
       if (inPlace.has(instruction)) semantics.atBlockStart!(wave, instruction);
       if (!execBeforeExits && semantics.terminator) execBeforeExits = wave.exec;
       if (wave.mode.rounding !== 0 && semantics.floatWidths?.length) throw new Unsupported('floats with another rounding mode');
-      for (const monitor of wave.options.monitors ?? []) monitor.before(wave, instruction);
+      for (const monitor of wave.options.monitors ?? []) monitor.before?.(wave, instruction);
       semantics.lower?.(wave, instruction);
       for (const place of this.#lost.get(instruction) ?? []) {
         for (const lane of wave.lanesOf(place)) wave.writePlace(place, lane, undefined);

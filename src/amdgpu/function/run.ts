@@ -11,7 +11,7 @@ import { Trace } from '../wave/trace.ts';
 import { Wave, type WaveOptions } from '../wave/wave.ts';
 
 export interface Run
-  extends Omit<Surroundings, 'segments' | 'frame'>, Pick<WaveOptions, 'monitors' | 'staleRegisters' | 'excuses'> {
+  extends Omit<Surroundings, 'segments' | 'frame' | 'monitors'>, Pick<WaveOptions, 'monitors' | 'staleRegisters' | 'excuses'> {
   readonly entry: Entry;
   /** The machine code on the other side of the comparison, if that is machine code too. */
   readonly other?: Machine;
@@ -26,6 +26,6 @@ export function runMachine(b: Builder, side: Side, machine: Machine, run: Run): 
   const trace = explains(side.setting) ? new Trace(b, side.role) : undefined;
   const wave = new Wave(b, { side, machine, lanes: entry.lanes, memory, trace, monitors, staleRegisters, excuses });
   entry.enter(wave);
-  for (const monitor of monitors ?? []) monitor.enter(wave);
+  for (const monitor of monitors ?? []) monitor.enter?.(wave);
   lowerMachineFunction(wave, run.observe(wave));
 }

@@ -4,7 +4,6 @@ import { rowOf, semanticsOf } from '../opcodes/index.ts';
 import { findPhysical, type RegisterPlace } from '../registers.ts';
 import { isPhi } from '../syntax/flow.ts';
 import type { LaneCount } from '../wave/lanes.ts';
-import { MONITOR_FILES } from '../wave/monitor.ts';
 
 export interface MirSurvey {
   /** Of each block, with bundles opened. */
@@ -109,7 +108,6 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
   const calls = all.some(({ opcode }) => rowOf(opcode).calls);
   const isSettled = (file: string, dword: number): boolean => {
     if (file === '$exec') return !writesExec;
-    if (file.startsWith(MONITOR_FILES)) return false;
     if (calls && !isVirtual(file)) return false;
     return (
       file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`)

@@ -52,6 +52,7 @@ export interface Semantics {
   readonly memoryUnit?: 'vector' | 'flat' | 'lds' | 'scalar';
   /** The half of its register that it writes. */
   readonly loadsHalf?: 'low' | 'high';
+  readonly compareSwaps?: boolean;
   readonly loadsToLds?: boolean;
   readonly cache?: 'invalidates' | 'writes back';
 

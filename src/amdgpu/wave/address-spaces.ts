@@ -1,9 +1,15 @@
 // Where the address spaces of a GPU lie in the one flat space of the memory model.
+import type { Builder } from '../../core/builder/builder.ts';
+import type { Value } from '../../core/language/program.ts';
 import { aperture } from '../../model/memory/addresses.ts';
 
-export const Space = { flat: 0, global: 1, lds: 3, constant: 4, private: 5, constant32: 6 } as const;
+export const Space = { flat: 0, global: 1, lds: 3, constant: 4, private: 5, constant32: 6, fatPointer: 7, buffer: 8 } as const;
 
 export const APERTURES = { lds: aperture(Space.lds, 32), private: aperture(Space.private, 32) };
+
+export function isInAperture(b: Builder, address: Value, space: keyof typeof APERTURES): Value {
+  return b.eq(b.lshr(address, 32), APERTURES[space] >> 32n);
+}
 
 /** The low end of private memory holds the function's own frame, and the low end of LDS a kernel's own variables. */
 export const OWN_BYTES = 1 << 17;

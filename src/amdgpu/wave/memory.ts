@@ -11,14 +11,14 @@ import { allocate } from '../../model/memory/locals.ts';
 import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import type { FlatPointer } from '../../model/memory/pointers.ts';
 import { ANYWHERE, Kind } from '../../model/memory/provenance.ts';
-import type { Bytes } from '../../model/memory/words.ts';
+import { type Bytes, excusingNewStores } from '../../model/memory/words.ts';
 import { impossibleIf, undefinedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
 import type { MirInstruction, MirOperand } from '../mir.ts';
 import { literalOffsets } from '../function/survey.ts';
 import { printMirOperand } from '../syntax/print.ts';
-import { APERTURES, OWN_BYTES, Space } from './address-spaces.ts';
+import { APERTURES, isInAperture, OWN_BYTES, Space } from './address-spaces.ts';
 import type { Conflicts } from './conflicts.ts';
 import type { Frame } from './frame.ts';
 import type { Lane } from './lanes.ts';
@@ -34,6 +34,19 @@ export interface Access {
   /** None for a scalar access. */
   readonly lane?: Lane;
   readonly enabled: Value;
+  /** The cache bits. */
+  readonly policy?: number;
+}
+
+/** An access of an instruction that takes place. */
+export interface Transaction extends Access {
+  readonly instruction: MirInstruction;
+  readonly kind: 'load' | 'store' | 'update';
+  /** Flat. */
+  readonly address: Value;
+  readonly size: number;
+  /** False for a compare-and-swap that fails. */
+  readonly succeeds: Value;
 }
 
 export interface Surroundings {
@@ -49,6 +62,7 @@ export interface Surroundings {
   readonly conflicts?: Conflicts;
   /** Whether pointers into the caller's private memory may be passed in. */
   readonly reachesCaller: boolean;
+  readonly monitors?: readonly { readonly access?: (transaction: Transaction) => void }[];
 }
 
 /** Room for the LDS, a whole wave and as many lanes of spilled scalars. */
@@ -96,7 +110,46 @@ export class WaveMemory {
     return b.extract(b.sub(b.add(address, operand.offset - BigInt(literal)), from), half === 'hi' ? 32 : 0, 32);
   }
 
+  #announce(access: Access, kind: Transaction['kind'], address: Value, size: number, succeeds = TRUE): void {
+    const { instruction } = access;
+    if (!instruction) return;
+    const transaction = { ...access, instruction, kind, address: this.#flatten(access, address), size, succeeds };
+    for (const monitor of this.#around.monitors ?? []) monitor.access?.(transaction);
+  }
+
   load(access: Access, address: Value, size: number): Value {
+    const load = (): Value[] => {
+      this.#announce(access, 'load', address, size);
+      return [this.#read(access, address, size)];
+    };
+    return this.#b.either(access.enabled, load, () => [constant(8 * size, 0)])[0];
+  }
+
+  store(access: Access, address: Value, value: Value): void {
+    this.#b.when(access.enabled, () => {
+      this.#announce(access, 'store', address, value.width / 8);
+      this.#write(access, address, value, this.#isPrivate(access, address));
+    });
+  }
+
+  /** Returns the old contents. */
+  update(access: Access, address: Value, size: number, change: (old: Value) => { value: Value; succeeds: Value }): Value {
+    const update = (): Value[] => {
+      const old = this.#read(access, address, size);
+      const { value, succeeds } = change(old);
+      this.#announce(access, 'update', address, size, succeeds);
+      this.#write(access, address, value, TRUE);
+      return [old];
+    };
+    return this.#b.either(access.enabled, update, () => [constant(8 * size, 0)])[0];
+  }
+
+  #isPrivate({ space }: Access, address: Value): Value {
+    if (space === 'flat') return isInAperture(this.#b, address, 'private');
+    return space === 'private' ? TRUE : FALSE;
+  }
+
+  #read(access: Access, address: Value, size: number): Value {
     const b = this.#b;
     const flat = this.#flatten(access, address);
     const { segments } = this.#around;
@@ -111,8 +164,7 @@ export class WaveMemory {
     const space = access.instruction?.memory[0]?.space ?? Space.flat;
     const mayBeSegment = address.width === 64 && (address.bits !== undefined || !access.lane || space === Space.constant);
     const fromSegment = (): Value[] => [segments.read(flat, size, () => choose(b, this.#side, 32))];
-    const load = (): readonly Value[] => b.either(mayBeSegment ? segments.holds(flat) : FALSE, fromSegment, fromMemory);
-    return b.either(access.enabled, load, () => [constant(8 * size, 0)])[0];
+    return b.either(mayBeSegment ? segments.holds(flat) : FALSE, fromSegment, fromMemory)[0];
   }
 
   /** llc widens an aligned load, even past the end of a global. */
@@ -136,11 +188,11 @@ export class WaveMemory {
     return { bits: plane('bits'), undef: plane('undef') };
   }
 
-  store(access: Access, address: Value, value: Value): void {
-    this.#b.when(access.enabled, () => {
-      const { pointer } = this.#locate(access, this.#flatten(access, address), value.width / 8, true);
-      storeBytes(this.#b, this.#side, pointer, plainBytes(value));
-    });
+  /** With `cannotRace`, no other thread is harmed if it stores a byte back that the source leaves alone. */
+  #write(access: Access, address: Value, value: Value, cannotRace: Value): void {
+    const [b, side] = [this.#b, this.#side];
+    const { pointer } = this.#locate(access, this.#flatten(access, address), value.width / 8, true);
+    excusingNewStores(b, side.role === 'target' ? cannotRace : FALSE, () => storeBytes(b, side, pointer, plainBytes(value)));
   }
 
   #flatten({ space }: Access, address: Value): Value {
@@ -186,7 +238,7 @@ export class WaveMemory {
       .map(([object, address]) => b.ule(b.sub(flat, b.or(b.zext(address, 64), APERTURES.private)), object.size - size));
     // The arguments of calls lie above the frame.
     if (this.#machine.survey.calls) inside.push(b.and(inFrame, b.uge(b.zext(flat, 32), this.frame.top)));
-    const isPrivate = space === 'private' ? TRUE : b.eq(b.lshr(flat, 32), APERTURES.private >> 32n);
+    const isPrivate = space === 'private' ? TRUE : isInAperture(b, flat, 'private');
     undefinedIf(
       b,
       this.#side,

@@ -18,7 +18,7 @@ import { Survey } from '../../llvm/lower/function/survey.ts';
 import { datum } from '../../model/values/datum.ts';
 import { ANYWHERE } from '../../model/memory/provenance.ts';
 
-const OTHER_SPACE = /addrspace\(([26-9]|\d\d+)\)/;
+const OTHER_SPACE = /addrspace\(([2679]|\d\d+)\)/;
 
 export class CompiledSource {
   readonly module: LlvmModule;

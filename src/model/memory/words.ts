@@ -3,7 +3,7 @@
 // An object has a stamp that says what it was last filled with. A word whose own stamp differs is stale and is filled
 // again, so that a callee's writes, a new lifetime and `calloc` all take constant time.
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { constant, FALSE, TRUE, isZero } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
@@ -227,6 +227,20 @@ const STORED = {
 /** From here on, the target may store only to those bytes of that memory which the source stores to. */
 export function compareStoresTo(b: Builder, memory: keyof typeof STORES_TO): void {
   b.set(comparedStores, STORES_TO[memory]);
+}
+
+/** Where `condition` holds, the stores of `body` are not compared. */
+export function excusingNewStores(b: Builder, condition: Value, body: () => void): void {
+  if (isZero(condition)) return body();
+  const before = b.get(comparedStores);
+  b.set(comparedStores, b.select(condition, constant(2, 0), before));
+  body();
+  b.set(comparedStores, before);
+}
+
+/** While stores are compared: whether the source has stored to the byte, in an input object. */
+export function sourceHasStored(b: Builder, address: Value): Value {
+  return b.bit(b.lshr(b.read(STORED.source, b.lshr(address, 3)), b.shl(b.and(address, 7), 3)), 0);
 }
 
 export function noteStored(b: Builder, side: Side, object: ObjectRecord, key: Value, mask: Value): void {

@@ -1,9 +1,10 @@
-// AMDGPU's raw buffers: a base and a size in a descriptor. Past the size, a load gives zero and a store does nothing.
+// The intrinsics of AMDGPU's raw buffers.
 import { constant, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { advance } from '../../../model/memory/access.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
+import { BASE_BITS, isInBuffer } from '../../../model/gpu/buffer-range.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import type { Type } from '../../types.ts';
@@ -14,8 +15,6 @@ import { combine, type Lanes, type Operation, type Rule } from '../instructions/
 import { eachLane } from './integer.ts';
 import { eitherLanes } from './masked.ts';
 import { oddCall, resultWidth } from './operands.ts';
-
-const BASE_BITS = 48;
 
 const makeResource: Rule = (operation) => {
   const { b, side, operands } = operation;
@@ -37,21 +36,11 @@ function locate(operation: Operation, at: number, type: Type): { inside: Value; 
   const { b, side, context, instruction, operands } = operation;
   const [resource, ...words] = operands.slice(at).flat();
   if (resource.bits.width !== 128) throw oddCall(operation);
-  approximatedIf(b, side, TRUE, 'a buffer access');
   const base = pointerOf(context, resource, instruction.operands[at].type);
   undefinedIf(b, side, b.any(...words.map((word) => isUndefOrPoison(b, word))), 'accesses a buffer at a poison or undef offset');
-  const [offset, scalarOffset] = words.map(({ bits }) => b.zext(bits, 64));
-  const [limit, size] = [b.zext(b.extract(resource.bits, 64, 32), 64), constant(64, context.layout.storeSize(type))];
-  const inside = b.ule(b.add(b.add(offset, scalarOffset), size), limit);
-  undecidedIf(b, b.ne(b.extract(resource.bits, BASE_BITS, 16), 0), 'a buffer has a stride or is swizzled');
-  undecidedIf(b, b.andNot(b.ult(offset, limit), inside), 'GPUs differ on whether a buffer access is in range');
-  return {
-    inside,
-    pointer() {
-      const pointer = advance(b, base, b.add(offset, scalarOffset));
-      return pointer;
-    },
-  };
+  const [offset, scalarOffset] = words.map(({ bits }) => bits);
+  const inside = isInBuffer(b, side, resource.bits, offset, scalarOffset, context.layout.storeSize(type));
+  return { inside, pointer: () => advance(b, base, b.add(b.zext(offset, 64), b.zext(scalarOffset, 64))) };
 }
 
 function readBuffer(operation: Operation, inside: Value, read: () => Lanes): Lanes {
