@@ -63,13 +63,16 @@ function requireAddressesKept({ b, side, fn, unit }: Context, values: readonly L
 /**
  * A pass may put a `captures(none)` pointer in the place of poison, as when it folds a `select`, and that is forgiven. No pass
  * has cause to if the source only accesses memory through the pointer, so then any copy that the target leaves is a fault.
+ * A proof forgives none.
  */
 function requireNoCopyLeft({ b, side, fn, unit: { pair } }: Context, result: Lanes, returned: Value): void {
-  if (!side.policy.isAccused || !(pair.target.storesPointers || result.some(({ object }) => object))) return;
+  if (side.role === 'source' || !(pair.target.storesPointers || result.some(({ object }) => object))) return;
   const promised = fn.attributes.parameters.flatMap((list, index) => (tagsOf(list) & Tag.noCapture ? [index] : []));
-  if (promised.length === 0 || !promised.every((index) => isOnlyAccessed(pair.source.entry, index))) return;
+  const { isAccused } = side.policy;
+  if (promised.length === 0 || (isAccused && !promised.every((index) => isOnlyAccessed(pair.source.entry, index)))) return;
   b.when(returned, () => {
-    if (pair.target.storesPointers) captureStoredPointers(b, side);
+    // A proof looks at memory when it compares it.
+    if (isAccused && pair.target.storesPointers) captureStoredPointers(b, side);
     for (const lane of result) if (lane.object) b.when(b.not(isUndefOrPoison(b, lane)), () => capture(b, side, lane.object!));
   });
 }
