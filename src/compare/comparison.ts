@@ -106,6 +106,8 @@ export interface Result {
   /** Set for a fault of a kind that LLVM knowingly lives with. */
   readonly knownClass?: 'undef input' | Pardon;
   readonly assumptions?: readonly string[];
+  /** Where real code was run: `host`, or the name of an emulator. */
+  readonly ranOn?: string;
 }
 
 export interface CheckOptions {

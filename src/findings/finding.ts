@@ -24,6 +24,9 @@ export interface Finding {
   readonly instructions: number;
   readonly counterexample?: Counterexample;
   readonly knownClass?: KnownClass;
+  /** For code that was run: where, as in a result, and what shows that the fault is in `pass`. */
+  readonly ranOn?: string;
+  readonly blame?: string;
   /** The operations in `before`. */
   readonly operations: readonly string[];
   /** Findings with equal signatures count as one fault. It holds no names, constants, widths or versions. */

@@ -17,8 +17,8 @@ export interface Shapes {
     own: Value,
     ...keys: Value[]
   ): { readonly object: Value; readonly bits: Value };
-  /** The bits and the provenance of a word, which is first read as `hint` says. */
-  word(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[];
+  /** The bits and the provenance of a word, which is first read as `hint` says. By default only its pointers are shaped. */
+  word?(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[];
 }
 
 export interface InputSource {

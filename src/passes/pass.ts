@@ -1,4 +1,6 @@
+import type { CheckOptions, Result } from '../compare/comparison.ts';
 import type { Language, Program } from '../compare/program.ts';
+import type { LlvmModule } from '../llvm/ir.ts';
 
 export type PassOutcome =
   | { readonly kind: 'unchanged' }
@@ -17,18 +19,52 @@ export interface Stage {
   readonly perFunction?: boolean;
 }
 
+export interface FunctionIn {
+  readonly module: LlvmModule;
+  readonly name: string;
+}
+
+/** What became of one function: a result if llc compiled it, and otherwise a failure. */
+export interface Execution {
+  readonly result?: Result;
+  readonly failure?: Extract<PassOutcome, { message: string }>;
+}
+
+export type WrongStage = Stage & { readonly result: Result };
+
+export interface Blame {
+  readonly pass: string;
+  /** What shows that, in a sentence or two. */
+  readonly evidence: string;
+}
+
+/** A compiler whose code is no program that refute can read, so that it is tested by running it. */
+export interface Backend {
+  /** One execution for each function, in order. Many at a time is much cheaper. */
+  test(functions: readonly FunctionIn[], options: CheckOptions): Promise<Execution[]>;
+  /** The first of its passes on IR that is wrong for the function. No code is run. */
+  wrongPassOnIr(fn: FunctionIn, options: CheckOptions): Promise<WrongStage | undefined>;
+  /** These two are for a function that `test` found incorrect. */
+  blame(fn: FunctionIn, options: CheckOptions): Promise<Blame>;
+  assemblyOf(fn: FunctionIn): Promise<string>;
+}
+
 export interface Pass {
   readonly name: string;
   readonly accepts: Language;
   /** The target that generated programs should name. */
   readonly triple?: string;
   readonly gpu?: string;
+  /** With a `backend`, the processor. */
+  readonly cpu?: string;
   /** The major version of the LLVM that reads the programs, if one does. */
   readonly llvmVersion?: number;
   /** The options of `refute` that name this pass, for replay commands. */
   readonly options: readonly string[];
   /** One outcome for each program, in order. Programs are left as they are. Many at a time is much cheaper. */
   run(programs: readonly Program[]): Promise<PassOutcome[]>;
+  /** With this, `run` only tells whether the programs compile. */
+  readonly backend?: Backend;
   /** Whether it looks at one function at a time. By default it may not. */
   isPerFunction?(): Promise<boolean>;
   /** For a pipeline: every step that changed the program. */

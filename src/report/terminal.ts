@@ -86,10 +86,13 @@ export function codeOf(text: string): string {
   return text.replace(/^(name:.*\n)(?:(?!body:).*\n)*(?=body:)/gm, '$1');
 }
 
-type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'knownClass' | 'replay'>> & Demangled;
+type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'knownClass' | 'replay' | 'blame' | 'ranOn'>> &
+  Demangled;
+
+const placeOfRun = (ranOn: string): string => (ranOn === 'host' ? 'natively' : `under the emulator ${ranOn}`);
 
 function renderEvidence(
-  { before, after, counterexample, knownClass, replay, demangled = {} }: Evidence,
+  { before, after, counterexample, knownClass, replay, blame, ranOn, demangled = {} }: Evidence,
   colours: Colours,
 ): string {
   const names = Object.entries(demangled).map(([symbol, name]) => ({ label: `@${symbol}`, text: name }));
@@ -98,6 +101,11 @@ function renderEvidence(
     ...section('After', after && codeOf(after), colours),
     ...(counterexample ? [renderCounterexample(counterexample, colours)] : []),
     ...section('Names', aligned(names), colours),
+    ...section(
+      'Where',
+      [blame, ranOn && `The code ran ${placeOfRun(ranOn)}`].flatMap((line) => (line ? `${line}.\n` : [])).join(''),
+      colours,
+    ),
     ...section('Note', knownClass && KNOWN_CLASSES[knownClass], colours),
     ...section('Replay', replay && quoteWords(replay), colours),
   ]
@@ -122,7 +130,10 @@ function subjectOf(record: CheckRecord & Demangled): string {
 function describeCoverage({ source, target, distinctInputs }: Coverage, defined: number): string {
   const share = ({ instructions: { reached, unreached } }: SideCoverage): string => `${reached}/${reached + unreached}`;
   const isWhole = source.blocks.unreached.length + target.blocks.unreached.length === 0;
-  const reached = isWhole ? 'all code reached' : `reached ${share(source)} source and ${share(target)} target instructions`;
+  // Of code that was run, only the source is measured.
+  const ofTarget = target.blocks.reached.length + target.blocks.unreached.length > 0 ? ` and ${share(target)} target` : '';
+  const all = ofTarget ? 'all code reached' : 'all of the source reached';
+  const reached = isWhole ? all : `reached ${share(source)} source${ofTarget} instructions`;
   return distinctInputs < Math.min(defined, MOST_DISTINCT) ? `${distinctInputs} distinct, ${reached}` : reached;
 }
 
@@ -135,6 +146,7 @@ function remarksOn(record: CheckRecord): string {
   return [
     inputs > 0 ? counts : '',
     ...(record.coverage && defined > 0 ? [describeCoverage(record.coverage, defined)] : []),
+    record.ranOn !== undefined && defined > 0 ? `ran ${placeOfRun(record.ranOn)}` : '',
     withDetail(record.reason, record.detail),
     assumptions.length > 0 ? `assuming ${assumptions.join(', ')}` : '',
   ]

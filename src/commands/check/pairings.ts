@@ -1,4 +1,5 @@
 // From a job to the pairs of programs that it asks to compare.
+import type { CheckOptions } from '../../compare/comparison.ts';
 import { definedFunctions, type Program } from '../../compare/program.ts';
 import { isTimeUp, OutOfTime } from '../../support/deadline.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
@@ -38,6 +39,7 @@ export type Preparation = () => Promise<readonly Prepared[]>;
 
 export interface PairingRequest {
   readonly spec: PassSpec;
+  readonly options?: CheckOptions;
   readonly eachPass?: boolean;
   readonly functions?: readonly string[];
   readonly sourceName?: string;
@@ -131,6 +133,10 @@ async function prepare({ path, against }: CheckJob, request: PairingRequest, use
     return (await import('./passes.ts')).throughRunLines(path, text, before, runs, request);
   }
   if (errors.length > 0) return errors;
+  if (spec.triple !== undefined && before.language === 'llvm') {
+    use.note('tool', before.language);
+    return (await import('./passes.ts')).throughPass(path, before, { ...spec, tool: 'llc' }, request);
+  }
   throw new InputError(
     'nothing to compare: there is no @src and @tgt, and no RUN line with opt or llc. Name a second file, --passes or --pass',
     { file },

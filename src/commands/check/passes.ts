@@ -7,25 +7,18 @@ import { withoutUnrelatedFunctions } from '../../llvm/edit/cut-text.ts';
 import type { RunLine } from '../../passes/guard/run-lines.ts';
 import { type Pass, type PassOutcome, sawOneFunctionAtATime } from '../../passes/pass.ts';
 import { resolvePass } from '../../passes/resolve.ts';
-import { overriding, type PassSpec } from '../../passes/spec.ts';
+import { overriding, type PassSpec, withTripleOf } from '../../passes/spec.ts';
 import { layoutOption } from '../../passes/toolchain/data-layout.ts';
 import { ToolUsageError } from '../../passes/toolchain/tool.ts';
 import type { Pairing, PairingRequest, Prepared } from './pairings.ts';
-import { type CheckRecord, outOfTime, withoutInputs } from './record.ts';
+import { type CheckRecord, FAULT_REASONS, FAULTS, outOfTime, withoutInputs } from './record.ts';
 import { programOf } from '../../passes/input-files.ts';
 import { piecesOf } from '../../findings/minimize/failures.ts';
-
-export const FAULTS = { crashed: 'crash', hung: 'hang', invalid: 'invalid output' } as const;
-export const FAULT_REASONS = {
-  crashed: 'The pass crashed',
-  hung: 'The pass did not finish',
-  invalid: 'The pass wrote invalid code',
-};
 
 /** Every stage is a whole module, so beyond this many functions each goes through the pipeline alone. */
 const MAX_FUNCTIONS_FOR_STAGES = 16;
 
-type Scope = Pick<PairingRequest, 'eachPass' | 'functions'>;
+type Scope = Pick<PairingRequest, 'eachPass' | 'functions' | 'options'>;
 type Failed = Extract<PassOutcome, { message: string }>;
 
 class PassRun {
@@ -113,10 +106,15 @@ class PassRun {
     );
   }
 
-  async pairings(given: Program, { eachPass, functions }: Scope): Promise<Prepared[]> {
+  async pairings(given: Program, { eachPass, functions, options }: Scope): Promise<Prepared[]> {
     const names = definedFunctions(given).filter((name) => functions?.includes(name) ?? true);
     // It gives no record, but tells which names there are.
     if (names.length === 0) return [this.#pairing(given, given)];
+    const { backend } = this.#pass;
+    if (backend && given.language === 'llvm') {
+      const request = { pass: this.#pass, backend, path: this.#path, eachPass, options };
+      return [(await import('./executed.ts')).executedFunctions(given, names, request)];
+    }
     const program = await this.#cutDown(given, names);
     const [outcome] = await this.#pass.run([program]);
     if ('message' in outcome) return this.#narrow(program, names, outcome);
@@ -129,7 +127,7 @@ class PassRun {
 }
 
 export async function throughPass(path: string, program: Program, spec: PassSpec, scope: Scope = {}): Promise<Prepared[]> {
-  const pass = await resolvePass({ ...spec, language: program.language });
+  const pass = await resolvePass({ ...withTripleOf(program, spec), language: program.language });
   return new PassRun(pass, spec, path, program.file).pairings(program, scope);
 }
 

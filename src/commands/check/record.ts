@@ -14,6 +14,8 @@ export interface CheckRecord extends Result {
   readonly target?: string;
   /** What made the target. With `--each-pass`, the first pass that was wrong. */
   readonly pass?: string;
+  /** For code that was run, what shows that the fault is in that pass. */
+  readonly blame?: string;
   /** The options and passes of a `RUN:` line that did not reach the tool. */
   readonly leftOut?: readonly string[];
   /** With `--bidirectional`, the second check, in which the target is the source. */
@@ -38,6 +40,13 @@ export interface CheckRecord extends Result {
   /** `--time` ended the search for types or suggestions, so there may be more. */
   readonly outOfTime?: boolean;
 }
+
+export const FAULTS = { crashed: 'crash', hung: 'hang', invalid: 'invalid output' } as const;
+export const FAULT_REASONS = {
+  crashed: 'The pass crashed',
+  hung: 'The pass did not finish',
+  invalid: 'The pass wrote invalid code',
+};
 
 export function isFault(record: CheckRecord): boolean {
   return (record.verdict === 'incorrect' && !record.tolerated) || record.fault !== undefined;

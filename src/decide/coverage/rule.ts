@@ -44,3 +44,10 @@ export function shortfallOf(map: CodeMap, { undecided }: Pick<Result, 'undecided
   }
   return undecided > 0 && map.distinctInputs < LEAST_DISTINCT ? 'only one input could be decided' : undefined;
 }
+
+/** The same where the target is real code, of which nothing is known. No solver tells which blocks are dead. */
+export function shortfallOfSource({ unreached, blocks }: CodeMap): string | undefined {
+  const live = blocks.filter(({ isDead }) => !isDead);
+  const isEnough = instructionsIn(unreached) <= (1 - LEAST_SHARE_OF_ALL) * instructionsIn(live);
+  return isEnough ? undefined : `no defined input reached ${named(unreached)}`;
+}

@@ -88,7 +88,8 @@ function record(judge: Judge, witness: Witness) {
   return { sections, bytes, read };
 }
 
-function trace(judge: Judge, witness: Witness, fault: Trap): Counterexample {
+/** For an input that is to be shown as it is. */
+export function traceFailure(judge: Judge, witness: Witness, fault: Trap): Counterexample {
   const { sections, bytes, read } = record(judge, witness);
   const linesOf = (section: Section): Line[] => sections[section].map(({ line }) => line);
   const tidied = (source: Line[], target: Line[]): Trace => {
@@ -140,5 +141,5 @@ export function describeFailure(first: Judge, witness: Witness): Failure {
   // A pardon changes values, so the trace does without one unless a known fault would then come first.
   const plain = judge === first ? fault : interpret(first.program, small);
   const isSame = plain.kind === 'fault' && plain.reason === fault.reason && plain.detail === fault.detail;
-  return { ...failure, counterexample: trace(isSame ? first : judge, small, fault) };
+  return { ...failure, counterexample: traceFailure(isSame ? first : judge, small, fault) };
 }

@@ -106,7 +106,7 @@ export function namedNodes(metadata: LlvmModule['metadata']): readonly NamedNode
   return namedNodeLists.get(metadata)!;
 }
 
-function structsUsedBy(definitions: readonly Definition[]): Map<string, StructType> {
+export function structsUsedBy(definitions: readonly Definition[]): Map<string, StructType> {
   const types = new Set<Type | undefined>();
   const addAttributes = ({ function: own, parameters }: AttributeList): void => {
     for (const attribute of [own, ...parameters].flat()) types.add(attribute.type);

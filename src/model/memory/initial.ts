@@ -233,11 +233,11 @@ function steeredWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Val
     const { shapes } = side.setting.inputs;
     const drawn = (): Value[] => b.call(drawWord(side), place, hint);
     const shaped = (): Value[] => {
-      const [address, object] = shapes!.word(b, side, key, epoch, hint);
+      const [address, object] = shapes!.word!(b, side, key, epoch, hint);
       const isPossible = b.andNot(canAlias(b, object), isUnreachable(b, side.setting, b.zext(object, 32)));
       return [address, b.select(isPossible, object, 0)];
     };
-    const [bits, provenance] = b.either(shapes ? b.ne(hint, Hint.pointer32) : FALSE, shaped, drawn);
+    const [bits, provenance] = b.either(shapes?.word ? b.ne(hint, Hint.pointer32) : FALSE, shaped, drawn);
     [bits, provenance, constant(64, 1)].forEach((value, field) => b.write(DRAWN, place, field, value));
     side.setting.inputs.suggest(b, WORD_BITS, bits, key, epoch);
     b.when(b.ne(provenance, 0), () => side.setting.inputs.suggest(b, WORD_PROVENANCE, provenance, key, epoch));

@@ -14,7 +14,7 @@ import { isAmdgpuTriple } from '../../llvm/triple.ts';
 /** llc only warns about a processor that it does not know, and then compiles for another. */
 async function checkTarget(llvm: Llvm, { triple = DEFAULT_TRIPLE, gpu, confined }: PassSpec): Promise<void> {
   const Refusal = confined ? Unsupported : InputError;
-  if (!isAmdgpuTriple(triple)) throw new Refusal(`machine code is checked for AMDGPU (amdgcn) only, not for ${triple}`);
+  if (!isAmdgpuTriple(triple)) throw new Refusal(`machine IR is checked for AMDGPU (amdgcn) only, not for ${triple}`);
   if (gpu === undefined || (findGpu(gpu)?.since ?? Infinity) <= llvm.version) return;
   const outcome = await runTool(llvm, 'llc', [`-mtriple=${triple}`, `-mcpu=${gpu}`, '-filetype=null'], '');
   if (outcome.kind === 'done' && !outcome.stderr.includes('not a recognized processor')) return;
@@ -28,6 +28,9 @@ async function checkTarget(llvm: Llvm, { triple = DEFAULT_TRIPLE, gpu, confined 
 }
 
 export async function llcPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
+  const { triple, passes, language } = given;
+  if (triple !== undefined && !isAmdgpuTriple(triple) && passes === undefined && language !== 'mir')
+    return (await import('../native/pass.ts')).nativePass(llvm, { ...given, triple });
   const spec = { ...given, llvm: llvm.name };
   await checkTarget(llvm, spec);
   const llc = new Llc(llvm, spec);

@@ -44,8 +44,8 @@ function searchPath(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter((folder) => folder !== '');
 }
 
-/** The versions that have an `opt-N` or `llc-N` in the folders, newest first. */
-function versionsIn(folders: readonly string[]): string[] {
+/** The versions that have one of the tools in the folders, as `opt-N`, newest first. */
+function versionsIn(folders: readonly string[], tools: readonly string[] = MAIN_TOOLS): string[] {
   const names = folders.flatMap((folder) => {
     try {
       return readdirSync(folder);
@@ -53,7 +53,10 @@ function versionsIn(folders: readonly string[]): string[] {
       return [];
     }
   });
-  const versions = names.flatMap((name) => /^(?:opt|llc)-(\d+)$/.exec(name)?.[1] ?? []);
+  const versions = names.flatMap((name) => {
+    const [, tool, version] = /^(.+)-(\d+)$/.exec(name) ?? [];
+    return tools.includes(tool) ? version : [];
+  });
   return [...new Set(versions)].sort((a, b) => Number(b) - Number(a));
 }
 
@@ -145,4 +148,12 @@ export function toolPath(llvm: Llvm, tool: string): string {
   if (!path)
     throw new InputError(`LLVM ${llvm.release} in ${llvm.folders[0]} has no ${tool}. In a build, run \`ninja ${tool}\`.`);
   return path;
+}
+
+/** A program on the PATH, under its plain name or else with the highest version after it, as in `ld.lld-22`. */
+export function findProgram(name: string): string | undefined {
+  const [plain] = programsIn(searchPath(), [name]);
+  if (plain !== undefined) return plain;
+  const versions = versionsIn(searchPath(), [name]).map((version) => `${name}-${version}`);
+  return versions.flatMap((versioned) => programsIn(searchPath(), [versioned]))[0];
 }

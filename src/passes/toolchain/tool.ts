@@ -9,13 +9,14 @@ import { spelledForRelease, withKnownTriples } from './spelling.ts';
 
 /** `log` is all of standard error. */
 export type ToolFailure = Extract<PassOutcome, { message: string }> & { readonly log?: string };
-export type ToolOutcome = { readonly kind: 'done'; readonly stdout: string; readonly stderr: string } | ToolFailure;
+export type ToolOutcome = ({ readonly kind: 'done' } & Pick<ProcessResult, 'stdout' | 'stderr' | 'bytes'>) | ToolFailure;
 
 export interface ToolOptions {
   /** By default it grows with the input. */
   readonly seconds?: number;
   /** The options come from a file, so the tool runs in an empty folder that is then removed. */
   readonly confined?: boolean;
+  readonly writesBytes?: boolean;
 }
 
 /** The tool would not take its options, whatever the input. */
@@ -41,8 +42,8 @@ function complaint(stderr: string): string {
 }
 
 /** For any process that reads a program and writes one. */
-export function classify(tool: string, { status, signal, code, stdout, stderr }: ProcessResult): ToolOutcome {
-  if (status === 'succeeded') return { kind: 'done', stdout, stderr };
+export function classify(tool: string, { status, signal, code, stdout, stderr, bytes }: ProcessResult): ToolOutcome {
+  if (status === 'succeeded') return { kind: 'done', stdout, stderr, ...(bytes && { bytes }) };
   if (status === 'timed out') return { kind: 'hung', message: `${tool} did not finish in time`, log: stderr };
   const message = complaint(stderr);
   if (BROKEN_OUTPUT.test(stderr)) return { kind: 'invalid', message, log: stderr };
@@ -70,7 +71,7 @@ export async function runTool(
   const seconds = options.seconds ?? timeLimit(input);
   async function runOn(text: string): Promise<ToolOutcome> {
     const runIn = (folder?: string): Promise<ProcessResult> =>
-      runProcess(toolPath(llvm, tool), given.options, { input: text, seconds, folder });
+      runProcess(toolPath(llvm, tool), given.options, { input: text, seconds, folder, writesBytes: options.writesBytes });
     return classify(tool, await (options.confined ? withTemporaryFolder(runIn) : runIn()));
   }
 

@@ -17,6 +17,10 @@ export interface ProcessOptions {
   readonly sharesOutput?: boolean;
   /** The child reads this process's standard input, in place of `input`. */
   readonly sharesInput?: boolean;
+  /** Standard output is no text, and comes as `bytes` alone. */
+  readonly writesBytes?: boolean;
+  /** The child gets none of this process's environment. */
+  readonly isStranger?: boolean;
 }
 
 export interface ProcessResult {
@@ -26,6 +30,7 @@ export interface ProcessResult {
   readonly signal: NodeJS.Signals | null;
   readonly stdout: string;
   readonly stderr: string;
+  readonly bytes?: Buffer;
 }
 
 /** How long the child has been ready to run but waiting, which on a busy machine is no sign of a hang. Linux alone tells. */
@@ -89,8 +94,9 @@ async function resultOf(child: ChildProcess, id: number, options: ProcessOptions
   cancelLimit();
   untrack();
   if (size > MAX_OUTPUT_BYTES) throw new InputError(`${child.spawnfile} printed more than ${MAX_OUTPUT_BYTES >> 20} MB`);
-  const [stdout, stderr] = [output, errors].map((chunks) => Buffer.concat(chunks).toString());
-  return { status: statusOf(code, signal, timedOut), code, signal, stdout, stderr };
+  const [bytes, stderr] = [Buffer.concat(output), Buffer.concat(errors).toString()];
+  const written = options.writesBytes ? { stdout: '', bytes } : { stdout: bytes.toString() };
+  return { status: statusOf(code, signal, timedOut), code, signal, stderr, ...written };
 }
 
 let environment: NodeJS.ProcessEnv | undefined;
@@ -104,7 +110,7 @@ export async function runProcess(command: string, words: readonly string[], opti
   const sink = options.sharesOutput ? 'inherit' : 'pipe';
   const child = spawn(command, words, {
     cwd: options.folder,
-    env: { ...environment, ...temporaryFiles, ...announceChild() },
+    env: { ...(options.isStranger ? {} : environment), ...temporaryFiles, ...announceChild() },
     detached: HAS_PROCESS_GROUPS,
     stdio: [options.sharesInput ? 'inherit' : 'pipe', sink, sink],
   });

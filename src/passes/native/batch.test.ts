@@ -1,0 +1,150 @@
+import { readFileSync } from 'node:fs';
+import { resultsOf, testWithEmulators } from './testing.ts';
+
+const test = await testWithEmulators();
+const BOUNDARY = readFileSync(new URL('fixtures/boundary.ll', import.meta.url), 'utf8');
+
+const TARGETS = [
+  { triple: 'x86_64-linux-gnu', clobber: 'xorl %r13d, %r13d', register: 'r13' },
+  { triple: 'aarch64-linux-gnu', clobber: 'fmov d9, xzr', register: 'd9' },
+  { triple: 'riscv64-linux-gnu', toolOptions: ['-mattr=+m,+a,+d'], clobber: 'li s5, 0', register: 's5' },
+];
+
+/** For each fault: a function, the text to replace in what llc gets, what takes its place, and the verdict's words. */
+const faultsFor = (clobber) => ({
+  value: ['i32 @value(i32 %v) {\n%r = add i32 %v, 71\nret i32 %r }', 'i32 %v, 71', 'i32 %v, 72', 'Value mismatch'],
+  rare: [
+    'i1 @rare(i64 %v) {\n%r = icmp ult i64 %v, 81985529216486895\nret i1 %r }',
+    'ult i64 %v, 8198',
+    'ule i64 %v, 8198',
+    'Value mismatch',
+  ],
+  upperBits: [
+    'i64 @upperBits(i8 %narrow) {\n%r = zext i8 %narrow to i64\nret i64 %r }',
+    /i8 %narrow\) \{\s+%r = zext i8 %narrow to i64/,
+    'i64 %narrow) {\n%r = add i64 %narrow, 0',
+    'Value mismatch',
+  ],
+  memory: ['void @memory(ptr %m) {\nstore i16 1234, ptr %m\nret void }', 'i16 1234', 'i16 1235', 'Mismatch in memory'],
+  writesWhatIsRead: [
+    'i64 @writesWhatIsRead(ptr %read) {\n%r = load i64, ptr %read\nret i64 %r }',
+    'load i64, ptr %read',
+    '$&\nstore i64 5, ptr %read',
+    'writes memory that the source does not',
+  ],
+  writesPastEnd: [
+    'void @writesPastEnd(ptr %past) {\nstore i64 1, ptr %past\nret void }',
+    'store i64 1, ptr %past',
+    '$&\n%far = getelementptr i8, ptr %past, i64 24\nstore i8 0, ptr %far',
+    /crashes|writes memory that/,
+  ],
+  readsPastEnd: [
+    'i8 @readsPastEnd(ptr %wide) {\n%r = load i8, ptr %wide\nret i8 %r }',
+    '%r = load i8, ptr %wide',
+    '%two = load volatile i16, ptr %wide, align 1\n%r = trunc i16 %two to i8',
+    'crashes',
+  ],
+  readsBeforeStart: [
+    'i8 @readsBeforeStart(ptr %early) {\n%r = load i8, ptr %early\nret i8 %r }',
+    '%r = load i8, ptr %early',
+    '%before = getelementptr i8, ptr %early, i64 -1\n%unused = load volatile i8, ptr %before\n$&',
+    'crashes',
+  ],
+  dropsCall: ['void @dropsCall() {\ncall void @g(i32 401)\nret void }', /call void \S+\(i32 401\)/, '', 'does not make the calls'],
+  argument: ['void @argument() {\ncall void @g(i32 402)\nret void }', 'i32 402', 'i32 403', 'passes a call an argument'],
+  sinksStore: [
+    'void @sinksStore(ptr %seen) {\nstore i32 404, ptr %seen\ncall void @g(i32 0)\nstore i32 0, ptr %seen\nret void }',
+    'store i32 404, ptr %seen',
+    '',
+    'what a callee can read',
+  ],
+  local: [
+    'void @local() {\n%l = alloca i32\nstore i32 405, ptr %l\ncall void @h(ptr %l)\nret void }',
+    'i32 405',
+    'i32 406',
+    'what a callee can read',
+  ],
+  forwardsOverCall: [
+    'i32 @forwardsOverCall(ptr %p) {\nstore i32 407, ptr %p\ncall void @g(i32 0)\n%again = load i32, ptr %p\nret i32 %again }',
+    'ret i32 %again',
+    'ret i32 407',
+    'Value mismatch',
+  ],
+  frozen: [
+    'i8 @frozen() {\n%f = freeze i8 poison\n%even = shl i8 %f, 1\nret i8 %even }',
+    'ret i8 %even',
+    'ret i8 3',
+    'Value mismatch',
+  ],
+  clobbers: ['i16 @clobbers() {\nret i16 408 }', 'ret i16 408', `call void asm sideeffect "${clobber}", ""()\n$&`, 'callee-saved'],
+  traps: ['i16 @traps() {\nret i16 409 }', 'ret i16 409', 'call void @llvm.trap()\n$&', 'traps'],
+});
+
+for (const { clobber, register, ...target } of TARGETS) {
+  test(`right code for ${target.triple} is tested, whatever crosses the boundary`, async (t, llvm) => {
+    for (const [name, { verdict, defined, reason }] of Object.entries(await resultsOf(llvm, BOUNDARY, target)))
+      t.true(verdict === 'tested' && defined > 50, `@${name}: ${verdict} on ${defined} inputs: ${reason}`);
+  });
+
+  test(`each kind of fault in code for ${target.triple} is caught, and harms no neighbour`, async (t, llvm) => {
+    const faults = Object.entries(faultsFor(clobber));
+    const text = [
+      'declare void @g(i32)\ndeclare void @h(ptr)',
+      ...faults.map(([, [source]]) => `define ${source}`),
+      'define i32 @right(ptr %q) {\n%r = load i32, ptr %q\nret i32 %r }',
+      'define i8 @otherChoice() {\n%any = freeze i8 poison\nret i8 %any }',
+    ].join('\n');
+    const tamper = (printed) =>
+      faults.reduce((all, [, [, from, to]]) => all.replace(from, to), printed).replace('ret i8 %any', 'ret i8 77');
+    const results = await resultsOf(llvm, text, { ...target, tamper });
+    for (const [name, [, , , words]] of faults) {
+      t.is(results[name].verdict, 'incorrect', name);
+      t.regex(`${results[name].reason}: ${results[name].detail}`, new RegExp(words), name);
+    }
+    t.deepEqual(results.clobbers.counterexample.difference, [{ label: 'target', text: `changes ${register}` }]);
+    t.deepEqual([results.right.verdict, results.otherChoice.verdict], ['tested', 'tested']);
+  });
+}
+
+test('code that does not end is a miscompile, and the functions after it still run', async (t, llvm) => {
+  const text = 'define i8 @hangs() {\nret i8 1 }\ndefine i8 @next() {\nret i8 2 }';
+  const tamper = (printed) => printed.replace('ret i8 1', 'br label %again\nagain:\nbr label %again');
+  const { hangs, next } = await resultsOf(llvm, text, { triple: 'x86_64', tamper });
+  t.deepEqual([hangs.verdict, hangs.detail, next.verdict], ['incorrect', 'does not end', 'tested']);
+});
+
+test('a result that lacks its extension is caught where the convention promises one', async (t, llvm) => {
+  const text = 'define signext i32 @f(i32 %x) {\nret i32 %x }';
+  const { f } = await resultsOf(llvm, text, { triple: 'riscv64', tamper: (printed) => printed.replace('signext', '') });
+  t.is(f.verdict, 'incorrect');
+});
+
+test('scalable vectors run at the length that the model has, and soft floats find their routines', async (t, llvm) => {
+  const text = `
+define <vscale x 2 x i64> @lanes(<vscale x 2 x i64> %x, <vscale x 2 x i1> %mask) {
+  %steps = call <vscale x 2 x i64> @llvm.stepvector.nxv2i64()
+  %reversed = call <vscale x 2 x i64> @llvm.vector.reverse.nxv2i64(<vscale x 2 x i64> %x)
+  %r = select <vscale x 2 x i1> %mask, <vscale x 2 x i64> %steps, <vscale x 2 x i64> %reversed
+  ret <vscale x 2 x i64> %r
+}
+define i1 @floats(float %x, double %y, i32 %n) {
+  %wide = fpext float %x to double
+  %count = uitofp i32 %n to double
+  %sum = fadd double %wide, %count
+  %r = fcmp uge double %sum, %y
+  ret i1 %r
+}`;
+  for (const experiment of [
+    { triple: 'aarch64', toolOptions: ['-mattr=+sve', '-aarch64-sve-vector-bits-min=512'] },
+    { triple: 'riscv64', toolOptions: ['-mattr=+zve64x,+zvl256b'] },
+  ]) {
+    const { lanes, floats } = await resultsOf(llvm, text, experiment);
+    t.deepEqual([lanes.verdict, floats.verdict, floats.undecided], ['tested', 'tested', 0]);
+  }
+});
+
+test('a routine that the runtime lacks makes a function inconclusive', async (t, llvm) => {
+  const text = 'define float @f(float %x, float %y) {\n%r = frem float %x, %y\nret float %r }';
+  const { f } = await resultsOf(llvm, text, { triple: 'aarch64' });
+  t.like(f, { verdict: 'inconclusive', reason: 'the code calls fmodf, which the runtime lacks' });
+});

@@ -1,0 +1,61 @@
+// What the features that code was compiled with mean for running it.
+import type { Runnable } from '../../compare/native/pair.ts';
+import { findAttribute } from '../../llvm/ir.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Compiler } from './compiler.ts';
+import { flagsOf } from './elf.ts';
+import type { Target } from './targets.ts';
+
+export interface Features {
+  /** The length of a vector register, which the emulator is told. */
+  readonly vectorBits: number;
+  readonly vscale: number;
+  readonly passesFloatsAsLibgcc: boolean;
+  /** Routines of libgcc that the code would call by another convention. */
+  readonly mismatchedRoutines: RegExp | undefined;
+}
+
+const FLOAT_ROUTINES = /[bhsdxt]f(?:[sdt]i)?\d?$/;
+const HALF_ROUTINES = /hf/;
+
+function vectorBitsFor({ vectors }: Target, compiler: Compiler, { module }: Runnable, features: string): number {
+  if (!vectors) return 0;
+  const least = [vectors.granule, Number(compiler.valueOf(/vector-bits-min$/) ?? 0)];
+  const most = [vectors.longest, Number(compiler.valueOf(/vector-bits-max$/) ?? 0)];
+  for (const [, bits] of features.matchAll(/[+_]zvl(\d+)b/g)) least.push(Number(bits));
+  for (const { attributes } of module.functions.values()) {
+    const range = findAttribute(attributes.function, 'vscale_range')?.argument?.split(',') ?? [];
+    least.push(vectors.granule * Number(range[0] ?? 0));
+    most.push(vectors.granule * Number(range.at(-1) ?? 0));
+  }
+  // Zero stands for no bound.
+  const [low, high] = [Math.max(128, ...least), Math.min(...most.filter((bits) => bits > 0))];
+  if (low > high) throw new Unsupported(`qemu has no vectors of at least ${low} and at most ${high} bits`);
+  return Math.min(Math.max(vectors.usual, low), high);
+}
+
+/** For the functions of an object. Only RISC-V's objects tell what a processor implies. */
+export function featuresOf(compiler: Compiler, target: Target, object: Buffer): (runnable: Runnable) => Features {
+  const { floatFlags, misread, otherFloatConvention, halfSince = 0, vectors } = target;
+  const listed = floatFlags ? /rv64[ie]\w+/.exec(object.toString('latin1'))?.[0] : undefined;
+  const common = [listed, ...compiler.options.filter((option) => /^--?mattr=/.test(option))];
+  const hasOtherFlags = floatFlags !== undefined && (flagsOf(object) & floatFlags.mask) !== floatFlags.libgcc;
+  return (runnable) => {
+    const own = [...runnable.module.functions.values()].flatMap(({ attributes: { function: attributes } }) => {
+      const [cpu, list] = ['"target-cpu"', '"target-features"'].map((name) => findAttribute(attributes, name)?.argument);
+      return [cpu && `cpu=${cpu}`, list];
+    });
+    const features = [...common, ...own].join(' ');
+    const unknown = misread?.exec(features)?.[0];
+    if (unknown !== undefined) throw new Unsupported(`qemu is not set up for ${unknown.replace(/^[+_]/, '')}`);
+    const passesFloatsAsLibgcc = !hasOtherFlags && !otherFloatConvention?.test(features);
+    const halves = compiler.llvm.version < halfSince ? HALF_ROUTINES : undefined;
+    const vectorBits = vectorBitsFor(target, compiler, runnable, features);
+    return {
+      vectorBits,
+      vscale: vectors ? vectorBits / vectors.granule : 1,
+      passesFloatsAsLibgcc,
+      mismatchedRoutines: passesFloatsAsLibgcc ? halves : FLOAT_ROUTINES,
+    };
+  };
+}

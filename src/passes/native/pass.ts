@@ -1,0 +1,110 @@
+// llc for a processor, as a pass whose code is tested by running it.
+import type { CheckOptions } from '../../compare/comparison.ts';
+import type { Runnable } from '../../compare/native/pair.ts';
+import { comparePrograms } from '../../compare/pairs.ts';
+import { printProgram } from '../../compare/program.ts';
+import { decide } from '../../decide/decide.ts';
+import { extractFunction } from '../../llvm/edit.ts';
+import type { LlvmModule } from '../../llvm/ir.ts';
+import { computeInTime } from '../../support/deadline.ts';
+import { Unsupported } from '../../support/errors.ts';
+import type { Backend, Blame, Execution, FunctionIn, Pass, PassOutcome, WrongStage } from '../pass.ts';
+import { GENERIC_CPU, optionsOf, type PassSpec } from '../spec.ts';
+import type { Llvm } from '../toolchain/llvm.ts';
+import { type Bench, testBatch, unsupported } from './batch.ts';
+import { blame, forPassOnIr, isMiscompile } from './blame.ts';
+import { Compiler } from './compiler.ts';
+import { confine } from './confine.ts';
+import { pipelineOf } from './ir-stages.ts';
+import { findTools } from './tools.ts';
+
+/** Lines of assembly that say nothing about what the code does. */
+const NOISE =
+  /^\s*(?:$|#|\/\/|\.(?:cfi_|file|text|globl|type|size|p2align|attribute|ident|option|variant_|section\s+"?\.note)|\.Lfunc_end|\S+\$local:)/;
+
+class LlcBackend implements Backend {
+  readonly #compiler: Compiler;
+  readonly #target: { readonly dataLayout: string; readonly triple: string };
+  /** Undefined if no code can be run. */
+  readonly #bench: Bench | undefined;
+
+  constructor(compiler: Compiler, dataLayout: string) {
+    const { llvm, target, triple, obstacle } = compiler;
+    this.#compiler = compiler;
+    this.#target = { dataLayout, triple };
+    this.#bench = target && obstacle === undefined ? { compiler, target, tools: findTools(llvm, target) } : undefined;
+  }
+
+  #confined({ module, name }: FunctionIn): Runnable {
+    return confine(module, name, this.#target);
+  }
+
+  /** Nothing of it is run, so it need not be confined. */
+  #alone({ module, name }: FunctionIn): LlvmModule {
+    return { ...extractFunction(module, name), ...this.#target, assembly: undefined };
+  }
+
+  async test(functions: readonly FunctionIn[], options: CheckOptions): Promise<Execution[]> {
+    const bench = this.#bench;
+    if (!bench) return functions.map(({ name }) => unsupported(name, this.#compiler.obstacle!));
+    const prepare = (fn: FunctionIn): Runnable | Execution => {
+      try {
+        return this.#confined(fn);
+      } catch (error) {
+        if (error instanceof Unsupported) return unsupported(fn.name, error.message);
+        throw error;
+      }
+    };
+    const prepared = computeInTime(() => functions.map(prepare));
+    const runnables = prepared.filter((item) => 'stubs' in item);
+    const executions = (await testBatch(bench, runnables, options)).values();
+    return prepared.map((item) => ('stubs' in item ? executions.next().value! : item));
+  }
+
+  async wrongPassOnIr(fn: FunctionIn, options: CheckOptions): Promise<WrongStage | undefined> {
+    if (fn.module.functions.get(fn.name)!.unread) return undefined;
+    const checking = forPassOnIr(options);
+    for (const stage of (await pipelineOf(this.#compiler, this.#alone(fn))).stages) {
+      const comparisons = comparePrograms(stage.before, stage.after, [fn.name]).filter(({ identical }) => !identical);
+      const result = (await decide(comparisons, checking)).find(isMiscompile);
+      if (result) return { ...stage, result };
+    }
+    return undefined;
+  }
+
+  blame(fn: FunctionIn, options: CheckOptions): Promise<Blame> {
+    return blame(this.#bench!, this.#confined(fn), options);
+  }
+
+  async assemblyOf(fn: FunctionIn): Promise<string> {
+    const outcome = await this.#compiler.run(printProgram(this.#confined(fn).module), '-o', '-');
+    const lines = outcome.kind === 'done' ? outcome.stdout.split('\n').filter((line) => !NOISE.test(line)) : [];
+    return lines.map((line) => `${line.replace(/^\t/, '  ').replaceAll('\t', ' ')}\n`).join('');
+  }
+
+  /** Whether llc gets through the module. Nothing is made of it. */
+  async compiles(module: LlvmModule): Promise<PassOutcome> {
+    const outcome = await this.#compiler.run(printProgram({ ...module, ...this.#target }), '-filetype=null');
+    return outcome.kind === 'done' ? { kind: 'unchanged' } : { kind: outcome.kind, message: outcome.message };
+  }
+}
+
+export async function nativePass(llvm: Llvm, given: PassSpec & { readonly triple: string }): Promise<Pass> {
+  const spec = { ...given, llvm: llvm.name, gpu: given.gpu ?? GENERIC_CPU };
+  const compiler = new Compiler(llvm, spec);
+  const backend = new LlcBackend(compiler, await compiler.dataLayout());
+  return {
+    name: 'llc',
+    accepts: 'llvm',
+    triple: compiler.triple,
+    cpu: spec.gpu,
+    llvmVersion: llvm.version,
+    options: optionsOf(spec),
+    backend,
+    async run(programs) {
+      const outcomes = [];
+      for (const program of programs) outcomes.push(await backend.compiles(program as LlvmModule));
+      return outcomes;
+    },
+  };
+}
