@@ -19,7 +19,7 @@ export interface Finding {
   /** Empty if the pass wrote nothing. */
   readonly after: string;
   readonly language: Language;
-  readonly afterLanguage: Language;
+  readonly afterLanguage: Language | 'assembly';
   /** Of `before`, without terminators. */
   readonly instructions: number;
   readonly counterexample?: Counterexample;

@@ -1,6 +1,6 @@
 import type { CheckOptions, Result } from '../compare/comparison.ts';
 import type { Language, Program } from '../compare/program.ts';
-import type { LlvmModule } from '../llvm/ir.ts';
+import type { Attribute, LlvmModule } from '../llvm/ir.ts';
 
 export type PassOutcome =
   | { readonly kind: 'unchanged' }
@@ -40,12 +40,17 @@ export interface Blame {
 
 /** A compiler whose code is no program that refute can read, so that it is tested by running it. */
 export interface Backend {
+  /** Its architecture, and the selector if that is not the usual one. */
+  readonly name: string;
+  /** Otherwise `test` finds every function unsupported. */
+  readonly runsCode: boolean;
   /** One execution for each function, in order. Many at a time is much cheaper. */
   test(functions: readonly FunctionIn[], options: CheckOptions): Promise<Execution[]>;
   /** The first of its passes on IR that is wrong for the function. No code is run. */
   wrongPassOnIr(fn: FunctionIn, options: CheckOptions): Promise<WrongStage | undefined>;
-  /** These two are for a function that `test` found incorrect. */
+  /** For a function that `test` found incorrect. */
   blame(fn: FunctionIn, options: CheckOptions): Promise<Blame>;
+  /** Empty if the function cannot be run or compiled. */
   assemblyOf(fn: FunctionIn): Promise<string>;
 }
 
@@ -55,8 +60,8 @@ export interface Pass {
   /** The target that generated programs should name. */
   readonly triple?: string;
   readonly gpu?: string;
-  /** With a `backend`, the processor. */
-  readonly cpu?: string;
+  /** With a `backend`: the attributes that a generated function may have, to choose a processor where the user has not. */
+  readonly featureSets?: readonly (readonly Attribute[])[];
   /** The major version of the LLVM that reads the programs, if one does. */
   readonly llvmVersion?: number;
   /** The options of `refute` that name this pass, for replay commands. */

@@ -35,8 +35,8 @@ function checksOfMir(output: string): string[] {
 
 /** Instructions and labels, from each function's label to its end. */
 function checksOfAssembly(output: string): string[] {
-  return Array.from(output.matchAll(/^\S+:\s+; @.*\n[^]*?(?=^\.Lfunc_end|^\s*\.section)/gm)).flatMap(([code]) =>
-    checksOfBody(code.trimEnd().split('\n'), /(?<=\S)\s+;.*/),
+  return Array.from(output.matchAll(/^\S+:\s+(?:;|#|\/\/) @.*\n[^]*?(?=^\.Lfunc_end|^\s*\.section)/gm)).flatMap(([code]) =>
+    checksOfBody(code.trimEnd().split('\n'), /(?<=\S)\s+(?:;|# |\/\/ ).*/),
   );
 }
 

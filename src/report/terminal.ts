@@ -91,6 +91,11 @@ type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'k
 
 const placeOfRun = (ranOn: string): string => (ranOn === 'host' ? 'natively' : `under the emulator ${ranOn}`);
 
+/** For code that was run: what is known of the place of the fault, and what ran it. */
+export function whereOf({ blame, ranOn }: Pick<Finding, 'blame' | 'ranOn'>): string {
+  return [blame, ranOn && `The code ran ${placeOfRun(ranOn)}`].flatMap((line) => (line ? `${line}.\n` : [])).join('');
+}
+
 function renderEvidence(
   { before, after, counterexample, knownClass, replay, blame, ranOn, demangled = {} }: Evidence,
   colours: Colours,
@@ -101,11 +106,7 @@ function renderEvidence(
     ...section('After', after && codeOf(after), colours),
     ...(counterexample ? [renderCounterexample(counterexample, colours)] : []),
     ...section('Names', aligned(names), colours),
-    ...section(
-      'Where',
-      [blame, ranOn && `The code ran ${placeOfRun(ranOn)}`].flatMap((line) => (line ? `${line}.\n` : [])).join(''),
-      colours,
-    ),
+    ...section('Where', whereOf({ blame, ranOn }), colours),
     ...section('Note', knownClass && KNOWN_CLASSES[knownClass], colours),
     ...section('Replay', replay && quoteWords(replay), colours),
   ]

@@ -9,7 +9,7 @@ import { quoteWords } from '../passes/toolchain/words.ts';
 import { renderLitTest } from './lit-test.ts';
 import { codeBlock, codeSpan } from './markdown.ts';
 import { renderPairFile } from './pair-file.ts';
-import { codeOf, renderCounterexample } from './terminal.ts';
+import { codeOf, renderCounterexample, whereOf } from './terminal.ts';
 
 export type TriageFinding = Finding & {
   /** The paths of what was written. */
@@ -18,7 +18,7 @@ export type TriageFinding = Finding & {
 
 type Builds = Pick<TriageReport, 'bad' | 'good'>;
 
-const SYNTAX = { llvm: 'llvm', mir: 'yaml' };
+const SYNTAX = { llvm: 'llvm', mir: 'yaml', assembly: 'asm' };
 const HEADLINES = {
   miscompile: 'Miscompile',
   crash: 'Crash',
@@ -29,6 +29,7 @@ const HEADLINES = {
 
 function renderIssue({ finding, command }: Evidence, { bad, good }: Builds): string {
   const { kind, pass, reason, detail, before, after, language, afterLanguage, counterexample, file, replay } = finding;
+  const place = whereOf(finding);
   const input = `test${extname(file)}`;
   const words = replay.map((word) => (word === file ? input : word));
   return (
@@ -41,6 +42,7 @@ function renderIssue({ finding, command }: Evidence, { bad, good }: Builds): str
       ...(command ? ['## Command', codeBlock(`${quoteWords(command)} < ${input}`, 'sh')] : []),
       ...(after === '' ? [] : ['## Output', codeBlock(codeOf(after), SYNTAX[afterLanguage])]),
       ...(counterexample ? ['## Counterexample', codeBlock(renderCounterexample(counterexample).replace(/^ {2}/gm, ''))] : []),
+      ...(place === '' ? [] : ['## Where', place.trimEnd()]),
       '## To check it again',
       codeBlock(quoteWords(words), 'sh'),
     ].join('\n\n') + '\n'

@@ -7,7 +7,8 @@ import { InputError } from '../../support/errors.ts';
 import type { CostSpec } from '../../passes/cost.ts';
 import type { Pass } from '../../passes/pass.ts';
 import type { ReferencePass } from '../../passes/reference/index.ts';
-import { namesPass, optionsOf, overriding, type PassSpec } from '../../passes/spec.ts';
+import { isAmdgpuTriple } from '../../llvm/triple.ts';
+import { GENERIC_CPU, namesPass, optionsOf, overriding, type PassSpec, withTripleOf } from '../../passes/spec.ts';
 import { displayName, filesBelow, isFolder, programOf, readRunLines, readText } from '../../passes/input-files.ts';
 import { isInterprocedural } from '../../generate/llvm/modules/audience.ts';
 import { type FuzzTarget, type SeedFile, subjectOf } from '../units/target.ts';
@@ -37,7 +38,7 @@ export interface FuzzPlan {
 
 export const UNIT_PROGRAMS = 4096;
 /** A command is started for each program, and `llc` takes milliseconds for each. A module has several functions. */
-const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512, machine: 2048, modules: 1024 };
+const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512, executed: 2048, machine: 2048, modules: 1024 };
 const SELF_TEST = { unitPrograms: 1024, mostPrograms: 64 * 1024, leastChecked: 100 };
 const DEFAULT_SECONDS = 30;
 
@@ -88,6 +89,7 @@ function commonSpec(given: PassSpec, passes: string, toolOptions: readonly strin
 
 interface Seed extends SeedFile {
   readonly language: Language;
+  readonly triple: string | undefined;
 }
 
 async function readSeeds(paths: readonly string[], spec: PassSpec): Promise<Seed[]> {
@@ -97,7 +99,7 @@ async function readSeeds(paths: readonly string[], spec: PassSpec): Promise<Seed
     const [file, text] = [displayName(path), await readText(path, spec.llvm)];
     const program = await programOf(text, file, spec);
     functions += definedFunctions(program).length;
-    seeds.push({ file, text, language: program.language });
+    seeds.push({ file, text, language: program.language, triple: program.triple });
   }
   if (paths.length > 0 && functions === 0) throw new InputError('the seeds define no function');
   return seeds;
@@ -111,7 +113,7 @@ async function specsOfSeeds(seeds: readonly Seed[], given: PassSpec, notes: Note
     notes.addRunLines(runs, seed.file);
     for (const run of runs) {
       if ('refused' in run || run.expectsFailure) continue;
-      const spec = { ...overriding(run.spec, given), language: seed.language };
+      const spec = { ...withTripleOf(seed, overriding(run.spec, given)), language: seed.language };
       const key = JSON.stringify(spec);
       groups.set(key, { spec, seeds: [...(groups.get(key)?.seeds ?? []), seed] });
     }
@@ -150,7 +152,11 @@ async function passesWanted({ spec, commonPasses, cost }: FuzzRequest, seeds: re
       share,
     }));
   }
-  if (!namesPass(spec) && !cost) return specsOfSeeds(seeds, spec, notes);
+  if (!namesPass(spec) && !cost) {
+    const wanted = await specsOfSeeds(seeds, spec, notes);
+    if (wanted.length > 0 || notes.all.length > 0 || spec.triple === undefined || isAmdgpuTriple(spec.triple)) return wanted;
+    return [{ spec: { ...spec, gpu: GENERIC_CPU }, seeds }];
+  }
   const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
   return [{ spec: { ...spec, language }, seeds }];
 }
@@ -158,6 +164,7 @@ async function passesWanted({ spec, commonPasses, cost }: FuzzRequest, seeds: re
 function unitProgramsFor(spec: PassSpec, pass: Pass): number {
   const { name, accepts } = pass;
   if (spec.command !== undefined) return SLOW_UNIT_PROGRAMS.command;
+  if (pass.backend) return SLOW_UNIT_PROGRAMS.executed;
   if (name === 'llc') return SLOW_UNIT_PROGRAMS.compiler;
   if (isInterprocedural(pass)) return SLOW_UNIT_PROGRAMS.modules;
   return accepts === 'mir' ? SLOW_UNIT_PROGRAMS.machine : UNIT_PROGRAMS;

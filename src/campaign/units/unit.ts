@@ -75,7 +75,11 @@ export async function runUnit(
   const failed: { failure: Failure; lineage: Lineage }[] = [];
   const survivors: Survivor[] = [];
   const asksSolver =
-    control.check?.prove !== false && !subject.command && number >= SOLVER_UNITS.first && number % SOLVER_UNITS.every === 0;
+    control.check?.prove !== false &&
+    !subject.command &&
+    !subject.pass.backend &&
+    number >= SOLVER_UNITS.first &&
+    number % SOLVER_UNITS.every === 0;
 
   async function runRound(round: number): Promise<void> {
     const count = Math.ceil(programs * ROUND_ENDS[round]) - statistics.programs;

@@ -61,7 +61,8 @@ class ExecutedFile {
     if (failure) return this.#failed(fn, failure);
     const record = { file: fn.module.file, ...result! };
     if (record.verdict === 'incorrect') return this.#explained(fn, record);
-    const isBeyondRunning = record.verdict === 'unsupported' || (record.verdict === 'inconclusive' && record.defined + record.undecided > 0);
+    const isBeyondRunning =
+      record.verdict === 'unsupported' || (record.verdict === 'inconclusive' && record.defined + record.undecided > 0);
     if (!isBeyondRunning && !eachPass) return record;
     const wrong = await backend.wrongPassOnIr(fn, this.#options).catch(unlessOutOfTime);
     if (!wrong) return record;

@@ -4,7 +4,7 @@ import { definedFunctions } from '../../compare/program.ts';
 import { isTimeUp, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
 import { InputError } from '../../support/errors.ts';
 import { resolvePass, spelledOut } from '../../passes/resolve.ts';
-import { overriding, type PassSpec } from '../../passes/spec.ts';
+import { overriding, type PassSpec, withTripleOf } from '../../passes/spec.ts';
 import { OptionUse, originOf } from '../check/option-use.ts';
 import { requireFunction } from '../check/pairings.ts';
 import { appliesPass } from '../check/plan.ts';
@@ -64,7 +64,7 @@ export async function reduceFile(path: string, request: ReduceRequest): Promise<
     };
     obstacles = [];
     for (const written of specs) {
-      const spec = await spelledOut({ ...written, language: first.language });
+      const spec = await spelledOut({ ...withTripleOf(first, written), language: first.language });
       const program = await programOf(text, file, spec);
       const found = await findFailures(await subjectFor(spec), program, { ...check, prove }, functions);
       if (found.outcome.kind === 'rejected' && specs.length === 1)

@@ -3,7 +3,7 @@ import { optionsOfTarget } from '../../amdgpu/syntax/target.ts';
 import { printProgram } from '../../compare/program.ts';
 import { unlessOutOfTime } from '../../support/deadline.ts';
 import { resolvePass } from '../../passes/resolve.ts';
-import type { PassSpec } from '../../passes/spec.ts';
+import { GENERIC_CPU, type PassSpec } from '../../passes/spec.ts';
 import { DEFAULT_TRIPLE } from '../../passes/toolchain/llc-run.ts';
 import { findLlvm, type Llvm } from '../../passes/toolchain/llvm.ts';
 import { optArguments } from '../../passes/toolchain/opt-pipeline.ts';
@@ -30,7 +30,7 @@ async function commandOn(llvm: Llvm, spec: PassSpec, { before, file, language, a
   if (afterLanguage === 'llvm' && spec.tool === 'opt')
     return ['opt', '-S', ...optArguments(llvm, { ...spec, passes: passes! }), ...pointers];
   const program = await programOf(before, file, spec);
-  const gpu = spec.gpu ?? (program.language === 'mir' ? program.gpu : undefined);
+  const gpu = (spec.gpu === GENERIC_CPU ? undefined : spec.gpu) ?? (program.language === 'mir' ? program.gpu : undefined);
   const target = optionsOfTarget({ triple: spec.triple ?? program.triple ?? DEFAULT_TRIPLE, gpu });
   const form = language === 'mir' ? ['-x=mir', ...(passes === undefined ? [] : [`-run-pass=${passes}`])] : [];
   return ['llc', ...target, ...form, ...toolOptions, ...pointers, '-o', '-'];

@@ -19,6 +19,9 @@ const FOLDERS: ReadonlyMap<string, string> = new Map(
   }),
 );
 
+/** Folders of llvm/test/CodeGen whose code can be run. */
+const BACK_ENDS: ReadonlyMap<string, string> = new Map(Object.entries({ X86: 'x86_64', AArch64: 'aarch64', RISCV: 'riscv64' }));
+
 const COMMON_TARGET = { triple: 'amdgcn', gpu: 'gfx900' };
 
 /** `SIFoldOperands.cpp` holds `si-fold-operands`. */
@@ -38,6 +41,8 @@ export async function guessPasses(path: string, sources: readonly string[], llvm
   if (path.includes('CodeGen/AMDGPU/')) {
     return [{ tool: 'llc', ...COMMON_TARGET, toolOptions: path.includes('/GlobalISel/') ? ['-global-isel'] : [] }];
   }
+  const triple = BACK_ENDS.get(/CodeGen\/(\w+)\//.exec(path)?.[1] ?? '');
+  if (triple) return [{ tool: 'llc', triple, toolOptions: path.includes('/GlobalISel/') ? ['-global-isel'] : [] }];
   const folder = /Transforms\/(\w+)\//.exec(path)?.[1];
   if (folder === undefined) return [];
   const passes =

@@ -3,9 +3,10 @@ import { existsSync } from 'node:fs';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { didYouMean } from '../../support/spelling.ts';
 import type { Notes } from '../../passes/guard/notes.ts';
+import { programOf } from '../../passes/input-files.ts';
 import { REFERENCE_PASSES } from '../../passes/reference/index.ts';
 import { spelledOut } from '../../passes/resolve.ts';
-import { overriding, type PassSpec } from '../../passes/spec.ts';
+import { overriding, type PassSpec, withTripleOf } from '../../passes/spec.ts';
 import { findLlvm } from '../../passes/toolchain/llvm.ts';
 import { appliesPass } from '../check/plan.ts';
 import { guessPasses } from './guess.ts';
@@ -59,7 +60,9 @@ export async function planTrials(tests: readonly Test[], given: PassSpec, notes:
   for (const test of tests) {
     for (const written of await specsFor(test, given, notes)) {
       try {
-        const spec = await spelledOut({ ...written, language: test.language });
+        const isCompiled = test.language === 'llvm' && written.passes === undefined;
+        const targeted = isCompiled ? withTripleOf(await programOf(test.text, test.file, written), written) : written;
+        const spec = await spelledOut({ ...targeted, language: test.language });
         const key = JSON.stringify(spec);
         if (!trials.get(key)?.tests.push(test)) trials.set(key, { spec, tests: [test] });
       } catch (error) {

@@ -5,6 +5,7 @@ import type { CheckOptions } from '../../compare/comparison.ts';
 import { definedFunctions, EXTENSIONS, printProgram, type Program } from '../../compare/program.ts';
 import { isTimeUp, OutOfTime, throwIfCutOff, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
+import type { Backend } from '../../passes/pass.ts';
 import { requireGpuUsed, resolvePass } from '../../passes/resolve.ts';
 import type { PassSpec } from '../../passes/spec.ts';
 import { ToolUsageError } from '../../passes/toolchain/tool.ts';
@@ -76,7 +77,21 @@ interface Start extends TrialReport {
   readonly reduced: readonly Reduced[];
 }
 
+/** For compilers whose code is run. */
+async function withOtherAssembly(seeds: readonly Program[], bad: Backend, good: Backend | undefined): Promise<Program[]> {
+  const differing = [];
+  for (const module of seeds.filter((seed) => seed.language === 'llvm')) {
+    const functions = definedFunctions(module).map((name) => ({ module, name }));
+    const assembly = async (backend: Backend): Promise<string> =>
+      (await Promise.all(functions.map((fn) => backend.assemblyOf(fn)))).join();
+    if (!good || (await assembly(bad)) !== (await assembly(good))) differing.push(module);
+  }
+  return differing;
+}
+
 async function differingSeeds(seeds: readonly Program[], spec: PassSpec, good: Build | undefined): Promise<Program[]> {
+  const { backend } = await resolvePass(spec);
+  if (backend) return withOtherAssembly(seeds, backend, good && (await resolvePass(onBuild(spec, good))).backend);
   const [outcomes, others] = await Promise.all(
     [spec, good && onBuild(spec, good)].map(async (one) => one && (await resolvePass(one)).run(seeds)),
   );

@@ -8,7 +8,7 @@ import { formatOf } from '../../llvm/lower/instructions/floats.ts';
 import { scalarTypes, type ScalarType } from '../../llvm/lower/values/lanes.ts';
 import { explain, explains } from '../../model/explain.ts';
 import { hex, showDifferingWord } from '../../model/memory/display.ts';
-import { Hint } from '../../model/memory/initial.ts';
+import { Hint } from '../../model/memory/hint.ts';
 import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import { isLocal, WILD } from '../../model/memory/provenance.ts';
 import { type Bytes, forEachWritten, Mark, markedBits, planesOf, readWord, wordKey } from '../../model/memory/words.ts';

@@ -1,12 +1,13 @@
 // Finds the failures in a whole module, each with no more of the module than it needs.
-import type { CheckOptions } from '../../compare/comparison.ts';
+import type { CheckOptions, Result } from '../../compare/comparison.ts';
 import { decide } from '../../decide/decide.ts';
 import { comparePrograms } from '../../compare/pairs.ts';
-import { printFunctionOf, type Program } from '../../compare/program.ts';
+import { definedFunctions, printFunctionOf, printProgram, type Program } from '../../compare/program.ts';
 import { computeInTime } from '../../support/deadline.ts';
 import { loadSpace } from '../../generate/spaces.ts';
 import { extractFunction } from '../../llvm/edit.ts';
 import { type PassOutcome, sawOneFunctionAtATime } from '../../passes/pass.ts';
+import { executedSoundness } from '../subjects/executed.ts';
 import { type Failure, failureOf, type Subject } from '../subjects/soundness.ts';
 
 export interface ModuleFailures {
@@ -38,6 +39,12 @@ function mostTelling(names: readonly string[], before: Program, after: Program):
 
 /** Also asks the solver, for a fault that testing does not find. */
 export function withSolver(subject: Subject): Subject {
+  const { pass } = subject;
+  if (pass.backend) {
+    const withIr = executedSoundness(pass, pass.backend, true);
+    const proving = (options: CheckOptions): CheckOptions => ({ proofSeconds: SECONDS_FOR_A_CANDIDATE, ...options, prove: true });
+    return { ...subject, examine: (programs, options) => withIr.examine(programs, proving(options)) };
+  }
   return {
     ...subject,
     async examine(programs, options) {
@@ -55,6 +62,31 @@ export function withSolver(subject: Subject): Subject {
   };
 }
 
+function obstaclesIn(results: readonly Result[]): string[] {
+  return results
+    .filter(({ verdict }) => !['incorrect', 'tested', 'proved'].includes(verdict))
+    .map(({ verdict, reason }) => `${verdict}: ${reason}`);
+}
+
+/** Code that is run is compiled one function at a time anyway. A caller of a wrong function is wrong too, so the smallest come first. */
+async function failuresOfPieces(
+  subject: Subject,
+  program: Program,
+  options: CheckOptions,
+  names: readonly string[],
+): Promise<ModuleFailures> {
+  const examinations = await subject.examine(await piecesOf(program, names), options);
+  const failures = examinations.flatMap(({ failure }) => failure ?? []);
+  const rejections = examinations.flatMap(({ outcome }) => (outcome.kind === 'rejected' ? outcome.message : []));
+  const sizes = new Map(failures.map((failure) => [failure, printProgram(failure.before).length]));
+  return {
+    outcome: { kind: 'changed', after: program },
+    changed: names.length,
+    obstacles: [...rejections, ...obstaclesIn(examinations.flatMap(({ result }) => result ?? []))],
+    failures: failures.sort((a, b) => sizes.get(a)! - sizes.get(b)!),
+  };
+}
+
 /** With `options.prove`, the subject must be one that asks the solver. */
 export async function findFailures(
   subject: Subject,
@@ -63,6 +95,7 @@ export async function findFailures(
   functions?: readonly string[],
 ): Promise<ModuleFailures> {
   const options = { ...check, explain: false, perFunction: await sawOneFunctionAtATime(subject.pass, [program]) };
+  if (subject.pass.backend) return failuresOfPieces(subject, program, options, functions ?? definedFunctions(program));
   const failuresOf = async (programs: readonly Program[]): Promise<Failure[]> =>
     (await subject.examine(programs, options)).flatMap(({ failure }) => failure ?? []);
   const [outcome] = await subject.pass.run([program]);
@@ -78,8 +111,5 @@ export async function findFailures(
   const wrong = results.filter(({ verdict }) => verdict === 'incorrect').map((result) => result.function);
   const alone = await failuresOf(await piecesOf(program, mostTelling(wrong, program, outcome.after)));
   const failures = alone.length === 0 && wrong.length > 0 ? await failuresOf([program]) : alone;
-  const obstacles = results
-    .filter(({ verdict }) => !['incorrect', 'tested', 'proved'].includes(verdict))
-    .map(({ verdict, reason }) => `${verdict}: ${reason}`);
-  return { outcome, changed: comparisons.length, obstacles, failures };
+  return { outcome, changed: comparisons.length, obstacles: obstaclesIn(results), failures };
 }

@@ -6,7 +6,7 @@ import { unlessOutOfTime } from '../../support/deadline.ts';
 import { type Judge, shrinkAll, type ShrinkOptions } from '../../generate/shrink/descent.ts';
 import type { ProgramSpace } from '../../generate/space.ts';
 import { loadSpace } from '../../generate/spaces.ts';
-import type { Pass, Stage } from '../../passes/pass.ts';
+import type { Blame, Pass, Stage } from '../../passes/pass.ts';
 import { type Failure, replayWords, type Subject, testPairs } from '../subjects/soundness.ts';
 import type { Finding } from '../finding.ts';
 import { gainsUndef, withUndefClass } from '../causes/known-classes.ts';
@@ -53,11 +53,25 @@ async function guiltyStage(pass: Pass, { kind, before }: Failure, options: Check
   return index < 0 ? undefined : { ...stages[index], isFirst: index === 0 };
 }
 
+async function blameFor(
+  { backend }: Pass,
+  { before, function: name }: Failure,
+  options: CheckOptions,
+): Promise<Blame | undefined> {
+  return name === undefined || before.language !== 'llvm' ? undefined : backend?.blame({ module: before, name }, options);
+}
+
 async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure, options: CheckOptions): Promise<Finding> {
-  const { before, after, output, kind, reason, detail, counterexample, knownClass } = failure;
+  const { before, after, output, kind, reason, detail, counterexample, knownClass, ranOn } = failure;
   const stage = await guiltyStage(subject.pass, failure, { ...options, explain: false }).catch(unlessOutOfTime);
-  const pass = stage?.pass ?? subject.pass.name;
-  const signature = await signatureOf(pass, failure, stage?.isFirst ? undefined : stage);
+  const blame = await blameFor(subject.pass, failure, options).catch(unlessOutOfTime);
+  const pass = failure.pass ?? blame?.pass ?? stage?.pass ?? subject.pass.name;
+  // Each back end has faults of its own.
+  const signature = await signatureOf(
+    [subject.pass.backend?.name, pass].filter(Boolean).join(' '),
+    failure,
+    stage?.isFirst ? undefined : stage,
+  );
   const file = `${createHash('sha256').update(signature).digest('hex').slice(0, 12)}${EXTENSIONS[before.language]}`;
   return {
     pass,
@@ -71,7 +85,9 @@ async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure
     before: printProgram(before),
     after: after ? printProgram(after) : (output ?? ''),
     language: before.language,
-    afterLanguage: (after ?? before).language,
+    afterLanguage: ranOn === undefined ? (after ?? before).language : 'assembly',
+    ranOn,
+    blame: blame?.evidence,
     operations: [...new Set(operationsIn(space.describe(before)))].sort(),
     instructions: space.instructions(before),
     replay: replayWords(subject, file, options),

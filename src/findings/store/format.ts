@@ -28,7 +28,9 @@ export const FAULT = z.object({
   operations: z.array(z.string()).optional(),
   language,
   before: z.string(),
-  afterLanguage: language,
+  afterLanguage: z.union([language, z.literal('assembly')]),
+  ranOn: z.string().optional(),
+  blame: z.string().optional(),
   after: z.string(),
   witness: z.object({ input: lines, source: lines, target: lines, difference: lines, omitted: z.int().optional() }).optional(),
 });

@@ -38,11 +38,32 @@ function passes({ outcome, result }: Examination): boolean {
   );
 }
 
+/** The failure of the bad build counts only if the good one passes. */
+function unlessShared(bad: Examination, good: Examination): Examination {
+  const { outcome, result } = bad;
+  const reason = 'the good build is not shown to be right either';
+  return passes(good) ? bad : { outcome, result: result && { ...result, verdict: 'inconclusive', reason } };
+}
+
+/** For compilers whose code is run. Only what fails with the bad build is given to the good one. */
+function executedRegression(bad: Pass, good: Pass): Subject['examine'] {
+  return async (programs, options) => {
+    const examinations = await soundnessOf(bad).examine(programs, options);
+    const failing = programs.filter((_, index) => examinations[index].failure);
+    const others = (await soundnessOf(good).examine(failing, { ...options, explain: false })).values();
+    return examinations.map((examination) =>
+      examination.failure ? unlessShared(examination, others.next().value!) : examination,
+    );
+  };
+}
+
 /** A program on which the builds agree counts as unchanged, so that a fuzzer spends its effort on the others. */
 function regressionOf(bad: Pass, good: Pass): Subject {
   const versions = [bad.llvmVersion, good.llvmVersion].filter((version) => version !== undefined);
+  const pass = { ...bad, llvmVersion: versions.length > 0 ? Math.min(...versions) : undefined };
+  if (bad.backend) return { pass, examine: executedRegression(bad, good) };
   return {
-    pass: { ...bad, llvmVersion: versions.length > 0 ? Math.min(...versions) : undefined },
+    pass,
     async examine(programs, options) {
       const pick = <T>(items: readonly T[], positions: readonly number[]): T[] => positions.map((position) => items[position]);
       const badOutcomes = await bad.run(programs);
@@ -63,10 +84,7 @@ function regressionOf(bad: Pass, good: Pass): Subject {
       const failing = differing.filter((index) => examinations[index].failure);
       (await judge(good, pick(goodOutcomes, failing)).examine(pick(programs, failing), { ...options, explain: false })).forEach(
         (examination, position) => {
-          const reason = 'the good build is not shown to be right either';
-          const { outcome, result } = examinations[failing[position]];
-          if (!passes(examination))
-            examinations[failing[position]] = { outcome, result: result && { ...result, verdict: 'inconclusive', reason } };
+          examinations[failing[position]] = unlessShared(examinations[failing[position]], examination);
         },
       );
       return examinations;

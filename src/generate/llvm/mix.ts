@@ -3,6 +3,7 @@
 import type { Operand } from '../../llvm/ir.ts';
 import type { FloatName, Type } from '../../llvm/types.ts';
 import type { Random, Weighted } from '../../core/random.ts';
+import { CPU_THEMES } from './cpu/themes.ts';
 import type { Dialect } from './dialect.ts';
 import { GPU_THEMES } from './gpu/themes.ts';
 import { Idiom } from './idiom.ts';
@@ -354,7 +355,7 @@ export function drawMix(theme: string, dialect: Dialect, random: Random): Mix {
     .idioms(CONDITION_BASICS, Weight.BASICS)
     .idioms(FLOAT_BASICS, Weight.TRACE);
   recipe.some(ADDRESS_PRODUCTIONS, Weight.GARNISH, ['pointer']);
-  const settings = (THEMES[theme] ?? GPU_THEMES[theme])(recipe);
+  const settings = (THEMES[theme] ?? GPU_THEMES[theme] ?? CPU_THEMES[theme])(recipe);
   const { productions, laneTemplates, statements } = recipe;
   if (dialect.version >= NEW_SYNTAX_SINCE) {
     recipe.some(RECENT_INTEGER_PRODUCTIONS, Weight.GARNISH, ['int']);

@@ -2,6 +2,8 @@
 import { extractFunction } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import type { ProgramSpace } from '../space.ts';
+import { cpuGenerator, isCpuCompiler, suitsCpu } from './cpu/functions.ts';
+import { CPU_THEMES } from './cpu/themes.ts';
 import { Dialect } from './dialect.ts';
 import { generateModule } from './generate.ts';
 import { gpuGenerator, isGpuCompiler, suitsGpu } from './gpu/functions.ts';
@@ -22,9 +24,13 @@ const MODULE_THEMES = { ...PROMISE_THEMES, ...INTERPROCEDURAL_THEMES };
 export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   language: 'llvm',
   themes: [...THEME_NAMES, ...Object.keys(MODULE_THEMES)],
-  themesFor: (audience) => (isGpuCompiler(audience) ? Object.keys(GPU_THEMES) : themesOfPipeline(audience, THEME_NAMES)),
+  themesFor(audience) {
+    if (isCpuCompiler(audience)) return Object.keys(CPU_THEMES);
+    return isGpuCompiler(audience) ? Object.keys(GPU_THEMES) : themesOfPipeline(audience, THEME_NAMES);
+  },
   generator(theme, audience, random) {
     const dialect = new Dialect(audience);
+    if (isCpuCompiler(audience)) return cpuGenerator(() => drawMix(theme, dialect, random), audience, random);
     if (isGpuCompiler(audience)) return gpuGenerator(() => drawMix(theme, dialect, random), audience, random);
     if (theme in MODULE_THEMES) {
       const style = drawStyle(MODULE_THEMES[theme], dialect, random);
@@ -36,7 +42,8 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   split: (module) => definitionsOf(module).map(({ name }) => extractFunction(module, name)),
   mutate(module, audience, random, donors) {
     const mutant = mutateModule(module, new Dialect(audience), random, donors);
-    return mutant && isGpuCompiler(audience) && !suitsGpu(mutant, audience) && suitsGpu(module, audience) ? undefined : mutant;
+    const suits = isCpuCompiler(audience) ? suitsCpu : isGpuCompiler(audience) && suitsGpu;
+    return mutant && suits && !suits(mutant, audience) && suits(module, audience) ? undefined : mutant;
   },
   shrink: shrinkModule,
   respell: respellModule,

@@ -50,7 +50,12 @@ const faultsFor = (clobber) => ({
     '%before = getelementptr i8, ptr %early, i64 -1\n%unused = load volatile i8, ptr %before\n$&',
     'crashes',
   ],
-  dropsCall: ['void @dropsCall() {\ncall void @g(i32 401)\nret void }', /call void \S+\(i32 401\)/, '', 'does not make the calls'],
+  dropsCall: [
+    'void @dropsCall() {\ncall void @g(i32 401)\nret void }',
+    /call void \S+\(i32 401\)/,
+    '',
+    'does not make the calls',
+  ],
   argument: ['void @argument() {\ncall void @g(i32 402)\nret void }', 'i32 402', 'i32 403', 'passes a call an argument'],
   sinksStore: [
     'void @sinksStore(ptr %seen) {\nstore i32 404, ptr %seen\ncall void @g(i32 0)\nstore i32 0, ptr %seen\nret void }',
@@ -76,7 +81,12 @@ const faultsFor = (clobber) => ({
     'ret i8 3',
     'Value mismatch',
   ],
-  clobbers: ['i16 @clobbers() {\nret i16 408 }', 'ret i16 408', `call void asm sideeffect "${clobber}", ""()\n$&`, 'callee-saved'],
+  clobbers: [
+    'i16 @clobbers() {\nret i16 408 }',
+    'ret i16 408',
+    `call void asm sideeffect "${clobber}", ""()\n$&`,
+    'callee-saved',
+  ],
   traps: ['i16 @traps() {\nret i16 409 }', 'ret i16 409', 'call void @llvm.trap()\n$&', 'traps'],
 });
 

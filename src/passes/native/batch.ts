@@ -126,10 +126,11 @@ async function testCompiled(bench: Bench, compiled: Compiled, options: CheckOpti
   const ofObject = featuresOf(compiler, target, compiled.object);
   const members = compiled.members.map((placed) => memberFor(compiled, placed, ofObject));
   const symbolOf = (symbol: string): string => compiled.names.get(symbol)!;
-  const { passesFloatsAsLibgcc, mismatchedRoutines } =
-    members.find(({ features }) => !features.passesFloatsAsLibgcc)?.features ?? members[0].features;
+  const { features } = members[0];
+  if (members.some((member) => member.features.passesFloatsAsLibgcc !== features.passesFloatsAsLibgcc))
+    throw new Unsupported('two conventions for floats in one program');
   const preserved = watchedRegisters(target);
-  const count = preserved.length - (passesFloatsAsLibgcc ? 0 : target.preserved.floats.length);
+  const count = preserved.length - (features.passesFloatsAsLibgcc ? 0 : target.preserved.floats.length);
   const [harness, adapters] = await Promise.all([
     harnessOf(bench),
     compiler.compileAlike(adaptersText(members, symbolOf, count)),
@@ -141,7 +142,7 @@ async function testCompiled(bench: Bench, compiled: Compiled, options: CheckOpti
       harness,
       objects: [compiled.object, adapters],
       functions: compiled.members,
-      mismatched: mismatchedRoutines,
+      features,
     };
     const { path, missingRoutines } = await link(tools, target, linkage, symbolOf, folder);
     const results: Result[] = [];

@@ -26,7 +26,7 @@ function firstWrongStage(stages: readonly Stage[], name: string, options: CheckO
 }
 
 /** AArch64 uses GlobalISel at -O0 without being asked. */
-function usesGlobalIsel(compiler: Compiler): boolean {
+export function usesGlobalIsel(compiler: Compiler): boolean {
   const asked = compiler.valueOf(/^global-isel$/);
   if (asked !== undefined) return !/^(?:0|false)$/i.test(asked);
   return compiler.target?.name === 'aarch64' && compiler.options.some((option) => /^-O=?0$/.test(option));
@@ -90,7 +90,8 @@ export async function blame(bench: Bench, runnable: Runnable, options: CheckOpti
   const inquiry = new Inquiry(bench, runnable, options);
   const [description, other] = [await inquiry.bisect(), await inquiry.otherSelector()];
   const withOther = (found: string): string => (other === undefined ? found : `${found}. ${other}`);
-  if (description === undefined) return { pass: SELECTION, evidence: withOther('It is wrong with every optional pass turned off') };
+  if (description === undefined)
+    return { pass: SELECTION, evidence: withOther('It is wrong with every optional pass turned off') };
   if (SELECTOR.test(description)) return { pass: SELECTION, evidence: withOther('It is right until the selector optimises') };
   const pass = names.get(description) ?? description;
   return { pass, evidence: withOther(`It is right until ${pass} runs, which has the fault or uncovers it`) };

@@ -1,10 +1,12 @@
 // What the features that code was compiled with mean for running it.
 import type { Runnable } from '../../compare/native/pair.ts';
-import { findAttribute } from '../../llvm/ir.ts';
+import { type Attribute, findAttribute } from '../../llvm/ir.ts';
 import { Unsupported } from '../../support/errors.ts';
+import { GENERIC_CPU } from '../spec.ts';
 import type { Compiler } from './compiler.ts';
 import { flagsOf } from './elf.ts';
 import type { Target } from './targets.ts';
+import { hostHas } from './tools.ts';
 
 export interface Features {
   /** The length of a vector register, which the emulator is told. */
@@ -58,4 +60,17 @@ export function featuresOf(compiler: Compiler, target: Target, object: Buffer): 
       mismatchedRoutines: passesFloatsAsLibgcc ? halves : FLOAT_ROUTINES,
     };
   };
+}
+
+/** As in `Pass`. */
+export function featureSetsFor(compiler: Compiler): Attribute[][] {
+  const { target, spec } = compiler;
+  if (!target || spec.gpu !== GENERIC_CPU || compiler.valueOf(/^mattr$/) !== undefined) return [[]];
+  return target.featureSets
+    .filter(({ flag }) => flag === undefined || hostHas(target, [flag]))
+    .map(({ cpu, features, vscale }) => [
+      ...(cpu === undefined ? [] : [{ name: '"target-cpu"', argument: cpu }]),
+      ...(features === undefined ? [] : [{ name: '"target-features"', argument: features }]),
+      ...(vscale === undefined ? [] : [{ name: 'vscale_range', argument: `${vscale},${vscale}` }]),
+    ]);
 }

@@ -1,4 +1,5 @@
 // Arithmetic for code that passes floats in integer registers, as plain RISC-V does. Debian's libgcc expects them in others.
+import { ownRoutine } from './harness-rounding.ts';
 
 const FLOATS = [
   { mode: 'sf', type: 'float', bits: 'i32' },
@@ -17,13 +18,9 @@ const bitsOf = (type: string): string => FLOATS.find((float) => float.type === t
 /** `body` computes `%r` from `%x0` and so on. An integer of 32 bits is returned with its sign, as RISC-V has it. */
 function routine(name: string, result: string, parameters: readonly string[], body: string): [string, string] {
   const received = parameters.map((type, index) => `%x${index} = bitcast ${bitsOf(type)} %p${index} to ${type}`);
-  const head = `${result === 'i32' ? 'signext ' : ''}${bitsOf(result)} @${softRoutine(name)}`;
+  const head = `${result === 'i32' ? 'signext ' : ''}${bitsOf(result)} @${ownRoutine(name)}`;
   const lines = [...received, body, `%bits = bitcast ${result} %r to ${bitsOf(result)}`, `ret ${bitsOf(result)} %bits`];
   return [name, `define ${head}(${parameters.map((type, index) => `${bitsOf(type)} %p${index}`)}) {\n${lines.join('\n')}\n}`];
-}
-
-export function softRoutine(name: string): string {
-  return `refute.soft.${name}`;
 }
 
 function routinesFor({ mode, type }: (typeof FLOATS)[number]): [string, string][] {

@@ -2,6 +2,7 @@
 import { EXCHANGE, FILLER } from '../../compare/native/memory-map.ts';
 import { Block, Ending, ENTRY_BYTES, MOST_ENTRIES, RETURN, Step } from '../../compare/native/script.ts';
 import { LIBRARY } from './harness-library.ts';
+import { ROUNDING, ROUNDING_DECLARES } from './harness-rounding.ts';
 import { SOFT_FLOAT } from './harness-soft-float.ts';
 import { Exit, systemPart } from './harness-system.ts';
 import { registerPart } from './harness-registers.ts';
@@ -298,5 +299,14 @@ define void @${missingRoutine(number)}() {
 }
 
 export function harnessFor(target: Target): string {
-  return [SCRIPT, registerPart(target), systemPart(target), LIBRARY, ...SOFT_FLOAT.values(), missingRoutines()].join('\n');
+  return [
+    SCRIPT,
+    registerPart(target),
+    systemPart(target),
+    LIBRARY,
+    ...SOFT_FLOAT.values(),
+    ROUNDING_DECLARES,
+    ...ROUNDING.values(),
+    missingRoutines(),
+  ].join('\n');
 }

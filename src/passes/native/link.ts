@@ -6,8 +6,10 @@ import { Unsupported } from '../../support/errors.ts';
 import { runProcess } from '../../support/processes/process.ts';
 import { LIBRARY_FUNCTIONS } from './confine.ts';
 import { flagsOf, setFlags, undefinedSymbols } from './elf.ts';
+import type { Features } from './features.ts';
 import { missingRoutine, MOST_MISSING } from './harness.ts';
-import { SOFT_FLOAT, softRoutine } from './harness-soft-float.ts';
+import { ownRoutine, ROUNDING } from './harness-rounding.ts';
+import { SOFT_FLOAT } from './harness-soft-float.ts';
 import { type Placed, sectionOf } from './symbols.ts';
 import type { Target } from './targets.ts';
 import type { Tools } from './tools.ts';
@@ -17,8 +19,7 @@ export interface Linkage {
   /** The code that is tested, and then the adapters. */
   readonly objects: readonly Buffer[];
   readonly functions: readonly Placed[];
-  /** Routines of libgcc that this code would call by another convention. */
-  readonly mismatched: RegExp | undefined;
+  readonly features: Features;
 }
 
 /** Such as `__udivti3` and `__floattidf`, the atomics of AArch64, and RISC-V's shared prologues. */
@@ -29,7 +30,11 @@ const WANTED_BY_LIBGCC = ['abort', '__getauxval'];
 const SECONDS = 60;
 
 /** `symbolOf` gives the name that a symbol has in the objects. */
-function scriptFor({ functions, mismatched }: Linkage, foreign: readonly string[], symbolOf: (symbol: string) => string): string {
+function scriptFor(
+  { functions, features: { passesFloatsAsLibgcc, mismatchedRoutines } }: Linkage,
+  foreign: readonly string[],
+  symbolOf: (symbol: string) => string,
+): string {
   const globals = functions.flatMap(({ runnable, symbols, addresses }) =>
     [...addresses].map(([name, address]) => ({
       symbol: symbols.get(name)!,
@@ -39,9 +44,9 @@ function scriptFor({ functions, mismatched }: Linkage, foreign: readonly string[
   );
   const constants = globals.filter(({ isDefined }) => isDefined).sort((a, b) => a.address - b.address);
   const routines = foreign.map((name, number) => {
-    if (mismatched?.test(name) && SOFT_FLOAT.has(name)) return `${name} = ${softRoutine(name)};`;
+    if ((passesFloatsAsLibgcc ? ROUNDING : SOFT_FLOAT).has(name)) return `${name} = ${ownRoutine(name)};`;
     const assignment = `"${name}" = ${missingRoutine(Math.min(number, MOST_MISSING - 1))}`;
-    return ARITHMETIC.test(name) && !mismatched?.test(name) ? `PROVIDE(${assignment});` : `${assignment};`;
+    return ARITHMETIC.test(name) && !mismatchedRoutines?.test(name) ? `PROVIDE(${assignment});` : `${assignment};`;
   });
   return [
     ...globals.flatMap(({ symbol, address, isDefined }) => (isDefined ? [] : `"${symbolOf(symbol)}" = ${address};`)),

@@ -12,9 +12,10 @@ import type { Backend, Blame, Execution, FunctionIn, Pass, PassOutcome, WrongSta
 import { GENERIC_CPU, optionsOf, type PassSpec } from '../spec.ts';
 import type { Llvm } from '../toolchain/llvm.ts';
 import { type Bench, testBatch, unsupported } from './batch.ts';
-import { blame, forPassOnIr, isMiscompile } from './blame.ts';
+import { blame, forPassOnIr, isMiscompile, usesGlobalIsel } from './blame.ts';
 import { Compiler } from './compiler.ts';
 import { confine } from './confine.ts';
+import { featureSetsFor } from './features.ts';
 import { pipelineOf } from './ir-stages.ts';
 import { findTools } from './tools.ts';
 
@@ -23,6 +24,7 @@ const NOISE =
   /^\s*(?:$|#|\/\/|\.(?:cfi_|file|text|globl|type|size|p2align|attribute|ident|option|variant_|section\s+"?\.note)|\.Lfunc_end|\S+\$local:)/;
 
 class LlcBackend implements Backend {
+  readonly name: string;
   readonly #compiler: Compiler;
   readonly #target: { readonly dataLayout: string; readonly triple: string };
   /** Undefined if no code can be run. */
@@ -30,13 +32,23 @@ class LlcBackend implements Backend {
 
   constructor(compiler: Compiler, dataLayout: string) {
     const { llvm, target, triple, obstacle } = compiler;
+    this.name = triple.split('-')[0] + (usesGlobalIsel(compiler) ? ' GlobalISel' : '');
     this.#compiler = compiler;
     this.#target = { dataLayout, triple };
     this.#bench = target && obstacle === undefined ? { compiler, target, tools: findTools(llvm, target) } : undefined;
   }
 
-  #confined({ module, name }: FunctionIn): Runnable {
-    return confine(module, name, this.#target);
+  get runsCode(): boolean {
+    return this.#bench !== undefined;
+  }
+
+  #confined({ module, name }: FunctionIn): Runnable | Execution {
+    try {
+      return confine(module, name, this.#target);
+    } catch (error) {
+      if (error instanceof Unsupported) return unsupported(name, error.message);
+      throw error;
+    }
   }
 
   /** Nothing of it is run, so it need not be confined. */
@@ -47,15 +59,7 @@ class LlcBackend implements Backend {
   async test(functions: readonly FunctionIn[], options: CheckOptions): Promise<Execution[]> {
     const bench = this.#bench;
     if (!bench) return functions.map(({ name }) => unsupported(name, this.#compiler.obstacle!));
-    const prepare = (fn: FunctionIn): Runnable | Execution => {
-      try {
-        return this.#confined(fn);
-      } catch (error) {
-        if (error instanceof Unsupported) return unsupported(fn.name, error.message);
-        throw error;
-      }
-    };
-    const prepared = computeInTime(() => functions.map(prepare));
+    const prepared = computeInTime(() => functions.map((fn) => this.#confined(fn)));
     const runnables = prepared.filter((item) => 'stubs' in item);
     const executions = (await testBatch(bench, runnables, options)).values();
     return prepared.map((item) => ('stubs' in item ? executions.next().value! : item));
@@ -73,11 +77,13 @@ class LlcBackend implements Backend {
   }
 
   blame(fn: FunctionIn, options: CheckOptions): Promise<Blame> {
-    return blame(this.#bench!, this.#confined(fn), options);
+    return blame(this.#bench!, this.#confined(fn) as Runnable, options);
   }
 
   async assemblyOf(fn: FunctionIn): Promise<string> {
-    const outcome = await this.#compiler.run(printProgram(this.#confined(fn).module), '-o', '-');
+    const runnable = this.#confined(fn);
+    if (!('stubs' in runnable)) return '';
+    const outcome = await this.#compiler.run(printProgram(runnable.module), '-o', '-');
     const lines = outcome.kind === 'done' ? outcome.stdout.split('\n').filter((line) => !NOISE.test(line)) : [];
     return lines.map((line) => `${line.replace(/^\t/, '  ').replaceAll('\t', ' ')}\n`).join('');
   }
@@ -97,7 +103,7 @@ export async function nativePass(llvm: Llvm, given: PassSpec & { readonly triple
     name: 'llc',
     accepts: 'llvm',
     triple: compiler.triple,
-    cpu: spec.gpu,
+    featureSets: featureSetsFor(compiler),
     llvmVersion: llvm.version,
     options: optionsOf(spec),
     backend,

@@ -27,7 +27,7 @@ plainTest('what could run as more than its IR says is refused', (t) => {
     callbr: withBody('callbr void asm "", "!i"() to label %a [label %a]\na:'),
     blockaddress: withBody('store ptr blockaddress(@f, %a), ptr %p\nbr label %a\na:'),
     x86_intrcc: 'define x86_intrcc void @f() {\nret void\n}',
-    'addrspace': withBody('store i8 0, ptr addrspace(257) null'),
+    addrspace: withBody('store i8 0, ptr addrspace(257) null'),
   };
   for (const [words, text] of Object.entries(refused))
     t.throws(() => compiledText(text), { instanceOf: Unsupported, message: new RegExp(words) }, words);
@@ -70,7 +70,10 @@ test('native code that makes a system call is killed, and its neighbour is still
   if (process.arch !== 'x64') return t.pass('no code runs natively here');
   const getpid = '%id = call i64 asm sideeffect "syscall", "={rax},{rax},~{rcx},~{r11}"(i64 39)';
   const text = 'define i8 @f() {\nret i8 1 }\ndefine i8 @g() {\nret i8 2 }';
-  const { f, g } = await resultsOf(llvm, text, { triple: 'x86_64', tamper: (printed) => printed.replace('ret i8 1', `${getpid}\n$&`) });
+  const { f, g } = await resultsOf(llvm, text, {
+    triple: 'x86_64',
+    tamper: (printed) => printed.replace('ret i8 1', `${getpid}\n$&`),
+  });
   t.like(f, { verdict: 'unsupported', reason: 'the harness ended with SIGSYS' });
   t.like(g, { verdict: 'tested', ranOn: 'host' });
 });

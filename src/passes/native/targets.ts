@@ -20,6 +20,15 @@ export interface SystemCalls {
 }
 export type SystemCall = 'read' | 'write' | 'mmap' | 'sigaction' | 'sigaltstack' | 'setitimer' | 'prctl' | 'exit';
 
+export interface FeatureSet {
+  readonly cpu?: string;
+  readonly features?: string;
+  /** As in `vscale_range`. With it, vectors of a fixed length use the scalable registers. */
+  readonly vscale?: number;
+  /** What /proc/cpuinfo must list, where qemu lacks the features. */
+  readonly flag?: string;
+}
+
 export interface Target {
   /** As the triple of GNU's tools starts, and as qemu is called. */
   readonly name: string;
@@ -28,6 +37,8 @@ export interface Target {
   readonly libgccPackage: string;
   /** The features with which libgcc was compiled, and so the harness is. */
   readonly baseline: readonly string[];
+  /** What generated functions are compiled for, unless the user names a processor or features. */
+  readonly featureSets: readonly FeatureSet[];
   /** Values of qemu's `-cpu`, whose spelling differs between its releases. The first that it knows is used. */
   emulatedCpus(vectorBits: number): string[];
   /** For a target that is run natively where it can be: Node's name for it, and its number for seccomp. */
@@ -81,6 +92,15 @@ const X86_64: Target = {
   spellings: ['x86_64', 'x86-64', 'amd64'],
   libgccPackage: process.arch === 'x64' ? 'libgcc-12-dev' : 'libgcc-12-dev-amd64-cross',
   baseline: [],
+  featureSets: [
+    { cpu: 'x86-64' },
+    { cpu: 'x86-64-v2' },
+    { cpu: 'sandybridge' },
+    { cpu: 'x86-64-v3' },
+    { features: '+avx512f', flag: 'avx512f' },
+    { cpu: 'x86-64-v4', flag: 'avx512vl' },
+    { cpu: 'icelake-server', flag: 'avx512_bitalg' },
+  ],
   emulatedCpus: () => ['max'],
   host: { architecture: 'x64', audit: 0xc000003e, flags: ['abm', 'bmi1'] },
   assembly: {
@@ -110,6 +130,12 @@ const AARCH64: Target = {
   spellings: ['aarch64', 'arm64'],
   libgccPackage: 'libgcc-12-dev-arm64-cross',
   baseline: ['-mattr=+neon'],
+  featureSets: [
+    { features: '+neon' },
+    { features: '+neon,+fullfp16,+dotprod,+i8mm,+lse,+sha3,+bf16' },
+    { features: '+neon,+sve' },
+    { features: '+neon,+sve2,+sve2-bitperm,+i8mm', vscale: 2 },
+  ],
   emulatedCpus: (bits) => [`max,pauth-impdef=on,sve-default-vector-length=${bits / 8}`],
   assembly: {
     base: `adrp x16, ${STATE}; add x16, x16, :lo12:${STATE}`,
@@ -137,6 +163,12 @@ const RISCV64: Target = {
   spellings: ['riscv64'],
   libgccPackage: 'libgcc-12-dev-riscv64-cross',
   baseline: ['-mattr=+m,+a,+f,+d,+c', '-target-abi=lp64d'],
+  featureSets: [
+    { features: '+m,+a,+f,+d,+c,+zfh' },
+    { features: '+m,+a,+f,+d,+zfh,+zba,+zbb,+zbs,+zbkb' },
+    { features: '+m,+a,+f,+d,+c,+zfh,+v' },
+    { features: '+m,+a,+f,+d,+zfh,+v,+zba,+zbb,+zbs', vscale: 2 },
+  ],
   emulatedCpus: (bits) =>
     ['rv64,Zfh=true,vext_spec=v1.0', 'max'].map((cpu) => [cpu, ...RISCV_EXTENSIONS, `vlen=${bits}`, 'elen=64'].join()),
   assembly: {

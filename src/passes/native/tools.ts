@@ -33,10 +33,11 @@ function findLibgcc({ name }: Target): string | undefined {
   return found.filter(({ path }) => existsSync(path)).sort((a, b) => parseInt(b.version) - parseInt(a.version))[0]?.path;
 }
 
-function isHost({ host }: Target): boolean {
-  if (host?.architecture !== process.arch) return false;
+/** Whether the host is such a processor, and has all these flags. */
+export function hostHas({ host }: Target, wanted: readonly string[]): boolean {
+  if (host?.architecture !== process.arch || process.platform !== 'linux') return false;
   const flags = /^flags\s*:(.*)/m.exec(readFileSync('/proc/cpuinfo', 'utf8'))?.[1].split(' ') ?? [];
-  return host.flags.every((flag) => flags.includes(flag));
+  return [...host.flags, ...wanted].every((flag) => flags.includes(flag));
 }
 
 export function findTools(llvm: Llvm, target: Target): Tools {
@@ -44,7 +45,7 @@ export function findTools(llvm: Llvm, target: Target): Tools {
   // An old linker does not know the relocations of a new llc, and any new one knows those of an old llc.
   const linker = findTool(llvm, 'ld.lld') ?? findProgram('ld.lld');
   if (linker === undefined) throw missing('the linker ld.lld', target, 'lld');
-  const runsNatively = isHost(target);
+  const runsNatively = hostHas(target, []);
   const emulator = findProgram(`qemu-${target.name}`) ?? findProgram(`qemu-${target.name}-static`);
   if (emulator === undefined && !runsNatively) throw missing(`qemu-${target.name}`, target, 'qemu-user');
   const libgcc = findLibgcc(target);

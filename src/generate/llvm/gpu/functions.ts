@@ -5,9 +5,9 @@ import type { Attribute, Instruction, LlvmModule, Parameter } from '../../../llv
 import { scalarOf, type Type, widthOf } from '../../../llvm/types.ts';
 import type { Random } from '../../../core/random.ts';
 import type { Audience } from '../../space.ts';
-import { generateModule } from '../generate.ts';
 import type { Mix } from '../mix.ts';
 import { operationOf } from '../operations.ts';
+import { suitableModules } from '../suitable.ts';
 
 /**
  * llc builds the first three from instructions whose results the manuals bound but do not fix. It has no code for the
@@ -15,10 +15,9 @@ import { operationOf } from '../operations.ts';
  */
 const LEFT_OUT = /^(?:fdiv|frem|sqrt|masked\..*|memmove)$/;
 const WIDEST_DIVISION = 64;
-const DRAWS = 6;
 const LANE_WIDTHS = new Set([1, 8, 16, 32, 64]);
 
-export const isGpuCompiler = ({ name }: Audience): boolean => name === 'llc';
+export const isGpuCompiler = ({ name, featureSets }: Audience): boolean => name === 'llc' && !featureSets;
 
 /** Before gfx7 there are no flat pointers. Before gfx8, llc is known to keep `half` values in `float` precision. */
 function suitsGeneration(type: Type, generation: number): boolean {
@@ -65,21 +64,8 @@ function withGpuArguments(module: LlvmModule, uniformRate: number, random: Rando
   return { ...module, functions };
 }
 
-/** Some mixes lead to nothing that suits the GPU, such as one of `half` values on gfx600. Those are drawn again. */
 export function gpuGenerator(drawMix: () => Mix, audience: Audience, random: Random): (random: Random) => LlvmModule {
   const uniformRate = random.pick([0, 0, 0, 0.4, 1]);
-  const suitable = (mix: Mix, source: Random): LlvmModule | undefined => {
-    for (let drawn = 0; drawn < DRAWS; drawn++) {
-      const module = generateModule(source, mix);
-      if (suitsGpu(module, audience)) return module;
-    }
-    return undefined;
-  };
-  let mix: Mix;
-  let example: LlvmModule | undefined;
-  do {
-    mix = drawMix();
-    example = suitable(mix, random);
-  } while (!example);
-  return (source) => withGpuArguments(suitable(mix, source) ?? example, uniformRate, source);
+  const draw = suitableModules(drawMix, (module) => suitsGpu(module, audience), random);
+  return (source) => withGpuArguments(draw(source), uniformRate, source);
 }

@@ -1,0 +1,98 @@
+// What a function needs in order to be run as llc's code for a processor.
+import { mapInstructions, mapOperands, withFunctions } from '../../../llvm/edit.ts';
+import {
+  type Attribute,
+  findAttribute,
+  type Instruction,
+  type LlvmFunction,
+  type LlvmModule,
+  type Operand,
+} from '../../../llvm/ir.ts';
+import { scalarOf, type Type, vectorType, widthOf } from '../../../llvm/types.ts';
+import type { Random } from '../../../core/random.ts';
+import type { Audience } from '../../space.ts';
+import type { Mix } from '../mix.ts';
+import { operationOf } from '../operations.ts';
+import { retypeModule } from '../retype.ts';
+import { suitableModules } from '../suitable.ts';
+import { definitionsOf, ifValid, instructionsOf } from '../surgery.ts';
+
+/** On some targets each of these is a call into libm, which the harness lacks. */
+const LEFT_OUT = /^(?:frem|ldexp|fma|fmuladd|canonicalize|m(?:in|ax)(?:imum)?num|vector\.reduce\.fm(?:in|ax))$/;
+/** Beyond this, old releases have no code for division, conversion and checked products. */
+const WIDEST_IN_LIBGCC = 128;
+/** How a function is compiled, if not as usual. With `optnone` it is as at -O0. */
+const STYLES = [[], [], [], [], [], [], ['optsize'], ['minsize', 'optsize'], ['optnone', 'noinline']];
+/** The share of mixes whose vectors become scalable, where the features allow, and the first release that reads `splat`. */
+const SCALABLE = { chance: 0.35, since: 19, features: /\+(?:sve2?|v)(?:,|$)/ };
+/** The first release that rounds `half` after each operation on x86. */
+const HALF_SINCE = 15;
+
+export const isCpuCompiler = ({ featureSets }: Audience): boolean => featureSets !== undefined;
+
+function suitsInstruction(instruction: Instruction, { llvmVersion = Infinity }: Audience): boolean {
+  const { opcode, type, operands } = instruction;
+  const types = [type, ...operands.map((operand) => operand.type)].map(scalarOf);
+  const isWide = types.some((scalar) => scalar.kind === 'int' && widthOf(scalar) > WIDEST_IN_LIBGCC);
+  if (isWide && (/^[su](?:div|rem)$/.test(opcode) || types.some(({ kind }) => kind === 'float'))) return false;
+  if (llvmVersion < HALF_SINCE && types.some(({ text }) => text === 'half')) return false;
+  return !LEFT_OUT.test(operationOf(instruction));
+}
+
+export function suitsCpu(module: LlvmModule, audience: Audience): boolean {
+  return definitionsOf(module).every((fn) => instructionsOf(fn).every((instruction) => suitsInstruction(instruction, audience)));
+}
+
+/** Undefined unless each lane is on its own, or is only reduced, and is of a type that the registers hold. */
+function withScalableVectors(module: LlvmModule): LlvmModule | undefined {
+  const isLegal = (type: Type): boolean =>
+    type.kind !== 'vector' || ([2, 4, 8].includes(type.length) && [1, 8, 16, 32, 64].includes(widthOf(type)));
+  const isLanewise = ({ opcode, type, operands }: Instruction): boolean =>
+    !/^(?:shufflevector|bitcast|getelementptr|alloca)$/.test(opcode) &&
+    isLegal(type) &&
+    operands.every((operand) => isLegal(operand.type));
+  const [fn] = definitionsOf(module);
+  const isOwnCall = ({ call }: Instruction): boolean => call?.callee.kind === 'global' && !call.callee.name.startsWith('llvm.');
+  const isOrdered = (instruction: Instruction): boolean => /^vector\.reduce\.(?:f|mul)|^masked/.test(operationOf(instruction));
+  if (!instructionsOf(fn).every((each) => isLanewise(each) && !isOwnCall(each) && !isOrdered(each))) return undefined;
+  const scalable = (type: Type): Type => (type.kind === 'vector' ? vectorType(type.length, type.element, true) : type);
+  const asSplat = (operand: Operand): Operand =>
+    operand.kind === 'aggregate' && operand.type.kind === 'vector'
+      ? {
+          kind: 'splat',
+          type: scalable(operand.type),
+          element: operand.elements.find(({ kind }) => kind !== 'poison') ?? operand.elements[0],
+        }
+      : operand;
+  const retyped = retypeModule(module, { type: scalable });
+  const splatted = mapInstructions(definitionsOf(retyped)[0], (instruction) => mapOperands(instruction, asSplat));
+  return ifValid(withFunctions(retyped, splatted));
+}
+
+function extension(type: Type, random: Random): Attribute[] {
+  return type.kind === 'int' && type.width <= 32 && random.chance(0.15) ? [{ name: random.pick(['zeroext', 'signext']) }] : [];
+}
+
+function compiledAs(fn: LlvmFunction, own: readonly Attribute[], random: Random): LlvmFunction {
+  const { result, parameters } = fn.attributes;
+  const attributes = {
+    function: own,
+    result: [...result, ...extension(fn.result, random)],
+    parameters: fn.parameters.map(({ type }, index) => [...(parameters[index] ?? []), ...extension(type, random)]),
+  };
+  return { ...fn, attributes };
+}
+
+export function cpuGenerator(drawMix: () => Mix, audience: Audience, random: Random): (random: Random) => LlvmModule {
+  const features = random.pick(audience.featureSets!);
+  const own = [...random.pick(STYLES).map((name) => ({ name })), ...features];
+  const named = [findAttribute(features, '"target-features"')?.argument ?? '', ...(audience.options ?? [])];
+  const mayScale = (audience.llvmVersion ?? Infinity) >= SCALABLE.since && named.some((text) => SCALABLE.features.test(text));
+  const scales = mayScale && random.chance(SCALABLE.chance);
+  const draw = suitableModules(drawMix, (module) => suitsCpu(module, audience), random);
+  return (source) => {
+    const fixed = draw(source);
+    const module = (scales && withScalableVectors(fixed)) || fixed;
+    return withFunctions(module, compiledAs(definitionsOf(module)[0], own, source));
+  };
+}
