@@ -40,7 +40,7 @@ test('an option that would have no effect is refused', async (t) => {
     ['check pair.ll --undef-input --disable-undef-input', '--undef-input'],
     ['check a.ll --pass gep-merge --cost --inputs 5', '--inputs'],
     ['reduce a.ll --pass gep-merge -- -O2', 'after --'],
-    ['fuzz --mtriple x86_64', '--mtriple'],
+    ['fuzz --mtriple amdgcn', '--mtriple'],
     ['fuzz --pass gep-merge --shard 1/2', '--shard'],
     ['fuzz --pass gep-merge --mcpu gfx942', '--mcpu'],
     ['triage a.ll --bad gep-merge --solver z3', '--solver'],

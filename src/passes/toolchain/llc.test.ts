@@ -106,9 +106,9 @@ test('the stages of several machine passes are those that changed something', as
   );
 });
 
-test('a mistyped GPU or pass gets a suggestion, and other targets are refused', async (t, llvm) => {
+test('a mistyped GPU or pass gets a suggestion, and machine IR of other targets is refused', async (t, llvm) => {
   await t.throwsAsync(llcPass(llvm, { gpu: 'gfx110' }), { instanceOf: InputError, message: /Did you mean gfx1100/ });
-  await t.throwsAsync(llcPass(llvm, { triple: 'x86_64', confined: true }), { instanceOf: Unsupported });
+  await t.throwsAsync(llcPass(llvm, { triple: 'x86_64', passes: 'machine-cp', confined: true }), { instanceOf: Unsupported });
   const mistyped = await llcPass(llvm, { gpu: 'gfx900', passes: 'si-fold-operand' });
   await t.throwsAsync(mistyped.run([STABLE]), { message: /Did you mean si-fold-operands/ });
   await t.throwsAsync((await llcPass(llvm, { passes: 'none' })).run([STABLE]), { message: /--mcpu/ });
