@@ -1,4 +1,5 @@
 // What the checker decides, and what it answers.
+import type { FixedLaunch } from '../model/workgroup/fixed-launch.ts';
 import type { Builder } from '../core/builder/builder.ts';
 import type { Witness } from '../core/language/witness.ts';
 import type { Pardon } from '../model/known-classes.ts';
@@ -26,9 +27,11 @@ export interface Comparison {
   /** The source states assumptions. If it is then never defined, they contradict each other, which is no proof. */
   readonly hasAssumptions?: boolean;
   /** One in more circumstances, tried if this one shows no fault. It counts if it finds one, or alone has defined inputs. */
-  sequel?(): Comparison | undefined;
+  sequel?(options: CheckOptions): Comparison | undefined;
   /** For an internal function: its callers, where a fault in them can only be its own. */
   callers?(): Comparison[];
+  /** Whether each trial runs whole waves, and so costs as much as hundreds of others. It may throw as `build` does. */
+  runsWorkgroup?(options: CheckOptions): boolean;
   /** Leaves out of a counterexample what would tell its reader nothing. */
   tidy?(trace: Trace): Trace;
   /** Why a difference would not be a miscompile. With one, the verdict is `inconclusive` in place of `incorrect`. */
@@ -125,6 +128,8 @@ export interface CheckOptions {
   readonly pardoned?: readonly Pardon[];
   /** The pass saw one function at a time, so it knew nothing of an internal function's callers. Default false. */
   readonly perFunction?: boolean;
+  /** Runs each AMDGPU kernel as a whole workgroup, with these sizes and arguments. */
+  readonly launch?: FixedLaunch;
   /** Shrink and trace a failing input. Default true; a fuzzer's inner loop turns it off. */
   readonly explain?: boolean;
   /** Without `explain`: hand back the failing input, to try it on other pairs. Default false. */

@@ -4,7 +4,7 @@ import type { Comparison } from './comparison.ts';
 import { isDiscardable } from '../llvm/analysis/linkage.ts';
 import { comparisonsOfModules } from './ir/module/comparisons.ts';
 import { WHOLE_MODULE } from './ir/module/interface.ts';
-import { CompiledComparison } from './compiled/pair.ts';
+import { compareCompiled } from './compiled/pair.ts';
 import { compareMachineFunctions } from './mir/pair.ts';
 import { type Program, unreadReason } from './program.ts';
 
@@ -38,10 +38,7 @@ export function compareFunctions(source: NamedFunction, target: NamedFunction): 
     return compareMachineFunctions({ program: before, name: source.name }, { program: after, name: target.name });
   }
   if (before.language === 'llvm' && after.language === 'mir') {
-    return new CompiledComparison(
-      { module: before, fn: before.functions.get(source.name)! },
-      { program: after, name: target.name },
-    );
+    return compareCompiled({ module: before, fn: before.functions.get(source.name)! }, { program: after, name: target.name });
   }
   return refused(source.name, new Unsupported('IR as the target of machine code'));
 }

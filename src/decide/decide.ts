@@ -12,8 +12,10 @@ const asksSolver = ({ result, judge }: Tested): boolean => judge.options.prove !
 
 async function solved(tested: Tested, allowance?: Budget): Promise<Result> {
   const result = asksSolver(tested) ? await (await import('./prove/prove.ts')).prove(tested, allowance) : tested.result;
+  const { comparison, options } = tested.judge;
   const deepened = deepenIfAwaited({ ...tested, result });
-  const asksForMore = asksSolver(deepened) && fallsShort(deepened) && !isLarge(tested.judge.comparison);
+  const asksForMore =
+    asksSolver(deepened) && fallsShort(deepened) && !isLarge(comparison) && !comparison.runsWorkgroup?.(options);
   return mindingCoverage(asksForMore ? await (await import('./prove/reach.ts')).reachBySolver(deepened) : deepened);
 }
 

@@ -27,17 +27,17 @@ export const PLAIN_INPUTS: InputSource = {
 const settings = new WeakMap<InputSource, Map<string, Setting>>();
 
 export function settingFor(purpose: Purpose, options: CheckOptions, inputs = PLAIN_INPUTS): Setting {
-  const { poisonInputs = true, pardoned = [] } = options;
+  const { poisonInputs = true, pardoned = [], launch } = options;
   const undefInputs = options.undefInputs === 'last' ? false : (options.undefInputs ?? false);
   let known = settings.get(inputs);
   if (!known) {
     known = new Map();
     settings.set(inputs, known);
   }
-  const key = `${purpose} ${poisonInputs} ${undefInputs} ${pardoned}`;
+  const key = `${purpose} ${poisonInputs} ${undefInputs} ${pardoned} ${launch ? JSON.stringify(launch) : ''}`;
   let setting = known.get(key);
   if (!setting) {
-    setting = new Setting({ purpose, inputs, poisonInputs, undefInputs, pardoned });
+    setting = new Setting({ purpose, inputs, poisonInputs, undefInputs, pardoned, launch });
     known.set(key, setting);
   }
   return setting;

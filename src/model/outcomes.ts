@@ -2,7 +2,7 @@
 import { type Builder, globalVariable } from '../core/builder/builder.ts';
 import { constant, isZero } from '../core/language/constant.ts';
 import type { Table, Trap, Value } from '../core/language/program.ts';
-import type { Side } from './setting.ts';
+import type { Setting, Side } from './setting.ts';
 
 /** Alive2's words, which LLVM developers know. */
 export const Reason = {
@@ -64,16 +64,20 @@ export function limitSteps(b: Builder, steps: Value): void {
 /** The steps of all trials of a search, by which it paces itself without a clock. */
 export const STEP_METER: Table = { name: 'step meter', fields: 1, capacity: 1 };
 
+export function meterSteps(b: Builder, { inputs }: Setting, steps: Value): void {
+  if (inputs.random) b.write(STEP_METER, 0, 0, b.add(b.read(STEP_METER, 0), b.zext(steps, 64)));
+}
+
 export const OUT_OF_STEPS = 'the step budget ran out';
 
 /** Call this on every edge that closes a cycle, with about the number of instructions in it. */
 export function spendSteps(b: Builder, side: Side, steps: number | Value): void {
-  const { policy, inputs } = side.setting;
+  const { policy } = side.setting;
   if (policy.runsAlone) return;
   // Large loop bodies still get some trips.
   const cost = typeof steps === 'number' ? constant(32, Math.min(steps, 256)) : steps;
   // The target gets more, so that it is seldom the one to run out.
   const budget = b.shl(b.sub(constant(32, MOST_STEPS), b.get(stepsWithheld)), side.role === 'target' ? 2 : 0);
   undecidedIf(b, b.ugt(b.add(b.increment(stepsTaken[side.role], cost), cost), budget), OUT_OF_STEPS);
-  if (inputs.random) b.write(STEP_METER, 0, 0, b.add(b.read(STEP_METER, 0), b.zext(cost, 64)));
+  meterSteps(b, side.setting, cost);
 }

@@ -1,4 +1,5 @@
 // What a core program is built for, and for which side of a comparison.
+import type { FixedLaunch } from './workgroup/fixed-launch.ts';
 import { constant } from '../core/language/constant.ts';
 import { type Builder, routine, type Signature } from '../core/builder/builder.ts';
 import type { CoreFunction, Value } from '../core/language/program.ts';
@@ -44,6 +45,7 @@ export interface SettingOptions {
   readonly undefInputs: boolean | 'arguments';
   readonly pardoned?: readonly Pardon[];
   readonly interleaves?: boolean;
+  readonly launch?: FixedLaunch;
 }
 
 export interface Side {
@@ -73,6 +75,7 @@ export class Setting {
   readonly inputs: InputSource;
   readonly poisonInputs: boolean;
   readonly undefInputs: SettingOptions['undefInputs'];
+  readonly launch: FixedLaunch | undefined;
   readonly source: Side;
   readonly target: Side;
   readonly #purpose: Purpose;
@@ -80,8 +83,9 @@ export class Setting {
   #plain: Setting | undefined;
   #ofWorkgroup: Setting | undefined;
 
-  constructor({ purpose, inputs, poisonInputs, undefInputs, pardoned = [], interleaves }: SettingOptions) {
+  constructor({ purpose, inputs, poisonInputs, undefInputs, pardoned = [], interleaves, launch }: SettingOptions) {
     this.inputs = inputs;
+    this.launch = launch;
     this.poisonInputs = poisonInputs;
     this.undefInputs = undefInputs;
     this.source = { role: 'source', policy: policyFor(purpose, 'source', interleaves), setting: this };
@@ -102,7 +106,13 @@ export class Setting {
   }
 
   forWorkgroup(): Setting {
-    const plain = { purpose: this.#purpose, poisonInputs: false, undefInputs: false };
+    const plain = {
+      purpose: this.#purpose,
+      poisonInputs: false,
+      undefInputs: false,
+      pardoned: this.#pardoned,
+      launch: this.launch,
+    };
     this.#ofWorkgroup ??= new Setting({ ...plain, inputs: readByMany(this.inputs), interleaves: true });
     return this.#ofWorkgroup;
   }

@@ -117,7 +117,7 @@ export class Contract {
     const [place, index] = [physical(register), lane?.index ?? 0];
     const isGiven = this.#entry.has(register) || (register === stackPointerOf(machine) && options.memory.frame !== undefined);
     if (!isGiven) {
-      const value = input(b, side.setting, "caller's register", 32, UNIFORM, keyOf(register), constant(64, index));
+      const value = input(b, side.setting, "caller's register", 32, UNIFORM, keyOf(register), lane?.key ?? constant(64, 0));
       registers.write(place, index, value, applies);
     }
     return registers.read(place, index);

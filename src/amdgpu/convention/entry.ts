@@ -1,4 +1,5 @@
 // The state in which a function starts. Both sides of a comparison get the same one.
+import { segmentPointers, writePackets } from './packets.ts';
 import { findAttribute } from '../../llvm/ir.ts';
 import { stackPointerOf } from '../wave/frame.ts';
 import { trailingZeros } from '../../core/integer/bits.ts';
@@ -19,25 +20,13 @@ import { Segments } from '../wave/segments.ts';
 import { explainByLane, explainScalar } from '../wave/trace.ts';
 import type { Wave } from '../wave/wave.ts';
 import { AXES, type Grid } from './grid.ts';
-import type { Signature } from './signature.ts';
+import { preloadedRegisters, type Signature } from './signature.ts';
 import { toBytes, toRegisters } from './values.ts';
 
-/** Offsets of the runtime's fields, in the dispatch packet, the queue, the implicit arguments and the grid's sizes. */
-const GROUP_SIZE = { dispatch: 4, implicit: 12, sizesFirst: 24 };
+/** Offsets of the runtime's fields, in the queue and the implicit arguments. */
 const APERTURE = { queue: { lds: 64, private: 68 }, implicit: { private: 192, lds: 196 } };
 
 const FIRST_WITH_CLUSTERS = 22;
-
-/** Where the pointers of `argumentInfo` point, among the segments. */
-export function segmentPointers({ implicitOffset }: Signature) {
-  const { kernelArguments, dispatch, queue } = SEGMENT_OFFSETS;
-  return {
-    kernargSegmentPtr: kernelArguments,
-    implicitArgPtr: kernelArguments + implicitOffset,
-    dispatchPtr: dispatch,
-    queuePtr: queue,
-  };
-}
 
 /** The hardware leaves the high half of `$ttmp7` clear for a kernel that does not ask for the id. */
 function getsGroupIdZ({ ir, isEntry, module }: Machine): boolean {
@@ -121,7 +110,14 @@ export class Entry {
       this.segments.put(SEGMENT_OFFSETS.queue + APERTURE.queue[space], base);
       this.segments.put(implicit + APERTURE.implicit[space], base);
     }
-    if (grid) this.#passGrid(machine, signature, grid, implicit);
+    if (grid) writePackets(this.#b, this.segments, signature, grid, machine.module.ir);
+    if (grid) this.#passGrid(machine, grid);
+    preloadedRegisters(machine).forEach((register, dword) => {
+      const unknown = (): Value => input(this.#b, this.#setting, 'preloaded padding', 32, UNIFORM, constant(64, dword));
+      this.#registers.set(register, [
+        this.segments.read(Segments.addressAt(SEGMENT_OFFSETS.kernelArguments + 4 * dword), 4, unknown),
+      ]);
+    });
   }
 
   /** Whether any part of the register has been given a value. */
@@ -129,7 +125,7 @@ export class Entry {
     return dwordNames(physical(register)).some((dword) => this.#registers.has(dword));
   }
 
-  #passGrid(machine: Machine, { role, sizesFirst }: Signature, { groupSize, groupId, itemId }: Grid, implicit: number): void {
+  #passGrid(machine: Machine, { groupId, itemId }: Grid): void {
     const { fn, gpu } = machine;
     const b = this.#b;
     const fields = new Map<string, Value[]>();
@@ -148,12 +144,6 @@ export class Entry {
         itemId.map((ids) => ids[index]),
       );
       if (gpu.generation < 12) pass(`workGroupID${axis}`, [groupId[index]]);
-      const size = b.zext(groupSize[index], 16);
-      this.segments.put(SEGMENT_OFFSETS.dispatch + GROUP_SIZE.dispatch + 2 * index, size);
-      if (!sizesFirst) this.segments.put(implicit + GROUP_SIZE.implicit + 2 * index, size);
-      else if (role === 'kernel') {
-        this.segments.put(SEGMENT_OFFSETS.kernelArguments + GROUP_SIZE.sizesFirst + 4 * index, groupSize[index]);
-      }
     });
     if (gpu.generation >= 12) {
       const depth = getsGroupIdZ(machine) ? b.shl(groupId[2], 16) : 0;

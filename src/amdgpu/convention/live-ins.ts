@@ -8,7 +8,7 @@ import type { Setting } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
 import { isDef, registersOf } from '../mir.ts';
 import { dwordNames, findPhysical } from '../registers.ts';
-import type { Lanes } from '../wave/lanes.ts';
+import type { Lane, Lanes } from '../wave/lanes.ts';
 import type { Entry } from './entry.ts';
 
 const HOLDS_INPUT = /^\$(sgpr\d|vgpr|agpr|ttmp|vcc|scc|m0)/;
@@ -39,12 +39,12 @@ function floatFormats({ survey }: Machine): FloatFormat[] {
 }
 
 /** Any 32 bits, which a search draws as an integer or as floats of one of the formats. */
-function drawDword(b: Builder, setting: Setting, name: string, formats: readonly FloatFormat[]): Value {
-  const integer = input(b, setting, name, 32, INTEGER);
+function drawDword(b: Builder, setting: Setting, name: string, formats: readonly FloatFormat[], keys: Value[]): Value {
+  const integer = input(b, setting, name, 32, INTEGER, ...keys);
   if (formats.length === 0) return integer;
-  const pick = b.urem(b.zext(input(b, setting, `${name} kind`, 4, UNIFORM), 32), 2 * formats.length + 1);
+  const pick = b.urem(b.zext(input(b, setting, `${name} kind`, 4, UNIFORM, ...keys), 32), 2 * formats.length + 1);
   return formats.reduce((otherwise, format, index) => {
-    const draw = (part: string): Value => input(b, setting, name + part, format.width, { kind: 'float', format });
+    const draw = (part: string): Value => input(b, setting, name + part, format.width, { kind: 'float', format }, ...keys);
     const bits = format === HALF ? b.concat(draw(' high'), draw('')) : b.extract(draw(''), format.width - 32, 32);
     return b.select(b.ugt(pick, constant(32, 2 * index)), bits, otherwise);
   }, integer);
@@ -56,10 +56,8 @@ export function passLiveIns(b: Builder, setting: Setting, lanes: Lanes, machine:
   inputRegisters(machine).forEach((name, index) => {
     if (entry.has(name)) return;
     if (name === '$scc') return entry.setInput(name, [input(b, setting, 'scc', 1, UNIFORM)]);
-    const count = findPhysical(name)!.vector ? lanes.all.length : 1;
-    entry.setInput(
-      name,
-      Array.from({ length: count }, (_, lane) => drawDword(b, setting, `register ${index} of lane ${lane}`, formats)),
-    );
+    const draw = (lane?: Lane): Value =>
+      drawDword(b, setting, `register ${index} of lane ${lane?.index ?? 0}`, formats, lanes.keysOf(lane));
+    entry.setInput(name, findPhysical(name)!.vector ? lanes.all.map(draw) : [draw()]);
   });
 }

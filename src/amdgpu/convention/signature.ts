@@ -44,6 +44,22 @@ function specialRegisters({ fn }: Machine, except: readonly string[] = []): Set<
   );
 }
 
+const MOST_USER_SGPRS = 16;
+const USER_INPUTS = ['privateSegmentBuffer', 'dispatchPtr', 'queuePtr', 'kernargSegmentPtr', 'dispatchID', 'flatScratchInit'];
+
+/** The registers that the hardware fills with the first dwords of a kernel's arguments. Older releases do not name them. */
+export function preloadedRegisters({ fn, ir, gpu }: Machine): string[] {
+  const { argumentInfo = {}, numKernargPreloadSGPRs: count } = fn.info;
+  const preloads =
+    /^gfx9(0a|[45])/.test(gpu.name) && roleOf(ir) === 'kernel' && findAttribute(ir!.attributes.parameters[0], 'inreg');
+  if (!preloads) return [];
+  const placeOf = (name: string) => findPhysical(argumentInfo[name]?.reg ?? '');
+  const ends = USER_INPUTS.flatMap((name) => placeOf(name) ?? []).map(({ offset, width }) => offset + width);
+  const first = (placeOf('firstKernArgPreloadReg')?.offset ?? Math.max(0, ...ends)) / 32;
+  const taken = [...'XYZ'].flatMap((axis) => placeOf(`workGroupID${axis}`) ?? []).map(({ offset }) => offset / 32);
+  return numbered('sgpr', first, typeof count === 'number' ? first + count : Math.min(MOST_USER_SGPRS, ...taken));
+}
+
 function isUsed({ parameters, blocks }: LlvmFunction, parameter: number): boolean {
   const { name } = parameters[parameter];
   return blocks.some(({ instructions }) =>
@@ -105,6 +121,7 @@ function inRegisters(machine: Machine, fn: LlvmFunction, spreads: readonly Sprea
 function requireKnownLiveIns(machine: Machine, all: readonly Argument[]): void {
   const known = new Set([
     ...specialRegisters(machine),
+    ...preloadedRegisters(machine),
     ...all.flatMap(({ locations }) => locations),
     '$ttmp7',
     '$ttmp8',

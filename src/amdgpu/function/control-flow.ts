@@ -1,5 +1,6 @@
 // The control flow of a machine function: the wave follows branches, and each lane follows its own edges through PHIs.
 import type { FloatMode } from '../../model/gpu/float-unit.ts';
+import { lowerInStep } from './in-step.ts';
 import type { RegisterPlace } from '../registers.ts';
 import { modeBits } from '../wave/mode.ts';
 import { lostValues } from './liveness.ts';
@@ -89,7 +90,8 @@ class FunctionLowering {
       if (!execBeforeExits && semantics.terminator) execBeforeExits = wave.exec;
       if (wave.mode.rounding !== 0 && semantics.floatWidths?.length) throw new Unsupported('floats with another rounding mode');
       for (const monitor of wave.options.monitors ?? []) monitor.before?.(wave, instruction);
-      semantics.lower?.(wave, instruction);
+      if (wave.lanes.whole) lowerInStep(wave, instruction, semantics);
+      else semantics.lower?.(wave, instruction);
       for (const place of this.#lost.get(instruction) ?? []) {
         for (const lane of wave.lanesOf(place)) wave.writePlace(place, lane, undefined);
       }

@@ -1,6 +1,6 @@
 // What two machine functions are compared by, beside memory: the registers that their last instruction or an S_NOP names.
 import type { Builder } from '../../core/builder/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Table, Value, Variable } from '../../core/language/program.ts';
 import { explain, explains } from '../../model/explain.ts';
 import { mismatch, Reason, undecidedIf } from '../../model/outcomes.ts';
@@ -167,7 +167,7 @@ export class Observations {
     for (const { name, lane, value } of sightsOf(wave, observedOperands(instruction))) {
       b.when(wave.isActive(lane), () => {
         const count = b.increment(counter(wave.side.role, lane));
-        const key = b.concat(constant(32, lane.index), count);
+        const key = b.concat(b.zext(lane.key, 32), count);
         if (wave.side.role === 'source') return b.write(SHOWN, key, 0, b.zext(value, 64));
         undecidedIf(b, b.uge(count, b.get(counter('source', lane))), SHAPES_DIFFER);
         requireEqual(b, wave, `${name} at S_NOP`, lane, [b.zext(b.read(SHOWN, key), 32), value], TRUE);

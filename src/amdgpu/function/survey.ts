@@ -1,4 +1,5 @@
 // What has to be known about a function before its first instruction is lowered.
+import { tellsLanesApart } from './lane-masks.ts';
 import { isDef, isVirtual, type MirBlock, type MirFunction, type MirInstruction, type MirOperand } from '../mir.ts';
 import { rowOf, semanticsOf } from '../opcodes/index.ts';
 import { findPhysical, type RegisterPlace } from '../registers.ts';
@@ -16,8 +17,9 @@ export interface MirSurvey {
   /** Of the floats that its opcodes read or write. */
   readonly floatWidths: ReadonlySet<number>;
   readonly lanes: LaneCount;
-  /** An opcode that reads lanes whether or not they are active, so that no few of them will do. */
-  readonly shuffle: string | undefined;
+  /** An opcode whose result may depend on more lanes than any fixed number. */
+  readonly tellsLanesApart: string | undefined;
+  readonly awaitsWaves: boolean;
   readonly writesExec: boolean;
   /** The positions that scalars are spilled to. */
   readonly spillLanes: readonly number[];
@@ -71,7 +73,7 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
   );
   const rewritten = new Set<string>();
   let lanes: LaneCount = fn.blocks.length > 1 ? 2 : 1;
-  let [writesExec, comparesLanes, readsScc, stores] = [false, false, false, false];
+  let [writesExec, stores] = [false, false];
   const floatWidths = new Set<number>();
   let approximation: string | undefined;
 
@@ -84,10 +86,8 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
       writesExec ||= semantics.writesExec || instruction.defs.some(({ name }) => findPhysical(name)?.file === '$exec');
       // A write to a lane that may be off shows only where such lanes are kept apart.
       writesExec ||= semantics.namedLane === 'writes';
-      comparesLanes ||= semantics.comparesLanes === true;
       stores ||= semantics.stores === true;
       for (const width of semantics.floatWidths ?? []) floatWidths.add(width);
-      readsScc ||= instruction.implicit.some((operand) => operand.name === '$scc' && !isDef(operand));
       straight &&= !semantics.terminator;
       if (straight) continue;
       for (const { name } of [...instruction.defs, ...instruction.implicit.filter(isDef)]) {
@@ -102,8 +102,8 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
   const written = namedLanes(all, 'writes');
   const spillLanes = [...new Set(written)].filter((lane) => lane !== undefined);
   const onlySpills = [...written, ...namedLanes(all, 'reads')].every((lane) => lane !== undefined && spillLanes.includes(lane));
-  // A mask that passes through SCC is treated as one value for the wave, which takes two lanes to put to the test.
-  if (writesExec || (comparesLanes && readsScc)) lanes = widerCount(lanes, 2);
+  const teller = tellsLanesApart(fn, instructions, placeOf);
+  if (writesExec || teller) lanes = widerCount(lanes, 2);
   if (!onlySpills) lanes = 'all';
   const calls = all.some(({ opcode }) => rowOf(opcode).calls);
   const isSettled = (file: string, dword: number): boolean => {
@@ -113,7 +113,6 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
       file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`)
     );
   };
-  const shuffle = lanes === 'all' ? all.find(({ opcode }) => semanticsOf(opcode).lanes === 'all')?.opcode : undefined;
   return {
     instructions,
     all,
@@ -122,7 +121,8 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
     calls,
     floatWidths,
     lanes,
-    shuffle,
+    tellsLanesApart: teller,
+    awaitsWaves: all.some(({ opcode }) => rowOf(opcode).awaitsWaves),
     writesExec,
     spillLanes,
     entersOnce,

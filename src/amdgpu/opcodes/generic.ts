@@ -119,7 +119,7 @@ export const genericOpcodes = (): Record<string, Semantics> => ({
   S_NOP: { pauses: true },
 });
 
-/** Waits, hints, caches, and barriers, which a wave that runs alone passes at once. */
+/** Waits, hints and caches. */
 const WITHOUT_EFFECT = new RegExp(
   `^(${[
     'KILL',
@@ -138,10 +138,6 @@ const WITHOUT_EFFECT = new RegExp(
     'S_INST_PREFETCH',
     'S_CODE_END',
     'ATOMIC_FENCE',
-    'S_BARRIER',
-    'S_BARRIER_SIGNAL_IMM',
-    'S_BARRIER_WAIT',
-    'WAVE_BARRIER',
     'SCHED_(GROUP_)?BARRIER',
     'IGLP_OPT',
     'BUFFER_(GL[01]_INV|INV|INVL2|WBINVL1.*|WBL2)',

@@ -101,6 +101,7 @@ function vectorSemantics(opcode: string): Semantics | undefined {
     followsIndex: encoding === 'e32' || encoding === 'e64',
     writesExec: name.startsWith('V_CMPX_'),
     lanes: encoding.endsWith('dpp') ? 'all' : 1,
+    readsMask: operation.row.readsFlag,
     approximation: operation.row.approximation,
     isMove: operation.row.isMove && (opcode === `${name}_e32` || opcode === `${name}_e64`),
   };

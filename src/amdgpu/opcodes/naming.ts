@@ -1,12 +1,13 @@
 // What AMD's and LLVM's conventions for names say about any opcode, modelled or not. No row has to repeat it.
 import type { Semantics } from './semantics.ts';
 
+const BITWISE = /^S_(N?AND|N?OR|XN?OR|(AND|OR)N[12]|NOT|MOV|CMOV|CSELECT|INVERSE_BALLOT)_/;
+
 function ofVectorUnit(opcode: string): Semantics {
   const compares = opcode.startsWith('V_CMP');
   const hasImplicitCarry = /_(e32|sdwa|dpp)/.test(opcode) && !opcode.startsWith('V_DUAL');
   return {
     unit: 'vector',
-    comparesLanes: compares,
     makesMask: compares,
     pure: !opcode.startsWith('V_CMPX'),
     namesWholeVcc: hasImplicitCarry || opcode.startsWith('V_DIV_FMAS'),
@@ -27,7 +28,7 @@ export function impliedByName(opcode: string): Semantics {
     floatWidths: [16, 32, 64].filter((width) => opcode.includes(`_F${width}`)),
     ...MEMORY_UNITS.find(([spellings]) => spellings.test(opcode))?.[1],
     ...(opcode.startsWith('V_') && ofVectorUnit(opcode)),
-    ...(opcode.startsWith('S_') && { unit: 'scalar' }),
+    ...(opcode.startsWith('S_') && { unit: 'scalar', keepsBitsInPlace: BITWISE.test(opcode) }),
     ...(opcode.startsWith('SI_') && { makesMask: true }),
     ...(opcode.endsWith('_term') && { terminator: 'conditional' }),
   };

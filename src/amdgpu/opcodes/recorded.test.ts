@@ -5,9 +5,10 @@
 // row, in s0 to s7. Lane 5 is off. v8 is 64 times the lane, v9 is 8, s[8:9] points to memory and v[10:11] v8 bytes further.
 import { readdirSync, readFileSync } from 'node:fs';
 import test from 'ava';
+import { runWorkgroup } from '../../model/workgroup/schedule.ts';
 import { settingFor } from '../../decide/settings.ts';
 import { Builder } from '../../core/builder/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { constant } from '../../core/language/constant.ts';
 import { Witness } from '../../core/language/witness.ts';
 import { interpret } from '../../engines/bigint/interpret.ts';
 import { Entry } from '../convention/entry.ts';
@@ -15,7 +16,7 @@ import { Machine } from '../machine.ts';
 import { physical } from '../registers.ts';
 import { runMachine } from '../function/run.ts';
 import { parseMir } from '../syntax/parse.ts';
-import { laneAt, Lanes } from '../wave/lanes.ts';
+import { lanesOfItem } from '../wave/lanes.ts';
 
 const FOLDER = new URL('recorded/', import.meta.url);
 const linesOf = (file) => readFileSync(new URL(file, FOLDER), 'utf8').trim().split(/\r?\n/);
@@ -36,23 +37,16 @@ function machineOf(gpu, code) {
   );
 }
 
-function run(machine, rows, scalarRow, outputs) {
-  const b = new Builder({ name: 'recorded' });
-  const setting = settingFor('prove', { poisonInputs: false });
-  const { waveSize } = machine;
-  const lanes = new Lanes(
-    b,
-    waveSize,
-    Array.from({ length: waveSize }, (_, index) =>
-      laneAt(b, waveSize, index, constant(32, index), index < ROWS && index !== OFF_LANE ? TRUE : FALSE),
-    ),
-  );
+const LIVE = (2n ** BigInt(ROWS) - 1n) ^ (1n << BigInt(OFF_LANE));
+
+function runLanes(b, setting, lanes, machine, rows, scalarRow, end) {
   const entry = new Entry(b, setting, lanes);
-  const set = (name, values) =>
-    entry.setInput(
-      name,
-      values.map((value) => constant(physical(name).width, value)),
-    );
+  const ofLane = (values, { position }) =>
+    values.reduce((otherwise, value, row) => b.select(b.eq(position, row), value, otherwise));
+  const set = (name, numbers) => {
+    const values = numbers.map((value) => constant(physical(name).width, value));
+    entry.setInput(name, [ofLane(values, lanes.all[0])]);
+  };
   [...rows[scalarRow], MEMORY, MEMORY >> 32n].forEach((value, index) => set(`$sgpr${index}`, [value]));
   const byLane = rows.map((row, lane) => [...row, 64 * lane, 8, MEMORY + BigInt(64 * lane), MEMORY >> 32n]);
   byLane[0].forEach((_, index) =>
@@ -63,32 +57,33 @@ function run(machine, rows, scalarRow, outputs) {
   );
   set('$vcc', [VCC]);
   set('$scc', [scalarRow & 1]);
-
-  let found;
-  const read = (wave) =>
-    outputs.flatMap((name) => {
-      const place = physical(name);
-      return rows.slice(0, place.vector ? ROWS : 1).map((_, lane) => wave.registers.read(place, lane));
-    });
   runMachine(b, setting.target, machine, {
     entry,
     staleRegisters: true,
     reachesCaller: false,
     excuses: (oddity) => typeof oddity === 'string',
-    observe: (wave) => ({
-      end: () =>
-        b.note(
-          {
-            show(values) {
-              found = values;
-            },
-          },
-          read(wave),
-        ),
-    }),
+    observe: (wave) => ({ end: () => end(wave) }),
   });
-  const outcome = interpret(b.finish(), new Witness(), [], (note, values) => note.show(values));
-  return outcome.kind === 'return' ? found : [outcome.reason];
+}
+
+function run(machine, rows, scalarRow, outputs) {
+  const b = new Builder({ name: 'recorded' });
+  const setting = settingFor('prove', { poisonInputs: false }).forWorkgroup();
+  const { waveSize } = machine;
+  const found = [];
+  const note = {
+    show([position, ...values]) {
+      found[position] = values;
+    },
+  };
+  const end = (wave) =>
+    wave.b.note(note, [wave.scalar.position, ...outputs.map((name) => wave.registers.read(physical(name), 0))]);
+  runWorkgroup(b, setting, { waveSize, waves: constant(32, 1), liveLanes: () => constant(64, LIVE) }, (inner, item) =>
+    runLanes(inner, setting, lanesOfItem(inner, waveSize, item, false), machine, rows, scalarRow, end),
+  );
+  const outcome = interpret(b.finish(), new Witness(), [], (shown, values) => shown.show(values));
+  if (outcome.kind !== 'return') return [outcome.reason];
+  return outputs.flatMap((name, index) => found.slice(0, physical(name).vector ? ROWS : 1).map((values) => values[index]));
 }
 
 const NAN_ABOVE = { f16: 0x7c00n, f32: 0x7f800000n, f64: 0x7ff00000n };

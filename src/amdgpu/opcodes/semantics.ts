@@ -63,7 +63,14 @@ export interface Semantics {
   readonly lanes?: LaneCount;
   /** What it does to the lane that its second operand names. */
   readonly namedLane?: 'reads' | 'writes';
-  readonly comparesLanes?: boolean;
+  /** Its result may depend on any number of lanes. */
+  readonly tellsLanesApart?: boolean;
+  /** It is a barrier of the workgroup. */
+  readonly awaitsWaves?: boolean;
+  /** Its last register is a mask, of which each lane reads its own bit. */
+  readonly readsMask?: boolean;
+  /** Each bit of its result comes from the same bit of its operands. */
+  readonly keepsBitsInPlace?: boolean;
   /** Its results are taken to have a bit for each lane. */
   readonly makesMask?: boolean;
 

@@ -118,15 +118,9 @@ export function computeVector(
   const inputs = running.map((lane) =>
     operands.sources.map((source, index) => readSource(wave, source, index, row.sources[index], lane)),
   );
-  const shuffled =
-    operands.dpp &&
-    shuffleByDpp(
-      wave,
-      inputs.map(([first]) => first),
-      operands.dpp.controls,
-    );
+  const shuffled = operands.dpp && shuffleByDpp(wave, inputs[0][0], operands.dpp.controls);
   const outcomes = running.map((lane, index) => {
-    if (shuffled) inputs[index][0] = shuffled[index].value;
+    if (shuffled) inputs[index][0] = shuffled.value;
     const sources = inputs[index].map((value, position) =>
       row.sources[position].kind === 'f' ? withFloatModifiers(b, value, operands.sources[position].modifiers) : value,
     );
@@ -137,7 +131,7 @@ export function computeVector(
     if (compares || outcomes[0].flag || row.result.width === 16) throw new Unsupported(instruction.opcode);
     const old = operands.dpp!.old ?? operands.sources.at(-1)!.operand;
     running.forEach((lane, index) => {
-      outcomes[index].result = b.select(shuffled[index].writes, outcomes[index].result, wave.read(old, row.result, lane));
+      outcomes[index].result = b.select(shuffled.writes, outcomes[index].result, wave.read(old, row.result, lane));
     });
   }
   const flags = compares || outcomes[0].flag ? wave.laneMask(outcomes.map(({ result, flag }) => flag ?? result)) : undefined;

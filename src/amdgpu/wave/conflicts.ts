@@ -55,6 +55,7 @@ export class Conflicts {
     const b = this.#b;
     const { all } = this.#lanes;
     const group = this.#groupOf(instruction) << LANE_BITS;
+    // A whole wave has one lane here, and its races are found by model/workgroup/races.ts.
     const alone = b.not(b.any(...all.slice(1).map(({ live }) => live)));
     const user = lane ? constant(64, group + lane.index) : b.select(alone, constant(64, group), SEVERAL);
     b.call(record(), address, size, user, writes ? 1 : 0);

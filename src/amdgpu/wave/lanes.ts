@@ -1,8 +1,11 @@
-// The lanes of a wave that are followed. The others are switched off on entry, so they have no effect.
+// The lanes of a wave that are followed. Either they are few, and the others are switched off on entry and have no effect.
+// Or the code is lowered for one lane that stands for each in turn, and meets the others where it needs them.
+import { ballot } from '../../model/workgroup/exchange.ts';
+import { once, type WorkItem } from '../../model/workgroup/schedule.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant, FALSE, isAllOnes, isZero, TRUE } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
-import { input, INTEGER, UNIFORM } from '../../model/values/inputs.ts';
+import { input, UNIFORM } from '../../model/values/inputs.ts';
 import type { Setting } from '../../model/setting.ts';
 
 export interface Lane {
@@ -25,22 +28,37 @@ export class Lanes {
   readonly #b: Builder;
   readonly waveSize: number;
   readonly all: readonly Lane[];
-  /** Every lane of the wave is followed, and its index is its position. */
+  /** Every lane runs, as a coroutine. `all` then has only the one that is running. */
   readonly whole: boolean;
+  readonly item: WorkItem | undefined;
+  /** They are a kernel's whole workgroup, and not just some of its waves. */
+  readonly areLaunched: boolean;
   readonly entryExec: Value;
 
-  constructor(b: Builder, waveSize: number, all: readonly Lane[]) {
+  constructor(b: Builder, waveSize: number, all: readonly Lane[], item?: WorkItem, areLaunched = false) {
     this.#b = b;
     this.waveSize = waveSize;
     this.all = all;
-    this.whole = all.length === waveSize;
-    this.entryExec = this.mask((lane) => lane.live);
+    this.whole = item !== undefined;
+    this.item = item;
+    this.areLaunched = areLaunched;
+    this.entryExec = item ? b.zext(item.liveLanes, waveSize) : this.mask((lane) => lane.live);
+  }
+
+  /** For what concerns all lanes together, such as comparing memory. Its results are only for a later call of this. */
+  once(action: () => readonly Value[] | void): readonly Value[] {
+    return this.item ? once(this.#b, this.item, action) : (action() ?? []);
+  }
+
+  /** The keys of an input that differs by lane, or with no lane by wave. Few lanes have ports of their own. */
+  keysOf(lane?: Lane): Value[] {
+    return this.item ? [lane?.key ?? this.#b.zext(this.item.wave, 64)] : [];
   }
 
   /** Has the bits of the lanes for which `holds` does, and no others. */
   mask(holds: (lane: Lane) => Value): Value {
     const b = this.#b;
-    if (this.whole) return b.join(this.all.map(holds));
+    if (this.whole) return b.zext(ballot(b, holds(this.all[0])), this.waveSize);
     return this.all.map((lane) => b.select(holds(lane), lane.bit, 0)).reduce((mask, bit) => b.or(mask, bit));
   }
 
@@ -76,16 +94,14 @@ export function laneAt(b: Builder, waveSize: number, index: number, position: Va
   return { index, key: constant(64, index), position, bit: b.shl(constant(waveSize, 1), b.zext(position, waveSize)), live };
 }
 
-/** One lane anywhere, that lane and perhaps a second, or any lanes of the whole wave. */
+export function lanesOfItem(b: Builder, waveSize: number, item: WorkItem, areLaunched: boolean): Lanes {
+  return new Lanes(b, waveSize, [{ ...laneAt(b, waveSize, 0, item.position, item.live), key: item.key }], item, areLaunched);
+}
+
+/** One lane anywhere, that lane and perhaps a second, or all lanes of one or more waves. */
 export type LaneCount = 1 | 2 | 'all';
 
-export function drawLanes(b: Builder, setting: Setting, waveSize: number, count: LaneCount): Lanes {
-  if (count === 'all') {
-    const drawn = b.not(input(b, setting, 'lanes switched off', waveSize, INTEGER));
-    const exec = b.select(b.eq(drawn, 0), constant(waveSize, 1), drawn);
-    const lanes = b.split(exec, 1).map((live, index) => laneAt(b, waveSize, index, constant(32, index), live));
-    return new Lanes(b, waveSize, lanes);
-  }
+export function drawFewLanes(b: Builder, setting: Setting, waveSize: number, count: 1 | 2): Lanes {
   const draw = (name: string): Value => b.zext(input(b, setting, name, Math.log2(waveSize), UNIFORM), 32);
   const first = laneAt(b, waveSize, 0, draw('first lane'), TRUE);
   if (count === 1) return new Lanes(b, waveSize, [first]);

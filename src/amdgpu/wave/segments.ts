@@ -3,9 +3,13 @@ import type { Builder } from '../../core/builder/builder.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
 import { initialiseBytes, plainBytes } from '../../model/memory/access.ts';
-import { ANYWHERE } from '../../model/memory/provenance.ts';
+import { declareObject, Trait } from '../../model/memory/objects.ts';
+import { Kind, objectNumber } from '../../model/memory/provenance.ts';
 import type { Setting } from '../../model/setting.ts';
 import { SEGMENT_OFFSETS, SEGMENTS_SIZE, SEGMENTS_START } from './address-spaces.ts';
+
+/** The provenance of a pointer into them. No pointer from outside has it. */
+export const SEGMENTS_OBJECT = objectNumber(Kind.input, 255);
 
 export class Segments {
   readonly #b: Builder;
@@ -39,9 +43,11 @@ export class Segments {
 
   /** For IR that reads the segments too: makes them ordinary memory, which holds the same on both sides. */
   moveToMemory(setting: Setting): void {
+    const b = this.#b;
+    declareObject(b, setting.source, SEGMENTS_OBJECT, Segments.addressAt(0), SEGMENTS_SIZE, Trait.sized | Trait.hidden);
     for (const [offset, byte] of this.#bytes) {
-      const pointer = { object: ANYWHERE, address: Segments.addressAt(offset) };
-      for (const side of [setting.source, setting.target]) initialiseBytes(this.#b, side, pointer, plainBytes(byte));
+      const pointer = { object: SEGMENTS_OBJECT, address: Segments.addressAt(offset) };
+      for (const side of [setting.source, setting.target]) initialiseBytes(b, side, pointer, plainBytes(byte));
     }
     this.#bytes.clear();
   }

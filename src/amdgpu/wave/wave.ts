@@ -1,8 +1,9 @@
 // One side's wave while its instructions are lowered: operands, exec, SCC and VCC.
+import type { PlaceInWave } from '../../model/workgroup/moves.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant, TRUE } from '../../core/language/constant.ts';
 import { Unsupported } from '../../support/errors.ts';
-import type { Value } from '../../core/language/program.ts';
+import type { Value, Variable } from '../../core/language/program.ts';
 import { choose } from '../../model/values/choice.ts';
 import { undecidedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
@@ -51,6 +52,8 @@ export class Wave {
   mode: FloatMode;
   /** In the GPR index mode, the operands that M0 is added to: a bit for each of three sources, and one for the result. */
   indexedOperands = 0;
+  /** Set from gfx12's signal of a barrier until the wait for it. */
+  readonly hasSignalled: Variable;
   #checkedExec: Value | undefined;
 
   constructor(b: Builder, options: WaveOptions) {
@@ -61,6 +64,7 @@ export class Wave {
     this.machine = machine;
     this.mode = machine.mode;
     this.lanes = lanes;
+    this.hasSignalled = b.variable(1);
     this.scalar = lanes.all[0];
     this.spillLanes = lanes.whole
       ? []
@@ -87,6 +91,11 @@ export class Wave {
   }
   get vcc(): Value {
     return this.registers.read(this.vccPlace, 0);
+  }
+
+  /** Of the running lane, where the whole wave runs. */
+  get placeInWave(): PlaceInWave {
+    return { position: this.scalar.position, size: this.machine.waveSize, generation: this.machine.gpu.generation };
   }
 
   isActive(lane: Lane): Value {

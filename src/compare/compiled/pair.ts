@@ -9,9 +9,13 @@ import { runMachine } from '../../amdgpu/function/run.ts';
 import { targetOfIr } from '../../amdgpu/syntax/target.ts';
 import { checkCompiledWaits } from '../../amdgpu/waits/wait-check.ts';
 import { APERTURES, OWN_BYTES, SEGMENTS_SIZE, SEGMENTS_START, Space } from '../../amdgpu/wave/address-spaces.ts';
-import { drawLanes } from '../../amdgpu/wave/lanes.ts';
+import { type LanePlan, turnToTarget } from '../../amdgpu/convention/launch.ts';
+import { SEGMENTS_OBJECT } from '../../amdgpu/wave/segments.ts';
+import { onEnoughLanes, type WaveComparison } from '../workgroup/enough-lanes.ts';
+import { callsIntrinsic } from '../workgroup/host.ts';
+import { hasFloats, instructionsIn } from '../workgroup/kernel.ts';
+import type { Lanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
-import { Unsupported } from '../../support/errors.ts';
 import { forEachPlaced, requireDisjointObjects } from '../../model/memory/objects.ts';
 import { compareFinalMemory, finalSnapshot } from '../../model/memory/visible.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
@@ -30,71 +34,90 @@ interface Sides {
   readonly signature: Signature;
 }
 
-function laneCountFor({ source, machine, signature }: Sides): 1 | 2 {
-  const { lanes, shuffle } = machine.survey;
-  if (shuffle) throw new Unsupported(`${shuffle} against IR`);
+function planFor({ source, machine, signature }: Sides, isWhole: boolean): LanePlan {
+  const { module, fn, pair } = source;
+  const { survey, waveSize } = machine;
   // A shader returns integers in scalar registers, which hold one lane's.
-  const returnsScalars = signature.role === 'shader' && signature.result.leaves.some(({ type }) => type.kind !== 'float');
-  return lanes === 1 || returnsScalars || source.needsLoneLane ? 1 : 2;
+  const isAlone = signature.role === 'shader' && signature.result.leaves.some(({ type }) => type.kind !== 'float');
+  const few = isAlone && survey.lanes === 2 ? 1 : survey.lanes;
+  return {
+    count: isWhole || source.needsWholeWave ? 'all' : few,
+    waveSize,
+    kernel: signature.role === 'kernel' ? { module, fn } : undefined,
+    awaitsWaves: callsIntrinsic(pair.source, ({ awaitsWaves }) => awaitsWaves),
+    isAlone,
+    hasFloats: hasFloats(pair.source),
+    isMachineCode: { source: false, target: true },
+    instructions: instructionsIn(pair.source) + survey.all.length,
+  };
 }
 
 /** The source's objects keep clear of the memory that only the machine code knows of. */
-function requireRoomForMachine(b: Builder, setting: Setting, { source, machine, signature }: Sides): void {
+function requireRoomForMachine(b: Builder, setting: Setting, lanes: Lanes, { source, machine, signature }: Sides): void {
   const reserved: [bigint, number][] = [];
   if (signature.role === 'kernel' || source.readsSegments || source.pair.source.globals.size > 0) {
     reserved.push([SEGMENTS_START, SEGMENTS_SIZE]);
   }
   if (usesStack(machine)) reserved.push([APERTURES.private, OWN_BYTES]);
-  if (source.hasOwnLds) reserved.push([APERTURES.lds, OWN_BYTES]);
+  if (source.hasOwnLds && !lanes.areLaunched) reserved.push([APERTURES.lds, OWN_BYTES]);
   if (reserved.length === 0 || !source.pair.source.reads) return;
   forEachPlaced(b, setting.source, (object) => {
     const [low, high] = [object.get('low'), object.get('high')];
     const overlaps = reserved.map(([start, size]) => b.and(b.ult(low, start + BigInt(size)), b.ugt(high, start)));
-    impossibleIf(b, b.any(...overlaps), 'An object lies where the runtime keeps its own');
+    impossibleIf(
+      b,
+      b.andNot(b.any(...overlaps), b.eq(object.number, SEGMENTS_OBJECT)),
+      'An object lies where the runtime keeps its own',
+    );
   });
 }
 
-function build(b: Builder, setting: Setting, sides: Sides): Remarks {
+function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remarks {
   const { source, machine, signature } = sides;
-  const count = laneCountFor(sides);
-  const lanes = drawLanes(b, setting, machine.waveSize, count);
   const entry = new Entry(b, setting, lanes);
   const grid =
-    source.readsGrid || readsGrid(machine) ? drawGrid(b, setting, lanes, machine.gpu, source.module, source.fn) : undefined;
-  const sourceRun = new SourceRun(b, setting, source, signature, lanes, grid);
+    source.readsGrid || readsGrid(machine)
+      ? drawGrid(b, setting, lanes, machine.gpu.generation, source.module, source.fn)
+      : undefined;
+  const sourceRun = new SourceRun(b, setting, source, machine, signature, lanes, grid);
   const passed = sourceRun.arguments[0].map((first, index) =>
     first.length === 0 ? [] : sourceRun.arguments.map((own) => own[index].map(({ bits }) => bits)),
   );
   entry.passArguments(signature, passed, declaredLiveIns(machine));
   entry.passDispatch(machine, signature, grid);
   for (const name of namedGlobals([machine])) entry.segments.addSlot(name, sourceRun.addressOfGlobal(name));
-  if (source.readsSegments) entry.segments.moveToMemory(setting);
+  if (source.readsSegments) lanes.once(() => entry.segments.moveToMemory(setting));
 
   const results = sourceRun.run();
-  requireRoomForMachine(b, setting, sides);
-  const snapshot = (source.pair.source.writes || machine.survey.stores) && finalSnapshot(b, setting);
-  if (!snapshot) requireDisjointObjects(b, setting.source);
+  const writes = source.pair.source.writes || machine.survey.stores;
+  const snapshot = lanes.once(() => {
+    requireRoomForMachine(b, setting, lanes, sides);
+    const taken = writes ? finalSnapshot(b, setting) : requireDisjointObjects(b, setting.source);
+    sourceRun.prepareTarget();
+    turnToTarget(b, setting);
+    return taken;
+  });
 
   const waits = checkCompiledWaits(machine);
   runMachine(b, setting.target, machine, {
     monitors: waits.monitors,
     entry,
-    globals: sourceRun.prepareTarget(),
+    globals: sourceRun.targetObjects,
     addressOfGlobal: (name) => sourceRun.addressOfGlobal(name),
-    ownsLds: source.hasOwnLds,
+    ownsLds: source.hasOwnLds && !lanes.areLaunched,
     reachesCaller: true,
     staleRegisters: true,
     excuses: () => false,
-    conflicts: conflictsIn(b, machine, lanes, false),
+    conflicts: lanes.whole ? undefined : conflictsIn(b, machine, lanes, false),
     observe: (wave) => resultObserver(wave, entry, sourceRun.context, signature, results),
   });
-  if (snapshot) compareFinalMemory(b, setting, snapshot);
-  const remarks = remarksOn(setting, [machine], count, waits);
+  if (writes) lanes.once(() => compareFinalMemory(b, setting, snapshot));
+  const remarks = remarksOn(setting, [machine], lanes, waits);
   const incomplete = remarks.incomplete ?? sourceRun.globals.incomplete;
   return { ...remarks, incomplete: source.readsSegments ? 'the IR reads the dispatch' : incomplete };
 }
 
-export class CompiledComparison implements Comparison {
+class Compiled implements WaveComparison {
   readonly name: string;
   readonly #source: LlvmSide;
   readonly #target: MachineSide;
@@ -120,8 +143,18 @@ export class CompiledComparison implements Comparison {
     return { source: new CompiledSource(module, fn, machine, signature), machine, signature };
   }
 
-  build(b: Builder, setting: Setting): Remarks {
+  plan(isWhole: boolean): LanePlan {
     this.#sides ??= this.#prepare();
-    return build(b, setting.withPlainInputs(), this.#sides);
+    return planFor(this.#sides, isWhole);
+  }
+
+  get machines(): Machine[] {
+    return [this.#sides!.machine];
+  }
+
+  build(b: Builder, setting: Setting, lanes: Lanes): Remarks {
+    return build(b, setting, lanes, this.#sides!);
   }
 }
+
+export const compareCompiled = (source: LlvmSide, target: MachineSide): Comparison => onEnoughLanes(new Compiled(source, target));

@@ -1,22 +1,16 @@
 // The IR that machine code was compiled from: what it uses, and what the hardware tells it.
-import { segmentPointers } from '../../amdgpu/convention/entry.ts';
-import type { Grid } from '../../amdgpu/convention/grid.ts';
+import type { Builder } from '../../core/builder/builder.ts';
+import { callsIntrinsic, type Hardware, hostFor } from '../workgroup/host.ts';
 import type { Signature } from '../../amdgpu/convention/signature.ts';
 import type { Machine } from '../../amdgpu/machine.ts';
 import { Space } from '../../amdgpu/wave/address-spaces.ts';
-import type { Lane } from '../../amdgpu/wave/lanes.ts';
-import { Segments } from '../../amdgpu/wave/segments.ts';
-import { constant, FALSE } from '../../core/language/constant.ts';
 import { intrinsicNamed } from '../../llvm/catalogue/index.ts';
-import type { Intrinsic } from '../../llvm/catalogue/row.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { calleeKind } from '../../llvm/lower/calls/callees.ts';
 import type { Host } from '../../llvm/lower/instructions/operation.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
-import { datum } from '../../model/values/datum.ts';
-import { ANYWHERE } from '../../model/memory/provenance.ts';
 
 const OTHER_SPACE = /addrspace\(([2679]|\d\d+)\)/;
 
@@ -46,7 +40,8 @@ export class CompiledSource {
     for (const name of calls.keys()) {
       const callee = this.module.functions.get(name);
       const kind = callee ? calleeKind(callee) : 'unknown';
-      if (kind === 'defined' || kind === 'computed' || intrinsicNamed(name)?.effect === 'opaque wait') continue;
+      const row = intrinsicNamed(name);
+      if (kind === 'defined' || kind === 'computed' || row?.inWave || row?.effect === 'opaque wait') continue;
       throw new Unsupported(name ? `a call to @${name} in machine code` : 'an indirect call in machine code');
     }
     if (this.lds.length > 0 && role !== 'kernel') throw new Unsupported('an LDS variable outside a kernel');
@@ -62,37 +57,23 @@ export class CompiledSource {
     if (odd && reads) throw new Unsupported(`${odd.type.text} in machine code`);
   }
 
-  #calls(test: (row: Intrinsic) => boolean): boolean {
-    return [...this.pair.source.calls.keys()].flatMap((name) => intrinsicNamed(name) ?? []).some(test);
-  }
-
   get readsSegments(): boolean {
-    return this.#calls(({ segment }) => segment !== undefined);
+    return callsIntrinsic(this.pair.source, ({ segment }) => segment);
   }
 
   get readsGrid(): boolean {
-    return this.readsSegments || this.#calls(({ gridId }) => gridId !== undefined);
+    return this.readsSegments || callsIntrinsic(this.pair.source, ({ gridId }) => gridId);
   }
 
-  /** The IR of one lane has no meaning for these, unless no other lane is active. */
-  get needsLoneLane(): boolean {
-    return this.#calls(({ effect }) => effect === 'sees other lanes');
+  /** The IR of one lane has no meaning without the others. */
+  get needsWholeWave(): boolean {
+    return callsIntrinsic(this.pair.source, ({ inWave }) => inWave);
   }
 
-  hardwareFor(lane: Lane, alone: boolean, signature: Signature, grid: Grid | undefined): Host {
+  hardwareFor(b: Builder, hardware: Hardware): Host {
     return {
-      lane: { position: lane.position, alone },
+      ...hostFor(b, hardware, this.pair.source.functions.size > 1),
       globalAddress: (name) => (!this.hasOwnLds && name === this.lds[0]?.name ? 0n : undefined),
-      register(_, name) {
-        const id = intrinsicNamed(name)?.gridId;
-        if (!id) return undefined;
-        return (id.of === 'itemId' ? grid!.itemId[lane.index] : grid!.groupId)[id.axis];
-      },
-      external(name) {
-        const { segment, effect } = intrinsicNamed(name) ?? {};
-        if (segment) return [datum(Segments.addressAt(segmentPointers(signature)[segment]), FALSE, constant(64, 0), ANYWHERE)];
-        return effect === 'opaque wait' ? [] : undefined;
-      },
     };
   }
 }

@@ -1,6 +1,9 @@
 // Two LLVM functions as one comparison.
+import { compareResults } from './results.ts';
+import { changedConvergence, compareWorkgroups, worksTogether } from '../workgroup/ir-pair.ts';
+import { isAmdgpuTriple } from '../../llvm/triple.ts';
 import type { Builder } from '../../core/builder/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { TRUE } from '../../core/language/constant.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { sameFunctionAndReferences } from '../../llvm/edit.ts';
 import { hasLocalLinkage } from '../../llvm/analysis/linkage.ts';
@@ -10,29 +13,24 @@ import { explainArguments, makeArguments } from '../../llvm/lower/values/argumen
 import { applyAttributes } from '../../llvm/lower/calls/attributes.ts';
 import { isLibraryFunction } from '../../llvm/lower/calls/callees.ts';
 import { abandonResultSlots, requireSameException } from '../../llvm/lower/calls/exceptions.ts';
-import { explainValue } from '../../llvm/lower/values/display.ts';
 import { isExposed } from '../../llvm/analysis/exposure.ts';
 import { Globals } from '../../llvm/lower/function/globals.ts';
-import { scalarTypes } from '../../llvm/lower/values/lanes.ts';
-import type { Context, Lanes } from '../../llvm/lower/instructions/operation.ts';
 import { requireSameErrno } from '../../llvm/lower/libc/errno.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
-import { addressOf, spaceOf } from '../../llvm/lower/instructions/pointers.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
 import { Unit } from '../../llvm/lower/function/unit.ts';
 import type { Type } from '../../llvm/types.ts';
-import { datum, isUndefOrPoison, requireRefinement, withPoison } from '../../model/values/datum.ts';
+import { isUndefOrPoison } from '../../model/values/datum.ts';
 import { Ending, ending, requireSameEvents } from '../../model/calls/events.ts';
 import { explain, explains } from '../../model/explain.ts';
 import type { Pardon } from '../../model/known-classes.ts';
 import { input, UNIFORM } from '../../model/values/inputs.ts';
 import { vscaleRangeOf } from '../../llvm/lower/promises/environment.ts';
 import { nullIsValid } from '../../model/memory/addresses.ts';
-import { capture, requireSamePointer, sourceReturned } from '../../model/memory/escapes.ts';
+import { capture } from '../../model/memory/escapes.ts';
 import { requireDisjointObjects } from '../../model/memory/objects.ts';
-import { isKind, Kind } from '../../model/memory/provenance.ts';
-import { compareFinalMemory, finalSnapshot, UNDEF_TO_POISON } from '../../model/memory/visible.ts';
-import { approximatedIf, mismatch, Reason } from '../../model/outcomes.ts';
+import { compareFinalMemory, finalSnapshot } from '../../model/memory/visible.ts';
+import { mismatch, Reason } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { CheckOptions, Comparison, Remarks, Trace } from '../comparison.ts';
 import { pardonsThatMatter } from './known-causes.ts';
@@ -113,62 +111,6 @@ function denormalModes({ attributes }: LlvmFunction): string {
   return spelled(all) === '' && spelled(float) === '' ? '' : `${spelled(all)} ${spelled(float ?? all)}`;
 }
 
-function compareResults(source: Context, target: Context, before: Lanes, after: Lanes): void {
-  const {
-    b,
-    side: { setting },
-    fn: { result },
-  } = source;
-  if (explains(setting) && before.length > 0) {
-    explainValue(source, 'source', 'returns', result, before);
-    explainValue(target, 'target', 'returns', result, after);
-  }
-  const scalars = scalarTypes(source, result);
-  before.forEach((given, lane) => {
-    // Alive2 has poison for a pointer into the stack, which is gone.
-    const dangles = given.object && source.side.policy.isForgiven ? isKind(b, given.object, Kind.stack) : FALSE;
-    const old = withPoison(b, given, setting.pardons('undef to poison') ? b.or(dangles, b.eq(given.undef, -1)) : dangles);
-    const now = after[lane];
-    if (explains(setting)) {
-      b.when(
-        b.andNot(
-          b.any(
-            now.poison,
-            b.ne(old.bits, now.bits),
-            b.ne(old.undef, now.undef),
-            old.object ? b.ne(old.object, now.object!) : now.poison,
-          ),
-          old.poison,
-        ),
-        () => {
-          const suffix = before.length > 1 ? `, lane ${lane}` : '';
-          explainValue(source, 'difference', `source result${suffix}`, scalars[lane], [old]);
-          explainValue(target, 'difference', `target result${suffix}`, scalars[lane], [now]);
-        },
-      );
-    }
-    if (source.undefInMemory)
-      b.trapIf(b.andNot(b.and(now.poison, b.eq(old.undef, -1)), old.poison), mismatch(Reason.morePoisonous, UNDEF_TO_POISON));
-    if (!old.object) return requireRefinement(b, old, now);
-    const ignoringBits = (value: typeof old): typeof old => datum(constant(value.bits.width, 0), value.poison, value.undef);
-    requireRefinement(b, ignoringBits(old), ignoringBits(now));
-    approximatedIf(
-      b,
-      source.side,
-      b.andNot(b.and(b.ne(old.undef, 0), b.ne(old.undef, -1)), old.poison),
-      'a partly undefined pointer',
-    );
-    const flat = (value: typeof old): { object: typeof old.bits; address: typeof old.bits } => ({
-      object: value.object!,
-      address: addressOf(b, spaceOf(scalars[lane]), value.bits),
-    });
-    b.when(b.not(isUndefOrPoison(b, old)), () => {
-      b.set(sourceReturned, TRUE);
-      requireSamePointer(b, setting, Reason.value, flat(old), flat(now));
-    });
-  });
-}
-
 export class LlvmComparison implements Comparison {
   readonly name: string;
   readonly #source: LlvmSide;
@@ -195,7 +137,19 @@ export class LlvmComparison implements Comparison {
     return (this.#surroundings.firstCall ?? this.#surroundings).tidy?.(trace) ?? trace;
   }
 
-  sequel(): Comparison | undefined {
+  /** One work-item alone takes the others for unknown code. */
+  #asWorkgroup({ launch, guided }: CheckOptions): Comparison | undefined {
+    const { module, fn } = this.#source;
+    const isKernel = fn.convention === 'amdgpu_kernel';
+    if (!isKernel && !isAmdgpuTriple(module.triple)) return undefined;
+    const pair = this.#pair();
+    const isWanted = worksTogether(pair.source) || worksTogether(pair.target) || (isKernel && launch && guided !== false);
+    return isWanted && !this.identical ? compareWorkgroups(this.name, pair) : undefined;
+  }
+
+  sequel(options: CheckOptions): Comparison | undefined {
+    const workgroup = this.#asWorkgroup(options);
+    if (workgroup) return workgroup;
     // A fault in a sequence goes to the functions that have changed.
     const scene = this.#surroundings.laterCalls && !this.identical ? this.#surroundings.laterCalls() : undefined;
     return (
@@ -363,7 +317,7 @@ export class LlvmComparison implements Comparison {
     if (!pair.source.scalable && !pair.target.scalable) {
       const globals = this.#buildAt(b, setting, pair, 1);
       return setting.policy.coversAll
-        ? { incomplete: this.#surroundings.obstacle ?? globals.incomplete ?? unprovableBecause(pair) }
+        ? { incomplete: this.#surroundings.obstacle ?? globals.incomplete ?? unprovableBecause(pair) ?? changedConvergence(pair) }
         : {};
     }
     const { least, most } = vscaleRangeOf(this.#source.fn);

@@ -6,7 +6,7 @@ import { declaredLiveIns } from '../../amdgpu/convention/live-ins.ts';
 import type { Machine } from '../../amdgpu/machine.ts';
 import type { WaitCheck } from '../../amdgpu/waits/wait-check.ts';
 import { Conflicts } from '../../amdgpu/wave/conflicts.ts';
-import type { LaneCount, Lanes } from '../../amdgpu/wave/lanes.ts';
+import type { Lanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import type { Remarks } from '../comparison.ts';
 
@@ -31,10 +31,14 @@ export function readsGrid(machine: Machine): boolean {
   return [...ids, '$ttmp7', '$ttmp9'].some((name) => name && live.has(name));
 }
 
-const LANES = { 1: '1 live lane', 2: 'at most 2 live lanes', all: 'one wave' };
+function tooFewLanes(machines: readonly Machine[], lanes: Lanes): string | undefined {
+  if (lanes.whole) return 'whole waves are only tested';
+  const teller = machines.map(({ survey }) => survey.tellsLanesApart).find((opcode) => opcode);
+  return teller && `${teller} depends on the number of lanes`;
+}
 
 /** The last of `machines` is the target. */
-export function remarksOn(setting: Setting, machines: readonly Machine[], lanes: LaneCount, waits: WaitCheck): Remarks {
+export function remarksOn(setting: Setting, machines: readonly Machine[], lanes: Lanes, waits: WaitCheck): Remarks {
   const stores = machines.some(({ survey }) => survey.stores);
   const hasFloats = machines.some(({ survey }) => survey.floatWidths.size > 0);
   const approximation = machines.map(({ survey }) => survey.approximation).find((text) => text);
@@ -42,13 +46,13 @@ export function remarksOn(setting: Setting, machines: readonly Machine[], lanes:
   const unmodelled = setting.policy.coversAll ? unmodelledState(source, machines[machines.length - 1]) : undefined;
   return {
     assumptions: [
-      LANES[lanes],
+      lanes.all.length === 1 ? '1 live lane' : 'at most 2 live lanes',
       ...(stores ? ['no races, no writes to memory that is read as constant, and no access that wraps'] : []),
       ...(hasFloats ? ['arithmetic passes on the first NaN among its operands'] : []),
       ...waits.assumptions,
     ],
     incomplete: approximation
       ? `the code has ${approximation}`
-      : (waits.incomplete ?? (unmodelled && `${unmodelled} is not modelled`)),
+      : (tooFewLanes(machines, lanes) ?? waits.incomplete ?? (unmodelled && `${unmodelled} is not modelled`)),
   };
 }

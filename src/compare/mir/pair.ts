@@ -14,7 +14,10 @@ import { runMachine } from '../../amdgpu/function/run.ts';
 import { widerCount } from '../../amdgpu/function/survey.ts';
 import { checkTransformedWaits } from '../../amdgpu/waits/wait-check.ts';
 import { Space } from '../../amdgpu/wave/address-spaces.ts';
-import { drawLanes } from '../../amdgpu/wave/lanes.ts';
+import { KernelArguments } from '../../amdgpu/convention/kernel-arguments.ts';
+import { type LanePlan, turnToTarget } from '../../amdgpu/convention/launch.ts';
+import { onEnoughLanes } from '../workgroup/enough-lanes.ts';
+import type { Lanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant, TRUE } from '../../core/language/constant.ts';
 import { InputError, Unsupported } from '../../support/errors.ts';
@@ -22,7 +25,7 @@ import { rowOf } from '../../amdgpu/opcodes/index.ts';
 import { formatOf } from '../../model/gpu/float-unit.ts';
 import type { Value } from '../../core/language/program.ts';
 import { findAttribute } from '../../llvm/ir.ts';
-import { input, INTEGER } from '../../model/values/inputs.ts';
+import { input, INTEGER, type Shape } from '../../model/values/inputs.ts';
 import { inputPointer } from '../../model/memory/initial.ts';
 import { FIRST_INPUT_INDEX, Kind, objectNumber } from '../../model/memory/provenance.ts';
 import { compareFinalMemory, finalSnapshot } from '../../model/memory/visible.ts';
@@ -46,30 +49,43 @@ function followedSignature(machine: Machine): Signature | undefined {
   }
 }
 
-function passSignature(b: Builder, setting: Setting, machine: Machine, signature: Signature, entry: Entry): void {
+function drawArguments(b: Builder, setting: Setting, signature: Signature, lanes: Lanes): Value[][][] {
   let pointers = 0;
-  const draw = (name: string, { type, width }: Leaf): Value => {
+  const draw = (name: string, { type, width }: Leaf, keys: Value[]): Value => {
     if (type.kind === 'pointer') {
-      return inputPointer(b, setting, name, width, objectNumber(Kind.input, FIRST_INPUT_INDEX + pointers++), 'inputs').bits;
+      return inputPointer(b, setting, name, width, objectNumber(Kind.input, FIRST_INPUT_INDEX + pointers++), 'inputs', ...keys)
+        .bits;
     }
-    return input(
-      b,
-      setting,
-      name,
-      width,
-      type.kind === 'float' && width <= 64 ? { kind: 'float', format: formatOf({ width }) } : INTEGER,
-    );
+    const shape: Shape = type.kind === 'float' && width <= 64 ? { kind: 'float', format: formatOf({ width }) } : INTEGER;
+    return input(b, setting, name, width, shape, ...keys);
   };
-  const values = signature.arguments.map(({ spread, uniform }, index) =>
-    entry.lanes.all
-      .slice(0, uniform ? 1 : undefined)
-      .map((lane) => spread.leaves.map((leaf, part) => draw(`argument ${index}.${part} of lane ${lane.index}`, leaf))),
+  return signature.arguments.map(({ spread, uniform }, index) =>
+    lanes.all.slice(0, uniform ? 1 : undefined).map((lane) => {
+      const keys = lanes.keysOf(uniform ? undefined : lane);
+      return spread.leaves.map((leaf, part) => draw(`argument ${index}.${part} of lane ${lane.index}`, leaf, keys));
+    }),
   );
+}
+
+function launchArguments(b: Builder, setting: Setting, { ir, fn }: Machine, signature: Signature): Value[][][] {
+  const scalars = signature.arguments.map(({ spread }) => spread.leaves);
+  return new KernelArguments(b, setting, ir!, scalars, fn.info.ldsSize ?? 0).values.map((parts) => [
+    parts.map(({ bits }) => bits),
+  ]);
+}
+
+function passSignature(b: Builder, setting: Setting, machine: Machine, signature: Signature, entry: Entry): void {
+  const { lanes } = entry;
+  const values = lanes.areLaunched
+    ? launchArguments(b, setting, machine, signature)
+    : drawArguments(b, setting, signature, lanes);
   entry.passArguments(signature, values, declaredLiveIns(machine));
   entry.passDispatch(
     machine,
     signature,
-    readsGrid(machine) ? drawGrid(b, setting, entry.lanes, machine.gpu, machine.module.ir!, machine.ir!) : undefined,
+    lanes.areLaunched || readsGrid(machine)
+      ? drawGrid(b, setting, lanes, machine.gpu.generation, machine.module.ir!, machine.ir!)
+      : undefined,
   );
 }
 
@@ -90,17 +106,27 @@ function observesAnything(machine: Machine): boolean {
   return shows || owesCaller || machine.survey.stores || lastCopies(machine).length > 0;
 }
 
-function build(b: Builder, setting: Setting, source: Machine, target: Machine): Remarks {
+function planFor(source: Machine, target: Machine, signature: Signature | undefined, isWhole: boolean): LanePlan {
   if (source.gpu !== target.gpu || source.waveSize !== target.waveSize) {
     const describe = ({ gpu, waveSize }: Machine): string => `${gpu.name} (wave${waveSize})`;
     throw new InputError(`the source is for ${describe(source)} and the target for ${describe(target)}`, {
       file: target.module.file,
     });
   }
-  const machines = [source, target];
-  const count = widerCount(source.survey.lanes, target.survey.lanes);
-  const entry = new Entry(b, setting, drawLanes(b, setting, source.waveSize, count));
-  const signature = followedSignature(source);
+  return {
+    count: isWhole ? 'all' : widerCount(source.survey.lanes, target.survey.lanes),
+    waveSize: source.waveSize,
+    kernel: signature?.role === 'kernel' ? { module: source.module.ir!, fn: source.ir! } : undefined,
+    awaitsWaves: source.survey.awaitsWaves || target.survey.awaitsWaves,
+    hasFloats: source.survey.floatWidths.size > 0,
+    isMachineCode: { source: true, target: true },
+    instructions: source.survey.all.length + target.survey.all.length,
+  };
+}
+
+function build(b: Builder, setting: Setting, lanes: Lanes, machines: readonly Machine[], signature?: Signature): Remarks {
+  const [source, target] = machines;
+  const entry = new Entry(b, setting, lanes);
   if (signature) passSignature(b, setting, source, signature, entry);
   passLiveIns(b, setting, entry.lanes, source, entry);
 
@@ -137,7 +163,11 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
     conflicts,
     excuses: (oddity) => asWritten.add(oddity).has(oddity),
   });
-  const snapshot = machines.some((machine) => machine.survey.stores) && finalSnapshot(b, setting);
+  const stores = machines.some((machine) => machine.survey.stores);
+  const snapshot = lanes.once(() => {
+    turnToTarget(b, setting);
+    return stores ? finalSnapshot(b, setting) : [];
+  });
   const waits = checkTransformedWaits(source, target);
   runMachine(b, setting.target, target, {
     ...common,
@@ -145,7 +175,7 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
     other: source,
     excuses: (oddity) => asWritten.has(oddity),
   });
-  if (snapshot) compareFinalMemory(b, setting, snapshot);
+  if (stores) lanes.once(() => compareFinalMemory(b, setting, snapshot));
   for (const { first, second } of reopenedHazards(source, target).slice(0, 1)) {
     undefinedIf(b, setting.target, TRUE, `leaves too few wait states between ${first.opcode} and ${second.opcode}`);
   }
@@ -153,19 +183,25 @@ function build(b: Builder, setting: Setting, source: Machine, target: Machine): 
   const nothingToObserve = machines.some(observesAnything)
     ? undefined
     : 'nothing to compare: no store, and no operand of S_ENDPGM, S_NOP or a return';
-  return { ...remarksOn(setting, machines, count, waits), nothingToObserve };
+  return { ...remarksOn(setting, machines, lanes, waits), nothingToObserve };
 }
 
 export function compareMachineFunctions(source: MachineSide, target: MachineSide): Comparison {
-  let machines: readonly [Machine, Machine] | undefined;
-  return {
+  const machines: Machine[] = [];
+  let signature: Signature | undefined;
+  return onEnoughLanes({
     name: source.name,
-    build(b, setting) {
-      machines ??= [
-        new Machine(source.program, source.name, target.program),
-        new Machine(target.program, target.name, source.program),
-      ];
-      return build(b, setting.withPlainInputs(), ...machines);
+    machines,
+    plan(isWhole) {
+      if (machines.length === 0) {
+        machines.push(
+          new Machine(source.program, source.name, target.program),
+          new Machine(target.program, target.name, source.program),
+        );
+      }
+      signature = followedSignature(machines[0]);
+      return planFor(machines[0], machines[1], signature, isWhole);
     },
-  };
+    build: (b, setting, lanes) => build(b, setting, lanes, machines, signature),
+  });
 }

@@ -20,7 +20,7 @@ function without(causes: readonly KnownClass[], options: CheckOptions): CheckOpt
 
 /** Options under which every fault is of no known class, also in the sequel, which may run more code. */
 export function pastKnownClasses(comparison: Comparison, options: CheckOptions): CheckOptions {
-  const classes = [comparison, comparison.sequel?.()].flatMap((each) => (each ? classesOpenTo(each, options) : []));
+  const classes = [comparison, comparison.sequel?.(options)].flatMap((each) => (each ? classesOpenTo(each, options) : []));
   return without([...new Set(classes)], options);
 }
 

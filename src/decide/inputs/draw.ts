@@ -1,4 +1,5 @@
 // Random inputs, drawn inside WebAssembly and logged as they are.
+import { drawExtent } from './draw-extents.ts';
 import { signBit } from '../../core/integer/bits.ts';
 import { type Builder, routine } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
@@ -47,6 +48,7 @@ const DRAWS: Record<Exclude<Shape['kind'], 'float'>, Draw> = {
   integer: drawInteger,
   rare: drawRare,
   offset: drawOffset,
+  extent: drawExtent,
   choice: drawChoice,
   uniform: (_b, dice) => dice.bits(64),
 };

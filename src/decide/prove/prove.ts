@@ -126,6 +126,7 @@ export async function prove(tested: Tested, allowance?: Budget): Promise<Result>
   const { comparison, options } = tested.judge;
   const attempt = new Attempt(tested, solverFor(options), allowance);
   if (isTimeUp()) return attempt.unproved(TIME_RAN_OUT);
+  if (comparison.runsWorkgroup?.(options)) return attempt.unproved('code whose lanes work together is only tested');
   if (tested.runsLong && options.proofSeconds === undefined && isLarge(comparison)) return attempt.unproved(TOO_LARGE.reason);
   try {
     // A program that is no solver is refused even if no query comes.

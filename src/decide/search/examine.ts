@@ -1,4 +1,5 @@
 // Decides comparisons by running them: many to a WebAssembly module, on random inputs.
+import { exploreWorkgroups } from './workgroups.ts';
 import { Builder } from '../../core/builder/builder.ts';
 import { computeInTime, isTimeUp, TIME_RAN_OUT, unlessOutOfTime } from '../../support/deadline.ts';
 import type { CoreFunction } from '../../core/language/program.ts';
@@ -14,7 +15,7 @@ import { enumeratingProgram, MOST_ENUMERATED_BITS } from './enumerate.ts';
 import { assumptionsOf, NEVER_DEFINED } from '../prove/assumptions.ts';
 import { buildWithProbes, cachedRig, type Rig } from './rig.ts';
 import { Search } from './search.ts';
-import { conclude, isOpen, mindingCoverage, refusal, type Tested, untested } from './tested.ts';
+import { conclude, fallsShort, isOpen, mindingCoverage, refusal, type Tested, untested } from './tested.ts';
 
 /** A batch ends at this many core values, so that its programs die young. */
 const BATCH_SIZE = 12_000;
@@ -91,7 +92,9 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
       fillPool(engine.storage, constants);
       const search = new Search(rig, slot, job.judge, job.marks);
       job.marks?.clear(engine.storage);
-      search.explore(size, calls > (job.marks ? OWN_CALLS.measured : OWN_CALLS.plain));
+      const isWorkgroup = job.judge.comparison.runsWorkgroup?.(job.judge.options);
+      if (isWorkgroup) exploreWorkgroups(rig, search, job.judge, job.marks);
+      else search.explore(size, calls > (job.marks ? OWN_CALLS.measured : OWN_CALLS.plain));
       job.marks?.record(engine.storage, search);
       if (search.looped) looping.add(job);
       const cheap = job.inputBits <= MOST_ENUMERATED_BITS && 2 ** job.inputBits * size < 2 ** 28;
@@ -102,7 +105,8 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
   for (const job of small) guarded(job, () => enumerate(rig, job, results[job.index]));
   for (const job of jobs) {
     const tested = results[job.index];
-    const guidance = job.remarks.nothingToObserve ? 'none' : guidanceFor(tested, looping.has(job));
+    const isDone = job.remarks.nothingToObserve ?? job.judge.comparison.runsWorkgroup?.(job.judge.options);
+    const guidance = isDone ? 'none' : guidanceFor(tested, looping.has(job));
     if (guidance === 'now') guarded(job, () => deepen(tested, rig));
     else if (guidance === 'after the solver') results[job.index] = { ...tested, awaitsGuidance: true };
   }
@@ -146,9 +150,14 @@ export function examine(comparisons: readonly Comparison[], options: CheckOption
   return results;
 }
 
+function isBetter(sequel: Tested, first: Tested): boolean {
+  const isWorkgroup = sequel.judge.comparison.runsWorkgroup?.(sequel.judge.options) ?? false;
+  return first.result.defined === 0 || (isWorkgroup && fallsShort(first) !== undefined && !fallsShort(sequel));
+}
+
 function trySequels(rig: Rig, results: Tested[], options: CheckOptions): void {
   const sequels = results.flatMap(({ result, judge }, index) => {
-    const comparison = isOpen(result) && !isTimeUp() && judge.comparison.sequel?.();
+    const comparison = isOpen(result) && !isTimeUp() && judge.comparison.sequel?.(options);
     return comparison ? { index, comparison } : [];
   });
   if (sequels.length === 0) return;
@@ -158,7 +167,7 @@ function trySequels(rig: Rig, results: Tested[], options: CheckOptions): void {
     const first = results[index];
     if (tested.result.verdict === 'incorrect') results[index] = tested;
     // The first comparison stays the one to prove.
-    else if (tested.result.verdict === 'tested' && first.result.defined === 0 && !first.result.counterexample)
+    else if (tested.result.verdict === 'tested' && !first.result.counterexample && isBetter(tested, first))
       results[index] = { ...first, result: tested.result, map: tested.map, awaitsGuidance: false };
   });
 }

@@ -81,8 +81,9 @@ for (const [index, version] of VERSIONS.entries()) {
   const withLlvm = withReleases[index];
 
   withLlvm(`LLVM ${version} has the intrinsics whose rows say so, and no others`, (t, llvm) => {
-    // LLVM 13 and 14 take `vector.extract.last.active` for an overload of `vector.extract`.
-    const rows = ROWS.filter(([name]) => version >= 15 || name !== 'vector.extract.last.active');
+    // Until these releases, LLVM takes the name for an overload of a shorter one.
+    const toldApartFrom = { 'vector.extract.last.active': 15, 'amdgcn.permlane16.swap': 20 };
+    const rows = ROWS.filter(([name]) => version >= (toldApartFrom[name] ?? 0));
     const declared = (form) =>
       opt(
         llvm,

@@ -1,4 +1,5 @@
 // Finds the row of an intrinsic, for the verifier, lowering, the analyses and the generators.
+import { LANE_INTRINSICS } from '../lower/intrinsics/lanes.ts';
 import { memoByText } from '../../support/memo.ts';
 import type { Instruction } from '../ir.ts';
 import { AMDGPU_INTRINSICS } from '../lower/intrinsics/amdgpu.ts';
@@ -35,6 +36,7 @@ const TABLES: readonly Rows[] = [
   UNCOMPUTED_INTRINSICS,
   GPU_REGISTERS,
   AMDGPU_INTRINSICS,
+  LANE_INTRINSICS,
   BUFFER_INTRINSICS,
   AMDGPU_PACKETS,
 ];

@@ -1,5 +1,6 @@
 // All that is known of one intrinsic. The rows stand beside their rules, in ../lower/intrinsics/.
-import type { Lanes, Operation, PlaceInWave, Rule } from '../lower/instructions/operation.ts';
+import type { PlaceInWave } from '../../model/workgroup/moves.ts';
+import type { Lanes, Operation, Rule } from '../lower/instructions/operation.ts';
 import type { FunctionType } from '../types.ts';
 
 /** What a call does besides giving a result. A rule that needs none of these told in advance has none. */
@@ -18,8 +19,6 @@ export type Effect =
   /** An event that touches no memory. After a breakpoint, the program goes on. */
   | 'trap'
   | 'breakpoint'
-  /** Its result depends on the other lanes of a wave. */
-  | 'sees other lanes'
   // The optimiser knows the rest only by their attributes, so they are treated as calls to unknown functions.
   | 'opaque'
   | 'opaque without memory'
@@ -84,6 +83,8 @@ export interface Intrinsic {
   readonly rule?: Rule;
   /** Its meaning where a whole wave runs, if it sees or waits for other lanes. */
   readonly inWave?: (operation: Operation, wave: PlaceInWave) => Lanes;
+  /** It is a barrier of the workgroup. */
+  readonly awaitsWaves?: boolean;
 }
 
 /** By the name without `llvm.`, `experimental.` and the types. */

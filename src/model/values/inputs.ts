@@ -13,6 +13,8 @@ export type Shape =
   | { readonly kind: 'uniform' }
   /** A distance in bytes: mostly small and aligned. */
   | { readonly kind: 'offset' }
+  /** A size, a stride or a count, as a kernel is given. Those of one trial are often equal. */
+  | { readonly kind: 'extent' }
   /** What a nondeterministic operation picks: in many trials, zero everywhere. */
   | { readonly kind: 'choice' };
 

@@ -60,7 +60,7 @@ function scrambled(b: Builder, value: Value): Value {
 const isRange = (b: Builder, wanted: number): Value => b.eq(b.get(range), wanted);
 
 /** From 0.5 to just under 8, with three digits unless the range is the long one. */
-function floatFrom(b: Builder, format: FloatFormat, random: Value): Value {
+export function modestFloat(b: Builder, format: FloatFormat, random: Value): Value {
   const { width, fractionBits } = format;
   const short = b.shl(b.and(b.lshr(random, 2), 3), fractionBits - 2);
   const fraction = b.select(isRange(b, Range.long), b.and(b.lshr(random, 3), 2 ** fractionBits - 1), short);
@@ -91,7 +91,8 @@ const FLOATS = [
 const pattern = routine({ name: 'patternedWord', parameters: [64, 64, 32], results: [64] }, (b, key, epoch, hint) => {
   const random = scrambled(b, b.add(scrambled(b, b.concat(b.zext(epoch, 32), b.zext(b.get(seed), 32))), key));
   const type = b.select(b.eq(b.get(assumedType), Hint.none), hint, b.get(assumedType));
-  const floats = (format: FloatFormat): Value => b.join(b.split(random, format.width).map((part) => floatFrom(b, format, part)));
+  const floats = (format: FloatFormat): Value =>
+    b.join(b.split(random, format.width).map((part) => modestFloat(b, format, part)));
   INTEGERS.forEach((code, order) => {
     const integer = (part: Value, index: number): Value => integerFrom(b, part, b.add(b.mul(key, 8 >> order), index));
     b.when(b.eq(type, code), () => b.return(b.join(b.split(random, 8 << order).map(integer))));

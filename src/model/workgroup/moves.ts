@@ -123,7 +123,9 @@ function addressedLane(b: Builder, { position, size, generation }: PlaceInWave, 
   return b.or(b.and(position, -span), b.and(b.lshr(address, 2), span - 1));
 }
 
-export const backwardRoute = (b: Builder, wave: PlaceInWave, address: Value): Route => ({ from: addressedLane(b, wave, address) });
+export const backwardRoute = (b: Builder, wave: PlaceInWave, address: Value): Route => ({
+  from: addressedLane(b, wave, address),
+});
 
 /** Each active lane names the one that it sends to. Of several senders, the highest wins. */
 export function forwardRoute(b: Builder, wave: PlaceInWave, address: Value, isActive: Value): Route {
@@ -160,7 +162,12 @@ export function otherHalfRoute(b: Builder, { position, size }: PlaceInWave): Rou
  * The lanes of the first register that have the bit `distance` trade places with those of the second that lack it. So a lane
  * sends and receives only one of the two, which is the first if it `tradesFirst`.
  */
-export function swapRoute(b: Builder, { position }: PlaceInWave, distance: number, bounds: Bounds): Route & { tradesFirst: Value } {
+export function swapRoute(
+  b: Builder,
+  { position }: PlaceInWave,
+  distance: number,
+  bounds: Bounds,
+): Route & { tradesFirst: Value } {
   return { ...bounds, from: b.xor(position, distance), tradesFirst: b.ne(b.and(position, distance), 0) };
 }
 

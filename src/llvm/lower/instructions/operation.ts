@@ -11,21 +11,12 @@ import type { Unit } from '../function/unit.ts';
 /** A value of any type, flattened to its scalars in order. */
 export type Lanes = readonly Datum[];
 
-export interface PlaceInWave {
-  /** Of the lane, in 32 bits. */
-  readonly position: Value;
-  /** 32 or 64. */
-  readonly size: number;
-  /** Of the GPU, as 9 for gfx942. */
-  readonly generation: number;
-}
-
 /** What the hardware tells a function, such as its work-item id. It is the same for both sides. */
 export interface Host {
   /** The value of a register-like intrinsic (`llvm.amdgcn.workitem.id.x`), or undefined to take it from the input. */
   register?(b: Builder, name: string, width: number): Value | undefined;
-  /** The lane's place in its wave, in 32 bits, and whether it is the only active one. */
-  readonly lane?: { readonly position: Value; readonly alone: boolean };
+  /** The lane's place in its wave, in 32 bits. */
+  readonly lane?: { position(b: Builder): Value };
   /** The address of a global in its own space, where machine code has already fixed it. */
   globalAddress?(name: string): bigint | undefined;
   /** Runs a call to a function that the module only declares, if it knows that function. */

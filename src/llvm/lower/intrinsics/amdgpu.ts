@@ -1,6 +1,5 @@
 // AMDGPU's intrinsics on the values of one work-item.
 import type { Builder } from '../../../core/builder/builder.ts';
-import { TRUE } from '../../../core/language/constant.ts';
 import {
   alignBytes,
   countLanesBelow,
@@ -15,15 +14,14 @@ import {
   sumOverFields,
 } from '../../../core/integer/gpu.ts';
 import type { Value } from '../../../core/language/program.ts';
-import { approximatedIf } from '../../../model/outcomes.ts';
 import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import { FLOAT_FUNCTIONS, FLOAT_PAIRS } from '../values/float/functions.ts';
 import { floatRule } from '../instructions/floats.ts';
 import { combine, lanewise, type Rule } from '../instructions/operation.ts';
 import { laneIndex } from './gpu.ts';
 import { eachLane } from './integer.ts';
-import { calleeName, oddCall, resultWidth } from './operands.ts';
-import { notComputed, uncomputed } from './uncomputed.ts';
+import { oddCall, resultWidth } from './operands.ts';
+import { uncomputed } from './uncomputed.ts';
 
 const onWords = (count: number, compute: (b: Builder, ...words: Value[]) => Value): Intrinsic => ({
   signature: `i32${' i32'.repeat(count)}`,
@@ -71,25 +69,11 @@ const dotProduct =
     ];
   };
 
-/** A wave with one active lane is a real one, so a fault in it counts. Against machine code, other lanes run too. */
-const inLoneLane =
-  (rule: Rule): Rule =>
-  (operation) => {
-    if (operation.context.host.lane?.alone === false) return notComputed(operation);
-    approximatedIf(operation.b, operation.side, TRUE, `@${calleeName(operation)}`);
-    return rule(operation);
-  };
-
 const lanesBelow = (first: number): Intrinsic => ({
   signature: 'i32 i32 i32',
   rule: (operation) =>
     eachLane((b, mask, addend) => b.add(addend, countLanesBelow(b, laneIndex(operation), mask, first)))(operation),
 });
-
-const ballot: Rule = (operation) => {
-  const width = resultWidth(operation);
-  return eachLane((b, holds) => b.shl(b.zext(holds, width), b.zext(laneIndex(operation), width)))(operation);
-};
 
 const ROWS: Rows = {
   ubfe: bitField(false),
@@ -117,8 +101,6 @@ const ROWS: Rows = {
 
   'mbcnt.lo': lanesBelow(0),
   'mbcnt.hi': lanesBelow(32),
-  ballot: { signature: 'I i1', effect: 'sees other lanes', rule: onScalars(inLoneLane(ballot)) },
-  readfirstlane: { signature: 'T T', effect: 'sees other lanes', rule: inLoneLane(({ operands }) => operands[0]) },
 
   ...uncomputed('rcp rsq rsq.clamp sqrt sin cos log.clamp fract', 'F F'),
   ...uncomputed('log exp2', 'F F', { since: 17 }),
@@ -143,17 +125,10 @@ const ROWS: Rows = {
 
   ...uncomputed('icmp', 'ints I I i32!'),
   ...uncomputed('fcmp', 'ints F F i32!'),
-  ...uncomputed('readlane', 'T T i32'),
-  ...uncomputed('update.dpp', 'T T T i32! i32! i32! i1!'),
-  ...uncomputed('ds.bpermute', 'i32 i32 i32'),
-  ...uncomputed('permlane16 permlanex16', 'T T T i32 i32 i1! i1!'),
-  ...uncomputed('permlane64', 'T T', { since: 15 }),
-  ...uncomputed('wqm softwqm wwm strict.wwm strict.wqm', 'T T'),
+  ...uncomputed('wqm softwqm strict.wqm', 'T T'),
   ...uncomputed('wqm.vote', 'i1 i1'),
-  ...uncomputed('set.inactive', 'T T T'),
-  ...uncomputed('inverse.ballot', 'i1 ints', { since: 17 }),
   ...uncomputed('is.shared is.private', 'i1 p0'),
-  ...uncomputed('wavefrontsize groupstaticsize', 'i32'),
+  ...uncomputed('groupstaticsize', 'i32'),
   ...uncomputed('dispatch.id s.getpc', 'i64'),
   ...uncomputed('s.getreg', 'i32 i32!'),
 };

@@ -84,7 +84,7 @@ export function laneIndex(operation: Operation): Value {
   const { b, side, context } = operation;
   const text = (name: string): string => findAttribute(context.fn.attributes.function, name)?.argument ?? '';
   const wide = /^gfx[6-9]..$/.test(text('"target-cpu"')) || text('"target-features"').includes('+wavefrontsize64');
-  if (context.host.lane) return b.zext(context.host.lane.position, 6);
+  if (context.host.lane) return b.zext(context.host.lane.position(b), 6);
   approximatedIf(b, side, TRUE, 'the index of a lane');
   return b.zext(readRegister(operation, 'amdgcn.workitem.id.x'), wide ? 6 : 5);
 }

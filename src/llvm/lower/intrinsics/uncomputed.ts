@@ -34,7 +34,7 @@ export const UNCOMPUTED_INTRINSICS: Rows = {
 };
 
 const FAMILIES = [
-  /^amdgcn\.(image\.(load|sample|gather4|get)|cvt\.|permlane(16|32)\.swap|mfma\.scale)(?!.*\.nortn)/,
+  /^amdgcn\.(image\.(load|sample|gather4|get)|cvt\.|mfma\.scale)(?!.*\.nortn)/,
   /^amdgcn\.(((s|raw|struct|struct\.ptr)\.buffer|(raw|struct)(\.ptr)?\.tbuffer)\.load(?!\.lds)|raw\.ptr\.buffer\.load\.format)/,
   /^nvvm\.(ex2|lg2|sin|cos|tanh|rcp|rsqrt|sqrt|div|fma|add|mul|mulhi|mul24|fabs|fmin|fmax|floor|ceil|round|trunc|saturate|prmt)\b/,
 ];

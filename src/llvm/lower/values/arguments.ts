@@ -81,7 +81,12 @@ export const isConstantSpace = ({ module }: Context, space: number): boolean =>
 const MOST_OWN_OBJECTS = 28;
 
 /** The source's arguments. With several sets of them, as for the lanes of a wave, each needs its own `name`. */
-export function makeArguments(context: Context, name = ARGUMENT, wanted: (index: number) => boolean = () => true): Lanes[] {
+export function makeArguments(
+  context: Context,
+  name = ARGUMENT,
+  wanted: (index: number) => boolean = () => true,
+  keys: Value[] = [],
+): Lanes[] {
   const {
     b,
     side,
@@ -126,7 +131,7 @@ export function makeArguments(context: Context, name = ARGUMENT, wanted: (index:
         Trait.sized | Trait.private | (proving ? 0 : Trait.hidden),
       );
       lanes = [datum(bits, FALSE, undefined, object)];
-    } else lanes = inputValue(context, `${name} ${index}`, type, own, apart ? 'none' : pair.aliasing);
+    } else lanes = inputValue(context, `${name} ${index}`, type, own, apart ? 'none' : pair.aliasing, ...keys);
 
     const traits =
       (has('writable') || has('sret') ? Trait.writable : 0) |

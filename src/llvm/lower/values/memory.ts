@@ -101,6 +101,8 @@ function decode(context: Context, bytes: Bytes, type: ScalarType): Datum {
   let bits = b.zext(whole, width);
   let poison = isPoison(context, bytes);
   const undef = context.undefInMemory ? b.zext(inByteOrder(context, bytes.undef), width) : constant(width, 0);
+  // A kernel's LDS starts undefined. Poison is the cheaper way to say so.
+  if (!context.undefInMemory && side.policy.interleaves && side.policy.mayDoMore) poison = b.or(poison, b.ne(bytes.undef, 0));
   if (type.kind === 'pointer') {
     // Bytes of several pointers, or of none, reach whatever lies at their address.
     const object = b.zext(bytes.provenance, 32);

@@ -1,0 +1,103 @@
+// The arguments of a kernel that runs as a whole workgroup. Its work-items touch so much that only a launch like a real one
+// is defined: each pointer has a large buffer of its own, and integers are such as sizes and strides are.
+import type { Builder } from '../../core/builder/builder.ts';
+import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
+import { constant } from '../../core/language/constant.ts';
+import type { Value } from '../../core/language/program.ts';
+import type { LlvmFunction } from '../../llvm/ir.ts';
+import type { Type } from '../../llvm/types.ts';
+import { declareObject, Trait } from '../../model/memory/objects.ts';
+import { Kind, objectNumber } from '../../model/memory/provenance.ts';
+import { Fill } from '../../model/memory/words.ts';
+import type { Setting } from '../../model/setting.ts';
+import { input, UNIFORM } from '../../model/values/inputs.ts';
+import { modestFloat } from '../../model/workgroup/contents.ts';
+import { fixedArgument } from '../../model/workgroup/fixed-launch.ts';
+import { Unsupported } from '../../support/errors.ts';
+import { APERTURES, Space } from '../wave/address-spaces.ts';
+
+const FIRST_OBJECT = 1024;
+/** A pointer is to the middle of its buffer, so that any index of 32 bits stays inside. */
+const BUFFERS = { start: 1n << 44n, size: 1n << 37n };
+/** Some of these make a sum carry into the high dword of an address. */
+const SKEWS = [0, 0, -256, 0x7fffff00];
+const LDS_BYTES = 1 << 16;
+
+const FORMATS: Readonly<Record<string, FloatFormat | undefined>> = { half: HALF, bfloat: BFLOAT, float: FLOAT, double: DOUBLE };
+
+export interface Scalar {
+  readonly type: Type;
+  readonly width: number;
+}
+
+export interface Argument {
+  readonly bits: Value;
+  readonly object?: Value;
+}
+
+const isLdsPointer = (type: Type): boolean => type.kind === 'pointer' && type.space === Space.lds;
+
+export class KernelArguments {
+  /** By parameter. */
+  readonly values: readonly (readonly Argument[])[];
+  readonly #b: Builder;
+  readonly #setting: Setting;
+  readonly #buffers: { object: Value; low: bigint; size: bigint; isLds: boolean }[] = [];
+  readonly #ldsShare: number;
+  #ldsUsed: number;
+
+  /** `scalars` are those of each parameter. LDS that is sized at the launch starts after `ldsSize` bytes. */
+  constructor(b: Builder, setting: Setting, fn: LlvmFunction, scalars: readonly (readonly Scalar[])[], ldsSize: number) {
+    this.#b = b;
+    this.#setting = setting;
+    this.#ldsUsed = Math.ceil(ldsSize / 256) * 256;
+    const sharers = scalars.flat().filter(({ type }) => isLdsPointer(type)).length;
+    this.#ldsShare = Math.max(256, Math.floor((LDS_BYTES - this.#ldsUsed) / sharers / 256) * 256);
+    this.values = scalars.map((own, index) =>
+      own.map((scalar, part) => {
+        const fixed =
+          own.length === 1 ? fixedArgument(setting.launch, fn.parameters[index].name, index, scalar.type.text) : undefined;
+        return fixed === undefined
+          ? this.#draw(`kernel argument ${index}.${part}`, scalar)
+          : { bits: constant(scalar.width, fixed) };
+      }),
+    );
+  }
+
+  #addBuffer(low: bigint, size: bigint, isLds: boolean): Value {
+    const object = objectNumber(Kind.input, FIRST_OBJECT + this.#buffers.length);
+    this.#buffers.push({ object, low, size, isLds });
+    return object;
+  }
+
+  #draw(name: string, { type, width }: Scalar): Argument {
+    const [b, setting] = [this.#b, this.#setting];
+    if (isLdsPointer(type)) {
+      const start = this.#ldsUsed;
+      this.#ldsUsed += this.#ldsShare;
+      return {
+        bits: constant(width, start),
+        object: this.#addBuffer(APERTURES.lds + BigInt(start), BigInt(this.#ldsShare), true),
+      };
+    }
+    if (type.kind === 'pointer') {
+      if (width !== 64) throw new Unsupported(`${type.text} as an argument of a workgroup`);
+      const low = BUFFERS.start + 2n * BUFFERS.size * BigInt(this.#buffers.length);
+      const skew = input(b, setting, `${name} skew`, 2, UNIFORM);
+      const places = SKEWS.map((offset) => constant(64, low + BUFFERS.size / 2n + BigInt(offset)));
+      const bits = places.reduce((otherwise, place, index) => b.select(b.eq(skew, index), place, otherwise));
+      return { bits, object: this.#addBuffer(low, BUFFERS.size, false) };
+    }
+    const format = FORMATS[type.text];
+    if (format) return { bits: modestFloat(b, format, input(b, setting, name, width, UNIFORM)) };
+    return { bits: input(b, setting, name, width, { kind: 'extent' }) };
+  }
+
+  /** Call this once. */
+  declareBuffers(): void {
+    for (const { object, low, size, isLds } of this.#buffers) {
+      const [traits, fill] = isLds ? [Trait.hidden, Fill.undef] : [0, Fill.input];
+      declareObject(this.#b, this.#setting.source, object, constant(64, low), size, Trait.sized | traits, fill);
+    }
+  }
+}
