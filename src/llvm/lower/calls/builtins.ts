@@ -9,6 +9,7 @@ import { copyBytes } from '../../../model/memory/bulk.ts';
 import { freeObject } from '../../../model/memory/locals.ts';
 import { ObjectRecord } from '../../../model/memory/objects.ts';
 import { resolve } from '../../../model/memory/pointers.ts';
+import { Term, termsOf } from '../../../model/memory/loans.ts';
 import { hasAny, NO_OBJECT, Tag } from '../../../model/memory/provenance.ts';
 import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { findAttribute, type LlvmFunction } from '../../ir.ts';
@@ -70,7 +71,9 @@ function release(operation: Operation, needed: Value = TRUE): void {
         'frees memory although the attributes of a call rule that out',
       );
     if (claimsToFreeNothing(operation)) arguablyUndefinedIf(b, side, TRUE, 'frees memory although its attributes rule that out');
-    arguablyUndefinedIf(b, side, hasAny(b, object, Tag.noWrite), 'frees a pointer that it promised not to write through');
+    const isLentToRead = context.unit.isWatched ? hasAny(b, termsOf(b, side, object), Term.noWrite) : FALSE;
+    const isReadOnly = b.or(hasAny(b, object, Tag.noWrite), isLentToRead);
+    arguablyUndefinedIf(b, side, isReadOnly, 'frees a pointer that it promised not to write through');
     freeObject(b, side, resolve(b, side, object, address), address);
   });
 }
