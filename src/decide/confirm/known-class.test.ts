@@ -1,7 +1,8 @@
 import test from 'ava';
 import { comparePrograms } from '../../compare/pairs.ts';
 import { parseProgram } from '../../compare/program.ts';
-import { testComparisons } from '../search/examine.ts';
+import { decide } from '../decide.ts';
+import { examine, testComparisons } from '../search/examine.ts';
 
 async function check(before, after) {
   const program = (lines) => parseProgram(`define { float, float } @f(float %x) {\n${lines.join('\n')}\n${RETURN}}`, 'f.ll');
@@ -29,9 +30,13 @@ test('a number in place of a NaN is of no known class', async (t) => {
   t.like(result, { verdict: 'incorrect', knownClass: undefined });
 });
 
-async function classOf(header, before, after) {
+async function comparisonsOf(header, ...bodies) {
   const program = (body) => parseProgram(`define ${header} {\n${body.replaceAll('; ', '\n')}\n}`, 'f.ll');
-  const [{ verdict, knownClass }] = testComparisons(comparePrograms(await program(before), await program(after)));
+  return comparePrograms(...(await Promise.all(bodies.map(program))));
+}
+
+async function classOf(header, before, after) {
+  const [{ verdict, knownClass }] = testComparisons(await comparisonsOf(header, before, after));
   return verdict === 'incorrect' ? (knownClass ?? 'none') : verdict;
 }
 
@@ -84,4 +89,36 @@ test('a known fault keeps its class when a sequence of calls meets it on behalf 
   const after = await module('%v = load i16, ptr %q, align 1\nstore i16 %v, ptr %p, align 1', 'ne');
   const classes = testComparisons(comparePrograms(before, after)).map(({ knownClass }) => knownClass);
   t.deepEqual(classes, ['copy spreads poison', 'copy spreads poison']);
+});
+
+test('the first look gives no class to a fault that outlasts every pardon', async (t) => {
+  const pair = await comparisonsOf('float @f(float %x)', '%r = fadd nsz float %x, 1.0; ret float 1.0', 'ret float 2.0');
+  t.like(examine(pair, { prove: false })[0].result, { verdict: 'incorrect', knownClass: undefined });
+});
+
+test('a whole check goes on past a known fault, to one that only the solver finds', async (t) => {
+  const rare = '%h = lshr i64 %x, 23; %m = xor i64 %x, %h; %n = add i64 %m, %x; %c = icmp eq i64 %n, 163971051008348395';
+  const source = 'ret <2 x i1> <i1 undef, i1 false>';
+  const check = async (target) =>
+    (await decide(await comparisonsOf('<2 x i1> @f(i64 noundef %x)', source, target), { proofSeconds: 10 }))[0];
+  const wrong = await check(`${rare}; %r = insertelement <2 x i1> poison, i1 %c, i32 1; ret <2 x i1> %r`);
+  t.like(wrong, { verdict: 'incorrect', knownClass: undefined });
+  t.like(await check('ret <2 x i1> <i1 poison, i1 false>'), { verdict: 'incorrect', knownClass: 'undef to poison' });
+});
+
+test('a fault that needs an undef argument is of that class, and one that does not is of none', async (t) => {
+  const check = async (target) =>
+    (
+      await decide(await comparisonsOf('i8 @f(i8 %x)', '%r = mul i8 %x, 2; ret i8 %r', `%r = ${target}; ret i8 %r`), {
+        undefInputs: true,
+      })
+    )[0];
+  t.like(await check('add i8 %x, %x'), { verdict: 'incorrect', knownClass: 'undef input' });
+  t.like(await check('add i8 %x, 2'), { verdict: 'incorrect', knownClass: undefined });
+});
+
+test('a pointer that is replaced by an equal one differs only in provenance', async (t) => {
+  const chosen = '%c = icmp eq ptr %p, %q; %r = select i1 %c, ptr %p, ptr %q; ret ptr %r';
+  t.is(await classOf('ptr @f(ptr %p, ptr %q)', chosen, 'ret ptr %q'), 'provenance');
+  t.is(await classOf('ptr @f(ptr %p, ptr %q)', chosen, 'ret ptr %p'), 'none');
 });

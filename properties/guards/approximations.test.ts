@@ -1,8 +1,7 @@
 // Wherever the model is not exact, a proof must stop. Each row is a right pair that only one approximation keeps from a proof.
 import { readdirSync, readFileSync } from 'node:fs';
 import test from 'ava';
-import { compareFunctions } from '../../src/compare/pairs.ts';
-import { verified } from '../../src/llvm/testing.ts';
+import { pairsAmong } from '../support/pairs.ts';
 import { obstacleToProof } from '../support/prover.ts';
 
 const DECLARATIONS = `
@@ -155,17 +154,8 @@ const ROWS = [
 /** These need a promise that stops a proof by its own row in the catalogue. */
 const STOPPED_EARLIER = ['a noalias result', '!callback', 'the place of a result after unwinding'];
 
-function definition(name, signature, body) {
-  const [result, rest] = signature.split(/(?=\()(.*)/);
-  const lines = body.replaceAll('@SELF', `@${name}`).split('; ');
-  if (!/^(ret|resume) /.test(lines.at(-1))) lines.push('ret void');
-  return `define ${result} @${name}${rest} {\n${lines.join('\n')}\n}\n`;
-}
-
-function obstacleIn(signature, source, target = source, targetSignature = signature) {
-  const program = verified(DECLARATIONS + definition('src', signature, source) + definition('tgt', targetSignature, target));
-  return obstacleToProof(compareFunctions({ program, name: 'src' }, { program, name: 'tgt' }), 10);
-}
+const pairOf = pairsAmong(DECLARATIONS);
+const obstacleIn = (...pair) => obstacleToProof(pairOf(...pair), 10);
 
 for (const [what, ...pair] of ROWS) {
   test.serial(`no proof rests on ${what}`, async (t) => {

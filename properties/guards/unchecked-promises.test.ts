@@ -1,0 +1,85 @@
+// The promises that a proof does not follow. They are listed here again, so that a slip in the catalogue shows.
+import test from 'ava';
+import { buildProgram } from '../../src/decide/settings.ts';
+import { pairsAmong } from '../support/pairs.ts';
+
+const pairOf = pairsAmong('declare ptr @unknown(ptr)\n');
+const obstacleIn = (...pair) => buildProgram(pairOf(...pair), 'prove', {}).remarks.incomplete ?? 'none';
+const nameOf = (promise) => /^"[^"]+"|^[\w.]+/.exec(promise)[0].replace(/^captures$/, 'capture');
+
+const BODIES = {
+  calls: '%r = call ptr @unknown(ptr null)',
+  loops: 'br label %loop; loop:; br i1 false, label %loop, label %out; out:',
+  writes: 'store i8 0, ptr %p',
+  reveals: '%x = ptrtoint ptr %p to i64',
+  nothing: '',
+};
+
+/** By the least that a function must do for a proof to stop when it gains the attribute. */
+const OF_FUNCTIONS = {
+  calls: 'noreturn nounwind memory(read)',
+  loops: 'willreturn mustprogress nofree nosync norecurse nocallback',
+  nothing:
+    'speculatable nobuiltin convergent nocreateundeforpoison vscale_range(1,2) null_pointer_is_valid nodivergencesource ' +
+    'noduplicate naked strictfp returns_twice "no-builtins" "no-nans-fp-math"="true" "amdgpu-no-queue-ptr"',
+};
+const OF_PARAMETERS = {
+  calls: 'readonly readnone writeonly captures(none) noalias dead_on_return dead_on_unwind nofree',
+  writes: 'noalias dead_on_return',
+  reveals: 'captures(none)',
+  nothing: 'captures(address) initializes((0,1)) writable byval(i8) sret(i8) byref(i8) inreg nest swiftself',
+};
+const OF_LOADS = 'tbaa alias.scope noalias invariant.load invariant.group llvm.access.group noalias.addrspace mmra';
+
+/** To lose one of these stops a proof too. */
+const EITHER_WAY =
+  /^(nobuiltin|convergent|null_pointer|noduplicate|naked|strictfp|returns_twice|"no-builtins|byval|sret|byref|inreg|nest|swiftself)/;
+
+function testEach(table, signatureWith) {
+  for (const [conduct, promises] of Object.entries(table)) {
+    for (const promise of promises.split(' ')) {
+      test(`no proof where ${signatureWith(promise)} is new, and the function's conduct is: ${conduct}`, (t) => {
+        const [body, plain, promising] = [BODIES[conduct], signatureWith(''), signatureWith(promise)];
+        t.true(obstacleIn(plain, body, body, promising).includes(nameOf(promise)));
+        if (EITHER_WAY.test(promise)) t.true(obstacleIn(promising, body, body, plain).includes(nameOf(promise)));
+      });
+    }
+  }
+}
+
+testEach(OF_FUNCTIONS, (promise) => `void(ptr %p) ${promise}`);
+testEach(OF_PARAMETERS, (promise) => `void(ptr ${promise} %p)`);
+
+for (const kind of OF_LOADS.split(' ')) {
+  test(`no proof where the target has !${kind}`, (t) => {
+    t.true(obstacleIn('void(ptr %p)', '', `%v = load i8, ptr %p, !${kind} !{}`).includes(kind));
+  });
+}
+
+test('no proof where a call or a result gains a promise, however little the function does', (t) => {
+  t.regex(obstacleIn('void(ptr %p)', BODIES.calls, '%r = call ptr @unknown(ptr readonly null)'), /readonly/);
+  t.regex(obstacleIn('void(ptr %p)', BODIES.calls, '%r = call fastcc ptr @unknown(ptr null)'), /convention/);
+  t.regex(obstacleIn('ptr()', 'ret ptr null', 'ret ptr null', 'noalias ptr()'), /noalias/);
+});
+
+test('no proof where an attribute changes its argument or its place', (t) => {
+  t.regex(obstacleIn('void() memory(read)', BODIES.calls, BODIES.calls, 'void() memory(none)'), /memory/);
+  t.regex(obstacleIn('void(ptr readonly %p, ptr %q)', BODIES.calls, BODIES.calls, 'void(ptr %p, ptr readonly %q)'), /readonly/);
+  t.regex(obstacleIn('void(ptr byval(i8) align 2 %p)', '', '', 'void(ptr byval(i8) %p)'), /byval/);
+});
+
+test('no proof where a loop or a constant expression of the target makes a promise', (t) => {
+  const loop = (property) => BODIES.loops.replace('%out;', `%out, !llvm.loop !{!{!"${property}"}};`);
+  for (const property of ['llvm.loop.mustprogress', 'llvm.loop.parallel_accesses', 'homemade'])
+    t.true(obstacleIn('void()', BODIES.loops, loop(property)).includes(property));
+  t.regex(obstacleIn('void()', '', '%p = freeze ptr getelementptr inrange(0, 1) (i8, ptr @unknown, i64 1)'), /inrange/);
+});
+
+test("no proof where the source's promises keep a callee from writing", (t) => {
+  t.regex(obstacleIn('void() memory(readwrite, argmem: read)', BODIES.calls), /what callees may do/);
+});
+
+test('a promise that both sides make, or that is checked in full, stops no proof', (t) => {
+  t.is(obstacleIn('void() nofree', BODIES.calls), 'none');
+  t.is(obstacleIn('void(ptr %p)', '', '', 'void(ptr captures(none) readonly noalias %p) nofree willreturn'), 'none');
+});

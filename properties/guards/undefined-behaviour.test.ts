@@ -1,0 +1,134 @@
+// Each kind of undefined behaviour has two uses: it frees the target if the source has it, and is the target's fault otherwise.
+import test from 'ava';
+import { testComparisons } from '../../src/decide/search/examine.ts';
+import { pairsAmong } from '../support/pairs.ts';
+
+const pairOf = pairsAmong(`
+@variable = global i64 0
+@fixed = constant i8 0
+declare fastcc void @fast()
+declare void @fills(ptr readonly initializes((0, 1)))
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare i64 @strlen(ptr)
+define void @nothing() { ret void }
+define void @takes(ptr %p) { ret void }
+define void @takesCopy(ptr byval(i8) %p) { ret void }
+define void @takesInteger(i8 %x) { ret void }
+define i8 @one(i8 %x) { ret i8 1 }
+define i8 @poisoned(i8 %x) { ret i8 poison }
+define ptr @same(ptr %p) { ret ptr %p }
+define ptr @first(ptr %p, i64 %size) { ret ptr %p }
+define ptr @noPointer(i64 %size) { ret ptr poison }
+define void @reads(ptr %p) { %v = load i8, ptr %p  ret void }
+define void @writes(ptr %p) { store i8 0, ptr %p  ret void }
+define void @frees(ptr %p) { call void @free(ptr %p)  ret void }
+define void @fences() { fence seq_cst  ret void }
+define void @spins() { br label %loop  loop: br label %loop }
+define void @keeps(ptr %p) { store ptr %p, ptr @variable  ret void }
+define void @writesBoth(ptr %p, ptr %q) { store i8 0, ptr %p  store i8 1, ptr %q  ret void }
+define void @writesVolatile(ptr %p) { store volatile i8 0, ptr %p  ret void }
+define void @recurses(i1 %again) norecurse { br i1 %again, label %call, label %out  call: call void @recurses(i1 false)  ret void  out: ret void }
+`);
+
+const LOCAL = '%a = alloca i64; store i64 0, ptr %a';
+const HEAP = '%h = call ptr @malloc(i64 1); %got = icmp ne ptr %h, null; call void @llvm.assume(i1 %got)';
+const DEAD = '%a = alloca i8; call void @llvm.lifetime.start.p0(ptr %a); call void @llvm.lifetime.end.p0(ptr %a)';
+const LIST = '%list = alloca [32 x i8], align 8';
+const SPIN = 'br label %loop; loop:; br label %loop';
+
+/** Words of the fault, a body that is undefined on every input, and the function's attributes. */
+const ON_BOTH_SIDES = [
+  ['branches on poison', 'br i1 poison, label %next, label %next; next:'],
+  ['branches on poison', 'switch i8 undef, label %next []; next:'],
+  ['by zero', '%q = urem i8 1, 0'],
+  ['least integer', '%q = srem i8 -128, -1'],
+  ['none of the blocks', 'indirectbr ptr blockaddress(@SELF, %unlisted), [label %next]; unlisted:; ret void; next:'],
+  ['assumes what', 'call void @llvm.assume(i1 false)'],
+  ['assumes what', 'call void @llvm.assume(i1 true) ["align"(ptr getelementptr (i8, ptr @variable, i64 1), i64 2)]'],
+  ['number of elements', '%a = alloca i8, i32 poison'],
+  ['poison or undef pointer', '%v = load i8, ptr poison'],
+  ['out of bounds', '%a = alloca i8; %v = load i16, ptr %a, align 1'],
+  ['less alignment', '%a = alloca i64, align 1; %v = load i64, ptr %a, align 8'],
+  ['constant memory', 'store i8 0, ptr @fixed'],
+  ['outside its lifetime', `${DEAD}; store i8 0, ptr %a`],
+  ['freed memory', `${HEAP}; call void @free(ptr %h); store i8 0, ptr %h`],
+  ['live heap object', `${LOCAL}; call void @free(ptr %a)`],
+  [
+    'overlapping',
+    `${LOCAL}; %b = getelementptr i8, ptr %a, i64 1; call void @llvm.memcpy.p0.p0.i64(ptr %a, ptr %b, i64 2, i1 false)`,
+  ],
+  ['poison or undef size', `${LOCAL}; call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 poison, i1 false)`],
+  ['string with an undef', '%a = alloca i8; store i8 poison, ptr %a; %n = call i64 @strlen(ptr %a)'],
+  ['explicit vector length', `${LOCAL}; %v = call <1 x i8> @llvm.vp.load.v1i8.p0(ptr %a, <1 x i1> <i1 true>, i32 2)`],
+  ['not started', `${LIST}; %x = va_arg ptr %list, i32`],
+  ['null, poison or undef pointer', 'call void null()'],
+  ['wrong type or convention', 'call fastcc void @nothing()'],
+  ['inreg at a call', 'call void @takesInteger(i8 inreg 0)'],
+  ['noreturn call', 'call void @nothing() noreturn'],
+  ['noreturn', '', 'noreturn'],
+  ['willreturn', SPIN, 'willreturn'],
+  ['willreturn', 'call void @spins() willreturn'],
+  ['must make progress', SPIN, 'mustprogress'],
+  ['norecurse', 'call void @recurses(i1 true)'],
+  ['nosync', 'call void @fences() nosync'],
+  ['frees memory', `${HEAP}; call void @frees(ptr %h) nofree`],
+  ['free', `${HEAP}; call void @frees(ptr nofree %h)`],
+  ['rules it out', 'call void @takesInteger(i8 noundef poison)'],
+  ['rules it out', 'call void @takes(ptr noundef nonnull null)'],
+  ['out of bounds', `${LOCAL}; call void @takes(ptr dereferenceable(9) %a)`],
+  ['out of bounds', `${LOCAL}; call void @takes(ptr dereferenceable_or_null(9) %a)`],
+  ['constant memory', 'call void @takes(ptr writable dereferenceable(1) @fixed)'],
+  ['writes memory', 'call void @writes(ptr @variable) memory(read)'],
+  ['writes memory', 'store i8 0, ptr @variable', 'memory(argmem: readwrite)'],
+  ['reads memory', 'call void @reads(ptr @variable) memory(none)'],
+  ['', `${LOCAL}; call void @writes(ptr readonly %a)`],
+  ['', `${LOCAL}; call void @reads(ptr readnone %a)`],
+  ['say it cannot', `${LOCAL}; call void @writesBoth(ptr noalias %a, ptr %a)`],
+  ['tail call', `${LOCAL}; tail call void @reads(ptr %a)`],
+  ['tail call', `${LOCAL}; tail call void @writes(ptr %a)`],
+  ['volatile or atomic store', `${LOCAL}; call void @writesVolatile(ptr initializes((0, 1)) %a)`],
+  ['captures a pointer', `${LOCAL}; %b = call ptr @same(ptr captures(none) %a)`],
+  ['', '%r = call i8 @poisoned(i8 0) nocreateundeforpoison'],
+  ['out of bounds', `${LOCAL}; %p = call ptr @first(ptr %a, i64 9) allocsize(1)`],
+];
+
+/** What only some releases, or only LLVM's practice, make undefined. No fault may rest on it, on either side. */
+const IN_THE_SOURCE_ONLY = [
+  `${DEAD}; %v = load i8, ptr %a`,
+  `${LOCAL}; %v = load i8, ptr %a, !range !{i8 1, i8 2}`,
+  `${LOCAL}; call void @takes(ptr writable @fixed)`,
+  '%p = call ptr @noPointer(i64 1) allocsize(0)',
+  '%r = call i8 @one(i8 returned 0)',
+  '%r = call i8 @llvm.sdiv.fix.i8(i8 127, i8 1, i32 4)',
+  'call void @llvm.memset.p0.i64(ptr poison, i8 0, i64 0, i1 false)',
+  `${LOCAL}; %v = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr %a, <1 x i1> poison, <1 x i8> poison)`,
+  `${LOCAL}; call void @takesCopy(ptr %a)`,
+];
+
+/** These are forgiven too, but have effects that the target may not add. */
+const FORGIVEN = [
+  'call void @fast()',
+  'call void @fills(ptr @variable)',
+  `${LOCAL}; %b = call noalias ptr @same(ptr %a)`,
+  `${LOCAL}; call void @keeps(ptr captures(none) %a)`,
+  `${HEAP}; call void @frees(ptr readonly %h)`,
+];
+
+const verdictOn = (...pair) => testComparisons([pairOf(...pair)], { prove: false, explain: false, inputs: 64 })[0];
+
+for (const [words, body, attributes = ''] of ON_BOTH_SIDES) {
+  test(`undefined on both sides: ${body} ${attributes}`, (t) => {
+    const { verdict, detail } = verdictOn('void()', '', body, `void() ${attributes}`);
+    t.is(verdict, 'incorrect');
+    t.true(detail.includes(words), detail);
+    t.is(verdictOn(`void() ${attributes}`, body, 'unreachable').verdict, 'inconclusive');
+  });
+}
+
+for (const body of [...IN_THE_SOURCE_ONLY, ...FORGIVEN]) {
+  test(`undefined in the source: ${body}`, (t) => {
+    t.is(verdictOn('void()', body, 'unreachable').verdict, 'inconclusive');
+    if (IN_THE_SOURCE_ONLY.includes(body)) t.is(verdictOn('void()', '', body).verdict, 'tested');
+  });
+}
