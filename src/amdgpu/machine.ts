@@ -15,7 +15,7 @@ const SHADERS = /^amdgpu_(ps|vs|gs|hs|ls|es|cs)$/;
 
 export type Role = 'kernel' | 'shader' | 'function';
 
-export function roleOf(fn: LlvmFunction | undefined): Role {
+export function roleOf(fn: Pick<LlvmFunction, 'convention'> | undefined): Role {
   const convention = fn?.convention ?? '';
   if (KERNELS.has(convention)) return 'kernel';
   return SHADERS.test(convention) ? 'shader' : 'function';

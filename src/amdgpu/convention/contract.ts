@@ -16,7 +16,7 @@ import { modeBits } from '../wave/mode.ts';
 import { hex } from '../wave/trace.ts';
 import type { Wave } from '../wave/wave.ts';
 import type { Entry } from './entry.ts';
-import { CALLABLE, keepingOf } from './preserved.ts';
+import { CALLABLE, keepingOf, SCALARS } from './preserved.ts';
 
 const RETURN_ADDRESS = ['$sgpr30', '$sgpr31'];
 
@@ -52,7 +52,7 @@ function writtenBy({ survey, ir }: Machine): Set<string> {
     if (address && address.name !== '$sgpr30_sgpr31') for (const name of RETURN_ADDRESS) written.add(name);
   }
   // A callee of another convention keeps fewer.
-  if (survey.calls && ir?.convention === 'amdgpu_gfx') for (let number = 4; number < 106; number++) written.add(`$sgpr${number}`);
+  if (survey.calls && ir?.convention === 'amdgpu_gfx') for (const name of SCALARS) written.add(name);
   return written;
 }
 

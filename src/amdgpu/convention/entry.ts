@@ -67,8 +67,16 @@ export class Entry {
     let gaps = 0;
     const padding = (width: number): Value =>
       input(b, this.#setting, 'unused bits of an argument', width, UNIFORM, constant(64, gaps++));
-    signature.arguments.forEach(({ spread, locations, segment }, index) => {
+    signature.arguments.forEach(({ spread, locations, segment, copy }, index) => {
       if (values[index].length === 0) return;
+      if (copy) {
+        if (copy.size > 0)
+          this.#stack.set(
+            copy.offset,
+            values[index].map((scalars) => toBytes(b, spread, scalars, copy.size, padding)),
+          );
+        return;
+      }
       if (segment) {
         if (segment.size > 0) {
           const bytes = toBytes(b, spread, values[index][0], segment.size, padding);

@@ -4,6 +4,8 @@ import type { Machine } from '../machine.ts';
 /** The conventions of functions that are called and return. */
 export const CALLABLE = new Set([undefined, 'ccc', 'fastcc', 'coldcc', 'amdgpu_gfx']);
 
+export const SCALARS = Array.from({ length: 106 }, (_, number) => `$sgpr${number}`);
+
 /** From this release on, every other group of eight scalar registers is free for the callee, as with vector registers. */
 const FIRST_WITH_STRIPED_SCALARS = 21;
 const GFX90A_AND_LATER = /^gfx9(0a|4\d|5\d)$/;

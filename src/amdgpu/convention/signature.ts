@@ -2,11 +2,11 @@
 import { CALLABLE } from './preserved.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
-import { dataLayoutOf } from '../../llvm/layout.ts';
+import { type DataLayout, dataLayoutOf } from '../../llvm/layout.ts';
 import { type Machine, type Role, roleOf } from '../machine.ts';
 import { dwordNames, findPhysical, physical } from '../registers.ts';
 import { type Spread, spreadOf } from './values.ts';
-import { holdsBytes } from '../../llvm/types.ts';
+import { holdsBytes, type Type } from '../../llvm/types.ts';
 
 /** A register, or an offset from the stack pointer. A pixel shader's unused input has neither. */
 export type Location = string | number | undefined;
@@ -18,12 +18,22 @@ export interface Argument {
   readonly locations: readonly Location[];
   /** For a kernel: the bytes that it takes in the argument segment. */
   readonly segment?: { readonly offset: number; readonly size: number };
+  /** For `byval`: the bytes that it takes on the stack. `spread` is then of what lies there. */
+  readonly copy?: { readonly offset: number; readonly size: number };
 }
 
-export interface Signature {
-  readonly role: Role;
+/** What a caller knows of its callee. */
+export type Header = Pick<LlvmFunction, 'result' | 'variadic' | 'convention' | 'attributes'> & {
+  readonly parameters: readonly { readonly type: Type }[];
+};
+
+export interface Prototype {
   readonly arguments: readonly Argument[];
   readonly result: Spread;
+}
+
+export interface Signature extends Prototype {
+  readonly role: Role;
   /** For a kernel: where the implicit arguments start in the segment. */
   readonly implicitOffset: number;
   /** The grid's sizes precede the arguments. */
@@ -35,6 +45,20 @@ const RESULT_REGISTERS = 32;
 
 const numbered = (family: string, first: number, end: number): string[] =>
   Array.from({ length: end - first }, (_, index) => `$${family}${first + index}`);
+
+const roundUp = (value: number, step: number): number => Math.ceil(value / step) * step;
+const gpuLayout = (): DataLayout => dataLayoutOf({ triple: 'amdgcn' });
+
+/** What is passed in place of a pointer. For a function, `byref` passes the pointer itself. */
+export function copiedTypeOf(header: Header, index: number): Type | undefined {
+  return findAttribute(header.attributes.parameters[index], roleOf(header) === 'kernel' ? 'byref' : 'byval')?.type;
+}
+
+function alignmentOf(header: Header, index: number): number {
+  const copied = copiedTypeOf(header, index);
+  const written = copied && findAttribute(header.attributes.parameters[index], 'align')?.argument;
+  return written ? Number(written) : gpuLayout().alignOf(copied ?? header.parameters[index].type);
+}
 
 function specialRegisters({ fn }: Machine, except: readonly string[] = []): Set<string> {
   return new Set(
@@ -67,6 +91,12 @@ function isUsed({ parameters, blocks }: LlvmFunction, parameter: number): boolea
   );
 }
 
+function requireAllSpecialInputs({ attributes }: Header): void {
+  if (attributes.function.some(({ name }) => name.startsWith('"amdgpu-no-'))) {
+    throw new Unsupported('inreg arguments together with "amdgpu-no-" attributes');
+  }
+}
+
 /**
  * The scalar registers that `inreg` arguments take, in order. They go around the special inputs, of which LLVM 19 has
  * fewer, and LLVM 18 may have none. `isWanted` says for each of their dwords whether the function uses it.
@@ -76,9 +106,7 @@ function scalarArgumentRegisters(machine: Machine, fn: LlvmFunction, isWanted: r
   if (roleOf(fn) === 'shader') return numbered('sgpr', 0, 44);
   if (fn.convention === 'amdgpu_gfx') return numbered('sgpr', 4, 30);
   if (version !== undefined && version < 18) return [];
-  if (fn.attributes.function.some(({ name }) => name.startsWith('"amdgpu-no-'))) {
-    throw new Unsupported('inreg arguments together with "amdgpu-no-" attributes');
-  }
+  requireAllSpecialInputs(fn);
   const all = numbered('sgpr', machine.stackScale === 1 ? 0 : 4, 30);
   const around = (...absent: string[]): string[] => {
     const taken = specialRegisters(machine, ['privateSegmentBuffer', ...absent]);
@@ -100,21 +128,44 @@ function isSkippedPixelInput(fn: LlvmFunction, parameter: number, input: number)
   return ((reserved >> input) & 1) === 0 && !isUsed(fn, parameter);
 }
 
-function inRegisters(machine: Machine, fn: LlvmFunction, spreads: readonly Spread[]): Argument[] {
-  const isUniform = (index: number): boolean => findAttribute(fn.attributes.parameters[index], 'inreg') !== undefined;
-  const isWanted = spreads.flatMap(({ registers }, index) =>
-    isUniform(index) ? new Array<boolean>(registers).fill(isUsed(fn, index)) : [],
-  );
-  const scalars = isWanted.length > 0 ? scalarArgumentRegisters(machine, fn, isWanted) : [];
-  const ofFunction = fn.convention === 'amdgpu_gfx' ? 32 : 31;
-  const vectors = numbered('vgpr', 0, roleOf(fn) === 'shader' ? 136 : ofFunction);
-  let [stackSlots, pixelInputs] = [0, 0];
+const isUniform = ({ attributes }: Header, index: number): boolean =>
+  findAttribute(attributes.parameters[index], 'inreg') !== undefined;
+
+/** Arguments fill the registers in order, and then the stack. `scalars` is used up. */
+function placeArguments(
+  header: Header,
+  spreads: readonly Spread[],
+  scalars: string[],
+  isSkipped: (index: number) => boolean = () => false,
+): Argument[] {
+  const ofFunction = header.convention === 'amdgpu_gfx' ? 32 : 31;
+  const vectors = numbered('vgpr', 0, roleOf(header) === 'shader' ? 136 : ofFunction);
+  let stackBytes = 0;
+  const onStack = (size: number, alignment: number): number => {
+    const offset = roundUp(stackBytes, Math.max(alignment, 4));
+    stackBytes = offset + roundUp(Math.max(size, 4), 4);
+    return offset;
+  };
   return spreads.map((spread, index) => {
-    const uniform = isUniform(index);
-    const skipped = !uniform && isSkippedPixelInput(fn, index, pixelInputs++);
-    const next = (): Location => (uniform ? scalars.shift() : undefined) ?? vectors.shift() ?? 4 * stackSlots++;
+    const copied = copiedTypeOf(header, index);
+    if (copied) {
+      const size = gpuLayout().allocSize(copied);
+      return { spread, uniform: false, locations: [], copy: { offset: onStack(size, alignmentOf(header, index)), size } };
+    }
+    const uniform = isUniform(header, index);
+    const skipped = !uniform && isSkipped(index);
+    const next = (): Location => (uniform ? scalars.shift() : undefined) ?? vectors.shift() ?? onStack(4, 4);
     return { spread, uniform, locations: Array.from({ length: spread.registers }, () => (skipped ? undefined : next())) };
   });
+}
+
+function inRegisters(machine: Machine, fn: LlvmFunction, spreads: readonly Spread[]): Argument[] {
+  const isWanted = spreads.flatMap(({ registers }, index) =>
+    isUniform(fn, index) ? new Array<boolean>(registers).fill(isUsed(fn, index)) : [],
+  );
+  const scalars = isWanted.length > 0 ? scalarArgumentRegisters(machine, fn, isWanted) : [];
+  let pixelInputs = 0;
+  return placeArguments(fn, spreads, scalars, (index) => isSkippedPixelInput(fn, index, pixelInputs++));
 }
 
 /** Whether every register that is live on entry is one that the convention accounts for. */
@@ -139,28 +190,49 @@ function requireKnownLiveIns(machine: Machine, all: readonly Argument[]): void {
   }
 }
 
-export function signatureOf(machine: Machine, module: LlvmModule, fn: LlvmFunction): Signature {
-  const role = roleOf(fn);
-  if ([fn.result, ...fn.parameters.map(({ type }) => type)].some(holdsBytes)) throw new Unsupported('passing a byte type');
-  if (fn.variadic) throw new Unsupported('a variadic function');
-  if (role === 'function' && !CALLABLE.has(fn.convention)) throw new Unsupported(`calling convention ${fn.convention}`);
-  const layout = dataLayoutOf({ triple: 'amdgcn' });
-  const spreads = fn.parameters.map(({ type }, index) => spreadOf(machine.gpu, layout, type, fn.attributes.parameters[index]));
-  const result = spreadOf(machine.gpu, layout, fn.result, fn.attributes.result);
+function spreadsOf(machine: Machine, header: Header): { spreads: Spread[]; result: Spread } {
+  const role = roleOf(header);
+  const types = header.parameters.map(({ type }, index) => copiedTypeOf(header, index) ?? type);
+  if ([header.result, ...types].some(holdsBytes)) throw new Unsupported('passing a byte type');
+  if (header.variadic) throw new Unsupported('a variadic function');
+  if (role === 'function' && !CALLABLE.has(header.convention)) throw new Unsupported(`calling convention ${header.convention}`);
+  const spreads = types.map((type, index) => spreadOf(machine.gpu, gpuLayout(), type, header.attributes.parameters[index]));
+  const result = spreadOf(machine.gpu, gpuLayout(), header.result, header.attributes.result);
   const passesBfloat = [result, ...spreads].some(({ leaves }) => leaves.some(({ type }) => type.text === 'bfloat'));
   if (passesBfloat && (machine.module.llvmVersion ?? Infinity) < 18) throw new Unsupported('passing bfloat before LLVM 18');
   if (role === 'function' && result.registers > RESULT_REGISTERS) {
     throw new Unsupported('a result that is returned through memory');
   }
+  return { spreads, result };
+}
 
+/** A callee's `inreg` arguments go around the registers of all the special inputs. */
+function scalarsOfCallee(caller: Machine, callee: Header): string[] {
+  if (!callee.parameters.some((_, index) => isUniform(callee, index))) return [];
+  if (callee.convention === 'amdgpu_gfx') return numbered('sgpr', 4, 30);
+  if ((caller.module.llvmVersion ?? Infinity) < 20) throw new Unsupported('a call with inreg arguments before LLVM 20');
+  requireAllSpecialInputs(callee);
+  return [...numbered('sgpr', 0, caller.stackScale === 1 ? 4 : 0), ...numbered('sgpr', 16, 30)];
+}
+
+export function prototypeOf(caller: Machine, callee: Header): Prototype {
+  if (roleOf(callee) !== 'function') throw new Unsupported(`a call of convention ${callee.convention}`);
+  const { spreads, result } = spreadsOf(caller, callee);
+  return { arguments: placeArguments(callee, spreads, scalarsOfCallee(caller, callee)), result };
+}
+
+export function signatureOf(machine: Machine, module: LlvmModule, fn: LlvmFunction): Signature {
+  const [role, layout] = [roleOf(fn), gpuLayout()];
+  const { spreads, result } = spreadsOf(machine, fn);
   const sizesFirst = !/amdhsa|amdpal|mesa3d/.test(machine.module.triple ?? module.triple ?? '');
   const start = sizesFirst ? GRID_SIZES_BYTES : 0;
   let used = 0;
   const all =
     role !== 'kernel'
       ? inRegisters(machine, fn, spreads)
-      : fn.parameters.map(({ type }, index) => {
-          const offset = Math.ceil(used / layout.alignOf(type)) * layout.alignOf(type);
+      : fn.parameters.map((parameter, index) => {
+          const type = copiedTypeOf(fn, index) ?? parameter.type;
+          const offset = roundUp(used, alignmentOf(fn, index));
           used = offset + layout.allocSize(type);
           return {
             spread: spreads[index],
@@ -171,5 +243,5 @@ export function signatureOf(machine: Machine, module: LlvmModule, fn: LlvmFuncti
         });
   requireKnownLiveIns(machine, all);
   const implicitAlign = sizesFirst ? 4 : 8;
-  return { role, arguments: all, result, implicitOffset: start + Math.ceil(used / implicitAlign) * implicitAlign, sizesFirst };
+  return { role, arguments: all, result, implicitOffset: start + roundUp(used, implicitAlign), sizesFirst };
 }

@@ -34,7 +34,6 @@ export interface Spread {
 const MOST_LEAVES = 1024;
 
 export function spreadOf(gpu: Gpu, layout: DataLayout, whole: Type, attributes: readonly Attribute[] | undefined): Spread {
-  for (const name of ['byval', 'byref']) if (findAttribute(attributes, name)) throw new Unsupported(`a ${name} argument`);
   const leaves: Leaf[] = [];
   let registers = 0;
   const add = (type: Type, inMemory: number): void => {

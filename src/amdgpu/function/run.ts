@@ -11,7 +11,9 @@ import { Trace } from '../wave/trace.ts';
 import { Wave, type WaveOptions } from '../wave/wave.ts';
 
 export interface Run
-  extends Omit<Surroundings, 'segments' | 'frame' | 'monitors'>, Pick<WaveOptions, 'monitors' | 'staleRegisters' | 'excuses'> {
+  extends
+    Omit<Surroundings, 'segments' | 'frame' | 'monitors'>,
+    Pick<WaveOptions, 'monitors' | 'call' | 'staleRegisters' | 'excuses'> {
   readonly entry: Entry;
   /** The machine code on the other side of the comparison, if that is machine code too. */
   readonly other?: Machine;
@@ -19,12 +21,12 @@ export interface Run
 }
 
 export function runMachine(b: Builder, side: Side, machine: Machine, run: Run): void {
-  const { entry, monitors, staleRegisters, excuses } = run;
+  const { entry, monitors, call, staleRegisters, excuses } = run;
   const hasFrame = usesStack(machine) || (run.other !== undefined && usesStack(run.other));
   const frame = hasFrame ? layOutFrame(b, side.setting, machine, side.role === 'source' ? run.other : undefined) : undefined;
   const memory = new WaveMemory(b, side, machine, { ...run, frame, segments: entry.segments });
   const trace = explains(side.setting) ? new Trace(b, side.role) : undefined;
-  const wave = new Wave(b, { side, machine, lanes: entry.lanes, memory, trace, monitors, staleRegisters, excuses });
+  const wave = new Wave(b, { side, machine, lanes: entry.lanes, memory, trace, monitors, call, staleRegisters, excuses });
   entry.enter(wave);
   for (const monitor of monitors ?? []) monitor.enter?.(wave);
   lowerMachineFunction(wave, run.observe(wave));

@@ -57,6 +57,11 @@ const branch = (branchIf: Semantics['branchIf'], more?: Semantics): Semantics =>
   ...more,
 });
 const RETURN: Semantics = { terminator: 'barrier', ends: 'return' };
+const CALL: Semantics = {
+  calls: true,
+  approximation: 'a call, for which only some callees are tried',
+  lower: (wave, instruction) => wave.options.call!(wave, instruction),
+};
 
 export const controlOpcodes = (): Record<string, Semantics> => ({
   ...execUpdates(),
@@ -103,6 +108,13 @@ export const controlOpcodes = (): Record<string, Semantics> => ({
     writesExec: true,
   },
   S_ENDPGM: { terminator: 'barrier', ends: 'program' },
+  SI_CALL: CALL,
+  S_SWAPPC_B64: CALL,
+  SI_TCRETURN: { ...CALL, ...RETURN },
+  SI_TCRETURN_GFX: { ...CALL, ...RETURN },
+  // llc keeps room for the arguments of all calls in the frame, so these move the stack pointer by nothing.
+  ADJCALLSTACKUP: { clobbersScc: true },
+  ADJCALLSTACKDOWN: { clobbersScc: true },
   SI_RETURN: RETURN,
   SI_RETURN_TO_EPILOG: { ...RETURN, returnsOperands: true },
   S_SETPC_B64_return: RETURN,

@@ -17,4 +17,4 @@ export const OWN_BYTES = 1 << 17;
 /** Read-only memory that the runtime fills, each part at a fixed address above all other objects. */
 export const SEGMENTS_START = 0x7000_0000_0000n;
 export const SEGMENTS_SIZE = 1 << 20;
-export const SEGMENT_OFFSETS = { dispatch: 0x100, queue: 0x200, globalOffsets: 0x1000, kernelArguments: 0x8000 };
+export const SEGMENT_OFFSETS = { dispatch: 0x100, queue: 0x200, globalOffsets: 0x1000, kernelArguments: 0x8000, code: 0x80000 };

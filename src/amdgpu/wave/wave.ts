@@ -9,7 +9,7 @@ import { undecidedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
 import type { FloatMode } from '../../model/gpu/float-unit.ts';
 import type { Machine } from '../machine.ts';
-import { isVirtual, type MirOperand, RegisterFlag, type RegisterOperand } from '../mir.ts';
+import { isVirtual, type MirInstruction, type MirOperand, RegisterFlag, type RegisterOperand } from '../mir.ts';
 import type { OperandType } from '../opcodes/operation.ts';
 import { NULL_FILE, part, physical, type RegisterPlace, subregister } from '../registers.ts';
 import { immediateValue } from './immediates.ts';
@@ -25,6 +25,8 @@ export interface WaveOptions {
   readonly lanes: Lanes;
   readonly memory: WaveMemory;
   readonly trace?: Trace;
+  /** What a call does depends on what the code is compared with. */
+  readonly call?: (wave: Wave, instruction: MirInstruction) => void;
   readonly monitors?: readonly Monitor[];
   /** Undefined physical registers hold what was last written to them, as they do when the code runs. */
   readonly staleRegisters?: boolean;

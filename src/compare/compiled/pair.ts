@@ -1,4 +1,5 @@
 // An IR function against the machine code that was made of it, tied together by the calling convention.
+import { specialInputsOf } from './special-inputs.ts';
 import { usesStack } from '../../amdgpu/wave/frame.ts';
 import { Entry } from '../../amdgpu/convention/entry.ts';
 import { drawGrid } from '../../amdgpu/convention/grid.ts';
@@ -55,7 +56,7 @@ function planFor({ source, machine, signature }: Sides, isWhole: boolean): LaneP
 /** The source's objects keep clear of the memory that only the machine code knows of. */
 function requireRoomForMachine(b: Builder, setting: Setting, lanes: Lanes, { source, machine, signature }: Sides): void {
   const reserved: [bigint, number][] = [];
-  if (signature.role === 'kernel' || source.readsSegments || source.pair.source.globals.size > 0) {
+  if (signature.role === 'kernel' || source.readsSegments || machine.survey.calls || source.pair.source.globals.size > 0) {
     reserved.push([SEGMENTS_START, SEGMENTS_SIZE]);
   }
   if (usesStack(machine)) reserved.push([APERTURES.private, OWN_BYTES]);
@@ -88,10 +89,12 @@ function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remark
   for (const name of namedGlobals([machine])) entry.segments.addSlot(name, sourceRun.addressOfGlobal(name));
   if (source.readsSegments) lanes.once(() => entry.segments.moveToMemory(setting));
 
+  source.calls.start(b, lanes);
   const results = sourceRun.run();
   const writes = source.pair.source.writes || machine.survey.stores;
   const snapshot = lanes.once(() => {
     requireRoomForMachine(b, setting, lanes, sides);
+    source.calls.afterSource(b, setting);
     const taken = writes ? finalSnapshot(b, setting) : requireDisjointObjects(b, setting.source);
     sourceRun.prepareTarget();
     turnToTarget(b, setting);
@@ -106,11 +109,13 @@ function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remark
     addressOfGlobal: (name) => sourceRun.addressOfGlobal(name),
     ownsLds: source.hasOwnLds && !lanes.areLaunched,
     reachesCaller: true,
+    call: (wave, instruction) => source.calls.inTarget(wave, instruction, specialInputsOf(machine, signature, grid)),
     staleRegisters: true,
     excuses: () => false,
     conflicts: lanes.whole ? undefined : conflictsIn(b, machine, lanes, false),
     observe: (wave) => resultObserver(wave, entry, sourceRun.context, signature, results),
   });
+  source.calls.afterTarget(b, setting, lanes);
   if (writes) lanes.once(() => compareFinalMemory(b, setting, snapshot));
   const remarks = remarksOn(setting, [machine], lanes, waits);
   const incomplete = remarks.incomplete ?? sourceRun.globals.incomplete;

@@ -88,6 +88,8 @@ export class SourceRun {
   }
 
   addressOfGlobal(name: string): Value {
+    const callee = this.#source.callees.addressOf(name);
+    if (callee) return callee;
     if (![...this.#source.pair.source.globals].some((global) => global.name === name)) {
       throw new Unsupported(`@${name}, which the IR does not use`);
     }

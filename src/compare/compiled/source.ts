@@ -1,4 +1,8 @@
 // The IR that machine code was compiled from: what it uses, and what the hardware tells it.
+import { keyIn } from '../workgroup/carried.ts';
+import { takingValues } from './by-value.ts';
+import { Callees, withoutCalleeBodies } from './callees.ts';
+import { CompiledCalls } from './calls.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { callsIntrinsic, type Hardware, hostFor } from '../workgroup/host.ts';
 import type { Signature } from '../../amdgpu/convention/signature.ts';
@@ -18,6 +22,8 @@ export class CompiledSource {
   readonly module: LlvmModule;
   readonly fn: LlvmFunction;
   readonly pair: Pair;
+  readonly callees: Callees;
+  readonly calls: CompiledCalls;
   /** The variables in LDS that it uses. */
   readonly lds: readonly GlobalVariable[];
   /** The machine code has them, or temporaries of its own, in an order that llc chose. Otherwise the only one is at 0. */
@@ -25,9 +31,11 @@ export class CompiledSource {
 
   constructor(module: LlvmModule, fn: LlvmFunction, machine: Machine, signature: Signature) {
     // llc imposes its own data layout.
-    this.module = { ...module, triple: 'amdgcn', dataLayout: undefined };
-    this.fn = fn;
-    const survey = new Survey(this.module, fn);
+    this.module = { ...withoutCalleeBodies(module, machine), triple: 'amdgcn', dataLayout: undefined };
+    this.fn = takingValues(fn);
+    const survey = new Survey(this.module, this.fn);
+    this.callees = new Callees(module, survey, machine);
+    this.calls = new CompiledCalls(this.callees, survey, machine.gpu);
     this.pair = new Pair(survey, survey);
     this.lds = [...survey.globals].flatMap(({ name, space }) => (space === Space.lds ? (module.globals.get(name) ?? []) : []));
     const ldsSize = machine.fn.info.ldsSize ?? 0;
@@ -38,11 +46,12 @@ export class CompiledSource {
   #requireModelled({ role }: Signature): void {
     const { calls, functions, reads } = this.pair.source;
     for (const name of calls.keys()) {
+      if (this.callees.get(name)) continue;
       const callee = this.module.functions.get(name);
       const kind = callee ? calleeKind(callee) : 'unknown';
       const row = intrinsicNamed(name);
       if (kind === 'defined' || kind === 'computed' || row?.inWave || row?.effect === 'opaque wait') continue;
-      throw new Unsupported(name ? `a call to @${name} in machine code` : 'an indirect call in machine code');
+      throw new Unsupported(name ? `a call to @${name} in machine code` : 'inline assembly');
     }
     if (this.lds.length > 0 && role !== 'kernel') throw new Unsupported('an LDS variable outside a kernel');
     const instructions = [...functions].flatMap(({ blocks }) => blocks.flatMap((block) => block.instructions));
@@ -74,6 +83,8 @@ export class CompiledSource {
     return {
       ...hostFor(b, hardware, this.pair.source.functions.size > 1),
       globalAddress: (name) => (!this.hasOwnLds && name === this.lds[0]?.name ? 0n : undefined),
+      call: (operation, callee, address) =>
+        this.calls.inSource(operation, () => keyIn(operation.b, hardware.lane.key), callee?.name, address),
     };
   }
 }

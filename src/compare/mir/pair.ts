@@ -1,4 +1,6 @@
 // Machine code before and after a pass.
+import { CallLog } from '../../amdgpu/calls/log.ts';
+import { TransformedCalls } from './calls.ts';
 import { reopenedHazards } from '../../amdgpu/function/hazards.ts';
 import { undefinedIf } from '../../model/outcomes.ts';
 import { Contract, returnsToCaller } from '../../amdgpu/convention/contract.ts';
@@ -103,7 +105,7 @@ function observesAnything(machine: Machine): boolean {
     return (pauses || ends) && observedOperands(instruction).length > 0;
   });
   const owesCaller = machine.stage === 'lowered' && machine.survey.all.some(returnsToCaller);
-  return shows || owesCaller || machine.survey.stores || lastCopies(machine).length > 0;
+  return shows || owesCaller || machine.survey.calls || machine.survey.stores || lastCopies(machine).length > 0;
 }
 
 function planFor(source: Machine, target: Machine, signature: Signature | undefined, isWhole: boolean): LanePlan {
@@ -146,8 +148,10 @@ function build(b: Builder, setting: Setting, lanes: Lanes, machines: readonly Ma
     new Contract(entry, source, target),
   );
   const asWritten = new Set<bigint | string>();
+  const calls = machines.some(({ survey }) => survey.calls) ? new TransformedCalls(source, target) : undefined;
   const common = {
     entry,
+    call: calls?.call.bind(calls),
     reachesCaller:
       signature?.arguments.some(({ spread }) =>
         spread.leaves.some(({ type }) => type.kind === 'pointer' && type.space === Space.private),
@@ -175,6 +179,7 @@ function build(b: Builder, setting: Setting, lanes: Lanes, machines: readonly Ma
     other: source,
     excuses: (oddity) => asWritten.has(oddity),
   });
+  if (calls) new CallLog(b, setting.target, lanes.all[0].key).finish();
   if (stores) lanes.once(() => compareFinalMemory(b, setting, snapshot));
   for (const { first, second } of reopenedHazards(source, target).slice(0, 1)) {
     undefinedIf(b, setting.target, TRUE, `leaves too few wait states between ${first.opcode} and ${second.opcode}`);

@@ -5,6 +5,9 @@ import { running } from '../../model/workgroup/state.ts';
 
 const CARRIED: Table = { name: 'ids of work-items', fields: 7 };
 
+/** A lane's key, for use in any core function. */
+export const keyIn = (user: Builder, key: Value): Value => (key.bits === undefined ? user.zext(user.get(running.item), 64) : key);
+
 export class Carried {
   readonly #b: Builder;
   readonly #key: Value;
@@ -20,7 +23,6 @@ export class Carried {
 
   get(user: Builder, index: number): Value {
     if (user === this.#b) return this.#values[index];
-    const key = this.#key.bits === undefined ? user.zext(user.get(running.item), 64) : this.#key;
-    return user.zext(user.read(CARRIED, key, index), 32);
+    return user.zext(user.read(CARRIED, keyIn(user, this.#key), index), 32);
   }
 }

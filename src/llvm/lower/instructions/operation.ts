@@ -21,6 +21,8 @@ export interface Host {
   globalAddress?(name: string): bigint | undefined;
   /** Runs a call to a function that the module only declares, if it knows that function. */
   external?(name: string, operation: Operation): Lanes | undefined;
+  /** Runs a call that machine code makes too. One through a pointer to no function of the module has only an `address`. */
+  call?(operation: Operation, callee: LlvmFunction | undefined, address: Value): Lanes | undefined;
   /** The name of the function being compared, where the entry is only a driver that calls it. */
   readonly subject?: string;
   /** Is told of each function before its body is built. */
