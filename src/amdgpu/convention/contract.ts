@@ -42,7 +42,7 @@ function addressOperand({ opcode, operands: [first] }: MirInstruction): Register
 }
 
 /** The physical registers that the code may change, in dwords. */
-function writtenBy({ survey, ir }: Machine): Set<string> {
+export function writtenBy({ survey, ir }: Machine): Set<string> {
   const written = new Set<string>();
   for (const instruction of survey.all) {
     for (const operand of registersOf(instruction)) {
@@ -65,6 +65,18 @@ function isSetAside(machine: Machine, name: string): boolean {
 function keyOf(name: string): Value {
   const { file, offset } = physical(name);
   return constant(64, [...file].reduce((key, letter) => 31 * key + letter.charCodeAt(0), offset) % 2 ** 48);
+}
+
+/** Call this on entry. A register that is no argument gets the caller's value, where `applies` holds. */
+export function callersValue(wave: Wave, entry: Entry, register: string, lane: Lane | undefined, applies: Value): Value {
+  const { b, side, machine, registers, options } = wave;
+  const [place, index] = [physical(register), lane?.index ?? 0];
+  const isGiven = entry.has(register) || (register === stackPointerOf(machine) && options.memory.frame !== undefined);
+  if (!isGiven) {
+    const value = input(b, side.setting, "caller's register", 32, UNIFORM, keyOf(register), lane?.key ?? constant(64, 0));
+    registers.write(place, index, value, applies);
+  }
+  return registers.read(place, index);
 }
 
 /**
@@ -99,7 +111,7 @@ export class Contract {
       if (register.startsWith('$exec')) continue;
       const isKept = keepingOf(target, convention, register) !== 'clobbered' && (isLowered || isSetAside(target, register));
       const owe = (kind: Debt['kind'], lane: Lane | undefined, applies: Value): void => {
-        const onEntry = this.#callersValue(wave, register, lane, applies);
+        const onEntry = callersValue(wave, this.#entry, register, lane, applies);
         debts.push({ key: `${kind} ${register} ${lane?.index}`, register, lane, kind, onEntry, applies });
       };
       if (RETURN_ADDRESS.includes(register) && (isLowered || namesAddress)) owe('return address', undefined, TRUE);
@@ -110,17 +122,6 @@ export class Contract {
         for (const lane of wave.lanes.all) if (lane.live !== TRUE) owe('inactive lanes', lane, wave.b.not(lane.live));
       }
     }
-  }
-
-  #callersValue(wave: Wave, register: string, lane: Lane | undefined, applies: Value): Value {
-    const { b, side, machine, registers, options } = wave;
-    const [place, index] = [physical(register), lane?.index ?? 0];
-    const isGiven = this.#entry.has(register) || (register === stackPointerOf(machine) && options.memory.frame !== undefined);
-    if (!isGiven) {
-      const value = input(b, side.setting, "caller's register", 32, UNIFORM, keyOf(register), lane?.key ?? constant(64, 0));
-      registers.write(place, index, value, applies);
-    }
-    return registers.read(place, index);
   }
 
   #valueNow(wave: Wave, instruction: MirInstruction, { register, lane, kind }: Debt): Value {

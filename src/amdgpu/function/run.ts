@@ -1,4 +1,5 @@
 // Runs one machine function from a given entry state.
+import { scratchMonitors } from '../convention/scratch.ts';
 import { layOutFrame, usesStack } from '../wave/frame.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { explains } from '../../model/explain.ts';
@@ -21,13 +22,14 @@ export interface Run
 }
 
 export function runMachine(b: Builder, side: Side, machine: Machine, run: Run): void {
-  const { entry, monitors, call, staleRegisters, excuses } = run;
+  const { entry, call, staleRegisters, excuses } = run;
+  const monitors = [...(run.monitors ?? []), ...scratchMonitors(machine, entry)];
   const hasFrame = usesStack(machine) || (run.other !== undefined && usesStack(run.other));
   const frame = hasFrame ? layOutFrame(b, side.setting, machine, side.role === 'source' ? run.other : undefined) : undefined;
   const memory = new WaveMemory(b, side, machine, { ...run, frame, segments: entry.segments });
   const trace = explains(side.setting) ? new Trace(b, side.role) : undefined;
   const wave = new Wave(b, { side, machine, lanes: entry.lanes, memory, trace, monitors, call, staleRegisters, excuses });
   entry.enter(wave);
-  for (const monitor of monitors ?? []) monitor.enter?.(wave);
+  for (const monitor of monitors) monitor.enter?.(wave);
   lowerMachineFunction(wave, run.observe(wave));
 }

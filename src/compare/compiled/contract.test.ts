@@ -52,6 +52,18 @@ test(
   FINE,
 );
 
+const SPILL_THROUGH =
+  'BUFFER_STORE_DWORD_OFFSET $vgpr0, $sgpr0_sgpr1_sgpr2_sgpr3, $sgpr32, 0, 0, 0 :: (store (s32), addrspace 5)';
+const withBase = (value) => [
+  '$sgpr4 = COPY $sgpr0',
+  `$sgpr0 = S_MOV_B32 ${value}`,
+  SPILL_THROUGH,
+  '$sgpr0 = COPY $sgpr4',
+  WAITS[0],
+];
+test('a spill goes through the descriptor', returning, withBase('$sgpr4'), FINE, { gpu: 'gfx900' });
+test('which must be right at that moment', returning, withBase(0), /another scratch descriptor/, { gpu: 'gfx900' });
+
 const SPILL = '$vgpr1 = V_WRITELANE_B32 0, 3, $vgpr1';
 test('a write to one lane may hit a lane that is off', returning, [SPILL], /lane that its caller has switched off/);
 test(
@@ -105,13 +117,11 @@ test('what is not modelled stops a proof, by name', (t) => {
 
 test('a hazard stops a proof unless enough wait states lie between', (t) => {
   const waiting = (count) =>
-    code(['$vgpr1, $vcc = V_ADD_CO_U32_e64 1, $vgpr0, 0', `S_NOP ${count}`, '$sgpr5 = V_READLANE_B32 $vgpr1, $vcc_lo', RETURN], {
-      gpu: 'gfx900',
-    });
+    code(['S_SETREG_IMM32_B32 3, 2305', `S_NOP ${count}`, '$sgpr5 = S_GETREG_B32 2305', RETURN], { gpu: 'gfx900' });
   const plain = code([RETURN], { gpu: 'gfx900' });
-  t.is(obstacle(plain, waiting(3)), undefined);
-  t.regex(obstacle(plain, waiting(2)), /hazard between V_ADD_CO_U32_e64 and V_READLANE_B32/);
-  t.regex(outcome(waiting(3), waiting(2), undefined, 10), /too few wait states/);
+  t.is(obstacle(plain, waiting(1)), undefined);
+  t.regex(obstacle(plain, waiting(0)), /hazard between S_SETREG_IMM32_B32 and S_GETREG_B32/);
+  t.regex(outcome(waiting(1), waiting(0), undefined, 10), /too few wait states/);
 });
 
 const CALLS = parseModule(readFileSync(new URL('fixtures/calls.ll', import.meta.url), 'utf8'), 'calls.ll');

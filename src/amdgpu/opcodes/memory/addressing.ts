@@ -1,4 +1,5 @@
 // From the operands of a memory instruction to the bytes that each lane reaches.
+import type { Machine } from '../../machine.ts';
 import { constant, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { BASE_BITS, isInBuffer } from '../../../model/gpu/buffer-range.ts';
@@ -134,13 +135,24 @@ const checkedPieces: BufferPieces =
     });
   };
 
-function bufferSpace({ machine }: Wave, { memory: [marked], operands }: MirInstruction, resource: MirOperand): number {
+function bufferSpace(machine: Machine, { memory: [marked], operands }: MirInstruction, resource: MirOperand): number {
   if (marked?.space) return marked.space;
   const names = [machine.fn.info.scratchRSrcReg, '$private_rsrc_reg'];
   const isPrivate =
     operands.some(({ kind }) => kind === 'stack') || (resource.kind === 'register' && names.includes(resource.name));
   if (isPrivate) return Space.private;
   return marked && machine.gpu.generation < 8 ? Space.global : Space.buffer;
+}
+
+/** The registers of the descriptor, if this is a buffer access to private memory. */
+export function scratchDescriptorOf(machine: Machine, instruction: MirInstruction): string | undefined {
+  if (!instruction.opcode.startsWith('BUFFER_')) return undefined;
+  const resource = instruction.operands.find(
+    (operand) => operand.kind === 'register' && /^\$sgpr\d+(_sgpr\d+){3}$/.test(operand.name),
+  );
+  return resource?.kind === 'register' && bufferSpace(machine, instruction, resource) === Space.private
+    ? resource.name
+    : undefined;
 }
 
 export function bufferAddressing(mode: string): Addressing {
@@ -150,7 +162,7 @@ export function bufferAddressing(mode: string): Addressing {
     const [data, vector] = [take(reader, dataCount), take(reader, mode === 'OFFSET' ? 0 : 1)];
     const [resource, scalar] = take(reader, 2);
     const operands = { vector, resource, scalar, offset: encodedOffset(gpu, 'buffer', reader.number()) };
-    const [policy, space] = [policyOf(reader), bufferSpace(wave, instruction, resource)];
+    const [policy, space] = [policyOf(reader), bufferSpace(wave.machine, instruction, resource)];
     if (space === Space.private) return { space: 'private', data, policy, pieces: privatePieces(wave, instruction, operands) };
     const isPointer = mode === 'ADDR64' || (gpu.generation < 8 && space < Space.fatPointer);
     const pieces = isPointer ? globalPieces(mode === 'ADDR64') : checkedPieces;
