@@ -19,11 +19,13 @@ import {
   timeOption,
   withoutSigil,
 } from './options.ts';
+import { launchOf, launchOptions } from './launch-options.ts';
 import { limitTime } from './stopping.ts';
 import { pathsOf } from './usage.ts';
 
 const NOT_FOR_COSTS = [
   ...Object.keys(inputOptions),
+  ...Object.keys(launchOptions),
   'entry',
   'each-pass',
   'src-fn',
@@ -61,6 +63,7 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
       ...costOptions,
       ...inputOptions,
       entry: textOption('The function whose run supplies inputs for those that it calls. Default: main', FUNCTIONS),
+      ...launchOptions,
       ...strictOption,
       ...allValuesOption,
       ...timeOption,
@@ -110,7 +113,7 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
       bidirectional: given.bidirectional,
       allTypes: given['all-types'],
       suggest: given.suggest,
-      options: { ...checkOptionsOf(given), entry: given.entry && withoutSigil(given.entry) },
+      options: { ...checkOptionsOf(given), ...launchOf(given), entry: given.entry && withoutSigil(given.entry) },
       strict: given.strict,
       jobs: jobsOf(given),
     };

@@ -9,10 +9,20 @@ export function checkOptionWords({
   undefInputs,
   solver,
   proofSeconds,
+  launch = {},
 }: CheckOptions): string[] {
-  const valued = Object.entries({ seed, inputs, entry, solver, 'smt-to': proofSeconds && Math.ceil(proofSeconds * 1000) });
+  const valued = Object.entries({
+    seed,
+    inputs,
+    entry,
+    solver,
+    'smt-to': proofSeconds && Math.ceil(proofSeconds * 1000),
+    'workgroup-size': launch.groupSize,
+    'workgroup-id': launch.groupId,
+  });
   return [
     ...valued.flatMap(([name, value]) => (value === undefined ? [] : [`--${name}`, String(value)])),
+    ...Object.entries(launch.arguments ?? {}).flatMap(([name, value]) => ['--argument', `${name}=${value}`]),
     ...(poisonInputs === false ? ['--disable-poison-input'] : []),
     ...(typeof undefInputs === 'boolean' ? [undefInputs ? '--undef-input' : '--disable-undef-input'] : []),
   ];

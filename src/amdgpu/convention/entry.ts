@@ -49,13 +49,13 @@ export class Entry {
     this.#setting = setting;
     this.lanes = lanes;
     this.segments = new Segments(b);
-    if (explains(setting)) explainScalar(b, 'input', 'exec', lanes.entryExec);
+    if (explains(setting) && !lanes.areLaunched) explainScalar(b, 'input', 'exec', lanes.entryExec);
   }
 
   /** A register that is part of the input, and is shown with it. */
   setInput(name: string, byLane: readonly Value[]): void {
     this.#registers.set(name, byLane);
-    if (!explains(this.#setting)) return;
+    if (!explains(this.#setting) || this.lanes.areLaunched) return;
     if (!physical(name).vector) return explainScalar(this.#b, 'input', name, byLane[0]);
     const entries = this.lanes.all.map((lane) => ({ lane, value: byLane[lane.index] ?? byLane[0], shown: lane.live }));
     explainByLane(this.#b, 'input', name, entries);

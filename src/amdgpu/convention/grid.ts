@@ -1,4 +1,5 @@
 // The place of a wave in its dispatch: the shape of the workgroup, and the ids of the group and of each lane.
+import { explain, explains } from '../../model/explain.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
@@ -158,5 +159,6 @@ export function drawGrid(
     const row = b.udiv(flat, width);
     return [b.urem(flat, width), b.urem(row, height), b.udiv(row, height)].map((id) => b.and(id, LARGEST_GROUP - 1));
   });
+  if (lanes.areLaunched && explains(setting)) explain(b, 'input', 'its ids', itemId[0], (ids) => `(${ids.join(', ')})`);
   return { ...launch, itemId };
 }

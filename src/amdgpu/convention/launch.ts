@@ -65,6 +65,8 @@ function shapeOfFunction(b: Builder, setting: Setting, { waveSize, awaitsWaves, 
   return { waveSize, waves, liveLanes };
 }
 
+const drawBackwards = (b: Builder, setting: Setting): Value => input(b, setting, 'the last wave runs first', 1, UNIFORM);
+
 /** `build` writes the comparison as the lanes that it is given see it. */
 export function withLanes<T>(
   b: Builder,
@@ -82,9 +84,16 @@ export function withLanes<T>(
   b.set(fixedChoice.source, isMachineCode.source ? garbage : 0);
   b.set(targetRunsInStep, isMachineCode.target ? TRUE : FALSE);
   meterSteps(b, setting, b.mul(shape.waves, waveSize * plan.instructions));
-  return runWorkgroup(b, setting, shape, (inner, item) =>
-    build(inner, setting, lanesOfItem(inner, waveSize, item, !!plan.kernel)),
-  );
+  if (explains(setting)) {
+    const show = ([waves, backwards]: readonly bigint[]): string | undefined =>
+      backwards && (waves > 1n || !isMachineCode.target) ? 'in the target, the last work-items run first' : undefined;
+    explain(b, 'input', 'order', [shape.waves, drawBackwards(b, setting)], show);
+  }
+  return runWorkgroup(b, setting, shape, (inner, item) => {
+    const show = ([number, wave, lane]: readonly bigint[]): string => `number ${number}, in lane ${lane} of wave ${wave}`;
+    if (explains(setting)) explain(inner, 'input', 'work-item', [item.key, item.wave, item.position], show);
+    return build(inner, setting, lanesOfItem(inner, waveSize, item, plan.kernel !== undefined));
+  });
 }
 
 /** Call this once between the sides. Any order of the target's waves is one that the hardware may take. */
@@ -92,6 +101,6 @@ export function turnToTarget(b: Builder, setting: Setting): void {
   if (!setting.policy.interleaves) return;
   const matters = b.get(orderMatters);
   if (setting.policy.scrutinises) undecidedIf(b, matters, "the order of the source's atomics decides its result");
-  const backwards = b.andNot(input(b, setting, 'the last wave runs first', 1, UNIFORM), matters);
+  const backwards = b.andNot(drawBackwards(b, setting), matters);
   b.set(runsBackwards, backwards);
 }

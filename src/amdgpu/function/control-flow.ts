@@ -1,4 +1,5 @@
 // The control flow of a machine function: the wave follows branches, and each lane follows its own edges through PHIs.
+import { noteMachineStep } from './steps.ts';
 import type { FloatMode } from '../../model/gpu/float-unit.ts';
 import { lowerInStep } from './in-step.ts';
 import type { RegisterPlace } from '../registers.ts';
@@ -89,6 +90,7 @@ class FunctionLowering {
       if (inPlace.has(instruction)) semantics.atBlockStart!(wave, instruction);
       if (!execBeforeExits && semantics.terminator) execBeforeExits = wave.exec;
       if (wave.mode.rounding !== 0 && semantics.floatWidths?.length) throw new Unsupported('floats with another rounding mode');
+      if (wave.lanes.whole && wave.options.trace) noteMachineStep(wave, instruction);
       for (const monitor of wave.options.monitors ?? []) monitor.before?.(wave, instruction);
       if (wave.lanes.whole) lowerInStep(wave, instruction, semantics);
       else semantics.lower?.(wave, instruction);

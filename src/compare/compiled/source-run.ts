@@ -108,7 +108,7 @@ export class SourceRun {
     for (const object of this.#lanes.areLaunched ? [] : this.#ownLds) {
       impossibleIf(b, b.ugt(b.sub(object.get('high'), object.get('low')), OWN_BYTES / 2), 'LDS is not that large');
     }
-    for (const lane of explains(side.setting) ? this.#lanes.all : []) {
+    for (const lane of explains(side.setting) && !this.#lanes.areLaunched ? this.#lanes.all : []) {
       b.when(lane.live, () => {
         if (!this.#lanes.whole) explainLane(b, 'input', lane);
         explainArguments(this.context, this.arguments[lane.index]);

@@ -137,18 +137,23 @@ export class LlvmComparison implements Comparison {
     return (this.#surroundings.firstCall ?? this.#surroundings).tidy?.(trace) ?? trace;
   }
 
+  /** A launch says nothing to one work-item alone. */
+  runsWorkgroup({ launch }: Pick<CheckOptions, 'launch'>): boolean {
+    return launch !== undefined && this.#source.fn.convention === 'amdgpu_kernel';
+  }
+
   /** One work-item alone takes the others for unknown code. */
-  #asWorkgroup({ launch, guided }: CheckOptions): Comparison | undefined {
+  #asWorkgroup(): Comparison | undefined {
     const { module, fn } = this.#source;
-    const isKernel = fn.convention === 'amdgpu_kernel';
-    if (!isKernel && !isAmdgpuTriple(module.triple)) return undefined;
+    if (fn.convention !== 'amdgpu_kernel' && !isAmdgpuTriple(module.triple)) return undefined;
     const pair = this.#pair();
-    const isWanted = worksTogether(pair.source) || worksTogether(pair.target) || (isKernel && launch && guided !== false);
-    return isWanted && !this.identical ? compareWorkgroups(this.name, pair) : undefined;
+    const isWanted = (worksTogether(pair.source) || worksTogether(pair.target)) && !this.identical;
+    return isWanted ? compareWorkgroups(this.name, pair) : undefined;
   }
 
   sequel(options: CheckOptions): Comparison | undefined {
-    const workgroup = this.#asWorkgroup(options);
+    if (this.runsWorkgroup(options)) return undefined;
+    const workgroup = this.#asWorkgroup();
     if (workgroup) return workgroup;
     // A fault in a sequence goes to the functions that have changed.
     const scene = this.#surroundings.laterCalls && !this.identical ? this.#surroundings.laterCalls() : undefined;
@@ -313,6 +318,7 @@ export class LlvmComparison implements Comparison {
 
   build(b: Builder, setting: Setting): Remarks {
     this.#requireComparable();
+    if (this.runsWorkgroup(setting)) return compareWorkgroups(this.name, this.#pair()).build(b, setting) ?? {};
     const pair = this.#pair(this.#sceneFor(setting));
     if (!pair.source.scalable && !pair.target.scalable) {
       const globals = this.#buildAt(b, setting, pair, 1);

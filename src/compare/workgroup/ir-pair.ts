@@ -100,7 +100,7 @@ function build(b: Builder, setting: Setting, lanes: WaveLanes, pair: Pair): void
     turnToTarget(b, setting);
     return finalSnapshot(b, setting);
   });
-  explainArguments(context, values);
+  if (!lanes.areLaunched) explainArguments(context, values);
   const after = runIfLive(target.context(b), lane, () => target.run(b, values));
   b.when(lane.live, () => compareResults(context, target.context(b), before, after));
   lanes.once(() => compareFinalMemory(b, setting, snapshot));

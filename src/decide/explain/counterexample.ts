@@ -1,10 +1,11 @@
 // From a confirmed input to the result that a user reads.
+import { Transcript, withNames } from './lines.ts';
+import { traceWorkgroup } from './workgroup.ts';
 import type { Trap } from '../../core/language/program.ts';
 import type { Witness, WitnessEntry } from '../../core/language/witness.ts';
 import { interpret, Interpreter } from '../../engines/bigint/interpret.ts';
 import type { Section } from '../../model/explain.ts';
-import { isStep, type Step } from '../../llvm/lower/function/steps.ts';
-import { differingAddresses, hex, showBytes, showDifferingWord } from '../../model/memory/display.ts';
+import { hex, showBytes } from '../../model/memory/display.ts';
 import { WORD_BITS, WORD_POISON, WORD_PROVENANCE, WORD_UNDEF } from '../../model/memory/initial.ts';
 import { OBJECT_IS_CONSTANT, OBJECT_LOW, OBJECT_SIZE } from '../../model/memory/objects.ts';
 import { describeObject } from '../../model/memory/provenance.ts';
@@ -13,7 +14,7 @@ import { Reason } from '../../model/outcomes.ts';
 import type { Counterexample, Line, Result, Trace } from '../../compare/comparison.ts';
 import type { Judge } from '../confirm/judge.ts';
 import { classify } from '../confirm/known-class.ts';
-import { type Entry, relevantLines } from './relevant.ts';
+import { relevantLines } from './relevant.ts';
 import { inputsRead, shrinkInput } from './shrink-input.ts';
 
 /** A long trace keeps its start and its end. */
@@ -54,44 +55,13 @@ function memoryLines(read: readonly WitnessEntry[], witness: Witness, shorten: t
   ];
 }
 
-/** The memory model is shared by all programs, so it knows objects only by number. */
-function withNames(lines: readonly Line[], names: readonly Line[]): Line[] {
-  const byNumber = new Map(names.map(({ label, text }) => [label, text]));
-  const named = (text: string): string =>
-    text.replace(/(?:stack |heap )?(?:global|object) \d+/g, (number) => byNumber.get(number) ?? number);
-  return lines.map(({ label, text }) => ({ label: named(label), text: named(text) }));
-}
-
-/** Ties a step to the line that came just before it. */
-function addStep(entry: Entry | undefined, step: Step, access: readonly bigint[]): void {
-  if (!entry || entry.step) return;
-  const at = step.instruction.origin?.place;
-  if (at !== undefined) entry.line = { ...entry.line, at };
-  Object.assign(entry, { step, access, endsCall: step.phase === 'value' && step.instruction.call !== undefined });
-}
-
-/** Runs the input once more, and notes all that happens. `bytes` are the addresses at which the sides differ. */
-function record(judge: Judge, witness: Witness) {
-  const sections: Record<Section, Entry[]> = { input: [], source: [], target: [], difference: [], names: [] };
-  const bytes: bigint[] = [];
-  const read = inputsRead(judge.program, witness, (note, values) => {
-    const entries = sections[note.section as Section];
-    if (isStep(note)) return addStep(entries.at(-1), note, values);
-    const text = note.show(values);
-    if (text === undefined) return;
-    if (note.show === showDifferingWord) bytes.push(...differingAddresses(values));
-    const last = entries.at(-1);
-    // An instruction is announced with no text before it runs, in case it never finishes.
-    if (text !== '' && last?.line.label === note.label && last.line.text === '') last.line = { ...last.line, text };
-    else entries.push({ line: { label: note.label, text } });
-  });
-  return { sections, bytes, read };
-}
-
 /** For an input that is to be shown as it is. */
 export function traceFailure(judge: Judge, witness: Witness, fault: Trap): Counterexample {
-  const { sections, bytes, read } = record(judge, witness);
-  const linesOf = (section: Section): Line[] => sections[section].map(({ line }) => line);
+  if (judge.comparison.runsWorkgroup?.(judge.options)) return traceWorkgroup(judge, witness, fault);
+  const transcript = new Transcript();
+  const read = inputsRead(judge.program, witness, (note, values) => transcript.hear(note, values));
+  const { sections, bytes } = transcript;
+  const linesOf = (section: Section): Line[] => transcript.linesOf(section);
   const tidied = (source: Line[], target: Line[]): Trace => {
     const lines = { input: linesOf('input'), source, target };
     return judge.comparison.tidy?.(lines) ?? lines;

@@ -19,7 +19,8 @@ export const isLarge = ({ size = 0 }: Comparison): boolean => size > LARGE;
 /** A large program is built only once, for a search that is guided from the start. */
 export function guidedAtOnce(judge: Judge, rig: Rig): Tested | undefined {
   const { comparison, options } = judge;
-  if (options.guided === false || !isLarge(comparison) || comparison.identical) return undefined;
+  if (options.guided === false || !isLarge(comparison) || comparison.identical || comparison.runsWorkgroup?.(options))
+    return undefined;
   const { result, ...nothing } = untested(judge, 'inconclusive', TIME_RAN_OUT);
   return deepen({ ...nothing, result, map: new CodeMap() }, rig);
 }

@@ -27,3 +27,9 @@ export function fixedArgument(launch: FixedLaunch | undefined, name: string, pos
   if (/^i\d+$/.test(type) && digits) return sign ? -BigInt(digits) : BigInt(digits);
   throw new InputError(`--argument ${key}=${text} does not fit a parameter of type ${type}`);
 }
+
+export function requireFixedParameters(launch: FixedLaunch | undefined, kernel: string, names: readonly string[]): void {
+  const known = new Set(names.flatMap((name, position) => [name, String(position)]));
+  const stray = Object.keys(launch?.arguments ?? {}).find((key) => !known.has(key));
+  if (stray !== undefined) throw new InputError(`--argument names ${stray}, which is no parameter of @${kernel}`);
+}

@@ -17,7 +17,7 @@ import type { Datum } from '../../../model/values/datum.ts';
 
 const FORMATS: Record<string, FloatFormat | undefined> = { half: HALF, bfloat: BFLOAT, float: FLOAT, double: DOUBLE };
 
-function showFloat(name: string, bits: bigint): string {
+export function showFloat(name: string, bits: bigint): string {
   const from = FORMATS[name];
   if (!from) return hex(bits);
   const double = evaluateFloat({ kind: 'convert', from, format: DOUBLE, rounding: 'nearestEven' }, from.width, bits);
