@@ -123,7 +123,7 @@ function runAll(rig: Rig, comparisons: readonly Comparison[], options: CheckOpti
       else {
         const job = prepare(rig, index, judge);
         batch.push(job);
-        size += job.program.valueCount;
+        for (const { valueCount } of job.profile.functions) size += valueCount;
       }
     } catch (error) {
       results[index] = refusal(judge, error);

@@ -1,4 +1,5 @@
 // The fast engine: compiles core programs to WebAssembly and runs each on many seeds without leaving it.
+import type { Builder } from '../../core/builder/builder.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { maySetV8Flags } from '../../support/v8-flags.ts';
 import type { CoreFunction, Table, Trap, Variable } from '../../core/language/program.ts';
@@ -19,6 +20,13 @@ interface Unit {
   traps: boolean;
   /** For a shared function, once compiled. Its sets then cover its callees too. */
   callable?: Callable;
+}
+
+/** A unit whose body has yet to be made legal and looked through. */
+interface Incomplete {
+  readonly original: CoreFunction;
+  readonly builder: Builder | undefined;
+  readonly unit: Unit;
 }
 
 export interface Tally {
@@ -65,6 +73,8 @@ export class WasmEngine {
   #copies: Copies | undefined;
   readonly #sharedUnits = new Map<CoreFunction, Unit>();
   #units = new Map<CoreFunction, Unit>();
+  /** They wait their turn, since a long chain of calls would overflow the stack. */
+  readonly #incomplete: Incomplete[] = [];
   /** Those of shared functions get even numbers, and those of the current programs odd ones. */
   readonly #actions: [HostAction[], HostAction[]] = [[], []];
 
@@ -88,6 +98,12 @@ export class WasmEngine {
     const builder = legal ? undefined : legalBuilder(fn);
     unit = { fn: builder?.function ?? fn, callees: new Set(), variables: new Set(), usesRecords: false, traps: !fn.shared };
     units.set(fn, unit).set(unit.fn, unit);
+    if (fn.shared) this.#complete({ original: fn, builder, unit });
+    else this.#incomplete.push({ original: fn, builder, unit });
+    return unit;
+  }
+
+  #complete({ original: fn, builder, unit }: Incomplete): void {
     if (builder) {
       const parity = fn.shared ? 0 : 1;
       legalize(fn, builder, {
@@ -109,7 +125,6 @@ export class WasmEngine {
       }
     }
     if (fn.shared) for (const callee of unit.callees) absorb(unit, callee);
-    return unit;
   }
 
   /** Compiles the units and all that they call. Returns why not, for each of `entries` that is too large. */
@@ -202,7 +217,10 @@ export class WasmEngine {
     this.#units = new Map();
     this.#actions[1] = [];
     this.#presets = programs.map(({ presets }) => presets);
-    return programs.length === 0 ? [] : this.#link(programs.map((program) => this.#unit(program)));
+    this.#incomplete.length = 0;
+    const entries = programs.map((program) => this.#unit(program));
+    for (let next = this.#incomplete.pop(); next; next = this.#incomplete.pop()) this.#complete(next);
+    return entries.length === 0 ? [] : this.#link(entries);
   }
 
   /** Small tables stay in the cache. They grow when a run finds no room, and that run starts again, up to `most` records. */
