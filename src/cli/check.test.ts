@@ -140,6 +140,12 @@ withLlvm('--each-pass names the first wrong pass, in bitcode too', async (t, llv
   );
 });
 
+withLlvm('a plain check names the step of a pipeline at which its input goes wrong', async (t, llvm) => {
+  const pass = 'instnamer,separate-const-offset-from-gep,instcombine';
+  const { records } = await workspace(t).json(['check', '-', '--llvm', llvm.name, '--passes', pass], MISCOMPILED);
+  t.like(records, [{ verdict: 'incorrect', pass, guiltyPass: 'SeparateConstOffsetFromGEPPass' }]);
+});
+
 withLlvm('a crash goes to its function, and the others are checked', async (t, llvm) => {
   const text = `${fn('f', PLAIN)}${fn('g', 'udiv i8 %x, 0')}`;
   const found = await workspace(t).json(['check', '-', '--llvm', llvm.name, '--passes', 'lint<abort-on-error>'], text);

@@ -76,6 +76,11 @@ export interface Pass {
   stages?(program: Program): Promise<Stage[]>;
 }
 
+/** Whether it may have several steps, which `stages` can tell apart. */
+export function isPipeline({ name, stages }: Pass): boolean {
+  return stages !== undefined && (name === 'llc' || !/^[\w-]+$/.test(name));
+}
+
 /** For `CheckOptions.perFunction`. Asking may start a tool, so that is done only where the answer matters. */
 export async function sawOneFunctionAtATime(pass: Pass, programs: readonly Program[]): Promise<boolean> {
   const hasInternal = (program: Program): boolean =>

@@ -163,7 +163,8 @@ export function renderResult(record: CheckRecord & Demangled, colours = coloursF
   const leftOut = record.leftOut ? `  ${colours.yellow(printable(`(left out: ${record.leftOut.join(' ')})`))}` : '';
   if (isFault(record)) {
     const cause = printable(withDetail(record.reason, record.detail)).replaceAll('\n', '\n  ');
-    const pass = record.pass === undefined ? '' : `  ${printable(record.pass)}`;
+    const guilty = record.guiltyPass === undefined ? '' : `, at ${record.guiltyPass}`;
+    const pass = record.pass === undefined ? '' : `  ${printable(record.pass + guilty)}`;
     // The code of a large function would bury the few lines that matter.
     const evidence = record.counterexample?.omitted ? { ...record, before: undefined, after: undefined } : record;
     return `${colours.bold(verdict)}  ${subject}${pass}${leftOut}\n  ${colours.red(cause)}\n${renderEvidence(evidence, colours)}\n`;

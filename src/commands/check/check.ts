@@ -56,6 +56,11 @@ function recordOf(pairing: Pairing, position: number, result: Result | undefined
   };
 }
 
+async function withGuiltyPass(record: CheckRecord, pairing: Pairing, { options }: CheckRequest): Promise<CheckRecord> {
+  const { guiltyPassOf } = await import('./guilty-pass.ts');
+  return { ...record, guiltyPass: await guiltyPassOf(pairing, record, options) };
+}
+
 function slicesOf({ items }: Batch): Slice[] {
   return items.filter((item) => 'pairing' in item);
 }
@@ -75,7 +80,9 @@ async function* recordsOf(batch: Batch, parts: AsyncIterable<Result[]>, request:
         if (records.length > 0) yield records.splice(0);
         results = (await coming.next()).value ?? [];
       }
-      records.push(recordOf(item.pairing, position, results.shift(), request));
+      const record = recordOf(item.pairing, position, results.shift(), request);
+      const isUnblamed = record.verdict === 'incorrect' && !record.tolerated && !record.reversed && !request.eachPass;
+      records.push(isUnblamed && item.pairing.pass?.stages ? await withGuiltyPass(record, item.pairing, request) : record);
     }
   }
   request.onProgress?.(batch.progress);

@@ -16,6 +16,8 @@ export interface CheckRecord extends Result {
   readonly pass?: string;
   /** For code that was run, what shows that the fault is in that pass. */
   readonly blame?: string;
+  /** Without `--each-pass`, the step of a pipeline at which the failing input goes wrong. */
+  readonly guiltyPass?: string;
   /** The options and passes of a `RUN:` line that did not reach the tool. */
   readonly leftOut?: readonly string[];
   /** With `--bidirectional`, the second check, in which the target is the source. */

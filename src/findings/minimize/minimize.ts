@@ -6,7 +6,7 @@ import { unlessOutOfTime } from '../../support/deadline.ts';
 import { type Judge, shrinkAll, type ShrinkOptions } from '../../generate/shrink/descent.ts';
 import type { ProgramSpace } from '../../generate/space.ts';
 import { loadSpace } from '../../generate/spaces.ts';
-import type { Blame, Pass, Stage } from '../../passes/pass.ts';
+import { type Blame, isPipeline, type Pass, type Stage } from '../../passes/pass.ts';
 import { type Failure, replayWords, type Subject, testPairs } from '../subjects/soundness.ts';
 import type { Finding } from '../finding.ts';
 import { gainsUndef, withUndefClass } from '../causes/known-classes.ts';
@@ -44,9 +44,8 @@ function judgeFor(subject: Subject, space: ProgramSpace, options: CheckOptions):
 type GuiltyStage = Stage & { readonly isFirst: boolean };
 
 async function guiltyStage(pass: Pass, { kind, before }: Failure, options: CheckOptions): Promise<GuiltyStage | undefined> {
-  const isOnePass = /^[\w-]+$/.test(pass.name) && pass.name !== 'llc';
-  if (kind !== 'miscompile' || isOnePass || !pass.stages) return undefined;
-  const stages = await pass.stages(before);
+  if (kind !== 'miscompile' || !isPipeline(pass)) return undefined;
+  const stages = await pass.stages!(before);
   // Machine code no longer shows where the IR was undefined, so each stage of llc is held against the IR.
   const pairs = stages.map((stage) => (stage.after.language === before.language ? stage : { before, after: stage.after }));
   const index = testPairs(pairs, options).findIndex((result) => result?.verdict === 'incorrect');
