@@ -51,6 +51,18 @@ function findingsOf(rows: readonly Row[]): Finding[] {
     .sort((a, b) => Number(a.knownClass !== undefined) - Number(b.knownClass !== undefined));
 }
 
+/** The first two words of a reference pass's name say which rewrite it is a revision of. */
+function smallestOfEachRewrite(rows: readonly Row[]): Finding[] {
+  const smallest = new Map<string, Finding>();
+  for (const row of rows) {
+    // A surprise is always shown.
+    const rewrite = isAsRecorded(row) ? row.name.split('-', 2).join('-') : row.name;
+    for (const finding of row.findings)
+      if (finding.instructions < (smallest.get(rewrite)?.instructions ?? Infinity)) smallest.set(rewrite, finding);
+  }
+  return [...smallest.values()];
+}
+
 /** Whether a reference pass did what is recorded of it. A sound pass that never fired has not been cleared. */
 function isAsRecorded({ reference, findings, statistics }: Row): boolean {
   return reference!.sound ? findings.length === 0 && statistics.checked > 0 : findings.length > 0;
@@ -83,20 +95,25 @@ function renderTable(rows: readonly Row[], colours: Colours): string {
   return table.map((line, index) => `${(index === 0 ? colours.bold : String)(line.map(align).join('  '))}\n`).join('');
 }
 
-function renderFuzz({ ledger: { seed, seconds }, signal, page }: FuzzSummary, rows: readonly Row[]): string {
+function renderFuzz({ plan, ledger: { seed, seconds }, signal, page }: FuzzSummary, rows: readonly Row[]): string {
   const colours = coloursFor();
   const findings = findingsOf(rows);
+  const shown = plan.references ? smallestOfEachRewrite(rows) : findings;
   const { programs, checked, obstacles } = totalOf(rows);
   const causes = Object.entries(obstacles)
     .sort((a, b) => b[1] - a[1])
     .slice(0, OBSTACLES_SHOWN);
   return [
-    ...findings.map((finding) => renderFinding(finding, colours)),
-    renderTable(rows, colours),
+    ...shown.map((finding) => renderFinding(finding, colours)),
     ...causes.map(([cause, count], line) =>
-      colours.dim(`${line === 0 ? '\nNot checked:\n' : ''}${String(count).padStart(8)}  ${printable(cause)}\n`),
+      colours.dim(`${line === 0 ? 'Not checked:\n' : ''}${String(count).padStart(8)}  ${printable(cause)}\n`),
     ),
+    causes.length > 0 ? '\n' : '',
+    renderTable(rows, colours),
     '\n',
+    shown.length < findings.length
+      ? 'One counterexample of each rewrite is above. `--pass NAME` shows those of a revision.\n'
+      : '',
     signal === undefined ? '' : colours.yellow(`The run is unfinished: the signal ${signal} interrupted it.\n`),
     `${counted(programs, 'program')} in ${seconds.toFixed(1)} s with --seed ${seed}: `,
     `${counted(checked, 'change')} checked, ${counted(findings.length, 'finding')}`,
