@@ -9,6 +9,7 @@ import { undefinedIf } from '../../../model/outcomes.ts';
 import { type Attribute, findAttribute, type LlvmFunction, NONE } from '../../ir.ts';
 import { hasLocalLinkage } from '../../analysis/linkage.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
+import { effectsOf, WRITES } from './attributes.ts';
 import { calleeKind } from './callees.ts';
 import { deedsRuledOutBy, isKnownByName } from './promises.ts';
 import { limitsOf } from './limits.ts';
@@ -27,6 +28,8 @@ function ruleOutDeeds({ b, side }: Context, attributes: readonly Attribute[], fn
   if (side.policy.isAccused && !mayBeCalledBack) deeds &= ~Deed.callsBack;
   // To write all that it can reach, a callee would have to write the arguments too.
   if (side.policy.isForgiven && fn?.blocks.length && limitsOf(attributes) & Limit.writeArgument) deeds |= Deed.writesOther;
+  // LLVM counts an acquire as a write, and so takes a function that only reads to be `nosync`.
+  if (side.policy.isForgiven && !Object.values(effectsOf(attributes)).some((mode) => mode & WRITES)) deeds |= Deed.synchronises;
   if (deeds === 0) return () => {};
   const before = b.get(ruledOut[side.role]);
   b.set(ruledOut[side.role], b.or(before, deeds));
