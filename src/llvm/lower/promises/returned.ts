@@ -26,7 +26,8 @@ export function applyReturned(
     const isOpen = b.or(isUndefOrPoison(b, lane), isUndefOrPoison(b, passed));
     const differs = b.andNot(b.ne(lane.bits, passed.bits), isOpen);
     if (!side.policy.mayDoMore) return withPoison(b, lane, differs);
-    undefinedIf(b, side, b.and(returned, differs), 'does not return the argument that it says it does');
+    const isLost = side.policy.isForgiven ? b.andNot(isOpen, isUndefOrPoison(b, passed)) : FALSE;
+    undefinedIf(b, side, b.and(returned, b.or(differs, isLost)), 'does not return the argument that it says it does');
     const otherObject = lane.object && passed.object ? b.ne(withoutTags(b, lane.object), withoutTags(b, passed.object)) : FALSE;
     approximatedIf(b, side, b.all(returned, otherObject, b.not(isOpen)), 'the provenance of a returned argument');
     return { ...withPoison(b, lane, passed.poison), undef: b.or(lane.undef, passed.undef) };
