@@ -187,14 +187,16 @@ export function behaviourOf(pair: Pair, callee: LlvmFunction | undefined): Behav
 export const PROMISES_PER_ARGUMENT = 3;
 export const MOST_ARGUMENTS_WITH_PROMISES = 21;
 
-/** One call's own promises about its callee, a bit each. The target may not make more than the source. */
-export function promisesAt(lists: readonly AttributeList[], argumentCount: number): bigint {
+/** One call's own promises about its callee, a bit each. The target may not make more than the source's imply. */
+export function promisesAt(lists: readonly AttributeList[], argumentCount: number, withImplied: boolean): bigint {
+  const { argument } = effectsOf(withImplied ? lists.flatMap((list) => list.function) : []);
+  const implied = (argument & READS ? 0 : Tag.noRead) | (argument & WRITES ? 0 : Tag.noWrite);
   let bits = 0n;
   for (let index = 0; index < Math.min(argumentCount, MOST_ARGUMENTS_WITH_PROMISES); index++) {
     const attributes = lists.flatMap((list) => list.parameters[index] ?? []);
     // The attributor says of a `byval` argument that the original is only read, which is always so.
     const given = findAttribute(attributes, 'byval') ? Tag.noWrite | Tag.noCapture : 0;
-    bits |= BigInt((tagsOf(attributes) | given) / Tag.noRead) << BigInt(PROMISES_PER_ARGUMENT * index);
+    bits |= BigInt((tagsOf(attributes) | given | implied) / Tag.noRead) << BigInt(PROMISES_PER_ARGUMENT * index);
   }
   return bits;
 }

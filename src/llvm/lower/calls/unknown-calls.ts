@@ -132,9 +132,8 @@ function makeEvent(
   );
   // Inlining copies a caller's promises onto the calls that it brings in, and passes infer them for intrinsics.
   const inferred = side.role === 'target' && (context.unit.pair.source.functions.size > 1 || isIntrinsicName(name));
-  const promises = inferred
-    ? 0
-    : promisesAt([instruction.call!.attributes, ...(callee ? [callee.attributes] : [])], operation.operands.length);
+  const lists = [instruction.call!.attributes, ...(callee ? [callee.attributes] : [])];
+  const promises = inferred ? 0 : promisesAt(lists, operation.operands.length, side.role === 'source');
   const event = beginEvent(b, side, {
     callee: identity,
     shape,
