@@ -106,6 +106,9 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
     const leaves = (): Value[] => [
       b.not(staysInBounds(b, side, base.object!, flat(lowest), flat(highest), nullIsValidIn(context, space))),
     ];
+    // LangRef has nothing else in bounds of the default space's null, and does not say if `null_pointer_is_valid` changes that.
+    if (side.policy.isForgiven && space === 0 && nullIsValidIn(context, space))
+      poison = b.or(poison, b.and(moves, b.eq(start, 0)));
     const extent = context.unit.globals.extentOf(side, base.object!);
     if (extent?.[0].width === width)
       poison = b.or(poison, b.and(moves, b.any(...stops.map((stop) => b.ugt(b.sub(stop, extent[0]), extent[1])))));
