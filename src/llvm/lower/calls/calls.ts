@@ -5,6 +5,7 @@ import { Block, type Value } from '../../../core/language/program.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
 import { ending } from '../../../model/calls/events.ts';
 import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import type { Side } from '../../../model/setting.ts';
 import { intrinsicNamed } from '../../catalogue/index.ts';
 import { type Attribute, type CallSite, FAST_MATH, findAttribute, type LlvmFunction, type Operand } from '../../ir.ts';
 import { directCallee } from '../../module.ts';
@@ -62,6 +63,15 @@ function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunc
 const joined = (first: readonly Attribute[] = [], second: readonly Attribute[] = []): readonly Attribute[] =>
   first.length === 0 ? second : [...first, ...second];
 
+/** To a strict side, a call's `dereferenceable` is met before its callee's attributes make poison. `all` starts with `site`. */
+function inTurn({ policy }: Side, all: readonly Attribute[], site: readonly Attribute[] = []): (readonly Attribute[])[] {
+  const isSplit =
+    policy.isAccused &&
+    site.some(({ name }) => name.startsWith('dereferenceable')) &&
+    !all.some(({ name }) => name === 'noundef' || name === 'byval');
+  return isSplit ? [site, all.slice(site.length)] : [all];
+}
+
 function callOne(original: Operation, callee: LlvmFunction | undefined, address: Value, evaluate: Evaluate, leave: Leave): Lanes {
   const { b, side, context, instruction } = original;
   const call = instruction.call!;
@@ -86,7 +96,8 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   // LLVM relies on a `dereferenceable` parameter throughout a body, and the attributor carries it from call to call.
   const lasts = side.policy.isForgiven && (kind === 'unknown' ? 'as a promise' : true);
   const operands = original.operands.map((lanes, index) =>
-    applyAttributes(context, instruction.operands[index].type, lanes, parameterAttributes[index], lasts),
+    inTurn(side, parameterAttributes[index], call.attributes.parameters[index]).reduce(
+(value, list) => applyAttributes(context, instruction.operands[index].type, value, list, lasts), lanes),
   );
   const written = { ...original, operands, fastMath: { applied: false } };
   const operation = callee && kind === 'unknown' ? asBrokerSees(written, callee) : written;
