@@ -92,7 +92,16 @@ const GIVEN_UP = 'accesses a stack frame that a tail call has given up';
 /** LLVM joins what a function says with what it does. So one that says it only writes, and only reads, gets `memory(none)`. */
 const sourceReadWriteOnly = globalVariable(1);
 
-/** Returns whether the memory may only be written. Reading it is then allowed, but gives poison until it has been. */
+/** Whether the source has loads, and a `memory(...)` that rules some out. Passes speculate a load without regard to that. */
+export const sourceLimitsReads = globalVariable(1);
+
+const returnPoison = (b: Builder): void =>
+  b.return(constant(64, 0), constant(64, 0), constant(64, everyByte(Mark.poison)), constant(64, 0));
+
+/**
+ * Call this in a load. Returns whether the memory may only be written: reading it is then allowed, but gives poison until it has
+ * been. A read that may have been speculated gives poison too, since `memory(...)` speaks only of what can be observed.
+ */
 function requireReadable(b: Builder, side: Side, object: ObjectRecord, provenance: Value): Value {
   if (side.policy.runsAlone) return FALSE;
   undefinedIf(b, side, object.has(Trait.barred), GIVEN_UP);
@@ -103,7 +112,10 @@ function requireReadable(b: Builder, side: Side, object: ObjectRecord, provenanc
     const isFollowed = followsLoans(side) ? b.get(isWatched[side.role]) : FALSE;
     if (side.policy.isForgiven) b.set(sourceReadWriteOnly, TRUE);
     const isExcused = side.policy.isAccused ? b.get(sourceReadWriteOnly) : FALSE;
-    undefinedIf(b, side, b.andNot(b.or(untouchable, b.not(isFollowed)), isExcused), 'reads memory that its attributes rule out');
+    const isForbidden = b.andNot(b.or(untouchable, b.not(isFollowed)), isExcused);
+    if (side.policy.isAccused)
+      b.when(b.all(isForbidden, b.get(sourceLimitsReads), b.not(hasAny(b, provenance, Tag.noRead))), () => returnPoison(b));
+    undefinedIf(b, side, isForbidden, 'reads memory that its attributes rule out');
   });
   return ruledOut;
 }
@@ -144,7 +156,7 @@ const load = sideRoutine(
     b.when(object.has(Trait.dormant), () => {
       // Releases differ on this: undefined behaviour in old ones, poison in new ones.
       if (side.policy.mayDoMore) b.trap(undefinedBehaviour(side, 'reads a stack object outside its lifetime'));
-      else b.return(constant(64, 0), constant(64, 0), constant(64, everyByte(Mark.poison)), constant(64, 0));
+      else returnPoison(b);
     });
     const shift = b.shl(b.and(address, 7), 3);
     const key = wordKey(b, object, address);

@@ -5,6 +5,7 @@ import { framesForbid, Limit } from '../../../model/calls/frames.ts';
 import { ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { hasAny, isLocal, NO_OBJECT, Tag, WILD } from '../../../model/memory/provenance.ts';
 import { type Attribute, findAttribute } from '../../ir.ts';
+import type { Survey } from '../function/survey.ts';
 import type { Context } from '../instructions/operation.ts';
 import { effectsOf, READS, WRITES } from './attributes.ts';
 
@@ -17,6 +18,13 @@ export function limitsOf(attributes: readonly Attribute[]): number {
     (other & WRITES ? 0 : Limit.writeOther) |
     (findAttribute(attributes, 'nofree') ? Limit.free : 0)
   );
+}
+
+/** Whether a defined function, or a call of one, rules out reads of the memory that a load can reach. */
+export function limitsReads({ functions, calls }: Survey): boolean {
+  return [...functions]
+    .flatMap((fn) => [fn, ...(calls.get(fn.name) ?? [])])
+    .some(({ attributes }) => attributes.function.length > 0 && limitsOf(attributes.function) & (Limit.readArgument | Limit.readOther));
 }
 
 /** Whether a callee that does this to the object breaks a promise of any call under way, the outermost included. */

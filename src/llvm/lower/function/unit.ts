@@ -3,7 +3,7 @@ import { Builder, globalVariable } from '../../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { CoreFunction, Value } from '../../../core/language/program.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
-import { Access, forbiddenAccess } from '../../../model/memory/access.ts';
+import { Access, forbiddenAccess, sourceLimitsReads } from '../../../model/memory/access.ts';
 import { nullIsValid, usesOtherSpaces } from '../../../model/memory/addresses.ts';
 import { markStack, releaseStack } from '../../../model/memory/locals.ts';
 import { NO_OBJECT, Tag } from '../../../model/memory/provenance.ts';
@@ -15,6 +15,7 @@ import { input, rare } from '../../../model/values/inputs.ts';
 import { spendSteps, undecidedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
 import type { LlvmFunction } from '../../ir.ts';
+import { limitsReads } from '../calls/limits.ts';
 import { applyAttributes, effectsOf, READS, tagsOf, WRITES } from '../calls/attributes.ts';
 import { withOwnCopies } from '../promises/by-value.ts';
 import { needsWatching, runWithValuePromises } from '../promises/functions.ts';
@@ -135,6 +136,7 @@ export class Unit {
       (other & READS ? 0 : Access.readOther) |
       (other & WRITES ? 0 : Access.writeOther);
     if (forbidden !== 0 && this.survey.reads) b.set(forbiddenAccess[side.role], forbidden);
+    if (side.policy.isForgiven && this.survey.reads && limitsReads(this.survey)) b.set(sourceLimitsReads, TRUE);
     return values.map((value, index) => {
       if (value.length === 0) return value;
       const attributes = fn.attributes.parameters[index];
