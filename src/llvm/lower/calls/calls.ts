@@ -97,7 +97,9 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const lasts = side.policy.isForgiven && (kind === 'unknown' ? 'as a promise' : true);
   const operands = original.operands.map((lanes, index) =>
     inTurn(side, parameterAttributes[index], call.attributes.parameters[index]).reduce(
-(value, list) => applyAttributes(context, instruction.operands[index].type, value, list, lasts), lanes),
+      (value, list) => applyAttributes(context, instruction.operands[index].type, value, list, lasts),
+      lanes,
+    ),
   );
   const written = { ...original, operands, fastMath: { applied: false } };
   const operation = callee && kind === 'unknown' ? asBrokerSees(written, callee) : written;

@@ -24,7 +24,10 @@ export function limitsOf(attributes: readonly Attribute[]): number {
 export function limitsReads({ functions, calls }: Survey): boolean {
   return [...functions]
     .flatMap((fn) => [fn, ...(calls.get(fn.name) ?? [])])
-    .some(({ attributes }) => attributes.function.length > 0 && limitsOf(attributes.function) & (Limit.readArgument | Limit.readOther));
+    .some(
+      ({ attributes }) =>
+        attributes.function.length > 0 && limitsOf(attributes.function) & (Limit.readArgument | Limit.readOther),
+    );
 }
 
 /** Whether a callee that does this to the object breaks a promise of any call under way, the outermost included. */
