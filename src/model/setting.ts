@@ -44,6 +44,8 @@ export interface SettingOptions {
   /** With `arguments`, memory and the answers of callees are never undef. */
   readonly undefInputs: boolean | 'arguments';
   readonly pardoned?: readonly Pardon[];
+  /** See memory/footprint.ts. */
+  readonly followsFootprint?: boolean;
   readonly interleaves?: boolean;
   readonly launch?: FixedLaunch;
 }
@@ -76,6 +78,7 @@ export class Setting {
   readonly poisonInputs: boolean;
   readonly undefInputs: SettingOptions['undefInputs'];
   readonly launch: FixedLaunch | undefined;
+  readonly followsFootprint: boolean;
   readonly source: Side;
   readonly target: Side;
   readonly #purpose: Purpose;
@@ -83,7 +86,17 @@ export class Setting {
   #plain: Setting | undefined;
   #ofWorkgroup: Setting | undefined;
 
-  constructor({ purpose, inputs, poisonInputs, undefInputs, pardoned = [], interleaves, launch }: SettingOptions) {
+  constructor({
+    purpose,
+    inputs,
+    poisonInputs,
+    undefInputs,
+    pardoned = [],
+    interleaves,
+    launch,
+    followsFootprint = false,
+  }: SettingOptions) {
+    this.followsFootprint = followsFootprint;
     this.inputs = inputs;
     this.launch = launch;
     this.poisonInputs = poisonInputs;
@@ -101,7 +114,13 @@ export class Setting {
 
   /** For machine code, whose registers and memory hold bits, never poison or undef. */
   withPlainInputs(): Setting {
-    this.#plain ??= new Setting({ purpose: this.#purpose, inputs: this.inputs, poisonInputs: false, undefInputs: false });
+    this.#plain ??= new Setting({
+      followsFootprint: true,
+      purpose: this.#purpose,
+      inputs: this.inputs,
+      poisonInputs: false,
+      undefInputs: false,
+    });
     return this.#plain;
   }
 

@@ -98,7 +98,7 @@ function firstShared({ owns }: Flight, places: readonly RegisterPlace[]): Regist
 /** One load may follow another into a register if it must arrive later. gfx12 keeps that order only for LDS. */
 function arrivesAfter({ gpu }: Machine, instruction: MirInstruction, flight: Flight): boolean {
   const [{ counter, inOrder } = { counter: undefined, inOrder: false }, ...others] = countsOf(gpu, instruction);
-  if (!inOrder || !flight.inOrder || counter !== flight.counter) return false;
+  if (!inOrder || !flight.instruction || counter !== flight.counter) return false;
   return others.every((other) => other.counter === 'data') && (gpu.generation < 12 || counter === 'lds');
 }
 

@@ -2,6 +2,7 @@
 import type { Builder } from '../../core/builder/builder.ts';
 import type { Value } from '../../core/language/program.ts';
 import { aperture } from '../../model/memory/addresses.ts';
+import type { MirInstruction } from '../mir.ts';
 
 export const Space = { flat: 0, global: 1, lds: 3, constant: 4, private: 5, constant32: 6, fatPointer: 7, buffer: 8 } as const;
 
@@ -9,6 +10,12 @@ export const APERTURES = { lds: aperture(Space.lds, 32), private: aperture(Space
 
 export function isInAperture(b: Builder, address: Value, space: keyof typeof APERTURES): Value {
   return b.eq(b.lshr(address, 32), APERTURES[space] >> 32n);
+}
+
+/** Whether it claims that nothing writes the memory that it loads. */
+export function isInvariant({ memory: [operand] }: MirInstruction): boolean {
+  if (!operand || operand.store) return false;
+  return operand.space === Space.constant || operand.space === Space.constant32 || /\binvariant\b/.test(operand.text);
 }
 
 /** The low end of private memory holds the function's own frame, and the low end of LDS a kernel's own variables. */

@@ -23,7 +23,8 @@ import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Comparison, Remarks } from '../comparison.ts';
 import type { LlvmSide } from '../ir/pair.ts';
-import { conflictsIn, namedGlobals, readsGrid, remarksOn } from '../mir/common.ts';
+import { namedGlobals, readsGrid, remarksOn } from '../mir/common.ts';
+import { CompiledMemoryRules } from './memory-rules.ts';
 import { CompiledSource } from './source.ts';
 import type { MachineSide } from '../mir/pair.ts';
 import { resultObserver } from './results.ts';
@@ -80,7 +81,9 @@ function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remark
     source.readsGrid || readsGrid(machine)
       ? drawGrid(b, setting, lanes, machine.gpu.generation, source.module, source.fn)
       : undefined;
-  const sourceRun = new SourceRun(b, setting, source, machine, signature, lanes, grid);
+  const waits = checkCompiledWaits(machine);
+  const rules = new CompiledMemoryRules(b, setting, source, machine, lanes, waits.stage);
+  const sourceRun = new SourceRun(b, setting, source, machine, signature, lanes, grid, rules);
   const passed = sourceRun.arguments[0].map((first, index) =>
     first.length === 0 ? [] : sourceRun.arguments.map((own) => own[index].map(({ bits }) => bits)),
   );
@@ -101,9 +104,8 @@ function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remark
     return taken;
   });
 
-  const waits = checkCompiledWaits(machine);
   runMachine(b, setting.target, machine, {
-    monitors: waits.monitors,
+    monitors: [...waits.monitors, ...rules.monitors],
     entry,
     globals: sourceRun.targetObjects,
     addressOfGlobal: (name) => sourceRun.addressOfGlobal(name),
@@ -112,7 +114,6 @@ function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remark
     call: (wave, instruction) => source.calls.inTarget(wave, instruction, specialInputsOf(machine, signature, grid)),
     staleRegisters: true,
     excuses: () => false,
-    conflicts: lanes.whole ? undefined : conflictsIn(b, machine, lanes, false),
     observe: (wave) => resultObserver(wave, entry, sourceRun.context, signature, results),
   });
   source.calls.afterTarget(b, setting, lanes);

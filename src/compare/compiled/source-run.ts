@@ -20,6 +20,7 @@ import { declareObject, ObjectRecord, Trait } from '../../model/memory/objects.t
 import { Fill } from '../../model/memory/words.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
+import type { CompiledMemoryRules } from './memory-rules.ts';
 import type { CompiledSource } from './source.ts';
 import { explainLane } from './results.ts';
 
@@ -46,10 +47,13 @@ export class SourceRun {
     signature: Signature,
     lanes: WaveLanes,
     grid: Grid | undefined,
+    rules: CompiledMemoryRules,
   ) {
     const { pair } = source;
     const wave = lanes.whole ? { size: machine.waveSize, generation: machine.gpu.generation } : undefined;
-    const hardware = lanes.all.map((lane) => source.hardwareFor(b, { lane, grid, layout: signature, wave }));
+    const hardware = lanes.all.map((lane) =>
+      rules.watching(source.hardwareFor(b, { lane, grid, layout: signature, wave }), lane),
+    );
     const globals = new Globals(pair, setting.source, hardware[0]);
     this.#b = b;
     this.#source = source;

@@ -5,14 +5,8 @@ import { AXES } from '../../amdgpu/convention/grid.ts';
 import { declaredLiveIns } from '../../amdgpu/convention/live-ins.ts';
 import type { Machine } from '../../amdgpu/machine.ts';
 import type { WaitCheck } from '../../amdgpu/waits/wait-check.ts';
-import { Conflicts } from '../../amdgpu/wave/conflicts.ts';
 import type { Lanes } from '../../amdgpu/wave/lanes.ts';
-import type { Builder } from '../../core/builder/builder.ts';
 import type { Remarks } from '../comparison.ts';
-
-export function conflictsIn(b: Builder, machine: Machine, lanes: Lanes, byPointer: boolean): Conflicts | undefined {
-  return machine.survey.stores ? new Conflicts(b, lanes, byPointer) : undefined;
-}
 
 /** The globals that the instructions name. */
 export function namedGlobals(machines: readonly Machine[]): string[] {

@@ -15,6 +15,7 @@ import { lastCopies, Observations, observedOperands } from '../../amdgpu/functio
 import { runMachine } from '../../amdgpu/function/run.ts';
 import { widerCount } from '../../amdgpu/function/survey.ts';
 import { checkTransformedWaits } from '../../amdgpu/waits/wait-check.ts';
+import { Conflicts } from '../../amdgpu/wave/conflicts.ts';
 import { Space } from '../../amdgpu/wave/address-spaces.ts';
 import { KernelArguments } from '../../amdgpu/convention/kernel-arguments.ts';
 import { type LanePlan, turnToTarget } from '../../amdgpu/convention/launch.ts';
@@ -33,7 +34,8 @@ import { FIRST_INPUT_INDEX, Kind, objectNumber } from '../../model/memory/proven
 import { compareFinalMemory, finalSnapshot } from '../../model/memory/visible.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Comparison, Remarks } from '../comparison.ts';
-import { conflictsIn, namedGlobals, readsGrid, remarksOn } from './common.ts';
+import { namedGlobals, readsGrid, remarksOn } from './common.ts';
+import { memoryRules } from './memory-rules.ts';
 
 export interface MachineSide {
   readonly program: MirModule;
@@ -159,10 +161,13 @@ function build(b: Builder, setting: Setting, lanes: Lanes, machines: readonly Ma
     addressOfGlobal: (name: string): Value => addresses.get(name)!,
     observe: observations.observer.bind(observations),
   };
-  const conflicts = conflictsIn(b, source, entry.lanes, hasAliasFacts(source));
+  const conflicts = source.survey.stores ? new Conflicts(b, lanes, hasAliasFacts(source)) : undefined;
+  const waits = checkTransformedWaits(source, target);
+  const rules = memoryRules(b, setting, source, target, waits.stage);
   // What cannot be encoded is the pass's fault only if the source does not have it too.
   runMachine(b, setting.source, source, {
     ...common,
+    monitors: rules.source,
     other: target,
     conflicts,
     excuses: (oddity) => asWritten.add(oddity).has(oddity),
@@ -172,10 +177,9 @@ function build(b: Builder, setting: Setting, lanes: Lanes, machines: readonly Ma
     turnToTarget(b, setting);
     return stores ? finalSnapshot(b, setting) : [];
   });
-  const waits = checkTransformedWaits(source, target);
   runMachine(b, setting.target, target, {
     ...common,
-    monitors: waits.monitors,
+    monitors: [...waits.monitors, ...rules.target],
     other: source,
     excuses: (oddity) => asWritten.has(oddity),
   });
@@ -188,7 +192,8 @@ function build(b: Builder, setting: Setting, lanes: Lanes, machines: readonly Ma
   const nothingToObserve = machines.some(observesAnything)
     ? undefined
     : 'nothing to compare: no store, and no operand of S_ENDPGM, S_NOP or a return';
-  return { ...remarksOn(setting, machines, lanes, waits), nothingToObserve };
+  const remarks = remarksOn(setting, machines, lanes, waits);
+  return { ...remarks, incomplete: remarks.incomplete ?? rules.incomplete, nothingToObserve };
 }
 
 export function compareMachineFunctions(source: MachineSide, target: MachineSide): Comparison {

@@ -10,6 +10,7 @@ import { framesForbid } from '../calls/frames.ts';
 import { input, rare } from '../values/inputs.ts';
 import { approximatedIf, undefinedBehaviour, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
+import { notePages, noteUse } from './footprint.ts';
 import { Hint } from './hint.ts';
 import { ALIGNMENT_SHIFT, freedTrait, OBJECT_IS_CONSTANT, ObjectRecord, PROVENANCE_SHIFT, spans, Trait } from './objects.ts';
 import { expose, type FlatPointer, resolve } from './pointers.ts';
@@ -70,6 +71,7 @@ function reach(
     const misaligned = b.or(b.ne(b.and(address, b.sub(align, 1)), 0), b.and(isLocal(b, provenance), b.ugt(align, promised)));
     undefinedIf(b, side, misaligned, 'accesses memory with less alignment than it claims');
   });
+  notePages(b, side, address, size);
   return object;
 }
 
@@ -152,6 +154,7 @@ const load = sideRoutine(
   (b, side, pointer, address, size, align, hint) => {
     const provenance = resolve(b, side, pointer, address);
     const object = reach(b, side, provenance, address, size, align);
+    noteUse(b, side, provenance, address, size, 'load');
     const writeOnly = requireReadable(b, side, object, pointer);
     b.when(object.has(Trait.dormant), () => {
       // Releases differ on this: undefined behaviour in old ones, poison in new ones.
@@ -202,6 +205,7 @@ function storeRoutine(checked: boolean): ReturnType<typeof sideRoutine> {
       const provenance = checked ? resolve(b, side, pointer, address) : pointer;
       const object = checked ? reach(b, side, provenance, address, size, align) : new ObjectRecord(b, side, provenance);
       if (checked) requireWritable(b, side, object, pointer);
+      if (checked) noteUse(b, side, provenance, address, size, 'store');
       const key = wordKey(b, object, address);
       const merge = (next: 0 | 1, place: (value: Value) => Value): void => {
         const [bytes, stored] = [place(lowBytes(b, size)), fromPlanes(planes.map(place))];

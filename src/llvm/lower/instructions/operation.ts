@@ -3,6 +3,7 @@ import type { Builder } from '../../../core/builder/builder.ts';
 import { constant, FALSE, isZero } from '../../../core/language/constant.ts';
 import { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, use } from '../../../model/values/datum.ts';
+import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import type { Side } from '../../../model/setting.ts';
 import type { Instruction, LlvmFunction, LlvmModule, Operand } from '../../ir.ts';
 import type { DataLayout } from '../../layout.ts';
@@ -10,6 +11,14 @@ import type { Unit } from '../function/unit.ts';
 
 /** A value of any type, flattened to its scalars in order. */
 export type Lanes = readonly Datum[];
+
+export interface SharedAccess {
+  readonly kind: 'load' | 'store' | 'update';
+  readonly pointer: FlatPointer;
+  /** For an update: whether it leaves another value, and whether it takes place at all. */
+  readonly changes: Value;
+  readonly succeeds: Value;
+}
 
 /** What the hardware tells a function, such as its work-item id. It is the same for both sides. */
 export interface Host {
@@ -29,6 +38,8 @@ export interface Host {
   enter?(context: Context, parameters: readonly Lanes[]): void;
   /** Is told of each instruction before its code is built. */
   before?(b: Builder, instruction: Instruction, fn: LlvmFunction): void;
+  /** Is told of each load, store and atomic update that an instruction of that name makes. */
+  access?(operation: Operation, access: SharedAccess): void;
   /** Explain each instruction, although no counterexample is being made. */
   readonly traced?: boolean;
 }

@@ -86,6 +86,7 @@ function noteAtomic(operation: Operation, pointer: FlatPointer, strength: Value)
 
 export function noteLoadOrStore(operation: Operation, pointer: FlatPointer, kind: 'load' | 'store'): void {
   const { b, side, context, instruction } = operation;
+  context.host.access?.(operation, { kind, pointer, changes: TRUE, succeeds: TRUE });
   if (instruction.ordering) {
     const guarantees = guaranteesOf(orderingsOf(operation)[0], kind === 'load', kind === 'store');
     noteAtomic(operation, pointer, constant(64, strengthOf(guarantees, scopeOf(operation))));
@@ -99,6 +100,7 @@ const NEEDS_OLD_VALUE = /^(add|sub|xor|nand|uinc_wrap|udec_wrap)$/;
 /** For `cmpxchg` and `atomicrmw`. An update that changes nothing may become a load. */
 export function noteUpdate(operation: Operation, pointer: FlatPointer, changes: Value, succeeds = TRUE): void {
   const { b, side, instruction } = operation;
+  operation.context.host.access?.(operation, { kind: 'update', pointer, changes, succeeds });
   const [success, failure = success] = orderingsOf(operation);
   const strength = (guarantees: Guarantee[]): Value => constant(64, strengthOf(guarantees, scopeOf(operation)));
   let whole = strength(guaranteesOf(success, true, true));
@@ -117,23 +119,20 @@ export function noteFenceOf(operation: Operation): void {
   if (comparesOrderings(context)) noteFence(b, side, strength);
 }
 
-function hasParameterWith({ functions, calls }: Survey, pattern: RegExp): boolean {
+export function hasParameterWith({ functions, calls }: Survey, pattern: RegExp): boolean {
   return [...functions, ...[...calls.values()].flat()].some(({ attributes }) =>
     attributes.parameters.some((list) => list.some(({ name }) => pattern.test(name))),
   );
 }
+
+export const mayGainStores = (survey: Survey): boolean => hasParameterWith(survey, /^(writable|sret|initializes|dead_on_.*)$/);
 
 /** Call this before the source runs. A new store is a race, unless no other thread can reach the byte. */
 export function beginThreadChecks({ b, side, unit: { pair } }: Context): void {
   const { source, target } = pair;
   if (!target.writes) return;
   if (side.policy.coversAll) return compareStoresTo(b, 'arguments and globals');
-  if (
-    source.module.triple?.startsWith('wasm') ||
-    expandsAtomics(pair) ||
-    hasParameterWith(source, /^(writable|sret|initializes|dead_on_.*)$/)
-  )
-    return;
+  if (source.module.triple?.startsWith('wasm') || expandsAtomics(pair) || mayGainStores(source)) return;
   compareStoresTo(b, hasOwnVariables(source) ? 'arguments' : 'arguments and globals');
 }
 
