@@ -1,7 +1,8 @@
 // LLVM IR for the fuzzer.
+import { PRESSURE_THEMES, pressureGenerator } from './gpu/pressure.ts';
 import { extractFunction } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
-import type { ProgramSpace } from '../space.ts';
+import type { Audience, ProgramSpace } from '../space.ts';
 import { cpuGenerator, isCpuCompiler, suitsCpu } from './cpu/functions.ts';
 import { CPU_THEMES } from './cpu/themes.ts';
 import { Dialect } from './dialect.ts';
@@ -21,16 +22,22 @@ import { withoutUndef } from './without-undef.ts';
 
 const MODULE_THEMES = { ...PROMISE_THEMES, ...INTERPROCEDURAL_THEMES };
 
+/** The functions that are made for register pressure have opaque pointers and `inreg` arguments. */
+function gpuThemesFor({ llvmVersion = Infinity }: Audience): string[] {
+  return Object.keys(llvmVersion >= 19 ? { ...GPU_THEMES, ...PRESSURE_THEMES } : GPU_THEMES);
+}
+
 export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   language: 'llvm',
   themes: [...THEME_NAMES, ...Object.keys(MODULE_THEMES)],
   themesFor(audience) {
     if (isCpuCompiler(audience)) return Object.keys(CPU_THEMES);
-    return isGpuCompiler(audience) ? Object.keys(GPU_THEMES) : themesOfPipeline(audience, THEME_NAMES);
+    return isGpuCompiler(audience) ? gpuThemesFor(audience) : themesOfPipeline(audience, THEME_NAMES);
   },
   generator(theme, audience, random) {
     const dialect = new Dialect(audience);
     if (isCpuCompiler(audience)) return cpuGenerator(() => drawMix(theme, dialect, random), audience, random);
+    if (theme in PRESSURE_THEMES) return pressureGenerator(theme, random);
     if (isGpuCompiler(audience)) return gpuGenerator(() => drawMix(theme, dialect, random), audience, random);
     if (theme in MODULE_THEMES) {
       const style = drawStyle(MODULE_THEMES[theme], dialect, random);
