@@ -12,9 +12,14 @@ type Ages = Map<Flight, number>;
 
 export type Clashes = ReadonlyMap<MirInstruction, readonly Clash[]>;
 
+/** gfx6 counts them in three bits, and holds up a store until the counter has room for it. */
+const MOST_UNREAD_STORES = 7;
+
 /** What is certain to have finished after the instruction. A callee begins by waiting for every load. */
 export function limitsAfter({ gpu }: Machine, instruction: MirInstruction): Limits | undefined {
-  return rowOf(instruction.opcode).calls ? IDLE : limitsOf(gpu, instruction);
+  if (rowOf(instruction.opcode).calls) return IDLE;
+  const needsRoom = countsOf(gpu, instruction).some(({ counter }) => counter === 'data');
+  return needsRoom ? { data: MOST_UNREAD_STORES - 1 } : limitsOf(gpu, instruction);
 }
 
 /** Whether the instruction must finish after the flight, and on the same counter. */
