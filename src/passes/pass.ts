@@ -72,6 +72,8 @@ export interface Pass {
   readonly backend?: Backend;
   /** Whether it looks at one function at a time. By default it may not. */
   isPerFunction?(): Promise<boolean>;
+  /** For a pass that makes machine code: one function of it as assembly, unless it stops too early for that. */
+  assemblyOf?(program: Program, name: string): Promise<string | undefined>;
   /** For a pipeline: every step that changed the program. */
   stages?(program: Program): Promise<Stage[]>;
 }

@@ -87,6 +87,7 @@ export function codeOf(text: string): string {
 }
 
 type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'knownClass' | 'replay' | 'blame' | 'ranOn'>> &
+  Pick<CheckRecord, 'assembly'> &
   Demangled;
 
 const placeOfRun = (ranOn: string): string => (ranOn === 'host' ? 'natively' : `under the emulator ${ranOn}`);
@@ -97,13 +98,14 @@ export function whereOf({ blame, ranOn }: Pick<Finding, 'blame' | 'ranOn'>): str
 }
 
 function renderEvidence(
-  { before, after, counterexample, knownClass, replay, blame, ranOn, demangled = {} }: Evidence,
+  { before, after, assembly, counterexample, knownClass, replay, blame, ranOn, demangled = {} }: Evidence,
   colours: Colours,
 ): string {
   const names = Object.entries(demangled).map(([symbol, name]) => ({ label: `@${symbol}`, text: name }));
   return [
     ...section('Before', before, colours),
     ...section('After', after && codeOf(after), colours),
+    ...section('Assembly', assembly, colours),
     ...(counterexample ? [renderCounterexample(counterexample, colours)] : []),
     ...section('Names', aligned(names), colours),
     ...section('Where', whereOf({ blame, ranOn }), colours),

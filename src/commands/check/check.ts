@@ -1,4 +1,5 @@
 // `refute check`: from paths to a record for each function.
+import { unlessOutOfTime } from '../../support/deadline.ts';
 import type { CheckOptions, Result } from '../../compare/comparison.ts';
 import { printFunctionOf } from '../../compare/program.ts';
 import { type Batch, batchesOf, namesAt, type Selection } from './batches.ts';
@@ -61,6 +62,14 @@ async function withGuiltyPass(record: CheckRecord, pairing: Pairing, { options }
   return { ...record, guiltyPass: await guiltyPassOf(pairing, record, options) };
 }
 
+function withAssembly(record: CheckRecord, { pass, before }: Pairing): CheckRecord | Promise<CheckRecord> {
+  if (record.verdict !== 'incorrect' || record.isStage || before.language !== 'llvm' || !pass?.assemblyOf) return record;
+  return pass.assemblyOf(before, record.function).then(
+    (assembly) => ({ ...record, assembly }),
+    (error) => unlessOutOfTime(error) ?? record,
+  );
+}
+
 function slicesOf({ items }: Batch): Slice[] {
   return items.filter((item) => 'pairing' in item);
 }
@@ -80,7 +89,7 @@ async function* recordsOf(batch: Batch, parts: AsyncIterable<Result[]>, request:
         if (records.length > 0) yield records.splice(0);
         results = (await coming.next()).value ?? [];
       }
-      const record = recordOf(item.pairing, position, results.shift(), request);
+      const record = await withAssembly(recordOf(item.pairing, position, results.shift(), request), item.pairing);
       const isUnblamed = record.verdict === 'incorrect' && !record.tolerated && !record.reversed && !request.eachPass;
       records.push(isUnblamed && item.pairing.pass?.stages ? await withGuiltyPass(record, item.pairing, request) : record);
     }

@@ -32,6 +32,8 @@ export interface CheckRecord extends Result {
   /** The function on each side of a pass that was wrong. */
   readonly before?: string;
   readonly after?: string;
+  /** Of `after`, where llc made that machine code from IR. */
+  readonly assembly?: string;
   /** The words of the command that shows a fault again. */
   readonly replay?: readonly string[];
   /** With `--all-types`, the other types that were tried. */

@@ -144,6 +144,11 @@ for (const [gpu, level] of [
   });
 }
 
+testWithLlc('a function can be shown as assembly, without its neighbours', async (t, llvm) => {
+  const assembly = await (await llcPass(llvm, { gpu: 'gfx900', triple: 'amdgcn' })).assemblyOf(CALLS, 'known');
+  t.regex(assembly, /^ {2}s_waitcnt .*\n {2}v_mul_lo_u32 v0, v0, v0\n {2}s_setpc_b64 s\[30:31]\n$/);
+});
+
 /** Each changes the first match in llc's code for one function. */
 const FAULTS = [
   ['a value is kept in a register that the callee may clobber', 'keeps_across', /\$vgpr40/g, '$vgpr20'],

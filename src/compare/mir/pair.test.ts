@@ -126,6 +126,11 @@ test('a lost store is a mismatch in memory', (t) => {
   t.like(check(`${STORE}\nS_ENDPGM 0`, [STORE, '']), { verdict: 'incorrect', reason: 'Mismatch in memory' });
 });
 
+test('an address in LDS is shown as an offset', (t) => {
+  const { difference } = check(`$vgpr0 = V_MOV_B32_e32 16\n${STORE}\nS_ENDPGM 0`, [STORE, '']).counterexample;
+  t.regex(difference[0].text, /^at offset 0x1[0-3] of addrspace\(3\)/);
+});
+
 test('an S_NOP shows its operands', refutes, 'S_NOP 0, implicit $vgpr0\nS_NOP 0, implicit $vgpr1\nS_ENDPGM 0', [
   'implicit $vgpr1',
   'implicit $vgpr0',

@@ -1,4 +1,5 @@
 // From a confirmed input to the result that a user reads.
+import { showAddress } from '../../model/memory/addresses.ts';
 import { Transcript, withNames } from './lines.ts';
 import { traceWorkgroup } from './workgroup.ts';
 import type { Trap } from '../../core/language/program.ts';
@@ -34,7 +35,10 @@ function memoryLines(read: readonly WitnessEntry[], witness: Witness, shorten: t
     .map(({ keys: [number], value }) => {
       const size = witness.get(OBJECT_SIZE, number);
       const constant = witness.get(OBJECT_IS_CONSTANT, number) === 0n ? '' : ', constant';
-      return { label: describeObject(number), text: `${size} ${size === 1n ? 'byte' : 'bytes'} at ${hex(value)}${constant}` };
+      return {
+        label: describeObject(number),
+        text: `${size} ${size === 1n ? 'byte' : 'bytes'} at ${showAddress(value)}${constant}`,
+      };
     });
   const words = read
     .filter(({ port }) => port === WORD_BITS)

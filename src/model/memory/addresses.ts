@@ -22,6 +22,12 @@ export function spaceOfAperture(b: Builder, address: Value): [Value, Value] {
   return [b.eq(b.lshr(address, 48), APERTURE_MARK), b.zext(b.extract(address, 38, 10), 32)];
 }
 
+/** For a counterexample. The apertures are the model's own, so an address behind one is shown as the program has it. */
+export function showAddress(flat: bigint): string {
+  if (flat >> 48n !== APERTURE_MARK) return `0x${flat.toString(16)}`;
+  return `offset 0x${(flat & 0xffffffffn).toString(16)} of addrspace(${(flat >> 38n) & 0x3ffn})`;
+}
+
 export function flatAddress(b: Builder, space: number, bits: Value): Value {
   return b.or(b.zext(bits, 64), aperture(space, bits.width));
 }

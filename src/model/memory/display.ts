@@ -1,4 +1,5 @@
 // Memory as a counterexample shows it.
+import { showAddress } from './addresses.ts';
 import { ANYWHERE, describeObject } from './provenance.ts';
 import { wordOffset } from './words.ts';
 
@@ -19,7 +20,7 @@ export function showBytes([bits, undef, marks]: readonly bigint[], from = 0, to 
 /** Where byte `index` of the word with that key lies. */
 function showPlace(number: bigint, key: bigint, low: bigint, index: number): string {
   const offset = wordOffset(key) + BigInt(index);
-  if (number === ANYWHERE.bits) return hex(offset);
+  if (number === ANYWHERE.bits) return showAddress(offset);
   return `${describeObject(number)} + ${key >> 63n ? offset - (low & 7n) : offset - low}`;
 }
 

@@ -2,6 +2,7 @@
 //
 // An object has a stamp that says what it was last filled with. A word whose own stamp differs is stale and is filled
 // again, so that a callee's writes, a new lifetime and `calloc` all take constant time.
+import { showAddress } from './addresses.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE, isZero } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
@@ -126,7 +127,7 @@ export function wordOffset(key: bigint): bigint {
 }
 
 export function describeWordKey(key: bigint): string {
-  if (key >> 63n === 0n) return `0x${wordOffset(key).toString(16)}`;
+  if (key >> 63n === 0n) return showAddress(wordOffset(key));
   return `${describeObject(BigInt.asUintN(63, key) >> BigInt(OFFSET_BITS))} + ${wordOffset(key)}`;
 }
 

@@ -24,7 +24,7 @@ function canShareProcess(module: LlvmModule): boolean {
   );
 }
 
-export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages'> {
+export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages' | 'assemblyOf'> {
   const targetOf = (module: LlvmModule): MirTarget => llc.targetFor(targetOfIr(module));
 
   function machineCode(ir: LlvmModule, target: MirTarget, functions: MirModule['functions'], lastPass?: string): MirModule {
@@ -83,6 +83,8 @@ export function compilingPass(llc: Llc): Pick<Pass, 'run' | 'stages'> {
             : Symbol(),
         attempt,
       ),
+
+    assemblyOf: (program, name) => llc.assembly(targetOf(program as LlvmModule), textOf(program), name),
 
     async stages(program) {
       const module = program as LlvmModule;

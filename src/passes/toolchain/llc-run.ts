@@ -73,7 +73,8 @@ export class Llc {
       lastPass === undefined ? /^--?(?:mtriple|mcpu|mattr)(?:=|$)/ : /^--?(?:mtriple|mcpu|mattr|stop-before|stop-after)(?:=|$)/;
     const isReplaced = (option: string, index: number): boolean =>
       replaced.test(option) || (replaced.test(this.#options[index - 1] ?? '') && !this.#options[index - 1].includes('='));
-    const stops = lastPass !== undefined || !(this.has(/^stop-/) || options.some((option) => option.startsWith('-run-pass')));
+    const stops =
+      lastPass !== undefined || !(this.has(/^stop-/) || options.some((option) => /^-(?:run-pass|filetype=asm)/.test(option)));
     const all = [
       ...optionsOfTarget(target),
       ...options,
@@ -102,6 +103,17 @@ export class Llc {
     const hint =
       didYouMean(name, stderr.match(/(?<= -)[\w-]+/g) ?? []) || ' `llc -mtriple=amdgcn -debug-pass=Arguments` lists them.';
     return new ToolUsageError(`llc ${this.#llvm.release} has no pass \`${name}\`.${hint}`);
+  }
+
+  /** The labels and instructions of one function. */
+  async assembly(target: MirTarget, input: string, name: string): Promise<string | undefined> {
+    if (this.has(/^stop-/)) return undefined;
+    const outcome = await this.#run(target, ['-filetype=asm'], input);
+    const lines = outcome.kind === 'done' ? outcome.stdout.split('\n').map((line) => line.replace(/\s*;.*/, '')) : [];
+    const start = lines.findIndex((line) => [name, `"${name}"`, `.L${name}`].some((label) => line === `${label}:`));
+    const end = lines.findIndex((line, index) => index > start && /^\.Lfunc_end|^\t\.section/.test(line));
+    const code = start < 0 ? [] : lines.slice(start + 1, end).filter((line) => /^\t[a-z]|^\.LBB/.test(line));
+    return code.map((line) => `${line.replace(/^\t/, '  ')}\n`).join('') || undefined;
   }
 
   async functions(

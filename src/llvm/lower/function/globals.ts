@@ -5,7 +5,7 @@ import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { explain, explains } from '../../../model/explain.ts';
 import { input, rare, type Shape, UNIFORM } from '../../../model/values/inputs.ts';
-import { firstGlobalAddress, flatAddress } from '../../../model/memory/addresses.ts';
+import { firstGlobalAddress, flatAddress, showAddress } from '../../../model/memory/addresses.ts';
 import { ALIGNMENT_SHIFT, declareObject, ObjectRecord, Trait } from '../../../model/memory/objects.ts';
 import { describeObject, Kind, objectNumber } from '../../../model/memory/provenance.ts';
 import { declareTwin } from '../../../model/memory/twins.ts';
@@ -245,7 +245,7 @@ export class Globals {
     explain(b, 'input', name, values, ([low, high, isAbsent]) => {
       if (isAbsent) return 'null, as no module defines it';
       const isUsual = BigInt.asUintN(placed.bits.width, low) === placed.bits.bits && high - low === BigInt(placed.size);
-      return isUsual ? undefined : `${high - low} ${high - low === 1n ? 'byte' : 'bytes'} at 0x${low.toString(16)}`;
+      return isUsual ? undefined : `${high - low} ${high - low === 1n ? 'byte' : 'bytes'} at ${showAddress(low)}`;
     });
   }
 
