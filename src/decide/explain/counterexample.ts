@@ -6,7 +6,7 @@ import type { Trap } from '../../core/language/program.ts';
 import type { Witness, WitnessEntry } from '../../core/language/witness.ts';
 import { interpret, Interpreter } from '../../engines/bigint/interpret.ts';
 import type { Section } from '../../model/explain.ts';
-import { hex, showBytes } from '../../model/memory/display.ts';
+import { showBytes } from '../../model/memory/display.ts';
 import { WORD_BITS, WORD_POISON, WORD_PROVENANCE, WORD_UNDEF } from '../../model/memory/initial.ts';
 import { OBJECT_IS_CONSTANT, OBJECT_LOW, OBJECT_SIZE } from '../../model/memory/objects.ts';
 import { describeObject } from '../../model/memory/provenance.ts';
