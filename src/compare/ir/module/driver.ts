@@ -18,7 +18,7 @@ import { withSymbols } from './matching.ts';
 /** What a caller must see to. The rest, the callee says for itself. */
 const DUTIES_OF_CALLERS = /^(noalias|byval|sret|writable|dead_on_return|dead_on_unwind)$/;
 /** Begins the name of each value and block that only steers the calls. */
-const AUXILIARY = 'driver: ';
+export const AUXILIARY = 'driver: ';
 const CHOICE = intType(3);
 /** Enough for a counter to outgrow a byte. */
 const REPEATS = intType(9);
@@ -48,13 +48,14 @@ export class Driver {
     return valueOf(instruction);
   }
 
-  #variable(name: string, type: Type): Operand {
-    this.#variables.push({ name, type, linkage: 'external', space: 0, constant: false });
-    return addressOf({ name, space: 0 });
+  /** The address of a new variable of another module. */
+  variable(name: string, type: Type, space = 0): Operand {
+    this.#variables.push({ name, type, linkage: 'external', space, constant: false });
+    return addressOf({ name, space });
   }
 
   input(name: string, type: Type, attributes: readonly Attribute[] = []): Operand {
-    if (!this.#takesParameters) return this.add(makeInstruction('load', name, [this.#variable(name, type)], { type }));
+    if (!this.#takesParameters) return this.add(makeInstruction('load', name, [this.variable(name, type)], { type }));
     this.#parameters.push({ name, type });
     this.#attributes.push(attributes.filter((attribute) => DUTIES_OF_CALLERS.test(attribute.name)));
     return valueOf({ name, type });
@@ -69,7 +70,7 @@ export class Driver {
   call(callee: LlvmFunction, operands: readonly Operand[], label: string): void {
     const result = this.add(makeCall(label, callee, operands));
     if (callee.result !== VOID)
-      this.add(makeInstruction('store', undefined, [result, this.#variable(`result of ${label}`, callee.result)]));
+      this.add(makeInstruction('store', undefined, [result, this.variable(`result of ${label}`, callee.result)]));
   }
 
   /** Does it unless the driver is in the middle of it already. */

@@ -23,6 +23,7 @@ import { hasReader } from '../../../llvm/lower/function/readers.ts';
 import { isNumbered } from '../../../llvm/syntax/names.ts';
 import { printName } from '../../../llvm/syntax/print.ts';
 import type { Matched, Modules } from './matching.ts';
+import { isSettled } from './settled.ts';
 
 /** Says what the target does wrong to a symbol, in words that follow its name. */
 type Rule = (before: Definition, after: Definition, modules: Matched) => string | false | undefined;
@@ -96,9 +97,10 @@ const identity: Rule = (before, after, { source, mergedInto, splitFrom }) => {
   return isLost && 'has become unnamed_addr, so it may be merged with another';
 };
 
-const constness: Rule = (before, after) => {
+const constness: Rule = (before, after, modules) => {
   if (!isVariable(before) || !isVariable(after)) return undefined;
-  if (after.constant && !before.constant) return 'has become constant, although other modules may write it';
+  if (after.constant && !before.constant && !isSettled(modules, before.name))
+    return 'has become constant, although other modules may write it';
   return before.externallyInitialized && !after.externallyInitialized && 'is no longer externally_initialized';
 };
 

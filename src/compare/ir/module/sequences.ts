@@ -10,6 +10,7 @@ import { sameSignature, type Scene } from '../pair.ts';
 import { withCallbacks } from './callbacks.ts';
 import { Driver, withoutSteering } from './driver.ts';
 import type { Modules } from './matching.ts';
+import { isSettled } from './settled.ts';
 import { exposedVariables, onBothSides, reachedByStructors, type Role, runStructors } from './startup.ts';
 
 const MOST_PARTNERS = 3;
@@ -19,11 +20,11 @@ const CALLS_AFTER = 2;
 const reachedOnEitherSide = ({ source, target }: Modules, name: string): string[] =>
   [source, target].flatMap((module) => [...reachedFrom(module, [name])]);
 
-/** The private variables that the function can name. */
+/** The variables that the function can name, and whose contents a pass may know. */
 function stateOf(modules: Modules, name: string): Set<string> {
   const both = [modules.source, modules.target];
   if (both.every(({ globals }) => globals.size === 0)) return new Set();
-  return new Set(reachedOnEitherSide(modules, name).filter((each) => isPrivateState(both, each)));
+  return new Set(reachedOnEitherSide(modules, name).filter((each) => isPrivateState(both, each) || isSettled(modules, each)));
 }
 
 /** Whether another module can call it on both sides, and a driver can stand for that module. */

@@ -13,6 +13,7 @@ import { LlvmComparison, type LlvmSide } from '../pair.ts';
 import { addressOf, Driver, withoutSteering } from './driver.ts';
 import { isBlank, isWorkgroupMemory } from './interface.ts';
 import type { Modules } from './matching.ts';
+import { isSettled, tryWriting } from './settled.ts';
 
 export type Role = keyof Modules;
 type List = typeof CONSTRUCTORS | typeof DESTRUCTORS;
@@ -69,11 +70,15 @@ export function exposedVariables({ source, target }: Modules, names: Iterable<st
   });
 }
 
+const settledVariables = (modules: Modules): string[] =>
+  [...modules.source.globals.keys()].filter((name) => isSettled(modules, name));
+
 function afterLoading(name: string, modules: Modules, variables: readonly string[], lists: readonly List[]): Comparison {
   const sides = onBothSides((role) => {
     const driver = new Driver('the start of the program');
     for (const variable of variables) driver.mention(findGlobal(modules[role], variable)!);
     if (lists.includes(CONSTRUCTORS)) runStructors(driver, modules, role, CONSTRUCTORS);
+    if (lists.includes(CONSTRUCTORS)) tryWriting(driver, modules.source, settledVariables(modules));
     if (lists.includes(DESTRUCTORS)) driver.choose('exits', [() => runStructors(driver, modules, role, DESTRUCTORS)]);
     return driver.finish(modules[role]);
   });
@@ -123,7 +128,7 @@ export function startupComparisons(matched: Modules, linked: Modules): Compariso
   const aliases = [...source.aliases.values()].filter(
     ({ name }) => [source, target].every((module) => isExposed(module, name)) && differs(matched, name),
   );
-  const runsOtherwise = !sameDefinitions(lists, [linked.source, linked.target]);
+  const runsOtherwise = !sameDefinitions(lists, [linked.source, linked.target]) || settledVariables(linked).length > 0;
   return [
     ...(runsOtherwise ? [afterLoading(lists[0], linked, exposedVariables(linked, reached), lists)] : []),
     ...changed

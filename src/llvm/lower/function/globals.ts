@@ -267,10 +267,10 @@ export class Globals {
     }
   }
 
-  /** Call this between the runs of the two sides. A private variable that the target has made constant is so from here on. */
+  /** Call this between the runs of the two sides. A variable that the target has made constant is so from here on. */
   turnToTarget(b: Builder, side: Side): void {
     for (const { object, traits, versions } of this.#all) {
-      const becomesConstant = traits & Trait.private && (versions.at(-1)!.symbol as GlobalVariable).constant;
+      const becomesConstant = (versions.at(-1)!.symbol as GlobalVariable).constant;
       if (becomesConstant && !(traits & Trait.constant)) new ObjectRecord(b, side, object).add(Trait.constant);
     }
   }

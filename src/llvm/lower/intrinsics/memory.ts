@@ -81,7 +81,7 @@ const lifetimeRule =
     return [];
   };
 
-const MOST_FROZEN_BYTES = 1 << 16;
+export const MOST_FROZEN_BYTES = 1 << 16;
 
 /** The size, which is -1 for the rest of the object, and the pointer are the last arguments. */
 const invariantRule =
