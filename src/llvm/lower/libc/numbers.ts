@@ -45,7 +45,7 @@ const MATHS: Readonly<Record<string, string>> = {
   ff:
     'fabs floor ceil trunc round roundeven rint nearbyint sqrt! sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh ' +
     'exp exp2 exp10 expm1 log log2 log10 log1p cbrt erf tgamma __sinpi=sinpi __cospi=cospi',
-  fff: 'copysign fmin=minnum fmax=maxnum fminimum_num=minimumnum fmaximum_num=maximumnum fmod=frem! pow atan2 hypot',
+  fff: 'copysign fmin=minnum fmax=maxnum fminimum_num=minimumnum fmaximum_num=maximumnum fmod=frem! fdim! pow atan2 hypot',
   ffi: 'ldexp! scalbn=ldexp!',
 };
 

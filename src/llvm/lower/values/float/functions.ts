@@ -13,6 +13,7 @@ import {
   isInfinite,
   isNan,
   isSignallingNan,
+  Relation,
   signedZero,
   totalLess,
 } from '../../../../core/float/bits.ts';
@@ -43,6 +44,15 @@ const rounded = (kind: ArithmeticKind, grows: FloatFunction['grows'], rewrites =
 function quotient(scope: FloatScope, x: Value, y: Value): Value {
   scope.isInexactIf(scope.b.not(isPowerOfTwo(scope.b, scope.format, y)));
   return scope.calculate('divide', x, y);
+}
+
+function excess(scope: FloatScope, x: Value, y: Value): Value {
+  const { b, format } = scope;
+  return b.select(
+    compareFloats(b, format, Relation.less | Relation.equal, x, y),
+    constant(x.width, 0),
+    scope.calculate('subtract', x, y),
+  );
 }
 
 function root(scope: FloatScope, x: Value): Value {
@@ -150,6 +160,7 @@ export const FLOAT_FUNCTIONS = {
   fmul: rounded('multiply', 'by products'),
   fdiv: { ...rounded('divide', 'by products'), readsZeroSign: true, compute: quotient },
   frem: rounded('remainder', undefined),
+  fdim: { rewrites: REWRITES, compute: excess },
   fma: rounded('fma', 'by products'),
   fmuladd: { rewrites: REWRITES, grows: 'by products', compute: fusedOrNot },
   sqrt: { ...rounded('sqrt', 'not'), compute: root },

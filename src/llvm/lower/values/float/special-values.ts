@@ -86,9 +86,24 @@ export function integerPowerCases(b: Builder, format: FloatFormat, x: Value, pow
   return [[b.andNot(b.or(b.eq(power, 0), b.eq(x, one)), isNan(b, format, x)), one]];
 }
 
+function isFlat(b: Builder, format: FloatFormat, y: Value, x: Value): Value {
+  return b.or(isFloatZero(b, y), b.and(isFloatFinite(b, format, y), isInfinite(b, format, x)));
+}
+
 export function angleCases(b: Builder, format: FloatFormat, y: Value, x: Value): Case[] {
-  const isFlat = b.or(isFloatZero(b, y), b.and(isFloatFinite(b, format, y), isInfinite(b, format, x)));
-  return [nanCase(b, format, x, y), [b.andNot(isFlat, floatSign(b, x)), signedZero(b, y)]];
+  return [nanCase(b, format, x, y), [b.andNot(isFlat(b, format, y, x), floatSign(b, x)), signedZero(b, y)]];
+}
+
+/** Where `atan2` is half or a quarter of a turn, with the sign of `y`. Libraries may round that differently. */
+export function axisAngles(b: Builder, format: FloatFormat, y: Value, x: Value): [applies: Value, angle: number][] {
+  const isUpright = b.or(
+    b.andNot(isFloatZero(b, x), isFloatZero(b, y)),
+    b.and(isInfinite(b, format, y), isFloatFinite(b, format, x)),
+  );
+  return [
+    [b.and(isFlat(b, format, y, x), floatSign(b, x)), Math.PI],
+    [isUpright, Math.PI / 2],
+  ];
 }
 
 export function distanceCases(b: Builder, format: FloatFormat, x: Value, y: Value): Case[] {

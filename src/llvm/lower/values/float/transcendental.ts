@@ -12,6 +12,7 @@ import { REWRITES } from './environment.ts';
 import type { FloatFunction, FloatScope } from './scope.ts';
 import {
   angleCases,
+  axisAngles,
   bitsOfNumber,
   type Case,
   distanceCases,
@@ -26,6 +27,8 @@ interface Guide extends Specials {
   readonly host?: (...operands: number[]) => number;
   /** The special values of a function of two operands. */
   readonly cases?: (b: Builder, format: FloatFormat, x: Value, y: Value) => Case[];
+  /** Those that no float holds exactly. Each takes the sign of the first operand. */
+  readonly inexactCases?: typeof axisAngles;
   readonly shortcut?: (scope: FloatScope, ...operands: Value[]) => Value | undefined;
 }
 
@@ -65,7 +68,7 @@ const GUIDES: Readonly<Record<string, Guide>> = {
   asin: { host: Math.asin, ...UP_TO_ONE, ...odd() },
   acos: { host: Math.acos, ...UP_TO_ONE, points: [ZERO_AT_ONE] },
   atan: { host: Math.atan, ...odd() },
-  atan2: { host: Math.atan2, cases: angleCases },
+  atan2: { host: Math.atan2, cases: angleCases, inexactCases: axisAngles },
   sinh: { host: Math.sinh, ...odd(ENDLESS) },
   cosh: { host: Math.cosh, ...even(ENDLESS) },
   tanh: { host: Math.tanh, ...odd([Infinity, 1]) },
@@ -105,19 +108,25 @@ function roughly({ b, side, format }: FloatScope, result: number): Value | undef
   return undefined;
 }
 
-/** Where each operand that is no constant is one of the plain arguments. */
-function plainCases(scope: FloatScope, { host }: Guide, operands: readonly Value[]): Case[] {
+/** Where each operand that is no constant is one of the plain arguments, or the result is an inexact special value. */
+function plainCases(scope: FloatScope, { host, inexactCases }: Guide, operands: readonly Value[]): Case[] {
   const { b, format } = scope;
   // A bfloat's last digit is worth as much as the error.
   if (!host || format.fractionBits < 10) return [];
   const isPlain = (value: number): boolean => Math.abs(value) >= PLAIN.least && Math.abs(value) <= PLAIN.most;
-  return PLAIN_ARGUMENTS.flatMap((argument): Case[] => {
+  const [first, second] = operands;
+  const special = (inexactCases?.(b, format, first, second) ?? []).flatMap(([applies, value]): Case[] => {
+    const result = roughly(scope, value);
+    return result ? [[applies, b.xor(result, signedZero(b, first))]] : [];
+  });
+  const plain = PLAIN_ARGUMENTS.flatMap((argument): Case[] => {
     const point = operands.map(({ bits }) => bits ?? bitsOfNumber(format, argument));
     const numbers = point.map((bits) => toNumber(format, bits));
     const isExact = numbers.every((number, index) => bitsOfNumber(format, number) === point[index]);
     const result = isExact && [...numbers, host(...numbers)].every(isPlain) ? roughly(scope, host(...numbers)) : undefined;
     return result ? [[b.all(...operands.map((x, index) => b.eq(x, point[index]))), result]] : [];
   });
+  return [...special, ...plain];
 }
 
 function guess(scope: FloatScope, name: string, operands: Value[]): Value {
@@ -168,6 +177,7 @@ export function transcendental(name: string): FloatFunction | undefined {
   return {
     rewrites: REWRITES,
     grows: 'not',
+    readsZeroSign: guide.cases !== undefined,
     compute(scope, ...operands) {
       const { b, format } = scope;
       const [x, y] = operands;
