@@ -29,6 +29,8 @@ function nullLike({ bits: { width } }: Datum): Datum {
 
 /** Room enough for any access to an allocation whose size is not declared. */
 const UNKNOWN_SIZE = 1 << 20;
+/** The most that a heap object is aligned to. */
+const ANY_ALIGNMENT = 4096;
 
 /** Allocation fails only on the rare inputs that allow it, and then either side may fail or not, since one may be removed. */
 function allocateOnHeap(
@@ -122,22 +124,55 @@ export interface Builtin {
 
 let builtins: Map<string, Builtin> | undefined;
 
+const mallocRule =
+  (mayFail: boolean): Rule =>
+  (operation) => [allocateOnHeap(operation, sizeOperand(operation, 0), mayFail)];
+
+/** Its second argument is the alignment. */
+const alignedNewRule =
+  (mayFail: boolean): Rule =>
+  (operation) => {
+    const { b } = operation;
+    const align = Number(sizeOperand(operation, 1).bits ?? 0);
+    const isKnown = align <= ANY_ALIGNMENT && Number.isInteger(Math.log2(align));
+    if (!isKnown) undecidedIf(b, TRUE, 'the alignment of a new object is unknown');
+    return [allocateOnHeap(operation, sizeOperand(operation, 0), mayFail, false, isKnown ? align : 1)];
+  };
+
+/** The forms of `new` and `delete` for objects and arrays, with a size of 64 or 32 bits, an alignment or `std::nothrow`. */
+function operators(): [string, Builtin][] {
+  const rows: [string, Builtin][] = [];
+  for (const [alignment, alignmentType] of [
+    ['', ''],
+    ['St11align_val_t', 'i'],
+  ]) {
+    for (const [nothrow, nothrowType] of [
+      ['', ''],
+      ['RKSt9nothrow_t', 'p'],
+    ]) {
+      const [suffix, types] = [alignment + nothrow, alignmentType + nothrowType];
+      const rule = alignment ? alignedNewRule(nothrow !== '') : mallocRule(nothrow !== '');
+      for (const name of ['_Znwm', '_Znam', '_Znwj', '_Znaj'])
+        rows.push([name + suffix, { prototype: `pi${types}`, allocates: true, rule }]);
+      for (const name of ['_ZdlPv', '_ZdaPv']) rows.push([name + suffix, { prototype: `vp${types}`, rule: freeRule }]);
+      if (nothrow) continue;
+      for (const name of ['_ZdlPvm', '_ZdaPvm', '_ZdlPvj', '_ZdaPvj'])
+        rows.push([name + suffix, { prototype: `vpi${types}`, rule: freeRule }]);
+    }
+  }
+  return rows;
+}
+
 function makeBuiltins(): Map<string, Builtin> {
-  const malloc = (mayFail: boolean): Builtin => ({
-    prototype: 'pi',
-    allocates: true,
-    rule: (operation) => [allocateOnHeap(operation, sizeOperand(operation, 0), mayFail)],
-  });
   return new Map<string, Builtin>([
     ['memcpy', { prototype: 'pppi', rule: copyRule(false) }],
     ['memmove', { prototype: 'pppi', rule: copyRule(true) }],
     ['memset', { prototype: 'ppii', rule: fillRule }],
-    ['malloc', malloc(true)],
+    ['malloc', { prototype: 'pi', allocates: true, rule: mallocRule(true) }],
     ['calloc', { prototype: 'pii', allocates: true, rule: callocRule }],
     ['realloc', { prototype: 'ppi', allocates: true, rule: (operation) => reallocate(operation, sizeOperand(operation, 1)) }],
-    ...['_Znwm', '_Znam', '_Znwj', '_Znaj'].map((name) => [name, malloc(false)] as const),
-    ...['free', '_ZdlPv', '_ZdaPv'].map((name) => [name, { prototype: 'vp', rule: freeRule }] as const),
-    ...['_ZdlPvm', '_ZdaPvm', '_ZdlPvj', '_ZdaPvj'].map((name) => [name, { prototype: 'vpi', rule: freeRule }] as const),
+    ['free', { prototype: 'vp', rule: freeRule }],
+    ...operators(),
   ]);
 }
 
@@ -160,7 +195,13 @@ function declaredAllocator({ attributes, result, parameters }: LlvmFunction): Bu
       constant(64, factors.length > 0 ? 1 : UNKNOWN_SIZE),
     );
     if (freed < 0) {
-      const pointer = allocateOnHeap(operation, size, false, kinds.includes('zeroed'), kinds.includes('aligned') ? 4096 : 16);
+      const pointer = allocateOnHeap(
+        operation,
+        size,
+        false,
+        kinds.includes('zeroed'),
+        kinds.includes('aligned') ? ANY_ALIGNMENT : 16,
+      );
       if (aligning < 0 || !side.policy.isForgiven) return [pointer];
       // An invalid alignment gives null, unless LLVM removes the allocation.
       const isInvalid = b.ne(b.count('popcount', operation.operands[aligning][0].bits), 1);
