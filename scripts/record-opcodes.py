@@ -28,13 +28,22 @@ def encode(llc, gpu, mir):
     return bytes(int(byte, 16) for line in re.findall(r'encoding: \[(.*)\]', assembly) for byte in line.split(','))
 
 
+def execute(wave, program, architecture):
+    lds, scratch = (ctypes.create_string_buffer(1 << 16) for _ in range(2))
+    buffers = [wave.sgpr_buf._buf.va_addr, wave.vgpr_buf._buf.va_addr, 0, ctypes.addressof(lds), ctypes.addressof(scratch),
+               wave.accvgpr_buf._buf.va_addr]
+    wave.pc = ctypes.addressof(program)
+    while wave.pc != emu.ENDPGM_PC:
+        (compiled, runtime), _ = emu._decode_at(wave.pc, architecture)
+        runtime.fxn(*[ctypes.c_uint64(buffers[index]) for index in compiled.arg.globals])
+
+
 def run(gpu, code, rows, scalar_row):
     architecture = ARCHITECTURES[gpu]
     program = ctypes.create_string_buffer(code + bytes(16))
-    memory, lds, scratch = (ctypes.create_string_buffer(1 << 16) for _ in range(3))
+    memory = ctypes.create_string_buffer(1 << 16)
     base = ctypes.addressof(memory) + 4096
     wave = emu.WaveState(32, emu._wave_size(architecture))
-    wave.pc = ctypes.addressof(program)
     scalars = [*rows[scalar_row], base, base >> 32]
     for register, value in [*enumerate(scalars), (106, VCC), (126, EXEC), (253, scalar_row & 1), (emu.SCRATCH_STRIDE_IDX, 256)]:
         wave._write_sgpr(register, value)
@@ -42,11 +51,7 @@ def run(gpu, code, rows, scalar_row):
         address = base + STRIDE * lane
         for register, value in enumerate([*row, STRIDE * lane, 8, address, address >> 32]):
             wave._write_vgpr(register, lane, value)
-    buffers = [wave.sgpr_buf._buf.va_addr, wave.vgpr_buf._buf.va_addr, 0, ctypes.addressof(lds), ctypes.addressof(scratch),
-               wave.accvgpr_buf._buf.va_addr]
-    while wave.pc != emu.ENDPGM_PC:
-        (compiled, runtime), _ = emu._decode_at(wave.pc, architecture)
-        runtime.fxn(*[ctypes.c_uint64(buffers[index]) for index in compiled.arg.globals])
+    execute(wave, program, architecture)
     return wave
 
 

@@ -32,7 +32,7 @@ function floatMode({ info: { mode = {} } }: MirFunction, ir: LlvmFunction | unde
   return {
     ieee: ieee && gpu.generation < 12,
     dx10Clamp: gpu.generation >= 12 || (mode['dx10-clamp'] ?? attribute('amdgpu-dx10-clamp') !== 'false'),
-    generation: gpu.generation,
+    gpu,
     single: denormals('fp32', attribute('denormal-fp-math-f32') ?? attribute('denormal-fp-math')),
     others: denormals('fp64-fp16', attribute('denormal-fp-math')),
     rounding: 0,

@@ -1,9 +1,11 @@
 // The floating-point opcodes, as rows for each width.
 import { constant } from '../../core/language/constant.ts';
-import { compareFloats, isFloatZero, isInClass, Relation } from '../../core/float/bits.ts';
+import { compareFloats, isInClass, Relation } from '../../core/float/bits.ts';
 import { BFLOAT, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
 import type { Value } from '../../core/language/program.ts';
 import { divisionFixup, divisionMultiplyAdd, divisionScale } from '../../model/gpu/division.ts';
+import { cosine, exp2, log2, segmentOfTwoOverPi, sine } from '../../model/gpu/elementary.ts';
+import { dotOfPairs, packByte, packNormalised, packTowardZero } from '../../model/gpu/packed-floats.ts';
 import { reciprocal, reciprocalRoot, root } from '../../model/gpu/estimates.ts';
 import {
   arithmetic,
@@ -11,9 +13,11 @@ import {
   converted,
   extreme,
   formatOf,
+  fraction,
   fromInteger,
   given,
   integral,
+  legacyProduct,
   median,
   power,
   scaled,
@@ -23,7 +27,7 @@ import {
   toInteger,
   unfusedMultiplyAdd,
 } from '../../model/gpu/float-unit.ts';
-import { type Alu, operation, type Operations, reversed, type Traits, uniform, variants } from './operation.ts';
+import { type Alu, type Operation, operation, type Operations, reversed, type Traits, uniform, variants } from './operation.ts';
 import { hasFmac, hasMad } from './availability.ts';
 import { e32, e64, from, fuzzed } from './fuzzed.ts';
 
@@ -55,6 +59,11 @@ function compares(type: string): Operations {
 }
 
 const RECIPROCAL: Traits = { approximation: 'a reciprocal or root, which the hardware only estimates', grows: 'inexactly' };
+const TRANSCENDENTAL: Traits = {
+  approximation: 'a transcendental function, which the hardware only estimates',
+  grows: 'inexactly',
+};
+const LOOSELY_SPECIFIED: Traits = { approximation: 'an operation whose rounding the manuals leave open' };
 const SUM: Traits = { grows: 'by sums' };
 const PRODUCT: Traits = { grows: 'by products' };
 
@@ -130,10 +139,7 @@ function family(width: number): Operations {
       ] as const,
       ([name, rounding]) => ({ [`V_${name}_${suffix}`]: uniform(type, 1, (alu, x) => integral(alu, x, rounding)) }),
     ),
-    [`V_FRACT_${suffix}`]: uniform(type, 1, (alu, x) => {
-      const fraction = arithmetic(alu, 'subtract', x, integral(alu, x, 'down'));
-      return alu.b.select(alu.b.eq(fraction, power(x, 0)), alu.b.sub(fraction, 1), fraction);
-    }),
+    [`V_FRACT_${suffix}`]: uniform(type, 1, fraction),
     [`V_LDEXP_${suffix}`]: operation(`${type} ${type} i${integer}`, scaled),
     [`V_FREXP_MANT_${suffix}`]: uniform(type, 1, (alu, x) => split(alu, x).fraction),
     [`V_FREXP_EXP_I${integer}_${suffix}`]: operation(`i${integer} ${type}`, (alu, x) =>
@@ -142,6 +148,12 @@ function family(width: number): Operations {
     [`V_RCP_${suffix}`]: uniform(type, 1, reciprocal, RECIPROCAL),
     [`V_RSQ_${suffix}`]: uniform(type, 1, reciprocalRoot, RECIPROCAL),
     [`V_SQRT_${suffix}`]: uniform(type, 1, root, RECIPROCAL),
+    ...(width < 64 && {
+      [`V_EXP_${suffix}`]: uniform(type, 1, exp2, TRANSCENDENTAL),
+      [`V_LOG_${suffix}`]: uniform(type, 1, log2, TRANSCENDENTAL),
+      [`V_SIN_${suffix}`]: uniform(type, 1, sine, TRANSCENDENTAL),
+      [`V_COS_${suffix}`]: uniform(type, 1, cosine, TRANSCENDENTAL),
+    }),
     [`V_DIV_FIXUP_${suffix}`]: uniform(type, 3, divisionFixup),
     ...(width > 16 && {
       [`V_DIV_SCALE_${suffix}`]: uniform(type, 3, divisionScale),
@@ -172,6 +184,9 @@ const packing = (packs: FloatFormat, narrow: (alu: Alu, x: Value) => Value) =>
 const legacyCompare = (alu: Alu, relations: number, x: Value, y: Value): Value =>
   alu.b.select(compareFloats(alu.b, FLOAT, relations, taken(alu, x), taken(alu, y)), x, y);
 
+export const dotOfFloats = (format: FloatFormat): Operation =>
+  operation('f32 b32 b32 f32', (alu, x, y, z) => dotOfPairs(alu, format, x, y, z), LOOSELY_SPECIFIED);
+
 export const floatRows = (): Operations => ({
   ...variants([16, 32, 64], family),
   ...variants(
@@ -200,7 +215,7 @@ export const floatRows = (): Operations => ({
     e32('float', 'v32 = I32'),
   ),
   V_CVT_FLR_I32_F32: operation('i32 f32', (alu, x) => toInteger(alu, true, 32, integral(alu, x, 'down'))),
-  V_CVT_PKRTZ_F16_F32: packing(HALF, (alu, x) => convert(alu, x, HALF, 'towardZero')),
+  V_CVT_PKRTZ_F16_F32: operation('b32 f32 f32', packTowardZero, { packs: HALF }),
   V_CVT_PK_F16_F32: packing(HALF, (alu, x) => convert(alu, x, HALF)),
   V_CVT_PK_BF16_F32: packing(BFLOAT, (alu, x) => converted(alu, FLOAT, BFLOAT, taken(alu, x))),
   V_PACK_B32_F16: operation('b32 f16 f16', (alu, x, y) => alu.b.join([x, y].map((half) => given(alu, taken(alu, half))))),
@@ -210,8 +225,22 @@ export const floatRows = (): Operations => ({
   V_MAX_NUM_F64: uniform('f64', 2, (alu, x, y) => extreme(alu, 'max', x, y)),
   V_MIN_LEGACY_F32: operation('b32 f32 f32', (alu, x, y) => legacyCompare(alu, less, x, y)),
   V_MAX_LEGACY_F32: operation('b32 f32 f32', (alu, x, y) => legacyCompare(alu, greater | equal, x, y)),
-  V_MUL_LEGACY_F32: uniform('f32', 2, (alu, x, y) => {
-    const hasZero = alu.b.or(isFloatZero(alu.b, taken(alu, x)), isFloatZero(alu.b, taken(alu, y)));
-    return alu.b.select(hasZero, constant(32, 0), arithmetic(alu, 'multiply', x, y));
-  }),
+  V_MUL_LEGACY_F32: uniform('f32', 2, legacyProduct),
+  V_FMA_LEGACY_F32: uniform('f32', 3, legacyProduct),
+  V_FMAC_LEGACY_F32: uniform('f32', 3, legacyProduct, { accumulates: true }),
+  V_TRIG_PREOP_F64: operation('f64 f64 u32', segmentOfTwoOverPi),
+  V_CVT_F32_BF16: operation('f32 b16', ({ b }, x) => b.concat(x, constant(16, 0))),
+  V_CVT_PK_U8_F32: operation('u32 f32 u32 u32', packByte, LOOSELY_SPECIFIED),
+  ...variants(['f16', 'f32'], (type) =>
+    variants(['I', 'U'], (letter) => ({
+      [`V_CVT_PKNORM_${letter}16_${type.toUpperCase()}`]: operation(
+        `u32 ${type} ${type}`,
+        (alu, x, y) => packNormalised(alu, letter === 'I', x, y),
+        LOOSELY_SPECIFIED,
+      ),
+    })),
+  ),
+  V_DOT2C_F32_F16: { ...dotOfFloats(HALF), accumulates: true },
+  V_DOT2C_F32_BF16: { ...dotOfFloats(BFLOAT), accumulates: true },
+
 });

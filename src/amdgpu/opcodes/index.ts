@@ -11,6 +11,8 @@ import { floatRows } from './float.ts';
 import { genericOpcodes, idleSemantics, spillSemantics } from './generic.ts';
 import { indirectSemantics } from './indirect.ts';
 import { fuzzedAccesses, memorySemantics } from './memory.ts';
+import { matrixSemantics } from './matrix.ts';
+import { minifloatSemantics } from './minifloats.ts';
 import { mixedOpcodes } from './mixed.ts';
 import { impliedByName } from './naming.ts';
 import type { Operation } from './operation.ts';
@@ -113,6 +115,8 @@ function modelledRow(opcode: string): Semantics | undefined {
     spelledRows().get(opcode.replace(/_term$/, '')) ??
     memorySemantics(opcode) ??
     spillSemantics(opcode) ??
+    matrixSemantics(opcode) ??
+    minifloatSemantics(opcode) ??
     indirectSemantics(opcode);
   if (row) return row;
   if (opcode.startsWith('S_')) return scalarSemantics(opcode);

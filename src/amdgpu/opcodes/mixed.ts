@@ -1,16 +1,17 @@
 // Opcodes in the packed encoding that are not one operation on each half.
-import { FLOAT, HALF } from '../../core/float/formats.ts';
+import { BFLOAT, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
 import { products } from '../../core/integer/gpu.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { applyRow } from './apply.ts';
 import { resultOf } from './control.ts';
 import { arithmetic, convert, unfusedMultiplyAdd } from '../../model/gpu/float-unit.ts';
+import { dotOfFloats } from './float.ts';
 import { type Alu, DWORD, operation } from './operation.ts';
 import type { Semantics } from './semantics.ts';
 import { malformed, Modifier, OperandReader, type VectorInput } from './vector-encoding.ts';
 import { accumulating } from './vector-integer.ts';
-import { readPair, withFloatModifiers } from './vector.ts';
+import { readPair, selectedHalves, withFloatModifiers } from './vector.ts';
 
 function packedOperands(
   instruction: MirInstruction,
@@ -71,6 +72,25 @@ function dotProductOf(fields: string, size: number): Semantics {
   };
 }
 
+/** The first two sources are pairs, with the selects and negations of any packed opcode. */
+function floatDotProduct(name: string, format: FloatFormat): Semantics {
+  const row = dotOfFloats(format);
+  return {
+    approximation: row.approximation,
+    lower(wave, instruction) {
+      const { b } = wave;
+      const { sources, clamp } = packedOperands(instruction, 3);
+      const addend = sources[2];
+      if (addend.modifiers & (Modifier.absolute | Modifier.selectHigh)) throw malformed(instruction);
+      for (const lane of wave.lanes.all) {
+        const pairs = sources.slice(0, 2).map((source) => b.join(selectedHalves(wave, source, 16, lane)));
+        const inputs = [...pairs, withFloatModifiers(b, wave.read(addend.operand, row.result, lane), addend.modifiers)];
+        wave.write(resultOf(instruction), lane, applyRow({ b, wave, lane, clamp }, instruction, { name, row }, inputs).result);
+      }
+    },
+  };
+}
+
 const fused = (alu: Alu, x: Value, y: Value, z: Value): Value => arithmetic(alu, 'fma', x, y, z);
 
 export const mixedOpcodes = (): Record<string, Semantics> => ({
@@ -92,6 +112,8 @@ export const mixedOpcodes = (): Record<string, Semantics> => ({
       [16, 8, 4].map((size) => [`V_DOT${32 / size}_${fields[0]}32_${fields}${size}`, dotProductOf(fields, size)]),
     ),
   ),
+  V_DOT2_F32_F16: floatDotProduct('V_DOT2_F32_F16', HALF),
+  V_DOT2_F32_BF16: floatDotProduct('V_DOT2_F32_BF16', BFLOAT),
   V_PK_MOV_B32: {
     lower(wave, instruction) {
       const { sources } = packedOperands(instruction, 2);

@@ -9,7 +9,7 @@ import { formatOf, resizedNan } from '../../model/gpu/float-unit.ts';
 import { choose, overwrite } from '../../model/values/choice.ts';
 import type { Alu, Operation } from './operation.ts';
 
-const quietsNans = ({ wave: { mode } }: Alu): boolean => mode.ieee || mode.generation >= 12;
+const quietsNans = ({ wave: { mode } }: Alu): boolean => mode.ieee || mode.gpu.generation >= 12;
 
 /** The first NaN among the operands is passed on. Without one, the NaN is negative. */
 function withPayload(alu: Alu, operands: readonly Value[], result: Value): Value {

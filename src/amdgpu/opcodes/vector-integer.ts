@@ -1,19 +1,20 @@
 // The vector unit's integer opcodes, for one lane. A row that returns a flag writes it to that lane's bit of a mask.
-import type { Builder } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import { extend, findBit, reverseBits, saturate } from '../../core/integer/functions.ts';
 import {
   alignBits,
   alignBytes,
+  averageBytes,
   countLanesBelow,
   differences,
-  distance,
   type Exact,
   exactly,
   extractField,
   type FieldTerms,
   findSignChange,
   highProduct24,
+  lookUpBits,
+  MASKED_DIFFERENCES,
   permuteBytes,
   product24,
   products,
@@ -188,15 +189,8 @@ const arithmeticRows = (): Operations => ({
   V_SAD_U16: accumulating('u', differences(16)),
   V_SAD_U32: accumulating('u', differences(32)),
   V_SAD_HI_U8: accumulating('u', differences(8, 16)),
-  V_MSAD_U8: accumulating('u', { size: 8, term: (b, x, y) => b.select(b.ne(y, 0), distance(b, x, y), 0) }),
-  V_LERP_U8: uniform('u32', 3, ({ b }, x, y, rounding) =>
-    b.join(
-      [0, 8, 16, 24].map((low) => {
-        const total = b.add(b.zext(b.extract(x, low, 8), 16), b.zext(b.extract(y, low, 8), 16));
-        return b.extract(b.add(total, b.zext(b.bit(rounding, low), 16)), 1, 8);
-      }),
-    ),
-  ),
+  V_MSAD_U8: accumulating('u', MASKED_DIFFERENCES),
+  V_LERP_U8: uniform('u32', 3, ({ b }, x, y, rounding) => averageBytes(b, x, y, rounding)),
 });
 
 const extremeRows = (): Operations =>
@@ -234,13 +228,6 @@ const extremeRows = (): Operations =>
     };
   });
 
-/** Bit `4x + 2y + z` of the table is the result for the bits x, y and z. */
-function lookUp(b: Builder, table: Value, [first, ...others]: readonly Value[], width: number): Value {
-  if (!first) return b.sext(table, width);
-  const [whenClear, whenSet] = b.split(table, table.width / 2).map((half) => lookUp(b, half, others, width));
-  return whenClear === whenSet ? whenSet : b.blend(first, whenSet, whenClear);
-}
-
 const lanesBelow = (first: number): Operation =>
   uniform('u32', 2, ({ b, lane }, mask, base) => b.add(countLanesBelow(b, lane.position, mask, first), base));
 
@@ -275,7 +262,7 @@ const bitRows = (): Operations => ({
     ),
     [`V_BITOP3_B${width}`]: operation(
       `b${width} b${width} b${width} b${width} b8`,
-      ({ b }, x, y, z, table) => lookUp(b, table, [x, y, z], width),
+      ({ b }, x, y, z, table) => lookUpBits(b, table, [x, y, z], width),
       { table: true },
     ),
   })),

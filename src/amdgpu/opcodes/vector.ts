@@ -173,14 +173,16 @@ export function lowerPacked(wave: Wave, instruction: MirInstruction, named: Name
     throw malformed(instruction);
   }
   for (const lane of wave.lanes.all) {
-    const pairs = sources.map(({ operand }) => readPair(wave, operand, width, lane));
-    const half = (select: number, negate: number): Value => {
-      const inputs = sources.map(({ modifiers }, index) =>
-        withFloatModifiers(b, pairs[index][modifiers & select ? 1 : 0], modifiers & negate ? Modifier.negate : 0),
-      );
-      return applyRow({ b, wave, lane, clamp }, instruction, named, inputs).result;
-    };
-    const halves = [half(Modifier.selectHigh, Modifier.negate), half(Modifier.secondSelect, Modifier.absolute)];
+    const pairs = sources.map((source) => selectedHalves(wave, source, width, lane));
+    const halves = [0, 1].map(
+      (half) =>
+        applyRow(
+          { b, wave, lane, clamp },
+          instruction,
+          named,
+          pairs.map((pair) => pair[half]),
+        ).result,
+    );
     wave.write(instruction.defs[0], lane, b.join(halves));
   }
 }
@@ -190,4 +192,12 @@ export function readPair(wave: Wave, operand: VectorInput['operand'], width: num
   const both =
     operand.kind === 'immediate' ? constant(2 * width, operand.value) : wave.read(operand, { kind: 'b', width: 2 * width }, lane);
   return wave.b.split(both, width);
+}
+
+/** What a source of a packed opcode gives to the low result and to the high one. */
+export function selectedHalves(wave: Wave, { operand, modifiers }: VectorInput, width: number, lane: Lane): Value[] {
+  const pair = readPair(wave, operand, width, lane);
+  const half = (select: number, negate: number): Value =>
+    withFloatModifiers(wave.b, pair[modifiers & select ? 1 : 0], modifiers & negate ? Modifier.negate : 0);
+  return [half(Modifier.selectHigh, Modifier.negate), half(Modifier.secondSelect, Modifier.absolute)];
 }

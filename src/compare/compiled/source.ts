@@ -9,6 +9,7 @@ import type { Signature } from '../../amdgpu/convention/signature.ts';
 import type { Machine } from '../../amdgpu/machine.ts';
 import { Space } from '../../amdgpu/wave/address-spaces.ts';
 import { intrinsicNamed } from '../../llvm/catalogue/index.ts';
+import type { FloatMode } from '../../model/gpu/float-unit.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { calleeKind } from '../../llvm/lower/calls/callees.ts';
@@ -28,11 +29,13 @@ export class CompiledSource {
   readonly lds: readonly GlobalVariable[];
   /** The machine code has them, or temporaries of its own, in an order that llc chose. Otherwise the only one is at 0. */
   readonly hasOwnLds: boolean;
+  readonly #floatMode: FloatMode;
 
   constructor(module: LlvmModule, fn: LlvmFunction, machine: Machine, signature: Signature) {
     // llc imposes its own data layout.
     this.module = { ...withoutCalleeBodies(module, machine), triple: 'amdgcn', dataLayout: undefined };
     this.fn = takingValues(fn);
+    this.#floatMode = machine.mode;
     const survey = new Survey(this.module, this.fn);
     this.callees = new Callees(module, survey, machine);
     this.calls = new CompiledCalls(this.callees, survey, machine.gpu);
@@ -82,6 +85,7 @@ export class CompiledSource {
   hardwareFor(b: Builder, hardware: Hardware): Host {
     return {
       ...hostFor(b, hardware, this.pair.source.functions.size > 1),
+      floatMode: this.#floatMode,
       globalAddress: (name) => (!this.hasOwnLds && name === this.lds[0]?.name ? 0n : undefined),
       call: (operation, callee, address) =>
         this.calls.inSource(operation, () => keyIn(operation.b, hardware.lane.key), callee?.name, address),

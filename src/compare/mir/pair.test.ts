@@ -144,7 +144,7 @@ test('with nothing to observe, nothing is said to pass', (t) => {
 
 test('what is not modelled is refused by name', (t) => {
   const source = '%0:vgpr_32 = V_NOT_B32_e32 $vgpr0\nS_ENDPGM 0, implicit %0';
-  t.like(check(source, ['V_NOT_B32', 'V_SIN_F32']), { verdict: 'unsupported', reason: 'opcode V_SIN_F32_e32' });
+  t.like(check(source, ['V_NOT_B32', 'V_PRNG_B32']), { verdict: 'unsupported', reason: 'opcode V_PRNG_B32_e32' });
   t.like(check(source, ['$vgpr0', '$vgpr0, 1']), { verdict: 'unsupported', reason: 'V_NOT_B32_e32 with these operands' });
   t.like(check(source, ['$vgpr0', '$src_vccz']), { verdict: 'unsupported', reason: 'register $src_vccz' });
   t.like(check(source, ['%0', '%0'], { gpu: 'gfx1250' }), { verdict: 'unsupported', reason: 'GPU gfx1250' });

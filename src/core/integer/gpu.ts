@@ -93,7 +93,7 @@ export interface FieldTerms {
   term(b: Builder, x: Value, y: Value): Value;
 }
 
-export const distance = (b: Builder, x: Value, y: Value): Value => b.zext(absoluteDifference(b, x, y), 32);
+const distance = (b: Builder, x: Value, y: Value): Value => b.zext(absoluteDifference(b, x, y), 32);
 
 export function differences(size: number, shiftedBy = 0): FieldTerms {
   return { size, term: (b, x, y) => b.shl(distance(b, x, y), shiftedBy) };
@@ -113,4 +113,24 @@ export function sumOverFields(
   const others = b.split(y, size);
   const terms = b.split(x, size).map((field, index) => term(b, field, others[index]));
   return exactly(b, range, [addend, ...terms], (_, ...all) => all.reduce((total, next) => b.add(total, next)));
+}
+
+/** Leaves out the bytes that are zero in the second word. */
+export const MASKED_DIFFERENCES: FieldTerms = { size: 8, term: (b, x, y) => b.select(b.ne(y, 0), distance(b, x, y), 0) };
+
+/** Rounds up where the low bit of the same byte of `rounding` is set. */
+export function averageBytes(b: Builder, x: Value, y: Value, rounding: Value): Value {
+  return b.join(
+    [0, 8, 16, 24].map((low) => {
+      const total = b.add(b.zext(b.extract(x, low, 8), 16), b.zext(b.extract(y, low, 8), 16));
+      return b.extract(b.add(total, b.zext(b.bit(rounding, low), 16)), 1, 8);
+    }),
+  );
+}
+
+/** Bit `4x + 2y + z` of the table is the result for the bits x, y and z. */
+export function lookUpBits(b: Builder, table: Value, [first, ...others]: readonly Value[], width: number): Value {
+  if (!first) return b.sext(table, width);
+  const [whenClear, whenSet] = b.split(table, table.width / 2).map((half) => lookUpBits(b, half, others, width));
+  return whenClear === whenSet ? whenSet : b.blend(first, whenSet, whenClear);
 }

@@ -3,6 +3,8 @@ import { LANE_INTRINSICS } from '../lower/intrinsics/lanes.ts';
 import { memoByText } from '../../support/memo.ts';
 import type { Instruction } from '../ir.ts';
 import { AMDGPU_INTRINSICS } from '../lower/intrinsics/amdgpu.ts';
+import { AMDGPU_FLOAT_INTRINSICS } from '../lower/intrinsics/amdgpu-floats.ts';
+import { matrixFamily } from '../lower/intrinsics/matrices.ts';
 import { BUFFER_INTRINSICS } from '../lower/intrinsics/buffers.ts';
 import { CONSTRAINED_INTRINSICS } from '../lower/intrinsics/constrained.ts';
 import { alive2Family, CONTROL_INTRINSICS } from '../lower/intrinsics/control.ts';
@@ -37,11 +39,12 @@ const TABLES: readonly Rows[] = [
   GPU_REGISTERS,
   AMDGPU_INTRINSICS,
   LANE_INTRINSICS,
+  AMDGPU_FLOAT_INTRINSICS,
   BUFFER_INTRINSICS,
   AMDGPU_PACKETS,
 ];
 
-const FAMILIES: readonly Family[] = [uncomputedFamily, x86Family, opaqueFamily, alive2Family];
+const FAMILIES: readonly Family[] = [matrixFamily, uncomputedFamily, x86Family, opaqueFamily, alive2Family];
 
 /** Every row with its name, in order. The members of families are not listed. */
 export const listedRows = (): [string, Intrinsic][] => TABLES.flatMap((table) => Object.entries(table));

@@ -23,6 +23,7 @@ const SPELLINGS: Readonly<Record<string, string>> = {
   floats: 'float',
   any: 'i32',
   f16: 'half',
+  bf16: 'bfloat',
   f32: 'float',
   f64: 'double',
   p0: 'ptr',

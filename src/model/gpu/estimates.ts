@@ -14,8 +14,8 @@ import { converted, type FloatUnit, flush, formatOf, given, rounded, taken } fro
 const SHORT_DIGITS = 7;
 
 function fallsShort({ b, wave: { side } }: FloatUnit, x: Value): Value {
-  // A 16-bit estimate is within 0.51 units, which llc takes for correct rounding.
-  if (x.width === 16 || side.policy.runsAlone) return FALSE;
+  // A 16-bit estimate is within 0.51 units, which llc takes for correct rounding. A workgroup leaves no room for doubt.
+  if (x.width === 16 || side.policy.runsAlone || side.policy.interleaves) return FALSE;
   const isShort = b.eq(b.zext(x, formatOf(x).fractionBits - SHORT_DIGITS), 0);
   return b.and(isShort, input(b, side.setting, 'estimates fall short', 1, rare(4), constant(64, 0)));
 }

@@ -20,8 +20,8 @@ export interface FloatMode {
   readonly ieee: boolean;
   /** Clamping turns NaN into zero. */
   readonly dx10Clamp: boolean;
-  /** Of the GPU, since the same settings do not mean the same on all. */
-  readonly generation: number;
+  /** The same settings do not mean the same on all GPUs. */
+  readonly gpu: { readonly name: string; readonly generation: number };
   /** Which are kept, for 32-bit floats and for the others. */
   readonly single: Denormals;
   readonly others: Denormals;
@@ -100,7 +100,7 @@ type Extreme = 'min' | 'max';
 
 function ordered(alu: FloatUnit, which: Extreme, x: Value, y: Value): Value {
   // Before gfx9 these opcodes pass denormals in any mode.
-  const [first, second] = alu.wave.mode.generation < 9 ? [x, y] : [x, y].map((source) => given(alu, taken(alu, source)));
+  const [first, second] = alu.wave.mode.gpu.generation < 9 ? [x, y] : [x, y].map((source) => given(alu, taken(alu, source)));
   return alu.b.select(which === 'min' ? totalLess(alu.b, first, second) : totalLess(alu.b, second, first), first, second);
 }
 
@@ -130,9 +130,23 @@ export const scaled = (alu: FloatUnit, x: Value, exponent: Value): Value =>
 export const split = (alu: FloatUnit, x: Value): ReturnType<typeof splitExponent> =>
   splitExponent(alu.b, formatOf(x), taken(alu, x));
 
+/** `x - floor(x)`, held below 1. */
+export function fraction(alu: FloatUnit, x: Value): Value {
+  const difference = arithmetic(alu, 'subtract', x, integral(alu, x, 'down'));
+  return alu.b.select(alu.b.eq(difference, power(x, 0)), alu.b.sub(difference, 1), difference);
+}
+
+/** By the rules of Direct3D 9, zero times anything is +0. With an addend, that is then the result. */
+export function legacyProduct(alu: FloatUnit, x: Value, y: Value, addend?: Value): Value {
+  const { b } = alu;
+  const hasZero = b.or(isFloatZero(b, taken(alu, x)), isFloatZero(b, taken(alu, y)));
+  const [first, second] = [x, y].map((factor) => b.select(hasZero, constant(32, 0), factor));
+  return addend ? arithmetic(alu, 'fma', first, second, addend) : arithmetic(alu, 'multiply', first, second);
+}
+
 /** Before gfx12, omod does nothing in IEEE mode, nor where a result may be denormal. */
 function heedsOutputModifier({ wave: { mode } }: FloatUnit, keepsDenormals: boolean): boolean {
-  return mode.generation >= 12 || !(mode.ieee || keepsDenormals);
+  return mode.gpu.generation >= 12 || !(mode.ieee || keepsDenormals);
 }
 
 /** omod 1, 2 and 3 multiply by 2, 4 and 0.5. It gives no denormal, and takes a zero or a denormal for +0. */

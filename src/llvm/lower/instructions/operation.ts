@@ -4,6 +4,7 @@ import { constant, FALSE, isZero } from '../../../core/language/constant.ts';
 import { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, use } from '../../../model/values/datum.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
+import type { FloatMode } from '../../../model/gpu/float-unit.ts';
 import type { Side } from '../../../model/setting.ts';
 import type { Instruction, LlvmFunction, LlvmModule, Operand } from '../../ir.ts';
 import type { DataLayout } from '../../layout.ts';
@@ -26,6 +27,8 @@ export interface Host {
   register?(b: Builder, name: string, width: number): Value | undefined;
   /** The lane's place in its wave, in 32 bits. */
   readonly lane?: { position(b: Builder): Value };
+  /** That of the machine code that the function is compared with. */
+  readonly floatMode?: FloatMode;
   /** The address of a global in its own space, where machine code has already fixed it. */
   globalAddress?(name: string): bigint | undefined;
   /** Runs a call to a function that the module only declares, if it knows that function. */

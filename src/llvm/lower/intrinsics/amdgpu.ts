@@ -2,7 +2,11 @@
 import type { Builder } from '../../../core/builder/builder.ts';
 import {
   alignBytes,
+  averageBytes,
   countLanesBelow,
+  type FieldTerms,
+  lookUpBits,
+  MASKED_DIFFERENCES,
   differences,
   extractField,
   findSignChange,
@@ -51,8 +55,8 @@ const firstSignChange: Rule = (operation) => {
   return eachLane(findSignChange)(operation);
 };
 
-const sumOfDifferences = (size: number, shiftedBy = 0): Intrinsic =>
-  onWords(3, (b, ...words) => sumOverFields(b, { signed: false, width: 32, clamp: false }, differences(size, shiftedBy), words));
+const sumOfDifferences = (terms: FieldTerms): Intrinsic =>
+  onWords(3, (b, ...words) => sumOverFields(b, { signed: false, width: 32, clamp: false }, terms, words));
 
 const dotProduct =
   (signed: boolean, size: number): Rule =>
@@ -68,6 +72,16 @@ const dotProduct =
       }),
     ];
   };
+
+/** Each factor follows a constant that says if its fields are signed. */
+const mixedDotProduct = (size: number): Intrinsic => ({
+  signature: 'i32 i1! i32 i1! i32 i32 i1!',
+  since: 15,
+  rule: eachLane((b, firstSigned, x, secondSigned, y, addend, clamps) => {
+    const terms = products(size, firstSigned.bits === 1n, secondSigned.bits === 1n);
+    return sumOverFields(b, { signed: true, width: 32, clamp: clamps.bits === 1n }, terms, [x, y, addend]);
+  }),
+});
 
 const lanesBelow = (first: number): Intrinsic => ({
   signature: 'i32 i32 i32',
@@ -85,9 +99,9 @@ const ROWS: Rows = {
   perm: onWords(3, permuteBytes),
   alignbyte: onWords(3, alignBytes),
   sffbh: { signature: 'I I', rule: onScalars(firstSignChange) },
-  'sad.u8': sumOfDifferences(8),
-  'sad.hi.u8': sumOfDifferences(8, 16),
-  'sad.u16': sumOfDifferences(16),
+  'sad.u8': sumOfDifferences(differences(8)),
+  'sad.hi.u8': sumOfDifferences(differences(8, 16)),
+  'sad.u16': sumOfDifferences(differences(16)),
   sdot2: { signature: 'i32 v2i16 v2i16 i32 i1!', rule: dotProduct(true, 16) },
   udot2: { signature: 'i32 v2i16 v2i16 i32 i1!', rule: dotProduct(false, 16) },
   sdot4: { signature: 'i32 i32 i32 i32 i1!', rule: dotProduct(true, 8) },
@@ -102,24 +116,24 @@ const ROWS: Rows = {
   'mbcnt.lo': lanesBelow(0),
   'mbcnt.hi': lanesBelow(32),
 
-  ...uncomputed('rcp rsq rsq.clamp sqrt sin cos log.clamp fract', 'F F'),
-  ...uncomputed('log exp2', 'F F', { since: 17 }),
+  sudot4: mixedDotProduct(8),
+  sudot8: mixedDotProduct(4),
+  lerp: onWords(3, averageBytes),
+  'msad.u8': sumOfDifferences(MASKED_DIFFERENCES),
+  bitop3: {
+    signature: 'I I I I i32!',
+    since: 20,
+    rule: onScalars(eachLane((b, x, y, z, table) => lookUpBits(b, b.zext(table, 8), [x, y, z], x.width))),
+  },
+
+  ...uncomputed('rsq.clamp log.clamp', 'F F'),
   ...uncomputed('tanh', 'F F', { since: 21 }),
   ...uncomputed('rcp.legacy rsq.legacy', 'f32 f32'),
-  ...uncomputed('fmul.legacy fdiv.fast', 'f32 f32 f32'),
-  ...uncomputed('fma.legacy cubeid cubema cubesc cubetc', 'f32 f32 f32 f32'),
-  ...uncomputed('fmed3 fmad.ftz div.fixup', 'F F F F'),
-  ...uncomputed('frexp.exp', 'ints floats'),
-  ...uncomputed('div.scale', '{F,i1} F F i1!'),
-  ...uncomputed('div.fmas', 'F F F F i1'),
-  ...uncomputed('trig.preop', 'F F i32'),
-  ...uncomputed('fdot2', 'f32 v2f16 v2f16 f32 i1!'),
-  ...uncomputed('sudot4 sudot8', 'i32 i1! i32 i1! i32 i32 i1!', { since: 15 }),
-  ...uncomputed('lerp msad.u8', 'i32 i32 i32 i32'),
+  ...uncomputed('fdiv.fast', 'f32 f32 f32'),
+  ...uncomputed('cubeid cubema cubesc cubetc', 'f32 f32 f32 f32'),
   ...uncomputed('qsad.pk.u16.u8 mqsad.pk.u16.u8', 'i64 i64 i32 i64'),
   ...uncomputed('mqsad.u32.u8', 'v4i32 i64 i32 v4i32'),
   ...uncomputed('prng.b32', 'i32 i32', { since: 20 }),
-  ...uncomputed('bitop3', 'I I I I i32!', { since: 20 }),
   ...uncomputed('s.wqm s.quadmask', 'ints ints', { since: 18 }),
   ...uncomputed('s.bitreplicate', 'i64 i32', { since: 18 }),
 

@@ -28,6 +28,7 @@ import { Flag } from '../../../ir.ts';
 import { flush, REWRITES, takesLiberties } from './environment.ts';
 import { isPowerOfTwo } from './exact-run.ts';
 import { toCore } from './formats.ts';
+import { withAllowedError } from './gpu-library.ts';
 import { type FloatFunction, type FloatScope, withAnyZeroSign } from './scope.ts';
 
 const anyIsNan = ({ b, format }: FloatScope, operands: readonly Datum[]): Value =>
@@ -43,7 +44,7 @@ const rounded = (kind: ArithmeticKind, grows: FloatFunction['grows'], rewrites =
 
 function quotient(scope: FloatScope, x: Value, y: Value): Value {
   scope.isInexactIf(scope.b.not(isPowerOfTwo(scope.b, scope.format, y)));
-  return scope.calculate('divide', x, y);
+  return withAllowedError(scope, scope.calculate('divide', x, y), x, y);
 }
 
 function excess(scope: FloatScope, x: Value, y: Value): Value {
@@ -58,7 +59,7 @@ function excess(scope: FloatScope, x: Value, y: Value): Value {
 function root(scope: FloatScope, x: Value): Value {
   // An estimate may be off even for a square.
   if (scope.flags & Flag.afn) scope.isInexactIf(TRUE);
-  return scope.calculate('sqrt', x);
+  return withAllowedError(scope, scope.calculate('sqrt', x), x);
 }
 
 function integral(scope: FloatScope, x: Value, rounding?: Rounding): Value {
@@ -134,13 +135,15 @@ function fusedOrNot(scope: FloatScope, x: Value, y: Value, z: Value): Value {
   const separate = (): Value[] => [
     scope.calculate('add', flush(context, format, 'output', scope.calculate('multiply', x, y), 'optional'), z),
   ];
+  const gpu = context.host.floatMode?.gpu;
+  const isUsuallyFused = gpu !== undefined && (format.width > 32 || gpu.generation >= 9);
   if (side.policy.scrutinises) {
-    const [[first], [second]] = [fused(), separate()];
+    const [[first], [second]] = isUsuallyFused ? [separate(), fused()] : [fused(), separate()];
     return b.select(choose(b, side, 1, b.ne(first, second)), first, second);
   }
   // LLVM's constant folder fuses.
   const folds = [x, y, z].every((operand) => operand.bits !== undefined);
-  return b.either(b.xor(choose(b, side, 1), folds ? 1 : 0), fused, separate)[0];
+  return b.either(b.xor(choose(b, side, 1), folds || isUsuallyFused ? 1 : 0), fused, separate)[0];
 }
 
 export const FLOAT_FUNCTIONS = {
@@ -158,12 +161,12 @@ export const FLOAT_FUNCTIONS = {
   fadd: rounded('add', 'by sums', Flag.reassoc | Flag.contract),
   fsub: rounded('subtract', 'by sums', Flag.reassoc | Flag.contract),
   fmul: rounded('multiply', 'by products'),
-  fdiv: { ...rounded('divide', 'by products'), readsZeroSign: true, compute: quotient },
+  fdiv: { ...rounded('divide', 'by products'), readsZeroSign: true, boundsError: true, compute: quotient },
   frem: rounded('remainder', undefined),
   fdim: { rewrites: REWRITES, compute: excess },
   fma: rounded('fma', 'by products'),
   fmuladd: { rewrites: REWRITES, grows: 'by products', compute: fusedOrNot },
-  sqrt: { ...rounded('sqrt', 'not'), compute: root },
+  sqrt: { ...rounded('sqrt', 'not'), boundsError: true, compute: root },
   ldexp: {
     rewrites: REWRITES,
     compute: (scope, x, power) => scope.calculate('multiply', ...scaleFactors(scope.b, scope.format, x, power)),

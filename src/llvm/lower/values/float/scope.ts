@@ -4,13 +4,14 @@ import type { Builder } from '../../../../core/builder/builder.ts';
 import { constant, FALSE, isZero, TRUE } from '../../../../core/language/constant.ts';
 import { isFloatZero, isInfinite, isNan } from '../../../../core/float/bits.ts';
 import { type ArithmeticKind, arithmetic } from '../../../../core/float/operations.ts';
-import type { FloatFormat, FloatOperation, Rounding } from '../../../../core/float/formats.ts';
+import { FLOAT, type FloatFormat, type FloatOperation, type Rounding } from '../../../../core/float/formats.ts';
 import { Value } from '../../../../core/language/program.ts';
 import { choose, metUnknown } from '../../../../model/values/choice.ts';
 import { type Datum, datum, use } from '../../../../model/values/datum.ts';
 import { approximatedIf, undecidedIf } from '../../../../model/outcomes.ts';
 import type { Side } from '../../../../model/setting.ts';
 import { FAST_MATH, Flag } from '../../../ir.ts';
+import { elementsOf } from '../../../metadata.ts';
 import { scalarOf, type Type } from '../../../types.ts';
 import {
   combine,
@@ -25,6 +26,7 @@ import { effectiveFlags, flush, gainsInaccuracy, mayBeRewritten, takesLiberties,
 import { endExactRunIf, isExactRun, meetNumber, takeRoom } from './exact-run.ts';
 import { formatOf, fromCore, isMalformed, toCore } from './formats.ts';
 import { withAnyNan } from './nan.ts';
+import { toNumber } from './special-values.ts';
 
 export interface FloatFunction {
   /** Floats come and go in the core's formats, unless the function is `bitwise`. */
@@ -46,6 +48,8 @@ export interface FloatFunction {
   readonly selects?: boolean;
   /** LLVM's folds of it heed the denormal mode, so neither side may leave an operand unflushed. */
   readonly heedsFlushing?: boolean;
+  /** Against machine code, it allows for the error of `!fpmath` itself. */
+  readonly boundsError?: boolean;
   /** It must flush a denormal and quiet a NaN. */
   readonly canonicalises?: boolean;
 }
@@ -114,6 +118,17 @@ export class FloatScope {
     const [x, y, z] = operands;
     const mayDiffer = b.andNot(choose(b, side, 1), isInfinite(b, format, result));
     return b.select(mayDiffer, b.float(arithmetic(kind, format, 'towardZero'), x, y, z), result);
+  }
+
+  /** In units in the last place, if the instruction has `!fpmath`. */
+  get allowedError(): number | undefined {
+    const [node] = elementsOf(this.context.module, this.#operation.instruction.metadata?.get('fpmath'));
+    return node?.kind === 'value' && node.value.kind === 'float' ? toNumber(FLOAT, node.value.bits) : undefined;
+  }
+
+  /** Against machine code for a GPU, more is known of a narrow float than LangRef says of every target. */
+  get facesMachineCode(): boolean {
+    return this.context.host.floatMode !== undefined && this.side.policy.isForgiven && this.format.width <= 32;
   }
 
   /** Says when a rewrite of this operation could change its result, or a later one, even among short numbers. */
@@ -211,7 +226,8 @@ export class FloatScope {
   #mayBeRewritten(fn: FloatFunction): boolean {
     const { b, side } = this;
     const { rewrites = 0 } = fn;
-    const inexact = rewrites !== 0 && this.#operation.instruction.metadata?.has('fpmath');
+    const isBounded = fn.boundsError && this.facesMachineCode && this.allowedError !== undefined;
+    const inexact = rewrites !== 0 && !isBounded && this.#operation.instruction.metadata?.has('fpmath');
     if (!side.policy.mayDoMore || !(this.flags & rewrites || inexact)) return false;
     approximatedIf(b, side, TRUE, 'arithmetic that fast-math flags allow to be rewritten');
     if (side.policy.samples) b.set(metUnknown, b.or(b.get(metUnknown), b.not(this.#isExact(fn))));

@@ -9,6 +9,7 @@ import type { FloatFormat } from '../../../../core/float/formats.ts';
 import type { Value } from '../../../../core/language/program.ts';
 import { unknown } from '../../../../model/values/choice.ts';
 import { REWRITES } from './environment.ts';
+import { expandedByLlc } from './gpu-library.ts';
 import type { FloatFunction, FloatScope } from './scope.ts';
 import {
   angleCases,
@@ -133,6 +134,8 @@ function guess(scope: FloatScope, name: string, operands: Value[]): Value {
   const { b, side, format } = scope;
   const { host, parity, shortcut } = GUIDES[name];
   const [x] = operands;
+  const expanded = expandedByLlc(scope, name, x);
+  if (expanded) return expanded;
   const opaque = (of: readonly Value[]): Value => unknown(b, side, name, format.width, of);
   if (!side.policy.samples) return opaque(operands);
   // Made in any case, since it tells the search that the result is a guess.
@@ -179,10 +182,12 @@ export function transcendental(name: string): FloatFunction | undefined {
     grows: 'not',
     readsZeroSign: guide.cases !== undefined,
     compute(scope, ...operands) {
-      const { b, format } = scope;
+      const { b, side, format } = scope;
       const [x, y] = operands;
       const specials = (): Case[] => guide.cases?.(b, format, x, y) ?? unaryCases(b, format, guide, x);
-      return evaluate(scope, name, operands, specials, () => plainCases(scope, guide, operands));
+      return evaluate(scope, name, operands, specials, () =>
+        scope.facesMachineCode && side.policy.samples ? [] : plainCases(scope, guide, operands),
+      );
     },
   };
 }
