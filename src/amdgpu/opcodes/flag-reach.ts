@@ -14,13 +14,22 @@ function namesOf({ name }: RegisterOperand): string[] {
   return place && place.file !== '$exec' ? dwordNames(place) : [];
 }
 
+function readsAny(instruction: MirInstruction, names: ReadonlySet<string>): boolean {
+  if (names.size === 0) return false;
+  const read = registersOf(instruction).filter((operand) => !isDef(operand));
+  return read.flatMap(namesOf).some((name) => names.has(name));
+}
+
 class FlagReach {
   readonly hasRewrites: boolean;
+  /** The registers that are written by an instruction which may be rewritten. */
+  readonly #rewritable: ReadonlySet<string>;
   /** The registers that may hold something computed from the result of an instruction with a promise. */
   readonly #reached = new Set<string>();
 
   constructor(instructions: readonly MirInstruction[]) {
-    this.hasRewrites = instructions.some(allowsRewrites);
+    this.#rewritable = new Set(instructions.filter(allowsRewrites).flatMap(({ defs }) => defs.flatMap(namesOf)));
+    this.hasRewrites = this.#rewritable.size > 0;
     const promises = ({ flags }: MirInstruction): boolean => flags.some((flag) => PROMISES.has(flag));
     for (let known = instructions.some(promises) ? -1 : 0; known < this.#reached.size;) {
       known = this.#reached.size;
@@ -33,9 +42,12 @@ class FlagReach {
   }
 
   followsPromise(instruction: MirInstruction): boolean {
-    if (this.#reached.size === 0) return false;
-    const read = registersOf(instruction).filter((operand) => !isDef(operand));
-    return read.flatMap(namesOf).some((name) => this.#reached.has(name));
+    return readsAny(instruction, this.#reached);
+  }
+
+  /** Whether the flags allow a pass to merge it with an instruction that makes one of its operands. */
+  mayMerge(instruction: MirInstruction): boolean {
+    return allowsRewrites(instruction) && readsAny(instruction, this.#rewritable);
   }
 }
 

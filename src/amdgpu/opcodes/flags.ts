@@ -1,6 +1,6 @@
 // What the flags of an instruction mean. They leave a pass free where the source has them, and bind it where the target does.
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
-import { isFloatZero, isInfinite, isNan } from '../../core/float/bits.ts';
+import { isFloatFinite, isFloatZero, isInfinite, isNan } from '../../core/float/bits.ts';
 import { signBit } from '../../core/integer/bits.ts';
 import { shift } from '../../core/integer/gpu.ts';
 import { constant, FALSE, isZero, TRUE } from '../../core/language/constant.ts';
@@ -95,12 +95,25 @@ function continueExactRun(alu: Alu, computation: Computation): void {
   else if (grows !== 'not') takeRoom(b, formatOf(floats[0]), grows === 'by sums' ? [] : floats.slice(0, 2));
 }
 
+/** The source allows no rewrite at all, and this one could at least change the last digit. */
+function afterGainedRewrites(alu: Alu, instruction: MirInstruction, computation: Computation): Value {
+  const { b, wave } = alu;
+  const { result } = computation;
+  continueExactRun(alu, computation);
+  if (!flagReachIn(wave.machine).mayMerge(instruction)) return result;
+  const isRounded = b.andNot(isFloatFinite(b, formatOf(result), result), b.or(isExactRun(b), isFloatZero(b, result)));
+  return withOpenBits(alu, result, b.zext(isRounded, result.width), FALSE);
+}
+
 /** As in IR, no error bound holds for a rewrite. So the source's result is known only while every order is exact. */
 function afterRewrites(alu: Alu, instruction: MirInstruction, computation: Computation): Value {
   const { b, wave } = alu;
   const { side } = wave;
   const { row, result } = computation;
-  if (!row.grows || !side.policy.mayDoMore || !flagReachIn(wave.machine).hasRewrites) return result;
+  if (!row.grows || !flagReachIn(wave.machine).hasRewrites) return result;
+  const isExcused = wave.options.excuses('a flag that allows rewrites') || wave.options.staleRegisters === true;
+  if (side.policy.isAccused && !isExcused) return afterGainedRewrites(alu, instruction, computation);
+  if (!side.policy.mayDoMore) return result;
   if (side.policy.isForgiven) continueExactRun(alu, computation);
   if (!allowsRewrites(instruction)) return result;
   if (!wave.options.staleRegisters) approximatedIf(b, side, TRUE, 'arithmetic that fast-math flags allow to be rewritten');

@@ -242,5 +242,4 @@ export const floatRows = (): Operations => ({
   ),
   V_DOT2C_F32_F16: { ...dotOfFloats(HALF), accumulates: true },
   V_DOT2C_F32_BF16: { ...dotOfFloats(BFLOAT), accumulates: true },
-
 });

@@ -34,6 +34,8 @@ const UNFUSED = '%0 = contract V_MUL_F32_e32 $vgpr0, $vgpr1; %1 = contract V_ADD
 const FUSED = '%1 = V_FMA_F32_e64 0, $vgpr0, 0, $vgpr1, 0, $vgpr2, 0, 0';
 test('contract allows fusing', accepts, UNFUSED, FUSED);
 test('nothing else does', refutes, UNFUSED.replaceAll('contract ', ''), FUSED);
+test('a pass may not add contract', refutes, UNFUSED.replaceAll('contract ', ''), UNFUSED);
+test('a pass may keep contract', accepts, UNFUSED, UNFUSED.replace('%0, $vgpr2', '$vgpr2, %0'));
 test('contract does not allow another sum', refutes, UNFUSED, FUSED.replace('0, $vgpr2', '1, $vgpr2'));
 
 const THERE_AND_BACK = '%0 = exact V_LSHRREV_B32_e32 2, $vgpr0; %1 = V_LSHLREV_B32_e32 2, %0';

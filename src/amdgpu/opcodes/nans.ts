@@ -5,17 +5,15 @@ import { quietNanBits } from '../../core/float/softfloat.ts';
 import { signBit } from '../../core/integer/bits.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
-import { formatOf, resizedNan } from '../../model/gpu/float-unit.ts';
+import { formatOf, quietsNans, resizedNan } from '../../model/gpu/float-unit.ts';
 import { choose, overwrite } from '../../model/values/choice.ts';
 import type { Alu, Operation } from './operation.ts';
-
-const quietsNans = ({ wave: { mode } }: Alu): boolean => mode.ieee || mode.gpu.generation >= 12;
 
 /** The first NaN among the operands is passed on. Without one, the NaN is negative. */
 function withPayload(alu: Alu, operands: readonly Value[], result: Value): Value {
   const { b } = alu;
   const format = formatOf(result);
-  const passed = (x: Value): Value => (x.width === result.width && !quietsNans(alu) ? x : resizedNan(b, x, format));
+  const passed = (x: Value): Value => (x.width === result.width && !quietsNans(alu.wave.mode) ? x : resizedNan(b, x, format));
   const made = constant(format.width, quietNanBits(format) | signBit(format.width));
   const nan = operands.reduceRight((later, x) => b.select(isNan(b, formatOf(x), x), passed(x), later), made);
   return b.select(isNan(b, format, result), nan, result);
@@ -27,7 +25,7 @@ function withAnyPayload(alu: Alu, format: FloatFormat, operands: readonly Value[
   const isFree = isNan(b, format, result);
   const quiet = b.select(isFree, b.or(result, quietNanBits(format)), result);
   const any = overwrite(b, wave.side, quiet, b.select(isFree, constant(format.width, ~quietNanBits(format)), 0));
-  if (quietsNans(alu)) return any;
+  if (quietsNans(alu.wave.mode)) return any;
   return operands
     .filter(({ width }) => width === format.width)
     .reduce((otherwise, x) => {

@@ -29,6 +29,8 @@ export interface FloatMode {
   readonly rounding: number;
 }
 
+export const quietsNans = ({ ieee, gpu }: FloatMode): boolean => ieee || gpu.generation >= 12;
+
 export interface FloatUnit {
   readonly b: Builder;
   readonly wave: { readonly side: Side; readonly mode: FloatMode };

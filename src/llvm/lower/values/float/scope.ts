@@ -6,6 +6,7 @@ import { isFloatZero, isInfinite, isNan } from '../../../../core/float/bits.ts';
 import { type ArithmeticKind, arithmetic } from '../../../../core/float/operations.ts';
 import { FLOAT, type FloatFormat, type FloatOperation, type Rounding } from '../../../../core/float/formats.ts';
 import { Value } from '../../../../core/language/program.ts';
+import { quietsNans } from '../../../../model/gpu/float-unit.ts';
 import { choose, metUnknown } from '../../../../model/values/choice.ts';
 import { type Datum, datum, use } from '../../../../model/values/datum.ts';
 import { approximatedIf, undecidedIf } from '../../../../model/outcomes.ts';
@@ -197,9 +198,15 @@ export class FloatScope {
     return b.and(isFloatZero(b, result), anyResult ? TRUE : b.any(...operands.map((x) => isFloatZero(b, x))));
   }
 
+  /** The optimiser may drop `canonicalize`, but llc has to make it hold, in a mode in which the hardware can quiet a NaN. */
+  #mustCanonicalise({ canonicalises }: FloatFunction): boolean {
+    const mode = this.context.host.floatMode;
+    return canonicalises === true && mode !== undefined && quietsNans(mode);
+  }
+
   #flush(fn: FloatFunction, format: FloatFormat, direction: 'input' | 'output', x: Value): Value {
     if (fn.selects && !takesLiberties(this.side)) return x;
-    if (fn.heedsFlushing) return flush(this.context, format, direction, x, 'certain');
+    if (fn.heedsFlushing || this.#mustCanonicalise(fn)) return flush(this.context, format, direction, x, 'certain');
     return flush(this.context, format, direction, x, direction === 'input' || fn.canonicalises ? 'required' : 'optional');
   }
 
@@ -207,7 +214,8 @@ export class FloatScope {
     const { b, side } = this;
     const result = this.#flush(fn, format, 'output', exact);
     if (this.flags & Flag.nnan || operands.length === 0 || side.policy.runsAlone) return result;
-    const quietOnly = (fn.canonicalises || this.#options.quietNans) === true && !takesLiberties(side);
+    const quietOnly =
+      (fn.canonicalises || this.#options.quietNans) === true && (!takesLiberties(side) || this.#mustCanonicalise(fn));
     return withAnyNan(b, side, this.format, operands, format, result, quietOnly);
   }
 
