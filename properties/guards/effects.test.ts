@@ -29,6 +29,10 @@ const STORE = 'store i32 1, ptr @variable';
 const ACQUIRE = '%f = load atomic i32, ptr @flag acquire, align 4';
 const swapped = (first, second, end = 'ret void') => [`${first}; ${second}; ${end}`, `${second}; ${first}; ${end}`];
 
+const countingTo3 = (split) =>
+  'store i32 0, ptr @variable; br label %loop; loop:; %i = load i32, ptr @variable; %next = add i32 %i, 1; ' +
+  `store i32 %next, ptr @variable; ${split} %more = icmp ult i32 %next, 3; br i1 %more, label %loop, label %out; out:`;
+
 /** Words of the fault, and the pair. */
 const WRONG = [
   ['does not make', 'void()', '', OTHER],
@@ -38,6 +42,9 @@ const WRONG = [
   ['does not refine', 'void()', 'call void @takes(i8 0)', 'call void @takes(i8 poison)'],
   ['does not refine', 'void(ptr %p)', UNKNOWN, 'call void @unknown(ptr poison)'],
   ['different pointer', 'void(ptr %p)', UNKNOWN, 'call void @unknown(ptr @variable)'],
+  ['different pointer', 'void()', ...[0, 1].map((at) => `%a = alloca i16; %p = getelementptr i8, ptr %a, i64 ${at}; ${UNKNOWN}`)],
+  ['different pointer', 'ptr()', '%p = call ptr @malloc(i64 1); ret ptr %p', 'ret ptr @variable'],
+  ['null_pointer_is_valid', 'void() null_pointer_is_valid', 'store i8 0, ptr null', 'store i8 0, ptr null', 'void()'],
   ['promises more', 'void(ptr %p)', UNKNOWN, 'call void @unknown(ptr readonly %p)'],
   ['promised not to use', 'void(ptr %p)', UNKNOWN, UNKNOWN, 'void(ptr readonly %p)'],
   ['captures a pointer', 'void(ptr %p)', UNKNOWN, UNKNOWN, 'void(ptr captures(none) %p)'],
@@ -99,6 +106,9 @@ const WRONG = [
 ];
 
 const RIGHT = [
+  // These loops have no phis, but their state is in memory.
+  ['void()', 'store i32 3, ptr @variable', countingTo3('')],
+  ['void()', 'store i32 3, ptr @variable', countingTo3('br label %latch; latch:;')],
   ['void()', 'call void @takes(i8 poison)', 'call void @takes(i8 0)'],
   ['void(ptr %p)', 'call void @unknown(ptr poison)', UNKNOWN],
   ['void()', '%v = call i8 @pure(i8 0)', ''],

@@ -1,5 +1,8 @@
 // The promises that a proof does not follow. They are listed here again, so that a slip in the catalogue shows.
 import test from 'ava';
+import { comparePrograms } from '../../src/compare/pairs.ts';
+import { examine } from '../../src/decide/search/examine.ts';
+import { verified } from '../../src/llvm/testing.ts';
 import { buildProgram } from '../../src/decide/settings.ts';
 import { pairsAmong } from '../support/pairs.ts';
 
@@ -83,3 +86,32 @@ test('a promise that both sides make, or that is checked in full, stops no proof
   t.is(obstacleIn('void() nofree', BODIES.calls), 'none');
   t.is(obstacleIn('void(ptr %p)', '', '', 'void(ptr captures(none) readonly noalias %p) nofree willreturn'), 'none');
 });
+
+test('to run every input is no proof either', (t) => {
+  const verdictWith = (attribute) =>
+    examine(
+      [pairOf('i1(i1 noundef %x)', 'ret i1 %x', '%y = xor i1 %x, false; ret i1 %y', `i1(i1 noundef %x) ${attribute}`)],
+      {},
+    )[0].result.verdict;
+  t.is(verdictWith(''), 'proved');
+  t.is(verdictWith('"homemade"'), 'tested');
+});
+
+/** Words of the reason, and a variable on each side. */
+const VARIABLES = [
+  ['size of @g', 'external global i64', 'external global i32'],
+  ['alignment of @g', 'external global i32, align 8', 'external global i32, align 4'],
+  ['alignment of @g', 'external global i32, align 4', 'external global i32, align 8'],
+  ['@g differs', 'internal global i32 0', 'internal global i32 1'],
+  ['merged', 'internal constant i32 0', 'internal unnamed_addr constant i32 0'],
+  ['absolute symbol', ...Array(2).fill('external global i32, !absolute_symbol !{i64 0, i64 256}')],
+];
+
+for (const [words, ...variables] of VARIABLES) {
+  test(`no proof where ${variables.join(' becomes ')}`, (t) => {
+    const body = '%v = load i8, ptr @g\n%c = icmp eq ptr %p, @g\nret i1 %c';
+    const [before, after] = variables.map((variable) => verified(`@g = ${variable}\ndefine i1 @f(ptr %p) {\n${body}\n}`));
+    const { incomplete = 'none' } = buildProgram(comparePrograms(before, after, ['f'])[0], 'prove', {}).remarks;
+    t.true(incomplete.includes(words), incomplete);
+  });
+}

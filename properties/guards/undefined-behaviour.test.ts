@@ -4,6 +4,7 @@ import { testComparisons } from '../../src/decide/search/examine.ts';
 import { pairsAmong } from '../support/pairs.ts';
 
 const pairOf = pairsAmong(`
+target datalayout = "p8:128:128"
 @variable = global i64 0
 @fixed = constant i8 0
 declare fastcc void @fast()
@@ -61,6 +62,7 @@ const ON_BOTH_SIDES = [
   ['poison or undef size', `${LOCAL}; call void @llvm.memset.p0.i64(ptr %a, i8 0, i64 poison, i1 false)`],
   ['string with an undef', '%a = alloca i8; store i8 poison, ptr %a; %n = call i64 @strlen(ptr %a)'],
   ['explicit vector length', `${LOCAL}; %v = call <1 x i8> @llvm.vp.load.v1i8.p0(ptr %a, <1 x i1> <i1 true>, i32 2)`],
+  ['buffer at a poison', '%v = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) null, i32 poison, i32 0, i32 0)'],
   ['not started', `${LIST}; %x = va_arg ptr %list, i32`],
   ['null, poison or undef pointer', 'call void null()'],
   ['wrong type or convention', 'call fastcc void @nothing()'],
@@ -108,6 +110,9 @@ const IN_THE_SOURCE_ONLY = [
 
 /** These are forgiven too, but have effects that the target may not add. */
 const FORGIVEN = [
+  `${LIST}; call void @llvm.va_end.p0(ptr %list)`,
+  `${HEAP}; call void @free(ptr %h) nofree`,
+  `${LOCAL}; call void @takesCopy(ptr readnone byval(i8) %a)`,
   'call void @fast()',
   'call void @fills(ptr @variable)',
   `${LOCAL}; %b = call noalias ptr @same(ptr %a)`,
@@ -132,3 +137,7 @@ for (const body of [...IN_THE_SOURCE_ONLY, ...FORGIVEN]) {
     if (IN_THE_SOURCE_ONLY.includes(body)) t.is(verdictOn('void()', '', body).verdict, 'tested');
   });
 }
+
+test('a local is not dereferenceable once it is returned', (t) => {
+  t.is(verdictOn('dereferenceable(1) ptr()', `${LOCAL}; ret ptr %a`, 'unreachable').verdict, 'inconclusive');
+});

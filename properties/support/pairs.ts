@@ -5,7 +5,7 @@ import { verified } from '../../src/llvm/testing.ts';
 
 /** `@SELF` is the function, `; ` ends a line, and `ret void` is added to a body that lacks an end. */
 function definition(name: string, signature: string, body: string): string {
-  const [result, rest] = signature.split(/(?=\()(.*)/);
+  const [result, rest] = signature.split(/(?<!dereferenceable)(?=\()(.*)/);
   const lines = body.replaceAll('@SELF', `@${name}`).split('; ');
   if (!/^(ret|resume|unreachable|br)\b/.test(lines[lines.length - 1])) lines.push('ret void');
   return `define ${result} @${name}${rest} {\n${lines.join('\n')}\n}\n`;

@@ -52,6 +52,8 @@ test('a load that is widened over poison is of no known class', async (t) => {
   const before = '%a = load i8, ptr %p; ret i8 %a';
   const after = '%w = load i16, ptr %p, align 1; %a = trunc i16 %w to i8; ret i8 %a';
   t.is(await classOf('i8 @f(ptr dereferenceable(2) %p)', before, after), 'none');
+  const storing = [before, after].map((body) => `store i8 0, ptr %q; ${body}`);
+  t.is(await classOf('i8 @f(ptr dereferenceable(2) %p, ptr %q)', ...storing), 'none');
 });
 
 test('undef that becomes poison hides no other fault', async (t) => {

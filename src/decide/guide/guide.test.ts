@@ -98,6 +98,11 @@ test('a change that no input reaches is inconclusive, and is named', (t) => {
   });
 });
 
+test('a block that ends in unreachable must be reached if it makes a call first', (t) => {
+  const text = `declare void @fail(i32)\n${HASHED.replace('ret i32 1', 'call void @fail(i32 1)\n  unreachable')}`;
+  t.is(check(text, ['fail(i32 1)', 'fail(i32 2)']).verdict, 'inconclusive');
+});
+
 test('unreached code that has not changed leaves a function tested', (t) => {
   t.is(check(HASHED, ['xor i64 %square, %shifted', 'xor i64 %shifted, %square']).verdict, 'tested');
 });

@@ -82,3 +82,19 @@ test('modules that were merged and split again have no fault', (t) => {
     ['tested', 'tested'],
   );
 });
+
+test('a wrong write of private state is blamed on the writer, although only a later call shows it', async (t) => {
+  const module = (value) =>
+    verified(`
+@state = internal global i8 0
+define void @set() {
+  store i8 ${value}, ptr @state
+  ret void
+}
+define i8 @get() {
+  %value = load i8, ptr @state
+  ret i8 %value
+}`);
+  const [result] = await check(module(1), module(2), { prove: false });
+  t.like(result, { function: 'set', verdict: 'incorrect' });
+});
