@@ -1,5 +1,6 @@
 // Random programs of the core, with any flow graph, tables and calls.
 import fc from 'fast-check';
+import { pause } from '../../src/core/coroutine/pause.ts';
 import { Builder, globalVariable } from '../../src/core/builder/builder.ts';
 import { constant } from '../../src/core/language/constant.ts';
 import { Block } from '../../src/core/language/program.ts';
@@ -42,6 +43,7 @@ function fill(b, blocks, callee) {
       else if (kind === 'write') b.write(TABLE, key, next.size & 1, last(64));
       else if (kind === 'input') values.push(b.input(PORTS[2], key));
       else if (kind === 'trap') b.trapIf(b.eq(last(WIDTH), number), { kind: 'discard', reason: `${index} ${number}` });
+      else if (kind === 'pause') pause(b, number);
       else if (kind === 'call') {
         burn();
         values.push(...b.call(callee));

@@ -31,6 +31,7 @@ export function guidedAtOnce(judge: Judge, rig: Rig): Tested | undefined {
  */
 export function guidanceFor({ result, map, judge }: Tested, looped: boolean): 'none' | 'now' | 'after the solver' {
   if (!map || !isOpen(result)) return 'none';
+  if (judge.comparison.runsWorkgroup?.(judge.options)) return map.unreached.length > 0 ? 'now' : 'none';
   const isCounted = judge.options.inputs !== undefined && judge.options.guided === undefined;
   const isSimple = isCounted || (!looped && map.instructions <= SMALL);
   if ((isSimple && map.unreached.every(({ code }) => code.isFirst)) || judge.comparison.identical) return 'none';

@@ -25,8 +25,12 @@ const MOST_WORK = 40_000_000;
 /** In cells. A larger seed is tried last, since a fault is slow to confirm on it and hard to read. */
 const LARGE_SEED = 2000;
 const FIRST_TRIALS = 64;
-const ROUND = { trials: 24, work: 60_000 };
-const Steps = { usual: 1 << 10, most: 1 << 22 };
+const MOST_STEPS = 1 << 22;
+/** The `usual` steps of a trial, and the most trials and work for one parent. A workgroup does as much as hundreds of threads. */
+const PACES = {
+  thread: { usual: 1 << 10, round: { trials: 24, work: 60_000 } },
+  workgroup: { usual: 1 << 16, round: { trials: 24, work: 1_000_000 } },
+};
 /** Of the work, that for trials which are given more steps. */
 const LONG_TRIALS = { share: 0.15, allowance: 1_000_000 };
 const EVERY_VISIT = 2 ** 30;
@@ -34,6 +38,7 @@ const EVERY_VISIT = 2 ** 30;
 class Guide {
   readonly search: Search;
   readonly #rig: Rig;
+  readonly #pace: typeof PACES.thread;
   readonly #map: CodeMap;
   readonly #sensors: Sensors;
   readonly #readings: Readings;
@@ -56,6 +61,7 @@ class Guide {
   constructor(rig: Rig, judge: Judge, map: CodeMap) {
     const { engine } = rig;
     this.#rig = rig;
+    this.#pace = judge.comparison.runsWorkgroup?.(judge.options) ? PACES.workgroup : PACES.thread;
     this.#map = map;
     this.#sensors = new Sensors(map);
     const b = new Builder({ name: judge.comparison.name, parameters: [64] });
@@ -137,7 +143,7 @@ class Guide {
   /** Runs the given tape and keeps it if it is new. If it was cut short on its way to an end, it runs again with more steps. */
   #try(steps: number, isCalm = !this.#random.chance(1 / 16), isRetry = false): void {
     const { isDefined, ranOut, cost } = this.#run(steps, isCalm);
-    if (steps > 16 * Steps.usual) this.#longWork += cost;
+    if (steps > 16 * this.#pace.usual) this.#longWork += cost;
     const news = this.#corpus.observe(this.#readings, isDefined);
     if (news.length > 0) this.#corpus.add({ tape: this.#read.copy(), isDefined, steps, cost }, news);
     if (isDefined) this.#markReached(news);
@@ -149,10 +155,10 @@ class Guide {
     const isPromising = news.length > 0 || (this.#isParentDefined && this.#visitedUnreached());
     if (!(isPromising || isRetry || this.#random.chance(1 / 16))) return;
     const needed = Math.ceil(steps * Math.max(2 * this.#readings.remainingRuns(), 4));
-    const affordable = this.#unreached > 0 ? Steps.most : 16 * Steps.usual;
+    const affordable = this.#unreached > 0 ? MOST_STEPS : 16 * this.#pace.usual;
     // A loop without a counter may end at any time.
-    const more = needed > affordable && isPromising && steps < 32 * Steps.usual ? 32 * Steps.usual : needed;
-    if (more > Math.max(affordable, 32 * Steps.usual) || more > 4 * spare) return;
+    const more = needed > affordable && isPromising && steps < 32 * this.#pace.usual ? 32 * this.#pace.usual : needed;
+    if (more > Math.max(affordable, 32 * this.#pace.usual) || more > 4 * spare) return;
     this.#give(this.#read);
     this.#try(more, isCalm, true);
   }
@@ -181,16 +187,16 @@ class Guide {
 
   /** A child may need a little more than its parent took, and now and then gets much more. */
   #stepsAfter(parent: Entry | undefined): number {
-    const steps = parent?.isDefined ? Math.min(2 * parent.cost + Steps.usual, Steps.most) : Steps.usual;
-    return this.#random.chance(1 / 16) ? Math.max(steps, 16 * Steps.usual) : steps;
+    const steps = parent?.isDefined ? Math.min(2 * parent.cost + this.#pace.usual, MOST_STEPS) : this.#pace.usual;
+    return this.#random.chance(1 / 16) ? Math.max(steps, 16 * this.#pace.usual) : steps;
   }
 
   #round(): void {
-    const chosen = this.#random.chance(0.05) ? undefined : this.#corpus.choose(ROUND.trials);
-    const end = this.#work + ROUND.work;
+    const chosen = this.#random.chance(0.05) ? undefined : this.#corpus.choose(this.#pace.round.trials);
+    const end = this.#work + this.#pace.round.work;
     const parent = chosen && this.#parentFrom(chosen.entry, chosen.site);
     this.#isParentDefined = parent?.entry.isDefined ?? false;
-    for (let trial = 0; trial < ROUND.trials && (trial < 2 || this.#work < end) && !this.search.failing; trial++) {
+    for (let trial = 0; trial < this.#pace.round.trials && (trial < 2 || this.#work < end) && !this.search.failing; trial++) {
       if (parent) this.#mutator.mutate(parent);
       else this.#given.length = 0;
       this.#try(this.#stepsAfter(parent?.entry));
@@ -225,7 +231,7 @@ class Guide {
     for (const tape of tapes) {
       if (this.search.failing) break;
       this.#give(tape);
-      this.#try(Steps.most, true);
+      this.#try(MOST_STEPS, true);
     }
     [this.#work, this.#longWork, this.#workAtProgress] = [work, longWork, Math.min(this.#workAtProgress, work)];
   }
@@ -235,13 +241,13 @@ class Guide {
     this.#sow(tapes.filter(({ length }) => length <= LARGE_SEED));
     for (let trial = 0; trial < FIRST_TRIALS && !this.#isOver(mostTrials); trial++) {
       this.#given.length = 0;
-      this.#try(Steps.usual, trial % 2 === 0);
+      this.#try(this.#pace.usual, trial % 2 === 0);
     }
     while (!this.#isOver(mostTrials)) this.#round();
     this.#sow(tapes.filter(({ length }) => length > LARGE_SEED));
     while (!this.#isOver(mostTrials)) this.#round();
     this.#map.distinctInputs = Math.max(this.#map.distinctInputs, distinctInputs(this.#rig.engine.storage, this.search));
-    if (this.search.failing) this.#shorten();
+    if (this.search.failing && this.#pace === PACES.thread) this.#shorten();
   }
 }
 

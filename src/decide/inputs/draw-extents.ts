@@ -16,7 +16,7 @@ function among(b: Builder, index: Value, options: readonly (Value | number)[]): 
 
 export function drawExtent(b: Builder, dice: Dice, width: Value): Value {
   const common = among(b, trialBits(b, 11, 3), COMMON);
-  const [various, small] = [among(b, dice.bits(4), VARIOUS), b.add(dice.bits(2), dice.bits(1))];
+  const [various, small] = [among(b, dice.bits(4), VARIOUS), b.add(dice.bits(2), b.and(dice.bits(1), dice.bits(1)))];
   const rounded = b.shl(b.add(dice.bits(3), 1), b.add(dice.bits(1), 4));
   return among(b, trialBits(b, 8, 3), [
     common,

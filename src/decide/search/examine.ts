@@ -93,7 +93,7 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
       const search = new Search(rig, slot, job.judge, job.marks);
       job.marks?.clear(engine.storage);
       const isWorkgroup = job.judge.comparison.runsWorkgroup?.(job.judge.options);
-      if (isWorkgroup) exploreWorkgroups(rig, search, job.judge, job.marks);
+      if (isWorkgroup) exploreWorkgroups(rig, search, job.judge);
       else search.explore(size, calls > (job.marks ? OWN_CALLS.measured : OWN_CALLS.plain));
       job.marks?.record(engine.storage, search);
       if (search.looped) looping.add(job);
@@ -105,8 +105,7 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
   for (const job of small) guarded(job, () => enumerate(rig, job, results[job.index]));
   for (const job of jobs) {
     const tested = results[job.index];
-    const isDone = job.remarks.nothingToObserve ?? job.judge.comparison.runsWorkgroup?.(job.judge.options);
-    const guidance = isDone ? 'none' : guidanceFor(tested, looping.has(job));
+    const guidance = job.remarks.nothingToObserve ? 'none' : guidanceFor(tested, looping.has(job));
     if (guidance === 'now') guarded(job, () => deepen(tested, rig));
     else if (guidance === 'after the solver') results[job.index] = { ...tested, awaitsGuidance: true };
   }

@@ -24,7 +24,7 @@ const FIRST_ROUND = 256;
 /** A fuzzer's program that runs wild would fill tables of the full size, which take some 400 MB of its worker. */
 const RECORDS_WHEN_SCREENING = 1 << 16;
 /** Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. */
-const JUDGING_STEPS = { perInput: 20, least: 20_000 };
+const JUDGING_STEPS = { perInput: 20, least: 20_000, forWorkgroups: 10_000_000 };
 const MOST_UNDECIDED_KEPT = 8;
 /** In entries of the log, by which the search for a shorter failing input also counts its work. */
 const SHORT_INPUT = 100;
@@ -63,7 +63,8 @@ export class Search {
     const { storage } = this.#rig.engine;
     const judge = this.#judge;
     const account = storage.get(choicesMade.source) !== 0n || storage.get(metUnknown) !== 0n ? 1 : 0;
-    const allowance = Math.max(JUDGING_STEPS.least, JUDGING_STEPS.perInput * (judge.options.inputs ?? 4 * this.inputs + 8192));
+    const least = judge.comparison.runsWorkgroup?.(judge.options) ? JUDGING_STEPS.forWorkgroups : JUDGING_STEPS.least;
+    const allowance = Math.max(least, JUDGING_STEPS.perInput * (judge.options.inputs ?? 4 * this.inputs + 8192));
     if (this.#wasted[account] > allowance) return void this.undecided++;
     const witness = loggedWitness(storage, this.#rig.ports);
     const before = judge.work;

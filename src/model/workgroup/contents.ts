@@ -9,13 +9,24 @@ import { Hint } from '../memory/hint.ts';
 import type { Setting } from '../setting.ts';
 import { input, UNIFORM } from '../values/inputs.ts';
 
-const [seed, range, assumedType] = [globalVariable(64), globalVariable(2), globalVariable(32)];
+const [seed, givenRange, assumedType, favourite] = [64, 3, 32, 64].map(globalVariable);
 /** The bits that an integer may have. */
 const allowedBits = globalVariable(64);
 
-/** Sums and products of the first two are exact in any order. */
-const RANGES = ['small positive numbers', 'small numbers', 'ascending integers and small floats', 'numbers with many digits'];
-const Range = { positive: 0, signed: 1, ascending: 2, long: 3 };
+/** With all but the long numbers, sums and products are exact in any order. */
+const RANGES = [
+  'small positive numbers',
+  'small numbers',
+  'ascending integers and small floats',
+  'numbers with many digits',
+  'zeros and ones, and small floats',
+  'mostly one integer, and small floats',
+  'numbers of another kind in each buffer',
+  'numbers of another kind in each buffer',
+];
+const Range = { positive: 0, signed: 1, ascending: 2, long: 3, flags: 4, favourite: 5, mixed: 6 };
+/** Words further apart than this lie in different buffers. */
+const BUFFER_BITS = 34;
 
 const AS_BFLOAT = 16;
 /** Kernels often load floats as integers, and machine code has no types at all. */
@@ -35,9 +46,10 @@ const NO_SPECIAL_FLOATS = 0xbfffbfffbfffbfffn;
 
 export function drawContents(b: Builder, setting: Setting, hasFloats: boolean): void {
   const draw = (name: string, width: number): Value => input(b, setting, `memory ${name}`, width, UNIFORM);
-  const [number, numbers, type] = [draw('seed', 16), draw('range', 2), hasFloats ? draw('type', 3) : constant(3, 0)];
+  const [number, numbers, type] = [draw('seed', 16), draw('range', 3), hasFloats ? draw('type', 3) : constant(3, 0)];
   b.set(seed, b.zext(number, 64));
-  b.set(range, numbers);
+  b.set(givenRange, numbers);
+  b.set(favourite, b.sext(input(b, setting, 'memory favourite', 32, { kind: 'extent' }), 64));
   b.set(allowedBits, hasFloats ? NO_SPECIAL_FLOATS : -1);
   const hints = TYPES.map(({ hint }) => constant(32, hint));
   b.set(
@@ -57,26 +69,26 @@ function scrambled(b: Builder, value: Value): Value {
   return b.xor(mixed, b.lshr(mixed, 32));
 }
 
-const isRange = (b: Builder, wanted: number): Value => b.eq(b.get(range), wanted);
-
 /** From 0.5 to just under 8, with three digits unless the range is the long one. */
-export function modestFloat(b: Builder, format: FloatFormat, random: Value): Value {
+export function modestFloat(b: Builder, format: FloatFormat, random: Value, range = constant(3, Range.signed)): Value {
   const { width, fractionBits } = format;
   const short = b.shl(b.and(b.lshr(random, 2), 3), fractionBits - 2);
-  const fraction = b.select(isRange(b, Range.long), b.and(b.lshr(random, 3), 2 ** fractionBits - 1), short);
+  const fraction = b.select(b.eq(range, Range.long), b.and(b.lshr(random, 3), 2 ** fractionBits - 1), short);
   const exponent = b.shl(b.add(b.and(random, 3), exponentBias(format) - 1), fractionBits);
-  return b.concat(b.andNot(b.bit(random, width - 1), isRange(b, Range.positive)), b.zext(b.or(exponent, fraction), width - 1));
+  return b.concat(b.andNot(b.bit(random, width - 1), b.eq(range, Range.positive)), b.zext(b.or(exponent, fraction), width - 1));
 }
 
 /** `index` counts the integers of that width in memory. */
-function integerFrom(b: Builder, random: Value, index: Value): Value {
+function integerFrom(b: Builder, random: Value, range: Value, index: Value): Value {
   const choices: [number, Value][] = [
     [Range.signed, b.sub(b.and(random, 63), 8)],
     [Range.ascending, b.zext(b.and(index, 0xfff), random.width)],
+    [Range.flags, b.and(random, 1)],
+    [Range.favourite, b.select(b.eq(b.and(random, 3), 0), b.and(b.lshr(random, 2), 1), b.zext(b.get(favourite), random.width))],
     [Range.long, b.and(random, b.zext(b.get(allowedBits), random.width))],
   ];
   return choices.reduce(
-    (otherwise, [wanted, value]) => b.select(isRange(b, wanted), value, otherwise),
+    (otherwise, [wanted, value]) => b.select(b.eq(range, wanted), value, otherwise),
     b.add(b.and(random, 7), 1),
   );
 }
@@ -89,12 +101,15 @@ const FLOATS = [
 ] as const;
 
 const pattern = routine({ name: 'patternedWord', parameters: [64, 64, 32], results: [64] }, (b, key, epoch, hint) => {
-  const random = scrambled(b, b.add(scrambled(b, b.concat(b.zext(epoch, 32), b.zext(b.get(seed), 32))), key));
+  const salt = scrambled(b, b.concat(b.zext(epoch, 32), b.zext(b.get(seed), 32)));
+  const random = scrambled(b, b.add(salt, key));
+  const ofBuffer = (): Value[] => [b.zext(b.urem(scrambled(b, b.sub(salt, b.lshr(key, BUFFER_BITS))), Range.mixed), 3)];
+  const [range] = b.either(b.uge(b.get(givenRange), Range.mixed), ofBuffer, () => [b.get(givenRange)]);
   const type = b.select(b.eq(b.get(assumedType), Hint.none), hint, b.get(assumedType));
   const floats = (format: FloatFormat): Value =>
-    b.join(b.split(random, format.width).map((part) => modestFloat(b, format, part)));
+    b.join(b.split(random, format.width).map((part) => modestFloat(b, format, part, range)));
   INTEGERS.forEach((code, order) => {
-    const integer = (part: Value, index: number): Value => integerFrom(b, part, b.add(b.mul(key, 8 >> order), index));
+    const integer = (part: Value, index: number): Value => integerFrom(b, part, range, b.add(b.mul(key, 8 >> order), index));
     b.when(b.eq(type, code), () => b.return(b.join(b.split(random, 8 << order).map(integer))));
   });
   for (const [code, format] of FLOATS) b.when(b.eq(type, code), () => b.return(floats(format)));
