@@ -75,7 +75,7 @@ export function spendSteps(b: Builder, side: Side, steps: number | Value): void 
   const { policy } = side.setting;
   if (policy.runsAlone) return;
   // Large loop bodies still get some trips.
-  const cost = typeof steps === 'number' ? constant(32, Math.min(steps, 256)) : steps;
+  const cost = typeof steps === 'number' ? constant(32, policy.interleaves ? steps : Math.min(steps, 256)) : steps;
   // The target gets more, so that it is seldom the one to run out.
   const budget = b.shl(b.sub(constant(32, MOST_STEPS), b.get(stepsWithheld)), side.role === 'target' ? 2 : 0);
   undecidedIf(b, b.ugt(b.add(b.increment(stepsTaken[side.role], cost), cost), budget), OUT_OF_STEPS);

@@ -164,8 +164,10 @@ const MASK = '%0:sreg_64 = V_CMP_NE_U32_e64 0, $vgpr0, implicit $exec';
 
 test('code that can count its lanes is run on a whole wave and never proved, unlike code that cannot', async (t) => {
   const count = '%1:sreg_32 = S_BCNT1_I32_B64 %0, implicit-def $scc';
-  const limited = (most) => machine(MASK, count, `%2:sreg_32 = S_MIN_U32 %1, ${most}, implicit-def $scc`, 'S_ENDPGM 0, implicit %2');
-  const selecting = (...first) => machine(MASK, ...first, '%3:vgpr_32 = V_CNDMASK_B32_e64 0, 1, 0, 2, %0, implicit $exec', 'S_ENDPGM 0, implicit %3');
+  const limited = (most) =>
+    machine(MASK, count, `%2:sreg_32 = S_MIN_U32 %1, ${most}, implicit-def $scc`, 'S_ENDPGM 0, implicit %2');
+  const selecting = (...first) =>
+    machine(MASK, ...first, '%3:vgpr_32 = V_CNDMASK_B32_e64 0, 1, 0, 2, %0, implicit $exec', 'S_ENDPGM 0, implicit %3');
   const pairs = [
     [limited(64), limited(5)],
     [limited(64), limited(65)],

@@ -12,6 +12,7 @@ import { cellsRead, GIVEN_LENGTH, loadTape } from '../inputs/taped.ts';
 import type { Seeds } from '../real-runs/seeds.ts';
 import { buildWithProbes, type Rig } from '../search/rig.ts';
 import { Search } from '../search/search.ts';
+import { RECORDS_OF_WORKGROUP } from '../search/workgroups.ts';
 import { Corpus, type Entry } from './corpus.ts';
 import { Mutator, type Parent } from './mutate.ts';
 import { Readings, Sensors } from './sensors.ts';
@@ -77,7 +78,7 @@ class Guide {
     fillPool(engine.storage, constants);
     forgetDistinctInputs(engine.storage);
     engine.storage.clear(cellsRead);
-    engine.useFewRecords();
+    engine.useFewRecords(this.#pace === PACES.workgroup ? RECORDS_OF_WORKGROUP : undefined);
     this.search = new Search(rig, 0, judge);
     this.#overhead = Cost.trial + Cost.call * program.blocks[0].instructions.filter(({ op }) => op === 'call').length;
     this.#readings = new Readings(this.#sensors, engine.storage);

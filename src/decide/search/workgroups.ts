@@ -13,6 +13,8 @@ const STAGES = [
   { steps: 1 << 18, work: 24_000_000, trials: 2000 },
   { steps: 1 << 22, work: 40_000_000, trials: 2100 },
 ];
+/** Words of memory. A trial that touches more would take the interpreter too long to confirm. */
+export const RECORDS_OF_WORKGROUP = 1 << 18;
 const ALWAYS = 2;
 /** Enough to meet each pattern of memory with each order of the waves. */
 const LEAST_DEFINED = 24;
@@ -21,7 +23,7 @@ export function exploreWorkgroups({ engine }: Rig, search: Search, judge: Judge)
   const { storage } = engine;
   const { seed = 0, inputs = Infinity } = judge.options;
   const first = BigInt(seed) << 32n;
-  engine.useFewRecords();
+  engine.useFewRecords(RECORDS_OF_WORKGROUP);
   storage.write(STEP_METER, 0, 0, 0n);
   STAGES.forEach(({ steps, work, trials }, stage) => {
     storage.write(CONTROLS, Control.leastSteps, 0, BigInt(steps));
