@@ -38,7 +38,8 @@ export class Interpreter {
   readonly #inputs: Inputs;
   readonly #hooks: Hooks;
   readonly #globals = new Map<Variable, Cell>();
-  readonly #tables = new Map<Table, Map<bigint, Cell[]>>();
+  readonly #tables = new Map<Table, Map<bigint | number, Cell[]>>();
+  readonly #spareCells = new Map<CoreFunction, Cell[] | undefined>();
   #presets: CoreFunction['presets'];
   #stop: Trap | Open | undefined;
   /** A fault that occurs for some values of this choice has been passed; a later one may still cover the rest. */
@@ -69,10 +70,12 @@ export class Interpreter {
       records = new Map();
       this.#tables.set(table, records);
     }
-    let record = records.get(index);
+    // A number is much quicker to look up.
+    const key = table.capacity === undefined ? index : Number(index);
+    let record = records.get(key);
     if (!record) {
       record = new Array<Cell>(table.fields).fill(this.#presets?.get(table)?.[Number(index)] ?? 0n);
-      records.set(index, record);
+      records.set(key, record);
     }
     return record;
   }
@@ -93,7 +96,15 @@ export class Interpreter {
 
   /** Undefined once the run has stopped. */
   #call(fn: CoreFunction, parameters: readonly Cell[]): readonly Cell[] | undefined {
-    const cells = new Array<Cell>(fn.valueCount);
+    // A coroutine is large, and each call runs little of it. No value is read before it is made, so cells need no clearing.
+    const cells = this.#spareCells.get(fn) ?? new Array<Cell>(fn.valueCount);
+    this.#spareCells.set(fn, undefined);
+    const results = this.#runBlocks(fn, parameters, cells);
+    this.#spareCells.set(fn, cells);
+    return results;
+  }
+
+  #runBlocks(fn: CoreFunction, parameters: readonly Cell[], cells: Cell[]): readonly Cell[] | undefined {
     parameters.forEach((cell, index) => {
       cells[index] = cell;
     });
