@@ -179,6 +179,11 @@ const FROM_THE_MANUALS = [
   ['gfx900', '$vgpr6 = V_MOV_B32_dpp 7, $vgpr8, 273, 15, 15, 0', '$vgpr6', 64, 2],
   ['gfx900', '$vgpr6 = V_MOV_B32_dpp 7, $vgpr8, 322, 10, 15, 0', '$vgpr6', 960, 20],
   ['gfx900', '$vgpr6 = V_MOV_B32_dpp 7, $vgpr8, 320, 15, 14, 1', '$vgpr6', 7, 3],
+  // Lane n sends to lane 16 n + 2, modulo 64. The highest lane that sends to lane 18 is 29, and none sends to lane 3.
+  ['gfx900', '$vgpr6 = DS_PERMUTE_B32 $vgpr8, $vgpr8, 8, 0', '$vgpr6', 1856, 18],
+  ['gfx900', '$vgpr6 = DS_PERMUTE_B32 $vgpr8, $vgpr8, 8, 0', '$vgpr6', 0, 3],
+  ['gfx950', '$vgpr6, $vgpr7 = V_PERMLANE16_SWAP_B32_e32 $vgpr9, $vgpr8', '$vgpr6', 128, 18],
+  ['gfx950', '$vgpr6, $vgpr7 = V_PERMLANE16_SWAP_B32_e32 $vgpr8, $vgpr9', '$vgpr7', 1152, 2],
   ['gfx900', '$vgpr6 = DS_SWIZZLE_B32 $vgpr8, 16415, 0', '$vgpr6', 1024],
   [
     'gfx600',
