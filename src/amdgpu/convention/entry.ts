@@ -9,7 +9,7 @@ import { isSignallingNan } from '../../core/float/bits.ts';
 import { HALF } from '../../core/float/formats.ts';
 import type { Value } from '../../core/language/program.ts';
 import { explains } from '../../model/explain.ts';
-import { input, UNIFORM } from '../../model/values/inputs.ts';
+import { input, rare, UNIFORM } from '../../model/values/inputs.ts';
 import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
@@ -33,6 +33,12 @@ function getsGroupIdZ({ ir, isEntry, module }: Machine): boolean {
   const declines = (name: string): boolean => findAttribute(ir?.attributes.function, `"amdgpu-no-${name}-id-z"`) !== undefined;
   const asksThroughCluster = (module.llvmVersion ?? 0) >= FIRST_WITH_CLUSTERS && !declines('cluster');
   return !isEntry || !declines('workgroup') || asksThroughCluster;
+}
+
+/** A caller sets only the fields that its callee asks for. */
+function bitsBesideIds({ fn }: Machine, register: string): number {
+  const fields = Object.values(fn.info.argumentInfo ?? {}).filter((location) => location?.reg === register);
+  return fields.length === 0 ? 0 : ~fields.reduce((used, location) => used | (location?.mask ?? -1), 0);
 }
 
 export class Entry {
@@ -157,7 +163,14 @@ export class Entry {
       const depth = getsGroupIdZ(machine) ? b.shl(groupId[2], 16) : 0;
       fields.set('$ttmp9', [groupId[0]]).set('$ttmp7', [b.or(groupId[1], depth)]);
     }
-    for (const [name, byLane] of fields) this.setInput(name, byLane);
+    for (const [name, byLane] of fields) {
+      const unused = machine.isEntry ? 0 : bitsBesideIds(machine, name);
+      const junk = unused === 0 ? 0 : b.and(input(b, this.#setting, 'bits beside the ids', 32, rare(2)), unused);
+      this.setInput(
+        name,
+        byLane.map((value) => b.or(value, junk)),
+      );
+    }
   }
 
   enter(wave: Wave): void {

@@ -93,6 +93,8 @@ const pseudo =
       const element = source && wave.read(source, { kind: 'b', width }, lane);
       wave.write(def, lane, element ? withElement(wave, whole, index, element, lane) : elementAt(wave, whole, index, width));
     }
+    // It becomes `S_SET_GPR_IDX_ON`, which keeps the index in M0.
+    if (hasIndex) wave.writePlace(physical('$m0'), wave.scalar, undefined);
   };
 
 /** Outside the index mode, these are plain moves. */

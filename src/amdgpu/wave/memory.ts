@@ -12,7 +12,7 @@ import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import type { FlatPointer } from '../../model/memory/pointers.ts';
 import { ANYWHERE, Kind } from '../../model/memory/provenance.ts';
 import { type Bytes, excusingNewStores } from '../../model/memory/words.ts';
-import { impossibleIf, undefinedIf } from '../../model/outcomes.ts';
+import { approximatedIf, impossibleIf, undefinedIf } from '../../model/outcomes.ts';
 import type { Side } from '../../model/setting.ts';
 import type { Machine } from '../machine.ts';
 import type { MirInstruction, MirOperand } from '../mir.ts';
@@ -211,6 +211,10 @@ export class WaveMemory {
     if (instruction && this.#side.role === 'source') this.#requireInObject(access, instruction, flat, size, inFrame);
     if (writes && this.frame) {
       undefinedIf(b, this.#side, b.and(inFrame, b.ult(b.zext(flat, 32), this.frame.base)), "writes to its caller's stack frame");
+      // The runtime sets aside only as much private memory as the frames say that they need.
+      const isBounded = instruction && this.frame.addresses.size > 0 && !this.#machine.survey.calls;
+      const isAbove = isBounded ? b.and(inFrame, b.ugt(b.add(b.zext(flat, 32), size), this.frame.top)) : FALSE;
+      approximatedIf(b, this.#side, isAbove, 'a store above the stack frame');
     }
     if (instruction && conflicts) b.when(b.not(inFrame), () => conflicts.use(instruction, lane, flat, size, writes));
 

@@ -86,6 +86,20 @@ test('before that, only what the return names, and is not marked dead, is a resu
   t.is(changed('$vgpr0 =', 'dead $vgpr0 ='), 'Value mismatch');
 });
 
+test('an operand that is marked undef is so until the code is finished', (t) => {
+  const move = '$vgpr0 = V_MOV_B32_e32 undef $vgpr0';
+  t.is(outcome(IDENTITY, code([move, 'SI_RETURN implicit $vgpr0'])), 'Value mismatch');
+  t.is(outcome(IDENTITY, code([move, RETURN])), 'tested');
+});
+
+test("a shader's result has its own register too", (t) => {
+  const shader = parseModule('define amdgpu_vs float @f(float %x) {\n ret float %x\n}', 'f.ll');
+  const inRegister = (name) =>
+    code(['$vgpr1 = COPY $vgpr0', '$vgpr0 = V_MOV_B32_e32 0', `${name} = COPY $vgpr1`, `SI_RETURN_TO_EPILOG ${name}`]);
+  t.is(outcome(shader, inRegister('$vgpr0')), 'tested');
+  t.is(outcome(shader, inRegister('$vgpr2')), 'Value mismatch');
+});
+
 test('a function may not end the program', (t) => {
   t.regex(outcome(IDENTITY, code(['S_ENDPGM 0, implicit $vgpr0'])), /must return to its caller/);
 });

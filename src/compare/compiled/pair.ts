@@ -112,7 +112,7 @@ function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remark
     ownsLds: source.hasOwnLds && !lanes.areLaunched,
     reachesCaller: true,
     call: (wave, instruction) => source.calls.inTarget(wave, instruction, specialInputsOf(machine, signature, grid)),
-    staleRegisters: true,
+    staleRegisters: machine.stage === 'lowered',
     excuses: () => false,
     observe: (wave) => resultObserver(wave, entry, sourceRun.context, signature, results),
   });

@@ -23,16 +23,23 @@ import { type Datum, datum, requireRefinement } from '../../model/values/datum.t
 import { explain, explains, type Section } from '../../model/explain.ts';
 import { isLocal } from '../../model/memory/provenance.ts';
 
+/** A shader's results fill the scalar and the vector registers from the first on. Its return says which are in which. */
+function shaderResults(wave: Wave, count: number, instruction: MirInstruction, lane: Lane): Value[] {
+  const returned = observedOperands(instruction).slice(0, count);
+  if (returned.length < count) throw new Unsupported(`${instruction.opcode} with too few operands`);
+  const used = { $sgpr: 0, $vgpr: 0 };
+  return returned.map((operand) => {
+    const { file, width } = wave.place(operand);
+    const register = file === '$sgpr' || file === '$vgpr' ? file + used[file]++ : undefined;
+    return register && width === 32
+      ? returnedIn(wave, instruction, register, lane)
+      : wave.b.zext(wave.readRegister(operand, lane), 32);
+  });
+}
+
 function resultRegisters(wave: Wave, { role, result }: Signature, instruction: MirInstruction, lane: Lane): Value[] {
-  const returned = observedOperands(instruction);
-  if (role === 'shader' && returned.length < result.registers) {
-    throw new Unsupported(`${instruction.opcode} with too few operands`);
-  }
-  return Array.from({ length: result.registers }, (_, index) =>
-    role === 'shader'
-      ? wave.b.zext(wave.readRegister(returned[index], lane), 32)
-      : returnedIn(wave, instruction, `$vgpr${index}`, lane),
-  );
+  if (role === 'shader') return shaderResults(wave, result.registers, instruction, lane);
+  return Array.from({ length: result.registers }, (_, index) => returnedIn(wave, instruction, `$vgpr${index}`, lane));
 }
 
 /** A search samples the source's NaNs and never hits on the hardware's, and clearing each such suspect would take long. */
