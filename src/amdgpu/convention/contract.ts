@@ -12,7 +12,7 @@ import { rowOf } from '../opcodes/index.ts';
 import { physical } from '../registers.ts';
 import { stackPointerOf } from '../wave/frame.ts';
 import type { Lane } from '../wave/lanes.ts';
-import { modeBits } from '../wave/mode.ts';
+import { modeBits, modeState } from '../wave/mode.ts';
 import { hex } from '../wave/trace.ts';
 import type { Wave } from '../wave/wave.ts';
 import type { Entry } from './entry.ts';
@@ -138,7 +138,7 @@ export class Contract {
     if (wave.side.role === 'source') return this.#noteSource(wave, instruction);
     const { b, side, machine } = wave;
     const expected = this.#sourceMode ? b.get(this.#sourceMode) : constant(32, modeBits(machine.mode));
-    requireKept(wave, 'MODE', undefined, [expected, constant(32, modeBits(wave.mode))], TRUE, 'does not restore MODE');
+    requireKept(wave, 'MODE', undefined, [expected, modeState(wave)], TRUE, 'does not restore MODE');
     for (const debt of this.#debts.target) {
       const { register, lane, kind, onEntry, applies } = debt;
       const now = this.#valueNow(wave, instruction, debt);
@@ -159,7 +159,7 @@ export class Contract {
   #noteSource(wave: Wave, instruction: MirInstruction): void {
     const { b, machine } = wave;
     this.#sourceMode ??= b.variable(32);
-    b.set(this.#sourceMode, modeBits(wave.mode));
+    b.set(this.#sourceMode, modeState(wave));
     const debts = this.#debts.source;
     if (debts.length === 0) return;
     const [written, read] = [writtenBy(machine), followLiveness(machine, (unit) => !isVirtual(unit))];

@@ -29,6 +29,9 @@ export interface Observer {
   end(instruction: MirInstruction, how: Ending): void;
 }
 
+/** The float opcodes that are modelled in every rounding mode. */
+const ROUNDS_BY_MODE = /^[SV]_(PK_)?(ADD|SUB|SUBREV|MUL|FMA|FMAC)_F(16|32|64)/;
+
 class FunctionLowering {
   readonly #wave: Wave;
   readonly #observer: Observer;
@@ -89,7 +92,9 @@ class FunctionLowering {
       const semantics = semanticsOf(instruction.opcode);
       if (inPlace.has(instruction)) semantics.atBlockStart!(wave, instruction);
       if (!execBeforeExits && semantics.terminator) execBeforeExits = wave.exec;
-      if (wave.mode.rounding !== 0 && semantics.floatWidths?.length) throw new Unsupported('floats with another rounding mode');
+      if (wave.mode.rounding !== 0 && semantics.floatWidths?.length && !ROUNDS_BY_MODE.test(instruction.opcode)) {
+        throw new Unsupported(`${instruction.opcode} with another rounding mode`);
+      }
       if (wave.lanes.whole && wave.options.trace) noteMachineStep(wave, instruction);
       for (const monitor of wave.options.monitors ?? []) monitor.before?.(wave, instruction);
       if (wave.lanes.whole) lowerInStep(wave, instruction, semantics);

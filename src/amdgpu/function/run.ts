@@ -1,4 +1,5 @@
 // Runs one machine function from a given entry state.
+import { enterMode } from '../wave/mode.ts';
 import { scratchMonitors } from '../convention/scratch.ts';
 import { layOutFrame, usesStack } from '../wave/frame.ts';
 import type { Builder } from '../../core/builder/builder.ts';
@@ -30,6 +31,7 @@ export function runMachine(b: Builder, side: Side, machine: Machine, run: Run): 
   const trace = explains(side.setting) ? new Trace(b, side.role) : undefined;
   const wave = new Wave(b, { side, machine, lanes: entry.lanes, memory, trace, monitors, call, staleRegisters, excuses });
   entry.enter(wave);
+  enterMode(wave);
   for (const monitor of monitors) monitor.enter?.(wave);
   lowerMachineFunction(wave, run.observe(wave));
 }

@@ -31,6 +31,6 @@ export function stageOf(fn: MirFunction, all: readonly MirInstruction[], llvmVer
     ? llvmVersion <= LAST_WITHOUT_RETURN_PSEUDO
     : fn.liveIns.some(({ name }) => name === '$sgpr30_sgpr31');
   const isLate = ({ opcode }: MirInstruction): boolean =>
-    /^S_WAIT(CNT|_LOADCNT_DSCNT)$/.test(opcode) || (!isOld && opcode === 'S_SETPC_B64_return');
+    /^S_WAIT(CNT|_LOADCNT_DSCNT)$/.test(opcode) || (!isOld && opcode.startsWith('S_SETPC_B64'));
   return all.some(isLate) ? 'lowered' : 'allocated';
 }

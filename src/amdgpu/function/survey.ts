@@ -110,7 +110,12 @@ export function surveyFunction(fn: MirFunction, placeOf: (register: string) => R
     if (file === '$exec') return !writesExec;
     if (calls && !isVirtual(file)) return false;
     return (
-      file !== '$scc' && file !== '$vcc' && file !== '$m0' && !file.startsWith('%stack.') && !rewritten.has(`${file} ${dword}`)
+      file !== '$scc' &&
+      file !== '$mode' &&
+      file !== '$vcc' &&
+      file !== '$m0' &&
+      !file.startsWith('%stack.') &&
+      !rewritten.has(`${file} ${dword}`)
     );
   };
   return {

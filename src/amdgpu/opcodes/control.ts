@@ -1,4 +1,5 @@
 // Branches, returns, and the pseudos of structured control flow.
+import { Unsupported } from '../../support/errors.ts';
 import { TRUE } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
@@ -57,6 +58,9 @@ const branch = (branchIf: Semantics['branchIf'], more?: Semantics): Semantics =>
   ...more,
 });
 const RETURN: Semantics = { terminator: 'barrier', ends: 'return' };
+const requireReturn: Lower = (_, { operands: [address] }) => {
+  if (address?.kind !== 'register' || address.name !== '$sgpr30_sgpr31') throw new Unsupported('a jump with S_SETPC_B64');
+};
 const CALL: Semantics = {
   calls: true,
   approximation: 'a call, for which only some callees are tried',
@@ -117,6 +121,7 @@ export const controlOpcodes = (): Record<string, Semantics> => ({
   ADJCALLSTACKDOWN: { clobbersScc: true },
   SI_RETURN: RETURN,
   SI_RETURN_TO_EPILOG: { ...RETURN, returnsOperands: true },
+  S_SETPC_B64: { ...RETURN, lower: requireReturn },
   S_SETPC_B64_return: RETURN,
   S_SETPC_B64_return_gfx: RETURN,
 });

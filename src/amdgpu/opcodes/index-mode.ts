@@ -26,7 +26,11 @@ export const switchIndexOn: Lower = (wave, instruction) => {
   const index = b.and(wave.readScalar(reader.operand(), DWORD), 0xff);
   wave.indexedOperands = reader.number() & 15;
   const block = wave.machine.survey.instructions.find((instructions) => instructions.includes(instruction)) ?? [];
-  if (!block.slice(block.indexOf(instruction)).some(({ opcode }) => opcode === 'S_SET_GPR_IDX_OFF')) {
+  if (
+    !block
+      .slice(block.indexOf(instruction))
+      .some(({ opcode }) => /^(S_SET_GPR_IDX_OFF|S_SETPC_B64_return|SI_RETURN)$/.test(opcode))
+  ) {
     throw new Unsupported('the GPR index mode beyond the end of its block');
   }
   const others = b.and(wave.registers.read(M0, 0), ~0xf0ff);

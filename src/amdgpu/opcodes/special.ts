@@ -5,7 +5,7 @@ import { Unsupported } from '../../support/errors.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
 import { APERTURES } from '../wave/address-spaces.ts';
-import { modeBits, ModeField, modeWidth, setModeField } from '../wave/mode.ts';
+import { ModeField, readMode, setModeField } from '../wave/mode.ts';
 import { resultOf } from './control.ts';
 import { moved } from './generic.ts';
 import { DWORD, type OperandType, QWORD } from './operation.ts';
@@ -29,15 +29,15 @@ function unmodelledField(instruction: MirInstruction): Unsupported {
 const getRegister: Lower = (wave, instruction) => {
   const { id, offset, size } = hardwareField(instruction);
   const bases = ((APERTURES.lds >> 48n) << 16n) | (APERTURES.private >> 48n);
-  const isMode = id === HardwareRegister.mode && offset + size <= modeWidth(wave);
-  if (!isMode && (id !== HardwareRegister.memoryBases || offset + size > 32)) throw unmodelledField(instruction);
-  const whole = constant(32, isMode ? modeBits(wave.mode) : bases);
+  const isMode = id === HardwareRegister.mode;
+  if ((!isMode && id !== HardwareRegister.memoryBases) || offset + size > 32) throw unmodelledField(instruction);
+  const whole = isMode ? readMode(wave) : constant(32, bases);
   wave.writeScalar(resultOf(instruction), wave.b.zext(wave.b.extract(whole, offset, size), 32));
 };
 
 const setRegister: Lower = (wave, instruction) => {
   const { id, offset, size } = hardwareField(instruction);
-  if (id === HardwareRegister.mode && offset + size <= modeWidth(wave)) {
+  if (id === HardwareRegister.mode && offset + size <= 32) {
     return setModeField(wave, offset, wave.b.zext(wave.readScalar(instruction.operands[0], DWORD), size));
   }
   // Private memory is taken to be set up, wherever it lies.

@@ -11,7 +11,7 @@ import type { MirInstruction } from '../../amdgpu/mir.ts';
 import { physical } from '../../amdgpu/registers.ts';
 import { Space } from '../../amdgpu/wave/address-spaces.ts';
 import type { Lane, Lanes as WaveLanes } from '../../amdgpu/wave/lanes.ts';
-import { modeBits } from '../../amdgpu/wave/mode.ts';
+import { modeBits, modeState } from '../../amdgpu/wave/mode.ts';
 import type { Wave } from '../../amdgpu/wave/wave.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
@@ -197,7 +197,7 @@ export class CompiledCalls {
     const site = new CallSite(wave, instruction);
     const callee = this.#callees.calledAs(site.name);
     wave.requireFollowedLanes();
-    undefinedIf(b, side, modeBits(wave.mode) === modeBits(machine.mode) ? FALSE : TRUE, 'makes a call without restoring MODE');
+    undefinedIf(b, side, b.ne(modeState(wave), modeBits(machine.mode)), 'makes a call without restoring MODE');
     if (!callee) return undefinedIf(b, side, b.ne(wave.exec, 0), 'makes a call that the source does not make');
     if (callee.convention !== 'amdgpu_gfx') requireSpecialInputs(wave, site, specials, callee.attributes.function);
 

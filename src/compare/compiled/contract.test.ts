@@ -52,6 +52,23 @@ test(
   FINE,
 );
 
+const WHOLE_MODE = 63489;
+const SATURATE = 'S_SETREG_IMM32_B32 1, 1473';
+test('so must the bits of MODE that are not modelled', returning, [SATURATE], /restore MODE/);
+test(
+  'which a copy of the whole register does',
+  returning,
+  [`$sgpr4 = S_GETREG_B32 ${WHOLE_MODE}`, SATURATE, `S_SETREG_B32 $sgpr4, ${WHOLE_MODE}`],
+  FINE,
+);
+
+test('a sum is rounded as MODE says', (t) => {
+  const sum = parseModule('define float @f(float %x, float %y) {\n %r = fadd float %x, %y\n ret float %r\n}', 'f.ll');
+  const rounded = (mode) => code([`S_ROUND_MODE ${mode}`, '$vgpr0 = V_ADD_F32_e32 $vgpr0, $vgpr1', 'S_ROUND_MODE 0', RETURN]);
+  t.is(outcome(sum, rounded(0b0011)), 'Value mismatch');
+  t.is(outcome(sum, rounded(0b1100)), 'tested');
+});
+
 const SPILL_THROUGH =
   'BUFFER_STORE_DWORD_OFFSET $vgpr0, $sgpr0_sgpr1_sgpr2_sgpr3, $sgpr32, 0, 0, 0 :: (store (s32), addrspace 5)';
 const withBase = (value) => [

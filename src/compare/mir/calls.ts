@@ -11,7 +11,7 @@ import type { MirInstruction } from '../../amdgpu/mir.ts';
 import { physical } from '../../amdgpu/registers.ts';
 import { haveSameLayout, stackPointerOf } from '../../amdgpu/wave/frame.ts';
 import type { Lane } from '../../amdgpu/wave/lanes.ts';
-import { modeBits } from '../../amdgpu/wave/mode.ts';
+import { modeState } from '../../amdgpu/wave/mode.ts';
 import type { Wave } from '../../amdgpu/wave/wave.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
@@ -60,7 +60,7 @@ export class TransformedCalls {
     wave.requireFollowedLanes();
     log.begin(site.address);
     log.pass('exec', wave.exec, undefined, 'makes a call in other lanes than the source does');
-    log.pass('MODE', constant(32, modeBits(wave.mode)), undefined, 'makes a call in another mode than the source does');
+    log.pass('MODE', modeState(wave), undefined, 'makes a call in another mode than the source does');
     // The prologue sets up the stack pointer and the descriptor of the stack, and passes add what must merely be kept.
     const passed = [...site.uses, ...site.unset].filter(
       (register) => keepingOf(machine, undefined, register) === 'clobbered' && !/^\$sgpr3[01]$/.test(register),

@@ -62,8 +62,12 @@ export const given = (alu: FloatUnit, x: Value): Value => (denormalsOf(alu, x).o
 
 type Arithmetic = 'add' | 'subtract' | 'multiply' | 'divide' | 'fma' | 'sqrt';
 
-export function rounded({ b }: FloatUnit, kind: Arithmetic, format: FloatFormat, ...[x, y, z]: Value[]): Value {
-  return b.float(operations.arithmetic(kind, format), x, y, z);
+const ROUNDINGS = ['nearestEven', 'up', 'down', 'towardZero'] as const;
+const roundingOf = ({ rounding }: FloatMode, { width }: FloatFormat): Rounding =>
+  ROUNDINGS[(width === 32 ? rounding : rounding >> 2) & 3];
+
+export function rounded({ b, wave: { mode } }: FloatUnit, kind: Arithmetic, format: FloatFormat, ...[x, y, z]: Value[]): Value {
+  return b.float(operations.arithmetic(kind, format, roundingOf(mode, format)), x, y, z);
 }
 
 export function arithmetic(alu: FloatUnit, kind: Arithmetic, ...sources: Value[]): Value {
