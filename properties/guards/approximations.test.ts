@@ -28,6 +28,8 @@ define ptr @second(ptr %p, ptr %q) { ret ptr %q }
 const UNWINDING = 'void() personality ptr @personality';
 const landing = (clause, end) =>
   `invoke void @other() to label %ok unwind label %pad; ok:; ret void; pad:; %e = landingpad { ptr, i32 } ${clause}; ${end}`;
+const LENDING = 'call void @defined(ptr readonly %p)';
+const neverRun = (body) => `br i1 false, label %never, label %out; never:; ${body}; ret void; out:`;
 const inTwoBlocks = (body) => `br label %next; next:; ${body}`;
 
 /** What is approximated, the signature, the body, and the target's body and signature if they differ. */
@@ -55,6 +57,7 @@ const ROWS = [
   [
     'a stack object that may lie at null',
     'i1(ptr noundef %p) null_pointer_is_valid',
+    '%c = icmp eq ptr %p, null; ret i1 %c',
     '%a = alloca i8; %c = icmp eq ptr %p, null; ret i1 %c',
   ],
   ['a read of write-only memory', 'void(ptr writeonly %p)', 'store i8 0, ptr %p; %v = load i8, ptr %p'],
@@ -82,7 +85,7 @@ const ROWS = [
     'call void @unknown(ptr poison)',
     'call void @unknown(ptr %p)',
   ],
-  ['a promise about a pointer argument', 'void(ptr %p)', 'call void @defined(ptr readonly %p)'],
+  ['a promise about a pointer argument', 'void(ptr %p)', neverRun(LENDING), LENDING],
   [
     'the provenance of a returned argument',
     'void(ptr noundef %p, ptr noundef %q)',
@@ -98,7 +101,7 @@ const ROWS = [
   ['@putchar', 'void()', '%r = call i32 @putchar(i32 1)'],
   ['what sqrt does with errno and the environment', 'void()', '%r = call double @sqrt(double 1.0)'],
   ['a call through another function type', 'void()', 'call void @other(i8 0)'],
-  ['a tail call', 'void(ptr %p)', inTwoBlocks('%a = alloca i8; tail call void @defined(ptr %p)')],
+  ['a tail call', 'void(ptr %p)', '', inTwoBlocks('%a = alloca i8; tail call void @defined(ptr %p)')],
   ['which threads make a convergent call together', 'void()', inTwoBlocks('call void @meet()')],
   ['!callees', 'void(ptr %f)', 'call void %f(), !callees !{ptr @other}', 'call void %f()'],
   [
@@ -122,7 +125,7 @@ const ROWS = [
     '',
     '%a = alloca i8; call void @llvm.assume(i1 true) ["separate_storage"(ptr %p, ptr %a)]',
   ],
-  ['llvm.invariant.start', 'void()', '%i = call ptr @llvm.invariant.start.p0(i64 4, ptr @variable)'],
+  ['llvm.invariant.start', 'void()', '', '%i = call ptr @llvm.invariant.start.p0(i64 4, ptr @variable)'],
   ['llvm.stacksave', 'void()', '%s = call ptr @llvm.stacksave.p0()'],
   ['llvm.objectsize', 'void(ptr %p)', '%s = call i64 @llvm.objectsize.i64.p0(ptr %p, i1 false, i1 false, i1 false)'],
   ['llvm.eh.typeid.for', 'void()', '%t = call i32 @llvm.eh.typeid.for.p0(ptr @variable)'],

@@ -83,18 +83,21 @@ test('modules that were merged and split again have no fault', (t) => {
   );
 });
 
-test('a wrong write of private state is blamed on the writer, although only a later call shows it', async (t) => {
-  const module = (value) =>
+test('a wrong write of private state is blamed on the writer, although only a call after many writes shows it', async (t) => {
+  const module = (most) =>
     verified(`
 @state = internal global i8 0
 define void @set() {
-  store i8 ${value}, ptr @state
+  %old = load i8, ptr @state
+  %more = add i8 %old, 1
+  %new = call i8 @llvm.umin.i8(i8 %more, i8 ${most})
+  store i8 %new, ptr @state
   ret void
 }
 define i8 @get() {
   %value = load i8, ptr @state
   ret i8 %value
 }`);
-  const [result] = await check(module(1), module(2), { prove: false });
+  const [result] = await check(module(20), module(21), { prove: false });
   t.like(result, { function: 'set', verdict: 'incorrect' });
 });
