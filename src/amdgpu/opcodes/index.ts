@@ -10,6 +10,7 @@ import { crossLaneOpcodes } from './cross-lane.ts';
 import { floatRows } from './float.ts';
 import { genericOpcodes, idleSemantics, spillSemantics } from './generic.ts';
 import { indirectSemantics } from './indirect.ts';
+import { INLINE_ASSEMBLY } from './inline-assembly.ts';
 import { fuzzedAccesses, memorySemantics } from './memory.ts';
 import { matrixSemantics } from './matrix.ts';
 import { minifloatSemantics } from './minifloats.ts';
@@ -44,6 +45,7 @@ export function spelledRows(): ReadonlyMap<string, Semantics> {
       ...mixedOpcodes(),
       ...specialOpcodes(),
       ...fuzzedAccesses(),
+      INLINEASM: INLINE_ASSEMBLY,
     }),
   );
   return spelled;

@@ -1,5 +1,6 @@
 // Loads, stores and atomics. An opcode's name gives its addressing mode and what it transfers.
 import { from, fuzzed, plain } from './fuzzed.ts';
+import { loadingToLds, transposing } from './memory/across-lanes.ts';
 import { type Addressing, bufferAddressing, flatAddressing, ldsAddressing, scratchAddressing } from './memory/addressing.ts';
 import { loading, scalarLoading, storing, type Transfer, updating } from './memory/transfers.ts';
 import { parseUpdate } from './memory/updates.ts';
@@ -50,7 +51,8 @@ function vectorAddressing(family: string, mode: string): Addressing {
 
 function vectorAccess(addressing: Addressing, kind: string, name: string): Semantics | undefined {
   if (kind === 'ATOMIC') return updating(addressing, parseUpdate(name));
-  const transfer = transferOf(name);
+  const transfer = transferOf(name.replace(/^LDS_|_LDS$/, ''));
+  if (name.includes('LDS')) return kind === 'LOAD' ? transfer && loadingToLds(addressing, transfer) : undefined;
   return transfer && (kind === 'LOAD' ? loading(addressing, transfer) : storing(addressing, transfer));
 }
 
@@ -67,6 +69,8 @@ function vectorMemory(opcode: string): Semantics | undefined {
 }
 
 function ldsMemory(opcode: string): Semantics | undefined {
+  const transposedBits = /^DS_READ_B64_TR_B(4|8|16)$/.exec(opcode)?.[1];
+  if (transposedBits) return transposing(ldsAddressing(), Number(transposedBits));
   const plain = /^DS_(READ|WRITE)(2(ST64)?)?_(.+)$/.exec(opcode);
   if (plain) {
     const [, kind, two, wide, name] = plain;

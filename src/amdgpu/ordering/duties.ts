@@ -154,7 +154,7 @@ export class MemoryModel {
   /** What an access to shared memory leaves to be done. */
   leftBy(instruction: MirInstruction, kind: AccessKind, inLds: boolean, isVolatile: boolean): number {
     if (inLds) return kind === 'load' ? Duty.ldsReads : Duty.ldsWrites;
-    const { counter } = countsOf(this.#machine.gpu, instruction)[0];
+    const { counter } = countsOf(this.#machine, instruction)[0];
     const kinds = (kind === 'load' ? Duty.globalReads : GLOBAL & ~Duty.globalReads) | (isVolatile ? VOLATILES : 0);
     return (kinds & (ON_COUNTER[counter] ?? 0) & ~LDS) | (kind === 'load' ? 0 : WRITE_BACKS | Duty.hasStored);
   }

@@ -95,6 +95,7 @@ abstract class OrderingMonitor implements Monitor {
   access(transaction: Transaction): void {
     const { b } = this;
     const { instruction, space, address, lane } = transaction;
+    if (rowOf(instruction.opcode).loadsToLds) return;
     const marked = instruction.memory[0]?.space ?? Space.flat;
     if (space === 'private' || marked === Space.private || marked === Space.constant || marked === Space.constant32) return;
     const isIn = (aperture: 'lds' | 'private'): Value =>

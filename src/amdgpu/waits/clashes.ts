@@ -16,15 +16,15 @@ export type Clashes = ReadonlyMap<MirInstruction, readonly Clash[]>;
 const MOST_UNREAD_STORES = 7;
 
 /** What is certain to have finished after the instruction. A callee begins by waiting for every load. */
-export function limitsAfter({ gpu }: Machine, instruction: MirInstruction): Limits | undefined {
+export function limitsAfter(machine: Machine, instruction: MirInstruction): Limits | undefined {
   if (rowOf(instruction.opcode).calls) return IDLE;
-  const needsRoom = countsOf(gpu, instruction).some(({ counter }) => counter === 'data');
-  return needsRoom ? { data: MOST_UNREAD_STORES - 1 } : limitsOf(gpu, instruction);
+  const needsRoom = countsOf(machine, instruction).some(({ counter }) => counter === 'data');
+  return needsRoom ? { data: MOST_UNREAD_STORES - 1 } : limitsOf(machine.gpu, instruction);
 }
 
 /** Whether the instruction must finish after the flight, and on the same counter. */
-export function follows({ gpu }: Machine, instruction: MirInstruction, flight: Flight): boolean {
-  return flight.inOrder && countsOf(gpu, instruction).some(({ counter, inOrder }) => inOrder && counter === flight.counter);
+export function follows(machine: Machine, instruction: MirInstruction, flight: Flight): boolean {
+  return flight.inOrder && countsOf(machine, instruction).some(({ counter, inOrder }) => inOrder && counter === flight.counter);
 }
 
 /** Returns whether that changed anything. */

@@ -1,5 +1,6 @@
 // The counters by which a wave learns that a memory instruction has finished: what adds to each, and what waits for it.
 import type { Gpu } from '../gpus.ts';
+import type { Machine } from '../machine.ts';
 import type { MirInstruction } from '../mir.ts';
 import { rowOf } from '../opcodes/index.ts';
 import { malformed } from '../opcodes/vector-encoding.ts';
@@ -26,28 +27,30 @@ export interface Count {
 export const storeCounter = ({ generation }: Gpu): Counter => (generation < 10 ? 'load' : 'store');
 
 function vectorCounts(gpu: Gpu, { opcode, defs }: MirInstruction, inOrder: boolean): Count[] {
-  const { stores, cache } = rowOf(opcode);
-  const onlyWrites = cache === 'writes back' || (stores === true && defs.length === 0 && !rowOf(opcode).loadsToLds);
+  const { stores, cache, loadsToLds } = rowOf(opcode);
+  const onlyWrites = cache === 'writes back' || (stores === true && defs.length === 0 && !loadsToLds);
   const counts: Count[] = [{ counter: onlyWrites ? storeCounter(gpu) : 'load', inOrder }];
   return gpu.generation === 6 && stores ? [...counts, { counter: 'data', inOrder }] : counts;
 }
 
 /** A flat access goes one of two ways, and up to gfx9 the counter of the other way may overtake anything. */
-function flatCounts(gpu: Gpu, instruction: MirInstruction): Count[] {
+function flatCounts(machine: Machine, instruction: MirInstruction): Count[] {
+  const { gpu } = machine;
   const spaces = instruction.memory.map(({ space = Space.flat }) => space);
   const mayBeLds = spaces.length === 0 || spaces.some((space) => space === Space.flat || space === Space.lds);
-  if (!mayBeLds) return vectorCounts(gpu, instruction, true);
+  // A workgroup that is split has no LDS.
+  if (!mayBeLds || machine.hasFeature('tgsplit')) return vectorCounts(gpu, instruction, true);
   const inOrder = gpu.generation >= 10;
   return [...vectorCounts(gpu, instruction, inOrder), { counter: 'lds', inOrder }];
 }
 
 const NONE: readonly Count[] = [];
 
-export function countsOf(gpu: Gpu, instruction: MirInstruction): readonly Count[] {
+export function countsOf(machine: Machine, instruction: MirInstruction): readonly Count[] {
   const { memoryUnit } = rowOf(instruction.opcode);
   if (!memoryUnit) return NONE;
-  if (memoryUnit === 'vector') return vectorCounts(gpu, instruction, true);
-  if (memoryUnit === 'flat') return flatCounts(gpu, instruction);
+  if (memoryUnit === 'vector') return vectorCounts(machine.gpu, instruction, true);
+  if (memoryUnit === 'flat') return flatCounts(machine, instruction);
   return [{ counter: memoryUnit, inOrder: memoryUnit === 'lds' }];
 }
 

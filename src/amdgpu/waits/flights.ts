@@ -38,7 +38,7 @@ function ownedBy(machine: Machine, { opcode, defs, operands }: MirInstruction, {
 /** A caller that llc compiled counts on stores having finished too, unless they have a counter of their own. */
 export function flightsOf(machine: Machine, instruction: MirInstruction, hasCaller: boolean): Flight[] {
   const isAwaited = hasCaller && rowOf(instruction.opcode).stores === true;
-  return countsOf(machine.gpu, instruction)
+  return countsOf(machine, instruction)
     .map((count) => ({ ...count, instruction, owns: ownedBy(machine, instruction, count) }))
     .filter(({ owns, counter }) => owns.length > 0 || (isAwaited && (counter === 'load' || counter === 'lds')));
 }
@@ -96,10 +96,10 @@ function firstShared({ owns }: Flight, places: readonly RegisterPlace[]): Regist
 }
 
 /** One load may follow another into a register if it must arrive later. gfx12 keeps that order only for LDS. */
-function arrivesAfter({ gpu }: Machine, instruction: MirInstruction, flight: Flight): boolean {
-  const [{ counter, inOrder } = { counter: undefined, inOrder: false }, ...others] = countsOf(gpu, instruction);
+function arrivesAfter(machine: Machine, instruction: MirInstruction, flight: Flight): boolean {
+  const [{ counter, inOrder } = { counter: undefined, inOrder: false }, ...others] = countsOf(machine, instruction);
   if (!inOrder || !flight.instruction || counter !== flight.counter) return false;
-  return others.every((other) => other.counter === 'data') && (gpu.generation < 12 || counter === 'lds');
+  return others.every((other) => other.counter === 'data') && (machine.gpu.generation < 12 || counter === 'lds');
 }
 
 export function clashOf(machine: Machine, instruction: MirInstruction, touched: Touched, flight: Flight): Clash | undefined {

@@ -16,6 +16,7 @@ import { calleeKind } from '../../llvm/lower/calls/callees.ts';
 import type { Host } from '../../llvm/lower/instructions/operation.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
+import { withoutEmptyAssembly } from './empty-assembly.ts';
 
 const OTHER_SPACE = /addrspace\(([2679]|\d\d+)\)/;
 
@@ -31,10 +32,11 @@ export class CompiledSource {
   readonly hasOwnLds: boolean;
   readonly #floatMode: FloatMode;
 
-  constructor(module: LlvmModule, fn: LlvmFunction, machine: Machine, signature: Signature) {
+  constructor(given: LlvmModule, { name }: LlvmFunction, machine: Machine, signature: Signature) {
+    const module = withoutEmptyAssembly(given);
     // llc imposes its own data layout.
     this.module = { ...withoutCalleeBodies(module, machine), triple: 'amdgcn', dataLayout: undefined };
-    this.fn = takingValues(fn);
+    this.fn = takingValues(module.functions.get(name)!);
     this.#floatMode = machine.mode;
     const survey = new Survey(this.module, this.fn);
     this.callees = new Callees(module, survey, machine);

@@ -1,5 +1,6 @@
 // Finds the row of an intrinsic, for the verifier, lowering, the analyses and the generators.
 import { LANE_INTRINSICS } from '../lower/intrinsics/lanes.ts';
+import { LDS_INTRINSICS } from '../lower/intrinsics/lds.ts';
 import { memoByText } from '../../support/memo.ts';
 import type { Instruction } from '../ir.ts';
 import { AMDGPU_INTRINSICS } from '../lower/intrinsics/amdgpu.ts';
@@ -40,6 +41,7 @@ const TABLES: readonly Rows[] = [
   AMDGPU_INTRINSICS,
   LANE_INTRINSICS,
   AMDGPU_FLOAT_INTRINSICS,
+  LDS_INTRINSICS,
   BUFFER_INTRINSICS,
   AMDGPU_PACKETS,
 ];

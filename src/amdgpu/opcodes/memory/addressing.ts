@@ -26,6 +26,8 @@ export interface Piece {
 export interface Addressed {
   readonly space: Access['space'];
   readonly data: readonly MirOperand[];
+  /** The immediate one, or the first of two. */
+  readonly offset: number;
   /** The cache bits. */
   readonly policy: number;
   /** For elements of that size, in the order of the data. The `2` forms of DS have two elements. */
@@ -65,7 +67,7 @@ export function flatAddressing(space: 'flat' | 'global', scalarBase: boolean): A
     const offset = encodedOffset(machine.gpu, space, reader.number());
     const start = (lane: Lane): Value =>
       base ? b.add(wave.readScalar(base, QWORD), b.zext(wave.read(vector, DWORD, lane), 64)) : wave.read(vector, QWORD, lane);
-    return { space, data, policy: policyOf(reader), pieces: (lane, bytes) => whole(b.add(start(lane), offset), bytes) };
+    return { space, data, offset, policy: policyOf(reader), pieces: (lane, bytes) => whole(b.add(start(lane), offset), bytes) };
   };
 }
 
@@ -79,7 +81,7 @@ export function scratchAddressing(terms: number): Addressing {
       const base = sumOf(wave, operands, lane);
       return whole(gpu.generation < 12 ? addUnsigned(wave, instruction, lane, base, offset) : wave.b.add(base, offset), bytes);
     };
-    return { space: 'private', data, policy: policyOf(reader), pieces };
+    return { space: 'private', data, offset, policy: policyOf(reader), pieces };
   };
 }
 
@@ -163,10 +165,11 @@ export function bufferAddressing(mode: string): Addressing {
     const [resource, scalar] = take(reader, 2);
     const operands = { vector, resource, scalar, offset: encodedOffset(gpu, 'buffer', reader.number()) };
     const [policy, space] = [policyOf(reader), bufferSpace(wave.machine, instruction, resource)];
-    if (space === Space.private) return { space: 'private', data, policy, pieces: privatePieces(wave, instruction, operands) };
+    if (space === Space.private)
+      return { space: 'private', data, offset: operands.offset, policy, pieces: privatePieces(wave, instruction, operands) };
     const isPointer = mode === 'ADDR64' || (gpu.generation < 8 && space < Space.fatPointer);
     const pieces = isPointer ? globalPieces(mode === 'ADDR64') : checkedPieces;
-    return { space: 'global', data, policy, pieces: pieces(wave, instruction, operands) };
+    return { space: 'global', data, offset: operands.offset, policy, pieces: pieces(wave, instruction, operands) };
   };
 }
 
@@ -192,6 +195,6 @@ export function ldsAddressing(stride?: number): Addressing {
         const address = generation === 6 ? addUnsigned(wave, instruction, lane, start, offset) : b.add(start, offset);
         return generation < 9 ? belowM0(wave, alignedDown(wave, address, bytes, 16), bytes) : whole(address, bytes);
       });
-    return { space: 'lds', data, policy: 0, pieces };
+    return { space: 'lds', data, offset: offsets[0], policy: 0, pieces };
   };
 }

@@ -29,6 +29,12 @@ function accessTo(wave: Wave, instruction: MirInstruction, { space, policy }: Ad
   return { instruction, space, policy, lane, enabled: wave.b.and(wave.isActive(lane), inRange) };
 }
 
+export function loadPieces(wave: Wave, instruction: MirInstruction, addressed: Addressed, lane: Lane, bytes: number): Value {
+  const load = (piece: Piece): Value =>
+    wave.options.memory.load(accessTo(wave, instruction, addressed, lane, piece), piece.address, piece.bytes);
+  return wave.b.join(addressed.pieces(lane, bytes).map(load));
+}
+
 const HAS_SRAM_ECC = /^gfx9(06|08|0a|4.|50)$/;
 
 /** With SRAM ECC a register can only be written whole. Unless the features say, code must run with it on or off. */
@@ -49,9 +55,7 @@ export function loading(addressing: Addressing, { bytes, signed, half }: Transfe
       const addressed = addressing(wave, instruction, 0);
       const intoHalf = wave.place(def).width === 16;
       for (const lane of lanesFor(wave, addressed)) {
-        const load = (piece: Piece): Value =>
-          wave.options.memory.load(accessTo(wave, instruction, addressed, lane, piece), piece.address, piece.bytes);
-        const loaded = b.join(addressed.pieces(lane, bytes).map(load));
+        const loaded = loadPieces(wave, instruction, addressed, lane, bytes);
         const value = bytes < 4 ? extend(b, signed, loaded, half || intoHalf ? 16 : 32) : loaded;
         if (!half || intoHalf) wave.write(def, lane, value);
         else {

@@ -43,24 +43,20 @@ function locate(operation: Operation, at: number, type: Type): { inside: Value; 
   return { inside, pointer: () => advance(b, base, b.add(b.zext(offset, 64), b.zext(scalarOffset, 64))) };
 }
 
-function readBuffer(operation: Operation, inside: Value, read: () => Lanes): Lanes {
-  const {
-    context,
-    instruction: { type },
-  } = operation;
+function readBuffer(operation: Operation, type: Type, inside: Value, read: () => Lanes): Lanes {
+  const { context } = operation;
   const scalars = scalarTypes(context, type);
   if (scalars.some(({ kind }) => kind === 'pointer')) throw oddCall(operation);
   return eitherLanes(context, type, inside, read, () => scalars.map((scalar) => datum(constant(widthOf(context, scalar), 0))));
 }
 
-const load: Rule = (operation) => {
-  const {
-    context,
-    instruction: { type },
-  } = operation;
+/** The first operands are the resource and the two offsets. */
+export function loadFromBuffer(operation: Operation, type: Type): Lanes {
   const { inside, pointer } = locate(operation, 0, type);
-  return readBuffer(operation, inside, () => loadValue(context, pointer(), type));
-};
+  return readBuffer(operation, type, inside, () => loadValue(operation.context, pointer(), type));
+}
+
+const load: Rule = (operation) => loadFromBuffer(operation, operation.instruction.type);
 
 const store: Rule = (operation) => {
   const {
@@ -89,7 +85,7 @@ const atomic =
       operands: [value],
     } = instruction;
     const { inside, pointer } = locate(operation, 1, type);
-    return readBuffer(operation, inside, () => {
+    return readBuffer(operation, type, inside, () => {
       const place = pointer();
       const old = loadValue(context, place, type);
       const binary = { ...operation, instruction: { ...instruction, operands: [value, value] }, operands: [old, lanes] };

@@ -1,0 +1,23 @@
+// Inline assembly with no text, which programs use to hide a value from the optimiser.
+import { Unsupported } from '../../support/errors.ts';
+import { isDef, type RegisterOperand } from '../mir.ts';
+import { moved } from './generic.ts';
+import type { Lower, Semantics } from './semantics.ts';
+
+/** Each output is tied to an input, and so has its value. */
+const passOn: Lower = (wave, { operands }) => {
+  const [text] = operands;
+  if (text?.kind !== 'other' || !/^&"\s*"$/.test(text.text)) throw new Unsupported('inline assembly');
+  const moves = operands.flatMap((def, index) => {
+    if (def.kind !== 'register' || !isDef(def)) return [];
+    const input = operands.find(
+      (operand): operand is RegisterOperand => operand.kind === 'register' && operand.tiedDef === index,
+    );
+    if (!input) throw new Unsupported('inline assembly with an output that is not tied');
+    const place = wave.place(def);
+    return wave.lanesOf(place).map((lane) => ({ def, lane, value: moved(wave, input, place, lane) }));
+  });
+  for (const { def, lane, value } of moves) wave.write(def, lane, value);
+};
+
+export const INLINE_ASSEMBLY: Semantics = { lower: passOn };
