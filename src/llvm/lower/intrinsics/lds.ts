@@ -48,7 +48,9 @@ const fromBuffer: InWave = (operation, wave) => {
 
 const transposing =
   (bits: number): InWave =>
-  ({ b, context, instruction, operands }, wave) => {
+  (operation, wave) => {
+    const { b, context, instruction, operands } = operation;
+    if (instruction.type.kind !== 'vector' || context.layout.sizeInBits(instruction.type) !== 64) throw oddCall(operation);
     const elements = vectorType(64 / bits, intType(bits));
     const loaded = loadValue(context, pointerOf(context, operands[0][0], instruction.operands[0].type), elements, 8);
     const planes = [loaded.map((own) => own.bits), loaded.map((own) => b.sext(own.poison, bits)), loaded.map((own) => own.undef)];
@@ -64,5 +66,5 @@ export const LDS_INTRINSICS: Rows = {
   'amdgcn.global.load.lds': row('void p1 p3 i32! i32! i32!', 15, fromPointer),
   'amdgcn.load.to.lds': row('void ptr p3 i32! i32! i32!', 21, fromPointer),
   'amdgcn.raw.ptr.buffer.load.lds': row('void p8 p3 i32! i32 i32 i32! i32!', 17, fromBuffer),
-  ...Object.fromEntries([4, 8, 16].map((bits) => [`amdgcn.ds.read.tr${bits}.b64`, row('vector p3', 20, transposing(bits))])),
+  ...Object.fromEntries([4, 8, 16].map((bits) => [`amdgcn.ds.read.tr${bits}.b64`, row('T p3', 20, transposing(bits))])),
 };
