@@ -242,6 +242,13 @@ const overlapsAnother = routine(
   },
 );
 
+/** A heap object has an address of its own even if it has no bytes, so that an integer can say which one is freed. */
+function isFreedAtAddressOf(b: Builder, object: ObjectRecord, other: ObjectRecord): Value {
+  const [address, low] = [object.get('low'), other.get('low')];
+  const liesThere = b.or(b.eq(address, low), b.and(b.ult(low, address), b.ult(address, other.get('high'))));
+  return b.and(object.has(Trait.freedBySource), liesThere);
+}
+
 const requireDisjoint = sideRoutine({ name: 'requireDisjoint' }, (b, side) => {
   forEachPlaced(b, side, (object) =>
     forEachPlaced(b, side, (other) => {
@@ -251,6 +258,7 @@ const requireDisjoint = sideRoutine({ name: 'requireDisjoint' }, (b, side) => {
         const areGlobals = b.and(isKind(b, object.number, Kind.global), isKind(b, other.number, Kind.global));
         const sharesByte = b.and(b.ult(object.get('low'), other.get('high')), b.ult(other.get('low'), object.get('high')));
         impossibleIf(b, b.and(overlap, b.or(b.not(areGlobals), sharesByte)), 'Two objects overlap');
+        impossibleIf(b, b.or(isFreedAtAddressOf(b, object, other), isFreedAtAddressOf(b, other, object)), 'Two objects overlap');
       });
     }),
   );
