@@ -113,8 +113,7 @@ export function computeVector(
   const scalar = instruction.opcode.startsWith('V_S_');
   if (!compares && wave.place(resultOf(instruction)).vector === scalar) throw malformed(instruction);
   const mask = row.readsFlag ? readFlags(wave, operands) : undefined;
-  const vectorLanes = name === 'V_MOV_B32' ? wave.movedLanes : lanes.all;
-  const running = scalar ? [wave.scalar] : vectorLanes;
+  const running = scalar ? [wave.scalar] : wave.movedLanes;
   const inputs = running.map((lane) =>
     operands.sources.map((source, index) => readSource(wave, source, index, row.sources[index], lane)),
   );

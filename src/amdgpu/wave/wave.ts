@@ -43,7 +43,7 @@ export class Wave {
   readonly side: Side;
   readonly machine: Machine;
   readonly lanes: Lanes;
-  /** Lanes at fixed positions that hold spilled scalars. They take part only in moves of whole registers. */
+  /** Lanes at fixed positions that hold spilled scalars. They take part only while exec is a constant. */
   readonly spillLanes: readonly Lane[];
   readonly registers: RegisterFile;
   /** Stands for the wave in scalar instructions. */
@@ -108,7 +108,7 @@ export class Wave {
     return place.vector ? this.lanes.all : [this.scalar];
   }
 
-  /** For a plain move. Spilled scalars move only while exec is set to a constant for that purpose. */
+  /** Spilled scalars move, and their addresses are computed, only while exec is set to a constant for that purpose. */
   get movedLanes(): readonly Lane[] {
     return this.spillLanes.length > 0 && this.exec.bits !== undefined ? this.everyLane : this.lanes.all;
   }
