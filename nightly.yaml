@@ -28,6 +28,12 @@ targets:
     share: 2
     optional: true
 
+  # These also need ld.lld, qemu-user and libgcc. docs/cpu.md names the packages.
+  - { name: llc-x86, mtriple: x86_64-linux-gnu, mcpu: generic, optional: true }
+  - { name: llc-aarch64, mtriple: aarch64-linux-gnu, mcpu: generic, optional: true }
+  - { name: llc-aarch64-gisel, mtriple: aarch64-linux-gnu, mcpu: generic, options: -global-isel, optional: true }
+  - { name: llc-riscv, mtriple: riscv64-linux-gnu, mcpu: generic, optional: true }
+
 known:
   - target: unsound-references
     note: These passes are wrong on purpose, and show that the fuzzer finds faults.

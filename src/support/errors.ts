@@ -18,6 +18,9 @@ export class InputError extends Error {
   }
 }
 
+/** This machine lacks a program or a library that it takes to run code. */
+export class MissingTool extends InputError {}
+
 /** Valid input that is not modelled. The message names the feature, and the verdict is `unsupported`. */
 export class Unsupported extends Error {
   override readonly name = 'Unsupported';

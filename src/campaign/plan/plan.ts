@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import manifest from '../../../package.json' with { type: 'json' };
-import { InputError } from '../../support/errors.ts';
+import { InputError, MissingTool } from '../../support/errors.ts';
 import type { ReferencePass } from '../../passes/reference/index.ts';
 import { optionsOf, type PassSpec } from '../../passes/spec.ts';
 import { findLlvm, findTool, type Llvm } from '../../passes/toolchain/llvm.ts';
@@ -137,7 +137,10 @@ async function planTarget(target: TargetConfig, config: Config, overrides: Overr
     if (!target.optional || isAskedFor || !(error instanceof InputError)) throw error;
     return { name, tools: OWN_TOOLS, skipped: error.problem.replace(/ Install one .*/s, ''), pipelines: [] };
   }
-  const tasks = await tasksOf(target, llvm?.name, overrides.programs ?? config.programs, notes);
+  const tasks = await tasksOf(target, llvm?.name, overrides.programs ?? config.programs, notes).catch((error) =>
+    target.optional && error instanceof MissingTool ? error : Promise.reject(error),
+  );
+  if (tasks instanceof MissingTool) return { name, tools: OWN_TOOLS, skipped: tasks.problem, pipelines: [] };
   const resized = tasks.map((task) => ({ ...task, unitPrograms: config['unit-programs'] ?? task.unitPrograms }));
   return targetOf(name, resized, target.share, llvm);
 }

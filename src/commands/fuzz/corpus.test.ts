@@ -11,7 +11,10 @@ import { readProgram } from '../../passes/input-files.ts';
 const folder = fileURLToPath(new URL('../../../corpus', import.meta.url));
 const cases = readCorpus(folder);
 
-const declarers = await Promise.all(cases.map(({ llvm }) => (llvm ? testWithLlvm({ versions: [Number(llvm)] }) : test.serial)));
+const programsFor = (path) => (relative(folder, path).startsWith('cpu') ? ['qemu-aarch64', 'qemu-riscv64'] : []);
+const declarers = await Promise.all(
+  cases.map(({ path, llvm }) => (llvm ? testWithLlvm({ versions: [Number(llvm)], programs: programsFor(path) }) : test.serial)),
+);
 
 for (const [index, entry] of cases.entries()) {
   declarers[index](`${relative(folder, entry.path)} is ${entry.expected}`, async (t) => {

@@ -1,7 +1,7 @@
 // What a worker does to replay one case of the corpus, or one earlier finding.
 import type { CheckOptions } from '../../compare/comparison.ts';
 import { printProgram } from '../../compare/program.ts';
-import { InputError } from '../../support/errors.ts';
+import { InputError, MissingTool } from '../../support/errors.ts';
 import { serve } from '../../support/processes/pool-worker.ts';
 import { findLlvm } from '../../passes/toolchain/llvm.ts';
 import { checkCase, type CorpusCase, meetsExpectation } from './corpus.ts';
@@ -27,7 +27,8 @@ const INPUTS_FOR_A_FIX = 50_000;
 
 async function replayCase(entry: CorpusCase): Promise<CaseReplay> {
   if (entry.llvm !== undefined && !(await findLlvm(entry.llvm).catch(() => undefined))) return 'skipped';
-  const records = await checkCase(entry);
+  const records = await checkCase(entry).catch((error) => (error instanceof MissingTool ? undefined : Promise.reject(error)));
+  if (!records) return 'skipped';
   if (meetsExpectation(entry, records)) return 'passed';
   return { got: [...new Set(records.map(({ verdict, reason }) => [verdict, reason].filter(Boolean).join(': ')))].join('; ') };
 }

@@ -140,6 +140,11 @@ export class Hearing {
   #measure(): void {
     const { rehearsal } = this;
     if (!rehearsal.marks || rehearsal.measured === this.#agreed.length) return;
+    const { map } = rehearsal.marks;
+    if (rehearsal.measured !== undefined && map.blocks.length === 1 && this.#agreed.length > 0) {
+      map.distinctInputs = Math.min(map.distinctInputs, this.#agreed.length);
+      return;
+    }
     rehearsal.reload();
     const stride = Math.ceil(this.#agreed.length / MOST_REPEATED);
     for (let index = 0; index < this.#agreed.length; index += stride) rehearsal.repeat(this.#agreed[index]);

@@ -1,5 +1,5 @@
 // The pages that trials need. All are mapped before any code runs, since that code may make no system call.
-import { HOMES, isMappable, PAGE } from '../../compare/native/memory-map.ts';
+import { HOMES, isMappable, PAGE, VARIABLES } from '../../compare/native/memory-map.ts';
 import { type Block, Step } from '../../compare/native/script.ts';
 import { Entries, Half, Word } from './entries.ts';
 
@@ -16,13 +16,14 @@ function addPages(script: Entries, step: number, known: ReadonlySet<number>, fre
   const kind = script.half(step, Half.kind);
   if (kind !== Step.poke && kind !== Step.range) return;
   const start = script.number(step, Word.place);
+  if (start < VARIABLES.start) return;
   const size = kind === Step.range ? script.number(step, Word.value) - start : 1;
   if (size > LARGEST_WHOLE) return;
   for (let page = Math.floor(start / PAGE); page * PAGE < start + size; page++)
     if (isMappable(page * PAGE) && !known.has(page)) fresh.add(page);
 }
 
-/** Leaves out the trials that would take too many pages. The others stay in order, and `script` is used up. */
+/** Leaves out the trials that would take too many pages. The others are copied, in order, and `script` is used up. */
 export function withFewPages(script: Entries): { readonly trials: Entries; readonly pages: ReadonlySet<number> } {
   const [pages, fresh] = [new Set<number>(), new Set<number>()];
   let [kept, far] = [0, 0];
@@ -41,7 +42,7 @@ export function withFewPages(script: Entries): { readonly trials: Entries; reado
     script.move(kept, start, end);
     kept += end - start;
   }
-  return { trials: script.part(0, kept), pages };
+  return { trials: Entries.joined([script.part(0, kept)]), pages };
 }
 
 /** A block with a step for each run of neighbouring pages. */

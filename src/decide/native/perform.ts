@@ -8,7 +8,7 @@ export interface Executor {
   /** `host`, or the emulator's name. */
   readonly name: string;
   readonly isEmulator: boolean;
-  /** The script as the harness left it. Undefined if the time ran out while it was being handed back. */
+  /** The script as the harness left it. Undefined if the time ran out while it was being handed back. Throws `Unsupported` if the process dies. */
   run(script: Uint32Array, seconds: number): Promise<Uint32Array | undefined>;
 }
 
@@ -38,37 +38,46 @@ function blocksOf({ function: position, trials, pages, isCareful }: Act): Entrie
   return blocks;
 }
 
+/** How many entries from the start belong to blocks that have ended. */
+function lengthEnded(script: Entries): number {
+  let header = 0;
+  const isOpen = (ending: number): boolean => ending === Ending.outOfTime || ending === Ending.notRun;
+  while (header < script.length && !isOpen(script.half(header, Half.ending))) header = script.after(header);
+  return header;
+}
+
+/** Runs the blocks in one process, which gets at least to the end of the first, or finds that it hangs. */
+async function runFrom(executor: Executor, setup: Entries, blocks: readonly Entries[], leastSeconds: number): Promise<Entries> {
+  const sent = Entries.joined([setup, ...blocks, Entries.withRoomFor(1)]);
+  sent.setHalf(0, Half.function, Number(executor.isEmulator));
+  for (let seconds = leastSeconds; ; seconds *= 2) {
+    sent.setNumber(0, Word.detail, Math.ceil(seconds * 1e6));
+    const answer = await executor.run(sent.halves, seconds);
+    const seen = answer && new Entries(answer).part(setup.length, sent.length - 1);
+    if (seen && seen.half(0, Half.ending) !== Ending.notRun) return seen;
+  }
+}
+
 /** For each act its blocks, with what the harness saw. After a trial that hangs, the rest of its act is not run. */
 export async function perform(executor: Executor, acts: readonly Act[]): Promise<Entries[]> {
   const blocks = acts.map(blocksOf);
   const ends: number[] = [];
   for (const own of blocks) ends.push(own.reduce((end, { length }) => end + length, ends.at(-1) ?? 0));
-  const all = Entries.joined(blocks.flat());
+  const entries = ends.at(-1) ?? 0;
+  if (entries === 0) return acts.map(({ trials }) => trials);
   const setup = blockOfRanges(Block.setup, new Set(acts.flatMap(({ pages }) => [...pages])));
-  setup.setHalf(0, Half.function, Number(executor.isEmulator));
   const size = acts.reduce((sum, act) => sum + act.size, 0);
-  let seconds = SECONDS.least + size * SECONDS.perInstruction + all.length * SECONDS.perEntry;
+  const seconds = SECONDS.least + size * SECONDS.perInstruction + entries * SECONDS.perEntry;
 
-  for (let start = 0; start < all.length;) {
-    setup.setNumber(0, Word.detail, Math.ceil(seconds * 1e6));
-    const sent = Entries.joined([setup, all.part(start), Entries.withRoomFor(1)]);
-    const answer = await executor.run(sent.halves, seconds);
-    if (!answer) {
-      seconds *= 2;
-      continue;
-    }
-    const seen = new Entries(answer).part(setup.length, sent.length - 1);
-    const hasEnded = (header: number): boolean =>
-      seen.half(header, Half.ending) !== Ending.outOfTime && seen.half(header, Half.ending) !== Ending.notRun;
-    let done = 0;
-    while (done < seen.length && hasEnded(done)) done = seen.after(done);
-    if (done === 0 && seen.half(0, Half.ending) === Ending.notRun) {
-      seconds *= 2;
-      continue;
-    }
-    all.put(start, seen.part(0, done || seen.after(0)));
-    const from = start;
-    start = done > 0 ? start + done : ends.find((end) => end > from)!;
+  const all = await runFrom(executor, setup, blocks.flat(), seconds);
+  // Where the time ran out, a new process starts with that block as it was. If it runs out there again, the block hangs.
+  let unrun: Entries | undefined;
+  for (let start = lengthEnded(all); start < entries;) {
+    unrun ??= Entries.joined(blocks.flat());
+    const seen = await runFrom(executor, setup, [unrun.part(start)], seconds);
+    all.put(start, seen);
+    const [from, ended] = [start, lengthEnded(seen)];
+    start = ended > 0 ? start + ended : ends.find((end) => end > from)!;
   }
   return ends.map((end, index) => all.part(ends[index - 1] ?? 0, end));
 }

@@ -158,7 +158,7 @@ export class Rehearsal {
     return this.drawn < (this.judge.options.inputs ?? 0);
   }
 
-  /** The trials of the next few thousand inputs. */
+  /** The trials of the next few thousand inputs. They lie in the engine's memory, until its next run. */
   record(): Entries {
     const [asked, isFirst] = [this.judge.options.inputs, this.drawn === 0];
     const count = asked === undefined ? this.#defaultInputs() : Math.min(asked - this.drawn, DEFAULT.inputs);
@@ -176,7 +176,7 @@ export class Rehearsal {
     }
     this.marks?.record(cachedRig().engine.storage, this);
     this.measured = isFirst ? this.defined : undefined;
-    return new Entries(this.#script.halves.slice());
+    return this.#script;
   }
 
   /** Loads the program once more, for `repeat`. */

@@ -4,6 +4,7 @@ import { Ending, MOST_ENTRIES } from '../../compare/native/script.ts';
 import type { CoreFunction } from '../../core/language/program.ts';
 import { MOST_PROGRAMS } from '../../engines/wasm/engine.ts';
 import { computeInTime } from '../../support/deadline.ts';
+import { Unsupported } from '../../support/errors.ts';
 import { cachedRig } from '../search/rig.ts';
 import { refusal } from '../search/tested.ts';
 import { type Entries, Half } from './entries.ts';
@@ -88,18 +89,39 @@ class Session {
     return scenes;
   }
 
+  /** If the process dies, each half is tried on its own, until the function that killed it is alone. */
+  async #perform(scenes: readonly Scene[]): Promise<(Entries | undefined)[]> {
+    try {
+      return await perform(
+        this.#executor,
+        scenes.map(({ act }) => act),
+      );
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      const middle = scenes.length >> 1;
+      if (middle > 0) return [...(await this.#perform(scenes.slice(0, middle))), ...(await this.#perform(scenes.slice(middle)))];
+      const [{ hearing }] = scenes;
+      this.refusals.set(hearing, refusal(hearing.rehearsal.judge, error).result);
+      return [undefined];
+    }
+  }
+
   async run(): Promise<void> {
     while (this.#waiting.length > 0) {
       const scenes = computeInTime(() => this.#rehearse());
-      const acts = scenes.map(({ act }) => act);
-      for (const [index, first] of (await perform(this.#executor, acts)).entries()) {
-        const { hearing, act } = scenes[index];
+      const scripts = await this.#perform(scenes);
+      for (const [index, { hearing, act }] of scenes.entries()) {
+        const script = scripts[index];
         // A sweep at the end does not tell which trial it was.
-        const [script] = hasStrayed(first) ? await perform(this.#executor, [{ ...act, isCareful: true }]) : [first];
-        computeInTime(() => this.#guarded(hearing, () => hearing.weigh(script, this.#legend, this.#executor.name)));
-        if (hearing.rehearsal.wantsMore && !hearing.hasFailed && !this.refusals.has(hearing)) this.#waiting.push(hearing);
+        if (script && hasStrayed(script)) [scripts[index]] = await this.#perform([{ hearing, act: { ...act, isCareful: true } }]);
       }
+      computeInTime(() => scenes.forEach(({ hearing }, index) => this.#weigh(hearing, scripts[index])));
     }
+  }
+
+  #weigh(hearing: Hearing, script: Entries | undefined): void {
+    if (script) this.#guarded(hearing, () => hearing.weigh(script, this.#legend, this.#executor.name));
+    if (hearing.rehearsal.wantsMore && !hearing.hasFailed && !this.refusals.has(hearing)) this.#waiting.push(hearing);
   }
 }
 

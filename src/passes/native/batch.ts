@@ -15,6 +15,7 @@ import type { BatchFailure } from '../toolchain/batch.ts';
 import { runGrouped, suspectOf } from '../toolchain/llc-batch.ts';
 import { type Adapter, ADAPTERS_DECLARE, callerOf, spellAdapter, stubFor } from './adapters.ts';
 import type { Compiler } from './compiler.ts';
+import { mindingEmulator } from './emulator-faults.ts';
 import { executorsFor } from './execute.ts';
 import { type Features, featuresOf } from './features.ts';
 import { harnessFor } from './harness.ts';
@@ -121,7 +122,7 @@ function memberFor({ names }: Compiled, placed: Placed, ofObject: ReturnType<typ
 }
 
 /** Throws `Unsupported` if something goes wrong that cannot be put down to one function. */
-async function testCompiled(bench: Bench, compiled: Compiled, options: CheckOptions): Promise<Result[]> {
+async function testCompiled(bench: Bench, compiled: Compiled, options: CheckOptions): Promise<readonly Result[]> {
   const { compiler, target, tools } = bench;
   const ofObject = featuresOf(compiler, target, compiled.object);
   const members = compiled.members.map((placed) => memberFor(compiled, placed, ofObject));
@@ -156,7 +157,11 @@ async function testCompiled(bench: Bench, compiled: Compiled, options: CheckOpti
       const found = await testLinked(linked, { missingRoutines, isTrap: target.isTrap }, executors, options);
       for (const [index, { position }] of linked.entries()) results[position] = found[index];
     }
-    return results;
+    return mindingEmulator(
+      { compiler, emulator: tools.emulator, faults: target.emulatorFaults ?? [] },
+      compiled.members,
+      results,
+    );
   });
 }
 

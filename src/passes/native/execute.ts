@@ -38,13 +38,11 @@ function answerOf({ status, code, signal, stderr, bytes }: ProcessResult, size: 
   }
   const obstacle = OBSTACLES[code ?? 0] ?? (code === 126 ? `it cannot be started (${stderr.trim()}). Set TMPDIR` : undefined);
   if (obstacle !== undefined) throw new InputError(`the code cannot be run: ${obstacle}`);
-  throw new HarnessDied(
+  // Code that is wrong can wreck the harness, and qemu has crashes of its own.
+  throw new Unsupported(
     `the harness ended with ${signal ?? `exit code ${code}`}${stderr && `: ${stderr.trim().split('\n')[0]}`}`,
   );
 }
-
-/** Code that is wrong can wreck the harness, and qemu has crashes of its own. */
-export class HarnessDied extends Unsupported {}
 
 const bytesOf = ({ buffer, byteOffset, byteLength }: Uint32Array): Uint8Array => new Uint8Array(buffer, byteOffset, byteLength);
 

@@ -29,6 +29,14 @@ export interface FeatureSet {
   readonly flag?: string;
 }
 
+export interface EmulatorFault {
+  /** Finds the instruction in assembly. */
+  readonly code: RegExp;
+  readonly what: string;
+  /** The first major version of qemu that is known to be right. */
+  readonly fixedIn?: number;
+}
+
 export interface Target {
   /** As the triple of GNU's tools starts, and as qemu is called. */
   readonly name: string;
@@ -61,6 +69,7 @@ export interface Target {
 
   /** Of scalable vectors: the bits for each unit of `vscale`, the usual length, and the longest that qemu has. */
   readonly vectors?: { readonly granule: number; readonly usual: number; readonly longest: number };
+  readonly emulatorFaults?: readonly EmulatorFault[];
   /** Features under which the emulator would run an instruction as another. */
   readonly misread?: RegExp;
   /** Features under which floats are not passed as libgcc expects. */
@@ -192,6 +201,7 @@ const RISCV64: Target = {
   vectors: { granule: 64, usual: 128, longest: 1024 },
   // A function's own processor implies features that the object does not list.
   misread: /rv64e|[+_](?:e\b|z[fdh]inx|zcm[pt]|zce\b)|cpu=(?!generic)\S+/,
+  emulatorFaults: [{ code: /\bctzw\b/, what: 'lets ctzw count past 32 bits', fixedIn: 8 }],
   floatFlags: { mask: 6, libgcc: 4 },
 };
 

@@ -1,7 +1,7 @@
 // Finds the linker, the emulator and libgcc, and names the package of one that is missing.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError } from '../../support/errors.ts';
+import { MissingTool } from '../../support/errors.ts';
 import { findProgram, findTool, type Llvm } from '../toolchain/llvm.ts';
 import type { Target } from './targets.ts';
 
@@ -15,8 +15,8 @@ export interface Tools {
 
 const GCC_FOLDERS = ['/usr/lib/gcc', '/usr/lib/gcc-cross'];
 
-function missing(what: string, { name }: Target, debianPackage: string): InputError {
-  return new InputError(`to run code for ${name}, refute needs ${what}. On Debian or Ubuntu: \`apt install ${debianPackage}\``);
+function missing(what: string, { name }: Target, debianPackage: string): MissingTool {
+  return new MissingTool(`to run code for ${name}, refute needs ${what}. On Debian or Ubuntu: \`apt install ${debianPackage}\``);
 }
 
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
@@ -41,7 +41,7 @@ export function hostHas({ host }: Target, wanted: readonly string[]): boolean {
 }
 
 export function findTools(llvm: Llvm, target: Target): Tools {
-  if (process.platform !== 'linux') throw new InputError(`code for ${target.name} can be run on Linux only`);
+  if (process.platform !== 'linux') throw new MissingTool(`code for ${target.name} can be run on Linux only`);
   // An old linker does not know the relocations of a new llc, and any new one knows those of an old llc.
   const linker = findTool(llvm, 'ld.lld') ?? findProgram('ld.lld');
   if (linker === undefined) throw missing('the linker ld.lld', target, 'lld');

@@ -23,8 +23,16 @@ const LEFT_OUT = /^(?:frem|ldexp|fma|fmuladd|canonicalize|m(?:in|ax)(?:imum)?num
 const WIDEST_IN_LIBGCC = 128;
 /** How a function is compiled, if not as usual. With `optnone` it is as at -O0. */
 const STYLES = [[], [], [], [], [], [], ['optsize'], ['minsize', 'optsize'], ['optnone', 'noinline']];
-/** The share of mixes whose vectors become scalable, where the features allow, and the first release that reads `splat`. */
-const SCALABLE = { chance: 0.35, since: 19, features: /\+(?:sve2?|v)(?:,|$)/ };
+const SCALABLE = {
+  features: /\+(?:sve2?|v)(?:,|$)/,
+  /** The first release that reads `splat`. */
+  since: 19,
+  /** The share of mixes whose vectors become scalable, where the features allow. */
+  chance: 0.25,
+  vectorRate: 0.85,
+  /** For each unit of `vscale`. The model's cost grows with them. */
+  lanes: [2, 2, 4, 4, 8],
+};
 /** The first release that rounds `half` after each operation on x86. */
 const HALF_SINCE = 15;
 
@@ -46,7 +54,7 @@ export function suitsCpu(module: LlvmModule, audience: Audience): boolean {
 /** Undefined unless each lane is on its own, or is only reduced, and is of a type that the registers hold. */
 function withScalableVectors(module: LlvmModule): LlvmModule | undefined {
   const isLegal = (type: Type): boolean =>
-    type.kind !== 'vector' || ([2, 4, 8].includes(type.length) && [1, 8, 16, 32, 64].includes(widthOf(type)));
+    type.kind !== 'vector' || (SCALABLE.lanes.includes(type.length) && [1, 8, 16, 32, 64].includes(widthOf(type)));
   const isLanewise = ({ opcode, type, operands }: Instruction): boolean =>
     !/^(?:shufflevector|bitcast|getelementptr|alloca)$/.test(opcode) &&
     isLegal(type) &&
@@ -89,7 +97,8 @@ export function cpuGenerator(drawMix: () => Mix, audience: Audience, random: Ran
   const named = [findAttribute(features, '"target-features"')?.argument ?? '', ...(audience.options ?? [])];
   const mayScale = (audience.llvmVersion ?? Infinity) >= SCALABLE.since && named.some((text) => SCALABLE.features.test(text));
   const scales = mayScale && random.chance(SCALABLE.chance);
-  const draw = suitableModules(drawMix, (module) => suitsCpu(module, audience), random);
+  const drawScalableMix = (): Mix => ({ ...drawMix(), vectorRate: SCALABLE.vectorRate, lanes: random.pick(SCALABLE.lanes) });
+  const draw = suitableModules(scales ? drawScalableMix : drawMix, (module) => suitsCpu(module, audience), random);
   return (source) => {
     const fixed = draw(source);
     const module = (scales && withScalableVectors(fixed)) || fixed;
