@@ -63,16 +63,24 @@ interface Compiled {
   readonly names: ReadonlyMap<string, string>;
 }
 
+/** Less than the usual time, since a batch that runs out of it is only split. */
+const secondsForMany = (text: string): number => 3 + text.length / 100_000;
+
 /** Adds to `compiled`, and gives the outcome of each function. llc stops at the first that it fails on. */
 function compileAll(compiler: Compiler, functions: readonly Placed[], compiled: Compiled[]): Promise<PassOutcome[]> {
   async function attempt(some: readonly Placed[]): Promise<PassOutcome[] | BatchFailure> {
     const made: Compiled[] = [];
     for (const { module, members, memberOf } of computeInTime(() => mergeModules(some.map((placed) => placed.module)))) {
-      const object = await compiler.compile(computeInTime(() => printModule(module)));
+      const text = computeInTime(() => printModule(module));
+      const object = await compiler.compile(text, some.length > 1 ? secondsForMany(text) : undefined);
       if (!Buffer.isBuffer(object)) {
         const names = definedFunctions(module);
         const name = names[suspectOf(object, names) ?? -1];
-        return { ...object, suspect: name === undefined ? undefined : members[memberOf(name) ?? -1] };
+        const suspect = name === undefined ? undefined : members[memberOf(name) ?? -1];
+        if (object.kind !== 'hung' || suspect === undefined || some.length === 1) return { ...object, suspect };
+        // It may only have been the one whose turn it was.
+        const alone = await compiler.compile(printModule(some[suspect].module));
+        return Buffer.isBuffer(alone) ? object : { ...alone, suspect };
       }
       const names = [...module.functions.keys(), ...module.globals.keys()].map(
         (name) => [name.replace(/^m\d+\$/, ''), name] as const,

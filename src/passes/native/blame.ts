@@ -11,7 +11,7 @@ import { pipelineOf } from './ir-stages.ts';
 
 /** As for AMDGPU, it stands for the selector and for what llc does to the code in any case. */
 const SELECTION = 'instruction-selection';
-const SELECTOR = /Instruction ?Select/;
+const SELECTOR = /Instruction[ -]?Select|-isel$/i;
 
 export const isMiscompile = ({ verdict, knownClass }: Result): boolean => verdict === 'incorrect' && knownClass === undefined;
 

@@ -79,15 +79,16 @@ export class Compiler {
     return runTool(this.llvm, 'llc', [...this.#allOptions, ...more], text, this.spec);
   }
 
-  async #object(text: string, options: readonly string[]): Promise<Buffer | ToolFailure> {
+  async #object(text: string, options: readonly string[], seconds?: number): Promise<Buffer | ToolFailure> {
     const all = [...options, '-filetype=obj', '-o', '-'];
-    const outcome = await runTool(this.llvm, 'llc', all, text, { confined: this.spec.confined, writesBytes: true });
+    const settings = { confined: this.spec.confined, seconds, writesBytes: true, tellsWhereItHung: true };
+    const outcome = await runTool(this.llvm, 'llc', all, text, settings);
     return outcome.kind === 'done' ? outcome.bytes! : outcome;
   }
 
-  /** The code that is to be tested. */
-  compile(text: string): Promise<Buffer | ToolFailure> {
-    return this.#object(text, this.#allOptions);
+  /** The code that is to be tested. Without `seconds`, llc has the usual time. */
+  compile(text: string, seconds?: number): Promise<Buffer | ToolFailure> {
+    return this.#object(text, this.#allOptions, seconds);
   }
 
   /** Code that passes values as the tested code does, but is made in the plainest way. */

@@ -3,7 +3,7 @@ import { InputError } from '../../support/errors.ts';
 import { withTemporaryFolder } from '../../support/processes/leftovers.ts';
 import type { PassOutcome } from '../pass.ts';
 import { type Llvm, toolPath } from './llvm.ts';
-import { type ProcessResult, runProcess } from '../../support/processes/process.ts';
+import { type ProcessOptions, type ProcessResult, runProcess } from '../../support/processes/process.ts';
 import { NEW_SYNTAX_SINCE } from '../../llvm/releases.ts';
 import { spelledForRelease, withKnownTriples } from './spelling.ts';
 
@@ -11,12 +11,11 @@ import { spelledForRelease, withKnownTriples } from './spelling.ts';
 export type ToolFailure = Extract<PassOutcome, { message: string }> & { readonly log?: string };
 export type ToolOutcome = ({ readonly kind: 'done' } & Pick<ProcessResult, 'stdout' | 'stderr' | 'bytes'>) | ToolFailure;
 
-export interface ToolOptions {
+export interface ToolOptions extends Pick<ProcessOptions, 'writesBytes' | 'tellsWhereItHung'> {
   /** By default it grows with the input. */
   readonly seconds?: number;
   /** The options come from a file, so the tool runs in an empty folder that is then removed. */
   readonly confined?: boolean;
-  readonly writesBytes?: boolean;
 }
 
 /** The tool would not take its options, whatever the input. */
@@ -68,10 +67,10 @@ export async function runTool(
   options: ToolOptions = {},
 ): Promise<ToolOutcome> {
   const given = withKnownTriples(llvm.version, { options: [...pointerOptions(llvm, input), ...toolArguments], text: input });
-  const seconds = options.seconds ?? timeLimit(input);
+  const { seconds = timeLimit(input), writesBytes, tellsWhereItHung } = options;
   async function runOn(text: string): Promise<ToolOutcome> {
     const runIn = (folder?: string): Promise<ProcessResult> =>
-      runProcess(toolPath(llvm, tool), given.options, { input: text, seconds, folder, writesBytes: options.writesBytes });
+      runProcess(toolPath(llvm, tool), given.options, { input: text, seconds, folder, writesBytes, tellsWhereItHung });
     return classify(tool, await (options.confined ? withTemporaryFolder(runIn) : runIn()));
   }
 

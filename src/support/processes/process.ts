@@ -7,6 +7,7 @@ import { awaitInTime, LONGEST_DELAY_MS, throwIfCutOff } from '../deadline.ts';
 import { announceChild, HAS_PROCESS_GROUPS, kill, trackChild } from './leftovers.ts';
 
 const MAX_OUTPUT_BYTES = 480 << 20;
+const LAST_WORDS_MS = 2000;
 
 export interface ProcessOptions {
   readonly input?: string | Uint8Array;
@@ -19,6 +20,8 @@ export interface ProcessOptions {
   readonly sharesInput?: boolean;
   /** Standard output is no text, and comes as `bytes` alone. */
   readonly writesBytes?: boolean;
+  /** When its time is up, the child is first sent SIGABRT, at which LLVM says what it was working on. */
+  readonly tellsWhereItHung?: boolean;
   /** The child gets none of this process's environment. */
   readonly isStranger?: boolean;
 }
@@ -72,9 +75,11 @@ function statusOf(code: number | null, signal: NodeJS.Signals | null, timedOut: 
 async function resultOf(child: ChildProcess, id: number, options: ProcessOptions): Promise<ProcessResult> {
   const untrack = trackChild(groupOf(id));
   let timedOut = false;
+  let lastWords: NodeJS.Timeout | undefined;
   const cancelLimit = limitTime(id, options.seconds, () => {
     timedOut = true;
-    kill(groupOf(id));
+    if (options.tellsWhereItHung && child.kill('SIGABRT')) lastWords = setTimeout(() => kill(groupOf(id)), LAST_WORDS_MS);
+    else kill(groupOf(id));
   });
 
   let size = 0;
@@ -92,6 +97,7 @@ async function resultOf(child: ChildProcess, id: number, options: ProcessOptions
 
   const [code, signal] = await once(child, 'close');
   cancelLimit();
+  clearTimeout(lastWords);
   untrack();
   if (size > MAX_OUTPUT_BYTES) throw new InputError(`${child.spawnfile} printed more than ${MAX_OUTPUT_BYTES >> 20} MB`);
   const [bytes, stderr] = [Buffer.concat(output), Buffer.concat(errors).toString()];

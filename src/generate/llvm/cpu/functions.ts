@@ -30,6 +30,7 @@ const SCALABLE = {
   /** The share of mixes whose vectors become scalable, where the features allow. */
   chance: 0.25,
   vectorRate: 0.85,
+  elements: /^(?:i(?:1|8|16|32|64)|float|double)$/,
   /** For each unit of `vscale`. The model's cost grows with them. */
   lanes: [2, 2, 4, 4, 8],
 };
@@ -51,12 +52,12 @@ export function suitsCpu(module: LlvmModule, audience: Audience): boolean {
   return definitionsOf(module).every((fn) => instructionsOf(fn).every((instruction) => suitsInstruction(instruction, audience)));
 }
 
-/** Undefined unless each lane is on its own, or is only reduced, and is of a type that the registers hold. */
+/** Undefined unless each lane is on its own, or is only reduced, and is of a type that the registers hold. Memory is left out, since the size of an object would have to grow. */
 function withScalableVectors(module: LlvmModule): LlvmModule | undefined {
   const isLegal = (type: Type): boolean =>
-    type.kind !== 'vector' || (SCALABLE.lanes.includes(type.length) && [1, 8, 16, 32, 64].includes(widthOf(type)));
+    type.kind !== 'vector' || (SCALABLE.lanes.includes(type.length) && SCALABLE.elements.test(type.element.text));
   const isLanewise = ({ opcode, type, operands }: Instruction): boolean =>
-    !/^(?:shufflevector|bitcast|getelementptr|alloca)$/.test(opcode) &&
+    !/^(?:shufflevector|bitcast|getelementptr|alloca|load|store)$/.test(opcode) &&
     isLegal(type) &&
     operands.every((operand) => isLegal(operand.type));
   const [fn] = definitionsOf(module);
