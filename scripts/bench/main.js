@@ -69,6 +69,19 @@ function corpusRow(name, set, copies) {
   };
 }
 
+function executedRow(triple) {
+  return {
+    name: `check, IR against a run on ${triple}`,
+    unit: 'functions',
+    needs: opt && findCommand(`qemu-${triple}`),
+    run(scale) {
+      const file = saved(moduleOf('integers', 500 * scale, seed));
+      const options = ['--mtriple', triple, '--mcpu', 'generic', '--inputs', '256', '--jobs', '1', '--seed', String(seed)];
+      return { rate: (500 * scale) / refute('check', file, ...options).seconds };
+    },
+  };
+}
+
 function fuzzRow(name, programs, needs, ...options) {
   return {
     name: `fuzz, ${name}`,
@@ -155,6 +168,7 @@ const ROWS = [
       };
     },
   },
+  ...['x86_64', 'aarch64', 'riscv64'].map(executedRow),
   fuzzRow('a reference pass', 4096, true, '--pass', 'xor-bits-safe'),
   fuzzRow('opt', 4096, opt, '--passes', 'instcombine'),
   fuzzRow('llc', 256, opt, '--mcpu', 'gfx942'),

@@ -78,7 +78,8 @@ Exits with 1 for a miscompile, 2 for an error, 3 if something is unsupported or 
     .example('$0 check tests/ --no-prove', 'Every file below a folder')
     .example('$0 check f.ll --llvm 19 --passes instcombine', 'Before and after opt-19')
     .example("$0 check f.ll --passes 'default<O2>' --each-pass", 'Name the first wrong pass')
-    .example('$0 check f.ll --mcpu gfx942 -- -global-isel', 'IR against machine code');
+    .example('$0 check f.ll --mcpu gfx942 -- -global-isel', 'IR against machine code')
+    .example('$0 check f.ll --mtriple x86_64 --mcpu znver4', 'IR against a run of the code');
 
 export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: 'check <paths..>',

@@ -65,6 +65,7 @@ exits with 0 if each is as sound or unsound as recorded.`,
     .example('$0 fuzz --llvm build/ --common-passes --out found/', 'Many passes of your own build')
     .example('$0 fuzz select.ll', 'Mutants of a test, through its RUN lines')
     .example('$0 fuzz --mcpu gfx942', 'IR against machine code')
+    .example('$0 fuzz --mtriple aarch64-linux-gnu', 'IR against a run of the code')
     .example('$0 fuzz --config nightly.yaml --out nightly/', 'A campaign, with a store and reports');
 
 type Given = ArgumentsOf<typeof builder>;

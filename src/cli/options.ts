@@ -38,7 +38,7 @@ const INPUTS = 'Inputs and proofs:';
 
 export const targetOptions = {
   passes: textOption('A pipeline for opt, or passes for llc -run-pass if the input is MIR', PASS),
-  mtriple: textOption('The target triple', PASS),
+  mtriple: textOption('The target triple. Code for x86_64, aarch64 and riscv64 can be run', PASS),
   mcpu: textOption('The GPU or CPU. Without --passes, IR is checked against what llc makes of it', PASS),
 } as const;
 

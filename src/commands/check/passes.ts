@@ -18,7 +18,10 @@ import { piecesOf } from '../../findings/minimize/failures.ts';
 /** Every stage is a whole module, so beyond this many functions each goes through the pipeline alone. */
 const MAX_FUNCTIONS_FOR_STAGES = 16;
 
-type Scope = Pick<PairingRequest, 'eachPass' | 'functions' | 'options'>;
+const NEED_TWO_PROGRAMS = { allTypes: '--all-types', suggest: '--suggest', bidirectional: '--bidirectional' };
+
+type Scope = Pick<PairingRequest, 'eachPass' | 'functions' | 'options'> &
+  Partial<Record<keyof typeof NEED_TWO_PROGRAMS, boolean>>;
 type Failed = Extract<PassOutcome, { message: string }>;
 
 class PassRun {
@@ -128,6 +131,9 @@ class PassRun {
 
 export async function throughPass(path: string, program: Program, spec: PassSpec, scope: Scope = {}): Promise<Prepared[]> {
   const pass = await resolvePass({ ...withTripleOf(program, spec), language: program.language });
+  const idle = Object.entries(NEED_TWO_PROGRAMS).find(([name]) => scope[name as keyof typeof NEED_TWO_PROGRAMS]);
+  // Among the RUN lines of many tests, another may have a use for it.
+  if (pass.backend && idle && !spec.confined) throw new InputError(`${idle[1]} would have no effect on code that is run`);
   return new PassRun(pass, spec, path, program.file).pairings(program, scope);
 }
 

@@ -6,6 +6,7 @@ import type { Trap } from '../../core/language/program.ts';
 import type { Instruction } from '../../llvm/ir.ts';
 import { dataLayoutOf } from '../../llvm/layout.ts';
 import { Judge } from '../confirm/judge.ts';
+import type { CodeMap } from '../coverage/code-map.ts';
 import { shortfallOfSource } from '../coverage/rule.ts';
 import { traceFailure } from '../explain/counterexample.ts';
 import { cachedRig } from '../search/rig.ts';
@@ -40,17 +41,19 @@ export class Hearing {
   /** The processor lacks an instruction of the code. */
   metUnknownInstruction = false;
   readonly #judge: Judge;
-  /** The numbers of the trials on which the code did what the source may do. */
-  readonly #agreed: number[] = [];
+  /** The numbers of the trials of this portion on which the code did what the source may do. */
+  #agreed: number[] = [];
+  #defined = 0;
+  #map: CodeMap | undefined;
   #undecided = 0;
   #obstacle: string | undefined;
   #failure: { readonly witness: ObservedWitness; readonly fault: Trap } | undefined;
 
-  constructor(linked: Linked, options: CheckOptions) {
+  constructor(linked: Linked, options: CheckOptions, isThorough: boolean) {
     this.linked = linked;
     // Registers and memory hold bits, so no input is undef.
     this.#judge = new Judge(linked.comparison, { ...options, undefInputs: false });
-    this.rehearsal = new Rehearsal(this.#judge);
+    this.rehearsal = new Rehearsal(this.#judge, isThorough);
   }
 
   get hasFailed(): boolean {
@@ -127,28 +130,33 @@ export class Hearing {
       if (obstacle === undefined) suspects.push(suspect);
       else [this.#undecided, this.#obstacle] = [this.#undecided + 1, obstacle];
     }
-    if (suspects.length === 0) return;
-    this.rehearsal.reload();
+    if (suspects.length > 0) this.rehearsal.reload();
     this.#hear(
       suspects.filter((suspect) => !hadChoices(suspect)),
       MOST_JUDGED.withoutChoices,
     );
     this.#hear(suspects.filter(hadChoices), MOST_JUDGED.withChoices);
+    this.#measure();
+    this.#defined += this.#agreed.length;
+    this.#agreed = [];
   }
 
-  /** Brings the map of the code up to date. Only trials on which the code ran and was right count. */
+  /** Adds what this portion reached to the map of the code. Only trials on which the code ran and was right count. */
   #measure(): void {
     const { rehearsal } = this;
-    if (!rehearsal.marks || rehearsal.measured === this.#agreed.length) return;
-    const { map } = rehearsal.marks;
-    if (rehearsal.measured !== undefined && map.blocks.length === 1 && this.#agreed.length > 0) {
-      map.distinctInputs = Math.min(map.distinctInputs, this.#agreed.length);
-      return;
+    const defined = this.#agreed.length;
+    if (!rehearsal.marks) return;
+    const isOneBlock = rehearsal.measured !== undefined && rehearsal.marks.map.blocks.length === 1 && defined > 0;
+    if (rehearsal.measured !== defined && !isOneBlock) {
+      rehearsal.reload();
+      const stride = Math.ceil(defined / MOST_REPEATED);
+      for (let index = 0; index < defined; index += stride) rehearsal.repeat(this.#agreed[index]);
+      rehearsal.marks.record(cachedRig().engine.storage, { defined });
     }
-    rehearsal.reload();
-    const stride = Math.ceil(this.#agreed.length / MOST_REPEATED);
-    for (let index = 0; index < this.#agreed.length; index += stride) rehearsal.repeat(this.#agreed[index]);
-    rehearsal.marks.record(cachedRig().engine.storage, { defined: this.#agreed.length });
+    const { map } = rehearsal.marks;
+    for (const block of map.blocks) block.isReached ||= this.#map?.blocks[block.number].isReached ?? false;
+    map.distinctInputs = Math.max(Math.min(map.distinctInputs, defined), this.#map?.distinctInputs ?? 0);
+    this.#map = map;
   }
 
   #whyNothingAgreed(): string {
@@ -162,12 +170,11 @@ export class Hearing {
 
   conclude(executor: string): Result {
     const { rehearsal } = this;
-    this.#measure();
-    const map = rehearsal.marks?.map;
+    const map = this.#map;
     const counts = {
       function: this.linked.comparison.name,
       inputs: rehearsal.drawn,
-      defined: this.#agreed.length,
+      defined: this.#defined,
       undecided: this.#undecided + rehearsal.limited,
       coverage: map?.coverage,
       ranOn: executor,

@@ -24,8 +24,8 @@ export interface Act {
   readonly size: number;
 }
 
-/** A trial that has a process to itself and does not end in this time hangs. Its source ended within a few million steps. */
-const SECONDS = { least: 0.25, perInstruction: 2e-5, perEntry: 2e-7 };
+/** A trial that starts a process and does not end in the sum of these hangs. Its source ended within a few million steps. */
+const SECONDS = { least: 0.25, forHang: 0.75, perInstruction: 2e-5, perEntry: 2e-7 };
 
 function blocksOf({ function: position, trials, pages, isCareful }: Act): Entries[] {
   for (let header = 0; header < trials.length; header = trials.after(header)) trials.setHalf(header, Half.function, position);
@@ -74,7 +74,7 @@ export async function perform(executor: Executor, acts: readonly Act[]): Promise
   let unrun: Entries | undefined;
   for (let start = lengthEnded(all); start < entries;) {
     unrun ??= Entries.joined(blocks.flat());
-    const seen = await runFrom(executor, setup, [unrun.part(start)], seconds);
+    const seen = await runFrom(executor, setup, [unrun.part(start)], seconds + SECONDS.forHang);
     all.put(start, seen);
     const [from, ended] = [start, lengthEnded(seen)];
     start = ended > 0 ? start + ended : ends.find((end) => end > from)!;

@@ -23,8 +23,11 @@ interface Round {
   readonly leastSteps: bigint;
 }
 
-/** Without `--inputs`: at most so many inputs, and about so many core operations. */
-const DEFAULT = { inputs: 4096, leastInputs: 64, operations: 10_000_000 };
+/** Without `--inputs`, a portion has about so many core operations, within these bounds on its inputs. */
+const PORTIONS = [
+  { operations: 10_000_000, least: 64, most: 4096 },
+  { operations: 30_000_000, least: 64, most: 28_672 },
+];
 /** The script is checked for room after so many trials. */
 const SLICE = 32;
 const FULL = SCRIPT.capacity! - SLICE * MOST_STEPS;
@@ -69,8 +72,12 @@ export class Rehearsal {
   readonly #rounds: Round[] = [];
   #profile: Profile | undefined;
   #slot = 0;
+  #portions = 0;
+  readonly #isThorough: boolean;
 
-  constructor(judge: Judge) {
+  /** With `isThorough`, there is time for more inputs than usual. */
+  constructor(judge: Judge, isThorough: boolean) {
+    this.#isThorough = isThorough;
     this.judge = judge;
   }
 
@@ -149,19 +156,22 @@ export class Rehearsal {
     }
   }
 
-  #defaultInputs(): number {
-    const { inputs: most, leastInputs, operations } = DEFAULT;
-    return Math.max(leastInputs, Math.min(most, Math.ceil(operations / this.#profile!.size)));
+  #inputsOfPortion(): number {
+    const { operations, least, most } = PORTIONS[Math.min(this.#portions, PORTIONS.length - 1)];
+    const asked = this.judge.options.inputs;
+    if (asked !== undefined) return Math.min(asked - this.drawn, most);
+    return Math.max(least, Math.min(most, Math.ceil(operations / this.#profile!.size)));
   }
 
   get wantsMore(): boolean {
-    return this.drawn < (this.judge.options.inputs ?? 0);
+    const asked = this.judge.options.inputs;
+    return asked === undefined ? this.#isThorough && this.#portions < PORTIONS.length : this.drawn < asked;
   }
 
-  /** The trials of the next few thousand inputs. They lie in the engine's memory, until its next run. */
+  /** The trials of the next portion of inputs. They lie in the engine's memory, until its next run. */
   record(): Entries {
-    const [asked, isFirst] = [this.judge.options.inputs, this.drawn === 0];
-    const count = asked === undefined ? this.#defaultInputs() : Math.min(asked - this.drawn, DEFAULT.inputs);
+    const [count, definedBefore] = [this.#inputsOfPortion(), this.defined];
+    this.#portions++;
     const [end, quarter] = [this.drawn + count, Math.ceil(count / 4)];
     this.#runRound(quarter, AT_HOME);
     const reaches = reachesIn(this.#script);
@@ -171,11 +181,11 @@ export class Rehearsal {
     }
     this.#runRound(end - this.drawn, SCATTERED);
     for (const [steps, trials] of LONG_RUNS) {
-      const isSmallSearch = asked !== undefined && this.marks === undefined;
+      const isSmallSearch = this.judge.options.inputs !== undefined && this.marks === undefined;
       if (this.defined === 0 && this.lastLimit?.reason === OUT_OF_STEPS && !isSmallSearch) this.#runRound(trials, AT_HOME, steps);
     }
-    this.marks?.record(cachedRig().engine.storage, this);
-    this.measured = isFirst ? this.defined : undefined;
+    this.measured = this.defined - definedBefore;
+    this.marks?.record(cachedRig().engine.storage, { defined: this.measured });
     return this.#script;
   }
 

@@ -12,6 +12,8 @@ import { Hearing, type Legend, type Linked } from './hearing.ts';
 import { withFewPages } from './pages.ts';
 import { type Act, type Executor, perform } from './perform.ts';
 
+/** Up to so many functions get more inputs, after the usual ones. */
+const FEW_FUNCTIONS = 16;
 /** So many core values share a WebAssembly module. */
 const MODULE_SIZE = 12_000;
 /** A process gets about so many entries and pages. */
@@ -125,19 +127,26 @@ class Session {
   }
 }
 
-/** A result for each function. One whose code has an instruction that an executor lacks goes on to the next executor. */
+/**
+ * A result for each function. One whose code has an instruction that an executor lacks goes on to the next executor. Code that is
+ * wrong could have spoilt the process for its neighbours, so a fault that is to be shown must appear in a process of its own.
+ */
 export async function testLinked(
   functions: readonly Linked[],
   legend: Legend,
   [executor, ...others]: readonly Executor[],
   options: CheckOptions,
 ): Promise<Result[]> {
-  const hearings = functions.map((linked) => new Hearing(linked, options));
+  const hearings = functions.map((linked) => new Hearing(linked, options, functions.length <= FEW_FUNCTIONS));
   const session = new Session(hearings, legend, executor);
   await session.run();
   const results = computeInTime(() =>
     hearings.map((hearing) => session.refusals.get(hearing) ?? hearing.conclude(executor.name)),
   );
+  for (const [index, { verdict }] of results.entries()) {
+    if (verdict === 'incorrect' && functions.length > 1 && options.explain !== false)
+      [results[index]] = await testLinked([functions[index]], legend, [executor], options);
+  }
   const stuck = [...hearings.keys()].filter((index) => hearings[index].metUnknownInstruction && !hearings[index].hasFailed);
   if (stuck.length === 0 || others.length === 0) return results;
   const again = stuck.map((index) => functions[index]);

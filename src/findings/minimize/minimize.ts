@@ -19,7 +19,7 @@ export interface MinimizeOptions extends ShrinkOptions {
 
 /** Each attempt at a hang waits for the time limit, so few are made. */
 const ATTEMPTS_AT_A_HANG = 12;
-const CHECKS_PER_START_OF_A_TOOL = 40;
+export const CHECKS_PER_START_OF_A_TOOL = 40;
 
 function judgeFor(subject: Subject, space: ProgramSpace, options: CheckOptions): Judge<Failure> {
   let hangs = 0;

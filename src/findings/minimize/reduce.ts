@@ -7,7 +7,7 @@ import type { PassSpec } from '../../passes/spec.ts';
 import { ToolUsageError } from '../../passes/toolchain/tool.ts';
 import type { Failure, Subject } from '../subjects/soundness.ts';
 import { distinctFindings, type Finding } from '../finding.ts';
-import { minimize } from './minimize.ts';
+import { CHECKS_PER_START_OF_A_TOOL, minimize } from './minimize.ts';
 import { type Fault, reducePipeline } from './pipeline.ts';
 import { isSameFault } from '../causes/signature.ts';
 
@@ -27,6 +27,7 @@ export interface Reduced {
 
 /** Many wrong functions nearly always share a few faults. */
 const MOST_FUNCTIONS = 8;
+const FEW_INPUTS = [256, 2048];
 
 /** While much of the program is left, another reason is likely to be another fault. */
 async function shrinkKeepingReason(
@@ -47,7 +48,7 @@ async function shrinkKeepingReason(
         failure?.reason === start.reason && isSameFault(start, failure) ? failure : undefined,
       );
     },
-    { shouldStop, onSmaller },
+    { shouldStop, onSmaller, leastBatch: subject.pass.backend ? CHECKS_PER_START_OF_A_TOOL : 0 },
   );
   return smaller;
 }
@@ -66,7 +67,20 @@ async function shortenPipeline(fault: Fault, { subjectFor, check, shouldStop }: 
   });
 }
 
-async function reduceOne(fault: Fault, options: ReduceOptions): Promise<Reduced> {
+/** Where code is run, each input of each candidate is dear. So they get the fewest with which the fault shows. */
+async function withFewInputs({ spec, failure }: Fault, options: ReduceOptions): Promise<ReduceOptions> {
+  const subject = await options.subjectFor(spec);
+  if (!subject.pass.backend || options.check.inputs !== undefined) return options;
+  for (const inputs of FEW_INPUTS) {
+    const check = { ...options.check, inputs };
+    const [again] = await subject.examine([failure.before], { ...check, explain: false, prove: false });
+    if (again.failure) return { ...options, check };
+  }
+  return options;
+}
+
+async function reduceOne(fault: Fault, given: ReduceOptions): Promise<Reduced> {
+  const options = (await withFewInputs(fault, given).catch(unlessOutOfTime)) ?? given;
   const { spec, failure } = (await shortenPipeline(fault, options).catch(unlessOutOfTime)) ?? fault;
   const subject = await options.subjectFor(spec);
   const [finding] = await minimize(subject, [await shrinkKeepingReason(subject, failure, options)], options);

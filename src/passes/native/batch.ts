@@ -63,16 +63,13 @@ interface Compiled {
   readonly names: ReadonlyMap<string, string>;
 }
 
-/** Less than the usual time, since a batch that runs out of it is only split. */
-const secondsForMany = (text: string): number => 3 + text.length / 100_000;
-
 /** Adds to `compiled`, and gives the outcome of each function. llc stops at the first that it fails on. */
 function compileAll(compiler: Compiler, functions: readonly Placed[], compiled: Compiled[]): Promise<PassOutcome[]> {
   async function attempt(some: readonly Placed[]): Promise<PassOutcome[] | BatchFailure> {
     const made: Compiled[] = [];
     for (const { module, members, memberOf } of computeInTime(() => mergeModules(some.map((placed) => placed.module)))) {
       const text = computeInTime(() => printModule(module));
-      const object = await compiler.compile(text, some.length > 1 ? secondsForMany(text) : undefined);
+      const object = await compiler.compile(text, some.length > 1);
       if (!Buffer.isBuffer(object)) {
         const names = definedFunctions(module);
         const name = names[suspectOf(object, names) ?? -1];

@@ -8,6 +8,8 @@ import { type Target, targetNamed } from './targets.ts';
 
 /** The harness has opaque pointers. */
 const FIRST_RELEASE = 14;
+/** A hang is met again and again while it is fuzzed and shrunk, so only the first is given the usual time. */
+const BRIEF_SECONDS = { batch: 3, afterHang: 1, perByte: 1e-5 };
 /** With these, llc makes no whole program, or one that keeps to another convention. */
 const UNRUNNABLE = /^(?:(?:start|stop)-(?:before|after)|run-pass|tailcallopt)$/;
 /** They decide how values are passed, so the harness is compiled with them too. */
@@ -34,6 +36,7 @@ export class Compiler {
   readonly target: Target | undefined;
   /** The user's, without those that name the target. */
   readonly options: readonly string[];
+  #hasHung = false;
 
   constructor(llvm: Llvm, spec: PassSpec & { readonly triple: string }) {
     const { target, triple } = targetNamed(spec.triple);
@@ -86,9 +89,12 @@ export class Compiler {
     return outcome.kind === 'done' ? outcome.bytes! : outcome;
   }
 
-  /** The code that is to be tested. Without `seconds`, llc has the usual time. */
-  compile(text: string, seconds?: number): Promise<Buffer | ToolFailure> {
-    return this.#object(text, this.#allOptions, seconds);
+  /** The code that is to be tested. A batch gets less than the usual time, since one that runs out of it is only split. */
+  async compile(text: string, isBatch = false): Promise<Buffer | ToolFailure> {
+    const briefly = (this.#hasHung ? BRIEF_SECONDS.afterHang : BRIEF_SECONDS.batch) + text.length * BRIEF_SECONDS.perByte;
+    const object = await this.#object(text, this.#allOptions, isBatch || this.#hasHung ? briefly : undefined);
+    this.#hasHung ||= !isBatch && !Buffer.isBuffer(object) && object.kind === 'hung';
+    return object;
   }
 
   /** Code that passes values as the tested code does, but is made in the plainest way. */

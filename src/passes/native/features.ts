@@ -67,7 +67,7 @@ export function featureSetsFor(compiler: Compiler): Attribute[][] {
   const { target, spec } = compiler;
   if (!target || spec.gpu !== GENERIC_CPU || compiler.valueOf(/^mattr$/) !== undefined) return [[]];
   return target.featureSets
-    .filter(({ flag }) => flag === undefined || hostHas(target, [flag]))
+    .filter(({ flag, since = 0 }) => compiler.llvm.version >= since && (flag === undefined || hostHas(target, [flag])))
     .map(({ cpu, features, vscale }) => [
       ...(cpu === undefined ? [] : [{ name: '"target-cpu"', argument: cpu }]),
       ...(features === undefined ? [] : [{ name: '"target-features"', argument: features }]),

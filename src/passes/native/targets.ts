@@ -25,6 +25,8 @@ export interface FeatureSet {
   readonly features?: string;
   /** As in `vscale_range`. With it, vectors of a fixed length use the scalable registers. */
   readonly vscale?: number;
+  /** The first release that seldom crashes with it. */
+  readonly since?: number;
   /** What /proc/cpuinfo must list, where qemu lacks the features. */
   readonly flag?: string;
 }
@@ -143,7 +145,7 @@ const AARCH64: Target = {
     { features: '+neon' },
     { features: '+neon,+fullfp16,+dotprod,+i8mm,+lse,+sha3,+bf16' },
     { features: '+neon,+sve' },
-    { features: '+neon,+sve2,+sve2-bitperm,+i8mm', vscale: 2 },
+    { features: '+neon,+sve2,+sve2-bitperm,+i8mm', vscale: 2, since: 16 },
   ],
   emulatedCpus: (bits) => [`max,pauth-impdef=on,sve-default-vector-length=${bits / 8}`],
   assembly: {

@@ -24,8 +24,8 @@ export interface Experiment {
 export async function resultsOf(llvm: Llvm, text: string, experiment: Experiment): Promise<Record<string, Result>> {
   const { triple, toolOptions, tamper = (same) => same, options = { inputs: 256 } } = experiment;
   class Tampering extends Compiler {
-    override compile(printed: string, seconds?: number): ReturnType<Compiler['compile']> {
-      return super.compile(tamper(printed), seconds);
+    override compile(printed: string, isBatch?: boolean): ReturnType<Compiler['compile']> {
+      return super.compile(tamper(printed), isBatch);
     }
   }
   const compiler = new Tampering(llvm, { triple, toolOptions });

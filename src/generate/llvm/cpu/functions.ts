@@ -13,12 +13,13 @@ import type { Random } from '../../../core/random.ts';
 import type { Audience } from '../../space.ts';
 import type { Mix } from '../mix.ts';
 import { operationOf } from '../operations.ts';
-import { retypeModule } from '../retype.ts';
+import { lanesOf, retypeModule } from '../retype.ts';
 import { suitableModules } from '../suitable.ts';
 import { definitionsOf, ifValid, instructionsOf } from '../surgery.ts';
 
 /** On some targets each of these is a call into libm, which the harness lacks. */
 const LEFT_OUT = /^(?:frem|ldexp|fma|fmuladd|canonicalize|m(?:in|ax)(?:imum)?num|vector\.reduce\.fm(?:in|ax))$/;
+const DIVISION = /^[su](?:div|rem)$/;
 /** Beyond this, old releases have no code for division, conversion and checked products. */
 const WIDEST_IN_LIBGCC = 128;
 /** How a function is compiled, if not as usual. With `optnone` it is as at -O0. */
@@ -39,13 +40,25 @@ const HALF_SINCE = 15;
 
 export const isCpuCompiler = ({ featureSets }: Audience): boolean => featureSets !== undefined;
 
+/** Whether it is plain that the instruction is undefined on every input, so that no code could be wrong. */
+function isHopeless(instruction: Instruction): boolean {
+  const { opcode, operands } = instruction;
+  const isNothing = (lane: Operand): boolean =>
+    lane.kind === 'zero' || lane.kind === 'poison' || (lane.kind === 'int' && lane.bits === 0n);
+  if (DIVISION.test(opcode)) return (lanesOf(operands[1]) ?? [operands[1]]).some(isNothing);
+  const isCopyOntoItself = operationOf(instruction) === 'memcpy' && operands[0] === operands[1];
+  return (
+    isCopyOntoItself || (opcode !== 'icmp' && operands.some((operand) => operand.type.kind === 'pointer' && isNothing(operand)))
+  );
+}
+
 function suitsInstruction(instruction: Instruction, { llvmVersion = Infinity }: Audience): boolean {
   const { opcode, type, operands } = instruction;
   const types = [type, ...operands.map((operand) => operand.type)].map(scalarOf);
   const isWide = types.some((scalar) => scalar.kind === 'int' && widthOf(scalar) > WIDEST_IN_LIBGCC);
-  if (isWide && (/^[su](?:div|rem)$/.test(opcode) || types.some(({ kind }) => kind === 'float'))) return false;
+  if (isWide && (DIVISION.test(opcode) || types.some(({ kind }) => kind === 'float'))) return false;
   if (llvmVersion < HALF_SINCE && types.some(({ text }) => text === 'half')) return false;
-  return !LEFT_OUT.test(operationOf(instruction));
+  return !LEFT_OUT.test(operationOf(instruction)) && !isHopeless(instruction);
 }
 
 export function suitsCpu(module: LlvmModule, audience: Audience): boolean {

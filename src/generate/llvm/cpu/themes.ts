@@ -61,6 +61,7 @@ const CPU = {
   floats: [['float'], ['float'], ['double'], ['double'], ['half']],
   /** llc has a fixed cost for each function, so a larger one tries more patterns for little more. */
   sizes: [4, 6, 9, 13],
+  furtherComputations: [0, 1, 2, 3],
   growthRates: [0.35, 0.55, 0.7],
   // Mostly off. Any code is right where the IR gives poison, so these three hide more faults than they show.
   flagRates: [0, 0, 0, 0.3],
@@ -121,6 +122,18 @@ function settings({ random }: Recipe, vectorChance: number): Partial<Mix> {
   };
 }
 
+/** Some computations, joined so that a fault in any of them shows. Checking a small function of scalars is mostly fixed cost. */
+const severalJoined: Mix['centre'] = (sketch, type) => {
+  if (type.kind !== 'int' || type.width === 1) return undefined;
+  const { random, mix } = sketch;
+  let joined = sketch.compute(type);
+  for (let more = random.pick(CPU.furtherComputations); more > 0; more--) {
+    sketch.fuel = random.between(mix.size >> 1, mix.size);
+    joined = sketch.apply(random.pick(['add', 'sub', 'xor']), [joined, sketch.compute(type)]);
+  }
+  return joined;
+};
+
 /** One of the tables, and sometimes another around it. Operands come from memory at times, since instructions fold loads. */
 const around =
   (tables: readonly string[], vectorChance: number = CPU.vectorChance, kinds?: Weighted<Kind>): Theme =>
@@ -130,7 +143,7 @@ const around =
       .idioms(random.pick(tables), Weight.DOMINANT, MostIdioms.MORE)
       .maybe(Extra.VERY_OFTEN, () => recipe.idioms(random.pick(TABLES), Weight.SUPPORTING))
       .maybe(Extra.SELDOM, () => recipe.some([loaded], Weight.MINOR).some(NEARBY_PRODUCTIONS, Weight.EXCLUSIVE, ['pointer']));
-    return { ...settings(recipe, vectorChance), ...(kinds && { kinds }) };
+    return { ...settings(recipe, vectorChance), centre: severalJoined, ...(kinds && { kinds }) };
   };
 
 const withBackground =
