@@ -153,6 +153,18 @@ define i1 @floats(float %x, double %y, i32 %n) {
   }
 });
 
+test("the harness's own rounding agrees with the model, under both conventions for floats", async (t, llvm) => {
+  const names = ['floor', 'ceil', 'trunc', 'round', 'roundeven', 'rint'].flatMap((name) => [
+    [`${name}.f32`, 'float'],
+    [`${name}.f64`, 'double'],
+  ]);
+  const text = names
+    .map(([name, type]) => `define ${type} @${name}(${type} %x) {\n%r = call ${type} @llvm.${name}(${type} %x)\nret ${type} %r }`)
+    .join('\n');
+  for (const triple of ['x86_64', 'riscv64'])
+    for (const [name, { verdict }] of Object.entries(await resultsOf(llvm, text, { triple }))) t.is(verdict, 'tested', name);
+});
+
 test('a routine that the runtime lacks makes a function inconclusive', async (t, llvm) => {
   const text = 'define float @f(float %x, float %y) {\n%r = frem float %x, %y\nret float %r }';
   const { f } = await resultsOf(llvm, text, { triple: 'aarch64' });

@@ -1,5 +1,5 @@
 // Arithmetic for code that passes floats in integer registers, as plain RISC-V does. Debian's libgcc expects them in others.
-import { ownRoutine } from './harness-rounding.ts';
+import { ownRoutine, ROUNDING } from './harness-rounding.ts';
 
 const FLOATS = [
   { mode: 'sf', type: 'float', bits: 'i32' },
@@ -13,12 +13,14 @@ const INTEGERS = [
 /** What each gives for a NaN. Otherwise it is below, at or above zero as the first operand is to the second. */
 const COMPARISONS = { eq: 1, ne: 1, lt: 1, le: 1, gt: -1, ge: -1 };
 
+export const softRoutine = (name: string): string => `refute.soft.${name}`;
+
 const bitsOf = (type: string): string => FLOATS.find((float) => float.type === type)?.bits ?? type;
 
 /** `body` computes `%r` from `%x0` and so on. An integer of 32 bits is returned with its sign, as RISC-V has it. */
 function routine(name: string, result: string, parameters: readonly string[], body: string): [string, string] {
   const received = parameters.map((type, index) => `%x${index} = bitcast ${bitsOf(type)} %p${index} to ${type}`);
-  const head = `${result === 'i32' ? 'signext ' : ''}${bitsOf(result)} @${ownRoutine(name)}`;
+  const head = `${result === 'i32' ? 'signext ' : ''}${bitsOf(result)} @${softRoutine(name)}`;
   const lines = [...received, body, `%bits = bitcast ${result} %r to ${bitsOf(result)}`, `ret ${bitsOf(result)} %bits`];
   return [name, `define ${head}(${parameters.map((type, index) => `${bitsOf(type)} %p${index}`)}) {\n${lines.join('\n')}\n}`];
 }
@@ -44,9 +46,13 @@ function routinesFor({ mode, type }: (typeof FLOATS)[number]): [string, string][
   ];
 }
 
-/** Their definitions, by libgcc's names. */
+/** Their definitions, by the names of libgcc and libm. */
 export const SOFT_FLOAT: ReadonlyMap<string, string> = new Map([
   ...FLOATS.flatMap(routinesFor),
+  ...[...ROUNDING.keys()].map((name) => {
+    const type = name.endsWith('f') ? 'float' : 'double';
+    return routine(name, type, [type], `%r = call ${type} @${ownRoutine(name)}(${type} %x0)`);
+  }),
   routine('__extendsfdf2', 'double', ['float'], '%r = fpext float %x0 to double'),
   routine('__truncdfsf2', 'float', ['double'], '%r = fptrunc double %x0 to float'),
 ]);

@@ -9,7 +9,7 @@ import { flagsOf, setFlags, undefinedSymbols } from './elf.ts';
 import type { Features } from './features.ts';
 import { missingRoutine, MOST_MISSING } from './harness.ts';
 import { ownRoutine, ROUNDING } from './harness-rounding.ts';
-import { SOFT_FLOAT } from './harness-soft-float.ts';
+import { SOFT_FLOAT, softRoutine } from './harness-soft-float.ts';
 import { type Placed, sectionOf } from './symbols.ts';
 import type { Target } from './targets.ts';
 import type { Tools } from './tools.ts';
@@ -44,7 +44,8 @@ function scriptFor(
   );
   const constants = globals.filter(({ isDefined }) => isDefined).sort((a, b) => a.address - b.address);
   const routines = foreign.map((name, number) => {
-    if ((passesFloatsAsLibgcc ? ROUNDING : SOFT_FLOAT).has(name)) return `${name} = ${ownRoutine(name)};`;
+    if (passesFloatsAsLibgcc && ROUNDING.has(name)) return `${name} = ${ownRoutine(name)};`;
+    if (!passesFloatsAsLibgcc && SOFT_FLOAT.has(name)) return `${name} = ${softRoutine(name)};`;
     const assignment = `"${name}" = ${missingRoutine(Math.min(number, MOST_MISSING - 1))}`;
     return ARITHMETIC.test(name) && !mismatchedRoutines?.test(name) ? `PROVIDE(${assignment});` : `${assignment};`;
   });

@@ -37,6 +37,8 @@ const SCALABLE = {
 };
 /** The first release that rounds `half` after each operation on x86. */
 const HALF_SINCE = 15;
+/** The first release in which every back end has code for `minimum` and `maximum`. */
+const MINIMUM_SINCE = 18;
 
 export const isCpuCompiler = ({ featureSets }: Audience): boolean => featureSets !== undefined;
 
@@ -58,6 +60,7 @@ function suitsInstruction(instruction: Instruction, { llvmVersion = Infinity }: 
   const isWide = types.some((scalar) => scalar.kind === 'int' && widthOf(scalar) > WIDEST_IN_LIBGCC);
   if (isWide && (DIVISION.test(opcode) || types.some(({ kind }) => kind === 'float'))) return false;
   if (llvmVersion < HALF_SINCE && types.some(({ text }) => text === 'half')) return false;
+  if (llvmVersion < MINIMUM_SINCE && /m(?:in|ax)imum$/.test(operationOf(instruction))) return false;
   return !LEFT_OUT.test(operationOf(instruction)) && !isHopeless(instruction);
 }
 
