@@ -61,6 +61,16 @@ const ROWS: readonly (readonly [spellings: RegExp, isOn: Availability])[] = [
   [/^V_WMMA_\w+addr$/, from(12)],
   [/^V_\w+_[FB][PF]8_/, either(from(12), fromGfx940)],
   [/^V_FMAC?_LEGACY_F32/, either(from(11), named(/^gfx103.$/))],
+  [/^V_DOT\d_I32_IU|^V_PERMLANE64_/, from(11)],
+  [/^V_DOT2_F32_BF16/, either(from(11), onGfx950)],
+  [/^V_DOT[248]C_I32_|^V_DOT2_[IU]32_|^S_FF0_/, from(6, 10)],
+  [/^V_DOT2C_F32_F16/, from(9, 11)],
+  [/^V_PERMLANEX?16_B32|^S_\w+EXEC_B32|^S_(DENORM|ROUND)_MODE/, from(10)],
+  [/^S_\w+N1_SAVEEXEC|^S_\w+_WREXEC|^V_CVT_PKNORM_.16_F16/, from(9)],
+  [/^V_M(IN|AX)_NUM_F64|^V_PERMLANEX?16_VAR_/, from(12)],
+  [/^V_PERMLANE\d+_SWAP_/, onGfx950],
+  // These came with gfx1250.
+  [/^V_FMA[MA]K_F64|^V_PK_M(IN|AX)3_|^V_CVT_PK_F16_[FB][PF]8/, () => false],
   [/^V_MOVREL/, ({ generation }) => generation !== 9],
   [/^S_SET_GPR_IDX_/, from(8, 9)],
 ];
