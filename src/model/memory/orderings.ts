@@ -20,14 +20,25 @@ export function strengthOf(guarantees: readonly Guarantee[], scope = WIDEST_SCOP
 }
 
 const [LOADS, STORES] = [strengthOf(['load', 'orderedLoad']), strengthOf(['store', 'orderedStore'])];
+const [ORDERED_LOADS, ORDERED_STORES] = [strengthOf(['orderedLoad']), strengthOf(['orderedStore'])];
 const ORDERS = strengthOf(['acquire', 'release', 'total']);
 export const Plain = { load: 1n << 62n, store: 1n << 63n } as const;
 /** Passes turn an update into a load or a store, so the positions of accesses to its place are not compared. */
 export const BY_UPDATE = 1n << 61n;
 const FENCE = 0;
 
+/** Above the guarantees, a bit for each size of an ordered store: 1, 2, 4 and so on up to 128 bytes. */
+const SIZE_SHIFT = BigInt(GUARANTEES.length * (WIDEST_SCOPE + 1));
+const STORE_SIZES = 0xffn << SIZE_SHIFT;
+
+/** What an ordered store adds to its strength. One of the target's also does for the smaller ones of the source. */
+export function storeSizeOf({ role }: Side, bytes: bigint): bigint {
+  return ((role === 'source' ? bytes : 2n * bytes - 1n) << SIZE_SHIFT) & STORE_SIZES;
+}
+
 const perSide = (): Record<Side['role'], Variable> => ({ source: globalVariable(64), target: globalVariable(64) });
 const [acquires, releases] = [perSide(), perSide()];
+const [acquireFences, releaseFences] = [perSide(), perSide()];
 
 /** The source's operations that order others: an address, or `FENCE`, and what the target has yet to match of its strength. */
 const ORDERING: Table = { name: 'ordering operations', fields: 2, capacity: 1 << 16 };
@@ -36,10 +47,10 @@ const cursor = perSide();
 const followsFence = globalVariable(1);
 
 const PLACES = {
-  source: { name: 'places that the source accesses', fields: 8 } as Table,
-  target: { name: 'places that the target accesses', fields: 8 } as Table,
+  source: { name: 'places that the source accesses', fields: 10 } as Table,
+  target: { name: 'places that the target accesses', fields: 10 } as Table,
 };
-/** The last six hold one more than the number of acquires, or where the name says so releases, that came before an access. */
+/** The last eight hold one more than the number of acquires, or of what the name says, that came before an access. */
 const Field = {
   strength: 0,
   atomics: 1,
@@ -49,6 +60,10 @@ const Field = {
   lastStoreByReleases: 5,
   firstLoadByReleases: 6,
   lastLoadByReleases: 7,
+  /** The source's first store, and the target's first ordered one. */
+  storeByReleaseFences: 8,
+  /** The source's last load, and the target's first ordered one. */
+  loadByAcquireFences: 9,
 } as const;
 const ADDRESSES: Table = { name: 'addresses that the source accesses', fields: 1, capacity: 1 << 16 };
 const addressCount = globalVariable(64);
@@ -57,6 +72,8 @@ function order(b: Builder, side: Side, address: Value, strength: Value): void {
   b.increment(acquires[side.role], b.zext(hasAny(b, strength, strengthOf(['acquire'])), 64));
   b.increment(releases[side.role], b.zext(hasAny(b, strength, strengthOf(['release'])), 64));
   const isFence = b.eq(address, FENCE);
+  b.increment(acquireFences[side.role], b.zext(b.and(isFence, hasAny(b, strength, strengthOf(['acquire']))), 64));
+  b.increment(releaseFences[side.role], b.zext(b.and(isFence, hasAny(b, strength, strengthOf(['release']))), 64));
   if (side.role === 'source') {
     const place = b.sub(b.get(cursor.source), b.zext(b.and(isFence, b.get(followsFence)), 64));
     undecidedIf(b, b.eq(place, ORDERING.capacity!), 'there are too many atomic operations');
@@ -102,6 +119,13 @@ const note = sideRoutine({ name: 'noteOrdering', parameters: [64, 64] }, (b, sid
       b.when(isFirst(Field.firstStore), () => stamp(Field.firstStore, acquires));
       stamp(Field.lastStoreByReleases, releases);
     });
+    const isSource = side.role === 'source';
+    const stores = hasAny(b, strength, isSource ? STORES | Plain.store : ORDERED_STORES);
+    b.when(b.and(stores, isFirst(Field.storeByReleaseFences)), () => stamp(Field.storeByReleaseFences, releaseFences));
+    const loads = hasAny(b, strength, isSource ? LOADS | Plain.load : ORDERED_LOADS);
+    b.when(isSource ? loads : b.and(loads, isFirst(Field.loadByAcquireFences)), () =>
+      stamp(Field.loadByAcquireFences, acquireFences),
+    );
   });
   b.when(hasAny(b, strength, ORDERS), () => order(b, side, address, b.and(strength, ORDERS)));
 });
@@ -116,6 +140,8 @@ export function noteFence(b: Builder, side: Side, strength: bigint): void {
 }
 
 const weaker = (detail: string): ReturnType<typeof mismatch> => mismatch(Reason.moreDefined, detail);
+
+const agree = (b: Builder, { source, target }: typeof acquires): Value => b.eq(b.get(source), b.get(target));
 
 function comparePlace(b: Builder, address: Value, comparesPositions: Value, runsStraight: Value, newKinds: Value): void {
   const both = (field: number): Value[] => [PLACES.source, PLACES.target].map((table) => b.read(table, address, field));
@@ -135,6 +161,9 @@ function comparePlace(b: Builder, address: Value, comparesPositions: Value, runs
     );
     b.trapIf(isReplaced, weaker('has a plain access where the source has an atomic one'));
   }
+  const bothStore = b.and(hasAny(b, before, STORE_SIZES), hasAny(b, after, STORE_SIZES));
+  const keepsSize = b.or(hasAny(b, b.and(before, after), STORE_SIZES), hasAny(b, b.or(before, after), BY_UPDATE));
+  b.trapIf(b.andNot(bothStore, keepsSize), weaker('splits an atomic store'));
   const [[firstLoad], [, lastLoad]] = [both(Field.firstLoad), both(Field.lastLoad)];
   const [firstStores, lastStores] = [both(Field.firstStore), both(Field.lastStoreByReleases)];
   const isComparable = b.andNot(comparesPositions, hasAny(b, b.or(before, after), BY_UPDATE));
@@ -146,14 +175,27 @@ function comparePlace(b: Builder, address: Value, comparesPositions: Value, runs
   b.trapIf(isEarlier(lastStores[0], lastStores[1]), weaker('moves a store below a release'));
   const loadsLate = isEarlier(both(Field.lastLoadByReleases)[0], both(Field.firstLoadByReleases)[1]);
   b.trapIf(b.and(loadsLate, runsStraight), weaker('moves a load below a release'));
+  // A fence synchronises through the ordered stores that follow it, or the ordered loads that precede it.
+  const [fencedStores, fencedLoads] = [both(Field.storeByReleaseFences), both(Field.loadByAcquireFences)];
+  const leavesRelease = b.all(
+    agree(b, releaseFences),
+    hasAny(b, before, ORDERED_STORES),
+    isEarlier(fencedStores[1], fencedStores[0]),
+  );
+  b.trapIf(leavesRelease, weaker('moves an atomic store above a release fence'));
+  const leavesAcquire = b.all(
+    agree(b, acquireFences),
+    hasAny(b, before, ORDERED_LOADS),
+    isEarlier(fencedLoads[0], fencedLoads[1]),
+  );
+  b.trapIf(leavesAcquire, weaker('moves an atomic load below an acquire fence'));
 }
 
 const compare = sideRoutine(
   { name: 'compareOrderings', parameters: [1, 1, 64] },
   (b, _, allAccessesAreNoted, runsStraight, newKinds) => {
     b.trapIf(b.ne(b.get(cursor.target), b.get(cursor.source)), weaker('lacks an ordering or a fence that the source has'));
-    const countsAgree = [acquires, releases].map(({ source, target }) => b.eq(b.get(source), b.get(target)));
-    const comparesPositions = b.all(allAccessesAreNoted, ...countsAgree);
+    const comparesPositions = b.all(allAccessesAreNoted, agree(b, acquires), agree(b, releases));
     b.forRange(0, b.get(addressCount), (index) =>
       comparePlace(b, b.read(ADDRESSES, index), comparesPositions, runsStraight, newKinds),
     );

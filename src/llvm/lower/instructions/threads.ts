@@ -10,6 +10,7 @@ import {
   noteFence,
   Plain,
   requireSameOrderings,
+  storeSizeOf,
   strengthOf,
   WIDEST_SCOPE,
 } from '../../../model/memory/orderings.ts';
@@ -89,7 +90,9 @@ export function noteLoadOrStore(operation: Operation, pointer: FlatPointer, kind
   context.host.access?.(operation, { kind, pointer, changes: TRUE, succeeds: TRUE });
   if (instruction.ordering) {
     const guarantees = guaranteesOf(orderingsOf(operation)[0], kind === 'load', kind === 'store');
-    noteAtomic(operation, pointer, constant(64, strengthOf(guarantees, scopeOf(operation))));
+    const bytes = guarantees.includes('orderedStore') ? context.layout.storeSize(instruction.operands[0].type) : 0;
+    const size = bytes === 0 ? 0n : storeSizeOf(side, BigInt(bytes));
+    noteAtomic(operation, pointer, constant(64, strengthOf(guarantees, scopeOf(operation)) | size));
   } else if (comparesOrderings(context))
     b.when(isShared(context, pointer), () => noteAccess(b, side, pointer.address, constant(64, Plain[kind])));
 }
