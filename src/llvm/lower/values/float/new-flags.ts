@@ -1,5 +1,6 @@
 // What a target may do with fast-math flags where the source has none. Passes move these from one operation to
 // another, so a target is otherwise held to the IEEE result. But no pass makes them up, and then one rewrite shows the fault.
+import type { Builder } from '../../../../core/builder/builder.ts';
 import { floatNegate } from '../../../../core/float/bits.ts';
 import { fromInteger } from '../../../../core/float/operations.ts';
 import { constant } from '../../../../core/language/constant.ts';
@@ -35,20 +36,34 @@ function behind({ instruction, operands }: Operation, index: number, opcode: Opc
     : undefined;
 }
 
+const isSum = (opcode: Opcode): boolean => opcode === 'fadd' || opcode === 'fsub';
+
+/** An operand of a sum or a difference, as a term to add. */
+function asTerm(b: Builder, opcode: Opcode, position: number, lanes: Lanes): Lanes {
+  return opcode === 'fsub' && position === 1 ? lanes.map((lane) => ({ ...lane, bits: floatNegate(b, lane.bits) })) : lanes;
+}
+
 function fused(operation: Operation, index: number): Lanes | undefined {
   const { b, instruction, operands } = operation;
-  const factors = /^f(add|sub)$/.test(instruction.opcode) && behind(operation, index, 'fmul', Flag.contract);
+  const { opcode } = instruction;
+  const factors = isSum(opcode) && behind(operation, index, 'fmul', Flag.contract);
   if (!factors) return undefined;
-  const signed = (lanes: Lanes, position: number): Lanes =>
-    instruction.opcode === 'fsub' && position === 1 ? lanes.map((lane) => ({ ...lane, bits: floatNegate(b, lane.bits) })) : lanes;
-  return computed(operation, FLOAT_FUNCTIONS.fma, signed(factors[0], index), factors[1], signed(operands[1 - index], 1 - index));
+  const addend = asTerm(b, opcode, 1 - index, operands[1 - index]);
+  return computed(operation, FLOAT_FUNCTIONS.fma, asTerm(b, opcode, index, factors[0]), factors[1], addend);
 }
 
 function regrouped(operation: Operation, index: number): Lanes | undefined {
-  const { opcode } = operation.instruction;
-  if (opcode !== 'fadd' && opcode !== 'fmul') return undefined;
-  const [inner, fn] = [behind(operation, index, opcode, Flag.reassoc), FLOAT_FUNCTIONS[opcode]];
-  return inner && computed(operation, fn, inner[0], computed(operation, fn, inner[1], operation.operands[1 - index]));
+  const { b, instruction, operands } = operation;
+  const { opcode } = instruction;
+  if (!isSum(opcode) && opcode !== 'fmul') return undefined;
+  const fn = isSum(opcode) ? FLOAT_FUNCTIONS.fadd : FLOAT_FUNCTIONS.fmul;
+  for (const innerOpcode of isSum(opcode) ? (['fadd', 'fsub'] as const) : [opcode]) {
+    const inner = behind(operation, index, innerOpcode, Flag.reassoc);
+    if (!inner) continue;
+    const [first, second] = inner.map((lanes, position) => asTerm(b, opcode, index, asTerm(b, innerOpcode, position, lanes)));
+    return computed(operation, fn, first, computed(operation, fn, second, asTerm(b, opcode, 1 - index, operands[1 - index])));
+  }
+  return undefined;
 }
 
 const BY_RECIPROCAL: FloatFunction = {
