@@ -1,4 +1,4 @@
-// Volatile accesses keep their number. Those to shared memory also keep their order, places and values.
+// Volatile accesses keep their number. Those to shared memory also keep their order, places, types and values.
 import { type Builder, globalVariable } from '../../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
@@ -10,7 +10,7 @@ import { isLocal, Tag } from '../../../model/memory/provenance.ts';
 import { approximatedIf, arguablyUndefinedIf, mismatch, Reason, undecidedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
 import { datum } from '../../../model/values/datum.ts';
-import type { Type } from '../../types.ts';
+import { scalarOf, type Type } from '../../types.ts';
 import type { Context, Lanes, Operation } from './operation.ts';
 
 const EVENTS = { load: 1, store: 2 };
@@ -52,7 +52,9 @@ export function recordVolatile(
     arguablyUndefinedIf(b, side, mayBeDropped(b, side), 'makes a volatile access in a call without such effects');
     // The inliner spares such a callee its `byval` copy, so an access to a local becomes one to shared memory.
     if (side.role === 'target') undecidedIf(b, b.get(countIsOpen), 'a volatile access has no clear counterpart');
-    const shape = context.layout.storeSize(type, context.vscale) * 2 ** 16 + stored.length;
+    // An atomic access to a float becomes one to an integer as it is expanded for a processor.
+    const staysFloat = scalarOf(type).kind === 'float' && source.atomics + target.atomics === 0;
+    const shape = 2 * (context.layout.storeSize(type, context.vscale) * 2 ** 16 + stored.length) + Number(staysFloat);
     beginEvent(b, side, { callee: constant(64, EVENTS[kind]), shape, lenient: false, promises: 0 });
     const address = datum(pointer.address, FALSE, constant(64, 0), pointer.object);
     passPointer(b, side, address, pointer.address, Tag.noRead | Tag.noWrite | Tag.noCapture);
