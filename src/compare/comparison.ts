@@ -27,7 +27,7 @@ export interface Comparison {
   /** The source states assumptions. If it is then never defined, they contradict each other, which is no proof. */
   readonly hasAssumptions?: boolean;
   /** One in more circumstances, tried if this one shows no fault. It counts if it finds one, or alone has defined inputs. */
-  sequel?(options: CheckOptions): Comparison | undefined;
+  sequel?(options: CheckOptions, first?: Result): Comparison | undefined;
   /** For an internal function: its callers, where a fault in them can only be its own. */
   callers?(): Comparison[];
   /** Whether each trial runs whole waves, and so costs as much as hundreds of others. It may throw as `build` does. */

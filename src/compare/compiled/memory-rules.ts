@@ -3,17 +3,19 @@ import type { Machine } from '../../amdgpu/machine.ts';
 import { MemoryModel } from '../../amdgpu/ordering/duties.ts';
 import { TargetMonitor } from '../../amdgpu/ordering/monitors.ts';
 import type { WaitStage } from '../../amdgpu/waits/stage.ts';
-import { Space } from '../../amdgpu/wave/address-spaces.ts';
+import { SEGMENTS_SIZE, SEGMENTS_START, Space } from '../../amdgpu/wave/address-spaces.ts';
 import type { Lane, Lanes } from '../../amdgpu/wave/lanes.ts';
 import type { Monitor } from '../../amdgpu/wave/monitor.ts';
 import { watchLoads } from '../../amdgpu/wave/strays.ts';
 import type { Builder } from '../../core/builder/builder.ts';
+import type { Value } from '../../core/language/program.ts';
 import type { Instruction } from '../../llvm/ir.ts';
 import type { Survey } from '../../llvm/lower/function/survey.ts';
 import type { Host } from '../../llvm/lower/instructions/operation.ts';
 import { hasParameterWith, mayGainStores } from '../../llvm/lower/instructions/threads.ts';
 import { currentUser, SEVERAL_USERS } from '../../model/memory/footprint.ts';
 import { compareStoresTo } from '../../model/memory/words.ts';
+import { impossibleIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import { EventLogger } from './events.ts';
 import type { CompiledSource } from './source.ts';
@@ -28,18 +30,30 @@ function readsConstant({ opcode, operands, metadata }: Instruction): boolean {
 /** llc finds loads to be invariant from these too. */
 const hasAliasFacts = (survey: Survey): boolean => survey.hasAliasMetadata || hasParameterWith(survey, /^noalias$/);
 
+/** More than one instruction of machine code can access. */
+const MARGIN = 256;
+
+/** A proof has no list of objects to keep clear of a kernel's arguments, so it keeps each access clear of them. */
+function requireOutsideSegments(b: Builder, address: Value): void {
+  const isNear = b.ult(b.sub(address, SEGMENTS_START - BigInt(MARGIN)), SEGMENTS_SIZE + MARGIN);
+  impossibleIf(b, isNear, 'An access lies where the runtime keeps its own objects');
+}
+
 export class CompiledMemoryRules {
   /** For the target. */
   readonly monitors: Monitor[] = [];
   readonly #recordsUsers: boolean;
+  readonly #avoidsSegments: boolean;
   readonly #events: EventLogger | undefined;
 
   /** Call this before the source runs. */
   constructor(b: Builder, setting: Setting, source: CompiledSource, machine: Machine, lanes: Lanes, stage: WaitStage) {
     const survey = source.pair.source;
-    const comparesStores = !lanes.whole && (survey.writes || machine.survey.stores) && !mayGainStores(survey);
+    const excusesNewStores = mayGainStores(survey) && !setting.policy.coversAll;
+    const comparesStores = !lanes.whole && (survey.writes || machine.survey.stores) && !excusesNewStores;
     if (comparesStores) compareStoresTo(b, 'arguments and globals');
     this.#recordsUsers = survey.writes && setting.followsFootprint;
+    this.#avoidsSegments = setting.policy.coversAll && machine.isEntry && !source.readsSegments;
     if (machine.survey.loads) {
       this.monitors.push(watchLoads({ maySpeculate: () => false, checksInvariance: comparesStores && !hasAliasFacts(survey) }));
     }
@@ -71,7 +85,10 @@ export class CompiledMemoryRules {
         if (isConstant || lastWasConstant) b.set(currentUser.load, isConstant ? SEVERAL_USERS : lane.index + 1);
         lastWasConstant = isConstant;
       },
-      access: events && ((operation, access) => events.access(operation, lane, access)),
+      access: (operation, access) => {
+        events?.access(operation, lane, access);
+        if (this.#avoidsSegments) requireOutsideSegments(operation.b, access.pointer.address);
+      },
     };
   }
 }

@@ -25,9 +25,13 @@ export function onEnoughLanes(comparison: WaveComparison, isWhole = false): Comp
     excuse: (options) => comparison.excuse?.(options),
     runsWorkgroup: (options) => planFor(options).count === 'all',
     build: (b, setting) => withLanes(b, setting, planFor(setting), (...given) => comparison.build(...given)),
-    sequel(options) {
+    sequel(options, first) {
       const { count, kernel } = planFor(options);
-      const mayShowMore = kernel !== undefined || comparison.machines.some(({ survey }) => survey.tellsLanesApart);
+      // An input is undecided if it switches on lanes that are not followed.
+      const hasUndecided = (first?.undecided ?? 0) > 0;
+      const needsMore = ({ survey }: Machine): boolean =>
+        survey.tellsLanesApart !== undefined || (hasUndecided && survey.writesExec);
+      const mayShowMore = kernel !== undefined || comparison.machines.some(needsMore);
       // A fuzzer's inner loop has no time for it.
       return count !== 'all' && mayShowMore && options.guided !== false ? onEnoughLanes(comparison, true) : undefined;
     },

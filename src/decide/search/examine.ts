@@ -156,7 +156,7 @@ function isBetter(sequel: Tested, first: Tested): boolean {
 
 function trySequels(rig: Rig, results: Tested[], options: CheckOptions): void {
   const sequels = results.flatMap(({ result, judge }, index) => {
-    const comparison = isOpen(result) && !isTimeUp() && judge.comparison.sequel?.(options);
+    const comparison = isOpen(result) && !isTimeUp() && judge.comparison.sequel?.(options, result);
     return comparison ? { index, comparison } : [];
   });
   if (sequels.length === 0) return;

@@ -7,7 +7,7 @@ import { inputPort, UNIFORM } from '../values/inputs.ts';
 import { impossibleIf, undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { isValidExtent } from './addresses.ts';
-import { hasAny, isKind, isLocal, Kind, withoutTags } from './provenance.ts';
+import { ANYWHERE, hasAny, isKind, isLocal, Kind, withoutTags } from './provenance.ts';
 
 const OBJECTS: Table = { name: 'objects', fields: 7 };
 const FIELDS = { low: 0, high: 1, traits: 2, source: 3, target: 4, partner: 5, freedAfterEvent: 6 };
@@ -115,8 +115,10 @@ function givenExtent(b: Builder, { setting: { inputs } }: Side, object: ObjectRe
   return { low, high: b.add(low, inputs.read(b, OBJECT_SIZE, key)) };
 }
 
+/** Machine code knows no objects. It is held to the bytes that its source stores to. */
 function isGivenAsConstant(b: Builder, { setting: { inputs } }: Side, object: ObjectRecord): Value {
-  return b.andNot(inputs.read(b, OBJECT_IS_CONSTANT, b.zext(object.number, 64)), object.has(Trait.writable));
+  const isWritable = b.or(object.has(Trait.writable), b.eq(object.number, ANYWHERE));
+  return b.andNot(inputs.read(b, OBJECT_IS_CONSTANT, b.zext(object.number, 64)), isWritable);
 }
 
 const PLACED: Table = { name: 'placed objects', fields: 1, capacity: 1 << 16 };
