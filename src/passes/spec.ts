@@ -49,6 +49,8 @@ export function overriding(own: PassSpec, { llvm, triple, gpu, toolOptions = [] 
 const isGpuName = (name: string | undefined): boolean =>
   name !== undefined && (name.startsWith('gfx') || findGpu(name) !== undefined);
 
+export const targetsGpu = ({ gpu, triple }: PassSpec): boolean => isAmdgpuTriple(triple) || isGpuName(gpu);
+
 const HOST_TRIPLE = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-unknown-linux-gnu`;
 
 /**

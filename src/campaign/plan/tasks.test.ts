@@ -32,3 +32,25 @@ test('no option of a common pass allows it to reorder float arithmetic', async (
     t.is(failure, undefined, name);
   }
 });
+
+test('a late pass of llc is fuzzed on what the passes before it make of IR', async (t, llvm) => {
+  const planned = async (passes) => {
+    const { tasks } = await planFuzz({ spec: { llvm: llvm.name, gpu: 'gfx900', passes }, paths: [], check: {} });
+    const pass = await resolvePass(tasks[0].target.spec);
+    return [pass.accepts, pass.options.at(-1)];
+  };
+  t.deepEqual(await planned('greedy,virtregrewriter'), ['llvm', '-stop-after=prologepilog']);
+  t.deepEqual(await planned('si-insert-waitcnts'), ['llvm', '-stop-after=branch-relaxation']);
+  t.deepEqual(await planned('si-fold-operands'), ['mir', 'gfx900']);
+});
+
+test('a register allocator is not given code in SSA form', async (t, llvm) => {
+  const body = [
+    '%0:sreg_32 = S_MOV_B32 0',
+    '%1:sreg_64 = REG_SEQUENCE %0, %subreg.sub0, %0, %subreg.sub1',
+    'S_ENDPGM 0, implicit %1',
+  ];
+  const program = await parseProgram(`---\nname: f\nbody: |\n  bb.0:\n    ${body.join('\n    ')}\n...\n`, 'f.mir');
+  const pass = await resolvePass({ llvm: llvm.name, gpu: 'gfx900', passes: 'greedy,virtregrewriter' });
+  t.like(await pass.run([program]), [{ kind: 'rejected' }]);
+});

@@ -1,4 +1,5 @@
 // From the command line to the tasks of a run.
+import { isLatePass, optionsThrough } from '../../amdgpu/late-passes.ts';
 import { Notes } from '../../passes/guard/notes.ts';
 import { requireGpuUsed } from '../../passes/resolve.ts';
 import type { CheckOptions } from '../../compare/comparison.ts';
@@ -8,7 +9,7 @@ import type { CostSpec } from '../../passes/cost.ts';
 import type { Pass } from '../../passes/pass.ts';
 import type { ReferencePass } from '../../passes/reference/index.ts';
 import { isAmdgpuTriple } from '../../llvm/triple.ts';
-import { GENERIC_CPU, namesPass, optionsOf, overriding, type PassSpec, withTripleOf } from '../../passes/spec.ts';
+import { GENERIC_CPU, namesPass, optionsOf, overriding, type PassSpec, targetsGpu, withTripleOf } from '../../passes/spec.ts';
 import { displayName, filesBelow, isFolder, programOf, readRunLines, readText } from '../../passes/input-files.ts';
 import { isInterprocedural } from '../../generate/llvm/modules/audience.ts';
 import { type FuzzTarget, type SeedFile, subjectOf } from '../units/target.ts';
@@ -144,6 +145,17 @@ interface Wanted {
   readonly share?: number;
 }
 
+/** Without seeds, the only fit input for a late pass of llc is what the passes before it make of IR. */
+function throughPipeline(spec: PassSpec, notes: Notes): PassSpec | undefined {
+  const passes = spec.passes?.split(',').map((pass) => pass.trim()) ?? [];
+  if (!targetsGpu(spec) || !isLatePass(passes[0] ?? '')) return undefined;
+  const added = optionsThrough(passes);
+  notes.add(
+    `${passes[0]} needs the passes before it, so llc compiles IR with ${added.join(' ')}. A finding names the first pass that went wrong`,
+  );
+  return { ...spec, passes: undefined, toolOptions: [...added, ...(spec.toolOptions ?? [])] };
+}
+
 async function passesWanted({ spec, commonPasses, cost }: FuzzRequest, seeds: readonly Seed[], notes: Notes): Promise<Wanted[]> {
   if (commonPasses) {
     return COMMON_PASSES.map(([passes, share, ...toolOptions]) => ({
@@ -157,6 +169,8 @@ async function passesWanted({ spec, commonPasses, cost }: FuzzRequest, seeds: re
     if (wanted.length > 0 || notes.all.length > 0 || spec.triple === undefined || isAmdgpuTriple(spec.triple)) return wanted;
     return [{ spec: { ...spec, gpu: GENERIC_CPU }, seeds }];
   }
+  const whole = seeds.length === 0 && !cost ? throughPipeline(spec, notes) : undefined;
+  if (whole) return [{ spec: whole, seeds }];
   const language = seeds.every((seed) => seed.language === seeds[0].language) ? seeds[0]?.language : undefined;
   return [{ spec: { ...spec, language }, seeds }];
 }

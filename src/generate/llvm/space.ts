@@ -1,4 +1,5 @@
 // LLVM IR for the fuzzer.
+import { isLatePass } from '../../amdgpu/late-passes.ts';
 import { PRESSURE_THEMES, pressureGenerator } from './gpu/pressure.ts';
 import { extractFunction } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
@@ -23,8 +24,10 @@ import { withoutUndef } from './without-undef.ts';
 const MODULE_THEMES = { ...PROMISE_THEMES, ...INTERPROCEDURAL_THEMES };
 
 /** The functions that are made for register pressure have opaque pointers and `inreg` arguments. */
-function gpuThemesFor({ llvmVersion = Infinity }: Audience): string[] {
-  return Object.keys(llvmVersion >= 19 ? { ...GPU_THEMES, ...PRESSURE_THEMES } : GPU_THEMES);
+function gpuThemesFor({ llvmVersion = Infinity, options = [] }: Audience): string[] {
+  if (llvmVersion < 19) return Object.keys(GPU_THEMES);
+  const stopsLate = options.some((option) => isLatePass(option.replace(/^--?stop-after=/, '')));
+  return Object.keys(stopsLate ? PRESSURE_THEMES : { ...GPU_THEMES, ...PRESSURE_THEMES });
 }
 
 export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
@@ -37,7 +40,7 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   generator(theme, audience, random) {
     const dialect = new Dialect(audience);
     if (isCpuCompiler(audience)) return cpuGenerator(() => drawMix(theme, dialect, random), audience, random);
-    if (theme in PRESSURE_THEMES) return pressureGenerator(theme, random);
+    if (theme in PRESSURE_THEMES) return pressureGenerator(theme, audience, random);
     if (isGpuCompiler(audience)) return gpuGenerator(() => drawMix(theme, dialect, random), audience, random);
     if (theme in MODULE_THEMES) {
       const style = drawStyle(MODULE_THEMES[theme], dialect, random);

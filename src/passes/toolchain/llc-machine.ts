@@ -1,7 +1,17 @@
 // `llc` on MIR: the passes of `-run-pass`, or the pipeline from `-start-before` on.
 import { onlyFunction } from '../../amdgpu/assembly/edit.ts';
+import { findForm } from '../../amdgpu/assembly/forms.ts';
 import { isSameCode } from '../../amdgpu/assembly/same.ts';
-import { allRegistersOf, isVirtual, type MirFunction, type MirModule } from '../../amdgpu/mir.ts';
+import { isAllocator } from '../../amdgpu/late-passes.ts';
+import {
+  allRegistersOf,
+  instructionsOf,
+  isVirtual,
+  type MirFunction,
+  type MirInstruction,
+  type MirModule,
+  type MirOperand,
+} from '../../amdgpu/mir.ts';
 import { printMir } from '../../amdgpu/syntax/print.ts';
 import { optionsOfTarget } from '../../amdgpu/syntax/target.ts';
 import type { LlvmFunction } from '../../llvm/ir.ts';
@@ -11,9 +21,26 @@ import { runGrouped, suspectOf } from './llc-batch.ts';
 import type { Llc } from './llc-run.ts';
 
 /** A release build of llc lets these see virtual registers, and what they then do is no fault of theirs. */
-const AFTER_ALLOCATION = /^(?:machine-(?:cp|latecleanup)|post.*|shrink-wrap|gcn-create-vopd)$/;
+const AFTER_ALLOCATION = /^(?:machine-(?:cp|latecleanup)|post.*|shrink-wrap|gcn-create-vopd|si-insert-waitcnts)$/;
+const LOWERED_BEFORE_ALLOCATION = /^(?:PHI|REG_SEQUENCE|INSERT_SUBREG|SI_(?:IF|ELSE|LOOP|IF_BREAK|END_CF))$/;
 
 const hasVirtualRegisters = (fn: MirFunction): boolean => allRegistersOf(fn).some(({ name }) => isVirtual(name));
+
+function needsLowering({ opcode, defs, operands }: MirInstruction): boolean {
+  const isResult = (operand: MirOperand): boolean => operand.kind === 'register' && operand.name === defs[0]?.name;
+  return LOWERED_BEFORE_ALLOCATION.test(opcode) || (findForm(opcode)?.tied === true && !operands.some(isResult));
+}
+
+/** Why the code is no input for the pass, although llc's verifier accepts it. */
+function unfitness(pass: string, module: MirModule): string | undefined {
+  const functions = [...module.functions.values()];
+  if (AFTER_ALLOCATION.test(pass) && functions.some(hasVirtualRegisters)) {
+    return `${pass} runs after register allocation, and the input has virtual registers`;
+  }
+  const early = isAllocator(pass) ? functions.flatMap(instructionsOf).find(needsLowering) : undefined;
+  return early && `${pass} runs on code that has left SSA form, and the input has ${early.opcode} in that form`;
+}
+
 const batchName = (position: number): string => `batch.${position}`;
 
 /** One module with the only function of each, under new names. They all have the same IR, or none. */
@@ -65,25 +92,20 @@ export function machinePass(llc: Llc, passes: string | undefined): Pick<Pass, 'r
     });
   }
 
-  const isUnfit = (module: MirModule): boolean =>
-    AFTER_ALLOCATION.test(steps[0] ?? '') && [...module.functions.values()].some(hasVirtualRegisters);
-  const unfit: PassOutcome = {
-    kind: 'rejected',
-    message: `${steps[0]} runs after register allocation, and the input has virtual registers`,
-  };
-
   return {
     run(programs) {
       const irs = new Map<unknown, number>();
       const keyOf = (module: MirModule): unknown => {
-        if (isUnfit(module)) return unfit;
+        const message = unfitness(steps[0] ?? '', module);
+        if (message) return message;
         if (module.functions.size !== 1 || module.irText !== undefined) return Symbol();
         if (!irs.has(module.ir)) irs.set(module.ir, irs.size);
         return `${irs.get(module.ir)} ${optionsOfTarget(llc.targetFor(module))}`;
       };
-      return runGrouped(programs as readonly MirModule[], keyOf, async (modules) =>
-        isUnfit(modules[0]) ? modules.map(() => unfit) : attempt(modules),
-      );
+      return runGrouped(programs as readonly MirModule[], keyOf, async (modules) => {
+        const message = unfitness(steps[0] ?? '', modules[0]);
+        return message ? modules.map((): PassOutcome => ({ kind: 'rejected', message })) : attempt(modules);
+      });
     },
 
     async stages(program) {

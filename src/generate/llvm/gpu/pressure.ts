@@ -1,10 +1,13 @@
 // Functions that keep many values alive across calls, divergent branches and loops. Their arithmetic is plain on purpose:
 // they are for register allocation, frame lowering and the insertion of waits.
+import { findGpu } from '../../../amdgpu/gpus.ts';
 import type { Random } from '../../../core/random.ts';
 import type { LlvmModule } from '../../../llvm/ir.ts';
 import { parseModule } from '../../../llvm/syntax/parse.ts';
+import type { Audience } from '../../space.ts';
+import { drawOrdered } from './orderings.ts';
 
-type Statement = 'mix' | 'branch' | 'loop' | 'call' | 'local' | 'load' | 'store' | 'index';
+type Statement = 'mix' | 'branch' | 'loop' | 'call' | 'local' | 'load' | 'store' | 'index' | 'ordered';
 
 /** How often each statement is drawn, beside the others. Mixing keeps every value needed. */
 export const PRESSURE_THEMES: Readonly<Record<string, Partial<Record<Statement, number>>>> = {
@@ -12,6 +15,8 @@ export const PRESSURE_THEMES: Readonly<Record<string, Partial<Record<Statement, 
   'gpu calls': { mix: 3, call: 4, local: 1, load: 1, store: 1, branch: 1, loop: 0.5 },
   'gpu divergence': { mix: 4, branch: 3, loop: 3, load: 1, call: 0.5, index: 0.5, store: 0.5 },
   'gpu frames': { mix: 2, local: 5, call: 1.5, branch: 1, loop: 1, index: 0.5 },
+  'gpu waits': { mix: 2, load: 5, store: 3, branch: 1.5, loop: 1.5 },
+  'gpu orderings': { mix: 1, ordered: 5, load: 1, store: 1, branch: 0.7, loop: 0.3 },
 };
 
 /** What a mix draws. A repeated entry is likelier. */
@@ -29,8 +34,12 @@ const DRAWN = {
   arrayLengths: [4, 4, 16, 2048],
   /** Above 16 the prologue has to align the frame. */
   alignments: [4, 4, 16, 64],
+  /** Global memory, LDS and flat pointers. Each has its own counters. */
+  spaces: [[1], [1], [1, 3], [1, 0], [1, 3, 0]],
 } as const;
 
+/** With room for fewer of its widest values, llc may run out of registers. */
+const VALUES_AT_ONCE = 4;
 const DEEPEST = 2;
 /** Of an array, only these elements are used, so that a few stores define them all. */
 const USED_ELEMENTS = 4;
@@ -41,6 +50,7 @@ interface PressureMix {
   readonly statements: number;
   readonly widths: readonly number[];
   readonly uniformRate: number;
+  readonly spaces: readonly number[];
   readonly attributes: string;
 }
 
@@ -52,6 +62,7 @@ interface Variable {
   value: string;
 }
 
+const pointerType = (space: number): string => (space === 0 ? 'ptr' : `ptr addrspace(${space})`);
 const typeOf = (dwords: number): string => ['', 'i32', 'i64'][dwords] ?? `<${dwords} x i32>`;
 
 class Writer {
@@ -85,10 +96,15 @@ class Writer {
     this.#block = block;
   }
 
+  /** A typed pointer to one of the first `dwords` of an argument. */
+  #address(argument: 'in' | 'out' | 'table', dwords: number): string {
+    const space = argument === 'table' ? 4 : this.#random.pick(this.#mix.spaces);
+    const type = pointerType(space);
+    return `${type} ${this.#emit(`getelementptr i32, ${type} %${argument}${space}, i32 ${this.#random.below(dwords)}`)}`;
+  }
+
   #load(dwords: number, isUniform: boolean): string {
-    const pointer = isUniform ? 'ptr addrspace(4) %table' : 'ptr addrspace(1) %in';
-    const address = this.#emit(`getelementptr i32, ${pointer}, i32 ${this.#random.below(64)}`);
-    return this.#emit(`load ${typeOf(dwords)}, ${pointer.replace(/%.*/, address)}, align 4`);
+    return this.#emit(`load ${typeOf(dwords)}, ${this.#address(isUniform ? 'table' : 'in', 64)}, align 4`);
   }
 
   /** One dword of a variable. */
@@ -150,6 +166,14 @@ class Writer {
     this.#update(receiver, this.#emit(`call ${receiver.type} ${callee}(${passed.map((pair) => pair.join(' ')).join(', ')})`));
   }
 
+  #ordered(): void {
+    const { text, result } = drawOrdered(this.#random, this.#address('out', 4), [this.#someDword(), this.#someDword()]);
+    if (!result) return void this.#lines.push(`  ${text}`);
+    const value = this.#emit(text);
+    // An atomic whose result is unused has another opcode and another counter.
+    if (this.#random.chance(0.7)) this.#absorb(result === 'dword' ? value : this.#emit(`extractvalue { i32, i1 } ${value}, 0`));
+  }
+
   #branch(depth: number): void {
     const [taken, skipped, join] = ['then', 'else', 'join'].map((stem) => this.#name(stem));
     const condition = this.#emit(`icmp eq i32 ${this.#steering(1 << this.#random.below(3))}, 0`);
@@ -194,10 +218,11 @@ class Writer {
     if (kind === 'branch' && depth < DEEPEST) this.#branch(depth);
     else if (kind === 'loop' && depth < DEEPEST) this.#loop(depth);
     else if (kind === 'call') this.#call();
+    else if (kind === 'ordered') this.#ordered();
     else if (kind === 'load') this.#update(variable, this.#load(variable.dwords, variable.isUniform));
     else if (kind === 'store') {
-      const address = this.#emit(`getelementptr i32, ptr addrspace(1) %out, i32 ${this.#random.below(32)}`);
-      this.#lines.push(`  store ${variable.type} ${variable.value}, ptr addrspace(1) ${address}, align 4`);
+      const address = this.#address('out', 32);
+      this.#lines.push(`  store ${variable.type} ${variable.value}, ${address}, align 4`);
     } else if (kind === 'local') {
       const array = this.#array();
       const [dword, element] = [this.#someDword(), this.#element(array, this.#steering(USED_ELEMENTS - 1))];
@@ -236,21 +261,26 @@ class Writer {
     }
     this.#statements(mix.statements, 0);
     const result = this.#digest();
-    const parameters =
-      'ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %varying, ptr addrspace(4) inreg %table, i32 inreg %uniform';
+    const pointers = mix.spaces.map((space) => `${pointerType(space)} %in${space}, ${pointerType(space)} %out${space}`);
+    const parameters = `${pointers.join(', ')}, i32 %varying, ptr addrspace(4) inreg %table4, i32 inreg %uniform`;
     const body = ['entry:', ...this.#allocas, ...this.#lines, `  ret i32 ${result}`];
     return [`define i32 @f(${parameters}) ${mix.attributes} {`, ...body, '}', ...new Set(this.#declarations)].join('\n');
   }
 }
 
-export function pressureGenerator(theme: string, random: Random): (random: Random) => LlvmModule {
-  const limits = { vgpr: random.pick(DRAWN.vectorRegisters), sgpr: random.pick(DRAWN.scalarRegisters) };
+export function pressureGenerator(theme: string, { gpu = '' }: Audience, random: Random): (random: Random) => LlvmModule {
+  const hasFlat = findGpu(gpu)?.generation !== 6;
+  const widths = random.pick(DRAWN.widths);
+  const drawLimit = (counts: readonly number[]): number =>
+    random.pick(counts.filter((count) => count === 0 || count >= VALUES_AT_ONCE * Math.max(...widths)));
+  const limits = { vgpr: drawLimit(DRAWN.vectorRegisters), sgpr: drawLimit(DRAWN.scalarRegisters) };
   const mix: PressureMix = {
     weights: Object.entries(PRESSURE_THEMES[theme]).map(([kind, weight]) => [weight, kind as Statement]),
     variables: random.pick(DRAWN.variables),
     statements: random.pick(DRAWN.statements),
-    widths: random.pick(DRAWN.widths),
+    widths,
     uniformRate: random.pick(DRAWN.uniformRates),
+    spaces: random.pick(DRAWN.spaces).filter((space) => hasFlat || space !== 0),
     attributes: Object.entries(limits)
       .flatMap(([bank, count]) => (count > 0 ? `"amdgpu-num-${bank}"="${count}"` : []))
       .join(' '),
