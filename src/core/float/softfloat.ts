@@ -20,7 +20,7 @@ const finite = (negative: boolean, significand: bigint, exponent: number): Real 
 const infinite = (negative: boolean): Real => ({ kind: 'infinite', negative, significand: 1n, exponent: 0 });
 const NAN: Real = { kind: 'nan', negative: false, significand: 1n, exponent: 0 };
 const isZero = (x: Real): boolean => x.significand === 0n;
-const lowestExponent = (format: FloatFormat): number => 2 - 2 ** (format.exponentBits - 1) - format.fractionBits;
+const lowestExponent = (format: FloatFormat): number => 2 - (1 << (format.exponentBits - 1)) - format.fractionBits;
 
 export function infinityBits(format: FloatFormat): bigint {
   return allOnes(format.exponentBits) << BigInt(format.fractionBits);

@@ -1,4 +1,5 @@
 // The meaning of each pure operation, for the constant folder and the reference interpreter.
+import { evaluateNatively } from '../float/native.ts';
 import { allOnes, bitLength, populationCount, toSigned, trailingZeros } from '../integer/bits.ts';
 import type { FloatOperation } from '../float/formats.ts';
 import type { PureOp, Value } from './program.ts';
@@ -63,6 +64,9 @@ export function evaluate(value: Value, a: bigint, b: bigint, c: bigint): bigint 
     case 'popcount':
       return BigInt(populationCount(a));
     case 'float':
-      return evaluateFloat(value.detail as FloatOperation, value.a!.width, a, b, c);
+      return (
+        evaluateNatively(value.detail as FloatOperation, a, b) ??
+        evaluateFloat(value.detail as FloatOperation, value.a!.width, a, b, c)
+      );
   }
 }

@@ -1,8 +1,8 @@
 // The reference interpreter's word on one input. Nothing is `incorrect` without it.
 import { allOnes } from '../../core/integer/bits.ts';
-import type { CoreFunction, Trap } from '../../core/language/program.ts';
+import type { CoreFunction, Outcome, Trap } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
-import { Interpreter } from '../../engines/bigint/interpret.ts';
+import { Interpreter, type Open } from '../../engines/bigint/interpret.ts';
 import type { Partial } from '../../engines/bigint/unknown-bits.ts';
 import type { CheckOptions, Comparison } from '../../compare/comparison.ts';
 import { buildProgram } from '../settings.ts';
@@ -15,6 +15,14 @@ export type Judgement =
   /** With `fault`, it faults for the choices tried, and a solver may rule out the rest. */
   | { readonly kind: 'undecided'; readonly fault?: Trap; readonly limit?: Trap };
 
+/** How the run of an input ends when every choice is zero. */
+export interface Replay {
+  readonly outcome: Outcome | Open;
+  readonly steps: number;
+}
+
+const anyValue = (width: number): Partial => ({ bits: 0n, unknown: allOnes(width) });
+
 /** Interpreter steps for splitting the choices of one input. */
 const SPLITTING_STEPS = 200_000;
 
@@ -24,6 +32,7 @@ export class Judge {
   /** Interpreter steps so far, by which callers pace themselves. */
   work = 0;
   #program: CoreFunction | undefined;
+  #last: (Replay & { readonly witness: Witness }) | undefined;
 
   constructor(comparison: Comparison, options: CheckOptions) {
     this.comparison = comparison;
@@ -36,8 +45,27 @@ export class Judge {
     return this.#program;
   }
 
+  /** It costs nothing for the input that was confirmed last. */
+  replay(witness: Witness): Replay {
+    if (this.#last?.witness === witness) return this.#last;
+    const interpreter = new Interpreter(witness);
+    return { outcome: interpreter.run(this.program), steps: interpreter.steps };
+  }
+
+  /** A run is long, so this does with one where no choice matters on the way to the fault. */
+  #confirmsAtOnce(witness: Witness, mostSteps: number | undefined): Trap | undefined {
+    const interpreter = new Interpreter(witness, { choose: (_, width) => anyValue(width), mostSteps });
+    const outcome = interpreter.run(this.program);
+    this.work += interpreter.steps;
+    if (outcome.kind !== 'fault' || interpreter.passedDoubt) return undefined;
+    this.#last = { witness, outcome, steps: interpreter.steps };
+    return outcome;
+  }
+
   /** Rules out the source's choices in sets: all unknown at first, and split on a bit wherever that leaves doubt. */
   judge(witness: Witness, budget = SPLITTING_STEPS, mostSteps?: number): Judgement {
+    const fault = this.comparison.runsWorkgroup?.(this.options) && this.#confirmsAtOnce(witness, mostSteps);
+    if (fault) return { kind: 'confirmed', fault };
     const first = new Interpreter(witness, { mostSteps });
     const plain = first.run(this.program);
     this.work += first.steps;
@@ -50,7 +78,7 @@ export class Judge {
     for (let fixed = pending.pop(); fixed; fixed = pending.pop()) {
       if (this.work >= end) return { kind: 'undecided', fault: plain };
       const choices = fixed;
-      const choose = (choice: number, width: number): Partial => choices.get(choice) ?? { bits: 0n, unknown: allOnes(width) };
+      const choose = (choice: number, width: number): Partial => choices.get(choice) ?? anyValue(width);
       const interpreter = new Interpreter(witness, { choose, mostSteps });
       const outcome = interpreter.run(this.program);
       this.work += interpreter.steps + 50;

@@ -4,7 +4,7 @@ import { Transcript, withNames } from './lines.ts';
 import { traceWorkgroup } from './workgroup.ts';
 import type { Trap } from '../../core/language/program.ts';
 import type { Witness, WitnessEntry } from '../../core/language/witness.ts';
-import { interpret, Interpreter } from '../../engines/bigint/interpret.ts';
+import { interpret } from '../../engines/bigint/interpret.ts';
 import type { Section } from '../../model/explain.ts';
 import { showBytes } from '../../model/memory/display.ts';
 import { WORD_BITS, WORD_POISON, WORD_PROVENANCE, WORD_UNDEF } from '../../model/memory/initial.ts';
@@ -102,8 +102,7 @@ export type Failure = Pick<Result, 'verdict' | 'reason' | 'detail' | 'counterexa
 /** For an input that faults whatever the source chooses, be it the judge or a solver that found so. */
 export function describeFailure(first: Judge, witness: Witness): Failure {
   const { judge, knownClass } = classify(first, witness);
-  const interpreter = new Interpreter(witness);
-  const fault = interpreter.run(judge.program);
+  const { outcome: fault, steps } = judge.replay(witness);
   if (fault.kind !== 'fault') throw new Error('the input does not fault when it is replayed');
   const excuse = judge.comparison.excuse?.(judge.options);
   const failure: Failure = excuse
@@ -111,7 +110,7 @@ export function describeFailure(first: Judge, witness: Witness): Failure {
     : { verdict: 'incorrect', reason: fault.reason, detail: fault.detail, knownClass };
   if (judge.options.explain === false)
     return { ...failure, counterexample: undefined, ...(judge.options.keepsWitness && { witness }) };
-  const small = shrinkInput(judge, witness, fault, interpreter.steps);
+  const small = shrinkInput(judge, witness, fault, steps);
   // A pardon changes values, so the trace does without one unless a known fault would then come first.
   const plain = judge === first ? fault : interpret(first.program, small);
   const isSame = plain.kind === 'fault' && plain.reason === fault.reason && plain.detail === fault.detail;

@@ -20,6 +20,8 @@ export interface Goal {
   readonly ending: boolean;
   /** The sides differ in what they call, so the calls of functions without a body count too. */
   readonly calls: boolean;
+  /** Of a load or a store, only the value is followed. */
+  readonly skipsAddresses?: boolean;
 }
 
 /** Of a longer read, only the start is followed. */
@@ -118,6 +120,12 @@ function supplies({ step, access = [] }: Entry, wanted: Set<bigint>): boolean {
   return wanted.size < before;
 }
 
+/** Those of a load or a store, or of a call that is one. */
+function addressOperands({ opcode, operands, call }: Instruction): Instruction['operands'] {
+  const kind = call?.callee.kind === 'global' ? /^llvm\..*\.(load|store)\./.exec(call.callee.name)?.[1] : opcode;
+  return kind === 'load' || kind === 'store' ? operands.slice(kind === 'store' ? 1 : 0) : [];
+}
+
 export function relevantLines(entries: readonly Entry[], goal: Goal): Line[] {
   const dependences = new Dependences();
   for (const entry of entries) if (entry.step) dependences.add(entry, entry.step);
@@ -132,7 +140,11 @@ export function relevantLines(entries: readonly Entry[], goal: Goal): Line[] {
   for (const entry of entries.toReversed()) {
     if (supplies(entry, wanted) || (goal.calls && dependences.outsideCalls.has(entry))) keepWithDecision(entry);
     if (!kept.has(entry)) continue;
-    for (const needed of dependences.needs.get(entry) ?? []) kept.add(needed);
+    const skipped = goal.skipsAddresses && entry.step ? addressOperands(entry.step.instruction) : [];
+    for (const needed of dependences.needs.get(entry) ?? []) {
+      const name = needed.step?.instruction.name;
+      if (!skipped.some((operand) => operand.kind === 'local' && operand.name === name)) kept.add(needed);
+    }
     const [size, start] = entry.access ?? [];
     if (entry.step?.reads)
       for (let offset = 0n; offset < size && offset < MOST_BYTES_FOLLOWED; offset++) wanted.add(start + offset);

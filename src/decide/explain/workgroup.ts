@@ -1,6 +1,6 @@
 // The counterexample of a workgroup, on one screen: the launch, one work-item, its store that differs and what fed that.
 import { BUFFER } from '../../amdgpu/convention/kernel-arguments.ts';
-import { feedingSteps, isMachineStep, printBriefly, type Ran } from '../../amdgpu/function/steps.ts';
+import { feedingSteps, isMachineStep, orderingSteps, printBriefly, type Ran } from '../../amdgpu/function/steps.ts';
 import { APERTURES } from '../../amdgpu/wave/address-spaces.ts';
 import type { Counterexample, Line } from '../../compare/comparison.ts';
 import type { Note, Trap } from '../../core/language/program.ts';
@@ -103,17 +103,33 @@ class Story {
     return this.ran.length || this.#entries.length;
   }
 
-  lines(showsAll: boolean): Line[] {
-    const lineOf = ({ instruction, values }: Ran): Line => ({ label: printBriefly(instruction), text: values.join(', ') });
-    if (showsAll) return this.ran.length > 0 ? this.ran.map(lineOf) : this.#entries.map(({ line }) => line);
+  /** `isAboutValue` if the other side stores there too, so that the address is not in doubt. */
+  lines(showsAll: boolean, isAboutValue: boolean): Line[] {
+    const isMachineCode = this.ran.length > 0;
+    if (showsAll) return isMachineCode ? this.ran.map(lineOf) : this.#entries.map(({ line }) => line);
     if (this.#address !== undefined && !this.#end) return [{ label: 'stores nothing there', text: '' }];
-    const feeding =
-      this.ran.length > 0
-        ? feedingSteps(this.ran.slice(0, this.#end?.steps)).map(lineOf)
-        : relevantLines(this.#entries.slice(0, this.#end?.entries), { bytes: [], calls: false, ending: true });
-    const telling = feeding.filter(({ label }) => !REARRANGES.test(label));
-    return telling.slice(-LINES_OF_A_SIDE).map(({ label, text, ...rest }) => ({ ...rest, label: briefly(label), text }));
+    if (isMachineCode) {
+      const ran = this.ran.slice(0, this.#end?.steps);
+      const feeding = feedingSteps(ran, true);
+      const shown = feeding.length > 1 ? feeding : orderingSteps(ran);
+      return fewOf(shown, isAboutValue ? feedingSteps(ran, false) : []).map(lineOf);
+    }
+    const entries = this.#entries.slice(0, this.#end?.entries);
+    const feeding = (skipsAddresses: boolean): Line[] =>
+      relevantLines(entries, { bytes: [], calls: false, ending: true, skipsAddresses }).filter(
+        ({ label }) => !REARRANGES.test(label),
+      );
+    return fewOf(feeding(false), isAboutValue ? feeding(true) : []).map((line) => ({ ...line, label: briefly(line.label) }));
   }
+}
+
+const lineOf = ({ instruction, values }: Ran): Line => ({ label: printBriefly(instruction), text: values.join(', ') });
+
+/** The last of the preferred steps, and the last of the others as far as there is room. */
+function fewOf<T>(steps: readonly T[], preferred: readonly T[]): T[] {
+  const shown = new Set(preferred.slice(-LINES_OF_A_SIDE));
+  for (const step of steps.toReversed()) if (shown.size < LINES_OF_A_SIDE) shown.add(step);
+  return steps.filter((step) => shown.has(step));
 }
 
 /** Leaves out what an instruction of the IR says only to the optimiser. */
@@ -141,12 +157,14 @@ export function traceWorkgroup(judge: Judge, witness: Witness, fault: Trap): Cou
   const placed = (text: string): string =>
     text.replace(/(0x[\da-f]+) \(object [^)]*\)/g, (whole, address: string) => overview.describe(BigInt(address)) ?? whole);
   const [source, target] = ROLES.map((role) =>
-    stories[role].lines(showsAll).map(({ label, text, ...rest }) => ({
+    stories[role].lines(showsAll, inSource !== undefined && inTarget !== undefined).map(({ label, text, ...rest }) => ({
       ...rest,
       label: showsAll ? label : cut(label, WIDTH.label),
       text: showsAll ? placed(text) : cut(placed(text), WIDTH.text),
     })),
   );
+  // A kernel returns nothing, so its source has no part in a fault that is not about memory.
+  if (!showsAll && overview.address === undefined && source.at(-1)?.label === 'ret void') source.length = 0;
   const omitted = stories.source.length + stories.target.length - source.length - target.length;
   if (items.target !== items.source) target.unshift({ label: 'work-item', text: `number ${items.target} stores there` });
 

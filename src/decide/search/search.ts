@@ -91,8 +91,8 @@ export class Search {
     return this.#rig.engine.storage.read(STEP_METER, 0) > 0n;
   }
 
-  /** Runs `count` trials from `seed` on, unless one fails. */
-  run(seed: bigint, count: number): void {
+  /** Runs `count` trials from `seed` on, unless one fails. A suspect that it does not `judge` is not counted. */
+  run(seed: bigint, count: number, judges = true): void {
     const { storage } = this.#rig.engine;
     // A program that does not use them would leave another's values there.
     storage.clear(choicesMade.source);
@@ -102,13 +102,13 @@ export class Search {
       const tally = this.#rig.engine.run(this.#program, seed + BigInt(done), count - done);
       const ran = tally.returned + tally.discarded + tally.limited + (tally.fault ? 1 : 0);
       done += ran;
-      this.inputs += ran;
+      this.inputs += tally.fault && !judges ? ran - 1 : ran;
       this.defined += tally.returned;
       this.undecided += tally.limited;
       this.lastLimit = tally.lastLimit ?? this.lastLimit;
       this.lastEnd = tally.last;
       if (tally.last?.kind === 'discard') this.lastDiscard = tally.last;
-      if (tally.fault) this.#examine();
+      if (tally.fault && judges) this.#examine();
     }
   }
 

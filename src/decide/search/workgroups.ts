@@ -19,17 +19,36 @@ const ALWAYS = 2;
 /** Enough to meet each pattern of memory with each order of the waves. */
 const LEAST_DEFINED = 24;
 
+/** To confirm a suspect costs as much as hundreds of trials. So unless it is this cheap, so many more look for a cheaper one. */
+const CHEAP = { work: 100_000, trials: 24 };
+
 export function exploreWorkgroups({ engine }: Rig, search: Search, judge: Judge): void {
   const { storage } = engine;
   const { seed = 0, inputs = Infinity } = judge.options;
-  const first = BigInt(seed) << 32n;
+  const workDone = (): number => Number(storage.read(STEP_METER, 0));
+  const suspects: { trial: number; cost: number }[] = [];
+  let next = 0;
+  const seedOf = (trial: number): bigint => (BigInt(seed) << 32n) + BigInt(trial);
+  const judgeSuspects = (): void => {
+    for (const { trial } of suspects.splice(0).sort((one, other) => one.cost - other.cost)) {
+      if (!search.failing) search.run(seedOf(trial), 1);
+    }
+  };
+  const looksFurther = (): boolean =>
+    suspects.length > 0 && suspects.at(-1)!.cost > CHEAP.work && next < Math.min(inputs, suspects[0].trial + CHEAP.trials);
+
   engine.useFewRecords(RECORDS_OF_WORKGROUP);
   storage.write(STEP_METER, 0, 0, 0n);
   STAGES.forEach(({ steps, work, trials }, stage) => {
     storage.write(CONTROLS, Control.leastSteps, 0, BigInt(steps));
-    while (!search.failing && search.inputs < Math.min(inputs, trials) && storage.read(STEP_METER, 0) < work) {
+    while (!search.failing && next < Math.min(inputs, trials) && workDone() < work) {
       if (stage >= ALWAYS && search.defined >= LEAST_DEFINED) return;
-      search.run(first + BigInt(search.inputs), 1);
+      do {
+        const [trial, before] = [next++, workDone()];
+        search.run(seedOf(trial), 1, false);
+        if (search.lastEnd?.kind === 'fault') suspects.push({ trial, cost: workDone() - before });
+      } while (looksFurther());
+      judgeSuspects();
     }
   });
 }

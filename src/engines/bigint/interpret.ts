@@ -58,6 +58,11 @@ export class Interpreter {
     return this.#doubt ?? stop ?? { kind: 'return', values: values!.map((cell) => partial(cell).bits) };
   }
 
+  /** Whether the run went past a fault that only some values of a choice have. */
+  get passedDoubt(): boolean {
+    return this.#doubt !== undefined;
+  }
+
   #known(cell: Cell): cell is bigint {
     if (typeof cell === 'bigint') return true;
     this.#stop = { kind: 'open', choice: cell.choice };
