@@ -15,8 +15,8 @@ const withPauses = (blocks, keeps = () => true) =>
     statements: block.statements.filter(keeps).flatMap((each) => (each.number % 2 ? [each, { ...each, kind: 'pause' }] : each)),
   }));
 
-function resumedToItsEnd(program) {
-  const coroutine = coroutineOf(program);
+function resumedToItsEnd(program, largestPart) {
+  const coroutine = coroutineOf(program, largestPart);
   const b = new Builder({ name: 'main', parameters: [64] });
   const site = b.variable(32, START);
   b.loop((end) => {
@@ -26,13 +26,13 @@ function resumedToItsEnd(program) {
   return b.finish();
 }
 
-test('a coroutine that is resumed to its end ends as its function does, whatever the flow graph', (t) => {
+test('a coroutine that is resumed to its end ends as its function does, whatever the flow graph and its parts', (t) => {
   const engine = new WasmEngine();
   fc.assert(
-    fc.property(body, body, fc.nat(4), (outer, inner, observed) => {
+    fc.property(body, body, fc.nat(4), fc.constantFrom(1, 10, Infinity), (outer, inner, observed, largestPart) => {
       const withoutRecursion = withPauses(inner, ({ kind }) => kind !== 'call');
       const program = programOf(withPauses(outer), withoutRecursion, observed);
-      const resumed = resumedToItsEnd(program);
+      const resumed = resumedToItsEnd(program, largestPart);
       engine.load([resumed]);
       for (let input = 0n; input < 64n; input += 11n) {
         const witness = new Witness();
