@@ -2,6 +2,7 @@
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
+import { waveCount } from '../../model/workgroup/state.ts';
 import type { MirInstruction } from '../mir.ts';
 import { rowOf } from '../opcodes/index.ts';
 import { isWrittenByLlc } from '../waits/stage.ts';
@@ -226,8 +227,12 @@ export class TargetMonitor extends OrderingMonitor {
   protected onBarrier(key: Value, ledger: Ledger): void {
     if (this.standard.model.isOneWave) return;
     const [before, after] = matchEvent(this.b, key, { traits: Trait.barrier, address: 0, size: 1, strength: 0, reach: 0 });
-    ledger.require('open', before);
-    ledger.add('owed', this.b.and(after, ALL_INVALIDATIONS));
+    const { b, lanes } = this.wave;
+    // A launch of one wave would be no counterexample, since a wave sees its own accesses in order.
+    b.when(lanes.areLaunched ? b.ugt(b.get(waveCount), 1) : TRUE, () => {
+      ledger.require('open', before);
+      ledger.add('owed', b.and(after, ALL_INVALIDATIONS));
+    });
   }
 
   protected onFence(key: Value, instruction: MirInstruction): void {

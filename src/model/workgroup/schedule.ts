@@ -7,7 +7,7 @@ import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { CoreFunction, Note, Table, Value } from '../../core/language/program.ts';
 import { explains } from '../explain.ts';
 import type { Setting } from '../setting.ts';
-import { barrierState, epochs, Meeting, running, runsBackwards } from './state.ts';
+import { barrierState, epochs, Meeting, running, runsBackwards, waveCount } from './state.ts';
 
 export interface GroupShape {
   readonly waveSize: number;
@@ -126,6 +126,7 @@ class Scheduler {
 
   run(): void {
     const b = this.#b;
+    b.set(waveCount, this.#shape.waves);
     this.#forEachWave((wave) => {
       for (const field of [Wave.present, Wave.votes, Wave.isSplit]) b.write(WAVES, wave, field, 0);
       b.write(WAVES, wave, Wave.site, START);

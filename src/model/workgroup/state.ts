@@ -22,6 +22,9 @@ export const barrierState = {
   isPartial: globalVariable(1),
 };
 
+/** How many waves run. */
+export const waveCount = globalVariable(32);
+
 /** Accesses are ordered if the epoch has changed between them. */
 export const epochs = { betweenWaves: globalVariable(64), betweenLanes: globalVariable(64) };
 
