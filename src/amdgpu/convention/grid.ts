@@ -72,7 +72,7 @@ function drawLikelySize(b: Builder, setting: Setting, module: LlvmModule, fn: Ll
     return options.reduce((otherwise, option, index) => b.select(b.eq(drawn, index), option, otherwise));
   };
   const usual = most < LARGEST_GROUP ? most : USUAL_GROUP;
-  const totals = [64, 64, 64, 128, 128, 32, 16, 4, 100, most, ...new Array<number>(6).fill(usual)];
+  const totals = [64, 64, 1, 128, 128, 32, 16, 4, 100, most, ...new Array<number>(6).fill(usual)];
   const total = among(
     'work-items',
     totals.map((size) => constant(32, Math.max(least, Math.min(size, most)))),

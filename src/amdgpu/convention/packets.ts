@@ -8,7 +8,7 @@ import type { Segments } from '../wave/segments.ts';
 import type { Launch } from './grid.ts';
 import type { Signature } from './signature.ts';
 
-const DISPATCH = { axes: 2, groupSize: 4, gridSize: 12 };
+const DISPATCH = { axes: 2, groupSize: 4, reserved: 10, gridSize: 12 };
 const IMPLICIT = { groupCount: 0, groupSize: 12, remainder: 18, globalOffset: 40, axes: 64 };
 /** Without an operating system's name in the triple, these precede a kernel's arguments. */
 const SIZES_FIRST = { groupCount: 0, gridSize: 12, groupSize: 24 };
@@ -40,6 +40,8 @@ export function writePackets(b: Builder, segments: Segments, layout: SegmentLayo
   const { dispatchPtr, implicitArgPtr, kernargSegmentPtr } = segmentPointers(layout);
   const isOld = hasOldImplicitArguments(module);
   segments.put(dispatchPtr + DISPATCH.axes, constant(16, 3));
+  // llc reads these zeros together with the depth, when it moves a private array to LDS.
+  segments.put(dispatchPtr + DISPATCH.reserved, constant(16, 0));
   if (!layout.sizesFirst && !isOld) segments.put(implicitArgPtr + IMPLICIT.axes, constant(16, 3));
   launch.groupSize.forEach((size, axis) => {
     const count = launch.groupCount[axis];

@@ -6,6 +6,7 @@ import type { RegisterPlace } from '../registers.ts';
 import type { Value } from '../../core/language/program.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { Denormals, FloatMode } from '../../model/gpu/float-unit.ts';
+import { SATURATION_BIT, setSaturation } from '../../model/gpu/saturation.ts';
 import type { Wave } from './wave.ts';
 
 /** The first bit of each. The first two have two bits for 32-bit floats, and two for the others. */
@@ -49,6 +50,8 @@ export function readMode(wave: Wave): Value {
 
 export function setModeField(wave: Wave, offset: number, value: Value): void {
   const [{ b, side, machine }, width] = [wave, modeWidth(wave)];
+  const setsSaturation = wave.lanes.areLaunched && offset === SATURATION_BIT && value.width === 1;
+  if (setsSaturation) setSaturation(b, side, value);
   if (offset < width) setFloatBits(wave, offset, b.zext(value, Math.min(value.width, width - offset)));
   if (offset + value.width <= width) return;
   const field = constant(32, (2n ** BigInt(value.width) - 1n) << BigInt(offset));
@@ -56,7 +59,7 @@ export function setModeField(wave: Wave, offset: number, value: Value): void {
   const changes = b.shl(b.zext(b.xor(b.extract(written, width, 32 - width), otherBitsOnEntry(wave)), 32), width);
   // One of them makes 16-bit floats saturate.
   const what = 'a change to the bits of MODE that govern neither rounding nor denormals';
-  if (machine.survey.floatWidths.has(16)) undecidedIf(b, b.ne(changes, 0), `${what} is not modelled`);
+  if (machine.survey.floatWidths.has(16) && !setsSaturation) undecidedIf(b, b.ne(changes, 0), `${what} is not modelled`);
   approximatedIf(b, side, b.ne(changes, 0), what);
   wave.registers.write(OTHER_CHANGES, 0, changes, TRUE);
 }

@@ -86,7 +86,7 @@ export class CompiledSource {
 
   hardwareFor(b: Builder, hardware: Hardware): Host {
     return {
-      ...hostFor(b, hardware, this.pair.source.functions.size > 1),
+      ...hostFor(b, { ...hardware, isCompiled: true }, this.pair.source.functions.size > 1),
       floatMode: this.#floatMode,
       globalAddress: (name) => (!this.hasOwnLds && name === this.lds[0]?.name ? 0n : undefined),
       call: (operation, callee, address) =>

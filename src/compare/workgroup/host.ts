@@ -7,13 +7,13 @@ import type { Builder } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import { intrinsicNamed } from '../../llvm/catalogue/index.ts';
 import type { Intrinsic } from '../../llvm/catalogue/row.ts';
-import type { Instruction, LlvmFunction } from '../../llvm/ir.ts';
+import { Flag, type Instruction, type LlvmFunction } from '../../llvm/ir.ts';
 import type { Survey } from '../../llvm/lower/function/survey.ts';
 import { Carrier } from '../../llvm/lower/values/lanes.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { Context, Host, Lanes } from '../../llvm/lower/instructions/operation.ts';
 import { datum } from '../../model/values/datum.ts';
-import { meet } from '../../model/workgroup/exchange.ts';
+import { meet, waveBarrier } from '../../model/workgroup/exchange.ts';
 import type { PlaceInWave } from '../../model/workgroup/moves.ts';
 import { type Atomicity, COMMUTING_UPDATES, setAtomicity } from '../../model/workgroup/races.ts';
 import { Carried } from './carried.ts';
@@ -21,6 +21,8 @@ import { Carried } from './carried.ts';
 export function callsIntrinsic({ calls }: Survey, test: (row: Intrinsic) => unknown): boolean {
   return [...calls.keys()].flatMap((name) => intrinsicNamed(name) ?? []).some(test);
 }
+
+const LDS_POINTER = 'ptr addrspace(3)';
 
 const OTHER_NAMES: Readonly<Record<string, string | undefined>> = { sub: 'add', min: 'smin', max: 'smax' };
 
@@ -38,12 +40,19 @@ function atomicityOf(instruction: Instruction, fn: LlvmFunction): Atomicity {
   return commuting && !isUsed(fn, instruction) ? commuting : 'depends on the order';
 }
 
-/** The lanes of a wave take their turns at each atomic, as they do in machine code. */
-function markingAtomics(): Host['before'] {
+const isVolatileInLds = ({ flags, opcode, operands }: Instruction): boolean =>
+  (opcode === 'load' || opcode === 'store') && (flags & Flag.volatile) !== 0 && operands.at(-1)!.type.text === LDS_POINTER;
+
+/**
+ * The lanes of a wave take their turns at each atomic, as they do in machine code. Kernels count on that for volatile accesses
+ * to LDS too, which llc keeps in step although other passes need not.
+ */
+function takingTurns(isCompiled: boolean): Host['before'] {
   let last: Atomicity = 'plain';
   return (b, instruction, fn) => {
     if (last !== 'plain') setAtomicity(b, 'plain');
     last = atomicityOf(instruction, fn);
+    if (isCompiled && isVolatileInLds(instruction)) waveBarrier(b);
     if (last === 'plain') return;
     meet(b);
     setAtomicity(b, last);
@@ -56,10 +65,12 @@ export interface Hardware {
   readonly layout: SegmentLayout;
   /** Given if the whole wave runs. */
   readonly wave: Omit<PlaceInWave, 'position'> | undefined;
+  /** The other side is machine code. */
+  readonly isCompiled?: boolean;
 }
 
 /** `b` builds the entry function, and has the values of `hardware`. */
-export function hostFor(b: Builder, { lane, grid, layout, wave }: Hardware, hasCallees: boolean): Host {
+export function hostFor(b: Builder, { lane, grid, layout, wave, isCompiled = false }: Hardware, hasCallees: boolean): Host {
   const ids = grid ? [...grid.itemId[lane.index], ...grid.groupId] : [];
   const carried = new Carried(b, lane.key, [lane.position, ...ids], hasCallees);
   return {
@@ -74,7 +85,7 @@ export function hostFor(b: Builder, { lane, grid, layout, wave }: Hardware, hasC
       if (inWave && wave) return inWave(operation, { ...wave, position: carried.get(operation.b, 0) });
       return effect === 'opaque wait' ? [] : undefined;
     },
-    before: wave && markingAtomics(),
+    before: wave && takingTurns(isCompiled),
   };
 }
 

@@ -3,13 +3,17 @@ import { type Builder, routine } from '../../core/builder/builder.ts';
 import { floatAbs, floatSign, isInfinite, isNan } from '../../core/float/bits.ts';
 import { DOUBLE, type FloatFormat } from '../../core/float/formats.ts';
 import { fromInteger, toInteger } from '../../core/float/operations.ts';
-import { constant, FALSE } from '../../core/language/constant.ts';
+import { constant, FALSE, isZero } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
+import { undecidedIf } from '../outcomes.ts';
 import { double, fromDouble, nearestWhole, over, times, toDouble, twoToThe } from './doubles.ts';
 import type { FloatMode, FloatUnit } from './float-unit.ts';
+import { saturates } from './saturation.ts';
 
 export interface Minifloat {
   readonly width: number;
+  /** The bits of the largest number. */
+  readonly largest: number;
   /** Exact. */
   readonly toDouble: (b: Builder, bits: Value) => Value;
   /** Rounds to the nearest. What is too large becomes an infinity, or else a NaN. */
@@ -52,10 +56,10 @@ function encode(b: Builder, { width, fractionBits, bias, largest, infinity, hasU
 }
 
 function minifloat(name: string, encoding: Encoding): Minifloat {
-  const { width } = encoding;
+  const { width, largest } = encoding;
   const widen = routine({ name: `from ${name}`, parameters: [width], results: [64] }, (b, bits) => [decode(b, encoding, bits)]);
   const narrow = routine({ name: `to ${name}`, parameters: [64], results: [width] }, (b, x) => [encode(b, encoding, x)]);
-  return { width, toDouble: (b, bits) => b.call(widen(), bits)[0], fromDouble: (b, x) => b.call(narrow(), x)[0] };
+  return { width, largest, toDouble: (b, bits) => b.call(widen(), bits)[0], fromDouble: (b, x) => b.call(narrow(), x)[0] };
 }
 
 /** Those of the Open Compute Project, by AMD's names. */
@@ -107,5 +111,12 @@ export function unpackMinifloats({ b, wave }: FloatUnit, how: Conversion, word: 
 export function packMinifloats({ b, wave }: FloatUnit, how: Conversion, floats: Value, scale?: Value): Value {
   const format = minifloatOn(wave.mode, how.small);
   const parts = b.split(floats, how.large.width);
-  return b.join(parts.map((part) => format.fromDouble(b, over(b, toDouble(b, how.large, part), factorOf(b, scale)))));
+  const isSaturating = saturates(b, wave.side);
+  const limited = (x: Value): Value => {
+    if (isZero(isSaturating)) return x;
+    undecidedIf(b, b.and(isSaturating, isInfinite(b, DOUBLE, x)), 'a saturating conversion of an infinity is not modelled');
+    const size = b.umin(floatAbs(b, x), format.toDouble(b, constant(format.width, format.largest)));
+    return b.select(b.andNot(isSaturating, isNan(b, DOUBLE, x)), b.concat(floatSign(b, x), b.zext(size, 63)), x);
+  };
+  return b.join(parts.map((part) => format.fromDouble(b, limited(over(b, toDouble(b, how.large, part), factorOf(b, scale))))));
 }

@@ -2,6 +2,8 @@
 import type { Builder } from '../../../core/builder/builder.ts';
 import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
+import { SATURATION_BIT, setSaturation } from '../../../model/gpu/saturation.ts';
+import { Unsupported } from '../../../support/errors.ts';
 import { approximatedIf, undecidedIf } from '../../../model/outcomes.ts';
 import { type Datum, datum, isUndefOrPoison, selectDatum, use, withPoison } from '../../../model/values/datum.ts';
 import { ballot, barrier, meet, waveBarrier } from '../../../model/workgroup/exchange.ts';
@@ -179,6 +181,16 @@ const waiting =
   };
 const awaitsWaves: Intrinsic = { effect: 'opaque wait', awaitsWaves: true, inWave: waiting(({ b, side }) => barrier(b, side)) };
 
+/** The one bit of MODE, which is hardware register 1. */
+const SATURATION_FIELD = 1 | (SATURATION_BIT << 6);
+
+function setRegister(operation: Operation): Lanes {
+  const { b, side, operands } = operation;
+  if (immediate(operation, 0) !== SATURATION_FIELD) throw new Unsupported(`@${calleeName(operation)} of that field`);
+  setSaturation(b, side, b.bit(operands[1][0].bits, 0));
+  return [];
+}
+
 /** A wave with one active lane is a real one, so a fault in it counts. */
 const inLoneLane =
   (rule: Rule): Rule =>
@@ -237,6 +249,7 @@ const ROWS: Rows = {
     ]),
   ),
 
+  's.setreg': { signature: 'void i32! i32', effect: 'opaque', inWave: setRegister },
   's.barrier': { signature: 'void', ...awaitsWaves },
   's.barrier.wait': { signature: 'void i16!', since: 18, ...awaitsWaves },
   'wave.barrier': { signature: 'void', effect: 'opaque wait', inWave: waiting(({ b }) => waveBarrier(b)) },
