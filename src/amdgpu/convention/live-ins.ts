@@ -14,7 +14,7 @@ import type { Entry } from './entry.ts';
 const HOLDS_INPUT = /^\$(sgpr\d|vgpr|agpr|ttmp|vcc|scc|m0)/;
 
 /** The 32-bit physical registers that are declared live on entry. */
-export function declaredLiveIns({ fn }: Machine): Set<string> {
+export function declaredLiveIns({ fn }: Pick<Machine, 'fn'>): Set<string> {
   return new Set(
     [...fn.liveIns, ...fn.blocks[0].liveIns].flatMap(({ name }) => {
       const place = findPhysical(name);

@@ -1,4 +1,5 @@
 // Where the calling convention puts each argument and the result.
+import { declaredLiveIns } from './live-ins.ts';
 import { CALLABLE } from './preserved.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir.ts';
@@ -114,7 +115,8 @@ function scalarArgumentRegisters(machine: Machine, fn: LlvmFunction, isWanted: r
   };
   const [latest, older] = [around(), around('queuePtr')];
   if (version !== undefined && version > 18) return version === 19 ? older : latest;
-  const live = machine.fn.liveIns.map(({ name }) => name).filter((name) => all.includes(name));
+  const listed = machine.fn.liveIns.map(({ name }) => name).filter((name) => all.includes(name));
+  const live = listed.length > 0 || version === 18 ? listed : all.filter((name) => declaredLiveIns(machine).has(name));
   const fitting = (version === 18 ? [older, all] : [latest, older, all]).find((order) =>
     live.every((name) => isWanted[order.indexOf(name)]),
   );

@@ -3,6 +3,7 @@ import { specialInputsOf } from './special-inputs.ts';
 import { usesStack } from '../../amdgpu/wave/frame.ts';
 import { Entry } from '../../amdgpu/convention/entry.ts';
 import { drawGrid } from '../../amdgpu/convention/grid.ts';
+import { withImpliedInputs } from '../../amdgpu/convention/implied-inputs.ts';
 import { declaredLiveIns } from '../../amdgpu/convention/live-ins.ts';
 import { type Signature, signatureOf } from '../../amdgpu/convention/signature.ts';
 import { Machine } from '../../amdgpu/machine.ts';
@@ -144,7 +145,8 @@ class Compiled implements WaveComparison {
 
   #prepare(): Sides {
     const [{ module, fn }, { program, name }] = [this.#source, this.#target];
-    const machine = new Machine({ ...program, ir: program.ir ?? module }, name, targetOfIr(module, fn.name));
+    const completed = withImpliedInputs(program, name, fn);
+    const machine = new Machine({ ...completed, ir: program.ir ?? module }, name, targetOfIr(module, fn.name));
     const signature = signatureOf(machine, module, fn);
     return { source: new CompiledSource(module, fn, machine, signature), machine, signature };
   }
