@@ -55,7 +55,8 @@ export class CompiledMemoryRules {
     this.#recordsUsers = survey.writes && setting.followsFootprint;
     this.#avoidsSegments = setting.policy.coversAll && machine.isEntry && !source.readsSegments;
     if (machine.survey.loads) {
-      this.monitors.push(watchLoads({ maySpeculate: () => false, checksInvariance: comparesStores && !hasAliasFacts(survey) }));
+      const checksInvariance = comparesStores && !hasAliasFacts(survey);
+      this.monitors.push(watchLoads({ maySpeculate: () => false, checksInvariance, checksScalarCache: comparesStores }));
     }
     // The IR's own rules keep such code from being proved.
     if ((survey.atomics === 0 && !survey.hasVolatile) || machine.survey.calls) return;

@@ -239,9 +239,10 @@ export function excusingNewStores(b: Builder, condition: Value, body: () => void
   b.set(comparedStores, before);
 }
 
-/** While stores are compared: whether the source has stored to the byte, in an input object. */
-export function sourceHasStored(b: Builder, address: Value): Value {
-  return b.bit(b.lshr(b.read(STORED.source, b.lshr(address, 3)), b.shl(b.and(address, 7), 3)), 0);
+/** While stores are compared: whether that side has stored to any of the bytes, which lie in one word of an input object. */
+export function hasStored(b: Builder, role: Side['role'], address: Value, size = 1): Value {
+  const bits = b.lshr(b.read(STORED[role], b.lshr(address, 3)), b.shl(b.and(address, 7), 3));
+  return b.ne(b.extract(bits, 0, 8 * size), 0);
 }
 
 export function noteStored(b: Builder, side: Side, object: ObjectRecord, key: Value, mask: Value): void {
