@@ -96,9 +96,11 @@ export class CallSite {
     const draw = (name: string, width: number): Value =>
       b.zext(input(b, side.setting, name, width, UNIFORM, constant(64, 0)), 32);
     const [junk, offset] = [draw("junk in a callee's frame", 32), b.shl(draw("slot in a callee's frame", 4), 2)];
+    // However far up the caller has left something, a callee's frame may reach it.
+    const farthest = b.umax(this.stack, b.and(b.get(options.memory.highestStore!), -4));
     for (const lane of wave.lanes.all) {
       const access = { space: 'private', lane, enabled: wave.isActive(lane) } as const;
-      for (const address of [this.stack, b.add(this.stack, offset)]) options.memory.store(access, address, junk);
+      for (const address of [this.stack, b.add(this.stack, offset), farthest]) options.memory.store(access, address, junk);
     }
   }
 

@@ -6,7 +6,7 @@ import type { LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { explain, explains } from '../../model/explain.ts';
 import { meterSteps, undecidedIf } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
-import { input, INTEGER, UNIFORM } from '../../model/values/inputs.ts';
+import { input, INTEGER, rare, UNIFORM } from '../../model/values/inputs.ts';
 import { drawContents } from '../../model/workgroup/contents.ts';
 import { orderMatters, targetRunsInStep } from '../../model/workgroup/races.ts';
 import { type GroupShape, runWorkgroup } from '../../model/workgroup/schedule.ts';
@@ -92,7 +92,9 @@ export function withLanes<T>(
   return runWorkgroup(b, setting, shape, (inner, item) => {
     const show = ([number, wave, lane]: readonly bigint[]): string => `number ${number}, in lane ${lane} of wave ${wave}`;
     if (explains(setting)) explain(inner, 'input', 'work-item', [item.key, item.wave, item.position], show);
-    return build(inner, setting, lanesOfItem(inner, waveSize, item, plan.kernel !== undefined));
+    // With inputs of their own, a compare would hardly ever hold in all lanes.
+    const areAlike = plan.kernel ? FALSE : input(inner, setting, 'all lanes have the same inputs', 1, rare(8));
+    return build(inner, setting, lanesOfItem(inner, waveSize, item, plan.kernel !== undefined, areAlike));
   });
 }
 

@@ -1,6 +1,7 @@
 // Addresses of globals, hardware registers, conditional moves and swaps.
 import { input, UNIFORM } from '../../model/values/inputs.ts';
-import { constant } from '../../core/language/constant.ts';
+import { undefinedIf } from '../../model/outcomes.ts';
+import { constant, TRUE } from '../../core/language/constant.ts';
 import { Unsupported } from '../../support/errors.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { MirInstruction } from '../mir.ts';
@@ -54,6 +55,10 @@ const RELEASE_VGPRS = 3;
 const sendMessage: Lower = (wave, instruction) => {
   const message = new OperandReader(instruction).number();
   if (message !== RELEASE_VGPRS || wave.machine.gpu.generation < 11) throw new Unsupported(`S_SENDMSG ${message}`);
+  const { b, side, machine } = wave;
+  if (!machine.isEntry && !machine.survey.all.some(({ opcode }) => opcode.startsWith('S_ENDPGM'))) {
+    undefinedIf(b, side, TRUE, 'releases the vector registers, which its caller still needs');
+  }
 };
 
 /** Code lies anywhere in the lower half of 48 bits. Each `S_GETPC_B64` has its own place, the same on both sides. */

@@ -13,6 +13,8 @@ export interface Lane {
   readonly index: number;
   /** Tells it from every other lane that runs, in 64 bits. */
   readonly key: Value;
+  /** Lanes that share this get the same inputs. Without it, `key` is used. */
+  readonly inputKey?: Value;
   /** Its place in the wave, in 32 bits. */
   readonly position: Value;
   /** The mask with this lane alone. */
@@ -52,7 +54,7 @@ export class Lanes {
 
   /** The keys of an input that differs by lane, or with no lane by wave. Few lanes have ports of their own. */
   keysOf(lane?: Lane): Value[] {
-    return this.item ? [lane?.key ?? this.#b.zext(this.item.wave, 64)] : [];
+    return this.item ? [lane?.inputKey ?? lane?.key ?? this.#b.zext(this.item.wave, 64)] : [];
   }
 
   /** Has the bits of the lanes for which `holds` does, and no others. */
@@ -94,8 +96,13 @@ export function laneAt(b: Builder, waveSize: number, index: number, position: Va
   return { index, key: constant(64, index), position, bit: b.shl(constant(waveSize, 1), b.zext(position, waveSize)), live };
 }
 
-export function lanesOfItem(b: Builder, waveSize: number, item: WorkItem, areLaunched: boolean): Lanes {
-  return new Lanes(b, waveSize, [{ ...laneAt(b, waveSize, 0, item.position, item.live), key: item.key }], item, areLaunched);
+export function lanesOfItem(b: Builder, waveSize: number, item: WorkItem, areLaunched: boolean, areAlike = FALSE): Lanes {
+  const lane = {
+    ...laneAt(b, waveSize, 0, item.position, item.live),
+    key: item.key,
+    inputKey: b.select(areAlike, constant(64, 0), item.key),
+  };
+  return new Lanes(b, waveSize, [lane], item, areLaunched);
 }
 
 /** One lane anywhere, that lane and perhaps a second, or all lanes of one or more waves. */

@@ -3,7 +3,7 @@
 import type { Builder } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import { Unsupported } from '../../support/errors.ts';
-import type { Value } from '../../core/language/program.ts';
+import type { Value, Variable } from '../../core/language/program.ts';
 import { blur, choose } from '../../model/values/choice.ts';
 import { loadBytes, loadWord, plainBytes, storeBytes } from '../../model/memory/access.ts';
 import { Hint } from '../../model/memory/hint.ts';
@@ -77,6 +77,8 @@ export class WaveMemory {
   readonly #machine: Machine;
   readonly #around: Surroundings;
   readonly #own: FlatPointer | undefined;
+  /** In code with calls, the highest private address that an instruction has stored to. */
+  readonly highestStore: Variable | undefined;
   #literals: Map<MirOperand, number> | undefined;
 
   constructor(b: Builder, side: Side, machine: Machine, around: Surroundings) {
@@ -85,6 +87,7 @@ export class WaveMemory {
     this.#machine = machine;
     this.#around = around;
     this.frame = around.frame;
+    this.highestStore = machine.survey.calls ? b.variable(32, 0) : undefined;
     if (!around.frame && !around.ownsLds) return;
     const size = constant(64, OWN_PARTS * OWN_BYTES + 64);
     const [object, address] = allocate(b, side, { kind: Kind.stack, space: 0, width: 64, size, align: 16, traits: Trait.hidden });
@@ -215,6 +218,9 @@ export class WaveMemory {
       const isBounded = instruction && this.frame.addresses.size > 0 && !this.#machine.survey.calls;
       const isAbove = isBounded ? b.and(inFrame, b.ugt(b.add(b.zext(flat, 32), size), this.frame.top)) : FALSE;
       approximatedIf(b, this.#side, isAbove, 'a store above the stack frame');
+    }
+    if (writes && instruction && this.highestStore) {
+      b.set(this.highestStore, b.umax(b.get(this.highestStore), b.select(inFrame, b.zext(flat, 32), 0)));
     }
     if (instruction && conflicts) b.when(b.not(inFrame), () => conflicts.use(instruction, lane, flat, size, writes));
 
