@@ -12,7 +12,7 @@ import type { Audience, ProgramSpace } from './space.ts';
 
 /** A `Pass` will do, to get programs that it can read. */
 export interface ProgramOptions extends Audience {
-  /** Some of THEMES. By default all. */
+  /** Some of THEMES, or of those for the back end that is named. By default all that suit the reader. */
   readonly themes?: readonly string[];
 }
 
@@ -26,9 +26,11 @@ function printable<P extends Program>(programs: fc.Arbitrary<P>): fc.Arbitrary<P
 }
 
 function programsOf<P extends Program>(space: ProgramSpace<P>, options: ProgramOptions): fc.Arbitrary<P> {
-  const { themes = space.themesFor?.(options) ?? space.themes } = options;
-  if (themes.length === 0 || !themes.every((theme) => space.themes.includes(theme))) {
-    throw new InputError(`themes must be some of ${space.themes.join(', ')}`);
+  const fitting = space.themesFor?.(options) ?? space.themes;
+  const { themes = fitting } = options;
+  const known = [...new Set([...space.themes, ...fitting])];
+  if (themes.length === 0 || !themes.every((theme) => known.includes(theme))) {
+    throw new InputError(`themes must be some of ${known.join(', ')}`);
   }
   return printable(new ProgramArbitrary(space, (random) => space.generator(random.pick(themes), options, random)(random)));
 }
