@@ -51,6 +51,7 @@ exits with 0 if each is as sound or unsound as recorded.`,
         describe: 'Name the first wrong pass of a pipeline, which fuzz always does',
         group: 'The pass:',
       },
+      kernels: { type: 'boolean', describe: 'Generate AMDGPU kernels with LDS exchanges, reductions and swizzled tiles' },
       ...campaignOptions,
       ...costOptions,
       ...inputOptions,
@@ -65,6 +66,7 @@ exits with 0 if each is as sound or unsound as recorded.`,
     .example('$0 fuzz --llvm build/ --common-passes --out found/', 'Many passes of your own build')
     .example('$0 fuzz select.ll', 'Mutants of a test, through its RUN lines')
     .example('$0 fuzz --mcpu gfx942', 'IR against machine code')
+    .example('$0 fuzz --mcpu gfx942 --kernels', 'The same for kernels, a workgroup at a time')
     .example('$0 fuzz --mtriple aarch64-linux-gnu', 'IR against a run of the code')
     .example('$0 fuzz --config nightly.yaml --out nightly/', 'A campaign, with a store and reports');
 
@@ -76,6 +78,7 @@ const SAID_BY_THE_FILE = [
   ...Object.keys({ ...passOptions, ...costOptions }).filter((name) => name !== 'llvm'),
   ...INPUT_OPTIONS,
   'common-passes',
+  'kernels',
   '--',
 ];
 
@@ -100,6 +103,7 @@ async function planFromOptions(given: Given): Promise<Plan> {
     spec: passSpecOf(given),
     paths: pathsOf(given.seeds),
     commonPasses: given['common-passes'],
+    kernels: given.kernels,
     programs: given.programs,
     seconds: given.time,
     check: { ...checkOptionsOf(given), seed: undefined },

@@ -4,7 +4,10 @@ import type { Pass } from '../passes/pass.ts';
 import type { Random } from '../core/random.ts';
 
 /** The tool that will read the programs. Every `Pass` is one. */
-export type Audience = Partial<Pick<Pass, 'name' | 'triple' | 'gpu' | 'llvmVersion' | 'featureSets' | 'options'>>;
+export interface Audience extends Partial<Pick<Pass, 'name' | 'triple' | 'gpu' | 'llvmVersion' | 'featureSets' | 'options'>> {
+  /** It is to get AMDGPU kernels, and nothing else. */
+  readonly kernels?: boolean;
+}
 
 /** Every program that a space returns is valid, and no method changes its argument. */
 export interface ProgramSpace<P extends Program = Program> {

@@ -42,6 +42,7 @@ const TARGET = fields({
   pass: oneOrMany.optional(),
   passes: oneOrMany.optional(),
   'common-passes': flag.default(false),
+  kernels: flag.optional(),
   mtriple: text.optional(),
   mcpu: text.optional(),
   options: oneOrMany.default([]),

@@ -96,6 +96,7 @@ async function tasksOf(
       paths: target.seeds,
       check,
       commonPasses: target['common-passes'],
+      kernels: target.kernels,
       programs,
     });
     if (plan.references) throw new InputError('the seeds have no RUN line that names a pass');
@@ -111,14 +112,14 @@ async function targetOf(name: string, tasks: readonly FuzzTask[], share: number,
   const shares = tasks.reduce((sum, task) => sum + task.share, 0);
   const pipelines: Pipeline[] = [];
   for (const task of tasks) {
-    const { spec, seeds, check, cost } = task.target;
+    const { spec, seeds, check, cost, kernels } = task.target;
     const subject = await subjectOf(task.target);
     await requireWorking(subject.pass, spec);
     pipelines.push({
       ...task,
       subject,
       tools,
-      target: { spec, check, cost, seeds: seeds?.map(({ file, text }) => ({ file: basename(file), text })) },
+      target: { spec, check, cost, kernels, seeds: seeds?.map(({ file, text }) => ({ file: basename(file), text })) },
       owner: name,
       key: [spec.tool, quoteWords(optionsOf({ ...spec, llvm: undefined }))].filter(Boolean).join(' '),
       share: (share * task.share) / shares,
@@ -182,9 +183,9 @@ export async function planCampaign(config: Config, overrides: Overrides): Promis
 
 /** The target goes by its options, so that the findings of different commands in one folder stay apart. */
 export async function planOneTarget(request: FuzzRequest, seed: number | undefined): Promise<Plan> {
-  const { spec, commonPasses, cost } = request;
+  const { spec, commonPasses, cost, kernels } = request;
   const { tasks, seconds = Infinity, notes = [], hasSkippedWork, references } = await planFuzz(request);
-  const switches = [...(commonPasses ? ['--common-passes'] : []), ...(cost ? ['--cost'] : [])];
+  const switches = [commonPasses && '--common-passes', cost && '--cost', kernels && '--kernels'].flatMap((word) => word || []);
   const name = quoteWords(['fuzz', ...switches, ...optionsOf(spec)]);
   const usesLlvm = tasks.some(({ target }) => (target.spec.pass ?? target.spec.command) === undefined);
   const target = await targetOf(name, tasks, 1, usesLlvm ? await findLlvm(spec.llvm) : undefined);

@@ -11,6 +11,7 @@ import type { ReferencePass } from '../../passes/reference/index.ts';
 import { isAmdgpuTriple } from '../../llvm/triple.ts';
 import { GENERIC_CPU, namesPass, optionsOf, overriding, type PassSpec, targetsGpu, withTripleOf } from '../../passes/spec.ts';
 import { displayName, filesBelow, isFolder, programOf, readRunLines, readText } from '../../passes/input-files.ts';
+import { KERNELS_SINCE } from '../../generate/llvm/gpu/kernels.ts';
 import { isInterprocedural } from '../../generate/llvm/modules/audience.ts';
 import { type FuzzTarget, type SeedFile, subjectOf } from '../units/target.ts';
 import type { FuzzTask } from '../task.ts';
@@ -21,6 +22,7 @@ export interface FuzzRequest {
   readonly check: CheckOptions;
   readonly cost?: CostSpec;
   readonly commonPasses?: boolean;
+  readonly kernels?: boolean;
   /** For each pass. */
   readonly programs?: number;
   readonly seconds?: number;
@@ -39,7 +41,7 @@ export interface FuzzPlan {
 
 export const UNIT_PROGRAMS = 4096;
 /** A command is started for each program, and `llc` takes milliseconds for each. A module has several functions. */
-const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512, executed: 2048, machine: 2048, modules: 1024 };
+const SLOW_UNIT_PROGRAMS = { command: 128, compiler: 512, executed: 2048, machine: 2048, modules: 1024, kernels: 128 };
 const SELF_TEST = { unitPrograms: 1024, mostPrograms: 64 * 1024, leastChecked: 100 };
 const DEFAULT_SECONDS = 30;
 
@@ -184,8 +186,14 @@ function unitProgramsFor(spec: PassSpec, pass: Pass): number {
   return accepts === 'mir' ? SLOW_UNIT_PROGRAMS.machine : UNIT_PROGRAMS;
 }
 
+function requireTakesKernels({ name, accepts, backend, triple, llvmVersion = Infinity }: Pass): void {
+  if (accepts !== 'llvm') throw new InputError(`--kernels makes IR, and ${name} runs on MIR. Give --mcpu alone for all of llc`);
+  if (backend || (triple !== undefined && !isAmdgpuTriple(triple))) throw new InputError('--kernels is for AMDGPU targets');
+  if (llvmVersion < KERNELS_SINCE) throw new InputError(`--kernels needs LLVM ${KERNELS_SINCE} or later`);
+}
+
 export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
-  const { spec: given, check, programs, seconds, commonPasses, cost } = request;
+  const { spec: given, check, programs, seconds, commonPasses, cost, kernels } = request;
   if (commonPasses && (given.pass ?? given.passes ?? given.command) !== undefined)
     throw new InputError('give either --common-passes or a pass');
   if (given.pass !== undefined && !cost && given.toolOptions?.length)
@@ -195,12 +203,15 @@ export async function planFuzz(request: FuzzRequest): Promise<FuzzPlan> {
   const notes = new Notes();
   const wanted = await passesWanted(request, seeds, notes);
   if (wanted.length === 0 && notes.all.length > 0) throw new InputError(`no RUN line of the seeds can be used. ${notes.all[0]}`);
+  if (wanted.length === 0 && kernels) throw new InputError('--kernels needs a pass. Name one with --pass, --passes or --mcpu');
   if (wanted.length === 0) return selfTest(request, seeds);
   const tasks: FuzzTask[] = [];
   for (const { spec, seeds: own, share = 1 } of wanted) {
-    const target: FuzzTarget = { spec, seeds: own, check, cost };
+    const target: FuzzTarget = { spec, seeds: own, check, cost, kernels };
     const { pass } = await subjectOf(target);
-    tasks.push({ name: pass.name, target, unitPrograms: unitProgramsFor(spec, pass), programs: programs ?? Infinity, share });
+    if (kernels) requireTakesKernels(pass);
+    const unitPrograms = kernels ? SLOW_UNIT_PROGRAMS.kernels : unitProgramsFor(spec, pass);
+    tasks.push({ name: pass.name, target, unitPrograms, programs: programs ?? Infinity, share });
   }
   return {
     tasks,

@@ -21,6 +21,7 @@ export interface FuzzTarget {
   /** Count only the faults that this build does not have. */
   readonly good?: Build;
   readonly nearSeeds?: UnitControl['nearSeeds'];
+  readonly kernels?: UnitControl['kernels'];
   /** Look for dearer programs, not for wrong ones. */
   readonly cost?: CostSpec;
 }
@@ -34,7 +35,7 @@ export async function subjectOf({ spec, cost, good }: FuzzTarget): Promise<Subje
 
 /** Finds the pass and parses the seeds, once for any number of units. Seeds in another language than the pass's are left out. */
 export async function prepareTarget(target: FuzzTarget): Promise<UnitRunner> {
-  const { spec, seeds = [], check, good, nearSeeds } = target;
+  const { spec, seeds = [], check, good, nearSeeds, kernels } = target;
   const subject = await subjectOf(target);
   const { pass } = subject;
   const space = await loadSpace(pass.accepts);
@@ -44,5 +45,5 @@ export async function prepareTarget(target: FuzzTarget): Promise<UnitRunner> {
     .flatMap((program) => computeInTime(() => space.split(program)));
   // What the solver finds is not held against the good build.
   const options = good ? { ...check, prove: false } : check;
-  return (unit, control) => runUnit(subject, functions, unit, { ...control, check: options, nearSeeds });
+  return (unit, control) => runUnit(subject, functions, unit, { ...control, check: options, nearSeeds, kernels });
 }

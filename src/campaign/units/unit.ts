@@ -26,6 +26,8 @@ export interface UnitControl {
   readonly check?: CheckOptions;
   /** Try only mutants of the seeds, and keep their names and operations in a finding. */
   readonly nearSeeds?: boolean;
+  /** Generate AMDGPU kernels. */
+  readonly kernels?: boolean;
   /** Asked between rounds. What has failed by then is still shrunk. */
   readonly shouldStop?: () => Promise<boolean>;
   readonly shouldStopShrinking?: () => Promise<boolean>;
@@ -45,6 +47,8 @@ export interface UnitResult {
 /** Early rounds are short, so that the supply learns soon. */
 const ROUND_ENDS = [1 / 8, 1 / 4, 1 / 2, 3 / 4, 1];
 export const SEARCH_INPUTS = 256;
+/** An input of a kernel has other values in each of its work-items. */
+const KERNEL_INPUTS = 12;
 /** Known classes are hit in nearly every unit, and one unit in this many shrinks them. */
 const KNOWN_CLASS_PERIOD = 6;
 /** Every so many units end with a turn for the solver, which is too dear to load in a short run. */
@@ -68,14 +72,21 @@ export async function runUnit(
 ): Promise<UnitResult> {
   const { seed, number, programs } = unit;
   const space = await loadSpace(subject.pass.accepts);
-  const supply = new Supply(space, subject.pass, seeds, new Random(seed, number));
-  const check = { ...control.check, inputs: control.check?.inputs ?? SEARCH_INPUTS, seed, prove: false };
+  const supply = new Supply(
+    space,
+    control.kernels ? { ...subject.pass, kernels: true } : subject.pass,
+    seeds,
+    new Random(seed, number),
+  );
+  const inputs = control.check?.inputs ?? (control.kernels ? KERNEL_INPUTS : SEARCH_INPUTS);
+  const check = { ...control.check, inputs, seed, prove: false };
   const statistics = noStatistics();
   const rewrites = new Set<string>();
   const failed: { failure: Failure; lineage: Lineage }[] = [];
   const survivors: Survivor[] = [];
   const asksSolver =
     control.check?.prove !== false &&
+    !control.kernels &&
     !subject.command &&
     !subject.pass.backend &&
     number >= SOLVER_UNITS.first &&

@@ -9,6 +9,7 @@ import { CPU_THEMES } from './cpu/themes.ts';
 import { Dialect } from './dialect.ts';
 import { generateModule } from './generate.ts';
 import { gpuGenerator, isGpuCompiler, suitsGpu } from './gpu/functions.ts';
+import { KERNEL_THEMES, kernelGenerator } from './gpu/kernels.ts';
 import { GPU_THEMES } from './gpu/themes.ts';
 import { countInstructions, describeModule, renameValues, weightOf } from './measure.ts';
 import { drawMix, THEME_NAMES } from './mix.ts';
@@ -34,10 +35,12 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   language: 'llvm',
   themes: [...THEME_NAMES, ...Object.keys(MODULE_THEMES)],
   themesFor(audience) {
+    if (audience.kernels) return Object.keys(KERNEL_THEMES);
     if (isCpuCompiler(audience)) return Object.keys(CPU_THEMES);
     return isGpuCompiler(audience) ? gpuThemesFor(audience) : themesOfPipeline(audience, THEME_NAMES);
   },
   generator(theme, audience, random) {
+    if (theme in KERNEL_THEMES) return kernelGenerator(theme, audience, random);
     const dialect = new Dialect(audience);
     if (isCpuCompiler(audience)) return cpuGenerator(() => drawMix(theme, dialect, random), audience, random);
     if (theme in PRESSURE_THEMES) return pressureGenerator(theme, audience, random);

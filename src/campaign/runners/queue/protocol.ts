@@ -33,7 +33,7 @@ export const SHARED_PLAN = z
     unitSeconds: z.number().positive(),
     memory: z.int().positive(),
     seeds: z.array(z.strictObject({ file: z.string(), text: z.string() })),
-    pipelines: z.array(z.strictObject({ spec: SPEC, seeds: z.array(count), check: CHECK })),
+    pipelines: z.array(z.strictObject({ spec: SPEC, seeds: z.array(count), check: CHECK, kernels: z.boolean().optional() })),
   })
   .refine(
     ({ seeds, pipelines }) => pipelines.every((pipeline) => pipeline.seeds.every((seed) => seed < seeds.length)),

@@ -49,11 +49,13 @@ function shared({ pipelines, limits }: Plan): SharedPlan {
           spec: { pass, passes, tool, language, triple, gpu, toolOptions },
           seeds: own = [],
           check,
+          kernels,
         },
       }) => ({
         spec: { pass, passes, tool, language, triple, gpu, toolOptions },
         seeds: own.map(({ text }) => positions.get(text)),
         check,
+        kernels,
       }),
     ),
   };

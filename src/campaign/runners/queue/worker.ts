@@ -57,10 +57,11 @@ export async function serveQueue({ url, llvm, jobs, signal, say }: WorkerOptions
   function load(hash: string, text: string): Loaded {
     if (hashOf(text, hash.length) !== hash) throw new InputError('the plan does not have the hash that the job names');
     const { seeds, pipelines, ...limits } = parseJson(SHARED_PLAN, text, 'the plan');
-    const targets = pipelines.map(({ spec, seeds: positions, check }) => ({
+    const targets = pipelines.map(({ spec, seeds: positions, check, kernels }) => ({
       spec: { ...spec, llvm: llvm?.name, confined: true },
       seeds: positions.map((position) => seeds[position]),
       check,
+      kernels,
     }));
     for (const [other, { runner, users }] of plans) if (users === 0 && plans.delete(other)) void runner.close();
     return { runner: new LocalRunner(targets, jobs, limits), pipelines: targets.length, users: 0 };

@@ -5,6 +5,7 @@ import type { Random } from '../../../core/random.ts';
 import type { LlvmModule } from '../../../llvm/ir.ts';
 import { parseModule } from '../../../llvm/syntax/parse.ts';
 import type { Audience } from '../../space.ts';
+import { BodyText, type Variable as Named } from './body-text.ts';
 import { drawOrdered } from './orderings.ts';
 
 type Statement = 'mix' | 'branch' | 'loop' | 'call' | 'local' | 'load' | 'store' | 'index' | 'ordered';
@@ -54,12 +55,10 @@ interface PressureMix {
   readonly attributes: string;
 }
 
-interface Variable {
+interface Variable extends Named {
   readonly dwords: number;
-  readonly type: string;
   /** It starts as the same in all lanes, and is mixed only with such values. */
   readonly isUniform: boolean;
-  value: string;
 }
 
 const pointerType = (space: number): string => (space === 0 ? 'ptr' : `ptr addrspace(${space})`);
@@ -68,49 +67,32 @@ const typeOf = (dwords: number): string => ['', 'i32', 'i64'][dwords] ?? `<${dwo
 class Writer {
   readonly #random: Random;
   readonly #mix: PressureMix;
-  readonly #lines: string[] = [];
   readonly #allocas: string[] = [];
   readonly #declarations: string[] = [];
   readonly #variables: Variable[] = [];
   readonly #arrays: string[] = [];
-  #block = 'entry';
-  #names = 0;
+  readonly #text = new BodyText(this.#variables);
 
   constructor(random: Random, mix: PressureMix) {
     this.#random = random;
     this.#mix = mix;
   }
 
-  #name(stem: string): string {
-    return `${stem}${this.#names++}`;
-  }
-
-  #emit(text: string, lines = this.#lines): string {
-    const name = `%${this.#name('v')}`;
-    lines.push(`  ${name} = ${text}`);
-    return name;
-  }
-
-  #start(block: string): void {
-    this.#lines.push(`${block}:`);
-    this.#block = block;
-  }
-
   /** A typed pointer to one of the first `dwords` of an argument. */
   #address(argument: 'in' | 'out' | 'table', dwords: number): string {
     const space = argument === 'table' ? 4 : this.#random.pick(this.#mix.spaces);
     const type = pointerType(space);
-    return `${type} ${this.#emit(`getelementptr i32, ${type} %${argument}${space}, i32 ${this.#random.below(dwords)}`)}`;
+    return `${type} ${this.#text.emit(`getelementptr i32, ${type} %${argument}${space}, i32 ${this.#random.below(dwords)}`)}`;
   }
 
   #load(dwords: number, isUniform: boolean): string {
-    return this.#emit(`load ${typeOf(dwords)}, ${this.#address(isUniform ? 'table' : 'in', 64)}, align 4`);
+    return this.#text.emit(`load ${typeOf(dwords)}, ${this.#address(isUniform ? 'table' : 'in', 64)}, align 4`);
   }
 
   /** One dword of a variable. */
   #dword({ dwords, type, value }: Variable): string {
     if (dwords === 1) return value;
-    return this.#emit(
+    return this.#text.emit(
       dwords === 2 ? `trunc i64 ${value} to i32` : `extractelement ${type} ${value}, i32 ${this.#random.below(dwords)}`,
     );
   }
@@ -122,14 +104,16 @@ class Writer {
   }
 
   #widen(dword: string, { dwords, type }: Variable): string {
-    if (dwords <= 2) return dwords === 1 ? dword : this.#emit(`zext i32 ${dword} to i64`);
-    const first = this.#emit(`insertelement ${type} poison, i32 ${dword}, i32 0`);
-    return this.#emit(`shufflevector ${type} ${first}, ${type} poison, ${type} zeroinitializer`);
+    if (dwords <= 2) return dwords === 1 ? dword : this.#text.emit(`zext i32 ${dword} to i64`);
+    const first = this.#text.emit(`insertelement ${type} poison, i32 ${dword}, i32 0`);
+    return this.#text.emit(`shufflevector ${type} ${first}, ${type} poison, ${type} zeroinitializer`);
   }
 
   /** The operations lose no bit of the old value, so that a wrong one shows in the result. */
   #update(variable: Variable, operand: string): void {
-    variable.value = this.#emit(`${this.#random.pick(['add', 'sub', 'xor'])} ${variable.type} ${variable.value}, ${operand}`);
+    variable.value = this.#text.emit(
+      `${this.#random.pick(['add', 'sub', 'xor'])} ${variable.type} ${variable.value}, ${operand}`,
+    );
   }
 
   #absorb(dword: string): void {
@@ -139,18 +123,18 @@ class Writer {
   }
 
   #steering(mask: number): string {
-    return this.#emit(`and i32 ${this.#someDword(this.#random.chance(this.#mix.uniformRate / 2))}, ${mask}`);
+    return this.#text.emit(`and i32 ${this.#someDword(this.#random.chance(this.#mix.uniformRate / 2))}, ${mask}`);
   }
 
   #element(array: string, index: string | number): string {
-    return `ptr addrspace(5) ${this.#emit(`getelementptr i32, ptr addrspace(5) ${array}, i32 ${index}`)}`;
+    return `ptr addrspace(5) ${this.#text.emit(`getelementptr i32, ptr addrspace(5) ${array}, i32 ${index}`)}`;
   }
 
   #array(): string {
     const random = this.#random;
     if (this.#arrays.length > 0 && random.chance(0.6)) return random.pick(this.#arrays);
     const type = `[${random.pick(DRAWN.arrayLengths)} x i32]`;
-    const array = this.#emit(`alloca ${type}, align ${random.pick(DRAWN.alignments)}, addrspace(5)`, this.#allocas);
+    const array = this.#text.emit(`alloca ${type}, align ${random.pick(DRAWN.alignments)}, addrspace(5)`, this.#allocas);
     this.#allocas.push(`  store <${USED_ELEMENTS} x i32> <i32 1, i32 2, i32 3, i32 4>, ptr addrspace(5) ${array}, align 4`);
     this.#arrays.push(array);
     return array;
@@ -161,56 +145,30 @@ class Writer {
     const passed = this.#variables.filter(() => random.chance(0.35)).map(({ type, value }) => [type, value]);
     if (random.chance(0.3))
       passed.push([random.pick(['ptr addrspace(5)', `ptr addrspace(5) byval([${USED_ELEMENTS} x i32])`]), this.#array()]);
-    const [receiver, callee] = [random.pick(this.#variables), this.#name('@g')];
+    const [receiver, callee] = [random.pick(this.#variables), this.#text.name('@g')];
     this.#declarations.push(`declare ${receiver.type} ${callee}(${passed.map(([type]) => type).join(', ')})`);
-    this.#update(receiver, this.#emit(`call ${receiver.type} ${callee}(${passed.map((pair) => pair.join(' ')).join(', ')})`));
+    this.#update(
+      receiver,
+      this.#text.emit(`call ${receiver.type} ${callee}(${passed.map((pair) => pair.join(' ')).join(', ')})`),
+    );
   }
 
   #ordered(): void {
     const { text, result } = drawOrdered(this.#random, this.#address('out', 4), [this.#someDword(), this.#someDword()]);
-    if (!result) return void this.#lines.push(`  ${text}`);
-    const value = this.#emit(text);
+    if (!result) return void this.#text.add(`${text}`);
+    const value = this.#text.emit(text);
     // An atomic whose result is unused has another opcode and another counter.
-    if (this.#random.chance(0.7)) this.#absorb(result === 'dword' ? value : this.#emit(`extractvalue { i32, i1 } ${value}, 0`));
+    if (this.#random.chance(0.7))
+      this.#absorb(result === 'dword' ? value : this.#text.emit(`extractvalue { i32, i1 } ${value}, 0`));
   }
 
   #branch(depth: number): void {
-    const [taken, skipped, join] = ['then', 'else', 'join'].map((stem) => this.#name(stem));
-    const condition = this.#emit(`icmp eq i32 ${this.#steering(1 << this.#random.below(3))}, 0`);
-    this.#lines.push(`  br i1 ${condition}, label %${taken}, label %${skipped}`);
-    const before = this.#variables.map(({ value }) => value);
-    const arms = [taken, skipped].map((block, index) => {
-      this.#variables.forEach((variable, at) => Object.assign(variable, { value: before[at] }));
-      this.#start(block);
-      this.#statements(this.#random.between(1 - index, 3), depth + 1);
-      this.#lines.push(`  br label %${join}`);
-      return { block: this.#block, values: this.#variables.map(({ value }) => value) };
-    });
-    this.#start(join);
-    this.#variables.forEach((variable, at) => {
-      if (arms[0].values[at] === arms[1].values[at]) return;
-      variable.value = this.#emit(
-        `phi ${variable.type} ${arms.map(({ block, values }) => `[ ${values[at]}, %${block} ]`).join(', ')}`,
-      );
-    });
+    const condition = this.#text.emit(`icmp eq i32 ${this.#steering(1 << this.#random.below(3))}, 0`);
+    this.#text.branch(condition, (isTaken) => this.#statements(this.#random.between(Number(isTaken), 3), depth + 1));
   }
 
   #loop(depth: number): void {
-    const [head, exit, count] = ['loop', 'exit', '%count'].map((stem) => this.#name(stem));
-    const [last, from] = [this.#steering(3), this.#block];
-    this.#lines.push(`  br label %${head}`);
-    this.#start(head);
-    const top = this.#lines.length;
-    const carried = this.#variables.map((variable) => ({ variable, first: variable.value, name: this.#name('%carried') }));
-    for (const { variable, name } of carried) variable.value = name;
-    this.#statements(this.#random.between(1, 3), depth + 1);
-    const next = this.#emit(`add i32 ${count}, 1`);
-    this.#lines.push(`  br i1 ${this.#emit(`icmp ult i32 ${count}, ${last}`)}, label %${head}, label %${exit}`);
-    const phi = (name: string, type: string, first: string, later: string): string =>
-      `  ${name} = phi ${type} [ ${first}, %${from} ], [ ${later}, %${this.#block} ]`;
-    const phis = carried.map(({ variable, first, name }) => phi(name, variable.type, first, variable.value));
-    this.#lines.splice(top, 0, phi(count, 'i32', '0', next), ...phis);
-    this.#start(exit);
+    this.#text.loop(this.#steering(3), () => this.#statements(this.#random.between(1, 3), depth + 1));
   }
 
   #statement(kind: Statement, depth: number): void {
@@ -222,14 +180,16 @@ class Writer {
     else if (kind === 'load') this.#update(variable, this.#load(variable.dwords, variable.isUniform));
     else if (kind === 'store') {
       const address = this.#address('out', 32);
-      this.#lines.push(`  store ${variable.type} ${variable.value}, ${address}, align 4`);
+      this.#text.add(`store ${variable.type} ${variable.value}, ${address}, align 4`);
     } else if (kind === 'local') {
       const array = this.#array();
       const [dword, element] = [this.#someDword(), this.#element(array, this.#steering(USED_ELEMENTS - 1))];
-      this.#lines.push(`  store i32 ${dword}, ${element}`);
-      this.#absorb(this.#emit(`load i32, ${this.#element(array, this.#steering(USED_ELEMENTS - 1))}`));
+      this.#text.add(`store i32 ${dword}, ${element}`);
+      this.#absorb(this.#text.emit(`load i32, ${this.#element(array, this.#steering(USED_ELEMENTS - 1))}`));
     } else if (kind === 'index' && variable.dwords >= USED_ELEMENTS) {
-      this.#absorb(this.#emit(`extractelement ${variable.type} ${variable.value}, i32 ${this.#steering(variable.dwords - 1)}`));
+      this.#absorb(
+        this.#text.emit(`extractelement ${variable.type} ${variable.value}, i32 ${this.#steering(variable.dwords - 1)}`),
+      );
     } else this.#update(variable, this.#widen(this.#someDword(variable.isUniform), variable));
   }
 
@@ -243,12 +203,12 @@ class Writer {
     for (const { dwords, type, value } of this.#variables) {
       const vector = `<${dwords} x i32>`;
       const weights = Array.from({ length: dwords }, () => `i32 ${2 * this.#random.below(32) + 1}`);
-      const weighted = this.#emit(
-        `mul ${vector} ${this.#emit(`bitcast ${type} ${value} to ${vector}`)}, <${weights.join(', ')}>`,
+      const weighted = this.#text.emit(
+        `mul ${vector} ${this.#text.emit(`bitcast ${type} ${value} to ${vector}`)}, <${weights.join(', ')}>`,
       );
       const reduce = `@llvm.vector.reduce.xor.v${dwords}i32`;
       this.#declarations.push(`declare i32 ${reduce}(${vector})`);
-      sum = this.#emit(`add i32 ${sum}, ${this.#emit(`call i32 ${reduce}(${vector} ${weighted})`)}`);
+      sum = this.#text.emit(`add i32 ${sum}, ${this.#text.emit(`call i32 ${reduce}(${vector} ${weighted})`)}`);
     }
     return sum;
   }
@@ -263,7 +223,7 @@ class Writer {
     const result = this.#digest();
     const pointers = mix.spaces.map((space) => `${pointerType(space)} %in${space}, ${pointerType(space)} %out${space}`);
     const parameters = `${pointers.join(', ')}, i32 %varying, ptr addrspace(4) inreg %table4, i32 inreg %uniform`;
-    const body = ['entry:', ...this.#allocas, ...this.#lines, `  ret i32 ${result}`];
+    const body = ['entry:', ...this.#allocas, ...this.#text.lines, `  ret i32 ${result}`];
     return [`define i32 @f(${parameters}) ${mix.attributes} {`, ...body, '}', ...new Set(this.#declarations)].join('\n');
   }
 }
