@@ -16,7 +16,7 @@ import { modeBits, modeState } from '../wave/mode.ts';
 import { hex } from '../wave/trace.ts';
 import type { Wave } from '../wave/wave.ts';
 import type { Entry } from './entry.ts';
-import { CALLABLE, keepingOf, SCALARS } from './preserved.ts';
+import { ALL_OF_LDS, CALLABLE, keepingOf, SCALARS } from './preserved.ts';
 
 const RETURN_ADDRESS = ['$sgpr30', '$sgpr31'];
 
@@ -142,6 +142,11 @@ export class Contract {
     for (const debt of this.#debts.target) {
       const { register, lane, kind, onEntry, applies } = debt;
       const now = this.#valueNow(wave, instruction, debt);
+      if (register === '$m0') {
+        const setsLimit = b.and(b.ne(onEntry, now), b.eq(b.and(now, ALL_OF_LDS), 0));
+        approximatedIf(b, side, b.and(setsLimit, this.#isOwed(wave, debt)), 'whether the caller needs $m0');
+        continue;
+      }
       // The convention speaks only of the inactive lanes of VGPRs, and llc does not save those of AGPRs.
       const isDoubtful =
         kind === 'inactive lanes'

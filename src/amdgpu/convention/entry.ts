@@ -20,6 +20,7 @@ import { Segments } from '../wave/segments.ts';
 import { explainByLane, explainScalar } from '../wave/trace.ts';
 import type { Wave } from '../wave/wave.ts';
 import { AXES, type Grid } from './grid.ts';
+import { ALL_OF_LDS, CALLABLE, limitsLdsByM0 } from './preserved.ts';
 import { preloadedRegisters, type Signature } from './signature.ts';
 import { toBytes, toRegisters } from './values.ts';
 
@@ -132,6 +133,12 @@ export class Entry {
         this.segments.read(Segments.addressAt(SEGMENT_OFFSETS.kernelArguments + 4 * dword), 4, unknown),
       ]);
     });
+  }
+
+  /** A function gets it from its caller, while a kernel has to set it. */
+  passLdsSize(machine: Machine): void {
+    if (machine.isEntry || !CALLABLE.has(machine.ir?.convention) || !limitsLdsByM0(machine)) return;
+    this.#registers.set('$m0', [this.#b.or(input(this.#b, this.#setting, 'size of LDS', 32, UNIFORM), ALL_OF_LDS)]);
   }
 
   /** Whether any part of the register has been given a value. */

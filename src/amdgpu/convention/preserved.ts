@@ -12,7 +12,14 @@ const GFX90A_AND_LATER = /^gfx9(0a|4\d|5\d)$/;
 
 const isInOddGroup = (number: number): boolean => (number >> 3) % 2 === 1;
 
-/** It is `doubtful` where that depends on the release of LLVM, and the release is not known. */
+/** Up to gfx8, M0 has the size of LDS. With this bit, it sets no limit. */
+export const ALL_OF_LDS = 0x10000;
+export const limitsLdsByM0 = ({ gpu }: Machine): boolean => gpu.generation <= 8;
+
+/**
+ * It is `doubtful` where that depends on the release of LLVM, and the release is not known. So is M0 as the size of LDS: the
+ * convention keeps it and llc's callers rely on that, but its callees do not restore it.
+ */
 export type Keeping = 'kept' | 'doubtful' | 'clobbered';
 
 function keepingOfScalar({ module, stackScale }: Machine, convention: string | undefined, number: number): Keeping {
@@ -35,5 +42,6 @@ export function keepingOf(machine: Machine, convention: string | undefined, name
   if (family === 's') return keepingOfScalar(machine, convention, number);
   if (family === 'v') return number >= 40 && isInOddGroup(number) ? 'kept' : 'clobbered';
   if (family === 'a') return number >= 32 && GFX90A_AND_LATER.test(machine.gpu.name) ? 'kept' : 'clobbered';
+  if (name === '$m0' && limitsLdsByM0(machine)) return 'doubtful';
   return /^\$(vcc|scc|m0|sgpr_null)/.test(name) ? 'clobbered' : 'kept';
 }

@@ -6,6 +6,7 @@ import { findAttribute, type LlvmFunction, type LlvmModule } from '../../llvm/ir
 import { type DataLayout, dataLayoutOf } from '../../llvm/layout.ts';
 import { type Machine, type Role, roleOf } from '../machine.ts';
 import { dwordNames, findPhysical, physical } from '../registers.ts';
+import { Space } from '../wave/address-spaces.ts';
 import { type Spread, spreadOf } from './values.ts';
 import { holdsBytes, type Type } from '../../llvm/types.ts';
 
@@ -151,6 +152,9 @@ function placeArguments(
   return spreads.map((spread, index) => {
     const copied = copiedTypeOf(header, index);
     if (copied) {
+      const { type } = header.parameters[index];
+      if (type.kind !== 'pointer' || type.space !== Space.private)
+        throw new Unsupported('a byval argument outside private memory');
       const size = gpuLayout().allocSize(copied);
       return { spread, uniform: false, locations: [], copy: { offset: onStack(size, alignmentOf(header, index)), size } };
     }

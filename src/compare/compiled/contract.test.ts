@@ -214,3 +214,34 @@ testWithLlc('faults around calls are found, against the IR and against the right
     }
   }
 });
+
+const AROUND_CALL = parseModule(
+  `declare void @g(i32)
+  define i32 @f(ptr addrspace(3) %p) {
+    %x = load i32, ptr addrspace(3) %p
+    call void @g(i32 %x)
+    %y = load i32, ptr addrspace(3) %p
+    ret i32 %y
+  }`,
+  'f.ll',
+);
+
+testWithLlc('up to gfx8, a callee keeps the size of LDS in M0', async (t, llvm) => {
+  const [{ after }] = await (await llcPass(llvm, { gpu: 'gfx600' })).run([AROUND_CALL]);
+  t.is(outcome(AROUND_CALL, after, undefined, 200), 'tested');
+});
+
+test('a function gets it from its caller', (t) => {
+  const loading = parseModule(
+    'define i32 @f(ptr addrspace(3) %p) {\n %x = load i32, ptr addrspace(3) %p\n ret i32 %x\n}',
+    'f.ll',
+  );
+  const read = ['$vgpr0 = DS_READ_B32 $vgpr0, 0, 0, implicit $m0', 'S_WAITCNT 0', RETURN];
+  t.is(outcome(loading, code(read, { gpu: 'gfx600' })), 'tested');
+  t.is(outcome(loading, code(['$m0 = S_MOV_B32 16', ...read], { gpu: 'gfx600' })), 'Value mismatch');
+});
+
+test('a byval argument must be private', (t) => {
+  const flat = parseModule('define i32 @f(ptr byval(i32) %p) {\n ret i32 0\n}', 'f.ll');
+  t.is(outcome(flat, code(['$vgpr0 = V_MOV_B32_e32 0', RETURN])), 'unsupported');
+});

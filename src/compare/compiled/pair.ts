@@ -90,6 +90,7 @@ function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remark
   );
   entry.passArguments(signature, passed, declaredLiveIns(machine));
   entry.passDispatch(machine, signature, grid);
+  entry.passLdsSize(machine);
   for (const name of namedGlobals([machine])) entry.segments.addSlot(name, sourceRun.addressOfGlobal(name));
   if (source.readsSegments) lanes.once(() => entry.segments.moveToMemory(setting));
 
