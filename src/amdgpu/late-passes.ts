@@ -2,7 +2,7 @@
 
 const ALLOCATORS = /^(?:greedy|regalloc(?:fast|basic)|virtregrewriter)$/;
 const LAYING_OUT =
-  /^(?:stack-slot-coloring|si-lower-sgpr-spills|si-pre-allocate-wwm-regs|si-lower-wwm-copies|amdgpu-reserve-wwm-regs|si-optimize-exec-masking|shrink-wrap|prologepilog)$/;
+  /^(?:stack-slot-coloring|si-lower-sgpr-spills|si-pre-allocate-wwm-regs|si-lower-wwm-copies|amdgpu-reserve-wwm-regs|si-optimize-exec-masking(?:-pre-ra)?|shrink-wrap|prologepilog)$/;
 const FINISHING =
   /^(?:si-memory-legalizer|si-insert-waitcnts|si-insert-hard-clauses|si-late-branch-lowering|si-pre-emit-peephole|branch-relaxation)$/;
 

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import test from 'ava';
 import { inProject, workspace } from '../../cli/testing.ts';
+import { testWithLlvm } from '../../passes/toolchain/testing.ts';
 import { readConfig } from './config.ts';
 import { planCampaign } from './plan.ts';
 
+const testWithLlc = await testWithLlvm();
 const read = (t, text) => readConfig(join(workspace(t, { 'c.yaml': text }).folder, 'c.yaml'));
 const TARGET = 'targets:\n  - name: a\n    pass: gep-merge\n';
 
@@ -45,4 +47,9 @@ test('the shipped campaign runs without LLVM', async (t) => {
     targets.filter(({ skipped }) => skipped === undefined).map(({ name }) => name),
     ['sound-references', 'unsound-references'],
   );
+});
+
+testWithLlc('late passes of llc that need the same pipeline share it', async (t, llvm) => {
+  const config = await read(t, 'targets: [{ name: a, mcpu: gfx900, passes: [greedy, prologepilog, si-insert-waitcnts] }]');
+  t.is((await planCampaign(config, { llvm: llvm.name })).pipelines.length, 2);
 });

@@ -103,7 +103,8 @@ async function tasksOf(
     tasks.push(...plan.tasks);
     notes.push(...(plan.notes ?? []));
   }
-  return tasks;
+  // Several late passes of llc are fuzzed by one pipeline.
+  return [...new Map(tasks.map((task) => [JSON.stringify(task.target.spec), task])).values()];
 }
 
 /** The tasks divide `share` among them. */
@@ -177,7 +178,7 @@ export async function planCampaign(config: Config, overrides: Overrides): Promis
     limits: { memory: config.memory, unitSeconds: config['unit-time'] },
     corpus: config.corpus ?? [fileURLToPath(new URL('../corpus', import.meta.resolve(manifest.name)))],
     tolerated: config.known,
-    notes,
+    notes: [...new Set(notes)],
   };
 }
 

@@ -22,6 +22,8 @@ import type { Llc } from './llc-run.ts';
 
 /** A release build of llc lets these see virtual registers, and what they then do is no fault of theirs. */
 const AFTER_ALLOCATION = /^(?:machine-(?:cp|latecleanup)|post.*|shrink-wrap|gcn-create-vopd|si-insert-waitcnts)$/;
+/** It would move a PHI like any other instruction. */
+const SCHEDULER = 'machine-scheduler';
 const LOWERED_BEFORE_ALLOCATION = /^(?:PHI|REG_SEQUENCE|INSERT_SUBREG|SI_(?:IF|ELSE|LOOP|IF_BREAK|END_CF))$/;
 
 const hasVirtualRegisters = (fn: MirFunction): boolean => allRegistersOf(fn).some(({ name }) => isVirtual(name));
@@ -37,7 +39,9 @@ function unfitness(pass: string, module: MirModule): string | undefined {
   if (AFTER_ALLOCATION.test(pass) && functions.some(hasVirtualRegisters)) {
     return `${pass} runs after register allocation, and the input has virtual registers`;
   }
-  const early = isAllocator(pass) ? functions.flatMap(instructionsOf).find(needsLowering) : undefined;
+  const isEarly = (instruction: MirInstruction): boolean =>
+    pass === SCHEDULER ? instruction.opcode === 'PHI' : needsLowering(instruction);
+  const early = pass === SCHEDULER || isAllocator(pass) ? functions.flatMap(instructionsOf).find(isEarly) : undefined;
   return early && `${pass} runs on code that has left SSA form, and the input has ${early.opcode} in that form`;
 }
 
