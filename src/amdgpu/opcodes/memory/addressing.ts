@@ -3,7 +3,7 @@ import type { Machine } from '../../machine.ts';
 import { constant, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { BASE_BITS, isInBuffer } from '../../../model/gpu/buffer-range.ts';
-import { undefinedIf } from '../../../model/outcomes.ts';
+import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { Unsupported } from '../../../support/errors.ts';
 import type { MirInstruction, MirOperand } from '../../mir.ts';
 import { physical } from '../../registers.ts';
@@ -71,12 +71,18 @@ export function flatAddressing(space: 'flat' | 'global', scalarBase: boolean): A
   };
 }
 
+/** llc avoids these as bugs of the hardware, but the manuals do not say which GPUs have them. */
+function mayMeetOffsetBug({ gpu }: Machine, { opcode }: MirInstruction, offset: number): boolean {
+  return offset < 0 && (gpu.generation === 9 || (gpu.generation === 10 && offset % 4 !== 0 && !opcode.includes('_SADDR')));
+}
+
 export function scratchAddressing(terms: number): Addressing {
   return (wave, instruction, dataCount) => {
     const { gpu } = wave.machine;
     const reader = new OperandReader(instruction);
     const [data, operands] = [take(reader, dataCount), take(reader, terms)];
     const offset = encodedOffset(gpu, 'global', reader.number());
+    if (mayMeetOffsetBug(wave.machine, instruction, offset)) approximatedIf(wave.b, wave.side, TRUE, 'a negative scratch offset');
     const pieces = (lane: Lane, bytes: number): Piece[] => {
       const base = sumOf(wave, operands, lane);
       return whole(gpu.generation < 12 ? addUnsigned(wave, instruction, lane, base, offset) : wave.b.add(base, offset), bytes);
