@@ -1,6 +1,9 @@
 // The promises that a proof does not follow. They are listed here again, so that a slip in the catalogue shows.
 import test from 'ava';
 import { comparePrograms } from '../../src/compare/pairs.ts';
+import { unprovableBecause } from '../../src/compare/ir/promises.ts';
+import { Pair } from '../../src/llvm/lower/function/pair.ts';
+import { Survey } from '../../src/llvm/lower/function/survey.ts';
 import { examine } from '../../src/decide/search/examine.ts';
 import { verified } from '../../src/llvm/testing.ts';
 import { buildProgram } from '../../src/decide/settings.ts';
@@ -24,19 +27,24 @@ const OF_FUNCTIONS = {
   loops: 'willreturn mustprogress nofree nosync norecurse nocallback',
   nothing:
     'speculatable nobuiltin convergent nocreateundeforpoison vscale_range(1,2) null_pointer_is_valid nodivergencesource ' +
-    'noduplicate naked strictfp returns_twice "no-builtins" "no-nans-fp-math"="true" "amdgpu-no-queue-ptr"',
+    'noduplicate naked strictfp returns_twice "no-builtins" "no-nans-fp-math"="true" "amdgpu-no-queue-ptr" ' +
+    'allocsize(0) allockind("free") presplitcoroutine',
 };
 const OF_PARAMETERS = {
-  calls: 'readonly readnone writeonly captures(none) noalias dead_on_return dead_on_unwind nofree',
+  calls: 'readonly readnone writeonly captures(none) noalias dead_on_return dead_on_unwind nofree returned',
   writes: 'noalias dead_on_return',
   reveals: 'captures(none)',
-  nothing: 'captures(address) initializes((0,1)) writable byval(i8) sret(i8) byref(i8) inreg nest swiftself',
+  nothing:
+    'captures(address) initializes((0,1)) writable byval(i8) sret(i8) byref(i8) inreg nest swiftself ' +
+    'alignstack(8) allocalign allocptr inalloca(i8) nofreeobj',
 };
-const OF_LOADS = 'tbaa alias.scope noalias invariant.load invariant.group llvm.access.group noalias.addrspace mmra';
+const OF_LOADS =
+  'tbaa alias.scope noalias invariant.load invariant.group llvm.access.group noalias.addrspace mmra ' +
+  'fpmath nofree nofreeobj callees callee_type callback coro.outside.frame';
 
 /** To lose one of these stops a proof too. */
 const EITHER_WAY =
-  /^(nobuiltin|convergent|null_pointer|noduplicate|naked|strictfp|returns_twice|"no-builtins|byval|sret|byref|inreg|nest|swiftself)/;
+  /^(nobuiltin|convergent|null_pointer|noduplicate|naked|strictfp|returns_twice|"no-builtins|byval|sret|byref|inreg|nest|swiftself|alignstack|inalloca|presplit)/;
 
 function testEach(table, signatureWith) {
   for (const [conduct, promises] of Object.entries(table)) {
@@ -113,5 +121,61 @@ for (const [words, ...variables] of VARIABLES) {
     const [before, after] = variables.map((variable) => verified(`@g = ${variable}\ndefine i1 @f(ptr %p) {\n${body}\n}`));
     const { incomplete = 'none' } = buildProgram(comparePrograms(before, after, ['f'])[0], 'prove', {}).remarks;
     t.true(incomplete.includes(words), incomplete);
+  });
+}
+
+/** The property, and a symbol with and without it. What a proof reads of a symbol may change in neither direction. */
+const variableWith = (words, end = '') => `@g = ${words} global i32 0${end}`;
+const calleeWith = (words, end = '') => `define ${words} void @g() ${end} { ret void }`;
+const SYMBOLS = [
+  ['linkage weak_odr', variableWith('weak_odr'), variableWith('internal')],
+  ['linkage weak', variableWith('weak'), variableWith('internal')],
+  ['linkage external', variableWith(''), variableWith('internal')],
+  ['linkage available_externally', variableWith('available_externally'), variableWith('internal')],
+  ['linkage extern_weak', '@g = extern_weak global i32', variableWith('internal')],
+  ...['dso_local', 'hidden', 'thread_local', 'externally_initialized'].map((word) => [
+    word,
+    variableWith(word),
+    variableWith(''),
+  ]),
+  ['section', variableWith('', ', section "s"'), variableWith('')],
+  ['comdat', `$g = comdat any\n${variableWith('', ', comdat')}`, variableWith('')],
+  ['partition', variableWith('', ', partition "p"'), variableWith('')],
+  ['!absolute_symbol', '@g = external global i32, !absolute_symbol !{i64 0, i64 256}', '@g = external global i32'],
+  ['!type', ...['i64 0, !"a"', 'i64 0, !"b"'].map((node) => variableWith('', `, !type !{${node}}`))],
+  ['!type', ...['i64 0, !"a"', 'i64 4, !"a"'].map((node) => variableWith('', `, !type !{${node}}`))],
+  ['convention', calleeWith('fastcc'), calleeWith('')],
+  ['gc', calleeWith('', 'gc "shadow-stack"'), calleeWith('')],
+  ['prologue', calleeWith('', 'prologue i8 0'), calleeWith('')],
+];
+
+/** Without building a program, which may stop for reasons of its own. */
+const promiseInTheWay = (...texts) =>
+  unprovableBecause(new Pair(...texts.map(verified).map((module) => new Survey(module, module.functions.get('f'))))) ?? 'none';
+
+for (const [words, ...symbols] of SYMBOLS) {
+  test(`no proof between ${symbols.join(' and ')}`, (t) => {
+    const [one, other] = symbols.map((symbol) => `${symbol}\ndefine ptr @f() { ret ptr @g }`);
+    for (const obstacle of [promiseInTheWay(one, other), promiseInTheWay(other, one)]) t.true(obstacle.includes(words), obstacle);
+    t.is(promiseInTheWay(one, one), 'none');
+  });
+}
+
+const IN_RANGE = 'ptr getelementptr inrange(0, 1) (i8, ptr @f, i64 1)';
+const INSTRUCTIONS = [
+  ['the marker inalloca', '%a = alloca inalloca i8'],
+  ...['convergencectrl', 'deopt', 'clang.arc.attachedcall'].map((tag) => [
+    `the bundle ${tag}`,
+    `call void @f() ["${tag}"(ptr @f)]`,
+  ]),
+  ['the marker inrange', `%v = freeze <2 x ptr> splat (${IN_RANGE})`],
+  ['the marker inrange', `%v = freeze { ptr } { ${IN_RANGE} }`],
+  ['the attribute "homemade"', 'call void @f() "homemade"'],
+];
+
+for (const [words, instruction] of INSTRUCTIONS) {
+  test(`no proof even where both sides have ${instruction}`, (t) => {
+    const module = `define void @f() {\n${instruction}\nret void\n}`;
+    t.true(promiseInTheWay(module, module).includes(words), promiseInTheWay(module, module));
   });
 }
