@@ -26,6 +26,36 @@ test("where code cannot be run, llc's passes on IR are still checked", async (t)
   t.like(await check('22'), [{ verdict: 'unsupported', reason: 'code for arm64-apple-macos cannot be run' }]);
 });
 
+test('a pass on IR that hands work to the runtime or to the target is not blamed for it', async (t) => {
+  const { json } = workspace(t, {
+    'lowered.ll': `declare void @g(ptr)
+declare i32 @__gxx_personality_v0(...)
+define void @resumes(ptr %p) sspreq personality ptr @__gxx_personality_v0 {
+  store atomic i32 1, ptr %p seq_cst, align 4
+  invoke void @g(ptr %p) to label %returned unwind label %threw
+returned:
+  ret void
+threw:
+  %exception = landingpad { ptr, i32 } cleanup
+  store i8 0, ptr %p
+  resume { ptr, i32 } %exception
+}`,
+  });
+  for (const triple of ['x86_64-linux-gnu', 'wasm32'])
+    t.like(
+      (await json(['check', 'lowered.ll', '--mtriple', triple, '--no-prove'])).records,
+      [{ verdict: 'unsupported' }],
+      triple,
+    );
+});
+
+test('an option that lets llc change the results is refused', async (t) => {
+  const { refute } = workspace(t, { 'f.ll': 'define void @f() {\n  ret void\n}\n' });
+  const { code, stderr } = await refute(['check', 'f.ll', '--mtriple', 'x86_64', '--llvm', '16', '--', '-enable-unsafe-fp-math']);
+  t.is(code, 2);
+  t.regex(stderr, /-enable-unsafe-fp-math lets llc change what a program does/);
+});
+
 test('triage shrinks a test that only the bad build gets wrong', async (t) => {
   const { folder, json } = workspace(t, { 'blend.ll': caseNamed('x86_compare_blend') });
   const { code, records } = await json(['triage', 'blend.ll', '--bad', '16', '--good', '22', '--out', 'found', '-j1']);

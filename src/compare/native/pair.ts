@@ -3,7 +3,7 @@ import type { Builder } from '../../core/builder/builder.ts';
 import { TRUE } from '../../core/language/constant.ts';
 import { isTrapOrBreakpoint } from '../../llvm/catalogue/row.ts';
 import { intrinsicNamed } from '../../llvm/catalogue/index.ts';
-import type { LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
+import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { Globals } from '../../llvm/lower/function/globals.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
@@ -22,6 +22,7 @@ import { input, rare } from '../../model/values/inputs.ts';
 import type { Comparison, Remarks } from '../comparison.ts';
 import { Boundary } from './boundary.ts';
 import { layOut, type Passed } from './exchange.ts';
+import { hasInitialContents, presetInitialImage } from './initial-image.ts';
 import { observationJudge } from './observation.ts';
 import type { Observer } from './observer.ts';
 import { RECORDER } from './recorder.ts';
@@ -65,6 +66,8 @@ export class NativeComparison implements Comparison {
   readonly name: string;
   readonly runnable: Runnable;
   readonly survey: Survey;
+  /** The variables that have an initialiser, and may have been changed since. */
+  readonly initialised: readonly GlobalVariable[];
   readonly #machine: Machine;
   readonly #addresses: ReadonlyMap<string, number>;
   /** What each event is called in a counterexample. */
@@ -75,6 +78,9 @@ export class NativeComparison implements Comparison {
     this.name = runnable.fn.name;
     this.runnable = runnable;
     this.survey = new Survey(runnable.module, runnable.fn);
+    this.initialised = [...this.survey.globals]
+      .flatMap(({ name }) => runnable.module.globals.get(name) ?? [])
+      .filter(hasInitialContents);
     this.#machine = machine;
     this.#addresses = addresses;
     this.#events = ['returns', ...runnable.stubs.map(({ declaration }) => `calls @${printName(declaration.name)}`)];
@@ -130,6 +136,7 @@ export class NativeComparison implements Comparison {
     const boundary = new Boundary(context, observer, extendsTo);
     unit.prepare(b);
     unit.initialiseGlobals(b);
+    if (setting.policy.samples && this.initialised.length > 0) presetInitialImage(context, this.initialised, this.#addresses);
 
     const isUsed = (index: number): boolean =>
       survey.usedInEntry.has(fn.parameters[index].name) || fn.attributes.parameters[index]?.length > 0;

@@ -53,7 +53,7 @@ export class Hearing {
     this.linked = linked;
     // Registers and memory hold bits, so no input is undef.
     this.#judge = new Judge(linked.comparison, { ...options, undefInputs: false });
-    this.rehearsal = new Rehearsal(this.#judge, isThorough);
+    this.rehearsal = new Rehearsal(this.#judge, isThorough, linked.comparison.initialised.length > 0);
   }
 
   get hasFailed(): boolean {

@@ -2,9 +2,10 @@
 import { type Builder, routine } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
+import { imagedWord } from '../../compare/native/initial-image.ts';
 import { HOMES } from '../../compare/native/memory-map.ts';
 import { recordDrawnWord } from '../../compare/native/recorder.ts';
-import { EXCLUSIVE, WORD_BITS } from '../../model/memory/initial.ts';
+import { EXCLUSIVE, randomWord, WORD_BITS } from '../../model/memory/initial.ts';
 import { FIRST_INPUT_INDEX, hasAny, NO_OBJECT } from '../../model/memory/provenance.ts';
 import type { Shapes } from '../../model/setting.ts';
 import type { InputPort } from '../../model/values/inputs.ts';
@@ -15,6 +16,8 @@ import { RandomInputs, saltOf } from '../inputs/draw.ts';
 export const DISPLACEMENTS: Table = { name: 'displacements', fields: 1, capacity: HOMES.count };
 /** No pointer has the object of this index. Its record says whether pointers are scattered a little. */
 export const SCATTERS = 0;
+/** Not zero while variables start as their initialisers say. */
+export const STARTS_INITIALISED: Table = { name: 'starts initialised', fields: 1, capacity: 1 };
 /** From the guard page at the object's home. It leaves room for an index of 16 bits. */
 export const USUAL_DISTANCE = 0x100800;
 
@@ -40,6 +43,10 @@ const MAPPABLE: Shapes = {
   pointer(b, _side, port, own, key = word(0)) {
     const [object, bits] = b.call(drawPointer(), saltOf(port.name), own, key);
     return { object, bits };
+  },
+  word(b, side, key, epoch, hint) {
+    const isInitial = b.and(b.ne(b.read(STARTS_INITIALISED, 0), 0), b.eq(epoch, 0));
+    return imagedWord(b, isInitial, key, () => randomWord(b, side, key, epoch, hint));
   },
 };
 

@@ -13,7 +13,7 @@ import { Control, CONTROLS, startTrial } from '../inputs/dice.ts';
 import { loggedWitness } from '../inputs/input-log.ts';
 import { buildWithProbes, cachedRig } from '../search/rig.ts';
 import { Entries, Half, Word } from './entries.ts';
-import { DISPLACEMENTS, MappableInputs, SCATTERS, USUAL_DISTANCE } from './inputs.ts';
+import { DISPLACEMENTS, MappableInputs, SCATTERS, STARTS_INITIALISED, USUAL_DISTANCE } from './inputs.ts';
 
 /** Trials that have their objects in the same places. */
 interface Round {
@@ -21,6 +21,7 @@ interface Round {
   readonly first: number;
   readonly displacements: ReadonlyMap<number, number>;
   readonly leastSteps: bigint;
+  readonly startsInitialised: boolean;
 }
 
 /** Without `--inputs`, a portion has about so many core operations, within these bounds on its inputs. */
@@ -36,6 +37,8 @@ const LONG_RUNS = [
   [1n << 18n, 8],
   [1n << 22n, 2],
 ] as const;
+/** The share of a portion in which variables start from their initialisers, and the steps that a few of those trials get. */
+const INITIALISED = { share: 1 / 8, long: 4, steps: 1n << 18n };
 const MOST_RECORDS = 1 << 16;
 const ALIGNMENTS = [1, 4, 8, 16, 32, 64];
 const AT_HOME = new Map<number, number>();
@@ -74,9 +77,11 @@ export class Rehearsal {
   #slot = 0;
   #portions = 0;
   readonly #isThorough: boolean;
+  readonly #hasInitialisers: boolean;
 
   /** With `isThorough`, there is time for more inputs than usual. */
-  constructor(judge: Judge, isThorough: boolean) {
+  constructor(judge: Judge, isThorough: boolean, hasInitialisers: boolean) {
+    this.#hasInitialisers = hasInitialisers;
     this.#isThorough = isThorough;
     this.judge = judge;
   }
@@ -114,10 +119,11 @@ export class Rehearsal {
     );
   }
 
-  #enter({ displacements, leastSteps }: Round): void {
+  #enter({ displacements, leastSteps, startsInitialised }: Round): void {
     const { storage } = cachedRig().engine;
     const table = storage.words(DISPLACEMENTS).fill(0n);
     for (const [index, distance] of displacements) table[index] = BigInt(distance);
+    storage.write(STARTS_INITIALISED, 0, 0, BigInt(startsInitialised));
     storage.write(CONTROLS, Control.leastSteps, 0, leastSteps);
   }
 
@@ -126,9 +132,9 @@ export class Rehearsal {
   }
 
   /** Returns how many trials were defined. It ends early when the script is full. */
-  #runRound(count: number, displacements: Round['displacements'], leastSteps = 0n): number {
+  #runRound(count: number, displacements: Round['displacements'], leastSteps = 0n, startsInitialised = false): number {
     const { engine } = cachedRig();
-    const round = { first: this.drawn, displacements, leastSteps };
+    const round = { first: this.drawn, displacements, leastSteps, startsInitialised };
     this.#rounds.push(round);
     this.#enter(round);
     const [before, end] = [this.defined, this.drawn + count];
@@ -156,6 +162,12 @@ export class Rehearsal {
     }
   }
 
+  #runInitialised(count: number): void {
+    const long = Math.min(count, INITIALISED.long);
+    this.#runRound(long, AT_HOME, INITIALISED.steps, true);
+    this.#runRound(count - long, AT_HOME, 0n, true);
+  }
+
   #inputsOfPortion(): number {
     const { operations, least, most } = PORTIONS[Math.min(this.#portions, PORTIONS.length - 1)];
     const asked = this.judge.options.inputs;
@@ -173,7 +185,8 @@ export class Rehearsal {
     const [count, definedBefore] = [this.#inputsOfPortion(), this.defined];
     this.#portions++;
     const [end, quarter] = [this.drawn + count, Math.ceil(count / 4)];
-    this.#runRound(quarter, AT_HOME);
+    if (this.#hasInitialisers) this.#runInitialised(Math.ceil(count * INITIALISED.share));
+    this.#runRound(Math.min(quarter, end - this.drawn), AT_HOME);
     const reaches = reachesIn(this.#script);
     if (reaches.size > 0 && count >= 4) {
       this.#runGuarded(quarter, reaches, 'below');

@@ -227,11 +227,18 @@ const drawWord = sideRoutine({ name: 'drawWord', parameters: [64, 32], results: 
 
 const DRAWN: Table = { name: 'drawn words', fields: 3 };
 
+const placeOfWord = (b: Builder, key: Value, epoch: Value): Value => b.xor(key, b.mul(epoch, 0x9e3779b97f4a7c15n));
+
+/** The bits and the provenance that a word gets unless `Shapes` has something else for it. */
+export function randomWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[] {
+  return b.call(drawWord(side), placeOfWord(b, key, epoch), hint);
+}
+
 function steeredWord(b: Builder, side: Side, key: Value, epoch: Value, hint: Value): Value[] {
-  const place = b.xor(key, b.mul(epoch, 0x9e3779b97f4a7c15n));
+  const place = placeOfWord(b, key, epoch);
   b.when(b.eq(b.read(DRAWN, place, 2), 0), () => {
     const { shapes } = side.setting.inputs;
-    const drawn = (): Value[] => b.call(drawWord(side), place, hint);
+    const drawn = (): Value[] => randomWord(b, side, key, epoch, hint);
     const shaped = (): Value[] => {
       const [address, object] = shapes!.word!(b, side, key, epoch, hint);
       const isPossible = b.andNot(canAlias(b, object), isUnreachable(b, side.setting, b.zext(object, 32)));

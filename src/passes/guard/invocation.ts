@@ -20,6 +20,7 @@ const OUTPUT_FORM =
 /** With these, the tool may change what the program computes. */
 const LICENCES =
   /^(?:enable-(?:unsafe|no-\w+(?:-zeros)?|approx-func)-fp-math|fp-contract|denormal-fp-math.*|force-(?:remove-)?attribute|(?:cs)?pgo-kind|enable-order-file-instrumentation|amdgpu-use-native)$/;
+export const isLicence = (name: string): boolean => LICENCES.test(name);
 const PIPELINE = /^(?:passes|p|run-pass)$/;
 const EXTENSION_POINT = /^passes-ep-[a-z-]+$/;
 const ALIAS_ANALYSIS_FLAG =
@@ -54,7 +55,7 @@ class InvocationReader {
   async #add(option: Option): Promise<void> {
     const { name, value } = option;
     if (OUTPUT_FORM.test(name)) return;
-    if (LICENCES.test(name)) throw new Unsupported(`-${name} lets ${this.#tool.name} change what a program does`);
+    if (isLicence(name)) throw new Unsupported(`-${name} lets ${this.#tool.name} change what a program does`);
     if (PIPELINE.test(name)) {
       this.#namesPass = true;
       this.#pipelines.push(await this.#guarded(value ?? ''));

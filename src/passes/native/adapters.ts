@@ -1,12 +1,13 @@
 // The IR that stands between the harness and a function of any type. A caller takes arguments from the exchange area and puts the
 // result there, and a stub does the opposite.
-import type { Leaf, Passed } from '../../compare/native/exchange.ts';
-import { parametersOf, resultOf } from '../../compare/native/pair.ts';
+import { layOut, type Leaf, type Passed } from '../../compare/native/exchange.ts';
+import { parametersOf, resultOf, type Stub } from '../../compare/native/pair.ts';
 import type { Attribute, LlvmFunction } from '../../llvm/ir.ts';
 import type { Sizing } from '../../llvm/lower/values/lanes.ts';
 import { printAttributes } from '../../llvm/syntax/print-value.ts';
 import { arrayType, intType, pointerType, scalarOf, shapedLike, structType, type Type, vectorType } from '../../llvm/types.ts';
 import { featuresAmong, passingAmong } from './attributes.ts';
+import type { Target } from './targets.ts';
 
 export const ADAPTERS_DECLARE = 'declare void @refute.enter()\ndeclare void @refute.arrive(i64)\n';
 
@@ -89,9 +90,13 @@ export function callerOf(sizing: Sizing, fn: LlvmFunction): Adapter {
   return { head: 'void', rest: `() ${body.after(fn)}` };
 }
 
-export function stubFor(sizing: Sizing, called: LlvmFunction, event: number): Adapter {
+/** It takes the further arguments of a variadic call as parameters of its own. */
+export function stubFor(sizing: Sizing, target: Target, { declaration, called }: Stub, event: number): Adapter {
   const body = new Body();
-  const parameters = parametersOf(sizing, called).map((passed, index) => {
+  const asReceived = (type: Type, index: number): Type =>
+    target.hasIntegerVariadics && index >= declaration.parameters.length && type.kind === 'float' ? intType(64) : type;
+  const types = called.parameters.map(({ type }, index) => asReceived(type, index));
+  const parameters = layOut(sizing, types, called.attributes.parameters).map((passed, index) => {
     body.store(passed, `%p${index}`);
     return `${spelled(passed.type)}${spelledPassing(called.attributes.parameters[index])} %p${index}`;
   });

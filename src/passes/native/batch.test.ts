@@ -165,6 +165,49 @@ test("the harness's own rounding agrees with the model, under both conventions f
     for (const [name, { verdict }] of Object.entries(await resultsOf(llvm, text, { triple }))) t.is(verdict, 'tested', name);
 });
 
+test("routines on floats are called by the convention that a function's own features bring", async (t, llvm) => {
+  const text = ['+m', '+m,+f', '+m,+f,+d']
+    .map(
+      (features, index) => `define float @f${index}(float %x) optsize "target-features"="${features}" {
+        %r = call float @llvm.nearbyint.f32(float %x)
+        ret float %r }`,
+    )
+    .join('\n');
+  const { f0, f1, f2 } = await resultsOf(llvm, text, { triple: 'riscv64' });
+  t.deepEqual([f0.verdict, f1.reason, f2.verdict], ['tested', 'the code calls nearbyintf, which the runtime lacks', 'tested']);
+});
+
+test('code for the large model runs', async (t, llvm) => {
+  const toolOptions = ['-code-model=large', '-relocation-model=pic'];
+  const { f } = await resultsOf(llvm, 'define i8 @f(i8 %x) {\nret i8 %x }', { triple: 'x86_64', toolOptions });
+  t.is(f.verdict, 'tested');
+});
+
+test('a fault that needs the initial contents of variables is caught', async (t, llvm) => {
+  const text = `
+@record = global { i8, i32, ptr } { i8 1, i32 305419896, ptr getelementptr (i8, ptr @row, i64 4) }
+@row = internal global [3 x i32] [i32 5, i32 99887766, i32 7]
+@zeros = global [40 x i32] zeroinitializer
+@code = global ptr @main
+define i32 @main() {
+  %unused = load ptr, ptr @code
+  %place = load ptr, ptr getelementptr (i8, ptr @record, i64 8)
+  %a = load i32, ptr %place
+  %b = load i32, ptr getelementptr (i8, ptr @record, i64 4)
+  %c = load i32, ptr getelementptr (i8, ptr @zeros, i64 80)
+  %product = mul i32 %a, %b
+  %sum = add i32 %product, %c
+  %isInitial = icmp eq i32 %sum, ${Math.imul(99887766, 305419896)}
+  %isLarge = icmp ugt i32 %b, 300000000
+  %both = and i1 %isInitial, %isLarge
+  %r = select i1 %both, i32 410, i32 0
+  ret i32 %r
+}`;
+  const verdictWith = async (tamper) => (await resultsOf(llvm, text, { triple: 'x86_64', tamper })).main.verdict;
+  t.is(await verdictWith(undefined), 'tested');
+  t.is(await verdictWith((printed) => printed.replace('i32 410', 'i32 411')), 'incorrect');
+});
+
 test('a routine that the runtime lacks makes a function inconclusive', async (t, llvm) => {
   const text = 'define float @f(float %x, float %y) {\n%r = frem float %x, %y\nret float %r }';
   const { f } = await resultsOf(llvm, text, { triple: 'aarch64' });

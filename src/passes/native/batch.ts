@@ -18,6 +18,7 @@ import type { Compiler } from './compiler.ts';
 import { mindingEmulator } from './emulator-faults.ts';
 import { executorsFor } from './execute.ts';
 import { type Features, featuresOf } from './features.ts';
+import { type FloatConvention, floatConventionOf } from './float-convention.ts';
 import { harnessFor } from './harness.ts';
 import { watchedRegisters } from './harness-registers.ts';
 import { link } from './link.ts';
@@ -116,27 +117,29 @@ function adaptersText(members: readonly Member[], symbolOf: (symbol: string) => 
   ].join('\n');
 }
 
-function memberFor({ names }: Compiled, placed: Placed, ofObject: ReturnType<typeof featuresOf>): Member {
+function memberFor(target: Target, { names }: Compiled, placed: Placed, ofObject: ReturnType<typeof featuresOf>): Member {
   const { runnable, symbols } = placed;
   const features = ofObject(runnable);
   const sizing = { layout: dataLayoutOf(runnable.module), vscale: features.vscale };
-  const stubs = runnable.stubs.map(({ called }, index) =>
-    spellAdapter(stubFor(sizing, called, index + 1), names.get(symbols.get(called.name)!)!),
+  const stubs = runnable.stubs.map((stub, index) =>
+    spellAdapter(stubFor(sizing, target, stub, index + 1), names.get(symbols.get(stub.called.name)!)!),
   );
   return { placed, features, caller: callerOf(sizing, runnable.fn), stubs: stubs.join('') };
 }
 
 /** Throws `Unsupported` if something goes wrong that cannot be put down to one function. */
-async function testCompiled(bench: Bench, compiled: Compiled, options: CheckOptions): Promise<readonly Result[]> {
+async function testCompiled(
+  bench: Bench,
+  compiled: Compiled,
+  floats: FloatConvention,
+  options: CheckOptions,
+): Promise<readonly Result[]> {
   const { compiler, target, tools } = bench;
   const ofObject = featuresOf(compiler, target, compiled.object);
-  const members = compiled.members.map((placed) => memberFor(compiled, placed, ofObject));
+  const members = compiled.members.map((placed) => memberFor(target, compiled, placed, ofObject));
   const symbolOf = (symbol: string): string => compiled.names.get(symbol)!;
-  const { features } = members[0];
-  if (members.some((member) => member.features.passesFloatsAsLibgcc !== features.passesFloatsAsLibgcc))
-    throw new Unsupported('two conventions for floats in one program');
   const preserved = watchedRegisters(target);
-  const count = preserved.length - (features.passesFloatsAsLibgcc ? 0 : target.preserved.floats.length);
+  const count = preserved.length - (floats === 'libgcc' ? 0 : target.preserved.floats.length);
   const [harness, adapters] = await Promise.all([
     harnessOf(bench),
     compiler.compileAlike(adaptersText(members, symbolOf, count)),
@@ -148,7 +151,8 @@ async function testCompiled(bench: Bench, compiled: Compiled, options: CheckOpti
       harness,
       objects: [compiled.object, adapters],
       functions: compiled.members,
-      features,
+      floats,
+      passesHalves: compiler.llvm.version >= (target.halfSince ?? 0),
     };
     const { path, missingRoutines } = await link(tools, target, linkage, symbolOf, folder);
     const results: Result[] = [];
@@ -171,7 +175,12 @@ async function testCompiled(bench: Bench, compiled: Compiled, options: CheckOpti
 }
 
 /** What goes wrong for many functions at once is tried again on each half of them, until it belongs to one. */
-export async function testBatch(bench: Bench, runnables: readonly Runnable[], options: CheckOptions): Promise<Execution[]> {
+async function testAlike(
+  bench: Bench,
+  runnables: readonly Runnable[],
+  floats: FloatConvention,
+  options: CheckOptions,
+): Promise<Execution[]> {
   const executions = new Map<Runnable, Execution>();
   const placer = new Placer();
   const placed = runnables.flatMap((runnable) => {
@@ -189,19 +198,31 @@ export async function testBatch(bench: Bench, runnables: readonly Runnable[], op
 
   for (const compiled of objects) {
     const own = compiled.members.map(({ runnable }) => runnable);
-    const found = await testCompiled(bench, compiled, options).then(
+    const found = await testCompiled(bench, compiled, floats, options).then(
       (results) => results.map((result): Execution => ({ result })),
       async (error) => {
         if (!(error instanceof Unsupported)) throw error;
         if (own.length === 1) return [unsupported(own[0].fn.name, error.message)];
         const middle = own.length >> 1;
         return [
-          ...(await testBatch(bench, own.slice(0, middle), options)),
-          ...(await testBatch(bench, own.slice(middle), options)),
+          ...(await testAlike(bench, own.slice(0, middle), floats, options)),
+          ...(await testAlike(bench, own.slice(middle), floats, options)),
         ];
       },
     );
     for (const [index, runnable] of own.entries()) executions.set(runnable, found[index]);
   }
   return runnables.map((runnable) => executions.get(runnable)!);
+}
+
+/** Functions share a program only if they pass floats alike. */
+export async function testBatch(bench: Bench, runnables: readonly Runnable[], options: CheckOptions): Promise<Execution[]> {
+  const conventions: FloatConvention[] = [];
+  for (const runnable of runnables) conventions.push(await floatConventionOf(bench.compiler, bench.target, runnable));
+  const executions = new Map<FloatConvention, Iterator<Execution>>();
+  for (const floats of new Set(conventions)) {
+    const alike = runnables.filter((_, index) => conventions[index] === floats);
+    executions.set(floats, (await testAlike(bench, alike, floats, options)).values());
+  }
+  return conventions.map((floats) => executions.get(floats)!.next().value);
 }

@@ -1,17 +1,17 @@
 // One llc with the options of a spec, for a target that is not a GPU.
 import { InputError, Unsupported } from '../../support/errors.ts';
-
+import { isLicence } from '../guard/invocation.ts';
 import { GENERIC_CPU, type PassSpec } from '../spec.ts';
 import type { Llvm } from '../toolchain/llvm.ts';
 import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from '../toolchain/tool.ts';
 import { type Target, targetNamed } from './targets.ts';
 
-/** The harness has opaque pointers. */
-const FIRST_RELEASE = 14;
 /** A hang is met again and again while it is fuzzed and shrunk, so only the first is given the usual time. */
 const BRIEF_SECONDS = { batch: 3, afterHang: 1, perByte: 1e-5 };
 /** With these, llc makes no whole program, or one that keeps to another convention. */
 const UNRUNNABLE = /^(?:(?:start|stop)-(?:before|after)|run-pass|tailcallopt)$/;
+/** An option that could be a licence, with a value that makes it none. */
+const WITHHELD = /=(?:0|false|off|on|ieee)$/i;
 /** They decide how values are passed, so the harness is compiled with them too. */
 const CONVENTION = /^(?:mattr|target-abi|float-abi)$|vector-bits|fixed-length-vector/;
 
@@ -45,6 +45,9 @@ export class Compiler {
     this.triple = triple;
     this.target = target;
     this.options = joined(spec.toolOptions ?? []);
+    const licence = this.options.find((option) => isLicence(nameOfOption(option)) && !WITHHELD.test(option));
+    if (licence !== undefined)
+      throw new InputError(`${licence} lets llc change what a program does, so its code cannot be checked`);
   }
 
   /** With more options, which replace any of the same names. */
@@ -62,7 +65,6 @@ export class Compiler {
   /** Why its code is not run, if it is not. */
   get obstacle(): string | undefined {
     if (!this.target) return `code for ${this.triple} cannot be run`;
-    if (this.llvm.version < FIRST_RELEASE) return `the harness needs llc ${FIRST_RELEASE} or later`;
     const option = this.options.find((word) => UNRUNNABLE.test(nameOfOption(word)));
     return option && `code that is made with ${option} cannot be run`;
   }
@@ -97,10 +99,19 @@ export class Compiler {
     return object;
   }
 
+  /** All that has a say in how values are passed. */
+  get conventionOptions(): string[] {
+    return [...this.#targetOptions, ...this.options.filter((option) => CONVENTION.test(nameOfOption(option)))];
+  }
+
   /** Code that passes values as the tested code does, but is made in the plainest way. */
   compileAlike(text: string): Promise<Buffer | ToolFailure> {
-    const options = this.options.filter((option) => CONVENTION.test(nameOfOption(option)));
-    return this.#object(text, [...this.#targetOptions, ...options, '-O1']);
+    return this.#object(text, [...this.conventionOptions, '-O1']);
+  }
+
+  async assemblyAlike(text: string): Promise<string | undefined> {
+    const outcome = await runTool(this.llvm, 'llc', [...this.conventionOptions, '-O1', '-o', '-'], text, this.spec);
+    return outcome.kind === 'done' ? outcome.stdout : undefined;
   }
 
   /** Code that depends on none of the user's options. */
@@ -110,8 +121,7 @@ export class Compiler {
 
   /** llc imposes it on every module. Asking also shows whether llc knows the target, of which it otherwise only warns. */
   async dataLayout(): Promise<string> {
-    const features = this.options.filter((option) => CONVENTION.test(nameOfOption(option)));
-    const options = [...this.#targetOptions, ...features, '-stop-after=pre-isel-intrinsic-lowering', '-o', '-'];
+    const options = [...this.conventionOptions, '-stop-after=pre-isel-intrinsic-lowering', '-o', '-'];
     const outcome = await runTool(this.llvm, 'llc', options, 'define void @f() {\n  ret void\n}\n', this.spec).catch((error) => {
       if (error instanceof ToolUsageError && this.spec.confined) throw new Unsupported(error.message);
       throw error;

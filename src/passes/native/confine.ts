@@ -4,15 +4,7 @@ import type { Runnable, Stub } from '../../compare/native/pair.ts';
 import { intrinsicNamed, intrinsicOf } from '../../llvm/catalogue/index.ts';
 import { isIntrinsicName } from '../../llvm/catalogue/names.ts';
 import { isTrapOrBreakpoint } from '../../llvm/catalogue/row.ts';
-import {
-  changeInstruction,
-  declaration,
-  emptyModule,
-  findGlobal,
-  mapInstructions,
-  requireRead,
-  signatureOf,
-} from '../../llvm/edit.ts';
+import { changeInstruction, declaration, emptyModule, findGlobal, requireRead, signatureOf } from '../../llvm/edit.ts';
 import { structsUsedBy } from '../../llvm/edit/extract.ts';
 import {
   type CallSite,
@@ -40,6 +32,10 @@ export const LIBRARY_FUNCTIONS = ['memcpy', 'memmove', 'memset', 'memcmp', 'bcmp
 const REFUSED_INTRINSICS = /^(?:amdgcn|nvvm|va_|eh\.|threadlocal|reloc|codeview|pseudoprobe|mem\w+\.element)|annotation$/;
 /** Each is a list of numbers and strings. */
 const KEPT_METADATA = ['range', 'nonnull', 'noundef', 'align', 'prof', 'nontemporal', 'unpredictable'];
+/** It speaks of metadata that is left out. */
+const SCOPE_DECLARATION = /noalias\.scope\.decl$/;
+/** Initialisers may bring in further variables up to this number, for which there is room. */
+const MOST_GLOBALS = 96;
 
 const refuse = (what: string): never => {
   throw new Unsupported(`${what} in code that is to be run`);
@@ -75,6 +71,22 @@ class Confiner {
     this.#module = module;
     this.#pending = new Set([entry]);
     for (const fn of this.#pending) this.functions.set(fn.name, this.#definition(fn, fn === entry));
+    for (const { name, constant } of this.globals.values()) if (!constant) this.#keepInitialiser(name);
+  }
+
+  /** It only suggests an input, so it is left out if it has something that is refused. */
+  #keepInitialiser(name: string): void {
+    const { initializer } = this.#module.globals.get(name)!;
+    if (!initializer) return;
+    const count = this.globals.size;
+    try {
+      this.#operand(initializer);
+      if (this.globals.size > Math.max(count, MOST_GLOBALS)) refuse('so many variables');
+      this.globals.set(name, { ...this.globals.get(name)!, initializer });
+    } catch (error) {
+      if (!(error instanceof Unsupported)) throw error;
+      for (const added of [...this.globals.keys()].slice(count)) this.globals.delete(added);
+    }
   }
 
   #definition(fn: LlvmFunction, isEntry: boolean): LlvmFunction {
@@ -91,7 +103,12 @@ class Confiner {
       qualifiers: qualifiersOf(fn),
       convention: requireConvention(fn.convention),
       attributes: attributesOfDefinition(fn.attributes, isEntry),
-      blocks: mapInstructions(fn, (instruction) => this.#instruction(instruction, fn, hasLocals)).blocks,
+      blocks: fn.blocks.map((block) => ({
+        ...block,
+        instructions: block.instructions
+          .filter((instruction) => !SCOPE_DECLARATION.test(intrinsicOf(instruction) ?? ''))
+          .map((instruction) => this.#instruction(instruction, fn, hasLocals)),
+      })),
     };
   }
 
@@ -136,7 +153,7 @@ class Confiner {
     }
   }
 
-  /** Only a constant keeps its contents. Those of any other variable are part of the input, and the harness puts them there. */
+  /** The contents of a variable that is not constant are part of the input, and the harness puts them there. */
   #variable(name: string): void {
     if (this.globals.has(name)) return;
     const variable = this.#module.globals.get(name) ?? refuse(`the address of the function or alias @${name}`);
@@ -185,9 +202,10 @@ class Confiner {
 
   #stub({ operands }: Instruction, call: CallSite, callee: LlvmFunction, owner: LlvmFunction): Stub {
     const types = operands.map(({ type }) => type);
-    const isInRegister = (type: Type): boolean => type.kind === 'pointer' || (type.kind === 'int' && type.width <= 64);
+    const isInRegister = (type: Type): boolean =>
+      type.kind === 'pointer' || type.text === 'double' || (type.kind === 'int' && type.width <= 64);
     if (!types.slice(call.type.parameters.length).every(isInRegister))
-      refuse('a variadic argument that is no integer or pointer');
+      refuse('a variadic argument that is no integer, pointer or double');
     const attributes = attributesOfStub(call.attributes, callee.attributes, owner.attributes, types.length);
     const { convention } = call;
     const lists = [attributes.function, attributes.result, ...attributes.parameters].map(printAttributes);

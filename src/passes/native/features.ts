@@ -4,7 +4,6 @@ import { type Attribute, findAttribute } from '../../llvm/ir.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { GENERIC_CPU } from '../spec.ts';
 import type { Compiler } from './compiler.ts';
-import { flagsOf } from './elf.ts';
 import type { Target } from './targets.ts';
 import { hostHas } from './tools.ts';
 
@@ -12,13 +11,7 @@ export interface Features {
   /** The length of a vector register, which the emulator is told. */
   readonly vectorBits: number;
   readonly vscale: number;
-  readonly passesFloatsAsLibgcc: boolean;
-  /** Routines of libgcc that the code would call by another convention. */
-  readonly mismatchedRoutines: RegExp | undefined;
 }
-
-const FLOAT_ROUTINES = /[bhsdxt]f(?:[sdt]i)?\d?$/;
-const HALF_ROUTINES = /hf/;
 
 function vectorBitsFor({ vectors }: Target, compiler: Compiler, { module }: Runnable, features: string): number {
   if (!vectors) return 0;
@@ -38,10 +31,9 @@ function vectorBitsFor({ vectors }: Target, compiler: Compiler, { module }: Runn
 
 /** For the functions of an object. Only RISC-V's objects tell what a processor implies. */
 export function featuresOf(compiler: Compiler, target: Target, object: Buffer): (runnable: Runnable) => Features {
-  const { floatFlags, misread, otherFloatConvention, halfSince = 0, vectors } = target;
+  const { floatFlags, misread, vectors } = target;
   const listed = floatFlags ? /rv64[ie]\w+/.exec(object.toString('latin1'))?.[0] : undefined;
   const common = [listed, ...compiler.options.filter((option) => /^--?mattr=/.test(option))];
-  const hasOtherFlags = floatFlags !== undefined && (flagsOf(object) & floatFlags.mask) !== floatFlags.libgcc;
   return (runnable) => {
     const own = [...runnable.module.functions.values()].flatMap(({ attributes: { function: attributes } }) => {
       const [cpu, list] = ['"target-cpu"', '"target-features"'].map((name) => findAttribute(attributes, name)?.argument);
@@ -49,16 +41,9 @@ export function featuresOf(compiler: Compiler, target: Target, object: Buffer): 
     });
     const features = [...common, ...own].join(' ');
     const unknown = misread?.exec(features)?.[0];
-    if (unknown !== undefined) throw new Unsupported(`qemu is not set up for ${unknown.replace(/^[+_]/, '')}`);
-    const passesFloatsAsLibgcc = !hasOtherFlags && !otherFloatConvention?.test(features);
-    const halves = compiler.llvm.version < halfSince ? HALF_ROUTINES : undefined;
+    if (unknown !== undefined) throw new Unsupported(`code for ${unknown.replace(/^[+_]|^cpu=/, '')} cannot be run`);
     const vectorBits = vectorBitsFor(target, compiler, runnable, features);
-    return {
-      vectorBits,
-      vscale: vectors ? vectorBits / vectors.granule : 1,
-      passesFloatsAsLibgcc,
-      mismatchedRoutines: passesFloatsAsLibgcc ? halves : FLOAT_ROUTINES,
-    };
+    return { vectorBits, vscale: vectors ? vectorBits / vectors.granule : 1 };
   };
 }
 

@@ -6,11 +6,11 @@ import { Unsupported } from '../../support/errors.ts';
 import { runProcess } from '../../support/processes/process.ts';
 import { LIBRARY_FUNCTIONS } from './confine.ts';
 import { flagsOf, setFlags, undefinedSymbols } from './elf.ts';
-import type { Features } from './features.ts';
+import type { FloatConvention } from './float-convention.ts';
 import { missingRoutine, MOST_MISSING } from './harness.ts';
 import { ownRoutine, ROUNDING } from './harness-rounding.ts';
 import { SOFT_FLOAT, softRoutine } from './harness-soft-float.ts';
-import { type Placed, sectionOf } from './symbols.ts';
+import { isLinkedIn, type Placed, sectionOf } from './symbols.ts';
 import type { Target } from './targets.ts';
 import type { Tools } from './tools.ts';
 
@@ -19,11 +19,15 @@ export interface Linkage {
   /** The code that is tested, and then the adapters. */
   readonly objects: readonly Buffer[];
   readonly functions: readonly Placed[];
-  readonly features: Features;
+  readonly floats: FloatConvention;
+  /** Whether `half` is passed as libgcc expects, if other floats are. */
+  readonly passesHalves: boolean;
 }
 
 /** Such as `__udivti3` and `__floattidf`, the atomics of AArch64, and RISC-V's shared prologues. */
 const ARITHMETIC = /^__(?:[a-z]+(?:[qhsdt]i|[bhsdxt]f)\d?|aarch64_(?:cas|swp|ld[a-z]+)\d+_\w+|riscv_(?:save|restore)_\d+)$/;
+const FLOAT_ROUTINES = /[bhsdxt]f(?:[sdt]i)?\d?$/;
+const HALF_ROUTINES = /hf/;
 const OWN = /^(?:refute\.[\w.]+|(?:m\d+\$)?symbol\d+|_GLOBAL_OFFSET_TABLE_)$/;
 /** What those routines call in turn, on paths that are never taken. */
 const WANTED_BY_LIBGCC = ['abort', '__getauxval'];
@@ -31,7 +35,7 @@ const SECONDS = 60;
 
 /** `symbolOf` gives the name that a symbol has in the objects. */
 function scriptFor(
-  { functions, features: { passesFloatsAsLibgcc, mismatchedRoutines } }: Linkage,
+  { functions, floats, passesHalves }: Linkage,
   foreign: readonly string[],
   symbolOf: (symbol: string) => string,
 ): string {
@@ -39,15 +43,17 @@ function scriptFor(
     [...addresses].map(([name, address]) => ({
       symbol: symbols.get(name)!,
       address,
-      isDefined: runnable.module.globals.get(name)!.initializer !== undefined,
+      isDefined: isLinkedIn(runnable.module.globals.get(name)!),
     })),
   );
   const constants = globals.filter(({ isDefined }) => isDefined).sort((a, b) => a.address - b.address);
+  const isMismatched = (name: string): boolean =>
+    floats === 'libgcc' ? !passesHalves && HALF_ROUTINES.test(name) : FLOAT_ROUTINES.test(name);
   const routines = foreign.map((name, number) => {
-    if (passesFloatsAsLibgcc && ROUNDING.has(name)) return `${name} = ${ownRoutine(name)};`;
-    if (!passesFloatsAsLibgcc && SOFT_FLOAT.has(name)) return `${name} = ${softRoutine(name)};`;
+    if (floats === 'libgcc' && ROUNDING.has(name)) return `${name} = ${ownRoutine(name)};`;
+    if (floats === 'soft' && SOFT_FLOAT.has(name)) return `${name} = ${softRoutine(name)};`;
     const assignment = `"${name}" = ${missingRoutine(Math.min(number, MOST_MISSING - 1))}`;
-    return ARITHMETIC.test(name) && !mismatchedRoutines?.test(name) ? `PROVIDE(${assignment});` : `${assignment};`;
+    return ARITHMETIC.test(name) && !isMismatched(name) ? `PROVIDE(${assignment});` : `${assignment};`;
   });
   return [
     ...globals.flatMap(({ symbol, address, isDefined }) => (isDefined ? [] : `"${symbolOf(symbol)}" = ${address};`)),
@@ -55,7 +61,11 @@ function scriptFor(
     'SECTIONS {',
     '. = 0x200000;',
     '.text : { *(.text .text.* .ltext .ltext.*) }',
+    // A section that is left to the linker may come to share a page with the code, and take away its right to run.
     '. = ALIGN(0x10000);',
+    '.rodata : { *(.rodata .rodata.cst* .rodata.str* .srodata .srodata.* .lrodata .lrodata.*) }',
+    '. = ALIGN(0x10000);',
+    '.got : { *(.got .got.plt) }',
     '.data : { *(.data .data.* .sdata .sdata.*) }',
     '.bss : { *(.bss .bss.* .sbss .sbss.*) }',
     `.exchange ${EXCHANGE.start} (NOLOAD) : { *(.refute.exchange) }`,

@@ -4,7 +4,7 @@ import type { Runnable } from '../../compare/native/pair.ts';
 import { comparePrograms } from '../../compare/pairs.ts';
 import { printProgram } from '../../compare/program.ts';
 import { decide } from '../../decide/decide.ts';
-import { extractFunction } from '../../llvm/edit.ts';
+import { declaration, extractFunction, signatureOf, withFunctions } from '../../llvm/edit.ts';
 import type { LlvmModule } from '../../llvm/ir.ts';
 import { computeInTime } from '../../support/deadline.ts';
 import { Unsupported } from '../../support/errors.ts';
@@ -16,7 +16,8 @@ import { blame, forPassOnIr, isMiscompile, usesGlobalIsel } from './blame.ts';
 import { Compiler } from './compiler.ts';
 import { confine } from './confine.ts';
 import { featureSetsFor } from './features.ts';
-import { pipelineOf } from './ir-stages.ts';
+import { stagesOf } from './ir-stages.ts';
+import { withoutInitialContents } from './symbols.ts';
 import { findTools } from './tools.ts';
 
 /** Lines of assembly that say nothing about what the code does. */
@@ -51,9 +52,18 @@ class LlcBackend implements Backend {
     }
   }
 
-  /** Nothing of it is run, so it need not be confined. */
+  /** Nothing of it is run, so it need not be confined. These passes see one function at a time, so callees need no bodies. */
   #alone({ module, name }: FunctionIn): LlvmModule {
-    return { ...extractFunction(module, name), ...this.#target, assembly: undefined };
+    const whole = extractFunction(module, name);
+    const declared = [...whole.functions.values()]
+      .filter((fn) => fn.name !== name && fn.blocks.length > 0 && whole.aliases.size === 0)
+      .map((fn) => ({
+        ...declaration(fn.name, signatureOf(fn)),
+        convention: fn.convention,
+        attributes: fn.attributes,
+        space: fn.space,
+      }));
+    return { ...extractFunction(withFunctions(whole, ...declared), name), ...this.#target, assembly: undefined };
   }
 
   async test(functions: readonly FunctionIn[], options: CheckOptions): Promise<Execution[]> {
@@ -68,7 +78,7 @@ class LlcBackend implements Backend {
   async wrongPassOnIr(fn: FunctionIn, options: CheckOptions): Promise<WrongStage | undefined> {
     if (fn.module.functions.get(fn.name)!.unread) return undefined;
     const checking = forPassOnIr(options);
-    for (const stage of (await pipelineOf(this.#compiler, this.#alone(fn))).stages) {
+    for (const stage of await stagesOf(this.#compiler, this.#alone(fn))) {
       const comparisons = comparePrograms(stage.before, stage.after, [fn.name]).filter(({ identical }) => !identical);
       const result = (await decide(comparisons, checking)).find(isMiscompile);
       if (result) return { ...stage, result };
@@ -83,7 +93,7 @@ class LlcBackend implements Backend {
   async assemblyOf(fn: FunctionIn): Promise<string> {
     const runnable = this.#confined(fn);
     if (!('stubs' in runnable)) return '';
-    const outcome = await this.#compiler.run(printProgram(runnable.module), '-o', '-');
+    const outcome = await this.#compiler.run(printProgram(withoutInitialContents(runnable.module)), '-o', '-');
     const lines = outcome.kind === 'done' ? outcome.stdout.split('\n').filter((line) => !NOISE.test(line)) : [];
     return lines.map((line) => `${line.replace(/^\t/, '  ').replaceAll('\t', ' ')}\n`).join('');
   }

@@ -23,6 +23,16 @@ const roundUp = (value: number, align: number): number => Math.ceil(value / alig
 /** A section of its own lets the linker put a constant where the model has it. */
 export const sectionOf = (symbol: string): string => `.rodata.refute.${symbol}`;
 
+/** The linker gives a constant its contents. Any other variable is only an address to it. */
+export const isLinkedIn = ({ constant, initializer }: GlobalVariable): boolean => constant && initializer !== undefined;
+
+export function withoutInitialContents(module: LlvmModule): LlvmModule {
+  const variables = [...module.globals.values()].map((variable) =>
+    isLinkedIn(variable) ? variable : { ...variable, initializer: undefined },
+  );
+  return { ...module, globals: byKind(variables).globals };
+}
+
 /** For the functions of one linked program. */
 export class Placer {
   #count = 0;
@@ -52,7 +62,7 @@ export class Placer {
   }
 
   place(runnable: Runnable): Placed {
-    const { module } = runnable;
+    const module = withoutInitialContents(runnable.module);
     const addresses = this.#addressesIn(module);
     const symbols = new Map<string, string>();
     const keepsName = (name: string): boolean =>

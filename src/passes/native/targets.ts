@@ -72,10 +72,14 @@ export interface Target {
   /** Of scalable vectors: the bits for each unit of `vscale`, the usual length, and the longest that qemu has. */
   readonly vectors?: { readonly granule: number; readonly usual: number; readonly longest: number };
   readonly emulatorFaults?: readonly EmulatorFault[];
-  /** Features under which the emulator would run an instruction as another. */
+  /** Features under which the emulator would run an instruction as another, or which the harness does not keep to. */
   readonly misread?: RegExp;
-  /** Features under which floats are not passed as libgcc expects. */
-  readonly otherFloatConvention?: RegExp;
+  /** Options and features under which floats may not be passed as libgcc expects. */
+  readonly mayPassFloatsOtherwise: RegExp;
+  /** Finds, in assembly, the register in which libgcc takes a second float. */
+  readonly secondFloatArgument: RegExp;
+  /** The further arguments of a variadic call are passed as integers, even if they are floats. */
+  readonly hasIntegerVariadics?: boolean;
   /** Where the flags of an object tell its convention for floats: those bits, and what libgcc has in them. */
   readonly floatFlags?: { readonly mask: number; readonly libgcc: number };
   /** The first release of LLVM that passes `half` as libgcc expects. */
@@ -132,7 +136,8 @@ const X86_64: Target = {
   preserved: { integers: ['rbx', 'rbp', ...numbered('r', 12, 15)], floats: [] },
   extendsTo: 32,
   isTrap: (instruction) => (instruction & 0xffffn) === 0x0b0fn,
-  otherFloatConvention: /\+soft-float|-(?:sse2?|x87)(?![\w.])/,
+  mayPassFloatsOtherwise: /soft|-(?:sse2?|x87)(?![\w.])/,
+  secondFloatArgument: /%xmm1\b/,
   halfSince: 15,
 };
 
@@ -164,7 +169,10 @@ const AARCH64: Target = {
   extendsTo: 32,
   isTrap: (instruction) => instruction >> 16n === 0n,
   vectors: { granule: 128, usual: 256, longest: 2048 },
-  otherFloatConvention: /-fp-armv8/,
+  // The runtime would have to preserve these registers too.
+  misread: /\+call-saved-x\d+/,
+  mayPassFloatsOtherwise: /soft|-fp-armv8/,
+  secondFloatArgument: /\b[sdv]1\b/,
 };
 
 const RISCV_EXTENSIONS = 'v zba zbb zbc zbs zbkb zbkc zbkx rvv_ta_all_1s rvv_ma_all_1s'.split(' ').map((name) => `${name}=true`);
@@ -204,6 +212,9 @@ const RISCV64: Target = {
   // A function's own processor implies features that the object does not list.
   misread: /rv64e|[+_](?:e\b|z[fdh]inx|zcm[pt]|zce\b)|cpu=(?!generic)\S+/,
   emulatorFaults: [{ code: /\bctzw\b/, what: 'lets ctzw count past 32 bits', fixedIn: 8 }],
+  mayPassFloatsOtherwise: /^/,
+  secondFloatArgument: /\bfa1\b/,
+  hasIntegerVariadics: true,
   floatFlags: { mask: 6, libgcc: 4 },
 };
 
