@@ -61,7 +61,7 @@ const ROWS: readonly (readonly [spellings: RegExp, isOn: Availability])[] = [
   [/^V_WMMA_\w+addr$/, from(12)],
   [/^V_\w+_[FB][PF]8_/, either(from(12), fromGfx940)],
   [/^V_FMAC?_LEGACY_F32/, either(from(11), named(/^gfx103.$/))],
-  [/^V_DOT\d_I32_IU|^V_PERMLANE64_/, from(11)],
+  [/^V_DOT\d_I32_IU|^V_DOT2_B?F16_|^V_PERMLANE64_/, from(11)],
   [/^V_DOT2_F32_BF16/, either(from(11), onGfx950)],
   [/^V_DOT[248]C_I32_|^V_DOT2_[IU]32_|^S_FF0_/, from(6, 10)],
   [/^V_DOT2C_F32_F16/, from(9, 11)],

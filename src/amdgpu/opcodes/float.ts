@@ -63,7 +63,7 @@ const TRANSCENDENTAL: Traits = {
   approximation: 'a transcendental function, which the hardware only estimates',
   grows: 'inexactly',
 };
-const LOOSELY_SPECIFIED: Traits = { approximation: 'an operation whose rounding the manuals leave open' };
+export const LOOSELY_SPECIFIED: Traits = { approximation: 'an operation whose rounding the manuals leave open' };
 const SUM: Traits = { grows: 'by sums' };
 const PRODUCT: Traits = { grows: 'by products' };
 

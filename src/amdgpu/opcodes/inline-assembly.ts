@@ -4,10 +4,14 @@ import { isDef, type RegisterOperand } from '../mir.ts';
 import { moved } from './generic.ts';
 import type { Lower, Semantics } from './semantics.ts';
 
+/** Triton writes a wait this way. It changes no value, and llc does not count on it. */
+export const IDLE_ASSEMBLY = String.raw`\s*(?:s_wait\w+ [\w()& ]*)?`;
+const IDLE_TEXT = new RegExp(`^&"${IDLE_ASSEMBLY}"$`);
+
 /** Each output is tied to an input, and so has its value. */
 const passOn: Lower = (wave, { operands }) => {
   const [text] = operands;
-  if (text?.kind !== 'other' || !/^&"\s*"$/.test(text.text)) throw new Unsupported('inline assembly');
+  if (text?.kind !== 'other' || !IDLE_TEXT.test(text.text)) throw new Unsupported('inline assembly');
   const moves = operands.flatMap((def, index) => {
     if (def.kind !== 'register' || !isDef(def)) return [];
     const input = operands.find(

@@ -6,12 +6,13 @@ import type { MirInstruction } from '../mir.ts';
 import { applyRow } from './apply.ts';
 import { resultOf } from './control.ts';
 import { arithmetic, convert, unfusedMultiplyAdd } from '../../model/gpu/float-unit.ts';
-import { dotOfFloats } from './float.ts';
+import { narrowDotOfPairs } from '../../model/gpu/packed-floats.ts';
+import { dotOfFloats, LOOSELY_SPECIFIED } from './float.ts';
 import { type Alu, DWORD, operation } from './operation.ts';
 import type { Semantics } from './semantics.ts';
 import { malformed, Modifier, OperandReader, type VectorInput } from './vector-encoding.ts';
 import { accumulating } from './vector-integer.ts';
-import { readPair, selectedHalves, withFloatModifiers } from './vector.ts';
+import { computeVector, readPair, selectedHalves, withFloatModifiers } from './vector.ts';
 
 function packedOperands(
   instruction: MirInstruction,
@@ -91,6 +92,26 @@ function floatDotProduct(name: string, format: FloatFormat): Semantics {
   };
 }
 
+/** It is not in the packed encoding, so neg and abs apply to both halves of a pair. Its last operand is op_sel. */
+function narrowDotProduct(name: string, format: FloatFormat): Semantics {
+  return {
+    approximation: LOOSELY_SPECIFIED.approximation,
+    lower(wave, instruction) {
+      const reader = new OperandReader(instruction);
+      const sources = [0, 1, 2].map(() => reader.source(true));
+      if (reader.remaining !== 1) throw malformed(instruction);
+      const compute = (alu: Alu, ...inputs: Value[]): Value => {
+        const [x, y, addend] = inputs.map((input, at) =>
+          alu.b.join(alu.b.split(input, 16).map((half) => withFloatModifiers(alu.b, half, sources[at].modifiers))),
+        );
+        return narrowDotOfPairs(alu, format, x, y, addend);
+      };
+      const row = operation('b16 b32 b32 b16', compute, LOOSELY_SPECIFIED);
+      computeVector(wave, instruction, { name, row }, { sources, clamp: false, outputModifier: 0, hasOpSel: true })();
+    },
+  };
+}
+
 const fused = (alu: Alu, x: Value, y: Value, z: Value): Value => arithmetic(alu, 'fma', x, y, z);
 
 export const mixedOpcodes = (): Record<string, Semantics> => ({
@@ -114,6 +135,11 @@ export const mixedOpcodes = (): Record<string, Semantics> => ({
   ),
   V_DOT2_F32_F16: floatDotProduct('V_DOT2_F32_F16', HALF),
   V_DOT2_F32_BF16: floatDotProduct('V_DOT2_F32_BF16', BFLOAT),
+  ...Object.fromEntries(
+    Object.entries({ V_DOT2_F16_F16: HALF, V_DOT2_BF16_BF16: BFLOAT }).flatMap(([name, format]) =>
+      ['', '_t16', '_fake16'].map((form) => [`${name}${form}_e64`, narrowDotProduct(name, format)]),
+    ),
+  ),
   V_PK_MOV_B32: {
     lower(wave, instruction) {
       const { sources } = packedOperands(instruction, 2);

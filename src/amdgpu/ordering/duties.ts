@@ -23,7 +23,7 @@ export const Duty = {
   invalidateNear: 1 << 10,
   invalidateMiddle: 1 << 11,
   invalidateFar: 1 << 12,
-  /** No duty, but a note that the lane itself has left something to write back. */
+  /** No duty, but a note that the lane itself has left something to write back. An atomic update leaves nothing. */
   hasStored: 1 << 13,
 } as const;
 
@@ -156,7 +156,9 @@ export class MemoryModel {
     if (inLds) return kind === 'load' ? Duty.ldsReads : Duty.ldsWrites;
     const { counter } = countsOf(this.#machine, instruction)[0];
     const kinds = (kind === 'load' ? Duty.globalReads : GLOBAL & ~Duty.globalReads) | (isVolatile ? VOLATILES : 0);
-    return (kinds & (ON_COUNTER[counter] ?? 0) & ~LDS) | (kind === 'load' ? 0 : WRITE_BACKS | Duty.hasStored);
+    return (
+      (kinds & (ON_COUNTER[counter] ?? 0) & ~LDS) | (kind === 'load' ? 0 : WRITE_BACKS) | (kind === 'store' ? Duty.hasStored : 0)
+    );
   }
 
   /** What the caller, or a callee, may have left to be done. */

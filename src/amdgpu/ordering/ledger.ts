@@ -59,12 +59,18 @@ export class Ledger {
     else for (const field of ['open', 'owed'] as const) this.#remove(field, duties);
   }
 
+  /** Those of the duties that a target has open, and its source did not. */
+  neglected(field: keyof typeof Field, duties: Operand): Value {
+    const b = this.#b;
+    return b.andNot(b.and(this.get(field), duties), b.read(EXCUSED, this.#lane, Field[field]));
+  }
+
   /** By now, these must have been done. */
   require(field: keyof typeof Field, duties: Operand = -1): void {
     const b = this.#b;
     const [left, excused] = [b.and(this.get(field), duties), b.read(EXCUSED, this.#lane, Field[field])];
     if (this.#side.role === 'source') return b.write(EXCUSED, this.#lane, Field[field], b.or(excused, left));
-    const neglected = b.andNot(left, excused);
+    const neglected = this.neglected(field, duties);
     b.when(b.ne(neglected, 0), () => {
       for (const [kind, detail] of NEGLECTS[field])
         b.trapIf(b.ne(b.and(neglected, kind), 0), mismatch(Reason.moreDefined, detail));

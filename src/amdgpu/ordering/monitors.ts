@@ -16,6 +16,7 @@ import { Ledger } from './ledger.ts';
 import { dutiesAtEntry, logAcquire, logPlainAccess, logRelease, matchEvent, releasedBy, requireAllEvents, Trait } from './log.ts';
 import { type Marks, marksOf, marksOfFence, readMarks, Scope, strengthOfMarks } from './marks.ts';
 import { barrierDuties, logAccess, logBarrier, logFence, type Standard } from './source-log.ts';
+import { noteBarrier, noteWait, watchForStragglers } from './stragglers.ts';
 
 const isBarrier = ({ opcode }: MirInstruction): boolean => opcode === 'S_BARRIER' || opcode === 'S_BARRIER_SIGNAL_IMM';
 const isFence = ({ opcode }: MirInstruction): boolean => opcode === 'ATOMIC_FENCE';
@@ -58,6 +59,9 @@ abstract class OrderingMonitor implements Monitor {
   protected abstract onEnd(key: Value, ledger: Ledger, returns: boolean): void;
   /** Before a wait or an instruction that maintains a cache does those duties. */
   protected onSettling?(key: Value, ledger: Ledger, duties: number): void;
+
+  /** After an access has left those duties. */
+  protected onLeaving?(access: SharedAccess, duties: Value): void;
 
   protected eachLane(takesPart: (lane: Lane) => Value, action: (key: Value, ledger: Ledger) => void): void {
     const { b, side, lanes } = this.wave;
@@ -110,7 +114,8 @@ abstract class OrderingMonitor implements Monitor {
   }
 
   /** Settles accounts for an access whose event has those duties. */
-  protected account({ instruction, kind, inLds, ledger, lane }: SharedAccess, before: Value, after: Value): void {
+  protected account(access: SharedAccess, before: Value, after: Value): void {
+    const { instruction, kind, inLds, ledger, lane } = access;
     const { model, byHardware } = this.standard;
     if (!byHardware || !lane) return;
     const marks = marksOf(instruction);
@@ -120,6 +125,7 @@ abstract class OrderingMonitor implements Monitor {
     ledger.require('open', before);
     const left = this.b.select(inLds, constant(64, forLds), forGlobal);
     ledger.add('open', left);
+    this.onLeaving?.(access, left);
     // Of the waits, only that for the atomic itself is owed.
     ledger.add('owed', this.b.and(after, this.b.or(kind === 'store' ? NO_DUTY : left, ALL_INVALIDATIONS)));
   }
@@ -196,10 +202,15 @@ export class SourceMonitor extends OrderingMonitor {
 export class TargetMonitor extends OrderingMonitor {
   /** Code in which nothing is marked may have been written without troubling to. */
   #hasMarks = true;
+  /** Only the workgroup itself can tell what its barriers order, unless an atomic passes that on. */
+  #followsStragglers = false;
 
   override enter(wave: Wave): void {
     super.enter(wave);
-    this.#hasMarks = wave.machine.survey.all.some(isMarked);
+    const { all, awaitsWaves } = wave.machine.survey;
+    this.#hasMarks = all.some(isMarked);
+    const passesOn = all.some((instruction) => isMarked(instruction) && rowOf(instruction.opcode).memoryUnit !== 'lds');
+    this.#followsStragglers = wave.lanes.areLaunched && awaitsWaves && !passesOn;
     this.eachLane(liveLane, (key, ledger) => ledger.add('owed', wave.b.and(dutiesAtEntry(wave.b, key), ALL_INVALIDATIONS)));
   }
 
@@ -230,9 +241,18 @@ export class TargetMonitor extends OrderingMonitor {
     const { b, lanes } = this.wave;
     // A launch of one wave would be no counterexample, since a wave sees its own accesses in order.
     b.when(lanes.areLaunched ? b.ugt(b.get(waveCount), 1) : TRUE, () => {
-      ledger.require('open', before);
+      if (this.#followsStragglers) noteBarrier(b, key, ledger.neglected('open', before));
+      else ledger.require('open', before);
       ledger.add('owed', b.and(after, ALL_INVALIDATIONS));
     });
+  }
+
+  protected override onSettling(key: Value, _: Ledger, duties: number): void {
+    if (this.#followsStragglers) noteWait(this.b, key, duties);
+  }
+
+  protected override onLeaving({ key, address, size, inLds, kind }: SharedAccess, left: Value): void {
+    if (this.#followsStragglers) watchForStragglers(this.b, key, { address, size, inLds, writes: kind !== 'load', left });
   }
 
   protected onFence(key: Value, instruction: MirInstruction): void {

@@ -1,8 +1,9 @@
 // Inline assembly with no text does nothing, and an output that is tied to an input has that input's value.
+import { IDLE_ASSEMBLY } from '../../amdgpu/opcodes/inline-assembly.ts';
 import { draftInstruction } from '../../llvm/instructions.ts';
 import type { Instruction, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 
-const EMPTY = /^asm(?: \w+)* "\s*", "(.*)"$/;
+const EMPTY = new RegExp(String.raw`^asm(?: \w+)* "${IDLE_ASSEMBLY}", "(.*)"$`);
 
 function simplified(instruction: Instruction): Instruction[] {
   const { opcode, call, name, type, operands } = instruction;

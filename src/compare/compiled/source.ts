@@ -14,6 +14,7 @@ import { Unsupported } from '../../support/errors.ts';
 import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { calleeKind } from '../../llvm/lower/calls/callees.ts';
 import type { Host } from '../../llvm/lower/instructions/operation.ts';
+import { notComputed } from '../../llvm/lower/intrinsics/uncomputed.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
 import { withoutEmptyAssembly } from './empty-assembly.ts';
@@ -55,6 +56,9 @@ export class CompiledSource {
       const callee = this.module.functions.get(name);
       const kind = callee ? calleeKind(callee) : 'unknown';
       const row = intrinsicNamed(name);
+      // The machine code would read memory of which the IR knows nothing.
+      if (row?.rule === notComputed && /\.(image|t?buffer)\./.test(name))
+        throw new Unsupported(`a call to @${name} in machine code`);
       if (kind === 'defined' || kind === 'computed' || row?.inWave || row?.effect === 'opaque wait') continue;
       throw new Unsupported(name ? `a call to @${name} in machine code` : 'inline assembly');
     }

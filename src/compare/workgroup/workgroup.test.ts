@@ -1,50 +1,12 @@
 import test from 'ava';
 import { parseMir } from '../../amdgpu/syntax/parse.ts';
 import { decide } from '../../decide/decide.ts';
-import { testComparisons } from '../../decide/search/examine.ts';
-import { parseModule } from '../../llvm/syntax/parse.ts';
 import { llcPass } from '../../passes/toolchain/llc.ts';
 import { testWithLlvm } from '../../passes/toolchain/testing.ts';
 import { comparePrograms } from '../pairs.ts';
+import { BARRIER, check, kernel, reversal, STORE, WHOLE } from './testing.ts';
 
 const testWithLlc = await testWithLlvm({ versions: [22] });
-const check = (before, after, options) =>
-  testComparisons(comparePrograms(before, after, ['f']), { inputs: 60, prove: false, guided: true, ...options })[0];
-
-const DECLARATIONS = `
-declare i32 @llvm.amdgcn.workitem.id.x()
-declare void @llvm.amdgcn.s.barrier()
-declare i64 @llvm.amdgcn.ballot.i64(i1)
-@tile = internal addrspace(3) global [128 x i32] poison`;
-
-/** %x is the work-item's element of %in, and %to is the address of its element of %out. */
-function kernel(body, more = '') {
-  const text = `target triple = "amdgcn-amd-amdhsa"
-define amdgpu_kernel void @f(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %n) "amdgpu-flat-work-group-size"="128,128" {
-entry:
-  %id = call i32 @llvm.amdgcn.workitem.id.x()
-  %from = getelementptr i32, ptr addrspace(1) %in, i32 %id
-  %to = getelementptr i32, ptr addrspace(1) %out, i32 %id
-  %x = load i32, ptr addrspace(1) %from
-  ${body}
-  ret void
-}
-${DECLARATIONS}
-${more}`;
-  return parseModule(text, 'f.ll');
-}
-
-const STORE = 'store i32 %r, ptr addrspace(1) %to';
-const BARRIER = 'call void @llvm.amdgcn.s.barrier()';
-const reversal = (barrier) => `
-  %mine = getelementptr i32, ptr addrspace(3) @tile, i32 %id
-  store i32 %x, ptr addrspace(3) %mine
-  ${barrier}
-  %mirror = sub i32 127, %id
-  %theirs = getelementptr i32, ptr addrspace(3) @tile, i32 %mirror
-  %r = load i32, ptr addrspace(3) %theirs
-  ${STORE}`;
-const WHOLE = { launch: { groupSize: [128, 1, 1] } };
 
 test('an exchange through LDS gives what reading the element directly gives', (t) => {
   const direct = (last) => `

@@ -1,4 +1,5 @@
 // What AMDGPU computes from, or packs into, several narrow values in a register.
+import type { Builder } from '../../core/builder/builder.ts';
 import { FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
@@ -27,10 +28,18 @@ export function packByte(alu: FloatUnit, x: Value, place: Value, word: Value): V
   return b.blend(b.shl(constant(32, 0xff), offset), b.shl(byte, offset), word);
 }
 
+function sumOfProducts(b: Builder, format: FloatFormat, x: Value, y: Value, addend: Value): Value {
+  const [first, second] = [x, y].map((pair) => b.split(pair, 16).map((half) => toDouble(b, format, half)));
+  return first.reduce((total, own, at) => plus(b, total, times(b, own, second[at])), addend);
+}
+
 /** Adds the products of two pairs to a 32-bit float. The manuals leave open how often it rounds; here that is once. */
 export function dotOfPairs(alu: FloatUnit, format: FloatFormat, x: Value, y: Value, addend: Value): Value {
   const { b } = alu;
-  const [first, second] = [x, y].map((pair) => b.split(pair, 16).map((half) => toDouble(b, format, half)));
-  const sum = first.reduce((total, own, at) => plus(b, total, times(b, own, second[at])), toDouble(b, FLOAT, taken(alu, addend)));
-  return given(alu, fromDouble(b, FLOAT, sum));
+  return given(alu, fromDouble(b, FLOAT, sumOfProducts(b, format, x, y, toDouble(b, FLOAT, taken(alu, addend)))));
+}
+
+/** The same with an addend and a result of the pairs' own format. */
+export function narrowDotOfPairs({ b }: FloatUnit, format: FloatFormat, x: Value, y: Value, addend: Value): Value {
+  return fromDouble(b, format, sumOfProducts(b, format, x, y, toDouble(b, format, addend)));
 }

@@ -2,7 +2,7 @@
 import { type Builder, globalVariable, routine } from '../../core/builder/builder.ts';
 import { exponentBias } from '../../core/float/bits.ts';
 import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
-import { constant } from '../../core/language/constant.ts';
+import { constant, FALSE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { explain, explains } from '../explain.ts';
 import { Hint } from '../memory/hint.ts';
@@ -12,6 +12,8 @@ import { input, UNIFORM } from '../values/inputs.ts';
 const [seed, givenRange, assumedType, favourite] = [64, 3, 32, 64].map(globalVariable);
 /** The bits that an integer may have. */
 const allowedBits = globalVariable(64);
+/** Library functions have code of their own for very large and very small operands. */
+const hasFarFloats = globalVariable(1);
 
 /** With all but the long numbers, sums and products are exact in any order. */
 const RANGES = [
@@ -51,15 +53,17 @@ export function drawContents(b: Builder, setting: Setting, hasFloats: boolean): 
   b.set(givenRange, numbers);
   b.set(favourite, b.sext(input(b, setting, 'memory favourite', 32, { kind: 'extent' }), 64));
   b.set(allowedBits, hasFloats ? NO_SPECIAL_FLOATS : -1);
+  const isFar = hasFloats ? b.eq(draw('scale', 3), 7) : FALSE;
+  b.set(hasFarFloats, isFar);
   const hints = TYPES.map(({ hint }) => constant(32, hint));
   b.set(
     assumedType,
     hints.reduce((otherwise, hint, index) => b.select(b.eq(type, index), hint, otherwise)),
   );
   if (!explains(setting)) return;
-  explain(b, 'input', 'memory', [number, numbers, type], (values) => {
-    const [shown, kind, index] = values.map(Number);
-    return `${RANGES[kind]}, ${TYPES[index].name} (seed ${shown})`;
+  explain(b, 'input', 'memory', [number, numbers, type, isFar], (values) => {
+    const [shown, kind, index, far] = values.map(Number);
+    return `${RANGES[kind]}, ${TYPES[index].name}${far ? ', some far from 1' : ''} (seed ${shown})`;
   });
 }
 
@@ -76,6 +80,14 @@ export function modestFloat(b: Builder, format: FloatFormat, random: Value, rang
   const fraction = b.select(b.eq(range, Range.long), b.and(b.lshr(random, 3), 2 ** fractionBits - 1), short);
   const exponent = b.shl(b.add(b.and(random, 3), exponentBias(format) - 1), fractionBits);
   return b.concat(b.andNot(b.bit(random, width - 1), b.eq(range, Range.positive)), b.zext(b.or(exponent, fraction), width - 1));
+}
+
+/** One float in four is moved by up to a quarter of the exponents, or 64 of them. */
+function farFloat(b: Builder, { width, fractionBits, exponentBits }: FloatFormat, random: Value, modest: Value): Value {
+  const reach = Math.min(2 ** (exponentBits - 2), 64);
+  const steps = b.sub(b.and(b.lshr(random, width - 9), 2 * reach - 1), reach);
+  const isMoved = b.and(b.get(hasFarFloats), b.eq(b.extract(random, 4, 2), 0));
+  return b.select(isMoved, b.add(modest, b.shl(steps, fractionBits)), modest);
 }
 
 /** `index` counts the integers of that width in memory. */
@@ -107,7 +119,7 @@ const pattern = routine({ name: 'patternedWord', parameters: [64, 64, 32], resul
   const [range] = b.either(b.uge(b.get(givenRange), Range.mixed), ofBuffer, () => [b.get(givenRange)]);
   const type = b.select(b.eq(b.get(assumedType), Hint.none), hint, b.get(assumedType));
   const floats = (format: FloatFormat): Value =>
-    b.join(b.split(random, format.width).map((part) => modestFloat(b, format, part, range)));
+    b.join(b.split(random, format.width).map((part) => farFloat(b, format, part, modestFloat(b, format, part, range))));
   INTEGERS.forEach((code, order) => {
     const integer = (part: Value, index: number): Value => integerFrom(b, part, range, b.add(b.mul(key, 8 >> order), index));
     b.when(b.eq(type, code), () => b.return(b.join(b.split(random, 8 << order).map(integer))));

@@ -20,7 +20,7 @@ import {
   unfusedMultiplyAdd,
 } from '../../../model/gpu/float-unit.ts';
 import { type Conversion, packMinifloats, unpackMinifloats } from '../../../model/gpu/minifloats.ts';
-import { dotOfPairs, packByte, packNormalised, packTowardZero } from '../../../model/gpu/packed-floats.ts';
+import { dotOfPairs, narrowDotOfPairs, packByte, packNormalised, packTowardZero } from '../../../model/gpu/packed-floats.ts';
 import { approximatedIf } from '../../../model/outcomes.ts';
 import { choose, overwrite } from '../../../model/values/choice.ts';
 import { datum } from '../../../model/values/datum.ts';
@@ -116,12 +116,22 @@ const dot = (format: FloatFormat): Rule =>
     return unit.b.select(clamps, clamped(unit, sum), sum);
   });
 
+const narrowDot = (format: FloatFormat): Rule => packed((unit, x, y, addend) => narrowDotOfPairs(unit, format, x, y, addend));
+
+/** Triton leaves the other fields of the word undef. */
 const unpacking =
   (how: Conversion, isScaled: boolean): Rule =>
-  (operation) =>
-    packed((unit, word, scale) => unpackMinifloats(unit, how, word, lastConstant(operation), isScaled ? scale : undefined))(
+  (operation) => {
+    const { b, operands } = operation;
+    const [[word], field] = [operands[0], lastConstant(operation)];
+    const size = how.count * (how.small === 'fp4' ? 4 : 8);
+    const undef = b.and(word.undef, (2 ** size - 1) * 2 ** ((field * size) % 32));
+    const sources = [[datum(word.bits, word.poison, undef)], ...(isScaled ? [operands[1]] : [])];
+    return asResult(
       operation,
+      onRegisters(operation, sources, (unit, bits, scale) => unpackMinifloats(unit, how, bits, field, scale)),
     );
+  };
 
 /** Two calls fill a word, and the first is given poison to keep. So that does not spread to the half that is written. */
 const packing =
@@ -129,8 +139,14 @@ const packing =
   (operation) => {
     const { b, operands } = operation;
     const [old, sources] = isScaled ? [operands[0], operands.slice(1, -1)] : [operands[2], operands.slice(0, 2)];
-    const written = onRegisters(operation, sources, (unit, ...own) =>
-      isScaled ? packMinifloats(unit, how, b.join(own.slice(0, -1)), own.at(-1)) : packMinifloats(unit, how, b.join(own)),
+    const [floats, scales] = isScaled ? [sources.slice(0, -1), sources.slice(-1)] : [sources, []];
+    const bytes = floats
+      .flat()
+      .map((float) => onRegisters(operation, [[float], ...scales], (unit, x, scale) => packMinifloats(unit, how, x, scale)));
+    const written = datum(
+      b.join(bytes.map(({ bits }) => bits)),
+      b.any(...bytes.map(({ poison }) => poison)),
+      b.join(bytes.map(({ undef }) => undef)),
     );
     const oldBits = b.join(old.map(({ bits }) => bits));
     const oldUndef = b.join(old.map(({ poison, undef }) => b.or(undef, b.sext(poison, undef.width))));
@@ -199,6 +215,8 @@ const ROWS: Rows = {
   'div.fixup': row('F F F F', packed(divisionFixup)),
   fdot2: row('f32 v2f16 v2f16 f32 i1!', dot(HALF)),
   'fdot2.f32.bf16': row('f32 v2bf16 v2bf16 f32 i1!|f32 v2i16 v2i16 f32 i1!', dot(BFLOAT), { since: 15 }),
+  'fdot2.f16.f16': row('f16 v2f16 v2f16 f16', narrowDot(HALF), { since: 15 }),
+  'fdot2.bf16.bf16': row('bf16 v2bf16 v2bf16 bf16|i16 v2i16 v2i16 i16', narrowDot(BFLOAT), { since: 15 }),
   'fdot2c.f32.bf16': row('f32 v2bf16 v2bf16 f32 i1!', dot(BFLOAT), { since: 20 }),
   'cvt.pkrtz': row('v2f16 f32 f32', packed(packTowardZero)),
   'cvt.pknorm.i16': row(

@@ -137,8 +137,6 @@ const ROWS: Rows = {
   ...uncomputed('s.wqm s.quadmask', 'ints ints', { since: 18 }),
   ...uncomputed('s.bitreplicate', 'i64 i32', { since: 18 }),
 
-  ...uncomputed('icmp', 'ints I I i32!'),
-  ...uncomputed('fcmp', 'ints F F i32!'),
   ...uncomputed('wqm softwqm strict.wqm', 'T T'),
   ...uncomputed('wqm.vote', 'i1 i1'),
   ...uncomputed('is.shared is.private', 'i1 p0'),

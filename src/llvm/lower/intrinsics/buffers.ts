@@ -1,14 +1,15 @@
 // The intrinsics of AMDGPU's raw buffers.
 import { constant, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
-import { datum, isUndefOrPoison } from '../../../model/values/datum.ts';
+import { datum, isUndefOrPoison, selectDatum, use } from '../../../model/values/datum.ts';
 import { advance } from '../../../model/memory/access.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { BASE_BITS, isInBuffer } from '../../../model/gpu/buffer-range.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Intrinsic, Rows } from '../../catalogue/row.ts';
 import type { Type } from '../../types.ts';
-import { FLOAT_RULES } from '../instructions/floats.ts';
+import { FLOAT_RULES, floatRule } from '../instructions/floats.ts';
+import { FLOAT_FUNCTIONS } from '../values/float/functions.ts';
 import { scalarTypes, widthOf } from '../values/lanes.ts';
 import { loadValue, pointerOf, storeValue } from '../values/memory.ts';
 import { combine, type Lanes, type Operation, type Rule } from '../instructions/operation.ts';
@@ -94,6 +95,21 @@ const atomic =
     });
   };
 
+/** The value that is expected follows the new one. */
+const compareSwap: Rule = (operation) => {
+  const { b, side, instruction, operands } = operation;
+  const [expected] = operands[1];
+  const swapIfEqual: Rule = ({ operands: [[old], [replacement]] }) => {
+    undecidedIf(b, b.or(old.poison, expected.poison), 'a buffer atomic compares poison');
+    return [selectDatum(b, b.eq(use(b, side, old), use(b, side, expected)), replacement, old)];
+  };
+  return atomic(swapIfEqual)({
+    ...operation,
+    instruction: { ...instruction, operands: instruction.operands.toSpliced(1, 1) },
+    operands: operands.toSpliced(1, 1),
+  });
+};
+
 const UPDATES = ['add', 'sub', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax'] as const;
 
 /** The resource, the two offsets and the cache policy. */
@@ -115,6 +131,9 @@ export const BUFFER_INTRINSICS: Rows = {
   'amdgcn.raw.ptr.buffer.store': { signature: `void T ${PLACE}`, since: 17, rule: store },
   'amdgcn.raw.ptr.buffer.atomic.swap': updating('T', ({ operands }) => operands[1]),
   'amdgcn.raw.ptr.buffer.atomic.fadd': updating('F', FLOAT_RULES.fadd!),
+  'amdgcn.raw.ptr.buffer.atomic.fmin': updating('F', floatRule(FLOAT_FUNCTIONS.minnum)),
+  'amdgcn.raw.ptr.buffer.atomic.fmax': updating('F', floatRule(FLOAT_FUNCTIONS.maxnum)),
+  'amdgcn.raw.ptr.buffer.atomic.cmpswap': { signature: `I I I ${PLACE}`, since: 17, rule: compareSwap },
   ...Object.fromEntries(
     UPDATES.map((op) => [
       `amdgcn.raw.ptr.buffer.atomic.${op}`,

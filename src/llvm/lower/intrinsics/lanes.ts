@@ -24,6 +24,10 @@ import {
   swizzleRoute,
 } from '../../../model/workgroup/moves.ts';
 import type { Intrinsic, Rows } from '../../catalogue/row.ts';
+import { FLOAT_PREDICATES, INTEGER_PREDICATES } from '../../instructions.ts';
+import { intType } from '../../types.ts';
+import { FLOAT_RULES } from '../instructions/floats.ts';
+import { integerCompareRule } from '../instructions/integers.ts';
 import { combine, type Lanes, type Operation, type Rule } from '../instructions/operation.ts';
 import { laneIndex } from './gpu.ts';
 import { calleeName, oddCall, resultWidth } from './operands.ts';
@@ -100,6 +104,22 @@ const vote: InWave = (operation) => {
   const { b, operands } = operation;
   return [datum(b.zext(ballot(b, operands[0][0].bits), resultWidth(operation)), isOpenAnywhere(b, operands[0][0]))];
 };
+
+const NUMBERED_FLOAT_PREDICATES = FLOAT_PREDICATES.filter((name) => name !== 'uno').toSpliced(8, 0, 'uno');
+
+/** The last operand is LLVM's number for the predicate, of which `first` is the lowest. */
+const voteOnComparison =
+  (compare: Rule, predicates: readonly string[], first: number): InWave =>
+  (operation, wave) => {
+    const { instruction, operands } = operation;
+    const predicate = predicates[immediate(operation, 2) - first];
+    if (!predicate || operands[0].length > 1) throw oddCall(operation);
+    const comparison = { ...instruction, type: intType(1), predicate, operands: instruction.operands.slice(0, 2) };
+    return vote(
+      { ...operation, operands: [compare({ ...operation, instruction: comparison, operands: operands.slice(0, 2) })] },
+      wave,
+    );
+  };
 
 const ownBit: InWave = ({ b, side, operands }, { position }) => [
   combine(b, side, operands[0], ([mask]) => b.bit(b.lshr(mask, b.zext(position, mask.width)), 0)),
@@ -217,6 +237,8 @@ const opaque = (signature: string, inWave: InWave): Intrinsic => ({ signature, e
 
 const ROWS: Rows = {
   ballot: { signature: 'I i1', rule: inLoneLane(loneVote), inWave: vote },
+  icmp: across('ints I I i32!', voteOnComparison(integerCompareRule, INTEGER_PREDICATES, 32)),
+  fcmp: across('ints F F i32!', voteOnComparison(FLOAT_RULES.fcmp!, NUMBERED_FLOAT_PREDICATES, 0)),
   readfirstlane: { signature: 'T T', rule: inLoneLane(({ operands }) => operands[0]), inWave: readFirstLane },
   readlane: across('T T i32', readLane),
   writelane: opaque('T T i32 T', writeLane),
