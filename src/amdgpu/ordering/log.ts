@@ -84,9 +84,28 @@ export interface Duties {
   readonly fromFence: Operand;
 }
 
+export const NO_DUTIES: Duties = { before: 0, after: 0, fromFence: 0 };
+
 export function logEvent(b: Builder, lane: Value, event: Event, { before, after, fromFence }: Duties): void {
   const { traits, address, size, strength, reach } = event;
   b.call(append(), lane, traits, address, maskOf(size), strength, reach, before, after, fromFence);
+}
+
+/** Of two fences with no access between them, the stronger one does for both. So LICM hoists a fence out of a loop. */
+export function logFenceEvent(b: Builder, lane: Value, strength: bigint): void {
+  const last = eventKey(b, lane, b.read(LANES, lane, Lane.logged));
+  const earlier = b.read(EVENTS, last, Field.strength);
+  const both = b.or(earlier, strength);
+  const merges = b.all(
+    has(b, b.read(EVENTS, last, Field.traits), Trait.fence),
+    b.eq(b.read(LANES, lane, Lane.isBlurred), 0),
+    b.or(b.eq(both, earlier), b.eq(both, strength)),
+  );
+  b.when(
+    merges,
+    () => b.write(EVENTS, last, Field.strength, both),
+    () => logEvent(b, lane, { traits: Trait.fence, address: 0, size: 1, strength, reach: 0 }, NO_DUTIES),
+  );
 }
 
 /** The duties of the release fences since the last event, as far as they still concern all accesses. */

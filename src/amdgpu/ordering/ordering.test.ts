@@ -16,6 +16,7 @@ const store = (offset, marks, data = '$vgpr2') =>
 const volatile = (offset) => store(offset, 'volatile store');
 const load = (marks, bits = 0) => `$vgpr3 = GLOBAL_LOAD_DWORD $vgpr0_vgpr1, 0, ${bits} :: (${marks} (s32), addrspace 1)`;
 const RELEASE_FENCE = 'ATOMIC_FENCE 5, 1';
+const FULL_FENCE = 'ATOMIC_FENCE 7, 1';
 
 /** A source, a target, and the fault that it has, if any. */
 const PAIRS = [
@@ -30,6 +31,10 @@ const PAIRS = [
   [[load('load monotonic', 1)], [load('load monotonic', 0)], /cache bits/],
   [[load('load syncscope("workgroup") monotonic', 1)], [load('load syncscope("workgroup") monotonic', 0)], undefined],
   [[RELEASE_FENCE, store(0, 'store monotonic')], [store(0, 'store monotonic'), RELEASE_FENCE], /lacks an atomic|fence/],
+  [[RELEASE_FENCE, RELEASE_FENCE], [RELEASE_FENCE], undefined],
+  [[RELEASE_FENCE, FULL_FENCE], [FULL_FENCE], undefined],
+  [[FULL_FENCE, RELEASE_FENCE], [RELEASE_FENCE], /weaker/],
+  [[RELEASE_FENCE, store(0, 'store'), RELEASE_FENCE], [RELEASE_FENCE, store(0, 'store')], /lacks a fence/],
   [
     [store(4, 'store'), 'S_WAITCNT 0', store(0, 'store monotonic'), 'S_WAITCNT 0'],
     [store(4, 'store'), store(0, 'store monotonic'), 'S_WAITCNT 0'],

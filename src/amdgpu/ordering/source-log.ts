@@ -3,7 +3,7 @@ import type { Builder } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
 import { type AccessKind, Duty, fenceOf, type MemoryModel, READS } from './duties.ts';
-import { logAcquire, logEvent, logRelease, Trait } from './log.ts';
+import { logAcquire, logEvent, logFenceEvent, logRelease, NO_DUTIES, Trait } from './log.ts';
 import { type Marks, Scope, strengthOfMarks } from './marks.ts';
 
 /** What is asked of the target, besides the number and the order of its events. */
@@ -26,7 +26,6 @@ export interface MarkedAccess {
   readonly reach?: number;
 }
 
-const NO_DUTIES = { before: 0, after: 0, fromFence: 0 };
 const LDS_WAITS = Duty.ldsReads | Duty.ldsWrites;
 
 /** Returns its duties. */
@@ -59,9 +58,7 @@ export function logBarrier(b: Builder, lane: Value, standard: Standard): void {
 }
 
 export function logFence(b: Builder, lane: Value, { model, byMarks, byHardware }: Standard, marks: Marks): void {
-  if (byMarks) {
-    return logEvent(b, lane, { traits: Trait.fence, address: 0, size: 1, strength: strengthOfMarks(marks), reach: 0 }, NO_DUTIES);
-  }
+  if (byMarks) return logFenceEvent(b, lane, strengthOfMarks(marks));
   if (byHardware && marks.acquires) logAcquire(b, lane, model.acquire(marks));
   if (byHardware && marks.releases) logRelease(b, lane, model.release(marks));
 }
