@@ -21,8 +21,9 @@ function anonymous(type: Type): Type {
 
 const spelled = (type: Type): string => anonymous(type).text;
 
+/** Only the address of an `sret` is passed, so its type is of no account. */
 function spelledPassing(attributes: readonly Attribute[] | undefined): string {
-  return printAttributes(passingAmong(attributes).map(({ name, type }) => ({ name, type: type && anonymous(type) })));
+  return printAttributes(passingAmong(attributes).map(({ name, type }) => ({ name, type: type && intType(8) })));
 }
 
 /** What a leaf is loaded and stored as. */

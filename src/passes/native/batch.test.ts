@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { testWithLlvm } from '../toolchain/testing.ts';
 import { resultsOf, testWithEmulators } from './testing.ts';
 
 const test = await testWithEmulators();
@@ -212,4 +213,11 @@ test('a routine that the runtime lacks makes a function inconclusive', async (t,
   const text = 'define float @f(float %x, float %y) {\n%r = frem float %x, %y\nret float %r }';
   const { f } = await resultsOf(llvm, text, { triple: 'aarch64' });
   t.like(f, { verdict: 'inconclusive', reason: 'the code calls fmodf, which the runtime lacks' });
+});
+
+const testWith13 = await testWithLlvm({ versions: [13], tools: ['llc'] });
+
+testWith13('llc 13, which needs typed pointers, compiles the harness and code with opaque ones', async (t, llvm) => {
+  const text = BOUNDARY.replaceAll(' sret(%pair)', '');
+  for (const [name, { verdict }] of Object.entries(await resultsOf(llvm, text, { triple: 'x86_64' }))) t.is(verdict, 'tested', name);
 });

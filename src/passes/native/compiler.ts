@@ -3,9 +3,11 @@ import { InputError, Unsupported } from '../../support/errors.ts';
 import { isLicence } from '../guard/invocation.ts';
 import { GENERIC_CPU, type PassSpec } from '../spec.ts';
 import type { Llvm } from '../toolchain/llvm.ts';
-import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from '../toolchain/tool.ts';
+import { pointerOptions, runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from '../toolchain/tool.ts';
 import { type Target, targetNamed } from './targets.ts';
+import { withTypedPointers } from './typed-pointers.ts';
 
+const OPAQUE_POINTERS_SINCE = 14;
 /** A hang is met again and again while it is fuzzed and shrunk, so only the first is given the usual time. */
 const BRIEF_SECONDS = { batch: 3, afterHang: 1, perByte: 1e-5 };
 /** With these, llc makes no whole program, or one that keeps to another convention. */
@@ -80,14 +82,19 @@ export class Compiler {
     return [...this.#targetOptions, ...this.options, ...(fallsBack ? ['-global-isel-abort=0'] : [])];
   }
 
+  #readable(text: string): string {
+    const needsTypes = this.llvm.version < OPAQUE_POINTERS_SINCE && pointerOptions(this.llvm, text).length > 0;
+    return needsTypes ? withTypedPointers(text) : text;
+  }
+
   run(text: string, ...more: string[]): Promise<ToolOutcome> {
-    return runTool(this.llvm, 'llc', [...this.#allOptions, ...more], text, this.spec);
+    return runTool(this.llvm, 'llc', [...this.#allOptions, ...more], this.#readable(text), this.spec);
   }
 
   async #object(text: string, options: readonly string[], seconds?: number): Promise<Buffer | ToolFailure> {
     const all = [...options, '-filetype=obj', '-o', '-'];
     const settings = { confined: this.spec.confined, seconds, writesBytes: true, tellsWhereItHung: true };
-    const outcome = await runTool(this.llvm, 'llc', all, text, settings);
+    const outcome = await runTool(this.llvm, 'llc', all, this.#readable(text), settings);
     return outcome.kind === 'done' ? outcome.bytes! : outcome;
   }
 

@@ -58,5 +58,8 @@ same:`)}
   ret i32 0
 }
 
-@bcmp = alias i32 (ptr, ptr, i64), ptr @memcmp
+define signext i32 @bcmp(ptr %left, ptr %right, i64 %size) {
+  %order = call i32 @memcmp(ptr %left, ptr %right, i64 %size) nobuiltin
+  ret i32 %order
+}
 `;
