@@ -4,7 +4,7 @@ set -euo pipefail
 folder=$1
 
 missing=()
-for package in llvm-22 llvm-22-dev llvm-22-tools llvm-22-runtime clang-22 llvm-19 llvm-16 llvm-14 redis-server chromium procps strace \
+for package in llvm-22 llvm-22-dev llvm-22-tools llvm-22-runtime clang-22 llvm-19 llvm-16 llvm-14 llvm-13 redis-server chromium procps strace \
   lld-22 qemu-user libgcc-12-dev libgcc-12-dev-arm64-cross libgcc-12-dev-riscv64-cross; do
   dpkg -s "$package" >/dev/null 2>&1 || missing+=("$package")
 done

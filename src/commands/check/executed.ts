@@ -64,7 +64,9 @@ class ExecutedFile {
     const isBeyondRunning =
       record.verdict === 'unsupported' || (record.verdict === 'inconclusive' && record.defined + record.undecided > 0);
     if (!isBeyondRunning && !eachPass) return record;
-    const wrong = await backend.wrongPassOnIr(fn, this.#options).catch(unlessOutOfTime);
+    // What random inputs could not cover is too large for the solver, once for each pass.
+    const options = record.verdict === 'inconclusive' && !eachPass ? { ...this.#options, prove: false } : this.#options;
+    const wrong = await backend.wrongPassOnIr(fn, options).catch(unlessOutOfTime);
     if (!wrong) return record;
     const [before, after] = [wrong.before, wrong.after].map((program) => printFunctionOf(program, fn.name));
     return {

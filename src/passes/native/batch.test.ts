@@ -219,5 +219,6 @@ const testWith13 = await testWithLlvm({ versions: [13], tools: ['llc'] });
 
 testWith13('llc 13, which needs typed pointers, compiles the harness and code with opaque ones', async (t, llvm) => {
   const text = BOUNDARY.replaceAll(' sret(%pair)', '');
-  for (const [name, { verdict }] of Object.entries(await resultsOf(llvm, text, { triple: 'x86_64' }))) t.is(verdict, 'tested', name);
+  for (const [name, { verdict }] of Object.entries(await resultsOf(llvm, text, { triple: 'x86_64' })))
+    t.is(verdict, 'tested', name);
 });

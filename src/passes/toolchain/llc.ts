@@ -21,7 +21,7 @@ async function checkTarget(llvm: Llvm, { triple = DEFAULT_TRIPLE, gpu, confined 
   const names = GPUS.filter(({ since }) => since <= llvm.version).map(({ name }) => name);
   const hint = findGpu(gpu)
     ? ` It needs LLVM ${findGpu(gpu)!.since}.`
-    : didYouMean(gpu, names) || ` The GPUs include ${names.join(', ')}.`;
+    : didYouMean(gpu, names) || ` The GPUs include ${names.join(', ')}. For a processor, give --mtriple too.`;
   const message = `llc ${llvm.release} does not know the GPU \`${gpu}\`.${hint}`;
   // A GPU of a later release is no mistake in a test.
   throw findGpu(gpu) ? new Refusal(message) : new ToolUsageError(message);
