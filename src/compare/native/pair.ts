@@ -37,7 +37,9 @@ export interface Stub {
 
 /** A function with all that it refers to, as it is compiled. */
 export interface Runnable {
+  readonly name: string;
   readonly module: LlvmModule;
+  /** What the harness calls: that function, or one that forwards to it. */
   readonly fn: LlvmFunction;
   readonly stubs: readonly Stub[];
 }
@@ -75,7 +77,7 @@ export class NativeComparison implements Comparison {
 
   /** `addresses` are those of the variables. */
   constructor(runnable: Runnable, machine: Machine, addresses: ReadonlyMap<string, number>) {
-    this.name = runnable.fn.name;
+    this.name = runnable.name;
     this.runnable = runnable;
     this.survey = new Survey(runnable.module, runnable.fn);
     this.initialised = [...this.survey.globals]

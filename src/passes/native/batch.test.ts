@@ -3,6 +3,7 @@ import { testWithLlvm } from '../toolchain/testing.ts';
 import { resultsOf, testWithEmulators } from './testing.ts';
 
 const test = await testWithEmulators();
+const testWith13 = await testWithLlvm({ versions: [13], tools: ['llc'] });
 const BOUNDARY = readFileSync(new URL('fixtures/boundary.ll', import.meta.url), 'utf8');
 
 const TARGETS = [
@@ -70,6 +71,12 @@ const faultsFor = (clobber) => ({
     'i32 406',
     'what a callee can read',
   ],
+  copied: [
+    'void @copied(ptr byval([3 x i64]) %copy) {\nstore i32 412, ptr %copy\ncall void @takes(ptr byval([3 x i64]) %copy)\nret void }',
+    'i32 412',
+    'i32 413',
+    'what a callee can read',
+  ],
   forwardsOverCall: [
     'i32 @forwardsOverCall(ptr %p) {\nstore i32 407, ptr %p\ncall void @g(i32 0)\n%again = load i32, ptr %p\nret i32 %again }',
     'ret i32 %again',
@@ -100,7 +107,7 @@ for (const { clobber, register, ...target } of TARGETS) {
   test(`each kind of fault in code for ${target.triple} is caught, and harms no neighbour`, async (t, llvm) => {
     const faults = Object.entries(faultsFor(clobber));
     const text = [
-      'declare void @g(i32)\ndeclare void @h(ptr)',
+      'declare void @g(i32)\ndeclare void @h(ptr)\ndeclare void @takes(ptr byval([3 x i64]))',
       ...faults.map(([, [source]]) => `define ${source}`),
       'define i32 @right(ptr %q) {\n%r = load i32, ptr %q\nret i32 %r }',
       'define i8 @otherChoice() {\n%any = freeze i8 poison\nret i8 %any }',
@@ -215,10 +222,8 @@ test('a routine that the runtime lacks makes a function inconclusive', async (t,
   t.like(f, { verdict: 'inconclusive', reason: 'the code calls fmodf, which the runtime lacks' });
 });
 
-const testWith13 = await testWithLlvm({ versions: [13], tools: ['llc'] });
-
 testWith13('llc 13, which needs typed pointers, compiles the harness and code with opaque ones', async (t, llvm) => {
-  const text = BOUNDARY.replaceAll(' sret(%pair)', '');
+  const text = BOUNDARY.replaceAll(/ (?:sret|byval)\(%pair\)/g, '');
   for (const [name, { verdict }] of Object.entries(await resultsOf(llvm, text, { triple: 'x86_64' })))
     t.is(verdict, 'tested', name);
 });

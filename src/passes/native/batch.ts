@@ -188,7 +188,7 @@ async function testAlike(
       return placer.place(runnable);
     } catch (error) {
       if (!(error instanceof Unsupported)) throw error;
-      executions.set(runnable, unsupported(runnable.fn.name, error.message));
+      executions.set(runnable, unsupported(runnable.name, error.message));
       return [];
     }
   });
@@ -202,7 +202,7 @@ async function testAlike(
       (results) => results.map((result): Execution => ({ result })),
       async (error) => {
         if (!(error instanceof Unsupported)) throw error;
-        if (own.length === 1) return [unsupported(own[0].fn.name, error.message)];
+        if (own.length === 1) return [unsupported(own[0].name, error.message)];
         const middle = own.length >> 1;
         return [
           ...(await testAlike(bench, own.slice(0, middle), floats, options)),

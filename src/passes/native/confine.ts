@@ -25,6 +25,7 @@ import { printAttributes } from '../../llvm/syntax/print-value.ts';
 import { functionType, sameType, type Type } from '../../llvm/types.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { attributesOfCall, attributesOfDefinition, attributesOfStub, requireConvention } from './attributes.ts';
+import { withCopiesInside } from './by-value.ts';
 
 /** The harness has these, and llc may expand them. */
 export const LIBRARY_FUNCTIONS = ['memcpy', 'memmove', 'memset', 'memcmp', 'bcmp'];
@@ -231,12 +232,14 @@ class Confiner {
 }
 
 /** Throws `Unsupported` for a function that needs more than may be run. `target` has the layout that llc imposes. */
-export function confine(module: LlvmModule, name: string, target: { dataLayout: string; triple: string }): Runnable {
-  const { functions, globals, stubs } = new Confiner(module, module.functions.get(name)!);
+export function confine(given: LlvmModule, name: string, target: { dataLayout: string; triple: string }): Runnable {
+  const { module, name: entry } = withCopiesInside(given, given.functions.get(name)!);
+  const { functions, globals, stubs } = new Confiner(module, module.functions.get(entry)!);
   const structs = module.structs.size === 0 ? module.structs : structsUsedBy([...globals.values(), ...functions.values()]);
   return {
     module: { ...emptyModule(module.file, target), functions, globals, structs },
-    fn: functions.get(name)!,
+    name,
+    fn: functions.get(entry)!,
     stubs: [...stubs.values()],
   };
 }
