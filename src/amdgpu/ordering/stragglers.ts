@@ -4,7 +4,7 @@ import { type Builder, globalVariable, routine } from '../../core/builder/builde
 import { constant } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { mismatch, Reason } from '../../model/outcomes.ts';
-import { running } from '../../model/workgroup/state.ts';
+import { epochs, running } from '../../model/workgroup/state.ts';
 import { Duty } from './duties.ts';
 
 /** The duties that one wait does together. */
@@ -13,9 +13,9 @@ const COUNTERS = [Duty.globalReads | Duty.globalWritesAsLoads, Duty.globalWrites
 /** Counts the target's accesses. */
 const clock = globalVariable(64);
 
-/** By queue, which is a work-item and a counter. Its accesses after `from` and up to `to` are stragglers. */
-const QUEUES: Table = { name: 'accesses in flight', fields: 3 };
-const Queue = { waitedAt: 0, from: 1, to: 2 };
+/** By queue, which is a work-item and a counter. Its accesses after `from` and up to `to` are stragglers once `epoch` is over. */
+const QUEUES: Table = { name: 'accesses in flight', fields: 4 };
+const Queue = { waitedAt: 0, from: 1, to: 2, epoch: 3 };
 /** By dword: its last read and its last write. Each has the time, the queue, the wave, and a bit for each of its bytes. */
 const USES: Table = { name: 'last uses of dwords', fields: 8 };
 const Use = { time: 0, queue: 1, wave: 2, bytes: 3 };
@@ -35,6 +35,7 @@ export function noteWait(b: Builder, item: Value, done: number): void {
 export function noteBarrier(b: Builder, item: Value, neglected: Value): void {
   COUNTERS.forEach((duties, counter) => {
     const queue = queueOf(b, item, counter);
+    b.write(QUEUES, queue, Queue.epoch, b.get(epochs.betweenWaves));
     b.write(QUEUES, queue, Queue.from, b.read(QUEUES, queue, Queue.waitedAt));
     b.write(QUEUES, queue, Queue.to, b.select(b.eq(b.and(neglected, duties), 0), constant(64, 0), b.get(clock)));
   });
@@ -52,7 +53,8 @@ const noteUse = routine({ name: 'watchForStragglers', parameters: [64, 64, 64, 6
     const meets = (use: number): Value => {
       const [time, queue, user, used] = Object.values(Use).map((field) => b.read(USES, key, use + field));
       const isLate = b.and(b.ugt(time, b.read(QUEUES, queue, Queue.from)), b.ule(time, b.read(QUEUES, queue, Queue.to)));
-      return b.and(isLate, b.and(b.ne(user, wave), b.ne(b.and(used, bytes), 0)));
+      const isBeyond = b.ugt(b.get(epochs.betweenWaves), b.read(QUEUES, queue, Queue.epoch));
+      return b.all(isLate, isBeyond, b.ne(user, wave), b.ne(b.and(used, bytes), 0));
     };
     b.trapIf(b.or(meets(WRITE), b.and(writes, meets(READ))), RACE);
     const record = (use: number) => (): void =>

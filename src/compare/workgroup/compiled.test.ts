@@ -1,8 +1,12 @@
 // What real kernels use besides operations across lanes, against llc's code for it.
+import { readFileSync } from 'node:fs';
 import { parseMir } from '../../amdgpu/syntax/parse.ts';
-import { printProgram } from '../program.ts';
+import { testComparisons } from '../../decide/search/examine.ts';
+import { parseModule } from '../../llvm/syntax/parse.ts';
 import { llcPass } from '../../passes/toolchain/llc.ts';
 import { testWithLlvm } from '../../passes/toolchain/testing.ts';
+import { comparePrograms } from '../pairs.ts';
+import { printProgram } from '../program.ts';
 import { BARRIER, check, kernel, STORE, WHOLE } from './testing.ts';
 
 const test = await testWithLlvm({ versions: [22] });
@@ -104,4 +108,13 @@ test('an access that is in flight at a barrier is a fault only if another wave m
   };
   t.is(await verdictWithout(64), 'incorrect');
   t.is(await verdictWithout(1), 'tested');
+});
+
+test("a wrong swizzle in Triton's transpose shows from IR against machine code", async (t, llvm) => {
+  const read = (name) => parseModule(readFileSync(new URL(`../../../corpus/triton/${name}.ll`, import.meta.url), 'utf8'), name);
+  for (const [name, verdict] of Object.entries({ transpose: 'tested', 'transpose-xor-as-add': 'incorrect' })) {
+    const code = await compiled(llvm, 'gfx942', read(`${name}.tgt`));
+    const [result] = testComparisons(comparePrograms(read(`${name}.src`), code), { inputs: 40, prove: false, explain: false });
+    t.is(result.verdict, verdict, result.reason);
+  }
 });
