@@ -2,9 +2,10 @@
 time: 1h
 
 targets:
-  # These two need no LLVM. A finding in a sound pass is a fault of refute.
+  # These three need no LLVM. A finding in a sound pass is a fault of refute.
   - name: sound-references
     pass: [xor-or-safe, split-gep-safe, xor-bits-safe, gep-merge, gep-swap-nonneg, addlike-no-carry, expand-wide-add, fold-imm-fixed]
+  - { name: kernels, kernels: true, pass: [xor-or-safe, xor-bits-safe], share: 0.5 }
   - name: unsound-references
     pass: [xor-or-merged, xor-bits-reland, gep-swap-keep-flags, fold-imm-refold]
     share: 0.2

@@ -69,6 +69,28 @@ function corpusRow(name, set, copies) {
   };
 }
 
+/** Triton's matrix product against llc's code for each GPU, with the default options. */
+function kernelRow() {
+  const gpus = ['gfx942', 'gfx950', 'gfx1100', 'gfx1200'];
+  return {
+    name: 'check, kernels against MIR',
+    unit: 'kernels',
+    needs: opt,
+    scales: [1],
+    run() {
+      const runs = gpus.map((gpu) => {
+        const file = fromRoot(`src/compare/workgroup/fixtures/matmul.${gpu}.ll`);
+        return refuteWithMemory('check', file, '--mcpu', gpu, '--jobs', '1', '--seed', String(seed));
+      });
+      const [seconds, megabytes] = ['seconds', 'megabytes'].map((field) => runs.map((run) => run[field]));
+      return {
+        rate: gpus.length / seconds.reduce((sum, each) => sum + each),
+        note: `at most ${Math.max(...seconds).toFixed(1)} s, ${Math.max(...megabytes).toFixed(0)} MB`,
+      };
+    },
+  };
+}
+
 function executedRow(triple) {
   return {
     name: `check, IR against a run on ${triple}`,
@@ -168,10 +190,12 @@ const ROWS = [
       };
     },
   },
+  kernelRow(),
   ...['x86_64', 'aarch64', 'riscv64'].map(executedRow),
   fuzzRow('a reference pass', 4096, true, '--pass', 'xor-bits-safe'),
   fuzzRow('opt', 4096, opt, '--passes', 'instcombine'),
   fuzzRow('llc', 256, opt, '--mcpu', 'gfx942'),
+  fuzzRow('kernels', 64, true, '--kernels', '--pass', 'xor-bits-safe'),
   {
     name: 'reduce',
     unit: 'runs',
