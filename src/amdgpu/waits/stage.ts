@@ -61,6 +61,15 @@ export function countWaits({ gpu, survey }: Machine): number {
 
 const EARLY_PSEUDOS = /^(COPY|SI_RETURN|SI_SPILL_.*|ATOMIC_FENCE)$/;
 
+/** The passes that pad and group instructions follow the inserter. Tests keep values alive with an `S_NOP` that names them. */
+function showsLaterPasses({ survey, module }: Machine): boolean {
+  const asksForNops = module.ir?.functions.has('llvm.amdgcn.s.nop');
+  return survey.all.some(
+    ({ opcode, implicit }) =>
+      /^S_(DELAY_ALU|CLAUSE)$/.test(opcode) || (opcode === 'S_NOP' && implicit.length === 0 && !asksForNops),
+  );
+}
+
 function stageByLooks(machine: Machine): WaitStage {
   const { all } = machine.survey;
   if (machine.stage === 'virtual') return 'early';
@@ -69,7 +78,7 @@ function stageByLooks(machine: Machine): WaitStage {
   if (hasPseudos && isWrittenByLlc(machine)) return 'early';
   if (countWaits(machine) > 0) return 'final';
   if (hasPseudos) return 'early';
-  return isWrittenByLlc(machine) ? 'unclear' : 'final';
+  return isWrittenByLlc(machine) && !showsLaterPasses(machine) ? 'unclear' : 'final';
 }
 
 function stageAfter(pass: string): WaitStage {

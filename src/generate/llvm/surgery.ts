@@ -137,6 +137,7 @@ export function commit(module: LlvmModule, edited: LlvmFunction): LlvmModule | u
   const original = module.functions.get(edited.name)!;
   const hasCallers = isReferenced(module, original);
   if (hasCallers && signatureOf(edited).text !== signatureOf(original).text) return undefined;
+  if (edited.convention === 'amdgpu_kernel' && edited.result.kind !== 'void') return undefined;
   const fn = hasCallers ? edited : withoutUnusedParameters(edited);
   const whole = assemble(module, fn);
   if (!isValid(fn, whole)) return undefined;
