@@ -4,7 +4,9 @@ import type { Pass } from '../passes/pass.ts';
 import type { Random } from '../core/random.ts';
 
 /** The tool that will read the programs. Every `Pass` is one. */
-export interface Audience extends Partial<Pick<Pass, 'name' | 'triple' | 'gpu' | 'llvmVersion' | 'featureSets' | 'options'>> {
+export interface Audience extends Partial<
+  Pick<Pass, 'name' | 'triple' | 'gpu' | 'llvmVersion' | 'featureSets' | 'unrunnable' | 'options'>
+> {
   /** It is to get AMDGPU kernels, and nothing else. */
   readonly kernels?: boolean;
 }

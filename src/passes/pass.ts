@@ -54,6 +54,12 @@ export interface Backend {
   assemblyOf(fn: FunctionIn): Promise<string>;
 }
 
+/** These operations on vectors of floats, under these features. */
+export interface Unrunnable {
+  readonly features: RegExp;
+  readonly operations: RegExp;
+}
+
 export interface Pass {
   readonly name: string;
   readonly accepts: Language;
@@ -62,6 +68,8 @@ export interface Pass {
   readonly gpu?: string;
   /** With a `backend`: the attributes that a generated function may have, to choose a processor where the user has not. */
   readonly featureSets?: readonly (readonly Attribute[])[];
+  /** With a `backend`: what a generated function had better not have, since its emulator would abort. */
+  readonly unrunnable?: Unrunnable;
   /** The major version of the LLVM that reads the programs, if one does. */
   readonly llvmVersion?: number;
   /** The options of `refute` that name this pass, for replay commands. */

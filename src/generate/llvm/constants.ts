@@ -142,6 +142,8 @@ export function scalarConstant(type: Type, bits: bigint): Operand {
   return { kind: type.kind === 'float' ? 'float' : 'int', type, bits };
 }
 
+/** A scalable vector has no constants but splats, so it gets the first element. */
 export function vectorConstant(type: Type, elements: readonly Operand[]): Operand {
+  if (type.kind === 'vector' && type.scalable) return { kind: 'splat', type, element: elements[0] };
   return { kind: 'aggregate', type, elements };
 }

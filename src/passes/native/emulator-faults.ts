@@ -3,9 +3,10 @@ import type { Result } from '../../compare/comparison.ts';
 import { mergeModules } from '../../llvm/edit/merge.ts';
 import { printModule } from '../../llvm/syntax/print.ts';
 import { runProcess } from '../../support/processes/process.ts';
+import type { Unrunnable } from '../pass.ts';
 import type { Compiler } from './compiler.ts';
 import type { Placed } from './symbols.ts';
-import type { EmulatorFault } from './targets.ts';
+import type { EmulatorFault, Target } from './targets.ts';
 
 const versions = new Map<string, number>();
 
@@ -16,6 +17,11 @@ async function majorVersionOf(emulator: string): Promise<number> {
     Number(/version (\d+)/.exec((await runProcess(emulator, ['--version'], { seconds: 20 })).stdout)?.[1] ?? 0);
   versions.set(emulator, version);
   return version;
+}
+
+export async function unrunnableUnder(emulator: string | undefined, { emulatorAborts }: Target): Promise<Unrunnable | undefined> {
+  if (emulator === undefined || !emulatorAborts) return undefined;
+  return (await majorVersionOf(emulator)) < emulatorAborts.fixedIn ? emulatorAborts : undefined;
 }
 
 /** For each function its code, with that of its callees. Undefined where llc gave none. */

@@ -8,13 +8,14 @@ import { declaration, extractFunction, signatureOf, withFunctions } from '../../
 import type { LlvmModule } from '../../llvm/ir.ts';
 import { computeInTime } from '../../support/deadline.ts';
 import { Unsupported } from '../../support/errors.ts';
-import type { Backend, Blame, Execution, FunctionIn, Pass, PassOutcome, WrongStage } from '../pass.ts';
+import type { Backend, Blame, Execution, FunctionIn, Pass, PassOutcome, Unrunnable, WrongStage } from '../pass.ts';
 import { GENERIC_CPU, optionsOf, type PassSpec } from '../spec.ts';
 import type { Llvm } from '../toolchain/llvm.ts';
 import { type Bench, testBatch, unsupported } from './batch.ts';
 import { blame, forPassOnIr, isMiscompile, usesGlobalIsel } from './blame.ts';
 import { Compiler } from './compiler.ts';
 import { confine } from './confine.ts';
+import { unrunnableUnder } from './emulator-faults.ts';
 import { featureSetsFor } from './features.ts';
 import { stagesOf } from './ir-stages.ts';
 import { withoutInitialContents } from './symbols.ts';
@@ -41,6 +42,10 @@ class LlcBackend implements Backend {
 
   get runsCode(): boolean {
     return this.#bench !== undefined;
+  }
+
+  async unrunnable(): Promise<Unrunnable | undefined> {
+    return this.#bench && unrunnableUnder(this.#bench.tools.emulator, this.#bench.target);
   }
 
   #confined({ module, name }: FunctionIn): Runnable | Execution {
@@ -114,6 +119,7 @@ export async function nativePass(llvm: Llvm, given: PassSpec & { readonly triple
     accepts: 'llvm',
     triple: compiler.triple,
     featureSets: featureSetsFor(compiler),
+    unrunnable: await backend.unrunnable(),
     llvmVersion: llvm.version,
     options: optionsOf(spec),
     backend,

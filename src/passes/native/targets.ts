@@ -1,4 +1,5 @@
 // The targets whose code can be run, one row each. A row must be for little-endian ELF with 64-bit pointers.
+import type { Unrunnable } from '../pass.ts';
 
 /** What the harness needs in assembly. `offset` is from the start of its own state, which `base` makes addressable. */
 export interface Assembly {
@@ -72,6 +73,8 @@ export interface Target {
   /** Of scalable vectors: the bits for each unit of `vscale`, the usual length, and the longest that qemu has. */
   readonly vectors?: { readonly granule: number; readonly usual: number; readonly longest: number };
   readonly emulatorFaults?: readonly EmulatorFault[];
+  /** What makes qemu abort, before the major version `fixedIn`. */
+  readonly emulatorAborts?: Unrunnable & { readonly fixedIn: number };
   /** Features under which the emulator would run an instruction as another, or which the harness does not keep to. */
   readonly misread?: RegExp;
   /** Options and features under which floats may not be passed as libgcc expects. */
@@ -212,6 +215,8 @@ const RISCV64: Target = {
   // A function's own processor implies features that the object does not list.
   misread: /rv64e|[+_](?:e\b|z[fdh]inx|zcm[pt]|zce\b)|cpu=(?!generic)\S+/,
   emulatorFaults: [{ code: /\bctzw\b/, what: 'lets ctzw count past 32 bits', fixedIn: 8 }],
+  // It fails an assertion on the conversions that round towards zero, such as `vfcvt.rtz.x.f.v`.
+  emulatorAborts: { features: /\+(?:v|zve\w+)(?:,|$)/, operations: /^(?:fpto[su]i(?:\.sat)?|trunc)$/, fixedIn: 8 },
   mayPassFloatsOtherwise: /^/,
   secondFloatArgument: /\bfa1\b/,
   hasIntegerVariadics: true,

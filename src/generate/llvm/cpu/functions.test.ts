@@ -7,8 +7,8 @@ import { LLVM_SPACE } from '../space.ts';
 
 const SVE = [{ name: '"target-features"', argument: '+sve' }];
 
-function textsFor(llvmVersion) {
-  const audience = { name: 'llc', triple: 'aarch64', llvmVersion, featureSets: [SVE] };
+function textsFor(llvmVersion, unrunnable?) {
+  const audience = { name: 'llc', triple: 'aarch64', llvmVersion, featureSets: [SVE], unrunnable };
   const random = new Random(llvmVersion);
   return LLVM_SPACE.themesFor(audience).flatMap((theme) =>
     Array.from({ length: 25 }, () => {
@@ -41,4 +41,9 @@ test('functions for a processor are valid, can be run, have its features, and co
 
 test('an old release gets no scalable constants and no half', (t) => {
   t.false(textsFor(14).some((text) => /vscale x|half/.test(text)));
+});
+
+test('what would abort the emulator is left out, under the features that bring it', (t) => {
+  const convertsVectors = (features) => textsFor(22, { features, operations: /^fptosi$/ }).some((text) => /fptosi </.test(text));
+  t.deepEqual([convertsVectors(/\+sve/), convertsVectors(/\+v$/)], [false, true]);
 });

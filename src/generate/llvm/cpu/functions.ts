@@ -1,5 +1,14 @@
 // What a function needs in order to be run as llc's code for a processor.
-import { mapInstructions, mapOperands, withFunctions } from '../../../llvm/edit.ts';
+import {
+  changeInstruction,
+  intConstant,
+  makeInstruction,
+  mapInstructions,
+  mapOperands,
+  nameSupply,
+  valueOf,
+  withFunctions,
+} from '../../../llvm/edit.ts';
 import {
   type Attribute,
   findAttribute,
@@ -20,6 +29,8 @@ import { definitionsOf, ifValid, instructionsOf } from '../surgery.ts';
 /** On some targets each of these is a call into libm, which the harness lacks. */
 const LEFT_OUT = /^(?:frem|ldexp|fma|fmuladd|canonicalize|m(?:in|ax)(?:imum)?num|vector\.reduce\.fm(?:in|ax))$/;
 const DIVISION = /^[su](?:div|rem)$/;
+/** A computed divisor is often zero on every input, and then no code could be wrong. So in most functions it is made odd. */
+const ODD_DIVISOR_CHANCE = 0.85;
 /** Beyond this, old releases have no code for division, conversion and checked products. */
 const WIDEST_IN_LIBGCC = 128;
 /** How a function is compiled, if not as usual. With `optnone` it is as at -O0. */
@@ -64,8 +75,42 @@ function suitsInstruction(instruction: Instruction, { llvmVersion = Infinity }: 
   return !LEFT_OUT.test(operationOf(instruction)) && !isHopeless(instruction);
 }
 
-export function suitsCpu(module: LlvmModule, audience: Audience): boolean {
-  return definitionsOf(module).every((fn) => instructionsOf(fn).every((instruction) => suitsInstruction(instruction, audience)));
+/** The function's own, and what the user's options add. */
+const featuresOf = (own: readonly Attribute[], { options = [] }: Audience): string[] => [
+  findAttribute(own, '"target-features"')?.argument ?? '',
+  ...options,
+];
+
+function abortsEmulator(instruction: Instruction, own: readonly Attribute[], audience: Audience): boolean {
+  const { unrunnable } = audience;
+  const type = instruction.operands[0]?.type;
+  if (!unrunnable || type?.kind !== 'vector' || type.element.kind !== 'float') return false;
+  return (
+    unrunnable.operations.test(operationOf(instruction)) &&
+    featuresOf(own, audience).some((text) => unrunnable.features.test(text))
+  );
+}
+
+/** `features` are those that its functions are going to get, if they have none yet. */
+export function suitsCpu(module: LlvmModule, audience: Audience, features?: readonly Attribute[]): boolean {
+  return definitionsOf(module).every((fn) =>
+    instructionsOf(fn).every(
+      (instruction) =>
+        suitsInstruction(instruction, audience) && !abortsEmulator(instruction, features ?? fn.attributes.function, audience),
+    ),
+  );
+}
+
+function withOddDivisors(fn: LlvmFunction): LlvmFunction {
+  let freshName: ReturnType<typeof nameSupply> | undefined;
+  return mapInstructions(fn, (instruction) => {
+    const [dividend, divisor] = instruction.operands;
+    const isArgument = (): boolean => fn.parameters.some(({ name }) => divisor.kind === 'local' && name === divisor.name);
+    if (!DIVISION.test(instruction.opcode) || divisor.kind !== 'local' || isArgument()) return instruction;
+    freshName ??= nameSupply(fn);
+    const odd = makeInstruction('or', freshName('odd'), [divisor, intConstant(divisor.type, 1)]);
+    return [odd, changeInstruction(instruction, { operands: [dividend, valueOf(odd)] })];
+  });
 }
 
 /** Undefined unless each lane is on its own, or is only reduced, and is of a type that the registers hold. Memory is left out, since the size of an object would have to grow. */
@@ -111,14 +156,15 @@ function compiledAs(fn: LlvmFunction, own: readonly Attribute[], random: Random)
 export function cpuGenerator(drawMix: () => Mix, audience: Audience, random: Random): (random: Random) => LlvmModule {
   const features = random.pick(audience.featureSets!);
   const own = [...random.pick(STYLES).map((name) => ({ name })), ...features];
-  const named = [findAttribute(features, '"target-features"')?.argument ?? '', ...(audience.options ?? [])];
+  const named = featuresOf(features, audience);
   const mayScale = (audience.llvmVersion ?? Infinity) >= SCALABLE.since && named.some((text) => SCALABLE.features.test(text));
   const scales = mayScale && random.chance(SCALABLE.chance);
   const drawScalableMix = (): Mix => ({ ...drawMix(), vectorRate: SCALABLE.vectorRate, lanes: random.pick(SCALABLE.lanes) });
-  const draw = suitableModules(scales ? drawScalableMix : drawMix, (module) => suitsCpu(module, audience), random);
+  const draw = suitableModules(scales ? drawScalableMix : drawMix, (module) => suitsCpu(module, audience, features), random);
   return (source) => {
     const fixed = draw(source);
     const module = (scales && withScalableVectors(fixed)) || fixed;
-    return withFunctions(module, compiledAs(definitionsOf(module)[0], own, source));
+    const [fn] = definitionsOf(module);
+    return withFunctions(module, compiledAs(source.chance(ODD_DIVISOR_CHANCE) ? withOddDivisors(fn) : fn, own, source));
   };
 }
