@@ -1,6 +1,8 @@
 // Where the model cannot follow a run, or no real run is like it, the trial must end there and decide nothing.
 import test from 'ava';
 import { testComparisons } from '../../src/decide/search/examine.ts';
+import { aperture } from '../../src/model/memory/addresses.ts';
+import { ANYWHERE } from '../../src/model/memory/provenance.ts';
 import { endOfTrial } from '../support/trials.ts';
 import { catching, HEAP, LOCAL, OTHER, pairOf, repeated, UNWINDING, WILD } from '../support/world.ts';
 
@@ -15,6 +17,9 @@ const exchanging = (old, expected) =>
   `%a = alloca i8; store i8 ${old}, ptr %a; %r = cmpxchg ptr %a, i8 ${expected}, i8 0 monotonic monotonic`;
 const MASKED_LOCAL = `${LOCAL}; %m = call ptr @llvm.ptrmask.p0.i64(ptr %a, i64 -64)`;
 const MARKED_GLOBAL = 'call void @llvm.lifetime.start.p0(i64 8, ptr @variable)';
+const PLAIN_POINTERS = { 'is plain': 1 };
+const AT_4096 = { ...PLAIN_POINTERS, address: 4096, 'object start': 4096, 'object size': 8 };
+const SCRATCH = aperture(5, 32) + 4096n;
 const TAKES_POINTER = 'void(ptr %p)';
 
 /** Words of the end, the source, and whatever is not as usual: the target, the signature and the input. */
@@ -44,11 +49,27 @@ const UNDECIDED = [
     `${LOCAL}; %r = call i8 @peeks(ptr %a, i8 poison); %s = call i8 @peeks(ptr %a, i8 0)`,
     { given: { 'callee reads': 1 } },
   ],
+  [
+    'no clear counterpart',
+    '%r = call i8 @mayExit(i8 poison); %s = call i8 @mayExit(i8 0)',
+    { given: { 'pure callee exits': 1 } },
+  ],
+  ['no clear counterpart', `${HEAP}; ${handing('%h')}`, { target: handing('inttoptr (i64 8 to ptr)') }],
+  ['no clear counterpart', handing('inttoptr (i64 8 to ptr)'), { target: `${LOCAL}; ${handing('%a')}` }],
+  ['no clear counterpart', handing('@text'), { target: `${LOCAL}; ${handing('%a')}` }],
+  ['does not fit a buffer', buffer('i16 0, i64 8', 0).replace('@variable', 'inttoptr (i64 -8 to ptr)')],
+  ['no room', '%a = alloca i8, i64 -1'],
+  ['no room', repeated(8, '%a = alloca i8, i32 200000000, addrspace(5)')],
   ['has a stride', buffer('i16 4, i64 8', 0)],
   ['GPUs differ', buffer('i16 0, i64 6', 4)],
   ['does not fit a buffer', buffer('i16 0, i64 4294967296', 0)],
   ['no room', '%a = alloca i8, i64 4611686018427387904'],
   ['no room', '%a = alloca i64, i64 2305843009213693953'],
+  [
+    'grid is too large',
+    '%p = call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()',
+    { given: { 'workgroup.id': 2 ** 31, 'workitem.id': 3 } },
+  ],
   ['size zero', '%p = call ptr @realloc(ptr null, i64 0)'],
   ['alignment of a new object', '%p = call ptr @_ZnwmSt11align_val_t(i64 1, i64 3)'],
   ['fold a call of this allocator', '%p = call ptr @allocates()'],
@@ -88,6 +109,18 @@ const DISCARDED = [
     '%q = addrspacecast ptr addrspace(3) %p to ptr',
     { signature: 'void(ptr addrspace(3) %p)', given: { 'object start': 4096, 'object size': 8 } },
   ],
+  [
+    'Two objects overlap',
+    '%v = load i8, ptr %p; %w = load i8, ptr %q',
+    { signature: 'void(ptr %p, ptr %q)', given: { ...AT_4096, '1 object': 8 } },
+  ],
+  ['Two objects overlap', '%c = icmp eq ptr @variable, @pair; %d = icmp eq ptr @pair, @table', { given: { follows: 1 } }],
+  ['less alignment', `${LOCAL}; call void @takesWideCopy(ptr byval(i64) %odd)`.replace('alloca i64', 'alloca i128')],
+  ['which it has ruled out', `${LOCAL}; call void @handsOnOther(ptr %a, ptr @variable)`],
+  ['which it has ruled out', `${LOCAL}; call void @sharesOnce(ptr %a)`],
+  ['say it cannot', `${LOCAL}; call void @sharesFirst(ptr %a, ptr %a)`],
+  ['rule that out', '%p = call noalias ptr @source(); call void @free(ptr %p)', { signature: 'void() nofree' }],
+  ['rule that out', 'call void @free(ptr inttoptr (i64 8 to ptr))', { signature: 'void() nofree' }],
   ['rounding mode', rounded('upward'), { signature: 'void() strictfp' }],
   ['No launch gives', '%i = call i32 @llvm.amdgcn.workitem.id.x()', { given: { workitem: 4096 } }],
   ['lets a callee capture', handing('%p'), { signature: 'void(ptr captures(none) %p)' }],
@@ -95,6 +128,58 @@ const DISCARDED = [
   ['volatile access in a call', 'call void @writesVolatile(ptr @variable) memory(argmem: readwrite)'],
   ['although its attributes rule', `${HEAP}; call void @dispose(ptr %h)`],
   ['callee write through', `call void @pokes(ptr poison); ${OTHER}`, { given: { 'pure callee writes': 1 } }],
+  ['least integer', '%x = add nuw i8 255, 2; %q = sdiv i8 %x, -1'],
+  [
+    'assumes what',
+    `%n = add nuw i64 -1, %x; call void @llvm.assume(i1 true) ["dereferenceable"(ptr @variable, i64 %n)]`,
+    { signature: 'void(i64 %x)', given: { 'argument 0:': 2 } },
+  ],
+  ['may use against a promise', `${LOCAL}; call void @handsOn(ptr captures(address) %a)`],
+  ['may use against a promise', `${LOCAL}; call void @handsOn(ptr initializes((0, 1)) %a)`],
+  [
+    'metadata rules out',
+    '%a = alloca i8, addrspace(5); %p = addrspacecast ptr addrspace(5) %a to ptr; store i8 0, ptr %p, !noalias.addrspace !{i32 5, i32 6}',
+  ],
+  [
+    'metadata rules out',
+    '%v = load i8, ptr %p, !noalias.addrspace !{i32 5, i32 6}',
+    { signature: TAKES_POINTER, given: { ...AT_4096, address: SCRATCH, 'object start': SCRATCH } },
+  ],
+  [
+    'outside its address space',
+    '%q = addrspacecast ptr addrspace(3) %p to ptr',
+    { signature: 'void(ptr addrspace(3) %p)', given: { 'object start': SCRATCH, 'object size': 8 } },
+  ],
+  ['frees', 'call void @free(ptr %p)', { signature: 'void(ptr readonly %p)', given: AT_4096 }],
+  ['reads memory', `${LOCAL}; call void @reads(ptr writeonly %a) memory(none)`],
+  [
+    'Two objects overlap',
+    '%v = load i8, ptr %p; %w = load i8, ptr @variable',
+    { signature: 'void(ptr %p)', given: { ...AT_4096, 'object size': 2n ** 47n } },
+  ],
+  [
+    'outside its address space',
+    '%q = addrspacecast ptr addrspace(3) %p to ptr',
+    {
+      signature: 'void(ptr addrspace(3) %p)',
+      given: { 'object start': aperture(7, 32), 'object size': 8, 'argument 0 is plain': 1 },
+    },
+  ],
+  [
+    'that none can have',
+    'store i8 0, ptr %p; %w = load i8, ptr %q',
+    { signature: 'void(ptr %p, ptr %q)', given: { 'given object': ANYWHERE.bits } },
+  ],
+  [
+    'that none can have',
+    'store i8 0, ptr %p; %w = load i8, ptr %q',
+    { signature: 'void(ptr %p, ptr %q)', given: { 'given object': 2 } },
+  ],
+  ...['%p', '%q'].map((freed) => [
+    'Two objects overlap',
+    `%x = getelementptr inbounds i8, ptr %p, i64 1; %y = getelementptr inbounds i8, ptr %q, i64 1; call void @free(ptr ${freed})`,
+    { signature: 'void(ptr %p, ptr %q)', given: { ...AT_4096, 'object size': 0, '1 object': 8 } },
+  ]),
   ['by poison', '%d = add nuw i8 255, 2; %q = udiv i8 1, %d'],
   ['by zero', '%q = call i8 @llvm.udiv.fix.i8(i8 1, i8 0, i32 1)'],
   ['by zero', '%d = add nuw i8 255, 2; %q = call i8 @llvm.udiv.fix.i8(i8 1, i8 %d, i32 1)'],
@@ -135,18 +220,20 @@ const DISCARDED = [
   ],
 ];
 
-const PLAIN_POINTERS = { 'is plain': 1 };
-
 /** What ends a proof's own program, even if a row of the catalogue or another guard would stop the proof as well. */
 const UNPROVED = [
-  ['not on a stack object', MARKED_GLOBAL, { given: { address: 4096 } }],
+  ['not on a stack object', MARKED_GLOBAL, { target: '', given: { address: 4096 } }],
   ["ptrmask on a local's", MASKED_LOCAL],
   ['!callback', 'call void @broker(ptr null, ptr poison)'],
   ['a result after unwinding', OTHER, { signature: 'void(ptr dead_on_unwind %p)', given: { ...PLAIN_POINTERS, unwinds: 1 } }],
   ['is not computed', '%r = call float @llvm.amdgcn.rcp.f32(float 3.0)'],
   ['a noalias result', '%p = call noalias ptr @source()'],
   ['a tail call', `${LOCAL}; tail call void @unknown(ptr %a)`],
-  ['landingpad', catching('catch ptr null'), { signature: UNWINDING, given: { unwinds: 1 } }],
+  [
+    'landingpad',
+    catching('catch ptr @variable'),
+    { signature: UNWINDING, given: { unwinds: 1, 'another type': 1, address: 4096 } },
+  ],
   ['what callees may do', handing('%p'), { signature: 'void(ptr %p) memory(readwrite, argmem: read)', given: PLAIN_POINTERS }],
 ];
 
@@ -162,10 +249,25 @@ function testEnds(purpose, kind, rows) {
 testEnds('confirm', 'limit', UNDECIDED);
 testEnds('confirm', 'discard', DISCARDED);
 testEnds('prove', 'limit', UNPROVED);
+// What only the target takes for granted discards no input of a proof.
+testEnds('prove', 'return', [['', '', { target: '%i = call i32 @llvm.amdgcn.workitem.id.x()', given: { workitem: 4096 } }]]);
+testEnds('prove', 'fault', [
+  [
+    'rule out',
+    '',
+    { target: '%a = alloca ptr; store ptr %a, ptr %a; call void @writesThrough(ptr %a) memory(argmem: readwrite)' },
+  ],
+]);
+testEnds('run', 'limit', [['has no body', OTHER]]);
+testEnds('run', 'discard', [['no function', 'call void inttoptr (i64 8 to ptr)()']]);
 
 /** A compiled trial would write past the end of a table that is full. */
 const TOO_MUCH = [
   ['too many calls', repeated(70000, 'call void @returns()')],
+  [
+    'too much memory was written',
+    repeated(200, 'call void @llvm.memset.p0.i32(ptr @table, i8 1, i32 4096, i1 false); call void @returns()'),
+  ],
   ['too many atomic', repeated(70000, 'store atomic i64 0, ptr @variable release, align 8')],
 ];
 

@@ -58,6 +58,45 @@ const VERDICTS = [
   ],
 
   [/^f tested/m, NARROWED],
+  [/^f unsupported: .*homemade/m, `define «i8|void» @f() { «ret i8 0|${UNREADABLE}» }`],
+  [
+    /^f tested/m,
+    `${STATE}; define i8 @f() { %v = load i8, ptr @g; ret i8 «%v|0» }; define void @k(«i8|i8 %w, i8» %x) { %v = load i8, ptr @g; ret void }`,
+  ],
+  [
+    /^f inconclusive: .*no clear counterpart/m,
+    `declare ptr @malloc(i64); declare void @e(ptr); «|@own = internal global i8 0»; define void @f() { «%h = call noalias nonnull noundef ptr @malloc(i64 1)|»; call void @e(ptr «%h|@own»); ret void }`,
+  ],
+  [/^(?![^]*incorrect)/, `«@g = global i8 0|define void @g() { ${UNREADABLE} }»`],
+  [/^(?![^]*incorrect)/, '«target datalayout = "p:32:32"|»; @g = global ptr null'],
+  [
+    /^(?![^]*(incorrect|error))/,
+    `@g = «global|constant» [0 x i8] zeroinitializer; ${structors('ctors', 'init')}; define internal void @init() { «%i = call ptr @llvm.invariant.start.p0(i64 0, ptr @g)|»; ret void }`,
+  ],
+  [/^abs tested/m, 'define i32 @abs(i32 «|noundef» %x) { ret i32 0 }'],
+  [
+    /^f (?!tested)/m,
+    `declare i32 @e(ptr); ${handler('')}; define void @f() { «%r = call i32 @e(ptr @h)|»; ret void }; declare i32 @atexit(ptr)`,
+  ],
+  [/^f (?!tested)/m, atExit(handler('call void @h()'))],
+  [/^g incorrect: .*no longer defined/m, '@g = «global i8 0|external global i8»'],
+  [/^g incorrect: .*thread-local/m, '@g = «|thread_local» constant i8 0'],
+  [/^g incorrect: .*thread-local/m, `@g = internal «|thread_local» global i8 0; ${GET}`],
+  [/^b incorrect: .*no longer has the address/m, '@a = unnamed_addr global i8 0; @b = «alias i8, ptr @a|global i8 0»'],
+  [/^b incorrect: .*no longer has the address/m, '@a = constant i8 0; @b = «alias i8, ptr @a|constant i8 0»'],
+  [
+    /^(?![^]*incorrect)/,
+    `@g = external global i8, !absolute_symbol !{«i64 0, i64 256|i64 -1, i64 -1»}; define ptr @f() { ret ptr @g }`,
+  ],
+  [/^(?![^]*incorrect)/, '@g = global i8 «undef|1»; @h = global i8 «poison|undef»'],
+  [
+    /^f tested/m,
+    `${STATE}; define i8 @f() { %v = load i8, ptr @g; ret i8 «%v|0» }; define void @k(«i8|i16» %x, ...) { %v = load i8, ptr @g; ret void }`,
+  ],
+  [
+    /^f tested/m,
+    '@i = ifunc void (), ptr @r; define ptr @r(i64 %x) { ret ptr null }; define void @f() { call void @i(); ret void }',
+  ],
   [/^abs inconclusive: .*name of a C library/m, 'define i32 @abs(i32 %x) { ret i32 «0|1» }'],
   [
     /^f inconclusive: .*taken @abs/m,
@@ -149,6 +188,12 @@ for (const [words, text] of OBSTACLES) {
 test.serial('a proof knows that two variables lie apart', async (t) => {
   const text = '@a = global i8 0; @b = global i8 0; define i1 @f() { %c = icmp eq ptr @a, @b; ret i1 «%c|false» }';
   t.is(await obstacleToProof(comparisonsIn(text, ['f'])[0], 5), undefined);
+});
+
+test.serial('a pass that works on one function at a time cannot rely on the callers', async (t) => {
+  const comparisons = comparisonsIn(`define internal i8 @f(i8 %x) { ret i8 «%x|1» }; ${CALLS_INTERNAL}`, ['f']);
+  const verdictWith = async (perFunction) => (await decide(comparisons, { prove: false, perFunction }))[0].verdict;
+  t.deepEqual([await verdictWith(false), await verdictWith(true)], ['inconclusive', 'incorrect']);
 });
 
 test('only the functions that are asked for are compared', (t) => {

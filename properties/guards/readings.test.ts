@@ -1,5 +1,6 @@
 // Where the model is not exact, a refutation reads the source loosely and the target strictly, and a proof the other way round.
 import test from 'ava';
+import { TRUE } from '../../src/core/language/constant.ts';
 import { Judge } from '../../src/decide/confirm/judge.ts';
 import { testComparisons } from '../../src/decide/search/examine.ts';
 import { obstacleToProof } from '../support/prover.ts';
@@ -12,7 +13,7 @@ const is = (type, constant) => `%r = select i1 true, ${type} ${constant}, ${type
 const field = (size) => `!tbaa.struct !{i64 0, i64 ${size}, !{!{!"t", !{!"root"}, i64 0}, !{!"t", !{!"root"}, i64 0}, i64 0}}`;
 const copy = (size) => `%b = alloca i64; call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %a, i64 ${size}, i1 false)`;
 const LIST = '%list = alloca [32 x i8], align 8; call void @llvm.va_start.p0(ptr %list); call void @llvm.va_end.p0(ptr %list)';
-const products = Array.from({ length: 6 }, (_, index) => `%p${index} = fmul reassoc half 4.0, 4.0`).join('; ');
+const products = Array.from({ length: 6 }, (_, index) => `%p${index} = fmul reassoc half 2.0, 2.0`).join('; ');
 
 /** A type, and two ways to compute a `%r` of it. The first may give whatever the second does. Without a second, it may be poison. */
 const MAY_GIVE = [
@@ -31,6 +32,9 @@ const MAY_GIVE = [
     '%r = and i64 undef, 1',
   ],
   ['<1 x i1>', '%r = call <1 x i1> @llvm.get.active.lane.mask.v1i1.i8(i8 0, i8 0)'],
+  ['i8', '%r = call i8 @llvm.experimental.cttz.elts.i8.v2i1(<2 x i1> <i1 true, i1 poison>, i1 false)'],
+  ['i8', `${LOCAL}; %r = call i8 @readsBack(ptr %a, ptr %a)`],
+  ['ptr', `${LOCAL}; store i64 8, ptr %a; %r = load ptr, ptr %a`],
   ['float', '%r = call float @llvm.amdgcn.rcp.f32(float poison)'],
   [
     'i8',
@@ -53,11 +57,11 @@ const MAY_GIVE = [
     '%s = fadd reassoc nsz float 0x4400000000000000, 1.0; %r = fsub reassoc nsz float %s, 0x4400000000000000',
     is('float', '1.0'),
   ],
-  ['float', '%r = fdiv arcp float 5.0, 3.0', '%third = fdiv float 1.0, 3.0; %r = fmul float 5.0, %third'],
+  ['float', '%r = fdiv arcp float 41.0, 41.0', '%inverse = fdiv float 1.0, 41.0; %r = fmul float 41.0, %inverse'],
   ['float', '%r = call afn float @llvm.sqrt.f32(float 4.0)', is('float', '0x4000000020000000')],
   ['float', '%r = call afn float @llvm.pow.f32(float 1.0, float 3.0)', is('float', '0x3FF0000020000000')],
   // So many factors could overflow once they are regrouped.
-  ['half', `${products}; %r = fmul reassoc half 4.0, 4.0`, is('half', '0xH7C00')],
+  ['half', `${products}; %r = fmul reassoc half 2.0, 2.0`, is('half', '0xH7C00')],
 ];
 
 const computing = ([type, source, target = is(type, 'poison')]) => [
@@ -85,10 +89,13 @@ for (const pair of FORGIVEN) {
 
 const READS = '%v = load i8, ptr %p';
 const STORES_NEXT = '%q = getelementptr i8, ptr %p, i64 1; store i8 0, ptr %q';
+const ACQUIRE = '%f = load atomic i64, ptr @pair acquire, align 8';
+const LOADS = '%v = load i64, ptr @variable';
 const STOPS = 'call void @exits()';
 
 /** These need inputs. */
 const RIGHT = [
+  ['i8()', 'ret i8 1', '%x = add nuw i8 255, 1; %r = call i8 @one(i8 returned %x); ret i8 %r'],
   ['void() mustprogress memory(read)', OTHER, OTHER, 'void() willreturn memory(read)'],
   ['void(ptr %p) memory(argmem: read)', READS, `${READS}; %speculated = load i8, ptr @variable`],
   ['void(ptr writeonly %p)', READS, READS, 'void(ptr readnone %p)'],
@@ -102,6 +109,27 @@ const WRONG = [
   ['', ...computing(['ptr', `${WILD}; %r = getelementptr inbounds i8, ptr %w, i64 1`])],
   ['willreturn', 'void()', STOPS, `${STOPS} willreturn`],
   ['although it is willreturn', 'void()', STOPS, STOPS, 'void() willreturn'],
+  ['willreturn call', 'void()', 'call void @traps()', 'call void @traps() willreturn'],
+  ['does not return', 'void()', 'call void @traps()', 'call void @traps()', 'void() willreturn'],
+  [
+    'different pointer',
+    'void()',
+    `${OTHER}; ${HEAP}; call void @unknown(ptr %h) nounwind willreturn; call void @free(ptr %h)`,
+    `${OTHER}; call void @unknown(ptr null) nounwind willreturn`,
+  ],
+  ['different call', 'void()', 'call void @unknown(ptr null)', 'call void @alike(ptr null)'],
+  ['different call', 'void()', 'call void @unknown(ptr null)', 'call void @unknown(ptr inreg null)'],
+  [
+    'above an acquire',
+    'i64()',
+    ...[`${ACQUIRE}; ${LOADS}`, `${LOADS}; ${ACQUIRE}`].map((body) => `br label %next; next:; ${body}; ret i64 %v`),
+  ],
+  [
+    'above an acquire',
+    'i64()',
+    `${ACQUIRE}; ${LOADS}; ret i64 %v`,
+    `${LOADS.replace('i64,', 'atomic i64,')} unordered, align 8; ${ACQUIRE}; ret i64 %v`,
+  ],
   ['loops for ever', 'void()', OTHER, 'br label %loop; loop:; br label %loop'],
   ['out of bounds', 'void()', '', `${LOCAL}; %r = call i32 @memcmp(ptr %a, ptr @text, i64 4)`],
   [
@@ -110,7 +138,7 @@ const WRONG = [
     '',
     '%a = alloca i8, i32 1000000000; call void @llvm.memmove.p0.p0.i64(ptr %a, ptr %a, i64 1000000001, i1 false)',
   ],
-  ['constant memory', 'void(ptr %p)', READS, `${READS}; store i8 %v, ptr %p`],
+  ['constant memory', 'void(ptr noalias %p)', READS, `${READS}; store i8 %v, ptr %p`],
   ['the source keeps', 'void(ptr %p)', READS, 'call void @free(ptr %p)'],
   [
     'captures a pointer',
@@ -148,12 +176,12 @@ const UNPROVABLE = [
       (result) => `${READS}; %w = load i8, ptr addrspace(1) %q; %c = icmp eq ptr addrspace(1) %q, null; ret i1 ${result}`,
     ),
   ],
-  ['void(i8 %x)', '%r = call i8 @poisoned(i8 %x) nocreateundeforpoison', 'unreachable'],
+  ['i8(i8 %x) nocreateundeforpoison', 'ret i8 poison', 'unreachable'],
   ['void()', '%w = load i64, ptr @private', '%v = load i64, ptr @variable; store i64 %v, ptr @variable'],
 ];
 
 for (const pair of UNPROVABLE)
-  test.serial(`no proof of ${pair.join(' | ')}`, async (t) => t.truthy(await obstacleToProof(pairOf(...pair), 5)));
+  test.serial(`no proof of ${pair.join(' | ')}`, async (t) => t.is(await obstacleToProof(pairOf(...pair), 5), 'a fault'));
 
 /** These need no more than a proof's reading of the source. */
 const PROVABLE = [
@@ -164,3 +192,21 @@ const PROVABLE = [
 
 for (const pair of PROVABLE)
   test.serial(`a proof of ${pair.join(' | ')}`, async (t) => t.is(await obstacleToProof(pairOf(...pair), 5), undefined));
+
+test('the judge decides nothing if one choice of the source cannot be followed', (t) => {
+  const source =
+    '%c = freeze i1 poison; br i1 %c, label %odd, label %out; odd:; %p = call ptr @realloc(ptr null, i64 0); ret i8 0; out:; ret i8 0';
+  t.is(new Judge(pairOf('i8()', source, 'ret i8 1'), {}).judge(new GivenInput()).kind, 'undecided');
+});
+
+test('a workgroup, whose runs are long, is confirmed in one run only if no choice matters', (t) => {
+  const judged = (build) => new Judge({ name: 'f', runsWorkgroup: () => true, build }, {}).judge(new GivenInput());
+  const fault = (reason) => ({ kind: 'fault', reason });
+  t.is(judged((b) => b.trapIf(b.choose(1), fault('for one choice'))).kind, 'cleared');
+  t.is(judged((b) => b.trapIf(TRUE, { kind: 'limit', reason: 'planted' })).kind, 'undecided');
+  const afterDoubt = judged((b) => {
+    b.trapIf(b.not(b.choose(1)), fault('for the plainest choice'));
+    b.trapIf(TRUE, fault('for the others'));
+  });
+  t.deepEqual(afterDoubt, { kind: 'confirmed', fault: fault('for the plainest choice') });
+});

@@ -144,6 +144,7 @@ const SYMBOLS = [
   ['!absolute_symbol', '@g = external global i32, !absolute_symbol !{i64 0, i64 256}', '@g = external global i32'],
   ['!type', ...['i64 0, !"a"', 'i64 0, !"b"'].map((node) => variableWith('', `, !type !{${node}}`))],
   ['!type', ...['i64 0, !"a"', 'i64 4, !"a"'].map((node) => variableWith('', `, !type !{${node}}`))],
+  ['!type', variableWith('', ', !type !{}'), variableWith('')],
   ['convention', calleeWith('fastcc'), calleeWith('')],
   ['gc', calleeWith('', 'gc "shadow-stack"'), calleeWith('')],
   ['prologue', calleeWith('', 'prologue i8 0'), calleeWith('')],
@@ -170,6 +171,10 @@ const INSTRUCTIONS = [
   ]),
   ['the marker inrange', `%v = freeze <2 x ptr> splat (${IN_RANGE})`],
   ['the marker inrange', `%v = freeze { ptr } { ${IN_RANGE} }`],
+  ['the attribute initializes', 'call void @f(ptr initializes((0, 1)) null)'],
+  ['the attribute captures', 'call void @f(ptr captures(address) null)'],
+  ['the attribute nofreeobj', 'call void @f(ptr nofreeobj null)'],
+  ['the metadata !homemade', 'call void @f(), !llvm.loop !{!{!"homemade"}}'],
   ['the attribute "homemade"', 'call void @f() "homemade"'],
 ];
 
@@ -179,3 +184,10 @@ for (const [words, instruction] of INSTRUCTIONS) {
     t.true(promiseInTheWay(module, module).includes(words), promiseInTheWay(module, module));
   });
 }
+
+test('no proof where only the source has what is not modelled at all', (t) => {
+  const modules = (instruction) => [instruction, ''].map((line) => `define void @f() {\n${line}\nret void\n}`);
+  const calls = ['["convergencectrl"()]', '["deopt"()]', '["clang.arc.attachedcall"(ptr @f)]', ', !coro.outside.frame !{}'];
+  for (const instruction of ['%a = alloca inalloca i8', ...calls.map((end) => `call void @f() ${end}`)])
+    t.regex(promiseInTheWay(...modules(instruction)), /is not checked/, instruction);
+});

@@ -1,6 +1,7 @@
 // The guards of operations across the lanes of a wave.
 import test from 'ava';
 import { comparePrograms } from '../../src/compare/pairs.ts';
+import { decide } from '../../src/decide/decide.ts';
 import { testComparisons } from '../../src/decide/search/examine.ts';
 import { parseModule } from '../../src/llvm/syntax/parse.ts';
 
@@ -18,14 +19,11 @@ ret void
     'f.ll',
   );
 
+const OPTIONS = { inputs: 2, explain: false, launch: { groupSize: [64, 1, 1] } };
+
 function verdictOn(source, target = `%other = add i32 %id, 1; ${source}`) {
   const comparisons = comparePrograms(kernel(source), kernel(target), ['f']);
-  const [{ verdict, reason }] = testComparisons(comparisons, {
-    inputs: 2,
-    prove: false,
-    explain: false,
-    launch: { groupSize: [64, 1, 1] },
-  });
+  const [{ verdict, reason }] = testComparisons(comparisons, { ...OPTIONS, prove: false });
   return `${verdict}: ${reason}`;
 }
 
@@ -49,6 +47,11 @@ const ROWS = [
     /^unsupported.*DPP control/,
     `%r = call i32 @llvm.amdgcn.update.dpp.i32(i32 0, i32 %id, i32 511, i32 15, i32 15, i1 false); ${STORE}`,
   ],
+  [/^unsupported.*of that field/, 'call void @llvm.amdgcn.s.setreg(i32 2, i32 0)'],
+  [
+    /^inconclusive.*an infinity/,
+    `call void @llvm.amdgcn.s.setreg(i32 1473, i32 1); %r = call i32 @llvm.amdgcn.cvt.pk.fp8.f32(float 0x7FF0000000000000, float 0.0, i32 0, i1 false); ${STORE}`,
+  ],
   [/^unsupported.*swizzle/, `%r = call i32 @llvm.amdgcn.ds.swizzle(i32 %id, i32 49152); ${STORE}`],
   [
     /^unsupported.*matrix product/,
@@ -66,3 +69,9 @@ const ROWS = [
 ];
 
 for (const [pattern, ...pair] of ROWS) test(`${pattern}: ${pair.join(' | ')}`, (t) => t.regex(verdictOn(...pair), pattern));
+
+test('a launch of a whole workgroup is never proved', async (t) => {
+  const [before, after] = ['add', 'or'].map((opcode) => kernel(`%r = ${opcode} i32 %id, 0; ${STORE}`));
+  const [result] = await decide(comparePrograms(before, after, ['f']), OPTIONS);
+  t.like(result, { verdict: 'tested', reason: 'code whose lanes work together is only tested' });
+});

@@ -5,6 +5,7 @@ export const pairOf = pairsAmong(`
 target datalayout = "p3:32:32-p5:32:32-p8:128:128"
 @variable = global i64 0
 @pair = global [2 x i64] zeroinitializer
+@table = global [512 x i64] zeroinitializer
 @private = internal global i64 0
 @text = constant [3 x i8] c"%s\\00"
 @type = unnamed_addr constant i8 0
@@ -13,6 +14,9 @@ declare void @other()
 declare void @returns() nounwind willreturn
 declare !callback !{!{i64 0, i64 1, i1 false}} void @broker(ptr, ptr)
 declare void @unknown(ptr)
+declare void @narrow(ptr) memory(argmem: readwrite)
+declare i8 @mayExit(i8) memory(none) nounwind
+declare void @alike(ptr)
 declare ptr @source()
 declare void @writer(i8) memory(write)
 declare i8 @mayUnwind(i8) memory(none) willreturn
@@ -55,6 +59,14 @@ define void @lends(ptr noalias %a, ptr noalias %b, ptr noalias %c, ptr noalias %
   call void @lends(ptr %a, ptr %b, ptr %c, ptr %d, ptr %e, ptr %f)  store i8 0, ptr %a  ret void
 }
 define void @writesVariable(ptr %p) { store i8 0, ptr @variable  ret void }
+define void @traps() { call void @llvm.trap()  unreachable }
+define void @takesWideCopy(ptr byval(i64) %p) { ret void }
+define void @writesThrough(ptr %p) { %q = load ptr, ptr %p  store i8 0, ptr %q  ret void }
+define void @handsOnOther(ptr noalias %p, ptr %q) { store i8 0, ptr %p  call void @narrow(ptr %q)  ret void }
+define void @sharesFirst(ptr noalias %p, ptr %q) { call void @narrow(ptr %p)  call void @writesBoth(ptr %p, ptr %q)  ret void }
+define void @sharesOnce(ptr noalias %p) { store i8 0, ptr %p  call void @narrow(ptr %p)  call void @narrow(ptr @variable)  ret void }
+define i8 @readsBack(ptr writeonly %p, ptr %q) { store i8 0, ptr %q  %v = load i8, ptr %p  ret i8 %v }
+define void @reads(ptr %p) { %v = load i8, ptr %p  ret void }
 define void @walks(...) { %list = alloca [32 x i8], align 8  call void @llvm.va_start.p0(ptr %list)  ret void }
 `);
 

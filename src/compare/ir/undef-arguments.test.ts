@@ -20,10 +20,13 @@ test("the target's noundef makes undef matter, and the source's rules it out", (
   t.true(mindsUndef(fn(ONCE), fn(ONCE, 'noundef i8 @f(i8 %x)')));
   t.true(mindsUndef(fn(ONCE), fn(ONCE, 'i8 @f(i8 noundef %x)')));
   t.false(mindsUndef(fn(ONCE, 'i8 @f(i8 noundef %x)'), fn(TWICE)));
+  t.false(mindsUndef(fn(FROZEN, 'i8 @f(i8 noundef %x)'), fn(TWICE)));
 });
 
 test('an argument is reused if more chains of uses lead from it', (t) => {
   t.is(reusedArgument(fn(ONCE), fn(TWICE)), '%x');
   t.is(reusedArgument(fn(ONCE), fn(FROZEN)), undefined);
   t.is(reusedArgument(fn(TWICE), fn(TWICE)), undefined);
+  const loading = (last) => fn(`%v = load i8, ptr %p; %r = add i8 %v, ${last}; ret i8 %r`, 'i8 @f(ptr %p)');
+  t.is(reusedArgument(loading('1'), loading('%v')), undefined);
 });

@@ -1,6 +1,10 @@
 import test from 'ava';
 import { comparePrograms } from '../../compare/pairs.ts';
 import { parseProgram } from '../../compare/program.ts';
+import { TRUE } from '../../core/language/constant.ts';
+import { Witness } from '../../core/language/witness.ts';
+import { Judge } from './judge.ts';
+import { classify } from './known-class.ts';
 import { decide } from '../decide.ts';
 import { examine, testComparisons } from '../search/examine.ts';
 
@@ -123,4 +127,14 @@ test('a pointer that is replaced by an equal one differs only in provenance', as
   const chosen = '%c = icmp eq ptr %p, %q; %r = select i1 %c, ptr %p, ptr %q; ret ptr %r';
   t.is(await classOf('ptr @f(ptr %p, ptr %q)', chosen, 'ret ptr %q'), 'provenance');
   t.is(await classOf('ptr @f(ptr %p, ptr %q)', chosen, 'ret ptr %p'), 'none');
+});
+
+test('a fault gets a class only if the judge clears it under the pardon, and no pardon is in force already', (t) => {
+  const classWhenPardoned = (kind, options = {}) => {
+    const build = (b, setting) => b.trapIf(TRUE, { kind: setting.pardons('NaN bits') ? kind : 'fault', reason: 'planted' });
+    return classify(new Judge({ name: 'f', pardons: ['NaN bits'], build }, options), new Witness()).knownClass;
+  };
+  t.is(classWhenPardoned('discard'), 'NaN bits');
+  t.is(classWhenPardoned('limit'), undefined);
+  t.is(classWhenPardoned('discard', { pardoned: ['provenance'] }), undefined);
 });

@@ -5,6 +5,12 @@ import test from 'ava';
 import { decide } from '../decide.ts';
 import { compareFunctions } from '../../compare/pairs.ts';
 import { parseProgram } from '../../compare/program.ts';
+import { Unsupported } from '../../support/errors.ts';
+import { OutOfTime, TIME_RAN_OUT } from '../../support/deadline.ts';
+import { Witness } from '../../core/language/witness.ts';
+import { Judge } from '../confirm/judge.ts';
+import { examine } from '../search/examine.ts';
+import { prove } from './prove.ts';
 import { hasUnflippedComparison } from './unflipped.ts';
 
 async function comparisonOf(signature, source, target) {
@@ -215,4 +221,51 @@ test.serial("does not prove what holds only at a global's usual address", async 
   const program = await parseProgram(text, 'pair.ll');
   const [{ verdict }] = await decide([compareFunctions({ program, name: 'source' }, { program, name: 'target' })]);
   t.not(verdict, 'proved');
+});
+
+const FENCED = ['i8()', ...Array(2).fill('fence acquire; ret i8 0')];
+const testedOf = async (pair, options = {}) => examine([await comparisonOf(...pair)], { inputs: 4, ...options })[0];
+
+test.serial('proves a function that has not changed, whatever is approximated in it', async (t) => {
+  t.is((await decided(FENCED)).verdict, 'proved');
+  await t.throwsAsync(decided(FENCED, { solver: 'no-such-solver' }), { name: 'InputError' });
+});
+
+test.serial('leaves a refutation as it is', async (t) => {
+  const tested = await testedOf(['i8()', 'ret i8 0', 'ret i8 1']);
+  t.is(await prove(tested), tested.result);
+});
+
+test.serial('gives the reason when only a proof refuses a pair, or its time runs out', async (t) => {
+  const tested = await testedOf(BITWISE_SUM);
+  const reasonWhen = async (error) => {
+    const build = () => {
+      throw error;
+    };
+    return (await prove({ ...tested, judge: new Judge({ name: 'f', build }, {}) })).reason;
+  };
+  t.is(await reasonWhen(new Unsupported('this')), 'no proof covers this');
+  t.is(await reasonWhen(new OutOfTime()), TIME_RAN_OUT);
+});
+
+/** Only a solver can go through the source's choices. It gives 0, and for one of them 32. */
+const choosing = (result) => [
+  'i32()',
+  'fence acquire; %f = freeze i32 poison; %h = lshr i32 %f, 7; %x = xor i32 %f, %h; %c = icmp eq i32 %x, 163971051; ' +
+    '%r = select i1 %c, i32 32, i32 0; ret i32 %r',
+  `fence acquire; ret i32 ${result}`,
+];
+
+test.serial('settles the inputs that the interpreter left in doubt, as far as the solver answers', async (t) => {
+  const doubted = async (result, options) => {
+    const tested = await testedOf(choosing(result), options);
+    return prove({
+      ...tested,
+      doubtful: [new Witness()],
+      result: { ...tested.result, verdict: 'inconclusive', inputs: 1, defined: 0, undecided: 1 },
+    });
+  };
+  t.like(await doubted(32), { verdict: 'tested', inputs: 1, defined: 1, undecided: 0 });
+  t.like(await doubted(33), { verdict: 'incorrect', inputs: 1, defined: 1, undecided: 0 });
+  t.like(await doubted(32, { solver: solverThat(t, 'echo unknown') }), { verdict: 'inconclusive', undecided: 1 });
 });
