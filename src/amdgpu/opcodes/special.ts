@@ -1,4 +1,4 @@
-// Addresses of globals, hardware registers, conditional moves and swaps.
+// Addresses of globals, hardware registers, traps, conditional moves and swaps.
 import { input, UNIFORM } from '../../model/values/inputs.ts';
 import { undefinedIf } from '../../model/outcomes.ts';
 import { constant, TRUE } from '../../core/language/constant.ts';
@@ -61,6 +61,16 @@ const sendMessage: Lower = (wave, instruction) => {
   }
 };
 
+const ABORTING_TRAP = 2;
+
+/** The handler ends the dispatch, whatever exec is. A run cannot end that way in the source, so a lost trap would not show. */
+const trap: Lower = ({ b, side }, instruction) => {
+  const id = new OperandReader(instruction).number();
+  if (id !== ABORTING_TRAP) throw new Unsupported(`S_TRAP ${id}`);
+  if (side.role === 'source') throw new Unsupported('S_TRAP in the source');
+  undefinedIf(b, side, TRUE, 'traps where the source does not');
+};
+
 /** Code lies anywhere in the lower half of 48 bits. Each `S_GETPC_B64` has its own place, the same on both sides. */
 const programCounter: Lower = (wave, instruction) => {
   const { b, side, machine, options } = wave;
@@ -108,6 +118,7 @@ export const specialOpcodes = (): Record<string, Semantics> => ({
   S_DENORM_MODE: settingMode(ModeField.denormals),
   S_ROUND_MODE: settingMode(ModeField.rounding),
   S_SENDMSG: { lower: sendMessage },
+  S_TRAP: { lower: trap },
   S_GETPC_B64: { lower: programCounter, programCounter: 'gives' },
   S_GETPC_B64_pseudo: { lower: programCounter, programCounter: 'gives' },
   SI_PC_ADD_REL_OFFSET: { lower: relativeAddress, programCounter: 'adds', clobbersScc: true },
