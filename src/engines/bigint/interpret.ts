@@ -110,9 +110,7 @@ export class Interpreter {
   }
 
   #runBlocks(fn: CoreFunction, parameters: readonly Cell[], cells: Cell[]): readonly Cell[] | undefined {
-    parameters.forEach((cell, index) => {
-      cells[index] = cell;
-    });
+    for (let index = 0; index < parameters.length; index++) cells[index] = parameters[index];
     const locals = new Map<Variable, Cell>();
     const of = (value: Value | undefined): Cell => (value === undefined ? 0n : (value.bits ?? cells[value.id]));
     let results: readonly Cell[] | undefined;
@@ -128,8 +126,9 @@ export class Interpreter {
           cells[value.id] = results![value.index];
           continue;
         }
-        const a = of(value.a);
-        const b = of(value.b);
+        // This is `of`, spelled out since V8 is told not to inline.
+        const a = value.a === undefined ? 0n : (value.a.bits ?? cells[value.a.id]);
+        const b = value.b === undefined ? 0n : (value.b.bits ?? cells[value.b.id]);
         switch (value.op) {
           case 'get':
             cells[value.id] = ((value.detail as Variable).global ? this.#globals : locals).get(value.detail as Variable) ?? 0n;
@@ -174,7 +173,7 @@ export class Interpreter {
             );
             break;
           default: {
-            const c = of(value.c);
+            const c = value.c === undefined ? 0n : of(value.c);
             const known = typeof a === 'bigint' && typeof b === 'bigint' && typeof c === 'bigint';
             cells[value.id] = known ? evaluate(value, a, b, c) : this.#uncertain(value, a, b, c);
           }

@@ -5,7 +5,6 @@ import { DOUBLE, type FloatFormat } from '../../core/float/formats.ts';
 import { fromInteger, toInteger } from '../../core/float/operations.ts';
 import { constant, FALSE, isZero } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
-import { undecidedIf } from '../outcomes.ts';
 import { double, fromDouble, nearestWhole, over, times, toDouble, twoToThe } from './doubles.ts';
 import type { FloatMode, FloatUnit } from './float-unit.ts';
 import { saturates } from './saturation.ts';
@@ -114,7 +113,6 @@ export function packMinifloats({ b, wave }: FloatUnit, how: Conversion, floats: 
   const isSaturating = saturates(b, wave.side);
   const limited = (x: Value): Value => {
     if (isZero(isSaturating)) return x;
-    undecidedIf(b, b.and(isSaturating, isInfinite(b, DOUBLE, x)), 'a saturating conversion of an infinity is not modelled');
     const size = b.umin(floatAbs(b, x), format.toDouble(b, constant(format.width, format.largest)));
     return b.select(b.andNot(isSaturating, isNan(b, DOUBLE, x)), b.concat(floatSign(b, x), b.zext(size, 63)), x);
   };
