@@ -138,3 +138,13 @@ test('a fault gets a class only if the judge clears it under the pardon, and no 
   t.is(classWhenPardoned('limit'), undefined);
   t.is(classWhenPardoned('discard', { pardoned: ['provenance'] }), undefined);
 });
+
+test('where null is valid, a null argument serves for the constant, unless it is based on an object', async (t) => {
+  for (const [type, attribute] of [
+    ['ptr', 'null_pointer_is_valid'],
+    ['ptr addrspace(3)', ''],
+  ]) {
+    const chosen = `%c = icmp ne ${type} %p, null; %q = select i1 %c, ${type} %p, ${type} null; store i8 1, ${type} %q; ret void`;
+    t.is(await classOf(`void @f(${type} %p) ${attribute}`, chosen, `store i8 1, ${type} %p; ret void`), 'provenance');
+  }
+});

@@ -14,6 +14,7 @@ import { violatesNoFpClass } from '../instructions/floats.ts';
 import { type ScalarType, scalarTypes } from '../values/lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { addressOf, dependingOnPlacement } from '../instructions/pointers.ts';
+import { provenanceForAccess } from '../values/provenance.ts';
 
 /** Marks what came from metadata, for which old releases had undefined behaviour where new ones have poison. */
 const FROM_METADATA = { name: '!' };
@@ -110,7 +111,10 @@ export function applyAttributes(
       'dereferenceable across a call',
     );
     for (const { bits, object } of lanes) {
-      const pointer = { object: object!, address: addressOf(b, scalar.space, bits) };
+      const pointer = {
+        object: provenanceForAccess(context, { bits, object }, scalar.space),
+        address: addressOf(b, scalar.space, bits),
+      };
       b.when(attribute.name === 'dereferenceable_or_null' ? b.ne(bits, 0) : TRUE, () => {
         requireDereferenceable(b, side, pointer, extent, 1, lasts);
         if (!findAttribute(attributes, 'writable')) return;

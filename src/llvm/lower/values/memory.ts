@@ -26,11 +26,13 @@ import { laneCount, type ScalarType, scalarTypes, vectorLength, widthOf } from '
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { addressOf, dependingOnPlacement, spaceOf } from '../instructions/pointers.ts';
 import { byteFromMemory, byteToMemory } from './bytes.ts';
+import { provenanceForAccess } from './provenance.ts';
 
 /** The pointer of an access. Unless `needed` is clear, it is undefined behaviour for it to be poison or undef. */
-export function pointerOf({ b, side }: Context, pointer: Datum, type: Type, needed: Value = TRUE): FlatPointer {
+export function pointerOf(context: Context, pointer: Datum, type: Type, needed: Value = TRUE): FlatPointer {
+  const { b, side } = context;
   undefinedIf(b, side, b.and(needed, isUndefOrPoison(b, pointer)), 'accesses memory through a poison or undef pointer');
-  return { object: pointer.object!, address: addressOf(b, spaceOf(type), pointer.bits) };
+  return { object: provenanceForAccess(context, pointer, spaceOf(type)), address: addressOf(b, spaceOf(type), pointer.bits) };
 }
 
 /** A run of scalars that lie one after the other, or a vector whose lanes are packed into one integer. */
