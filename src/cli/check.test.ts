@@ -140,6 +140,19 @@ withLlvm('--each-pass names the first wrong pass, in bitcode too', async (t, llv
   );
 });
 
+withLlvm('--each-pass follows the functions of a large module, and finds a fault that a later pass hides', async (t, llvm) => {
+  const others = Array.from({ length: 16 }, (_, index) => fn(`g${index}`, 'add i8 %x, %x')).join('');
+  const caller = 'define void @caller(ptr %p) {\n  %g = call ptr @f(ptr %p, i8 1)\n  store ptr %g, ptr %p\n  ret void\n}\n';
+  const text = MISCOMPILED.replace('define', 'define internal') + others + caller;
+  const passes = 'function(dce,separate-const-offset-from-gep,instcombine),cgscc(inline),globaldce';
+  const { records } = await workspace(t).json(['check', '-', '--llvm', llvm.name, '--passes', passes, '--each-pass'], text);
+  const recordOf = (name) => records.find((record) => record.function === name);
+  t.is(records.length, 18);
+  t.like(recordOf('f'), { verdict: 'incorrect', pass: 'SeparateConstOffsetFromGEPPass' });
+  t.truthy(recordOf('f').counterexample);
+  t.like(recordOf('g0'), { verdict: 'proved', pass: passes });
+});
+
 withLlvm('a plain check names the step of a pipeline at which its input goes wrong', async (t, llvm) => {
   const pass = 'instnamer,separate-const-offset-from-gep,instcombine';
   const { records } = await workspace(t).json(['check', '-', '--llvm', llvm.name, '--passes', pass], MISCOMPILED);

@@ -43,7 +43,7 @@ async function throughCallers(
 }
 
 /** `withUndef` is what testing made of undef arguments, if they can matter. */
-async function conclude(tested: Tested, withUndef: Tested | undefined, allowance?: Budget): Promise<Result> {
+export async function conclude(tested: Tested, withUndef?: Tested, allowance?: Budget): Promise<Result> {
   const { comparison, options } = tested.judge;
   const result = await solved(tested, allowance);
   if (result.verdict === 'incorrect') return worstFault(result, comparison, options, allowance);

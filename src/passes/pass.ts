@@ -19,6 +19,27 @@ export interface Stage {
   readonly perFunction?: boolean;
 }
 
+/** One function on each side of a step, with less than the step knew. A difference here need be no fault. */
+export interface Sketch extends Pick<Stage, 'before' | 'after'> {
+  /** Nothing has been left out. */
+  readonly isExact: boolean;
+}
+
+export interface HistoryStep {
+  readonly pass: string;
+  readonly sketch: Sketch | undefined;
+  /** With whole modules, which cost a run of the tool each. Undefined if that fails. */
+  exactly(): Promise<Stage | undefined>;
+  /** The same for each run of a pass, if it has several. */
+  readonly parts: readonly HistoryStep['exactly'][];
+}
+
+/** What one run of a pipeline did to each function. */
+export interface History {
+  readonly functions: readonly string[];
+  stepsOf(name: string): Iterable<HistoryStep>;
+}
+
 export interface FunctionIn {
   readonly module: LlvmModule;
   readonly name: string;
@@ -84,6 +105,8 @@ export interface Pass {
   assemblyOf?(program: Program, name: string): Promise<string | undefined>;
   /** For a pipeline: every step that changed the program. */
   stages?(program: Program): Promise<Stage[]>;
+  /** The same for a module too large to be printed at every step, if the tool can tell. */
+  history?(program: Program): Promise<History | undefined>;
 }
 
 /** Whether it may have several steps, which `stages` can tell apart. */

@@ -8,6 +8,8 @@ const FOR_ALL_WORK = [
   '--no-allocation-site-pretenuring',
   // The young generation is wanted at its full size anyway, and each step on the way there copies all that is alive.
   '--semi-space-growth-factor=16',
+  // On a large machine the heap would grow to four times what is alive, and the programs of a real function are large.
+  '--heap-growing-percent=50',
 ];
 
 /**

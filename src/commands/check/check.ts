@@ -1,24 +1,21 @@
 // `refute check`: from paths to a record for each function.
 import { unlessOutOfTime } from '../../support/deadline.ts';
 import type { CheckOptions, Result } from '../../compare/comparison.ts';
-import { printFunctionOf } from '../../compare/program.ts';
-import { type Batch, batchesOf, namesAt, type Selection } from './batches.ts';
-import { comparisonsOf, decideSlices, type Slice } from './decide.ts';
+import { type Batch, batchesOf, type Selection } from './batches.ts';
+import { decideSlices, type Slice } from './decide.ts';
 import { OptionUse } from './option-use.ts';
 import { Pace } from './pace.ts';
-import { isTolerated, type Pairing, type PairingRequest, type Preparation, type Prepared, prepareOrRecord } from './pairings.ts';
+import { type Pairing, type PairingRequest, type Preparation, type Prepared, prepareOrRecord } from './pairings.ts';
 import { planJobs } from './plan.ts';
 import type { CheckPool } from './pool.ts';
-import { type CheckRecord, outOfTime } from './record.ts';
+import type { CheckRecord } from './record.ts';
 import { foldStages } from './stages.ts';
-import { checkOptionWords } from '../../findings/option-words.ts';
+import { recordOf, type Reporting } from './to-record.ts';
 
-export interface CheckRequest extends PairingRequest, Selection {
+export interface CheckRequest extends PairingRequest, Selection, Reporting {
   readonly allTypes?: boolean;
   readonly suggest?: boolean;
   readonly options: CheckOptions;
-  /** A fault of a known class counts even if a pass of LLVM made the target. */
-  readonly strict?: boolean;
   /** Gets the share of the run that is done. */
   readonly onProgress?: (share: number) => void;
 }
@@ -27,35 +24,6 @@ export interface CheckRequest extends PairingRequest, Selection {
 const BATCH_SIZE = { testing: 128, proving: 16 };
 /** So many batches wait for each worker, so that one slow batch does not leave the others idle. */
 const BATCHES_AHEAD = 4;
-
-/** The options of a replay command that pick one comparison. */
-function selectionOf(pairing: Pairing, [source, target]: readonly [string, string], request: CheckRequest): string[] {
-  if ((request.sourceName ?? request.targetName) !== undefined) return [`--src-fn=${source}`, `--tgt-fn=${target}`];
-  // What is wrong with a variable or with the whole module shows only when the whole is checked.
-  if (!pairing.before.functions.has(source)) return [];
-  const hasOthers = comparisonsOf(pairing).length > 1 || pairing.only !== undefined || request.functions !== undefined;
-  return hasOthers ? [`--func=${source}`] : [];
-}
-
-/** Without a result, `--time` has run out. */
-function recordOf(pairing: Pairing, position: number, result: Result | undefined, request: CheckRequest): CheckRecord {
-  const names = namesAt(pairing, position);
-  const [source, target] = names;
-  const { labels, before, after, replay } = pairing;
-  const outcome = result ?? outOfTime(labels.file, source);
-  // V8 is many times slower to spread objects and then add to them.
-  const record = Object.assign({}, labels, outcome, { function: source, target: target === source ? undefined : target });
-  if (outcome.verdict !== 'incorrect') return record;
-  const direction = labels.reversed ? ['--bidirectional'] : [];
-  const strictness = outcome.knownClass !== undefined && pairing.isByLlvm ? ['--strict'] : [];
-  const options = [...direction, ...strictness, ...checkOptionWords(request.options)];
-  return {
-    ...record,
-    ...(isTolerated(record, pairing, request) ? { tolerated: true } : {}),
-    ...(labels.pass === undefined ? {} : { before: printFunctionOf(before, source), after: printFunctionOf(after, source) }),
-    replay: ['refute', 'check', ...selectionOf(pairing, names, request), ...options, ...replay],
-  };
-}
 
 async function withGuiltyPass(record: CheckRecord, pairing: Pairing, { options }: CheckRequest): Promise<CheckRecord> {
   const { guiltyPassOf } = await import('./guilty-pass.ts');

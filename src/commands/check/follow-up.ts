@@ -4,7 +4,8 @@ import { checkOptionWords } from '../../findings/option-words.ts';
 import { InputError } from '../../support/errors.ts';
 import { checkAllTypes } from './all-types/all-types.ts';
 import { type Fold, sideOf } from './fold.ts';
-import { isTolerated, type Pairing, type PairingRequest, type Preparation, type Prepared } from './pairings.ts';
+import type { Pairing, PairingRequest, Preparation, Prepared } from './pairings.ts';
+import { isTolerated } from './to-record.ts';
 import { type CheckRecord, isRight } from './record.ts';
 import { suggestFor } from './suggest/suggest.ts';
 

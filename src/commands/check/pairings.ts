@@ -25,9 +25,9 @@ export interface Pairing {
   readonly changedOnly?: boolean;
   /** The one function to compare. */
   readonly only?: string;
-  /** What each of its records says besides the result. */
   /** A pass of LLVM made `after`. */
   readonly isByLlvm?: boolean;
+  /** What each of its records says besides the result. */
   readonly labels: Pick<CheckRecord, 'file' | 'pass' | 'reversed' | 'leftOut' | 'isStage'>;
   /** The arguments of `refute check` that lead to it. */
   readonly replay: readonly string[];
@@ -44,15 +44,6 @@ export interface PairingRequest {
   readonly functions?: readonly string[];
   readonly sourceName?: string;
   readonly targetName?: string;
-}
-
-/** Whether the fault is one that LLVM knowingly makes, so that it does not fail the run. */
-export function isTolerated(
-  { knownClass, reversed }: CheckRecord,
-  { isByLlvm }: Pairing,
-  { strict }: { strict?: boolean },
-): boolean {
-  return knownClass !== undefined && isByLlvm === true && !reversed && !strict;
 }
 
 export function requireFunction(program: Program, name: string): string {

@@ -5,22 +5,24 @@ import { computeInTime, isTimeUp, OutOfTime, unlessOutOfTime } from '../../suppo
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { withoutUnrelatedFunctions } from '../../llvm/edit/cut-text.ts';
 import type { RunLine } from '../../passes/guard/run-lines.ts';
-import { type Pass, type PassOutcome, sawOneFunctionAtATime } from '../../passes/pass.ts';
+import { type History, type Pass, type PassOutcome, sawOneFunctionAtATime, type Stage } from '../../passes/pass.ts';
 import { resolvePass } from '../../passes/resolve.ts';
 import { overriding, type PassSpec, withTripleOf } from '../../passes/spec.ts';
 import { layoutOption } from '../../passes/toolchain/data-layout.ts';
 import { ToolUsageError } from '../../passes/toolchain/tool.ts';
 import type { Pairing, PairingRequest, Prepared } from './pairings.ts';
 import { type CheckRecord, FAULT_REASONS, FAULTS, outOfTime, withoutInputs } from './record.ts';
+import type { Reporting } from './to-record.ts';
 import { programOf } from '../../passes/input-files.ts';
 import { piecesOf } from '../../findings/minimize/failures.ts';
 
-/** Every stage is a whole module, so beyond this many functions each goes through the pipeline alone. */
+/** Every stage is a whole module, so beyond this many functions they are taken one by one. */
 const MAX_FUNCTIONS_FOR_STAGES = 16;
 
 const NEED_TWO_PROGRAMS = { allTypes: '--all-types', suggest: '--suggest', bidirectional: '--bidirectional' };
 
 type Scope = Pick<PairingRequest, 'eachPass' | 'functions' | 'options'> &
+  Pick<Reporting, 'strict'> &
   Partial<Record<keyof typeof NEED_TWO_PROGRAMS, boolean>>;
 type Failed = Extract<PassOutcome, { message: string }>;
 
@@ -75,12 +77,22 @@ class PassRun {
     return outcomes.some(({ kind }) => kind === failure.kind) ? prepared : [this.#failure(failure, ''), ...prepared];
   }
 
+  #stagePairing({ pass, before, after, perFunction }: Stage, only?: string): Pairing {
+    const { replay, labels, isByLlvm } = this.#pairing(before, after);
+    const stage = { before, after, only, isByLlvm, perFunction, changedOnly: true };
+    return { ...stage, labels: { ...labels, pass, isStage: true }, replay: ['--each-pass', ...replay] };
+  }
+
   async #stages(program: Program, only?: string): Promise<Pairing[]> {
-    return (await this.#pass.stages!(program)).map(({ pass, before, after, perFunction }) => {
-      const { replay, labels, isByLlvm } = this.#pairing(before, after);
-      const stage = { before, after, only, isByLlvm, perFunction, changedOnly: true };
-      return { ...stage, labels: { ...labels, pass, isStage: true }, replay: ['--each-pass', ...replay] };
-    });
+    return (await this.#pass.stages!(program)).map((stage) => this.#stagePairing(stage, only));
+  }
+
+  /** The steps of one function in the run of the whole module, and then what that run made of it. */
+  async #along(history: History, whole: Pairing, name: string, scope: Scope): Promise<Prepared[]> {
+    const { FunctionHistory } = await import('./history.ts');
+    const own = new FunctionHistory(name, (stage) => this.#stagePairing(stage, name), { options: {}, ...scope });
+    const records = await own.check(history.stepsOf(name)).catch(unlessOutOfTime);
+    return records ? [...records, { ...whole, only: name }] : [outOfTime(this.#file, name)];
   }
 
   /** The stages of one function with its callees, and then what the whole run made of it. */
@@ -109,7 +121,8 @@ class PassRun {
     );
   }
 
-  async pairings(given: Program, { eachPass, functions, options }: Scope): Promise<Prepared[]> {
+  async pairings(given: Program, scope: Scope): Promise<Prepared[]> {
+    const { eachPass, functions, options } = scope;
     const names = definedFunctions(given).filter((name) => functions?.includes(name) ?? true);
     // It gives no record, but tells which names there are.
     if (names.length === 0) return [this.#pairing(given, given)];
@@ -125,7 +138,13 @@ class PassRun {
     const whole = { ...this.#pairing(program, outcome.kind === 'changed' ? outcome.after : program), perFunction };
     if (!eachPass || !this.#pass.stages) return [whole];
     if (definedFunctions(program).length <= MAX_FUNCTIONS_FOR_STAGES) return [...(await this.#stages(program)), whole];
-    return [{ later: names.map((name) => () => this.#alone(whole, name)) }, { ...whole, only: WHOLE_MODULE }];
+    const history = scope.bidirectional ? undefined : await this.#pass.history?.(program);
+    const later = history
+      ? [...new Set([...names, ...(functions ? [] : history.functions)])].map(
+          (name) => () => this.#along(history, whole, name, scope),
+        )
+      : names.map((name) => () => this.#alone(whole, name));
+    return [{ later }, { ...whole, only: WHOLE_MODULE }];
   }
 }
 

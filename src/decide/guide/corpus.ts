@@ -19,6 +19,7 @@ const Weight = { callee: 1, own: 2, changed: 8, unflipped: 3 };
 const OWN_SHARE = 0.7;
 const CONTESTANTS = 6;
 const MOST_HOLDERS = 12;
+const COST_OF_BEST = { forBlocks: 1_500_000, others: 200_000 };
 
 /** Only which way a comparison went, or whether a block ran. */
 function coarse({ width }: Site, features: number): number {
@@ -92,6 +93,26 @@ export class Corpus {
       if (entry.isDefined) goal.holders = goal.holders.filter(({ isDefined }) => isDefined);
       if (goal.holders.push(entry) > MOST_HOLDERS) goal.holders.splice(this.#random.below(MOST_HOLDERS), 1);
     }
+  }
+
+  /** Defined tapes that are together quick to run: one for each block, the rarest block first, and then others. */
+  best(): Tape[] {
+    const cheapestAt = (site: number): Entry =>
+      this.#goals[site].holders.reduce((one, other) => (other.cost < one.cost ? other : one));
+    const blocks = this.#held.own.filter((site) => this.#sites[site].width === 0);
+    blocks.sort((one, other) => this.#goals[one].definedVisits - this.#goals[other].definedVisits);
+    const chosen = new Set<Entry>();
+    const choose = (entries: readonly Entry[], mostCost: number): void => {
+      let spare = mostCost;
+      for (const entry of entries) {
+        if (!entry.isDefined || entry.cost > spare || chosen.has(entry)) continue;
+        spare -= entry.cost;
+        chosen.add(entry);
+      }
+    };
+    choose(blocks.map(cheapestAt), COST_OF_BEST.forBlocks);
+    choose(this.entries, COST_OF_BEST.others);
+    return Array.from(chosen, ({ tape }) => tape);
   }
 
   /** Whether defined trials have yet to see the comparison's operands both equal and unequal. */

@@ -6,7 +6,7 @@ import type { Judge } from '../confirm/judge.ts';
 import { CodeMap } from '../coverage/code-map.ts';
 import { cachedRig, type Rig } from '../search/rig.ts';
 import { conclude, isOpen, refusal, type Tested, untested } from '../search/tested.ts';
-import { guidedSearch } from './guide.ts';
+import { guidedSearch, type Plan } from './guide.ts';
 
 /** In instructions of both sides. Random inputs do for a smaller function once they reach all of it, and a proof is often quick. */
 const SMALL = 60;
@@ -21,8 +21,11 @@ export function guidedAtOnce(judge: Judge, rig: Rig): Tested | undefined {
   const { comparison, options } = judge;
   if (options.guided === false || !isLarge(comparison) || comparison.identical || comparison.runsWorkgroup?.(options))
     return undefined;
-  const { result, ...nothing } = untested(judge, 'inconclusive', TIME_RAN_OUT);
-  return deepen({ ...nothing, result, map: new CodeMap() }, rig);
+  return guidedFromStart(judge, rig);
+}
+
+export function guidedFromStart(judge: Judge, rig: Rig, plan?: Plan): Tested {
+  return deepen({ ...untested(judge, 'inconclusive', TIME_RAN_OUT), map: new CodeMap() }, rig, plan);
 }
 
 /**
@@ -39,12 +42,12 @@ export function guidanceFor({ result, map, judge }: Tested, looped: boolean): 'n
   return judge.options.prove === false || runsLong || map.instructions > SMALL ? 'now' : 'after the solver';
 }
 
-export function deepen(tested: Tested, rig = cachedRig()): Tested {
+export function deepen(tested: Tested, rig = cachedRig(), plan?: Plan): Tested {
   const { judge, map, result } = tested;
   if (!map) return tested;
   try {
     return computeInTime(() => {
-      const search = guidedSearch(rig, judge, map, realRunSeeds(rig, judge));
+      const search = guidedSearch(rig, judge, map, plan ?? { seeds: realRunSeeds(rig, judge) });
       const findings = {
         ...search,
         inputs: result.inputs + search.inputs,

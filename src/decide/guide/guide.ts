@@ -5,6 +5,7 @@ import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
 import type { Judge } from '../confirm/judge.ts';
 import type { CodeMap } from '../coverage/code-map.ts';
 import { countDistinctInput, distinctInputs, forgetDistinctInputs } from '../coverage/distinct.ts';
+import { shortfallOf } from '../coverage/rule.ts';
 import { fillPool, profileOf } from '../inputs/constants.ts';
 import { Control, CONTROLS, seedWithMood, startTrialWithGivenSteps } from '../inputs/dice.ts';
 import { GIVEN_TAPE, READ_TAPE, Tape } from '../inputs/tape.ts';
@@ -19,14 +20,35 @@ import { Readings, Sensors } from './sensors.ts';
 
 /** Work is counted in instructions of the two programs, and the rest is priced in those. */
 const Cost = { trial: 150, cell: 10, call: 2 };
-/** The search ends when it has done this much since it last reached something, or `MOST_WORK` in all. */
-const Patience = { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 };
-const MOST_WORK = 40_000_000;
+
+export interface Effort {
+  /** The work in all. */
+  readonly most: number;
+  /** The search ends sooner when it has done this much since it last reached something. */
+  readonly patience: { readonly perInstruction: number; readonly whenAllIsReached: number; readonly otherwise: number };
+  readonly stepsOfSeed: number;
+  /** In each table of the engine, if fewer than it has room for. */
+  readonly records?: number;
+  /** It may go on up to this much, for as long as too little is reached for `tested`. */
+  readonly reserve?: number;
+}
+
+export interface Plan {
+  readonly seeds: Seeds;
+  readonly effort?: Effort;
+  /** Is told at the end of the inputs that are worth trying on a like program, the failing one first, and of the work done. */
+  keep?(tapes: Tape[], work: number): void;
+}
 
 /** In cells. A larger seed is tried last, since a fault is slow to confirm on it and hard to read. */
 const LARGE_SEED = 2000;
 const FIRST_TRIALS = 64;
 const MOST_STEPS = 1 << 22;
+const FULL_EFFORT: Effort = {
+  most: 40_000_000,
+  patience: { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 },
+  stepsOfSeed: MOST_STEPS,
+};
 /** The `usual` steps of a trial, and the most trials and work for one parent. A workgroup does as much as hundreds of threads. */
 const PACES = {
   thread: { usual: 1 << 10, round: { trials: 24, work: 60_000 } },
@@ -41,6 +63,7 @@ class Guide {
   readonly #rig: Rig;
   readonly #pace: typeof PACES.thread;
   readonly #map: CodeMap;
+  readonly #effort: Effort;
   readonly #sensors: Sensors;
   readonly #readings: Readings;
   readonly #random: Random;
@@ -59,8 +82,9 @@ class Guide {
   #workAtProgress = 0;
   #unreached: number;
 
-  constructor(rig: Rig, judge: Judge, map: CodeMap) {
+  constructor(rig: Rig, judge: Judge, map: CodeMap, effort: Effort) {
     const { engine } = rig;
+    this.#effort = effort;
     this.#rig = rig;
     this.#pace = judge.comparison.runsWorkgroup?.(judge.options) ? PACES.workgroup : PACES.thread;
     this.#map = map;
@@ -78,7 +102,7 @@ class Guide {
     fillPool(engine.storage, constants);
     forgetDistinctInputs(engine.storage);
     engine.storage.clear(cellsRead);
-    engine.useFewRecords(this.#pace === PACES.workgroup ? RECORDS_OF_WORKGROUP : undefined);
+    engine.useFewRecords(this.#pace === PACES.workgroup ? RECORDS_OF_WORKGROUP : effort.records);
     this.search = new Search(rig, 0, judge);
     this.#overhead = Cost.trial + Cost.call * program.blocks[0].instructions.filter(({ op }) => op === 'call').length;
     this.#readings = new Readings(this.#sensors, engine.storage);
@@ -180,10 +204,13 @@ class Guide {
   }
 
   #isOver(mostTrials: number): boolean {
-    const patience = this.#unreached > 0 ? Patience.otherwise : Patience.whenAllIsReached;
+    const { perInstruction, whenAllIsReached, otherwise } = this.#effort.patience;
+    const patience = this.#unreached > 0 ? otherwise : whenAllIsReached;
     const idle = this.#work - this.#workAtProgress;
-    if (this.search.failing || this.search.inputs >= mostTrials || this.#work > MOST_WORK) return true;
-    return idle > Math.min(patience, this.#longWork + Patience.perInstruction * this.#instructions);
+    if (this.search.failing || this.search.inputs >= mostTrials) return true;
+    if (this.#work <= this.#effort.most && idle <= Math.min(patience, this.#longWork + perInstruction * this.#instructions))
+      return false;
+    return this.#work >= (this.#effort.reserve ?? 0) || shortfallOf(this.#map, { undecided: 0 }) === undefined;
   }
 
   /** A child may need a little more than its parent took, and now and then gets much more. */
@@ -232,12 +259,12 @@ class Guide {
     for (const tape of tapes) {
       if (this.search.failing) break;
       this.#give(tape);
-      this.#try(MOST_STEPS, true);
+      this.#try(this.#effort.stepsOfSeed, true);
     }
     [this.#work, this.#longWork, this.#workAtProgress] = [work, longWork, Math.min(this.#workAtProgress, work)];
   }
 
-  explore(seeds: Seeds, mostTrials: number): void {
+  explore({ seeds, keep }: Plan, mostTrials: number): void {
     const tapes = seeds(this.#sensors.layout).sort((one, other) => one.length - other.length);
     this.#sow(tapes.filter(({ length }) => length <= LARGE_SEED));
     for (let trial = 0; trial < FIRST_TRIALS && !this.#isOver(mostTrials); trial++) {
@@ -248,13 +275,14 @@ class Guide {
     this.#sow(tapes.filter(({ length }) => length > LARGE_SEED));
     while (!this.#isOver(mostTrials)) this.#round();
     this.#map.distinctInputs = Math.max(this.#map.distinctInputs, distinctInputs(this.#rig.engine.storage, this.search));
+    keep?.([...(this.search.failing ? [this.#read.copy()] : []), ...this.#corpus.best()], this.#work);
     if (this.search.failing && this.#pace === PACES.thread) this.#shorten();
   }
 }
 
 /** Starts from the seeds, and notes in the map what it reaches. The rig's programs are replaced. */
-export function guidedSearch(rig: Rig, judge: Judge, map: CodeMap, seeds: Seeds): Search {
-  const guide = new Guide(rig, judge, map);
-  guide.explore(seeds, judge.options.inputs ?? Infinity);
+export function guidedSearch(rig: Rig, judge: Judge, map: CodeMap, plan: Plan): Search {
+  const guide = new Guide(rig, judge, map, plan.effort ?? FULL_EFFORT);
+  guide.explore(plan, judge.options.inputs ?? Infinity);
   return guide.search;
 }

@@ -11,7 +11,7 @@ import { upgradeIntrinsics } from './upgrade.ts';
 
 const FILTERED = 'If this is from Compiler Explorer, turn off its filters and copy it again';
 /** Attachments whose node is always empty, and those whose node decides what the instruction does. */
-const MARKERS = ['nonnull', 'noundef', 'invariant.load', 'invariant.group'];
+export const MARKERS = ['nonnull', 'noundef', 'invariant.load', 'invariant.group'];
 const MEANINGFUL = ['range', 'align', 'dereferenceable', 'dereferenceable_or_null', 'nofpclass', 'callees', 'captures', 'fpmath'];
 
 export function resolveReferences(r: Reader): void {

@@ -11,7 +11,7 @@ import { OptBatch, outcomeOf, readOutput, withoutTargetAttributes } from './opt-
 import { optArguments, withPipeline, withSuggestion } from './opt-pipeline.ts';
 import { unlessTargetIsWrong } from './opt-target.ts';
 import { parsePipeline, passCatalogue, type PipelineStep, stepName } from './pipeline.ts';
-import { runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from './tool.ts';
+import { runTool, type ToolFailure, type ToolOptions, type ToolOutcome, ToolUsageError } from './tool.ts';
 
 /** Halving finds a failure among so few as quickly as a second run that traces the passes. */
 const FEW = 4;
@@ -42,9 +42,10 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
   const common = optArguments(llvm, spec);
   const mergesFunctions = common.some((word) => /merge-?func/.test(word));
 
-  async function opt(options: readonly string[], text: string): Promise<ToolOutcome> {
+  async function opt(options: readonly string[], text: string, limits: ToolOptions = {}): Promise<ToolOutcome> {
     try {
-      const outcome = unlessTargetIsWrong(llvm, spec, text, await runTool(llvm, 'opt', [...options, ...common], text, spec));
+      const ran = await runTool(llvm, 'opt', [...options, ...common], text, { ...limits, ...spec });
+      const outcome = unlessTargetIsWrong(llvm, spec, text, ran);
       return outcome.kind === 'done' ? { ...outcome, stdout: withoutTargetAttributes(outcome.stdout, text) } : outcome;
     } catch (error) {
       throw error instanceof ToolUsageError ? await withSuggestion(llvm, error) : error;
@@ -112,6 +113,10 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
       const log = withoutTargetAttributes(outcome.stderr, textOf(program));
       const dumps = dumpsOf(log).map(({ text, ...step }) => ({ ...step, module: readOutput(text) }));
       return dumps.slice(1).map(({ module, ...step }, index): Stage => ({ ...step, before: dumps[index].module, after: module }));
+    },
+
+    async history(program) {
+      return (await import('./history/history.ts')).historyOf(llvm, textOf(program), opt);
     },
   };
 }
