@@ -1,5 +1,6 @@
-// The blocks that a run can reach, as far as the constants that flow through phis into branches tell.
-import type { BasicBlock, Instruction, LlvmFunction, Operand } from '../ir.ts';
+// The blocks that a run can reach, as far as the constants that flow through phis into branches, and bounds on floats, tell.
+import type { BasicBlock, Instruction, LlvmFunction, LlvmModule, Operand } from '../ir.ts';
+import { Magnitudes } from './magnitudes.ts';
 
 /** The integers that a value may be, or undefined for any. */
 type Values = ReadonlySet<bigint> | undefined;
@@ -19,11 +20,12 @@ function integerIn(operand: Operand): bigint | undefined {
 class Propagation {
   readonly live: Set<BasicBlock>;
   readonly #blocks: ReadonlyMap<string, BasicBlock>;
-  /** Of each phi. They only ever grow, and hold only constants of the function, so the propagation ends. */
+  /** Of each phi, and each condition that is decided. They only ever grow, and hold only constants of the function, so the propagation ends. */
   readonly #values = new Map<string, Values>();
   #hasChanged = true;
 
-  constructor({ blocks }: LlvmFunction) {
+  constructor({ blocks }: LlvmFunction, decided: ReadonlyMap<string, boolean>) {
+    for (const [name, holds] of decided) this.#values.set(name, new Set([BigInt(holds)]));
     this.#blocks = new Map(blocks.map((block) => [block.name, block]));
     this.live = new Set([blocks[0]]);
     for (const { opcode, name } of blocks.flatMap(({ instructions }) => instructions))
@@ -72,7 +74,20 @@ class Propagation {
   }
 }
 
-/** Whether some branch depends on a phi. Only then is there anything to find. */
+/** The conditions of branches that are always the same. */
+function decidedConditions(fn: LlvmFunction, module: LlvmModule): Map<string, boolean> {
+  const decided = new Map<string, boolean>();
+  if (!fn.blocks.some(({ instructions }) => instructions.some(({ opcode }) => opcode === 'fcmp'))) return decided;
+  const magnitudes = new Magnitudes(fn, module);
+  for (const { instructions } of fn.blocks) {
+    const { opcode, operands } = instructions.at(-1)!;
+    if (opcode !== 'br' || operands[0]?.kind !== 'local') continue;
+    const holds = magnitudes.decide(operands[0]);
+    if (holds !== undefined) decided.set(operands[0].name, holds);
+  }
+  return decided;
+}
+
 function branchesOnPhi({ blocks }: LlvmFunction): boolean {
   const phis = new Set(
     blocks.flatMap(({ instructions }) => instructions.flatMap(({ opcode, name }) => (opcode === 'phi' ? [name] : []))),
@@ -86,8 +101,11 @@ function branchesOnPhi({ blocks }: LlvmFunction): boolean {
 const known = new WeakMap<LlvmFunction, ReadonlySet<BasicBlock> | undefined>();
 
 /** False only if no run reaches the block. */
-export function mayBeReached(fn: LlvmFunction, block: BasicBlock): boolean {
+export function mayBeReached(fn: LlvmFunction, block: BasicBlock, module: LlvmModule): boolean {
   if (block === fn.blocks[0]) return true;
-  if (!known.has(fn)) known.set(fn, branchesOnPhi(fn) ? new Propagation(fn).live : undefined);
+  if (!known.has(fn)) {
+    const decided = decidedConditions(fn, module);
+    known.set(fn, decided.size > 0 || branchesOnPhi(fn) ? new Propagation(fn, decided).live : undefined);
+  }
   return known.get(fn)?.has(block) ?? true;
 }

@@ -50,7 +50,7 @@ function isReshaped({ source, target }: Pair, { name }: LlvmFunction): boolean {
   return signatureOf(before) !== signatureOf(after);
 }
 
-export function probeBlock({ b, side, fn, unit, host }: Context, block: BasicBlock): void {
+export function probeBlock({ b, side, fn, module, unit, host }: Context, block: BasicBlock): void {
   const { name, instructions } = block;
   const probes = probesOf(side);
   if (!probes) return;
@@ -62,7 +62,8 @@ export function probeBlock({ b, side, fn, unit, host }: Context, block: BasicBlo
     isOwn: isSubject || isReshaped(unit.pair, fn),
     isFirst: isSubject && block === fn.blocks[0],
     isDeadEnd:
-      (instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call)) || !mayBeReached(fn, block),
+      (instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call)) ||
+      !mayBeReached(fn, block, module),
     fingerprints: () => instructions.map((instruction) => fingerprint(fn, instruction, FINGERPRINT_DEPTH)),
   });
 }
