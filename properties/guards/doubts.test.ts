@@ -15,6 +15,9 @@ const buffer = (fields, offset) =>
   `%v = call i32 @llvm.amdgcn.raw.ptr.buffer.load.i32(ptr addrspace(8) %r, i32 ${offset}, i32 0, i32 0)`;
 const exchanging = (old, expected) =>
   `%a = alloca i8; store i8 ${old}, ptr %a; %r = cmpxchg ptr %a, i8 ${expected}, i8 0 monotonic monotonic`;
+const swapping = (old, expected) =>
+  `store i32 ${old}, ptr @variable; ${buffer('i16 0, i64 8', 0)}; ` +
+  `%s = call i32 @llvm.amdgcn.raw.ptr.buffer.atomic.cmpswap.i32(i32 0, i32 ${expected}, ptr addrspace(8) %r, i32 0, i32 0, i32 0)`;
 const MASKED_LOCAL = `${LOCAL}; %m = call ptr @llvm.ptrmask.p0.i64(ptr %a, i64 -64)`;
 const MARKED_GLOBAL = 'call void @llvm.lifetime.start.p0(i64 8, ptr @variable)';
 const PLAIN_POINTERS = { 'is plain': 1 };
@@ -88,6 +91,8 @@ const UNDECIDED = [
   ['unknown address', 'indirectbr ptr %p, [label %next]; next:', { signature: TAKES_POINTER }],
   ['compares poison', exchanging('poison', 0)],
   ['compares poison', exchanging(0, 'poison')],
+  ['compares poison', swapping('poison', 0)],
+  ['compares poison', swapping(0, 'poison')],
   ['does not point into', '%p = addrspacecast ptr @variable to ptr addrspace(3)'],
   ['separate_storage', 'call void @llvm.assume(i1 true) ["separate_storage"(ptr @variable, ptr @variable)]'],
   ["ptrmask on a local's", MASKED_LOCAL],
@@ -162,7 +167,7 @@ const DISCARDED = [
     '%q = addrspacecast ptr addrspace(3) %p to ptr',
     {
       signature: 'void(ptr addrspace(3) %p)',
-      given: { 'object start': aperture(7, 32), 'object size': 8, 'argument 0 is plain': 1 },
+      given: { 'object start': aperture(7, 32), 'object size': 8 },
     },
   ],
   [
@@ -239,7 +244,7 @@ const UNPROVED = [
 
 function testEnds(purpose, kind, rows) {
   for (const [words, source, { target = source, signature = 'void()', given = {} } = {}] of rows) {
-    test(`${purpose} ends with a ${kind}: ${signature} ${source} | ${target}`, (t) => {
+    test(`${purpose} ends with a ${kind}: ${signature} ${source} | ${target} ${Object.entries(given)}`, (t) => {
       const end = endOfTrial(pairOf(signature, source, target), purpose, given);
       t.true(end.startsWith(kind) && end.includes(words), end);
     });
