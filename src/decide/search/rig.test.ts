@@ -29,6 +29,8 @@ test('a result does not depend on what a rig has tested before', (t) => {
     ['proved', 'incorrect', 'incorrect', 'incorrect', 'incorrect', 'tested'],
   );
   const used = new Rig();
+  // The tables of other kinds of code push these comparisons' own beyond a signed address.
+  used.engine.storage.table({ name: 'others', fields: 1, capacity: 2 ** 28 });
   t.deepEqual(
     comparisons.toReversed().map((comparison) => resultOn(used, comparison)),
     alone.toReversed(),

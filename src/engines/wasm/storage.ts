@@ -27,7 +27,8 @@ export const RECORD_HEADER = 16;
 const FIRST_VARIABLE = 512;
 const FIRST_TABLE = 1 << 16;
 const PAGE = 1 << 16;
-export const MOST_PAGES = 1 << 15;
+/** All 4 GB. A process that has met every kind of code has tables for more than half of that, though it touches little. */
+export const MOST_PAGES = 1 << 16;
 
 export interface TablePlace {
   readonly base: number;
