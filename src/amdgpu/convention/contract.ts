@@ -117,8 +117,10 @@ export class Contract {
       if (RETURN_ADDRESS.includes(register) && (isLowered || namesAddress)) owe('return address', undefined, TRUE);
       else if (!physical(register).vector) {
         if (isKept) owe('callee-saved', undefined, TRUE);
-      } else if (isKept) for (const lane of wave.lanes.all) owe('callee-saved', lane, TRUE);
-      else if (isLowered && target.survey.writesExec) {
+      } else if (isKept) {
+        // Where exec never changes, a lane that is off cannot be written, and the wave does not trouble to keep it.
+        for (const lane of wave.lanes.all) owe('callee-saved', lane, target.survey.writesExec ? TRUE : lane.live);
+      } else if (isLowered && target.survey.writesExec) {
         for (const lane of wave.lanes.all) if (lane.live !== TRUE) owe('inactive lanes', lane, wave.b.not(lane.live));
       }
     }

@@ -36,6 +36,12 @@ const inOtherLanes = (line) => ['$sgpr4 = S_XOR_SAVEEXEC_B32 -1', line, '$exec_l
 test('a callee-saved VGPR must be kept', returning, ['$vgpr40 = V_MOV_B32_e32 1'], /preserve \$vgpr40/);
 test('the VGPRs between them are free', returning, ['$vgpr48 = V_MOV_B32_e32 1'], FINE);
 test('a saved one may be used', returning, [SAVE('$vgpr40'), '$vgpr40 = V_MOV_B32_e32 1', RESTORE('$vgpr40'), ...WAITS], FINE);
+test(
+  'also where a second lane is followed and is off',
+  returning,
+  [SAVE('$vgpr40'), '$vgpr40 = V_MOV_B32_e32 1', '$sgpr4 = V_READFIRSTLANE_B32 $vgpr40', RESTORE('$vgpr40'), ...WAITS],
+  FINE,
+);
 test('s40 is free from LLVM 21 on', returning, ['$sgpr40 = S_MOV_B32 1'], FINE);
 test('s40 is callee-saved before', returning, ['$sgpr40 = S_MOV_B32 1'], /preserve \$sgpr40/, { llvmVersion: 20 });
 test('s0 holds the scratch descriptor on gfx9', returning, ['$sgpr0 = S_MOV_B32 1'], /preserve \$sgpr0/, { gpu: 'gfx900' });
