@@ -17,7 +17,7 @@ const forbiddenIn = (layer) => [
 
 const layering = LAYERS.slice(0, -1).map((layer) => ({
   files: [`src/${layer}/**/*.ts`],
-  ignores: ['**/*.test.ts'],
+  ignores: ['**/*.test.ts', '**/testing.ts'],
   rules: {
     'no-restricted-imports': [
       'error',

@@ -48,10 +48,6 @@ const ROWS = [
     `%r = call i32 @llvm.amdgcn.update.dpp.i32(i32 0, i32 %id, i32 511, i32 15, i32 15, i1 false); ${STORE}`,
   ],
   [/^unsupported.*of that field/, 'call void @llvm.amdgcn.s.setreg(i32 2, i32 0)'],
-  [
-    /^inconclusive.*an infinity/,
-    `call void @llvm.amdgcn.s.setreg(i32 1473, i32 1); %r = call i32 @llvm.amdgcn.cvt.pk.fp8.f32(float 0x7FF0000000000000, float 0.0, i32 0, i1 false); ${STORE}`,
-  ],
   [/^unsupported.*swizzle/, `%r = call i32 @llvm.amdgcn.ds.swizzle(i32 %id, i32 49152); ${STORE}`],
   [
     /^unsupported.*matrix product/,

@@ -62,6 +62,15 @@ for (const page of PAGES) {
 
 const FUNCTION = 'define i32 @f(i32 %x) {\n  %r = add i32 %x, 0\n  ret i32 %r\n}\n';
 const MACHINE_FUNCTION = read('corpus/llc/fold_or_all_ones.mir');
+const ALLOCATED_FUNCTION = `# RUN: llc -mtriple=amdgcn -mcpu=gfx900 -run-pass=none %s
+---
+name: f
+body: |
+  bb.0:
+    $vgpr0 = V_MOV_B32_e32 1, implicit $exec
+    SI_RETURN implicit $vgpr0
+...
+`;
 
 /** The files that the docs leave to the reader. */
 const STAND_INS = {
@@ -70,6 +79,7 @@ const STAND_INS = {
   ...Object.fromEntries(
     ['before', 'after', 'test', 'log', 'llvm/test/CodeGen/AMDGPU/fold-imm-copy'].map((name) => [`${name}.mir`, MACHINE_FUNCTION]),
   ),
+  'allocated.mir': ALLOCATED_FUNCTION,
   'fix.patch': read('docs/examples/xor-offset.patch'),
 };
 

@@ -107,7 +107,7 @@ export function computeVector(
   operands: VectorOperands,
 ): () => void {
   const { b, lanes } = wave;
-  const { name, row } = named;
+  const { row } = named;
   const { defs } = instruction;
   const compares = row.result.width === 1;
   const scalar = instruction.opcode.startsWith('V_S_');

@@ -45,7 +45,7 @@ test('the shipped campaign runs without LLVM', async (t) => {
   const { targets } = await planCampaign({ ...config, targets: config.targets.map((target) => ({ ...target, llvm: '1' })) }, {});
   t.deepEqual(
     targets.filter(({ skipped }) => skipped === undefined).map(({ name }) => name),
-    ['sound-references', 'unsound-references'],
+    ['sound-references', 'kernels', 'unsound-references'],
   );
 });
 
