@@ -74,6 +74,12 @@ const ROWS = [
     'call void @llvm.memset.element.unordered.atomic.p0.i64(ptr align 1 %p, i8 0, i64 1, i32 1)',
   ],
 
+  [
+    'a volatile or atomic access',
+    'void(ptr %q)',
+    'call void @llvm.memset.element.unordered.atomic.p0.i64(ptr align 4 %q, i8 0, i64 4, i32 4)',
+  ],
+
   ['a call to an unknown function without effects', 'void(i8 %x)', '%r = call i8 @pure(i8 %x)'],
   ['a call to an unknown function that cannot read what it writes', 'void()', 'call void @writer(i8 0)'],
   ['this unknown call', 'void(ptr %p)', 'call void @narrow(ptr %p)'],
@@ -161,9 +167,21 @@ const pairOf = pairsAmong(DECLARATIONS);
 const obstacleIn = (...pair) => obstacleToProof(pairOf(...pair), 10);
 
 for (const [what, ...pair] of ROWS) {
-  test.serial(`no proof rests on ${what}`, async (t) => {
+  test.serial(`no proof rests on ${what}: ${pair[0]}`, async (t) => {
     t.is(await obstacleIn(...pair), `${what} is approximated`);
   });
+}
+
+/** A proof reads these exactly in the source. */
+const OF_THE_TARGET = /returned argument|fast-math/;
+
+for (const [what, signature, body] of ROWS.filter((row) => row.length === 3 && row[1].startsWith('void'))) {
+  for (const [role, pair] of Object.entries({ source: [body, ''], target: ['', body] })) {
+    if (role === 'source' && OF_THE_TARGET.test(what)) continue;
+    test.serial(`no proof rests on ${what} in the ${role} alone: ${signature}`, async (t) => {
+      t.truthy(await obstacleIn(signature, ...pair));
+    });
+  }
 }
 
 test.serial('no proof rests on a few values of vscale', async (t) => {

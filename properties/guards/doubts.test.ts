@@ -64,6 +64,7 @@ const UNDECIDED = [
   ['no room', '%a = alloca i8, i64 -1'],
   ['no room', repeated(8, '%a = alloca i8, i32 200000000, addrspace(5)')],
   ['has a stride', buffer('i16 4, i64 8', 0)],
+  ['GPUs differ', buffer('i16 0, i64 8', 0).replace('i32 0, i32 0, i32 0)', 'i32 0, i32 8, i32 0)')],
   ['GPUs differ', buffer('i16 0, i64 6', 4)],
   ['does not fit a buffer', buffer('i16 0, i64 4294967296', 0)],
   ['no room', '%a = alloca i8, i64 4611686018427387904'],
@@ -185,6 +186,8 @@ const DISCARDED = [
     `%x = getelementptr inbounds i8, ptr %p, i64 1; %y = getelementptr inbounds i8, ptr %q, i64 1; call void @free(ptr ${freed})`,
     { signature: 'void(ptr %p, ptr %q)', given: { ...AT_4096, 'object size': 0, '1 object': 8 } },
   ]),
+  ['out of bounds', '%r = call i32 @rename(ptr @text, ptr getelementptr (i8, ptr @text, i64 3))'],
+  ['constant memory', 'call void @takes(ptr writable @text)'],
   ['by poison', '%d = add nuw i8 255, 2; %q = udiv i8 1, %d'],
   ['by zero', '%q = call i8 @llvm.udiv.fix.i8(i8 1, i8 0, i32 1)'],
   ['by zero', '%d = add nuw i8 255, 2; %q = call i8 @llvm.udiv.fix.i8(i8 1, i8 %d, i32 1)'],
@@ -251,8 +254,23 @@ function testEnds(purpose, kind, rows) {
   }
 }
 
-testEnds('confirm', 'limit', UNDECIDED);
-testEnds('confirm', 'discard', DISCARDED);
+/** What only the source is given the benefit of, or what needs the same calls on both sides. */
+const NOT_IN_THE_TARGET_ALONE =
+  /allocator|noalias results|escaped|have promises|known object|stack object|!callees|another name|unknown address|separate_storage/;
+const oneSided = UNDECIDED.filter(([words, , unusual]) => unusual?.target === undefined && words !== 'no clear counterpart');
+
+testEnds('confirm', 'limit', [
+  ...UNDECIDED,
+  ...oneSided.map(([words, body, unusual]) => [words, body, { ...unusual, target: 'unreachable' }]),
+  ...oneSided
+    .filter(([words]) => !NOT_IN_THE_TARGET_ALONE.test(words))
+    .map(([words, target, unusual]) => [words, '', { ...unusual, target }]),
+]);
+const withUndef = DISCARDED.filter(([words, body]) => /C library|callee write/.test(words) && body.includes('poison'));
+testEnds('confirm', 'discard', [
+  ...DISCARDED,
+  ...withUndef.map(([words, body, unusual]) => [words, body.replace('poison', 'undef'), unusual]),
+]);
 testEnds('prove', 'limit', UNPROVED);
 // What only the target takes for granted discards no input of a proof.
 testEnds('prove', 'return', [['', '', { target: '%i = call i32 @llvm.amdgcn.workitem.id.x()', given: { workitem: 4096 } }]]);

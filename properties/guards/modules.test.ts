@@ -58,6 +58,23 @@ const VERDICTS = [
   ],
 
   [/^f tested/m, NARROWED],
+  [
+    /^b incorrect: .*now has the address of @a/m,
+    '@a = unnamed_addr global i8 0; @b = unnamed_addr «global i8 0|alias i8, ptr @a»',
+  ],
+  [
+    /^f tested/m,
+    '«@j = private constant i8 7; @k = private constant ptr @j; define available_externally i8 @h() { %p = load ptr, ptr @k; %v = load i8, ptr %p; ret i8 %v }|declare i8 @h()»; define i8 @f() { %r = call i8 @h(); ret i8 %r }',
+  ],
+  [
+    /^f tested/m,
+    `${aroundCall('declare i32 @abs(i32); declare void @e(); define void @idle() { ret void }', 'nocallback').replace('call void @e()', 'call void @idle(); call void @e()')}`,
+  ],
+  [/^$/, '«define linkonce_odr void @f() { ret void }|declare void @f()»'],
+  [
+    /^f tested/m,
+    `${STATE}; define void @f(i8 %x) { store i8 «%x|1», ptr @g; ret void }; define i8 @k(«i8|i16» %x) { store i8 0, ptr @g; ret i8 0 }`,
+  ],
   [/^f unsupported: .*homemade/m, `define «i8|void» @f() { «ret i8 0|${UNREADABLE}» }`],
   [
     /^f tested/m,

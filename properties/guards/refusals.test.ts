@@ -39,6 +39,8 @@ const REFUSED = [
   ['a large undefined part', 'call void @takes(ptr @patchy)'],
   ['an allocation with 8-bit pointers', '%a = alloca i8, addrspace(10)'],
   ['alloca inalloca', '%a = alloca inalloca i8'],
+  ['a volatile elementwise', 'store atomic volatile elementwise <2 x i32> zeroinitializer, ptr %p monotonic, align 8'],
+  ['intrinsic llvm.is.constant', '%r = call i1 @llvm.is.constant.b16(b16 0)'],
   ['a volatile elementwise', '%v = load atomic volatile elementwise <2 x i32>, ptr %p monotonic, align 8'],
   ['select on <2 x b16>', `%r = select <2 x i1> zeroinitializer, ${BYTES}, ${BYTES}`],
   ['not whole bytes', '%r = freeze b3 poison'],
@@ -61,7 +63,13 @@ function isRefused(t, words, comparison) {
 }
 
 for (const [words, body, signature = 'void(ptr %p, i64 %x)'] of REFUSED)
-  test(`refused: ${body}: ${words}`, (t) => isRefused(t, words, pairOf(signature, body)));
+  test(`refused: ${body}: ${words}`, (t) => {
+    for (const pair of [
+      [body, ''],
+      ['', body],
+    ])
+      isRefused(t, words, pairOf(signature, ...pair));
+  });
 
 test('refused: the address of a block that a pass has renamed, once others can see it', (t) => {
   const handingOut = (label) => `call void @takes(ptr blockaddress(@SELF, %${label})); br label %${label}; ${label}:`;

@@ -2,6 +2,7 @@
 import test from 'ava';
 import { comparePrograms } from '../../src/compare/pairs.ts';
 import { unprovableBecause } from '../../src/compare/ir/promises.ts';
+import { allPromises } from '../../src/llvm/catalogue/promises/index.ts';
 import { Pair } from '../../src/llvm/lower/function/pair.ts';
 import { Survey } from '../../src/llvm/lower/function/survey.ts';
 import { examine } from '../../src/decide/search/examine.ts';
@@ -190,4 +191,28 @@ test('no proof where only the source has what is not modelled at all', (t) => {
   const calls = ['["convergencectrl"()]', '["deopt"()]', '["clang.arc.attachedcall"(ptr @f)]', ', !coro.outside.frame !{}'];
   for (const instruction of ['%a = alloca inalloca i8', ...calls.map((end) => `call void @f() ${end}`)])
     t.regex(promiseInTheWay(...modules(instruction)), /is not checked/, instruction);
+});
+
+const IDLE = { calls: false, loops: false, reads: false, writes: false, revealsAddresses: false };
+
+/** All that a function may do while a proof still follows these promises in full. */
+const HARMLESS = [
+  ['function', 'noreturn memory', 'loops reads writes revealsAddresses'],
+  ['function', 'willreturn mustprogress nofree nosync norecurse nocallback', 'reads writes revealsAddresses'],
+  ['value', 'readonly writeonly returned dead_on_unwind nofree', 'loops reads writes revealsAddresses'],
+  ['value', 'nocapture', 'loops reads writes'],
+  ['value', 'noalias dead_on_return', 'loops reads revealsAddresses'],
+  ['loop', 'llvm.loop.mustprogress', 'calls reads writes revealsAddresses'],
+];
+
+test('only these promises are excused, and only for this conduct', (t) => {
+  const excused = allPromises().flatMap(({ kind, names, row: { unless } }) =>
+    unless
+      ? `${kind} ${names[0]}: ${Object.keys(IDLE)
+          .filter((deed) => unless({ ...IDLE, [deed]: true }))
+          .join(' ')}`
+      : [],
+  );
+  const expected = HARMLESS.flatMap(([kind, names, deeds]) => names.split(' ').map((name) => `${kind} ${name}: ${deeds}`));
+  t.deepEqual(excused.toSorted(), expected.toSorted());
 });

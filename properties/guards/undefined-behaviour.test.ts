@@ -12,6 +12,8 @@ declare void @fills(ptr readonly initializes((0, 1)))
 declare ptr @malloc(i64)
 declare void @free(ptr)
 declare i64 @strlen(ptr)
+declare ptr @memchr(ptr, i32, i64)
+define void @neverReturns() noreturn { ret void }
 define void @nothing() { ret void }
 define void @takes(ptr %p) { ret void }
 define void @takesCopy(ptr byval(i8) %p) { ret void }
@@ -69,6 +71,28 @@ const ON_BOTH_SIDES = [
   ['inreg at a call', 'call void @takesInteger(i8 inreg 0)'],
   ['noreturn call', 'call void @nothing() noreturn'],
   ['noreturn', '', 'noreturn'],
+  ['noreturn', 'call void @neverReturns()'],
+  ['assumes what', '%bit = or i8 undef, 1; %c = icmp ult i8 %bit, 2; call void @llvm.assume(i1 %c)'],
+  ['assumes what', 'call void @llvm.assume(i1 true) ["align"(ptr poison, i64 1)]'],
+  ['assumes what', 'call void @llvm.assume(i1 true) ["align"(ptr null, i64 1, i64 poison)]'],
+  ['', '%n = add i64 poison, 0; call void @llvm.assume(i1 true) ["dereferenceable"(ptr poison, i64 %n)]'],
+  ['by zero', '%q = sdiv i8 1, 0'],
+  ['by zero', '%q = udiv <2 x i8> <i8 1, i8 1>, <i8 1, i8 0>'],
+  ['by zero', '%q = call i8 @llvm.udiv.fix.i8(i8 1, i8 0, i32 1)'],
+  ['least integer', '%q = sdiv i8 -128, -1'],
+  ['poison or undef pointer', 'store i8 0, ptr poison'],
+  ['null, poison or undef pointer', 'call void poison()'],
+  ['out of bounds', '%a = alloca i8; store i16 0, ptr %a, align 1'],
+  ['out of bounds', `${LOCAL}; %b = getelementptr i8, ptr %a, i64 -1; %v = load i8, ptr %b`],
+  ['less alignment', `${LOCAL}; %b = getelementptr i8, ptr %a, i64 1; store i16 0, ptr %b, align 2`],
+  ['freed memory', `${HEAP}; call void @free(ptr %h); %v = load i8, ptr %h`],
+  ['live heap object', `${HEAP}; call void @free(ptr %h); call void @free(ptr %h)`],
+  ['live heap object', `${HEAP}; %b = getelementptr i8, ptr %h, i64 1; call void @free(ptr %b)`],
+  [
+    'overlapping',
+    `${LOCAL}; %b = getelementptr i8, ptr %a, i64 1; call void @llvm.memcpy.p0.p0.i64(ptr %b, ptr %a, i64 2, i1 false)`,
+  ],
+  ['C library', '%r = call ptr @memchr(ptr @fixed, i32 poison, i64 1)'],
   ['willreturn', SPIN, 'willreturn'],
   ['willreturn', 'call void @spins() willreturn'],
   ['must make progress', SPIN, 'mustprogress'],
@@ -122,7 +146,13 @@ const FORGIVEN = [
 
 const verdictOn = (...pair) => testComparisons([pairOf(...pair)], { prove: false, explain: false, inputs: 64 })[0];
 
-for (const [words, body, attributes = ''] of ON_BOTH_SIDES) {
+/** Where poison is undefined, undef is too. */
+const WITH_UNDEF = ON_BOTH_SIDES.filter(([, body]) => / poison\b/.test(body)).map(([words, body]) => [
+  words,
+  body.replace(' poison', ' undef'),
+]);
+
+for (const [words, body, attributes = ''] of [...ON_BOTH_SIDES, ...WITH_UNDEF]) {
   test(`undefined on both sides: ${body} ${attributes}`, (t) => {
     const { verdict, detail } = verdictOn('void()', '', body, `void() ${attributes}`);
     t.is(verdict, 'incorrect');

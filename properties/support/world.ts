@@ -17,6 +17,7 @@ declare void @unknown(ptr)
 declare void @narrow(ptr) memory(argmem: readwrite)
 declare i8 @mayExit(i8) memory(none) nounwind
 declare void @alike(ptr)
+declare i32 @rename(ptr, ptr)
 declare ptr @source()
 declare void @writer(i8) memory(write)
 declare i8 @mayUnwind(i8) memory(none) willreturn

@@ -12,6 +12,7 @@ const FROZEN = '%y = freeze i8 %x; %r = add i8 %y, %y; ret i8 %r';
 test('undef is left out only where both sides just compute, and the target uses it once', (t) => {
   t.false(mindsUndef(fn(TWICE), fn(ONCE)));
   t.true(mindsUndef(fn(ONCE), fn(TWICE)));
+  t.true(mindsUndef(...[ONCE, TWICE].map((body) => fn(body, 'i8 @f(i8 noundef %w, i8 %x)'))));
   t.true(mindsUndef(fn(FROZEN), fn(ONCE)));
   t.true(mindsUndef(fn(ONCE), fn(`br label %next; next:; ${ONCE}`)));
 });
