@@ -28,6 +28,8 @@ export interface Comparison {
   readonly hasAssumptions?: boolean;
   /** One in more circumstances, tried if this one shows no fault. It counts if it finds one, or alone has defined inputs. */
   sequel?(options: CheckOptions, first?: Result): Comparison | undefined;
+  /** A cheaper one, in which far callees are unknown. It counts only if it is `tested`. */
+  sketch?(options: CheckOptions): Comparison | undefined;
   /** For an internal function: its callers, where a fault in them can only be its own. */
   callers?(): Comparison[];
   /** Whether each trial runs whole waves, and so costs as much as hundreds of others. It may throw as `build` does. */

@@ -58,6 +58,12 @@ export async function conclude(tested: Tested, withUndef?: Tested, allowance?: B
   return mindingUndef(result, comparison, options);
 }
 
+function testAll(comparisons: readonly Comparison[], options: CheckOptions): { tested: Tested; withUndef?: Tested }[] {
+  const examined = examine(comparisons, options);
+  const withUndef = testUndefArguments(examined, options);
+  return examined.map((tested) => ({ tested, withUndef: withUndef.get(tested.judge.comparison) }));
+}
+
 /** A result for each comparison, in order. Those that are known come out before the solver is asked about the next. */
 export async function* decideInParts(
   comparisons: readonly Comparison[],
@@ -65,11 +71,15 @@ export async function* decideInParts(
   allowance?: Budget,
 ): AsyncGenerator<Result[]> {
   const known: Result[] = [];
-  const examined = examine(comparisons, options);
-  const withUndef = testUndefArguments(examined, options);
-  for (const tested of examined) {
+  const first = comparisons.map((comparison) => comparison.sketch?.(options) ?? comparison);
+  for (const [index, { tested, withUndef }] of testAll(first, options).entries()) {
     if (asksSolver(tested) && known.length > 0) yield known.splice(0);
-    known.push(await conclude(tested, withUndef.get(tested.judge.comparison), allowance));
+    const result = await conclude(tested, withUndef, allowance);
+    if (first[index] === comparisons[index] || result.verdict === 'tested') known.push(result);
+    else {
+      const [exact] = testAll([comparisons[index]], options);
+      known.push(await conclude(exact.tested, exact.withUndef, allowance));
+    }
   }
   yield known;
 }

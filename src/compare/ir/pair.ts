@@ -67,6 +67,7 @@ export interface Surroundings {
   readonly firstCall?: Scene;
   laterCalls?(): Scene | undefined;
   callers?(): Comparison[];
+  sketch?: Comparison['sketch'];
 }
 
 const NO_HOST = {};
@@ -160,6 +161,10 @@ export class LlvmComparison implements Comparison {
     return (
       scene && new LlvmComparison(scene.source, scene.target, { ...scene, name: this.name, excuse: this.#surroundings.excuse })
     );
+  }
+
+  sketch(options: CheckOptions): Comparison | undefined {
+    return this.#surroundings.sketch?.(options);
   }
 
   callers(): Comparison[] {

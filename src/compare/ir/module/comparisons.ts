@@ -6,9 +6,10 @@ import type { LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
 import { isNumbered } from '../../../llvm/syntax/names.ts';
 import { explain, explains } from '../../../model/explain.ts';
 import { mismatch, Reason } from '../../../model/outcomes.ts';
-import type { Comparison } from '../../comparison.ts';
+import type { CheckOptions, Comparison } from '../../comparison.ts';
 import { LlvmComparison, sameSignature } from '../pair.ts';
 import { callersThatBlame } from './callers.ts';
+import { HORIZON, withinHorizon } from './horizon.ts';
 import { interfaceFaults } from './interface.ts';
 import { asLinked, forcedInline } from './linking.ts';
 import { type Matched, matchModules, type Modules, withSymbols } from './matching.ts';
@@ -31,6 +32,12 @@ function whileRunning(linked: Modules, source: LlvmFunction, target: LlvmFunctio
   if (linked.source.functions.get(source.name) === source) return linked;
   const running = withSymbols(linked.source, [source]);
   return { source: running, target: linked.source === linked.target ? running : withSymbols(linked.target, [target]) };
+}
+
+function sketchOf(linked: Modules, source: LlvmFunction, target: LlvmFunction, options: CheckOptions): Comparison | undefined {
+  const near = withinHorizon(linked, [source.name, target.name], options.perFunction ?? false);
+  const obstacle = `a callee more than ${HORIZON} calls away is taken to be unknown`;
+  return near && new LlvmComparison({ module: near.source, fn: source }, { module: near.target, fn: target }, { obstacle });
 }
 
 class ModuleComparisons {
@@ -101,12 +108,15 @@ class ModuleComparisons {
       { module: linked.target, fn: target },
     ] as const;
     const obstacle = this.#obstacleFor({ source: name, target: targetName }) ?? this.#changedNamesakeFor(name);
+    const sketch = (options: CheckOptions): Comparison | undefined => sketchOf(linked, source, target, options);
     if (linked.source === linked.target || name !== targetName || !sameSignature(source, target))
-      return new LlvmComparison(...sides, { obstacle });
+      return new LlvmComparison(...sides, { obstacle, sketch });
     const callers = (): Comparison[] => callersThatBlame(this.#linked, name).flatMap((caller) => this.#ofMatched(caller) ?? []);
-    if (linked.source.globals.size + linked.target.globals.size === 0) return new LlvmComparison(...sides, { obstacle, callers });
+    if (linked.source.globals.size + linked.target.globals.size === 0)
+      return new LlvmComparison(...sides, { obstacle, sketch, callers });
     return new LlvmComparison(...sides, {
       obstacle,
+      sketch,
       callers,
       excuse: this.#excuseFor(name),
       firstCall: afterConstructors(linked, { source, target }),
