@@ -22,5 +22,5 @@ export interface Observer {
   provide(b: Builder, time: Value, address: number, bits: Value): void;
   expect(b: Builder, subject: Subject, expectation: Expectation): void;
   /** Call it when the source has returned, which was at `time`. */
-  finish(b: Builder, side: Side, time: Value): void;
+  finish(b: Builder, side: Side, time: Value, hasExited: Value): void;
 }

@@ -1,9 +1,11 @@
 // An IR function against real code. Only the source is lowered: what the code must do goes to an observer.
 import type { Builder } from '../../core/builder/builder.ts';
-import { TRUE } from '../../core/language/constant.ts';
+import { FALSE, TRUE } from '../../core/language/constant.ts';
 import { isTrapOrBreakpoint } from '../../llvm/catalogue/row.ts';
 import { intrinsicNamed } from '../../llvm/catalogue/index.ts';
 import type { GlobalVariable, LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
+import type { Leave } from '../../llvm/lower/calls/function-promises.ts';
+import { stopIf } from '../../llvm/lower/calls/unknown-values.ts';
 import { Globals } from '../../llvm/lower/function/globals.ts';
 import { Pair } from '../../llvm/lower/function/pair.ts';
 import { Survey } from '../../llvm/lower/function/survey.ts';
@@ -12,7 +14,7 @@ import type { Host, Lanes, Operation } from '../../llvm/lower/instructions/opera
 import { explainArguments, inputValue, makeArguments } from '../../llvm/lower/values/arguments.ts';
 import type { Sizing } from '../../llvm/lower/values/lanes.ts';
 import { printName } from '../../llvm/syntax/print.ts';
-import { overwriteReachable } from '../../model/calls/events.ts';
+import { Ending, ending, overwriteReachable } from '../../model/calls/events.ts';
 import { explain, explains } from '../../model/explain.ts';
 import { anonymousObject } from '../../model/memory/initial.ts';
 import { requireDisjointObjects } from '../../model/memory/objects.ts';
@@ -55,6 +57,12 @@ export interface Machine {
 /** The harness goes through all steps of a trial at each call. */
 const MOST_CALLS = 200;
 
+/** As a call of `exit` is. The source is defined only if its callee does not return. */
+const isBeforeUnreachable = ({ context, instruction }: Operation): boolean =>
+  context.fn.blocks.some(
+    ({ instructions }) => instructions.at(-2) === instruction && instructions.at(-1)!.opcode === 'unreachable',
+  );
+
 export function parametersOf(sizing: Sizing, { parameters, attributes }: LlvmFunction): Passed[] {
   const types = parameters.map(({ type }) => type);
   return layOut(sizing, types, attributes.parameters);
@@ -93,7 +101,8 @@ export class NativeComparison implements Comparison {
   }
 
   /** A stub reads its arguments and all memory that it can reach, may fill that memory anew, and gives any answer. */
-  #callStub({ b, side, context, operands }: Operation, position: number, observer: Observer): Lanes {
+  #callStub(operation: Operation, position: number, observer: Observer, leave: Leave): Lanes {
+    const { b, side, context, operands } = operation;
     const { called } = this.runnable.stubs[position];
     const boundary = new Boundary({ ...context, b }, observer, this.#machine.extendsTo);
     boundary.arriveAt(position + 1, this.#events);
@@ -104,6 +113,7 @@ export class NativeComparison implements Comparison {
       if (passed.type.kind === 'pointer' && context.hasLocals) boundary.expectLocalBehind(passed, operands[index][0]);
     });
     boundary.expectMemory('memory at a call');
+    if (isBeforeUnreachable(operation)) stopIf(operation, FALSE, TRUE, leave);
     b.when(input(b, side.setting, 'callee writes', 1, rare(2), time), () => {
       if (explains(side.setting)) explain(b, 'source', 'callee', [time], ([number]) => `writes memory (call ${number})`);
       overwriteReachable(b, side, time);
@@ -116,9 +126,9 @@ export class NativeComparison implements Comparison {
   #hostFor(observer: Observer): Host {
     return {
       globalAddress: (name) => BigInt(this.#addresses.get(name)!),
-      external: (name, operation) => {
+      external: (name, operation, leave) => {
         const position = this.runnable.stubs.findIndex(({ declaration }) => declaration.name === name);
-        if (position >= 0) return this.#callStub(operation, position, observer);
+        if (position >= 0) return this.#callStub(operation, position, observer, leave);
         if (!isTrapOrBreakpoint(intrinsicNamed(name))) return undefined;
         impossibleIf(operation.b, TRUE, 'The source traps');
         return [];
@@ -151,10 +161,13 @@ export class NativeComparison implements Comparison {
     if (survey.scalable && explains(setting)) explain(b, 'input', 'vscale', [], () => String(vscale));
     explainArguments(context, values);
     requireDisjointObjects(b, side);
-    boundary.arriveAt(RETURN, this.#events);
-    boundary.expect('result', resultOf(context, fn), result, 'result');
-    if (survey.writes) boundary.expectMemory('memory');
-    observer.finish(b, side, boundary.time);
+    const hasExited = pair.mayStop ? b.eq(b.get(ending.source), Ending.exited) : FALSE;
+    b.when(b.not(hasExited), () => {
+      boundary.arriveAt(RETURN, this.#events);
+      boundary.expect('result', resultOf(context, fn), result, 'result');
+      if (survey.writes) boundary.expectMemory('memory');
+    });
+    observer.finish(b, side, boundary.time, hasExited);
     return {};
   }
 }

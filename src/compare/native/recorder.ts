@@ -5,7 +5,7 @@ import type { Table, Value } from '../../core/language/program.ts';
 import { forEachPlaced } from '../../model/memory/objects.ts';
 import { wasWritten, writtenCount } from '../../model/memory/words.ts';
 import { impossibleIf, undecidedIf } from '../../model/outcomes.ts';
-import { type Side, sideRoutine } from '../../model/setting.ts';
+import { sideRoutine } from '../../model/setting.ts';
 import { choicesMade, metUnknown } from '../../model/values/choice.ts';
 import { canBeMapped } from './memory-map.ts';
 import type { Observer } from './observer.ts';
@@ -62,7 +62,10 @@ const finishMemory = sideRoutine({ name: 'finishMemory', parameters: [64] }, (b,
 export const RECORDER: Observer = {
   provide: (b, time, address, bits) => appendStep(b, Step.poke, time, address, bits),
   expect: (b, _subject, { kind, time, place, bits, mask }) => appendStep(b, kind, time, place, bits, mask),
-  finish: (b: Builder, side: Side, time: Value) => void b.call(finishMemory(side), time),
+  finish(b, side, time, hasExited) {
+    b.call(finishMemory(side), time);
+    b.when(hasExited, () => appendStep(b, Step.exit, time, 0, 0));
+  },
 };
 
 /** Whether the source could have done something else on this input. */

@@ -32,6 +32,8 @@ export const Step = {
   peekThrough: 5,
   /** From the place up to the value. In a trial it is the extent of the object whose number is the mask. */
   range: 6,
+  /** The stub that is called at this time does not return, and the trial is over. */
+  exit: 7,
 } as const;
 export type Step = (typeof Step)[keyof typeof Step];
 

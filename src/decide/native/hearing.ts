@@ -30,7 +30,8 @@ export interface Legend {
 
 /** The judge is slow, and where the source has choices most suspects are none. */
 const MOST_JUDGED = { withoutChoices: 4, withChoices: 6 };
-const SPLITTING_STEPS = 5000;
+/** For each suspect. The larger can rule out every result of `memcmp`, and is given until it has once been too little. */
+const SPLITTING_STEPS = { usual: 5000, thorough: 200_000 };
 /** Of the trials that agreed, so many are run again if it takes that to know what they reached. */
 const MOST_REPEATED = 1024;
 const LARGE_ALLOCATION = 1 << 16;
@@ -46,11 +47,13 @@ export class Hearing {
   #defined = 0;
   #map: CodeMap | undefined;
   #undecided = 0;
+  #splittingSteps: number;
   #obstacle: string | undefined;
   #failure: { readonly witness: ObservedWitness; readonly fault: Trap } | undefined;
 
   constructor(linked: Linked, options: CheckOptions, isThorough: boolean) {
     this.linked = linked;
+    this.#splittingSteps = isThorough ? SPLITTING_STEPS.thorough : SPLITTING_STEPS.usual;
     // Registers and memory hold bits, so no input is undef.
     this.#judge = new Judge(linked.comparison, { ...options, undefInputs: false });
     this.rehearsal = new Rehearsal(this.#judge, isThorough, linked.comparison.initialised.length > 0);
@@ -100,11 +103,12 @@ export class Hearing {
       if (this.#failure) return;
       const trial = trialOf(suspect.block, 0);
       const witness = new ObservedWitness(this.rehearsal.inputOf(trial), suspect);
-      const judgement = this.#judge.judge(witness, SPLITTING_STEPS);
+      const judgement = this.#judge.judge(witness, this.#splittingSteps);
       if (judgement.kind === 'confirmed' && !witness.readsUnknownMemory) this.#failure = { witness, fault: judgement.fault };
       if (this.#failure || (judgement.kind === 'cleared' && judgement.defined)) this.#agreed.push(trial);
       else if (judgement.kind !== 'cleared') {
         this.#undecided++;
+        this.#splittingSteps = SPLITTING_STEPS.usual;
         const limit = judgement.kind === 'undecided' ? judgement.limit : undefined;
         this.#obstacle = limit?.reason ?? "the source's choices could not all be ruled out";
       }

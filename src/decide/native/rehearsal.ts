@@ -13,7 +13,7 @@ import { Control, CONTROLS, startTrial } from '../inputs/dice.ts';
 import { loggedWitness } from '../inputs/input-log.ts';
 import { buildWithProbes, cachedRig } from '../search/rig.ts';
 import { Entries, Half, Word } from './entries.ts';
-import { DISPLACEMENTS, MappableInputs, SCATTERS, STARTS_INITIALISED, USUAL_DISTANCE } from './inputs.ts';
+import { DISPLACEMENTS, FILLING, Filling, MappableInputs, SCATTERS, USUAL_DISTANCE } from './inputs.ts';
 
 /** Trials that have their objects in the same places. */
 interface Round {
@@ -21,7 +21,7 @@ interface Round {
   readonly first: number;
   readonly displacements: ReadonlyMap<number, number>;
   readonly leastSteps: bigint;
-  readonly startsInitialised: boolean;
+  readonly filling: Filling;
 }
 
 /** Without `--inputs`, a portion has about so many core operations, within these bounds on its inputs. */
@@ -119,11 +119,11 @@ export class Rehearsal {
     );
   }
 
-  #enter({ displacements, leastSteps, startsInitialised }: Round): void {
+  #enter({ displacements, leastSteps, filling }: Round): void {
     const { storage } = cachedRig().engine;
     const table = storage.words(DISPLACEMENTS).fill(0n);
     for (const [index, distance] of displacements) table[index] = BigInt(distance);
-    storage.write(STARTS_INITIALISED, 0, 0, BigInt(startsInitialised));
+    storage.write(FILLING, 0, 0, BigInt(filling));
     storage.write(CONTROLS, Control.leastSteps, 0, leastSteps);
   }
 
@@ -132,9 +132,9 @@ export class Rehearsal {
   }
 
   /** Returns how many trials were defined. It ends early when the script is full. */
-  #runRound(count: number, displacements: Round['displacements'], leastSteps = 0n, startsInitialised = false): number {
+  #runRound(count: number, displacements: Round['displacements'], leastSteps = 0n, filling: Filling = Filling.random): number {
     const { engine } = cachedRig();
-    const round = { first: this.drawn, displacements, leastSteps, startsInitialised };
+    const round = { first: this.drawn, displacements, leastSteps, filling };
     this.#rounds.push(round);
     this.#enter(round);
     const [before, end] = [this.defined, this.drawn + count];
@@ -164,8 +164,8 @@ export class Rehearsal {
 
   #runInitialised(count: number): void {
     const long = Math.min(count, INITIALISED.long);
-    this.#runRound(long, AT_HOME, INITIALISED.steps, true);
-    this.#runRound(count - long, AT_HOME, 0n, true);
+    this.#runRound(long, AT_HOME, INITIALISED.steps, Filling.initialised);
+    this.#runRound(count - long, AT_HOME, 0n, Filling.initialised);
   }
 
   #inputsOfPortion(): number {
@@ -191,6 +191,7 @@ export class Rehearsal {
     if (reaches.size > 0 && count >= 4) {
       this.#runGuarded(quarter, reaches, 'below');
       this.#runGuarded(quarter >> 1, reaches, 'above');
+      this.#runRound(quarter >> 1, AT_HOME, 0n, Filling.alike);
     }
     this.#runRound(end - this.drawn, SCATTERED);
     for (const [steps, trials] of LONG_RUNS) {

@@ -42,7 +42,7 @@ export class ObservedWitness extends Witness {
       const [kind, time, place] = [block.half(step, Half.kind), block.half(step, Half.time), block.bits(step, Word.place)];
       if (kind === Step.poke && place >= EXCHANGE.start + EXCHANGE.size) this.#poked.add(`${place >> 3n} ${time}`);
       const wasReached = time < lastTime || (time === lastTime && (ending !== Ending.diverged || kind === Step.event));
-      if (kind === Step.poke || kind === Step.range || !wasReached) continue;
+      if (kind === Step.poke || kind === Step.range || kind === Step.exit || !wasReached) continue;
       this.set(IS_OBSERVED, BigInt(time), place, 1n);
       this.set(OBSERVED, BigInt(time), place, block.bits(step, Word.value));
       // The harness leaves the mask of a peek at the bits that differed.

@@ -89,6 +89,18 @@ const faultsFor = (clobber) => ({
     'ret i8 3',
     'Value mismatch',
   ],
+  beforeExit: [
+    'void @beforeExit(i32 %code) {\n%sum = add i32 %code, 414\ncall void @exit(i32 %sum)\nunreachable }',
+    'i32 %code, 414',
+    'i32 %code, 415',
+    'passes a call an argument',
+  ],
+  fromUndef: [
+    'i32 @fromUndef(i32 %high, i32 %low) {\n%r = call i32 @llvm.fshl.i32(i32 %high, i32 %low, i32 undef)\nret i32 %r }',
+    /call i32 @llvm.fshl.*/,
+    'or i32 %high, %low',
+    'Value mismatch',
+  ],
   clobbers: [
     'i16 @clobbers() {\nret i16 408 }',
     'ret i16 408',
@@ -108,6 +120,9 @@ for (const { clobber, register, ...target } of TARGETS) {
     const faults = Object.entries(faultsFor(clobber));
     const text = [
       'declare void @g(i32)\ndeclare void @h(ptr)\ndeclare void @takes(ptr byval([3 x i64]))',
+      'declare void @exit(i32)',
+      'define void @exits() {\ncall void @exit(i32 0)\nunreachable }',
+      'define i8 @anyBit(i8 %x) {\n%r = and i8 %x, undef\nret i8 %r }',
       ...faults.map(([, [source]]) => `define ${source}`),
       'define i32 @right(ptr %q) {\n%r = load i32, ptr %q\nret i32 %r }',
       'define i8 @otherChoice() {\n%any = freeze i8 poison\nret i8 %any }',
@@ -120,7 +135,7 @@ for (const { clobber, register, ...target } of TARGETS) {
       t.regex(`${results[name].reason}: ${results[name].detail}`, new RegExp(words), name);
     }
     t.deepEqual(results.clobbers.counterexample.difference, [{ label: 'target', text: `changes ${register}` }]);
-    t.deepEqual([results.right.verdict, results.otherChoice.verdict], ['tested', 'tested']);
+    for (const name of ['right', 'otherChoice', 'exits', 'anyBit']) t.is(results[name].verdict, 'tested', name);
   });
 }
 
@@ -129,6 +144,22 @@ test('code that does not end is a miscompile, and the functions after it still r
   const tamper = (printed) => printed.replace('ret i8 1', 'br label %again\nagain:\nbr label %again');
   const { hangs, next } = await resultsOf(llvm, text, { triple: 'x86_64', tamper });
   t.deepEqual([hangs.verdict, hangs.detail, next.verdict], ['incorrect', 'does not end', 'tested']);
+});
+
+test('a comparison of memory that overlooks the last bytes is caught', async (t, llvm) => {
+  const text = `
+declare i32 @memcmp(ptr, ptr, i64)
+define i1 @f(ptr %one, ptr %other) {
+  %order = call i32 @memcmp(ptr %one, ptr %other, i64 24)
+  %r = icmp eq i32 %order, 0
+  ret i1 %r
+}`;
+  const { f } = await resultsOf(llvm, text, {
+    triple: 'x86_64',
+    tamper: (printed) => printed.replace('i64 24', 'i64 23'),
+    options: {},
+  });
+  t.is(f.verdict, 'incorrect');
 });
 
 test('a result that lacks its extension is caught where the convention promises one', async (t, llvm) => {
@@ -161,16 +192,29 @@ define i1 @floats(float %x, double %y, i32 %n) {
   }
 });
 
-test("the harness's own rounding agrees with the model, under both conventions for floats", async (t, llvm) => {
-  const names = ['floor', 'ceil', 'trunc', 'round', 'roundeven', 'rint'].flatMap((name) => [
-    [`${name}.f32`, 'float'],
-    [`${name}.f64`, 'double'],
+test("the harness's own routines agree with the model, under both conventions for floats", async (t, llvm) => {
+  const call = (name, result, operands) => [result, `call ${result} @llvm.${name}(${operands})`];
+  const floats = Object.entries({ f32: 'float', f64: 'double' }).flatMap(([mangled, type]) =>
+    [
+      ...['floor', 'ceil', 'trunc', 'round', 'roundeven', 'rint'].map((name) => call(`${name}.${mangled}`, type, `${type} %x`)),
+      ...['lround', 'llrint'].map((name) => call(`${name}.i64.${mangled}`, 'i64', `${type} %x`)),
+      ...['minnum', 'maxnum'].map((name) => call(`${name}.${mangled}`, type, `${type} %x, ${type} %y`)),
+      [type, `frem ${type} %x, %y`],
+    ].map((row) => [type, ...row]),
+  );
+  const atomics = ['i8', 'i32', 'i128'].flatMap((type) => [
+    ...['xchg', 'sub', 'nand', 'umax'].map((name) => [type, type, `atomicrmw ${name} ptr %p, ${type} %x seq_cst`]),
+    [type, `{ ${type}, i1 }`, `cmpxchg ptr %p, ${type} %x, ${type} %y seq_cst seq_cst`],
   ]);
-  const text = names
-    .map(([name, type]) => `define ${type} @${name}(${type} %x) {\n%r = call ${type} @llvm.${name}(${type} %x)\nret ${type} %r }`)
+  const text = [...floats, ...atomics, ['fp128', 'fp128', 'fmul fp128 %x, %y']]
+    .map(
+      ([type, result, code], at) =>
+        `define ${result} @f${at}(${type} %x, ${type} %y, ptr %p) {\n%r = ${code}\nret ${result} %r }`,
+    )
     .join('\n');
   for (const triple of ['x86_64', 'riscv64'])
-    for (const [name, { verdict }] of Object.entries(await resultsOf(llvm, text, { triple }))) t.is(verdict, 'tested', name);
+    for (const [name, { verdict, reason }] of Object.entries(await resultsOf(llvm, text, { triple })))
+      t.is(verdict, 'tested', `${name} for ${triple}: ${reason}`);
 });
 
 test("routines on floats are called by the convention that a function's own features bring", async (t, llvm) => {
@@ -217,9 +261,9 @@ define i32 @main() {
 });
 
 test('a routine that the runtime lacks makes a function inconclusive', async (t, llvm) => {
-  const text = 'define float @f(float %x, float %y) {\n%r = frem float %x, %y\nret float %r }';
+  const text = 'define float @f(float %x, i32 %y) {\n%r = call float @llvm.ldexp.f32.i32(float %x, i32 %y)\nret float %r }';
   const { f } = await resultsOf(llvm, text, { triple: 'aarch64' });
-  t.like(f, { verdict: 'inconclusive', reason: 'the code calls fmodf, which the runtime lacks' });
+  t.like(f, { verdict: 'inconclusive', reason: 'the code calls ldexpf, which the runtime lacks' });
 });
 
 testWith13('llc 13, which needs typed pointers, compiles the harness and code with opaque ones', async (t, llvm) => {

@@ -1,6 +1,7 @@
 // Compiles many functions into one program, and tests each of them in it.
 import type { CheckOptions, Result } from '../../compare/comparison.ts';
 import { NativeComparison, type Runnable } from '../../compare/native/pair.ts';
+import { withSettledUndef } from '../../compare/native/settled-undef.ts';
 import { definedFunctions } from '../../compare/program.ts';
 import type { Linked } from '../../decide/native/hearing.ts';
 import { testLinked } from '../../decide/native/test.ts';
@@ -157,14 +158,22 @@ async function testCompiled(
     const { path, missingRoutines } = await link(tools, target, linkage, symbolOf, folder);
     const results: Result[] = [];
     for (const vectorBits of new Set(members.map(({ features }) => features.vectorBits))) {
-      const linked = members.flatMap(({ placed, features }, position): Linked[] => {
-        if (features.vectorBits !== vectorBits) return [];
-        const machine = { vscale: features.vscale, extendsTo: target.extendsTo, preserved };
-        return [{ position, comparison: new NativeComparison(placed.runnable, machine, placed.addresses) }];
-      });
       const executors = executorsFor(tools, target, path, vectorBits);
-      const found = await testLinked(linked, { missingRoutines, isTrap: target.isTrap }, executors, options);
-      for (const [index, { position }] of linked.entries()) results[position] = found[index];
+      const testAgainst = async (sourceOf: (runnable: Runnable, position: number) => Runnable | undefined) => {
+        const linked = members.flatMap(({ placed, features }, position): Linked[] => {
+          const source = features.vectorBits === vectorBits && sourceOf(placed.runnable, position);
+          const machine = { vscale: features.vscale, extendsTo: target.extendsTo, preserved };
+          return source ? [{ position, comparison: new NativeComparison(source, machine, placed.addresses) }] : [];
+        });
+        const found = await testLinked(linked, { missingRoutines, isTrap: target.isTrap }, executors, options);
+        return linked.map(({ position }, index) => [position, found[index]] as const);
+      };
+      for (const [position, result] of await testAgainst((runnable) => runnable)) results[position] = result;
+      // Most of these trials are left undecided, so only a fault counts.
+      const settled = await testAgainst((runnable, position) =>
+        results[position].verdict === 'tested' ? withSettledUndef(runnable) : undefined,
+      );
+      for (const [position, result] of settled) if (result.verdict === 'incorrect') results[position] = result;
     }
     return mindingEmulator(
       { compiler, emulator: tools.emulator, faults: target.emulatorFaults ?? [] },

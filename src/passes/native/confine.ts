@@ -38,6 +38,12 @@ const SCOPE_DECLARATION = /noalias\.scope\.decl$/;
 /** Initialisers may bring in further variables up to this number, for which there is room. */
 const MOST_GLOBALS = 96;
 
+/** It has no effect, and its promise can be done without. */
+function isLeftOut(instruction: Instruction): boolean {
+  const name = intrinsicOf(instruction) ?? '';
+  return SCOPE_DECLARATION.test(name) || (name === 'assume' && instruction.call!.bundles.length > 0);
+}
+
 const refuse = (what: string): never => {
   throw new Unsupported(`${what} in code that is to be run`);
 };
@@ -107,7 +113,7 @@ class Confiner {
       blocks: fn.blocks.map((block) => ({
         ...block,
         instructions: block.instructions
-          .filter((instruction) => !SCOPE_DECLARATION.test(intrinsicOf(instruction) ?? ''))
+          .filter((instruction) => !isLeftOut(instruction))
           .map((instruction) => this.#instruction(instruction, fn, hasLocals)),
       })),
     };

@@ -1,5 +1,5 @@
 // Arithmetic for code that passes floats in integer registers, as plain RISC-V does. Debian's libgcc expects them in others.
-import { ownRoutine, ROUNDING } from './harness-rounding.ts';
+import { MATH, ownRoutine } from './harness-math.ts';
 
 const FLOATS = [
   { mode: 'sf', type: 'float', bits: 'i32' },
@@ -49,9 +49,9 @@ function routinesFor({ mode, type }: (typeof FLOATS)[number]): [string, string][
 /** Their definitions, by the names of libgcc and libm. */
 export const SOFT_FLOAT: ReadonlyMap<string, string> = new Map([
   ...FLOATS.flatMap(routinesFor),
-  ...[...ROUNDING.keys()].map((name) => {
-    const type = name.endsWith('f') ? 'float' : 'double';
-    return routine(name, type, [type], `%r = call ${type} @${ownRoutine(name)}(${type} %x0)`);
+  ...[...MATH].map(([name, { result, parameters }]) => {
+    const operands = parameters.map((type, index) => `${type} %x${index}`);
+    return routine(name, result, parameters, `%r = call ${result} @${ownRoutine(name)}(${operands})`);
   }),
   routine('__extendsfdf2', 'double', ['float'], '%r = fpext float %x0 to double'),
   routine('__truncdfsf2', 'float', ['double'], '%r = fptrunc double %x0 to float'),

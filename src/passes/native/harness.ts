@@ -1,8 +1,9 @@
 // The harness, as IR: it reads a script, performs it, and writes it back. compare/native/script.ts has the format.
 import { EXCHANGE, FILLER } from '../../compare/native/memory-map.ts';
 import { Block, Ending, ENTRY_BYTES, MOST_ENTRIES, RETURN, Step } from '../../compare/native/script.ts';
+import { ATOMICS } from './harness-atomics.ts';
 import { LIBRARY } from './harness-library.ts';
-import { ROUNDING, ROUNDING_DECLARES } from './harness-rounding.ts';
+import { MATH, MATH_DECLARES } from './harness-math.ts';
 import { SOFT_FLOAT } from './harness-soft-float.ts';
 import { Exit, systemPart } from './harness-system.ts';
 import { registerPart } from './harness-registers.ts';
@@ -89,7 +90,12 @@ poke:
   store volatile i64 %value, ptr %address
   br label %next
 other:
-  switch i32 %kind, label %peek [ i32 ${Step.event}, label %isEvent  i32 ${Step.peekThrough}, label %through  i32 ${Step.range}, label %next ]
+  switch i32 %kind, label %peek [ i32 ${Step.event}, label %isEvent  i32 ${Step.peekThrough}, label %through  i32 ${Step.range}, label %next  i32 ${Step.exit}, label %exits ]
+exits:
+  %hasDiffered = load i1, ptr @hasDiffered
+  %ending = select i1 %hasDiffered, i32 ${Ending.differed}, i32 ${Ending.agreed}
+  call void @abandon(i32 %ending, i64 0)
+  unreachable
 isEvent:
   store i64 %event, ptr %valueAt
   %isExpected = icmp eq i64 %event, %value
@@ -305,8 +311,9 @@ export function harnessFor(target: Target): string {
     systemPart(target),
     LIBRARY,
     ...SOFT_FLOAT.values(),
-    ROUNDING_DECLARES,
-    ...ROUNDING.values(),
+    MATH_DECLARES,
+    ...[...MATH.values()].map(({ definition }) => definition),
+    ...ATOMICS.values(),
     missingRoutines(),
   ].join('\n');
 }

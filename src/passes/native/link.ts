@@ -8,7 +8,8 @@ import { LIBRARY_FUNCTIONS } from './confine.ts';
 import { flagsOf, setFlags, undefinedSymbols } from './elf.ts';
 import type { FloatConvention } from './float-convention.ts';
 import { missingRoutine, MOST_MISSING } from './harness.ts';
-import { ownRoutine, ROUNDING } from './harness-rounding.ts';
+import { MATH, ownRoutine } from './harness-math.ts';
+import { atomicRoutine, ATOMICS } from './harness-atomics.ts';
 import { SOFT_FLOAT, softRoutine } from './harness-soft-float.ts';
 import { isLinkedIn, type Placed, sectionOf } from './symbols.ts';
 import type { Target } from './targets.ts';
@@ -28,6 +29,7 @@ export interface Linkage {
 const ARITHMETIC = /^__(?:[a-z]+(?:[qhsdt]i|[bhsdxt]f)\d?|aarch64_(?:cas|swp|ld[a-z]+)\d+_\w+|riscv_(?:save|restore)_\d+)$/;
 const FLOAT_ROUTINES = /[bhsdxt]f(?:[sdt]i)?\d?$/;
 const HALF_ROUTINES = /hf/;
+const OTHER_THAN_QUAD = /[bhsdx]f(?:tf|[sdt]i)?\d?$/;
 const OWN = /^(?:refute\.[\w.]+|(?:m\d+\$)?symbol\d+|_GLOBAL_OFFSET_TABLE_)$/;
 /** What those routines call in turn, on paths that are never taken. */
 const WANTED_BY_LIBGCC = ['abort', '__getauxval'];
@@ -35,6 +37,7 @@ const SECONDS = 60;
 
 /** `symbolOf` gives the name that a symbol has in the objects. */
 function scriptFor(
+  { passesQuadsAsIntegers }: Target,
   { functions, floats, passesHalves }: Linkage,
   foreign: readonly string[],
   symbolOf: (symbol: string) => string,
@@ -48,9 +51,12 @@ function scriptFor(
   );
   const constants = globals.filter(({ isDefined }) => isDefined).sort((a, b) => a.address - b.address);
   const isMismatched = (name: string): boolean =>
-    floats === 'libgcc' ? !passesHalves && HALF_ROUTINES.test(name) : FLOAT_ROUTINES.test(name);
+    floats === 'libgcc'
+      ? !passesHalves && HALF_ROUTINES.test(name)
+      : (passesQuadsAsIntegers ? OTHER_THAN_QUAD : FLOAT_ROUTINES).test(name);
   const routines = foreign.map((name, number) => {
-    if (floats === 'libgcc' && ROUNDING.has(name)) return `${name} = ${ownRoutine(name)};`;
+    if (ATOMICS.has(name)) return `${name} = ${atomicRoutine(name)};`;
+    if (floats === 'libgcc' && MATH.has(name)) return `${name} = ${ownRoutine(name)};`;
     if (floats === 'soft' && SOFT_FLOAT.has(name)) return `${name} = ${softRoutine(name)};`;
     const assignment = `"${name}" = ${missingRoutine(Math.min(number, MOST_MISSING - 1))}`;
     return ARITHMETIC.test(name) && !isMismatched(name) ? `PROVIDE(${assignment});` : `${assignment};`;
@@ -86,12 +92,12 @@ export interface Program {
 
 export async function link(
   { linker, libgcc }: Tools,
-  { floatFlags }: Target,
+  target: Target,
   linkage: Linkage,
   symbolOf: (symbol: string) => string,
   folder: string,
 ): Promise<Program> {
-  const { harness, objects } = linkage;
+  const [{ floatFlags }, { harness, objects }] = [target, linkage];
   const called = new Set([...objects.flatMap(undefinedSymbols), ...WANTED_BY_LIBGCC]);
   const foreign = [...called].filter((name) => !OWN.test(name) && !LIBRARY_FUNCTIONS.includes(name));
   const odd = foreign.find((name) => !/^[\w.$]+$/.test(name));
@@ -103,7 +109,7 @@ export async function link(
     writeFileSync(join(folder, `${index}.o`), copy);
     return `${index}.o`;
   });
-  writeFileSync(join(folder, 'script'), scriptFor(linkage, foreign, symbolOf));
+  writeFileSync(join(folder, 'script'), scriptFor(target, linkage, foreign, symbolOf));
   const options = ['-static', '--threads=1', '--no-relax', '-z', 'norelro', '-z', 'noexecstack', '-T', 'script', '-o', 'program'];
   const { status, stderr } = await runProcess(linker, [...options, ...files, libgcc], { seconds: SECONDS, folder });
   if (status !== 'succeeded') throw new Unsupported(`the code cannot be linked: ${stderr.trim().split('\n')[0]}`);

@@ -83,6 +83,8 @@ export interface Target {
   readonly secondFloatArgument: RegExp;
   /** The further arguments of a variadic call are passed as integers, even if they are floats. */
   readonly hasIntegerVariadics?: boolean;
+  /** Under every convention, so that libgcc's routines on `fp128` suit them all. */
+  readonly passesQuadsAsIntegers?: boolean;
   /** Where the flags of an object tell its convention for floats: those bits, and what libgcc has in them. */
   readonly floatFlags?: { readonly mask: number; readonly libgcc: number };
   /** The first release of LLVM that passes `half` as libgcc expects. */
@@ -220,6 +222,7 @@ const RISCV64: Target = {
   mayPassFloatsOtherwise: /^/,
   secondFloatArgument: /\bfa1\b/,
   hasIntegerVariadics: true,
+  passesQuadsAsIntegers: true,
   floatFlags: { mask: 6, libgcc: 4 },
 };
 

@@ -26,7 +26,7 @@ import { lanesOf, retypeModule } from '../retype.ts';
 import { suitableModules } from '../suitable.ts';
 import { definitionsOf, ifValid, instructionsOf } from '../surgery.ts';
 
-/** On some targets each of these is a call into libm, which the harness lacks. */
+/** On some targets each of these is a call into libm, and then llc has little to get wrong. */
 const LEFT_OUT = /^(?:frem|ldexp|fma|fmuladd|canonicalize|m(?:in|ax)(?:imum)?num|vector\.reduce\.fm(?:in|ax))$/;
 const DIVISION = /^[su](?:div|rem)$/;
 /** A computed divisor is often zero on every input, and then no code could be wrong. So in most functions it is made odd. */

@@ -122,7 +122,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   const run = (lent: Operation, stop: Leave): Lanes => {
     if (kind === 'defined') return callDefined(lent, callee!, stop);
     const computed =
-      context.host.call?.(lent, callee, address) ?? (callee && context.host.external?.(callee.name, lent)) ?? rule?.(lent);
+      context.host.call?.(lent, callee, address) ?? (callee && context.host.external?.(callee.name, lent, stop)) ?? rule?.(lent);
     if (!computed && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
     return computed ?? callUnknown(lent, callee, address, onStack, stop);
   };

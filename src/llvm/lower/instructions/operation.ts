@@ -32,7 +32,7 @@ export interface Host {
   /** The address of a global in its own space, where machine code has already fixed it. */
   globalAddress?(name: string): bigint | undefined;
   /** Runs a call to a function that the module only declares, if it knows that function. */
-  external?(name: string, operation: Operation): Lanes | undefined;
+  external?(name: string, operation: Operation, leave: (stopped: Value) => void): Lanes | undefined;
   /** Runs a call that machine code makes too. One through a pointer to no function of the module has only an `address`. */
   call?(operation: Operation, callee: LlvmFunction | undefined, address: Value): Lanes | undefined;
   /** The name of the function being compared, where the entry is only a driver that calls it. */
