@@ -3,13 +3,12 @@ import { InputError, Unsupported } from '../../support/errors.ts';
 import { isLicence } from '../guard/invocation.ts';
 import { GENERIC_CPU, type PassSpec } from '../spec.ts';
 import type { Llvm } from '../toolchain/llvm.ts';
+import { Patience } from '../toolchain/patience.ts';
 import { pointerOptions, runTool, type ToolFailure, type ToolOutcome, ToolUsageError } from '../toolchain/tool.ts';
 import { type Target, targetNamed } from './targets.ts';
 import { withTypedPointers } from './typed-pointers.ts';
 
 const OPAQUE_POINTERS_SINCE = 14;
-/** A hang is met again and again while it is fuzzed and shrunk, so only the first is given the usual time. */
-const BRIEF_SECONDS = { batch: 3, afterHang: 1, perByte: 1e-5 };
 /** With these, llc makes no whole program, or one that keeps to another convention. */
 const UNRUNNABLE = /^(?:(?:start|stop)-(?:before|after)|run-pass|tailcallopt)$/;
 /** An option that could be a licence, with a value that makes it none. */
@@ -38,7 +37,7 @@ export class Compiler {
   readonly target: Target | undefined;
   /** The user's, without those that name the target. */
   readonly options: readonly string[];
-  #hasHung = false;
+  readonly #patience = new Patience();
 
   constructor(llvm: Llvm, spec: PassSpec & { readonly triple: string }) {
     const { target, triple } = targetNamed(spec.triple);
@@ -98,11 +97,10 @@ export class Compiler {
     return outcome.kind === 'done' ? outcome.bytes! : outcome;
   }
 
-  /** The code that is to be tested. A batch gets less than the usual time, since one that runs out of it is only split. */
+  /** The code that is to be tested. */
   async compile(text: string, isBatch = false): Promise<Buffer | ToolFailure> {
-    const briefly = (this.#hasHung ? BRIEF_SECONDS.afterHang : BRIEF_SECONDS.batch) + text.length * BRIEF_SECONDS.perByte;
-    const object = await this.#object(text, this.#allOptions, isBatch || this.#hasHung ? briefly : undefined);
-    this.#hasHung ||= !isBatch && !Buffer.isBuffer(object) && object.kind === 'hung';
+    const object = await this.#object(text, this.#allOptions, this.#patience.secondsFor(text, isBatch));
+    if (!isBatch && !Buffer.isBuffer(object) && object.kind === 'hung') this.#patience.lose();
     return object;
   }
 

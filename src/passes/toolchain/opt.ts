@@ -10,6 +10,7 @@ import type { Llvm } from './llvm.ts';
 import { OptBatch, outcomeOf, readOutput, withoutTargetAttributes } from './opt-batch.ts';
 import { optArguments, withPipeline, withSuggestion } from './opt-pipeline.ts';
 import { unlessTargetIsWrong } from './opt-target.ts';
+import { Patience } from './patience.ts';
 import { parsePipeline, passCatalogue, type PipelineStep, stepName } from './pipeline.ts';
 import { runTool, type ToolFailure, type ToolOptions, type ToolOutcome, ToolUsageError } from './tool.ts';
 
@@ -41,6 +42,7 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
   const spec = await withPipeline(llvm, { ...given, llvm: llvm.name });
   const common = optArguments(llvm, spec);
   const mergesFunctions = common.some((word) => /merge-?func/.test(word));
+  const patience = new Patience();
 
   async function opt(options: readonly string[], text: string, limits: ToolOptions = {}): Promise<ToolOutcome> {
     try {
@@ -53,20 +55,23 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
   }
 
   /** Text that was pasted from somewhere may need to be printed afresh before `opt` takes it. */
-  async function optOnOne(options: readonly string[], program: Program): Promise<ToolOutcome> {
-    const outcome = await opt(options, textOf(program));
+  async function optOnOne(options: readonly string[], program: Program, limits?: ToolOptions): Promise<ToolOutcome> {
+    const outcome = await opt(options, textOf(program), limits);
     if (outcome.kind !== 'rejected' || textOf(program) === printProgram(program)) return outcome;
-    const second = await opt(options, printProgram(program));
+    const second = await opt(options, printProgram(program), limits);
     return second.kind === 'rejected' ? outcome : second;
   }
 
+  async function attemptOne(module: LlvmModule, seconds?: number): Promise<PassOutcome[] | BatchFailure> {
+    const outcome = await optOnOne(['-S'], module, { seconds });
+    if (outcome.kind === 'hung') patience.lose();
+    return outcome.kind === 'done' ? unlessUnreadable(() => [outcomeOf(module, readOutput(outcome.stdout))]) : outcome;
+  }
+
   async function attempt(modules: readonly LlvmModule[], merged?: MergedModule): Promise<PassOutcome[] | BatchFailure> {
-    if (modules.length === 1) {
-      const outcome = await optOnOne(['-S'], modules[0]);
-      return outcome.kind === 'done' ? unlessUnreadable(() => [outcomeOf(modules[0], readOutput(outcome.stdout))]) : outcome;
-    }
+    if (modules.length === 1) return attemptOne(modules[0], patience.secondsFor(textOf(modules[0]), false));
     const batch = new OptBatch(modules, merged ?? mergeModules(modules)[0], mergesFunctions);
-    const outcome = await opt(['-S'], batch.text);
+    const outcome = await opt(['-S'], batch.text, { seconds: patience.secondsFor(batch.text, true), tellsWhereItHung: true });
     if (outcome.kind === 'done') {
       const outcomes = unlessUnreadable(() => batch.outcomes(outcome.stdout));
       if (!Array.isArray(outcomes)) return outcomes;
@@ -76,7 +81,8 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
       return outcomes;
     }
     const suspect = batch.suspectIn(outcome.log ?? '');
-    if (suspect !== undefined || outcome.kind === 'rejected' || modules.length <= FEW) return { ...outcome, suspect };
+    const mayTellMore = outcome.kind === 'crashed' || outcome.kind === 'invalid';
+    if (suspect !== undefined || !mayTellMore || modules.length <= FEW) return { ...outcome, suspect };
     const traced = await opt(['-disable-output', '-debug-pass-manager', '-verify-each'], batch.text);
     return { ...outcome, suspect: traced.kind === 'done' ? undefined : batch.suspectIn(traced.log ?? '') };
   }
@@ -98,6 +104,8 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
 
     async run(programs) {
       const modules = programs as readonly LlvmModule[];
+      // A program that comes alone may be a user's large one, and always gets the usual time.
+      if (modules.length === 1) return runNarrowing(modules, () => attemptOne(modules[0]));
       const outcomes: PassOutcome[] = [];
       for (const merged of mergeModules(modules)) {
         const members = merged.members.map((index) => modules[index]);
