@@ -26,6 +26,8 @@ const anyValue = (width: number): Partial => ({ bits: 0n, unknown: allOnes(width
 /** Interpreter steps for splitting the choices of one input. */
 const SPLITTING_STEPS = 200_000;
 
+const TOO_MANY_CHOICES: Trap = { kind: 'limit', reason: "the source's choices could not all be ruled out" };
+
 export class Judge {
   readonly comparison: Comparison;
   readonly options: CheckOptions;
@@ -52,20 +54,24 @@ export class Judge {
     return { outcome: interpreter.run(this.program), steps: interpreter.steps };
   }
 
-  /** A run is long, so this does with one where no choice matters on the way to the fault. */
-  #confirmsAtOnce(witness: Witness, mostSteps: number | undefined): Trap | undefined {
+  /** For a workgroup, whose runs are long: one run does, if no choice matters on its way, or if too many do. */
+  #judgeAtOnce(witness: Witness, mostSteps: number | undefined): Judgement | undefined {
     const interpreter = new Interpreter(witness, { choose: (_, width) => anyValue(width), mostSteps });
     const outcome = interpreter.run(this.program);
-    this.work += interpreter.steps;
-    if (outcome.kind !== 'fault' || interpreter.passedDoubt) return undefined;
-    this.#last = { witness, outcome, steps: interpreter.steps };
-    return outcome;
+    const { steps } = interpreter;
+    this.work += steps;
+    if (outcome.kind === 'open') return steps > SPLITTING_STEPS ? { kind: 'undecided', limit: TOO_MANY_CHOICES } : undefined;
+    if (outcome.kind === 'limit') return { kind: 'undecided', limit: outcome };
+    if (outcome.kind !== 'fault') return { kind: 'cleared', defined: outcome.kind === 'return' };
+    if (interpreter.passedDoubt) return undefined;
+    this.#last = { witness, outcome, steps };
+    return { kind: 'confirmed', fault: outcome };
   }
 
   /** Rules out the source's choices in sets: all unknown at first, and split on a bit wherever that leaves doubt. */
   judge(witness: Witness, budget = SPLITTING_STEPS, mostSteps?: number): Judgement {
-    const fault = this.comparison.runsWorkgroup?.(this.options) && this.#confirmsAtOnce(witness, mostSteps);
-    if (fault) return { kind: 'confirmed', fault };
+    const atOnce = this.comparison.runsWorkgroup?.(this.options) && this.#judgeAtOnce(witness, mostSteps);
+    if (atOnce) return atOnce;
     const first = new Interpreter(witness, { mostSteps });
     const plain = first.run(this.program);
     this.work += first.steps;

@@ -86,8 +86,9 @@ export class Interpreter {
   }
 
   #uncertain(value: Value, ...operands: Cell[]): Cell {
+    if (value.op === 'select' && typeof operands[0] === 'bigint') return operands[operands[0] === 0n ? 2 : 1];
+    if (value.op === 'and' && (operands[0] === 0n || operands[1] === 0n)) return 0n;
     const [a, b, c] = operands.map(partial);
-    if (value.op === 'select' && a.unknown === 0n) return operands[a.bits === 0n ? 2 : 1];
     const unknown = unknownBits(value, a, b, c);
     const bits = evaluate(value, a.bits, b.bits, c.bits) & ~unknown;
     if (unknown === 0n) return bits;

@@ -1,11 +1,12 @@
 // The NaN that an operation returns: of either sign, and with no payload or with that of an operand, quieted or not.
 import { bitLength, signBit } from '../../../../core/integer/bits.ts';
 import { type Builder, globalVariable } from '../../../../core/builder/builder.ts';
-import { constant, TRUE } from '../../../../core/language/constant.ts';
-import { isNan } from '../../../../core/float/bits.ts';
+import { constant, FALSE, TRUE } from '../../../../core/language/constant.ts';
+import { isNan, isSignallingNan } from '../../../../core/float/bits.ts';
+import { quietNanBits } from '../../../../core/float/softfloat.ts';
 import type { FloatFormat } from '../../../../core/float/formats.ts';
 import type { CoreFunction, Value } from '../../../../core/language/program.ts';
-import { choose } from '../../../../model/values/choice.ts';
+import { blur, choose } from '../../../../model/values/choice.ts';
 import { type Side, sideRoutine } from '../../../../model/setting.ts';
 
 /** A conversion keeps the high bits of a payload. */
@@ -56,6 +57,14 @@ function picker(from: FloatFormat, to: FloatFormat, count: number, quietOnly: bo
   return pick;
 }
 
+/** Any payload at all, but with no branch, at which a judge would stop once it knows too little of one result among thousands. */
+function withLooserNan(b: Builder, side: Side, format: FloatFormat, result: Value, maySignal: Value): Value {
+  const quietBit = signBit(format.fractionBits);
+  const open = b.or(b.select(maySignal, constant(format.width, quietBit), 0), signBit(format.width) | (quietBit - 1n));
+  const applies = isNan(b, format, result);
+  return blur(b, side, b.select(applies, constant(format.width, quietNanBits(format)), result), b.select(applies, open, 0));
+}
+
 /** `result`, or if it is a NaN, any that `operands` of format `from` allow. */
 export function withAnyNan(
   b: Builder,
@@ -67,6 +76,10 @@ export function withAnyNan(
   quietOnly: boolean,
 ): Value {
   const donors = operands.filter((x) => x.bits === undefined || isNan(b, from, x).bits === 1n);
+  const { interleaves, scrutinises, isForgiven } = side.policy;
+  if (interleaves && scrutinises && isForgiven && !side.setting.pardons('NaN bits')) {
+    return withLooserNan(b, side, to, result, quietOnly ? FALSE : b.any(...donors.map((x) => isSignallingNan(b, from, x))));
+  }
   const pick = (): Value[] => b.call(picker(from, to, donors.length, quietOnly)(side), ...donors);
   return b.either(isNan(b, to, result), pick, () => [result])[0];
 }
