@@ -23,8 +23,11 @@ const LONG_RUNS = [
 const FIRST_ROUND = 256;
 /** A fuzzer's program that runs wild would fill tables of the full size, which take some 400 MB of its worker. */
 const RECORDS_WHEN_SCREENING = 1 << 16;
-/** Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. */
-const JUDGING_STEPS = { perInput: 20, least: 20_000, forWorkgroups: 10_000_000 };
+/**
+ * Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. If some stayed in doubt,
+ * more get a glance each, without splitting: on a NaN or a zero, even an approximate result is known.
+ */
+const JUDGING_STEPS = { perInput: 20, least: 20_000, forWorkgroups: 10_000_000, forGlances: 3_000_000 };
 const MOST_UNDECIDED_KEPT = 8;
 /** In entries of the log, by which the search for a shorter failing input also counts its work. */
 const SHORT_INPUT = 100;
@@ -65,10 +68,12 @@ export class Search {
     const account = storage.get(choicesMade.source) !== 0n || storage.get(metUnknown) !== 0n ? 1 : 0;
     const least = judge.comparison.runsWorkgroup?.(judge.options) ? JUDGING_STEPS.forWorkgroups : JUDGING_STEPS.least;
     const allowance = Math.max(least, JUDGING_STEPS.perInput * (judge.options.inputs ?? 4 * this.inputs + 8192));
-    if (this.#wasted[account] > allowance) return void this.undecided++;
+    const overdrawn = this.#wasted[account] - allowance;
+    const glances = this.doubtful.length > 0 && judge.options.inputs === undefined && judge.options.guided !== false;
+    if (overdrawn > (glances ? JUDGING_STEPS.forGlances : 0)) return void this.undecided++;
     const witness = loggedWitness(storage, this.#rig.ports);
     const before = judge.work;
-    const judgement = judge.judge(witness, allowance / 4);
+    const judgement = judge.judge(witness, overdrawn > 0 ? 0 : allowance / 4);
     this.#wasted[account] += judge.work - before + 200;
     if (judgement.kind === 'confirmed') this.failing = witness;
     if (judgement.kind === 'undecided') {
