@@ -9,17 +9,15 @@ export const Word = { place: 1, value: 2, mask: 3, detail: 3 } as const;
 
 export class Entries {
   readonly halves: Uint32Array;
+  readonly length: number;
 
   constructor(halves: Uint32Array) {
     this.halves = halves;
+    this.length = halves.length / HALVES;
   }
 
   static withRoomFor(count: number): Entries {
     return new Entries(new Uint32Array(count * HALVES));
-  }
-
-  get length(): number {
-    return this.halves.length / HALVES;
   }
 
   half(entry: number, half: number): number {
@@ -32,7 +30,8 @@ export class Entries {
 
   /** Exact for an address. */
   number(entry: number, word: number): number {
-    return this.half(entry, 2 * word) + this.half(entry, 2 * word + 1) * 2 ** 32;
+    const low = entry * HALVES + 2 * word;
+    return this.halves[low] + this.halves[low + 1] * 2 ** 32;
   }
 
   setNumber(entry: number, word: number, value: number): void {
@@ -46,7 +45,7 @@ export class Entries {
 
   /** The header of the block after the one that starts at `header`. */
   after(header: number): number {
-    return header + 1 + this.half(header, Half.length);
+    return header + 1 + this.halves[header * HALVES + Half.length];
   }
 
   /** It shares their memory. */
