@@ -5,6 +5,9 @@ import { Unsupported } from '../../support/errors.ts';
 /** Each preserves the registers that the C convention does, and leaves the stack pointer alone. */
 const CONVENTIONS = /^(?:ccc|fastcc|coldcc|preserve_(?:most|all)cc|aarch64_(?:sve_)?vector_pcs|riscv_vector_cc)$/;
 
+/** These do not, so only the module's own functions may call each other by them. */
+const INNER_CONVENTIONS = /^(?:tailcc|swift(?:tail)?cc|preserve_nonecc|win64cc|x86_(?:regcall|vectorcall)cc)$/;
+
 const PASSING = ['signext', 'zeroext', 'sret'];
 const PROMISES = 'noalias noundef nonnull align dereferenceable dereferenceable_or_null range nofpclass returned'.split(' ');
 /** Without these, llc would compile quite another function. */
@@ -15,10 +18,14 @@ const NAMES = /^[\w+,.-]*$/;
 const FEATURES = /^(?:"(?:target-cpu|target-features|min-legal-vector-width|prefer-vector-width)"|vscale_range)$/;
 /** They change how the code is made, and make it refer to nothing outside. */
 const STYLES =
-  /^(?:optnone|noinline|optsize|minsize|cold|nounwind|noredzone|noimplicitfloat|strictfp|null_pointer_is_valid|alignstack|"(?:tune-cpu|frame-pointer|stackrealign|no-jump-tables)")$/;
+  /^(?:optnone|noinline|optsize|minsize|cold|nounwind|noredzone|noimplicitfloat|strictfp|null_pointer_is_valid|alignstack|uwtable)$/;
+const QUOTED_STYLES =
+  /^"(?:tune-cpu|frame-pointer|stackrealign|no-jump-tables|disable-tail-calls|zero-call-used-regs|stack-probe-size|sign-return-address)"$/;
 
-export function requireConvention(convention: string | undefined): string | undefined {
-  if (convention === undefined || CONVENTIONS.test(convention)) return convention;
+export const isInnerConvention = (convention = ''): boolean => INNER_CONVENTIONS.test(convention);
+
+export function requireConvention(convention: string | undefined, isInner: boolean): string | undefined {
+  if (convention === undefined || CONVENTIONS.test(convention) || (isInner && isInnerConvention(convention))) return convention;
   throw new Unsupported(`the convention ${convention} in code that is to be run`);
 }
 
@@ -36,7 +43,10 @@ const ofValue = ({ name }: Attribute): boolean => PASSING.includes(name) || PROM
 const ofInnerValue = (attribute: Attribute): boolean => ofValue(attribute) || attribute.name === 'byval';
 const hasPlainText = ({ name, argument = '' }: Attribute): boolean => name[0] !== '"' || NAMES.test(argument);
 const isFeature = (attribute: Attribute): boolean => FEATURES.test(attribute.name) && hasPlainText(attribute);
-const isStyle = (attribute: Attribute): boolean => STYLES.test(attribute.name) && hasPlainText(attribute);
+/** Any other value names a function to call. */
+const probesInline = ({ name, argument }: Attribute): boolean => name === '"probe-stack"' && argument === 'inline-asm';
+const isStyle = (attribute: Attribute): boolean =>
+  STYLES.test(attribute.name) || (QUOTED_STYLES.test(attribute.name) && hasPlainText(attribute)) || probesInline(attribute);
 
 export const featuresAmong = (attributes: readonly Attribute[]): Attribute[] => attributes.filter(isFeature);
 export const passingAmong = (attributes: readonly Attribute[] = NONE): Attribute[] =>

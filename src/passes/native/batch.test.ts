@@ -162,6 +162,18 @@ define i1 @f(ptr %one, ptr %other) {
   t.is(f.verdict, 'incorrect');
 });
 
+test('a function whose convention pops its arguments is run through one that forwards', async (t, llvm) => {
+  const text = `
+declare tailcc void @pops([9 x i64], i64)
+define tailcc void @f(i64 %x) uwtable "probe-stack"="inline-asm" "zero-call-used-regs"="all" {
+  tail call tailcc void @pops([9 x i64] zeroinitializer, i64 416)
+  ret void
+}`;
+  const verdictWith = async (tamper) => (await resultsOf(llvm, text, { triple: 'x86_64', tamper })).f.verdict;
+  t.is(await verdictWith(undefined), 'tested');
+  t.is(await verdictWith((printed) => printed.replace('i64 416', 'i64 417')), 'incorrect');
+});
+
 test('a result that lacks its extension is caught where the convention promises one', async (t, llvm) => {
   const text = 'define signext i32 @f(i32 %x) {\nret i32 %x }';
   const { f } = await resultsOf(llvm, text, { triple: 'riscv64', tamper: (printed) => printed.replace('signext', '') });

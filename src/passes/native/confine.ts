@@ -25,7 +25,7 @@ import { printAttributes } from '../../llvm/syntax/print-value.ts';
 import { functionType, sameType, type Type } from '../../llvm/types.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { attributesOfCall, attributesOfDefinition, attributesOfStub, requireConvention } from './attributes.ts';
-import { withCopiesInside } from './by-value.ts';
+import { withForwarders } from './forwarders.ts';
 
 /** The harness has these, and llc may expand them. */
 export const LIBRARY_FUNCTIONS = ['memcpy', 'memmove', 'memset', 'memcmp', 'bcmp'];
@@ -108,7 +108,7 @@ class Confiner {
       ...declaration(fn.name, signatureOf(fn)),
       parameters: fn.parameters,
       qualifiers: qualifiersOf(fn),
-      convention: requireConvention(fn.convention),
+      convention: requireConvention(fn.convention, !isEntry),
       attributes: attributesOfDefinition(fn.attributes, isEntry),
       blocks: fn.blocks.map((block) => ({
         ...block,
@@ -180,7 +180,8 @@ class Confiner {
     const callee = (operand.kind === 'global' && this.#module.functions.get(operand.name)) || refuse('an indirect call');
     requirePlainSymbol(callee);
     if (bundles.length > 0) refuse(`the operand bundle "${bundles[0].tag}"`);
-    const site = { callee: operand, type, convention: requireConvention(call.convention), bundles: NONE };
+    const convention = requireConvention(call.convention, callee.blocks.length > 0);
+    const site = { callee: operand, type, convention, bundles: NONE };
     const isProvided = LIBRARY_FUNCTIONS.includes(callee.name) && this.#isLibraryCall(instruction, callee);
     if (callee.blocks.length > 0) this.#pending.add(callee);
     else if (isIntrinsicName(callee.name) || isProvided) this.#declare(instruction, callee);
@@ -239,7 +240,7 @@ class Confiner {
 
 /** Throws `Unsupported` for a function that needs more than may be run. `target` has the layout that llc imposes. */
 export function confine(given: LlvmModule, name: string, target: { dataLayout: string; triple: string }): Runnable {
-  const { module, name: entry } = withCopiesInside(given, given.functions.get(name)!);
+  const { module, name: entry } = withForwarders(given, given.functions.get(name)!);
   const { functions, globals, stubs } = new Confiner(module, module.functions.get(entry)!);
   const structs = module.structs.size === 0 ? module.structs : structsUsedBy([...globals.values(), ...functions.values()]);
   return {
