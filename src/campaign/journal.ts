@@ -166,11 +166,21 @@ export class Journal implements Ledger {
       .sort(compareFindings);
   }
 
+  /** A finding keeps its identity when another release of refute, or of LLVM, gives its example another signature. */
+  #underStoredName({ owner }: Pipeline, fault: Fault): Fault & Pick<StoredFinding, 'presentSignature'> {
+    const { findings } = this.store;
+    const [elder] = [...findings.values()]
+      .filter((stored) => stored.target === owner && stored.presentSignature === fault.signature && stored.class === fault.class)
+      .sort((a, b) => Number(a.fixed !== undefined) - Number(b.fixed !== undefined) || a.id.localeCompare(b.id));
+    const isStored = findings.has(idOf(owner, fault.signature));
+    return elder && !isStored ? { ...fault, signature: elder.signature, presentSignature: fault.signature } : fault;
+  }
+
   /** It is news if the store had it as fixed, or not at all. */
   addFinding(task: number, found: Finding): boolean {
     const pipeline = this.#pipelines[task];
     const { since, started, seed } = this.session;
-    const sighting = this.#record(pipeline, faultOf(found), checkOf(pipeline, seed));
+    const sighting = this.#record(pipeline, this.#underStoredName(pipeline, faultOf(found)), checkOf(pipeline, seed));
     const own = this.store.findings.get(sighting.id);
     let finding = own ? combine(own, sighting, since) : sighting;
     // Users may have reported an earlier run's example, so it stays for as long as it is not shown to be fixed.

@@ -18,6 +18,8 @@ export interface Finding {
   readonly before: string;
   /** Empty if the pass wrote nothing. */
   readonly after: string;
+  /** If the pass took several steps: the functions on each side of the first wrong one. */
+  readonly step?: { readonly before: string; readonly after: string };
   readonly language: Language;
   readonly afterLanguage: Language | 'assembly';
   /** Of `before`, without terminators. */

@@ -11,6 +11,25 @@ export interface Audience extends Partial<
   readonly kernels?: boolean;
 }
 
+/** In kinds of operation, which are free of widths and of the difference between mirror images such as `smin` and `umax`. */
+export interface Change {
+  /** Of the instructions that only the input has, and of those that only the output has. */
+  readonly removed: readonly string[];
+  readonly added: readonly string[];
+  /** Those of the added that the input has none of, unless they only move or convert a value. */
+  readonly introduced: readonly string[];
+  /** What else in the input tells one fault from another. */
+  readonly circumstances: readonly string[];
+}
+
+export interface Repair<P extends Program = Program> {
+  readonly program: P;
+  /** What it lacks. */
+  readonly promise: string;
+  /** What tells one fault with that promise from another. */
+  readonly circumstances: readonly string[];
+}
+
 /** Every program that a space returns is valid, and no method changes its argument. */
 export interface ProgramSpace<P extends Program = Program> {
   readonly language: P['language'];
@@ -35,14 +54,16 @@ export interface ProgramSpace<P extends Program = Program> {
   rename?(program: P): P;
   /** The program with other values in place of its undef. There are none if it has no undef. */
   withoutUndef?(program: P): P[];
-  /** For a minimal failure whose cause shows through many operations, so that their list would split it. */
-  causeOf?(before: P, after: P): string | undefined;
+  /** What a pass did to `before`, for a signature. */
+  change(before: P, after: P): Change;
+  /** `after` without each of its promises in turn, the likeliest to be wrong first. */
+  repairs?(before: P, after: P): Repair<P>[];
   /** A natural number. Fewer instructions outweigh all else. */
   weight(program: P): number;
   /** Without terminators. */
   instructions(program: P): number;
   /**
-   * A phrase for each instruction, free of names. The first word is the operation, and goes into signatures. The others
+   * A phrase for each instruction, free of names. The first word is the operation. The others
    * (flags, predicate, kinds of operand) tell the fuzzer when a pass has done something new. Promises that tell faults apart
    * get a phrase too.
    */

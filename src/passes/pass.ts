@@ -40,6 +40,13 @@ export interface History {
   stepsOf(name: string): Iterable<HistoryStep>;
 }
 
+/** The rewrites that one pass makes in one program. */
+export interface Rewrites {
+  readonly count: number;
+  /** The program if the pass stops after the first so many. Undefined if it then fails. */
+  after(first: number): Promise<Program | undefined>;
+}
+
 export interface FunctionIn {
   readonly module: LlvmModule;
   readonly name: string;
@@ -105,7 +112,9 @@ export interface Pass {
   assemblyOf?(program: Program, name: string): Promise<string | undefined>;
   /** For a pipeline: every step that changed the program. */
   stages?(program: Program): Promise<Stage[]>;
-  /** The same for a module too large to be printed at every step, if the tool can tell. */
+  /** For a single pass, if the tool can stop it half way. */
+  rewrites?(program: Program): Promise<Rewrites | undefined>;
+  /** Like `stages`, for a module too large to be printed at every step, if the tool can tell. */
   history?(program: Program): Promise<History | undefined>;
 }
 

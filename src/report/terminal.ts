@@ -86,7 +86,9 @@ export function codeOf(text: string): string {
   return text.replace(/^(name:.*\n)(?:(?!body:).*\n)*(?=body:)/gm, '$1');
 }
 
-type Evidence = Partial<Pick<Finding, 'before' | 'after' | 'counterexample' | 'knownClass' | 'replay' | 'blame' | 'ranOn'>> &
+type Evidence = Partial<
+  Pick<Finding, 'before' | 'after' | 'step' | 'counterexample' | 'knownClass' | 'replay' | 'blame' | 'ranOn'>
+> &
   Pick<CheckRecord, 'assembly'> &
   Demangled;
 
@@ -98,7 +100,7 @@ export function whereOf({ blame, ranOn }: Pick<Finding, 'blame' | 'ranOn'>): str
 }
 
 function renderEvidence(
-  { before, after, assembly, counterexample, knownClass, replay, blame, ranOn, demangled = {} }: Evidence,
+  { before, after, step, assembly, counterexample, knownClass, replay, blame, ranOn, demangled = {} }: Evidence,
   colours: Colours,
 ): string {
   const names = Object.entries(demangled).map(([symbol, name]) => ({ label: `@${symbol}`, text: name }));
@@ -107,6 +109,8 @@ function renderEvidence(
     ...section('After', after && codeOf(after), colours),
     ...section('Assembly', assembly, colours),
     ...(counterexample ? [renderCounterexample(counterexample, colours)] : []),
+    ...section('Before the wrong step', step?.before, colours),
+    ...section('After the wrong step', step?.after, colours),
     ...section('Names', aligned(names), colours),
     ...section('Where', whereOf({ blame, ranOn }), colours),
     ...section('Note', knownClass && KNOWN_CLASSES[knownClass], colours),

@@ -7,6 +7,8 @@ import { findLlvm } from '../../passes/toolchain/llvm.ts';
 import { checkCase, type CorpusCase, meetsExpectation } from './corpus.ts';
 import { programOf } from '../../passes/input-files.ts';
 import { type FuzzTarget, subjectOf } from '../../campaign/units/target.ts';
+import { causeOf } from '../../findings/causes/cause.ts';
+import { withUndefClass } from '../../findings/causes/known-classes.ts';
 import { withSolver } from '../../findings/minimize/failures.ts';
 import type { Fault, StoredFinding } from '../../findings/store/format.ts';
 import { inputPathOf } from '../../findings/store/ids.ts';
@@ -18,9 +20,10 @@ export interface EarlierFinding {
   readonly check: CheckOptions;
 }
 
+type Evidence = Pick<StoredFinding, 'reason' | 'detail' | 'witness' | 'after' | 'presentSignature'>;
+
 export type CaseReplay = 'passed' | 'skipped' | { readonly got: string };
-export type FindingReplay =
-  'fixed' | 'unknown' | { readonly inputs: number; readonly evidence: Pick<Fault, 'reason' | 'detail' | 'witness' | 'after'> };
+export type FindingReplay = 'fixed' | 'unknown' | { readonly inputs: number; readonly evidence: Evidence };
 
 /** Another release of refute draws other inputs from the same seed, so a fix is believed only after many more, and the solver. */
 const INPUTS_FOR_A_FIX = 50_000;
@@ -46,10 +49,11 @@ async function tryAgain({ finding, target, check }: EarlierFinding): Promise<Fin
     if (failure) {
       const { kind, reason, detail, counterexample, after, output = '' } = failure;
       if (kind !== finding.kind) return 'unknown';
-      return {
-        inputs,
-        evidence: { reason, detail, witness: counterexample as Fault['witness'], after: after ? printProgram(after) : output },
-      };
+      const [classed] = await withUndefClass(subject, [failure], { ...check, inputs, prove: false });
+      const { signature } = await causeOf(subject.pass, classed, { ...check, inputs });
+      const presentSignature = signature === finding.signature ? undefined : signature;
+      const witness = counterexample as Fault['witness'];
+      return { inputs, evidence: { reason, detail, witness, after: after ? printProgram(after) : output, presentSignature } };
     }
     if (outcome.kind === 'unchanged' || result?.verdict === 'proved') return 'fixed';
     // A crash is fixed once there is an output, whether or not that can be checked.

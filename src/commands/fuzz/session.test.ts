@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { COMMAND, workspace } from '../../cli/testing.ts';
 import { essenceOf, fakeOpt, launch, SMALL_CAMPAIGN, unitsDone, until } from '../../cli/testing-campaigns.ts';
+import { idOf } from '../../findings/store/ids.ts';
 
 const campaign = (out, ...more) => ['fuzz', '--config', 'c.yaml', '--out', out, ...more];
 
@@ -50,4 +51,32 @@ test.serial('a finding is new once, then known, then fixed, and new again when i
   t.deepEqual(await night(right), { isFailure: false, statuses: ['fixed'], corpus });
   t.deepEqual(await night(wrong), { isFailure: true, statuses: ['new'], corpus });
   t.regex(readFileSync(join(folder, 'out/summary.md'), 'utf8'), /back after a fix/);
+});
+
+test.serial('a stored finding keeps its identity when its example gets another signature', async (t) => {
+  const { folder, json } = workspace(t, {
+    'c.yaml': 'programs: 1\ncorpus: []\ntargets: [{ name: main, llvm: bin, passes: gvn, seeds: seed.ll }]',
+    'bin/opt': fakeOpt("sed 's/= udiv /= mul /'"),
+    'seed.ll': 'define i8 @f(i8 %x) {\n  %y = udiv i8 %x, 3\n  ret i8 %y\n}\n',
+  });
+  const night = () => json(campaign('out', '-j1', '--seed', '1'));
+  await night();
+  const findings = join(folder, 'out/findings');
+  const file = join(
+    findings,
+    readdirSync(findings).find((name) => name.endsWith('.json')),
+  );
+  const stored = JSON.parse(readFileSync(file, 'utf8'));
+  const signature = 'gvn: miscompile: udiv';
+  t.not(stored.signature, signature);
+  const id = idOf('main', signature);
+  rmSync(file);
+  writeFileSync(join(findings, `${id}.json`), JSON.stringify({ ...stored, id, signature }));
+
+  const { code, records } = await night();
+  t.deepEqual(
+    records.map((record) => [record.id, record.status]),
+    [[id, 'known']],
+  );
+  t.is(code, 0);
 });

@@ -19,7 +19,7 @@ export function surplus(all: readonly string[], taken: readonly string[]): strin
   return all.filter((item) => counts.set(item, (counts.get(item) ?? 0) - 1).get(item)! < 0);
 }
 
-const listed = (items: readonly string[]): string => [...new Set(items)].sort().join(', ');
+export const listed = (items: readonly string[]): string => [...new Set(items)].sort().join(', ');
 
 /** What went, and what came in its place. */
 export function rewriteOf(before: readonly string[], after: readonly string[]): string {
@@ -27,7 +27,7 @@ export function rewriteOf(before: readonly string[], after: readonly string[]): 
 }
 
 /** A tool's message without what varies: names, numbers, paths and the code that it quotes. */
-function gistOf({ kind, reason, detail }: Failure): string {
+export function gistOf({ kind, reason, detail }: Failure): string {
   if (kind !== 'crash' && kind !== 'invalid output') return '';
   const pass = /Running pass ["']([^"'<]+)/.exec(detail ?? '')?.[1] ?? '';
   return `${reason.replace(/`[^`]*`|[%@$][\w.$"-]+|\S*\/\S*|\b0x\w+|\b[iv]?\d+\w*/g, '_').slice(0, 120)} ${pass}`.trim();
@@ -47,27 +47,4 @@ export function isAnotherRewrite(space: ProgramSpace, a: Failure, b: Failure): b
 /** Whether shrinking may go from the one to the other. A miscompile's reason depends on where it is observed. */
 export function isSameFault(a: Failure, b: Failure): boolean {
   return a.kind === b.kind && (b.knownClass === undefined || a.knownClass === b.knownClass) && gistOf(a) === gistOf(b);
-}
-
-async function causeOf({ before, after }: Pick<Failure, 'before' | 'after'>): Promise<string | undefined> {
-  return after?.language === before.language ? (await loadSpace(before.language)).causeOf?.(before, after) : undefined;
-}
-
-const CLASSES_OF_ONE_CAUSE = new Set<Failure['knownClass']>(['copy spreads poison', 'NaN bits']);
-
-/**
- * Of a minimal failure. Every operation in it takes part in the fault. In one step of a pipeline others may be left over,
- * so there only those count that the step changed.
- */
-export async function signatureOf(pass: string, failure: Failure, step?: { before: Program; after: Program }): Promise<string> {
-  const { kind, knownClass } = failure;
-  const [before, after] = await Promise.all([(step ?? failure).before, (step ?? failure).after].map(phrasesOf));
-  const removed = surplus(before, after);
-  const matched = operationsIn(step && removed.length > 0 ? removed : before);
-  const saysItself =
-    kind === 'invalid output' || CLASSES_OF_ONE_CAUSE.has(knownClass) || /Assertion|LLVM ERROR|UNREACHABLE/.test(failure.reason);
-  const cause = await causeOf(step ?? failure);
-  // A pipeline reports `instcombine` as `InstCombinePass`.
-  const name = pass.replace(/Pass$|-/g, '').toLowerCase();
-  return [name, knownClass ?? kind, gistOf(failure), saysItself ? '' : (cause ?? listed(matched))].filter(Boolean).join(': ');
 }

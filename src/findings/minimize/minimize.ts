@@ -1,16 +1,17 @@
 // From failures to findings: shrinks each, finds the pass to blame, and explains it.
 import { createHash } from 'node:crypto';
 import type { CheckOptions } from '../../compare/comparison.ts';
-import { EXTENSIONS, printProgram } from '../../compare/program.ts';
+import { definedFunctions, EXTENSIONS, printFunctionOf, printProgram } from '../../compare/program.ts';
 import { unlessOutOfTime } from '../../support/deadline.ts';
 import { type Judge, shrinkAll, type ShrinkOptions } from '../../generate/shrink/descent.ts';
 import type { ProgramSpace } from '../../generate/space.ts';
 import { loadSpace } from '../../generate/spaces.ts';
-import { type Blame, isPipeline, type Pass, type Stage } from '../../passes/pass.ts';
-import { type Failure, replayWords, type Subject, testPairs } from '../subjects/soundness.ts';
+import { type Failure, replayWords, type Subject } from '../subjects/soundness.ts';
 import type { Finding } from '../finding.ts';
 import { gainsUndef, withUndefClass } from '../causes/known-classes.ts';
-import { isAnotherRewrite, isSameFault, operationsIn, signatureOf } from '../causes/signature.ts';
+import { isAnotherRewrite, isSameFault, operationsIn } from '../causes/signature.ts';
+import { causeOf } from '../causes/cause.ts';
+import type { Step } from '../causes/step.ts';
 
 export interface MinimizeOptions extends ShrinkOptions {
   /** The options under which the failures were found. */
@@ -41,36 +42,20 @@ function judgeFor(subject: Subject, space: ProgramSpace, options: CheckOptions):
   };
 }
 
-type GuiltyStage = Stage & { readonly isFirst: boolean };
-
-async function guiltyStage(pass: Pass, { kind, before }: Failure, options: CheckOptions): Promise<GuiltyStage | undefined> {
-  if (kind !== 'miscompile' || !isPipeline(pass)) return undefined;
-  const stages = await pass.stages!(before);
-  // Machine code no longer shows where the IR was undefined, so each stage of llc is held against the IR.
-  const pairs = stages.map((stage) => (stage.after.language === before.language ? stage : { before, after: stage.after }));
-  const index = testPairs(pairs, options).findIndex((result) => result?.verdict === 'incorrect');
-  return index < 0 ? undefined : { ...stages[index], isFirst: index === 0 };
-}
-
-async function blameFor(
-  { backend }: Pass,
-  { before, function: name }: Failure,
-  options: CheckOptions,
-): Promise<Blame | undefined> {
-  return name === undefined || before.language !== 'llvm' ? undefined : backend?.blame({ module: before, name }, options);
+/** Only a step on IR that is less than the whole change tells the reader more. */
+function shownStep(whole: Failure, step: Step | undefined): Finding['step'] {
+  if (step?.before.language !== 'llvm' || step.after.language !== 'llvm' || whole.after?.language !== 'llvm') return undefined;
+  const [before, after, first, last] = [step.before, step.after, whole.before, whole.after].map((program) =>
+    definedFunctions(program)
+      .map((name) => printFunctionOf(program, name))
+      .join('\n'),
+  );
+  return before === first && after === last ? undefined : { before, after };
 }
 
 async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure, options: CheckOptions): Promise<Finding> {
   const { before, after, output, kind, reason, detail, counterexample, knownClass, ranOn } = failure;
-  const stage = await guiltyStage(subject.pass, failure, { ...options, explain: false }).catch(unlessOutOfTime);
-  const blame = await blameFor(subject.pass, failure, options).catch(unlessOutOfTime);
-  const pass = failure.pass ?? blame?.pass ?? stage?.pass ?? subject.pass.name;
-  // Each back end has faults of its own.
-  const signature = await signatureOf(
-    [subject.pass.backend?.name, pass].filter(Boolean).join(' '),
-    failure,
-    stage?.isFirst ? undefined : stage,
-  );
+  const { pass, step, blame, signature } = await causeOf(subject.pass, failure, options);
   const file = `${createHash('sha256').update(signature).digest('hex').slice(0, 12)}${EXTENSIONS[before.language]}`;
   return {
     pass,
@@ -87,6 +72,7 @@ async function findingOf(subject: Subject, space: ProgramSpace, failure: Failure
     afterLanguage: ranOn === undefined ? (after ?? before).language : 'assembly',
     ranOn,
     blame: blame?.evidence,
+    step: shownStep(failure, step),
     operations: [...new Set(operationsIn(space.describe(before)))].sort(),
     instructions: space.instructions(before),
     replay: replayWords(subject, file, options),

@@ -32,6 +32,7 @@ export const FAULT = z.object({
   ranOn: z.string().optional(),
   blame: z.string().optional(),
   after: z.string(),
+  step: z.object({ before: z.string(), after: z.string() }).optional(),
   witness: z.object({ input: lines, source: lines, target: lines, difference: lines, omitted: z.int().optional() }).optional(),
 });
 
@@ -41,6 +42,7 @@ export const FINDING = z
     target: z.string(),
     pipeline: z.string(),
     ...FAULT.shape,
+    presentSignature: z.string().optional(),
     seed: count,
     replay: z.array(z.string()),
     tools,

@@ -158,7 +158,7 @@ function describeInstruction(instruction: Instruction): string {
 }
 
 /** What tells one fault of an interprocedural pass from another, where the instructions are just calls. */
-function describePromises(module: LlvmModule): string[] {
+export function describePromises(module: LlvmModule): string[] {
   if (module.functions.size === 1 && module.metadata.size + module.globals.size === 0) return [];
   const definitions = definitionsOf(module);
   const instructions = definitions.flatMap(instructionsOf);

@@ -19,7 +19,8 @@ import { drawStyle, INTERPROCEDURAL_THEMES, PROMISE_THEMES } from './modules/sty
 import { mutateModule } from './mutate/mutate.ts';
 import { respellModule, shrinkModule } from '../shrink/llvm/candidates.ts';
 import { definitionsOf } from './surgery.ts';
-import { causeOf } from './traits.ts';
+import { changeOf } from './cause/change.ts';
+import { repairsOf } from './cause/promises.ts';
 import { withoutUndef } from './without-undef.ts';
 
 const MODULE_THEMES = { ...PROMISE_THEMES, ...INTERPROCEDURAL_THEMES };
@@ -62,7 +63,8 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   respell: respellModule,
   rename: renameValues,
   withoutUndef,
-  causeOf,
+  change: changeOf,
+  repairs: repairsOf,
   weight: weightOf,
   instructions: countInstructions,
   describe: describeModule,

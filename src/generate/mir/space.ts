@@ -2,7 +2,7 @@
 import { movedImmediate, withFunction } from '../../amdgpu/assembly/edit.ts';
 import { instructionsOf, isVirtual, type MirInstruction, type MirModule, type MirOperand } from '../../amdgpu/mir.ts';
 import { isTerminator } from '../../amdgpu/syntax/flow.ts';
-import type { ProgramSpace } from '../space.ts';
+import type { Change, ProgramSpace } from '../space.ts';
 import { mirGenerator, THEMES } from './generate.ts';
 import { mutateMir } from './mutate.ts';
 import { withoutEncoding } from '../shrink/mir/respell.ts';
@@ -32,6 +32,26 @@ function describe({ opcode, operands }: MirInstruction): string {
   return `${withoutEncoding(opcode)} ${opcode} ${operands.map(describeOperand).join(',')}`;
 }
 
+/** One piece of a pass mostly serves the scalar and the vector form of an operation, at every width. */
+const kindOf = ({ opcode }: MirInstruction): string => withoutEncoding(opcode).replace(/^[SV]_|_B(?:16|32|64)$/g, '');
+
+const codeOf = ({ functions }: MirModule): MirInstruction[] =>
+  [...functions.values()].flatMap((fn) => instructionsOf(fn).filter(isDescribed));
+
+/** A pass may number the registers anew, so instructions are told apart by their opcodes and kinds of operand. */
+function changeOf(before: MirModule, after: MirModule): Change {
+  const removed = codeOf(before);
+  const added: MirInstruction[] = [];
+  const known = [...removed.map(kindOf), 'MOV', 'COPY', 'REG_SEQUENCE', 'IMPLICIT_DEF'];
+  for (const instruction of codeOf(after)) {
+    const twin = removed.findIndex((old) => describe(old) === describe(instruction));
+    if (twin < 0) added.push(instruction);
+    else removed.splice(twin, 1);
+  }
+  const introduced = added.map(kindOf).filter((kind) => !known.includes(kind));
+  return { removed: removed.map(kindOf), added: added.map(kindOf), introduced, circumstances: [] };
+}
+
 export const MIR_SPACE: ProgramSpace<MirModule> = {
   language: 'mir',
   themes: Object.keys(THEMES),
@@ -43,5 +63,6 @@ export const MIR_SPACE: ProgramSpace<MirModule> = {
   respell: respellMir,
   weight: weightOf,
   instructions: countInstructions,
-  describe: ({ functions }) => [...functions.values()].flatMap((fn) => instructionsOf(fn).filter(isDescribed).map(describe)),
+  describe: (module) => codeOf(module).map(describe),
+  change: changeOf,
 };

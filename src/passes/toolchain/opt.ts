@@ -8,6 +8,7 @@ import { optionsOf, type PassSpec } from '../spec.ts';
 import { type BatchFailure, runNarrowing } from './batch.ts';
 import type { Llvm } from './llvm.ts';
 import { OptBatch, outcomeOf, readOutput, withoutTargetAttributes } from './opt-batch.ts';
+import { countedRewrites } from './opt-counters.ts';
 import { optArguments, withPipeline, withSuggestion } from './opt-pipeline.ts';
 import { unlessTargetIsWrong } from './opt-target.ts';
 import { Patience } from './patience.ts';
@@ -122,6 +123,8 @@ export async function optPass(llvm: Llvm, given: PassSpec): Promise<Pass> {
       const dumps = dumpsOf(log).map(({ text, ...step }) => ({ ...step, module: readOutput(text) }));
       return dumps.slice(1).map(({ module, ...step }, index): Stage => ({ ...step, before: dumps[index].module, after: module }));
     },
+
+    rewrites: (program) => countedRewrites(llvm, spec.passes, (options) => optOnOne(options, program)),
 
     async history(program) {
       return (await import('./history/history.ts')).historyOf(llvm, textOf(program), opt);

@@ -45,7 +45,12 @@ function side(title: string, code: readonly string[], other: readonly string[], 
     code.length > 0
       ? markup`<div class="code"><table>${rows}${isStraight && rest.map((line) => row(line, 'step'))}</table></div>`
       : markup`<p>The pass wrote nothing.</p>`;
-  return markup`<div class="${title.toLowerCase()}"><h4>${title}</h4>${body}${!isStraight && values('Steps', rest)}</div>`;
+  return markup`<div class="${title.split(' ')[0].toLowerCase()}"><h4>${title}</h4>${body}${!isStraight && values('Steps', rest)}</div>`;
+}
+
+function stepSides(step: NonNullable<Finding['step']>): Markup {
+  const [before, after] = [step.before, step.after].map((text) => linesOf(text, step.before));
+  return markup`${side('Before the wrong step', before, after)}${side('After the wrong step', after, before)}`;
 }
 
 export function renderEntry(entry: Entry, isOpen: boolean): Markup {
@@ -70,6 +75,7 @@ export function renderEntry(entry: Entry, isOpen: boolean): Markup {
   <div class="sides">
     ${side('Before', before, isComparable ? after : [], witness?.source)}${side('After', after, isComparable ? before : [], witness?.target)}
     ${witness && markup`<div>${values('Failing input', witness.input)}</div><div>${values('Difference', witness.difference)}</div>`}
+    ${finding.step && stepSides(finding.step)}
   </div>
   <h4>Replay, in this page's folder</h4><pre class="code replay">${quoteWords(replay)}</pre>
   <dl>${Object.entries(facts).map(([name, fact]) => fact !== undefined && markup`<dt>${name}</dt><dd>${fact}</dd>`)}</dl>

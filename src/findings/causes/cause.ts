@@ -1,0 +1,67 @@
+// What a minimal failure is blamed on: a pass, a step of it, and the signature that follows from those.
+import type { CheckOptions } from '../../compare/comparison.ts';
+import { loadSpace } from '../../generate/spaces.ts';
+import type { Change, ProgramSpace } from '../../generate/space.ts';
+import type { Blame, Pass } from '../../passes/pass.ts';
+import { unlessOutOfTime } from '../../support/deadline.ts';
+import { type Failure, testPairs } from '../subjects/soundness.ts';
+import { gistOf, listed, operationsIn } from './signature.ts';
+import { isWrong, type Step, wrongStep } from './step.ts';
+
+export interface Cause {
+  readonly pass: string;
+  readonly step?: Step;
+  readonly blame?: Blame;
+  readonly signature: string;
+}
+
+/** The operations that the step did away with, or else those that it touched, and the ones that it brought in. */
+function inWords({ removed, added, introduced, circumstances }: Change): string {
+  const gone = removed.filter((kind) => !added.includes(kind));
+  const matched = listed([...(gone.length > 0 ? gone : removed), ...circumstances]);
+  return introduced.length > 0 ? `${matched} => ${listed(introduced)}`.trim() : matched;
+}
+
+/** The flag, attribute or metadata without which the step would be right. */
+function wrongPromise(space: ProgramSpace, step: Step, options: CheckOptions): string | undefined {
+  const repairs = space.repairs?.(step.before, step.after) ?? [];
+  // A fault that only the solver finds would seem to go with any of them.
+  if (repairs.length === 0 || !isWrong(step, options)) return undefined;
+  const pairs = repairs.map(({ program }) => ({ before: step.before, after: program }));
+  const repair = repairs[testPairs(pairs, options).findIndex((result) => result?.verdict === 'tested')];
+  return repair && [`wrong ${repair.promise}`, listed(repair.circumstances)].filter(Boolean).join(' with ');
+}
+
+/** Where nothing tells what the pass did, every operation of a minimal input counts. */
+async function rewriteIn(failure: Failure, step: Step | undefined, options: CheckOptions): Promise<string> {
+  const { before, after } = step ?? failure;
+  const space = await loadSpace(before.language);
+  const everything = listed(operationsIn(space.describe(before)));
+  if (failure.kind !== 'miscompile' || after?.language !== before.language) return everything;
+  return wrongPromise(space, { before, after }, options) ?? (inWords(space.change(before, after)) || everything);
+}
+
+async function blameFor(
+  { backend }: Pass,
+  { before, function: name }: Failure,
+  options: CheckOptions,
+): Promise<Blame | undefined> {
+  return name === undefined || before.language !== 'llvm' ? undefined : backend?.blame({ module: before, name }, options);
+}
+
+export async function causeOf(pass: Pass, failure: Failure, options: CheckOptions): Promise<Cause> {
+  const quietly = { ...options, explain: false, prove: false };
+  const step = await wrongStep(pass, failure, quietly).catch(unlessOutOfTime);
+  const blame = await blameFor(pass, failure, options).catch(unlessOutOfTime);
+  const name = failure.pass ?? blame?.pass ?? step?.pass ?? pass.name;
+  const { kind, knownClass, reason } = failure;
+  const saysItself = kind === 'invalid output' || knownClass !== undefined || /Assertion|LLVM ERROR|UNREACHABLE/.test(reason);
+  // Each back end has faults of its own. A pipeline reports `instcombine` as `InstCombinePass`.
+  const owner = [pass.backend?.name, name]
+    .filter(Boolean)
+    .join(' ')
+    .replace(/Pass$|-/g, '')
+    .toLowerCase();
+  const parts = [owner, knownClass ?? kind, gistOf(failure), saysItself ? '' : await rewriteIn(failure, step, quietly)];
+  return { pass: name, step, blame, signature: parts.filter(Boolean).join(': ') };
+}
