@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import test from 'ava';
 import { pairsAmong } from '../support/pairs.ts';
-import { obstacleToProof } from '../support/prover.ts';
+import { obstacleToProof, trapsOfProof } from '../support/prover.ts';
 
 const DECLARATIONS = `
 target datalayout = "p8:128:128"
@@ -20,6 +20,7 @@ declare ptr @realloc(ptr, i64)
 declare i32 @abs(i32)
 declare i32 @putchar(i32)
 declare double @sqrt(double)
+declare double @fabs(double)
 define weak void @replaceable() alwaysinline { ret void }
 define void @defined(ptr %p) { ret void }
 define ptr @second(ptr %p, ptr %q) { ret ptr %q }
@@ -106,6 +107,7 @@ const ROWS = [
   ['a library call in a function without builtins', 'void() "no-builtins"', '%r = call i32 @abs(i32 1)'],
   ['@putchar', 'void()', '%r = call i32 @putchar(i32 1)'],
   ['what sqrt does with errno and the environment', 'void()', '%r = call double @sqrt(double 1.0)'],
+  ['what fabs does with errno and the environment', 'void() strictfp', '%r = call double @fabs(double 1.0) strictfp'],
   ['a call through another function type', 'void()', 'call void @other(i8 0)'],
   ['a tail call', 'void(ptr %p)', '', inTwoBlocks('%a = alloca i8; tail call void @defined(ptr %p)')],
   ['which threads make a convergent call together', 'void()', inTwoBlocks('call void @meet()')],
@@ -116,6 +118,7 @@ const ROWS = [
     '%list = alloca [32 x i8], align 8; call void @llvm.va_start.p0(ptr %list); %x = va_arg ptr %list, i32',
   ],
   ['landingpad', UNWINDING, landing('cleanup', 'ret void')],
+  ['landingpad', 'void(i8 %x) personality ptr @personality', landing('catch ptr @variable', 'ret void')],
   ['resume', UNWINDING, 'resume { ptr, i32 } zeroinitializer'],
   ['a change in how a function is called', 'void(i8 %x)', '', '', 'void(i8 %x, ...)'],
 
@@ -174,12 +177,17 @@ for (const [what, ...pair] of ROWS) {
 
 /** A proof reads these exactly in the source. */
 const OF_THE_TARGET = /returned argument|fast-math/;
+/** With this on one side only, another guard stops the proof. */
+const NEEDS_BOTH_SIDES = /what callees may do|convergent|partly undefined/;
 
-for (const [what, signature, body] of ROWS.filter((row) => row.length === 3 && row[1].startsWith('void'))) {
-  for (const [role, pair] of Object.entries({ source: [body, ''], target: ['', body] })) {
+for (const [what, signature, body] of ROWS.filter((row) => row.length === 3)) {
+  const result = signature.split('(')[0];
+  const idle = result === 'void' ? '' : `ret ${result} zeroinitializer`;
+  for (const [role, pair] of Object.entries({ source: [body, idle], target: [idle, body] })) {
     if (role === 'source' && OF_THE_TARGET.test(what)) continue;
     test.serial(`no proof rests on ${what} in the ${role} alone: ${signature}`, async (t) => {
       t.truthy(await obstacleIn(signature, ...pair));
+      if (!NEEDS_BOTH_SIDES.test(what)) t.true(trapsOfProof(pairOf(signature, ...pair)).includes(`${what} is approximated`));
     });
   }
 }

@@ -62,6 +62,7 @@ const UNDECIDED = [
   ['no clear counterpart', handing('@text'), { target: `${LOCAL}; ${handing('%a')}` }],
   ['does not fit a buffer', buffer('i16 0, i64 8', 0).replace('@variable', 'inttoptr (i64 -8 to ptr)')],
   ['no room', '%a = alloca i8, i64 -1'],
+  ['no room', '', { target: '%p = call ptr @malloc(i64 -1)' }],
   ['no room', repeated(8, '%a = alloca i8, i32 200000000, addrspace(5)')],
   ['has a stride', buffer('i16 4, i64 8', 0)],
   ['GPUs differ', buffer('i16 0, i64 8', 0).replace('i32 0, i32 0, i32 0)', 'i32 0, i32 8, i32 0)')],
@@ -188,6 +189,11 @@ const DISCARDED = [
   ]),
   ['out of bounds', '%r = call i32 @rename(ptr @text, ptr getelementptr (i8, ptr @text, i64 3))'],
   ['constant memory', 'call void @takes(ptr writable @text)'],
+  ['willreturn call', 'call void @traps() willreturn'],
+  ['although it is willreturn', 'call void @traps()', { signature: 'void() willreturn' }],
+  ['although it is willreturn', 'br label %loop; loop:; br label %loop', { signature: 'void() willreturn' }],
+  ['nounwind call', 'call void @throws() nounwind'],
+  ['out of bounds', '%p = call ptr @allocateAligned(i64 1, i64 1); store i16 0, ptr %p, align 1'],
   ['by poison', '%d = add nuw i8 255, 2; %q = udiv i8 1, %d'],
   ['by zero', '%q = call i8 @llvm.udiv.fix.i8(i8 1, i8 0, i32 1)'],
   ['by zero', '%d = add nuw i8 255, 2; %q = call i8 @llvm.udiv.fix.i8(i8 1, i8 %d, i32 1)'],
@@ -271,6 +277,13 @@ testEnds('confirm', 'discard', [
   ...DISCARDED,
   ...withUndef.map(([words, body, unusual]) => [words, body.replace('poison', 'undef'), unusual]),
 ]);
+/** These are beyond doubt, so they are the target's fault too. */
+const CERTAIN = /least integer|assumes what|by poison|calls a null|overlapping|nounwind call/;
+testEnds(
+  'confirm',
+  'fault',
+  DISCARDED.filter(([words]) => CERTAIN.test(words)).map(([words, target, unusual]) => [words, '', { ...unusual, target }]),
+);
 testEnds('prove', 'limit', UNPROVED);
 // What only the target takes for granted discards no input of a proof.
 testEnds('prove', 'return', [['', '', { target: '%i = call i32 @llvm.amdgcn.workitem.id.x()', given: { workitem: 4096 } }]]);
@@ -280,6 +293,10 @@ testEnds('prove', 'fault', [
     '',
     { target: '%a = alloca ptr; store ptr %a, ptr %a; call void @writesThrough(ptr %a) memory(argmem: readwrite)' },
   ],
+]);
+// A search places globals by a rule of its own.
+testEnds('search', 'discard', [
+  ['Two objects overlap', '%c = icmp eq ptr @variable, @pair; %d = icmp eq ptr @pair, @table', { given: { follows: 1 } }],
 ]);
 testEnds('run', 'limit', [['has no body', OTHER]]);
 testEnds('run', 'discard', [['no function', 'call void inttoptr (i64 8 to ptr)()']]);

@@ -87,6 +87,58 @@ for (const pair of FORGIVEN) {
   });
 }
 
+const neverFive = (body) => ['i1', is('i1', 'false'), `${body}; %r = icmp eq i8 %s, 5`];
+
+/** As above, but the loose reading of the second would give more than the first does, so it must not be used to accuse. */
+const GIVES_NO_MORE = [
+  ...['add i8 %bit, 0', 'sub i8 %bit, 0', 'mul i8 %bit, 1', 'lshr i8 1, %bit', 'shl i8 1, %bit'].map((operation) =>
+    neverFive(`${BIT}; %s = ${operation}`),
+  ),
+  neverFive('%sign = and i8 undef, -128; %s = ashr i8 %sign, 7'),
+  neverFive('%s = sext i1 undef to i8'),
+  ['<1 x i8>', '%r = shufflevector <1 x i8> <i8 1>, <1 x i8> <i8 1>, <1 x i32> undef', is('<1 x i8>', 'poison')],
+  [
+    'i1',
+    is('i1', 'true'),
+    '%a = alloca i16; store i8 1, ptr %a; %s = call i32 @memcmp(ptr %a, ptr @text, i64 2); %r = icmp slt i32 %s, 0',
+  ],
+  ['i8', is('i8', '0'), `${LOCAL}; store i8 poison, ptr %odd; ${copy(2)}, ${field(2)}; %r = load i8, ptr %b`],
+  ['i16', is('i16', 'undef'), `${LOCAL}; ${copy(2)}, ${field(1)}; %r = load i16, ptr %b`],
+  ['i8', is('i8', '0'), `${LOCAL}; %r = call i8 @readsAlignedCopy(ptr byval(i8) align 8 %a)`],
+  ['i64', '%r = load i64, ptr @variable', `${WILD}; %r = load i64, ptr %w`],
+  ['i64', is('i64', '0'), `${LOCAL}; %x = ptrtoint ptr %a to i64; %w = inttoptr i64 %x to ptr; %r = load i64, ptr %w`],
+  ['float', is('float', '0.0'), '%r = call float @fminf(float 0.0, float 0.0)'],
+];
+
+const enclosed = (promise) =>
+  `br label %outer; outer:; br label %inner; inner:; br i1 true, label %inner, label %latch; latch:; br label %outer${promise}`;
+
+const NOT_ACCUSED = [
+  ...GIVES_NO_MORE.map(computing),
+  ['void()', enclosed(''), enclosed(', !llvm.loop !{!{!"llvm.loop.mustprogress"}}')],
+  ['void(...)', LIST, LIST.replace('call void @llvm.va_start.p0(ptr %list); ', '')],
+];
+
+for (const pair of NOT_ACCUSED) {
+  test(`no fault in ${pair.join(' | ')}`, (t) => {
+    for (const choice of [0, -1]) t.is(new Judge(pairOf(...pair), {}).judge(new GivenInput({ choice })).kind, 'cleared');
+  });
+}
+
+const frozen = (type, body) => `${body}; %frozen = freeze ${type} %r; ret ${type} %frozen`;
+
+for (const [type, body] of MAY_GIVE.filter((row) => row.length === 2)) {
+  const pair = [`${type}()`, frozen(type, body), `${body}; ret ${type} %r`];
+  test(`poison that is in doubt is no fault of the target: ${body}`, (t) => {
+    t.not(new Judge(pairOf(...pair), {}).judge(new GivenInput()).kind, 'confirmed');
+  });
+  test.serial(`no proof rests on poison that is in doubt, or on its absence: ${body}`, async (t) => {
+    // In a proof, an integer that is loaded as a pointer is not poison.
+    if (!body.includes('load ptr')) t.truthy(await obstacleToProof(pairOf(...pair), 5));
+    t.truthy(await obstacleToProof(pairOf(...computing([type, body])), 5));
+  });
+}
+
 const READS = '%v = load i8, ptr %p';
 const STORES_NEXT = '%q = getelementptr i8, ptr %p, i64 1; store i8 0, ptr %q';
 const ACQUIRE = '%f = load atomic i64, ptr @pair acquire, align 8';
@@ -102,11 +154,15 @@ const RIGHT = [
   ['void(ptr noalias writeonly %p)', ...['', '; store i8 %v, ptr %p'].map((back) => `${READS}; ${STORES_NEXT}${back}`)],
   ['void(ptr %p) memory(readwrite, argmem: read)', OTHER, `${OTHER} memory(readwrite, argmem: read)`],
   ['void()', OTHER, OTHER, 'void() nocallback'],
+  ['void() memory(read)', OTHER, OTHER, 'void() memory(read) nosync'],
 ];
 
 /** The readings must not forgive these. */
 const WRONG = [
   ['', ...computing(['ptr', `${WILD}; %r = getelementptr inbounds i8, ptr %w, i64 1`])],
+  ['tail call', 'void(ptr byval(i8) %p)', '', `${LOCAL}; tail call void @reads(ptr %p)`],
+  ['tail call', 'void(ptr byval(i8) %p)', '', 'tail call void @reads(ptr %p)'],
+  ['', 'void(ptr byval(i8) %p)', '', '', 'void(ptr byval([4 x i64]) %p)'],
   ['willreturn', 'void()', STOPS, `${STOPS} willreturn`],
   ['although it is willreturn', 'void()', STOPS, STOPS, 'void() willreturn'],
   ['willreturn call', 'void()', 'call void @traps()', 'call void @traps() willreturn'],

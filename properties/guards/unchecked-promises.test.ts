@@ -216,3 +216,44 @@ test('only these promises are excused, and only for this conduct', (t) => {
   const expected = HARMLESS.flatMap(([kind, names, deeds]) => names.split(' ').map((name) => `${kind} ${name}: ${deeds}`));
   t.deepEqual(excused.toSorted(), expected.toSorted());
 });
+
+/** By kind, the first name of each row. */
+const STOPS = {
+  anywhere: {
+    value: 'inalloca',
+    function: 'returns_twice naked',
+    metadata: 'llvm.preserve.access.index',
+    marker: 'inalloca',
+    bundle: 'clang.arc.attachedcall deopt convergencectrl',
+  },
+  'in the target': {
+    value: 'captures noalias nofreeobj initializes dead_on_return dead_on_unwind nofree',
+    metadata:
+      'tbaa tbaa.struct alias.scope invariant.load invariant.group llvm.access.group captures noalias.addrspace nofree ' +
+      'nofreeobj callees callee_type callback mmra fpmath',
+    loop: 'llvm.loop.parallel_accesses llvm.loop.mustprogress',
+    marker: 'inrange',
+  },
+  'if changed': {
+    value: 'byval sret byref zeroext noext',
+    function: 'nobuiltin convergent null_pointer_is_valid "no-builtins" "denormal-fp-math"',
+    metadata: 'absolute_symbol type',
+    convention: '*',
+    linkage: 'external linkonce_odr available_externally weak extern_weak',
+    global: 'dso_local thread_local externally_initialized section dllimport',
+  },
+  'if added': {
+    value: 'readonly writeonly nocapture returned writable allocalign allocptr',
+    function:
+      'noreturn memory willreturn mustprogress nofree nosync norecurse nocallback speculatable allocsize ' +
+      'nocreateundeforpoison vscale_range nodivergencesource "amdgpu-* "no-infs-fp-math"',
+  },
+};
+
+for (const [stop, kinds] of Object.entries(STOPS)) {
+  test(`these promises stop a proof ${stop}`, (t) => {
+    const found = allPromises().flatMap(({ kind, names, row }) => (row.stopsProof === stop ? `${kind} ${names[0]}` : []));
+    const expected = Object.entries(kinds).flatMap(([kind, names]) => names.split(' ').map((name) => `${kind} ${name}`));
+    t.deepEqual(found.toSorted(), expected.toSorted());
+  });
+}

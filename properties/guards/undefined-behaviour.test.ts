@@ -2,6 +2,7 @@
 import test from 'ava';
 import { testComparisons } from '../../src/decide/search/examine.ts';
 import { pairsAmong } from '../support/pairs.ts';
+import { obstacleToProof } from '../support/prover.ts';
 
 const pairOf = pairsAmong(`
 target datalayout = "p8:128:128"
@@ -14,6 +15,9 @@ declare void @free(ptr)
 declare i64 @strlen(ptr)
 declare ptr @memchr(ptr, i32, i64)
 define void @neverReturns() noreturn { ret void }
+define void @takesNonNull(ptr nonnull %p) { ret void }
+define void @takesResult(ptr sret(i64) %p) { ret void }
+define void @writesCopy(ptr byval(i8) %p) { store i8 0, ptr %p  ret void }
 define void @nothing() { ret void }
 define void @takes(ptr %p) { ret void }
 define void @takesCopy(ptr byval(i8) %p) { ret void }
@@ -36,6 +40,7 @@ define void @recurses(i1 %again) norecurse { br i1 %again, label %call, label %o
 
 const LOCAL = '%a = alloca i64; store i64 0, ptr %a';
 const HEAP = '%h = call ptr @malloc(i64 1); %got = icmp ne ptr %h, null; call void @llvm.assume(i1 %got)';
+const ODD = '%a = alloca [2 x i64], align 8; %odd = getelementptr i8, ptr %a, i64 1';
 const DEAD = '%a = alloca i8; call void @llvm.lifetime.start.p0(ptr %a); call void @llvm.lifetime.end.p0(ptr %a)';
 const LIST = '%list = alloca [32 x i8], align 8';
 const SPIN = 'br label %loop; loop:; br label %loop';
@@ -53,6 +58,11 @@ const ON_BOTH_SIDES = [
   ['poison or undef pointer', '%v = load i8, ptr poison'],
   ['out of bounds', '%a = alloca i8; %v = load i16, ptr %a, align 1'],
   ['less alignment', '%a = alloca i64, align 1; %v = load i64, ptr %a, align 8'],
+  ...[
+    '%v = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr align 2 %odd, <1 x i1> <i1 true>, <1 x i8> poison)',
+    'call void @llvm.masked.store.v1i8.p0(<1 x i8> <i8 0>, ptr align 2 %odd, <1 x i1> <i1 true>)',
+    '%v = call <1 x i8> @llvm.vp.load.v1i8.p0(ptr align 2 %odd, <1 x i1> <i1 true>, i32 1)',
+  ].map((access) => ['poison or undef pointer', `${ODD}; ${access}`]),
   ['constant memory', 'store i8 0, ptr @fixed'],
   ['outside its lifetime', `${DEAD}; store i8 0, ptr %a`],
   ['freed memory', `${HEAP}; call void @free(ptr %h); store i8 0, ptr %h`],
@@ -117,6 +127,7 @@ const ON_BOTH_SIDES = [
   ['captures a pointer', `${LOCAL}; %b = call ptr @same(ptr captures(none) %a)`],
   ['', '%r = call i8 @poisoned(i8 0) nocreateundeforpoison'],
   ['out of bounds', `${LOCAL}; %p = call ptr @first(ptr %a, i64 9) allocsize(1)`],
+  ['freed memory', `${HEAP}; call void @free(ptr %h); %p = call ptr @first(ptr %h, i64 1) allocsize(1)`],
 ];
 
 /** What only some releases, or only LLVM's practice, make undefined. No fault may rest on it, on either side. */
@@ -130,6 +141,15 @@ const IN_THE_SOURCE_ONLY = [
   'call void @llvm.memset.p0.i64(ptr poison, i8 0, i64 0, i1 false)',
   `${LOCAL}; %v = call <1 x i8> @llvm.masked.load.v1i8.p0(ptr %a, <1 x i1> poison, <1 x i8> poison)`,
   `${LOCAL}; call void @takesCopy(ptr %a)`,
+  `${ODD}; call void @takesCopy(ptr byval(i8) align 8 %odd)`,
+  `${ODD}; call void @takesResult(ptr sret(i64) %odd)`,
+  `${ODD}; %v = call <2 x i8> @llvm.masked.load.v2i8.p0(ptr %odd, i32 2, <2 x i1> <i1 false, i1 true>, <2 x i8> poison)`,
+  'call void @takesNonNull(ptr noundef null)',
+  'call void @writesCopy(ptr byval(i8) @variable) memory(read)',
+  '%d = add nuw i8 255, 2; %q = call i8 @llvm.udiv.fix.i8(i8 1, i8 %d, i32 1)',
+  '%q = call <1 x i8> @llvm.masked.udiv.v1i8(<1 x i8> <i8 1>, <1 x i8> <i8 0>, <1 x i1> poison)',
+  '%r = call range(i8 0, 3) i8 @poisoned(i8 0) nocreateundeforpoison',
+  `${LOCAL}; %b = getelementptr i8, ptr %a, i64 0; store i8 1, ptr %a, !invariant.group !{}; store i8 2, ptr %b, !invariant.group !{}`,
 ];
 
 /** These are forgiven too, but have effects that the target may not add. */
@@ -143,6 +163,9 @@ const FORGIVEN = [
   `${LOCAL}; call void @keeps(ptr captures(none) %a)`,
   `${HEAP}; call void @frees(ptr readonly %h)`,
 ];
+
+/** A proof reads these in one way on both sides. */
+const SETTLED = /sret|!range|memset|va_end|free\(ptr %h\) nofree/;
 
 const verdictOn = (...pair) => testComparisons([pairOf(...pair)], { prove: false, explain: false, inputs: 64 })[0];
 
@@ -165,6 +188,11 @@ for (const body of [...IN_THE_SOURCE_ONLY, ...FORGIVEN]) {
   test(`undefined in the source: ${body}`, (t) => {
     t.is(verdictOn('void()', body, 'unreachable').verdict, 'inconclusive');
     if (IN_THE_SOURCE_ONLY.includes(body)) t.is(verdictOn('void()', '', body).verdict, 'tested');
+  });
+  if (SETTLED.test(body)) continue;
+  test.serial(`no proof takes this to be undefined, or to be defined: ${body}`, async (t) => {
+    t.truthy(await obstacleToProof(pairOf('void()', body, 'unreachable'), 5));
+    t.truthy(await obstacleToProof(pairOf('void()', '', body), 5));
   });
 }
 

@@ -31,6 +31,8 @@ declare ptr @realloc(ptr, i64)
 declare void @free(ptr)
 declare void @dispose(ptr allocptr) allockind("free") nofree
 declare ptr @_ZnwmSt11align_val_t(i64, i64)
+declare ptr @allocateAligned(i64 allocalign, i64) allockind("alloc,uninitialized,aligned") allocsize(1)
+declare float @fminf(float, float) memory(none) nounwind willreturn
 declare i64 @strlen(ptr)
 declare ptr @strcpy(ptr, ptr)
 declare ptr @memchr(ptr, i32, i64)
@@ -49,6 +51,8 @@ define float @zero(float %x) { ret float 0.0 }
 define void @takes(ptr %p) { ret void }
 define void @takesCopy(ptr byval(i8) %p) { ret void }
 define void @takesAlignedCopy(ptr byval(i8) align 8 %p) { ret void }
+define i8 @readsAlignedCopy(ptr byval(i8) align 8 %p) { %v = load i8, ptr %p, align 8  ret i8 %v }
+define void @throws() personality ptr @personality { resume { ptr, i32 } zeroinitializer }
 define void @writesCopy(ptr byval(i8) %p) { store i8 0, ptr %p  ret void }
 define void @writesVolatile(ptr %p) { store volatile i8 0, ptr %p  ret void }
 define void @handsOn(ptr %p) { call void @unknown(ptr %p)  ret void }

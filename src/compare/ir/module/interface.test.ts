@@ -42,6 +42,8 @@ const ONE_WAY = [
   ['section', variable('global', ', section "s"'), PLAIN],
   ['prefix data', fn('', 'prefix i8 1'), fn('')],
   ['narrower range', absolute(256), absolute(128)],
+  ['narrower range', declared('external'), absolute(128)],
+  ['narrower range', declared('external', ', !absolute_symbol !{i64 -1, i64 -1}'), absolute(128)],
   ['assembly', `module asm "nop"; ${PLAIN}`, PLAIN],
   ['llvm.used', kept('used'), kept('compiler.used')],
 ];
