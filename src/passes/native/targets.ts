@@ -189,9 +189,10 @@ const RISCV64: Target = {
   baseline: ['-mattr=+m,+a,+f,+d,+c', '-target-abi=lp64d'],
   featureSets: [
     { features: '+m,+a,+f,+d,+c,+zfh' },
-    { features: '+m,+a,+f,+d,+zfh,+zba,+zbb,+zbs,+zbkb' },
+    { features: '+m,+a,+f,+d,+c,+zfh,+zba,+zbb,+zbs,+zbkb' },
     { features: '+m,+a,+f,+d,+c,+zfh,+v' },
-    { features: '+m,+a,+f,+d,+zfh,+v,+zba,+zbb,+zbs', vscale: 2 },
+    // An old llc cannot pad between code that is compressed and code that is not.
+    { features: '+m,+a,+f,+d,+zfh,+v,+zba,+zbb,+zbs', vscale: 2, since: 16 },
   ],
   emulatedCpus: (bits) =>
     ['rv64,Zfh=true,vext_spec=v1.0', 'max'].map((cpu) => [cpu, ...RISCV_EXTENSIONS, `vlen=${bits}`, 'elen=64'].join()),
