@@ -40,3 +40,14 @@ test('a result does not depend on what a rig has tested before', (t) => {
     alone,
   );
 });
+
+test('the fences of one pair are not asked of the next', (t) => {
+  const fenced = (...orderings) =>
+    verified(`define void @f() {\n${orderings.map((name) => `fence ${name}\n`).join('')}ret void\n}`);
+  const comparisons = [
+    ...comparePrograms(fenced('seq_cst'), fenced()),
+    ...comparePrograms(fenced('acquire', 'release'), fenced('acq_rel')),
+  ];
+  const [, { result }] = examine(comparisons, { inputs: 10, prove: false }, new Rig());
+  t.like(result, { verdict: 'tested', undecided: 0 });
+});

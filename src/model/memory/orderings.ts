@@ -75,9 +75,11 @@ function order(b: Builder, side: Side, address: Value, strength: Value): void {
   b.increment(acquireFences[side.role], b.zext(b.and(isFence, hasAny(b, strength, strengthOf(['acquire']))), 64));
   b.increment(releaseFences[side.role], b.zext(b.and(isFence, hasAny(b, strength, strengthOf(['release']))), 64));
   if (side.role === 'source') {
-    const place = b.sub(b.get(cursor.source), b.zext(b.and(isFence, b.get(followsFence)), 64));
+    const merges = b.and(isFence, b.get(followsFence));
+    const place = b.sub(b.get(cursor.source), b.zext(merges, 64));
     undecidedIf(b, b.eq(place, ORDERING.capacity!), 'there are too many atomic operations');
     b.write(ORDERING, place, 0, address);
+    b.when(b.not(merges), () => b.write(ORDERING, place, 1, 0));
     b.write(ORDERING, place, 1, b.or(b.read(ORDERING, place, 1), strength));
     b.set(cursor.source, b.add(place, 1));
     return b.set(followsFence, isFence);
