@@ -199,3 +199,11 @@ for (const body of [...IN_THE_SOURCE_ONLY, ...FORGIVEN]) {
 test('a local is not dereferenceable once it is returned', (t) => {
   t.is(verdictOn('dereferenceable(1) ptr()', `${LOCAL}; ret ptr %a`, 'unreachable').verdict, 'inconclusive');
 });
+
+test('no proof of a target that passes a misaligned sret pointer', async (t) => {
+  const pair = pairsAmong('define internal void @fills(ptr sret(i32) %p) {\n ret void\n}\n');
+  const passing = (alignment) =>
+    pair(`void(ptr align ${alignment} dereferenceable(4) %p)`, '', 'call void @fills(ptr sret(i32) %p)');
+  t.is(await obstacleToProof(passing(4), 5), undefined);
+  t.is(await obstacleToProof(passing(1), 5), 'a fault');
+});

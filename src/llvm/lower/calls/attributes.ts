@@ -124,7 +124,7 @@ export function applyAttributes(
     }
   }
   if (side.policy.isForgiven && findAttribute(attributes, 'writable')) requireWritableAnyway(context, type, lanes);
-  if (side.policy.isForgiven) requireAlignedResult(context, lanes, attributes);
+  if (side.policy.isForgiven || side.policy.coversAll) requireAlignedResult(context, lanes, attributes);
   return lanes;
 }
 
