@@ -45,3 +45,10 @@ testWithLlc("a kernel's store is proved, since it cannot hit the kernel's argume
   const [{ after }] = await (await llcPass(llvm, { gpu: 'gfx942' })).run([kernel]);
   t.is(await verdictOf(kernel, after), 'proved');
 });
+
+test('up to gfx8, returning with a limit on LDS in M0 stops a proof', async (t) => {
+  const empty = parseModule('define void @f() {\n ret void\n}', 'f.ll');
+  const setting = (size) => ({ ...code(`$m0 = S_MOV_B32 ${size}`), gpu: 'gfx600' });
+  t.is(await verdictOf(empty, setting(-1)), 'proved');
+  t.is(await verdictOf(empty, setting(16)), 'tested');
+});
