@@ -48,6 +48,6 @@ test('the fences of one pair are not asked of the next', (t) => {
     ...comparePrograms(fenced('seq_cst'), fenced()),
     ...comparePrograms(fenced('acquire', 'release'), fenced('acq_rel')),
   ];
-  const [, { result }] = examine(comparisons, { inputs: 10, prove: false }, new Rig());
-  t.like(result, { verdict: 'tested', undecided: 0 });
+  const [, { result }] = examine(comparisons, { inputs: 1000, prove: false }, new Rig());
+  t.like(result, { verdict: 'tested', defined: 1000 });
 });
