@@ -58,23 +58,30 @@ export function legalBuilder(fn: CoreFunction): Builder {
 
 /** Fills and finishes `b`, which `legalBuilder` made for `fn`. */
 export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): void {
-  const limbs = new Array<Limbs>(fn.valueCount);
+  // Most values of a large function are narrow, and get no array of limbs.
+  const translated = new Array<Value | Limbs>(fn.valueCount);
+  const narrow = (value: Value): Value => (value.bits === undefined ? (translated[value.id] as Value) : value);
+  const keep = (value: Value, limbs: Limbs): void => {
+    translated[value.id] = isWide(value) ? limbs : limbs[0];
+  };
   const of = (value: Value | undefined): Limbs => {
-    if (value?.bits === undefined) return value ? limbs[value.id] : [];
+    if (value === undefined) return [];
+    if (!isWide(value)) return [narrow(value)];
+    if (value.bits === undefined) return translated[value.id] as Limbs;
     return limbWidths(value.width).map((width, index) => constant(width, value.bits! >> BigInt(64 * index)));
   };
   const localLimbs = new Map<Variable, Variable[]>();
   const partsOf = (variable: Variable): Variable[] => {
     if (variable.global && variable.width <= 64) return [variable];
     const known = variable.global ? globalLimbs : localLimbs;
-    if (!known.has(variable))
-      known.set(
-        variable,
-        limbWidths(variable.width).map((width) =>
-          variable.global ? globalVariable(width) : b[variable.transient ? 'edgeVariable' : 'variable'](width),
-        ),
+    let parts = known.get(variable);
+    if (!parts) {
+      parts = limbWidths(variable.width).map((width) =>
+        variable.global ? globalVariable(width) : b[variable.transient ? 'edgeVariable' : 'variable'](width),
       );
-    return known.get(variable)!;
+      known.set(variable, parts);
+    }
+    return parts;
   };
   const group = (flat: readonly Value[], widths: readonly number[]): Limbs[] => {
     let next = 0;
@@ -110,56 +117,66 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
   };
 
   let results: Limbs[] = [];
-  const translate = (value: Value): Limbs | void => {
-    const { detail } = value;
-    const [x, y, z] = [value.op === 'result' ? [] : of(value.a), of(value.b), of(value.c)];
+  const expand = (value: Value): Limbs => {
+    const [x, y, z] = [of(value.a), of(value.b), of(value.c)];
+    return (
+      (value.op === 'float' ? expandFloat(b, value, x[0], y[0], z[0]) : expandWide(b, value, x, y, z)) ??
+      onHost([value.a, value.b, value.c], value.width, ([first, second, third]) => evaluate(value, first, second, third))
+    );
+  };
+  const call = (callee: CoreFunction, operands: readonly Value[]): void => {
+    const flat = operands.some(isWide) ? operands.flatMap(of) : operands.map(narrow);
+    results = group(b.call(context.callee(callee), ...flat), callee.results);
+  };
+  const translate = (value: Value): void => {
+    const { a, detail } = value;
     switch (value.op) {
       case 'choose':
-        return of(constant(value.width, 0));
+        return keep(value, of(constant(value.width, 0)));
       case 'get':
-        return partsOf(detail as Variable).map((part) => b.get(part));
-      case 'set':
-        return partsOf(detail as Variable).forEach((part, index) => b.set(part, x[index]));
+        return keep(
+          value,
+          partsOf(detail as Variable).map((part) => b.get(part)),
+        );
+      case 'set': {
+        const limbs = of(a);
+        return partsOf(detail as Variable).forEach((part, index) => b.set(part, limbs[index]));
+      }
       case 'read':
-        return [b.read(detail as Table, x[0], value.index)];
+        return keep(value, [b.read(detail as Table, narrow(a!), value.index)]);
       case 'write':
-        return b.write(detail as Table, x[0], value.index, y[0]);
+        return b.write(detail as Table, narrow(a!), value.index, narrow(value.b!));
       case 'trap':
-        return b.trapIf(x[0], detail as Trap);
+        return b.trapIf(narrow(a!), detail as Trap);
       case 'result':
-        return results[value.index];
+        return keep(value, results[value.index]);
       case 'call':
-        results = group(
-          b.call(context.callee(detail as CoreFunction), ...value.list!.flatMap(of)),
-          (detail as CoreFunction).results,
-        );
-        return;
+        return call(detail as CoreFunction, value.list!);
       case 'input':
-        return onHost([value.a, value.b], value.width, ([first, second], host) => host.input?.(detail as Port, first, second));
-      case 'note':
-        return onHost(value.list!, 0, (values, host) => host.note?.(detail as Note, values));
-      default:
-        if (isLegal(value)) return [b.apply(value, x[0], y[0], z[0])];
-        return (
-          (value.op === 'float' ? expandFloat(b, value, x[0], y[0], z[0]) : expandWide(b, value, x, y, z)) ??
-          onHost([value.a, value.b, value.c], value.width, ([first, second, third]) => evaluate(value, first, second, third))
+        return keep(
+          value,
+          onHost([a, value.b], value.width, ([first, second], host) => host.input?.(detail as Port, first, second)),
         );
+      case 'note':
+        onHost(value.list!, 0, (values, host) => host.note?.(detail as Note, values));
+        return;
+      default:
+        if (!isLegal(value)) return keep(value, expand(value));
+        translated[value.id] = b.apply(value, narrow(a!), value.b && narrow(value.b), value.c && narrow(value.c));
     }
   };
 
   group(
     b.function.parameters,
     fn.parameters.map(({ width }) => width),
-  ).forEach((parts, index) => {
-    limbs[index] = parts;
-  });
+  ).forEach((limbs, index) => keep(fn.parameters[index], limbs));
   const blocks = fn.blocks.map(() => new Block());
   for (const { index, instructions, exit } of fn.blocks) {
     if (index > 0) b.enter(blocks[index]);
-    for (const value of instructions) limbs[value.id] = translate(value) ?? [];
+    for (const value of instructions) translate(value);
     if (exit!.kind === 'jump') b.jump(blocks[exit!.to.index]);
     else if (exit!.kind === 'branch')
-      b.branch(of(exit!.condition)[0], blocks[exit!.whenTrue.index], blocks[exit!.whenFalse.index]);
+      b.branch(narrow(exit!.condition), blocks[exit!.whenTrue.index], blocks[exit!.whenFalse.index]);
     else if (exit!.kind === 'return') b.return(...exit!.values.flatMap(of));
     else b.trap(instructions.at(-1)!.detail as Trap);
   }

@@ -6,7 +6,9 @@ import type { Value } from '../../core/language/program.ts';
 export type Limbs = readonly Value[];
 
 export function limbWidths(width: number): number[] {
-  return Array.from({ length: Math.ceil(width / 64) }, (_, index) => Math.min(64, width - 64 * index));
+  const widths: number[] = [];
+  for (let rest = width; rest > 0; rest -= 64) widths.push(Math.min(64, rest));
+  return widths;
 }
 
 const widthOf = (parts: Limbs): number => parts.reduce((sum, part) => sum + part.width, 0);
