@@ -42,6 +42,8 @@ export interface Tally {
 
 export const MOST_PROGRAMS = 256;
 const FEW_RECORDS = 1 << 8;
+/** Only the run that needs larger tables gets them. The runs after it would touch all their pages, a few at a time. */
+const MOST_LASTING_RECORDS = 1 << 16;
 /** V8's limits for one function. */
 const MOST_BYTES = 7_000_000;
 const MOST_PARAMETERS = 1000;
@@ -66,6 +68,7 @@ export class WasmEngine {
   readonly #runtime: Runtime;
   #records: number;
   #mostRecords: number;
+  #lastingRecords = MOST_LASTING_RECORDS;
   /** Those of each loaded program, and the ones that are in the tables now. */
   #presets: CoreFunction['presets'][] = [];
   #presetsInPlace: CoreFunction['presets'];
@@ -224,8 +227,9 @@ export class WasmEngine {
   }
 
   /** Small tables stay in the cache. They grow when a run finds no room, and that run starts again, up to `most` records. */
-  useFewRecords(most = this.storage.records): void {
-    this.#mostRecords = Math.min(most, this.storage.records);
+  useFewRecords(most?: number): void {
+    this.#mostRecords = Math.min(most ?? Infinity, this.storage.records);
+    this.#lastingRecords = most ?? MOST_LASTING_RECORDS;
     this.#records = Math.min(FEW_RECORDS, this.storage.records);
   }
 
@@ -243,15 +247,21 @@ export class WasmEngine {
     const register = (address: number): number => storage.view.getInt32(address, true);
     const setRegister = (address: number, value: number): void => storage.view.setInt32(address, value, true);
     for (let address = Register.tallies; address <= Register.lastLimit; address += 4) setRegister(address, 0);
+    let records = this.#records;
     for (let done = 0; done < count;) {
-      setRegister(Register.recordMask, this.#records - 1);
-      const copy = this.#copies?.take(program, count - done);
+      setRegister(Register.recordMask, records - 1);
+      const wanted = records > this.#records ? 1 : count - done;
+      const copy = this.#copies?.take(program, wanted);
       if (copy) this.#table.set(program, copy.callable);
-      this.#runtime.repeat(program, seed + BigInt(done), copy?.runs ?? count - done);
+      this.#runtime.repeat(program, seed + BigInt(done), copy?.runs ?? wanted);
       if (register(Register.overflow) === 0) {
-        if (!copy || (register(Register.status) & 3) === FAULT) break;
-      } else if (this.#records < this.#mostRecords) this.#records = Math.min(16 * this.#records, this.#mostRecords);
-      else {
+        if ((register(Register.status) & 3) === FAULT) break;
+        records = this.#records;
+      } else if (records < this.#mostRecords) {
+        records = Math.min((records < this.#lastingRecords ? 16 : 2) * records, this.#mostRecords);
+        if (records <= this.#lastingRecords) this.#records = records;
+      } else {
+        records = this.#records;
         for (const address of [Register.status, Register.lastLimit]) setRegister(address, storage.trapCode(OUT_OF_ROOM));
         setRegister(Register.tallies + 4 * LIMIT, register(Register.tallies + 4 * LIMIT) + 1);
       }
