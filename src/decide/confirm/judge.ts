@@ -1,9 +1,8 @@
 // The reference interpreter's word on one input. Nothing is `incorrect` without it.
-import { allOnes } from '../../core/integer/bits.ts';
 import type { CoreFunction, Outcome, Trap } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
 import { Interpreter, type Open } from '../../engines/bigint/interpret.ts';
-import type { Partial } from '../../engines/bigint/unknown-bits.ts';
+import { anyValue, type Partial } from '../../engines/bigint/partial.ts';
 import type { CheckOptions, Comparison } from '../../compare/comparison.ts';
 import { buildProgram } from '../settings.ts';
 
@@ -20,8 +19,6 @@ export interface Replay {
   readonly outcome: Outcome | Open;
   readonly steps: number;
 }
-
-const anyValue = (width: number): Partial => ({ bits: 0n, unknown: allOnes(width) });
 
 /** Interpreter steps for splitting the choices of one input. */
 const SPLITTING_STEPS = 200_000;
@@ -63,9 +60,11 @@ export class Judge {
     if (outcome.kind === 'open') return steps > SPLITTING_STEPS ? { kind: 'undecided', limit: TOO_MANY_CHOICES } : undefined;
     if (outcome.kind === 'limit') return { kind: 'undecided', limit: outcome };
     if (outcome.kind !== 'fault') return { kind: 'cleared', defined: outcome.kind === 'return' };
-    if (interpreter.passedDoubt) return undefined;
-    this.#last = { witness, outcome, steps };
-    return { kind: 'confirmed', fault: outcome };
+    // With every choice zero, it may end at a fault that this run went past.
+    const plain = interpreter.passedDoubt ? this.replay(witness) : { outcome, steps };
+    if (plain.outcome.kind !== 'fault') return undefined;
+    this.#last = { ...plain, witness };
+    return { kind: 'confirmed', fault: plain.outcome };
   }
 
   /** Rules out the source's choices in sets: all unknown at first, and split on a bit wherever that leaves doubt. */

@@ -1,7 +1,8 @@
 // The reference engine. A choice may be left partly unknown, and one run then stands for all of its values.
 import { evaluate } from '../../core/language/evaluate.ts';
 import type { CoreFunction, Note, Outcome, Port, Table, Trap, Value, Variable } from '../../core/language/program.ts';
-import { type Partial, unknownBits } from './unknown-bits.ts';
+import type { Partial } from './partial.ts';
+import { evaluatePartly } from './unknown-bits.ts';
 
 export interface Inputs {
   get(port: Port, first: bigint, second: bigint): bigint;
@@ -89,15 +90,14 @@ export class Interpreter {
     if (value.op === 'select' && typeof operands[0] === 'bigint') return operands[operands[0] === 0n ? 2 : 1];
     if (value.op === 'and' && (operands[0] === 0n || operands[1] === 0n)) return 0n;
     const [a, b, c] = operands.map(partial);
-    const unknown = unknownBits(value, a, b, c);
-    const bits = evaluate(value, a.bits, b.bits, c.bits) & ~unknown;
+    const { bits, unknown, range, cases } = evaluatePartly(value, a, b, c);
     if (unknown === 0n) return bits;
     // Blame the narrowest choice, which is the quickest to try in full.
     const choice = operands
       .filter((cell) => typeof cell !== 'bigint')
       .map((cell) => cell.choice)
       .reduce((best, other) => (this.choices[other] < this.choices[best] ? other : best));
-    return { bits, unknown, choice };
+    return { bits, unknown, range, cases, choice };
   }
 
   /** Undefined once the run has stopped. */

@@ -4,13 +4,9 @@ import { allOnes, bitLength, signBit, trailingZeros } from '../../core/integer/b
 import * as rules from '../../core/integer/known-bits.ts';
 import { evaluate } from '../../core/language/evaluate.ts';
 import type { Value } from '../../core/language/program.ts';
-import { unknownFloatBits } from './unknown-floats.ts';
-
-/** `bits` is zero wherever `unknown` is set. */
-export interface Partial {
-  readonly bits: bigint;
-  readonly unknown: bigint;
-}
+import { casesOf, oneOf, type Partial, within } from './partial.ts';
+import { resultRange } from './ranges.ts';
+import { partialFloat } from './unknown-floats.ts';
 
 const least = (x: Partial): bigint => x.bits;
 const greatest = (x: Partial): bigint => x.bits | x.unknown;
@@ -26,7 +22,7 @@ function orderIsOpen(a: Partial, b: Partial): bigint {
 }
 
 /** `value` evaluated with all unknown bits zero is right outside the mask that this returns. */
-export function unknownBits(value: Value, a: Partial, b: Partial, c: Partial): bigint {
+function unknownBits(value: Value, a: Partial, b: Partial, c: Partial): bigint {
   const width = value.width;
   const all = allOnes(width);
   switch (value.op) {
@@ -69,9 +65,21 @@ export function unknownBits(value: Value, a: Partial, b: Partial, c: Partial): b
     case 'select':
       if (a.unknown === 0n) return (a.bits === 0n ? c : b).unknown;
       return rules.openBits(width, rules.either(knownOf(b, width), knownOf(c, width)));
-    case 'float':
-      return unknownFloatBits(value, [a, b, c]);
     default:
       return all;
   }
+}
+
+/** What holds of `value` for all that its operands may be. */
+export function evaluatePartly(value: Value, a: Partial, b: Partial, c: Partial): Partial {
+  if (a.cases ?? b.cases ?? c.cases) {
+    return oneOf(casesOf(a).flatMap((x) => casesOf(b).flatMap((y) => casesOf(c).map((z) => evaluatePartly(value, x, y, z)))));
+  }
+  const differInSign = value.op === 'select' && ((b.bits ^ c.bits) & ~(b.unknown | c.unknown)) >= signBit(value.width);
+  if (differInSign && a.unknown !== 0n && value.width > 1) return oneOf([b, c]);
+  if (value.op === 'float') return partialFloat(value, [a, b, c]);
+  const unknown = unknownBits(value, a, b, c);
+  const result = { bits: evaluate(value, a.bits, b.bits, c.bits) & ~unknown, unknown };
+  const range = unknown === 0n ? undefined : resultRange(value, a, b, c);
+  return range ? within(result, range) : result;
 }
