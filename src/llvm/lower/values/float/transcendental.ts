@@ -161,6 +161,8 @@ function evaluate(
   scope.isInexactIf(operands.length > 1 ? TRUE : b.not(appliesAny(fixed)));
   const cases = [...fixed, ...plain()];
   const known = cases.reduceRight((later, [applies, result]) => b.select(applies, result, later), cases[0][1]);
+  // A judge would stop at a branch, once it knows too little of one argument among thousands.
+  if (side.policy.scrutinises && side.policy.interleaves) return b.select(appliesAny(cases), known, guess(scope, name, operands));
   return b.either(
     appliesAny(cases),
     () => [known],
