@@ -4,17 +4,17 @@ import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Value } from '../../core/language/program.ts';
 import type { LlvmFunction, LlvmModule } from '../../llvm/ir.ts';
 import { explain, explains } from '../../model/explain.ts';
-import { meterSteps, undecidedIf } from '../../model/outcomes.ts';
+import { meterSteps } from '../../model/outcomes.ts';
 import type { Setting } from '../../model/setting.ts';
 import { input, INTEGER, rare, UNIFORM } from '../../model/values/inputs.ts';
-import { drawContents } from '../../model/workgroup/contents.ts';
-import { orderMatters, targetRunsInStep } from '../../model/workgroup/races.ts';
+import { type Contents, drawContents } from '../../model/workgroup/contents.ts';
+import { ORDER_DECIDES, orderMatters, targetRunsInStep } from '../../model/workgroup/races.ts';
 import { type GroupShape, runWorkgroup } from '../../model/workgroup/schedule.ts';
 import { fixedChoice, runsBackwards } from '../../model/workgroup/state.ts';
 import { drawFewLanes, type LaneCount, type Lanes, lanesOfItem } from '../wave/lanes.ts';
 import { drawLaunch } from './grid.ts';
 
-export interface LanePlan {
+export interface LanePlan extends Contents {
   readonly count: LaneCount;
   readonly waveSize: number;
   /** A kernel runs as the workgroup that it is launched as. Anything else runs in waves of which any lanes may be on. */
@@ -23,7 +23,6 @@ export interface LanePlan {
   readonly awaitsWaves: boolean;
   /** No more than one lane may be live. */
   readonly isAlone?: boolean;
-  readonly hasFloats: boolean;
   readonly isMachineCode: Readonly<Record<'source' | 'target', boolean>>;
   /** About how many instructions a lane runs on both sides, outside loops. */
   readonly instructions: number;
@@ -78,7 +77,7 @@ export function withLanes<T>(
   if (count !== 'all') return build(b, given.withPlainInputs(), drawFewLanes(b, given, waveSize, count));
   const setting = given.forWorkgroup();
   const shape = (plan.kernel ? shapeOfKernel : shapeOfFunction)(b, setting, plan);
-  drawContents(b, setting, plan.hasFloats);
+  drawContents(b, setting, plan);
   const garbage = input(b, setting, 'what undefined bits hold', 64, { kind: 'choice' });
   b.set(fixedChoice.target, garbage);
   b.set(fixedChoice.source, isMachineCode.source ? garbage : 0);
@@ -102,7 +101,7 @@ export function withLanes<T>(
 export function turnToTarget(b: Builder, setting: Setting): void {
   if (!setting.policy.interleaves) return;
   const matters = b.get(orderMatters);
-  if (setting.policy.scrutinises) undecidedIf(b, matters, "the order of the source's atomics decides its result");
+  if (setting.policy.scrutinises) b.trapIf(matters, ORDER_DECIDES);
   const backwards = b.andNot(drawBackwards(b, setting), matters);
   b.set(runsBackwards, backwards);
 }

@@ -15,7 +15,7 @@ import { type LanePlan, turnToTarget } from '../../amdgpu/convention/launch.ts';
 import { SEGMENTS_OBJECT } from '../../amdgpu/wave/segments.ts';
 import { onEnoughLanes, type WaveComparison } from '../workgroup/enough-lanes.ts';
 import { callsIntrinsic } from '../workgroup/host.ts';
-import { hasFloats, instructionsIn } from '../workgroup/kernel.ts';
+import { contentsFor, instructionsIn } from '../workgroup/kernel.ts';
 import type { Lanes } from '../../amdgpu/wave/lanes.ts';
 import type { Builder } from '../../core/builder/builder.ts';
 import { forEachPlaced, requireDisjointObjects } from '../../model/memory/objects.ts';
@@ -49,7 +49,7 @@ function planFor({ source, machine, signature }: Sides, isWhole: boolean): LaneP
     kernel: signature.role === 'kernel' ? { module, fn } : undefined,
     awaitsWaves: callsIntrinsic(pair.source, ({ awaitsWaves }) => awaitsWaves),
     isAlone,
-    hasFloats: hasFloats(pair.source),
+    ...contentsFor(pair.source),
     isMachineCode: { source: false, target: true },
     instructions: instructionsIn(pair.source) + survey.all.length,
   };

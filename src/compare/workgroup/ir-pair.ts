@@ -26,7 +26,7 @@ import { Unsupported } from '../../support/errors.ts';
 import type { Comparison, Remarks } from '../comparison.ts';
 import { compareResults } from '../ir/results.ts';
 import { callsIntrinsic, hostFor, runIfLive } from './host.ts';
-import { hasFloats, instructionsIn, kernelArgumentsOf, prepareLds } from './kernel.ts';
+import { contentsFor, instructionsIn, kernelArgumentsOf, prepareLds } from './kernel.ts';
 
 /** Whether its work-items can see each other, by any other means than a race. */
 export function worksTogether(survey: Survey): boolean {
@@ -114,7 +114,7 @@ export function compareWorkgroups(name: string, pair: Pair): Comparison {
     waveSize: waveOf(pair.source).size,
     kernel: roleOf(fn) === 'kernel' ? { module, fn } : undefined,
     awaitsWaves: callsIntrinsic(pair.source, ({ awaitsWaves }) => awaitsWaves),
-    hasFloats: hasFloats(pair.source),
+    ...contentsFor(pair.source),
     isMachineCode: { source: false, target: false },
     instructions: instructionsIn(pair.source) + instructionsIn(pair.target),
   };

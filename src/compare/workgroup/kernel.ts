@@ -14,6 +14,7 @@ import { ObjectRecord, Trait } from '../../model/memory/objects.ts';
 import { Fill } from '../../model/memory/words.ts';
 import type { Side } from '../../model/setting.ts';
 import { datum } from '../../model/values/datum.ts';
+import type { Contents } from '../../model/workgroup/contents.ts';
 import { Unsupported } from '../../support/errors.ts';
 
 /** gfx950 has the most. */
@@ -50,5 +51,10 @@ const everyInstruction = ({ functions }: Survey): Instruction[] =>
 
 export const instructionsIn = (survey: Survey): number => everyInstruction(survey).length;
 
-export const hasFloats = (survey: Survey): boolean =>
-  everyInstruction(survey).some(({ type, operands }) => [type, ...operands.map((operand) => operand.type)].some(isFloat));
+export function contentsFor(survey: Survey): Contents {
+  const instructions = everyInstruction(survey);
+  return {
+    hasFloats: instructions.some(({ type, operands }) => [type, ...operands.map((operand) => operand.type)].some(isFloat)),
+    hasAddresses: instructions.some(({ opcode, operands }) => opcode === 'inttoptr' && scalarOf(operands[0].type).text === 'i64'),
+  };
+}

@@ -140,3 +140,17 @@ test('code that can count its lanes is run on a whole wave and never proved, unl
   t.like(right, { verdict: 'tested', reason: 'S_BCNT1_I32_B64 depends on the number of lanes' });
   t.is(lanewise.verdict, 'proved');
 });
+
+test('the trials that did the most run again with larger sizes', (t) => {
+  const storing = (value) =>
+    kernel(`${BARRIER}
+      %rows = urem i32 %n, 33
+      %columns = urem i32 %n, 16
+      %rests = or i32 %rows, %columns
+      %isWhole = icmp eq i32 %rests, 0
+      %last = sub i32 %n, 1
+      %isSome = icmp ult i32 %last, 9000
+      %isFull = and i1 %isWhole, %isSome
+      %r = select i1 %isFull, i32 ${value}, i32 %x\n ${STORE}`);
+  t.is(check(storing(0), storing(1), { inputs: undefined, explain: false }).verdict, 'incorrect');
+});

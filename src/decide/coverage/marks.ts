@@ -52,6 +52,12 @@ export class Marks implements Probes {
       storage.write(GATHERED, word, 0, storage.read(GATHERED, word) | storage.get(trialMarks[word]));
   }
 
+  /** The blocks that the last trial ran, less the first ones. */
+  ofLastTrial(storage: Storage): MappedBlock[] {
+    const words = trialMarks.slice(0, this.#words).map((marks) => storage.get(marks));
+    return [...this.#witnesses.keys()].filter(({ number }) => (words[Math.floor(number / BITS)] >> BigInt(number % BITS)) & 1n);
+  }
+
   /** Brings the map up to date, after these trials. */
   record(storage: Storage, trials: Defined): void {
     for (const block of this.map.blocks) {

@@ -49,6 +49,8 @@ const FULL_EFFORT: Effort = {
   patience: { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 },
   stepsOfSeed: MOST_STEPS,
 };
+/** That work buys a workgroup only some hundred trials, which are too few to find a rare argument. */
+const WORKGROUP_EFFORT: Effort = { ...FULL_EFFORT, reserve: 600_000_000 };
 /** The `usual` steps of a trial, and the most trials and work for one parent. A workgroup does as much as hundreds of threads. */
 const PACES = {
   thread: { usual: 1 << 10, round: { trials: 24, work: 60_000 } },
@@ -282,7 +284,8 @@ class Guide {
 
 /** Starts from the seeds, and notes in the map what it reaches. The rig's programs are replaced. */
 export function guidedSearch(rig: Rig, judge: Judge, map: CodeMap, plan: Plan): Search {
-  const guide = new Guide(rig, judge, map, plan.effort ?? FULL_EFFORT);
+  const full = judge.comparison.runsWorkgroup?.(judge.options) ? WORKGROUP_EFFORT : FULL_EFFORT;
+  const guide = new Guide(rig, judge, map, plan.effort ?? full);
   guide.explore(plan, judge.options.inputs ?? Infinity);
   return guide.search;
 }

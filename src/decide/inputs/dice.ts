@@ -8,8 +8,9 @@ import { limitSteps } from '../../model/outcomes.ts';
 
 /** Filled from the programs' constants: each record has the limbs of one, sign-extended. */
 export const POOL: Table = { name: 'constants', fields: 4, capacity: 256 };
-export const CONTROLS: Table = { name: 'search controls', fields: 1, capacity: 2 };
-export const Control = { poolSize: 0, leastSteps: 1 } as const;
+export const CONTROLS: Table = { name: 'search controls', fields: 1, capacity: 3 };
+/** With `growth`, the sizes among a kernel's arguments get so many times their value added. */
+export const Control = { poolSize: 0, leastSteps: 1, growth: 2 } as const;
 
 const HISTORY: Table = { name: 'earlier draws', fields: 1, capacity: 64 };
 const historyLength = globalVariable(64);

@@ -93,7 +93,7 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
       const search = new Search(rig, slot, job.judge, job.marks);
       job.marks?.clear(engine.storage);
       const isWorkgroup = job.judge.comparison.runsWorkgroup?.(job.judge.options);
-      if (isWorkgroup) exploreWorkgroups(rig, search, job.judge);
+      if (isWorkgroup) exploreWorkgroups(rig, search, job.judge, job.marks);
       else search.explore(size, calls > (job.marks ? OWN_CALLS.measured : OWN_CALLS.plain));
       job.marks?.record(engine.storage, search);
       if (search.looped) looping.add(job);

@@ -4,6 +4,8 @@ import type { Trap } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
 import { choicesMade, metUnknown } from '../../model/values/choice.ts';
 import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
+import { ORDER_DECIDES, orderMatters } from '../../model/workgroup/races.ts';
+import type { Tally } from '../../engines/wasm/engine.ts';
 import type { Judge } from '../confirm/judge.ts';
 import type { Marks } from '../coverage/marks.ts';
 import { Control, CONTROLS } from '../inputs/dice.ts';
@@ -96,15 +98,24 @@ export class Search {
     return this.#rig.engine.storage.read(STEP_METER, 0) > 0n;
   }
 
+  /** A difference is no suspect where the order of atomics may explain it, since the judge would only find that out at length. */
+  #tally(seed: bigint, count: number): Tally {
+    const { engine } = this.#rig;
+    const tally = engine.run(this.#program, seed, count);
+    if (!tally.fault || engine.storage.get(orderMatters) === 0n) return tally;
+    return { ...tally, limited: tally.limited + 1, fault: undefined, lastLimit: ORDER_DECIDES, last: ORDER_DECIDES };
+  }
+
   /** Runs `count` trials from `seed` on, unless one fails. A suspect that it does not `judge` is not counted. */
   run(seed: bigint, count: number, judges = true): void {
     const { storage } = this.#rig.engine;
     // A program that does not use them would leave another's values there.
     storage.clear(choicesMade.source);
     storage.clear(metUnknown);
+    storage.clear(orderMatters);
     clearLog(storage);
     for (let done = 0; done < count && !this.failing;) {
-      const tally = this.#rig.engine.run(this.#program, seed + BigInt(done), count - done);
+      const tally = this.#tally(seed + BigInt(done), count - done);
       const ran = tally.returned + tally.discarded + tally.limited + (tally.fault ? 1 : 0);
       done += ran;
       this.inputs += tally.fault && !judges ? ran - 1 : ran;

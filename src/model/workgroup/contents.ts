@@ -2,6 +2,7 @@
 import { type Builder, globalVariable, routine } from '../../core/builder/builder.ts';
 import { exponentBias } from '../../core/float/bits.ts';
 import { BFLOAT, DOUBLE, FLOAT, type FloatFormat, HALF } from '../../core/float/formats.ts';
+import { infinityBits } from '../../core/float/softfloat.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { explain, explains } from '../explain.ts';
@@ -13,7 +14,9 @@ const [seed, givenRange, assumedType, favourite] = [64, 3, 32, 64].map(globalVar
 /** The bits that an integer may have. */
 const allowedBits = globalVariable(64);
 /** Library functions have code of their own for very large and very small operands. */
-const hasFarFloats = globalVariable(1);
+const [hasFarFloats, hasExtremeFloats] = [1, 1].map(globalVariable);
+/** A table of pointers may be read as integers. */
+const wordsAreAddresses = globalVariable(1);
 
 /** With all but the long numbers, sums and products are exact in any order. */
 const RANGES = [
@@ -29,6 +32,8 @@ const RANGES = [
 const Range = { positive: 0, signed: 1, ascending: 2, long: 3, flags: 4, favourite: 5, mixed: 6 };
 /** Words further apart than this lie in different buffers. */
 const BUFFER_BITS = 34;
+/** In those units, an address in memory is from this to twice this, which is below the buffers of the arguments. */
+const FIRST_POINTEE = 1 << 9;
 
 const AS_BFLOAT = 16;
 /** Kernels often load floats as integers, and machine code has no types at all. */
@@ -46,7 +51,14 @@ const TYPES = [
 /** Without its top exponent bit, no float is infinite or a NaN, which would leave the source too many choices to rule out. */
 const NO_SPECIAL_FLOATS = 0xbfffbfffbfffbfffn;
 
-export function drawContents(b: Builder, setting: Setting, hasFloats: boolean): void {
+/** What the code may take memory for. */
+export interface Contents {
+  readonly hasFloats: boolean;
+  /** It makes pointers of integers. */
+  readonly hasAddresses?: boolean;
+}
+
+export function drawContents(b: Builder, setting: Setting, { hasFloats, hasAddresses = false }: Contents): void {
   const draw = (name: string, width: number): Value => input(b, setting, `memory ${name}`, width, UNIFORM);
   const [number, numbers, type] = [draw('seed', 16), draw('range', 3), hasFloats ? draw('type', 3) : constant(3, 0)];
   b.set(seed, b.zext(number, 64));
@@ -55,15 +67,21 @@ export function drawContents(b: Builder, setting: Setting, hasFloats: boolean): 
   b.set(allowedBits, hasFloats ? NO_SPECIAL_FLOATS : -1);
   const isFar = hasFloats ? b.eq(draw('scale', 3), 7) : FALSE;
   b.set(hasFarFloats, isFar);
+  // These are rare, since they lead to NaNs.
+  const isExtreme = hasFloats ? b.eq(draw('extremes', 5), 31) : FALSE;
+  b.set(hasExtremeFloats, isExtreme);
+  const holdsAddresses = hasAddresses ? b.ne(draw('addresses', 2), 0) : FALSE;
+  b.set(wordsAreAddresses, holdsAddresses);
   const hints = TYPES.map(({ hint }) => constant(32, hint));
   b.set(
     assumedType,
     hints.reduce((otherwise, hint, index) => b.select(b.eq(type, index), hint, otherwise)),
   );
   if (!explains(setting)) return;
-  explain(b, 'input', 'memory', [number, numbers, type, isFar], (values) => {
-    const [shown, kind, index, far] = values.map(Number);
-    return `${RANGES[kind]}, ${TYPES[index].name}${far ? ', some far from 1' : ''} (seed ${shown})`;
+  explain(b, 'input', 'memory', [number, numbers, type, isFar, isExtreme, holdsAddresses], (values) => {
+    const [shown, kind, index, far, extreme, addresses] = values.map(Number);
+    const outliers = `${far ? ', some far from 1' : ''}${extreme ? ', some extreme' : ''}${addresses ? ', but addresses for i64' : ''}`;
+    return `${RANGES[kind]}, ${TYPES[index].name}${outliers} (seed ${shown})`;
   });
 }
 
@@ -88,6 +106,16 @@ function farFloat(b: Builder, { width, fractionBits, exponentBits }: FloatFormat
   const steps = b.sub(b.and(b.lshr(random, width - 9), 2 * reach - 1), reach);
   const isMoved = b.and(b.get(hasFarFloats), b.eq(b.extract(random, 4, 2), 0));
   return b.select(isMoved, b.add(modest, b.shl(steps, fractionBits)), modest);
+}
+
+/** One float in eight is zero, infinite, or next to one of those. */
+function extremeFloat(b: Builder, format: FloatFormat, random: Value, usual: Value): Value {
+  const { width } = format;
+  const infinity = constant(width - 1, infinityBits(format));
+  const step = b.zext(b.bit(random, 1), width - 1);
+  const size = b.select(b.bit(random, 0), b.sub(infinity, step), step);
+  const applies = b.and(b.get(hasExtremeFloats), b.eq(b.extract(random, 4, 3), 7));
+  return b.select(applies, b.concat(b.isNegative(usual), size), usual);
 }
 
 /** `index` counts the integers of that width in memory. */
@@ -118,8 +146,11 @@ const pattern = routine({ name: 'patternedWord', parameters: [64, 64, 32], resul
   const ofBuffer = (): Value[] => [b.zext(b.urem(scrambled(b, b.sub(salt, b.lshr(key, BUFFER_BITS))), Range.mixed), 3)];
   const [range] = b.either(b.uge(b.get(givenRange), Range.mixed), ofBuffer, () => [b.get(givenRange)]);
   const type = b.select(b.eq(b.get(assumedType), Hint.none), hint, b.get(assumedType));
-  const floats = (format: FloatFormat): Value =>
-    b.join(b.split(random, format.width).map((part) => farFloat(b, format, part, modestFloat(b, format, part, range))));
+  const float = (format: FloatFormat, part: Value): Value =>
+    extremeFloat(b, format, part, farFloat(b, format, part, modestFloat(b, format, part, range)));
+  const floats = (format: FloatFormat): Value => b.join(b.split(random, format.width).map((part) => float(format, part)));
+  const address = b.shl(b.or(b.and(random, FIRST_POINTEE - 1), FIRST_POINTEE), BUFFER_BITS);
+  b.when(b.and(b.get(wordsAreAddresses), b.eq(hint, Hint.i64)), () => b.return(address));
   INTEGERS.forEach((code, order) => {
     const integer = (part: Value, index: number): Value => integerFrom(b, part, range, b.add(b.mul(key, 8 >> order), index));
     b.when(b.eq(type, code), () => b.return(b.join(b.split(random, 8 << order).map(integer))));

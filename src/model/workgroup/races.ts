@@ -2,7 +2,7 @@
 // its waves run in another order, and is only pointed out here, since a load that was widened may race harmlessly.
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
-import type { Note, Table, Value } from '../../core/language/program.ts';
+import type { Note, Table, Trap, Value } from '../../core/language/program.ts';
 import { explains } from '../explain.ts';
 import { undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
@@ -23,6 +23,7 @@ export function setAtomicity(b: Builder, kind: Atomicity): void {
 
 /** The source's atomics met, so that it could have ended in other ways too. */
 export const orderMatters = globalVariable(1);
+export const ORDER_DECIDES: Trap = { kind: 'limit', reason: "the order of the source's atomics decides its result" };
 
 /** Their values are the address of a word, and the bits of the bytes concerned. */
 export const STORES: Record<Side['role'], Note> = {
