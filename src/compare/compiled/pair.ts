@@ -7,6 +7,7 @@ import { withImpliedInputs } from '../../amdgpu/convention/implied-inputs.ts';
 import { declaredLiveIns } from '../../amdgpu/convention/live-ins.ts';
 import { type Signature, signatureOf } from '../../amdgpu/convention/signature.ts';
 import { Machine } from '../../amdgpu/machine.ts';
+import { endlessLoopMonitors } from '../../amdgpu/function/endless.ts';
 import { runMachine } from '../../amdgpu/function/run.ts';
 import { targetOfIr } from '../../amdgpu/syntax/target.ts';
 import { checkCompiledWaits } from '../../amdgpu/waits/wait-check.ts';
@@ -107,7 +108,7 @@ function build(b: Builder, setting: Setting, lanes: Lanes, sides: Sides): Remark
   });
 
   runMachine(b, setting.target, machine, {
-    monitors: [...waits.monitors, ...rules.monitors],
+    monitors: [...waits.monitors, ...rules.monitors, ...(setting.policy.coversAll ? [] : endlessLoopMonitors(machine))],
     entry,
     globals: sourceRun.targetObjects,
     addressOfGlobal: (name) => sourceRun.addressOfGlobal(name),

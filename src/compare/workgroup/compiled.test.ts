@@ -56,6 +56,27 @@ const FEATURES = {
      %r = call i32 @llvm.amdgcn.raw.ptr.buffer.atomic.cmpswap.i32(i32 %n, i32 1, ptr addrspace(8) %buffer, i32 %offset, i32 0, i32 0)`,
     ['i32 %n, i32 1,', 'i32 1, i32 %n,'],
   ],
+  'an exponential of a quotient that has an allowed error': [
+    'gfx1200',
+    `%float = uitofp i32 %id to float
+     %quotient = fdiv float %float, 48.0, !fpmath !{float 2.5}
+     %whole = call float @llvm.rint.f32(float %quotient)
+     %rest = fsub float %quotient, %whole
+     %power = call float @llvm.exp2.f32(float %rest)
+     %sine = call float @llvm.sin.f32(float %power)
+     %r = bitcast float %sine to i32`,
+    ['fsub', 'fadd'],
+  ],
+  'pointers that are loaded as integers': [
+    'gfx950',
+    `%integers = load <2 x i64>, ptr addrspace(1) %in
+     %bases = inttoptr <2 x i64> %integers to <2 x ptr addrspace(1)>
+     %first = extractelement <2 x ptr addrspace(1)> %bases, i32 0
+     %second = extractelement <2 x ptr addrspace(1)> %bases, i32 1
+     store i32 7, ptr addrspace(1) %first, align 4294967296
+     %r = load i32, ptr addrspace(1) %second, align 4294967296`,
+    ['store i32 7', 'store i32 8'],
+  ],
   'votes on comparisons': [
     'gfx942',
     `%float = sitofp i32 %x to float
@@ -108,6 +129,22 @@ test('an access that is in flight at a barrier is a fault only if another wave m
   };
   t.is(await verdictWithout(64), 'incorrect');
   t.is(await verdictWithout(1), 'tested');
+});
+
+test('a loop whose counter comes back to an earlier value never ends', async (t, llvm) => {
+  const source = kernel(`br label %loop
+    loop:
+      %i = phi i32 [%id, %entry], [%next, %loop]
+      %place = getelementptr i32, ptr addrspace(1) %out, i32 %i
+      store i32 %x, ptr addrspace(1) %place
+      %next = add i32 %i, 128
+      %more = icmp slt i32 %next, 512
+      br i1 %more, label %loop, label %end
+    end:`);
+  const code = await compiled(llvm, 'gfx942', source);
+  const swinging = parseMir(printProgram(code).replace('V_ADD_U32_e32', 'V_SUB_U32_e32'), 'f.mir', { gpu: 'gfx942' });
+  t.is(check(source, code, OPTIONS).verdict, 'tested');
+  t.like(check(source, swinging, OPTIONS), { verdict: 'incorrect', detail: 'loops for ever' });
 });
 
 test("a wrong swizzle in Triton's transpose shows from IR against machine code", async (t, llvm) => {
