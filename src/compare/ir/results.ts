@@ -8,7 +8,7 @@ import { datum, isUndefOrPoison, requireRefinement, withPoison } from '../../mod
 import { explains } from '../../model/explain.ts';
 import { requireSamePointer, sourceReturned } from '../../model/memory/escapes.ts';
 import { isKind, Kind } from '../../model/memory/provenance.ts';
-import { UNDEF_TO_POISON } from '../../model/memory/visible.ts';
+import { UNDEF_TO_POISON } from '../../model/memory/word-refinement.ts';
 import { approximatedIf, mismatch, Reason } from '../../model/outcomes.ts';
 
 export function compareResults(source: Context, target: Context, before: Lanes, after: Lanes): void {

@@ -4,7 +4,14 @@ import { constant } from '../../core/language/constant.ts';
 import type { Operand } from '../../core/builder/expressions.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison, requireRefinement } from '../values/datum.ts';
-import { forEachEscaped, NO_COUNTERPART, replacesTemporary, requireSamePointer } from '../memory/escapes.ts';
+import {
+  escapeCount,
+  forEachCounterpart,
+  forEachEscaped,
+  NO_COUNTERPART,
+  replacesTemporary,
+  requireSamePointer,
+} from '../memory/escapes.ts';
 import { ObjectRecord, Trait } from '../memory/objects.ts';
 import { hasAny, isLocal, Kind, Tag, withoutTags } from '../memory/provenance.ts';
 import { ALL_REACHABLE, compareSnapshot, takeSnapshot } from '../memory/visible.ts';
@@ -190,7 +197,12 @@ export function overwriteObject(b: Builder, side: Side, provenance: Value, event
 const overwriteAll = sideRoutine({ name: 'overwriteReachable', parameters: [64] }, (b, side, event) => {
   b.when(b.get(calleesKeepAway), () => b.return());
   b.set(worldStamp[side.role], stamp(b, event, Fill.input));
-  forEachEscaped(b, side, (object) => object.set(side.role, stamp(b, event, Fill.input)));
+  // A proof has ended where the first local escaped.
+  if (side.policy.coversAll) return;
+  const overwrite = (object: ObjectRecord): void => object.set(side.role, stamp(b, event, Fill.input));
+  const count = asInSource(b, side, escapeCount(b, side));
+  if (side.role === 'source') forEachEscaped(b, side, overwrite);
+  else forEachCounterpart(b, side, count, overwrite);
 });
 
 /** The callee puts new contents into all that it can reach. */

@@ -12,14 +12,15 @@ import { hasAny, isKind, isLocal, Kind, NO_OBJECT, Tag, WILD } from './provenanc
 import { mayBeMerged } from './twins.ts';
 
 export const NO_COUNTERPART = 'a pointer to a local has no clear counterpart';
+export const ESCAPING = 'an escaping local';
 const PROVENANCE_DIFFERS = 'has a pointer with the same address but from another object';
 
 /** Whether the source has returned, so that its stack is gone. */
 export const sourceReturned = globalVariable(1);
 
 const ESCAPED = {
-  source: { name: 'escaped from the source', fields: 1, capacity: 256 } as Table,
-  target: { name: 'escaped from the target', fields: 1, capacity: 256 } as Table,
+  source: { name: 'escaped from the source', fields: 1, capacity: 1 << 16 } as Table,
+  target: { name: 'escaped from the target', fields: 1, capacity: 1 << 16 } as Table,
 };
 const escapedCount = { source: globalVariable(64), target: globalVariable(64) };
 
@@ -32,45 +33,98 @@ const escapeRoutine = sideRoutine({ name: 'escape', parameters: [32] }, (b, side
   object.add(Trait.escaped);
 });
 
-/** Makes a local visible. Missing an escape only hides a fault, but inventing one would raise a false alarm. */
+/** Makes a local visible, or ends a proof. Missing an escape only hides a fault, but inventing one would raise a false alarm. */
 export function escape(b: Builder, side: Side, provenance: Value): void {
+  if (side.policy.coversAll) return approximatedIf(b, side, isLocal(b, provenance), ESCAPING);
   b.when(isLocal(b, provenance), () => b.call(escapeRoutine(side), provenance));
 }
 
-/** Takes back the escapes since `escapeCount` gave `count`, after a call that captures nothing. */
-export function forgetEscapes(b: Builder, side: Side, count: Value): void {
-  forEachEscaped(b, side, (object) => object.remove(Trait.escaped), count);
+export function escapeThroughMemory(b: Builder, side: Side, provenance: Value): void {
+  new ObjectRecord(b, side, provenance).add(Trait.stored);
+  escape(b, side, provenance);
+}
+
+const forget = sideRoutine({ name: 'forgetEscapes', parameters: [64] }, (b, side, count) => {
+  const end = escapeCount(b, side);
   b.set(escapedCount[side.role], count);
+  b.forRange(count, end, (place) => {
+    const object = escapedAt(b, side, place);
+    object.remove(Trait.escaped);
+    b.when(object.has(Trait.stored), () => escape(b, side, object.number));
+  });
+});
+
+/** Takes back the escapes of arguments since `escapeCount` gave `count`, after a call that captures nothing. */
+export function forgetEscapes(b: Builder, side: Side, count: Value): void {
+  if (!side.policy.coversAll) b.call(forget(side), count);
 }
 
 export function escapeCount(b: Builder, side: Side): Value {
   return b.get(escapedCount[side.role]);
 }
 
-export function forEachEscaped(b: Builder, side: Side, body: (object: ObjectRecord) => void, from: Value | 0 = 0): void {
-  b.forRange(from, escapeCount(b, side), (place) =>
-    body(new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], place), 32))),
-  );
+function escapedAt(b: Builder, side: Side, place: Value): ObjectRecord {
+  return new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], place), 32));
 }
 
-/** Whether any local has escaped, and the last one's number and address. */
-export function lastEscaped(b: Builder, side: Side): readonly Value[] {
-  const count = escapeCount(b, side);
+/** Also those that escape on the way. */
+export function forEachEscaped(b: Builder, side: Side, body: (object: ObjectRecord) => void): void {
+  if (side.policy.coversAll) return;
+  const place = b.variable(64, 0);
+  b.loop((exit) => {
+    b.jumpIf(b.uge(b.get(place), escapeCount(b, side)), exit);
+    body(escapedAt(b, side, b.increment(place)));
+  });
+}
+
+/**
+ * The target's counterparts of the first `count` locals that escaped from the source. A callee goes by these, since a local of
+ * the target may have escaped in an earlier use, as when a callee is inlined into a loop.
+ */
+export function forEachCounterpart(b: Builder, target: Side, count: Value, body: (object: ObjectRecord) => void): void {
+  const { source } = target.setting;
+  b.forRange(0, count, (place) => {
+    const local = escapedAt(b, source, place);
+    b.when(b.not(wasGone(b, source, local)), () => body(counterpartOf(b, target, local)));
+  });
+}
+
+function counterpartOf(b: Builder, target: Side, local: ObjectRecord): ObjectRecord {
+  undecidedIf(b, b.eq(local.get('partner'), 0), NO_COUNTERPART);
+  return new ObjectRecord(b, target, b.zext(local.get('partner'), 32));
+}
+
+const LAST_ESCAPED: Table = { name: 'the local that had escaped last at each call', fields: 1 };
+
+/** Whether one is wanted and any had escaped from the source by that call, and the last one's number and address on this side. */
+export function lastEscaped(b: Builder, side: Side, event: Value, isWanted: Value): readonly Value[] {
+  const { source } = side.setting;
+  if (side.role === 'source') {
+    const count = escapeCount(b, side);
+    b.when(b.ne(count, 0), () => b.write(LAST_ESCAPED, event, 0, b.read(ESCAPED.source, b.sub(count, 1))));
+  }
+  const local = new ObjectRecord(b, source, b.zext(b.read(LAST_ESCAPED, event), 32));
   return b.either(
-    b.eq(count, 0),
+    b.or(b.eq(local.number, 0), b.not(isWanted)),
     () => [FALSE, NO_OBJECT, constant(64, 0)],
     () => {
-      const object = new ObjectRecord(b, side, b.zext(b.read(ESCAPED[side.role], b.sub(count, 1)), 32));
+      const object = side.role === 'source' ? local : counterpartOf(b, side, local);
       return [TRUE, object.number, object.get('low')];
     },
   );
 }
 
+/** How many objects have lost `Trait.fresh`. */
+export const handedOnCount = globalVariable(64);
+
 /** Others may keep the pointer. */
 export function handOn(b: Builder, side: Side, provenance: Value): void {
   if (side.role !== 'source' || side.policy.coversAll) return;
   const object = new ObjectRecord(b, side, provenance);
-  b.when(object.has(Trait.fresh), () => object.remove(Trait.fresh));
+  b.when(object.has(Trait.fresh), () => {
+    object.remove(Trait.fresh);
+    b.increment(handedOnCount);
+  });
 }
 
 /** A side hands a pointer to its caller. */
@@ -123,7 +177,7 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
       b.return();
     });
 
-    approximatedIf(b, side, isLocal(b, b.or(before, after)), 'an escaping local');
+    approximatedIf(b, side, isLocal(b, b.or(before, after)), ESCAPING);
     b.when(b.and(isLocal(b, before), wasGone(b, source, old)), () => b.return());
     b.when(b.xor(isLocal(b, before), isLocal(b, after)), () => {
       // Passes do put a caller's buffer in place of a temporary, and one constant in place of another.
@@ -139,12 +193,12 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     const moved = b.ne(b.sub(address, old.get('low')), b.sub(newAddress, now.get('low')));
     // One local of the target may serve for several in turn, as when a callee is inlined into a loop.
     const isFreeAgain = wasGone(b, source, new ObjectRecord(b, source, b.zext(now.get('partner'), 32)));
-    undecidedIf(
-      b,
-      b.any(boundElsewhere(old, now), b.andNot(boundElsewhere(now, old), isFreeAgain), b.and(moved, b.ne(size(old), size(now)))),
-      NO_COUNTERPART,
-    );
+    // A temporary may become part of a larger local. But whoever gets an object of the heap may use and free all of it.
+    const onHeap = b.and(isKind(b, before, Kind.heap), isKind(b, after, Kind.heap));
+    const mayBePart = b.all(moved, b.ne(size(old), size(now)), b.not(onHeap));
+    undecidedIf(b, b.any(boundElsewhere(old, now), b.andNot(boundElsewhere(now, old), isFreeAgain), mayBePart), NO_COUNTERPART);
     b.trapIf(moved, differ);
+    b.trapIf(b.and(onHeap, b.ult(size(now), size(old))), mismatch(reason, 'has a pointer to a smaller object'));
     old.set('partner', b.zext(now.number, 64));
     now.set('partner', b.zext(old.number, 64));
   });

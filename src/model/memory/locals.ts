@@ -28,6 +28,17 @@ function refill(b: Builder, side: Side, object: ObjectRecord, fill: number | Val
   return epoch;
 }
 
+const WIDEST_ROOM = 42;
+const PLACE_OF_GIANT = 1n << 62n;
+const hasGiant = globalVariable(1);
+
+/** A target that gets a size wrong often asks for an absurd one. It may have one such object, so that what follows is seen. */
+function takesPlaceOfGiant(b: Builder, room: Value, size: Value): Value {
+  const takes = b.all(b.eq(room, 2 ** WIDEST_ROOM), b.sgt(size, room), b.not(b.get(hasGiant)));
+  b.set(hasGiant, b.or(b.get(hasGiant), takes));
+  return takes;
+}
+
 const allocator = (kind: LocalKind): ReturnType<typeof sideRoutine> =>
   sideRoutine(
     { name: 'allocate', parameters: [64, 64, 64, 64, 64, 64], results: [32, 64] },
@@ -37,14 +48,15 @@ const allocator = (kind: LocalKind): ReturnType<typeof sideRoutine> =>
       const step = b.umax(align, 16);
       const offset = b.and(b.add(b.get(used), step), b.negate(step));
       const index = b.increment(count);
-      const tooLarge = b.any(b.ugt(size, room), b.ugt(b.add(offset, size), room), b.uge(index, 2 ** (NUMBER_BITS - 2)));
-      undecidedIf(b, tooLarge, 'there is no room for an allocation');
-      b.set(used, b.add(offset, size));
+      const liesApart = kind === Kind.heap && side.policy.isAccused ? takesPlaceOfGiant(b, room, size) : FALSE;
+      const tooLarge = b.andNot(b.or(b.ugt(size, room), b.ugt(b.add(offset, size), room)), liesApart);
+      undecidedIf(b, b.or(tooLarge, b.uge(index, 2 ** (NUMBER_BITS - 2))), 'there is no room for an allocation');
+      b.set(used, b.select(liesApart, offset, b.add(offset, size)));
 
       const object = new ObjectRecord(b, side, b.or(b.shl(index, 2), kind));
       const epoch = refill(b, side, object, fill);
       const provenance = side.policy.hasGenerations ? b.or(object.number, b.shl(b.zext(epoch, 32), NUMBER_BITS)) : object.number;
-      const low = b.add(start, offset);
+      const low = b.select(liesApart, constant(64, PLACE_OF_GIANT), b.add(start, offset));
       object.set('low', low);
       object.set('high', b.add(low, size));
       const identity = b.or(b.shl(b.count('ctz', align), ALIGNMENT_SHIFT), b.shl(b.zext(provenance, 64), PROVENANCE_SHIFT));
@@ -68,7 +80,7 @@ export interface Allocation {
 
 /** Returns the provenance and the flat address. Locals lie in the upper half of a narrow space, away from the inputs. */
 export function allocate(b: Builder, side: Side, { kind, space, width, size, align, traits = 0, zeroed }: Allocation): Value[] {
-  const room = 1n << BigInt(Math.min(width - 3, 42));
+  const room = 1n << BigInt(Math.min(width - 3, WIDEST_ROOM));
   const start = aperture(space, width) + room * (kind === Kind.stack ? 6n : 4n);
   return b.call(ALLOCATORS[kind](side), start, room, size, align, traits, zeroed ? Fill.zero : Fill.undef);
 }

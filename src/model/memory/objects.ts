@@ -9,8 +9,8 @@ import { type Side, sideRoutine } from '../setting.ts';
 import { isValidExtent } from './addresses.ts';
 import { ANYWHERE, hasAny, isKind, isLocal, Kind, withoutTags } from './provenance.ts';
 
-const OBJECTS: Table = { name: 'objects', fields: 7 };
-const FIELDS = { low: 0, high: 1, traits: 2, source: 3, target: 4, partner: 5, freedAfterEvent: 6 };
+const OBJECTS: Table = { name: 'objects', fields: 8 };
+const FIELDS = { low: 0, high: 1, traits: 2, source: 3, target: 4, partner: 5, freedAfterEvent: 6, lastWritten: 7 };
 
 export const Trait = {
   /** It has an extent. An input object gets one when it is first used. */
@@ -44,6 +44,8 @@ export const Trait = {
   barred: 1 << 15,
   /** The source called it dereferenceable at an unknown call, so the target may say so again. This bit is above the alignment. */
   vouchedFor: 1 << 22,
+  /** A local whose address a callee could read from memory, which no promise about an argument takes back. */
+  stored: 1 << 23,
 } as const;
 
 /** Above the traits stand the alignment of a local or global, as a logarithm, and its whole provenance. */

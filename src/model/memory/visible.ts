@@ -2,49 +2,41 @@
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
-import { explain, explains } from '../explain.ts';
 import { approximatedIf, mismatch, Reason, spendSteps, undecidedIf } from '../outcomes.ts';
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
-import { showDifferingWord } from './display.ts';
-import { capture, requireSamePointer, sourceReturned } from './escapes.ts';
+import { capture, escapeThroughMemory, ESCAPING, forEachEscaped, handedOnCount, sourceReturned } from './escapes.ts';
 import { Hint } from './hint.ts';
 import { requireSameFrees } from './locals.ts';
 import { freedTrait, ObjectRecord, requireDisjointObjects, Trait } from './objects.ts';
-import { hasAny, isKind, isLocal, Kind, NUMBER_BITS, Tag } from './provenance.ts';
-import { mayBeMerged } from './twins.ts';
+import { hasAny, isKind, isLocal, Kind, NO_OBJECT, Tag } from './provenance.ts';
+import { holdsPointer, refineWord } from './word-refinement.ts';
 import {
   type Bytes,
-  bytesAtPlace,
   everyByte,
+  Fill,
   forEachWritten,
+  forEachWrittenIn,
   fromPlanes,
   hasNewStore,
-  isTorn,
   keyIn,
   Mark,
-  markedBits,
   planesOf,
   pristineWord,
   readWord,
   stampOf,
   wasWritten,
-  withoutPlaces,
+  wordKey,
   writtenCount,
 } from './words.ts';
 
 const NEW_STORE = 'stores to a byte that the source does not, which another thread may be using';
-const POISON_IN_MEMORY = 'leaves poison in memory';
-export const UNDEF_TO_POISON = 'has poison where the source has undef';
 
+/** A row has a word's four planes. Or it stands for the rest of a local: its key is `UNWRITTEN`, and it has the local's stamp. */
 const SNAPSHOTS: Table = { name: 'snapshots', fields: 6, capacity: 1 << 16 };
+const [KEY, OBJECT] = [4, 5];
+const UNWRITTEN = constant(64, -1);
 const snapshotLength = globalVariable(64);
 const NO_HINT = constant(32, Hint.none);
-const TAGS = BigInt(2 ** 32 - 2 ** NUMBER_BITS) * 0x100000001n;
-
-/** A pointer that starts later in the word leaves its number in higher bytes, where it would read as tags. */
-function startsPointer(b: Builder, side: Side, { provenance, marks }: Bytes): Value {
-  return b.all(b.ne(b.and(provenance, 0xffff), 0), b.eq(b.lshr(provenance, 32), 0), b.not(isTorn(b, side, marks)));
-}
 
 /** Where a snapshot lies, and how many words the source had written by then. */
 export type Snapshot = readonly Value[];
@@ -69,18 +61,66 @@ function isVisible(b: Builder, side: Side, object: ObjectRecord, only: Value): V
 const AT_END = constant(32, -1);
 export const ALL_REACHABLE = constant(32, 0);
 
+/**
+ * A local comes after the pointer that leads to it, which tells the target's counterpart, and `visit` may let more escape.
+ * A proof ends at such a pointer.
+ */
+function forEachVisibleWord(
+  b: Builder,
+  side: Side,
+  only: Value,
+  visit: (number: Value, key: Value) => void,
+  enter?: (local: ObjectRecord) => void,
+): void {
+  forEachWritten(b, side, (key, number) =>
+    b.when(b.not(isLocal(b, number)), () =>
+      b.when(isVisible(b, side, new ObjectRecord(b, side, number), only), () => visit(number, key)),
+    ),
+  );
+  forEachEscaped(b, side, (local) =>
+    b.when(isVisible(b, side, local, only), () => {
+      enter?.(local);
+      forEachWrittenIn(b, side, local, (key) => visit(local.number, key));
+    }),
+  );
+}
+
+function addRow(b: Builder, number: Value, key: Value, contents: readonly Value[]): void {
+  const place = b.increment(snapshotLength);
+  undecidedIf(b, b.eq(place, SNAPSHOTS.capacity!), 'too much memory was written');
+  contents.forEach((value, field) => b.write(SNAPSHOTS, place, field, value));
+  b.write(SNAPSHOTS, place, KEY, key);
+  b.write(SNAPSHOTS, place, OBJECT, b.zext(number, 64));
+}
+
+/** Whoever can read the word can go on to the local that it points to. */
+function followPointer(b: Builder, side: Side, word: Bytes): void {
+  const object = b.zext(word.provenance, 32);
+  b.when(b.and(isLocal(b, object), holdsPointer(b, side, word)), () =>
+    b.when(b.not(hasAny(b, object, Tag.noRead | Tag.noCapture)), () => escapeThroughMemory(b, side, object)),
+  );
+}
+
+const noteWord = sideRoutine({ name: 'noteWord', parameters: [32, 64, 32] }, (b, side, number, key, only) => {
+  const word = readWord(b, side, new ObjectRecord(b, side, number), key, NO_HINT);
+  addRow(b, number, key, planesOf(word));
+  // Any part of an address may be enough for a callee, and what it then does could keep the source defined.
+  approximatedIf(b, side, b.ne(b.and(word.marks, everyByte(Mark.localAddress)), 0), ESCAPING);
+  if (!side.policy.coversAll) b.when(b.eq(only, ALL_REACHABLE), () => followPointer(b, side, word));
+});
+
 const take = sideRoutine({ name: 'takeSnapshot', parameters: [32], results: [64, 64, 64] }, (b, side, only) => {
   const start = b.get(snapshotLength);
   b.when(b.ne(only, AT_END), () => spendSteps(b, side, b.zext(b.lshr(b.get(writtenCount.source), 2), 32)));
-  forEachWritten(b, side, (key, number) => {
-    const object = new ObjectRecord(b, side, number);
-    b.when(isVisible(b, side, object, only), () => {
-      const word = readWord(b, side, object, key, NO_HINT);
-      const place = b.increment(snapshotLength);
-      undecidedIf(b, b.eq(place, SNAPSHOTS.capacity!), 'too much memory was written');
-      [...planesOf(word), key, b.zext(number, 64)].forEach((value, field) => b.write(SNAPSHOTS, place, field, value));
-    });
-  });
+  b.when(b.ne(only, NO_OBJECT), () =>
+    forEachVisibleWord(
+      b,
+      side,
+      only,
+      (number, key) => b.call(noteWord(side), number, key, only),
+      (local) => addRow(b, local.number, UNWRITTEN, [stampOf(b, side, local)]),
+    ),
+  );
   return [start, b.get(snapshotLength), b.get(writtenCount.source)];
 });
 
@@ -88,108 +128,89 @@ export function takeSnapshot(b: Builder, setting: Setting, only: Value): Snapsho
   return b.call(take(setting.source), only);
 }
 
-/** Whether the words differ only in that a pointer, wherever it starts, has gained the promise not to be captured. */
-function gainsNoCapture(b: Builder, side: Side, before: Bytes, after: Bytes, free: Value): Value {
-  if (side.policy.coversAll) return FALSE;
-  const taggedByte = Math.log2(Tag.noCapture) / 8;
-  const candidates = side.policy.scrutinises ? bytesAtPlace(b, after.marks, taggedByte) : constant(64, everyByte(1));
-  const differing = b.andNot(b.xor(before.provenance, after.provenance), free);
-  const gained = b.and(b.and(differing, after.provenance), candidates);
-  return b.all(b.ne(after.bits, 0), b.ne(gained, 0), b.eq(b.andNot(differing, markedBits(b, candidates, 1)), 0));
+/** The last word of a local may go on past its end, where it holds nothing. */
+function withinLocal(b: Builder, local: ObjectRecord, key: Value, word: Bytes): Bytes {
+  const end = local.get('high');
+  const beyond = b.shl(constant(64, -1), b.shl(b.and(end, 7), 3));
+  return { ...word, undef: b.or(word.undef, b.select(b.eq(key, wordKey(b, local, end)), beyond, 0)) };
 }
 
-const refineWord = sideRoutine(
-  { name: 'refineWord', parameters: [32, 64, 64, 64, 64, 64, 64, 64, 64, 64] },
-  (b, side, number, key, ...planes) => {
-    const [before, after] = [fromPlanes(planes), fromPlanes(planes.slice(4))];
-    if (!side.policy.coversAll) {
-      const [one, other] = [b.zext(before.provenance, 32), b.zext(after.provenance, 32)];
-      const areWhole = b.all(startsPointer(b, side, before), startsPointer(b, side, after), b.eq(before.marks, after.marks));
-      b.when(areWhole, () => b.when(mayBeMerged(b, side.setting.source, one, before.bits, other, after.bits), () => b.return()));
-      // What only one side has lies at an address that means nothing to the other.
-      const isLone = (object: Value): Value => new ObjectRecord(b, side, object).has(Trait.static);
-      b.when(b.and(areWhole, b.ne(before.bits, after.bits)), () =>
-        undecidedIf(b, b.or(isLone(one), isLone(other)), 'a pointer to a global has no clear counterpart'),
-      );
-    }
-    const free = b.or(markedBits(b, before.marks, Mark.poison), before.undef);
-    const local = markedBits(b, b.or(before.marks, after.marks), Mark.localAddress);
-    const poisoned = b.andNot(markedBits(b, after.marks, Mark.poison), markedBits(b, before.marks, Mark.poison));
-    const differing = b.andNot(b.or(after.undef, b.andNot(b.xor(before.bits, after.bits), local)), free);
-    if (explains(side.setting)) {
-      const shown = [
-        number,
-        key,
-        new ObjectRecord(b, side.setting.source, number).get('low'),
-        b.or(poisoned, differing),
-        ...planes,
-      ];
-      explain(b, 'difference', 'memory', shown, showDifferingWord);
-    }
-    b.trapIf(b.ne(b.andNot(poisoned, before.undef), 0), mismatch(Reason.memory, POISON_IN_MEMORY));
-    b.trapIf(b.ne(differing, 0), mismatch(Reason.memory));
-    if (!side.setting.pardons('undef to poison')) b.trapIf(b.ne(poisoned, 0), mismatch(Reason.memory, UNDEF_TO_POISON));
-
-    const provenanceDiffers = b.ne(b.andNot(b.or(b.xor(before.provenance, after.provenance), local), free), 0);
-    b.when(provenanceDiffers, () => {
-      b.trapIf(
-        gainsNoCapture(b, side, before, after, free),
-        mismatch(Reason.moreDefined, 'captures a pointer that it promised not to'),
-      );
-      const whole = b.all(
-        startsPointer(b, side, before),
-        startsPointer(b, side, after),
-        b.eq(free, 0),
-        b.or(b.eq(local, 0), b.eq(local, -1)),
-      );
-      const isNull = b.eq(b.or(before.bits, free), 0);
-      const sameObjects = b.eq(b.or(b.and(b.xor(before.provenance, after.provenance), ~TAGS), local), 0);
-      approximatedIf(b, side, b.not(b.any(whole, isNull, sameObjects)), 'provenance in memory');
-      const pointer = (bytes: Bytes): { object: Value; address: Value } => ({
-        object: b.zext(bytes.provenance, 32),
-        address: bytes.bits,
-      });
-      // Half a word of a narrow pointer is no address to compare.
-      const otherMarks = withoutPlaces(b, b.xor(before.marks, after.marks));
-      const comparable = b.and(whole, b.or(b.eq(otherMarks, 0), b.eq(otherMarks, everyByte(Mark.localAddress))));
-      b.when(comparable, () => requireSamePointer(b, side.setting, Reason.memory, pointer(before), pointer(after)));
-    });
+/** Compares the word of a source's local with that of its counterpart. */
+const refineLocalWord = sideRoutine(
+  { name: 'refineLocalWord', parameters: [32, 64, 32, 64, 64, 64, 64] },
+  (b, target, number, key, only, ...planes) => {
+    const local = new ObjectRecord(b, target.setting.source, number);
+    const other = new ObjectRecord(b, target, b.zext(local.get('partner'), 32));
+    const after = readWord(b, target, other, keyIn(b, other.number, key), NO_HINT);
+    refineAndFollow(b, target, number, key, only, withinLocal(b, local, key, fromPlanes(planes)), after);
   },
 );
 
+/** What the source's word let a callee reach, the target's does too. */
+function refineAndFollow(b: Builder, target: Side, number: Value, key: Value, only: Value, before: Bytes, after: Bytes): void {
+  refineWord(b, target, number, key, before, after);
+  if (target.policy.coversAll) return;
+  b.when(b.and(b.eq(only, ALL_REACHABLE), isLocal(b, before.provenance)), () => followPointer(b, target, after));
+}
+
+/** What the source had not written of a local is zero after `calloc`, or what a callee put there. */
+function refineUnwritten(b: Builder, target: Side, local: ObjectRecord, only: Value, filling: Value, written: Value): void {
+  const { source } = target.setting;
+  const other = new ObjectRecord(b, target, b.zext(local.get('partner'), 32));
+  const isFreed = b.and(isKind(b, other.number, Kind.heap), other.has(Trait.freedByTarget));
+  b.trapIf(isFreed, mismatch(Reason.memory, 'frees an object that the source keeps'));
+  const refine = (key: Value): void => {
+    const isInside = b.ule(key, wordKey(b, local, b.sub(local.get('high'), 1)));
+    b.when(b.andNot(isInside, wasWritten(b, source, key, written)), () =>
+      b.call(refineLocalWord(target), local.number, key, only, ...planesOf(pristineWord(b, source, key, filling, NO_HINT))),
+    );
+  };
+  b.when(b.and(b.ne(b.and(filling, 3), Fill.undef), b.ne(local.get('low'), local.get('high'))), () => {
+    forEachWrittenIn(b, target, other, (key) => refine(keyIn(b, local.number, key)));
+    // The ends stand for all the words that neither side wrote.
+    b.when(b.eq(b.and(filling, 3), Fill.zero), () =>
+      [local.get('low'), b.sub(local.get('high'), 1)].forEach((address) => refine(wordKey(b, local, address))),
+    );
+  });
+}
+
+function refineRow(b: Builder, target: Side, place: Value, only: Value, written: Value): void {
+  const [key, number] = [b.read(SNAPSHOTS, place, KEY), b.zext(b.read(SNAPSHOTS, place, OBJECT), 32)];
+  const planes = [0, 1, 2, 3].map((field) => b.read(SNAPSHOTS, place, field));
+  const refineShared = (): void => {
+    const after = readWord(b, target, new ObjectRecord(b, target, number), key, NO_HINT);
+    refineAndFollow(b, target, number, key, only, fromPlanes(planes), after);
+  };
+  if (target.policy.coversAll) return refineShared();
+  const local = new ObjectRecord(b, target.setting.source, number);
+  const refineLocal = (): void =>
+    b.when(
+      b.eq(key, UNWRITTEN),
+      () => refineUnwritten(b, target, local, only, planes[0], written),
+      () => b.call(refineLocalWord(target), number, key, only, ...planes),
+    );
+  b.when(isLocal(b, number), () => b.when(isLocal(b, local.get('partner')), refineLocal), refineShared);
+}
+
 const compare = sideRoutine({ name: 'compareSnapshot', parameters: [32, 64, 64, 64] }, (b, target, only, start, end, written) => {
   const { source } = target.setting;
-  const counterpart = (side: Side, number: Value): Value =>
-    b.select(isLocal(b, number), b.zext(new ObjectRecord(b, side, number).get('partner'), 32), number);
-  const refine = (number: Value, key: Value, before: Bytes, after: Bytes): void =>
-    void b.call(refineWord(target), number, key, ...planesOf(before), ...planesOf(after));
-
-  b.forRange(start, end, (place) => {
-    const [key, number] = [b.read(SNAPSHOTS, place, 4), b.zext(b.read(SNAPSHOTS, place, 5), 32)];
-    const object = new ObjectRecord(b, target, counterpart(source, number));
-    b.when(b.or(b.not(isLocal(b, number)), isLocal(b, object.number)), () => {
-      const before = fromPlanes([0, 1, 2, 3].map((field) => b.read(SNAPSHOTS, place, field)));
-      refine(number, key, before, readWord(b, target, object, keyIn(b, object.number, key), NO_HINT));
-    });
-  });
+  b.when(b.eq(only, NO_OBJECT), () => b.return());
+  b.forRange(start, end, (place) => refineRow(b, target, place, only, written));
 
   b.when(b.eq(only, AT_END), () => requireSameFrees(b, target));
-  forEachWritten(b, target, (key, number) => {
-    const object = new ObjectRecord(b, target, number);
-    // A local that the source never wrote may be anything there.
-    const seen = b.andNot(isVisible(b, target, object, only), isLocal(b, number));
-    const freed = b.and(b.eq(only, AT_END), object.has(Trait.freedBySource));
-    b.when(b.andNot(seen, b.or(freed, wasWritten(b, source, key, written))), () => {
-      refine(
-        number,
-        key,
-        pristineWord(b, source, key, stampOf(b, target, object), NO_HINT),
-        readWord(b, target, object, key, NO_HINT),
-      );
-    });
-    const isShared = b.andNot(b.and(seen, b.eq(only, AT_END)), b.or(freed, object.has(Trait.private)));
-    b.when(isShared, () => b.trapIf(hasNewStore(b, object, key), mismatch(Reason.memory, NEW_STORE)));
-  });
+  forEachWritten(b, target, (key, number) =>
+    b.when(b.not(isLocal(b, number)), () => {
+      const object = new ObjectRecord(b, target, number);
+      const seen = isVisible(b, target, object, only);
+      const freed = b.and(b.eq(only, AT_END), object.has(Trait.freedBySource));
+      b.when(b.andNot(seen, b.or(freed, wasWritten(b, source, key, written))), () => {
+        const before = pristineWord(b, source, key, stampOf(b, target, object), NO_HINT);
+        refineWord(b, target, number, key, before, readWord(b, target, object, key, NO_HINT));
+      });
+      const isShared = b.andNot(b.and(seen, b.eq(only, AT_END)), b.or(freed, object.has(Trait.private)));
+      b.when(isShared, () => b.trapIf(hasNewStore(b, object, key), mismatch(Reason.memory, NEW_STORE)));
+    }),
+  );
 });
 
 /** `only` is what it was for the source, but names a local by the target's number. */
@@ -197,20 +218,24 @@ export function compareSnapshot(b: Builder, setting: Setting, only: Value, snaps
   b.call(compare(setting.target), only, ...snapshot);
 }
 
+const captureWord = sideRoutine({ name: 'captureWord', parameters: [32, 64] }, (b, side, number, key) => {
+  const word = readWord(b, side, new ObjectRecord(b, side, number), key, NO_HINT);
+  b.when(holdsPointer(b, side, word), () => {
+    // A pointer that was stored over part of another can also read as this tag.
+    approximatedIf(b, side, hasAny(b, word.provenance, Tag.noCapture), 'provenance in memory');
+    capture(b, side, b.zext(word.provenance, 32));
+  });
+});
+
 const captureStored = sideRoutine({ name: 'captureStored' }, (b, side) => {
-  forEachWritten(b, side, (key, number) => {
-    const object = new ObjectRecord(b, side, number);
-    b.when(isVisible(b, side, object, AT_END), () => {
-      const word = readWord(b, side, object, key, NO_HINT);
-      const [provenance, marks] = [word.provenance, withoutPlaces(b, word.marks)];
-      const isPointer = b.and(startsPointer(b, side, word), b.eq(b.and(marks, everyByte(Mark.poison)), 0));
-      const mayBeLocal = b.eq(b.eq(marks, everyByte(Mark.localAddress)), isLocal(b, provenance));
-      b.when(b.and(isPointer, mayBeLocal), () => {
-        // A pointer that was stored over part of another can also read as this tag.
-        approximatedIf(b, side, hasAny(b, provenance, Tag.noCapture), 'provenance in memory');
-        capture(b, side, b.zext(provenance, 32));
-      });
-    });
+  const captureAll = (): void => forEachVisibleWord(b, side, AT_END, (number, key) => b.call(captureWord(side), number, key));
+  if (side.policy.coversAll) return captureAll();
+  // What an allocator without a body gave has no list of its words, so each that comes into view takes another round.
+  b.loop((exit) => {
+    const before = b.get(handedOnCount);
+    captureAll();
+    b.jumpIf(b.eq(b.get(handedOnCount), before), exit);
+    spendSteps(b, side, b.zext(b.lshr(b.get(writtenCount[side.role]), 2), 32));
   });
 });
 

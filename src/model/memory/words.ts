@@ -182,9 +182,10 @@ export function readWord(b: Builder, side: Side, object: ObjectRecord, key: Valu
   return fromPlanes(stored());
 }
 
+/** A word's key, its object, and for a local one more than the place of its word before, or zero. */
 const WRITTEN = {
-  source: { name: 'written by the source', fields: 2, capacity: 1 << 20 } as Table,
-  target: { name: 'written by the target', fields: 2, capacity: 1 << 20 } as Table,
+  source: { name: 'written by the source', fields: 3, capacity: 1 << 20 } as Table,
+  target: { name: 'written by the target', fields: 3, capacity: 1 << 20 } as Table,
 };
 export const writtenCount = { source: globalVariable(64), target: globalVariable(64) };
 
@@ -204,12 +205,29 @@ export function writeWord(b: Builder, side: Side, object: ObjectRecord, key: Val
     b.write(list, place, 0, key);
     b.write(list, place, 1, b.zext(object.number, 64));
     b.write(table, key, LISTED, b.select(b.eq(listed, 0), b.add(place, 1), listed));
+    if (proving) return;
+    b.when(isLocal(b, object.number), () => {
+      b.write(list, place, 2, object.get('lastWritten'));
+      object.set('lastWritten', b.add(place, 1));
+    });
   });
 }
 
 export function forEachWritten(b: Builder, side: Side, body: (key: Value, number: Value) => void): void {
   const list = WRITTEN[side.role];
   b.forRange(0, b.get(writtenCount[side.role]), (place) => body(b.read(list, place, 0), b.zext(b.read(list, place, 1), 32)));
+}
+
+/** Not for a proof. */
+export function forEachWrittenIn(b: Builder, side: Side, local: ObjectRecord, body: (key: Value) => void): void {
+  const list = WRITTEN[side.role];
+  const link = b.variable(64, local.get('lastWritten'));
+  b.loop((exit) => {
+    b.jumpIf(b.eq(b.get(link), 0), exit);
+    const place = b.sub(b.get(link), 1);
+    body(b.read(list, place, 0));
+    b.set(link, b.read(list, place, 2));
+  });
 }
 
 /** Whether the word is among the first `count` that the side wrote. */

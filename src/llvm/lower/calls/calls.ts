@@ -112,8 +112,9 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   if (intrinsic && [call.type.result, ...call.type.parameters].some(holdsBytes))
     throw new Unsupported(`intrinsic ${callee.name}`);
   const isUnknown = kind === 'unknown' || kind === 'ending';
-  const onStack = isUnknown ? reachesGivenUpFrame(operation, callee, parameterAttributes, evaluate) : FALSE;
-  approximatedIf(b, side, onStack, 'a tail call');
+  const isReachedNow = (): Value => reachesGivenUpFrame(operation, callee, parameterAttributes, evaluate);
+  const frame = { isReached: isUnknown ? isReachedNow() : FALSE, isReachedNow };
+  approximatedIf(b, side, frame.isReached, 'a tail call');
 
   if (kind === 'defined') requireSamePassing(operation, callee!);
   else if (callee) keepCall(operation, callee);
@@ -124,7 +125,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     const computed =
       context.host.call?.(lent, callee, address) ?? (callee && context.host.external?.(callee.name, lent, stop)) ?? rule?.(lent);
     if (!computed && kind === 'computed') throw new Unsupported(`intrinsic ${callee!.name}`);
-    return computed ?? callUnknown(lent, callee, address, onStack, stop);
+    return computed ?? callUnknown(lent, callee, address, frame, stop);
   };
   const runPromising = (passed: Operation, leaveCall: Leave): Lanes =>
     callUnderPromises(passed, callee, leaveCall, (stop) =>

@@ -39,6 +39,15 @@ import { breaksPromise } from './limits.ts';
 import { answer, type Argument, argumentsOf, discardInitialised, stopIf } from './unknown-values.ts';
 import { callPure } from './pure-calls.ts';
 
+/** Whether the callee can reach the stack that a tail call has given up. */
+export interface GivenUpFrame {
+  /** Before the call. */
+  readonly isReached: Value;
+  isReachedNow(): Value;
+}
+
+const GIVES_STACK = 'gives its stack to a tail call';
+
 /** Whether the callee does that to the object. The source's promises decide, and the target's must allow it. */
 function usesArgument({ b, side, context }: Operation, isTrusted: boolean, object: Value, access: 'read' | 'write'): Value {
   if (isTrusted) return TRUE;
@@ -108,7 +117,7 @@ function makeEvent(
   behaviour: Behaviour,
   callee: LlvmFunction | undefined,
   identity: Value,
-  onStack: Value,
+  frame: GivenUpFrame,
   given: readonly Argument[],
   leave: Leave,
 ): void {
@@ -134,6 +143,7 @@ function makeEvent(
   const inferred = side.role === 'target' && (context.unit.pair.source.functions.size > 1 || isIntrinsicName(name));
   const lists = [instruction.call!.attributes, ...(callee ? [callee.attributes] : [])];
   const promises = inferred ? 0 : promisesAt(lists, operation.operands.length, side.role === 'source');
+  const onStack = frame.isReached;
   const event = beginEvent(b, side, {
     callee: identity,
     shape,
@@ -150,8 +160,11 @@ function makeEvent(
   // LLVM knows more of these than their attributes say.
   const isTrusted = behaviour.library || isIntrinsicName(name);
   if (side.role === 'target' && !isTrusted) requireDeedsAllowed(b, side, deeds);
-  arguablyUndefinedIf(b, side, b.andNot(onStack, b.get(calleesKeepAway)), 'gives its stack to a tail call');
+  arguablyUndefinedIf(b, side, b.andNot(onStack, b.get(calleesKeepAway)), GIVES_STACK);
   runCallee(operation, isTrusted, deeds, event, pointers);
+  // Only now is it known what the callee finds by following pointers.
+  const mindsFrame = side.role === 'source' ? side.policy.scrutinises : side.policy.isAccused && !isTrusted;
+  if (mindsFrame) undefinedIf(b, side, b.andNot(frame.isReachedNow(), onStack), GIVES_STACK);
 
   const stops = (deed: number, what: string, oneIn: number): Value =>
     behaviour.deeds & deed ? b.and(hasAny(b, deeds, deed), input(b, side.setting, what, 1, rare(oneIn), event)) : FALSE;
@@ -164,13 +177,13 @@ function callWithEffects(
   behaviour: Behaviour,
   callee: LlvmFunction | undefined,
   identity: Value,
-  onStack: Value,
+  frame: GivenUpFrame,
   leave: Leave,
 ): Lanes {
   const { b, side } = operation;
   discardInitialised(operation, behaviour);
   const given = argumentsOf(operation, behaviour);
-  const make = (): void => makeEvent(operation, behaviour, callee, identity, onStack, given, leave);
+  const make = (): void => makeEvent(operation, behaviour, callee, identity, frame, given, leave);
   if (behaviour.repeatable) {
     approximatedIf(b, side, TRUE, 'a call to an unknown function that cannot read what it writes');
     const isOpen = b.any(...given.map(({ value }) => isUndefOrPoison(b, value)));
@@ -186,12 +199,12 @@ function callWithEffects(
   return answer(operation, behaviour, callee?.name ?? '', b.get(eventCount[side.role]), given);
 }
 
-/** `address` names the callee of an indirect call. `onStack` is whether this is a tail call that is given the stack. */
+/** `address` names the callee of an indirect call. */
 export function callUnknown(
   operation: Operation,
   callee: LlvmFunction | undefined,
   address: Value,
-  onStack: Value,
+  frame: GivenUpFrame,
   leave: Leave,
 ): Lanes {
   const { b, side, context } = operation;
@@ -207,5 +220,5 @@ export function callUnknown(
   const identity = callee ? digest(b, callee.name, [constant(1, 0)]) : address;
   return behaviour.pure
     ? callPure(operation, behaviour, callee, identity, leave)
-    : callWithEffects(operation, behaviour, callee, identity, onStack, leave);
+    : callWithEffects(operation, behaviour, callee, identity, frame, leave);
 }

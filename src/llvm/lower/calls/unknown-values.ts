@@ -140,12 +140,9 @@ function anyAnswer(operation: Operation, behaviour: Behaviour, name: string, key
   if (isIntrinsicName(name)) return value.map(({ bits, object }) => datum(bits, FALSE, undefined, object));
   if (type.kind !== 'pointer' || !context.hasLocals || behaviour.pure || side.policy.coversAll) return value;
   // A callee may hand back a local that it was given, now or before.
-  const [any, object, address] = lastEscaped(b, side);
-  const local = datum(b.zext(address, value[0].bits.width), FALSE, undefined, object);
-  const sees = behaviour.other & READS || given.length > 0;
-  return [
-    selectDatum(b, b.and(any, sees ? input(b, side.setting, 'answers with a local', 1, rare(2), key) : FALSE), local, value[0]),
-  ];
+  if (!(behaviour.other & READS) && given.length === 0) return value;
+  const [any, object, address] = lastEscaped(b, side, key, input(b, side.setting, 'answers with a local', 1, rare(2), key));
+  return [selectDatum(b, any, datum(b.zext(address, value[0].bits.width), FALSE, undefined, object), value[0])];
 }
 
 /** `key` tells the calls apart that may get different answers. */

@@ -169,12 +169,14 @@ export class Unit {
   #watch(context: Context): void {
     const { b, side } = context;
     this.isWatched = followsLoans(side) && needsWatching(context, this.survey);
+    // Promises about memory, and that of a tail call about its frame, may hold only for callees that keep away.
+    const hasPromises = this.isWatched || (this.pair.hasLocals && followsLoans(side));
+    if (side.role === 'source' && this.pair.hasEvents && hasPromises)
+      b.set(calleesKeepAway, input(b, side.setting, 'callees keep away', 1, rare(4), constant(64, 0)));
     if (!this.isWatched) return;
     b.set(isWatched[side.role], TRUE);
     if (this.survey.hasAliasMetadata) this.aliasMetadata = new AliasMetadata(context);
-    if (!this.pair.hasEvents) return;
-    b.set(hasUnknownCallees, TRUE);
-    if (side.role === 'source') b.set(calleesKeepAway, input(b, side.setting, 'callees keep away', 1, rare(4), constant(64, 0)));
+    if (this.pair.hasEvents) b.set(hasUnknownCallees, TRUE);
   }
 
   /** The entry's pointer arguments, which the code of a callee cannot see. */

@@ -1,0 +1,24 @@
+; expect: incorrect
+; The callee can follow @g, so the load cannot be forwarded.
+declare void @other()
+@g = global ptr null
+
+define i32 @src(i32 %x) {
+  %a = alloca i32
+  store i32 %x, ptr %a
+  store ptr %a, ptr @g
+  call void @other()
+  store ptr null, ptr @g
+  %v = load i32, ptr %a
+  ret i32 %v
+}
+
+define i32 @tgt(i32 %x) {
+  %a = alloca i32
+  store i32 %x, ptr %a
+  store ptr %a, ptr @g
+  call void @other()
+  store ptr null, ptr @g
+  %v = load i32, ptr %a
+  ret i32 %x
+}
