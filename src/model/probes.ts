@@ -4,7 +4,7 @@ import type { Value } from '../core/language/program.ts';
 import type { Side } from './setting.ts';
 import type { InputPort } from './values/inputs.ts';
 
-/** A basic block of either language. */
+/** A basic block of either language, or a part of one. */
 export interface CodeBlock {
   /** The same object each time that the block is lowered. */
   readonly identity: object;
@@ -14,6 +14,8 @@ export interface CodeBlock {
   readonly isOwn: boolean;
   /** Every call of the function being compared runs it. */
   readonly isFirst: boolean;
+  /** It is the part that follows a call, and has the label of the whole block. */
+  readonly followsCall?: boolean;
   /** No defined input reaches it: to do so is undefined behaviour, or no branch can lead there. */
   readonly isDeadEnd: boolean;
   /** A text for each instruction that is the same for its unchanged counterpart, whatever the values are called. */

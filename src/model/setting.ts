@@ -10,6 +10,8 @@ import type { InputPort } from './values/inputs.ts';
 
 /** For a search that makes whole pointers and words of memory itself, and not from ports. */
 export interface Shapes {
+  /** Later inputs are made from these, so an impossible one must not pass for defined. */
+  readonly areKept?: boolean;
   /** Of 64 bits. `port` and the keys name it, and `own` is the object that it has unless it shares one. */
   pointer(
     b: Builder,

@@ -55,7 +55,7 @@ export class CodeMap {
     const [reached, unreached] = [own.filter(({ isReached }) => isReached), own.filter(({ isReached }) => !isReached)];
     return {
       instructions: { reached: instructionsIn(reached), unreached: instructionsIn(unreached) },
-      blocks: { reached: reached.map(({ code }) => code.label), unreached: unreached.map(({ code }) => code.label) },
+      blocks: { reached: labelsOf(reached), unreached: labelsOf(unreached) },
     };
   }
 
@@ -66,6 +66,10 @@ export class CodeMap {
 
 export function instructionsIn(blocks: readonly MappedBlock[]): number {
   return blocks.reduce((sum, { code }) => sum + code.instructions, 0);
+}
+
+function labelsOf(blocks: readonly MappedBlock[]): string[] {
+  return blocks.filter(({ code }) => !code.followsCall).map(({ code }) => code.label);
 }
 
 function changedBlocks(blocks: readonly MappedBlock[]): Set<MappedBlock> {

@@ -14,7 +14,10 @@ const UNDEFINED_BLOCK = { leastVisits: 100, mostInstructions: 60 };
 
 function named(blocks: readonly MappedBlock[]): string {
   const onSide = (role: MappedBlock['role']): string[] => {
-    const labels = blocks.filter((block) => block.role === role).map(({ code }) => code.label);
+    const firstParts = new Map<string, string>();
+    for (const { code } of blocks.filter((block) => block.role === role).reverse())
+      firstParts.set(code.label, code.followsCall ? `the end of ${code.label}` : code.label);
+    const labels = [...firstParts.values()].reverse();
     const more = labels.length > MOST_NAMED ? ` and ${labels.length - MOST_NAMED} more` : '';
     return labels.length > 0 ? [`${labels.slice(0, MOST_NAMED).join(', ')}${more} of the ${role}`] : [];
   };

@@ -2,7 +2,7 @@
 import type { Random } from '../../core/random.ts';
 import type { CodeMap } from '../coverage/code-map.ts';
 import type { Tape } from '../inputs/tape.ts';
-import { Outcome, type Readings, type Site } from './sensors.ts';
+import { CALLEE_BITS, Outcome, type Readings, type Site } from './sensors.ts';
 
 export interface Entry {
   readonly tape: Tape;
@@ -14,9 +14,11 @@ export interface Entry {
 }
 
 /** How much of the effort a site deserves. */
-const Weight = { callee: 1, own: 2, changed: 8, unflipped: 3 };
+const Weight = { callee: 1, own: 2, changed: 8, unflipped: 3, neverDefined: 3 };
 /** The share of the goals that are in the two functions themselves, however large their callees are. */
 const OWN_SHARE = 0.7;
+const SUSPECTS_SHARE = 0.2;
+const MOST_SUSPECTS = 8;
 const CONTESTANTS = 6;
 const MOST_HOLDERS = 12;
 const COST_OF_BEST = { forBlocks: 1_500_000, others: 200_000 };
@@ -44,6 +46,7 @@ export class Corpus {
   readonly #goals: Goal[];
   readonly #weights: number[];
   readonly #random: Random;
+  readonly #suspects: Entry[] = [];
   /** The sites that have holders. */
   readonly #held = { own: [] as number[], all: [] as number[] };
 
@@ -62,7 +65,8 @@ export class Corpus {
       return (where.block ? outcomes : outcomes & Outcome.nextTo) | coarse(where, outcomes);
     }
     const count = readings.count(site);
-    return 1 | (1 << Math.min(count < 4 ? count : 33 - Math.clz32(count), where.block ? 9 : 3));
+    const trips = 1 << Math.min(count < 4 ? count : 33 - Math.clz32(count), where.block ? 9 : 3);
+    return 1 | trips | (readings.outcomes(site) << (32 - CALLEE_BITS));
   }
 
   /** Takes note of the last trial, and returns the sites at which it did something new. */
@@ -72,7 +76,8 @@ export class Corpus {
       const site = readings.site(index);
       const goal = this.#goals[site];
       const features = this.#features(site, readings);
-      const rough = coarse(this.#sites[site], features);
+      // Where no defined trial has been, to come nearer is progress too.
+      const rough = goal.seen === 0 && this.#sites[site].block ? features : coarse(this.#sites[site], features);
       if (isDefined ? features & ~goal.seen : rough & ~goal.glimpsed) news.push(site);
       goal.glimpsed |= rough;
       if (!isDefined) continue;
@@ -93,6 +98,18 @@ export class Corpus {
       if (entry.isDefined) goal.holders = goal.holders.filter(({ isDefined }) => isDefined);
       if (goal.holders.push(entry) > MOST_HOLDERS) goal.holders.splice(this.#random.below(MOST_HOLDERS), 1);
     }
+  }
+
+  get hasSuspects(): boolean {
+    return this.#suspects.length > 0;
+  }
+
+  /** Keeps the cheapest few of the trials that showed a difference which could not be confirmed. */
+  addSuspect(cost: number, entry: () => Entry): void {
+    const suspects = this.#suspects;
+    if (suspects.length === MOST_SUSPECTS && cost > suspects.at(-1)!.cost) return;
+    suspects.unshift(entry());
+    suspects.sort((one, other) => one.cost - other.cost).splice(MOST_SUSPECTS);
   }
 
   /** Defined tapes that are together quick to run: one for each block, the rarest block first, and then others. */
@@ -124,12 +141,14 @@ export class Corpus {
   /** The lower, the more the site needs attention: few trials get there, and few were spent on it. */
   #attention(site: number): number {
     const { trials, definedVisits } = this.#goals[site];
-    return (16 + trials + definedVisits / 2) / (this.#weights[site] * (this.isUnflipped(site) ? Weight.unflipped : 1));
+    const urgency = (this.isUnflipped(site) ? Weight.unflipped : 1) * (definedVisits === 0 ? Weight.neverDefined : 1);
+    return (16 + trials + definedVisits / 2) / (this.#weights[site] * urgency);
   }
 
-  /** A site to work on for so many trials, and an entry that gets there. */
-  choose(trials: number): { site: number; entry: Entry } | undefined {
+  /** A site to work on for so many trials, and an entry that gets there. Or a suspect. */
+  choose(trials: number): { site?: number; entry: Entry } | undefined {
     const random = this.#random;
+    if (this.hasSuspects && random.chance(SUSPECTS_SHARE)) return { entry: random.pick(this.#suspects) };
     const sites = random.chance(OWN_SHARE) ? this.#held.own : this.#held.all;
     if (sites.length === 0) return undefined;
     let site = random.pick(sites);

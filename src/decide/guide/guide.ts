@@ -31,6 +31,8 @@ export interface Effort {
   readonly records?: number;
   /** It may go on up to this much, for as long as too little is reached for `tested`. */
   readonly reserve?: number;
+  /** It takes so many times as long once a difference has shown that could not be confirmed. */
+  readonly withSuspects?: number;
 }
 
 export interface Plan {
@@ -48,9 +50,11 @@ const FULL_EFFORT: Effort = {
   most: 40_000_000,
   patience: { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 },
   stepsOfSeed: MOST_STEPS,
+  reserve: 100_000_000,
+  withSuspects: 3,
 };
 /** That work buys a workgroup only some hundred trials, which are too few to find a rare argument. */
-const WORKGROUP_EFFORT: Effort = { ...FULL_EFFORT, reserve: 600_000_000 };
+const WORKGROUP_EFFORT: Effort = { ...FULL_EFFORT, reserve: 600_000_000, withSuspects: 1 };
 /** The `usual` steps of a trial, and the most trials and work for one parent. A workgroup does as much as hundreds of threads. */
 const PACES = {
   thread: { usual: 1 << 10, round: { trials: 24, work: 60_000 } },
@@ -173,6 +177,8 @@ class Guide {
     if (steps > 16 * this.#pace.usual) this.#longWork += cost;
     const news = this.#corpus.observe(this.#readings, isDefined);
     if (news.length > 0) this.#corpus.add({ tape: this.#read.copy(), isDefined, steps, cost }, news);
+    if (this.search.lastEnd?.kind === 'fault' && !isDefined)
+      this.#corpus.addSuspect(cost, () => ({ tape: this.#read.copy(), isDefined: true, steps, cost }));
     if (isDefined) this.#markReached(news);
     else if (this.search.lastEnd?.kind === 'discard') this.#countUndefinedVisits();
 
@@ -196,21 +202,24 @@ class Guide {
   }
 
   /** Runs the entry again, since to keep every entry's samples would take more memory than all else. */
-  #parentFrom(entry: Entry, goal: number): Parent {
+  #parentFrom(entry: Entry, goal?: number): Parent {
     const random = this.#random;
     this.#give(entry.tape);
     this.#run(entry.steps, true, random.chance(0.3) ? EVERY_VISIT : random.below(1 << random.below(5)));
     const samples = this.#readings.samples();
-    const atGoal = random.chance(0.6) ? samples.filter(({ site }) => site === goal) : [];
+    const followsCall = goal !== undefined && this.#sensors.sites[goal].block?.code.followsCall;
+    const aims = followsCall && this.#sensors.sites[goal].width === 0 ? this.#readings.comparisonsAround(goal) : [goal];
+    const atGoal = random.chance(0.6) ? samples.filter(({ site }) => aims.includes(site)) : [];
     return { entry, samples, wanted: atGoal.length > 0 ? atGoal : samples.filter(({ site }) => this.#corpus.isUnflipped(site)) };
   }
 
   #isOver(mostTrials: number): boolean {
     const { perInstruction, whenAllIsReached, otherwise } = this.#effort.patience;
     const patience = this.#unreached > 0 ? otherwise : whenAllIsReached;
-    const idle = this.#work - this.#workAtProgress;
+    const factor = this.#corpus.hasSuspects ? (this.#effort.withSuspects ?? 1) : 1;
+    const [work, idle] = [this.#work / factor, (this.#work - this.#workAtProgress) / factor];
     if (this.search.failing || this.search.inputs >= mostTrials) return true;
-    if (this.#work <= this.#effort.most && idle <= Math.min(patience, this.#longWork + perInstruction * this.#instructions))
+    if (work <= this.#effort.most && idle <= Math.min(patience, this.#longWork + perInstruction * this.#instructions))
       return false;
     return this.#work >= (this.#effort.reserve ?? 0) || shortfallOf(this.#map, { undecided: 0 }) === undefined;
   }

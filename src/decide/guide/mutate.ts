@@ -92,7 +92,7 @@ export class Mutator {
   #changedNumber(old: bigint, width: number): bigint {
     const [random, tape] = [this.#random, this.#tape];
     const nudge = random.pick([0n, 0n, 1n, -1n]);
-    switch (random.below(9)) {
+    switch (random.below(10)) {
       case 0:
         return old + BigInt(random.pick([1, -1]) * random.between(1, 1 << random.below(5)));
       case 1:
@@ -112,6 +112,9 @@ export class Mutator {
       }
       case 7:
         return random.pick([0n, 0n, -old, 1n << BigInt(width - 1), 1n << BigInt(random.below(width))]) + nudge;
+      case 8:
+        // A count in a file's header may have the other byte order.
+        return BigInt(random.below(2 << random.below(5))) << BigInt(Math.max(width - 8, 0));
       default:
         return random.bits(width);
     }

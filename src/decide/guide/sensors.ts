@@ -1,5 +1,5 @@
 // What a guided trial reports: how often it ran each block, and how near each comparison came to going the other way.
-import { type Builder, routine } from '../../core/builder/builder.ts';
+import { type Builder, globalVariable, routine } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import type { Storage } from '../../engines/wasm/storage.ts';
@@ -10,6 +10,7 @@ import type { InputPort } from '../../model/values/inputs.ts';
 import type { CodeMap, MappedBlock } from '../coverage/code-map.ts';
 import { cellsRead } from '../inputs/taped.ts';
 
+const NEAR = { before: 16, after: 4 };
 const MOST_SITES = 1 << 16;
 const Slot = { count: 0, outcomes: 1, left: 2, right: 3, objects: 4, cellsRead: 5, firstGap: 6, lastGap: 7 } as const;
 const SITES: Table = { name: 'sites', fields: 8, capacity: MOST_SITES };
@@ -34,7 +35,21 @@ function visit(b: Builder, site: Value): Value {
   return before;
 }
 
-const visitBlock = routine({ name: 'visitBlock', parameters: [64] }, (b, site) => void visit(b, site));
+/** A bit for each block of a callee that has run since the last block of the function itself. Many blocks share one. */
+const calleeBlocks = globalVariable(64);
+export const CALLEE_BITS = 22;
+
+const visitCalleeBlock = routine({ name: 'visitCalleeBlock', parameters: [64, 64] }, (b, site, bit) => {
+  visit(b, site);
+  b.set(calleeBlocks, b.or(b.get(calleeBlocks), bit));
+});
+
+/** Its outcomes are the ways that the call before it went, so a callee is explored anew from each place that calls it. */
+const visitOwnBlock = routine({ name: 'visitOwnBlock', parameters: [64] }, (b, site) => {
+  visit(b, site);
+  b.write(SITES, site, Slot.outcomes, b.or(b.read(SITES, site, Slot.outcomes), b.get(calleeBlocks)));
+  b.set(calleeBlocks, 0);
+});
 
 const visitComparison = routine({ name: 'visitComparison', parameters: [64, 64, 64, 64] }, (b, site, left, right, objects) => {
   const before = visit(b, site);
@@ -83,6 +98,7 @@ export class Sensors implements Probes {
   readonly sites: Site[] = [];
   readonly #map: CodeMap;
   #current: MappedBlock | undefined;
+  #calleeBlocks = 0;
 
   constructor(map: CodeMap) {
     this.#map = map;
@@ -104,8 +120,10 @@ export class Sensors implements Probes {
 
   block(b: Builder, side: Side, code: CodeBlock): void {
     this.#current = code.isOwn ? this.#map.add(side.role, code) : undefined;
-    if (this.#watches(side))
-      b.call(visitBlock(), this.sites.push({ block: this.#current, width: 0, instructions: code.instructions }) - 1);
+    if (!this.#watches(side)) return;
+    const site = this.sites.push({ block: this.#current, width: 0, instructions: code.instructions }) - 1;
+    if (this.#current) b.call(visitOwnBlock(), site);
+    else b.call(visitCalleeBlock(), site, 2 ** (this.#calleeBlocks++ % CALLEE_BITS));
   }
 
   comparison(b: Builder, side: Side, left: Compared, right: Compared): void {
@@ -184,6 +202,14 @@ export class Readings {
       objects: [this.#low(site, Slot.objects), this.#sites[2 * (SITES.fields * site + Slot.objects) + 1]],
       cellsRead: this.#low(site, Slot.cellsRead),
     }));
+  }
+
+  /** Of the comparisons that were first visited just before that site, or just after it. */
+  comparisonsAround(site: number): number[] {
+    const sites = Array.from({ length: this.visited }, (_, index) => this.site(index));
+    const place = sites.indexOf(site);
+    const near = place < 0 ? [] : sites.slice(Math.max(place - NEAR.before, 0), place + NEAR.after);
+    return near.filter((each) => this.#sensors.sites[each].width > 0);
   }
 
   /** How many times longer the trial would have to run for the operands of some comparison to meet, if they go on closing in. */

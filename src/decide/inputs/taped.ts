@@ -154,6 +154,7 @@ const wordCell = sideRoutine(
 export class TapedInputs implements InputSource, Shapes {
   readonly random = true;
   readonly shapes: Shapes = this;
+  readonly areKept = true;
   probes: Probes | undefined;
   readonly #ports: PortNumbers;
   readonly #drawn: RandomInputs;

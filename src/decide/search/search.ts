@@ -30,6 +30,8 @@ const RECORDS_WHEN_SCREENING = 1 << 16;
  * more get a glance each, without splitting: on a NaN or a zero, even an approximate result is known.
  */
 const JUDGING_STEPS = { perInput: 20, least: 20_000, forWorkgroups: 10_000_000, forGlances: 3_000_000 };
+/** A suspect that reads this much less than all before it is judged in any case, since less can be wrong with its input. */
+const MUCH_SHORTER = 0.85;
 const MOST_UNDECIDED_KEPT = 8;
 /** In entries of the log, by which the search for a shorter failing input also counts its work. */
 const SHORT_INPUT = 100;
@@ -53,6 +55,7 @@ export class Search {
   readonly #judge: Judge;
   /** Spent on suspects for which the source made choices, and on the others, so that neither starves the other. */
   readonly #wasted = [0, 0];
+  #shortestJudged = Infinity;
 
   /** A trial that only the judge found defined never got to the end, where the others are counted. */
   readonly #judgedDefined = new Set<string>();
@@ -72,7 +75,10 @@ export class Search {
     const allowance = Math.max(least, JUDGING_STEPS.perInput * (judge.options.inputs ?? 4 * this.inputs + 8192));
     const overdrawn = this.#wasted[account] - allowance;
     const glances = this.doubtful.length > 0 && judge.options.inputs === undefined && judge.options.guided !== false;
-    if (overdrawn > (glances ? JUDGING_STEPS.forGlances : 0)) return void this.undecided++;
+    const length = loggedEntries(storage);
+    const isShortest = judge.options.guided !== false && length < MUCH_SHORTER * this.#shortestJudged;
+    if (overdrawn > (glances ? JUDGING_STEPS.forGlances : 0) && !isShortest) return void this.undecided++;
+    this.#shortestJudged = Math.min(this.#shortestJudged, length);
     const witness = loggedWitness(storage, this.#rig.ports);
     const before = judge.work;
     const judgement = judge.judge(witness, overdrawn > 0 ? 0 : allowance / 4);

@@ -6,7 +6,7 @@ import type { Table, Value } from '../../core/language/program.ts';
 import { inputPort, UNIFORM } from '../values/inputs.ts';
 import { impossibleIf, undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
-import { isValidExtent } from './addresses.ts';
+import { homeOf, isValidExtent } from './addresses.ts';
 import { ANYWHERE, hasAny, isKind, isLocal, Kind, withoutTags } from './provenance.ts';
 
 const OBJECTS: Table = { name: 'objects', fields: 8 };
@@ -196,6 +196,18 @@ export function openObject(b: Builder, side: Side, object: ObjectRecord): void {
   });
 }
 
+/** Whether an input object has grown so far that it may overlap another. */
+const hasStrayed = globalVariable(1);
+
+function isFarFromHome(b: Builder, object: ObjectRecord, low: Value, high: Value): Value {
+  const [home, next] = [0, 4].map((step) => homeOf(b, b.add(object.number, step), 64));
+  const reach = b.lshr(b.sub(next, home), 1);
+  return b.and(
+    isKind(b, object.number, Kind.input),
+    b.or(b.slt(b.sub(low, home), b.negate(reach)), b.sgt(b.sub(high, home), reach)),
+  );
+}
+
 const grow = sideRoutine({ name: 'growObject', parameters: [32, 64, 64], results: [1] }, (b, side, provenance, first, end) => {
   const object = new ObjectRecord(b, side, provenance);
   const placed = object.has(Trait.placed);
@@ -211,6 +223,7 @@ const grow = sideRoutine({ name: 'growObject', parameters: [32, 64, 64], results
   const grows = b.all(b.or(movable, extensible), b.ule(first, end), isValidExtent(b, side.setting, low, high));
   b.when(grows, () => {
     setExtent(b, side, object, low, high);
+    if (side.setting.inputs.shapes?.areKept) b.when(isFarFromHome(b, object, low, high), () => b.set(hasStrayed, 1));
     const key = b.zext(object.number, 64);
     side.setting.inputs.suggest(b, OBJECT_LOW, low, key);
     side.setting.inputs.suggest(b, OBJECT_SIZE, b.sub(high, low), key);
@@ -268,7 +281,8 @@ const requireDisjoint = sideRoutine({ name: 'requireDisjoint' }, (b, side) => {
   );
 });
 
-/** Discards a fixed input whose objects overlap. Call it when the source has finished. */
+/** Discards an input whose objects overlap. Call it when the source has finished. */
 export function requireDisjointObjects(b: Builder, side: Side): void {
   if (side.policy.objects === 'given' || side.setting.inputs.replayable) b.call(requireDisjoint(side));
+  else if (side.setting.inputs.shapes?.areKept) b.when(b.get(hasStrayed), () => b.call(requireDisjoint(side)));
 }

@@ -255,9 +255,17 @@ export class Body {
     }
     probeBlock(context, target.source);
     context.unit.aliasMetadata?.enterBlock(context, target.source);
-    const { instructions } = target.source;
-    for (let index = target.phis.length; index < instructions.length - 1; index++) this.#compute(instructions[index]);
-    this.#terminate(instructions.at(-1)!);
+    this.#computeAll(target.source, target.phis.length);
+    this.#terminate(target.source.instructions.at(-1)!);
+  }
+
+  /** Up to the terminator. */
+  #computeAll(block: BasicBlock, start: number): void {
+    const { instructions } = block;
+    for (let index = start; index < instructions.length - 1; index++) {
+      this.#compute(instructions[index]);
+      if (instructions[index].call) probeBlock(this.#context, block, index + 1);
+    }
   }
 
   /** Returns the function's result, which means nothing unless `ending` says that it returned. */
@@ -268,7 +276,7 @@ export class Body {
     const last = instructions.at(-1)!;
     if (last.opcode === 'ret' && !context.unit.pair.mayStop) {
       probeBlock(context, fn.blocks[0]);
-      for (let index = 0; index < instructions.length - 1; index++) this.#compute(instructions[index]);
+      this.#computeAll(fn.blocks[0], 0);
       this.#announceTerminator(last);
       return this.#returned(last);
     }

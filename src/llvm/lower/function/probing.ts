@@ -50,17 +50,30 @@ function isReshaped({ source, target }: Pair, { name }: LlvmFunction): boolean {
   return signatureOf(before) !== signatureOf(after);
 }
 
-export function probeBlock({ b, side, fn, module, unit, host }: Context, block: BasicBlock): void {
-  const { name, instructions } = block;
+/** Such a callee may never come back, so to have made the call is not to have run what follows. */
+function callsDefinition({ module }: Context, { call, opcode }: Instruction): boolean {
+  return opcode === 'call' && call!.callee.kind === 'global' && (module.functions.get(call!.callee.name)?.blocks.length ?? 0) > 0;
+}
+
+/** Call it at the start of the block, and with its position after each call. */
+export function probeBlock(context: Context, block: BasicBlock, start = 0): void {
+  const { b, side, fn, module, unit, host } = context;
   const probes = probesOf(side);
-  if (!probes) return;
+  const call = block.instructions[start - 1];
+  if (!probes || (start > 0 && !callsDefinition(context, call))) return;
   const isSubject = host.subject === undefined ? fn === unit.survey.entry : fn.name === host.subject;
+  const isOwn = isSubject || isReshaped(unit.pair, fn);
+  if (start > 0 && !isOwn) return;
+  let end = isOwn ? start + 1 : block.instructions.length;
+  while (end < block.instructions.length && !callsDefinition(context, block.instructions[end - 1])) end++;
+  const instructions = block.instructions.slice(start, end);
   probes.block(b, side, {
-    identity: block,
-    label: isSubject ? `%${name}` : `%${name} in @${fn.name}`,
+    identity: call ?? block,
+    label: isSubject ? `%${block.name}` : `%${block.name} in @${fn.name}`,
     instructions: instructions.length,
-    isOwn: isSubject || isReshaped(unit.pair, fn),
-    isFirst: isSubject && block === fn.blocks[0],
+    isOwn,
+    isFirst: isSubject && block === fn.blocks[0] && start === 0,
+    followsCall: start > 0,
     isDeadEnd:
       (instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call)) ||
       !mayBeReached(fn, block, module),
