@@ -22,6 +22,8 @@ export interface Comparison {
   readonly identical?: boolean;
   /** An argument that the target uses more often than the source does, which is often wrong if it is undef. */
   readonly reusedArgument?: string;
+  /** It has something that no proof covers. */
+  readonly isUnprovable?: boolean;
   /** Whether it could be wrong for an undef argument although it is right for all others. */
   readonly mindsUndef?: boolean;
   /** The source states assumptions. If it is then never defined, they contradict each other, which is no proof. */

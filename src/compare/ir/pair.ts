@@ -184,6 +184,10 @@ export class LlvmComparison implements Comparison {
     return size;
   }
 
+  get isUnprovable(): boolean {
+    return (this.#surroundings.obstacle ?? unprovableBecause(this.#pair())) !== undefined;
+  }
+
   get reusedArgument(): string | undefined {
     return reusedArgument(this.#source.fn, this.#target.fn);
   }

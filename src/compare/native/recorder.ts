@@ -6,7 +6,7 @@ import { forEachPlaced } from '../../model/memory/objects.ts';
 import { wasWritten, writtenCount } from '../../model/memory/words.ts';
 import { impossibleIf, undecidedIf } from '../../model/outcomes.ts';
 import { sideRoutine } from '../../model/setting.ts';
-import { choicesMade, metUnknown } from '../../model/values/choice.ts';
+import { choicesMade, metAddress, metUnknown } from '../../model/values/choice.ts';
 import { canBeMapped } from './memory-map.ts';
 import type { Observer } from './observer.ts';
 import { Block, Step } from './script.ts';
@@ -70,7 +70,7 @@ export const RECORDER: Observer = {
 
 /** Whether the source could have done something else on this input. */
 export function madeChoices(b: Builder): Value {
-  return b.or(b.ne(b.get(choicesMade.source), 0), b.get(metUnknown));
+  return b.any(b.ne(b.get(choicesMade.source), 0), b.get(metUnknown), b.get(metAddress));
 }
 
 const commit = routine({ name: 'commitTrial', parameters: [64] }, (b, seed) => {

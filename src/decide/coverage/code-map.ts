@@ -21,6 +21,8 @@ export class CodeMap {
   readonly blocks: MappedBlock[] = [];
   /** How many different defined inputs there were, up to `MOST_DISTINCT`. */
   distinctInputs = 0;
+  /** The sides differed on some input, and whether the source's locals could lie so as to explain it is not known. */
+  hasOpenDifference = false;
   readonly #known = { source: new Map<object, MappedBlock>(), target: new Map<object, MappedBlock>() };
   #changed: Set<MappedBlock> | undefined;
 

@@ -45,6 +45,7 @@ export function shortfallOf(map: CodeMap, { undecided }: Pick<Result, 'undecided
     if (instructionsIn(unreached) > (1 - LEAST_SHARE_OF_ALL) * instructionsIn(live))
       return `no defined input reached ${named(unreached)}`;
   }
+  if (map.hasOpenDifference) return 'the two differ on some input, unless the addresses of locals explain it';
   return undecided > 0 && map.distinctInputs < LEAST_DISTINCT ? 'only one input could be decided' : undefined;
 }
 

@@ -138,6 +138,11 @@ export class Corpus {
     return this.#sites[site].width > 0 && ((seen & Outcome.equal) === 0 || seen === Outcome.equal);
   }
 
+  /** Whether that holds for a comparison in code that differs between the sides, so that its last word has not been heard. */
+  get hasChangeUnflipped(): boolean {
+    return this.#held.own.some((site) => this.#weights[site] === Weight.changed && this.isUnflipped(site));
+  }
+
   /** The lower, the more the site needs attention: few trials get there, and few were spent on it. */
   #attention(site: number): number {
     const { trials, definedVisits } = this.#goals[site];

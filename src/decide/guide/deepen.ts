@@ -48,6 +48,7 @@ export function deepen(tested: Tested, rig = cachedRig(), plan?: Plan): Tested {
   try {
     return computeInTime(() => {
       const search = guidedSearch(rig, judge, map, plan ?? { seeds: realRunSeeds(rig, judge) });
+      map.hasOpenDifference = search.hasDoubtAboutAddresses && map.instructions > SMALL;
       const findings = {
         ...search,
         inputs: result.inputs + search.inputs,
@@ -57,7 +58,7 @@ export function deepen(tested: Tested, rig = cachedRig(), plan?: Plan): Tested {
       };
       const deepened = {
         ...conclude(judge, {}, findings, map),
-        runsLong: search.lastLimit !== undefined && map.instructions > SMALL,
+        isProofUnlikely: map.instructions > SMALL && (search.lastLimit !== undefined || judge.comparison.isUnprovable),
       };
       // The reason that stands may be the solver's, or an excuse for a difference that was found.
       const keepsReason = deepened.result.verdict === result.verdict && result.inputs > 0 && !search.failing;

@@ -215,7 +215,7 @@ class Guide {
 
   #isOver(mostTrials: number): boolean {
     const { perInstruction, whenAllIsReached, otherwise } = this.#effort.patience;
-    const patience = this.#unreached > 0 ? otherwise : whenAllIsReached;
+    const patience = this.#unreached > 0 || this.#corpus.hasChangeUnflipped ? otherwise : whenAllIsReached;
     const factor = this.#corpus.hasSuspects ? (this.#effort.withSuspects ?? 1) : 1;
     const [work, idle] = [this.#work / factor, (this.#work - this.#workAtProgress) / factor];
     if (this.search.failing || this.search.inputs >= mostTrials) return true;

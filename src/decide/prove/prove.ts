@@ -18,7 +18,7 @@ import { type Built, buildProgram, PLAIN_INPUTS } from '../settings.ts';
 import { isOpen, type Tested } from '../search/tested.ts';
 
 const DEFAULT_SECONDS = 2;
-/** For a function that runs long, where the solver may still find a rare input but hardly a proof. */
+/** Where the solver may still find a rare input but hardly a proof. */
 const SECONDS_WITHOUT_HOPE = 0.25;
 const UNCONFIRMED = 'the solver found a difference that LLVM may allow';
 const REPLAYABLE_INPUTS = { ...PLAIN_INPUTS, replayable: true };
@@ -38,11 +38,11 @@ class Attempt {
   readonly #budget: Budget;
   #result: Result;
 
-  constructor({ judge, result, runsLong }: Tested, solver: Solver, allowance: Budget | undefined) {
+  constructor({ judge, result, isProofUnlikely }: Tested, solver: Solver, allowance: Budget | undefined) {
     this.#judge = judge;
     this.#result = result;
     this.#solver = solver;
-    this.#seconds = judge.options.proofSeconds ?? (runsLong ? SECONDS_WITHOUT_HOPE : DEFAULT_SECONDS);
+    this.#seconds = judge.options.proofSeconds ?? (isProofUnlikely ? SECONDS_WITHOUT_HOPE : DEFAULT_SECONDS);
     this.#budget = new Budget(this.#seconds, allowance);
   }
 
@@ -127,7 +127,8 @@ export async function prove(tested: Tested, allowance?: Budget): Promise<Result>
   const attempt = new Attempt(tested, solverFor(options), allowance);
   if (isTimeUp()) return attempt.unproved(TIME_RAN_OUT);
   if (comparison.runsWorkgroup?.(options)) return attempt.unproved('code whose lanes work together is only tested');
-  if (tested.runsLong && options.proofSeconds === undefined && isLarge(comparison)) return attempt.unproved(TOO_LARGE.reason);
+  if (tested.isProofUnlikely && options.proofSeconds === undefined && isLarge(comparison))
+    return attempt.unproved(TOO_LARGE.reason);
   try {
     // A program that is no solver is refused even if no query comes.
     if (options.solver !== undefined) await nativeSolver(options.solver);

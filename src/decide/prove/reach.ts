@@ -71,7 +71,7 @@ export async function reachBySolver(first: Tested): Promise<Tested> {
   const budget = new Budget(first.judge.options.proofSeconds ?? DEFAULT_SECONDS);
   let tested = first;
   try {
-    while (tested.map && fallsShort(tested) && budget.seconds > 0) {
+    while (tested.map?.unreached.length && fallsShort(tested) && budget.seconds > 0) {
       const further = await reachFurther(tested, tested.map, budget);
       if (!further) break;
       tested = further;

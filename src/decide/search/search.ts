@@ -2,7 +2,7 @@
 import { MOST_DISTINCT } from '../../compare/comparison.ts';
 import type { Trap } from '../../core/language/program.ts';
 import type { Witness } from '../../core/language/witness.ts';
-import { choicesMade, metUnknown } from '../../model/values/choice.ts';
+import { choicesMade, metAddress, metUnknown } from '../../model/values/choice.ts';
 import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
 import { ORDER_DECIDES, orderMatters } from '../../model/workgroup/races.ts';
 import type { Tally } from '../../engines/wasm/engine.ts';
@@ -45,6 +45,8 @@ export class Search {
   failing: Witness | undefined;
   /** Inputs that fault for the source's choices that were tried. */
   readonly doubtful: Witness[] = [];
+  /** One of those used the address of a local, and no approximate number. */
+  hasDoubtAboutAddresses = false;
   lastLimit: Trap | undefined;
   lastDiscard: Trap | undefined;
   /** How the last trial ended, unless it returned. */
@@ -70,7 +72,7 @@ export class Search {
   #examine(): void {
     const { storage } = this.#rig.engine;
     const judge = this.#judge;
-    const account = storage.get(choicesMade.source) !== 0n || storage.get(metUnknown) !== 0n ? 1 : 0;
+    const account = [choicesMade.source, metUnknown, metAddress].some((flag) => storage.get(flag) !== 0n) ? 1 : 0;
     const least = judge.comparison.runsWorkgroup?.(judge.options) ? JUDGING_STEPS.forWorkgroups : JUDGING_STEPS.least;
     const allowance = Math.max(least, JUDGING_STEPS.perInput * (judge.options.inputs ?? 4 * this.inputs + 8192));
     const overdrawn = this.#wasted[account] - allowance;
@@ -88,6 +90,7 @@ export class Search {
       this.undecided++;
       this.lastLimit = judgement.limit ?? this.lastLimit;
       if (judgement.fault && this.doubtful.length < MOST_UNDECIDED_KEPT) this.doubtful.push(witness);
+      if (judgement.fault && storage.get(metAddress) !== 0n && storage.get(metUnknown) === 0n) this.hasDoubtAboutAddresses = true;
     } else if (judgement.kind === 'confirmed' || judgement.defined) {
       this.defined++;
       this.#marks?.gatherLastTrial(storage);
@@ -118,6 +121,7 @@ export class Search {
     // A program that does not use them would leave another's values there.
     storage.clear(choicesMade.source);
     storage.clear(metUnknown);
+    storage.clear(metAddress);
     storage.clear(orderMatters);
     clearLog(storage);
     for (let done = 0; done < count && !this.failing;) {

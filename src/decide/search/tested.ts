@@ -15,8 +15,8 @@ export interface Tested {
   readonly doubtful: readonly Witness[];
   /** What was reached, unless that was not asked for. */
   readonly map?: CodeMap;
-  /** It is not small, and a guided search met runs that it could not follow to their end. A solver will hardly do better. */
-  readonly runsLong?: boolean;
+  /** It is not small and has had a guided search, which met runs that it could not follow or what no proof covers. */
+  readonly isProofUnlikely?: boolean;
   /** A guided search might find more, and has been left until the solver has had its turn. */
   readonly awaitsGuidance?: boolean;
 }

@@ -9,6 +9,8 @@ import { type Side, sideRoutine } from '../setting.ts';
 
 export const choicesMade = { source: globalVariable(64), target: globalVariable(64) };
 export const metUnknown = globalVariable(1);
+/** In a search: the source has used the address of a local as a number. */
+export const metAddress = globalVariable(1);
 
 // In a search both sides read this port, so that their choices agree when they are made in the same order.
 export const CHOICES = inputPort('choice', 64, { kind: 'choice' });

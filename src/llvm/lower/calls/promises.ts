@@ -110,6 +110,15 @@ function sitesOf({ calls, globals, module }: Survey, name: string): CallSite[] {
   return [...direct, ...(calls.get('') ?? []).filter(fits)];
 }
 
+function withoutRepeats(attributes: readonly Attribute[]): Attribute[] {
+  const firsts = new Map<string, Attribute>();
+  for (const attribute of attributes) {
+    const text = `${attribute.name}(${attribute.argument})`;
+    if (!firsts.has(text)) firsts.set(text, attribute);
+  }
+  return [...firsts.values()];
+}
+
 function findBehaviour({ source, target }: Pair, callee: LlvmFunction | undefined): Behaviour {
   const name = callee?.name ?? '';
   const declarations = [source, target].map(({ module }) => module.functions.get(name)?.attributes);
@@ -123,7 +132,10 @@ function findBehaviour({ source, target }: Pair, callee: LlvmFunction | undefine
   const intrinsic = intrinsicNamed(name);
   const takesPointers = !callee || callee.variadic || callee.parameters.some(({ type }) => hasPointer(type));
   const own = [...lists.flatMap((list) => list.function), ...impliedAttributes(intrinsic)];
-  const parameter = (index: number): Attribute[] => lists.flatMap((list) => list.parameters[index] ?? []);
+  // Each of the calls asks, and each adds to the answer.
+  const ofParameters: Attribute[][] = [];
+  const parameter = (index: number): Attribute[] =>
+    (ofParameters[index] ??= withoutRepeats(lists.flatMap((list) => list.parameters[index] ?? [])));
   const library = callee && libraryTraits(name);
   const has = (attribute: string): boolean =>
     findAttribute(own, attribute) !== undefined || (intrinsic?.effect === 'trap' && attribute === 'noreturn');

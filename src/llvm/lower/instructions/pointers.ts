@@ -4,7 +4,7 @@ import type { Builder } from '../../../core/builder/builder.ts';
 import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
 import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
-import { blur } from '../../../model/values/choice.ts';
+import { blur, metAddress } from '../../../model/values/choice.ts';
 import { type Datum, datum, use, withPoison } from '../../../model/values/datum.ts';
 import { aperture, flatAddress } from '../../../model/memory/addresses.ts';
 import {
@@ -130,9 +130,13 @@ export const elementPointerRule: Rule = (operation) =>
     return carryRange(operation, base, isInBytes ? movedBy(context, base, indices[0], result) : result);
   });
 
-/** `value`, except that the `open` bits depend on where locals are put, which the source may choose. */
+/**
+ * `value`, except that the `open` bits depend on where locals are put, which the source may choose. A search leaves them where
+ * they are, since that is the likeliest to agree with the target.
+ */
 export function dependingOnPlacement({ b, side }: Pick<Context, 'b' | 'side'>, value: Value, open: () => Value): Value {
   if (side.policy.coversAll) approximatedIf(b, side, b.ne(open(), 0), 'the address of a local');
+  else if (side.policy.samples && side.policy.mayDoMore) b.set(metAddress, b.or(b.get(metAddress), b.ne(open(), 0)));
   else if (side.policy.mayDoMore) return blur(b, side, value, open());
   return value;
 }
