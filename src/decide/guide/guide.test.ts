@@ -103,6 +103,36 @@ test('a block that ends in unreachable must be reached if it makes a call first'
   t.is(check(text, ['fail(i32 1)', 'fail(i32 2)']).verdict, 'inconclusive');
 });
 
+test('what follows a call is not reached by inputs on which the callee exits', (t) => {
+  const text = `declare void @exit(i32)
+${HASHED.replace('@f', '@guard').replace('ret i32 0', 'call void @exit(i32 1)\n  unreachable')}
+define i32 @f(ptr %p) {
+entry:
+  %passed = call i32 @guard(ptr %p)
+  %sum = add i32 %passed, 5
+  ret i32 %sum
+}`;
+  const { verdict, reason, coverage } = check(text, ['%passed, 5', '%passed, 6']);
+  t.is(verdict, 'inconclusive');
+  t.regex(reason, /reached the end of %entry of the source/);
+  t.deepEqual(coverage.source, { instructions: { reached: 1, unreached: 2 }, blocks: { reached: ['%entry'], unreached: [] } });
+});
+
+test('a difference that only the addresses of locals might explain is not called tested', (t) => {
+  const rounds = Array.from({ length: 20 }, (_, i) => `%m${i} = mul i64 %h${i}, %h${i}\n  %h${i + 1} = add i64 %m${i}, %h0`);
+  const text = `
+declare ptr @malloc(i64)
+define i64 @f() {
+  %p = call ptr @malloc(i64 8)
+  %h0 = ptrtoint ptr %p to i64
+  ${rounds.join('\n  ')}
+  %r = lshr i64 %h20, 32
+  ret i64 %r
+}`;
+  t.is(check(text, ['add i64 %m19, %h0', 'add i64 %h0, %m19']).verdict, 'tested');
+  t.regex(check(text, ['%h20, 32', '%h20, 31']).reason, /unless the addresses of locals explain it/);
+});
+
 test('unreached code that has not changed leaves a function tested', (t) => {
   t.is(check(HASHED, ['xor i64 %square, %shifted', 'xor i64 %shifted, %square']).verdict, 'tested');
 });
