@@ -130,7 +130,7 @@ define i64 @f() {
   ret i64 %r
 }`;
   t.is(check(text, ['add i64 %m19, %h0', 'add i64 %h0, %m19']).verdict, 'tested');
-  t.regex(check(text, ['%h20, 32', '%h20, 31']).reason, /unless the addresses of locals explain it/);
+  t.regex(check(text, ['%h20, 32', '%h1, 32']).reason, /unless the addresses of locals explain it/);
 });
 
 test('unreached code that has not changed leaves a function tested', (t) => {
