@@ -34,6 +34,7 @@ export interface Comparison {
   sketch?(options: CheckOptions): Comparison | undefined;
   /** For an internal function: its callers, where a fault in them can only be its own. */
   callers?(): Comparison[];
+  isKernel?(): boolean;
   /** Whether each trial runs whole waves, and so costs as much as hundreds of others. It may throw as `build` does. */
   runsWorkgroup?(options: CheckOptions): boolean;
   /** Leaves out of a counterexample what would tell its reader nothing. */

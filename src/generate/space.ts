@@ -16,7 +16,7 @@ export interface Change {
   /** Of the instructions that only the input has, and of those that only the output has. */
   readonly removed: readonly string[];
   readonly added: readonly string[];
-  /** Those of the added that the input has none of, unless they only move or convert a value. */
+  /** Those of the added that are not also among the removed, unless they only move or convert a value. */
   readonly introduced: readonly string[];
   /** What else in the input tells one fault from another. */
   readonly circumstances: readonly string[];
@@ -54,6 +54,8 @@ export interface ProgramSpace<P extends Program = Program> {
   rename?(program: P): P;
   /** The program with other values in place of its undef. There are none if it has no undef. */
   withoutUndef?(program: P): P[];
+  /** How many of its instructions compute from literals alone. */
+  constantOperations?(program: P): number;
   /** What a pass did to `before`, for a signature. */
   change(before: P, after: P): Change;
   /** `after` without each of its promises in turn, the likeliest to be wrong first. */

@@ -74,7 +74,7 @@ export function aligned(lines: readonly Line[]): string {
 
 export function renderCounterexample({ input, source, target, difference, omitted }: Counterexample, colours = PLAIN): string {
   const parts = { Input: input, Source: source, Target: target, Difference: difference };
-  const remark = omitted && `${counted(omitted, 'step')} that the difference does not depend on. --all-values shows all.`;
+  const remark = omitted && `${counted(omitted, 'step')} with less bearing on the difference. --all-values shows all.`;
   return [
     ...Object.entries(parts).flatMap(([title, lines]) => section(title, aligned(lines), colours)),
     ...section('Left out', remark || undefined, colours),

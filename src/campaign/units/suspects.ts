@@ -5,6 +5,8 @@ import type { Failure, Subject } from '../../findings/subjects/soundness.ts';
 import { distinctFindings, type Finding } from '../../findings/finding.ts';
 import type { Lineage } from './supply.ts';
 import { minimize, type MinimizeOptions } from '../../findings/minimize/minimize.ts';
+import { loadSpace } from '../../generate/spaces.ts';
+import { withPromises } from '../../findings/causes/promise.ts';
 import { operationsIn } from '../../findings/causes/signature.ts';
 
 export interface Suspect {
@@ -28,6 +30,7 @@ const includesAll = (all: readonly string[], some: readonly string[]): boolean =
 
 function resembles(suspect: Suspect, chosen: Suspect): boolean {
   if (suspect.failure.kind !== chosen.failure.kind || suspect.failure.knownClass !== chosen.failure.knownClass) return false;
+  if (suspect.failure.promise !== undefined && suspect.failure.promise !== chosen.failure.promise) return false;
   return (
     suspect.failure.kind === 'hang' ||
     suspect.failure.knownClass !== undefined ||
@@ -46,7 +49,11 @@ function choose(suspects: readonly Suspect[]): Suspect[] {
 
 export async function shrinkSuspects(subject: Subject, all: readonly Suspect[], options: MinimizeOptions): Promise<Finding[]> {
   const findings: Finding[] = [];
-  let suspects = all.toSorted((a, b) => a.operations.length - b.operations.length);
+  const sorted = all.toSorted((a, b) => a.operations.length - b.operations.length);
+  const failures = sorted.map(({ failure }) => failure);
+  const space = await loadSpace(subject.pass.accepts);
+  const blamed = subject.command ? failures : withPromises(space, failures, { ...options.check, explain: false });
+  let suspects = sorted.map((suspect, index) => ({ ...suspect, failure: blamed[index] }));
   for (let wave = 0; wave < WAVES && suspects.length > 0; wave++) {
     const chosen = choose(suspects);
     const found = await minimize(

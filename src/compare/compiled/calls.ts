@@ -155,7 +155,7 @@ export class CompiledCalls {
     const widen = (bits: Value): Value => (extension ? b[extension](bits, 32 * registers) : bits);
     const bits = widen(value.bits);
     const object = value.object && mayBeMoved(leaves[leaf]) ? new ObjectRecord(b, side, value.object) : undefined;
-    const isMoved = object ? b.or(isLocal(b, object.number), object.has(Trait.hidden)) : FALSE;
+    const isMoved = object ? b.or(isLocal(b, object.number), object.has(Trait.hidden | Trait.deadAtEnd)) : FALSE;
     const open = b.or(widen(value.undef), b.sext(b.or(value.poison, isMoved), bits.width));
     log.pass('', bits, b.or(open, openIn(b, argument, bits.width)));
     if (!mayBeMoved(leaves[leaf])) return;

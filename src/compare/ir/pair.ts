@@ -138,9 +138,13 @@ export class LlvmComparison implements Comparison {
     return (this.#surroundings.firstCall ?? this.#surroundings).tidy?.(trace) ?? trace;
   }
 
+  isKernel(): boolean {
+    return this.#source.fn.convention === 'amdgpu_kernel';
+  }
+
   /** A launch says nothing to one work-item alone. */
   runsWorkgroup({ launch }: Pick<CheckOptions, 'launch'>): boolean {
-    return launch !== undefined && this.#source.fn.convention === 'amdgpu_kernel';
+    return launch !== undefined && this.isKernel();
   }
 
   /** One work-item alone takes the others for unknown code. */

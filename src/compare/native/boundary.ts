@@ -154,7 +154,7 @@ export class Boundary {
   /** Of what the source has written so far. A callee does not see what a `noalias` argument points to. */
   expectMemory(subject: 'memory' | 'memory at a call'): void {
     const { b, side } = this.#context;
-    const unseen = Trait.constant | (subject === 'memory' ? 0 : Trait.private);
+    const unseen = Trait.constant | Trait.deadAtEnd | (subject === 'memory' ? 0 : Trait.private);
     forEachWritten(b, side, (key, number) => {
       const object = new ObjectRecord(b, side, number);
       b.when(b.not(b.or(isLocal(b, number), object.has(unseen))), () =>

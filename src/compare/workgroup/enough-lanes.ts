@@ -23,6 +23,7 @@ export function onEnoughLanes(comparison: WaveComparison, isWhole = false): Comp
   return {
     name: comparison.name,
     excuse: (options) => comparison.excuse?.(options),
+    isKernel: () => planFor({}).kernel !== undefined,
     runsWorkgroup: (options) => planFor(options).count === 'all',
     build: (b, setting) => withLanes(b, setting, planFor(setting), (...given) => comparison.build(...given)),
     sequel(options, first) {

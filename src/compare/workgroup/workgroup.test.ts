@@ -29,6 +29,15 @@ test('a race that only the target has is a miscompile, shown on one screen', (t)
   t.is(difference[1].label, 'race');
 });
 
+test('a fault that one work-item shows alone fits one screen too', (t) => {
+  const sums = Array.from({ length: 40 }, (_, index) => `%s${index + 1} = add i32 %s${index}, %n`).join('\n');
+  const summing = (last) => kernel(`%s0 = add i32 %x, 1\n${sums}\n%r = ${last} i32 %s40, 1\n${STORE}`);
+  const { source, target, omitted } = check(summing('add'), summing('sub')).counterexample;
+  t.deepEqual([source.length, target.length], [12, 12]);
+  t.true(target.some(({ label }) => label.startsWith('%r = sub')));
+  t.true(omitted > 60);
+});
+
 test('a race in the source discards the input, unless the work-items store the same value', (t) => {
   t.regex(check(kernel(reversal('')), kernel(reversal(BARRIER)), WHOLE).reason, /work-items that race/);
   const same = kernel('store i32 %n, ptr addrspace(1) %out');

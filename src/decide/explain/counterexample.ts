@@ -22,11 +22,17 @@ import { inputsRead, shrinkInput } from './shrink-input.ts';
 const LINES_AT_EACH_END = 100;
 /** If neither side has more lines, all are shown. */
 const SHORT_TRACE = 30;
+/** Of each side, so that the whole fits a screen. */
+const LINES_OF_A_KERNEL = 12;
 
 function abridge(lines: Line[]): Line[] {
   const omitted = lines.length - 2 * LINES_AT_EACH_END;
   if (omitted > 1) lines.splice(LINES_AT_EACH_END, omitted, { label: '...', text: `${omitted} more` });
   return lines;
+}
+
+function endsOf(source: readonly Line[], target: readonly Line[]): Pick<Trace, 'source' | 'target'> {
+  return { source: source.slice(-LINES_OF_A_KERNEL), target: target.slice(-LINES_OF_A_KERNEL) };
 }
 
 function memoryLines(read: readonly WitnessEntry[], witness: Witness, shorten: typeof abridge): Line[] {
@@ -79,7 +85,10 @@ export function traceFailure(judge: Judge, witness: Witness, fault: Trap): Count
   const aboutCalls = fault.reason === Reason.moreDefined || fault.reason === Reason.returnDomain;
   const calls = aboutCalls && (last?.opcode === 'ret' || last?.call !== undefined);
   const goal = { bytes, calls, ending: bytes.length === 0 || last?.opcode !== 'ret' };
-  const shown = isLong ? tidied(relevantLines(sections.source, goal), relevantLines(sections.target, goal)) : whole;
+  const relevant = isLong ? tidied(relevantLines(sections.source, goal), relevantLines(sections.target, goal)) : whole;
+  const isKernel = isLong && judge.comparison.isKernel?.();
+  // A kernel returns nothing, so where no memory differs, what its source did last says the most.
+  const shown = isKernel ? endsOf(bytes.length > 0 ? relevant.source : whole.source, relevant.target) : relevant;
   const omitted = whole.source.length + whole.target.length - shown.source.length - shown.target.length;
 
   const target = [...shown.target];

@@ -4,7 +4,8 @@ import { loadSpace } from '../../generate/spaces.ts';
 import type { Change, ProgramSpace } from '../../generate/space.ts';
 import type { Blame, Pass } from '../../passes/pass.ts';
 import { unlessOutOfTime } from '../../support/deadline.ts';
-import { type Failure, testPairs } from '../subjects/soundness.ts';
+import type { Failure } from '../subjects/soundness.ts';
+import { mendingRepair } from './promise.ts';
 import { gistOf, listed, operationsIn } from './signature.ts';
 import { isWrong, type Step, wrongStep } from './step.ts';
 
@@ -24,11 +25,8 @@ function inWords({ removed, added, introduced, circumstances }: Change): string 
 
 /** The flag, attribute or metadata without which the step would be right. */
 function wrongPromise(space: ProgramSpace, step: Step, options: CheckOptions): string | undefined {
-  const repairs = space.repairs?.(step.before, step.after) ?? [];
   // A fault that only the solver finds would seem to go with any of them.
-  if (repairs.length === 0 || !isWrong(step, options)) return undefined;
-  const pairs = repairs.map(({ program }) => ({ before: step.before, after: program }));
-  const repair = repairs[testPairs(pairs, options).findIndex((result) => result?.verdict === 'tested')];
+  const repair = isWrong(step, options) ? mendingRepair(space, step, options) : undefined;
   return repair && [`wrong ${repair.promise}`, listed(repair.circumstances)].filter(Boolean).join(' with ');
 }
 

@@ -11,6 +11,7 @@ import type { Finding } from '../finding.ts';
 import { gainsUndef, withUndefClass } from '../causes/known-classes.ts';
 import { isAnotherRewrite, isSameFault, operationsIn } from '../causes/signature.ts';
 import { causeOf } from '../causes/cause.ts';
+import { gainsConstantOperation } from '../causes/promise.ts';
 import type { Step } from '../causes/step.ts';
 
 export interface MinimizeOptions extends ShrinkOptions {
@@ -37,7 +38,11 @@ function judgeFor(subject: Subject, space: ProgramSpace, options: CheckOptions):
     return attempts.map((attempt) => {
       const failure = skipped.has(attempt) ? undefined : failures.next().value!.failure;
       if (!failure || gainsUndef(space, attempt.parent, failure)) return undefined;
-      return isSameFault(attempt.parent, failure) && !isAnotherRewrite(space, attempt.parent, failure) ? failure : undefined;
+      if (!isSameFault(attempt.parent, failure) || isAnotherRewrite(space, attempt.parent, failure)) return undefined;
+      const { promise } = attempt.parent;
+      return promise !== undefined && gainsConstantOperation(space, attempt.parent, failure)
+        ? undefined
+        : { ...failure, promise };
     });
   };
 }

@@ -19,6 +19,8 @@ export interface Failure {
   readonly detail?: string;
   readonly counterexample?: Result['counterexample'];
   readonly knownClass?: KnownClass;
+  /** Without this flag, attribute or metadata the output would be right, or would have been before shrinking. */
+  readonly promise?: string;
 }
 
 export interface Examination {

@@ -19,7 +19,7 @@ import { drawStyle, INTERPROCEDURAL_THEMES, PROMISE_THEMES } from './modules/sty
 import { mutateModule } from './mutate/mutate.ts';
 import { respellModule, shrinkModule } from '../shrink/llvm/candidates.ts';
 import { definitionsOf } from './surgery.ts';
-import { changeOf } from './cause/change.ts';
+import { changeOf, codeOf } from './cause/change.ts';
 import { repairsOf } from './cause/promises.ts';
 import { withoutUndef } from './without-undef.ts';
 
@@ -63,6 +63,8 @@ export const LLVM_SPACE: ProgramSpace<LlvmModule> = {
   respell: respellModule,
   rename: renameValues,
   withoutUndef,
+  constantOperations: (module) =>
+    codeOf(module).filter(({ operands }) => operands.length > 1 && operands.every(({ kind }) => kind === 'int')).length,
   change: changeOf,
   repairs: repairsOf,
   weight: weightOf,

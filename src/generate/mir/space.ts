@@ -32,8 +32,11 @@ function describe({ opcode, operands }: MirInstruction): string {
   return `${withoutEncoding(opcode)} ${opcode} ${operands.map(describeOperand).join(',')}`;
 }
 
-/** One piece of a pass mostly serves the scalar and the vector form of an operation, at every width. */
-const kindOf = ({ opcode }: MirInstruction): string => withoutEncoding(opcode).replace(/^[SV]_|_B(?:16|32|64)$/g, '');
+/** One piece of a pass mostly serves the scalar and the vector form of an operation, at every width, and its mirror image. */
+const kindOf = ({ opcode }: MirInstruction): string =>
+  withoutEncoding(opcode)
+    .replace(/^[SV]_|_B(?:16|32|64)$/g, '')
+    .replace(/^AND$/, 'OR');
 
 const codeOf = ({ functions }: MirModule): MirInstruction[] =>
   [...functions.values()].flatMap((fn) => instructionsOf(fn).filter(isDescribed));
@@ -42,12 +45,12 @@ const codeOf = ({ functions }: MirModule): MirInstruction[] =>
 function changeOf(before: MirModule, after: MirModule): Change {
   const removed = codeOf(before);
   const added: MirInstruction[] = [];
-  const known = [...removed.map(kindOf), 'MOV', 'COPY', 'REG_SEQUENCE', 'IMPLICIT_DEF'];
   for (const instruction of codeOf(after)) {
     const twin = removed.findIndex((old) => describe(old) === describe(instruction));
     if (twin < 0) added.push(instruction);
     else removed.splice(twin, 1);
   }
+  const known = [...removed.map(kindOf), 'MOV', 'COPY', 'REG_SEQUENCE', 'IMPLICIT_DEF'];
   const introduced = added.map(kindOf).filter((kind) => !known.includes(kind));
   return { removed: removed.map(kindOf), added: added.map(kindOf), introduced, circumstances: [] };
 }

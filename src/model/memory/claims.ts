@@ -143,7 +143,7 @@ const meetReachable = sideRoutine(
 
 function isReachable(b: Builder, side: Side, object: ObjectRecord): Value {
   if (side.policy.isForgiven && side.policy.scrutinises) return b.not(object.has(Trait.constant));
-  const apart = object.has(Trait.private | Trait.constant | Trait.hidden);
+  const apart = object.has(Trait.private | Trait.constant | Trait.hidden | Trait.deadAtEnd);
   return b.select(isLocal(b, object.number), object.has(Trait.escaped), b.not(apart));
 }
 

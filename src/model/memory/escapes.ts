@@ -1,5 +1,5 @@
 // Pointers that leave the function. The two sides' locals are matched by where they appear, never by number or address.
-import { lastingTermsOf } from './loans.ts';
+import { lastingTermsOf, Term } from './loans.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
@@ -130,8 +130,11 @@ export function handOn(b: Builder, side: Side, provenance: Value): void {
 /** A side hands a pointer to its caller. */
 export function capture(b: Builder, side: Side, provenance: Value): void {
   undefinedIf(b, side, hasAny(b, provenance, Tag.noCapture), 'captures a pointer that it promised not to');
-  if (side.role === 'source') b.when(isKind(b, provenance, Kind.heap), () => escape(b, side, provenance));
-  handOn(b, side, provenance);
+  if (side.role === 'target') return;
+  b.when(b.not(hasAny(b, lastingTermsOf(b, side, provenance), Term.noRead)), () => {
+    b.when(isKind(b, provenance, Kind.heap), () => escape(b, side, provenance));
+    handOn(b, side, provenance);
+  });
 }
 
 /** Whether a local of the source was gone at the point that the target has reached. The source itself has finished. */
@@ -198,7 +201,7 @@ function pointerRefinement(reason: string): ReturnType<typeof sideRoutine> {
     const mayBePart = b.all(moved, b.ne(size(old), size(now)), b.not(onHeap));
     undecidedIf(b, b.any(boundElsewhere(old, now), b.andNot(boundElsewhere(now, old), isFreeAgain), mayBePart), NO_COUNTERPART);
     b.trapIf(moved, differ);
-    b.trapIf(b.and(onHeap, b.ult(size(now), size(old))), mismatch(reason, 'has a pointer to a smaller object'));
+    b.trapIf(b.ult(size(now), size(old)), mismatch(reason, 'has a pointer to a smaller object'));
     old.set('partner', b.zext(now.number, 64));
     now.set('partner', b.zext(old.number, 64));
   });

@@ -6,7 +6,7 @@ import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
-import { ANYWHERE, hasAny, isLocal, LOAN_SHIFT, withoutTags } from './provenance.ts';
+import { ANYWHERE, hasAny, isLocal, LOAN_SHIFT, Tag, withoutTags } from './provenance.ts';
 
 export const Term = {
   noRead: 1 << 0,
@@ -128,6 +128,23 @@ export function lastingTermsOf(b: Builder, side: Side, provenance: Value): Value
     () => b.call(lasting(side), provenance),
     () => [constant(64, 0)],
   )[0];
+}
+
+const everTerms = sideRoutine({ name: 'termsNowOrLater', parameters: [32], results: [64] }, (b, side, provenance) => {
+  const terms = b.variable(64, 0);
+  forEachLoan(b, side, provenance, (loan) => b.set(terms, b.or(b.get(terms), b.or(loan.get('terms'), loan.get('laterTerms')))));
+  return [b.get(terms)];
+});
+
+/** Whether a copy of the pointer can be used to read and to write, now and at any later time. */
+export function givesFullAccess(b: Builder, side: Side, provenance: Value): Value {
+  const [terms] = b.either(
+    followsLoans(side) ? isOnLoan(b, provenance) : FALSE,
+    () => b.call(everTerms(side), provenance),
+    () => [constant(64, 0)],
+  );
+  const isTagged = hasAny(b, provenance, Tag.noRead | Tag.noWrite | Tag.noCapture);
+  return b.not(b.or(isTagged, hasAny(b, terms, Term.noRead | Term.noWrite | Term.writeOnly | Term.initialises)));
 }
 
 const basedOn = sideRoutine({ name: 'isBasedOn', parameters: [32, 32], results: [1] }, (b, side, provenance, lent) => {

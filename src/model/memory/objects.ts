@@ -46,6 +46,8 @@ export const Trait = {
   vouchedFor: 1 << 22,
   /** A local whose address a callee could read from memory, which no promise about an argument takes back. */
   stored: 1 << 23,
+  /** Callees see its contents, but the caller does not. */
+  deadAtEnd: 1 << 24,
 } as const;
 
 /** Above the traits stand the alignment of a local or global, as a logarithm, and its whole provenance. */

@@ -6,6 +6,7 @@ import { approximatedIf, mismatch, Reason, spendSteps, undecidedIf } from '../ou
 import { type Setting, type Side, sideRoutine } from '../setting.ts';
 import { capture, escapeThroughMemory, ESCAPING, forEachEscaped, handedOnCount, sourceReturned } from './escapes.ts';
 import { Hint } from './hint.ts';
+import { givesFullAccess } from './loans.ts';
 import { requireSameFrees } from './locals.ts';
 import { freedTrait, ObjectRecord, requireDisjointObjects, Trait } from './objects.ts';
 import { hasAny, isKind, isLocal, Kind, NO_OBJECT, Tag } from './provenance.ts';
@@ -51,7 +52,7 @@ function isVisible(b: Builder, side: Side, object: ObjectRecord, only: Value): V
   const atEnd = b.select(
     isLocal(b, object.number),
     b.and(isKind(b, object.number, Kind.heap), object.has(Trait.escaped)),
-    b.not(object.has(Trait.fresh)),
+    b.not(object.has(Trait.fresh | Trait.deadAtEnd)),
   );
   const seen = b.select(b.eq(only, AT_END), atEnd, b.or(reachable, b.eq(only, object.number)));
   return b.andNot(seen, object.has(freedTrait(side) | Trait.dormant | Trait.hidden));
@@ -93,11 +94,11 @@ function addRow(b: Builder, number: Value, key: Value, contents: readonly Value[
   b.write(SNAPSHOTS, place, OBJECT, b.zext(number, 64));
 }
 
-/** Whoever can read the word can go on to the local that it points to. */
+/** Whoever can read the word can go on to the local that it points to. An escape is for all uses and for good, or not at all. */
 function followPointer(b: Builder, side: Side, word: Bytes): void {
   const object = b.zext(word.provenance, 32);
   b.when(b.and(isLocal(b, object), holdsPointer(b, side, word)), () =>
-    b.when(b.not(hasAny(b, object, Tag.noRead | Tag.noCapture)), () => escapeThroughMemory(b, side, object)),
+    b.when(givesFullAccess(b, side, object), () => escapeThroughMemory(b, side, object)),
   );
 }
 
@@ -157,8 +158,11 @@ function refineAndFollow(b: Builder, target: Side, number: Value, key: Value, on
 function refineUnwritten(b: Builder, target: Side, local: ObjectRecord, only: Value, filling: Value, written: Value): void {
   const { source } = target.setting;
   const other = new ObjectRecord(b, target, b.zext(local.get('partner'), 32));
-  const isFreed = b.and(isKind(b, other.number, Kind.heap), other.has(Trait.freedByTarget));
-  b.trapIf(isFreed, mismatch(Reason.memory, 'frees an object that the source keeps'));
+  const isGone = b.or(
+    other.has(Trait.freedByTarget | Trait.dormant),
+    b.and(b.eq(only, AT_END), isKind(b, other.number, Kind.stack)),
+  );
+  b.trapIf(isGone, mismatch(Reason.memory, 'has ended an object that the source keeps'));
   const refine = (key: Value): void => {
     const isInside = b.ule(key, wordKey(b, local, b.sub(local.get('high'), 1)));
     b.when(b.andNot(isInside, wasWritten(b, source, key, written)), () =>

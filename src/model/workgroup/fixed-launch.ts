@@ -31,5 +31,6 @@ export function fixedArgument(launch: FixedLaunch | undefined, name: string, pos
 export function requireFixedParameters(launch: FixedLaunch | undefined, kernel: string, names: readonly string[]): void {
   const known = new Set(names.flatMap((name, position) => [name, String(position)]));
   const stray = Object.keys(launch?.arguments ?? {}).find((key) => !known.has(key));
-  if (stray !== undefined) throw new InputError(`--argument names ${stray}, which is no parameter of @${kernel}`);
+  if (stray === undefined) return;
+  throw new InputError(`--argument names ${stray}, which is no parameter of @${kernel}. Its parameters are ${names.join(', ')}`);
 }

@@ -40,12 +40,12 @@ export function missingFrom(other: LlvmModule, module: LlvmModule): Instruction[
 }
 
 export function changeOf(before: LlvmModule, after: LlvmModule): Change {
-  const known = [...codeOf(before).map(kindOf), ...ADAPTERS];
+  const removed = missingFrom(after, before).map(kindOf);
   const added = missingFrom(before, after).map(kindOf);
   return {
-    removed: missingFrom(after, before).map(kindOf),
+    removed,
     added,
-    introduced: added.filter((kind) => !known.includes(kind)),
+    introduced: added.filter((kind) => !removed.includes(kind) && !ADAPTERS.includes(kind)),
     circumstances: describePromises(before),
   };
 }

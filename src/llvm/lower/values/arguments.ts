@@ -128,14 +128,14 @@ export function makeArguments(
         object,
         flatAddress(b, space, bits),
         context.layout.allocSize(copied, context.vscale),
-        Trait.sized | Trait.private | (proving ? 0 : Trait.hidden),
+        Trait.sized | Trait.private | (proving ? 0 : Trait.deadAtEnd),
       );
       lanes = [datum(bits, FALSE, undefined, object)];
     } else lanes = inputValue(context, `${name} ${index}`, type, own, apart ? 'none' : pair.aliasing, ...keys);
 
     const traits =
       (has('writable') || has('sret') ? Trait.writable : 0) |
-      (proving ? 0 : (has('noalias') || unwritten ? Trait.private : 0) | (has('dead_on_return') ? Trait.hidden : 0));
+      (proving ? 0 : (has('noalias') || unwritten ? Trait.private : 0) | (has('dead_on_return') ? Trait.deadAtEnd : 0));
     if (traits !== 0) for (const { object } of lanes) if (object) new ObjectRecord(b, side, object).add(traits);
     return lanes;
   });
