@@ -66,6 +66,8 @@ export interface Surroundings {
   /** What a search runs in place of the bare functions, which have the same parameters. A proof covers any state anyway. */
   readonly firstCall?: Scene;
   laterCalls?(): Scene | undefined;
+  /** The module as it is written refers to the function, be it only from a definition that the linker may replace. */
+  isReferredTo?(): boolean;
   callers?(): Comparison[];
   sketch?: Comparison['sketch'];
 }
@@ -220,7 +222,8 @@ export class LlvmComparison implements Comparison {
   get #hasKnownCallers(): boolean {
     const { module, fn } = this.#source;
     if (!this.#isInternal || module === this.#target.module) return false;
-    return referencedByOthers(module).has(fn.name) || this.#target.fn.blocks[0].instructions[0].opcode === 'unreachable';
+    const isReferredTo = this.#surroundings.isReferredTo?.() ?? referencedByOthers(module).has(fn.name);
+    return isReferredTo || this.#target.fn.blocks[0].instructions[0].opcode === 'unreachable';
   }
 
   excuse({ perFunction }: CheckOptions): string | undefined {

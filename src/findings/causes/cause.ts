@@ -16,11 +16,22 @@ export interface Cause {
   readonly signature: string;
 }
 
+/** They come with any loop or branch, in forms that have no bearing on the fault. */
+const CONTROL = ['phi', 'br', 'icmp', 'add'];
+/** A rule that is seldom broken tells more than the operations that broke it. */
+const RARE_RULES = /volatile|atomic|alignment|metadata/;
+
+/** Where these are rewritten, what takes their place follows from the types and the bounds, and not from the fault. */
+const MANY_FORMS = /^(phi|load|store|mem(set|cpy|move))$/;
+
 /** The operations that the step did away with, or else those that it touched, and the ones that it brought in. */
 function inWords({ removed, added, introduced, circumstances }: Change): string {
   const gone = removed.filter((kind) => !added.includes(kind));
-  const matched = listed([...(gone.length > 0 ? gone : removed), ...circumstances]);
-  return introduced.length > 0 ? `${matched} => ${listed(introduced)}`.trim() : matched;
+  const touched = gone.length > 0 ? gone : removed;
+  const telling = touched.includes('phi') ? ['phi', ...touched.filter((kind) => !CONTROL.includes(kind))] : touched;
+  const matched = listed([...telling, ...circumstances]);
+  const showsResult = introduced.length > 0 && !touched.some((kind) => MANY_FORMS.test(kind));
+  return showsResult ? `${matched} => ${listed(introduced)}`.trim() : matched;
 }
 
 /** The flag, attribute or metadata without which the step would be right. */
@@ -36,7 +47,9 @@ async function rewriteIn(failure: Failure, step: Step | undefined, options: Chec
   const space = await loadSpace(before.language);
   const everything = listed(operationsIn(space.describe(before)));
   if (failure.kind !== 'miscompile' || after?.language !== before.language) return everything;
-  return wrongPromise(space, { before, after }, options) ?? (inWords(space.change(before, after)) || everything);
+  const rule = RARE_RULES.test(failure.detail ?? '') ? failure.detail : undefined;
+  const change = (): string => inWords(space.change(before, after)) || everything;
+  return wrongPromise(space, { before, after }, options) ?? rule ?? change();
 }
 
 async function blameFor(
@@ -58,7 +71,7 @@ export async function causeOf(pass: Pass, failure: Failure, options: CheckOption
   const owner = [pass.backend?.name, name]
     .filter(Boolean)
     .join(' ')
-    .replace(/Pass$|-/g, '')
+    .replace(/Pass$|-|<O\w>/g, '')
     .toLowerCase();
   const parts = [owner, knownClass ?? kind, gistOf(failure), saysItself ? '' : await rewriteIn(failure, step, quietly)];
   return { pass: name, step, blame, signature: parts.filter(Boolean).join(': ') };

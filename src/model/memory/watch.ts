@@ -18,6 +18,22 @@ export const isWatched = { source: globalVariable(1), target: globalVariable(1) 
 export const storeIsSpecial = globalVariable(1);
 /** Whether the target has read what a promise to write only makes poison. */
 export const hasReadUnwritten = globalVariable(1);
+const SourceRead = { unwritten: 1, constant: 2, both: 3 };
+const sourceReads = globalVariable(2);
+
+/** A read of constant memory is exempt from such a promise, and a pass may merge it with a read that is not marked so. */
+function noteSourceRead(b: Builder, side: Side, kind: number): void {
+  if (side.role === 'target' || !side.policy.scrutinises) return;
+  b.set(sourceReads, b.or(b.get(sourceReads), kind));
+  undefinedIf(b, side, b.eq(b.get(sourceReads), SourceRead.both), 'reads memory that it promised only to write');
+}
+
+export const noteConstantRead = (b: Builder, side: Side): void => noteSourceRead(b, side, SourceRead.constant);
+
+function noteUnwrittenRead(b: Builder, side: Side): void {
+  if (side.role === 'target') b.set(hasReadUnwritten, TRUE);
+  noteSourceRead(b, side, SourceRead.unwritten);
+}
 
 /** For a word and a loan, or the whole side: the bytes that were written, and those that are still to be initialised. */
 const NOTES = {
@@ -56,7 +72,7 @@ function checkLoans(b: Builder, side: Side, { provenance, key, bytes, writes }: 
           // To a strict side, a write through any pointer will do, and so may one by a callee.
           const known = side.policy.mayDoMore ? written : b.or(written, b.read(notes, key, WRITTEN));
           const unwritten = b.select(loan.has(Term.writeOnly), b.andNot(bytes, known), 0);
-          if (side.role === 'target') b.when(b.ne(unwritten, 0), () => b.set(hasReadUnwritten, TRUE));
+          b.when(b.ne(unwritten, 0), () => noteUnwrittenRead(b, side));
           b.when(b.not(loan.has(Term.shared)), () => b.set(poisoned, b.or(b.get(poisoned), b.or(unwritten, pending))));
         },
       );
@@ -85,7 +101,7 @@ const watch = sideRoutine(
       () => [b.andNot(bytes, b.read(notes, key, WRITTEN))],
       () => [constant(64, 0)],
     );
-    if (side.role === 'target') b.when(b.ne(unwritten, 0), () => b.set(hasReadUnwritten, TRUE));
+    b.when(b.ne(unwritten, 0), () => noteUnwrittenRead(b, side));
     return [b.or(b.select(b.get(wroteWildly), constant(64, 0), poisoned), unwritten)];
   },
 );

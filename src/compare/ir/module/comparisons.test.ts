@@ -46,6 +46,12 @@ test('an internal function that relies on its callers is not blamed, but the inp
   t.true(result.counterexample.input.some(({ label }) => label === 'i32 %by'));
 });
 
+test('an internal function may rely on a caller that the linker may replace', async (t) => {
+  const before = MODULE.replace('i32 @twice', 'weak i32 @twice');
+  const results = await check(verified(before), verified(before.replace('mul i32 %x, %by', 'shl i32 %x, 1')), { prove: false });
+  t.like(results.at(-1), { function: 'scale', verdict: 'inconclusive' });
+});
+
 test('an internal function is blamed for a fault that shows through an unchanged caller', async (t) => {
   const [caller, callee] = await verdicts('mul i32 %x, %by', 'add i32 %x, %by');
   t.like(caller, { function: 'twice', verdict: 'incorrect' });

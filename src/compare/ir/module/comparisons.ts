@@ -2,6 +2,7 @@
 import { TRUE } from '../../../core/language/constant.ts';
 import { isDiscardable } from '../../../llvm/analysis/linkage.ts';
 import { reachedFrom } from '../../../llvm/analysis/symbol-graph.ts';
+import { referencedByOthers } from '../../../llvm/edit/references.ts';
 import type { LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
 import { isNumbered } from '../../../llvm/syntax/names.ts';
 import { explain, explains } from '../../../model/explain.ts';
@@ -112,12 +113,14 @@ class ModuleComparisons {
     if (linked.source === linked.target || name !== targetName || !sameSignature(source, target))
       return new LlvmComparison(...sides, { obstacle, sketch });
     const callers = (): Comparison[] => callersThatBlame(this.#linked, name).flatMap((caller) => this.#ofMatched(caller) ?? []);
+    const isReferredTo = (): boolean => referencedByOthers(this.#matched.source).has(name);
     if (linked.source.globals.size + linked.target.globals.size === 0)
-      return new LlvmComparison(...sides, { obstacle, sketch, callers });
+      return new LlvmComparison(...sides, { obstacle, sketch, callers, isReferredTo });
     return new LlvmComparison(...sides, {
       obstacle,
       sketch,
       callers,
+      isReferredTo,
       excuse: this.#excuseFor(name),
       firstCall: afterConstructors(linked, { source, target }),
       laterCalls: () => amongOtherCalls(this.#linked, name),

@@ -11,7 +11,6 @@ interface Claim {
   readonly name: string;
   /** The same for all attributes that make a value poison outside some set, since a pass that overlooks one overlooks all. */
   readonly family: string;
-  readonly isAttribute: boolean;
   /** Undefined for a function's own attributes. */
   readonly carrier?: Instruction;
 }
@@ -24,7 +23,7 @@ function filterAttributes(list: AttributeList, keeps: Keeps, carrier?: Instructi
   const kept = (attributes: readonly Attribute[], place: string): Attribute[] =>
     attributes.filter(({ name }) => {
       const family = RESTRICTIONS.includes(name) ? 'restriction' : name;
-      return keeps({ name: `${name} on ${place}`, family: `${family} on ${place}`, isAttribute: true, carrier });
+      return keeps({ name: `${name} on ${place}`, family: `${family} on ${place}`, carrier });
     });
   return {
     function: kept(list.function, carrier ? 'a call' : 'a function'),
@@ -34,7 +33,7 @@ function filterAttributes(list: AttributeList, keeps: Keeps, carrier?: Instructi
 }
 
 function filterInstruction(carrier: Instruction, keeps: Keeps): Instruction {
-  const keepsMark = (name: string): boolean => keeps({ name, family: name, isAttribute: false, carrier });
+  const keepsMark = (name: string): boolean => keeps({ name, family: name, carrier });
   const { call, metadata } = carrier;
   const flags = Object.entries(Flag).filter(([name, bit]) => (carrier.flags & bit) === bit && keepsMark(name));
   return changeInstruction(carrier, {
@@ -71,8 +70,9 @@ function circumstancesOf(blamed: readonly Claim[], before: LlvmModule, after: Ll
   const earlier = claimsOf(before);
   const rewritten = missingFrom(after, before);
   const carriers = blamed.flatMap(({ carrier }) => (carrier ? kindOf(carrier) : []));
+  // An inference mostly goes wrong by overlooking a restriction. The other attributes come and go with the passes before.
   if (rewritten.length === 0 || carriers.length === 0)
-    return earlier.flatMap(({ family, isAttribute }) => (isAttribute ? family : []));
+    return earlier.flatMap(({ family }) => (family.startsWith('restriction') ? family : []));
   if (blamed.some((claim) => isLeftBehind(claim, earlier))) return [rewritten.at(-1)!.opcode];
   const others = rewritten.map(kindOf).filter((kind) => !carriers.includes(kind));
   return others.length > 0 ? others : carriers;

@@ -30,8 +30,15 @@ export function limitsReads({ functions, calls }: Survey): boolean {
     );
 }
 
+/** No promise about memory covers constants, and null leads to none. */
+export function isBeyondPromises({ b, side }: Context, provenance: Value): Value {
+  const object = new ObjectRecord(b, side, provenance);
+  return b.or(object.has(Trait.constant), b.eq(object.number, NO_OBJECT));
+}
+
 /** Whether a callee that does this to the object breaks a promise of any call under way, the outermost included. */
-export function breaksPromise({ b, side, unit }: Context, provenance: Value, access: 'read' | 'write' | 'free'): Value {
+export function breaksPromise(context: Context, provenance: Value, access: 'read' | 'write' | 'free'): Value {
+  const { b, side, unit } = context;
   const object = new ObjectRecord(b, side, provenance);
   const limits = limitsOf(unit.survey.entry.attributes.function);
   const [argument, other] = access === 'read' ? [Limit.readArgument, Limit.readOther] : [Limit.writeArgument, Limit.writeOther];
@@ -41,6 +48,6 @@ export function breaksPromise({ b, side, unit }: Context, provenance: Value, acc
   const isOwn = b.or(isLocal(b, provenance), side.policy.mayDoMore ? FALSE : b.eq(object.number, WILD));
   // A callee's `noalias` result may have been allocated during the call.
   const mayBeNew = access === 'free' && !side.policy.mayDoMore ? object.has(Trait.private) : FALSE;
-  const isExempt = b.any(object.has(Trait.constant), b.eq(object.number, NO_OBJECT), mayBeNew);
+  const isExempt = b.or(isBeyondPromises(context, provenance), mayBeNew);
   return b.andNot(b.or(b.andNot(byEntry, isOwn), framesForbid(b, side, provenance, access)), isExempt);
 }

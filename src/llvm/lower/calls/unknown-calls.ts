@@ -2,7 +2,7 @@
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { digest } from '../../../model/values/choice.ts';
-import { isUndefOrPoison, poisonDatum } from '../../../model/values/datum.ts';
+import { type Datum, isUndefOrPoison, poisonDatum } from '../../../model/values/datum.ts';
 import { eventCount } from '../../../model/calls/clock.ts';
 import {
   beginEvent,
@@ -35,7 +35,7 @@ import { type Behaviour, behaviourOf, MOST_ARGUMENTS_WITH_PROMISES, PROMISES_PER
 import { Deed, deedsOfCallee, isRuledOut, MEMORY_DEEDS, requireDeedsAllowed } from '../../../model/calls/deeds.ts';
 import { passingOf } from './conventions.ts';
 import type { Leave } from './function-promises.ts';
-import { breaksPromise } from './limits.ts';
+import { breaksPromise, isBeyondPromises } from './limits.ts';
 import { answer, type Argument, argumentsOf, discardInitialised, stopIf } from './unknown-values.ts';
 import { callPure } from './pure-calls.ts';
 
@@ -112,6 +112,15 @@ function inheritedPromises({ b, side, operands }: Operation): Value {
   );
 }
 
+/** What the calls under way rule out for the source's pointer, the target may say of the pointer itself. */
+function underLimits({ b, side, context }: Operation, pointer: Datum, { library }: Behaviour): Datum {
+  if (!side.policy.isForgiven || library) return pointer;
+  const isExempt = isBeyondPromises(context, pointer.object!);
+  const tagFor = (access: 'read' | 'write', tag: number): Value =>
+    b.select(b.or(isExempt, breaksPromise(context, pointer.object!, access)), constant(32, tag), 0);
+  return { ...pointer, object: b.or(pointer.object!, b.or(tagFor('read', Tag.noRead), tagFor('write', Tag.noWrite))) };
+}
+
 function makeEvent(
   operation: Operation,
   behaviour: Behaviour,
@@ -151,7 +160,7 @@ function makeEvent(
     promises: b.concat(onStack, b.or(constant(63, promises), inheritedPromises(operation))),
   });
   const pointers = given.flatMap(({ value, address, tags }) => {
-    if (address) return [{ object: passPointer(b, side, value, address, tags), tags }];
+    if (address) return [{ object: passPointer(b, side, underLimits(operation, value, behaviour), address, tags), tags }];
     passScalar(b, side, value);
     return [];
   });

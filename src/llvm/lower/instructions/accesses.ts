@@ -9,7 +9,7 @@ import { allocate } from '../../../model/memory/locals.ts';
 import { Trait } from '../../../model/memory/objects.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { Kind, Tag } from '../../../model/memory/provenance.ts';
-import { storeIsSpecial } from '../../../model/memory/watch.ts';
+import { storeIsSpecial, noteConstantRead } from '../../../model/memory/watch.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { Flag } from '../../ir.ts';
 import type { Type } from '../../types.ts';
@@ -84,6 +84,7 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
       isConstantSpace(context, spaceOf(instruction.operands[operand].type)) || aliasMetadata?.readsConstant(instruction);
     if (!isConstant) return loadValue(context, pointer, type, align);
     // No promise about memory covers constants.
+    noteConstantRead(b, side);
     const forbidden = b.get(forbiddenAccess[side.role]);
     const frames = b.get(frameCount[side.role]);
     b.set(forbiddenAccess[side.role], 0);

@@ -9,6 +9,7 @@ import { innermostLoops, isWithin } from '../../analysis/loops.ts';
 import { intrinsicOf } from '../../catalogue/index.ts';
 import type { BasicBlock, Instruction, LlvmFunction, LlvmModule, Metadata } from '../../ir.ts';
 import { elementsOf, integerOf } from '../../metadata.ts';
+import type { Survey } from '../function/survey.ts';
 import type { Context } from '../instructions/operation.ts';
 
 /** The scopes of one domain that some access has. Another that names them all in its `!noalias` stays apart from it. */
@@ -61,6 +62,33 @@ function scopesUsedBeyondDeclaration(module: LlvmModule, fn: LlvmFunction): Set<
   return found;
 }
 
+/** An access names one group or loop, or a list of them. */
+function groupsOf(module: LlvmModule, { metadata }: Instruction): string[] {
+  const nodes = [metadata?.get('llvm.access.group'), metadata?.get('llvm.mem.parallel_loop_access')];
+  return namesIn(nodes.flatMap((node) => [node, ...elementsOf(module, node)]));
+}
+
+function parallelGroupsOf(module: LlvmModule, loop: Metadata | undefined): string[] {
+  const groups = elementsOf(module, loop).flatMap((property) => {
+    const [name, ...rest] = elementsOf(module, property);
+    return name?.kind === 'string' && name.value === 'llvm.loop.parallel_accesses' ? rest : [];
+  });
+  return namesIn([loop, ...groups]);
+}
+
+/** LangRef does not say what it means that a loop names a group of another function. Inlining may bring the two together. */
+function sharesGroups({ module, functions }: Survey): boolean {
+  const users = new Map<string, Set<LlvmFunction>>();
+  const listers: [string, LlvmFunction][] = [];
+  for (const fn of functions) {
+    for (const instruction of fn.blocks.flatMap(({ instructions }) => instructions).filter(({ metadata }) => metadata)) {
+      for (const group of groupsOf(module, instruction)) users.set(group, (users.get(group) ?? new Set()).add(fn));
+      for (const group of parallelGroupsOf(module, instruction.metadata!.get('llvm.loop'))) listers.push([group, fn]);
+    }
+  }
+  return listers.some(([group, fn]) => [...(users.get(group) ?? [])].some((user) => user !== fn));
+}
+
 export class ScopedClaims {
   readonly #b: Builder;
   readonly #module: LlvmModule;
@@ -70,7 +98,7 @@ export class ScopedClaims {
   readonly #undeclared: ReadonlySet<string>;
 
   /** Call this where the function begins. */
-  constructor({ b, side, module, fn }: Context, newGroup: () => number) {
+  constructor({ b, side, module, fn, unit }: Context, newGroup: () => number) {
     this.#b = b;
     this.#module = module;
     this.#undeclared = side.policy.isForgiven ? scopesUsedBeyondDeclaration(module, fn) : new Set();
@@ -79,8 +107,8 @@ export class ScopedClaims {
       const key = scopes.join();
       if (!this.#sets.has(key)) this.#sets.set(key, { group: newGroup(), scopes, instance: b.variable(64, nextSerial(b)) });
     }
-    if (annotated.some(({ metadata }) => metadata?.has('llvm.access.group') || metadata?.has('llvm.mem.parallel_loop_access')))
-      this.#findParallelLoops(fn, newGroup);
+    const hasGroups = annotated.some((instruction) => groupsOf(module, instruction).length > 0);
+    if (hasGroups && !(side.policy.isAccused && sharesGroups(unit.pair.source))) this.#findParallelLoops(fn, newGroup);
   }
 
   #scopesByDomain({ metadata }: Instruction): string[][] {
@@ -101,12 +129,6 @@ export class ScopedClaims {
     return !own.includes(scope) && namesIn(own.map(domainOf)).includes(domain.name);
   }
 
-  /** An access names one group or loop, or a list of them. */
-  #groupsOf({ metadata }: Instruction): string[] {
-    const nodes = [metadata?.get('llvm.access.group'), metadata?.get('llvm.mem.parallel_loop_access')];
-    return namesIn(nodes.flatMap((node) => [node, ...elementsOf(this.#module, node)]));
-  }
-
   #findParallelLoops(fn: LlvmFunction, newGroup: () => number): void {
     const flow = controlFlowOf(fn);
     const loops = innermostLoops(flow, new Dominators(flow));
@@ -118,17 +140,13 @@ export class ScopedClaims {
         .filter(isInside)
         .map((block) => fn.blocks[block].instructions.at(-1)?.metadata?.get('llvm.loop'));
       if (!latch || otherLatches.some((other) => namesIn([other])[0] !== namesIn([latch])[0])) continue;
-      const groups = elementsOf(this.#module, latch).flatMap((property) => {
-        const [name, ...rest] = elementsOf(this.#module, property);
-        return name?.kind === 'string' && name.value === 'llvm.loop.parallel_accesses' ? rest : [];
-      });
-      const parallel = namesIn([latch, ...groups]);
+      const parallel = parallelGroupsOf(this.#module, latch);
       const inside = fn.blocks.filter((_, block) => isInside(block)).flatMap(({ instructions }) => instructions);
       this.#loops.push({
         group: newGroup(),
         header: fn.blocks[loop.header],
         entrances: before.filter((block) => !isInside(block)).map((block) => fn.blocks[block]),
-        accesses: new Set(inside.filter((access) => this.#groupsOf(access).some((group) => parallel.includes(group)))),
+        accesses: new Set(inside.filter((access) => groupsOf(this.#module, access).some((group) => parallel.includes(group)))),
         instance: this.#b.variable(64, 0),
         trip: this.#b.variable(64, 0),
       });
