@@ -4,6 +4,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fastestOf, findCommand, fromRoot, measure, refute, refuteWithMemory } from './measure.js';
 import { hashLoop, INSTRUCTIONS_PER_TRIP, moduleOf, reducible } from './programs.js';
+import { realModuleRows } from './real-modules.js';
 
 const seed = Number(process.env.SEED ?? Date.now() % 1e6);
 const folder = mkdtempSync(join(tmpdir(), 'refute-bench-'));
@@ -190,6 +191,7 @@ const ROWS = [
       };
     },
   },
+  ...realModuleRows(folder, opt, seed),
   kernelRow(),
   ...['x86_64', 'aarch64', 'riscv64'].map(executedRow),
   fuzzRow('a reference pass', 4096, true, '--pass', 'xor-bits-safe'),

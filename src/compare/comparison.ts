@@ -143,6 +143,8 @@ export interface CheckOptions {
   readonly entry?: string;
   /** Measure coverage, and guide the search by it. Default true, except in `testComparisons` with a number of `inputs`. */
   readonly guided?: boolean;
+  /** The same function is checked at many steps of a pipeline, so a shorter search will do for each. */
+  readonly isOneOfMany?: boolean;
   /** Keep every line of a long trace. Default false. */
   readonly allValues?: boolean;
   /** Default true. Only `decide` proves with the solver. */

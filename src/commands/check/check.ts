@@ -71,7 +71,7 @@ async function* checkAll(preparations: readonly Preparation[], request: CheckReq
   const pending: AsyncGenerator<CheckRecord[]>[] = [];
   const pace = new Pace(request.options.solver !== undefined);
   let pool: CheckPool | undefined;
-  const options: CheckOptions = { undefInputs: 'last', ...request.options };
+  const options: CheckOptions = { undefInputs: 'last', ...request.options, isOneOfMany: request.eachPass };
   try {
     for await (const batch of batchesOf(preparations, request, size)) {
       const slices = slicesOf(batch);

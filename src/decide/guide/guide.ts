@@ -15,25 +15,12 @@ import { buildWithProbes, type Rig } from '../search/rig.ts';
 import { Search } from '../search/search.ts';
 import { RECORDS_OF_WORKGROUP } from '../search/workgroups.ts';
 import { Corpus, type Entry } from './corpus.ts';
+import { type Effort, MOST_STEPS, usualEffort } from './effort.ts';
 import { Mutator, type Parent } from './mutate.ts';
 import { Readings, Sensors } from './sensors.ts';
 
-/** Work is counted in instructions of the two programs, and the rest is priced in those. */
+/** In instructions of the two programs. */
 const Cost = { trial: 150, cell: 10, call: 2 };
-
-export interface Effort {
-  /** The work in all. */
-  readonly most: number;
-  /** The search ends sooner when it has done this much since it last reached something. */
-  readonly patience: { readonly perInstruction: number; readonly whenAllIsReached: number; readonly otherwise: number };
-  readonly stepsOfSeed: number;
-  /** In each table of the engine, if fewer than it has room for. */
-  readonly records?: number;
-  /** It may go on up to this much, for as long as too little is reached for `tested`. */
-  readonly reserve?: number;
-  /** It takes so many times as long once a difference has shown that could not be confirmed. */
-  readonly withSuspects?: number;
-}
 
 export interface Plan {
   readonly seeds: Seeds;
@@ -45,16 +32,6 @@ export interface Plan {
 /** In cells. A larger seed is tried last, since a fault is slow to confirm on it and hard to read. */
 const LARGE_SEED = 2000;
 const FIRST_TRIALS = 64;
-const MOST_STEPS = 1 << 22;
-const FULL_EFFORT: Effort = {
-  most: 40_000_000,
-  patience: { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 },
-  stepsOfSeed: MOST_STEPS,
-  reserve: 100_000_000,
-  withSuspects: 3,
-};
-/** That work buys a workgroup only some hundred trials, which are too few to find a rare argument. */
-const WORKGROUP_EFFORT: Effort = { ...FULL_EFFORT, reserve: 600_000_000, withSuspects: 1 };
 /** The `usual` steps of a trial, and the most trials and work for one parent. A workgroup does as much as hundreds of threads. */
 const PACES = {
   thread: { usual: 1 << 10, round: { trials: 24, work: 60_000 } },
@@ -215,7 +192,8 @@ class Guide {
 
   #isOver(mostTrials: number): boolean {
     const { perInstruction, whenAllIsReached, otherwise } = this.#effort.patience;
-    const patience = this.#unreached > 0 || this.#corpus.hasChangeUnflipped ? otherwise : whenAllIsReached;
+    const lacksFlip = this.#effort.wantsBothWays && this.#corpus.hasChangeUnflipped;
+    const patience = this.#unreached > 0 || lacksFlip ? otherwise : whenAllIsReached;
     const factor = this.#corpus.hasSuspects ? (this.#effort.withSuspects ?? 1) : 1;
     const [work, idle] = [this.#work / factor, (this.#work - this.#workAtProgress) / factor];
     if (this.search.failing || this.search.inputs >= mostTrials) return true;
@@ -293,8 +271,7 @@ class Guide {
 
 /** Starts from the seeds, and notes in the map what it reaches. The rig's programs are replaced. */
 export function guidedSearch(rig: Rig, judge: Judge, map: CodeMap, plan: Plan): Search {
-  const full = judge.comparison.runsWorkgroup?.(judge.options) ? WORKGROUP_EFFORT : FULL_EFFORT;
-  const guide = new Guide(rig, judge, map, plan.effort ?? full);
+  const guide = new Guide(rig, judge, map, plan.effort ?? usualEffort(judge));
   guide.explore(plan, judge.options.inputs ?? Infinity);
   return guide.search;
 }

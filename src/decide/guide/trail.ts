@@ -6,24 +6,8 @@ import { Judge } from '../confirm/judge.ts';
 import { cachedRig } from '../search/rig.ts';
 import type { Tested } from '../search/tested.ts';
 import { guidedFromStart } from './deepen.ts';
-import type { Effort } from './guide.ts';
+import { FIRST_STEP, LATER_STEP, SUSPECTED_STEP } from './effort.ts';
 
-const LIMITS = { stepsOfSeed: 1 << 15, records: 1 << 16 };
-const FIRST_STEP: Effort = {
-  most: 3_000_000,
-  patience: { perInstruction: 4000, whenAllIsReached: 300_000, otherwise: 1_000_000 },
-  ...LIMITS,
-};
-const LATER_STEP: Effort = {
-  most: 500_000,
-  patience: { perInstruction: 1000, whenAllIsReached: 100_000, otherwise: 200_000 },
-  ...LIMITS,
-};
-const SUSPECTED_STEP: Effort = {
-  most: 10_000_000,
-  patience: { perInstruction: 20_000, whenAllIsReached: 2_000_000, otherwise: 5_000_000 },
-  ...LIMITS,
-};
 /** For the steps of one function that fall short of `tested`. Each may take a share of what is left. */
 const RESERVE = { work: 30_000_000, share: 0.3 };
 
