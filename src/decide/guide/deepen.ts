@@ -6,10 +6,8 @@ import type { Judge } from '../confirm/judge.ts';
 import { CodeMap } from '../coverage/code-map.ts';
 import { cachedRig, type Rig } from '../search/rig.ts';
 import { conclude, isOpen, refusal, type Tested, untested } from '../search/tested.ts';
+import { SMALL } from './effort.ts';
 import { guidedSearch, type Plan } from './guide.ts';
-
-/** In instructions of both sides. Random inputs do for a smaller function once they reach all of it, and a proof is often quick. */
-const SMALL = 60;
 
 /** In instructions of the source and its callees. To build a larger program costs more than to run it. */
 const LARGE = 1000;

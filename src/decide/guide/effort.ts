@@ -19,14 +19,16 @@ export interface Effort {
 
 export const MOST_STEPS = 1 << 22;
 
-const FULL: Effort = {
+/** In instructions of both sides. Random inputs do for a smaller function once they reach all of it, and a proof is often quick. */
+export const SMALL = 60;
+
+const PLAIN: Effort = {
   most: 40_000_000,
   patience: { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 },
-  wantsBothWays: true,
   stepsOfSeed: MOST_STEPS,
-  reserve: 100_000_000,
-  withSuspects: 3,
 };
+/** Where the solver will be of little help. */
+const THOROUGH: Effort = { ...PLAIN, wantsBothWays: true, reserve: 100_000_000, withSuspects: 3 };
 const BRIEF: Effort = {
   most: 10_000_000,
   patience: { perInstruction: 20_000, whenAllIsReached: 2_000_000, otherwise: 5_000_000 },
@@ -34,11 +36,12 @@ const BRIEF: Effort = {
   reserve: 20_000_000,
 };
 /** That work buys a workgroup only some hundred trials, which are too few to find a rare argument. */
-const WORKGROUP: Effort = { ...FULL, reserve: 600_000_000, withSuspects: 1 };
+const WORKGROUP: Effort = { ...PLAIN, reserve: 600_000_000 };
 
-export function usualEffort({ comparison, options }: Judge): Effort {
+export function usualEffort({ comparison, options }: Judge, instructions: number): Effort {
   if (comparison.runsWorkgroup?.(options)) return WORKGROUP;
-  return options.isOneOfMany ? BRIEF : FULL;
+  if (options.isOneOfMany) return BRIEF;
+  return Math.max(instructions, 2 * (comparison.size ?? 0)) > SMALL ? THOROUGH : PLAIN;
 }
 
 // The steps of one function through a pipeline, which hand their inputs on.

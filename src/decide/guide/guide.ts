@@ -271,7 +271,7 @@ class Guide {
 
 /** Starts from the seeds, and notes in the map what it reaches. The rig's programs are replaced. */
 export function guidedSearch(rig: Rig, judge: Judge, map: CodeMap, plan: Plan): Search {
-  const guide = new Guide(rig, judge, map, plan.effort ?? usualEffort(judge));
+  const guide = new Guide(rig, judge, map, plan.effort ?? usualEffort(judge, map.instructions));
   guide.explore(plan, judge.options.inputs ?? Infinity);
   return guide.search;
 }

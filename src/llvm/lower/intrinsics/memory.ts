@@ -13,6 +13,7 @@ import { sameType } from '../../types.ts';
 import { keepOnlyFields } from '../promises/accesses.ts';
 import { pointerOf } from '../values/memory.ts';
 import type { Operation, Rule } from '../instructions/operation.ts';
+import { synchronise } from '../../../model/calls/deeds.ts';
 import { countVolatile } from '../instructions/volatile.ts';
 import { spaceOf } from '../instructions/pointers.ts';
 import { copyArgumentsRule, endArgumentsRule, startArgumentsRule } from '../calls/varargs.ts';
@@ -35,8 +36,11 @@ export function pointerOperand(
 /** The C functions return their first argument. */
 function bulkResult(operation: Operation): Datum[] {
   const { b, side, instruction, operands } = operation;
-  if (operands[3]?.[0].bits.width === 1 && operands[3][0].bits.bits === 1n)
+  if (operands[3]?.[0].bits.width === 1 && operands[3][0].bits.bits === 1n) {
     countVolatile(operation, 'store', b.ne(operands[2][0].bits, 0));
+    // It may become volatile loads and stores.
+    if (side.policy.mayDoMore) synchronise(b, side);
+  }
   if (operands.length > 3) approximatedIf(b, side, b.ne(operands[3][0].bits, 0), 'a volatile or atomic access');
   return instruction.type.kind === 'void' ? [] : [operands[0][0]];
 }
