@@ -134,8 +134,10 @@ function findBehaviour({ source, target }: Pair, callee: LlvmFunction | undefine
   const own = [...lists.flatMap((list) => list.function), ...impliedAttributes(intrinsic)];
   // Each of the calls asks, and each adds to the answer.
   const ofParameters: Attribute[][] = [];
-  const parameter = (index: number): Attribute[] =>
-    (ofParameters[index] ??= withoutRepeats(lists.flatMap((list) => list.parameters[index] ?? [])));
+  const parameter = (index: number): Attribute[] => {
+    ofParameters[index] ??= withoutRepeats(lists.flatMap((list) => list.parameters[index] ?? []));
+    return ofParameters[index];
+  };
   const library = callee && libraryTraits(name);
   const has = (attribute: string): boolean =>
     findAttribute(own, attribute) !== undefined || (intrinsic?.effect === 'trap' && attribute === 'noreturn');
