@@ -80,7 +80,6 @@ const UNDECIDED = [
   ['fold a call of this allocator', '%p = call ptr @allocates()'],
   ['noalias results', '%p = call ptr @pureAllocator()'],
   ['noalias results', repeated(70, '%p = call noalias ptr @source()')],
-  ['locals escaped', repeated(257, `%a = alloca i8; ${handing('readnone %a')}`)],
   ['nest more than', 'call void @recurses()'],
   ['pointers have promises', `call void @lends(${Array(6).fill('ptr @variable')})`],
   ['has no known object', 'call void @takes(ptr noalias inttoptr (i64 8 to ptr))'],

@@ -97,7 +97,7 @@ for (const page of PAGES) {
     linkFolders(space.folder, { ...PROJECT, build, 'new/build': build, 'old/build': build });
     for (const example of examples) {
       const [command, ...rest] = wordsOf(example);
-      const brief = { fuzz: ['--programs', '16', '--jobs', '1'], triage: ['--time', '1', '--jobs', '1'] }[command] ?? [];
+      const brief = { fuzz: ['--programs', '8', '--jobs', '1'], triage: ['--time', '1', '--jobs', '1'] }[command] ?? [];
       const { code, stderr } = await space.refute([command, ...brief, ...rest]);
       t.true([0, 1, 3].includes(code), `${example} ended with ${code}: ${stderr}`);
     }

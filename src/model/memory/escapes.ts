@@ -19,8 +19,8 @@ const PROVENANCE_DIFFERS = 'has a pointer with the same address but from another
 export const sourceReturned = globalVariable(1);
 
 const ESCAPED = {
-  source: { name: 'escaped from the source', fields: 1, capacity: 1 << 16 } as Table,
-  target: { name: 'escaped from the target', fields: 1, capacity: 1 << 16 } as Table,
+  source: { name: 'escaped from the source', fields: 1 } as Table,
+  target: { name: 'escaped from the target', fields: 1 } as Table,
 };
 const escapedCount = { source: globalVariable(64), target: globalVariable(64) };
 
@@ -28,7 +28,6 @@ const escapeRoutine = sideRoutine({ name: 'escape', parameters: [32] }, (b, side
   const object = new ObjectRecord(b, side, provenance);
   b.when(object.has(Trait.escaped), () => b.return());
   const place = b.increment(escapedCount[side.role]);
-  undecidedIf(b, b.eq(place, ESCAPED[side.role].capacity!), 'too many locals escaped');
   b.write(ESCAPED[side.role], place, 0, b.zext(object.number, 64));
   object.add(Trait.escaped);
 });

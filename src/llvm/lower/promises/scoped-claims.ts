@@ -76,8 +76,9 @@ function parallelGroupsOf(module: LlvmModule, loop: Metadata | undefined): strin
   return namesIn([loop, ...groups]);
 }
 
-/** LangRef does not say what it means that a loop names a group of another function. Inlining may bring the two together. */
-function sharesGroups({ module, functions }: Survey): boolean {
+/** LangRef does not say whether a loop's groups bind the accesses of its callees. After inlining they do. */
+function sharesGroups(survey: Survey): boolean {
+  const { module, functions } = survey;
   const users = new Map<string, Set<LlvmFunction>>();
   const listers: [string, LlvmFunction][] = [];
   for (const fn of functions) {
@@ -86,7 +87,9 @@ function sharesGroups({ module, functions }: Survey): boolean {
       for (const group of parallelGroupsOf(module, instruction.metadata!.get('llvm.loop'))) listers.push([group, fn]);
     }
   }
-  return listers.some(([group, fn]) => [...(users.get(group) ?? [])].some((user) => user !== fn));
+  const calls = (caller: LlvmFunction, callee: LlvmFunction): boolean =>
+    caller !== callee && survey.functionsAround(callee.name).has(caller);
+  return listers.some(([group, fn]) => [...(users.get(group) ?? [])].some((user) => calls(fn, user)));
 }
 
 export class ScopedClaims {
