@@ -35,7 +35,11 @@ function whileRunning(linked: Modules, source: LlvmFunction, target: LlvmFunctio
   return { source: running, target: linked.source === linked.target ? running : withSymbols(linked.target, [target]) };
 }
 
+const makesCalls = ({ blocks }: LlvmFunction): boolean =>
+  blocks.some(({ instructions }) => instructions.some(({ call }) => call));
+
 function sketchOf(linked: Modules, source: LlvmFunction, target: LlvmFunction, options: CheckOptions): Comparison | undefined {
+  if (!makesCalls(source) && !makesCalls(target)) return undefined;
   const near = withinHorizon(linked, [source.name, target.name], options.perFunction ?? false);
   const obstacle = `a callee more than ${HORIZON} calls away is taken to be unknown`;
   return near && new LlvmComparison({ module: near.source, fn: source }, { module: near.target, fn: target }, { obstacle });
