@@ -25,6 +25,7 @@ export const SMALL = 60;
 const PLAIN: Effort = {
   most: 40_000_000,
   patience: { perInstruction: 100_000, whenAllIsReached: 6_000_000, otherwise: 20_000_000 },
+  records: 1 << 18,
   stepsOfSeed: MOST_STEPS,
 };
 /** Where the solver will be of little help. */
@@ -32,6 +33,7 @@ const THOROUGH: Effort = { ...PLAIN, wantsBothWays: true, reserve: 100_000_000, 
 const BRIEF: Effort = {
   most: 10_000_000,
   patience: { perInstruction: 20_000, whenAllIsReached: 2_000_000, otherwise: 5_000_000 },
+  records: 1 << 18,
   stepsOfSeed: MOST_STEPS,
   reserve: 20_000_000,
 };
