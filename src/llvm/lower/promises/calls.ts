@@ -55,7 +55,9 @@ export function reachesGivenUpFrame(
 ): Value {
   const { b, side, context, operands } = operation;
   const isTail = isTailCall(operation);
-  const inEntry = context.fn === context.unit.survey.entry;
+  const { survey } = context.unit;
+  // In a recursive call, the stack also holds the frames of the calls around it, which are not given up.
+  const inEntry = context.fn === survey.entry && !survey.mayRecurse(context.fn);
   if (side.policy.runsAlone || (!isTail && inEntry)) return FALSE;
   const frame = isTail ? frameOf(operation, evaluate) : [];
   const isGivenUp = (object: Value): Value =>

@@ -8,7 +8,7 @@ import { markLocals } from '../../../model/memory/locals.ts';
 import { resolve } from '../../../model/memory/pointers.ts';
 import { WILD } from '../../../model/memory/provenance.ts';
 import { abandonPending, expectInitialised, isLeftInMemory, poisonWritten } from '../../../model/memory/watch.ts';
-import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { type Datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { type Attribute, findAttribute } from '../../ir.ts';
 import type { Type } from '../../types.ts';
@@ -97,6 +97,8 @@ export class Lending {
     const isMade = b.ne(lent, lender);
     const isExclusive = findAttribute(attributes, 'noalias') !== undefined;
     if (isExclusive) this.#claimsBefore ??= b.get(claimCount);
+    if (initialisedRanges(attributes).length > 0)
+      arguablyUndefinedIf(b, side, isUndefOrPoison(b, pointer), 'promises to initialise through a poison or undef pointer');
     b.when(b.andNot(isMade, isUndefOrPoison(b, pointer)), () => {
       for (const { offset, size } of initialisedRanges(attributes))
         expectInitialised(b, side, lent, b.add(address, offset), size);
