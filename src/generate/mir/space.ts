@@ -32,11 +32,11 @@ function describe({ opcode, operands }: MirInstruction): string {
   return `${withoutEncoding(opcode)} ${opcode} ${operands.map(describeOperand).join(',')}`;
 }
 
-/** One piece of a pass mostly serves the scalar and the vector form of an operation, at every width, and its mirror image. */
+/** One piece of a pass mostly serves the scalar and the vector form of an operation, at every width, and all that work bit by bit. */
 const kindOf = ({ opcode }: MirInstruction): string =>
   withoutEncoding(opcode)
     .replace(/^[SV]_|_B(?:16|32|64)$/g, '')
-    .replace(/^AND$/, 'OR');
+    .replace(/^(AND|XOR|NOT)$/, 'OR');
 
 const codeOf = ({ functions }: MirModule): MirInstruction[] =>
   [...functions.values()].flatMap((fn) => instructionsOf(fn).filter(isDescribed));
