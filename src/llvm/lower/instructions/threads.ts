@@ -18,6 +18,7 @@ import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { isKind, isLocal, Kind } from '../../../model/memory/provenance.ts';
 import { compareStoresTo } from '../../../model/memory/words.ts';
 import { hasLocalLinkage } from '../../analysis/linkage.ts';
+import { CONSTRUCTORS, structorsOf } from '../../analysis/symbol-graph.ts';
 import type { Instruction } from '../../ir.ts';
 import type { Pair } from '../function/pair.ts';
 import type { Survey } from '../function/survey.ts';
@@ -57,8 +58,20 @@ function expandsAtomics({ source, target }: Pair): boolean {
   return callsMore || target.fences > source.fences || target.exchanges > source.exchanges;
 }
 
+/** A constructor that a pass has run at compile time has no other thread to wait for. */
+function evaluatesConstructor({ source, target }: Pair): boolean {
+  const remaining = structorsOf(target.module, CONSTRUCTORS).map(({ name }) => name);
+  return structorsOf(source.module, CONSTRUCTORS).some(({ name }) => source.calls.has(name) && !remaining.includes(name));
+}
+
 function comparesOrderings({ side, unit: { pair } }: Context): boolean {
-  return pair.source.atomics > 0 && pair.source !== pair.target && !side.policy.coversAll && !expandsAtomics(pair);
+  return (
+    pair.source.atomics > 0 &&
+    pair.source !== pair.target &&
+    !side.policy.coversAll &&
+    !expandsAtomics(pair) &&
+    !evaluatesConstructor(pair)
+  );
 }
 
 /** LLVM may know all that happens to an internal variable, and no other thread can name a thread's own. */
