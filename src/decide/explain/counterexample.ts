@@ -20,6 +20,8 @@ import { inputsRead, shrinkInput } from './shrink-input.ts';
 
 /** A long trace keeps its start and its end. */
 const LINES_AT_EACH_END = 100;
+/** Of a very long trace, only the end is searched for what led to the difference. */
+const LINES_FOLLOWED = 10_000;
 /** If neither side has more lines, all are shown. */
 const SHORT_TRACE = 30;
 /** Of each side, so that the whole fits a screen. */
@@ -68,7 +70,7 @@ function memoryLines(read: readonly WitnessEntry[], witness: Witness, shorten: t
 /** For an input that is to be shown as it is. */
 export function traceFailure(judge: Judge, witness: Witness, fault: Trap): Counterexample {
   if (judge.comparison.runsWorkgroup?.(judge.options)) return traceWorkgroup(judge, witness, fault);
-  const transcript = new Transcript();
+  const transcript = new Transcript(judge.options.allValues ? Infinity : LINES_FOLLOWED);
   const read = inputsRead(judge.program, witness, (note, values) => transcript.hear(note, values));
   const { sections, bytes } = transcript;
   const linesOf = (section: Section): Line[] => transcript.linesOf(section);
@@ -89,7 +91,7 @@ export function traceFailure(judge: Judge, witness: Witness, fault: Trap): Count
   const isKernel = isLong && judge.comparison.isKernel?.();
   // A kernel returns nothing, so where no memory differs, what its source did last says the most.
   const shown = isKernel ? endsOf(bytes.length > 0 ? relevant.source : whole.source, relevant.target) : relevant;
-  const omitted = whole.source.length + whole.target.length - shown.source.length - shown.target.length;
+  const omitted = transcript.forgotten + whole.source.length + whole.target.length - shown.source.length - shown.target.length;
 
   const target = [...shown.target];
   if (fault.detail && difference.length === 0) {

@@ -26,6 +26,14 @@ export class Transcript {
   readonly sections: Record<Section, Entry[]> = { input: [], source: [], target: [], difference: [], names: [] };
   /** The addresses at which the sides differ. */
   readonly bytes: bigint[] = [];
+  /** How many early lines were let go. */
+  forgotten = 0;
+  readonly #linesKept: number;
+
+  /** Of a longer section, it keeps at least so many of the last lines. */
+  constructor(linesKept = Infinity) {
+    this.#linesKept = linesKept;
+  }
 
   hear(note: Note, values: readonly bigint[]): void {
     const entries = this.sections[note.section as Section];
@@ -37,6 +45,7 @@ export class Transcript {
     // An instruction is announced with no text before it runs, in case it never finishes.
     if (text !== '' && last?.line.label === note.label && last.line.text === '') last.line = { ...last.line, text };
     else entries.push({ line: { label: note.label, text } });
+    if (entries.length > 2 * this.#linesKept) this.forgotten += entries.splice(0, this.#linesKept).length;
   }
 
   linesOf(section: Section): Line[] {

@@ -26,8 +26,6 @@ export interface Goal {
 
 /** Of a longer read, only the start is followed. */
 const MOST_BYTES_FOLLOWED = 4096n;
-/** Of a longer trace, only the end is. */
-const MOST_STEPS_FOLLOWED = 30_000;
 
 /** One call of a function. */
 interface Frame {
@@ -128,8 +126,7 @@ function addressOperands({ opcode, operands, call }: Instruction): Instruction['
   return kind === 'load' || kind === 'store' ? operands.slice(kind === 'store' ? 1 : 0) : [];
 }
 
-export function relevantLines(all: readonly Entry[], goal: Goal): Line[] {
-  const entries = all.slice(-MOST_STEPS_FOLLOWED);
+export function relevantLines(entries: readonly Entry[], goal: Goal): Line[] {
   const dependences = new Dependences();
   for (const entry of entries) if (entry.step) dependences.add(entry, entry.step);
   const kept = new Set<Entry | undefined>();
