@@ -43,7 +43,7 @@ function onlyComputes({ blocks }: LlvmFunction): boolean {
  */
 export function mindsUndef(source: LlvmFunction, target: LlvmFunction): boolean {
   const chains = chainsOfUses(target).filter((_, index) => !findAttribute(source.attributes.parameters[index], 'noundef'));
-  if (chains.every((count) => count === 0)) return false;
+  if (chains.length === 0) return false;
   const { result, parameters } = target.attributes;
   const promises = [result, ...parameters].some((attributes) => findAttribute(attributes, 'noundef'));
   return promises || chains.some((count) => count > 1) || !onlyComputes(source) || !onlyComputes(target);
