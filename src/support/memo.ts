@@ -15,3 +15,15 @@ export function memoByText<Result>(compute: (text: string) => Result): (text: st
     return result;
   };
 }
+
+/** Keeps the results for the last `count` different keys. */
+export function memoOfRecent<Key, Result>(count: number, compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new Map<Key, Result>();
+  return (key) => {
+    const result = results.get(key) ?? compute(key);
+    results.delete(key);
+    if (results.size === count) results.delete(results.keys().next().value!);
+    results.set(key, result);
+    return result;
+  };
+}

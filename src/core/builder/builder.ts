@@ -44,8 +44,12 @@ export class Builder extends Expressions {
   readonly #dominators = [this.#entry];
   #floor = 1;
 
-  constructor({ name, parameters = [], results = [], shared = false }: Signature) {
+  readonly #replace: ((value: Value) => Value) | undefined;
+
+  /** `replace` gets each new instruction, and gives the value that stands for it. */
+  constructor({ name, parameters = [], results = [], shared = false }: Signature, replace?: (value: Value) => Value) {
     super();
+    this.#replace = replace;
     this.#entry.dominates = true;
     const values = parameters.map((width, index) => new Value('parameter', width, undefined, undefined, undefined, index));
     this.function = { name, parameters: values, results, shared, blocks: [], valueCount: 0 };
@@ -55,7 +59,7 @@ export class Builder extends Expressions {
     if (this.#current.exit) this.enter(new Block());
     value.block = this.#current;
     this.#current.instructions.push(value);
-    return value;
+    return this.#replace === undefined ? value : this.#replace(value);
   }
 
   input(port: Port, first?: Value, second?: Value): Value {

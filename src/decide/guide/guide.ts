@@ -1,6 +1,6 @@
 // The guided search: keeps the tapes that reach something new, and mutates them. It counts its work, and reads no clock.
-import { Builder } from '../../core/builder/builder.ts';
 import { Random } from '../../core/random.ts';
+import { builderWithEarlyLimbs } from '../../engines/wasm/early-limbs.ts';
 import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
 import type { Judge } from '../confirm/judge.ts';
 import type { CodeMap } from '../coverage/code-map.ts';
@@ -72,7 +72,7 @@ class Guide {
     this.#pace = judge.comparison.runsWorkgroup?.(judge.options) ? PACES.workgroup : PACES.thread;
     this.#map = map;
     this.#sensors = new Sensors(map);
-    const b = new Builder({ name: judge.comparison.name, parameters: [64] });
+    const b = builderWithEarlyLimbs({ name: judge.comparison.name, parameters: [64] });
     startTrialWithGivenSteps(b, b.function.parameters[0]);
     loadTape(b);
     buildWithProbes(b, judge, rig.tapedInputs, this.#sensors);

@@ -98,9 +98,14 @@ function routineFor(shape: Shape, keyed: boolean): CoreFunction {
   return known;
 }
 
+/** A WebAssembly function has few results. */
+const WIDEST_BY_ROUTINE = 1024;
+
+const widthOf = (parts: readonly InputPort[]): number => parts.reduce((sum, part) => sum + part.width, 0);
+
 /** `limbs` has a draw for each of the parts. */
 function drawWide(b: Builder, parts: readonly InputPort[], limbs: Value[], first?: Value, second?: Value): Value {
-  const width = parts.reduce((sum, part) => sum + part.width, 0);
+  const width = widthOf(parts);
   const { shape } = parts[0];
   if (shape.kind !== 'integer' && shape.kind !== 'float') return b.join(limbs);
   const dice = new Dice(b, word(saltOf(parts[0].name) + 1), first ?? word(0), second ?? word(0));
@@ -130,6 +135,9 @@ export class RandomInputs implements InputSource {
   readonly #ports: PortNumbers;
   readonly #plainReaders = new Map<InputPort, Reader>();
   readonly #keyedReaders = new Map<InputPort, Reader>();
+  /** By the first part, whose name has the whole width. */
+  readonly #plainWideReaders = new Map<InputPort, CoreFunction>();
+  readonly #keyedWideReaders = new Map<InputPort, CoreFunction>();
   readonly #bitsDrawn = new WeakMap<CoreFunction, number>();
 
   constructor(ports: PortNumbers) {
@@ -149,8 +157,12 @@ export class RandomInputs implements InputSource {
     return reader;
   }
 
+  #countBits(b: Builder, bits: number): void {
+    this.#bitsDrawn.set(b.function, this.bitsDrawnBy(b.function) + bits);
+  }
+
   #readWord(b: Builder, port: InputPort, first?: Value, second?: Value): Value {
-    this.#bitsDrawn.set(b.function, this.bitsDrawnBy(b.function) + (first ? Infinity : port.width));
+    this.#countBits(b, first ? Infinity : port.width);
     const { routine, description } = this.#readerOf(port, first !== undefined);
     return (first ? b.call(routine, description, first, second ?? 0) : b.call(routine, description))[0];
   }
@@ -164,7 +176,22 @@ export class RandomInputs implements InputSource {
     return b.zext(this.#readWord(b, port, first, second), port.width);
   }
 
+  /** A routine, since the draw has more operations than most programs that need it. */
   readWide(b: Builder, parts: readonly InputPort[], first?: Value, second?: Value): Value {
+    const width = widthOf(parts);
+    if (width > WIDEST_BY_ROUTINE) return this.#drawParts(b, parts, first, second);
+    const readers = first ? this.#keyedWideReaders : this.#plainWideReaders;
+    let reader = readers.get(parts[0]);
+    if (!reader) {
+      const signature = { name: 'draw wide', parameters: first ? [64, 64] : [], results: [width] };
+      reader = routine(signature, (inner, ...keys) => [this.#drawParts(inner, parts, keys[0], keys[1])])();
+      readers.set(parts[0], reader);
+    }
+    this.#countBits(b, first ? Infinity : width);
+    return (first ? b.call(reader, first, second ?? 0) : b.call(reader))[0];
+  }
+
+  #drawParts(b: Builder, parts: readonly InputPort[], first?: Value, second?: Value): Value {
     const limbs = parts.map((part) =>
       part.shape.kind === 'float' ? this.#readWord(b, part, first, second) : this.read(b, part, first, second),
     );

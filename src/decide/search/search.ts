@@ -10,6 +10,7 @@ import type { Judge } from '../confirm/judge.ts';
 import type { Marks } from '../coverage/marks.ts';
 import { Control, CONTROLS } from '../inputs/dice.ts';
 import { clearLog, loggedEntries, loggedWitness } from '../inputs/input-log.ts';
+import { retryWithOtherChoices } from './retry.ts';
 import type { Rig } from './rig.ts';
 
 /** Without `--inputs`: at most this many inputs, and about this many core operations. */
@@ -33,6 +34,7 @@ const JUDGING_STEPS = { perInput: 20, least: 20_000, forWorkgroups: 10_000_000, 
 /** A suspect that reads this much less than all before it is judged in any case, since less can be wrong with its input. */
 const MUCH_SHORTER = 0.85;
 const MOST_UNDECIDED_KEPT = 8;
+const MOST_FRUITLESS_RETRIES = 32;
 /** In entries of the log, by which the search for a shorter failing input also counts its work. */
 const SHORT_INPUT = 100;
 const SHORTENING = { trials: 4000, entries: 1_000_000 };
@@ -58,6 +60,9 @@ export class Search {
   /** Spent on suspects for which the source made choices, and on the others, so that neither starves the other. */
   readonly #wasted = [0, 0];
   #shortestJudged = Infinity;
+  /** About what a trial costs outside loops. Only `explore` knows it, and has trials that can be run again. */
+  #size: number | undefined;
+  #fruitlessRetries = 0;
 
   /** A trial that only the judge found defined never got to the end, where the others are counted. */
   readonly #judgedDefined = new Set<string>();
@@ -67,6 +72,16 @@ export class Search {
     this.#rig = rig;
     this.#program = program;
     this.#judge = judge;
+  }
+
+  #isClearedByRetrying(seed: bigint): boolean {
+    const { engine } = this.#rig;
+    if (this.#size === undefined || engine.storage.get(choicesMade.source) === 0n) return false;
+    if (this.#fruitlessRetries >= MOST_FRUITLESS_RETRIES) return false;
+    const ending = retryWithOtherChoices(engine, this.#program, seed, this.#size);
+    if (ending === undefined) this.#fruitlessRetries++;
+    if (ending === 'return') this.defined++;
+    return ending !== undefined;
   }
 
   #examine(): void {
@@ -134,7 +149,7 @@ export class Search {
       this.lastLimit = tally.lastLimit ?? this.lastLimit;
       this.lastEnd = tally.last;
       if (tally.last?.kind === 'discard') this.lastDiscard = tally.last;
-      if (tally.fault && judges) this.#examine();
+      if (tally.fault && judges && !this.#isClearedByRetrying(seed + BigInt(done - 1))) this.#examine();
     }
   }
 
@@ -165,6 +180,7 @@ export class Search {
     const { storage } = this.#rig.engine;
     const { seed = 0, inputs, guided } = this.#judge.options;
     const first = BigInt(seed) << 32n;
+    this.#size = size;
     const operations = (): number => this.inputs * size + 8 * Number(storage.read(STEP_METER, 0));
     this.#rig.engine.useFewRecords(guided === false ? RECORDS_WHEN_SCREENING : undefined);
     storage.write(STEP_METER, 0, 0, 0n);

@@ -2,7 +2,7 @@
 import type { Builder } from '../../core/builder/builder.ts';
 import { Unsupported } from '../../support/errors.ts';
 import { maySetV8Flags } from '../../support/v8-flags.ts';
-import type { CoreFunction, Table, Trap, Variable } from '../../core/language/program.ts';
+import type { CoreFunction, Outcome, Table, Trap, Variable } from '../../core/language/program.ts';
 import { Copies } from './copies.ts';
 import { Code, codesFor, NARROW, WIDE, Writer } from './encoding.ts';
 import { FunctionEmitter } from './function.ts';
@@ -235,6 +235,15 @@ export class WasmEngine {
 
   useAllRecords(): void {
     this.#records = this.storage.records;
+  }
+
+  /** Runs the program that `run` ran last on one seed, with little else done. A run that finds no room meets a limit. */
+  endingOf(program: number, seed: bigint): Outcome['kind'] {
+    const { view } = this.storage;
+    this.#runtime.repeat(program, seed, 1);
+    const status = view.getInt32(Register.status, true);
+    if (view.getInt32(Register.overflow, true) !== 0) return 'limit';
+    return status === 0 ? 'return' : this.storage.trap(status).kind;
   }
 
   /** Runs a loaded program on `count` seeds from `seed` on, and stops at a fault. */

@@ -15,7 +15,7 @@ import {
   type Variable,
 } from '../../core/language/program.ts';
 import { isNativeFloat } from './floats.ts';
-import { expandWide, type Limbs, limbWidths } from './limbs.ts';
+import { expandWide, type Limbs, limbsOfConstant, limbWidths } from './limbs.ts';
 import { expandFloat } from './small-floats.ts';
 import type { Storage } from './storage.ts';
 
@@ -67,8 +67,7 @@ export function legalize(fn: CoreFunction, b: Builder, context: Legalizing): voi
   const of = (value: Value | undefined): Limbs => {
     if (value === undefined) return [];
     if (!isWide(value)) return [narrow(value)];
-    if (value.bits === undefined) return translated[value.id] as Limbs;
-    return limbWidths(value.width).map((width, index) => constant(width, value.bits! >> BigInt(64 * index)));
+    return value.bits === undefined ? (translated[value.id] as Limbs) : limbsOfConstant(value);
   };
   const localLimbs = new Map<Variable, Variable[]>();
   const partsOf = (variable: Variable): Variable[] => {

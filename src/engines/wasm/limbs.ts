@@ -11,6 +11,10 @@ export function limbWidths(width: number): number[] {
   return widths;
 }
 
+export function limbsOfConstant({ width, bits }: Value): Limbs {
+  return limbWidths(width).map((size, index) => constant(size, bits! >> BigInt(64 * index)));
+}
+
 const widthOf = (parts: Limbs): number => parts.reduce((sum, part) => sum + part.width, 0);
 
 /** Limbs of `width` bits from bit `low` of `parts`, which may have any widths. Zeros follow the last part. */

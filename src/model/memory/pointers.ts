@@ -2,7 +2,7 @@
 import { Term, termsOf } from './loans.ts';
 import { signBit } from '../../core/integer/bits.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
-import { constant, FALSE, TRUE } from '../../core/language/constant.ts';
+import { constant, FALSE, isAllOnes, TRUE } from '../../core/language/constant.ts';
 import type { Operand } from '../../core/builder/expressions.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { input, rare } from '../values/inputs.ts';
@@ -77,8 +77,9 @@ export function resolve(b: Builder, side: Side, provenance: Value, address: Valu
 }
 
 const inBounds = sideRoutine(
-  { name: 'staysInBounds', parameters: [32, 64, 64, 1], results: [1] },
-  (b, side, provenance, from, to, nullIsValid) => {
+  { name: 'staysInBounds', parameters: [32, 64, 64, 1, 1], results: [1] },
+  (b, side, provenance, from, to, nullIsValid, isExempt) => {
+    b.when(isExempt, () => b.return(TRUE));
     b.when(b.eq(provenance, WILD), () => {
       b.when(b.andNot(b.eq(from, 0), nullIsValid), () => b.return(FALSE));
       if (!side.policy.mayDoMore && !side.policy.coversAll) b.return(TRUE);
@@ -95,9 +96,10 @@ const inBounds = sideRoutine(
   },
 );
 
-/** Whether two flat addresses both lie in the pointer's object or at its end. */
-export function staysInBounds(b: Builder, side: Side, provenance: Value, from: Value, to: Value, nullIsValid: boolean): Value {
-  return b.call(inBounds(side), provenance, from, to, Number(nullIsValid))[0];
+/** Whether two flat addresses both lie in the pointer's object or at its end. Exempt ones do, and make no object grow. */
+export function staysInBounds(
+  b: Builder, side: Side, provenance: Value, from: Value, to: Value, nullIsValid: boolean, isExempt = FALSE): Value {
+  return isAllOnes(isExempt) ? TRUE : b.call(inBounds(side), provenance, from, to, Number(nullIsValid), isExempt)[0];
 }
 
 const freeBits = sideRoutine(

@@ -1,44 +1,11 @@
 // Tells a search's probes of the blocks and comparisons of an LLVM function.
 import { probesOf } from '../../../model/probes.ts';
+import { fingerprintsIn } from '../../analysis/fingerprints.ts';
 import { mayBeReached } from '../../analysis/live-blocks.ts';
-import type { BasicBlock, Instruction, LlvmFunction, Operand } from '../../ir.ts';
+import type { BasicBlock, Instruction, LlvmFunction } from '../../ir.ts';
+import { directCallee } from '../../module.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import type { Pair } from './pair.ts';
-
-/** How many instructions back an operand is followed. More would let one change colour all that comes after it. */
-const FINGERPRINT_DEPTH = 1;
-
-const definitions = new WeakMap<LlvmFunction, Map<string, Instruction | number>>();
-
-/** The instruction that defines each name, or the position of the parameter. */
-function definitionsOf(fn: LlvmFunction): Map<string, Instruction | number> {
-  let known = definitions.get(fn);
-  if (!known) {
-    known = new Map(fn.parameters.map(({ name }, index) => [name, index]));
-    for (const { instructions } of fn.blocks)
-      for (const instruction of instructions) if (instruction.name !== undefined) known.set(instruction.name, instruction);
-    definitions.set(fn, known);
-  }
-  return known;
-}
-
-function fingerprint(fn: LlvmFunction, instruction: Instruction, depth: number): string {
-  const describe = (operand: Operand): string => {
-    if (operand.kind === 'int' || operand.kind === 'float') return String(operand.bits);
-    if (operand.kind === 'global') return operand.name;
-    if (operand.kind === 'splat') return describe(operand.element);
-    if (operand.kind === 'aggregate') return operand.elements.map(describe).join(' ');
-    if (operand.kind !== 'local') return operand.kind;
-    const definition = definitionsOf(fn).get(operand.name);
-    if (typeof definition !== 'object') return `%${definition}`;
-    return depth === 0 ? definition.opcode : fingerprint(fn, definition, depth - 1);
-  };
-  const { opcode, flags, predicate = '', type, call, operands } = instruction;
-  const parts = (call ? [call.callee, ...operands] : operands).map(describe);
-  // Passes put the operands of these in any order.
-  if (/^(phi|add|mul|and|or|xor)$/.test(opcode)) parts.sort();
-  return `${opcode} ${flags} ${predicate} ${type.text}(${parts})`;
-}
 
 const signatureOf = ({ result, parameters }: LlvmFunction): string =>
   String([result.text, ...parameters.map(({ type }) => type.text)]);
@@ -52,7 +19,7 @@ function isReshaped({ source, target }: Pair, { name }: LlvmFunction): boolean {
 
 /** Such a callee may never come back, so to have made the call is not to have run what follows. */
 function callsDefinition({ module }: Context, { call, opcode }: Instruction): boolean {
-  return opcode === 'call' && call!.callee.kind === 'global' && (module.functions.get(call!.callee.name)?.blocks.length ?? 0) > 0;
+  return opcode === 'call' && (directCallee(module, call!)?.blocks.length ?? 0) > 0;
 }
 
 /** Call it at the start of the block, and with its position after each call. */
@@ -77,7 +44,7 @@ export function probeBlock(context: Context, block: BasicBlock, start = 0): void
     isDeadEnd:
       (instructions.at(-1)!.opcode === 'unreachable' && !instructions.some(({ call }) => call)) ||
       !mayBeReached(fn, block, module),
-    fingerprints: () => instructions.map((instruction) => fingerprint(fn, instruction, FINGERPRINT_DEPTH)),
+    fingerprints: () => fingerprintsIn(fn, instructions),
   });
 }
 

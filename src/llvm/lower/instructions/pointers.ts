@@ -103,16 +103,15 @@ function elementPointer({ b, side, context, instruction }: Operation, base: Datu
       stops.length <= 2
         ? [stops[0], stops.at(-1)!]
         : [stops.reduce((x, y) => b.umin(x, y)), stops.reduce((x, y) => b.umax(x, y))];
-    const leaves = (): Value[] => [
-      b.not(staysInBounds(b, side, base.object!, flat(lowest), flat(highest), nullIsValidIn(context, space))),
-    ];
+    const stays = (isExempt: Value): Value =>
+      staysInBounds(b, side, base.object!, flat(lowest), flat(highest), nullIsValidIn(context, space), isExempt);
     // LangRef has nothing else in bounds of the default space's null, and does not say if `null_pointer_is_valid` changes that.
     if (side.policy.isForgiven && space === 0 && nullIsValidIn(context, space))
       poison = b.or(poison, b.and(moves, b.eq(start, 0)));
     const extent = context.unit.globals.extentOf(side, base.object!);
     if (extent?.[0].width === width)
       poison = b.or(poison, b.and(moves, b.any(...stops.map((stop) => b.ugt(b.sub(stop, extent[0]), extent[1])))));
-    else poison = b.either(b.andNot(moves, poison), leaves, () => [poison])[0];
+    else poison = b.or(poison, b.not(stays(b.or(poison, b.not(moves)))));
   }
   // An undef bit of the offset is one of the address where no carry ties it to others.
   const undef = undefOffset

@@ -7,13 +7,14 @@ import { nextSerial } from '../../../model/memory/loans.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
 import { claimRange } from '../../../model/memory/watch.ts';
 import { undefinedIf } from '../../../model/outcomes.ts';
+import { sideRoutine } from '../../../model/setting.ts';
 import { digest } from '../../../model/values/choice.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
 import { input, rare } from '../../../model/values/inputs.ts';
 import type { BasicBlock, Instruction, Metadata } from '../../ir.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
 import { ScopedClaims } from './scoped-claims.ts';
-import { taggedFields, TypedClaims } from './typed-claims.ts';
+import { taggedFields, type TypedClaim, TypedClaims } from './typed-claims.ts';
 
 const INVARIANT = ClaimKind.invariant | ClaimKind.typed;
 /** Memory that never changes, and memory that does not for a while. The groups of scopes and loops come after them. */
@@ -24,6 +25,15 @@ const followsTypes = globalVariable(1);
 
 /** Tells the calls of a sequence apart, since each numbers its types and names its pointers in its own way. */
 const currentRun = globalVariable(64);
+
+function inThisRun(b: Builder, { group, own, others }: TypedClaim): Claim {
+  return { group: b.add(b.get(currentRun), group), kind: ClaimKind.typed, own, others };
+}
+
+/** It is a routine because nearly every access of a real program has such a claim. */
+const claimType = sideRoutine({ name: 'claimType', parameters: [64, 64, 64] }, (b, side, group, own, others) => {
+  b.when(b.get(followsTypes), () => makeClaim(b, side, inThisRun(b, { group, own, others })));
+});
 
 const GROUP_VALUES: Table = { name: 'values of invariant groups', fields: 2 };
 
@@ -62,27 +72,23 @@ export class AliasMetadata {
     return metadata !== undefined && (metadata.has('invariant.load') || this.#typed.isConstant(metadata.get('tbaa')));
   }
 
-  #typedClaims(b: Builder, tag: Metadata | undefined): Claim[] {
-    return this.#typed.claimsOf(tag).map((claim) => ({ ...claim, group: b.add(b.get(currentRun), claim.group) }));
-  }
-
   /** Returns what ends them. */
   beginClaims({ b, side, context, instruction }: Operation): (() => void) | undefined {
     if (!instruction.metadata) return undefined;
-    const typed = this.#typedClaims(b, instruction.metadata.get('tbaa'));
+    const typed = this.#typed.claimsOf(instruction.metadata.get('tbaa'));
     const claims = this.#scoped.get(context)?.claimsOf(instruction) ?? [];
     if (this.readsConstant(instruction)) claims.push({ group: CONSTANT_GROUP, kind: INVARIANT, own: OUTSIDE, others: INSIDE });
     if (typed.length + claims.length === 0) return undefined;
     const before = b.get(claimCount);
     for (const claim of claims) makeClaim(b, side, claim);
-    if (typed.length > 0) b.when(b.get(followsTypes), () => typed.forEach((claim) => makeClaim(b, side, claim)));
+    for (const { group, own, others } of typed) b.call(claimType(side), group, own, others);
     return () => b.set(claimCount, before);
   }
 
   /** The fields of `!tbaa.struct`, for a copy that has been made. */
   claimFields({ b, side, context, instruction }: Operation, to: FlatPointer, from: FlatPointer, length: Value): void {
     for (const { offset, size, tag } of taggedFields(context.module, instruction)) {
-      const claims = this.#typedClaims(b, tag);
+      const claims = this.#typed.claimsOf(tag).map((claim) => inThisRun(b, claim));
       if (claims.length === 0) continue;
       b.when(b.and(b.get(followsTypes), b.ugt(length, offset)), () => {
         const covered = b.umin(b.sub(length, offset), size);

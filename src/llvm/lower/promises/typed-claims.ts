@@ -1,8 +1,10 @@
 // `!tbaa` and `!tbaa.struct` as claims. Each tag has a mark, and each 64 of them are a group.
-import { type Claim, ClaimKind } from '../../../model/memory/claims.ts';
+import type { Claim } from '../../../model/memory/claims.ts';
 import { cannotAlias, type TypeTag, TypeTags } from '../../analysis/type-tags.ts';
 import type { Instruction, LlvmModule, Metadata } from '../../ir.ts';
 import { elementsOf, integerOf } from '../../metadata.ts';
+
+export type TypedClaim = Required<Pick<Claim, 'group' | 'own' | 'others'>>;
 
 export interface TaggedField {
   readonly offset: bigint;
@@ -26,7 +28,7 @@ const FIRST_GROUP = 2 ** 20;
 export class TypedClaims {
   readonly #reader: TypeTags;
   readonly #tags = new Map<string, TypeTag>();
-  readonly #claims = new Map<string, Claim[]>();
+  readonly #claims = new Map<string, TypedClaim[]>();
   readonly #doubtConflicts: boolean;
   #hasConstants = false;
 
@@ -50,7 +52,7 @@ export class TypedClaims {
     return this.#hasConstants && this.#reader.read(node)?.isConstant === true;
   }
 
-  claimsOf(node: Metadata | undefined): readonly Claim[] {
+  claimsOf(node: Metadata | undefined): readonly TypedClaim[] {
     const tag = this.#reader.read(node);
     if (!tag) return [];
     const claims = this.#claims.get(tag.key) ?? this.#gather(tag);
@@ -58,10 +60,9 @@ export class TypedClaims {
     return claims;
   }
 
-  #gather(tag: TypeTag): Claim[] {
+  #gather(tag: TypeTag): TypedClaim[] {
     const groups = Array.from({ length: Math.ceil(this.#tags.size / 64) }, (_, index) => ({
       group: FIRST_GROUP + index,
-      kind: ClaimKind.typed,
       own: 0n,
       others: 0n,
     }));

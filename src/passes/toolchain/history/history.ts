@@ -2,6 +2,7 @@
 // steps are sketched from dumps of single functions, and `opt` runs again for a step whose exact modules are needed.
 import type { LlvmModule } from '../../../llvm/ir.ts';
 import { InputError } from '../../../support/errors.ts';
+import { memoOfRecent } from '../../../support/memo.ts';
 import type { History, HistoryStep, Sketch, Stage } from '../../pass.ts';
 import type { Llvm } from '../llvm.ts';
 import { readOutput, withoutTargetAttributes } from '../opt-batch.ts';
@@ -15,7 +16,8 @@ import { type Change, type Event, Timeline } from './timeline.ts';
 const SINCE = { history: 16, loopsInFunctions: 20 };
 /** `opt` prints each function before and after each pass, to see whether it has changed. */
 const SLOWDOWN = 20;
-const MODULES_KEPT = 4;
+/** Each function meets the same few steps on the whole module. A text takes far less memory than its module. */
+const KEPT = { modules: 4, texts: 16 };
 
 type RunOpt = (options: readonly string[], text: string, limits?: ToolOptions) => Promise<ToolOutcome>;
 
@@ -25,7 +27,6 @@ class OptHistory implements History {
   readonly #timeline: Timeline;
   readonly #printedNames: ReadonlyMap<string, string>;
   readonly #run: (options: readonly string[]) => Promise<ToolOutcome>;
-  readonly #exact = new Map<number, Promise<LlvmModule | undefined>>();
 
   constructor(timeline: Timeline, run: (options: readonly string[]) => Promise<ToolOutcome>) {
     this.#timeline = timeline;
@@ -37,20 +38,17 @@ class OptHistory implements History {
     return [...this.#printedNames.keys()];
   }
 
-  async #readBefore(number: number): Promise<LlvmModule | undefined> {
+  readonly #textBefore = memoOfRecent(KEPT.texts, async (number: number) => {
     const outcome = await this.#run(['-S', `-opt-bisect-limit=${number - 1}`, '-opt-bisect-print-ir-path=-']);
     // The module at the limit comes first, unless the pipeline ends before it, and then the one at the end.
-    return outcome.kind === 'done' ? readOutput(outcome.stdout.split(/^(?=; ModuleID = )/m)[0]) : undefined;
-  }
+    return outcome.kind === 'done' ? outcome.stdout.split(/^(?=; ModuleID = )/m)[0] : undefined;
+  });
 
   /** The module that the pass with this number gets. */
-  #before(number: number): Promise<LlvmModule | undefined> {
-    const module = this.#exact.get(number) ?? this.#readBefore(number);
-    this.#exact.delete(number);
-    if (this.#exact.size === MODULES_KEPT) this.#exact.delete(this.#exact.keys().next().value!);
-    this.#exact.set(number, module);
-    return module;
-  }
+  readonly #before = memoOfRecent(KEPT.modules, async (number: number) => {
+    const text = await this.#textBefore(number);
+    return text === undefined ? undefined : readOutput(text);
+  });
 
   async #stageOf(events: readonly Event[]): Promise<Stage | undefined> {
     const [before, after] = [await this.#before(events[0].number), await this.#before(events.at(-1)!.number + 1)];

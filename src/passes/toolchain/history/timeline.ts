@@ -15,7 +15,7 @@ export interface Event {
 
 /**
  * Mostly one event. The runs of one pass on the loops of a function are one change. A pass that deletes its loop prints
- * nothing, so what it did shows with the next event.
+ * nothing, so what it did shows with the next event. In a long function, bringing loops into form is part of the change before.
  */
 export interface Change {
   /** For `momentAfter`. */
@@ -33,6 +33,17 @@ const latest = <T>(list: readonly Dated<T>[] | undefined, time: number): Dated<T
 
 function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
+
+/** These keep every behaviour of a function, so they cannot hide a fault of the pass before them. */
+const FORMS_LOOPS = ['LoopSimplifyPass', 'LCSSAPass'];
+/** In characters. A shorter function is quick to test, and a step of one pass can be proved. */
+const LONG_BODY = 4000;
+
+function continues(earlier: readonly Event[], events: readonly Event[], { body }: PrintedFunction): boolean {
+  const onlyForms = events.every(({ pass }) => FORMS_LOOPS.includes(pass));
+  if (onlyForms) return body.length > LONG_BODY && earlier.every(({ perFunction }) => perFunction);
+  return [...earlier, ...events].every(({ pass, onLoop }) => onLoop && pass === events[0].pass);
 }
 
 export class Timeline {
@@ -67,13 +78,12 @@ export class Timeline {
     this.#addModule(output);
   }
 
-  #addChange({ name }: PrintedFunction, event: Event | undefined): void {
+  #addChange(fn: PrintedFunction, event: Event | undefined): void {
+    const { name } = fn;
     const events = [...(this.#unprinted.get(bareName(name))?.splice(0) ?? []), ...(event ? [event] : [])];
     if (events.length === 0) return;
     const last = this.changes.get(name)?.at(-1);
-    const joins =
-      last?.times[1] === this.#time - 1 &&
-      [...last.events, ...events].every(({ pass, onLoop }) => onLoop && pass === events[0].pass);
+    const joins = last?.times[1] === this.#time - 1 && continues(last.events, events, fn);
     const earlier = joins ? this.changes.get(name)!.pop() : undefined;
     append(this.changes, name, {
       times: [earlier?.times[0] ?? this.#time - 1, this.#time],
