@@ -13,11 +13,12 @@ const frames = (role: string): Table => ({ name: `frames of the ${role}`, fields
 const FRAMES = { source: frames('source'), target: frames('target') };
 const [LIMITS, OLDER_LOCALS, SERIAL] = [0, 1, 2];
 
-/** By depth and object: the serial of the last frame there that was given the object, and of the last that got a copy. */
+/** By depth and object: the serial of the last frame there that came by the object in each way. */
 const GIVEN = {
-  source: { name: 'arguments of the source', fields: 2 } as Table,
-  target: { name: 'arguments of the target', fields: 2 } as Table,
+  source: { name: 'arguments of the source', fields: 3 } as Table,
+  target: { name: 'arguments of the target', fields: 3 } as Table,
 };
+const [AS_ARGUMENT, AS_COPY, OTHERWISE] = [0, 1, 2];
 
 export const frameCount = { source: globalVariable(64), target: globalVariable(64) };
 const framesMade = globalVariable(64);
@@ -40,8 +41,22 @@ export function beginFrame(b: Builder, side: Side, limits: number, given: readon
   b.write(table, depth, LIMITS, limits);
   b.write(table, depth, OLDER_LOCALS, markLocals(b, side));
   b.write(table, depth, SERIAL, serial);
-  for (const { object, isCopied } of given) b.write(GIVEN[side.role], keyOf(b, depth, object), Number(isCopied), serial);
+  for (const { object, isCopied } of given)
+    b.write(GIVEN[side.role], keyOf(b, depth, object), isCopied ? AS_COPY : AS_ARGUMENT, serial);
   return depth;
+}
+
+const meet = sideRoutine({ name: 'meetPointer', parameters: [32] }, (b, side, provenance) => {
+  b.forRange(0, b.get(frameCount[side.role]), (depth) =>
+    b.write(GIVEN[side.role], keyOf(b, depth, provenance), OTHERWISE, b.read(FRAMES[side.role], depth, SERIAL)),
+  );
+});
+
+const doubtsOtherWays = ({ policy }: Side): boolean => policy.isForgiven && policy.scrutinises;
+
+/** A pointer that was loaded, or that an unknown callee gave, may reach an argument's object without being based on it. */
+export function meetOutsidePointers(b: Builder, side: Side, values: readonly { readonly object: Value | undefined }[]): void {
+  if (doubtsOtherWays(side)) for (const { object } of values) if (object) b.call(meet(side), object);
 }
 
 const forbid = sideRoutine({ name: 'framesForbid', parameters: [32, 64], results: [1] }, (b, side, object, access) => {
@@ -55,11 +70,12 @@ const forbid = sideRoutine({ name: 'framesForbid', parameters: [32, 64], results
       const asArgument = hasAny(b, limits, Limit.readArgument | Limit.writeArgument);
       const asOther = hasAny(b, limits, Limit.readOther | Limit.writeOther);
       // An argument's object can also be reached in other ways, and which pointer was used is not known here.
-      const otherWayIsLikely = side.policy.coversAll ? asOther : b.and(asOther, isKind(b, object, Kind.global));
+      const hasOtherWay = b.or(isKind(b, object, Kind.global), doubtsOtherWays(side) ? wasGiven(object, OTHERWISE) : FALSE);
+      const otherWayIsLikely = side.policy.coversAll ? asOther : b.and(asOther, hasOtherWay);
       const inDoubt = side.policy.mayDoMore ? b.or(asArgument, otherWayIsLikely) : b.and(asArgument, asOther);
-      const mayBeArgument = b.any(wasGiven(object, 0), wasGiven(WILD, 0), b.eq(object, WILD));
+      const mayBeArgument = b.any(wasGiven(object, AS_ARGUMENT), wasGiven(WILD, AS_ARGUMENT), b.eq(object, WILD));
       const broken = b.or(b.select(mayBeArgument, inDoubt, asOther), hasAny(b, limits, Limit.free));
-      const isCopied = b.or(wasGiven(object, 1), wasGiven(WILD, 1));
+      const isCopied = b.or(wasGiven(object, AS_COPY), wasGiven(WILD, AS_COPY));
       const counts = b.andNot(isOlderThan(b, object, b.read(table, depth, OLDER_LOCALS)), isCopied);
       b.set(forbidden, b.or(b.get(forbidden), b.and(counts, broken)));
     });

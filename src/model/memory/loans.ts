@@ -102,14 +102,18 @@ const gather = sideRoutine({ name: 'termsOf', parameters: [32, 64], results: [64
   return [b.get(terms)];
 });
 
-/** The terms of all the pointer's loans. Each of them then gets `added`. */
-export function termsOf(b: Builder, side: Side, provenance: Value, added = 0): Value {
-  const onLoan = followsLoans(side) ? isOnLoan(b, provenance) : FALSE;
+/** A pointer that is not on loan has no terms. */
+function termsBy(b: Builder, side: Side, provenance: Value, collect: typeof gather, ...more: Operand[]): Value {
   return b.either(
-    onLoan,
-    () => b.call(gather(side), provenance, added),
+    followsLoans(side) ? isOnLoan(b, provenance) : FALSE,
+    () => b.call(collect(side), provenance, ...more),
     () => [constant(64, 0)],
   )[0];
+}
+
+/** The terms of all the pointer's loans. Each of them then gets `added`. */
+export function termsOf(b: Builder, side: Side, provenance: Value, added = 0): Value {
+  return termsBy(b, side, provenance, gather, added);
 }
 
 const lasting = sideRoutine({ name: 'lastingTerms', parameters: [32], results: [64] }, (b, side, provenance) => {
@@ -122,12 +126,7 @@ const lasting = sideRoutine({ name: 'lastingTerms', parameters: [32], results: [
 
 /** What whoever gets the pointer may never do with it. */
 export function lastingTermsOf(b: Builder, side: Side, provenance: Value): Value {
-  const onLoan = followsLoans(side) ? isOnLoan(b, provenance) : FALSE;
-  return b.either(
-    onLoan,
-    () => b.call(lasting(side), provenance),
-    () => [constant(64, 0)],
-  )[0];
+  return termsBy(b, side, provenance, lasting);
 }
 
 const everTerms = sideRoutine({ name: 'termsNowOrLater', parameters: [32], results: [64] }, (b, side, provenance) => {
@@ -138,11 +137,7 @@ const everTerms = sideRoutine({ name: 'termsNowOrLater', parameters: [32], resul
 
 /** Whether a copy of the pointer can be used to read and to write, now and at any later time. */
 export function givesFullAccess(b: Builder, side: Side, provenance: Value): Value {
-  const [terms] = b.either(
-    followsLoans(side) ? isOnLoan(b, provenance) : FALSE,
-    () => b.call(everTerms(side), provenance),
-    () => [constant(64, 0)],
-  );
+  const terms = termsBy(b, side, provenance, everTerms);
   const isTagged = hasAny(b, provenance, Tag.noRead | Tag.noWrite | Tag.noCapture);
   return b.not(b.or(isTagged, hasAny(b, terms, Term.noRead | Term.noWrite | Term.writeOnly | Term.initialises)));
 }

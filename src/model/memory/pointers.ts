@@ -98,7 +98,14 @@ const inBounds = sideRoutine(
 
 /** Whether two flat addresses both lie in the pointer's object or at its end. Exempt ones do, and make no object grow. */
 export function staysInBounds(
-  b: Builder, side: Side, provenance: Value, from: Value, to: Value, nullIsValid: boolean, isExempt = FALSE): Value {
+  b: Builder,
+  side: Side,
+  provenance: Value,
+  from: Value,
+  to: Value,
+  nullIsValid: boolean,
+  isExempt = FALSE,
+): Value {
   return isAllOnes(isExempt) ? TRUE : b.call(inBounds(side), provenance, from, to, Number(nullIsValid), isExempt)[0];
 }
 

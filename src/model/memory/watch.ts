@@ -6,7 +6,7 @@ import { spendSteps, undefinedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 import { checkClaims, type Claim, claimCount, makeClaim, type WordAccess } from './claims.ts';
 import { Hint } from './hint.ts';
-import { followsLoans, forEachLoan, isBasedOn, Loan, Term } from './loans.ts';
+import { followsLoans, forEachLoan, isBasedOn, isOnLoan, Loan, Term } from './loans.ts';
 import { isOlderThan } from './locals.ts';
 import { freedTrait, ObjectRecord } from './objects.ts';
 import { type FlatPointer, resolve } from './pointers.ts';
@@ -119,7 +119,11 @@ export function watchAccess(b: Builder, side: Side, describe: () => WatchedAcces
     followsLoans(side) ? b.get(isWatched[side.role]) : FALSE,
     () => {
       const { pointer, provenance, address, bytes, changed, writes, writeOnly } = describe();
-      return b.call(watch(side), pointer, provenance, address, bytes, changed, writes, writeOnly);
+      return b.either(
+        b.any(writes, writeOnly, isOnLoan(b, provenance), b.ne(b.get(claimCount), 0)),
+        () => b.call(watch(side), pointer, provenance, address, bytes, changed, writes, writeOnly),
+        () => [constant(64, 0)],
+      );
     },
     () => [constant(64, 0)],
   )[0];
@@ -192,8 +196,8 @@ const abandon = sideRoutine({ name: 'abandonPending', parameters: [32, 64, 64] }
       const loosely = side.policy.isForgiven ? b.and(pending, everyByte(Mark.poison)) : 0;
       const rest = { marks: b.or(b.andNot(marks, pending), loosely), provenance: b.andNot(provenance, pending) };
       writeWord(b, side, object, key, { bits, undef: b.or(undef, pending), ...rest });
-      // That is a write, on which a caller's own `initializes` may rest.
-      forEachLoan(b, side, lent, (outer) => noteInitialised(b, side, outer, key, pending));
+      // A caller's own `initializes` may rest on that as on a write. Once it is inlined there is none, so a source's may not.
+      if (!side.policy.isForgiven) forEachLoan(b, side, lent, (outer) => noteInitialised(b, side, outer, key, pending));
     });
   });
 });

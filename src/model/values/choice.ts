@@ -22,7 +22,11 @@ export const SOURCE_ATTEMPT: Table = { name: 'attempt of the source', fields: 1,
 function otherChoice(b: Builder, side: Side, number: Value, attempt: Value): Value {
   const bits = digest(b, 'attempt', [attempt, number]);
   const ofTarget = side.setting.inputs.read(b, CHOICES, b.and(b.lshr(bits, 8), 7));
-  const other = b.select(b.bit(bits, 2), b.and(b.lshr(bits, 8), 3), b.select(b.bit(bits, 3), ofTarget, b.sext(b.bit(bits, 4), 64)));
+  const other = b.select(
+    b.bit(bits, 2),
+    b.and(b.lshr(bits, 8), 3),
+    b.select(b.bit(bits, 3), ofTarget, b.sext(b.bit(bits, 4), 64)),
+  );
   return b.select(b.bit(bits, 0), b.and(attempt, 3), other);
 }
 

@@ -4,6 +4,7 @@ import { Unsupported } from '../../../support/errors.ts';
 import { Block, type Value } from '../../../core/language/program.ts';
 import { isUndefOrPoison } from '../../../model/values/datum.ts';
 import { ending } from '../../../model/calls/events.ts';
+import { meetOutsidePointers } from '../../../model/calls/frames.ts';
 import { approximatedIf, arguablyUndefinedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Side } from '../../../model/setting.ts';
 import { intrinsicNamed } from '../../catalogue/index.ts';
@@ -132,6 +133,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
       callWithValuePromises(passed, { callee, isUnknown, evaluate, leave: stop }, run),
     );
   let result = kind === 'defined' ? callWithCopies(operation, callee!, leave, runPromising) : runPromising(operation, leave);
+  if (isUnknown) meetOutsidePointers(b, side, result);
   if (!rule) result = applyResultPromises(operation, callee, result, older);
   requireNoNewPoisonOfCall(operation, callee, result);
 

@@ -3,6 +3,7 @@ import type { Builder } from '../../../core/builder/builder.ts';
 import type { Variable } from '../../../core/language/program.ts';
 import { type Claim, ClaimKind, INSIDE, OUTSIDE } from '../../../model/memory/claims.ts';
 import { nextSerial } from '../../../model/memory/loans.ts';
+import { memoOfRecent } from '../../../support/memo.ts';
 import { Dominators } from '../../analysis/dominators.ts';
 import { controlFlowOf } from '../../analysis/flow.ts';
 import { innermostLoops, isWithin } from '../../analysis/loops.ts';
@@ -52,8 +53,7 @@ function scopesUsedBeyondDeclaration(module: LlvmModule, fn: LlvmFunction): Set<
   if (declarations.size === 0) return found;
   const dominators = new Dominators(controlFlowOf(fn));
   for (const { instruction, block, index } of places) {
-    const lists = ['alias.scope', 'noalias'].map((kind) => instruction.metadata?.get(kind));
-    for (const scope of namesIn(lists.flatMap((list) => elementsOf(module, list)))) {
+    for (const scope of scopesOf(module, instruction)) {
       const declared = declarations.get(scope);
       if (declared && (declared.block === block ? declared.index > index : !dominators.dominates(declared.block, block)))
         found.add(scope);
@@ -76,21 +76,34 @@ function parallelGroupsOf(module: LlvmModule, loop: Metadata | undefined): strin
   return namesIn([loop, ...groups]);
 }
 
-/** LangRef does not say whether a loop's groups bind the accesses of its callees. After inlining they do. */
-function sharesGroups(survey: Survey): boolean {
+type NodesOf = (module: LlvmModule, instruction: Instruction) => string[];
+
+const loopGroupsOf: NodesOf = (module, { metadata }) => parallelGroupsOf(module, metadata?.get('llvm.loop'));
+const scopesOf: NodesOf = (module, { metadata }) =>
+  namesIn(['alias.scope', 'noalias'].flatMap((kind) => elementsOf(module, metadata?.get(kind))));
+
+/** Whether a function and one of its callees name the same node. LangRef does not say if it then binds them both. */
+function sharesWithCallee(survey: Survey, inCaller: NodesOf, inCallee: NodesOf): boolean {
   const { module, functions } = survey;
+  if (functions.size === 1) return false;
   const users = new Map<string, Set<LlvmFunction>>();
-  const listers: [string, LlvmFunction][] = [];
+  const named = new Map<LlvmFunction, Set<string>>();
   for (const fn of functions) {
-    for (const instruction of fn.blocks.flatMap(({ instructions }) => instructions).filter(({ metadata }) => metadata)) {
-      for (const group of groupsOf(module, instruction)) users.set(group, (users.get(group) ?? new Set()).add(fn));
-      for (const group of parallelGroupsOf(module, instruction.metadata!.get('llvm.loop'))) listers.push([group, fn]);
-    }
+    const annotated = fn.blocks.flatMap(({ instructions }) => instructions.filter(({ metadata }) => metadata));
+    for (const node of annotated.flatMap((each) => inCallee(module, each)))
+      users.set(node, (users.get(node) ?? new Set()).add(fn));
+    named.set(fn, new Set(annotated.flatMap((each) => inCaller(module, each))));
   }
   const calls = (caller: LlvmFunction, callee: LlvmFunction): boolean =>
     caller !== callee && survey.functionsAround(callee.name).has(caller);
-  return listers.some(([group, fn]) => [...(users.get(group) ?? [])].some((user) => calls(fn, user)));
+  return [...named].some(([fn, nodes]) =>
+    [...nodes].some((node) => [...(users.get(node) ?? [])].some((user) => calls(fn, user))),
+  );
 }
+
+/** A pass that moves an access into the caller makes such a node bind both, so the target is not held to it. */
+const sharesGroups = memoOfRecent(1, (source: Survey) => sharesWithCallee(source, loopGroupsOf, groupsOf));
+const sharesScopes = memoOfRecent(1, (source: Survey) => sharesWithCallee(source, scopesOf, scopesOf));
 
 export class ScopedClaims {
   readonly #b: Builder;
@@ -106,7 +119,9 @@ export class ScopedClaims {
     this.#module = module;
     this.#undeclared = side.policy.isForgiven ? scopesUsedBeyondDeclaration(module, fn) : new Set();
     const annotated = fn.blocks.flatMap(({ instructions }) => instructions.filter(({ metadata }) => metadata));
-    for (const scopes of annotated.flatMap((instruction) => this.#scopesByDomain(instruction))) {
+    const scopeSets = annotated.flatMap((instruction) => this.#scopesByDomain(instruction));
+    const isExcused = scopeSets.length > 0 && side.policy.isAccused && sharesScopes(unit.pair.source);
+    for (const scopes of isExcused ? [] : scopeSets) {
       const key = scopes.join();
       if (!this.#sets.has(key)) this.#sets.set(key, { group: newGroup(), scopes, instance: b.variable(64, nextSerial(b)) });
     }

@@ -3,6 +3,7 @@ import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.t
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { advance, initialiseBytes, loadBytes, storeBytes } from '../../../model/memory/access.ts';
+import { meetOutsidePointers } from '../../../model/calls/frames.ts';
 import { copiedPoison } from '../../../model/memory/bulk.ts';
 import { Hint } from '../../../model/memory/hint.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
@@ -21,6 +22,7 @@ import {
 } from '../../../model/memory/words.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { intType, type Type, BYTE, type ByteType, pointerType, scalarOf } from '../../types.ts';
+import { hasPointer } from '../function/survey.ts';
 import { regroupLanes } from '../instructions/aggregates.ts';
 import { laneCount, type ScalarType, scalarTypes, vectorLength, widthOf } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
@@ -157,7 +159,9 @@ export function loadValue(context: Context, from: FlatPointer, type: Type, align
   const scalars = scalarTypes(context, type);
   if (scalars.length === 0) return [];
   const hint = hintFor(context, type.kind === 'byte' ? likelyContent(context, type) : scalars[0]);
-  return valueOf(context, type, loadBytes(b, side, from, layout.storeSize(type, vscale), align, hint));
+  const loaded = valueOf(context, type, loadBytes(b, side, from, layout.storeSize(type, vscale), align, hint));
+  if (hasPointer(type)) meetOutsidePointers(b, side, loaded);
+  return loaded;
 }
 
 function likelyContent({ layout, unit }: Context, type: ByteType): ScalarType {
