@@ -33,10 +33,15 @@ const FOR_WORK = {
 };
 
 /**
- * V8 optimises WebAssembly too soon for programs that are over in a moment. The first flag is about how many bytes of a
- * function run before that. The second matters only where dynamic tiering is off.
+ * V8 optimises WebAssembly too soon for programs that are over in a moment. The budget is about how many bytes of a function
+ * run before that. A program must run many times its own size to repay the optimiser, and a routine that all share always does.
  */
-const FOR_WEBASSEMBLY = ['--wasm-tiering-budget=20000000', '--no-wasm-tier-up'];
+const TIERING_BUDGET = { least: 20_000_000, perByte: 30_000 };
+const tieringAfter = (bytes: number): string => `--wasm-tiering-budget=${Math.max(bytes, TIERING_BUDGET.least)}`;
+/** The second flag matters only where dynamic tiering is off. */
+const FOR_WEBASSEMBLY = [tieringAfter(0), '--no-wasm-tier-up'];
+/** In bytes. The optimiser takes time and memory that grow with the square of a function's size, so larger ones are kept from it. */
+const LARGEST_OPTIMISED = 16_000;
 
 /** A round's programs and their lowered forms then die in the young generation, where collecting them is cheap. */
 const SEMI_SPACE_MB = 32;
@@ -81,11 +86,12 @@ export function workerFlags(heapMegabytes: number | undefined): string[] {
   return [`--max-semi-space-size=${SEMI_SPACE_MB}`, ...limit];
 }
 
-/** The optimiser takes time and memory that grow with the square of a function's size, so large ones are kept from it. */
-export function compileWebAssembly(bytes: Uint8Array<ArrayBuffer>, mayOptimise: boolean): WebAssembly.Module {
+export function compileWebAssembly(bytes: Uint8Array<ArrayBuffer>, largestFunction: number, lasts: boolean): WebAssembly.Module {
   setOnce(FOR_WEBASSEMBLY);
   const compile = (): WebAssembly.Module => new WebAssembly.Module(bytes);
-  return mayOptimise ? compile() : withFlag('--no-wasm-dynamic-tiering', '--wasm-dynamic-tiering', compile);
+  if (largestFunction > LARGEST_OPTIMISED) return withFlag('--no-wasm-dynamic-tiering', '--wasm-dynamic-tiering', compile);
+  const budget = lasts ? 0 : TIERING_BUDGET.perByte * largestFunction;
+  return budget > TIERING_BUDGET.least ? withFlag(tieringAfter(budget), tieringAfter(0), compile) : compile();
 }
 
 /** For one long run, since V8 never switches to better code in the middle of a call. */

@@ -3,9 +3,6 @@ import { compileWebAssembly } from '../../support/v8-flags.ts';
 import { Code, NO_RESULT, Writer } from './encoding.ts';
 import { MOST_PAGES } from './storage.ts';
 
-/** Bytes of code in one function, past which V8 is not to optimise it. */
-const LARGEST_OPTIMISED = 16_000;
-
 export interface FunctionType {
   readonly parameters: readonly number[];
   readonly results: readonly number[];
@@ -22,6 +19,8 @@ const EMPTY_FUNCTION = [3, 0, Code.unreachable, Code.end];
 
 interface Extras {
   readonly table?: WebAssembly.Table;
+  /** It serves many programs. */
+  readonly lasts?: boolean;
   /** Functions that this instance never runs, by their indices. */
   readonly omitted?: ReadonlySet<number>;
 }
@@ -94,7 +93,7 @@ export class ModuleBuilder {
    * Each call compiles the module anew, and gives its functions in `exported`. V8 keeps an instance for as long as a table that
    * it imports, so few may have one.
    */
-  instantiate(memory: WebAssembly.Memory, exported: readonly number[], { table, omitted = new Set() }: Extras = {}): Callable[] {
+  instantiate(memory: WebAssembly.Memory, exported: readonly number[], { table, omitted = new Set(), lasts = false }: Extras = {}): Callable[] {
     const out = new Writer().bytes(HEADER);
     const section = (id: number, count: number, fill: () => void): void =>
       void out.byte(id).sized(() => {
@@ -126,7 +125,7 @@ export class ModuleBuilder {
     out.byte(0).sized(() => out.name(`copy ${this.#instances++}`));
 
     const linked = Object.fromEntries(this.#imports.map(({ callable }, index) => [index, callable]));
-    const compiled = compileWebAssembly(out.view(), this.#largestFunction <= LARGEST_OPTIMISED);
+    const compiled = compileWebAssembly(out.view(), this.#largestFunction, lasts);
     const { exports } = new WebAssembly.Instance(compiled, { machine: table ? { memory, table } : { memory }, linked });
     return exported.map((_, index) => exports[index] as Callable);
   }

@@ -106,7 +106,7 @@ export function createRuntime(storage: Storage, table: WebAssembly.Table, callHo
       module.define(HOST_TYPE, [], new Writer().indexed(Code.localGet, 0).indexed(Code.call, bridge)),
       module.define({ parameters: [I32, I64, I32], results: [] }, [I32, I32, I32], repeatBody(module.typeIndex(ENTRY_TYPE))),
     ],
-    { table },
+    { table, lasts: true },
   );
   return { probe, host, repeat: repeat as Runtime['repeat'] };
 }

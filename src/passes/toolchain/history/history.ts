@@ -12,8 +12,8 @@ import { bareName } from './printed.ts';
 import { sketchesOf } from './sketch.ts';
 import { type Change, type Event, Timeline } from './timeline.ts';
 
-/** The first releases with `-opt-bisect-print-ir-path`, and with `-print-loop-func-scope`. */
-const SINCE = { history: 16, loopsInFunctions: 20 };
+/** The first releases known to have `-opt-bisect-print-ir-path`, `-print-loop-func-scope` and `-opt-bisect-verbose`. */
+const SINCE = { history: 16, loopsInFunctions: 20, quietBisecting: 20 };
 /** `opt` prints each function before and after each pass, to see whether it has changed. */
 const SLOWDOWN = 20;
 /** Each function meets the same few steps on the whole module. A text takes far less memory than its module. */
@@ -100,5 +100,7 @@ export async function historyOf(llvm: Llvm, text: string, opt: RunOpt): Promise<
   const options = ['-S', '-print-changed', '-opt-bisect-limit=-1', ...loops];
   const outcome = await opt(options, withPins(text), { seconds: SLOWDOWN * timeLimit(text) });
   if (outcome.kind !== 'done' || !outcome.stderr.includes('IR Dump At Start')) return undefined;
-  return new OptHistory(new Timeline(withoutTargetAttributes(outcome.stderr, text), outcome.stdout), (more) => opt(more, text));
+  const timeline = new Timeline(withoutTargetAttributes(outcome.stderr, text), outcome.stdout);
+  const quiet = llvm.version >= SINCE.quietBisecting ? ['-opt-bisect-verbose=false'] : [];
+  return new OptHistory(timeline, (more) => opt([...more, ...quiet], text));
 }
