@@ -56,10 +56,12 @@ export function makeClaim(b: Builder, side: Side, claim: Claim): void {
   b.call(push(side), ...FIELDS.map((field) => claim[field] ?? 0));
 }
 
-function forEachClaim(b: Builder, first: Operand, body: (claim: StoredClaim) => void): void {
-  b.forRange(first, b.get(claimCount), (place) =>
-    body(Object.fromEntries(FIELDS.map((name, field) => [name, b.read(IN_FORCE, place, field)])) as StoredClaim),
-  );
+function claimAt(b: Builder, place: Value): StoredClaim {
+  return Object.fromEntries(FIELDS.map((name, field) => [name, b.read(IN_FORCE, place, field)])) as StoredClaim;
+}
+
+function forEachClaim(b: Builder, body: (claim: StoredClaim) => void): void {
+  b.forRange(0, b.get(claimCount), (place) => body(claimAt(b, place)));
 }
 
 export const BROKEN = 'accesses memory that its attributes or metadata say it cannot';
@@ -176,7 +178,12 @@ export function checkClaims(b: Builder, side: Side, access: WordAccess, firstCla
   const { pointer, provenance, key, bytes, changed, writes } = access;
   const object = new ObjectRecord(b, side, provenance);
   if (side.policy.writesRetype) b.when(writes, () => b.write(WRITES, key, 0, b.add(b.read(WRITES, key), 1)));
-  forEachClaim(b, firstClaim, ({ group, kind, instance, trip, ...claim }) => {
+  // Most claims in force are those of `noalias` arguments, and are about other objects.
+  const isAboutAnother = (place: Value): Value => {
+    const lent = b.zext(b.read(IN_FORCE, place, FIELDS.indexOf('lent')), 32);
+    return b.and(b.ne(lent, 0), b.ne(withoutTags(b, lent), object.number));
+  };
+  const check = ({ group, kind, instance, trip, ...claim }: StoredClaim): void => {
     const [own, others] = b.either(
       hasAny(b, kind, ClaimKind.exclusive),
       () => {
@@ -205,11 +212,12 @@ export function checkClaims(b: Builder, side: Side, access: WordAccess, firstCla
         b.call(meetReachable(side), group, instance, own, others, writes, FALSE),
       );
     });
-  });
+  };
+  b.forRange(firstClaim, b.get(claimCount), (place) => b.when(b.not(isAboutAnother(place)), () => check(claimAt(b, place))));
 }
 
 const callee = sideRoutine({ name: 'checkCallee', parameters: [1, 1] }, (b, side, touches, writes) => {
-  forEachClaim(b, 0, ({ group, kind, instance, own, others, lent }) => {
+  forEachClaim(b, ({ group, kind, instance, own, others, lent }) => {
     b.when(b.andNot(touches, hasAny(b, kind, ClaimKind.exclusive | ClaimKind.parallel)), () =>
       b.call(meetReachable(side), group, instance, own, others, writes, TRUE),
     );
@@ -231,7 +239,7 @@ export function checkClaimsOnCallee(b: Builder, side: Side, touches: Value, writ
 }
 
 const amongCallees = sideRoutine({ name: 'checkAmongCallees', parameters: [1] }, (b, side, writes) => {
-  forEachClaim(b, 0, (claim) =>
+  forEachClaim(b, (claim) =>
     b.when(b.not(hasAny(b, claim.kind, ClaimKind.exclusive | ClaimKind.parallel)), () =>
       markGroup(b, side, AMONG_CALLEES, { ...claim, writes }, 1, 1),
     ),
