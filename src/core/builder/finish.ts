@@ -53,14 +53,19 @@ export function finishFunction(fn: CoreFunction, entry: Block): void {
   markLive(blocks);
   let count = 0;
   for (const parameter of fn.parameters) parameter.id = count++;
-  for (const { instructions } of blocks) {
+  for (const block of blocks) {
+    const { instructions } = block;
     let kept = 0;
     for (const value of instructions) {
       if (value.id === -1) continue;
       value.id = count++;
+      // These chains lead to dead values too.
+      value.firstUser = undefined;
+      value.nextUser = undefined;
       instructions[kept++] = value;
     }
-    instructions.length = kept;
+    // An array that has grown keeps room for 16 more, which in a large program is as much as its values take.
+    block.instructions = instructions.slice(0, kept);
   }
   fn.blocks = blocks;
   fn.valueCount = count;

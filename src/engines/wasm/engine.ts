@@ -217,13 +217,17 @@ export class WasmEngine {
    * Returns, for each, why it could not be compiled, if so.
    */
   load(programs: readonly CoreFunction[]): (Unsupported | undefined)[] {
-    this.#units = new Map();
     this.#actions[1] = [];
     this.#presets = programs.map(({ presets }) => presets);
     this.#incomplete.length = 0;
-    const entries = programs.map((program) => this.#unit(program));
-    for (let next = this.#incomplete.pop(); next; next = this.#incomplete.pop()) this.#complete(next);
-    return entries.length === 0 ? [] : this.#link(entries);
+    try {
+      const entries = programs.map((program) => this.#unit(program));
+      for (let next = this.#incomplete.pop(); next; next = this.#incomplete.pop()) this.#complete(next);
+      return entries.length === 0 ? [] : this.#link(entries);
+    } finally {
+      // A large program would otherwise stay while the next is built.
+      this.#units = new Map();
+    }
   }
 
   /** Small tables stay in the cache. They grow when a run finds no room, and that run starts again, up to `most` records. */
