@@ -6,6 +6,7 @@ import { choicesMade, metAddress, metUnknown } from '../../model/values/choice.t
 import { OUT_OF_STEPS, STEP_METER } from '../../model/outcomes.ts';
 import { ORDER_DECIDES, orderMatters } from '../../model/workgroup/races.ts';
 import type { Tally } from '../../engines/wasm/engine.ts';
+import { OUT_OF_ROOM } from '../../engines/wasm/runtime.ts';
 import type { Judge } from '../confirm/judge.ts';
 import type { Marks } from '../coverage/marks.ts';
 import { Control, CONTROLS } from '../inputs/dice.ts';
@@ -24,8 +25,8 @@ const LONG_RUNS = [
   [1n << 22n, 2],
 ] as const;
 const FIRST_ROUND = 256;
-/** A fuzzer's program that runs wild would fill tables of the full size, which take some 400 MB of its worker. */
-const RECORDS_WHEN_SCREENING = 1 << 16;
+/** A trial that runs wild would fill tables of the full size, which take some 400 MB. Only a program that needs them gets them. */
+const RECORDS = { screening: 1 << 16, usual: 1 << 18 };
 /**
  * Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. If some stayed in doubt,
  * more get a glance each, without splitting: on a NaN or a zero, even an approximate result is known.
@@ -182,7 +183,7 @@ export class Search {
     const first = BigInt(seed) << 32n;
     this.#size = size;
     const operations = (): number => this.inputs * size + 8 * Number(storage.read(STEP_METER, 0));
-    this.#rig.engine.useFewRecords(guided === false ? RECORDS_WHEN_SCREENING : undefined);
+    this.#rig.engine.useFewRecords(guided === false ? RECORDS.screening : RECORDS.usual);
     storage.write(STEP_METER, 0, 0, 0n);
     storage.write(CONTROLS, Control.leastSteps, 0, 0n);
 
@@ -196,9 +197,12 @@ export class Search {
 
     this.shorten((trial) => first + BigInt(this.inputs + trial));
 
-    // A program that always runs long gets a few inputs with many more steps.
+    // A program that always runs long gets a few inputs with many more steps, and more room.
+    if (guided !== false) this.#rig.engine.useFewRecords();
     for (const [steps, count] of this.#judge.options.undefInputs === 'arguments' ? LONG_RUNS.slice(0, 1) : LONG_RUNS) {
-      if (this.defined > 0 || this.lastLimit?.reason !== OUT_OF_STEPS || (inputs !== undefined && size < LARGE_PROGRAM)) return;
+      const isShortOfRoom = guided !== false && this.lastLimit?.reason === OUT_OF_ROOM.reason;
+      const isShortOfSteps = this.lastLimit?.reason === OUT_OF_STEPS && (inputs === undefined || size >= LARGE_PROGRAM);
+      if (this.defined > 0 || !(isShortOfRoom || isShortOfSteps)) return;
       storage.write(CONTROLS, Control.leastSteps, 0, steps);
       this.run(first + BigInt(this.inputs), takesInput ? count : 1);
     }
