@@ -72,7 +72,8 @@ export class Corpus {
   /** Takes note of the last trial, and returns the sites at which it did something new. */
   observe(readings: Readings, isDefined: boolean): number[] {
     const news: number[] = [];
-    for (let index = 0; index < readings.visited; index++) {
+    const { visited } = readings;
+    for (let index = 0; index < visited; index++) {
       const site = readings.site(index);
       const goal = this.#goals[site];
       const features = this.#features(site, readings);

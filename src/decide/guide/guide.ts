@@ -117,7 +117,7 @@ class Guide {
 
     let cost = this.#overhead + Cost.cell * (this.#read.length + this.#given.length / 4);
     cost += Math.min(Number(storage.read(STEP_METER, 0)), 2 * steps);
-    for (let index = 0; index < readings.visited; index++) {
+    for (let index = readings.visited - 1; index >= 0; index--) {
       const site = readings.site(index);
       cost += readings.count(site) * this.#sensors.sites[site].instructions;
     }

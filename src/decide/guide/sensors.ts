@@ -155,8 +155,8 @@ export class Readings {
 
   /** Before a trial. A comparison that it visits more often keeps its operands of that visit, counted from zero. */
   reset(sampledVisit: number): void {
-    for (let index = 0; index < this.visited; index++) {
-      const row = 2 * SITES.fields * this.site(index);
+    for (let index = this.visited - 1; index >= 0; index--) {
+      const row = 2 * SITES.fields * this.#visited[2 * index];
       this.#sites[row + 2 * Slot.count] = 0;
       this.#sites[row + 2 * Slot.outcomes] = 0;
     }
@@ -178,11 +178,11 @@ export class Readings {
   }
 
   count(site: number): number {
-    return this.#low(site, Slot.count);
+    return this.#sites[2 * (SITES.fields * site + Slot.count)];
   }
 
   outcomes(site: number): number {
-    return this.#low(site, Slot.outcomes);
+    return this.#sites[2 * (SITES.fields * site + Slot.outcomes)];
   }
 
   #comparisons(): number[] {
