@@ -6,6 +6,7 @@ import { constant } from '../../src/core/language/constant.ts';
 import { BFLOAT, DOUBLE, EXTENDED, FLOAT, HALF, QUAD } from '../../src/core/float/formats.ts';
 import { Witness } from '../../src/core/language/witness.ts';
 import { interpret, Interpreter } from '../../src/engines/bigint/interpret.ts';
+import { builderWithEarlyLimbs } from '../../src/engines/wasm/early-limbs.ts';
 import { WasmEngine } from '../../src/engines/wasm/engine.ts';
 import { BINARY, bitsOf, COMPARISONS, COUNTS, follow, step } from '../support/core-expressions.ts';
 import { body, PORTS, programOf } from '../support/core-programs.ts';
@@ -25,8 +26,9 @@ const operand = (b, number, width) =>
   );
 const inputsOf = (values) => ({ get: (_port, number, limb) => (values[Number(number)] >> (64n * limb)) & allOnes(64) });
 
-function programComputing(compute) {
-  const b = new Builder({ name: 'main', parameters: [64] });
+const MAIN = { name: 'main', parameters: [64] };
+
+function programComputing(compute, b = new Builder(MAIN)) {
   b.note(RESULT, compute(b));
   return b.finish();
 }
@@ -86,6 +88,24 @@ test('WebAssembly and the interpreter agree on each integer operation, at any wi
       t.deepEqual(fast, reference);
     }),
     { seed: 1, numRuns: 80 * SCALE },
+  );
+});
+
+test('wide arithmetic that is expanded as it is built gives the same, and leaves nothing wide behind', (t) => {
+  fc.assert(
+    fc.property(withOperands(fc.integer({ min: 33, max: 300 })), ([width, lists]) => {
+      const compute = (b) => {
+        const [x, y] = [operand(b, 0, width), operand(b, 1, width)];
+        const operations = [...BINARY.filter((op) => !/div|rem/.test(op)), ...COMPARISONS];
+        const once = operations.map((op) => b.binary(op, b.add(x, lists[0][1]), y));
+        const again = operations.map((op) => b.binary(op, b.add(x, lists[0][1]), y));
+        return [...once, ...again].flatMap((result) => b.split(result, 64));
+      };
+      const early = programComputing(compute, builderWithEarlyLimbs(MAIN));
+      t.deepEqual(resultsOf(early, lists).fast, resultsOf(programComputing(compute), lists).reference);
+      t.false(early.blocks[0].instructions.some((value) => value.width > 64 || /mulh/.test(value.op)));
+    }),
+    { seed: 1, numRuns: 20 * SCALE },
   );
 });
 
@@ -150,6 +170,14 @@ test('WebAssembly and the interpreter end alike on programs with any flow graph'
     }),
     { seed: 1, numRuns: 400 * SCALE },
   );
+});
+
+test('a wide result that nothing uses is dropped whole', (t) => {
+  const wide = new Builder({ name: 'wide', results: [200] }).finish(constant(200, -5));
+  const b = new Builder(MAIN);
+  b.when(b.bit(b.function.parameters[0], 0), () => void b.call(wide));
+  engine.load([b.finish()]);
+  t.is(engine.run(0, 0n, 4).returned, 4);
 });
 
 test('a function with more live values than locals keeps them apart at each depth of recursion', (t) => {

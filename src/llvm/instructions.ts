@@ -1,5 +1,5 @@
 // What follows from an instruction's opcode and operands alone.
-import { FAST_MATH, Flag, type Instruction, type Opcode, type Operand } from './ir.ts';
+import { FAST_MATH, Flag, type Instruction, type LlvmFunction, type Opcode, type Operand } from './ir.ts';
 import { intType, memberOf, pointerType, scalarOf, shapedLike, structType, vectorType, VOID, type Type } from './types.ts';
 
 export type Draft<T> = { -readonly [Field in keyof T]: T[Field] };
@@ -235,4 +235,8 @@ function addressType(elementType: Type, operands: readonly Operand[]): Type | un
   const pointer = base.pointee ? pointerType(base.space, target) : base;
   for (const operand of operands) if (operand.type.kind === 'vector') return shapedLike(operand.type, pointer);
   return pointer;
+}
+
+export function makesCalls({ blocks }: LlvmFunction): boolean {
+  return blocks.some(({ instructions }) => instructions.some(({ call }) => call));
 }

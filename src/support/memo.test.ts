@@ -4,9 +4,17 @@ import test from 'ava';
 import { comparePrograms } from '../compare/pairs.ts';
 import { parseProgram } from '../compare/program.ts';
 import { testComparisons } from '../decide/search/examine.ts';
+import { memoOfRecent } from './memo.ts';
 
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
+
+test('the key that was asked for least recently is forgotten first', (t) => {
+  const computed = [];
+  const recent = memoOfRecent(2, (key) => computed.push(key));
+  t.deepEqual([...'abacab'].map(recent), [1, 2, 1, 3, 1, 4]);
+  t.deepEqual(computed, [...'abcb']);
+});
 
 test('a new name does not keep alive the text that it came from', async (t) => {
   const padding = 1 << 21;

@@ -36,6 +36,7 @@ import type { CheckOptions, Comparison, Remarks, Trace } from '../comparison.ts'
 import { pardonsThatMatter } from './known-causes.ts';
 import { unprovableBecause } from './promises.ts';
 import { mindsUndef, reusedArgument } from './undef-arguments.ts';
+import { makesCalls } from '../../llvm/instructions.ts';
 import { requireRead } from '../../llvm/module.ts';
 import { bytesAsIntegers, requireProvenanceKept } from '../../llvm/lower/instructions/bytes.ts';
 
@@ -183,8 +184,7 @@ export class LlvmComparison implements Comparison {
 
   get size(): number {
     const { module, fn } = this.#source;
-    const calls = fn.blocks.some(({ instructions }) => instructions.some(({ call }) => call));
-    const functions = calls ? [...new Survey(module, fn).functions] : [fn];
+    const functions = makesCalls(fn) ? [...new Survey(module, fn).functions] : [fn];
     let size = 0;
     for (const { blocks } of functions) for (const { instructions } of blocks) size += instructions.length;
     return size;

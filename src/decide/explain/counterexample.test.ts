@@ -81,3 +81,21 @@ test('a long trace keeps the store to the bytes that differ, with its source lin
     [undefined, 'café, line: 9.c:7'],
   );
 });
+
+test('a long trace keeps the start of a lifetime that a load sees, and not the store before it', async (t) => {
+  const { source } = await counterexampleOf(
+    (factor) => `define i8 @f(i8 %x, i8 %y) {
+      %slot = alloca i8
+      call void @llvm.lifetime.start.p0(ptr %slot)
+      ${NOISE}
+      store i8 %noise1, ptr %slot
+      call void @llvm.lifetime.end.p0(ptr %slot)
+      call void @llvm.lifetime.start.p0(ptr %slot)
+      %stale = load i8, ptr %slot
+      %high = and i8 %stale, 64
+      %result = or i8 %high, ${factor}
+      ret i8 %result
+    }`,
+  );
+  t.deepEqual(namesIn(source), ['%slot', 'call', '%stale', '%high', '%result', 'ret', 'returns']);
+});

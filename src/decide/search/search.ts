@@ -31,7 +31,7 @@ const RECORDS = { screening: 1 << 16, usual: 1 << 18 };
  * Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. If some stayed in doubt,
  * more get a glance each, without splitting: on a NaN or a zero, even an approximate result is known.
  */
-const JUDGING_STEPS = { perInput: 20, least: 20_000, forWorkgroups: 10_000_000, forGlances: 3_000_000 };
+const JUDGING_STEPS = { perInput: 20, least: 20_000, forPrime: 100_000, forWorkgroups: 10_000_000, forGlances: 3_000_000 };
 /** A suspect that reads this much less than all before it is judged in any case, since less can be wrong with its input. */
 const MUCH_SHORTER = 0.85;
 const MOST_UNDECIDED_KEPT = 8;
@@ -99,7 +99,10 @@ export class Search {
     this.#shortestJudged = Math.min(this.#shortestJudged, length);
     const witness = loggedWitness(storage, this.#rig.ports);
     const before = judge.work;
-    const judgement = judge.judge(witness, overdrawn > 0 ? 0 : allowance / 4);
+    // Of all suspects, the first that no other choice has cleared is the likeliest to be a fault.
+    const isPrime = this.#fruitlessRetries === 1 && this.#wasted[account] === 0;
+    const budget = isPrime ? Math.max(JUDGING_STEPS.forPrime, allowance / 4) : allowance / 4;
+    const judgement = judge.judge(witness, overdrawn > 0 ? 0 : budget);
     this.#wasted[account] += judge.work - before + 200;
     if (judgement.kind === 'confirmed') this.failing = witness;
     if (judgement.kind === 'undecided') {

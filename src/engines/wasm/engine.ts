@@ -189,7 +189,8 @@ export class WasmEngine {
       return module.instantiate(memory, exported, { omitted });
     };
     if (fresh.length > 0)
-      for (const [index, callable] of module.instantiate(memory, roots, { lasts: true }).entries()) entries[index].callable = callable;
+      for (const [index, callable] of module.instantiate(memory, roots, { lasts: true }).entries())
+        entries[index].callable = callable;
     else if (maySetV8Flags()) module.instantiate(memory, roots).forEach((callable, index) => this.#table.set(index, callable));
     else
       this.#copies = new Copies(

@@ -93,7 +93,11 @@ export class ModuleBuilder {
    * Each call compiles the module anew, and gives its functions in `exported`. V8 keeps an instance for as long as a table that
    * it imports, so few may have one.
    */
-  instantiate(memory: WebAssembly.Memory, exported: readonly number[], { table, omitted = new Set(), lasts = false }: Extras = {}): Callable[] {
+  instantiate(
+    memory: WebAssembly.Memory,
+    exported: readonly number[],
+    { table, omitted = new Set(), lasts = false }: Extras = {},
+  ): Callable[] {
     const out = new Writer().bytes(HEADER);
     const section = (id: number, count: number, fill: () => void): void =>
       void out.byte(id).sized(() => {

@@ -3,7 +3,7 @@ import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
 import { isOlderThan, markLocals } from '../memory/locals.ts';
-import { hasAny, isKind, Kind, WILD, withoutTags } from '../memory/provenance.ts';
+import { hasAny, WILD, withoutTags } from '../memory/provenance.ts';
 import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
 
@@ -54,7 +54,7 @@ const meet = sideRoutine({ name: 'meetPointer', parameters: [32] }, (b, side, pr
 
 const doubtsOtherWays = ({ policy }: Side): boolean => policy.isForgiven && policy.scrutinises;
 
-/** A pointer that was loaded, or that an unknown callee gave, may reach an argument's object without being based on it. */
+/** A global's name, a loaded pointer or an unknown callee's answer may reach an argument's object without being based on it. */
 export function meetOutsidePointers(b: Builder, side: Side, values: readonly { readonly object: Value | undefined }[]): void {
   if (doubtsOtherWays(side)) for (const { object } of values) if (object) b.call(meet(side), object);
 }
@@ -70,7 +70,7 @@ const forbid = sideRoutine({ name: 'framesForbid', parameters: [32, 64], results
       const asArgument = hasAny(b, limits, Limit.readArgument | Limit.writeArgument);
       const asOther = hasAny(b, limits, Limit.readOther | Limit.writeOther);
       // An argument's object can also be reached in other ways, and which pointer was used is not known here.
-      const hasOtherWay = b.or(isKind(b, object, Kind.global), doubtsOtherWays(side) ? wasGiven(object, OTHERWISE) : FALSE);
+      const hasOtherWay = doubtsOtherWays(side) ? wasGiven(object, OTHERWISE) : FALSE;
       const otherWayIsLikely = side.policy.coversAll ? asOther : b.and(asOther, hasOtherWay);
       const inDoubt = side.policy.mayDoMore ? b.or(asArgument, otherWayIsLikely) : b.and(asArgument, asOther);
       const mayBeArgument = b.any(wasGiven(object, AS_ARGUMENT), wasGiven(WILD, AS_ARGUMENT), b.eq(object, WILD));

@@ -3,6 +3,7 @@ import { TRUE } from '../../../core/language/constant.ts';
 import { isDiscardable } from '../../../llvm/analysis/linkage.ts';
 import { reachedFrom } from '../../../llvm/analysis/symbol-graph.ts';
 import { referencedByOthers } from '../../../llvm/edit/references.ts';
+import { makesCalls } from '../../../llvm/instructions.ts';
 import type { LlvmFunction, LlvmModule } from '../../../llvm/ir.ts';
 import { isNumbered } from '../../../llvm/syntax/names.ts';
 import { explain, explains } from '../../../model/explain.ts';
@@ -34,9 +35,6 @@ function whileRunning(linked: Modules, source: LlvmFunction, target: LlvmFunctio
   const running = withSymbols(linked.source, [source]);
   return { source: running, target: linked.source === linked.target ? running : withSymbols(linked.target, [target]) };
 }
-
-const makesCalls = ({ blocks }: LlvmFunction): boolean =>
-  blocks.some(({ instructions }) => instructions.some(({ call }) => call));
 
 function sketchOf(linked: Modules, source: LlvmFunction, target: LlvmFunction, options: CheckOptions): Comparison | undefined {
   if (!makesCalls(source) && !makesCalls(target)) return undefined;

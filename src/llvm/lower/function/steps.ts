@@ -1,6 +1,8 @@
 // Tells whoever writes a counterexample which instruction a line of the trace is about, and what memory it touches.
 import { constant } from '../../../core/language/constant.ts';
 import type { Note, Value } from '../../../core/language/program.ts';
+import { ObjectRecord } from '../../../model/memory/objects.ts';
+import { intrinsicCalledBy } from '../../catalogue/index.ts';
 import type { Instruction, LlvmFunction } from '../../ir.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 
@@ -23,12 +25,21 @@ interface Access {
   readonly to?: number;
 }
 
-function accessOf({ layout, vscale }: Context, instruction: Instruction, operands: readonly Lanes[]): Access | undefined {
+function accessOf(
+  { b, side, layout, vscale }: Context,
+  instruction: Instruction,
+  operands: readonly Lanes[],
+): Access | undefined {
   const { opcode, call } = instruction;
   const sizeOf = ({ type }: Pick<Instruction, 'type'>): Value => constant(64, layout.storeSize(type, vscale));
   if (opcode === 'load') return { size: sizeOf(instruction), from: 0 };
   if (opcode === 'store') return { size: sizeOf(instruction.operands[0]), to: 1 };
   if (opcode === 'atomicrmw' || opcode === 'cmpxchg') return { size: sizeOf(instruction.operands[1]), from: 0, to: 0 };
+  const restarted = intrinsicCalledBy(instruction)?.effect === 'starts lifetime' && operands.at(-1)![0].object;
+  if (restarted) {
+    const object = new ObjectRecord(b, side, restarted);
+    return { size: b.sub(object.get('high'), object.get('low')), to: operands.length - 1 };
+  }
   const kind = call?.callee.kind === 'global' && /^(?:llvm\.)?mem(set|cpy|move)(?:\.|$)/.exec(call.callee.name)?.[1];
   const size = operands[2]?.[0]?.bits;
   return kind && size ? { size, from: kind === 'set' ? undefined : 1, to: 0 } : undefined;

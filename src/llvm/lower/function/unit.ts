@@ -8,6 +8,7 @@ import { nullIsValid, usesOtherSpaces } from '../../../model/memory/addresses.ts
 import { markStack, releaseStack } from '../../../model/memory/locals.ts';
 import { NO_OBJECT, Tag } from '../../../model/memory/provenance.ts';
 import { calleesKeepAway } from '../../../model/calls/events.ts';
+import { meetOutsidePointers } from '../../../model/calls/frames.ts';
 import { claimCount, hasUnknownCallees } from '../../../model/memory/claims.ts';
 import { followsLoans } from '../../../model/memory/loans.ts';
 import { isWatched } from '../../../model/memory/watch.ts';
@@ -80,12 +81,10 @@ export class Unit {
   pointerTo(context: Context, name: string): Datum {
     const alias = context.module.aliases.get(name);
     if (alias) return lowerConstant(context, alias.aliasee)[0];
-    return datum(
-      this.globals.addressOf(context.b, context.side, name),
-      FALSE,
-      undefined,
-      this.globals.objectOf(context.side, name),
-    );
+    const { b, side } = context;
+    const pointer = datum(this.globals.addressOf(b, side, name), FALSE, undefined, this.globals.objectOf(side, name));
+    if (this.#functions.get(context.fn) === b) meetOutsidePointers(b, side, [pointer]);
+    return pointer;
   }
 
   /** Its body is built later, so that long chains of calls do not nest here. */

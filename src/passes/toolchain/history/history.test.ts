@@ -92,6 +92,32 @@ withLlvm('a callee has its body only at the step that inlines it', async (t, llv
   );
 });
 
+withLlvm('in a long function, bringing loops into form is part of the step before', async (t, llvm) => {
+  async function stepsWith(length) {
+    const chain = Array.from({ length }, (_, index) => `%v${index + 1} = mul i32 %v${index}, %x`).join('\n');
+    const text = `define i32 @f(i32 %x) {
+      entry:
+        %v0 = add i32 %x, 0
+        ${chain}
+        br label %loop
+      loop:
+        %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+        %next = add i32 %i, %v${length}
+        %again = icmp ult i32 %next, 100
+        br i1 %again, label %loop, label %done
+      done:
+        ret i32 %next
+      }`;
+    const pass = await optPass(llvm, { passes: 'function(instsimplify,lcssa)' });
+    return [...(await pass.history(await parseProgram(text, 'a.ll'))).stepsOf('f')].map((step) => [step.pass, step.parts.length]);
+  }
+  t.deepEqual(await stepsWith(3), [
+    ['InstSimplifyPass', 0],
+    ['LCSSAPass', 0],
+  ]);
+  t.deepEqual(await stepsWith(300), [['InstSimplifyPass and LCSSAPass', 2]]);
+});
+
 withLlvm('what a loop pass does not print is found with the next step, and told apart on request', async (t, ...llvms) => {
   for (const llvm of llvms) {
     const steps = [...(await historyOf(llvm, 'function(loop(loop-deletion),instcombine)')).stepsOf('idle')];
