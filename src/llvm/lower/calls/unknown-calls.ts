@@ -58,6 +58,8 @@ function usesArgument({ b, side, context }: Operation, isTrusted: boolean, objec
   return uses;
 }
 
+const writesAt = ({ b, side }: Operation, event: Value): Value => input(b, side.setting, 'callee writes', 1, rare(2), event);
+
 function runCallee(
   operation: Operation,
   isTrusted: boolean,
@@ -84,7 +86,7 @@ function runCallee(
   const written = writable.map(({ object }) => usesArgument(operation, isTrusted, object, 'write'));
   if (pair.calleesWriteArguments) {
     const writesAll = pair.calleesWrite ? writesOther : FALSE;
-    b.when(b.and(b.any(writesAll, ...written), input(b, side.setting, 'callee writes', 1, rare(2), event)), () => {
+    b.when(b.and(b.any(writesAll, ...written), writesAt(operation, event)), () => {
       if (explains(side.setting)) explain(b, side.role, 'callee', [event], ([number]) => `writes memory (call ${number})`);
       b.when(writesAll, () => overwriteReachable(b, side, event));
       writable.forEach(({ object }, index) => b.when(written[index], () => overwriteObject(b, side, object, event)));
@@ -202,6 +204,9 @@ function callWithEffects(
     // What is one local on this side may be a new one for each call on the other.
     const getsLocal = b.any(...given.map(({ value: { object } }) => (object ? isLocal(b, object) : FALSE)));
     undecidedIf(b, b.and(repeats, getsLocal), 'a call has no clear counterpart');
+    // Clearing the bytes that it initialises has undone what the call before wrote there.
+    if (operation.operands.some((_, index) => findAttribute(behaviour.parameter(index), 'initializes')))
+      undecidedIf(b, b.and(repeats, writesAt(operation, b.get(eventCount[side.role]))), 'a call has no clear counterpart');
     b.when(b.not(repeats), make);
     noteRepeatable(b, side, call);
   } else make();
