@@ -18,6 +18,7 @@ const DEEPEST_TYPE = 256;
 export class TypeTags {
   readonly #module: LlvmModule;
   readonly #identities = new Map<readonly Metadata[], number>();
+  readonly #byName = new Map<string, TypeTag | undefined>();
   readonly #spellings = new Map<string, number>();
 
   constructor(module: LlvmModule) {
@@ -56,6 +57,12 @@ export class TypeTags {
   }
 
   read(tag: Metadata | undefined): TypeTag | undefined {
+    if (tag?.kind !== 'reference') return this.#follow(tag);
+    if (!this.#byName.has(tag.name)) this.#byName.set(tag.name, this.#follow(tag));
+    return this.#byName.get(tag.name);
+  }
+
+  #follow(tag: Metadata | undefined): TypeTag | undefined {
     const elements = elementsOf(this.#module, tag);
     if (!tag || elements.length === 0) return undefined;
     // The oldest format has the type itself for a tag.

@@ -259,6 +259,7 @@ export function advance(b: Builder, pointer: FlatPointer, offset: Operand): Flat
 }
 
 export function loadBytes(b: Builder, side: Side, from: FlatPointer, size: number, align = 1, hint: Hint = Hint.none): Bytes {
+  if (size <= 8) return fromPlanes(planesOf(loadWord(b, side, from, size, align, hint)).map((plane) => b.zext(plane, size * 8)));
   const parts: Value[][] = [[], [], [], []];
   for (let offset = 0; offset < size; offset += 8) {
     const length = Math.min(8, size - offset);

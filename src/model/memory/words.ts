@@ -3,6 +3,7 @@
 // An object has a stamp that says what it was last filled with. A word whose own stamp differs is stale and is filled
 // again, so that a callee's writes, a new lifetime and `calloc` all take constant time.
 import { showAddress } from './addresses.ts';
+import { allOnes } from '../../core/integer/bits.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, FALSE, TRUE, isZero } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
@@ -31,7 +32,7 @@ export const fromPlanes = ([bits, undef, marks, provenance]: readonly Value[]): 
 
 /** `mark` in each byte of `width` bits. */
 export function everyByte(mark: number, width = 64): bigint {
-  return (((1n << BigInt(width)) - 1n) / 255n) * BigInt(mark);
+  return (allOnes(width) / 255n) * BigInt(mark);
 }
 
 /** The marks of a whole pointer of `width` bits. */

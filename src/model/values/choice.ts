@@ -3,6 +3,7 @@ import { fixedChoice } from '../workgroup/state.ts';
 import { type Builder, globalVariable } from '../../core/builder/builder.ts';
 import { constant, isZero, TRUE } from '../../core/language/constant.ts';
 import type { Table, Value } from '../../core/language/program.ts';
+import { memoByText } from '../../support/memo.ts';
 import { inputPort } from './inputs.ts';
 import { undecidedIf } from '../outcomes.ts';
 import { type Side, sideRoutine } from '../setting.ts';
@@ -77,19 +78,20 @@ export function overwrite(b: Builder, side: Side, value: Value, mask: Value): Va
 
 const UNKNOWN = inputPort('unknown', 64, { kind: 'uniform' });
 
-/** Mixes values of any width into 64 bits. */
-export function digest(b: Builder, salt: string, values: readonly Value[]): Value {
+const seedOf = memoByText((salt) => {
   let seed = 0n;
   for (const character of salt) seed = (seed * 1099511628211n + BigInt(character.codePointAt(0)!)) & 0xffffffffffffffffn;
+  return constant(64, seed);
+});
+
+/** Mixes values of any width into 64 bits. */
+export function digest(b: Builder, salt: string, values: readonly Value[]): Value {
   return values
     .flatMap((value) => b.split(value, 64))
-    .reduce(
-      (mixed, part) => {
-        const product = b.mul(b.xor(mixed, b.zext(part, 64)), 0x9e3779b97f4a7c15n);
-        return b.xor(product, b.lshr(product, 29));
-      },
-      constant(64, seed),
-    );
+    .reduce((mixed, part) => {
+      const product = b.mul(b.xor(mixed, b.zext(part, 64)), 0x9e3779b97f4a7c15n);
+      return b.xor(product, b.lshr(product, 29));
+    }, seedOf(salt));
 }
 
 /**

@@ -7,6 +7,7 @@ import { unspecifiedAddressBits } from '../../../model/memory/pointers.ts';
 import { Tag } from '../../../model/memory/provenance.ts';
 import { doubtStoreBack } from '../../../model/memory/store-back.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
+import { memoByText } from '../../../support/memo.ts';
 import { type Attribute, findAttribute, type Instruction } from '../../ir.ts';
 import { scalarOf, type Type } from '../../types.ts';
 import { elementsOf } from '../../metadata.ts';
@@ -160,31 +161,48 @@ export interface Effects {
   readonly errno: number;
 }
 
-const MODES: Record<string, number | undefined> = { none: 0, read: READS, write: WRITES, readwrite: READS | WRITES };
-const OLD_MODES: Record<string, number | undefined> = { readnone: 0, readonly: READS, writeonly: WRITES };
 const ALL = READS | WRITES;
+const MODES: Record<string, number | undefined> = { none: 0, read: READS, write: WRITES, readwrite: ALL };
+
+const everywhere = (mode: number): Effects => ({ argument: mode, inaccessible: mode, other: mode, errno: mode });
+const ANY_EFFECTS = everywhere(ALL);
+
+/** What releases before `memory(...)` wrote. */
+const OLD_EFFECTS = new Map<string, Effects>([
+  ['readnone', everywhere(0)],
+  ['readonly', everywhere(READS)],
+  ['writeonly', everywhere(WRITES)],
+  ['argmemonly', { ...everywhere(0), argument: ALL }],
+  ['inaccessiblememonly', { ...everywhere(0), inaccessible: ALL }],
+  ['inaccessiblemem_or_argmemonly', { ...everywhere(0), argument: ALL, inaccessible: ALL }],
+]);
+
+const effectsOfMemory = memoByText((text): Effects => {
+  const parts = text.split(',').map((part) => part.split(':').map((word) => word.trim()));
+  const modeOf = (place: string): number =>
+    MODES[parts.find(([first]) => first === place)?.[1] ?? parts.find((part) => part.length === 1)?.[0] ?? 'none'] ?? ALL;
+  return {
+    argument: modeOf('argmem'),
+    inaccessible: modeOf('inaccessiblemem'),
+    other: modeOf('other'),
+    errno: modeOf('errnomem'),
+  };
+});
 
 /** What all of the attributes together still allow, in the spelling of any release. */
-const ANY_EFFECTS: Effects = { argument: ALL, inaccessible: ALL, other: ALL, errno: ALL };
-
 export function effectsOf(attributes: readonly Attribute[]): Effects {
-  if (attributes.length === 0) return ANY_EFFECTS;
-  let left = [ALL, ALL, ALL, ALL];
+  let left = ANY_EFFECTS;
   for (const { name, argument: text } of attributes) {
-    let allowed = new Array<number>(4).fill(OLD_MODES[name] ?? ALL);
-    if (name === 'argmemonly') allowed = [ALL, 0, 0, 0];
-    else if (name === 'inaccessiblememonly') allowed = [0, ALL, 0, 0];
-    else if (name === 'inaccessiblemem_or_argmemonly') allowed = [ALL, ALL, 0, 0];
-    else if (name === 'memory') {
-      const parts = text!.split(',').map((part) => part.split(':').map((word) => word.trim()));
-      const modeOf = (place: string): number =>
-        MODES[parts.find(([first]) => first === place)?.[1] ?? parts.find((part) => part.length === 1)?.[0] ?? 'none'] ?? ALL;
-      allowed = [modeOf('argmem'), modeOf('inaccessiblemem'), modeOf('other'), modeOf('errnomem')];
-    }
-    left = left.map((mode, place) => mode & allowed[place]);
+    const allowed = name === 'memory' ? effectsOfMemory(text!) : OLD_EFFECTS.get(name);
+    if (!allowed) continue;
+    left = {
+      argument: left.argument & allowed.argument,
+      inaccessible: left.inaccessible & allowed.inaccessible,
+      other: left.other & allowed.other,
+      errno: left.errno & allowed.errno,
+    };
   }
-  const [argument, inaccessible, other, errno] = left;
-  return { argument, inaccessible, other, errno };
+  return left;
 }
 
 /** The `Tag`s that a pointer parameter's attributes promise. */

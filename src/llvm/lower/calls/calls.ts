@@ -39,11 +39,12 @@ function matches(context: Context, { type }: CallSite, callee: LlvmFunction): bo
     scalarTypes(context, of)
       .map((scalar) => scalar.kind + widthOf(context, scalar))
       .join();
+  const isAlike = (one: Type, other: Type): boolean => one === other || shape(one) === shape(other);
   return (
     type.variadic === callee.variadic &&
     type.parameters.length === callee.parameters.length &&
-    shape(type.result) === shape(callee.result) &&
-    type.parameters.every((parameter, index) => shape(parameter) === shape(callee.parameters[index].type))
+    isAlike(type.result, callee.result) &&
+    type.parameters.every((parameter, index) => isAlike(parameter, callee.parameters[index].type))
   );
 }
 

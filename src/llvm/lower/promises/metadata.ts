@@ -16,6 +16,8 @@ import type { Context, Lanes, Operation } from '../instructions/operation.ts';
 import { ScopedClaims } from './scoped-claims.ts';
 import { taggedFields, type TypedClaim, TypedClaims } from './typed-claims.ts';
 
+/** Without one of these, no scope and no parallel loop has an access. */
+const SCOPED = ['alias.scope', 'llvm.access.group', 'llvm.mem.parallel_loop_access'];
 const INVARIANT = ClaimKind.invariant | ClaimKind.typed;
 /** Memory that never changes, and memory that does not for a while. The groups of scopes and loops come after them. */
 const [CONSTANT_GROUP, FROZEN_GROUP] = [1, 2];
@@ -57,6 +59,7 @@ export class AliasMetadata {
   }
 
   enterFunction(context: Context): void {
+    if (!SCOPED.some((kind) => context.unit.survey.metadataKinds.has(kind))) return;
     this.#scoped.set(context, new ScopedClaims(context, () => ++this.#lastGroup));
   }
 

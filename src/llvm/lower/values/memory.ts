@@ -173,8 +173,12 @@ export function reinterpret(context: Context, from: Type, lanes: Lanes, to: Type
   return valueOf(context, to, bytesOf(context, from, lanes));
 }
 
+/** Nearly every access is of such a type, which is one piece with no padding. */
+const isScalar = (type: Type): type is ScalarType => type.kind === 'int' || type.kind === 'float' || type.kind === 'pointer';
+
 function valueOf(context: Context, type: Type, bytes: Bytes): Lanes {
   const { b } = context;
+  if (isScalar(type)) return [decode(context, bytes, type)];
   const planes = planesOf(bytes);
   return piecesOf(context, type).flatMap(({ offset, scalar, count, packedWidth }) => {
     const size = bitsInMemory(widthOf(context, scalar));
@@ -199,6 +203,7 @@ export function paddingBytes({ side }: Context, count: number): Bytes {
 }
 
 function bytesOf(context: Context, type: Type, lanes: Lanes): Bytes {
+  if (isScalar(type)) return encode(context, lanes[0]);
   const { b, layout, vscale } = context;
   const parts: Bytes[] = [];
   let [end, next] = [0, 0];
