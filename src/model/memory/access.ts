@@ -97,6 +97,9 @@ const sourceReadWriteOnly = globalVariable(1);
 /** Whether the source has loads, and a `memory(...)` that rules some out. Passes speculate a load without regard to that. */
 export const sourceLimitsReads = globalVariable(1);
 
+/** Whether a read of the source is allowed only because metadata calls it constant. A pass may drop that, and keep the promise. */
+export const sourceNeededMetadata = globalVariable(1);
+
 const returnPoison = (b: Builder): void =>
   b.return(constant(64, 0), constant(64, 0), constant(64, everyByte(Mark.poison)), constant(64, 0));
 
@@ -107,7 +110,8 @@ const returnPoison = (b: Builder): void =>
 function requireReadable(b: Builder, side: Side, object: ObjectRecord, provenance: Value): Value {
   if (side.policy.runsAlone) return FALSE;
   undefinedIf(b, side, object.has(Trait.barred), GIVEN_UP);
-  const ruledOut = isRuledOut(b, side, object, provenance, false);
+  const isExempt = side.policy.isAccused ? b.get(sourceNeededMetadata) : FALSE;
+  const ruledOut = b.andNot(isRuledOut(b, side, object, provenance, false), isExempt);
   b.when(ruledOut, () => {
     const untouchable = isRuledOut(b, side, object, provenance, true);
     approximatedIf(b, side, b.not(untouchable), 'a read of write-only memory');

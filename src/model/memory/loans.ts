@@ -20,6 +20,8 @@ export const Term = {
   initialises: 1 << 5,
   /** The bytes that are written through it are noted. */
   notesWrites: 1 << 6,
+  /** It is `noalias`, which a claim enforces. */
+  exclusive: 1 << 7,
 
   // The rest is what has happened to the pointer.
   /** A copy may outlive the loan, whose number is then never used again. */

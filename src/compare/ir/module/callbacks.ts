@@ -40,9 +40,13 @@ function canBeReentered(module: LlvmModule, name: string): boolean {
   const fn = module.functions.get(name)!;
   const { calls } = new Survey(module, fn);
   const sitesArePlain = [...calls.values()].flat().every(({ attributes }) => attributes.function.length === 0);
+  // To be called again, it would have to be in a cycle with its callee.
+  const calleeMayRecurse = [...calls.keys()].every(
+    (callee) => !hasAny(module.functions.get(callee)?.attributes.function ?? [], /^norecurse$/),
+  );
   const promisesNothing =
     !hasAny(fn.attributes.function, /^(norecurse|nounwind|willreturn|noreturn)$/) && !fn.constants?.has('personality');
-  return calls.size === 1 && sitesArePlain && promisesNothing && takesNumbers(fn);
+  return calls.size === 1 && sitesArePlain && calleeMayRecurse && promisesNothing && takesNumbers(fn);
 }
 
 /** It makes no unknown call, so it is not running already. If it takes a pointer, any will do, and it does not free it. */

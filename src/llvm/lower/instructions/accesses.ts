@@ -4,11 +4,11 @@ import { Unsupported } from '../../../support/errors.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
 import { frameCount } from '../../../model/calls/frames.ts';
-import { forbiddenAccess } from '../../../model/memory/access.ts';
+import { Access, forbiddenAccess, sourceNeededMetadata } from '../../../model/memory/access.ts';
 import { allocate } from '../../../model/memory/locals.ts';
 import { Trait } from '../../../model/memory/objects.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
-import { Kind, Tag } from '../../../model/memory/provenance.ts';
+import { hasAny, Kind, Tag } from '../../../model/memory/provenance.ts';
 import { storeIsSpecial, noteConstantRead } from '../../../model/memory/watch.ts';
 import { approximatedIf, undecidedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { Flag } from '../../ir.ts';
@@ -80,13 +80,16 @@ export function cellOf(operation: Operation, operand: number, type: Type): Cell 
     if (instruction.opcode === kind) noteLoadOrStore(operation, pointer, kind);
   };
   const load = (): Lanes => {
-    const isConstant =
-      isConstantSpace(context, spaceOf(instruction.operands[operand].type)) || aliasMetadata?.readsConstant(instruction);
-    if (!isConstant) return loadValue(context, pointer, type, align);
+    const isInConstantSpace = isConstantSpace(context, spaceOf(instruction.operands[operand].type));
+    if (!isInConstantSpace && !aliasMetadata?.readsConstant(instruction)) return loadValue(context, pointer, type, align);
     // No promise about memory covers constants.
     noteConstantRead(b, side);
     const forbidden = b.get(forbiddenAccess[side.role]);
     const frames = b.get(frameCount[side.role]);
+    if (side.policy.isForgiven && !isInConstantSpace) {
+      const limitsReads = hasAny(b, forbidden, Access.readArgument | Access.readOther);
+      b.when(b.any(limitsReads, b.ne(frames, 0), hasAny(b, pointer.object, Tag.noRead)), () => b.set(sourceNeededMetadata, TRUE));
+    }
     b.set(forbiddenAccess[side.role], 0);
     b.set(frameCount[side.role], 0);
     const loaded = loadValue(context, { ...pointer, object: b.and(pointer.object, ~Tag.noRead) }, type, align);

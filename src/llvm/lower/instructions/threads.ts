@@ -2,6 +2,7 @@
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { synchronise } from '../../../model/calls/deeds.ts';
+import { Term, termsOf } from '../../../model/memory/loans.ts';
 import { ObjectRecord, openObject, Trait } from '../../../model/memory/objects.ts';
 import {
   BY_UPDATE,
@@ -15,7 +16,7 @@ import {
   WIDEST_SCOPE,
 } from '../../../model/memory/orderings.ts';
 import type { FlatPointer } from '../../../model/memory/pointers.ts';
-import { isKind, isLocal, Kind } from '../../../model/memory/provenance.ts';
+import { hasAny, isKind, isLocal, Kind } from '../../../model/memory/provenance.ts';
 import { compareStoresTo } from '../../../model/memory/words.ts';
 import { hasLocalLinkage } from '../../analysis/linkage.ts';
 import { CONSTRUCTORS, structorsOf } from '../../analysis/symbol-graph.ts';
@@ -95,7 +96,11 @@ function noteAtomic(operation: Operation, pointer: FlatPointer, strength: Value)
   if (side.policy.runsAlone) return;
   const shared = isShared(context, pointer);
   if (scopeOf(operation) > 0) synchronise(b, side, b.and(shared, b.ne(b.and(strength, strengthOf(['acquire', 'release'])), 0)));
-  if (comparesOrderings(context)) b.when(shared, () => noteAccess(b, side, pointer.address, strength));
+  if (!comparesOrderings(context)) return;
+  // No other thread writes what a callee loads through a `noalias` parameter, and LLVM takes it for a constant.
+  const isForgivenLoad = side.policy.isForgiven && operation.instruction.opcode === 'load';
+  const isUnchanging = isForgivenLoad ? hasAny(b, termsOf(b, side, pointer.object), Term.exclusive) : FALSE;
+  b.when(b.andNot(shared, isUnchanging), () => noteAccess(b, side, pointer.address, strength));
 }
 
 export function noteLoadOrStore(operation: Operation, pointer: FlatPointer, kind: 'load' | 'store'): void {

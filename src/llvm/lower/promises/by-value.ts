@@ -49,7 +49,8 @@ function passArgument({ b, side, context, instruction, operands }: Operation, ca
   // LLVM takes the `readnone` of a call to speak of the original too.
   arguablyUndefinedIf(b, side, findAttribute(site, 'readnone') ? TRUE : FALSE, 'copies what it promised not to read');
   // Nobody can tell whether a copy that is never read was made, and thunks rely on that.
-  const isRead = !(tagsOf(own) & Tag.noRead) && (effectsOf(callee.attributes.function).argument & READS) !== 0;
+  const effects = effectsOf([...instruction.call!.attributes.function, ...callee.attributes.function]);
+  const isRead = !(tagsOf(own) & Tag.noRead) && (effects.argument & READS) !== 0;
   return [copyOf(context, original, type, copied, align, isRead || !side.policy.isAccused)];
 }
 

@@ -24,7 +24,7 @@ const TERMS: Readonly<Record<string, number | undefined>> = {
   initializes: Term.initialises,
   dead_on_return: Term.notesWrites,
   dead_on_unwind: Term.notesWrites,
-  noalias: 0,
+  noalias: Term.exclusive,
   captures: 0,
   nocapture: 0,
 };
