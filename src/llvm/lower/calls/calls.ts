@@ -62,6 +62,8 @@ function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunc
   return new Carrier(context, [callee.result]).unpack(results);
 }
 
+const isExtent = ({ name }: Attribute): boolean => name.startsWith('dereferenceable');
+
 const joined = (first: readonly Attribute[] = [], second: readonly Attribute[] = []): readonly Attribute[] =>
   first.length === 0 ? second : [...first, ...second];
 
@@ -142,7 +144,10 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
     undefinedIf(b, side, TRUE, 'returns from a noreturn call');
   if (instruction.flags & FAST_MATH && !written.fastMath.applied) result = applyFastMath(operation, result);
   if (instruction.metadata) result = applyToResult(context, instruction.type, result, metadataAsAttributes(context, instruction));
-  return applyToResult(context, instruction.type, result, withDeclared(call.attributes.result, callee?.attributes.result));
+  const promised = withDeclared(call.attributes.result, callee?.attributes.result);
+  // The body has checked these while its own locals were still there, and a pass may copy them to the call.
+  const extents = side.policy.isForgiven && promised.length === 0 ? callee?.attributes.result.filter(isExtent) : undefined;
+  return applyToResult(context, instruction.type, result, extents ?? promised);
 }
 
 function callWritten(operation: Operation, evaluate: Evaluate, leave: Leave): Lanes {

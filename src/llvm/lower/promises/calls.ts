@@ -60,9 +60,12 @@ export function reachesGivenUpFrame(
   const inEntry = context.fn === survey.entry && !survey.mayRecurse(context.fn);
   if (side.policy.runsAlone || (!isTail && inEntry)) return FALSE;
   const frame = isTail ? frameOf(operation, evaluate) : [];
+  // The dead local of an earlier callee is no part of the frame.
+  const isLiveStack = (object: Value): Value =>
+    b.andNot(isKind(b, object, Kind.stack), new ObjectRecord(b, side, object).has(freedTrait(side)));
   const isGivenUp = (object: Value): Value =>
     b.any(
-      isTail && inEntry ? isKind(b, object, Kind.stack) : new ObjectRecord(b, side, object).has(Trait.barred),
+      isTail && inEntry ? isLiveStack(object) : new ObjectRecord(b, side, object).has(Trait.barred),
       ...frame.map((own) => b.eq(withoutTags(b, own), withoutTags(b, object))),
     );
   const used = operands.filter((_, index) => !attributes[index].some(({ name }) => name === 'byval' || name === 'readnone'));

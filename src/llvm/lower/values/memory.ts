@@ -22,7 +22,6 @@ import {
 } from '../../../model/memory/words.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
 import { intType, type Type, BYTE, type ByteType, pointerType, scalarOf } from '../../types.ts';
-import { hasPointer } from '../function/survey.ts';
 import { regroupLanes } from '../instructions/aggregates.ts';
 import { laneCount, type ScalarType, scalarTypes, vectorLength, widthOf } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
@@ -160,7 +159,7 @@ export function loadValue(context: Context, from: FlatPointer, type: Type, align
   if (scalars.length === 0) return [];
   const hint = hintFor(context, type.kind === 'byte' ? likelyContent(context, type) : scalars[0]);
   const loaded = valueOf(context, type, loadBytes(b, side, from, layout.storeSize(type, vscale), align, hint));
-  if (hasPointer(type)) meetOutsidePointers(b, side, loaded);
+  if (scalars.some(({ kind }) => kind === 'pointer')) meetOutsidePointers(b, side, loaded);
   return loaded;
 }
 
