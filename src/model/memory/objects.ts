@@ -48,6 +48,8 @@ export const Trait = {
   stored: 1 << 23,
   /** Callees see its contents, but the caller does not. */
   deadAtEnd: 1 << 24,
+  /** The source has handed it to an unknown callee through a pointer that may not write, so that callee left it alone. */
+  handedOverToRead: 1 << 25,
 } as const;
 
 /** Above the traits stand the alignment of a local or global, as a logarithm, and its whole provenance. */

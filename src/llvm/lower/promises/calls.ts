@@ -111,11 +111,16 @@ function watchUnknownCallee(operation: Operation, behaviour: Behaviour): () => v
       const tags = behaviour.tags(index);
       if (side.policy.isForgiven && side.policy.scrutinises) doubtHandOver(operation, object, tags);
       const terms = termsOf(b, side, object, Term.shared | (tags & Tag.noCapture ? 0 : Term.kept));
-      const writes = tags & Tag.noWrite ? FALSE : b.andNot(wrote[place], hasAny(b, object, Tag.noWrite));
+      const record = new ObjectRecord(b, side, object);
+      // The source's promises decide what the callee does, even those that the target has dropped.
+      const isSpared = side.role === 'target' ? record.has(Trait.handedOverToRead) : FALSE;
+      const cannotWrite = b.or(isSpared, hasAny(b, object, Tag.noWrite));
+      const writes = tags & Tag.noWrite ? FALSE : b.andNot(wrote[place], cannotWrite);
       unfitCalleeIf(b, side, b.and(writes, hasAny(b, terms, Term.noWrite)), 'lets a callee write what it promised not to');
       // To free is to write.
       const isSafe = tags & Tag.noWrite || findAttribute(behaviour.parameter(index), 'nofree');
-      const isReadOnly = b.or(hasAny(b, object, Tag.noWrite), hasAny(b, terms, Term.noWrite));
+      const isReadOnly = b.or(cannotWrite, hasAny(b, terms, Term.noWrite));
+      if (side.role === 'source') b.when(isReadOnly, () => record.add(Trait.handedOverToRead));
       const frees = isSafe ? FALSE : b.all(mayHaveFreed, isKind(b, object, Kind.input), b.not(isReadOnly));
       unfitCalleeIf(b, side, b.and(frees, hasAny(b, terms, Term.noFree)), 'lets a callee free what it promised not to');
     });
