@@ -64,6 +64,8 @@ function violation(context: Context, { name, argument }: Attribute, type: Scalar
 
 const POISONING = new Set(['range', 'nofpclass', 'nonnull', 'align']);
 
+export const isExtent = ({ name }: Attribute): boolean => name.startsWith('dereferenceable');
+
 /** How many bytes a pointer with this attribute must reach. */
 function extentOf({ layout, vscale }: Context, { name, argument, type }: Attribute): bigint | undefined {
   if (name === 'dereferenceable' || name === 'dereferenceable_or_null') return BigInt(argument!);

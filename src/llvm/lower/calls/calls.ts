@@ -11,7 +11,7 @@ import { intrinsicNamed } from '../../catalogue/index.ts';
 import { type Attribute, type CallSite, FAST_MATH, findAttribute, type LlvmFunction, type Operand } from '../../ir.ts';
 import { directCallee } from '../../module.ts';
 import type { Type } from '../../types.ts';
-import { applyAttributes, applyToResult, metadataAsAttributes } from './attributes.ts';
+import { applyAttributes, applyToResult, isExtent, metadataAsAttributes } from './attributes.ts';
 import { ATTACHED_CALL, attachedCallOf } from './attached-call.ts';
 import { asBrokerSees } from './brokers.ts';
 import { calleeKind, ruleForCallee } from './callees.ts';
@@ -62,17 +62,12 @@ function callDefined({ b, side, context, operands }: Operation, callee: LlvmFunc
   return new Carrier(context, [callee.result]).unpack(results);
 }
 
-const isExtent = ({ name }: Attribute): boolean => name.startsWith('dereferenceable');
-
 const joined = (first: readonly Attribute[] = [], second: readonly Attribute[] = []): readonly Attribute[] =>
   first.length === 0 ? second : [...first, ...second];
 
 /** To a strict side, a call's `dereferenceable` is met before its callee's attributes make poison. `all` starts with `site`. */
 function inTurn({ policy }: Side, all: readonly Attribute[], site: readonly Attribute[] = []): (readonly Attribute[])[] {
-  const isSplit =
-    policy.isAccused &&
-    site.some(({ name }) => name.startsWith('dereferenceable')) &&
-    !all.some(({ name }) => name === 'noundef' || name === 'byval');
+  const isSplit = policy.isAccused && site.some(isExtent) && !all.some(({ name }) => name === 'noundef' || name === 'byval');
   return isSplit ? [site, all.slice(site.length)] : [all];
 }
 

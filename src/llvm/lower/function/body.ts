@@ -12,7 +12,7 @@ import { spendSteps, undecidedIf, undefinedBehaviour, undefinedIf } from '../../
 import { type BasicBlock, FAST_MATH, findAttribute, type Instruction, type Operand } from '../../ir.ts';
 import { printName } from '../../syntax/names.ts';
 import { printInstruction } from '../../syntax/print.ts';
-import { applyAttributes } from '../calls/attributes.ts';
+import { applyAttributes, isExtent } from '../calls/attributes.ts';
 import { catches } from '../calls/clauses.ts';
 import { resume } from '../calls/exceptions.ts';
 import { lowerCall } from '../calls/calls.ts';
@@ -165,11 +165,7 @@ export class Body {
     if (findAttribute(fn.attributes.function, 'noreturn')) undefinedIf(b, side, TRUE, 'returns although it is noreturn');
     if (operands.length === 0) return [];
     const result = applyAttributes(context, fn.result, operands[0], fn.attributes.result);
-    if (
-      fn === context.unit.survey.entry &&
-      result[0]?.object &&
-      fn.attributes.result.some(({ name }) => name.startsWith('dereferenceable'))
-    ) {
+    if (fn === context.unit.survey.entry && result[0]?.object && fn.attributes.result.some(isExtent)) {
       undefinedIf(b, side, isKind(b, result[0].object, Kind.stack), 'returns its own stack as dereferenceable');
     }
     return result;

@@ -8,7 +8,7 @@ import { arguablyUndefinedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Datum } from '../../../model/values/datum.ts';
 import { type Attribute, findAttribute, type LlvmFunction } from '../../ir.ts';
 import type { Type } from '../../types.ts';
-import { applyAttributes, effectsOf, READS, tagsOf } from '../calls/attributes.ts';
+import { applyAttributes, effectsOf, isExtent, READS, tagsOf } from '../calls/attributes.ts';
 import type { Leave } from '../calls/function-promises.ts';
 import { allocateLocal } from '../instructions/accesses.ts';
 import type { Context, Lanes, Operation } from '../instructions/operation.ts';
@@ -46,8 +46,11 @@ function passArgument({ b, side, context, instruction, operands }: Operation, ca
     if (copiedType(own)?.text !== copiedType(site)?.text) undefinedIf(b, side, TRUE, 'disagrees with its callee on byval');
     requireDereferenceable(b, side, pointerOf(context, original, type), 0, align);
   }
-  // LLVM takes the `readnone` of a call to speak of the original too.
-  arguablyUndefinedIf(b, side, findAttribute(site, 'readnone') ? TRUE : FALSE, 'copies what it promised not to read');
+  // LLVM takes what a call says of the argument to speak now of the original, and now of the copy.
+  arguablyUndefinedIf(b, side, tagsOf(site) & Tag.noRead ? TRUE : FALSE, 'copies what it promised not to read');
+  const size = context.layout.allocSize(copied, context.vscale);
+  const overreaches = site.some((attribute) => isExtent(attribute) && Number(attribute.argument) > size);
+  arguablyUndefinedIf(b, side, overreaches ? TRUE : FALSE, 'calls more of a byval argument dereferenceable than is copied');
   // Nobody can tell whether a copy that is never read was made, and thunks rely on that.
   const effects = effectsOf([...instruction.call!.attributes.function, ...callee.attributes.function]);
   const isRead = !(tagsOf(own) & Tag.noRead) && (effects.argument & READS) !== 0;
