@@ -10,7 +10,7 @@ import type { InputSource } from '../../model/setting.ts';
 import { Control, CONTROLS, Dice, isCalm, isSmall, POOL, remember, trialBits } from './dice.ts';
 import { drawFloat } from './draw-floats.ts';
 import { drawInteger } from './draw-integers.ts';
-import { logInput, type PortNumbers } from './input-log.ts';
+import { logInput, PORT_NUMBER_BITS, type PortNumbers, saltOf } from './input-log.ts';
 
 const word = (value: number | bigint): Value => constant(64, value);
 
@@ -57,16 +57,10 @@ export function drawShape(b: Builder, dice: Dice, shape: Shape, width: Value, ra
   return shape.kind === 'float' ? drawFloat(b, dice, shape.format) : DRAWS[shape.kind](b, dice, width, rarity);
 }
 
-/** A port as a draw routine gets it: width, rarity, number, and a hash of its name, since numbers depend on what ran before. */
+/** A port as a draw routine gets it: width, rarity, number, and the salt of its dice. */
 function describe({ name, shape }: InputPort, number: number, width: number): Value {
   const rarity = shape.kind === 'rare' ? Math.log2(shape.oneIn) : 0;
   return constant(64, BigInt(width + (rarity << 7) + number * 2 ** 11) | (BigInt(saltOf(name)) << 32n));
-}
-
-export function saltOf(name: string): number {
-  let hash = 0;
-  for (let index = 0; index < name.length; index++) hash = Math.imul(hash ^ name.charCodeAt(index), 16777619);
-  return hash >>> 0;
 }
 
 function drawRoutine(shape: Shape, keyed: boolean): CoreFunction {
@@ -76,7 +70,7 @@ function drawRoutine(shape: Shape, keyed: boolean): CoreFunction {
     const [width, rarity, number] = [
       [0, 7],
       [7, 4],
-      [11, 21],
+      [11, PORT_NUMBER_BITS],
     ].map(([low, size]) => b.and(b.lshr(port, low), 2 ** size - 1));
     const dice = new Dice(b, b.lshr(port, 32), first, second);
     const drawn = drawShape(b, dice, shape, width, rarity);
@@ -101,11 +95,11 @@ function routineFor(shape: Shape, keyed: boolean): CoreFunction {
 /** A WebAssembly function has few results. */
 const WIDEST_BY_ROUTINE = 1024;
 
-const widthOf = (parts: readonly InputPort[]): number => parts.reduce((sum, part) => sum + part.width, 0);
+const totalWidth = (parts: readonly InputPort[]): number => parts.reduce((sum, part) => sum + part.width, 0);
 
 /** `limbs` has a draw for each of the parts. */
 function drawWide(b: Builder, parts: readonly InputPort[], limbs: Value[], first?: Value, second?: Value): Value {
-  const width = widthOf(parts);
+  const width = totalWidth(parts);
   const { shape } = parts[0];
   if (shape.kind !== 'integer' && shape.kind !== 'float') return b.join(limbs);
   const dice = new Dice(b, word(saltOf(parts[0].name) + 1), first ?? word(0), second ?? word(0));
@@ -178,7 +172,7 @@ export class RandomInputs implements InputSource {
 
   /** A routine, since the draw has more operations than most programs that need it. */
   readWide(b: Builder, parts: readonly InputPort[], first?: Value, second?: Value): Value {
-    const width = widthOf(parts);
+    const width = totalWidth(parts);
     if (width > WIDEST_BY_ROUTINE) return this.#drawParts(b, parts, first, second);
     const readers = first ? this.#keyedWideReaders : this.#plainWideReaders;
     let reader = readers.get(parts[0]);

@@ -8,22 +8,35 @@ import type { InputPort } from '../../model/values/inputs.ts';
 const LOG: Table = { name: 'input log', fields: 4, capacity: 1 << 18 };
 const logLength = globalVariable(64);
 
-/** The log holds a number for each port. Ports are numbered as they are met, so nothing else may depend on the numbers. */
+export const PORT_NUMBER_BITS = 21;
+
+export function saltOf(name: string): number {
+  let hash = 0;
+  for (let index = 0; index < name.length; index++) hash = Math.imul(hash ^ name.charCodeAt(index), 16777619);
+  return hash >>> 0;
+}
+
+/**
+ * The log and tapes hold a number for each port. It decides where the port's cells lie in a table, and so when that table is
+ * full. So it is a hash of the name, and does not depend on what ran before, unless two hashes are equal.
+ */
 export class PortNumbers {
-  readonly #ports: InputPort[] = [];
+  readonly #ports = new Map<number, InputPort>();
   readonly #numbers = new Map<InputPort, number>();
 
   numberOf(port: InputPort): number {
     let number = this.#numbers.get(port);
     if (number === undefined) {
-      number = this.#ports.push(port) - 1;
+      number = saltOf(port.name) % 2 ** PORT_NUMBER_BITS;
+      while (this.#ports.has(number)) number = (number + 1) % 2 ** PORT_NUMBER_BITS;
+      this.#ports.set(number, port);
       this.#numbers.set(port, number);
     }
     return number;
   }
 
   portOf(number: number): InputPort {
-    return this.#ports[number];
+    return this.#ports.get(number)!;
   }
 }
 

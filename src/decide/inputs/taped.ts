@@ -8,9 +8,9 @@ import type { Probes } from '../../model/probes.ts';
 import { type InputSource, type Shapes, type Side, sideRoutine } from '../../model/setting.ts';
 import type { InputPort, Shape } from '../../model/values/inputs.ts';
 import { Dice, isCalm, remember, trialBits } from './dice.ts';
-import { drawShape, type RandomInputs, saltOf } from './draw.ts';
+import { drawShape, type RandomInputs } from './draw.ts';
 import { drawCountOrInteger, drawShapedPointer, lastPointer, type Neighbour, rememberPointer } from './draw-shapes.ts';
-import { logInput, type PortNumbers } from './input-log.ts';
+import { logInput, type PortNumbers, saltOf } from './input-log.ts';
 import { Field, FIELDS, GIVEN_TAPE, headerOf, MOST_CELLS, READ_TAPE, Sort, SORT_SHIFT } from './tape.ts';
 
 const word = (value: number | bigint): Value => constant(64, value);
@@ -81,7 +81,6 @@ function sortOf({ kind }: Shape): Sort {
   return kind === 'float' ? Sort.float : Sort.integer;
 }
 
-/** Dice are keyed by a hash of the port's name, since its number depends on what ran before. */
 function keyOf(b: Builder, salt: Value, first: Value, second: Value): Value {
   return b.add(b.mul(b.add(b.mul(first, 0x2545f4914f6cdd1dn), second), 0xd6e8feb86659fd93n), salt);
 }

@@ -11,7 +11,8 @@ import { FIRST_INPUT_INDEX, hasAny, NO_OBJECT } from '../../model/memory/provena
 import type { Shapes } from '../../model/setting.ts';
 import type { InputPort } from '../../model/values/inputs.ts';
 import { Dice, isCalm } from '../inputs/dice.ts';
-import { RandomInputs, saltOf } from '../inputs/draw.ts';
+import { RandomInputs } from '../inputs/draw.ts';
+import { saltOf } from '../inputs/input-log.ts';
 
 /** By the index of an input object: how far its pointer lies from where it usually does. */
 export const DISPLACEMENTS: Table = { name: 'displacements', fields: 1, capacity: HOMES.count };
