@@ -73,7 +73,7 @@ function enumerate(rig: Rig, job: Job, tested: Tested): Tested {
   };
 }
 
-function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
+function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[], room?: 'all'): void {
   const { engine } = rig;
   const guarded = (job: Job, test: () => Tested): void => {
     try {
@@ -84,6 +84,7 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
   };
   const refusals = engine.load(jobs.map((job) => job.program));
   const small: Job[] = [];
+  const cramped: Job[] = [];
   const looping = new Set<Job>();
   jobs.forEach((job, slot) =>
     guarded(job, () => {
@@ -94,7 +95,8 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
       job.marks?.clear(engine.storage);
       const isWorkgroup = job.judge.comparison.runsWorkgroup?.(job.judge.options);
       if (isWorkgroup) exploreWorkgroups(rig, search, job.judge, job.marks);
-      else search.explore(size, calls > (job.marks ? OWN_CALLS.measured : OWN_CALLS.plain));
+      else search.explore(size, calls > (job.marks ? OWN_CALLS.measured : OWN_CALLS.plain), room);
+      if (search.hasLackedRoom && job.marks && !isWorkgroup && !room) cramped.push(job);
       job.marks?.record(engine.storage, search);
       if (search.looped) looping.add(job);
       const cheap = job.inputBits <= MOST_ENUMERATED_BITS && 2 ** job.inputBits * size < 2 ** 28;
@@ -109,6 +111,9 @@ function runBatch(rig: Rig, jobs: readonly Job[], results: Tested[]): void {
     if (guidance === 'now') guarded(job, () => deepen(tested, rig));
     else if (guidance === 'after the solver') results[job.index] = { ...tested, awaitsGuidance: true };
   }
+  // A guided search mostly finds inputs that need little memory. If it has not, the program may have none.
+  const needy = cramped.filter(({ index }) => isOpen(results[index].result) && results[index].result.defined === 0);
+  if (needy.length > 0) runBatch(rig, needy, results, 'all');
 }
 
 function runAll(rig: Rig, comparisons: readonly Comparison[], options: CheckOptions, results: Tested[]): void {

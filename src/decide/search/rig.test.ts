@@ -51,3 +51,25 @@ test('the fences of one pair are not asked of the next', (t) => {
   const [, { result }] = examine(comparisons, { inputs: 1000, prove: false }, new Rig());
   t.like(result, { verdict: 'tested', defined: 1000 });
 });
+
+test('a function that touches much memory on every input gets larger tables in the end', (t) => {
+  const [before, after] = ['ult', 'ne'].map((predicate) =>
+    verified(`define i64 @f(ptr %p) {
+      entry:
+        br label %loop
+      loop:
+        %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+        %sum = phi i64 [ 0, %entry ], [ %total, %loop ]
+        %place = getelementptr i64, ptr %p, i64 %i
+        %word = load i64, ptr %place
+        %total = add i64 %sum, %word
+        %next = add i64 %i, 1
+        %again = icmp ${predicate} i64 %next, 290000
+        br i1 %again, label %loop, label %done
+      done:
+        ret i64 %total
+      }`),
+  );
+  const [{ result }] = examine(comparePrograms(before, after), { prove: false });
+  t.is(result.verdict, 'tested');
+});

@@ -25,7 +25,7 @@ const LONG_RUNS = [
   [1n << 22n, 2],
 ] as const;
 const FIRST_ROUND = 256;
-/** A trial that runs wild would fill tables of the full size, which take some 400 MB. Only a program that needs them gets them. */
+/** A trial that runs wild would fill tables of the full size, which take some 400 MB. They are the last resort. */
 const RECORDS = { screening: 1 << 16, usual: 1 << 18 };
 /**
  * Interpreter steps for suspects that turn out to be none, for each input asked for and at the least. If some stayed in doubt,
@@ -50,6 +50,7 @@ export class Search {
   readonly doubtful: Witness[] = [];
   /** One of those used the address of a local, and no approximate number. */
   hasDoubtAboutAddresses = false;
+  hasLackedRoom = false;
   lastLimit: Trap | undefined;
   lastDiscard: Trap | undefined;
   /** How the last trial ended, unless it returned. */
@@ -151,6 +152,7 @@ export class Search {
       this.defined += tally.returned;
       this.undecided += tally.limited;
       this.lastLimit = tally.lastLimit ?? this.lastLimit;
+      this.hasLackedRoom ||= tally.lastLimit?.reason === OUT_OF_ROOM.reason;
       this.lastEnd = tally.last;
       if (tally.last?.kind === 'discard') this.lastDiscard = tally.last;
       if (tally.fault && judges && !this.#isClearedByRetrying(seed + BigInt(done - 1))) this.#examine();
@@ -180,7 +182,7 @@ export class Search {
   }
 
   /** `size` is about what a trial costs outside loops. No clock is read, so a seed always gives the same result. */
-  explore(size: number, takesInput: boolean): void {
+  explore(size: number, takesInput: boolean, room?: 'all'): void {
     const { storage } = this.#rig.engine;
     const { seed = 0, inputs, guided } = this.#judge.options;
     const first = BigInt(seed) << 32n;
@@ -200,12 +202,11 @@ export class Search {
 
     this.shorten((trial) => first + BigInt(this.inputs + trial));
 
-    // A program that always runs long gets a few inputs with many more steps, and more room.
-    if (guided !== false) this.#rig.engine.useFewRecords();
+    // A program that always runs long gets a few inputs with many more steps.
+    if (room) this.#rig.engine.useFewRecords();
     for (const [steps, count] of this.#judge.options.undefInputs === 'arguments' ? LONG_RUNS.slice(0, 1) : LONG_RUNS) {
-      const isShortOfRoom = guided !== false && this.lastLimit?.reason === OUT_OF_ROOM.reason;
       const isShortOfSteps = this.lastLimit?.reason === OUT_OF_STEPS && (inputs === undefined || size >= LARGE_PROGRAM);
-      if (this.defined > 0 || !(isShortOfRoom || isShortOfSteps)) return;
+      if (this.defined > 0 || !((room && this.hasLackedRoom) || isShortOfSteps)) return;
       storage.write(CONTROLS, Control.leastSteps, 0, steps);
       this.run(first + BigInt(this.inputs), takesInput ? count : 1);
     }
