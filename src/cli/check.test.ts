@@ -153,6 +153,23 @@ withLlvm('--each-pass follows the functions of a large module, and finds a fault
   t.like(recordOf('g0'), { verdict: 'proved', pass: passes });
 });
 
+withLlvm('--each-pass gives the same records when workers check the steps', async (t, llvm) => {
+  // Only a long history is worth workers, and long names make one that is quick to check.
+  const long = `%${'v'.repeat(1000)}`;
+  const chain = Array.from({ length: 70 }, (_, index) => `  ${long}${index + 1} = mul i8 ${long}${index}, %x\n`).join('');
+  const others = Array.from(
+    { length: 16 },
+    (_, index) => `define i8 @g${index}(i8 %x) {\n  ${long}0 = add i8 %x, 0\n${chain}  ret i8 ${long}70\n}\n`,
+  );
+  const { json } = workspace(t, { 'a.ll': MISCOMPILED + others.join('') });
+  const passes = 'function(instsimplify,separate-const-offset-from-gep)';
+  const recordsWith = async (jobs) =>
+    (await json(['check', 'a.ll', '--llvm', llvm.name, '--passes', passes, '--each-pass', '--no-prove', '--jobs', jobs])).records;
+  const records = await recordsWith('2');
+  t.like(records[0], { function: 'f', verdict: 'incorrect', pass: 'SeparateConstOffsetFromGEPPass' });
+  t.deepEqual(records, await recordsWith('1'));
+});
+
 withLlvm('a plain check names the step of a pipeline at which its input goes wrong', async (t, llvm) => {
   const pass = 'instnamer,separate-const-offset-from-gep,instcombine';
   const { records } = await workspace(t).json(['check', '-', '--llvm', llvm.name, '--passes', pass], MISCOMPILED);

@@ -19,25 +19,31 @@ export interface Stage {
   readonly perFunction?: boolean;
 }
 
-/** One function on each side of a step, with less than the step knew. A difference here need be no fault. */
-export interface Sketch extends Pick<Stage, 'before' | 'after'> {
-  /** Nothing has been left out. */
-  readonly isExact: boolean;
+/** One run of a pass that changed something. */
+export interface PassRun {
+  readonly pass: string;
+  readonly perFunction: boolean;
+  /** The last number that `-opt-bisect-limit` had given out. A pass that cannot be skipped has none of its own. */
+  readonly number: number;
 }
 
-export interface HistoryStep {
-  readonly pass: string;
-  readonly sketch: Sketch | undefined;
-  /** With whole modules, which cost a run of the tool each. Undefined if that fails. */
-  exactly(): Promise<Stage | undefined>;
-  /** The same for each run of a pass, if it has several. */
-  readonly parts: readonly HistoryStep['exactly'][];
+/** One function on each side of a step, as the text of a small module. It is plain data, which a worker can be sent. */
+export interface PrintedStep {
+  readonly runs: readonly PassRun[];
+  readonly before: string;
+  readonly after: string;
+  /** Nothing that the step knew has been left out. */
+  readonly isExact: boolean;
 }
 
 /** What one run of a pipeline did to each function. */
 export interface History {
   readonly functions: readonly string[];
-  stepsOf(name: string): Iterable<HistoryStep>;
+  /** About what it costs to check all steps: the characters of the functions that they made. */
+  readonly size: number;
+  stepsOf(name: string): Iterable<PrintedStep>;
+  /** The whole module that the run with this number gets. It costs a run of the tool, and is undefined if that fails. */
+  readonly textBefore: (number: number) => Promise<string | undefined>;
 }
 
 /** The rewrites that one pass makes in one program. */

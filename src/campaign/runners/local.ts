@@ -35,7 +35,12 @@ export class LocalRunner implements Runner {
   #busy = 0;
 
   constructor(targets: readonly FuzzTarget[], jobs: number, limits: Limits = {}) {
-    this.#pool = new WorkerPool({ name: 'fuzz', size: jobs, heapMegabytes: limits.memory, shared: (task) => targets[task] });
+    this.#pool = new WorkerPool({
+      name: 'fuzz',
+      size: jobs,
+      heapMegabytes: limits.memory,
+      shared: (task) => targets[task as number],
+    });
     this.#jobs = jobs;
     this.#targets = targets;
     this.#limits = limits;
@@ -66,7 +71,7 @@ export class LocalRunner implements Runner {
   }
 
   async run({ task, unit }: Job, { finish, onRound }: JobControl = {}): Promise<Outcome> {
-    const target = this.#targets[task];
+    const target = this.#targets[task as number];
     const cancel = new AbortController();
     const stopWatching = this.#watch(target, cancel);
     const start = performance.now();

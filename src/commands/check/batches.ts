@@ -24,6 +24,9 @@ export interface Batch {
 /** A batch that is not full waits this long for more, so that results appear soon after they could. */
 const PATIENCE_MS = 200;
 
+/** So many tasks wait for each worker, so that one slow task does not leave the others idle. */
+export const TASKS_AHEAD = 4;
+
 /** A part of the whole run, as shares from 0 to 1. */
 type Span = readonly [from: number, to: number];
 
@@ -50,7 +53,7 @@ async function* stepsOf(preparations: readonly Preparation[], jobs: number, span
     const items = await ahead.shift()!;
     for (const [place, item] of items.entries()) {
       const own = partOf(partOf(span, index, preparations.length), place, items.length);
-      if ('later' in item) yield* stepsOf(item.later, jobs, own);
+      if ('later' in item) yield* stepsOf(item.later, item.waitsForWorkers ? TASKS_AHEAD * jobs : jobs, own);
       else yield { item, span: own };
     }
   }

@@ -1,16 +1,16 @@
 // `refute check`: from paths to a record for each function.
 import { unlessOutOfTime } from '../../support/deadline.ts';
 import type { CheckOptions, Result } from '../../compare/comparison.ts';
-import { type Batch, batchesOf, type Selection } from './batches.ts';
+import { type Batch, batchesOf, type Selection, TASKS_AHEAD } from './batches.ts';
 import { decideSlices, type Slice } from './decide.ts';
 import { OptionUse } from './option-use.ts';
 import { Pace } from './pace.ts';
 import { type Pairing, type PairingRequest, type Preparation, type Prepared, prepareOrRecord } from './pairings.ts';
 import { planJobs } from './plan.ts';
-import type { CheckPool } from './pool.ts';
 import type { CheckRecord } from './record.ts';
 import { foldStages } from './stages.ts';
 import { recordOf, type Reporting } from './to-record.ts';
+import { Workers } from './workers.ts';
 
 export interface CheckRequest extends PairingRequest, Selection, Reporting {
   readonly allTypes?: boolean;
@@ -22,8 +22,6 @@ export interface CheckRequest extends PairingRequest, Selection, Reporting {
 
 /** Proofs are slow, and smaller batches spread them over the workers. */
 const BATCH_SIZE = { testing: 128, proving: 16 };
-/** So many batches wait for each worker, so that one slow batch does not leave the others idle. */
-const BATCHES_AHEAD = 4;
 
 async function withGuiltyPass(record: CheckRecord, pairing: Pairing, { options }: CheckRequest): Promise<CheckRecord> {
   const { guiltyPassOf } = await import('./guilty-pass.ts');
@@ -70,29 +68,29 @@ async function* checkAll(preparations: readonly Preparation[], request: CheckReq
   const size = request.options.prove === false ? BATCH_SIZE.testing : BATCH_SIZE.proving;
   const pending: AsyncGenerator<CheckRecord[]>[] = [];
   const pace = new Pace(request.options.solver !== undefined);
-  let pool: CheckPool | undefined;
+  const { workers = new Workers(request.jobs) } = request;
   const options: CheckOptions = { undefInputs: 'last', ...request.options, isOneOfMany: request.eachPass };
   try {
     for await (const batch of batchesOf(preparations, request, size)) {
       const slices = slicesOf(batch);
+      const { pool } = workers;
       pending.push(recordsOf(batch, pool?.decide(slices, options) ?? decideSlices(slices, options), request));
-      // A batch that is not full shows that the tools are the slow part, and then nothing is gained by running ahead.
+      // Running ahead gains nothing where tools are the slow part. A batch that is not full shows that, unless it waited for steps.
       const isFull = slices.flatMap(({ positions }) => positions).length === size;
-      const ahead = isFull ? BATCHES_AHEAD * request.jobs : request.jobs - 1;
+      const ahead = isFull || request.eachPass ? TASKS_AHEAD * request.jobs : request.jobs - 1;
       while (pending.length > (pool ? ahead : 0)) yield* pending.shift()!;
 
-      if (!pool && request.jobs > 1 && pace.paysForWorkers(batch.progress)) {
-        pool = new (await import('./pool.ts')).CheckPool(request.jobs);
-      }
+      if (!pool && pace.paysForWorkers(batch.progress)) await workers.start();
     }
     for (const records of pending) yield* records;
   } finally {
-    await pool?.close();
+    await workers.close();
   }
 }
 
 /** Records in the order of the input, some at a time. */
-export async function* runCheck(paths: readonly string[], request: CheckRequest): AsyncGenerator<CheckRecord[]> {
+export async function* runCheck(paths: readonly string[], given: CheckRequest): AsyncGenerator<CheckRecord[]> {
+  const request = { ...given, workers: new Workers(given.jobs) };
   const jobs = planJobs(paths, request.spec);
   const use = new OptionUse(request, jobs.length);
   const preparations = jobs.map((job) => () => prepareOrRecord(job, request, use, jobs.length === 1));

@@ -22,7 +22,7 @@ type TracedRecord = CheckRecord & { readonly [PAIRING]?: Pairing };
 
 function traced(prepare: Preparation): Preparation {
   function trace(item: Prepared): Prepared {
-    if ('later' in item) return { later: item.later.map(traced) };
+    if ('later' in item) return { ...item, later: item.later.map(traced) };
     if ('verdict' in item) return item;
     const labels = { ...item.labels, [PAIRING]: item };
     return { ...item, labels };

@@ -5,30 +5,33 @@ import { pastKnownClasses } from '../../decide/confirm/known-class.ts';
 import { conclude, decide } from '../../decide/decide.ts';
 import { Trail } from '../../decide/guide/trail.ts';
 import { isOpen, mindingCoverage } from '../../decide/search/tested.ts';
-import type { HistoryStep, Stage } from '../../passes/pass.ts';
+import type { Stage } from '../../passes/pass.ts';
+import type { HistoryStep } from '../../passes/toolchain/history/steps.ts';
 import { isTimeUp, OutOfTime } from '../../support/deadline.ts';
-import type { Pairing } from './pairings.ts';
+import { type Origin, stagePairing } from './stages.ts';
 import type { CheckRecord } from './record.ts';
 import { recordOf, type Reporting } from './to-record.ts';
 
 const NO_PROOF = 'the steps of a large module are proved only where the function names nothing else';
 
+/** Plain data, which a worker can be sent. */
+export interface HistoryRequest extends Reporting {
+  readonly name: string;
+  readonly origin: Origin;
+}
+
 export class FunctionHistory {
-  readonly #name: string;
-  readonly #pairingOf: (stage: Stage) => Pairing;
-  readonly #request: Reporting;
+  readonly #request: HistoryRequest;
   readonly #trail = new Trail();
   #hasKnownFault = false;
 
-  constructor(name: string, pairingOf: (stage: Stage) => Pairing, request: Reporting) {
-    this.#name = name;
-    this.#pairingOf = pairingOf;
+  constructor(request: HistoryRequest) {
     this.#request = request;
   }
 
   /** Undefined if the stage leaves the function alone, deletes it, or changes the signature of an internal one. */
   #comparisonAt({ before, after }: Stage): Comparison | undefined {
-    const [comparison] = comparePrograms(before, after, [this.#name]);
+    const [comparison] = comparePrograms(before, after, [this.#request.name]);
     return comparison?.identical ? undefined : comparison;
   }
 
@@ -40,7 +43,8 @@ export class FunctionHistory {
 
   #recordOf(stage: Stage, result: Result): CheckRecord {
     this.#hasKnownFault ||= result.knownClass !== undefined;
-    return recordOf(this.#pairingOf(stage), 0, result, this.#request);
+    const { origin, name } = this.#request;
+    return recordOf(stagePairing(origin, stage, name), 0, result, this.#request);
   }
 
   /** The input that failed on the sketch is tried first. */

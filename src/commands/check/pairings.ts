@@ -10,6 +10,7 @@ import { namesPass, optionsOf, type PassSpec } from '../../passes/spec.ts';
 import { type OptionUse, originOf } from './option-use.ts';
 import { appliesPass, type CheckJob } from './plan.ts';
 import { type CheckRecord, outOfTime, withoutInputs } from './record.ts';
+import type { Workers } from './workers.ts';
 import { displayName, programOf, readProgram, readRunLines, readText } from '../../passes/input-files.ts';
 
 export interface Pairing {
@@ -33,8 +34,15 @@ export interface Pairing {
   readonly replay: readonly string[];
 }
 
-/** A record stands for what could not be compared. Work that is put off until `later` lets earlier results out first. */
-export type Prepared = Pairing | CheckRecord | { readonly later: readonly Preparation[] };
+/** Work that is put off, which lets earlier results out first. */
+export interface Deferred {
+  readonly later: readonly Preparation[];
+  /** Each waits its turn for a worker, so that more may be under way than there are jobs. */
+  readonly waitsForWorkers?: boolean;
+}
+
+/** A record stands for what could not be compared. */
+export type Prepared = Pairing | CheckRecord | Deferred;
 export type Preparation = () => Promise<readonly Prepared[]>;
 
 export interface PairingRequest {
@@ -44,6 +52,7 @@ export interface PairingRequest {
   readonly functions?: readonly string[];
   readonly sourceName?: string;
   readonly targetName?: string;
+  readonly workers?: Workers;
 }
 
 export function requireFunction(program: Program, name: string): string {

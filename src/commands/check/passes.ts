@@ -5,13 +5,14 @@ import { computeInTime, isTimeUp, OutOfTime, unlessOutOfTime } from '../../suppo
 import { InputError, Unsupported } from '../../support/errors.ts';
 import { withoutUnrelatedFunctions } from '../../llvm/edit/cut-text.ts';
 import type { RunLine } from '../../passes/guard/run-lines.ts';
-import { type History, type Pass, type PassOutcome, sawOneFunctionAtATime, type Stage } from '../../passes/pass.ts';
+import { type History, type Pass, type PassOutcome, sawOneFunctionAtATime } from '../../passes/pass.ts';
 import { resolvePass } from '../../passes/resolve.ts';
 import { overriding, type PassSpec, withTripleOf } from '../../passes/spec.ts';
 import { layoutOption } from '../../passes/toolchain/data-layout.ts';
 import { ToolUsageError } from '../../passes/toolchain/tool.ts';
 import type { Pairing, PairingRequest, Prepared } from './pairings.ts';
 import { type CheckRecord, FAULT_REASONS, FAULTS, outOfTime, withoutInputs } from './record.ts';
+import { type Origin, stagePairing } from './stages.ts';
 import type { Reporting } from './to-record.ts';
 import { programOf } from '../../passes/input-files.ts';
 import { piecesOf } from '../../findings/minimize/failures.ts';
@@ -19,14 +20,17 @@ import { piecesOf } from '../../findings/minimize/failures.ts';
 /** Every stage is a whole module, so beyond this many functions they are taken one by one. */
 const MAX_FUNCTIONS_FOR_STAGES = 16;
 
+/** Of a history. Checking its steps takes several seconds from here on. */
+const SIZE_WORTH_WORKERS = 2_000_000;
+
 const NEED_TWO_PROGRAMS = { allTypes: '--all-types', suggest: '--suggest', bidirectional: '--bidirectional' };
 
-type Scope = Pick<PairingRequest, 'eachPass' | 'functions' | 'options'> &
+type Scope = Pick<PairingRequest, 'eachPass' | 'functions' | 'options' | 'workers'> &
   Pick<Reporting, 'strict'> &
   Partial<Record<keyof typeof NEED_TWO_PROGRAMS, boolean>>;
 type Failed = Extract<PassOutcome, { message: string }>;
 
-class PassRun {
+class PassOnFile {
   readonly #pass: Pass;
   readonly #spec: PassSpec;
   readonly #path: string;
@@ -39,18 +43,13 @@ class PassRun {
     this.#file = file;
   }
 
-  #pairing(before: Program, after: Program, only?: string): Pairing {
+  get #origin(): Origin {
     const { name, options, llvmVersion } = this.#pass;
-    const isByLlvm = llvmVersion !== undefined;
-    return {
-      before,
-      after,
-      only,
-      isByLlvm,
-      pass: this.#pass,
-      labels: { file: this.#file, pass: name },
-      replay: [this.#path, ...options],
-    };
+    return { isByLlvm: llvmVersion !== undefined, labels: { file: this.#file, pass: name }, replay: [this.#path, ...options] };
+  }
+
+  #pairing(before: Program, after: Program, only?: string): Pairing {
+    return { ...this.#origin, before, after, only, pass: this.#pass };
   }
 
   #failure({ kind, message, ...rest }: Failed, name: string): CheckRecord {
@@ -77,22 +76,25 @@ class PassRun {
     return outcomes.some(({ kind }) => kind === failure.kind) ? prepared : [this.#failure(failure, ''), ...prepared];
   }
 
-  #stagePairing({ pass, before, after, perFunction }: Stage, only?: string): Pairing {
-    const { replay, labels, isByLlvm } = this.#pairing(before, after);
-    const stage = { before, after, only, isByLlvm, perFunction, changedOnly: true };
-    return { ...stage, labels: { ...labels, pass, isStage: true }, replay: ['--each-pass', ...replay] };
-  }
-
   async #stages(program: Program, only?: string): Promise<Pairing[]> {
-    return (await this.#pass.stages!(program)).map((stage) => this.#stagePairing(stage, only));
+    return (await this.#pass.stages!(program)).map((stage) => stagePairing(this.#origin, stage, only));
   }
 
-  /** The steps of one function in the run of the whole module, and then what that run made of it. */
-  async #along(history: History, whole: Pairing, name: string, scope: Scope): Promise<Prepared[]> {
+  /** For each function, its steps in the run of the whole module, and then what that run made of it. */
+  async #along(history: History, whole: Pairing, names: readonly string[], scope: Scope): Promise<Prepared> {
+    const { options = {}, functions, strict, workers } = scope;
     const { FunctionHistory } = await import('./history.ts');
-    const own = new FunctionHistory(name, (stage) => this.#stagePairing(stage, name), { options: {}, ...scope });
-    const records = await own.check(history.stepsOf(name)).catch(unlessOutOfTime);
-    return records ? [...records, { ...whole, only: name }] : [outOfTime(this.#file, name)];
+    const { StepReader } = await import('../../passes/toolchain/history/steps.ts');
+    const reader = new StepReader(history.textBefore);
+    if (names.length > 1 && history.size > SIZE_WORTH_WORKERS) await workers?.start();
+    const later = names.map((name) => async () => {
+      const request = { name, origin: this.#origin, options, functions, strict };
+      const checking =
+        workers?.pool?.checkSteps(request, history) ?? new FunctionHistory(request).check(reader.read(history.stepsOf(name)));
+      const records = await checking.catch(unlessOutOfTime);
+      return records ? [...records, { ...whole, only: name }] : [outOfTime(this.#file, name)];
+    });
+    return { later, waitsForWorkers: workers?.pool !== undefined };
   }
 
   /** The stages of one function with its callees, and then what the whole run made of it. */
@@ -139,12 +141,10 @@ class PassRun {
     if (!eachPass || !this.#pass.stages) return [whole];
     if (definedFunctions(program).length <= MAX_FUNCTIONS_FOR_STAGES) return [...(await this.#stages(program)), whole];
     const history = scope.bidirectional ? undefined : await this.#pass.history?.(program);
-    const later = history
-      ? [...new Set([...names, ...(functions ? [] : history.functions)])].map(
-          (name) => () => this.#along(history, whole, name, scope),
-        )
-      : names.map((name) => () => this.#alone(whole, name));
-    return [{ later }, { ...whole, only: WHOLE_MODULE }];
+    const steps = history
+      ? await this.#along(history, whole, [...new Set([...names, ...(functions ? [] : history.functions)])], scope)
+      : { later: names.map((name) => () => this.#alone(whole, name)) };
+    return [steps, { ...whole, only: WHOLE_MODULE }];
   }
 }
 
@@ -153,14 +153,15 @@ export async function throughPass(path: string, program: Program, spec: PassSpec
   const idle = Object.entries(NEED_TWO_PROGRAMS).find(([name]) => scope[name as keyof typeof NEED_TWO_PROGRAMS]);
   // Among the RUN lines of many tests, another may have a use for it.
   if (pass.backend && idle && !spec.confined) throw new InputError(`${idle[1]} would have no effect on code that is run`);
-  return new PassRun(pass, spec, path, program.file).pairings(program, scope);
+  return new PassOnFile(pass, spec, path, program.file).pairings(program, scope);
 }
 
 /** The same, with results that name what the guard did not hand to the tool. */
 export function namingLeftOut(prepared: readonly Prepared[], leftOut: readonly string[]): Prepared[] {
   if (leftOut.length === 0) return [...prepared];
   return prepared.map((item) => {
-    if ('later' in item) return { later: item.later.map((prepare) => async () => namingLeftOut(await prepare(), leftOut)) };
+    if ('later' in item)
+      return { ...item, later: item.later.map((prepare) => async () => namingLeftOut(await prepare(), leftOut)) };
     return 'verdict' in item ? { ...item, leftOut } : { ...item, labels: { ...item.labels, leftOut } };
   });
 }

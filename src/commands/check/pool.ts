@@ -3,10 +3,13 @@ import { on, EventEmitter } from 'node:events';
 import type { MirTarget } from '../../amdgpu/mir.ts';
 import type { CheckOptions, Result } from '../../compare/comparison.ts';
 import { type Program, textOf } from '../../compare/program.ts';
-import { unlessOutOfTime } from '../../support/deadline.ts';
+import type { History, PrintedStep } from '../../passes/pass.ts';
+import { isTimeUp, OutOfTime, unlessOutOfTime } from '../../support/deadline.ts';
 import { WorkerPool } from '../../support/processes/pool.ts';
 import type { Sides, Slice } from './decide.ts';
 import type { CheckTasks } from './check.worker.ts';
+import type { HistoryRequest } from './history.ts';
+import type { CheckRecord } from './record.ts';
 
 /** Programs travel as text, since parsing is cheaper than cloning. */
 export interface ProgramText {
@@ -30,6 +33,19 @@ export interface Assignment {
   readonly options: CheckOptions;
 }
 
+export interface StepsAssignment {
+  readonly request: HistoryRequest;
+  readonly steps: readonly PrintedStep[];
+  /** The key of the history that they are from. */
+  readonly history: number;
+}
+
+/** What a worker may fetch: a program, or with `before` the text that a run of a pass gets in a history. */
+export interface Wish {
+  readonly key: number;
+  readonly before?: number;
+}
+
 const LONGEST_SMALL_TEXT = 20_000;
 
 function asText(program: Program): ProgramText {
@@ -44,10 +60,18 @@ export class CheckPool {
   readonly #texts = new WeakMap<Program, ProgramText & { readonly key: number }>();
   /** The slices of the assignments that are under way. */
   readonly #running = new Set<readonly Slice[]>();
+  readonly #historyKeys = new WeakMap<History, number>();
+  /** Of the steps that are under way, once for each function. */
+  readonly #histories: History[] = [];
   #keys = 0;
 
   constructor(size: number) {
-    this.#pool = new WorkerPool({ name: 'check', size, shared: (key) => this.#textWithKey(key) });
+    this.#pool = new WorkerPool({ name: 'check', size, shared: (wish) => this.#grant(wish as Wish) });
+  }
+
+  #grant({ key, before }: Wish): unknown {
+    if (before === undefined) return this.#textWithKey(key);
+    return this.#histories.find((history) => this.#historyKeys.get(history) === key)?.textBefore(before);
   }
 
   #textWithKey(key: number): ProgramText | undefined {
@@ -81,6 +105,19 @@ export class CheckPool {
       )
       .finally(() => this.#running.delete(slices));
     return results;
+  }
+
+  /** As `FunctionHistory.check`. */
+  async checkSteps(request: HistoryRequest, history: History): Promise<CheckRecord[]> {
+    if (isTimeUp()) throw new OutOfTime();
+    const key = this.#historyKeys.get(history) ?? this.#keys++;
+    this.#historyKeys.set(history, key);
+    this.#histories.push(history);
+    try {
+      return await this.#pool.run('checkSteps', { request, steps: [...history.stepsOf(request.name)], history: key });
+    } finally {
+      this.#histories.splice(this.#histories.indexOf(history), 1);
+    }
   }
 
   close(): Promise<void> {

@@ -1,5 +1,19 @@
 // `--each-pass` gives a function a record for each stage of the pipeline, and then one for the whole. Users see one.
+import type { Stage } from '../../passes/pass.ts';
+import type { Pairing } from './pairings.ts';
 import { type CheckRecord, VERDICTS } from './record.ts';
+
+/** What the stages of a pipeline have in common with the whole. */
+export type Origin = Pick<Pairing, 'replay' | 'labels' | 'isByLlvm'>;
+
+export function stagePairing(
+  { replay, labels, isByLlvm }: Origin,
+  { pass, before, after, perFunction }: Stage,
+  only?: string,
+): Pairing {
+  const stage = { before, after, only, isByLlvm, perFunction, changedOnly: true };
+  return { ...stage, labels: { ...labels, pass, isStage: true }, replay: ['--each-pass', ...replay] };
+}
 
 /** Lower is worse. A known fault hides no other, and a tolerated one nothing that would fail the run. */
 function rankOf({ verdict, knownClass, tolerated }: CheckRecord): number {

@@ -7,7 +7,7 @@ export interface TaskContext {
   /** Tells the caller how far the task has come. */
   report(progress: unknown): void;
   /** Something large that many tasks need. A worker asks for it once, and keeps what it makes of it. */
-  fetchShared(key: number): Promise<unknown>;
+  fetchShared(key: unknown): Promise<unknown>;
   /** Whether the caller has asked for what is known so far. It lets the caller's messages in first. */
   isAskedToFinish(): Promise<boolean>;
 }
@@ -28,6 +28,6 @@ export type ToWorker =
 export type FromWorker =
   | { readonly kind: 'started'; readonly process: number }
   | { readonly kind: 'progress'; readonly progress: unknown }
-  | { readonly kind: 'fetch'; readonly key: number }
+  | { readonly kind: 'fetch'; readonly key: unknown }
   /** The worker has grown too large, and now waits to be ended. */
   | { readonly kind: 'last result'; readonly result: unknown };

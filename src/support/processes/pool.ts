@@ -21,8 +21,8 @@ export interface PoolOptions {
   readonly heapMegabytes?: number;
   /** By default `REPLACE_AT_MEGABYTES`. */
   readonly replaceAtMegabytes?: number;
-  /** Answers `TaskContext.fetchShared`. */
-  readonly shared?: (key: number) => unknown;
+  /** Answers `TaskContext.fetchShared`, at once or with a promise. If that is rejected, so is the task. */
+  readonly shared?: (key: unknown) => unknown;
 }
 
 export interface TaskOptions<Progress> {
@@ -86,12 +86,17 @@ export class WorkerPool<Offered extends Tasks> {
   /** The conversation with the worker of one task. Call `end` when the task is over. */
   #converse<Progress>(
     { onProgress, finish }: TaskOptions<Progress>,
-    onLastResult: (result: unknown) => void,
+    onEnd: (ending: Promise<unknown>) => void,
   ): { channel: TinypoolChannel; end(): void } {
     const cleanUps: (() => void)[] = [];
     let send: (message: ToWorker) => void;
     const sendDeadline = (): void => send({ kind: 'deadline', deadline: currentDeadline() });
     const sendFinish = (): void => send({ kind: 'finish' });
+    const sendShared = (answer: Promise<unknown>): void =>
+      void answer.then(
+        (value) => send({ kind: 'shared', value }),
+        () => onEnd(answer),
+      );
     const onStart = (id: number): void => {
       this.#muteWorkers();
       this.#busy.add(id);
@@ -110,8 +115,8 @@ export class WorkerPool<Offered extends Tasks> {
       postMessage: (message: FromWorker) => {
         if (message.kind === 'started') onStart(message.process);
         else if (message.kind === 'progress') onProgress?.(message.progress as Progress);
-        else if (message.kind === 'last result') onLastResult(message.result);
-        else send({ kind: 'shared', value: this.#shared!(message.key) });
+        else if (message.kind === 'last result') onEnd(Promise.resolve(message.result));
+        else sendShared(Promise.resolve(this.#shared!(message.key)));
       },
     };
     return { channel, end: () => cleanUps.forEach((cleanUp) => cleanUp()) };
@@ -121,9 +126,9 @@ export class WorkerPool<Offered extends Tasks> {
     // Aborting a task is how tinypool ends one worker.
     const ending = new AbortController();
     const endWorker = (): void => ending.abort();
-    let last: { readonly result: unknown } | undefined;
-    const { channel, end } = this.#converse(options, (result) => {
-      last = { result };
+    let outcome: Promise<unknown> | undefined;
+    const { channel, end } = this.#converse(options, (early) => {
+      outcome = early;
       endWorker();
     });
     // A worker that is still starting does not keep this process alive.
@@ -135,7 +140,7 @@ export class WorkerPool<Offered extends Tasks> {
       this.#muteWorkers();
       return await running;
     } catch (error) {
-      if (last) return last.result;
+      if (outcome) return outcome;
       throw revived(error as Error);
     } finally {
       options.cancel?.removeEventListener('abort', endWorker);

@@ -2,6 +2,7 @@ import { parseProgram, printFunctionOf } from '../../../compare/program.ts';
 import { sameFunctionAndReferences } from '../../../llvm/edit.ts';
 import { optPass } from '../opt.ts';
 import { testWithLlvm } from '../testing.ts';
+import { StepReader } from './steps.ts';
 
 const withLlvm = await testWithLlvm({ versions: [22, 16] });
 
@@ -52,9 +53,11 @@ attributes #1 = { cold }
 !2 = !{!"root"}
 `;
 
-async function historyOf(llvm, passes) {
+async function historyOf(llvm, passes, text = MODULE) {
   const pass = await optPass(llvm, { passes });
-  return pass.history(await parseProgram(MODULE, 'a.ll'));
+  const history = await pass.history(await parseProgram(text, 'a.ll'));
+  const reader = new StepReader(history.textBefore);
+  return { functions: history.functions, stepsOf: (name) => reader.read(history.stepsOf(name)) };
 }
 
 withLlvm('a sketch has the promises of the whole module, though the dump of a function lacks them', async (t, ...llvms) => {
@@ -108,8 +111,8 @@ withLlvm('in a long function, bringing loops into form is part of the step befor
       done:
         ret i32 %next
       }`;
-    const pass = await optPass(llvm, { passes: 'function(instsimplify,lcssa)' });
-    return [...(await pass.history(await parseProgram(text, 'a.ll'))).stepsOf('f')].map((step) => [step.pass, step.parts.length]);
+    const history = await historyOf(llvm, 'function(instsimplify,lcssa)', text);
+    return [...history.stepsOf('f')].map((step) => [step.pass, step.parts.length]);
   }
   t.deepEqual(await stepsWith(3), [
     ['InstSimplifyPass', 0],

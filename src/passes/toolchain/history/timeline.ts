@@ -1,16 +1,12 @@
 // What `opt -print-changed` says became of each function, step by step.
+import type { PassRun } from '../../pass.ts';
 import { bareName, type PrintedFunction, PrintedModule } from './printed.ts';
 import type { Moment } from './sketch.ts';
 
 const HEADING = /^(?:BISECT: running pass \((\d+)\).*|(?:; )?\*\*\* IR (.*) \*\*\*)$/gm;
 
-/** One run of a pass that changed something. */
-export interface Event {
-  readonly pass: string;
-  readonly perFunction: boolean;
+export interface Event extends PassRun {
   readonly onLoop?: boolean;
-  /** The last number that `-opt-bisect-limit` had given out. A pass that cannot be skipped has none of its own. */
-  readonly number: number;
 }
 
 /**
@@ -49,6 +45,8 @@ function continues(earlier: readonly Event[], events: readonly Event[], { body }
 export class Timeline {
   /** By the function's name as it is printed. A step on the whole module is listed for every function. */
   readonly changes = new Map<string, Change[]>();
+  /** The characters of all bodies that passes on functions have made. */
+  size = 0;
   readonly #modules: Dated<PrintedModule>[] = [];
   readonly #versions = new Map<string, Dated<PrintedFunction>[]>();
   /** By the function's bare name, as headings have it. */
@@ -104,6 +102,7 @@ export class Timeline {
     for (const fn of functions) {
       append(this.#versions, fn.name, { time: this.#time, value: fn });
       this.#addChange(fn, event);
+      this.size += fn.body.length;
     }
     return functions.length > 0;
   }
