@@ -35,6 +35,8 @@ export interface ProgramPolicy {
   readonly coversAll: boolean;
   /** It notes each value, for a counterexample. */
   readonly explains: boolean;
+  /** It is mostly run by the interpreter, so a callee need not be built until it is called. */
+  readonly isInterpreted: boolean;
   /** The work-items of a workgroup take turns, so nothing is followed that takes calls to nest, and races are looked for. */
   readonly interleaves: boolean;
 }
@@ -56,12 +58,13 @@ const NOTHING_SPECIAL = {
   scrutinises: false,
   coversAll: false,
   explains: false,
+  isInterpreted: false,
   interleaves: false,
 };
 
 const PROGRAM_POLICIES: Record<Purpose, ProgramPolicy> = {
   search: { ...NOTHING_SPECIAL, objects: 'grow', samples: true },
-  confirm: { ...NOTHING_SPECIAL, objects: 'given', scrutinises: true, explains: true },
+  confirm: { ...NOTHING_SPECIAL, objects: 'given', scrutinises: true, explains: true, isInterpreted: true },
   prove: { ...NOTHING_SPECIAL, objects: 'any', coversAll: true },
   run: { ...NOTHING_SPECIAL, objects: 'own', runsAlone: true, hasGenerations: true },
   audit: { ...NOTHING_SPECIAL, objects: 'own', runsAlone: true, writesRetype: true },

@@ -5,6 +5,7 @@ import { didYouMean } from '../../support/spelling.ts';
 import { comparisonsOf, type Slice } from './decide.ts';
 import type { Pairing, Preparation, Prepared } from './pairings.ts';
 import { type CheckRecord, outOfTime, withoutInputs } from './record.ts';
+import { weightOf } from './weight.ts';
 import { unreadReason } from '../../compare/program.ts';
 
 export interface Selection {
@@ -19,8 +20,12 @@ export interface Batch {
   readonly items: readonly (Slice | CheckRecord)[];
   /** The share of the whole run that is done after this batch. */
   readonly progress: number;
+  /** It was closed because it had no room for more. */
+  readonly isFull: boolean;
 }
 
+/** A few real functions take as long as many small ones, and must not keep results waiting. */
+const MOST_WEIGHT = 4000;
 /** A batch that is not full waits this long for more, so that results appear soon after they could. */
 const PATIENCE_MS = 200;
 
@@ -119,14 +124,24 @@ class Wanted {
 
 class OpenBatch {
   readonly items: (Slice | CheckRecord)[] = [];
-  comparisons = 0;
   readonly #opened = performance.now();
+  #room: number;
+  #weight = 0;
+
+  constructor(size: number) {
+    this.#room = size;
+  }
+
+  get isFull(): boolean {
+    return this.#room === 0 || this.#weight >= MOST_WEIGHT;
+  }
 
   addComparison(pairing: Pairing, position: number): void {
     const last = this.items.at(-1);
     if (last && 'pairing' in last && last.pairing === pairing) last.positions.push(position);
     else this.items.push({ pairing, positions: [position] });
-    this.comparisons++;
+    this.#room--;
+    this.#weight += weightOf(comparisonsOf(pairing)[position]);
   }
 
   /** Whether the batch should go as it is, because `next` takes too long. */
@@ -149,13 +164,13 @@ class OpenBatch {
 export async function* batchesOf(preparations: readonly Preparation[], request: Selection, size: number): AsyncGenerator<Batch> {
   const wanted = new Wanted(request.functions);
   const steps = stepsOf(preparations, request.jobs, [0, 1]);
-  let open = new OpenBatch();
+  let open = new OpenBatch(size);
   let progress = 0;
 
   function close(): Batch {
-    const { items } = open;
-    open = new OpenBatch();
-    return { items, progress };
+    const { items, isFull } = open;
+    open = new OpenBatch(size);
+    return { items, progress, isFull };
   }
 
   function wantedWorkIn(pairing: Pairing): (number | CheckRecord)[] {
@@ -172,7 +187,7 @@ export async function* batchesOf(preparations: readonly Preparation[], request: 
     for (const [index, next] of work.entries()) {
       if (typeof next !== 'number') open.items.push(next);
       else {
-        if (open.comparisons === size) yield close();
+        if (open.isFull) yield close();
         open.addComparison(pairing, next);
       }
       progress = partOf(span, index, work.length)[1];

@@ -76,8 +76,7 @@ async function* checkAll(preparations: readonly Preparation[], request: CheckReq
       const { pool } = workers;
       pending.push(recordsOf(batch, pool?.decide(slices, options) ?? decideSlices(slices, options), request));
       // Running ahead gains nothing where tools are the slow part. A batch that is not full shows that, unless it waited for steps.
-      const isFull = slices.flatMap(({ positions }) => positions).length === size;
-      const ahead = isFull || request.eachPass ? TASKS_AHEAD * request.jobs : request.jobs - 1;
+      const ahead = batch.isFull || request.eachPass ? TASKS_AHEAD * request.jobs : request.jobs - 1;
       while (pending.length > (pool ? ahead : 0)) yield* pending.shift()!;
 
       if (!pool && pace.paysForWorkers(batch.progress)) await workers.start();

@@ -120,6 +120,7 @@ export class LlvmComparison implements Comparison {
   readonly #source: LlvmSide;
   readonly #target: LlvmSide;
   readonly #surroundings: Surroundings;
+  #size: number | undefined;
 
   constructor(source: LlvmSide, target: LlvmSide, surroundings: Surroundings = {}) {
     this.name = surroundings.name ?? source.fn.name;
@@ -183,11 +184,12 @@ export class LlvmComparison implements Comparison {
   }
 
   get size(): number {
+    if (this.#size !== undefined) return this.#size;
     const { module, fn } = this.#source;
     const functions = makesCalls(fn) ? [...new Survey(module, fn).functions] : [fn];
-    let size = 0;
-    for (const { blocks } of functions) for (const { instructions } of blocks) size += instructions.length;
-    return size;
+    this.#size = 0;
+    for (const { blocks } of functions) for (const { instructions } of blocks) this.#size += instructions.length;
+    return this.#size;
   }
 
   get isUnprovable(): boolean {

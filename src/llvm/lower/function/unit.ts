@@ -1,5 +1,6 @@
 // One side's module on its way to the core: the entry function inline, and each callee as a core function.
 import { Builder, globalVariable } from '../../../core/builder/builder.ts';
+import { deferBody } from '../../../core/builder/deferred.ts';
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { CoreFunction, Value } from '../../../core/language/program.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
@@ -98,7 +99,8 @@ export class Unit {
       ).widths;
       b = new Builder({ name: fn.name, parameters, results: new Carrier(sizing, [fn.result]).widths });
       this.#functions.set(fn, b);
-      this.#pending.push(fn);
+      if (this.#options.side.policy.isInterpreted) deferBody(b.function, () => this.#lowerCallee(fn));
+      else this.#pending.push(fn);
     }
     return b.function;
   }
