@@ -19,22 +19,27 @@ export class Random {
     }
   }
 
-  /** 32 bits, unsigned. */
-  word(): number {
+  /** Signed, since V8 would put half of all unsigned words on the heap, as it does each fraction that a call returns. */
+  #next(): number {
     const result = (this.#a + this.#b + this.#counter) | 0;
     this.#counter = (this.#counter + 1) | 0;
     this.#a = this.#b ^ (this.#b >>> 9);
     this.#b = (this.#c + (this.#c << 3)) | 0;
     this.#c = (((this.#c << 21) | (this.#c >>> 11)) + result) | 0;
-    return result >>> 0;
+    return result;
+  }
+
+  /** 32 bits, unsigned. */
+  word(): number {
+    return this.#next() >>> 0;
   }
 
   fraction(): number {
-    return this.word() / 2 ** 32;
+    return (this.#next() >>> 0) / 2 ** 32;
   }
 
   below(limit: number): number {
-    return Math.floor(this.fraction() * limit);
+    return Math.floor(((this.#next() >>> 0) / 2 ** 32) * limit);
   }
 
   /** Both ends included. */
@@ -43,7 +48,7 @@ export class Random {
   }
 
   chance(probability: number): boolean {
-    return this.fraction() < probability;
+    return this.#next() >>> 0 < probability * 2 ** 32;
   }
 
   bits(width: number): bigint {

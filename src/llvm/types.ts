@@ -145,6 +145,11 @@ export function memberOf(type: Type, index: number): Type | undefined {
   return (type.kind === 'array' || type.kind === 'vector') && index < type.length ? type.element : undefined;
 }
 
+/** Nearly every value is of such a type, which in memory is one piece with no padding. */
+export function isScalar(type: Type): type is IntType | FloatType | PointerType {
+  return type.kind === 'int' || type.kind === 'float' || type.kind === 'pointer';
+}
+
 /** The element type of a vector, or the type itself. */
 export function scalarOf(type: Type): Type {
   return type.kind === 'vector' ? type.element : type;

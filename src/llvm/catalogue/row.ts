@@ -10,8 +10,9 @@ export type Effect =
   | 'fills'
   /** Loads or stores the lanes that a mask selects, which may be pointers. */
   | 'masked access'
-  /** The object that its last argument names is dead until the call. */
+  /** The object that its last argument names is dead until the call, or from then on. */
   | 'starts lifetime'
+  | 'ends lifetime'
   /** The memory that it names does not change from now on. */
   | 'freezes memory'
   /** Its operand bundles say what holds. */

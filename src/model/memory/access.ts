@@ -48,6 +48,10 @@ function isGone(b: Builder, side: Side, object: ObjectRecord, provenance: Value,
   )[0];
 }
 
+export const OUTSIDE_LIFETIME = {
+  read: 'reads a stack object outside its lifetime',
+  write: 'writes to a stack object outside its lifetime',
+};
 const OUT_OF_BOUNDS = 'accesses memory out of bounds';
 
 /** Returns the object of a resolved provenance, once it is known to be live and to span the range. */
@@ -138,7 +142,7 @@ function requireNotConstant(b: Builder, side: Side, object: ObjectRecord): void 
 }
 
 function requireWritable(b: Builder, side: Side, object: ObjectRecord, provenance: Value): void {
-  undefinedIf(b, side, object.has(Trait.dormant), 'writes to a stack object outside its lifetime');
+  undefinedIf(b, side, object.has(Trait.dormant), OUTSIDE_LIFETIME.write);
   if (!side.policy.runsAlone) {
     undefinedIf(b, side, object.has(Trait.barred), GIVEN_UP);
     undefinedIf(b, side, isRuledOut(b, side, object, provenance, true), 'writes memory that its attributes rule out');
@@ -162,7 +166,7 @@ const load = sideRoutine(
     const writeOnly = requireReadable(b, side, object, pointer);
     b.when(object.has(Trait.dormant), () => {
       // Releases differ on this: undefined behaviour in old ones, poison in new ones.
-      if (side.policy.mayDoMore) b.trap(undefinedBehaviour(side, 'reads a stack object outside its lifetime'));
+      if (side.policy.mayDoMore) b.trap(undefinedBehaviour(side, OUTSIDE_LIFETIME.read));
       else returnPoison(b);
     });
     const shift = b.shl(b.and(address, 7), 3);

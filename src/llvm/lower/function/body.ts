@@ -20,6 +20,7 @@ import { lowerConstant } from '../values/constants.ts';
 import { explainValue } from '../values/display.ts';
 import { drawn, drawsUndef } from './drawn-undef.ts';
 import { EndlessLoops } from './endless.ts';
+import { type LocalVariables, localVariablesIn } from './local-variables.ts';
 import { probeBlock, probeComparison } from './probing.ts';
 import { applyFastMath } from '../instructions/floats.ts';
 import { addressOfLabel } from '../values/labels.ts';
@@ -46,6 +47,7 @@ export class Body {
   readonly #values = new Map<string, Lanes>();
   readonly #targets = new Map<string, Target>();
   readonly #traced: boolean;
+  readonly #locals: LocalVariables | undefined;
   readonly #drawsUndef: (instruction: Instruction) => boolean;
   /** Instructions before each block, in the order of lowering, which prices a trip round a loop. */
   readonly #before: number[] = [0];
@@ -59,6 +61,7 @@ export class Body {
     this.#drawsUndef = drawsUndef(context);
     this.#traced = explains(context.side.setting) || context.host.traced === true;
     context.fn.parameters.forEach(({ name }, index) => this.#values.set(name, parameters[index]));
+    this.#locals = localVariablesIn(context);
     context.host.enter?.(context, parameters);
   }
 
@@ -102,7 +105,7 @@ export class Body {
     if (explains(context.side.setting)) noteStep(context, instruction, 'start', operands);
     if (instruction.opcode === 'icmp') probeComparison(context, operands[0], operands[1]);
     const operation = { b: context.b, side: context.side, context, instruction, operands };
-    const result = instruction.call ? this.#call(operation) : ruleFor(instruction)(operation);
+    const result = this.#locals?.run(operation) ?? (instruction.call ? this.#call(operation) : ruleFor(instruction)(operation));
     this.#define(instruction, result, operands);
   }
 

@@ -140,7 +140,7 @@ export const MEMORY_INTRINSICS: Rows = {
   'memset.element.unordered.atomic': { signature: 'void ptr i8 int i32!', effect: 'fills', rule: fillRule },
 
   'lifetime.start': { signature: 'void i64! ptr|void ptr', effect: 'starts lifetime', rule: lifetimeRule(true) },
-  'lifetime.end': { signature: 'void i64! ptr|void ptr', rule: lifetimeRule(false) },
+  'lifetime.end': { signature: 'void i64! ptr|void ptr', effect: 'ends lifetime', rule: lifetimeRule(false) },
   'invariant.start': { signature: 'p0 i64! ptr', effect: 'freezes memory', rule: invariantRule(true) },
   'invariant.end': { signature: 'void p0 i64! ptr', rule: invariantRule(false) },
   'noalias.scope.decl': { signature: 'void metadata', experimental: true, rule: declareScopeRule },

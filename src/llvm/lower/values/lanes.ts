@@ -6,7 +6,16 @@ import type { Value, Variable } from '../../../core/language/program.ts';
 import { type Datum, datum } from '../../../model/values/datum.ts';
 import type { Side } from '../../../model/setting.ts';
 import type { DataLayout } from '../../layout.ts';
-import { BYTE, type ByteType, type FloatType, type IntType, type PointerType, type Type, type VectorType } from '../../types.ts';
+import {
+  BYTE,
+  type ByteType,
+  type FloatType,
+  type IntType,
+  isScalar,
+  type PointerType,
+  type Type,
+  type VectorType,
+} from '../../types.ts';
 import type { Lanes } from '../instructions/operation.ts';
 
 export type ScalarType = IntType | ByteType | FloatType | PointerType;
@@ -59,7 +68,7 @@ export function laneCount(sizing: Sizing, type: Type): number {
 }
 
 export function scalarTypes(sizing: Sizing, type: Type): ScalarType[] {
-  if (type.kind === 'int' || type.kind === 'float' || type.kind === 'pointer') return [type];
+  if (isScalar(type)) return [type];
   const count = laneCount(sizing, type);
   if (count > MOST_LANES) throw tooManyLanes();
   if (count === 0) return [];

@@ -2,7 +2,7 @@
 import { constant, FALSE, isZero, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { type Datum, datum, isUndefOrPoison } from '../../../model/values/datum.ts';
-import { advance, initialiseBytes, loadBytes, storeBytes } from '../../../model/memory/access.ts';
+import { advance, initialiseBytes, loadBytes, plainBytes, storeBytes } from '../../../model/memory/access.ts';
 import { meetOutsidePointers } from '../../../model/calls/frames.ts';
 import { copiedPoison } from '../../../model/memory/bulk.ts';
 import { Hint } from '../../../model/memory/hint.ts';
@@ -21,7 +21,7 @@ import {
   pointerMarks,
 } from '../../../model/memory/words.ts';
 import { approximatedIf, undefinedIf } from '../../../model/outcomes.ts';
-import { intType, type Type, BYTE, type ByteType, pointerType, scalarOf } from '../../types.ts';
+import { intType, isScalar, type Type, BYTE, type ByteType, pointerType, scalarOf } from '../../types.ts';
 import { regroupLanes } from '../instructions/aggregates.ts';
 import { laneCount, type ScalarType, scalarTypes, vectorLength, widthOf } from './lanes.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
@@ -163,6 +163,12 @@ export function loadValue(context: Context, from: FlatPointer, type: Type, align
   return loaded;
 }
 
+/** What a load gives of a new stack object. */
+export function uninitialised(context: Context, type: Type): Lanes {
+  const width = 8 * context.layout.storeSize(type, context.vscale);
+  return valueOf(context, type, { ...plainBytes(constant(width, 0)), undef: constant(width, -1) });
+}
+
 function likelyContent({ layout, unit }: Context, type: ByteType): ScalarType {
   return unit.pair.makesPointers && type.width === layout.pointerWidth(0) ? pointerType() : type;
 }
@@ -171,9 +177,6 @@ function likelyContent({ layout, unit }: Context, type: ByteType): ScalarType {
 export function reinterpret(context: Context, from: Type, lanes: Lanes, to: Type): Lanes {
   return valueOf(context, to, bytesOf(context, from, lanes));
 }
-
-/** Nearly every access is of such a type, which is one piece with no padding. */
-const isScalar = (type: Type): type is ScalarType => type.kind === 'int' || type.kind === 'float' || type.kind === 'pointer';
 
 function valueOf(context: Context, type: Type, bytes: Bytes): Lanes {
   const { b } = context;
