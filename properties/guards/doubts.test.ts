@@ -121,6 +121,8 @@ const DISCARDED = [
     { signature: 'void(ptr %p, ptr %q)', given: { ...AT_4096, '1 object': 8 } },
   ],
   ['Two objects overlap', '%c = icmp eq ptr @variable, @pair; %d = icmp eq ptr @pair, @table', { given: { follows: 1 } }],
+  ['promised not to read', `${LOCAL}; call void @takesCopy(ptr byval(i8) writeonly %a)`],
+  ['than is copied', `${LOCAL}; call void @takesCopy(ptr byval(i8) dereferenceable_or_null(8) %a)`],
   ['less alignment', `${LOCAL}; call void @takesWideCopy(ptr byval(i64) %odd)`.replace('alloca i64', 'alloca i128')],
   ['which it has ruled out', `${LOCAL}; call void @handsOnOther(ptr %a, ptr @variable)`],
   ['which it has ruled out', `${LOCAL}; call void @sharesOnce(ptr %a)`],

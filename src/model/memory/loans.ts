@@ -114,7 +114,7 @@ function termsBy(b: Builder, side: Side, provenance: Value, collect: typeof gath
 }
 
 /** The terms of all the pointer's loans. Each of them then gets `added`. */
-export function termsOf(b: Builder, side: Side, provenance: Value, added = 0): Value {
+export function termsOf(b: Builder, side: Side, provenance: Value, added: Operand = 0): Value {
   return termsBy(b, side, provenance, gather, added);
 }
 

@@ -1,6 +1,6 @@
 // What a call site promises of its values: the attributes of its arguments, its alias metadata and `tail`.
 import type { Leave } from '../calls/function-promises.ts';
-import { FALSE, TRUE } from '../../../core/language/constant.ts';
+import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import type { Value } from '../../../core/language/program.ts';
 import { calleesKeepAway, hiddenWrites, readingCalls } from '../../../model/calls/events.ts';
 import { freeingCalls } from '../../../model/memory/access.ts';
@@ -110,7 +110,10 @@ function watchUnknownCallee(operation: Operation, behaviour: Behaviour): () => v
     pointers.forEach(({ object, index }, place) => {
       const tags = behaviour.tags(index);
       if (side.policy.isForgiven && side.policy.scrutinises) doubtHandOver(operation, object, tags);
-      const terms = termsOf(b, side, object, Term.shared | (tags & Tag.noCapture ? 0 : Term.kept));
+      // A callee that reads what it has only to write does so through another pointer.
+      const readsAround = side.policy.isForgiven && tags & Tag.noRead ? readAll : FALSE;
+      const kept = constant(64, tags & Tag.noCapture ? 0 : Term.kept);
+      const terms = termsOf(b, side, object, b.select(readsAround, kept, b.or(kept, Term.shared)));
       const record = new ObjectRecord(b, side, object);
       // The source's promises decide what the callee does, even those that the target has dropped.
       const isSpared = side.role === 'target' ? record.has(Trait.handedOverToRead) : FALSE;

@@ -89,11 +89,12 @@ export function runWithValuePromises(
   unit.aliasMetadata?.enterFunction(context);
   if (!hasValueAttributes(attributes)) return runBody(values);
   const lending = new Lending(context, values, fn.parameters, isEntry ? lentAtEntry(context) : attributes.parameters);
-  const result = lending.end(runBody(lending.values));
+  const computed = runBody(lending.values);
   const returned = unit.pair.mayStop ? b.eq(b.get(ending[side.role]), Ending.returned) : TRUE;
+  const result = lending.end(applyReturned(context, attributes, lending.values, computed, returned));
   if (isEntry) {
     requireAddressesKept(context, values, returned);
     requireNoCopyLeft(context, result, returned);
   }
-  return applyReturned(context, attributes, values, result, returned);
+  return result;
 }

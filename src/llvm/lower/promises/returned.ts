@@ -25,10 +25,18 @@ export function applyReturned(
     const passed = argument[index];
     const isOpen = b.or(isUndefOrPoison(b, lane), isUndefOrPoison(b, passed));
     const differs = b.andNot(b.ne(lane.bits, passed.bits), isOpen);
-    if (!side.policy.mayDoMore) return withPoison(b, lane, differs);
-    const isLost = side.policy.isForgiven ? b.andNot(isOpen, isUndefOrPoison(b, passed)) : FALSE;
-    undefinedIf(b, side, b.and(returned, b.or(differs, isLost)), 'does not return the argument that it says it does');
     const otherObject = lane.object && passed.object ? b.ne(withoutTags(b, lane.object), withoutTags(b, passed.object)) : FALSE;
+    if (!side.policy.mayDoMore) {
+      // LLVM takes an equal pointer for the argument itself, so the promises of where it came from say nothing of the result.
+      const isArgument = side.policy.isAccused ? b.not(b.any(isOpen, differs, otherObject)) : FALSE;
+      return withPoison(
+        b,
+        { ...lane, object: lane.object && b.select(isArgument, passed.object ?? lane.object, lane.object) },
+        differs,
+      );
+    }
+    const isLost = side.policy.isForgiven ? b.andNot(b.or(isOpen, otherObject), isUndefOrPoison(b, passed)) : FALSE;
+    undefinedIf(b, side, b.and(returned, b.or(differs, isLost)), 'does not return the argument that it says it does');
     approximatedIf(b, side, b.all(returned, otherObject, b.not(isOpen)), 'the provenance of a returned argument');
     return { ...withPoison(b, lane, passed.poison), undef: b.or(lane.undef, passed.undef) };
   });
