@@ -16,6 +16,15 @@ export function memoByText<Result>(compute: (text: string) => Result): (text: st
   };
 }
 
+/** Computes once for each object, and keeps a result for as long as its object lives. */
+export function memoByObject<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key)!;
+  };
+}
+
 /** Keeps the results for the last `count` different keys. */
 export function memoOfRecent<Key, Result>(count: number, compute: (key: Key) => Result): (key: Key) => Result {
   const results = new Map<Key, Result>();

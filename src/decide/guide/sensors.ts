@@ -135,7 +135,7 @@ export class Sensors implements Probes {
   }
 }
 
-/** The host's view of what the sensors wrote in the last trial. */
+/** The host's view of what the sensors wrote in the last trial. What is read after every trial calls no helper, since V8 is told not to inline. */
 export class Readings {
   readonly #sensors: Sensors;
   readonly #storage: Storage;

@@ -1,5 +1,5 @@
 // Most suspects are no faults: the source chose another NaN or undef than the target did. To run the trial again with other
-// choices clears one in a hundredth of the time that the judge takes.
+// choices is far cheaper than to have the judge clear it.
 import type { WasmEngine } from '../../engines/wasm/engine.ts';
 import { STEP_METER } from '../../model/outcomes.ts';
 import { SOURCE_ATTEMPT } from '../../model/values/choice.ts';
@@ -20,6 +20,7 @@ export function retryWithOtherChoices(
 ): 'return' | 'discard' | undefined {
   const [attempts, meter] = [engine.storage.words(SOURCE_ATTEMPT), engine.storage.words(STEP_METER)];
   const stepsBefore = meter[0];
+  // The meter has counted many trials, so only a run of its own tells what this one costs.
   let ending = engine.endingOf(program, seed);
   const count = Math.min(MOST_ATTEMPTS, MOST_WORK / (size + 8 * Number(meter[0] - stepsBefore)));
   for (let attempt = 1; attempt <= count && ending === 'fault'; attempt++) {

@@ -30,20 +30,20 @@ export type HostAction = (storage: Storage, host: Host) => void;
 export const CALL_HOST = new Builder({ name: 'host', parameters: [32], shared: true }).finish();
 const HOST_OPERANDS: Table = { name: 'host operands', fields: 1, capacity: 1 << 18 };
 
-const isTooWide = (width: number): boolean => width > 64;
-const isWide = (value: Value | undefined): boolean => value !== undefined && value.width > 64;
+const isWide = ({ width }: Value): boolean => width > 64;
+const hasWideResult = ({ results }: CoreFunction): boolean => results.some((width) => width > 64);
 
 export function isLegal(value: Value): boolean {
   const { op, a, list } = value;
   if (value.width > 64 || (a !== undefined && a.width > 64)) return false;
   // Its results may all be unused, and would still come as limbs.
-  if (op === 'call' && (value.detail as CoreFunction).results.some(isTooWide)) return false;
+  if (op === 'call' && hasWideResult(value.detail as CoreFunction)) return false;
   if (list !== undefined) for (let index = 0; index < list.length; index++) if (list[index].width > 64) return false;
   if (op === 'float') return isNativeFloat(value);
   return op !== 'input' && op !== 'note' && (value.width <= 32 || (op !== 'umulh' && op !== 'smulh'));
 }
 
-export const hasWideSignature = (fn: CoreFunction): boolean => fn.parameters.some(isWide) || fn.results.some(isTooWide);
+export const hasWideSignature = (fn: CoreFunction): boolean => fn.parameters.some(isWide) || hasWideResult(fn);
 
 const globalLimbs = new WeakMap<Variable, Variable[]>();
 

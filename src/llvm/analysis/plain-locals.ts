@@ -1,4 +1,5 @@
 // The stack objects that a function uses as plain variables. Before optimisation, most accesses go to those.
+import { memoByObject } from '../../support/memo.ts';
 import { intrinsicCalledBy } from '../catalogue/index.ts';
 import { allOperands } from '../instructions.ts';
 import { Flag, type Instruction, type LlvmFunction, type Operand } from '../ir.ts';
@@ -66,11 +67,5 @@ function findPlainLocals({ blocks }: LlvmFunction): Map<string, PlainLocal> {
   return locals;
 }
 
-const known = new WeakMap<LlvmFunction, ReadonlyMap<string, PlainLocal>>();
-
 /** The `alloca`s, by name, of one scalar that is only loaded and stored whole, and whose address goes nowhere else. */
-export function plainLocalsOf(fn: LlvmFunction): ReadonlyMap<string, PlainLocal> {
-  const locals = known.get(fn) ?? findPlainLocals(fn);
-  known.set(fn, locals);
-  return locals;
-}
+export const plainLocalsOf: (fn: LlvmFunction) => ReadonlyMap<string, PlainLocal> = memoByObject(findPlainLocals);

@@ -1,4 +1,5 @@
 // Which symbols of a module refer to which, and what runs when the module is loaded and unloaded.
+import { memoByObject } from '../../support/memo.ts';
 import { type Definition, ReferenceMapper } from '../edit/references.ts';
 import type { LlvmModule, Operand } from '../ir.ts';
 import { findGlobal } from '../module.ts';
@@ -16,13 +17,10 @@ function namesMetBy(walk: (mapper: ReferenceMapper) => void): string[] {
 
 export const symbolsIn = (operand: Operand): string[] => namesMetBy((mapper) => mapper.operand(operand));
 
-const references = new WeakMap<Definition, readonly string[]>();
-
 /** The other symbols that it names, in the order of the text. */
-export function referencesOf(symbol: Definition): readonly string[] {
-  if (!references.has(symbol)) references.set(symbol, namesMetBy((mapper) => mapper.definition(symbol)).slice(1));
-  return references.get(symbol)!;
-}
+export const referencesOf = memoByObject((symbol: Definition): readonly string[] =>
+  namesMetBy((mapper) => mapper.definition(symbol)).slice(1),
+);
 
 /** The roots, and all that they name, however indirectly. */
 export function reachedFrom(module: LlvmModule, roots: Iterable<string>): Set<string> {

@@ -190,7 +190,7 @@ export function checkClaims(b: Builder, side: Side, access: WordAccess, firstCla
         const lent = b.zext(claim.lent, 32);
         const unclear = b.or(isLostSight(b, side, lent), side.policy.mayDoMore ? FALSE : b.eq(pointer, WILD));
         return b.either(
-          b.andNot(b.eq(withoutTags(b, lent), object.number), unclear),
+          b.not(unclear),
           () => {
             const mark = b.select(isBasedOn(b, side, provenance, lent), constant(64, INSIDE), OUTSIDE);
             return [mark, b.xor(mark, INSIDE | OUTSIDE)];

@@ -1,4 +1,5 @@
 // What a function can reach and what it does, found before lowering, so that the core pays only for what is there.
+import { memoByObject } from '../../../support/memo.ts';
 import { intrinsicCalledBy, intrinsicNamed } from '../../catalogue/index.ts';
 import { isBulkAccess } from '../../catalogue/row.ts';
 import {
@@ -86,6 +87,7 @@ export class Survey {
   readonly labels = new Set<string>();
   /** By the callee's name, as `calls` is. */
   readonly #callers = new Map<string, Set<LlvmFunction>>();
+  #mayRecurse: ((fn: LlvmFunction) => boolean) | undefined;
   #dormant: Set<Instruction> | undefined;
 
   constructor(module: LlvmModule, entry: LlvmFunction) {
@@ -283,7 +285,8 @@ export class Survey {
   }
 
   mayRecurse(fn: LlvmFunction): boolean {
-    return this.functionsAround(fn.name).has(fn);
+    this.#mayRecurse ??= memoByObject((each) => this.functionsAround(each.name).has(each));
+    return this.#mayRecurse(fn);
   }
 
   get hasAliasMetadata(): boolean {

@@ -3,7 +3,7 @@ import type { Builder } from '../../../core/builder/builder.ts';
 import type { Variable } from '../../../core/language/program.ts';
 import { type Claim, ClaimKind, INSIDE, OUTSIDE } from '../../../model/memory/claims.ts';
 import { nextSerial } from '../../../model/memory/loans.ts';
-import { memoOfRecent } from '../../../support/memo.ts';
+import { memoByObject } from '../../../support/memo.ts';
 import { Dominators } from '../../analysis/dominators.ts';
 import { controlFlowOf } from '../../analysis/flow.ts';
 import { innermostLoops, isWithin } from '../../analysis/loops.ts';
@@ -102,8 +102,8 @@ function sharesWithCallee(survey: Survey, inCaller: NodesOf, inCallee: NodesOf):
 }
 
 /** A pass that moves an access into the caller makes such a node bind both, so the target is not held to it. */
-const sharesGroups = memoOfRecent(1, (source: Survey) => sharesWithCallee(source, loopGroupsOf, groupsOf));
-const sharesScopes = memoOfRecent(1, (source: Survey) => sharesWithCallee(source, scopesOf, scopesOf));
+const sharesGroups = memoByObject((source: Survey) => sharesWithCallee(source, loopGroupsOf, groupsOf));
+const sharesScopes = memoByObject((source: Survey) => sharesWithCallee(source, scopesOf, scopesOf));
 
 export class ScopedClaims {
   readonly #b: Builder;
