@@ -93,7 +93,9 @@ export class ObjectRecord {
   has(traits: number): Value {
     const b = this.#b;
     const stored = hasAny(b, this.get('traits'), traits);
-    if (this.#side.policy.objects !== 'any' || (traits & Trait.constant) === 0) return stored;
+    const { objects } = this.#side.policy;
+    if (objects === 'grow' || objects === 'own' || (traits & Trait.constant) === 0) return stored;
+    // A callee may get an object before any access has opened it, and both sides must find it the same.
     return b.or(stored, b.and(this.isUnopened(), isGivenAsConstant(b, this.#side, this)));
   }
 

@@ -184,5 +184,5 @@ export function callWithValuePromises(
       leave(TRUE);
     }),
   );
-  return behaviour?.library ? end(result) : applyReturned(context, attributes, operands, end(result), TRUE);
+  return end(behaviour?.library ? result : applyReturned(context, attributes, lending.values, result, TRUE));
 }
