@@ -167,6 +167,7 @@ withLlvm('--each-pass gives the same records when workers check the steps', asyn
     (await json(['check', 'a.ll', '--llvm', llvm.name, '--passes', passes, '--each-pass', '--no-prove', '--jobs', jobs])).records;
   const records = await recordsWith('2');
   t.like(records[0], { function: 'f', verdict: 'incorrect', pass: 'SeparateConstOffsetFromGEPPass' });
+  t.true(records[0].replay.includes('--no-prove'));
   t.deepEqual(records, await recordsWith('1'));
 });
 

@@ -25,7 +25,7 @@ export interface Batch {
 }
 
 /** A few real functions take as long as many small ones, and must not keep results waiting. */
-const MOST_WEIGHT = 4000;
+const MOST_WEIGHT = 1000;
 /** A batch that is not full waits this long for more, so that results appear soon after they could. */
 const PATIENCE_MS = 200;
 

@@ -1,7 +1,7 @@
 /** A worker must load and warm up, which pays only in a run that has this many seconds to go. */
 const SECONDS_WORTH_WORKERS = 4;
 /** It must also parse the input again. */
-const TIMES_THE_START = 5;
+const TIMES_THE_START = 3;
 
 /** Estimates how much work a run has left. It counts processor time, since more threads do not help a busy machine. */
 export class Pace {

@@ -1,43 +1,32 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import { parseProgram } from '../../compare/program.ts';
-import { decideSlices } from './decide.ts';
+import { runProcess } from '../../support/processes/process.ts';
 import { CheckPool } from './pool.ts';
 
-const moduleOf = (flags) =>
-  flags.map((flag, index) => `define i8 @f${index}(i8 %x) {\n  %r = add ${flag} i8 %x, 1\n  ret i8 %r\n}\n`).join('');
-
-async function collected(parts) {
-  const results = [];
-  for await (const part of parts) results.push(...part);
-  return results;
+async function killWorker() {
+  for (;;) {
+    const { stdout } = await runProcess('pgrep', ['-P', String(process.pid), '-f', 'tinypool'], { seconds: 60 });
+    // It has its task a moment after it has started.
+    await sleep(stdout ? 1500 : 50);
+    if (stdout) return process.kill(Number(stdout), 'SIGKILL');
+  }
 }
 
-test('workers give the results that the main thread gives', async (t) => {
+test('the death of a worker costs only the results that it owed', async (t) => {
   const [before, after] = await Promise.all(
-    [
-      ['', 'nsw', ''],
-      // It is so long that a worker must fetch it.
-      ['nuw', '', 'nsw', ...Array(500).fill('')],
-    ].map((flags) => parseProgram(moduleOf(flags), 'a.ll')),
+    ['add i64 %x, %x', 'shl i64 %x, 1'].map((text) =>
+      parseProgram(`define i64 @f(i64 %x) {\n%y = ${text}\nret i64 %y\n}`, 'a.ll'),
+    ),
   );
-  const [pairing, within] = [
-    { before, after },
-    { before, after: before, names: [['f0', 'f1']] },
-  ];
-  const batches = [
-    [{ pairing, positions: [0] }],
-    [
-      { pairing, positions: [1, 2] },
-      { pairing: within, positions: [0] },
-    ],
-  ];
-  const options = { prove: false, inputs: 500 };
   const pool = new CheckPool(1);
   t.teardown(() => pool.close());
-  const results = (await Promise.all(batches.map((slices) => collected(pool.decide(slices, options))))).flat();
-  t.deepEqual(
-    results.map(({ verdict }) => verdict),
-    ['incorrect', 'tested', 'incorrect', 'incorrect'],
-  );
-  t.deepEqual(results, await collected(decideSlices(batches.flat(), options)));
+  async function verdictsWith(inputs) {
+    const verdicts = [];
+    for await (const results of pool.decide([{ pairing: { before, after }, positions: [0] }], { inputs, prove: false }))
+      verdicts.push(...results.map(({ verdict }) => verdict));
+    return verdicts;
+  }
+  const [endless] = await Promise.all([verdictsWith(2 ** 31 - 1), killWorker()]);
+  t.deepEqual([endless, await verdictsWith(100)], [['error'], ['tested']]);
 });

@@ -5,11 +5,11 @@ import type { CheckOptions, Result } from '../../compare/comparison.ts';
 import { type Program, textOf } from '../../compare/program.ts';
 import type { History, PrintedStep } from '../../passes/pass.ts';
 import { isTimeUp, OutOfTime, unlessOutOfTime } from '../../support/deadline.ts';
-import { WorkerPool } from '../../support/processes/pool.ts';
+import { WorkerDied, WorkerPool } from '../../support/processes/pool.ts';
 import type { Sides, Slice } from './decide.ts';
 import type { CheckTasks } from './check.worker.ts';
 import type { HistoryRequest } from './history.ts';
-import type { CheckRecord } from './record.ts';
+import { type CheckRecord, withoutInputs } from './record.ts';
 
 /** Programs travel as text, since parsing is cheaper than cloning. */
 export interface ProgramText {
@@ -85,7 +85,7 @@ export class CheckPool {
     return { key: text.key, small: text.text.length <= LONGEST_SMALL_TEXT ? text : undefined };
   }
 
-  /** The work starts at once. Results come in order, some at a time, and end early if `--time` does. */
+  /** The work starts at once. Results come in order, some at a time, and end early if `--time` does. A worker's death costs only its own. */
   decide(slices: readonly Slice[], options: CheckOptions): AsyncIterable<Result[]> {
     const assignment: Assignment = {
       options,
@@ -95,10 +95,21 @@ export class CheckPool {
     };
     const events = new EventEmitter();
     const results = on(events, 'results', { close: ['end'] }) as AsyncIterable<Result[]>;
+    let missing = slices.flatMap(({ positions }) => positions).length;
+    function report(some: readonly Result[]): void {
+      missing -= some.length;
+      events.emit('results', ...some);
+    }
+    function giveUp(error: unknown): void {
+      if (!(error instanceof WorkerDied)) return unlessOutOfTime(error);
+      report(
+        new Array(missing).fill({ function: '', verdict: 'error', reason: error.message, inputs: 0, defined: 0, undecided: 0 }),
+      );
+    }
     this.#running.add(slices);
     this.#pool
-      .run('decide', assignment, { onProgress: (some: Result[]) => events.emit('results', ...some) })
-      .catch(unlessOutOfTime)
+      .run('decide', assignment, { onProgress: report })
+      .catch(giveUp)
       .then(
         () => events.emit('end'),
         (error) => events.listenerCount('error') > 0 && events.emit('error', error),
@@ -115,6 +126,10 @@ export class CheckPool {
     this.#histories.push(history);
     try {
       return await this.#pool.run('checkSteps', { request, steps: [...history.stepsOf(request.name)], history: key });
+    } catch (error) {
+      if (!(error instanceof WorkerDied)) throw error;
+      const { labels } = request.origin;
+      return [{ ...withoutInputs(labels.file, request.name, 'error', error.message), ...labels, isStage: true }];
     } finally {
       this.#histories.splice(this.#histories.indexOf(history), 1);
     }

@@ -42,7 +42,9 @@ export function recordOf(pairing: Pairing, position: number, result: Result | un
   if (outcome.verdict !== 'incorrect') return record;
   const direction = labels.reversed ? ['--bidirectional'] : [];
   const strictness = outcome.knownClass !== undefined && pairing.isByLlvm ? ['--strict'] : [];
-  const options = [...direction, ...strictness, ...checkOptionWords(request.options)];
+  // To prove each step before the wrong one would take far longer than the run did.
+  const proofs = labels.isStage && request.options.prove === false ? ['--no-prove'] : [];
+  const options = [...direction, ...strictness, ...proofs, ...checkOptionWords(request.options)];
   return {
     ...record,
     ...(isTolerated(record, pairing, request) ? { tolerated: true } : {}),
