@@ -1,16 +1,11 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import test from 'ava';
 import { parseProgram } from '../../compare/program.ts';
 import { runProcess } from '../../support/processes/process.ts';
 import { CheckPool } from './pool.ts';
 
 async function killWorker() {
-  for (;;) {
-    const { stdout } = await runProcess('pgrep', ['-P', String(process.pid), '-f', 'tinypool'], { seconds: 60 });
-    // It has its task a moment after it has started.
-    await sleep(stdout ? 1500 : 50);
-    if (stdout) return process.kill(Number(stdout), 'SIGKILL');
-  }
+  const { stdout } = await runProcess('pgrep', ['-P', String(process.pid), '-f', 'tinypool'], { seconds: 60 });
+  process.kill(Number.parseInt(stdout), 'SIGKILL');
 }
 
 test('the death of a worker costs only the results that it owed', async (t) => {
@@ -27,6 +22,7 @@ test('the death of a worker costs only the results that it owed', async (t) => {
       verdicts.push(...results.map(({ verdict }) => verdict));
     return verdicts;
   }
+  t.deepEqual(await verdictsWith(100), ['tested']);
   const [endless] = await Promise.all([verdictsWith(2 ** 31 - 1), killWorker()]);
   t.deepEqual([endless, await verdictsWith(100)], [['error'], ['tested']]);
 });
