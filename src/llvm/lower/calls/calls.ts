@@ -71,6 +71,16 @@ function inTurn({ policy }: Side, all: readonly Attribute[], site: readonly Attr
   return isSplit ? [site, all.slice(site.length)] : [all];
 }
 
+/** What a callee calls dereferenceable is not null unless it allows that itself, whatever its caller allows. */
+function withImplied(context: Context, callee: LlvmFunction | undefined, own: readonly Attribute[]): readonly Attribute[] {
+  const isImplied =
+    context.side.policy.isForgiven &&
+    findAttribute(own, 'dereferenceable') &&
+    nullIsValidIn(context, 0) &&
+    !nullIsValidIn({ fn: callee! }, 0);
+  return isImplied ? [{ name: 'nonnull' }, ...own] : own;
+}
+
 function callOne(original: Operation, callee: LlvmFunction | undefined, address: Value, evaluate: Evaluate, leave: Leave): Lanes {
   const { b, side, context, instruction } = original;
   const call = instruction.call!;
@@ -88,7 +98,7 @@ function callOne(original: Operation, callee: LlvmFunction | undefined, address:
   // A body applies its own attributes. But LLVM also reads them as the call's, so that one's `noundef` covers the other's poison.
   const declared = kind === 'defined' ? undefined : callee?.attributes;
   const withDeclared = (site: readonly Attribute[] = [], own: readonly Attribute[] = []): readonly Attribute[] =>
-    declared || (side.policy.mayDoMore && site.length > 0) ? joined(site, own) : site;
+    declared || (side.policy.mayDoMore && site.length > 0) ? joined(site, withImplied(context, callee, own)) : site;
   const parameterAttributes = original.operands.map((_, index) =>
     withDeclared(call.attributes.parameters[index], callee?.attributes.parameters[index]),
   );

@@ -14,6 +14,7 @@ import { approximatedIf, mismatch, Reason, undecidedIf, undefinedIf } from '../.
 import { isIntrinsicName } from '../../catalogue/names.ts';
 import type { LlvmFunction } from '../../ir.ts';
 import { intType } from '../../types.ts';
+import { takesCopies } from '../promises/by-value.ts';
 import { READS } from './attributes.ts';
 import { storeValue } from '../values/memory.ts';
 import type { Lanes, Operation } from '../instructions/operation.ts';
@@ -70,6 +71,18 @@ function compareDeeds({ b, side }: Operation, behaviour: Behaviour, call: Value)
   else b.write(PURE_CALLS, call, NOT_DONE, b.or(notDone, b.not(b.zext(deedsOfCallee(b, side, behaviour.deeds), 64))));
 }
 
+const GIVEN_LOCAL: Table = { name: 'pure callees that the source gave a local', fields: 1 };
+
+/** The inliner leaves out the `byval` copy of a function that writes nothing, as if no callee could tell by the address. */
+function doubtDroppedCopy({ b, side, context }: Operation, identity: Value, given: readonly Argument[], isMissing: Value): void {
+  const { functions, entry } = context.unit.pair.source;
+  if (![...functions].some((fn) => fn !== entry && takesCopies(fn))) return;
+  if (side.role === 'target') return undecidedIf(b, b.and(isMissing, b.ne(b.read(GIVEN_LOCAL, identity), 0)), NO_COUNTERPART);
+  b.when(b.any(...given.map(({ value: { object } }) => (object ? isLocal(b, object) : FALSE))), () =>
+    b.write(GIVEN_LOCAL, identity, 0, 1),
+  );
+}
+
 /** Whether it unwinds, and whether it never returns. LLVM takes a callee that must progress and writes nothing to return. */
 function waysToStop({ b, side }: Operation, behaviour: Behaviour, call: Value): Value[] {
   const mayUnwind = !(behaviour.neverDoes & Deed.unwinds);
@@ -122,6 +135,7 @@ export function callPure(
   const isHarmless = behaviour.has('speculatable') || behaviour.library;
   if (!isHarmless && !isIntrinsicName(name)) {
     const missing = side.role === 'target' ? b.not(b.or(isDefinedCall, mayRefine)) : FALSE;
+    doubtDroppedCopy(operation, identity, given, missing);
     b.trapIf(missing, mismatch(Reason.moreDefined, 'makes a call that the source does not make'));
     const [unwinds, exits] = waysToStop(operation, behaviour, call).map((stops) => b.and(stops, isDefinedCall));
     undecidedIf(b, b.and(b.or(unwinds, exits), mayRefine), NO_COUNTERPART);

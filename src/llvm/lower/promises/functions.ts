@@ -21,10 +21,12 @@ function lentAtEntry({ side, fn, unit: { pair } }: Context): Attribute[][] {
   return fn.attributes.parameters.map((attributes, index) =>
     attributes.filter((attribute) => {
       if (side.policy.coversAll || tagsOf([attribute]) !== 0) return false;
+      const promisedBefore = pair.source.entry.attributes.parameters[index];
+      // As with `captures(none)`, a pass may put such a pointer in the place of poison.
+      if (attribute.name === 'captures')
+        return !side.policy.isAccused || findAttribute(promisedBefore, 'captures')?.argument !== attribute.argument;
       if (attribute.name === 'dead_on_unwind') return pair.hasEvents;
-      const isOwnObject = ['noalias', 'byval'].some((name) =>
-        findAttribute(pair.source.entry.attributes.parameters[index], name),
-      );
+      const isOwnObject = ['noalias', 'byval'].some((name) => findAttribute(promisedBefore, name));
       return attribute.name !== 'noalias' || !isOwnObject;
     }),
   );

@@ -14,6 +14,7 @@ import { type Attribute, findAttribute } from '../../ir.ts';
 import type { Type } from '../../types.ts';
 import type { Context, Lanes } from '../instructions/operation.ts';
 import { addressOf, spaceOf } from '../instructions/pointers.ts';
+import { nullIsValidIn } from '../values/provenance.ts';
 import { capturesOf, termsAfter } from './captures.ts';
 
 const TERMS: Readonly<Record<string, number | undefined>> = {
@@ -89,7 +90,8 @@ export class Lending {
     let lender = pointer.object!;
     if (side.policy.isForgiven) {
       lender = resolve(b, side, lender, address);
-      const isLost = b.andNot(b.eq(lender, WILD), b.or(pointer.poison, b.eq(pointer.bits, 0)));
+      const reachesNothing = nullIsValidIn(this.#context, spaceOf(type)) ? FALSE : b.eq(pointer.bits, 0);
+      const isLost = b.andNot(b.eq(lender, WILD), b.or(pointer.poison, reachesNothing));
       if (side.policy.scrutinises) undecidedIf(b, isLost, 'a pointer with promises has no known object');
     }
     const terms = attributes.reduce((all, { name }) => all | (TERMS[name] ?? 0), 0);
