@@ -53,7 +53,8 @@ function usesArgument({ b, side, context }: Operation, isTrusted: boolean, objec
   if (isTrusted) return TRUE;
   const broken = breaksPromise(context, object, access);
   if (side.role === 'source') approximatedIf(b, side, broken, 'what callees may do');
-  const uses = asInSource(b, side, b.not(broken));
+  const isReadOnly = access === 'write' && side.policy.isForgiven ? hasAny(b, object, Tag.noWrite) : FALSE;
+  const uses = asInSource(b, side, b.not(b.or(broken, isReadOnly)));
   undefinedIf(b, side, b.and(uses, broken), `lets a callee ${access} memory that its attributes rule out`);
   return uses;
 }

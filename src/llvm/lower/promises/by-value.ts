@@ -2,7 +2,7 @@
 import { constant, FALSE, TRUE } from '../../../core/language/constant.ts';
 import { requireDereferenceable } from '../../../model/memory/access.ts';
 import { copyBytes } from '../../../model/memory/bulk.ts';
-import { markStack, releaseStack } from '../../../model/memory/locals.ts';
+import { markStack, releaseStack, setLifetime } from '../../../model/memory/locals.ts';
 import { Tag } from '../../../model/memory/provenance.ts';
 import { arguablyUndefinedIf, undefinedIf } from '../../../model/outcomes.ts';
 import type { Datum } from '../../../model/values/datum.ts';
@@ -51,10 +51,12 @@ function passArgument({ b, side, context, instruction, operands }: Operation, ca
   const size = context.layout.allocSize(copied, context.vscale);
   const overreaches = site.some((attribute) => isExtent(attribute) && Number(attribute.argument) > size);
   arguablyUndefinedIf(b, side, overreaches ? TRUE : FALSE, 'calls more of a byval argument dereferenceable than is copied');
-  // Nobody can tell whether a copy that is never read was made, and thunks rely on that.
+  // Nobody can tell whether a copy that is never read was made, and thunks rely on that. So it starts as undef.
   const effects = effectsOf([...instruction.call!.attributes.function, ...callee.attributes.function]);
   const isRead = !(tagsOf(own) & Tag.noRead) && (effects.argument & READS) !== 0;
-  return [copyOf(context, original, type, copied, align, isRead || !side.policy.isAccused)];
+  const copy = copyOf(context, original, type, copied, align, isRead || !side.policy.isAccused);
+  if (!isRead && side.policy.isForgiven) setLifetime(b, side, copy.object!, true);
+  return [copy];
 }
 
 /** Runs a call of a defined function on copies of its `byval` arguments. */

@@ -102,9 +102,7 @@ function sharesWithCallee(survey: Survey, inCaller: NodesOf, inCallee: NodesOf):
 }
 
 /** A pass that moves an access into the caller makes such a node bind both, so the target is not held to it. */
-const sharesGroups = memoByObject(
-  (source: Survey) => sharesWithCallee(source, loopGroupsOf, groupsOf) || sharesWithCallee(source, groupsOf, loopGroupsOf),
-);
+const sharesGroups = memoByObject((source: Survey) => sharesWithCallee(source, loopGroupsOf, groupsOf));
 const sharesScopes = memoByObject((source: Survey) => sharesWithCallee(source, scopesOf, scopesOf));
 
 export class ScopedClaims {
