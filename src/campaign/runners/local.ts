@@ -71,7 +71,7 @@ export class LocalRunner implements Runner {
   }
 
   async run({ task, unit }: Job, { finish, onRound }: JobControl = {}): Promise<Outcome> {
-    const target = this.#targets[task as number];
+    const target = this.#targets[task];
     const cancel = new AbortController();
     const stopWatching = this.#watch(target, cancel);
     const start = performance.now();

@@ -4,6 +4,7 @@ import { signBit } from '../../core/integer/bits.ts';
 import { type Builder, routine } from '../../core/builder/builder.ts';
 import { constant } from '../../core/language/constant.ts';
 import type { CoreFunction, Value } from '../../core/language/program.ts';
+import { totalWidth } from '../../engines/wasm/limbs.ts';
 import type { InputPort, Shape } from '../../model/values/inputs.ts';
 import type { Probes } from '../../model/probes.ts';
 import type { InputSource } from '../../model/setting.ts';
@@ -94,8 +95,6 @@ function routineFor(shape: Shape, keyed: boolean): CoreFunction {
 
 /** A WebAssembly function has few results. */
 const WIDEST_BY_ROUTINE = 1024;
-
-const totalWidth = (parts: readonly InputPort[]): number => parts.reduce((sum, part) => sum + part.width, 0);
 
 /** `limbs` has a draw for each of the parts. */
 function drawWide(b: Builder, parts: readonly InputPort[], limbs: Value[], first?: Value, second?: Value): Value {

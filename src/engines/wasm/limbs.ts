@@ -15,7 +15,8 @@ export function limbsOfConstant({ width, bits }: Value): Limbs {
   return limbWidths(width).map((size, index) => constant(size, bits! >> BigInt(64 * index)));
 }
 
-const widthOf = (parts: Limbs): number => parts.reduce((sum, part) => sum + part.width, 0);
+export const totalWidth = (parts: readonly { readonly width: number }[]): number =>
+  parts.reduce((sum, part) => sum + part.width, 0);
 
 /** Limbs of `width` bits from bit `low` of `parts`, which may have any widths. Zeros follow the last part. */
 function regroup(b: Builder, parts: Limbs, low: number, width: number): Value[] {
@@ -64,7 +65,7 @@ function multiply(b: Builder, x: Limbs, y: Limbs): Value[] {
       [sums[row + column], carry] = plus(plus(product, sums[row + column]), carry);
     }
   });
-  return regroup(b, sums, 0, widthOf(x));
+  return regroup(b, sums, 0, totalWidth(x));
 }
 
 function lessThan(b: Builder, x: Limbs, y: Limbs, signed: boolean): Value {
@@ -75,13 +76,13 @@ function lessThan(b: Builder, x: Limbs, y: Limbs, signed: boolean): Value {
 }
 
 function shiftBy(b: Builder, op: 'shl' | 'lshr' | 'ashr', x: Limbs, amount: number): Value[] {
-  const width = widthOf(x);
+  const width = totalWidth(x);
   const filler = repeat(b, op === 'ashr' ? signOf(b, x) : FALSE, amount);
   return op === 'shl' ? regroup(b, [...filler, ...x], 0, width) : regroup(b, [...x, ...filler], amount, width);
 }
 
 function shift(b: Builder, op: 'shl' | 'lshr' | 'ashr', x: Limbs, amount: Limbs): Value[] {
-  const width = widthOf(x);
+  const width = totalWidth(x);
   const choose = (condition: Value, yes: Limbs, no: Limbs): Value[] =>
     yes.map((limb, index) => b.select(condition, limb, no[index]));
   const bits = b.and(amount[0], 63);

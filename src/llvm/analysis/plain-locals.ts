@@ -8,7 +8,7 @@ import { isScalar } from '../types.ts';
 /** These say nothing of other accesses. Nor does `!tbaa`, if all accesses of an object have the same. */
 const HARMLESS_METADATA = new Set(['tbaa', 'noundef', 'nonnull', 'range', 'align', 'dbg', 'DIAssignID']);
 
-function isLifetimeMarker(instruction: Instruction): boolean {
+export function isLifetimeMarker(instruction: Instruction): boolean {
   const effect = instruction.opcode === 'call' ? intrinsicCalledBy(instruction)?.effect : undefined;
   return effect === 'starts lifetime' || effect === 'ends lifetime';
 }

@@ -1,5 +1,5 @@
 // Registering a function that does nothing, to run at exit, has no effect. GlobalOpt drops such calls.
-import { intrinsicCalledBy } from '../../../llvm/catalogue/index.ts';
+import { isLifetimeMarker } from '../../../llvm/analysis/plain-locals.ts';
 import {
   directCallee,
   hasEffects,
@@ -22,11 +22,7 @@ function doesNothing(module: LlvmModule, fn: LlvmFunction | undefined, depth = 0
     const { opcode, operands, call } = instruction;
     if (isTerminator(instruction)) return opcode === 'ret';
     if (opcode === 'store') return operands[1].kind === 'local' && locals.has(operands[1].name);
-    if (call)
-      return (
-        /lifetime/.test(intrinsicCalledBy(instruction)?.effect ?? '') ||
-        doesNothing(module, directCallee(module, call), depth + 1)
-      );
+    if (call) return isLifetimeMarker(instruction) || doesNothing(module, directCallee(module, call), depth + 1);
     return opcode === 'alloca' || !hasEffects(instruction);
   });
 }
